@@ -1,0 +1,78 @@
+//! The person at the terminal, as a player. They see what a bot in their seat would see.
+
+use std::cell::OnceCell;
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use arena_games::referee::{Fault, Player};
+use arena_games::{Action, Game, Legal, Seat, Word, text};
+use arena_results::render::{Format, paragraph, printable};
+
+use crate::error::{Error, Result};
+use crate::output;
+use crate::worker::Remote;
+
+const LONGEST_LINE: u64 = 4096;
+
+pub(super) struct Human<'a> {
+    pub(super) game: &'a dyn Game,
+    pub(super) seat: Seat,
+    pub(super) names: &'a [String],
+    /// As for [`Remote`].
+    pub(super) stop: &'a OnceCell<Error>,
+}
+
+impl Human<'_> {
+    fn ask(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action> {
+        let picture = self.game.draw(self.seat, view, self.names);
+        output::print_lines(&picture.map_err(|error| Error::failure("draw the game", error))?)?;
+        let offer = text::join(&self.game.offer(self.seat, view, legal));
+        output::print(&paragraph(&format!("Choose: {offer}"), Format::Table))?;
+        loop {
+            output::print(&format!("{}> ", printable(&self.names[self.seat.index()])))?;
+            let line = read_line()?;
+            match self.game.parse_action(self.seat, view, legal, &line) {
+                Ok(action) => return Ok(action),
+                Err(_) if line.is_empty() => {}
+                Err(_) if ["q", "quit", "exit"].contains(&text::normalise(&line).as_str()) => {
+                    return Err(Error::Left);
+                }
+                Err(reason) => {
+                    output::print(&paragraph(
+                        &format!("{reason}. Try again, or quit."),
+                        Format::Table,
+                    ))?;
+                }
+            }
+        }
+    }
+}
+
+fn read_line() -> Result<String> {
+    let mut stdin = io::stdin().lock();
+    let mut bytes = Vec::new();
+    let read = stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
+    let length = read.map_err(|error| Error::failure("read your move", error))?;
+    if length as u64 == LONGEST_LINE {
+        return Err(Error::input(format!("a move must be shorter than {LONGEST_LINE} bytes")));
+    }
+    let line = text::decode(&bytes).trim().to_owned();
+    // A terminal has shown what was typed. From a pipe, the transcript needs it too.
+    if length == 0 || !stdin.is_terminal() {
+        output::print_lines(&line)?;
+    }
+    if length == 0 { Err(Error::Left) } else { Ok(line) }
+}
+
+impl Player for Human<'_> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+        self.ask(view, legal).map_err(|error| Remote::abandon(self.stop, error))
+    }
+
+    fn observe(&mut self, _: &[Word]) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! `arena league`
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::ErrorKind;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
+
+use arena_games::catalog::Listing;
+use arena_games::text;
+use arena_results::render::count;
+use arena_results::{League, Store};
+use clap::Parser;
+
+use super::show;
+use crate::cli::{Cli, Command, LeagueArgs};
+use crate::error::{Error, Result};
+use crate::game::GameChoice;
+use crate::input::{self, Typed};
+use crate::league::{Run, terms};
+use crate::league_file::LeagueFile;
+use crate::roster::{self, Entrant, Known, Recruiter};
+use crate::{interrupt, output};
+
+/// What is asked for, wherever it was written.
+struct Request {
+    args: LeagueArgs,
+    game: GameChoice,
+    bots: Vec<Typed>,
+    /// Whether the stored league's bots take part without being named.
+    keeps_roster: bool,
+}
+
+pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
+    let request = Request::read(args, arguments)?;
+    let Request { args, game, .. } = &request;
+
+    // Nothing is created or changed until all the input has been checked.
+    let existing =
+        args.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
+    let league = request.settle(existing.as_ref())?;
+    let roster = request.roster(&league, existing.as_ref())?;
+    let (mut store, league) = match existing {
+        Some(store) => (store, league),
+        None => request.create_store(league)?,
+    };
+    note_changes(&store, &league, &roster)?;
+    output::note(format_args!(
+        "{}: {}, {}, seed {}, in {}",
+        league.title,
+        count(roster.len() as u64, "bot", "bots"),
+        count(league.cycles.into(), "cycle", "cycles"),
+        league.seed,
+        store.path().display()
+    ));
+
+    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+    let jobs = args.jobs.map_or_else(cores, usize::from);
+    let started = Instant::now();
+    let mut run = Run { store: &mut store, league, game, roster: &roster, jobs, played: 0 };
+    let outcome = interrupt::deferred(|| run.play());
+    let (played, seconds) =
+        (count(run.played, "match", "matches"), started.elapsed().as_secs_f64());
+    output::note(format_args!("Played {played} in {seconds:.1} s."));
+    match outcome {
+        Ok(()) => show::print(&store, &args.view),
+        Err(Error::Failure(reason)) if store.league().is_ok_and(|league| league.is_some()) => {
+            let hint = show::resume_hint(store.path());
+            Err(Error::Failure(format!("{reason}. What was stored is safe. {hint}")))
+        }
+        Err(Error::Interrupted) => {
+            // The interruption is what the exit status must tell, even if the output is gone too.
+            show::print(&store, &args.view).ok();
+            Err(Error::Interrupted)
+        }
+        Err(other) => Err(other),
+    }
+}
+
+impl Request {
+    fn read(mut args: LeagueArgs, arguments: &[OsString]) -> Result<Self> {
+        let typed = Typed::argument(&args.game);
+        let path = PathBuf::from(&args.game);
+        let mut bots: Vec<_> = args.bots.iter().map(|bot| Typed::argument(bot)).collect();
+        let is_file = Listing::find(typed.head()).is_err() && path.is_file();
+        if is_file && input::has_extension(&path, "toml") {
+            let file = LeagueFile::read(&path)?;
+            // The file's flags go first, so that the command line's override them.
+            let (command, given) = arguments.split_at(2);
+            let Command::League(args) =
+                Cli::parse_from([command, &file.flags, given].concat()).command
+            else {
+                unreachable!("the command is the same");
+            };
+            bots.splice(..0, file.bots);
+            return Ok(Self {
+                args,
+                game: GameChoice::parse(&file.game)?,
+                bots,
+                keeps_roster: false,
+            });
+        }
+        if !is_file || GameChoice::file_type(&path).is_some() {
+            return Ok(Self { args, game: GameChoice::parse(&typed)?, bots, keeps_roster: false });
+        }
+        if args.out.as_ref().is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok())
+        {
+            return Err(Error::input("a stored league goes on in its own file; leave out --out"));
+        }
+        let league = Store::open(&path)?.league()?.ok_or_else(|| Error::input("it is empty"));
+        let game = league.and_then(|league| GameChoice::stored(&league));
+        let game = game.map_err(|error| error.at(path.display()))?;
+        args.out = Some(path);
+        Ok(Self { args, game, bots, keeps_roster: true })
+    }
+
+    fn settle(&self, store: Option<&Store>) -> Result<League> {
+        let stored = store.map(Store::league).transpose()?.flatten();
+        let league =
+            terms::settle(&self.args, &self.game, self.game.build(2)?.info(), stored.as_ref());
+        league.map_err(|error| {
+            store.iter().fold(error, |error, store| error.at(store.path().display()))
+        })
+    }
+
+    /// The entrants, in the order of their labels.
+    fn roster(&self, league: &League, store: Option<&Store>) -> Result<Vec<Entrant>> {
+        let known = Known::load(&self.args.folders.plugins, league.startup_time)?;
+        let mut recruiter = Recruiter::new(known, &self.game)?;
+        let mut entrants = if self.bots.is_empty() && !self.keeps_roster {
+            recruiter.everyone()?
+        } else {
+            recruiter.these(&self.bots)?
+        };
+        roster::number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.record.label));
+        if let Some(store) = store.filter(|_| self.keeps_roster) {
+            // A bot that is named again takes the place of the stored one with its label.
+            let mut stored = store.roster()?;
+            stored.retain(|(_, bot, _)| entrants.iter().all(|named| named.label() != bot.label));
+            for (_, record, _) in stored {
+                entrants.push(Entrant::stored(&record, &mut recruiter.known)?);
+            }
+        }
+        entrants.sort_by(|a, b| a.label().cmp(b.label()));
+        let headcount = entrants.len();
+        let entrants = roster::vet(entrants, &self.game, headcount, terms::limits(league))?;
+
+        let seats = self.game.build(entrants.len())?.info().seats();
+        if league.self_play && seats != 2 {
+            return Err(Error::input(
+                "--self-play is for two seats; enter a bot with copies= instead",
+            ));
+        }
+        if entrants.len() < if league.self_play { 1 } else { seats } {
+            let (name, given) = (&self.game.name, count(entrants.len() as u64, "is", "are"));
+            return Err(Error::input(format!(
+                "{name} needs at least {seats} bots, and {given} entered"
+            )));
+        }
+        Ok(entrants)
+    }
+
+    /// Creates the database. If another arena was quicker, its settings hold as usual.
+    fn create_store(&self, league: League) -> Result<(Store, League)> {
+        let path = match &self.args.out {
+            Some(path) => path.parent().map_or(Ok(()), create_folder).map(|()| path.clone())?,
+            None => new_file(&self.game.name)?,
+        };
+        let store = Store::claim(&path)?;
+        let league = if store.league()?.is_some() { self.settle(Some(&store))? } else { league };
+        Ok((store, league))
+    }
+}
+
+fn create_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|error| Error::input(error).at(folder.display()))
+}
+
+/// Creates an empty file that is named for the game and the time (UTC).
+fn new_file(game: &str) -> Result<PathBuf> {
+    create_folder(Path::new(show::FOLDER))?;
+    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let stem = format!("{game}-{}", time.replace(['-', ':', 'Z'], "").replace('T', "-"));
+    let mut path = Path::new(show::FOLDER).join(format!("{stem}.db"));
+    for attempt in 2.. {
+        match File::create_new(&path) {
+            Ok(_) => break,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                path.set_file_name(format!("{stem}-{attempt}.db"));
+            }
+            Err(error) => return Err(Error::failure(&format!("create {}", path.display()), error)),
+        }
+    }
+    Ok(path)
+}
+
+/// Says which stored matches will stop counting. They all stay in the file.
+fn note_changes(store: &Store, league: &League, roster: &[Entrant]) -> Result<()> {
+    let Some(stored) = store.league()? else { return Ok(()) };
+    let (mut changed, mut withdrawn) = (Vec::new(), Vec::new());
+    for (_, old, _) in store.roster()? {
+        match roster.iter().find(|entrant| entrant.label() == old.label) {
+            Some(new) if new.record.identity == old.identity => {}
+            Some(_) => changed.push(old.label),
+            None => withdrawn.push(old.label),
+        }
+    }
+    if !changed.is_empty() {
+        output::note(format_args!("note: changed, so playing again: {}", text::join(&changed)));
+    }
+    if !withdrawn.is_empty() {
+        let bots = text::join(&withdrawn);
+        output::note(format_args!("note: not entered this time, but kept in the file: {bots}"));
+    }
+    if league.cycles < stored.cycles {
+        let cycles = league.cycles;
+        output::note(format_args!(
+            "note: cycles after {cycles} do not count, but stay in the file"
+        ));
+    }
+    Ok(())
+}

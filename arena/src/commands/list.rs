@@ -1,0 +1,202 @@
+//! `arena list`
+
+use arena_games::catalog::{self, Listing};
+use arena_games::params::{Kind, ParamSpec};
+use arena_games::text;
+use arena_results::render::{self, Column, Format, Grid, WIDTH, printable};
+use serde::Serialize;
+
+use crate::cli::{DEFAULT_LIMITS, ListArgs};
+use crate::error::{Error, Result};
+use crate::input::Typed;
+use crate::output;
+use crate::roster::{HUMAN, Known, KnownBot};
+
+#[derive(Default, Serialize)]
+struct Contents {
+    games: Vec<Item>,
+    bots: Vec<Item>,
+}
+
+/// A game or a bot.
+#[derive(Default, Serialize)]
+struct Item {
+    name: String,
+    about: String,
+    #[serde(flatten)]
+    bot: Option<BotFacts>,
+    params: Vec<ParamSpec>,
+}
+
+#[derive(Default, Serialize)]
+struct BotFacts {
+    aliases: Vec<String>,
+    version: String,
+    games: Vec<String>,
+    library: Option<String>,
+}
+
+pub(super) fn run(args: &ListArgs) -> Result<()> {
+    let mut known = Known::load(&args.folders.plugins, DEFAULT_LIMITS.startup_time)?;
+    let contents = match &args.name {
+        Some(name) => select(&Typed::argument(name), &mut known)?,
+        None => Contents {
+            games: catalog::games().map(Item::game).collect(),
+            bots: known.bots.iter().map(Item::bot).chain([Item::human()]).collect(),
+        },
+    };
+    output::print(&match args.output.format {
+        Format::Json => render::json(&contents),
+        Format::Table => contents.outline(),
+        format @ (Format::Csv | Format::Markdown) => contents.grid().render(format),
+    })
+}
+
+/// A game with its bots, a bot, or a library's bots.
+fn select(typed: &Typed, known: &mut Known) -> Result<Contents> {
+    let name = typed.head();
+    if let Ok(listing) = Listing::find(name) {
+        let game = catalog::build(&format!("{name}:{}", listing.example), 2)?;
+        let players = known.bots.iter().filter(|bot| bot.info().plays(game.info()));
+        return Ok(Contents {
+            games: vec![Item::game(listing)],
+            bots: players.map(Item::bot).collect(),
+        });
+    }
+    let named = known.bots.iter().filter(|bot| bot.info().answers_to(name)).map(Item::bot);
+    let mut bots: Vec<_> =
+        named.chain((text::normalise(name) == HUMAN).then(Item::human)).collect();
+    if bots.is_empty() {
+        let Some((path, _)) = typed.split_file() else {
+            let bots = known.bots.iter().flat_map(|bot| bot.info().names()).map(String::as_str);
+            let names: Vec<_> = catalog::games().map(|game| game.name).chain(bots).collect();
+            let unknown = || Error::input(text::unknown("game or bot", name, &names));
+            return Err(typed.missing_file().unwrap_or_else(unknown));
+        };
+        bots.extend(KnownBot::all_of(&known.library(&path)?).map(|bot| Item::bot(&bot)));
+    }
+    Ok(Contents { bots, ..Contents::default() })
+}
+
+impl Item {
+    fn game(listing: &Listing) -> Self {
+        Self {
+            name: listing.name.into(),
+            about: listing.about.into(),
+            bot: None,
+            params: listing.params(),
+        }
+    }
+
+    fn bot(bot: &KnownBot) -> Self {
+        let info = bot.info().clone();
+        let library = bot.path().map(|path| path.display().to_string());
+        let facts =
+            BotFacts { aliases: info.aliases, version: info.version, games: info.games, library };
+        Self { name: info.name, about: info.about, bot: Some(facts), params: info.params }
+    }
+
+    fn human() -> Self {
+        let facts = BotFacts { games: vec!["any".to_owned()], ..BotFacts::default() };
+        Self {
+            name: HUMAN.into(),
+            about: "You, in `arena play`.".into(),
+            bot: Some(facts),
+            params: Vec::new(),
+        }
+    }
+
+    /// The heading under which it is listed.
+    fn section(&self) -> String {
+        let Some(bot) = &self.bot else { return "Games".to_owned() };
+        let games = bot.games.iter().map(|name| catalog::describe_tag(name));
+        let from = bot.library.as_ref().map(|path| format!(", from {path}")).unwrap_or_default();
+        format!("Bots for {}{from}", text::join(&games.collect::<Vec<_>>()))
+    }
+}
+
+impl Contents {
+    fn items(&self) -> impl Iterator<Item = &Item> {
+        self.games.iter().chain(&self.bots)
+    }
+
+    fn outline(&self) -> String {
+        let mut sections: Vec<(String, String)> = Vec::new();
+        for item in self.items() {
+            let heading = item.section();
+            let index =
+                sections.iter().position(|(known, _)| *known == heading).unwrap_or_else(|| {
+                    sections.push((heading, String::new()));
+                    sections.len() - 1
+                });
+            let aliases = item.bot.iter().flat_map(|bot| &bot.aliases);
+            let names = text::join(&[&item.name].into_iter().chain(aliases).collect::<Vec<_>>());
+            sections[index].1 += &entry(&format!("  {names}"), &item.about);
+            for param in &item.params {
+                sections[index].1 += &entry(&format!("      {}", usage(param)), &help(param));
+            }
+        }
+        let sections =
+            sections.iter().map(|(heading, body)| render::paragraph(heading, Format::Table) + body);
+        sections.collect::<Vec<_>>().join("\n")
+    }
+
+    fn grid(&self) -> Grid {
+        let row = |item: &Item| {
+            let params: Vec<_> = item.params.iter().map(usage).collect();
+            let (kind, aliases, games) = match &item.bot {
+                Some(bot) => ("bot", bot.aliases.join(" "), bot.games.join(" ")),
+                None => ("game", String::new(), String::new()),
+            };
+            vec![
+                kind.into(),
+                item.name.clone(),
+                aliases,
+                games,
+                params.join(", "),
+                item.about.clone(),
+            ]
+        };
+        let columns = ["kind", "name", "aliases", "games", "parameters", "about"].map(Column::text);
+        Grid { columns: columns.into(), rows: self.items().map(row).collect() }
+    }
+}
+
+fn usage(param: &ParamSpec) -> String {
+    let default = param.default.as_deref().map(|default| match (&param.kind, default.parse()) {
+        (Kind::Real { .. }, Ok(value)) => text::number(value),
+        _ => default.to_owned(),
+    });
+    format!("{}={}", param.name, default.unwrap_or_default())
+}
+
+fn help(param: &ParamSpec) -> String {
+    let range = match &param.kind {
+        Kind::Integer { min, max } => Some(format!("{min} to {max}")),
+        Kind::Real { min, max } if *max < f64::MAX => Some(format!("{min} to {max}")),
+        Kind::Choice { options } => Some(text::join(options)),
+        Kind::File => Some("a file".to_owned()),
+        Kind::Real { .. } | Kind::Flag | Kind::Text => None,
+    };
+    let facts: Vec<_> =
+        range.into_iter().chain(param.is_required().then(|| "required".into())).collect();
+    if facts.is_empty() {
+        param.about.clone()
+    } else {
+        format!("{} [{}]", param.about, facts.join("; "))
+    }
+}
+
+/// A term and its description, which is wrapped in a column of its own.
+fn entry(term: &str, description: &str) -> String {
+    const COLUMN: usize = 30;
+    let (term, indent) = (printable(term), " ".repeat(COLUMN));
+    let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
+    let body = textwrap::fill(&printable(description), options);
+    match textwrap::core::display_width(&term) {
+        width if width + 2 <= COLUMN => {
+            format!("{term}{}\n", body.get(width..).unwrap_or_default())
+        }
+        _ => format!("{term}\n{body}\n"),
+    }
+}

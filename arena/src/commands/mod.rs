@@ -1,0 +1,24 @@
+//! One module for each command.
+
+mod human;
+mod league;
+mod list;
+mod play;
+mod show;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command};
+use crate::error::Result;
+
+pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
+    crate::linux::allow_many_files();
+    match Cli::parse_from(arguments).command {
+        Command::League(args) => league::run(args, arguments),
+        Command::Show(args) => show::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Play(args) => play::run(&args),
+    }
+}

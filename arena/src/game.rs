@@ -1,0 +1,78 @@
+//! The game that the user chose.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use arena_games::Game;
+use arena_games::catalog::{self, FILE_SETTING, Listing};
+use arena_games::params::{Refusal, Spec, Values};
+use arena_results::League;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::input::{self, Typed};
+
+/// All that any process needs to build the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct GameChoice {
+    pub(crate) name: String,
+    pub(crate) values: Values,
+    /// The game as it was named, for captions.
+    pub(crate) title: String,
+}
+
+impl GameChoice {
+    /// Reads `name[:key=value,...]` or `FILE[:key=value,...]`, and any files that it names.
+    pub(crate) fn parse(typed: &Typed) -> Result<Self> {
+        typed.locate(match (Listing::find(typed.head()), typed.split_file()) {
+            (Ok(listing), _) => {
+                let settings = typed.text.split_once(':').unwrap_or_default().1;
+                Self::read(listing, None, settings, &typed.base).map_err(|why| why.at(listing.name))
+            }
+            (Err(_), Some((path, rest))) => {
+                let listing = Self::file_type(&path);
+                let listing = listing.ok_or_else(|| Error::input("this is not a game file"));
+                let settings = rest.get(1..).unwrap_or_default();
+                listing
+                    .and_then(|listing| Self::read(listing, Some(&path), settings, &typed.base))
+                    .map_err(|error| error.at(path.display()))
+            }
+            (Err(unknown), None) => Err(typed.missing_file().unwrap_or_else(|| unknown.into())),
+        })
+    }
+
+    /// The game that reads files like `path`.
+    pub(crate) fn file_type(path: &Path) -> Option<&'static Listing> {
+        catalog::games().find(|game| game.is_file_type && input::has_extension(path, game.name))
+    }
+
+    fn read(listing: &Listing, file: Option<&Path>, settings: &str, base: &Path) -> Result<Self> {
+        let file_name = file.and_then(Path::file_name).map(OsStr::to_string_lossy);
+        let mut spec = Spec::with_name(file_name.as_deref().unwrap_or(listing.name), settings)?;
+        let title = spec.to_string();
+        if let Some(path) = file {
+            spec.settings.push((FILE_SETTING.to_owned(), input::absolute(path)?));
+        }
+        let values = Values::resolve(&listing.params(), &spec.settings, |_, path| {
+            input::read(&base.join(path), input::DATA_FILE_MIB).map_err(|why| why.to_string())
+        })?;
+        listing.build(&values, 2)?;
+        Ok(Self { name: listing.name.to_owned(), values, title })
+    }
+
+    /// The game of a stored league. Settings that were added since then take their defaults.
+    pub(crate) fn stored(league: &League) -> Result<Self> {
+        let params = Listing::find(&league.game)?.params().into_iter();
+        let defaults = params.filter_map(|param| {
+            Some((param.name, param.kind.canonical(&param.default?).ok()?.into_bytes()))
+        });
+        let values = defaults.chain(league.settings.clone()).collect();
+        Ok(Self { name: league.game.clone(), values, title: league.title.clone() })
+    }
+
+    /// Builds the game for `entrants` bots.
+    pub(crate) fn build(&self, entrants: usize) -> Result<Box<dyn Game>> {
+        let built = Listing::find(&self.name)?.build(&self.values, entrants);
+        built.map_err(|refusal: Refusal| Error::from(refusal).at(&self.name))
+    }
+}

@@ -1,0 +1,74 @@
+//! Plays what a plan lacks, with one worker for each thread.
+
+use arena_games::Game;
+use arena_games::referee::{SeatVerdict, Verdict};
+use arena_results::{BotId, FaultRecord, MatchRecord, SeatRecord};
+
+use super::desk::{Desk, Returns};
+use super::plan::Fixture;
+use crate::error::Result;
+use crate::seeds;
+use crate::worker::{Job, Limits, Runner, Venue};
+
+/// Enough trivial matches to fill a worker's time slice.
+const LARGEST_BATCH: usize = 4096;
+
+/// What stays the same from one disqualification to the next.
+pub(super) struct Pass<'a> {
+    pub(super) game: &'a dyn Game,
+    pub(super) venue: Venue,
+    pub(super) limits: Limits,
+    pub(super) seed: u64,
+    /// Both by position in the roster.
+    pub(super) labels: Vec<&'a str>,
+    pub(super) ids: &'a [BotId],
+}
+
+impl Pass<'_> {
+    /// One thread's share. Batches grow while they fit a time slice, and shrink when they do not.
+    pub(super) fn work(&self, desk: &Desk<'_>) {
+        let mut runner = Runner::new(self.game, &self.venue, self.limits);
+        let mut size = 1;
+        while let Some(batch) = desk.take(size) {
+            let returns = self.play(&mut runner, batch);
+            let played = returns.as_ref().map_or(1, |returns| returns.played.len());
+            size = (played + played / 2 + usize::from(played == size)).min(LARGEST_BATCH);
+            desk.hand_in(returns);
+        }
+    }
+
+    fn play(&self, runner: &mut Runner<'_>, mut batch: Vec<Fixture>) -> Result<Returns> {
+        let outcome = runner.play(batch.iter().map(|fixture| self.job(fixture)).collect())?;
+        let played: Vec<_> =
+            batch.drain(outcome.first..outcome.first + outcome.verdicts.len()).collect();
+        let records = played.iter().zip(outcome.verdicts);
+        let records = records.map(|(fixture, verdict)| self.record(fixture, verdict)).collect();
+        Ok(Returns { played, records, unplayed: batch })
+    }
+
+    fn job(&self, fixture: &Fixture) -> Job {
+        let labels: Vec<_> = fixture.lineup.iter().map(|&bot| self.labels[bot]).collect();
+        let (deal, own) = seeds::for_match(self.seed, fixture.id.cycle, &labels);
+        Job { deal, seats: fixture.lineup.iter().copied().zip(own).collect() }
+    }
+
+    fn record(&self, fixture: &Fixture, verdict: Verdict) -> MatchRecord {
+        let Verdict { length, decisions, digest, seats } = verdict;
+        let seats = fixture.lineup.iter().zip(seats).map(|(&bot, seat)| {
+            let SeatVerdict { payoff, place, buy_ins, repairs, fault } = seat;
+            let fault = fault.map(|fault| FaultRecord {
+                kind: fault.kind.name().to_owned(),
+                detail: fault.detail,
+            });
+            SeatRecord { bot: self.ids[bot], payoff, place, buy_ins, repairs, fault }
+        });
+        MatchRecord {
+            id: fixture.id,
+            counted: true,
+            length,
+            decisions,
+            digest,
+            seats: seats.collect(),
+        }
+    }
+}

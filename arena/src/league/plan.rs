@@ -1,0 +1,105 @@
+//! Compares the schedule with the database, one cycle at a time, to find what is missing.
+
+use std::collections::HashMap;
+
+use arena_results::{BotId, MatchId, MatchRecord, Store};
+
+use super::discipline::{Discipline, Position};
+use crate::error::Result;
+use crate::interrupt;
+use crate::schedule::{Lineup, Schedule};
+
+/// A scheduled match that is not stored.
+#[derive(Debug)]
+pub(super) struct Fixture {
+    pub(super) position: Position,
+    pub(super) id: MatchId,
+    pub(super) lineup: Lineup,
+}
+
+#[derive(Clone)]
+pub(super) struct Plan<'a> {
+    schedule: Schedule,
+    cycles: u32,
+    /// By position in the roster.
+    ids: &'a [BotId],
+    /// The cycle that was read last.
+    cycle: u32,
+}
+
+/// One cycle of the schedule beside its stored matches.
+#[derive(Default)]
+struct Comparison {
+    missing: Vec<Fixture>,
+    found: Vec<(Position, Lineup, MatchRecord)>,
+    unscheduled: Vec<MatchRecord>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(schedule: Schedule, cycles: u32, ids: &'a [BotId]) -> Self {
+        Self { schedule, cycles, ids, cycle: 0 }
+    }
+
+    /// Makes the database count exactly the stored matches that are in the schedule, and returns
+    /// their number. Their faults go to `discipline`. Call it within a transaction.
+    pub(super) fn reconcile(mut self, store: &Store, discipline: &mut Discipline) -> Result<u64> {
+        let mut stored = 0;
+        for _ in 0..store.last_cycle()? {
+            interrupt::check()?;
+            let Comparison { found, unscheduled, .. } = self.compare_next_cycle(store)?;
+            for (position, lineup, played) in found {
+                stored += 1;
+                discipline.note_match(position, &lineup, &played);
+                if !played.counted {
+                    store.set_counted(played.id, true)?;
+                }
+            }
+            for played in unscheduled.iter().filter(|played| played.counted) {
+                store.set_counted(played.id, false)?;
+            }
+        }
+        Ok(stored)
+    }
+
+    /// Where the next cycle starts.
+    pub(super) fn next_position(&self) -> Position {
+        Position { cycle: self.cycle + 1, index: 0 }
+    }
+
+    /// What the next cycle lacks, in order. `None` after the last cycle.
+    pub(super) fn next_missing(&mut self, store: &Store) -> Result<Option<Vec<Fixture>>> {
+        let is_over = self.cycle >= self.cycles;
+        (!is_over).then(|| Ok(self.compare_next_cycle(store)?.missing)).transpose()
+    }
+
+    fn compare_next_cycle(&mut self, store: &Store) -> Result<Comparison> {
+        self.cycle += 1;
+        let cycle = self.cycle;
+        let mut comparison = Comparison::default();
+        let mut stored: HashMap<Vec<BotId>, MatchRecord> = HashMap::new();
+        let mut number = 0;
+        store.each_match(cycle..=cycle, |played| {
+            number = played.id.number;
+            let bots = played.seats.iter().map(|seat| seat.bot).collect();
+            comparison.unscheduled.extend(stored.insert(bots, played.clone()));
+        })?;
+        let lineups = if cycle <= self.cycles { self.schedule.next_cycle() } else { Vec::new() };
+        for (index, lineup) in (0..).zip(lineups) {
+            let position = Position { cycle, index };
+            let bots = || lineup.iter().map(|&bot| self.ids[bot]).collect::<Vec<_>>();
+            match if stored.is_empty() { None } else { stored.remove(&bots()) } {
+                Some(played) => comparison.found.push((position, lineup, played)),
+                None => {
+                    number += 1;
+                    comparison.missing.push(Fixture {
+                        position,
+                        id: MatchId { cycle, number },
+                        lineup,
+                    });
+                }
+            }
+        }
+        comparison.unscheduled.extend(stored.into_values());
+        Ok(comparison)
+    }
+}

@@ -1,0 +1,113 @@
+//! A league's settings: those given, or else those stored, or else the defaults.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use arena_games::{Info, Measure, text};
+use arena_results::League;
+use arena_scoring::Score;
+use humantime::format_duration;
+
+use crate::cli::LeagueArgs;
+use crate::error::{Error, Result};
+use crate::game::GameChoice;
+use crate::seeds;
+use crate::worker::Limits;
+
+const DEFAULT_MAX_FAULTS: u32 = 10;
+
+pub(crate) fn limits(league: &League) -> Limits {
+    Limits { move_time: league.move_time, startup_time: league.startup_time }
+}
+
+/// The settings to play under. Only the cycles and the score may differ from the stored ones.
+pub(crate) fn settle(
+    args: &LeagueArgs,
+    game: &GameChoice,
+    info: &Info,
+    stored: Option<&League>,
+) -> Result<League> {
+    let base = match stored {
+        Some(stored) => stored.clone(),
+        None => defaults(game, info)?,
+    };
+    let limits = args.limits.or(limits(&base));
+    let league = League {
+        seed: args.seed.unwrap_or(base.seed),
+        self_play: args.self_play.unwrap_or(base.self_play),
+        move_time: limits.move_time,
+        startup_time: limits.startup_time,
+        max_faults: args.max_faults.unwrap_or(base.max_faults),
+        score: args.view.score.unwrap_or(base.score),
+        cycles: args.cycles.unwrap_or(base.cycles),
+        ..base
+    };
+    if let Some(stored) = stored {
+        refuse_differences(fixed(stored, &GameChoice::stored(stored)?), fixed(&league, game))?;
+    }
+    Ok(league)
+}
+
+fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
+    let Limits { move_time, startup_time } = crate::cli::DEFAULT_LIMITS;
+    Ok(League {
+        game: game.name.clone(),
+        settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
+        title: game.title.clone(),
+        unit: info.unit.to_owned(),
+        buy_in: info.buy_in,
+        seed: seeds::fresh()?,
+        self_play: false,
+        move_time,
+        startup_time,
+        max_faults: DEFAULT_MAX_FAULTS,
+        score: match info.measure {
+            Measure::Payoff => Score::Payoff,
+            Measure::Places => Score::Neau,
+        },
+        cycles: info.cycles,
+        cycle_size: 0,
+    })
+}
+
+/// Everything that decides a result, by the name under which the user sets it.
+fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, Vec<u8>> {
+    let flags = [
+        ("the game", game.name.clone()),
+        ("--seed", league.seed.to_string()),
+        ("--self-play", league.self_play.to_string()),
+        ("--move-time", format_duration(league.move_time).to_string()),
+        ("--startup-time", format_duration(league.startup_time).to_string()),
+        ("--max-faults", league.max_faults.to_string()),
+    ];
+    let settings = game.values.iter().map(|(name, value)| (name.to_owned(), value.to_vec()));
+    flags.into_iter().map(|(name, value)| (name.to_owned(), value.into())).chain(settings).collect()
+}
+
+fn refuse_differences(
+    stored: BTreeMap<String, Vec<u8>>,
+    given: BTreeMap<String, Vec<u8>>,
+) -> Result<()> {
+    let is_same_game = stored["the game"] == given["the game"];
+    let names: BTreeSet<_> = stored.keys().chain(given.keys()).collect();
+    let differing = names.into_iter().filter(|&name| {
+        stored.get(name) != given.get(name) && (is_same_game || name == "the game")
+    });
+    let differences: Vec<_> = differing
+        .map(|name| {
+            let [old, new] = [&stored, &given].map(|settings| match settings.get(name) {
+                Some(value) => text::excerpt(&String::from_utf8_lossy(value)),
+                None => "not set".to_owned(),
+            });
+            if old == new || old.contains('\n') {
+                format!("{name} differs")
+            } else {
+                format!("{name} is {old} there, not {new}")
+            }
+        })
+        .collect();
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let differences = differences.join("; ");
+    Err(Error::input(format!("this league has other settings: {differences}. Use another --out")))
+}

@@ -1,0 +1,31 @@
+//! The host: loads bots, schedules leagues, supervises the workers that play them, and prints the
+//! results. Its interface is the command line; `docs/architecture.md` is the map.
+
+mod cli;
+mod commands;
+mod error;
+mod game;
+mod input;
+mod interrupt;
+mod league;
+mod league_file;
+mod library;
+mod linux;
+mod output;
+mod roster;
+mod schedule;
+mod seeds;
+mod worker;
+
+use std::process::ExitCode;
+
+/// Runs the command line of this process. Workers are copies of the calling program, so its `main`
+/// must do nothing before this.
+pub fn run() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    if arguments.get(1).is_some_and(|first| first == worker::ARGUMENT) {
+        worker::serve();
+    }
+    let outcome = interrupt::install().and_then(|()| commands::run(&arguments));
+    outcome.map_or_else(error::Error::report, |()| ExitCode::SUCCESS)
+}

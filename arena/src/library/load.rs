@@ -1,0 +1,39 @@
+//! Loads a library into this process.
+
+#![expect(unsafe_code, reason = "this is where foreign code is loaded")]
+
+use std::error::Error;
+use std::path::Path;
+
+use abi_stable::library::AbiHeaderRef;
+use arena_abi::LibHeader;
+use arena_sdk::host::Plugin;
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+
+use super::{Code, shipped};
+
+impl Code {
+    /// Runs the library's code, so for a file only a worker may call this.
+    pub(crate) fn load(&self) -> Result<Plugin, String> {
+        Plugin::open(match self {
+            Self::Shipped(index) => shipped::PLUGINS[*index],
+            Self::File { path, symbol } => header(path, symbol)?,
+        })
+    }
+}
+
+fn header(path: &Path, symbol: &str) -> Result<&'static LibHeader, String> {
+    let explain = |error: libloading::Error| {
+        let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+        // The path is that of our copy, which would mean nothing to the user.
+        format!("it cannot be loaded: {}", cause.replace(&format!("{}: ", path.display()), ""))
+    };
+    // SAFETY: a library may do anything as it loads, which is why this process is a disposable
+    // worker. RTLD_NOW finds a missing symbol here instead of in the middle of a match.
+    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(explain)?;
+    // SAFETY: a symbol of this name is a `LibHeader`, which starts with the `AbiHeader` that
+    // `upgrade` checks. The library is never unloaded, so the reference lasts.
+    let header = *unsafe { library.get::<AbiHeaderRef>(symbol) }.map_err(explain)?;
+    std::mem::forget(library);
+    header.upgrade().map_err(|_| "it was built for a different plugin interface".to_owned())
+}

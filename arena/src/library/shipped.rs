@@ -1,0 +1,5 @@
+//! The plugins that are linked into the arena. Each is also a library file like any other.
+
+use arena_abi::LibHeader;
+
+pub(super) static PLUGINS: &[&LibHeader] = &[&arena_classic::ARENA_PLUGIN];

@@ -1,0 +1,5 @@
+//! The `arena` command.
+
+fn main() -> std::process::ExitCode {
+    arena::run()
+}

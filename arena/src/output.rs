@@ -1,0 +1,63 @@
+//! The two streams: results on stdout, and everything else on stderr.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
+
+use arena_results::render::printable;
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+
+use crate::error::{Error, Result};
+
+/// Writes text that is already safe for a terminal.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Error::Left,
+            _ => Error::failure("write the output", error),
+        }
+    })
+}
+
+/// Writes lines that may hold anybody's text.
+pub(crate) fn print_lines(text: &str) -> Result<()> {
+    print(&text.split('\n').map(|line| printable(line) + "\n").collect::<String>())
+}
+
+/// Writes one line to stderr. With nobody to read it, the work goes on.
+pub(crate) fn note(message: impl Display) {
+    writeln!(io::stderr(), "{}", printable(&message.to_string())).ok();
+}
+
+pub(crate) fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+/// A bar that shows only on a terminal. `things` is what it counts.
+pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
+    let template = format!(
+        "{{wide_bar:.cyan/blue}} {{human_pos}}/{{human_len}} {things}, {{rate}}/s, {{eta}} left"
+    );
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        match state.per_sec() {
+            slow @ ..10.0 => write!(out, "{slow:.1}"),
+            fast => write!(out, "{}", HumanCount(fast as u64)),
+        }
+        .ok();
+    };
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let bar = ProgressBar::new(total).with_position(done).with_style(style.with_key("rate", rate));
+    bar.reset_eta();
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+/// A path as it must be typed in a shell.
+pub(crate) fn quoted(path: &std::path::Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
+}

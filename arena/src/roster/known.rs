@@ -1,0 +1,138 @@
+//! The bots that can be entered by name, and the libraries opened so far.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use arena_games::text;
+use arena_sdk::manifest::BotInfo;
+
+use crate::error::{Error, Result};
+use crate::library::Library;
+use crate::{input, output};
+
+/// Names further folders of libraries, separated by colons.
+const FOLDERS_VARIABLE: &str = "ARENA_PLUGINS";
+
+/// One bot of one library.
+#[derive(Clone)]
+pub(crate) struct KnownBot {
+    pub(crate) library: Rc<Library>,
+    index: usize,
+}
+
+impl KnownBot {
+    pub(crate) fn all_of(library: &Rc<Library>) -> impl Iterator<Item = Self> + use<> {
+        let library = library.clone();
+        (0..library.manifest.bots.len()).map(move |index| Self { library: library.clone(), index })
+    }
+
+    pub(crate) fn info(&self) -> &BotInfo {
+        &self.library.manifest.bots[self.index]
+    }
+
+    /// `None` for a shipped bot.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.library.file.as_ref().map(|file| file.path.as_path())
+    }
+}
+
+pub(crate) struct Known {
+    pub(crate) bots: Vec<KnownBot>,
+    /// Those too that a folder's bot has replaced, which a stored league may still need.
+    pub(super) shipped: Vec<KnownBot>,
+    opened: Vec<Rc<Library>>,
+    startup_time: Duration,
+}
+
+impl Known {
+    /// The shipped bots, and those in `folders` and in the folders of the environment.
+    pub(crate) fn load(folders: &[PathBuf], startup_time: Duration) -> Result<Self> {
+        let libraries = Library::shipped()?.into_iter().map(Rc::new);
+        let shipped: Vec<_> = libraries.flat_map(|library| KnownBot::all_of(&library)).collect();
+        let mut known = Self { bots: shipped.clone(), shipped, opened: Vec::new(), startup_time };
+        let variable = std::env::var_os(FOLDERS_VARIABLE).unwrap_or_default();
+        // An empty entry must not come to mean the current folder.
+        for folder in std::env::split_paths(&variable).filter(|path| path != Path::new("")) {
+            known.add_folder(&folder).map_err(|error| error.at(FOLDERS_VARIABLE))?;
+        }
+        folders.iter().try_for_each(|folder| known.add_folder(folder))?;
+        Ok(known)
+    }
+
+    /// Opens a library, once however often it is named.
+    pub(crate) fn library(&mut self, path: &Path) -> Result<Rc<Library>> {
+        let absolute = input::absolute(path)?;
+        let is_it = |library: &&Rc<Library>| {
+            library.file.as_ref().is_some_and(|file| file.absolute == absolute)
+        };
+        if let Some(library) = self.opened.iter().find(is_it) {
+            return Ok(library.clone());
+        }
+        let library = Rc::new(Library::open(path, self.startup_time)?);
+        self.opened.push(library.clone());
+        Ok(library)
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        let entries = entries.map_err(|error| Error::input(error).at(folder.display()))?;
+        let mut paths: Vec<_> = entries.iter().map(std::fs::DirEntry::path).collect();
+        paths.retain(|path| {
+            ["so", "dll", "dylib"].iter().any(|end| input::has_extension(path, end))
+        });
+        paths.sort();
+        if paths.is_empty() {
+            output::warn(format_args!("{} holds no libraries (*.so)", folder.display()));
+        }
+        for path in paths {
+            match self.library(&path) {
+                Ok(library) => self.add_library(&library, &path),
+                Err(Error::Input(reason)) => output::warn(format_args!("skipped {reason}")),
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_library(&mut self, library: &Rc<Library>, path: &Path) {
+        let hash = |library: &Library| library.file.as_ref().map(|file| file.hash);
+        if self.bots.iter().any(|bot| hash(&bot.library) == hash(library)) {
+            return;
+        }
+        let is_replaced = |bot: &mut KnownBot| {
+            bot.path().is_none() && library.manifest.find(&bot.info().name).is_some()
+        };
+        let replaced: Vec<_> = self.bots.extract_if(.., is_replaced).collect();
+        if let [first, rest @ ..] = &replaced[..] {
+            let more =
+                if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            let name = &first.info().name;
+            output::note(format_args!(
+                "note: {} replaces the shipped `{name}`{more}",
+                path.display()
+            ));
+        }
+        self.bots.extend(KnownBot::all_of(library));
+    }
+
+    /// The bot that answers to `name`, if there is one. A folder's bot goes before a shipped one.
+    pub(crate) fn find(&self, name: &str) -> Result<Option<KnownBot>> {
+        let answering: Vec<_> =
+            self.bots.iter().filter(|bot| bot.info().answers_to(name)).collect();
+        let paths: Vec<_> = answering.iter().filter_map(|bot| bot.path()).collect();
+        if let [first, second, ..] = paths[..] {
+            let (first, second) = (first.display(), second.display());
+            return Err(Error::input(format!(
+                "both {first} and {second} have a bot `{name}`; pick one, as in {first}@{name}"
+            )));
+        }
+        Ok(answering.last().map(|&bot| bot.clone()))
+    }
+}
+
+/// The error for a name that none of `bots` has.
+pub(crate) fn unknown_bot(name: &str, bots: &[KnownBot]) -> Error {
+    let names: Vec<_> = bots.iter().flat_map(|bot| bot.info().names()).collect();
+    Error::input(text::unknown("bot", name, &names))
+}

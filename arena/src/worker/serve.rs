@@ -1,0 +1,176 @@
+//! The inside of a worker process.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::{Action, Game, Journal, Legal, Seat, Seed, Word};
+use arena_sdk::host::{Entrant, NoStart, Seated};
+
+use super::beacon::{Beacon, Mapping, Phase};
+use super::protocol::{self, BotSource, Inbox, Job, Reply, Request};
+use crate::linux;
+
+/// How long a worker plays before it reports. It bounds what a kill loses, and how long other
+/// workers wait for the rest of a slow batch.
+const TIME_SLICE: Duration = Duration::from_millis(25);
+
+/// Answers requests until the supervisor goes away.
+pub(crate) fn serve() -> ! {
+    if let Err(error) = answer_requests() {
+        crate::output::note(format_args!("error: this is not a worker of an arena: {error}"));
+    }
+    linux::exit_now(2)
+}
+
+fn answer_requests() -> io::Result<()> {
+    linux::become_worker()?;
+    let (channel, beacon_file) = linux::take_standard_streams()?;
+    let mapping = Mapping::open(&File::from(beacon_file))?;
+    let (mut channel, mut inbox) = (UnixStream::from(channel), Inbox::default());
+    let mut worker =
+        Worker { beacon: mapping.beacon(), game: None, bots: Vec::new(), seated: None };
+    let own_id = std::process::id();
+    loop {
+        let request = match inbox.read(&mut channel) {
+            Ok(Some(request)) => request,
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => linux::exit_now(0),
+            _ => continue,
+        };
+        let reply = worker.answer(request).unwrap_or_else(Reply::Broken);
+        // A copy of this process that a bot forked must not answer too.
+        if std::process::id() != own_id {
+            linux::exit_now(0);
+        }
+        worker.beacon.begin(Phase::Host);
+        if protocol::send(&mut channel, &reply).is_err() {
+            linux::exit_now(0);
+        }
+    }
+}
+
+struct Worker<'a> {
+    beacon: &'a Beacon,
+    game: Option<Box<dyn Game>>,
+    bots: Vec<Bot>,
+    /// The player of the match that the supervisor referees.
+    seated: Option<Watched<'a>>,
+}
+
+impl Worker<'_> {
+    fn answer(&mut self, request: Request) -> Result<Reply, String> {
+        const TOO_EARLY: &str = "a worker was asked out of turn";
+        let done = |result: Result<(), Fault>| result.map_or_else(Reply::Fault, |()| Reply::Done);
+        Ok(match request {
+            Request::Describe(code) => {
+                self.beacon.begin(Phase::StartUp);
+                Reply::Manifest(code.load()?.manifest()?)
+            }
+            Request::Open(venue) => {
+                self.game = Some(venue.game.build(venue.entrants).map_err(|why| why.to_string())?);
+                self.bots =
+                    venue.bots.into_iter().map(|source| Bot { source, ready: None }).collect();
+                Reply::Done
+            }
+            Request::Play(jobs) => {
+                let game = self.game.as_deref().ok_or(TOO_EARLY)?;
+                Reply::Played(play(game, &mut self.bots, &jobs, self.beacon)?)
+            }
+            Request::Sit { bot, seat, seed } => {
+                let game = self.game.as_deref().ok_or(TOO_EARLY)?;
+                let seated = self.bots[bot].sit(game, seat, seed, self.beacon)?;
+                seated
+                    .map(|seated| self.seated = Some(seated))
+                    .map_or_else(Reply::NoStart, |()| Reply::Done)
+            }
+            Request::Act { view, legal } => {
+                let action = self.seated.as_mut().ok_or(TOO_EARLY)?.act(&view, Legal::new(&legal));
+                action.map_or_else(Reply::Fault, Reply::Acted)
+            }
+            Request::Observe { view } => {
+                done(self.seated.as_mut().ok_or(TOO_EARLY)?.observe(&view))
+            }
+            Request::Leave => done(self.seated.take().ok_or(TOO_EARLY)?.finish()),
+        })
+    }
+}
+
+fn play(
+    game: &dyn Game,
+    bots: &mut [Bot],
+    jobs: &[Job],
+    beacon: &Beacon,
+) -> Result<Vec<Verdict>, String> {
+    let started = Instant::now();
+    let mut verdicts = Vec::with_capacity(jobs.len());
+    let mut players = Vec::new();
+    for (index, job) in jobs.iter().enumerate() {
+        beacon.set_job(index);
+        for (seat, &(bot, seed)) in Seat::all(job.seats.len()).zip(&job.seats) {
+            players.push(bots[bot].sit(game, seat, seed, beacon)?.map_err(Fault::from));
+        }
+        verdicts.push(referee::play(game, job.deal, players.drain(..), &mut Journal::silent()));
+        if started.elapsed() >= TIME_SLICE {
+            break;
+        }
+    }
+    Ok(verdicts)
+}
+
+/// An entrant, which is loaded when it first plays.
+struct Bot {
+    source: BotSource,
+    ready: Option<Entrant>,
+}
+
+impl Bot {
+    /// The outer error means that the library cannot be loaded.
+    fn sit<'a>(
+        &mut self,
+        game: &dyn Game,
+        seat: Seat,
+        seed: Seed,
+        beacon: &'a Beacon,
+    ) -> Result<Result<Watched<'a>, NoStart>, String> {
+        beacon.begin(Phase::StartUp);
+        let entrant = match &mut self.ready {
+            Some(entrant) => entrant,
+            None => {
+                let BotSource { code, name, values } = &self.source;
+                let plugin = code.load().map_err(|reason| format!("`{name}`: {reason}"))?;
+                match plugin.enter(name, values, game.info().family, game.rules()) {
+                    Ok(entrant) => self.ready.insert(entrant),
+                    Err(no_start) => return Ok(Err(no_start)),
+                }
+            }
+        };
+        Ok(entrant.create(seat, seed).map(|player| Watched { player, beacon }))
+    }
+}
+
+/// A player whose every call shows on the beacon.
+struct Watched<'a> {
+    player: Seated,
+    beacon: &'a Beacon,
+}
+
+impl Player for Watched<'_> {
+    #[inline]
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+        self.beacon.begin(Phase::Move);
+        self.player.act(view, legal)
+    }
+
+    #[inline]
+    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+        self.beacon.begin(Phase::Move);
+        self.player.observe(view)
+    }
+
+    fn finish(&mut self) -> Result<(), Fault> {
+        self.beacon.begin(Phase::Move);
+        self.player.finish()
+    }
+}

@@ -1,0 +1,26 @@
+//! The arena's games: their rules, each seat's view, notation and drawing. Nothing here does I/O.
+//!
+//! A [`Game`] holds fixed rules and starts a [`State`] for each match, which [`referee::play`]
+//! takes to its end. Bots see neither: they get words, which a [`Family`] turns into typed views.
+//!
+//! Bot authors reach what they need through `arena-sdk`. The rest serves the host.
+
+pub mod catalog;
+mod family;
+mod game;
+mod journal;
+pub mod matrix;
+pub mod params;
+pub mod referee;
+mod rng;
+pub mod text;
+mod words;
+
+pub use family::{AnyGame, Family};
+pub use game::{
+    Action, Applied, Bounds, Game, Illegal, Info, Legal, Measure, PERFECT_INFORMATION, Seat,
+    SeatOutcome, Sit, State, Step,
+};
+pub use journal::{Audience, Journal};
+pub use rng::{Rng, Seed};
+pub use words::{Malformed, Word};

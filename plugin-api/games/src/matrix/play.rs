@@ -1,0 +1,200 @@
+//! A match of a matrix game.
+
+use super::view::Latest;
+use super::{Matrix, Move, Round, TWO_BY_TWO};
+use crate::text::number;
+use crate::{
+    Action, Applied, Audience, Family, Game, Illegal, Info, Journal, Legal, Malformed, Measure,
+    Rng, Seat, SeatOutcome, Seed, State, Step, Word,
+};
+
+pub(crate) struct Repeated {
+    matrix: Matrix,
+    info: Info,
+    rules: Vec<Word>,
+    legal: [[[Word; 2]; 1]; 2],
+}
+
+impl Repeated {
+    /// `tag` is the name under which a bot lists this game alone.
+    pub(crate) fn new(tag: &'static str, matrix: Matrix) -> Self {
+        let counts = matrix.sides.each_ref().map(|side| side.move_count() as Word);
+        let info = Info {
+            family: Matrix::NAME,
+            tags: [tag].into_iter().chain((counts == [2, 2]).then_some(TWO_BY_TWO)).collect(),
+            bounds: matrix.sides.iter().map(|side| side.bounds()).collect(),
+            sides: Vec::new(),
+            zero_sum: matrix.is_zero_sum(),
+            unit: "round",
+            measure: Measure::Payoff,
+            buy_in: None,
+            cycles: 20,
+        };
+        Self { info, rules: matrix.encode(), legal: counts.map(|count| [[0, count - 1]]), matrix }
+    }
+}
+
+impl Game for Repeated {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn rules(&self) -> &[Word] {
+        &self.rules
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        let mut rng = Rng::from_seed(deal);
+        let mean = self.matrix.rounds();
+        let rounds = if self.matrix.has_random_length() {
+            // Geometric, by inversion. With 53 random bits it never passes 37 times the mean.
+            1 + ((-rng.unit()).ln_1p() / (-1.0 / f64::from(mean)).ln_1p()) as u32
+        } else {
+            mean
+        };
+        Box::new(Match {
+            game: self,
+            rng,
+            rounds,
+            played: 0,
+            phase: Phase::FirstActs,
+            chosen: [Move::default(); 2],
+            totals: [0.0; 2],
+            views: [Latest::default().encode(); 2],
+        })
+    }
+
+    fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed> {
+        let Latest { played, totals, .. } = Latest::decode(view, self.matrix.side(seat))?;
+        let of = if self.matrix.has_random_length() {
+            String::new()
+        } else {
+            format!(" of {}", self.matrix.rounds())
+        };
+        let ([mine, theirs], opponent) = (totals.map(number), &names[1 - seat.index()]);
+        Ok(format!("Round {}{of}. You have {mine}, {opponent} has {theirs}.", played + 1))
+    }
+
+    fn format_action(&self, seat: Seat, _: &[Word], action: Action) -> String {
+        self.matrix.side(seat).name(Move::new(action.0 as usize)).to_owned()
+    }
+}
+
+/// The seats choose one after the other, but no view changes until both have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    FirstActs,
+    SecondActs,
+    FirstObserves,
+    SecondObserves,
+    Over,
+}
+
+struct Match<'a> {
+    game: &'a Repeated,
+    rng: Rng,
+    rounds: u32,
+    played: u32,
+    phase: Phase,
+    chosen: [Move; 2],
+    totals: [f64; 2],
+    views: [[Word; Latest::WORDS]; 2],
+}
+
+impl Match<'_> {
+    /// The move that comes out when `seat` tries its chosen one.
+    fn through_noise(&mut self, seat: usize) -> Move {
+        let matrix = &self.game.matrix;
+        let count = matrix.sides[seat].move_count();
+        if self.rng.chance(matrix.noise()) {
+            Move::new((self.chosen[seat].index() + 1 + self.rng.below(count - 1)) % count)
+        } else {
+            self.chosen[seat]
+        }
+    }
+
+    #[inline]
+    fn resolve(&mut self, journal: &mut Journal<'_>) {
+        let matrix = &self.game.matrix;
+        let moves = if matrix.noise() > 0.0 {
+            [self.through_noise(0), self.through_noise(1)]
+        } else {
+            self.chosen
+        };
+        let paid = [0, 1].map(|seat| matrix.sides[seat].payoff(moves[seat], moves[1 - seat]));
+        self.totals = [self.totals[0] + paid[0], self.totals[1] + paid[1]];
+        self.played += 1;
+        for (me, them) in [(0, 1), (1, 0)] {
+            self.views[me] = Latest {
+                played: self.played.into(),
+                round: Round { mine: moves[me], theirs: moves[them] },
+                totals: [self.totals[me], self.totals[them]],
+            }
+            .encode();
+        }
+        for seat in [0, 1].into_iter().filter(|&seat| moves[seat] != self.chosen[seat]) {
+            journal.tell(Audience::Only(Seat::new(seat)), |names| {
+                let meant = matrix.sides[seat].name(self.chosen[seat]);
+                format!("Noise: {} meant {meant}", names[seat])
+            });
+        }
+        journal.tell(Audience::All, |names| {
+            let [first, second] = [0, 1].map(|seat| {
+                let side = &matrix.sides[seat];
+                let width = side.moves().map(|each| side.name(each).chars().count()).max();
+                let (name, width) = (side.name(moves[seat]), width.unwrap_or(0));
+                format!("{} {name:width$} {:>3}", names[seat], number(paid[seat]))
+            });
+            let [left, right] = self.totals.map(number);
+            format!("{:>4}  {first} | {second} | {left} to {right}", self.played)
+        });
+    }
+}
+
+impl State for Match<'_> {
+    fn next(&mut self, _: &mut Journal<'_>) -> Step<'_> {
+        let (seat, following) = match self.phase {
+            Phase::FirstActs | Phase::SecondActs => {
+                let seat = usize::from(self.phase == Phase::SecondActs);
+                let legal = Legal::new(&self.game.legal[seat]);
+                return Step::Act { seat: Seat::new(seat), view: &self.views[seat], legal };
+            }
+            Phase::FirstObserves => (0, Phase::SecondObserves),
+            Phase::SecondObserves if self.played < self.rounds => (1, Phase::FirstActs),
+            Phase::SecondObserves => (1, Phase::Over),
+            Phase::Over => return Step::Over,
+        };
+        self.phase = following;
+        Step::Observe { seat: Seat::new(seat), view: &self.views[seat] }
+    }
+
+    fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
+        let seat = usize::from(self.phase == Phase::SecondActs);
+        let [[_, last]] = self.game.legal[seat];
+        if action.0 > last {
+            return Err(Illegal(format!(
+                "played move {}, but moves go from 0 to {last}",
+                action.0
+            )));
+        }
+        self.chosen[seat] = Move::new(action.0 as usize);
+        if seat == 0 {
+            self.phase = Phase::SecondActs;
+        } else {
+            self.phase = Phase::FirstObserves;
+            self.resolve(journal);
+        }
+        Ok(Applied::Exactly)
+    }
+
+    fn length(&self) -> u32 {
+        self.played
+    }
+
+    fn outcome(&self, seat: Seat) -> SeatOutcome {
+        let bounds = self.game.info.bounds[seat.index()];
+        let mean = self.totals[seat.index()] / f64::from(self.played);
+        // Rounding in the sum can push the mean a hair past the bounds.
+        SeatOutcome::paid(mean.clamp(bounds.worst, bounds.best))
+    }
+}

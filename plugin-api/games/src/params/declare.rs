@@ -1,0 +1,232 @@
+//! Declaring parameters as a struct.
+
+use std::ops::RangeInclusive;
+
+use super::{Kind, ParamSpec, Refusal, Values};
+use crate::text;
+
+/// A struct of parameters. [`params!`](crate::params!) implements it; `()` has none.
+pub trait Params: Sized + 'static {
+    /// The declarations.
+    #[doc(hidden)]
+    fn specs() -> Vec<ParamSpec>;
+
+    /// Reads values that were checked against [`Params::specs`].
+    #[doc(hidden)]
+    fn read(values: &Values) -> Result<Self, Refusal>;
+}
+
+impl Params for () {
+    fn specs() -> Vec<ParamSpec> {
+        Vec::new()
+    }
+
+    fn read(_: &Values) -> Result<Self, Refusal> {
+        Ok(())
+    }
+}
+
+/// A type that a parameter can have.
+pub trait ParamType: Sized {
+    /// The values that the type can hold.
+    fn kind() -> Kind;
+
+    /// Reads a checked value.
+    fn read(bytes: &[u8]) -> Option<Self>;
+
+    /// The value when the parameter is left out, if it may be.
+    fn absent() -> Option<Self> {
+        None
+    }
+}
+
+macro_rules! read_from_text {
+    ($($type:ty => $kind:expr,)*) => {$(
+        impl ParamType for $type {
+            fn kind() -> Kind {
+                $kind
+            }
+
+            fn read(bytes: &[u8]) -> Option<Self> {
+                str::from_utf8(bytes).ok()?.parse().ok()
+            }
+        }
+    )*};
+}
+
+read_from_text! {
+    i32 => Kind::Integer { min: i32::MIN.into(), max: i32::MAX.into() },
+    i64 => Kind::Integer { min: i64::MIN, max: i64::MAX },
+    u32 => Kind::Integer { min: 0, max: u32::MAX.into() },
+    u64 => Kind::Integer { min: 0, max: i64::MAX },
+    usize => Kind::Integer { min: 0, max: u32::MAX.into() },
+    f64 => Kind::Real { min: f64::MIN, max: f64::MAX },
+    bool => Kind::Flag,
+    String => Kind::Text,
+}
+
+impl<T: ParamType> ParamType for Option<T> {
+    fn kind() -> Kind {
+        T::kind()
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        T::read(bytes).map(Some)
+    }
+
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+/// The contents of a file that the user named. The host reads it, so a bot needs no file access.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File(Vec<u8>);
+
+impl File {
+    /// The contents as they are.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The contents as text, whichever way an editor saved them. See [`text::decode`].
+    pub fn text(&self) -> String {
+        text::decode(&self.0)
+    }
+}
+
+impl ParamType for File {
+    fn kind() -> Kind {
+        Kind::File
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        Some(Self(bytes.to_vec()))
+    }
+}
+
+/// What users type for a struct's field.
+pub(super) fn typed_name(field: &str) -> String {
+    text::normalise(field.trim_start_matches("r#"))
+}
+
+#[doc(hidden)]
+impl ParamSpec {
+    pub fn declare<T: ParamType>(field: &str, doc_lines: &[&str]) -> Self {
+        Self {
+            name: typed_name(field),
+            about: doc_lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" "),
+            kind: T::kind(),
+            default: None,
+            optional: T::absent().is_some(),
+        }
+    }
+
+    pub fn with_default(self, default: impl ToString) -> Self {
+        Self { default: Some(default.to_string()), ..self }
+    }
+
+    pub fn within<N: Into<f64> + Copy>(self, range: RangeInclusive<N>) -> Self {
+        let (min, max) = ((*range.start()).into(), (*range.end()).into());
+        let kind = match self.kind {
+            Kind::Integer { .. } => Kind::Integer { min: min as i64, max: max as i64 },
+            Kind::Real { .. } => Kind::Real { min, max },
+            other => other,
+        };
+        Self { kind, ..self }
+    }
+}
+
+/// Declares a struct of parameters.
+///
+/// Each field has a doc comment (its help), a type, and optionally a default and a range. A field
+/// with no default is required, unless it is an `Option`. Users write `warm_up` as `warm-up`.
+/// The types are `i32`, `i64`, `u32`, `u64`, `usize`, `f64`, `bool`, `String`, [`File`] and enums
+/// from [`choice!`](crate::choice!).
+///
+/// ```
+/// # use arena_games::params;
+/// params! {
+///     struct Params {
+///         /// Chance of overlooking a defection.
+///         forgiveness: f64 = 0.1, in 0.0..=1.0;
+///         /// Moves to play first.
+///         opening: Option<String>;
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! params {
+    (
+        $(#[$attribute:meta])*
+        $visibility:vis struct $name:ident {$(
+            $(#[doc = $doc:literal])*
+            $field_visibility:vis $field:ident: $type:ty $(= $default:expr)? $(, in $range:expr)?;
+        )*}
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug)]
+        $visibility struct $name {$(
+            $(#[doc = $doc])*
+            $field_visibility $field: $type,
+        )*}
+
+        impl $crate::params::Params for $name {
+            fn specs() -> ::std::vec::Vec<$crate::params::ParamSpec> {
+                ::std::vec![$(
+                    $crate::params::ParamSpec::declare::<$type>(stringify!($field), &[$($doc),*])
+                        $(.with_default($default))?
+                        $(.within($range))?
+                ),*]
+            }
+
+            fn read(
+                values: &$crate::params::Values,
+            ) -> ::std::result::Result<Self, $crate::params::Refusal> {
+                Ok(Self { $($field: values.get(stringify!($field))?,)* })
+            }
+        }
+    };
+}
+
+/// Declares an enum that a parameter can have as its type, with the word for each variant.
+///
+/// ```
+/// # use arena_games::choice;
+/// choice! {
+///     enum Mood { Kind = "kind", Harsh = "harsh" }
+/// }
+/// assert_eq!(Mood::Harsh.to_string(), "harsh");
+/// ```
+#[macro_export]
+macro_rules! choice {
+    (
+        $(#[$attribute:meta])*
+        $visibility:vis enum $name:ident {
+            $($(#[$variant_attribute:meta])* $variant:ident = $word:literal),+ $(,)?
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility enum $name {$($(#[$variant_attribute])* $variant),+}
+
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.pad(match self {$(Self::$variant => $word),+})
+            }
+        }
+
+        impl $crate::params::ParamType for $name {
+            fn kind() -> $crate::params::Kind {
+                $crate::params::Kind::Choice { options: ::std::vec![$($word.into()),+] }
+            }
+
+            fn read(bytes: &[u8]) -> ::std::option::Option<Self> {
+                match ::std::str::from_utf8(bytes).ok()? {
+                    $($word => Some(Self::$variant),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,140 @@
+//! Typed parameters, for games and bots alike.
+//!
+//! [`params!`](crate::params!) declares a struct and its [`ParamSpec`]s. What a user types is split
+//! into a [`Spec`], checked against those into [`Values`], and read back into the struct.
+
+mod declare;
+mod spec;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+pub use declare::{File, ParamType, Params};
+pub use spec::Spec;
+pub use values::Values;
+
+use crate::text;
+
+/// Why parameters or settings cannot be used, in words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);
+
+impl Refusal {
+    /// A refusal that gives `reason`.
+    pub fn new(reason: impl ToString) -> Self {
+        Self(reason.to_string())
+    }
+
+    /// A refusal of the parameter `name`.
+    pub fn of(name: &str, reason: impl std::fmt::Display) -> Self {
+        Self(format!("`{name}`: {reason}"))
+    }
+}
+
+/// The values that a parameter can take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Kind {
+    /// A whole number.
+    Integer {
+        /// The least allowed.
+        min: i64,
+        /// The most allowed.
+        max: i64,
+    },
+    /// A finite number.
+    Real {
+        /// The least allowed.
+        min: f64,
+        /// The most allowed.
+        max: f64,
+    },
+    /// `true` or `false`.
+    Flag,
+    /// One of a few words.
+    Choice {
+        /// The words.
+        options: Vec<String>,
+    },
+    /// Any text.
+    Text,
+    /// A path. The host reads the file and passes its contents.
+    File,
+}
+
+impl Kind {
+    /// Checks `typed` and returns its canonical spelling.
+    pub fn canonical(&self, typed: &str) -> Result<String, String> {
+        let outside = || format!("expected {self}, not `{}`", text::excerpt(typed));
+        match self {
+            Self::Integer { min, max } => {
+                let value = typed.replace('_', "").parse().ok();
+                value
+                    .filter(|n| (min..=max).contains(&n))
+                    .map(|n| n.to_string())
+                    .ok_or_else(outside)
+            }
+            Self::Real { min, max } => {
+                let value = typed.parse().ok();
+                value
+                    .filter(|x| (min..=max).contains(&x))
+                    .map(|x| x.to_string())
+                    .ok_or_else(outside)
+            }
+            Self::Flag => match text::normalise(typed).as_str() {
+                "true" | "yes" | "on" | "1" => Ok(true.to_string()),
+                "false" | "no" | "off" | "0" => Ok(false.to_string()),
+                _ => Err(outside()),
+            },
+            Self::Choice { options } => options
+                .iter()
+                .find(|option| text::normalise(option) == text::normalise(typed))
+                .cloned()
+                .ok_or_else(|| text::unknown("value", typed, options)),
+            Self::Text | Self::File => Ok(typed.to_owned()),
+        }
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Integer { min, max } => write!(f, "a whole number from {min} to {max}"),
+            Self::Real { min, max } if (*min, *max) == (f64::MIN, f64::MAX) => {
+                write!(f, "a number")
+            }
+            Self::Real { min, max } => write!(f, "a number from {min} to {max}"),
+            Self::Flag => write!(f, "true or false"),
+            Self::Choice { options } => write!(f, "one of {}", text::join(options)),
+            Self::Text => write!(f, "text"),
+            Self::File => write!(f, "a file"),
+        }
+    }
+}
+
+/// The declaration of one parameter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ParamSpec {
+    /// What the user types before `=`.
+    pub name: String,
+    /// One line of help.
+    #[serde(default)]
+    pub about: String,
+    /// What the user may type after `=`.
+    #[serde(flatten)]
+    pub kind: Kind,
+    /// The value when none is given, as it would be typed.
+    #[serde(default)]
+    pub default: Option<String>,
+    /// Whether a parameter without a default may still be left out.
+    #[serde(default)]
+    pub optional: bool,
+}
+
+impl ParamSpec {
+    /// Whether the user must give a value.
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && !self.optional
+    }
+}

@@ -1,0 +1,132 @@
+//! Reading and writing the small pieces of text that people type and see.
+
+/// The form in which names are compared: lower case, with `_` read as `-`.
+pub fn normalise(name: &str) -> String {
+    name.trim().to_lowercase().replace('_', "-")
+}
+
+/// Reads a text file as editors save it: UTF-8, or UTF-16 with a byte order mark, or failing those
+/// Latin-1. The mark is dropped and every line ending becomes `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => match str::from_utf8(rest) {
+            Ok(text) => text.to_owned(),
+            Err(_) => rest.iter().copied().map(char::from).collect(),
+        },
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The known name nearest to `typed`, if a slip of the fingers could explain the difference.
+fn nearest<S: AsRef<str>>(typed: &str, known: &[S]) -> Option<usize> {
+    let typed = normalise(typed);
+    let slips = (typed.chars().count() / 3).clamp(1, 4);
+    let distances = known.iter().map(|name| normalise(name.as_ref())).map(|name| {
+        let is_beginning = typed.len() >= 3 && name.starts_with(&typed);
+        if is_beginning {
+            slips
+        } else if name.len().abs_diff(typed.len()) > 4 * slips {
+            usize::MAX
+        } else {
+            strsim::osa_distance(&typed, &name)
+        }
+    });
+    let (distance, index) = distances.zip(0..).min()?;
+    (distance <= slips && distance < typed.chars().count()).then_some(index)
+}
+
+/// Says that `typed` is no known `what`, and suggests the nearest name or else lists a few.
+pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, known: &[S]) -> String {
+    const MOST_LISTED: usize = 12;
+    let hint = match nearest(typed, known) {
+        Some(index) => format!("did you mean `{}`?", known[index].as_ref()),
+        None if known.is_empty() => "there are none".to_owned(),
+        None if known.len() <= MOST_LISTED => format!("choose from {}", join(known)),
+        None => "`arena list` shows them all".to_owned(),
+    };
+    format!("unknown {what} `{}`; {hint}", excerpt(typed))
+}
+
+/// Finds the one name that `typed` is, or else the one that it begins.
+pub fn complete<S: AsRef<str>>(typed: &str, names: &[S]) -> Result<usize, String> {
+    let wanted = normalise(typed);
+    let normal: Vec<String> = names.iter().map(|name| normalise(name.as_ref())).collect();
+    let exact = names.iter().position(|name| name.as_ref() == typed.trim());
+    if let Some(index) = exact.or_else(|| normal.iter().position(|name| *name == wanted)) {
+        return Ok(index);
+    }
+    let mut begun = (0..names.len()).filter(|&index| normal[index].starts_with(&wanted));
+    if let (Some(only), None, false) = (begun.next(), begun.next(), wanted.is_empty()) {
+        return Ok(only);
+    }
+    let guess = nearest(typed, names)
+        .map(|index| format!(" (did you mean `{}`?)", names[index].as_ref()))
+        .unwrap_or_default();
+    Err(format!("`{}`{guess} is not one of {}", excerpt(typed.trim()), join(names)))
+}
+
+/// The names, separated by commas.
+pub fn join<S: AsRef<str>>(names: &[S]) -> String {
+    names.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ")
+}
+
+/// As much of somebody's text as a message should quote.
+pub fn excerpt(text: &str) -> String {
+    const MOST: usize = 60;
+    match text.char_indices().nth(MOST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A number with at most six decimals and no trailing zeros.
+pub fn number(value: f64) -> String {
+    // Adding zero turns a negative zero into a plain one.
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
+}
+
+/// Reads numbers separated by `/`.
+pub fn numbers(list: &str) -> Result<Vec<f64>, String> {
+    list.split('/')
+        .map(|item| {
+            let value = item.trim().parse().ok().filter(|value: &f64| value.is_finite());
+            value.ok_or_else(|| format!("`{}` is not a number", excerpt(item)))
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_what_is_near() {
+        let known = ["rounds", "noise"];
+        assert_eq!(
+            unknown("key", "ruonds", &known),
+            "unknown key `ruonds`; did you mean `rounds`?"
+        );
+        assert_eq!(unknown("key", "xyz", &known), "unknown key `xyz`; choose from rounds, noise");
+    }
+
+    #[test]
+    fn decodes_what_editors_save() {
+        assert_eq!(decode(b"\xEF\xBB\xBFon\xC3\xA7a\r\n"), "onça\n");
+        assert_eq!(decode(b"\xFF\xFEo\0n\0\xE7\0a\0\r\0"), "onça\n");
+        assert_eq!(decode(b"on\xE7a\n"), "onça\n");
+    }
+
+    #[test]
+    fn completes_a_beginning_that_fits_one_name() {
+        let names = ["check", "call", "callback"];
+        assert_eq!(complete(" CH ", &names), Ok(0));
+        assert_eq!(complete("call", &names), Ok(1));
+        assert!(complete("c", &names).is_err());
+        assert!(complete("", &["only"]).is_err());
+    }
+}

@@ -1,0 +1,198 @@
+//! What every game in the catalog must do. A new game is covered as soon as it is listed.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use arena_games::catalog;
+use arena_games::{
+    Action, Applied, Game, Journal, Legal, PERFECT_INFORMATION, Rng, Seat, State, Step, Word,
+};
+
+const MOST_STEPS: usize = 5_000_000;
+
+/// Each listed game, and each line of the files in `variants/`: a number of bots, then a game.
+fn every_game() -> impl Iterator<Item = (String, Box<dyn Game>)> {
+    let mut specs: Vec<_> =
+        catalog::games().map(|game| (format!("{}:{}", game.name, game.example), 2)).collect();
+    for file in std::fs::read_dir("tests/variants").unwrap() {
+        let lines = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let variants = lines.lines().map(|line| line.split_once(' ').unwrap());
+        specs.extend(variants.map(|(bots, spec)| (spec.to_owned(), bots.parse().unwrap())));
+    }
+    specs.into_iter().map(|(spec, bots)| {
+        let game = catalog::build(&spec, bots).unwrap_or_else(|why| panic!("{spec}: {why}"));
+        (spec, game)
+    })
+}
+
+/// What a seat was shown at one step. `legal` is empty where it only observes.
+struct Shown<'a> {
+    seat: Seat,
+    view: &'a [Word],
+    legal: Legal<'a>,
+    /// A hash of all the commentary that the seat has heard.
+    heard: u64,
+    /// A hash of everything that has happened, in secret or not.
+    happened: u64,
+}
+
+fn names(game: &dyn Game) -> Vec<String> {
+    (0..game.info().seats()).map(|seat| format!("seat{seat}")).collect()
+}
+
+/// Plays at random for at most `steps`, and returns the state if the match ended.
+fn play_at_random(
+    game: &dyn Game,
+    seed: u64,
+    steps: usize,
+    mut visit: impl FnMut(Shown<'_>),
+) -> Option<Box<dyn State + '_>> {
+    let names = names(game);
+    let heard = std::cell::RefCell::new(vec![DefaultHasher::new(); names.len()]);
+    let mut listen = |audience: arena_games::Audience, line: String| {
+        for seat in Seat::all(names.len()).filter(|&seat| audience.includes(seat)) {
+            line.hash(&mut heard.borrow_mut()[seat.index()]);
+        }
+    };
+    let mut journal = Journal::new(&names, &mut listen);
+    let mut rng = Rng::new(seed);
+    let mut state = game.start(rng.seed());
+    let mut actions = DefaultHasher::new();
+    for _ in 0..steps {
+        let (seat, view, legal) = match state.next(&mut journal) {
+            Step::Act { seat, view, legal } => (seat, view, legal),
+            Step::Observe { seat, view } => (seat, view, Legal::new(&[])),
+            Step::Over => return Some(state),
+        };
+        let mut happened = actions.clone();
+        heard.borrow().iter().for_each(|seat| seat.finish().hash(&mut happened));
+        let heard = heard.borrow()[seat.index()].finish();
+        visit(Shown { seat, view, legal, heard, happened: happened.finish() });
+        if !legal.as_words().is_empty() {
+            let action = legal.random(&mut rng);
+            action.hash(&mut actions);
+            assert_eq!(state.apply(action, &mut journal), Ok(Applied::Exactly));
+        }
+    }
+    None
+}
+
+#[test]
+fn random_play_ends_within_the_declared_bounds() {
+    for (spec, game) in every_game() {
+        let info = game.info();
+        let mut totals = Vec::new();
+        for seed in 0..10 {
+            let mut observed_last = vec![false; info.seats()];
+            let note = |shown: Shown<'_>| {
+                observed_last[shown.seat.index()] = shown.legal.as_words().is_empty();
+            };
+            let state = play_at_random(game.as_ref(), seed, MOST_STEPS, note).expect(&spec);
+            assert!(observed_last.iter().all(|&told| told), "{spec}: a seat never saw the end");
+            assert!(state.length() > 0, "{spec}");
+            let payoffs = Seat::all(info.seats()).map(|seat| state.outcome(seat).payoff);
+            for (payoff, bounds) in payoffs.clone().zip(&info.bounds) {
+                assert!((bounds.worst..=bounds.best).contains(&payoff), "{spec}: {payoff}");
+            }
+            totals.push(payoffs.sum::<f64>());
+        }
+        if info.zero_sum {
+            assert!(totals.iter().all(|total| (total - totals[0]).abs() < 1e-6), "{spec}");
+        }
+    }
+}
+
+#[test]
+fn actions_round_trip_and_views_can_be_drawn() {
+    for (spec, game) in every_game() {
+        let names = names(game.as_ref());
+        for seed in 0..10 {
+            play_at_random(game.as_ref(), seed, 300, |Shown { seat, view, legal, .. }| {
+                assert!(!game.draw(seat, view, &names).expect(&spec).is_empty());
+                for &[first, last] in legal.as_words() {
+                    for action in [first, first.midpoint(last), last].map(Action) {
+                        let text = game.format_action(seat, view, action);
+                        for typed in [text.clone(), format!(" {} ", text.to_uppercase())] {
+                            let read = game.parse_action(seat, view, legal, &typed);
+                            assert_eq!(read, Ok(action), "{spec}: `{typed}`");
+                        }
+                    }
+                    assert!(game.parse_action(seat, view, legal, "?no such action").is_err());
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn an_illegal_action_changes_nothing() {
+    for (spec, game) in every_game() {
+        let mut state = game.start(Rng::new(1).seed());
+        let waiting = |state: &mut dyn State| loop {
+            match state.next(&mut Journal::silent()) {
+                Step::Act { seat, view, legal } => {
+                    break (seat, view.to_vec(), legal.as_words().to_vec());
+                }
+                Step::Observe { .. } => {}
+                Step::Over => panic!("{spec}: nobody acts"),
+            }
+        };
+        let before = waiting(state.as_mut());
+        assert!(state.apply(Action(Word::MAX), &mut Journal::silent()).is_err(), "{spec}");
+        assert_eq!(waiting(state.as_mut()), before, "{spec}");
+    }
+}
+
+#[test]
+fn the_deal_and_the_actions_decide_everything() {
+    for (spec, game) in every_game() {
+        let views = |seed| {
+            let mut hasher = DefaultHasher::new();
+            play_at_random(game.as_ref(), seed, 2000, |shown| shown.view.hash(&mut hasher));
+            hasher.finish()
+        };
+        assert_eq!(views(1), views(1), "{spec}");
+        assert_ne!(views(1), views(2), "{spec}");
+    }
+}
+
+/// Looks for two matches in which a seat has heard the same but is shown something different.
+/// Returns how many times it had heard the same although different things had happened.
+fn search_for_leak(game: &dyn Game, show: impl Fn(&Shown<'_>) -> Vec<Word>) -> Result<u32, u64> {
+    let mut first_seen = HashMap::new();
+    let mut secrets_kept = 0;
+    for seed in 0..2000 {
+        let mut turns = vec![0; game.info().seats()];
+        let mut leaks = false;
+        play_at_random(game, seed, 24, |shown| {
+            turns[shown.seat.index()] += 1;
+            let knowledge = (shown.seat, turns[shown.seat.index()], shown.heard);
+            let words = (show(&shown), shown.legal.as_words().to_vec());
+            let (earlier, happened) =
+                first_seen.entry(knowledge).or_insert((words.clone(), shown.happened));
+            leaks |= *earlier != words;
+            secrets_kept += u32::from(*happened != shown.happened);
+        });
+        if leaks {
+            return Err(seed);
+        }
+    }
+    Ok(secrets_kept)
+}
+
+#[test]
+fn views_hold_only_what_the_seat_was_told() {
+    for (spec, game) in every_game() {
+        let secrets_kept = search_for_leak(game.as_ref(), |shown| shown.view.to_vec())
+            .unwrap_or_else(|seed| panic!("{spec} leaks at seed {seed}"));
+        let is_open = game.info().answers_to(PERFECT_INFORMATION);
+        assert!(is_open || secrets_kept > 0, "{spec}: the search met no secret");
+    }
+}
+
+#[test]
+fn the_search_finds_a_planted_leak() {
+    let game = catalog::build("rps", 2).unwrap();
+    let leaky = |shown: &Shown<'_>| [shown.view, &[shown.happened]].concat();
+    assert!(search_for_leak(game.as_ref(), leaky).is_err());
+}

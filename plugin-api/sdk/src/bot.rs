@@ -1,0 +1,82 @@
+//! The trait that a bot implements.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::{Family, Params, Preset, Refusal, Rng, Seat};
+
+/// A player of one family of games. The arena makes a new value for each match.
+///
+/// A panic in any method, or in `Drop`, costs the bot that match and nothing else.
+pub trait Bot: Sized + 'static {
+    /// What users type: letters, digits, `-`, `_`, `.` and `+`.
+    const NAME: &'static str;
+
+    /// One line for `arena list`.
+    const ABOUT: &'static str;
+
+    /// The games that the bot plays. By default, its whole family.
+    const GAMES: &'static [&'static str] = &[<Self::Game as Family>::NAME];
+
+    /// The family of games, which decides the types of the view and the action.
+    type Game: Family;
+
+    /// A struct from [`params!`](crate::params!), or `()`.
+    type Params: Params;
+
+    /// Begins a match. This counts against the start-up time, not the move time.
+    ///
+    /// # Errors
+    /// If the parameters or the game's settings do not suit the bot. The arena asks before a league
+    /// starts, and shows the reason to the user.
+    fn new(setup: &Setup<'_, Self>) -> Result<Self, Refusal>;
+
+    /// Chooses an action. Take all randomness from `rng`, so that matches can be repeated.
+    fn act(
+        &mut self,
+        view: &<Self::Game as Family>::View<'_>,
+        rng: &mut Rng,
+    ) -> <Self::Game as Family>::Action;
+
+    /// Sees how each round, hand or game ended, the last one included.
+    #[inline]
+    fn observe(&mut self, _view: &<Self::Game as Family>::View<'_>, _rng: &mut Rng) {}
+
+    /// Further bots that are this one with other parameters.
+    fn presets() -> Vec<Preset> {
+        Vec::new()
+    }
+}
+
+/// What a bot is told at the start of a match.
+#[non_exhaustive]
+pub struct Setup<'a, B: Bot> {
+    /// The game's settings.
+    pub rules: &'a B::Game,
+    /// The bot's parameters.
+    pub params: &'a B::Params,
+    /// Where the bot sits.
+    pub seat: Seat,
+    pub(crate) cache: &'a Cache,
+}
+
+/// One value per type, kept for as long as an entrant is loaded.
+pub(crate) type Cache = RefCell<Vec<Rc<dyn Any>>>;
+
+impl<B: Bot> Setup<'_, B> {
+    /// Runs `make` the first time that this process asks for a `T`, and shares the value with the
+    /// entrant's later matches in every seat. It must depend on the rules and parameters alone.
+    pub fn cached<T: 'static>(
+        &self,
+        make: impl FnOnce() -> Result<T, Refusal>,
+    ) -> Result<Rc<T>, Refusal> {
+        let known = self.cache.borrow().iter().find_map(|value| value.clone().downcast().ok());
+        if let Some(value) = known {
+            return Ok(value);
+        }
+        let value = Rc::new(make()?);
+        self.cache.borrow_mut().push(value.clone());
+        Ok(value)
+    }
+}

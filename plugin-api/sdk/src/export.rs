@@ -1,0 +1,189 @@
+//! The library's side of the binary interface: wraps a [`Bot`] in the ABI's traits.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use abi_stable::sabi_trait::TD_Opaque;
+use abi_stable::std_types::{RErr, RResult, RSlice, RStr, RString, RVec};
+use arena_abi::{
+    Entry, Export, Factory, FactoryBox, Failure, Player, PlayerBox, Plugin, Reply, Status,
+};
+use arena_games::params::Values;
+use arena_games::{Seed, Word};
+
+use crate::bot::Cache;
+use crate::manifest::{BotInfo, Manifest};
+use crate::{Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, panics};
+
+/// The bots of one crate.
+pub trait Library {
+    /// The crate's version.
+    const VERSION: &'static str;
+
+    /// Every bot and preset.
+    fn bots() -> Vec<Exported>;
+}
+
+/// A bot or preset with its type erased.
+pub struct Exported {
+    info: BotInfo,
+    fixed: Vec<(String, String)>,
+    enter: fn(&Entry<'_>, &Values) -> Result<FactoryBox, Refusal>,
+}
+
+impl Exported {
+    /// A bot and its presets.
+    ///
+    /// # Panics
+    /// If a preset names a parameter that the bot does not have.
+    pub fn all<B: Bot>() -> Vec<Self> {
+        let plain = Preset::new(B::NAME, B::ABOUT);
+        [plain].into_iter().chain(B::presets()).map(Self::new::<B>).collect()
+    }
+
+    fn new<B: Bot>(preset: Preset) -> Self {
+        let Preset { name, about, aliases, games, defaults, fixed } = preset;
+        let mut params = B::Params::specs();
+        for (key, value) in defaults.iter().chain(&fixed) {
+            let param = params.iter_mut().find(|param| param.name == *key);
+            let param = param.unwrap_or_else(|| panic!("`{name}` has no parameter `{key}`"));
+            param.default = Some(value.clone());
+        }
+        params.retain(|param| fixed.iter().all(|(key, _)| *key != param.name));
+        let games = games.unwrap_or_else(|| B::GAMES.iter().map(|&game| game.into()).collect());
+        let info = BotInfo { name, aliases, version: String::new(), about, games, params };
+        Self { info, fixed, enter: Entrant::<B>::enter }
+    }
+}
+
+/// The ABI's root for the library `L`.
+pub struct Root<L>(PhantomData<L>);
+
+impl<L: Library> Export for Root<L> {
+    const PLUGIN: Plugin = Plugin { manifest: manifest::<L>, enter: enter::<L> };
+}
+
+extern "C" fn manifest<L: Library>() -> RResult<RString, Failure> {
+    start_up(|| {
+        let versioned = |bot: Exported| BotInfo { version: L::VERSION.to_owned(), ..bot.info };
+        let manifest = Manifest { bots: L::bots().into_iter().map(versioned).collect() };
+        serde_json::to_string(&manifest).map(RString::from).map_err(Refusal::new)
+    })
+}
+
+extern "C" fn enter<L: Library>(entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
+    start_up(|| {
+        let bot = L::bots().into_iter().find(|bot| bot.info.name == entry.bot.as_str());
+        let bot = bot.ok_or_else(|| Refusal::new(format!("no bot is named `{}`", entry.bot)))?;
+        let given = entry.arguments.iter().map(|given| (given.name.into(), given.value.to_vec()));
+        let fixed = bot.fixed.into_iter().map(|(name, value)| (name, value.into_bytes()));
+        (bot.enter)(entry, &given.chain(fixed).collect())
+    })
+}
+
+/// Runs author's code that may refuse or panic.
+fn start_up<T>(call: impl FnOnce() -> Result<T, Refusal>) -> RResult<T, Failure> {
+    panics::note_locations();
+    let failure = |status, message: String| Failure { status, message: message.into() };
+    panics::contain(call)
+        .map_err(|panic| failure(Status::FAILED, panic))
+        .and_then(|made| made.map_err(|refusal| failure(Status::REFUSED, refusal.to_string())))
+        .into()
+}
+
+struct Entrant<B: Bot> {
+    rules: Rc<B::Game>,
+    params: B::Params,
+    cache: Cache,
+}
+
+impl<B: Bot> Entrant<B> {
+    fn enter(entry: &Entry<'_>, values: &Values) -> Result<FactoryBox, Refusal> {
+        let family = entry.family.as_str();
+        if !B::Game::reads(family) {
+            let written_for = B::Game::NAME;
+            return Err(Refusal::new(format!("it is written for {written_for}, not {family}")));
+        }
+        let rules = Rc::new(B::Game::decode(family, &entry.rules).map_err(Refusal::new)?);
+        let entrant = Self { rules, params: B::Params::read(values)?, cache: Cache::default() };
+        Ok(FactoryBox::from_value(entrant, TD_Opaque))
+    }
+}
+
+impl<B: Bot> Factory for Entrant<B> {
+    fn create(&mut self, seat: u32, seed: &[u64; 4]) -> RResult<PlayerBox, Failure> {
+        start_up(|| {
+            let Self { rules, params, cache } = &*self;
+            let seat = Seat::new(seat as usize);
+            let seated = Seated {
+                bot: Some(B::new(&Setup { rules: &**rules, params, seat, cache })?),
+                rules: rules.clone(),
+                memory: Default::default(),
+                seat,
+                rng: Rng::from_seed(Seed(*seed)),
+                failure: String::new(),
+            };
+            Ok(PlayerBox::from_value(seated, TD_Opaque))
+        })
+    }
+}
+
+struct Seated<B: Bot> {
+    /// `None` once the match is finished.
+    bot: Option<B>,
+    rules: Rc<B::Game>,
+    memory: <B::Game as Family>::Memory,
+    seat: Seat,
+    rng: Rng,
+    failure: String,
+}
+
+impl<B: Bot> Seated<B> {
+    /// Shows the bot a view. `None` means that it failed, and `self.failure` says why.
+    #[inline]
+    fn show<T>(
+        &mut self,
+        words: &[Word],
+        legal: &[[Word; 2]],
+        call: impl FnOnce(&mut B, &<B::Game as Family>::View<'_>, &mut Rng) -> T,
+    ) -> Option<T> {
+        let answer = panics::contain(|| {
+            let view = self.rules.view(&mut self.memory, self.seat, words, Legal::new(legal));
+            view.map(|view| self.bot.as_mut().map(|bot| call(bot, &view, &mut self.rng)))
+        });
+        self.failure = match answer {
+            Ok(Ok(answer)) => return answer,
+            Ok(Err(malformed)) => malformed.to_string(),
+            Err(panic) => panic,
+        };
+        None
+    }
+}
+
+impl<B: Bot> Player for Seated<B> {
+    fn act(&mut self, view: RSlice<'_, u64>, legal: RSlice<'_, [u64; 2]>) -> Reply {
+        match self.show(&view, &legal, |bot, view, rng| bot.act(view, rng).into()) {
+            Some(action) => Reply { status: Status::OK, action: action.0 },
+            None => Reply { status: Status::FAILED, action: 0 },
+        }
+    }
+
+    fn observe(&mut self, view: RSlice<'_, u64>) -> Status {
+        self.show(&view, &[], B::observe).map_or(Status::FAILED, |()| Status::OK)
+    }
+
+    fn finish(&mut self) -> Status {
+        let bot = self.bot.take();
+        let Err(panic) = panics::contain(|| drop(bot)) else { return Status::OK };
+        self.failure = panic;
+        Status::FAILED
+    }
+
+    fn explain(&self) -> RString {
+        self.failure.as_str().into()
+    }
+
+    fn extension(&mut self, id: RStr<'_>, _: RSlice<'_, u8>) -> RResult<RVec<u8>, Failure> {
+        RErr(Failure { status: Status::UNSUPPORTED, message: format!("no `{id}` here").into() })
+    }
+}

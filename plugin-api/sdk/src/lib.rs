@@ -1,0 +1,78 @@
+//! Write a bot for the arena: implement [`Bot`], then name it in [`export_bots!`].
+//!
+//! ```
+//! use arena_sdk::matrix::{COOPERATE, Matrix, Move, View};
+//! use arena_sdk::{Bot, Refusal, Rng, Setup};
+//!
+//! struct Copycat;
+//!
+//! impl Bot for Copycat {
+//!     const NAME: &str = "copycat";
+//!     const ABOUT: &str = "Cooperates, then plays what the opponent last played.";
+//!     const GAMES: &[&str] = &["ipd"];
+//!     type Game = Matrix;
+//!     type Params = ();
+//!
+//!     fn new(_: &Setup<Self>) -> Result<Self, Refusal> {
+//!         Ok(Self)
+//!     }
+//!
+//!     fn act(&mut self, view: &View, _: &mut Rng) -> Move {
+//!         view.last().map_or(COOPERATE, |round| round.theirs)
+//!     }
+//! }
+//!
+//! arena_sdk::export_bots!(Copycat);
+//! ```
+//!
+//! Build the crate as a `cdylib` and pass the library to `arena league`. To test a bot without the
+//! arena, see [`testing`].
+
+mod bot;
+mod export;
+#[doc(hidden)]
+pub mod host;
+#[doc(hidden)]
+pub mod manifest;
+mod panics;
+mod preset;
+pub mod testing;
+
+pub use arena_games::params::{File, Params, Refusal};
+pub use arena_games::text::numbers;
+pub use arena_games::{Action, AnyGame, Family, Legal, Rng, Seat, matrix};
+pub use bot::{Bot, Setup};
+pub use preset::Preset;
+#[doc(inline)]
+pub use {arena_games::choice, private::params};
+
+/// What [`export_bots!`] expands to.
+#[doc(hidden)]
+pub mod private {
+    pub use arena_abi::{LibHeader, header};
+    pub use arena_games::params;
+
+    pub use crate::export::{Exported, Library, Root};
+}
+
+/// Exports the given [`Bot`] types from this crate. Use it once per crate.
+///
+/// It also defines `ARENA_PLUGIN`, which [`testing`] takes.
+#[macro_export]
+macro_rules! export_bots {
+    ($($bot:ty),+ $(,)?) => {
+        /// The bots of this library, as the arena loads them.
+        #[unsafe(export_name = concat!("arena_plugin_v1_", env!("CARGO_CRATE_NAME")))]
+        pub static ARENA_PLUGIN: $crate::private::LibHeader = {
+            struct Bots;
+            impl $crate::private::Library for Bots {
+                const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+
+                fn bots() -> ::std::vec::Vec<$crate::private::Exported> {
+                    [$($crate::private::Exported::all::<$bot>()),+].into_iter().flatten().collect()
+                }
+            }
+            $crate::private::header::<$crate::private::Root<Bots>>()
+        };
+    };
+}

@@ -1,0 +1,113 @@
+//! The JSON in which a library lists its bots. Readers ignore fields that they do not know.
+
+use std::collections::HashSet;
+
+use arena_games::params::{Kind, ParamSpec};
+use arena_games::{Info, Seat, text};
+use serde::{Deserialize, Serialize};
+
+/// Settings of a bot that the host keeps for itself.
+pub const RESERVED_PARAMS: [&str; 2] = ["name", "copies"];
+
+const LONGEST_NAME: usize = 64;
+
+/// A library's bots.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub bots: Vec<BotInfo>,
+}
+
+/// What is known of a bot without running it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BotInfo {
+    pub name: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    #[serde(default)]
+    pub version: String,
+    #[serde(default)]
+    pub about: String,
+    /// Names of games, families or tags.
+    pub games: Vec<String>,
+    #[serde(default)]
+    pub params: Vec<ParamSpec>,
+}
+
+impl Manifest {
+    /// Reads and checks a manifest.
+    pub fn parse(json: &str) -> Result<Self, String> {
+        let manifest: Self = serde_json::from_str(json)
+            .map_err(|error| format!("its list of bots is malformed: {error}"))?;
+        let mut names = HashSet::new();
+        for bot in &manifest.bots {
+            for name in bot.names() {
+                check_name(name, &mut names)?;
+            }
+            bot.check_params().map_err(|reason| format!("bot `{}`: {reason}", bot.name))?;
+        }
+        Ok(manifest)
+    }
+
+    /// Finds a bot by its name or an alias, in any letter case.
+    pub fn find(&self, name: &str) -> Option<&BotInfo> {
+        self.bots.iter().find(|bot| bot.answers_to(name))
+    }
+}
+
+impl BotInfo {
+    /// The name, then the aliases.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.name].into_iter().chain(&self.aliases)
+    }
+
+    /// Whether `typed` is one of the bot's names.
+    pub fn answers_to(&self, typed: &str) -> bool {
+        let typed = text::normalise(typed);
+        self.names().any(|name| text::normalise(name) == typed)
+    }
+
+    /// Whether the bot plays the game, in one seat at least.
+    pub fn plays(&self, game: &Info) -> bool {
+        Seat::all(game.seats()).any(|seat| self.plays_in(game, seat))
+    }
+
+    /// Whether the bot plays the game in `seat`.
+    pub fn plays_in(&self, game: &Info, seat: Seat) -> bool {
+        self.games.iter().any(|name| game.admits(name, seat))
+    }
+
+    fn check_params(&self) -> Result<(), String> {
+        let mut names = HashSet::new();
+        for param in &self.params {
+            check_name(&param.name, &mut names)?;
+            if RESERVED_PARAMS.contains(&text::normalise(&param.name).as_str()) {
+                return Err(format!("the arena keeps the parameter `{}` for itself", param.name));
+            }
+            if let Some(default) = &param.default {
+                let checked = match &param.kind {
+                    // Otherwise a library could make the host read any file for it.
+                    Kind::File => Err("a file cannot have one".to_owned()),
+                    kind => kind.canonical(default),
+                };
+                checked.map_err(|reason| format!("the default of `{}`: {reason}", param.name))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_name(name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
+    let is_typable = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c));
+    if !is_typable || name.chars().count() > LONGEST_NAME {
+        return Err(format!(
+            "the name `{}` must start with a letter or digit, and have at most {LONGEST_NAME} \
+             letters, digits, `-`, `_`, `.` or `+`",
+            text::excerpt(name)
+        ));
+    }
+    if !taken.insert(text::normalise(name)) {
+        return Err(format!("the name `{name}` is used twice"));
+    }
+    Ok(())
+}

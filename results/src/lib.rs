@@ -1,0 +1,15 @@
+//! The league database, and the tables and exports made from it.
+//!
+//! A [`Store`] is one SQLite file. [`Summary::read`] ranks what it holds, and [`render`] prints
+//! that. Nothing here knows a game or a bot.
+
+mod records;
+pub mod render;
+mod store;
+mod summary;
+
+pub use records::{
+    BotId, BotRecord, BotStatus, FaultRecord, League, MatchId, MatchRecord, SeatRecord,
+};
+pub use store::{Error, Problem, Store};
+pub use summary::{FaultNote, Line, PairLine, Summary};

@@ -1,0 +1,127 @@
+//! What a league database holds.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use arena_scoring::Score;
+
+/// A league's settings, and the facts about its game that ranking needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct League {
+    /// The game's name.
+    pub game: String,
+    /// All the game's settings: a file's contents, or else text.
+    pub settings: BTreeMap<String, Vec<u8>>,
+    /// The game as the user named it, for captions.
+    pub title: String,
+    /// What payoffs are averaged over.
+    pub unit: String,
+    /// The buy-in for Dr. Neau's formula, if the game has one.
+    pub buy_in: Option<f64>,
+    /// The source of all chance. It is below 2^63.
+    pub seed: u64,
+    /// Whether each bot also meets itself.
+    pub self_play: bool,
+    /// The time allowed for one call to a bot.
+    pub move_time: Duration,
+    /// The time allowed for loading or constructing a bot.
+    pub startup_time: Duration,
+    /// The faults that a bot may have and stay in.
+    pub max_faults: u32,
+    /// How the league is ranked unless the user says otherwise.
+    pub score: Score,
+    /// The cycles scheduled.
+    pub cycles: u32,
+    /// The matches scheduled in each.
+    pub cycle_size: u32,
+}
+
+/// Names one build of one entrant within a database.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BotId(pub(crate) u32);
+
+/// An entrant, with what is needed to enter it again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BotRecord {
+    /// Its name in the tables.
+    pub label: String,
+    /// A hash of its code, parameters and files.
+    pub identity: String,
+    /// The absolute path of its library. `None` for a shipped bot.
+    pub library: Option<String>,
+    /// Its name in that library.
+    pub name: String,
+    /// Its version in that library.
+    pub version: String,
+    /// The parameters that were given, with files as absolute paths.
+    pub params: Vec<(String, String)>,
+}
+
+/// Whether a stored bot is in the league.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BotStatus {
+    /// It takes part.
+    Active,
+    /// It had too many faults.
+    Disqualified,
+    /// It was left off the roster, or another build took its place.
+    Withdrawn,
+}
+
+/// Names a match within a database. It is written `cycle.number`, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MatchId {
+    /// The cycle.
+    pub cycle: u32,
+    /// Tells apart the matches of a cycle.
+    pub number: u32,
+}
+
+impl std::fmt::Display for MatchId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}.{}", self.cycle, self.number)
+    }
+}
+
+/// A finished match.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MatchRecord {
+    /// Which match it is.
+    pub id: MatchId,
+    /// Whether it belongs to the present schedule. If not, it is kept in case it does again.
+    pub counted: bool,
+    /// The rounds, hands or games played.
+    pub length: u32,
+    /// The actions that the bots chose.
+    pub decisions: u64,
+    /// A checksum of those actions.
+    pub digest: u64,
+    /// In seat order.
+    pub seats: Vec<SeatRecord>,
+}
+
+/// One seat of a finished match.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeatRecord {
+    /// Who sat there.
+    pub bot: BotId,
+    /// The mean payoff per unit. `None` leaves the match out of this bot's figures.
+    pub payoff: Option<f64>,
+    /// One more than the number of seats that did better.
+    pub place: u8,
+    /// Buy-ins paid.
+    pub buy_ins: u32,
+    /// Actions that the rules had to repair.
+    pub repairs: u32,
+    /// Why it forfeited.
+    pub fault: Option<FaultRecord>,
+}
+
+/// A failure that cost a bot a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FaultRecord {
+    /// One word, such as `panic`.
+    pub kind: String,
+    /// The panic message, signal or limit. The bot may have written it.
+    pub detail: String,
+}

@@ -1,0 +1,134 @@
+//! Rows and columns, in every format.
+
+use tabled::builder::Builder;
+use tabled::settings::object::Columns;
+use tabled::settings::{Alignment, Style};
+use textwrap::core::display_width;
+
+use super::{Format, WIDTH, markdown, printable};
+
+/// A column's heading and kind.
+#[derive(Clone, Debug)]
+pub enum Column {
+    /// Anybody's text. It is escaped, and wrapped if the table is too wide.
+    Text(String),
+    /// Figures that we wrote.
+    Figures(String),
+}
+
+impl Column {
+    /// A [`Column::Text`].
+    pub fn text(heading: impl Into<String>) -> Self {
+        Self::Text(heading.into())
+    }
+
+    /// A [`Column::Figures`].
+    pub fn figures(heading: impl Into<String>) -> Self {
+        Self::Figures(heading.into())
+    }
+
+    fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_))
+    }
+}
+
+/// A table.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// The columns.
+    pub columns: Vec<Column>,
+    /// A cell for each column in each.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Grid {
+    /// Prints the grid. JSON has its own shapes, so that format gives a table too.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Table | Format::Json => {
+                let table = self.table(self.fitted()).with(Style::psql()).to_string();
+                table.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+            }
+            Format::Markdown => {
+                format!("{}\n", self.table(self.escaped(markdown)).with(Style::markdown()))
+            }
+            Format::Csv => {
+                let mut writer = csv::Writer::from_writer(Vec::new());
+                for row in self.escaped(spreadsheet_text) {
+                    writer.write_record(row).expect("rows are alike and memory takes any write");
+                }
+                let bytes = writer.into_inner().expect("memory takes any write");
+                String::from_utf8_lossy(&bytes).into_owned()
+            }
+        }
+    }
+
+    /// The headings and then the rows, with all text passed through `escape`.
+    fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let headings = self.columns.iter().map(|(Column::Text(h) | Column::Figures(h))| escape(h));
+        let rows = self.rows.iter().map(|row| {
+            let cells = self.columns.iter().zip(row);
+            cells.map(|(column, cell)| if column.is_text() { escape(cell) } else { cell.clone() })
+        });
+        [headings.collect()].into_iter().chain(rows.map(Iterator::collect)).collect()
+    }
+
+    /// The cells for a terminal. The widest text gives way until the table fits.
+    fn fitted(&self) -> Vec<Vec<String>> {
+        const NARROWEST: usize = 8;
+        const GAP: usize = 3;
+        let mut rows = self.escaped(printable);
+        let widest = |column: usize| rows.iter().map(|row| display_width(&row[column])).max();
+        let mut widths: Vec<usize> =
+            (0..self.columns.len()).map(|column| widest(column).unwrap_or(0).min(WIDTH)).collect();
+        let texts = || (0..self.columns.len()).filter(|&column| self.columns[column].is_text());
+        while widths.iter().map(|width| width + GAP).sum::<usize>() > WIDTH + 1 {
+            match texts().max_by_key(|&column| widths[column]) {
+                Some(column) if widths[column] > NARROWEST => widths[column] -= 1,
+                _ => break,
+            }
+        }
+        for row in &mut rows {
+            texts().for_each(|column| row[column] = textwrap::fill(&row[column], widths[column]));
+        }
+        rows
+    }
+
+    fn table(&self, rows: Vec<Vec<String>>) -> tabled::Table {
+        let mut table = Builder::from(rows).build();
+        for (index, _) in self.columns.iter().enumerate().filter(|(_, column)| !column.is_text()) {
+            table.modify(Columns::one(index), Alignment::right());
+        }
+        table
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn spreadsheet_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grid(text: &str) -> Grid {
+        let columns = vec![Column::text("bot"), Column::figures("score")];
+        Grid { columns, rows: vec![vec![text.to_owned(), "-1".to_owned()]] }
+    }
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(grid("=1+1,\"").render(Format::Csv), "bot,score\n\"'=1+1,\"\"\",-1\n");
+        assert!(grid("<b>|*").render(Format::Markdown).contains(r"| &lt;b&gt;\|\* |"));
+        assert!(grid("\x1b[2J\n").render(Format::Table).contains(r"\u{1b}[2J\n"));
+    }
+
+    #[test]
+    fn long_text_wraps_and_none_is_lost() {
+        let table = grid(&"象".repeat(100)).render(Format::Table);
+        assert!(table.lines().all(|line| display_width(line) <= WIDTH), "{table}");
+        assert_eq!(table.matches('象').count(), 100);
+    }
+}

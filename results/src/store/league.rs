@@ -1,0 +1,124 @@
+//! Reading and writing a league's settings and roster.
+
+use std::time::Duration;
+
+use arena_scoring::Score;
+use rusqlite::{Row, params};
+
+use super::{Error, Problem, Store};
+use crate::{BotId, BotRecord, BotStatus, League};
+
+impl Store {
+    /// The league's settings, or `None` if the file is new.
+    pub fn league(&self) -> Result<Option<League>, Error> {
+        if self.is_blank()? {
+            return Ok(None);
+        }
+        self.run(|db| {
+            let mut settings = db.prepare("SELECT name, value FROM game_settings")?;
+            let settings = settings.query_map([], |row| row.try_into())?;
+            let mut league = db.prepare("SELECT * FROM league")?;
+            let mut rows = league.query([])?;
+            let row = rows.next()?.ok_or(Problem::Damaged("it has no settings".to_owned()))?;
+            let natural = |column| row.get(column).map(i64::cast_unsigned);
+            let score: String = row.get("score")?;
+            Ok(Some(League {
+                game: row.get("game")?,
+                settings: settings.collect::<Result<_, _>>()?,
+                title: row.get("title")?,
+                unit: row.get("unit")?,
+                buy_in: row.get("buy_in")?,
+                seed: natural("seed")?,
+                self_play: row.get("self_play")?,
+                move_time: Duration::from_nanos(natural("move_time_ns")?),
+                startup_time: Duration::from_nanos(natural("startup_time_ns")?),
+                max_faults: row.get("max_faults")?,
+                score: Score::from_name(&score)
+                    .ok_or(Problem::Damaged(format!("score {score}")))?,
+                cycles: row.get("cycles")?,
+                cycle_size: row.get("cycle_size")?,
+            }))
+        })
+    }
+
+    /// Stores the league's settings. Call it within [`Store::transaction`].
+    pub fn set_league(&self, league: &League) -> Result<(), Error> {
+        let nanos = |time: Duration| i64::try_from(time.as_nanos()).unwrap_or(i64::MAX);
+        self.run(|db| {
+            db.execute(
+                "REPLACE INTO league VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![
+                    league.game,
+                    league.title,
+                    league.unit,
+                    league.buy_in,
+                    league.seed.cast_signed(),
+                    league.self_play,
+                    nanos(league.move_time),
+                    nanos(league.startup_time),
+                    league.max_faults,
+                    league.score.name(),
+                    league.cycles,
+                    league.cycle_size,
+                ],
+            )?;
+            for setting in &league.settings {
+                db.execute("INSERT OR IGNORE INTO game_settings VALUES (?, ?)", setting)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The bots that have not been withdrawn, in the order of their labels.
+    pub fn roster(&self) -> Result<Vec<(BotId, BotRecord, BotStatus)>, Error> {
+        self.run(|db| {
+            let query = "SELECT * FROM bots WHERE status != 'withdrawn' ORDER BY label";
+            db.prepare(query)?.query_and_then([], read_bot)?.collect()
+        })
+    }
+
+    /// Makes `bots` the roster and withdraws all others. A bot that was stored before, with the same
+    /// label and identity, gets its old id back. Call it within [`Store::transaction`].
+    pub fn set_roster<'a>(
+        &self,
+        bots: impl Iterator<Item = (&'a BotRecord, BotStatus)>,
+    ) -> Result<Vec<BotId>, Error> {
+        self.run(|db| {
+            db.execute("UPDATE bots SET status = 'withdrawn'", [])?;
+            let mut enrol = db.prepare(
+                "INSERT INTO bots VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)
+                 ON CONFLICT DO UPDATE SET library = ?3, params = ?6, status = ?7 RETURNING id",
+            )?;
+            let enrol = |(bot, status): (&BotRecord, _)| {
+                let BotRecord { label, identity, library, name, version, params } = bot;
+                let params = serde_json::json!(params).to_string();
+                let row = (label, identity, library, name, version, params, status_name(status));
+                Ok(BotId(enrol.query_row(row, |row| row.get(0))?))
+            };
+            bots.map(enrol).collect()
+        })
+    }
+}
+
+fn status_name(status: BotStatus) -> &'static str {
+    match status {
+        BotStatus::Active => "active",
+        BotStatus::Disqualified => "disqualified",
+        BotStatus::Withdrawn => "withdrawn",
+    }
+}
+
+fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
+    let params = serde_json::from_str(&row.get::<_, String>("params")?);
+    let record = BotRecord {
+        label: row.get("label")?,
+        identity: row.get("identity")?,
+        library: row.get("library")?,
+        name: row.get("name")?,
+        version: row.get("version")?,
+        params: params.map_err(|error| Problem::Damaged(error.to_string()))?,
+    };
+    let is_active = row.get::<_, String>("status")? == status_name(BotStatus::Active);
+    let status = if is_active { BotStatus::Active } else { BotStatus::Disqualified };
+    Ok((BotId(row.get("id")?), record, status))
+}

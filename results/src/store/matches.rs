@@ -1,0 +1,125 @@
+//! Reading and writing matches.
+
+use std::ops::RangeInclusive;
+
+use rusqlite::{Row, params};
+
+use super::{Error, Store};
+use crate::{BotId, FaultRecord, MatchId, MatchRecord, SeatRecord};
+
+impl Store {
+    /// Stores all of `matches`, or none. The league must have been stored first.
+    pub fn add_matches(&self, matches: &[MatchRecord]) -> Result<(), Error> {
+        self.run(|db| {
+            let transaction = db.unchecked_transaction()?;
+            // OR FAIL spares SQLite a journal for each statement; the transaction is undone anyway.
+            let mut insert = db.prepare_cached(
+                "INSERT OR FAIL INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            for played in matches {
+                for (index, seat) in (0_u8..).zip(&played.seats) {
+                    insert.execute(params![
+                        played.id.cycle,
+                        played.id.number,
+                        index,
+                        played.counted,
+                        played.length,
+                        played.decisions.cast_signed(),
+                        played.digest.cast_signed(),
+                        seat.bot.0,
+                        seat.payoff,
+                        seat.place,
+                        seat.buy_ins,
+                        seat.repairs,
+                        seat.fault.as_ref().map(|fault| &fault.kind),
+                        seat.fault.as_ref().map(|fault| &fault.detail),
+                    ])?;
+                }
+            }
+            Ok(transaction.commit()?)
+        })
+    }
+
+    /// Moves a match into or out of the present schedule. Call it within [`Store::transaction`].
+    pub fn set_counted(&self, id: MatchId, counted: bool) -> Result<(), Error> {
+        self.run(|db| {
+            let update = "UPDATE seats SET counted = ? WHERE cycle = ? AND number = ?";
+            db.prepare_cached(update)?.execute((counted, id.cycle, id.number))?;
+            Ok(())
+        })
+    }
+
+    /// The last cycle with a stored match, or 0.
+    pub fn last_cycle(&self) -> Result<u32, Error> {
+        let query = "SELECT ifnull(max(cycle), 0) FROM seats";
+        self.run(|db| Ok(db.query_row(query, [], |row| row.get(0))?))
+    }
+
+    /// The number of counted matches, and of leading cycles that have all their `cycle_size`.
+    pub(crate) fn progress(&self, cycle_size: u32) -> Result<(u64, u32), Error> {
+        self.run(|db| {
+            let mut query = db.prepare(
+                "SELECT cycle, count(*) FROM seats WHERE counted AND seat = 0
+                 GROUP BY cycle ORDER BY cycle",
+            )?;
+            let (mut stored, mut whole_cycles) = (0, 0);
+            for row in query.query_map([], |row| <(u32, u32)>::try_from(row))? {
+                let (cycle, count) = row?;
+                stored += u64::from(count);
+                if (cycle, count) == (whole_cycles + 1, cycle_size) {
+                    whole_cycles = cycle;
+                }
+            }
+            Ok((stored, whole_cycles))
+        })
+    }
+
+    /// Shows `visit` every stored match of `cycles`, counted or not, in the order of their ids.
+    pub fn each_match(
+        &self,
+        cycles: RangeInclusive<u32>,
+        mut visit: impl FnMut(&MatchRecord),
+    ) -> Result<(), Error> {
+        self.run(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT * FROM seats WHERE cycle BETWEEN ? AND ? ORDER BY cycle, number, seat",
+            )?;
+            let mut rows = query.query((cycles.start(), cycles.end()))?;
+            let mut current: Option<MatchRecord> = None;
+            while let Some(row) = rows.next()? {
+                match &mut current {
+                    Some(played) if row.get::<_, u8>(2)? > 0 => played.seats.push(read_seat(row)?),
+                    _ => current.replace(read_match(row)?).iter().for_each(&mut visit),
+                }
+            }
+            current.iter().for_each(visit);
+            Ok(())
+        })
+    }
+}
+
+/// Reads a match and its first seat.
+fn read_match(row: &Row<'_>) -> rusqlite::Result<MatchRecord> {
+    let mut seats = Vec::with_capacity(2);
+    seats.push(read_seat(row)?);
+    Ok(MatchRecord {
+        id: MatchId { cycle: row.get(0)?, number: row.get(1)? },
+        counted: row.get(3)?,
+        length: row.get(4)?,
+        decisions: row.get(5).map(i64::cast_unsigned)?,
+        digest: row.get(6).map(i64::cast_unsigned)?,
+        seats,
+    })
+}
+
+fn read_seat(row: &Row<'_>) -> rusqlite::Result<SeatRecord> {
+    let fault = |kind| row.get(13).map(|detail| FaultRecord { kind, detail });
+    Ok(SeatRecord {
+        bot: BotId(row.get(7)?),
+        payoff: row.get(8)?,
+        place: row.get(9)?,
+        buy_ins: row.get(10)?,
+        repairs: row.get(11)?,
+        fault: row.get::<_, Option<String>>(12)?.map(fault).transpose()?,
+    })
+}

@@ -1,0 +1,217 @@
+//! A stored league, ranked.
+
+use std::collections::HashMap;
+
+use arena_scoring::{Score, SeatResult, Tally};
+use serde::Serialize;
+
+use crate::{BotId, BotStatus, Error, FaultRecord, League, MatchId, MatchRecord, Problem, Store};
+
+/// What `league` and `show` print. The JSON has no times or paths, so equal leagues print alike.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    /// The game's name.
+    pub game: String,
+    /// How the bots are ranked.
+    pub score: Score,
+    /// The league's seed.
+    pub seed: u64,
+    /// The cycles scheduled.
+    pub cycles: u32,
+    /// Whether every scheduled match is stored.
+    pub complete: bool,
+    /// The matches behind the standings. In an unfinished league these are its leading whole
+    /// cycles, or all that there is if not even the first is whole.
+    pub matches: u64,
+    /// The matches of the schedule that are stored.
+    pub stored: u64,
+    /// The matches of the whole schedule.
+    pub scheduled: u64,
+    /// The actions chosen in `matches`.
+    pub decisions: u64,
+    /// Best first, with the disqualified last.
+    pub standings: Vec<Line>,
+    /// Both directions of each two-player pairing, and self-play.
+    pub pairs: Vec<PairLine>,
+    /// The game as the user named it.
+    #[serde(skip)]
+    pub title: String,
+    /// What payoffs are averaged over.
+    #[serde(skip)]
+    pub unit: String,
+}
+
+/// One bot's line in the standings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Line {
+    /// Equal scores share a rank.
+    pub rank: usize,
+    /// The bot's label.
+    pub bot: String,
+    /// `None` if no match counts for it.
+    pub score: Option<f64>,
+    /// The lower end of the 95% interval, which needs two whole cycles.
+    pub low: Option<f64>,
+    /// The upper end.
+    pub high: Option<f64>,
+    /// The matches in its score.
+    pub matches: u64,
+    /// Those that it finished first alone.
+    pub wins: u64,
+    /// Those that it forfeited. For a disqualified bot, the limit plus one.
+    pub faults: u64,
+    /// Its actions that the rules had to repair.
+    pub repairs: u64,
+    /// Whether it had too many faults.
+    pub disqualified: bool,
+    /// The first of its faults.
+    #[serde(skip)]
+    pub first_fault: Option<FaultNote>,
+}
+
+/// A fault and the match in which it happened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FaultNote {
+    /// Where.
+    pub id: MatchId,
+    /// What.
+    pub fault: FaultRecord,
+}
+
+/// One bot's result against one opponent.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PairLine {
+    /// Whose result it is.
+    pub bot: String,
+    /// Against whom.
+    pub opponent: String,
+    /// `None` if none of their matches counts for `bot`.
+    pub score: Option<f64>,
+    /// The matches in the score.
+    pub matches: u64,
+}
+
+impl Summary {
+    /// Ranks the league in `store` by `score`, or else by its own.
+    pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
+        store.snapshot(|| {
+            let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
+            let score = score.unwrap_or(league.score);
+            let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
+            let (stored, whole_cycles) = store.progress(league.cycle_size)?;
+            let mut count = Count::new(store, &league, score)?;
+            let last_ranked = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
+            store.each_match(1..=last_ranked, |played| count.add(played, whole_cycles > 0))?;
+            if let Some(id) = count.senseless {
+                return Err(store.error(Problem::Damaged(format!("match {id} makes no sense"))));
+            }
+            let (matches, decisions) = (count.matches, count.decisions);
+            let (standings, pairs) = count.finish();
+            let League { game, seed, cycles, title, unit, .. } = league;
+            Ok(Self {
+                game,
+                score,
+                seed,
+                cycles,
+                complete: stored == scheduled,
+                matches,
+                stored,
+                scheduled,
+                decisions,
+                standings,
+                pairs,
+                title,
+                unit,
+            })
+        })
+    }
+}
+
+/// The totals of one pass over the matches.
+struct Count {
+    tally: Tally,
+    /// The active bots first, so that their positions are their indices in the tally.
+    lines: Vec<Line>,
+    active: usize,
+    positions: HashMap<BotId, usize>,
+    table: Vec<SeatResult>,
+    matches: u64,
+    decisions: u64,
+    senseless: Option<MatchId>,
+}
+
+impl Count {
+    fn new(store: &Store, league: &League, score: Score) -> Result<Self, Error> {
+        let mut roster = store.roster()?;
+        roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
+        let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
+        let positions = roster.iter().map(|(id, ..)| *id).zip(0..).collect();
+        let lines = roster.into_iter().map(|(_, bot, status)| match status {
+            BotStatus::Active => Line { bot: bot.label, ..Line::default() },
+            _ => Line {
+                rank: active + 1,
+                bot: bot.label,
+                faults: u64::from(league.max_faults) + 1,
+                disqualified: true,
+                ..Line::default()
+            },
+        });
+        Ok(Self {
+            tally: Tally::new(active, score, league.buy_in),
+            lines: lines.collect(),
+            active,
+            positions,
+            table: Vec::new(),
+            matches: 0,
+            decisions: 0,
+            senseless: None,
+        })
+    }
+
+    /// Parts of cycles are no samples, so they are all counted as one and give no interval.
+    fn add(&mut self, played: &MatchRecord, is_in_whole_cycle: bool) {
+        self.table.clear();
+        for seat in &played.seats {
+            let Some(&bot) = self.positions.get(&seat.bot) else { continue };
+            let line = &mut self.lines[bot];
+            if let Some(fault) = seat.fault.as_ref().filter(|_| played.counted || line.disqualified)
+            {
+                let note = || FaultNote { id: played.id, fault: fault.clone() };
+                line.first_fault.get_or_insert_with(note);
+            }
+            if played.counted && bot < self.active && seat.buy_ins > 0 {
+                line.faults += u64::from(seat.fault.is_some());
+                line.repairs += u64::from(seat.repairs);
+                let (payoff, place, buy_ins) = (seat.payoff, seat.place, seat.buy_ins);
+                self.table.push(SeatResult { bot, payoff, place, buy_ins });
+            }
+        }
+        if self.table.len() == played.seats.len() {
+            self.tally.add(if is_in_whole_cycle { played.id.cycle } else { 1 }, &self.table);
+            self.matches += 1;
+            self.decisions = self.decisions.saturating_add(played.decisions);
+        } else if played.counted {
+            self.senseless.get_or_insert(played.id);
+        }
+    }
+
+    fn finish(self) -> (Vec<Line>, Vec<PairLine>) {
+        let ranking = self.tally.finish();
+        let ranked = ranking.standings.iter().map(|standing| Line {
+            rank: standing.rank,
+            score: standing.score,
+            low: standing.interval.map(|interval| interval.low),
+            high: standing.interval.map(|interval| interval.high),
+            matches: standing.matches,
+            wins: standing.wins,
+            ..self.lines[standing.bot].clone()
+        });
+        let pairs = ranking.pairs.iter().map(|pair| PairLine {
+            bot: self.lines[pair.bot].bot.clone(),
+            opponent: self.lines[pair.opponent].bot.clone(),
+            score: pair.score,
+            matches: pair.matches,
+        });
+        (ranked.chain(self.lines[self.active..].iter().cloned()).collect(), pairs.collect())
+    }
+}
