@@ -14,6 +14,12 @@ pub(crate) fn fresh() -> Result<u64> {
     getrandom::u64().map(|bits| bits >> 11).map_err(|error| Error::failure("draw a seed", error))
 }
 
+/// A seed for something other than a match. `subject` tells apart those of one `purpose`.
+pub(crate) fn for_purpose(league: u64, purpose: &str, subject: &str) -> Seed {
+    let material = format!("{league} {purpose} {subject}");
+    Seed::from(blake3::derive_key("arena purpose v1", material.as_bytes()))
+}
+
 /// The deal and each seat's own seed, for a match of `cycle` between the bots labelled `lineup`.
 ///
 /// The deal does not depend on the seat order. No seed depends on who else is in the league, and

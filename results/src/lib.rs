@@ -12,4 +12,4 @@ pub use records::{
     BotId, BotRecord, BotStatus, FaultRecord, League, MatchId, MatchRecord, SeatRecord,
 };
 pub use store::{Error, Problem, Store};
-pub use summary::{FaultNote, Line, PairLine, Summary};
+pub use summary::{FaultNote, Line, PairLine, SideLine, Summary};

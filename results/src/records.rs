@@ -16,6 +16,8 @@ pub struct League {
     pub title: String,
     /// What payoffs are averaged over.
     pub unit: String,
+    /// The name of each seat, if the seats are different sides.
+    pub sides: Vec<String>,
     /// The buy-in for Dr. Neau's formula, if the game has one.
     pub buy_in: Option<f64>,
     /// The source of all chance. It is below 2^63.

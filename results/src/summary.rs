@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use arena_scoring::{Score, SeatResult, Tally};
+use arena_scoring::{Score, SeatResult, SideResult, Tally};
 use serde::Serialize;
 
 use crate::{BotId, BotStatus, Error, FaultRecord, League, MatchId, MatchRecord, Problem, Store};
@@ -64,6 +64,12 @@ pub struct Line {
     pub repairs: u64,
     /// Whether it had too many faults.
     pub disqualified: bool,
+    /// What a best response would win against it, in games that can tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exploitability: Option<f64>,
+    /// Its results on each side, in games whose sides differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<SideLine>,
     /// The first of its faults.
     #[serde(skip)]
     pub first_fault: Option<FaultNote>,
@@ -89,6 +95,24 @@ pub struct PairLine {
     pub score: Option<f64>,
     /// The matches in the score.
     pub matches: u64,
+    /// The result on each side, in games whose sides differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<SideLine>,
+}
+
+/// A bot's results on one side.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideLine {
+    /// The side's name.
+    pub side: String,
+    /// `None` if it has no match on this side.
+    pub score: Option<f64>,
+    /// The matches in the score.
+    pub matches: u64,
+    /// Those that it finished first alone.
+    pub wins: u64,
+    /// Those in which another seat did better.
+    pub losses: u64,
 }
 
 impl Summary {
@@ -106,7 +130,7 @@ impl Summary {
                 return Err(store.error(Problem::Damaged(format!("match {id} makes no sense"))));
             }
             let (matches, decisions) = (count.matches, count.decisions);
-            let (standings, pairs) = count.finish();
+            let (standings, pairs) = count.finish(&league.sides);
             let League { game, seed, cycles, title, unit, .. } = league;
             Ok(Self {
                 game,
@@ -146,8 +170,11 @@ impl Count {
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
         let positions = roster.iter().map(|(id, ..)| *id).zip(0..).collect();
-        let lines = roster.into_iter().map(|(_, bot, status)| match status {
-            BotStatus::Active => Line { bot: bot.label, ..Line::default() },
+        let probed = store.exploitabilities()?;
+        let lines = roster.into_iter().map(|(id, bot, status)| match status {
+            BotStatus::Active => {
+                Line { bot: bot.label, exploitability: probed.get(&id).copied(), ..Line::default() }
+            }
             _ => Line {
                 rank: active + 1,
                 bot: bot.label,
@@ -157,7 +184,7 @@ impl Count {
             },
         });
         Ok(Self {
-            tally: Tally::new(active, score, league.buy_in),
+            tally: Tally::new(active, score, league.buy_in).with_sides(league.sides.len()),
             lines: lines.collect(),
             active,
             positions,
@@ -195,8 +222,20 @@ impl Count {
         }
     }
 
-    fn finish(self) -> (Vec<Line>, Vec<PairLine>) {
+    fn finish(self, side_names: &[String]) -> (Vec<Line>, Vec<PairLine>) {
         let ranking = self.tally.finish();
+        let sides = |sides: &[SideResult]| {
+            let named = side_names.iter().cloned().zip(sides);
+            named
+                .map(|(side, &SideResult { score, matches, wins, losses })| SideLine {
+                    side,
+                    score,
+                    matches,
+                    wins,
+                    losses,
+                })
+                .collect()
+        };
         let ranked = ranking.standings.iter().map(|standing| Line {
             rank: standing.rank,
             score: standing.score,
@@ -204,6 +243,7 @@ impl Count {
             high: standing.interval.map(|interval| interval.high),
             matches: standing.matches,
             wins: standing.wins,
+            sides: sides(&standing.sides),
             ..self.lines[standing.bot].clone()
         });
         let pairs = ranking.pairs.iter().map(|pair| PairLine {
@@ -211,6 +251,7 @@ impl Count {
             opponent: self.lines[pair.opponent].bot.clone(),
             score: pair.score,
             matches: pair.matches,
+            sides: sides(&pair.sides),
         });
         (ranked.chain(self.lines[self.active..].iter().cloned()).collect(), pairs.collect())
     }

@@ -6,8 +6,10 @@
 mod estimate;
 mod mean;
 mod score;
+mod side;
 mod tally;
 
 pub use estimate::Interval;
 pub use score::{Score, neau_points};
+pub use side::SideResult;
 pub use tally::{Pair, Ranking, SeatResult, Standing, Tally};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::estimate::Estimate;
 use crate::mean::Mean;
-use crate::{Interval, Score};
+use crate::side::SideTotals;
+use crate::{Interval, Score, SideResult};
 
 /// The buy-in of a game that has none.
 const DEFAULT_BUY_IN: f64 = 1000.0;
@@ -27,6 +28,10 @@ impl SeatResult {
     pub(crate) fn tied(&self, table: &[Self]) -> usize {
         table.iter().filter(|other| other.place == self.place).count()
     }
+
+    pub(crate) fn has_won(&self, table: &[Self]) -> bool {
+        self.payoff.is_some() && self.place == 1 && self.tied(table) == 1
+    }
 }
 
 /// One line of a ranking.
@@ -44,6 +49,8 @@ pub struct Standing {
     pub matches: u64,
     /// The matches that it finished first alone, self-play aside.
     pub wins: u64,
+    /// By seat, if [`Tally::with_sides`] asked for that.
+    pub sides: Vec<SideResult>,
 }
 
 /// One bot's result against one opponent in two-player matches.
@@ -57,6 +64,8 @@ pub struct Pair {
     pub score: Option<f64>,
     /// The matches in the score.
     pub matches: u64,
+    /// By the seat of `bot`, if [`Tally::with_sides`] asked for that.
+    pub sides: Vec<SideResult>,
 }
 
 /// A league's outcome.
@@ -77,6 +86,9 @@ pub struct Tally {
     estimates: Vec<Estimate>,
     wins: Vec<u64>,
     pairs: BTreeMap<(usize, usize), Mean>,
+    side_count: usize,
+    /// By bot and opponent, where `None` stands for all opponents.
+    sides: BTreeMap<(usize, Option<usize>), Vec<SideTotals>>,
 }
 
 impl Tally {
@@ -89,7 +101,14 @@ impl Tally {
             estimates: vec![Estimate::default(); bots],
             wins: vec![0; bots],
             pairs: BTreeMap::new(),
+            side_count: 0,
+            sides: BTreeMap::new(),
         }
+    }
+
+    /// Also keeps the results of each of the first `count` seats apart.
+    pub fn with_sides(self, count: usize) -> Self {
+        Self { side_count: count, ..self }
     }
 
     /// Adds one match. All the matches of a cycle must come together.
@@ -100,6 +119,15 @@ impl Tally {
         }
         let (score, buy_in) = (self.score, self.buy_in);
         let worth = |seat| score.of(seat, table, buy_in);
+        let opponent = |index: usize| (table.len() == 2).then(|| table[1 - index].bot);
+        for (index, seat) in table.iter().enumerate().take(self.side_count) {
+            let Some(worth) = worth(seat) else { continue };
+            for against in [None].into_iter().chain(opponent(index).map(Some)) {
+                let blank = || vec![SideTotals::default(); self.side_count];
+                self.sides.entry((seat.bot, against)).or_insert_with(blank)[index]
+                    .add(worth, seat, table);
+            }
+        }
         if let [first, second] = table
             && first.bot == second.bot
         {
@@ -107,10 +135,8 @@ impl Tally {
             return self.credit(first.bot, Some(first.bot), both.reduce(f64::midpoint));
         }
         for (index, seat) in table.iter().enumerate() {
-            let opponent = (table.len() == 2).then(|| table[1 - index].bot);
-            self.credit(seat.bot, opponent, worth(seat));
-            let has_won = seat.payoff.is_some() && seat.place == 1 && seat.tied(table) == 1;
-            self.wins[seat.bot] += u64::from(has_won);
+            self.credit(seat.bot, opponent(index), worth(seat));
+            self.wins[seat.bot] += u64::from(seat.has_won(table));
         }
     }
 
@@ -126,6 +152,9 @@ impl Tally {
     /// Ranks the bots.
     pub fn finish(mut self) -> Ranking {
         self.estimates.iter_mut().for_each(Estimate::end_cycle);
+        let blank = vec![SideTotals::default(); self.side_count];
+        let sides =
+            |key| self.sides.get(&key).unwrap_or(&blank).iter().map(SideTotals::result).collect();
         let standing = |(bot, estimate): (usize, &Estimate)| Standing {
             bot,
             rank: 0,
@@ -133,6 +162,7 @@ impl Tally {
             interval: estimate.interval(),
             matches: estimate.mean().count(),
             wins: self.wins[bot],
+            sides: sides((bot, None)),
         };
         let mut standings: Vec<_> = self.estimates.iter().enumerate().map(standing).collect();
         // Scores that differ only by rounding in the payoffs are a tie.
@@ -148,6 +178,7 @@ impl Tally {
             opponent,
             score: mean.value(),
             matches: mean.count(),
+            sides: sides((bot, Some(opponent))),
         };
         Ranking { standings, pairs: self.pairs.into_iter().map(pair).collect() }
     }

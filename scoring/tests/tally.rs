@@ -1,7 +1,7 @@
 //! Scores and intervals against published values and simulation.
 
 use arena_games::Rng;
-use arena_scoring::{Ranking, Score, SeatResult, Standing, Tally, neau_points};
+use arena_scoring::{Ranking, Score, SeatResult, SideResult, Standing, Tally, neau_points};
 
 fn seat(bot: usize, payoff: f64, place: u8) -> SeatResult {
     SeatResult { bot, payoff: Some(payoff), place, buy_ins: 1 }
@@ -89,8 +89,38 @@ fn self_play_is_one_match_and_no_win() {
     let mut tally = Tally::new(2, Score::Payoff, None);
     tally.add(1, &[seat(1, 4.0, 1), seat(1, 1.0, 2)]);
     let ranking = tally.finish();
-    let played =
-        Standing { bot: 1, rank: 1, score: Some(2.5), interval: None, matches: 1, wins: 0 };
-    let idle = Standing { bot: 0, rank: 2, score: None, interval: None, matches: 0, wins: 0 };
+    let played = Standing {
+        bot: 1,
+        rank: 1,
+        score: Some(2.5),
+        interval: None,
+        matches: 1,
+        wins: 0,
+        sides: vec![],
+    };
+    let idle = Standing {
+        bot: 0,
+        rank: 2,
+        score: None,
+        interval: None,
+        matches: 0,
+        wins: 0,
+        sides: vec![],
+    };
     assert_eq!(ranking.standings, [played, idle]);
+}
+
+#[test]
+fn sides_are_counted_apart() {
+    let mut tally = Tally::new(3, Score::Payoff, None).with_sides(2);
+    tally.add(1, &[seat(0, 1.0, 1), seat(1, -1.0, 2)]);
+    tally.add(1, &[seat(0, 0.0, 1), seat(2, 0.0, 1)]);
+    tally.add(1, &[seat(1, 1.0, 1), seat(0, -1.0, 2)]);
+    let ranking = tally.finish();
+    let figures = |sides: &[SideResult]| -> Vec<_> {
+        sides.iter().map(|side| (side.score, side.matches, side.wins, side.losses)).collect()
+    };
+    assert_eq!(figures(&line(&ranking, 0).sides), [(Some(0.5), 2, 1, 0), (Some(-1.0), 1, 0, 1)]);
+    let against_2 = ranking.pairs.iter().find(|pair| (pair.bot, pair.opponent) == (0, 2)).unwrap();
+    assert_eq!(figures(&against_2.sides), [(Some(0.0), 1, 0, 0), (None, 0, 0, 0)]);
 }

@@ -18,7 +18,7 @@ use crate::cli::{Cli, Command, LeagueArgs};
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::input::{self, Typed};
-use crate::league::{Run, terms};
+use crate::league::{self, Run, terms};
 use crate::league_file::LeagueFile;
 use crate::roster::{self, Entrant, Known, Recruiter};
 use crate::{interrupt, output};
@@ -146,7 +146,8 @@ impl Request {
         let headcount = entrants.len();
         let entrants = roster::vet(entrants, &self.game, headcount, terms::limits(league))?;
 
-        let seats = self.game.build(entrants.len())?.info().seats();
+        let game = self.game.build(entrants.len())?;
+        let seats = game.info().seats();
         if league.self_play && seats != 2 {
             return Err(Error::input(
                 "--self-play is for two seats; enter a bot with copies= instead",
@@ -157,6 +158,10 @@ impl Request {
             return Err(Error::input(format!(
                 "{name} needs at least {seats} bots, and {given} entered"
             )));
+        }
+        let all: Vec<_> = (0..entrants.len()).collect();
+        if league::schedule(league, game.info(), &entrants, &all).cycle_size() == 0 {
+            return Err(Error::input("these bots all play the same side, so none can meet"));
         }
         Ok(entrants)
     }

@@ -39,6 +39,14 @@ pub(super) fn run(args: &PlayArgs) -> Result<()> {
             "{name} has {needed} seats, and {given} entered: {names}"
         )));
     }
+    for (seat, bot) in Seat::all(seats.len()).zip(&seats) {
+        if bot.is_some_and(|bot| !bots[bot].source.plays_in(game.info(), seat)) {
+            let (name, sides) = (&names[seat.index()], text::join(&game.info().sides));
+            return Err(Error::input(format!(
+                "{name} does not play that side; the seats are {sides}"
+            )));
+        }
+    }
     let venue = roster::venue(&choice, seats.len(), &bots);
     if roster::vet(bots.clone(), &choice, seats.len(), limits)?.len() < bots.len() {
         return Err(Error::input("a seat is left empty"));

@@ -4,8 +4,10 @@ mod desk;
 mod discipline;
 mod pass;
 mod plan;
+mod probe;
 pub(crate) mod terms;
 
+use arena_games::Info;
 use arena_results::render::count;
 use arena_results::{BotStatus, League, Store};
 use desk::Desk;
@@ -15,9 +17,9 @@ use plan::Plan;
 
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
-use crate::output;
 use crate::roster::{self, Entrant};
 use crate::schedule::Schedule;
+use crate::{output, seeds};
 
 /// One run of a league.
 pub(crate) struct Run<'a> {
@@ -54,7 +56,7 @@ impl Run<'_> {
         let active: Vec<_> =
             (0..statuses.len()).filter(|&bot| statuses[bot] == BotStatus::Active).collect();
         let game = self.game.build(active.len())?;
-        let schedule = Schedule::new(&active, game.info().seats(), self.league.self_play);
+        let schedule = schedule(&self.league, game.info(), self.roster, &active);
         self.league.cycle_size = schedule.cycle_size();
         let (store, league) = (&*self.store, &self.league);
 
@@ -67,9 +69,6 @@ impl Run<'_> {
             plan.reconcile(store, &mut discipline).map(|stored| (ids, stored))
         })?;
         let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
-        if stored == scheduled {
-            return Ok(discipline.offender());
-        }
 
         let pass = Pass {
             game: game.as_ref(),
@@ -79,12 +78,32 @@ impl Run<'_> {
             labels: self.roster.iter().map(Entrant::label).collect(),
             ids: &ids,
         };
-        let bar = output::progress_bar(stored, scheduled, "matches");
-        let desk =
-            Desk::new(self.store, Plan::new(schedule, league.cycles, &ids), discipline, &bar);
-        pool.broadcast(|_| pass.work(&desk));
-        self.played += bar.position() - stored;
-        bar.finish_and_clear();
-        desk.close()
+        let offender = if stored == scheduled {
+            discipline.offender()
+        } else {
+            let bar = output::progress_bar(stored, scheduled, "matches");
+            let plan = Plan::new(schedule, league.cycles, &ids);
+            let desk = Desk::new(self.store, plan, discipline, &bar);
+            pool.broadcast(|_| pass.work(&desk));
+            self.played += bar.position() - stored;
+            bar.finish_and_clear();
+            desk.close()?
+        };
+        if offender.is_none() {
+            probe::probe_missing(&pass, &active, self.store, pool)?;
+        }
+        Ok(offender)
     }
+}
+
+/// The schedule of the bots at the positions `active` in `roster`.
+pub(crate) fn schedule(
+    league: &League,
+    game: &Info,
+    roster: &[Entrant],
+    active: &[usize],
+) -> Schedule {
+    let plays = |bot: usize, seat| roster[bot].source.plays_in(game, seat);
+    let seed = seeds::for_purpose(league.seed, "tables", "");
+    Schedule::new(active, game.seats(), league.self_play, plays, seed)
 }

@@ -54,6 +54,7 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
         title: game.title.clone(),
         unit: info.unit.to_owned(),
+        sides: info.sides.clone(),
         buy_in: info.buy_in,
         seed: seeds::fresh()?,
         self_play: false,

@@ -90,7 +90,12 @@ impl Entrant {
             version: info.version.clone(),
             params,
         };
-        let source = BotSource { code: bot.library.code.clone(), name: info.name.clone(), values };
+        let source = BotSource {
+            code: bot.library.code.clone(),
+            name: info.name.clone(),
+            games: info.games.clone(),
+            values,
+        };
         Ok(Self { record, source, is_optional: false, _library: bot.library.clone() })
     }
 

@@ -155,8 +155,8 @@ pub(crate) fn vet(
     headcount: usize,
     limits: Limits,
 ) -> Result<Vec<Entrant>> {
-    let seats = game.build(headcount)?.info().seats();
-    let refusals = worker::refusals(&venue(game, headcount, &entrants), seats, limits)?;
+    let built = game.build(headcount)?;
+    let refusals = worker::refusals(&venue(game, headcount, &entrants), built.info(), limits)?;
     let mut willing = Vec::new();
     for (entrant, refusal) in entrants.into_iter().zip(refusals) {
         match refusal {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind, Player};
-use arena_games::{Action, Legal, Rng, Seat, Seed, Word};
+use arena_games::{Action, Info, Legal, Rng, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 
 use super::process::{Lost, Process};
@@ -25,12 +25,12 @@ pub(crate) fn describe(code: &Code, startup_time: Duration) -> Result<Result<Str
     })
 }
 
-/// Tries each bot in each seat, and returns its reason if it refuses. A bot that fails instead is
+/// Tries each bot in each of its seats, and returns its reason if it refuses. A bot that fails instead is
 /// let through, to have its faults in the league.
-pub(crate) fn refusals(venue: &Venue, seats: usize, limits: Limits) -> Result<Vec<Option<String>>> {
+pub(crate) fn refusals(venue: &Venue, game: &Info, limits: Limits) -> Result<Vec<Option<String>>> {
     let mut worker = None;
-    let mut try_bot = |bot| {
-        for seat in Seat::all(seats) {
+    let mut try_bot = |bot: usize| {
+        for seat in Seat::all(game.seats()).filter(|&seat| venue.bots[bot].plays_in(game, seat)) {
             let mut process =
                 worker.take().map_or_else(|| Process::open(venue.clone(), limits), Ok)?;
             let sit = Request::Sit { bot, seat, seed: Rng::new(0).seed() };
@@ -51,6 +51,22 @@ pub(crate) fn refusals(venue: &Venue, seats: usize, limits: Limits) -> Result<Ve
     (0..venue.bots.len()).map(&mut try_bot).collect()
 }
 
+/// Asks the game how exploitable `bot` is. The inner error is the bot's.
+pub(crate) fn probe(
+    venue: &Venue,
+    limits: Limits,
+    bot: usize,
+    seed: Seed,
+) -> Result<Result<Option<f64>, Fault>> {
+    let mut process = Process::open(venue.only(bot), limits)?;
+    match process.ask(&Request::Probe { bot: 0, seed }) {
+        Ok(Reply::Probed(found)) => Ok(Ok(found)),
+        Ok(Reply::Fault(fault)) | Err(Lost::Fault(fault)) => Ok(Err(fault)),
+        Ok(_) => Ok(Err(process.confused())),
+        Err(Lost::Stop(error)) => Err(error),
+    }
+}
+
 /// A player alone in a fresh process, so that whatever goes wrong there is its own doing.
 ///
 /// What stops the whole command reaches the referee as a fault and is left in `stop`. The caller
@@ -68,9 +84,8 @@ impl<'a> Remote<'a> {
         seat: Seat,
         stop: &'a OnceCell<Error>,
     ) -> Result<Self, Fault> {
-        let bots = vec![venue.bots[bot].clone()];
-        let alone = Venue { game: venue.game.clone(), entrants: venue.entrants, bots };
-        let process = Process::open(alone, limits).map_err(|error| Self::abandon(stop, error))?;
+        let process =
+            Process::open(venue.only(bot), limits).map_err(|error| Self::abandon(stop, error))?;
         let mut remote = Self { process, stop };
         remote.tell(&Request::Sit { bot: 0, seat, seed })?;
         Ok(remote)

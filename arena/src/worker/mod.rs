@@ -11,7 +11,7 @@ mod runner;
 mod serve;
 mod stopwatch;
 
-pub(crate) use apart::{Remote, describe, refusals};
+pub(crate) use apart::{Remote, describe, probe, refusals};
 pub(crate) use protocol::{BotSource, Job, Limits, Venue};
 pub(crate) use runner::Runner;
 pub(crate) use serve::serve;

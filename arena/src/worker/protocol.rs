@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arena_games::params::Values;
 use arena_games::referee::{Fault, Verdict};
-use arena_games::{Action, Seat, Seed, Word};
+use arena_games::{Action, Info, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,15 @@ pub(crate) struct Limits {
 pub(crate) struct BotSource {
     pub(crate) code: Code,
     pub(crate) name: String,
+    /// As in its manifest.
+    pub(crate) games: Vec<String>,
     pub(crate) values: Values,
+}
+
+impl BotSource {
+    pub(crate) fn plays_in(&self, game: &Info, seat: Seat) -> bool {
+        self.games.iter().any(|name| game.admits(name, seat))
+    }
 }
 
 /// A game and the bots that may be asked to play it.
@@ -34,6 +42,17 @@ pub(crate) struct Venue {
     /// What the game is built for. Disqualified bots stay in `bots` but do not count here.
     pub(crate) entrants: usize,
     pub(crate) bots: Vec<BotSource>,
+}
+
+impl Venue {
+    /// The same game with one of the bots, which is then at position 0.
+    pub(super) fn only(&self, bot: usize) -> Self {
+        Self {
+            game: self.game.clone(),
+            entrants: self.entrants,
+            bots: vec![self.bots[bot].clone()],
+        }
+    }
 }
 
 /// One match to play.
@@ -53,6 +72,11 @@ pub(super) enum Request {
     Open(Venue),
     /// Answered by [`Reply::Played`].
     Play(Vec<Job>),
+    /// Answered by [`Reply::Probed`].
+    Probe {
+        bot: usize,
+        seed: Seed,
+    },
     /// Seats one bot in a match that the supervisor referees.
     Sit {
         bot: usize,
@@ -75,6 +99,8 @@ pub(super) enum Reply {
     Manifest(String),
     /// The verdicts of the first jobs, at least one. A worker stops when its time slice is over.
     Played(Vec<Verdict>),
+    /// `None` if the game cannot measure exploitability.
+    Probed(Option<f64>),
     Acted(Action),
     NoStart(NoStart),
     Fault(Fault),

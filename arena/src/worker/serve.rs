@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::referee::{self, Fault, FaultKind, Player, Verdict};
 use arena_games::{Action, Game, Journal, Legal, Seat, Seed, Word};
 use arena_sdk::host::{Entrant, NoStart, Seated};
 
@@ -78,6 +78,11 @@ impl Worker<'_> {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
                 Reply::Played(play(game, &mut self.bots, &jobs, self.beacon)?)
             }
+            Request::Probe { bot, seed } => {
+                let game = self.game.as_deref().ok_or(TOO_EARLY)?;
+                let found = probe(game, &mut self.bots[bot], seed, self.beacon);
+                found.map_or_else(Reply::Fault, Reply::Probed)
+            }
             Request::Sit { bot, seat, seed } => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
                 let seated = self.bots[bot].sit(game, seat, seed, self.beacon)?;
@@ -119,6 +124,18 @@ fn play(
     Ok(verdicts)
 }
 
+fn probe(
+    game: &dyn Game,
+    bot: &mut Bot,
+    seed: Seed,
+    beacon: &Beacon,
+) -> Result<Option<f64>, Fault> {
+    game.exploitability(seed, &mut |seat, seed| {
+        let loaded = bot.sit(game, seat, seed, beacon);
+        Ok(Box::new(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??))
+    })
+}
+
 /// An entrant, which is loaded when it first plays.
 struct Bot {
     source: BotSource,
@@ -138,7 +155,7 @@ impl Bot {
         let entrant = match &mut self.ready {
             Some(entrant) => entrant,
             None => {
-                let BotSource { code, name, values } = &self.source;
+                let BotSource { code, name, values, .. } = &self.source;
                 let plugin = code.load().map_err(|reason| format!("`{name}`: {reason}"))?;
                 match plugin.enter(name, values, game.info().family, game.rules()) {
                     Ok(entrant) => self.ready.insert(entrant),

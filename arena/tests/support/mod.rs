@@ -43,7 +43,11 @@ pub(crate) struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -116,5 +120,14 @@ impl Folder {
     pub(crate) fn refuses(&self, arguments: &str, reason: &str) {
         let ran = self.run(arguments);
         assert!(ran.status == Some(2) && ran.stderr.contains(reason), "arena {arguments}: {ran:?}");
+    }
+}
+
+impl Folder {
+    /// A folder that holds the library of misbehaving bots as `rogue.so`.
+    pub(crate) fn with_rogue() -> Self {
+        let folder = Self::new();
+        folder.copy(&built("examples/librogue.so"), "rogue.so");
+        folder
     }
 }

@@ -7,18 +7,22 @@ use arena_scoring::Score;
 use super::{Column, Format, Grid, WIDTH, count, json, paragraph};
 use crate::{Line, Summary};
 
+/// More would not fit a terminal. JSON and CSV have them all.
+const MOST_SIDES_SHOWN: usize = 3;
+
 /// The ranked table. As JSON, the whole summary.
 pub fn standings(summary: &Summary, format: Format) -> String {
     match format {
         Format::Json => json(summary),
         Format::Csv => exact_grid(summary).render(format),
         Format::Table | Format::Markdown => {
-            paragraph(&caption(summary), format) + &rounded_grid(summary).render(format)
+            caption(summary).map(|line| paragraph(&line, format)).concat()
+                + &rounded_grid(summary).render(format)
         }
     }
 }
 
-fn caption(summary: &Summary) -> String {
+fn caption(summary: &Summary) -> [String; 2] {
     let Summary { title, unit, seed, .. } = summary;
     let measure = match summary.score {
         Score::Payoff => format!("mean payoff per {unit}"),
@@ -28,44 +32,97 @@ fn caption(summary: &Summary) -> String {
     let extent = if summary.complete {
         format!("{matches} in {}", count(summary.cycles.into(), "cycle", "cycles"))
     } else {
-        format!("unfinished: {matches} of {}", count(summary.scheduled, "", "").trim_end())
+        format!("Unfinished: {matches} of {}", count(summary.scheduled, "", "").trim_end())
     };
-    format!("{title}: {measure}; {extent}; seed {seed}")
+    [format!("{title}, by {measure}"), format!("{extent}, seed {seed}")]
+}
+
+/// Builds a grid of the standings, a column at a time.
+struct Columns<'a> {
+    lines: &'a [Line],
+    grid: Grid,
+}
+
+impl<'a> Columns<'a> {
+    fn of(summary: &'a Summary) -> Self {
+        let rows = vec![Vec::new(); summary.standings.len()];
+        Self { lines: &summary.standings, grid: Grid { columns: Vec::new(), rows } }
+    }
+
+    fn add<T: ToString>(&mut self, column: Column, cell: impl Fn(&Line) -> T) {
+        self.grid.columns.push(column);
+        for (row, line) in self.grid.rows.iter_mut().zip(self.lines) {
+            row.push(cell(line).to_string());
+        }
+    }
+
+    fn figures<T: ToString>(&mut self, heading: &str, cell: impl Fn(&Line) -> T) {
+        self.add(Column::figures(heading), cell);
+    }
+
+    fn any(&self, holds: impl Fn(&Line) -> bool) -> bool {
+        self.lines.iter().any(holds)
+    }
+
+    fn sides(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let sides = self.lines.first().into_iter().flat_map(|line| &line.sides);
+        sides.map(|side| side.side.as_str()).enumerate()
+    }
 }
 
 fn exact_grid(summary: &Summary) -> Grid {
-    let figures = ["score", "low", "high", "matches", "wins", "faults", "repairs", "disqualified"];
-    let mut columns = vec![Column::figures("rank"), Column::text("bot")];
-    columns.extend(figures.map(Column::figures));
-    let row = |line: &Line| {
-        let mut row = vec![line.rank.to_string(), line.bot.clone()];
-        row.extend([line.score, line.low, line.high].map(exact));
-        row.extend([line.matches, line.wins, line.faults, line.repairs].map(|n| n.to_string()));
-        row.push(line.disqualified.to_string());
-        row
-    };
-    Grid { columns, rows: summary.standings.iter().map(row).collect() }
+    let mut columns = Columns::of(summary);
+    columns.figures("rank", |line| line.rank);
+    columns.add(Column::text("bot"), |line| line.bot.clone());
+    columns.figures("score", |line| exact(line.score));
+    columns.figures("low", |line| exact(line.low));
+    columns.figures("high", |line| exact(line.high));
+    columns.figures("matches", |line| line.matches);
+    columns.figures("wins", |line| line.wins);
+    columns.figures("faults", |line| line.faults);
+    columns.figures("repairs", |line| line.repairs);
+    columns.figures("disqualified", |line| line.disqualified);
+    if columns.any(|line| line.exploitability.is_some()) {
+        columns.figures("exploitability", |line| exact(line.exploitability));
+    }
+    for (index, side) in columns.sides() {
+        columns.figures(&format!("score as {side}"), |line| exact(side_score(line, index)));
+    }
+    columns.grid
 }
 
+/// Columns that would say nothing are left out, to leave room for the labels.
 fn rounded_grid(summary: &Summary) -> Grid {
     let decimals = decimals(summary.standings.iter().filter_map(|line| line.score), 4);
-    let has_repairs = summary.standings.iter().any(|line| line.repairs > 0);
-    let mut columns = vec![Column::figures("#"), Column::text("Bot")];
-    columns.extend(["Score", "95% ±", "Matches", "Wins", "Faults"].map(Column::figures));
-    columns.extend(has_repairs.then(|| Column::figures("Repairs")));
-    let row = |line: &Line| {
-        let margin = line.high.zip(line.low).map(|(high, low)| (high - low) / 2.0);
-        let (rank, bot) = if line.disqualified {
-            ("-".to_owned(), format!("{} (disqualified)", line.bot))
-        } else {
-            (line.rank.to_string(), line.bot.clone())
-        };
-        let mut row = vec![rank, bot, rounded(line.score, decimals), rounded(margin, decimals)];
-        row.extend([line.matches, line.wins, line.faults].map(|number| number.to_string()));
-        row.extend(has_repairs.then(|| line.repairs.to_string()));
-        row
-    };
-    Grid { columns, rows: summary.standings.iter().map(row).collect() }
+    let mut columns = Columns::of(summary);
+    columns.figures("#", |line| if line.disqualified { "-".into() } else { line.rank.to_string() });
+    columns.add(Column::text("Bot"), |line| {
+        format!("{}{}", line.bot, if line.disqualified { " (disqualified)" } else { "" })
+    });
+    columns.figures("Score", |line| rounded(line.score, decimals));
+    columns.figures("95% ±", |line| {
+        rounded(line.high.zip(line.low).map(|(high, low)| (high - low) / 2.0), decimals)
+    });
+    for (index, side) in columns.sides().take(MOST_SIDES_SHOWN) {
+        let heading: String = format!("As {side}").chars().take(12).collect();
+        columns.figures(&heading, |line| rounded(side_score(line, index), decimals));
+    }
+    if columns.any(|line| line.exploitability.is_some()) {
+        columns.figures("Exploitable", |line| rounded(line.exploitability, decimals));
+    }
+    columns.figures("Matches", |line| line.matches);
+    columns.figures("Wins", |line| line.wins);
+    if columns.any(|line| line.repairs > 0) {
+        columns.figures("Repairs", |line| line.repairs);
+    }
+    if columns.any(|line| line.faults > 0) {
+        columns.figures("Faults", |line| line.faults);
+    }
+    columns.grid
+}
+
+fn side_score(line: &Line, side: usize) -> Option<f64> {
+    line.sides.get(side)?.score
 }
 
 /// Each bot's score (a row) against each opponent (a column), in the order of the standings. For a

@@ -1,9 +1,11 @@
 //! Reading and writing a league's settings and roster.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use arena_scoring::Score;
 use rusqlite::{Row, params};
+use serde::de::DeserializeOwned;
 
 use super::{Error, Problem, Store};
 use crate::{BotId, BotRecord, BotStatus, League};
@@ -27,6 +29,7 @@ impl Store {
                 settings: settings.collect::<Result<_, _>>()?,
                 title: row.get("title")?,
                 unit: row.get("unit")?,
+                sides: read_json(row, "sides")?,
                 buy_in: row.get("buy_in")?,
                 seed: natural("seed")?,
                 self_play: row.get("self_play")?,
@@ -46,11 +49,12 @@ impl Store {
         let nanos = |time: Duration| i64::try_from(time.as_nanos()).unwrap_or(i64::MAX);
         self.run(|db| {
             db.execute(
-                "REPLACE INTO league VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO league VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     league.game,
                     league.title,
                     league.unit,
+                    serde_json::json!(league.sides).to_string(),
                     league.buy_in,
                     league.seed.cast_signed(),
                     league.self_play,
@@ -98,6 +102,21 @@ impl Store {
             bots.map(enrol).collect()
         })
     }
+
+    /// What a best response would win against each bot that has been probed.
+    pub fn exploitabilities(&self) -> Result<HashMap<BotId, f64>, Error> {
+        self.run(|db| {
+            let read = |row: &Row<'_>| Ok((BotId(row.get(0)?), row.get(1)?));
+            db.prepare("SELECT * FROM probes")?.query_and_then([], read)?.collect()
+        })
+    }
+
+    /// Stores the result of probing a bot.
+    pub fn set_exploitability(&self, bot: BotId, figure: f64) -> Result<(), Error> {
+        self.run(|db| {
+            Ok(db.execute("REPLACE INTO probes VALUES (?, ?)", (bot.0, figure)).map(drop)?)
+        })
+    }
 }
 
 fn status_name(status: BotStatus) -> &'static str {
@@ -109,16 +128,20 @@ fn status_name(status: BotStatus) -> &'static str {
 }
 
 fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
-    let params = serde_json::from_str(&row.get::<_, String>("params")?);
     let record = BotRecord {
         label: row.get("label")?,
         identity: row.get("identity")?,
         library: row.get("library")?,
         name: row.get("name")?,
         version: row.get("version")?,
-        params: params.map_err(|error| Problem::Damaged(error.to_string()))?,
+        params: read_json(row, "params")?,
     };
     let is_active = row.get::<_, String>("status")? == status_name(BotStatus::Active);
     let status = if is_active { BotStatus::Active } else { BotStatus::Disqualified };
     Ok((BotId(row.get("id")?), record, status))
+}
+
+fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> Result<T, Problem> {
+    serde_json::from_str(&row.get::<_, String>(column)?)
+        .map_err(|why| Problem::Damaged(why.to_string()))
 }

@@ -5,6 +5,7 @@ CREATE TABLE league (
     game            TEXT NOT NULL,
     title           TEXT NOT NULL,
     unit            TEXT NOT NULL,
+    sides           TEXT NOT NULL, -- JSON: [name, ...]
     buy_in          REAL,
     seed            INTEGER NOT NULL,
     self_play       INTEGER NOT NULL,
@@ -31,6 +32,11 @@ CREATE TABLE bots (
     params   TEXT NOT NULL, -- JSON: [[key, value], ...]
     status   TEXT NOT NULL CHECK (status IN ('active', 'disqualified', 'withdrawn')),
     UNIQUE (label, identity)
+);
+
+CREATE TABLE probes (
+    bot            INTEGER PRIMARY KEY,
+    exploitability REAL NOT NULL
 );
 
 -- One row per seat of each match. The match's own figures are repeated in its rows: one table,
@@ -60,8 +66,8 @@ UNION ALL SELECT 'seed', seed FROM league
 UNION ALL SELECT 'cycles', cycles FROM league;
 
 CREATE VIEW entrants AS
-SELECT label AS bot, status, name, version, library, params, identity
-FROM bots WHERE status != 'withdrawn';
+SELECT label AS bot, status, name, version, library, params, identity, exploitability
+FROM bots LEFT JOIN probes ON probes.bot = bots.id WHERE status != 'withdrawn';
 
 CREATE VIEW matches AS
 SELECT cycle, number, length, decisions, printf('%016x', digest) AS digest
