@@ -49,6 +49,14 @@ Examples:
   arena show contest.db --crosstable --format csv")]
     Show(ShowArgs),
 
+    /// Show a stored match move by move, or check poker hand histories
+    #[command(after_help = "\
+Examples:
+  arena replay contest.db 3.12
+  arena replay poker.db 1.1 --history hands.phhs
+  arena replay hands.phhs --format json")]
+    Replay(ReplayArgs),
+
     /// List the games and bots, with their parameters
     #[command(after_help = "\
 Examples:
@@ -62,7 +70,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   arena play ipd:rounds=10 tft prober
-  arena play rps:rounds=5 human biased")]
+  arena play rps:rounds=5 human biased
+  arena play holdem human smart fuzzy --decisions mine.jsonl")]
     Play(PlayArgs),
 }
 
@@ -123,6 +132,23 @@ pub(crate) struct ShowArgs {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct ReplayArgs {
+    /// A league database, or hand histories (.phh or .phhs)
+    pub(crate) file: PathBuf,
+
+    /// A match as CYCLE.NUMBER [default: the first], or a hand [default: all]
+    #[arg(value_name = "MATCH")]
+    pub(crate) which: Option<String>,
+
+    /// Write the match to a new file, as PHH (.phhs) for holdem
+    #[arg(long, value_name = "FILE")]
+    pub(crate) history: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) output: FormatArgs,
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct ListArgs {
     /// A game, a bot or a library [default: everything]
     pub(crate) name: Option<String>,
@@ -150,6 +176,14 @@ pub(crate) struct PlayArgs {
     /// Meet the luck of this cycle of a league with the same seed
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub(crate) cycle: u32,
+
+    /// Write the match to a new file, as PHH (.phhs) for holdem
+    #[arg(long, value_name = "FILE")]
+    pub(crate) history: Option<PathBuf>,
+
+    /// Add each of the person's decisions, with its view, to a JSON Lines file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) decisions: Option<PathBuf>,
 
     #[command(flatten)]
     pub(crate) limits: LimitArgs,

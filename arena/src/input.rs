@@ -92,3 +92,13 @@ pub(crate) fn absolute(path: &Path) -> Result<String> {
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
+
+/// The line of `source`, from 1, at which a TOML error starts.
+pub(crate) fn line_of(source: &str, error: &toml::de::Error) -> usize {
+    line_at(source, error.span().map_or(0, |span| span.start))
+}
+
+/// The line of `source`, from 1, that holds the byte at `offset`.
+pub(crate) fn line_at(source: &str, offset: usize) -> usize {
+    1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}

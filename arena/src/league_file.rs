@@ -26,19 +26,16 @@ pub(crate) struct LeagueFile {
 impl LeagueFile {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let source = text::decode(&input::read(path, LARGEST_FILE_MIB)?);
-        let place = |offset: usize| {
-            let line = 1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            format!("{}:{line}", path.display())
-        };
+        let place = |line: usize| format!("{}:{line}", path.display());
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source).map_err(|error| {
-            Error::input(error.message()).at(place(error.span().map_or(0, |span| span.start)))
+            Error::input(error.message()).at(place(input::line_of(&source, &error)))
         })?;
         let command = LeagueArgs::augment_args(Command::new("league"));
         let base = path.parent().unwrap_or(Path::new(""));
         let mut file = Self::default();
         let mut seen = Vec::new();
         for (key, value) in table {
-            let origin = place(key.span().start);
+            let origin = place(input::line_at(&source, key.span().start));
             let key = text::normalise(key.get_ref());
             let typed =
                 Typed { text: String::new(), base: base.into(), origin: Some(origin.clone()) };

@@ -1,7 +1,9 @@
 //! The two streams: results on stdout, and everything else on stderr.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use arena_results::render::printable;
@@ -56,8 +58,39 @@ pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
 }
 
 /// A path as it must be typed in a shell.
-pub(crate) fn quoted(path: &std::path::Path) -> String {
+pub(crate) fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
     shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
+}
+
+/// A file that the user asked for. Each line is written at once, so Ctrl-C loses none.
+pub(crate) struct OutFile {
+    file: File,
+    path: PathBuf,
+}
+
+impl OutFile {
+    /// Refuses a file that has something in it.
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+            return Err(
+                Error::input("it exists already; remove it or name another").at(path.display())
+            );
+        }
+        Self::append(path)
+    }
+
+    pub(crate) fn append(path: &Path) -> Result<Self> {
+        let file = File::options().append(true).create(true).open(path);
+        Ok(Self {
+            file: file.map_err(|why| Error::input(why).at(path.display()))?,
+            path: path.into(),
+        })
+    }
+
+    pub(crate) fn write_line(&self, line: &str) -> Result<()> {
+        let written = (&self.file).write_all(format!("{line}\n").as_bytes());
+        written.map_err(|error| Error::failure(&format!("write {}", self.path.display()), error))
+    }
 }

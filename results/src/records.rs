@@ -85,6 +85,18 @@ impl std::fmt::Display for MatchId {
     }
 }
 
+impl std::str::FromStr for MatchId {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let parse = || {
+            let (cycle, number) = typed.trim().split_once('.')?;
+            Some(Self { cycle: cycle.parse().ok()?, number: number.parse().ok()? })
+        };
+        parse().ok_or_else(|| format!("`{typed}` is not a match; write CYCLE.NUMBER, as in 1.1"))
+    }
+}
+
 /// A finished match.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MatchRecord {

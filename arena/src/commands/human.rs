@@ -8,7 +8,7 @@ use arena_games::{Action, Game, Legal, Seat, Word, text};
 use arena_results::render::{Format, paragraph, printable};
 
 use crate::error::{Error, Result};
-use crate::output;
+use crate::output::{self, OutFile};
 use crate::worker::Remote;
 
 const LONGEST_LINE: u64 = 4096;
@@ -17,6 +17,8 @@ pub(super) struct Human<'a> {
     pub(super) game: &'a dyn Game,
     pub(super) seat: Seat,
     pub(super) names: &'a [String],
+    /// Where each decision is saved, as a line of JSON.
+    pub(super) log: Option<&'a OutFile>,
     /// As for [`Remote`].
     pub(super) stop: &'a OnceCell<Error>,
 }
@@ -31,7 +33,7 @@ impl Human<'_> {
             output::print(&format!("{}> ", printable(&self.names[self.seat.index()])))?;
             let line = read_line()?;
             match self.game.parse_action(self.seat, view, legal, &line) {
-                Ok(action) => return Ok(action),
+                Ok(action) => return self.save(view, legal, action).map(|()| action),
                 Err(_) if line.is_empty() => {}
                 Err(_) if ["q", "quit", "exit"].contains(&text::normalise(&line).as_str()) => {
                     return Err(Error::Left);
@@ -44,6 +46,18 @@ impl Human<'_> {
                 }
             }
         }
+    }
+
+    fn save(&self, view: &[Word], legal: Legal<'_>, action: Action) -> Result<()> {
+        let Some(log) = self.log else { return Ok(()) };
+        let Self { game, seat, names, .. } = *self;
+        let seen =
+            game.view_as_json(seat, view).map_err(|why| Error::failure("save the view", why))?;
+        let decision = serde_json::json!({
+            "family": game.info().family, "player": names[seat.index()], "seat": seat, "view": seen,
+            "offer": game.offer(seat, view, legal), "action": game.format_action(seat, view, action),
+        });
+        log.write_line(&decision.to_string())
     }
 }
 

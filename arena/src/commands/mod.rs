@@ -4,7 +4,9 @@ mod human;
 mod league;
 mod list;
 mod play;
+mod replay;
 mod show;
+mod table;
 
 use std::ffi::OsString;
 
@@ -18,6 +20,7 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
     match Cli::parse_from(arguments).command {
         Command::League(args) => league::run(args, arguments),
         Command::Show(args) => show::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
     }

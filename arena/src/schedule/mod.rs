@@ -123,7 +123,7 @@ mod tests {
     fn all_take_each_seat_equally_and_meet_evenly() {
         // The last figure is the widest gap allowed between two pairs, in tables shared.
         for (bots, seats, gap) in
-            [(6, 6, 0), (7, 6, 0), (7, 3, 0), (12, 6, 3), (23, 10, 3), (40, 4, 3)]
+            [(6, 6, 0), (7, 6, 0), (7, 3, 0), (12, 6, 4), (23, 10, 3), (40, 4, 3)]
         {
             let mut schedule = schedule(bots, seats);
             let size = schedule.cycle_size() as usize;

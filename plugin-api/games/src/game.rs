@@ -179,6 +179,16 @@ pub trait Game: Send + Sync {
     /// Draws what `seat` sees, for a person. `names` has one entry per seat.
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed>;
 
+    /// The same as data, for programs.
+    fn view_as_json(&self, _seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
+        Ok(view.into())
+    }
+
+    /// The extension of the standard file in which the game can record a match, if it has one.
+    fn record_format(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Writes a legal action in the game's notation.
     fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String;
 

@@ -8,6 +8,7 @@
 pub mod catalog;
 mod family;
 mod game;
+pub mod holdem;
 mod journal;
 pub mod matrix;
 pub mod params;

@@ -1,0 +1,230 @@
+//! The betting of one hand, by the Poker TDA's rules (2024). It knows nothing of cards.
+
+use super::{BySeat, Chips, Deed, Play, Seats, Street};
+
+/// What is posted before the cards are dealt. A player who cannot cover it posts what is left.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Forced {
+    pub(super) antes: BySeat<Chips>,
+    /// Whether the antes all go to the main pot, whoever could pay how much, as a big-blind ante
+    /// does. Otherwise they are cut into side pots like any other chips.
+    pub(super) antes_are_dead: bool,
+    pub(super) blinds: BySeat<Chips>,
+    /// The seat after which the betting starts.
+    pub(super) big_blind: usize,
+    pub(super) min_bet: Chips,
+}
+
+/// One seat's chips.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stake {
+    pub(super) stack: Chips,
+    /// Put in on this street.
+    pub(super) bet: Chips,
+    /// Put in during this hand.
+    pub(super) wager: Chips,
+    /// The part of the wager that is a dead ante.
+    pub(super) dead: Chips,
+    /// The level after its latest action on this street.
+    acted_at: Chips,
+}
+
+/// What the player to act may do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Options {
+    pub(super) stack: Chips,
+    pub(super) bet: Chips,
+    /// What calling adds. At 0 it is a check.
+    pub(super) call: Chips,
+    /// The least and the greatest total of a raise; both 0 if raising is not allowed.
+    pub(super) raise: [Chips; 2],
+}
+
+impl Options {
+    /// The legal play that comes of offering to add `chips`.
+    #[inline]
+    pub(super) fn amount(self, chips: Chips) -> Play {
+        let total = self.bet + chips.min(self.stack);
+        match self.raise {
+            _ if chips < self.call => Play::Fold,
+            [least, _] if least > 0 && total >= least => Play::RaiseTo(total),
+            _ => Play::Call,
+        }
+    }
+
+    /// The legal play that stands for `play`, which is itself if it is legal.
+    #[inline]
+    pub(super) fn repair(self, play: Play) -> Play {
+        match play {
+            Play::Call => Play::Call,
+            Play::Fold => self.amount(0),
+            Play::RaiseTo(total) => self.amount(total.saturating_sub(self.bet)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Betting {
+    pub(super) stakes: BySeat<Stake>,
+    pub(super) button: usize,
+    pub(super) street: Street,
+    pub(super) dealt_in: Seats,
+    pub(super) unfolded: Seats,
+    /// The total to match on this street.
+    pub(super) level: Chips,
+    /// The smallest full raise.
+    pub(super) step: Chips,
+    pub(super) pot: Chips,
+    min_bet: Chips,
+    /// The unfolded seats that are not all-in.
+    able: Seats,
+    acted: Seats,
+    /// The seat after which the next turn is looked for.
+    latest: usize,
+    /// The two largest values of `stack + bet` among the unfolded.
+    deepest: [Chips; 2],
+}
+
+impl Betting {
+    /// Seats with no chips sit out.
+    #[inline]
+    pub(super) fn new(stacks: &[Chips], button: usize, forced: &Forced) -> Self {
+        let dealt_in: Seats = (0..stacks.len()).filter(|&seat| stacks[seat] > 0).collect();
+        let mut betting = Self {
+            stakes: BySeat::default(),
+            button,
+            street: Street::Preflop,
+            dealt_in,
+            unfolded: dealt_in,
+            // A short big blind does not lower the price of a call.
+            level: forced.blinds[forced.big_blind],
+            step: forced.min_bet,
+            pot: 0,
+            min_bet: forced.min_bet,
+            able: dealt_in,
+            acted: Seats::default(),
+            latest: forced.big_blind,
+            deepest: [0; 2],
+        };
+        for seat in dealt_in.iter() {
+            let ante = forced.antes[seat].min(stacks[seat]);
+            let dead = if forced.antes_are_dead { ante } else { 0 };
+            let stack = stacks[seat] - ante;
+            betting.stakes[seat] = Stake { stack, bet: 0, wager: ante, dead, acted_at: 0 };
+            betting.pot += ante;
+            betting.pay(seat, forced.blinds[seat].min(stack));
+        }
+        betting.find_deepest();
+        betting
+    }
+
+    /// Whose turn it is. `None` once the street is over.
+    #[inline]
+    pub(super) fn to_act(&self) -> Option<usize> {
+        self.able.clockwise_after(self.latest).find(|&seat| {
+            let reach = self.reach(seat);
+            self.level.min(reach) > self.stakes[seat].bet
+                || (!self.acted.contains(seat) && reach > self.level)
+        })
+    }
+
+    #[inline]
+    pub(super) fn options(&self, seat: usize) -> Options {
+        let Stake { stack, bet, acted_at, .. } = self.stakes[seat];
+        let (reach, all) = (self.reach(seat), stack + bet);
+        let to_match = if self.able.has_several() { self.level } else { self.level.min(reach) };
+        // Short all-ins reopen the betting only once they add up to a full raise.
+        let is_open = !self.acted.contains(seat) || self.level - acted_at >= self.step;
+        let may_raise = is_open && all > self.level && reach > self.level;
+        let raise = if may_raise { [all.min(self.level + self.step), all] } else { [0; 2] };
+        Options { stack, bet, call: stack.min(to_match - bet), raise }
+    }
+
+    /// Makes a play that `options` allow, and returns what it was and the chips that it added.
+    #[inline]
+    pub(super) fn play(&mut self, seat: usize, options: Options, play: Play) -> (Deed, Chips) {
+        let (deed, chips) = match play {
+            Play::Fold => {
+                self.unfolded = self.unfolded.without(seat);
+                self.able = self.able.without(seat);
+                self.find_deepest();
+                (Deed::Fold, 0)
+            }
+            Play::Call => (if options.call == 0 { Deed::Check } else { Deed::Call }, options.call),
+            Play::RaiseTo(total) => {
+                let deed = if self.level == 0 { Deed::Bet } else { Deed::Raise };
+                self.step = self.step.max(total - self.level);
+                self.level = total;
+                (deed, total - options.bet)
+            }
+        };
+        self.pay(seat, chips);
+        self.stakes[seat].acted_at = self.level;
+        self.acted = self.acted.with(seat);
+        self.latest = seat;
+        (deed, chips)
+    }
+
+    /// Whether more than one player is left in the hand.
+    #[inline]
+    pub(super) fn is_contested(&self) -> bool {
+        self.unfolded.has_several()
+    }
+
+    /// Whether two players still have chips to bet against each other.
+    pub(super) fn can_go_on(&self) -> bool {
+        self.able.has_several()
+    }
+
+    /// Whether all the opponents of `seat` are all-in, while it is not.
+    pub(super) fn is_last_with_chips(&self, seat: usize) -> bool {
+        self.is_contested() && self.able.contains(seat) && !self.can_go_on()
+    }
+
+    /// The street that follows this one, unless the hand ends with it.
+    #[inline]
+    pub(super) fn next_street(&self) -> Option<Street> {
+        self.street.next().filter(|_| self.is_contested())
+    }
+
+    #[inline]
+    pub(super) fn begin_street(&mut self, street: Street) {
+        self.stakes.iter_mut().for_each(|stake| stake.bet = 0);
+        (self.street, self.level, self.step) = (street, 0, self.min_bet);
+        (self.acted, self.latest) = (Seats::default(), self.button);
+        self.find_deepest();
+    }
+
+    #[inline]
+    fn pay(&mut self, seat: usize, chips: Chips) {
+        let stake = &mut self.stakes[seat];
+        stake.stack -= chips;
+        stake.bet += chips;
+        stake.wager += chips;
+        self.pot += chips;
+        if stake.stack == 0 {
+            self.able = self.able.without(seat);
+        }
+    }
+
+    /// The most that any opponent of an unfolded `seat` could have in on this street.
+    #[inline]
+    fn reach(&self, seat: usize) -> Chips {
+        let own = self.stakes[seat].stack + self.stakes[seat].bet;
+        self.deepest[usize::from(own == self.deepest[0])]
+    }
+
+    #[inline]
+    fn find_deepest(&mut self) {
+        let depths =
+            self.unfolded.iter().map(|seat| self.stakes[seat].stack + self.stakes[seat].bet);
+        self.deepest = two_largest(depths);
+    }
+}
+
+/// The largest first, and 0 for each that is missing.
+#[inline]
+pub(super) fn two_largest(amounts: impl Iterator<Item = Chips>) -> [Chips; 2] {
+    amounts
+        .fold([0; 2], |[first, second], amount| [first.max(amount), second.max(first.min(amount))])
+}

@@ -1,0 +1,66 @@
+//! The commentary on a hand.
+
+use super::betting::Betting;
+use super::play::Hand;
+use super::pots::Award;
+use super::{Cards, Chips, Deed, Event};
+use crate::{Audience, Journal, Seat};
+
+#[inline]
+pub(super) fn opening(hand: &Hand, journal: &mut Journal<'_>) {
+    let Hand { number, blinds, betting, .. } = hand;
+    journal.tell(Audience::All, |names| {
+        let ante = if blinds.ante > 0 { format!(", ante {}", blinds.ante) } else { String::new() };
+        let heading = format!("\nHand {number}: blinds {}/{}{ante}\n", blinds.small, blinds.big);
+        heading + &seating(betting, &hand.starting_stacks, names).join("\n")
+    });
+    for seat in betting.dealt_in.clockwise_after(betting.button) {
+        journal.tell(Audience::Only(Seat::new(seat)), |names| hole(&names[seat], hand.holes[seat]));
+    }
+}
+
+/// A line for each player, after the forced bets.
+pub(super) fn seating(
+    betting: &Betting,
+    starting_stacks: &[Chips],
+    names: &[String],
+) -> Vec<String> {
+    let line = |seat: usize| {
+        let button = if seat == betting.button { " and the button" } else { "" };
+        let posts = match betting.stakes[seat].wager {
+            0 => String::new(),
+            chips => format!(", posts {chips}"),
+        };
+        format!("  {} has {}{button}{posts}", names[seat], starting_stacks[seat])
+    };
+    betting.dealt_in.clockwise_after(betting.button).map(line).collect()
+}
+
+pub(super) fn hole(name: &str, cards: Cards) -> String {
+    format!("  {name} is dealt {cards:#}")
+}
+
+pub(super) fn street(betting: &Betting, board: Cards) -> String {
+    format!("{:?}: {board:#} (pot {})", betting.street, betting.pot)
+}
+
+pub(super) fn action(event: Event, betting: &Betting, names: &[String]) -> String {
+    let stake = betting.stakes[event.seat.index()];
+    let what = match event.deed {
+        Deed::Fold => "folds".to_owned(),
+        Deed::Check => "checks".to_owned(),
+        Deed::Call => format!("calls {}", event.chips),
+        Deed::Bet => format!("bets {}", stake.bet),
+        Deed::Raise => format!("raises to {}", stake.bet),
+    };
+    let all_in = if stake.stack == 0 { ", all-in" } else { "" };
+    format!("  {} {what}{all_in}", names[event.seat.index()])
+}
+
+pub(super) fn award(Award { seat, chips, pot }: Award, names: &[String]) -> String {
+    match pot {
+        None => format!("  {} takes back {chips}", names[seat]),
+        Some(0) => format!("  {} wins {chips}", names[seat]),
+        Some(side) => format!("  {} wins {chips} from side pot {side}", names[seat]),
+    }
+}

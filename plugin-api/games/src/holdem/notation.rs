@@ -1,0 +1,176 @@
+//! Hold'em as the host and a person meet it: its facts, its picture and the words for its actions.
+
+use std::fmt;
+
+use super::play::Match;
+use super::{Chips, HandValue, Holdem, Mode, Play, Status, View};
+use crate::{
+    Action, Bounds, Family, Game, Illegal, Info, Legal, Malformed, Measure, Seat, Seed, State,
+    Word, text,
+};
+
+pub(super) struct Table {
+    rules: Holdem,
+    words: Vec<Word>,
+    info: Info,
+}
+
+impl Table {
+    pub(super) fn new(rules: Holdem) -> Self {
+        let buy_ins = 1 + rules.rebuys + u32::from(rules.add_on.is_some());
+        let at_stake = rules.stack as f64 * f64::from(buy_ins);
+        let bounds = Bounds { worst: -at_stake, best: at_stake * (rules.seats - 1) as f64 };
+        let (unit, measure) = match rules.mode {
+            Mode::Tournament => ("tournament", Measure::Places),
+            Mode::Cash => ("hand", Measure::Payoff),
+        };
+        let info = Info {
+            family: Holdem::NAME,
+            tags: Vec::new(),
+            bounds: vec![bounds; rules.seats],
+            sides: Vec::new(),
+            zero_sum: true,
+            unit,
+            measure,
+            buy_in: Some(rules.stack as f64),
+            cycles: 25,
+        };
+        Self { words: rules.encode(), rules, info }
+    }
+
+    fn view<'a>(&self, seat: Seat, words: &'a [Word]) -> Result<View<'a>, Malformed> {
+        View::new(words, seat, self.rules.seats)
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fold => write!(f, "fold"),
+            Self::Call => write!(f, "call"),
+            Self::RaiseTo(total) => write!(f, "raise {total}"),
+        }
+    }
+}
+
+impl Game for Table {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn rules(&self) -> &[Word] {
+        &self.words
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        Box::new(Match::new(&self.rules, deal))
+    }
+
+    fn draw(&self, seat: Seat, words: &[Word], names: &[String]) -> Result<String, Malformed> {
+        const WIDEST_NAME: usize = 30;
+        let view = self.view(seat, words)?;
+        let (hole, board) = (view.hole(), view.board());
+        let width =
+            names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
+        let rule = format!("+{}", "-".repeat(width + 36));
+        let shown = if board.is_empty() { "none yet".to_owned() } else { format!("{board:#}") };
+        let mut lines = vec![rule.clone(), format!("| Board: {shown}    Pot: {}", view.pot())];
+        lines.push(format!("|   {:width$} {:>8} {:>8}", "", "stack", "bet"));
+        let mut players: Vec<_> =
+            view.players().filter(|player| player.status() != Status::Out).collect();
+        players.sort_by_key(|player| view.position(player.seat()));
+        for player in players {
+            let marker = if player.seat() == seat { '>' } else { ' ' };
+            let button = if player.seat() == view.button() { "  button" } else { "" };
+            let status = match player.status() {
+                Status::Folded => "  folded",
+                Status::AllIn => "  all-in",
+                Status::Active | Status::Out => "",
+            };
+            let (name, stack, bet) = (&names[player.seat().index()], player.stack(), player.bet());
+            lines.push(format!(
+                "| {marker} {name:width$.width$} {stack:>8} {bet:>8}{button}{status}"
+            ));
+        }
+        lines.push(format!("| You hold {hole:#}: {}", HandValue::of(&hole, &board).category()));
+        lines.push(rule);
+        Ok(lines.join("\n"))
+    }
+
+    fn view_as_json(&self, seat: Seat, words: &[Word]) -> Result<serde_json::Value, Malformed> {
+        Ok(serde_json::json!(self.view(seat, words)?))
+    }
+
+    fn format_action(&self, seat: Seat, words: &[Word], action: Action) -> String {
+        match Play::decode(action) {
+            Some(Play::Call) if self.view(seat, words).is_ok_and(|view| view.call() == 0) => {
+                "check".into()
+            }
+            Some(play) => play.to_string(),
+            None => action.0.to_string(),
+        }
+    }
+
+    fn offer(&self, seat: Seat, words: &[Word], _: Legal<'_>) -> Vec<String> {
+        let Ok(view) = self.view(seat, words) else { return Vec::new() };
+        let mut offer = match view.call() {
+            0 => vec!["check".to_owned()],
+            chips => vec!["fold".to_owned(), format!("call {chips}")],
+        };
+        if let Some((least, most)) = view.raise_range().map(std::ops::RangeInclusive::into_inner) {
+            offer.extend((least < most).then(|| format!("raise N (to {least}-{most})")));
+            offer.push("all-in".to_owned());
+        }
+        offer
+    }
+
+    fn parse_action(
+        &self,
+        seat: Seat,
+        words: &[Word],
+        _: Legal<'_>,
+        typed: &str,
+    ) -> Result<Action, Illegal> {
+        let view = self.view(seat, words).map_err(|malformed| Illegal(malformed.to_string()))?;
+        parse(&view, typed).map(Action::from).map_err(Illegal)
+    }
+
+    fn record_format(&self) -> Option<&'static str> {
+        Some("phhs")
+    }
+}
+
+/// Reads a verb or its beginning, then any amount. Nothing that would cost chips is guessed.
+fn parse(view: &View<'_>, typed: &str) -> Result<Play, String> {
+    let typed = text::normalise(typed);
+    let (words, digits) =
+        typed.split_at(typed.find(|c: char| c.is_ascii_digit()).unwrap_or(typed.len()));
+    let amount = (!digits.is_empty()).then(|| digits.parse::<Chips>()).transpose();
+    let amount = amount
+        .map_err(|_| format!("`{}` is not a whole number of chips", text::excerpt(digits)))?;
+    let verbs = ["fold", "check", "call", "bet", "raise", "all-in"];
+    let verb = match words.trim().trim_end_matches(" to") {
+        "c" => "call",
+        "allin" | "all in" => "all-in",
+        verb => verbs[text::complete(verb, &verbs)?],
+    };
+    let call = view.call();
+    match (verb, amount, view.raise_range()) {
+        ("fold", None, _) if call == 0 => Err("there is nothing to call, so check".to_owned()),
+        ("fold", None, _) => Ok(Play::Fold),
+        ("check", None, _) if call > 0 => Err(format!("it costs {call} to call")),
+        ("check" | "call", None, _) => Ok(Play::Call),
+        ("call", Some(chips), _) if chips == call => Ok(Play::Call),
+        ("all-in", None, None) if call == view.me().stack() => Ok(Play::Call),
+        ("all-in", None, Some(range)) => Ok(Play::RaiseTo(*range.end())),
+        ("bet" | "raise", Some(total), Some(range)) if range.contains(&total) => {
+            Ok(Play::RaiseTo(total))
+        }
+        ("bet" | "raise", _, Some(range)) => {
+            let (least, most) = range.into_inner();
+            Err(format!("give a total from {least} to {most}, as in `{verb} {least}`"))
+        }
+        ("bet" | "raise" | "all-in", _, None) => Err("raising is not allowed here".to_owned()),
+        _ => Err(format!("`{verb}` takes no amount")),
+    }
+}

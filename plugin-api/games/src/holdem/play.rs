@@ -1,0 +1,288 @@
+//! A match of hold'em: hand after hand, with the button, rebuys and finishing places.
+
+use super::betting::{Betting, Forced, Options};
+use super::pots;
+use super::sheet::Sheet;
+use super::strength::{Board, Dealer};
+use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
+use crate::{
+    Action, Applied, Audience, Illegal, Journal, Legal, Rng, Seat, SeatOutcome, Seed, State, Step,
+    Word,
+};
+
+/// The hand being played, or the one that has just ended.
+pub(super) struct Hand {
+    pub(super) number: u32,
+    pub(super) blinds: Blinds,
+    pub(super) forced: Forced,
+    pub(super) starting_stacks: BySeat<Chips>,
+    pub(super) holes: BySeat<Cards>,
+    /// All five, dealt or not.
+    pub(super) board: [Card; 5],
+    pub(super) betting: Betting,
+}
+
+impl Hand {
+    #[inline]
+    pub(super) fn board_so_far(&self) -> Cards {
+        Cards::of(&self.board[..self.betting.street.board_size()])
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Acting(usize),
+    /// The seats that have yet to see how the hand ended.
+    Showing(Seats),
+}
+
+pub(super) struct Match<'a> {
+    rules: &'a Holdem,
+    rng: Rng,
+    dealer: Dealer,
+    hand: Hand,
+    phase: Phase,
+    options: Options,
+    legal: [[Word; 2]; 3],
+    sheet: Sheet,
+    /// Between hands.
+    stacks: BySeat<Chips>,
+    buy_ins: BySeat<u32>,
+    rebuys_left: BySeat<u32>,
+    /// In a cash game, the winnings so far.
+    net: BySeat<i64>,
+    /// For those who are out: the hand in which they fell, and their stack when it began.
+    exits: BySeat<Option<(u32, Chips)>>,
+}
+
+impl<'a> Match<'a> {
+    pub(super) fn new(rules: &'a Holdem, deal: Seed) -> Self {
+        let mut rng = Rng::from_seed(deal);
+        let stacks = std::array::from_fn(|seat| if seat < rules.seats { rules.stack } else { 0 });
+        // A hand 0 that is never played, from which the button moves on.
+        let hand = Hand {
+            number: 0,
+            blinds: rules.blinds(1),
+            forced: Forced::default(),
+            starting_stacks: stacks,
+            holes: BySeat::default(),
+            board: Default::default(),
+            betting: Betting::new(&stacks, rng.below(rules.seats), &Forced::default()),
+        };
+        Self {
+            rules,
+            rng,
+            dealer: Dealer::new(),
+            hand,
+            phase: Phase::Showing(Seats::default()),
+            options: Options::default(),
+            legal: [[0; 2], [1; 2], [0; 2]],
+            sheet: Sheet::new(rules.seats),
+            stacks,
+            buy_ins: [1; _],
+            rebuys_left: [rules.rebuys; _],
+            net: BySeat::default(),
+            exits: BySeat::default(),
+        }
+    }
+
+    fn survivors(&self) -> Seats {
+        (0..self.rules.seats).filter(|&seat| self.stacks[seat] > 0).collect()
+    }
+
+    /// Returns false if the match is over instead.
+    #[inline(never)]
+    fn begin_hand(&mut self, journal: &mut Journal<'_>) -> bool {
+        let (number, survivors) = (self.hand.number + 1, self.survivors());
+        if number > self.rules.hands || !survivors.has_several() {
+            return false;
+        }
+        if self.rules.add_on == Some(number) {
+            let (total, count) = (self.stacks.iter().sum::<Chips>(), survivors.len() as Chips);
+            for seat in survivors.iter() {
+                if self.stacks[seat] * count < total {
+                    self.buy_in(seat, "takes the add-on", journal);
+                }
+            }
+        }
+        let (blinds, button) = (self.rules.blinds(number), self.next_button(survivors));
+        let (hand, seats) = (&mut self.hand, self.rules.seats);
+        (hand.number, hand.blinds, hand.starting_stacks) = (number, blinds, self.stacks);
+        hand.forced = forced_bets(blinds, self.rules.big_blind_ante, survivors, button);
+        hand.betting = Betting::new(&self.stacks[..seats], button, &hand.forced);
+
+        // Empty seats are dealt to as well, so that the cards never depend on the play.
+        let (board, holes) = self.dealer.deal_afresh(5 + 2 * seats, &mut self.rng).split_at(5);
+        hand.board.copy_from_slice(board);
+        for (hole, cards) in hand.holes.iter_mut().zip(holes.as_chunks::<2>().0) {
+            *hole = Cards::of(cards);
+        }
+        self.sheet.begin_hand(number, blinds, &hand.betting, &self.buy_ins);
+        narrate::opening(hand, journal);
+        self.advance(journal);
+        true
+    }
+
+    fn next_button(&self, survivors: Seats) -> usize {
+        let (previous, big_blind) = (&self.hand.betting, self.hand.forced.big_blind);
+        let turns_heads_up = survivors.len() == 2 && previous.dealt_in.len() > 2;
+        // Otherwise that player could post the big blind twice running.
+        if turns_heads_up && survivors.contains(big_blind) {
+            big_blind
+        } else {
+            survivors.after(previous.button)
+        }
+    }
+
+    fn buy_in(&mut self, seat: usize, how: &str, journal: &mut Journal<'_>) {
+        self.stacks[seat] += self.rules.stack;
+        self.buy_ins[seat] += 1;
+        journal.tell(Audience::All, |names| format!("{} {how}", names[seat]));
+    }
+
+    /// Goes on to the next turn, or to the end of the hand.
+    #[inline]
+    fn advance(&mut self, journal: &mut Journal<'_>) {
+        let Some(seat) = self.hand.betting.to_act().or_else(|| self.deal_on(journal)) else {
+            return self.end_hand(journal);
+        };
+        self.options = self.hand.betting.options(seat);
+        self.phase = Phase::Acting(seat);
+    }
+
+    /// Deals streets until someone has a turn.
+    #[inline(never)]
+    fn deal_on(&mut self, journal: &mut Journal<'_>) -> Option<usize> {
+        loop {
+            let hand = &mut self.hand;
+            hand.betting.begin_street(hand.betting.next_street()?);
+            self.sheet.begin_street(&hand.betting, hand.board_so_far());
+            journal.tell(Audience::All, |_| narrate::street(&hand.betting, hand.board_so_far()));
+            if let Some(seat) = hand.betting.to_act() {
+                return Some(seat);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn end_hand(&mut self, journal: &mut Journal<'_>) {
+        let Self { hand, sheet, stacks, .. } = self;
+        let mut values = BySeat::default();
+        if hand.betting.is_contested() {
+            let board = Board::new(&hand.board);
+            for seat in hand.betting.unfolded.clockwise_after(hand.betting.button) {
+                let hole = hand.holes[seat];
+                let value = board.value(&[hole[0], hole[1]]);
+                values[seat] = Some(value);
+                sheet.show(seat, hole);
+                journal.tell(Audience::All, |names| {
+                    format!("  {} shows {hole:#}: {}", names[seat], value.category())
+                });
+            }
+        }
+        *stacks = hand.betting.stakes.map(|stake| stake.stack);
+        pots::divide(&hand.betting, &values, |award| {
+            stacks[award.seat] += award.chips;
+            sheet.award(award.seat, award.chips);
+            journal.tell(Audience::All, |names| narrate::award(award, names));
+        });
+        sheet.end_hand();
+        journal.tell(Audience::Record, |names| phh::write(hand, sheet.events(), stacks, names));
+
+        let dealt_in = hand.betting.dealt_in;
+        dealt_in.iter().for_each(|seat| self.carry_over(seat, journal));
+        self.phase = Phase::Showing(dealt_in);
+    }
+
+    /// Readies a seat's stack for the next hand.
+    #[inline]
+    fn carry_over(&mut self, seat: usize, journal: &mut Journal<'_>) {
+        if self.rules.mode == Mode::Cash {
+            let stack = std::mem::replace(&mut self.stacks[seat], self.rules.stack);
+            self.net[seat] += stack.cast_signed() - self.rules.stack.cast_signed();
+        } else if self.stacks[seat] == 0 && self.rebuys_left[seat] > 0 {
+            self.rebuys_left[seat] -= 1;
+            self.buy_in(seat, "rebuys", journal);
+        } else if self.stacks[seat] == 0 {
+            self.exits[seat] = Some((self.hand.number, self.hand.starting_stacks[seat]));
+            journal.tell(Audience::All, |names| format!("{} is out", names[seat]));
+        }
+    }
+}
+
+/// Heads-up, the button posts the small blind.
+#[inline]
+fn forced_bets(blinds: Blinds, big_blind_ante: bool, survivors: Seats, button: usize) -> Forced {
+    let small_blind = if survivors.len() == 2 { button } else { survivors.after(button) };
+    let big_blind = survivors.after(small_blind);
+    let mut forced = Forced {
+        antes: [if big_blind_ante { 0 } else { blinds.ante }; _],
+        antes_are_dead: big_blind_ante,
+        blinds: BySeat::default(),
+        big_blind,
+        min_bet: blinds.big,
+    };
+    forced.antes[big_blind] = blinds.ante;
+    (forced.blinds[small_blind], forced.blinds[big_blind]) = (blinds.small, blinds.big);
+    forced
+}
+
+impl State for Match<'_> {
+    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+        loop {
+            match self.phase {
+                Phase::Acting(seat) => {
+                    let Options { call, raise, .. } = self.options;
+                    self.legal[2] = raise.map(|total| Play::FIRST_RAISE + total);
+                    let legal = &self.legal[usize::from(call == 0)..2 + usize::from(raise[0] > 0)];
+                    let view = self.sheet.view(self.hand.holes[seat], self.options);
+                    return Step::Act { seat: Seat::new(seat), view, legal: Legal::new(legal) };
+                }
+                Phase::Showing(seats) if !seats.is_empty() => {
+                    let seat = seats.after(0);
+                    self.phase = Phase::Showing(seats.without(seat));
+                    let view = self.sheet.view(self.hand.holes[seat], Options::default());
+                    return Step::Observe { seat: Seat::new(seat), view };
+                }
+                Phase::Showing(_) => {
+                    if !self.begin_hand(journal) {
+                        return Step::Over;
+                    }
+                }
+            }
+        }
+    }
+
+    fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
+        let (Phase::Acting(seat), Some(wanted)) = (self.phase, Play::decode(action)) else {
+            return Err(Illegal(format!("{} is no action of hold'em", action.0)));
+        };
+        let (betting, play) = (&mut self.hand.betting, self.options.repair(wanted));
+        let (deed, chips) = betting.play(seat, self.options, play);
+        let event = Event { seat: Seat::new(seat), street: betting.street, deed, chips };
+        self.sheet.add(event, betting);
+        journal.tell(Audience::All, |names| narrate::action(event, betting, names));
+        if play != wanted {
+            journal.tell(Audience::Only(event.seat), |_| format!("    (repaired from: {wanted})"));
+        }
+        self.advance(journal);
+        Ok(if play == wanted { Applied::Exactly } else { Applied::Repaired })
+    }
+
+    fn length(&self) -> u32 {
+        self.hand.number
+    }
+
+    fn outcome(&self, seat: Seat) -> SeatOutcome {
+        let seat = seat.index();
+        if self.rules.mode == Mode::Cash {
+            return SeatOutcome::paid(self.net[seat] as f64 / f64::from(self.hand.number));
+        }
+        // Survivors place by their stacks, above all who fell.
+        let merit = |seat: usize| self.exits[seat].unwrap_or((u32::MAX, self.stacks[seat]));
+        let outlasted = (0..self.rules.seats).filter(|&other| merit(other) < merit(seat)).count();
+        let (buy_ins, stack) = (self.buy_ins[seat], self.stacks[seat] as f64);
+        let payoff = stack - f64::from(buy_ins) * self.rules.stack as f64;
+        SeatOutcome { payoff, standing: outlasted as f64, buy_ins }
+    }
+}

@@ -1,0 +1,173 @@
+//! Mamdani inference with one output.
+
+mod fis;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use shape::Shape;
+
+/// The output's range is cut into this many equal slices, and each is sampled at its middle.
+const SLICES: usize = 100;
+
+type Samples = [f64; SLICES];
+
+#[derive(Debug)]
+pub(crate) struct System {
+    inputs: Vec<Variable>,
+    output: Variable,
+    /// Each output term at each slice.
+    sampled: Vec<Samples>,
+    rules: Vec<Rule>,
+    and: Operator,
+    or: Operator,
+    implication: Operator,
+    aggregation: Operator,
+    defuzzifier: Defuzzifier,
+}
+
+#[derive(Debug)]
+struct Variable {
+    range: [f64; 2],
+    terms: Vec<Shape>,
+}
+
+/// "The variable is (not) this term."
+#[derive(Clone, Copy, Debug)]
+struct Clause {
+    term: usize,
+    is_negated: bool,
+}
+
+#[derive(Debug)]
+struct Rule {
+    /// With the input that each tests.
+    conditions: Vec<(usize, Clause)>,
+    needs_all: bool,
+    weight: f64,
+    conclusion: Clause,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Operator {
+    Min,
+    Product,
+    Max,
+    Sum,
+    ProbabilisticOr,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Defuzzifier {
+    Centroid,
+    Bisector,
+    SmallestOfMaximum,
+    MiddleOfMaximum,
+    LargestOfMaximum,
+}
+
+impl System {
+    pub(crate) fn input_count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    pub(crate) fn output_term_count(&self) -> usize {
+        self.output.terms.len()
+    }
+
+    /// The crisp output, or `None` if no rule applies. Inputs are held within their ranges.
+    pub(crate) fn evaluate(&self, inputs: &[f64]) -> Option<f64> {
+        let mut aggregate = [0.0; SLICES];
+        for rule in &self.rules {
+            let strength = self.strength(rule, inputs);
+            if strength > 0.0 {
+                for (total, &sample) in
+                    aggregate.iter_mut().zip(&self.sampled[rule.conclusion.term])
+                {
+                    let implied = self.implication.apply(strength, rule.conclusion.degree(sample));
+                    *total = self.aggregation.apply(*total, implied);
+                }
+            }
+        }
+        self.defuzzifier.slice(&aggregate).map(|slice| self.output.middle_of(slice))
+    }
+
+    /// The output term that fits `crisp` best; the earliest of equals.
+    pub(crate) fn nearest_term(&self, crisp: f64) -> usize {
+        let misfit = |term: &usize| -self.output.terms[*term].at(crisp);
+        (0..self.output.terms.len()).min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(0)
+    }
+
+    fn strength(&self, rule: &Rule, inputs: &[f64]) -> f64 {
+        let (operator, mut strength) =
+            if rule.needs_all { (self.and, 1.0) } else { (self.or, 0.0) };
+        for &(input, clause) in &rule.conditions {
+            let Variable { range: [low, high], terms } = &self.inputs[input];
+            let membership = terms[clause.term].at(inputs[input].clamp(*low, *high));
+            strength = operator.apply(strength, clause.degree(membership));
+            if rule.needs_all && strength == 0.0 {
+                break;
+            }
+        }
+        strength * rule.weight
+    }
+}
+
+impl Variable {
+    fn middle_of(&self, slice: f64) -> f64 {
+        let [low, high] = self.range;
+        low + (slice + 0.5) * (high - low) / SLICES as f64
+    }
+
+    fn sample(&self) -> Vec<Samples> {
+        let sample =
+            |term: &Shape| std::array::from_fn(|slice| term.at(self.middle_of(slice as f64)));
+        self.terms.iter().map(sample).collect()
+    }
+}
+
+impl Clause {
+    fn degree(self, membership: f64) -> f64 {
+        if self.is_negated { 1.0 - membership } else { membership }
+    }
+}
+
+impl Operator {
+    fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Min => a.min(b),
+            Self::Product => a * b,
+            Self::Max => a.max(b),
+            Self::Sum => a + b,
+            Self::ProbabilisticOr => a + b - a * b,
+        }
+    }
+}
+
+impl Defuzzifier {
+    /// The position, in slices, that stands for the whole of `aggregate`.
+    fn slice(self, aggregate: &Samples) -> Option<f64> {
+        let area = Some(aggregate.iter().sum::<f64>()).filter(|&area| area > 0.0)?;
+        let slices = || aggregate.iter().enumerate().map(|(slice, &height)| (slice as f64, height));
+        let peaks = || {
+            let peak = aggregate.iter().copied().fold(0.0, f64::max);
+            slices().filter(move |&(_, height)| height >= peak - 1e-9).map(|(slice, _)| slice)
+        };
+        match self {
+            Self::Centroid => {
+                Some(slices().map(|(slice, height)| slice * height).sum::<f64>() / area)
+            }
+            Self::Bisector => {
+                let mut left = 0.0;
+                let mut passes_half = |&(_, height): &(f64, f64)| {
+                    left += height;
+                    left >= area / 2.0
+                };
+                slices().find(&mut passes_half).map(|(slice, _)| slice)
+            }
+            Self::SmallestOfMaximum => peaks().next(),
+            Self::MiddleOfMaximum => Some(peaks().sum::<f64>() / peaks().count() as f64),
+            Self::LargestOfMaximum => peaks().next_back(),
+        }
+    }
+}
