@@ -38,8 +38,9 @@ pub(crate) fn warn(message: impl Display) {
 
 /// A bar that shows only on a terminal. `things` is what it counts.
 pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
+    // Not as wide as the terminal: the echo of Ctrl-C would wrap the line and leave it behind.
     let template = format!(
-        "{{wide_bar:.cyan/blue}} {{human_pos}}/{{human_len}} {things}, {{rate}}/s, {{eta}} left"
+        "{{bar:20.cyan/blue}} {{human_pos}}/{{human_len}} {things}, {{rate}}/s, {{eta}} left"
     );
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         match state.per_sec() {

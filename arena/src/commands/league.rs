@@ -47,13 +47,13 @@ pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
     };
     note_changes(&store, &league, &roster)?;
     output::note(format_args!(
-        "{}: {}, {}, seed {}, in {}",
+        "{}: {}, {}, seed {}",
         league.title,
         count(roster.len() as u64, "bot", "bots"),
         count(league.cycles.into(), "cycle", "cycles"),
-        league.seed,
-        store.path().display()
+        league.seed
     ));
+    output::note(format_args!("Storing in {}", store.path().display()));
 
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = args.jobs.map_or_else(cores, usize::from);

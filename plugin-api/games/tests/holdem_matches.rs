@@ -135,7 +135,7 @@ fn the_cards_do_not_depend_on_the_play() {
         let mut holes: Vec<(u32, Seat, Cards)> = Vec::new();
         play("holdem:seats=4,hands=30", 2, |view, _, _| {
             holes.extend(view.is_over().then(|| (view.hand(), view.me().seat(), view.hole())));
-            chosen.into()
+            if view.me().seat().index() < 2 { chosen } else { Play::Fold }.into()
         });
         holes
     };

@@ -1,40 +1,38 @@
 //! The numbers that the systems reason about. Reis names them; the formulas are ours.
 
+use std::sync::LazyLock;
+
 use arena_sdk::Rng;
 use arena_sdk::holdem::{Card, Category, Deed, HandValue, Status, Street, View, equity, strength};
 
 pub(crate) const PREFLOP_COUNT: usize = 4;
 pub(crate) const POSTFLOP_COUNT: usize = 5;
 
-/// A call of this share of the stack makes a single raise as serious as a re-raise.
+/// A single raise that costs two big blinds and this share of the stack is as serious as a re-raise.
 const SERIOUS_SHARE: f64 = 0.25;
 
 /// Each starting hand's chance of beating one random hand, scaled to run from 1 to 10.
-pub(crate) struct HandClasses([f64; Card::CLASSES]);
-
-impl HandClasses {
-    pub(crate) fn new() -> Self {
-        // The standard error is 0.06 of a class.
-        const SAMPLES: u32 = 20_000;
-        // The shares of the worst hand, 32 off suit, and of the best, AA.
-        const WORST: f64 = 0.323;
-        const BEST: f64 = 0.852;
-        let (mut classes, mut rng) = ([0.0; _], Rng::new(0));
-        for hole in Card::all().flat_map(|a| Card::all().take(a.index()).map(move |b| [a, b])) {
-            let class = &mut classes[hole[0].class_with(hole[1])];
-            if *class == 0.0 {
-                let share = equity(&hole, &[], 1, SAMPLES, &mut rng).share;
-                *class = (1.0 + 9.0 * (share - WORST) / (BEST - WORST)).clamp(1.0, 10.0);
-            }
+pub(crate) static HAND_CLASSES: LazyLock<[f64; Card::CLASSES]> = LazyLock::new(|| {
+    // The standard error is 0.06 of a class.
+    const SAMPLES: u32 = 20_000;
+    // The shares of the worst hand, 32 off suit, and of the best, AA.
+    const WORST: f64 = 0.323;
+    const BEST: f64 = 0.852;
+    let (mut classes, mut rng) = ([0.0; _], Rng::new(0));
+    for hole in Card::all().flat_map(|a| Card::all().take(a.index()).map(move |b| [a, b])) {
+        let class = &mut classes[hole[0].class_with(hole[1])];
+        if *class == 0.0 {
+            let share = equity(&hole, &[], 1, SAMPLES, &mut rng).share;
+            *class = (1.0 + 9.0 * (share - WORST) / (BEST - WORST)).clamp(1.0, 10.0);
         }
-        Self(classes)
     }
-}
+    classes
+});
 
 /// Hand, position, opponent and stack.
-pub(crate) fn preflop(view: &View, classes: &HandClasses) -> [f64; PREFLOP_COUNT] {
+pub(crate) fn preflop(view: &View) -> [f64; PREFLOP_COUNT] {
     let hole = view.hole();
-    [classes.0[hole[0].class_with(hole[1])], position(view), opposition(view), stack(view)]
+    [HAND_CLASSES[hole[0].class_with(hole[1])], position(view), opposition(view), stack(view)]
 }
 
 /// Stack, strength, opponent, price and draw.
@@ -69,7 +67,7 @@ fn position(view: &View) -> f64 {
 }
 
 /// The most that the others have done on this street: 0 nothing or fold, 1 check or call, 2 bet or
-/// raise, 3 re-raise. A single raise moves from 2 to 3 with the share of the stack that it costs.
+/// raise, 3 re-raise. A single raise moves from 2 to 3 as it gets dearer.
 fn opposition(view: &View) -> f64 {
     let events = view.events().rev().take_while(|event| event.street == view.street());
     match events
@@ -79,7 +77,10 @@ fn opposition(view: &View) -> f64 {
         .count()
     {
         0 => f64::from(events.into_iter().any(|event| event.deed != Deed::Fold)),
-        1 => 2.0 + (view.call() as f64 / view.me().stack() as f64 / SERIOUS_SHARE).min(1.0),
+        1 => {
+            let excess = view.call().saturating_sub(2 * view.blinds().big);
+            2.0 + (excess as f64 / view.me().stack() as f64 / SERIOUS_SHARE).min(1.0)
+        }
         _ => 3.0,
     }
 }

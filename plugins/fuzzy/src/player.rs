@@ -1,12 +1,13 @@
 //! Picks a system for the street and the table, and turns its output into a play.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use arena_sdk::holdem::{Chips, Holdem, Play, Street, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
 use crate::inference::System;
-use crate::inputs::{self, HandClasses};
+use crate::inputs;
 
 /// In the order of [`Params::files`].
 pub(crate) const SHIPPED: [&str; 4] = [
@@ -66,7 +67,6 @@ impl Params {
 struct Knowledge {
     params: Params,
     systems: Vec<System>,
-    classes: HandClasses,
 }
 
 pub(crate) struct Fuzzy(Rc<Knowledge>);
@@ -78,6 +78,8 @@ impl Bot for Fuzzy {
     type Params = Params;
 
     fn new(setup: &Setup<Self>) -> Result<Self, Refusal> {
+        // Worked out now, so that it is not charged to the first move.
+        LazyLock::force(&inputs::HAND_CLASSES);
         let learn = || {
             let files = setup.params.files().into_iter().zip(SHIPPED);
             let systems = files.map(|((name, file, inputs), shipped)| {
@@ -85,16 +87,16 @@ impl Bot for Fuzzy {
                 read(&source, inputs).map_err(|reason| Refusal::of(name, reason))
             });
             let systems = systems.collect::<Result<_, _>>()?;
-            Ok(Knowledge { params: setup.params.clone(), systems, classes: HandClasses::new() })
+            Ok(Knowledge { params: setup.params.clone(), systems })
         };
         setup.cached(learn).map(Self)
     }
 
     fn act(&mut self, view: &View, _: &mut Rng) -> Play {
-        let Knowledge { params, systems, classes } = &*self.0;
+        let Knowledge { params, systems } = &*self.0;
         let mood = usize::from(inputs::aggression(view) >= params.aggression);
         let (advice, size) = if view.street() == Street::Preflop {
-            (advise(&systems[mood], &inputs::preflop(view, classes)), params.preflop_raise)
+            (advise(&systems[mood], &inputs::preflop(view)), params.preflop_raise)
         } else {
             (advise(&systems[2 + mood], &inputs::postflop(view)), params.postflop_raise)
         };

@@ -5,6 +5,7 @@ mod standings;
 
 pub use grid::{Column, Grid};
 pub use standings::{crosstable, standings};
+use textwrap::{Options, WordSplitter};
 
 /// The width of a terminal that everything must fit.
 pub const WIDTH: usize = 80;
@@ -56,7 +57,10 @@ pub fn printable(text: &str) -> String {
 pub fn paragraph(text: &str, format: Format) -> String {
     match format {
         Format::Markdown => format!("{}\n\n", markdown(text)),
-        _ => format!("{}\n", textwrap::fill(&printable(text), WIDTH)),
+        _ => {
+            let whole_words = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation);
+            format!("{}\n", textwrap::fill(&printable(text), whole_words))
+        }
     }
 }
 

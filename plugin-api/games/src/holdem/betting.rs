@@ -79,6 +79,8 @@ pub(super) struct Betting {
     /// The unfolded seats that are not all-in.
     able: Seats,
     acted: Seats,
+    /// The able seats that have not acted since the last raise. No other can get a turn.
+    waiting: Seats,
     /// The seat after which the next turn is looked for.
     latest: usize,
     /// The two largest values of `stack + bet` among the unfolded.
@@ -103,6 +105,7 @@ impl Betting {
             min_bet: forced.min_bet,
             able: dealt_in,
             acted: Seats::default(),
+            waiting: dealt_in,
             latest: forced.big_blind,
             deepest: [0; 2],
         };
@@ -121,7 +124,12 @@ impl Betting {
     /// Whose turn it is. `None` once the street is over.
     #[inline]
     pub(super) fn to_act(&self) -> Option<usize> {
-        self.able.clockwise_after(self.latest).find(|&seat| {
+        let mut waiting = self.waiting.clockwise_after(self.latest);
+        // The usual case: whoever it is, an opponent could raise it.
+        if self.deepest[1] > self.level {
+            return waiting.next();
+        }
+        waiting.find(|&seat| {
             let reach = self.reach(seat);
             self.level.min(reach) > self.stakes[seat].bet
                 || (!self.acted.contains(seat) && reach > self.level)
@@ -141,7 +149,7 @@ impl Betting {
     }
 
     /// Makes a play that `options` allow, and returns what it was and the chips that it added.
-    #[inline]
+    #[inline(always)]
     pub(super) fn play(&mut self, seat: usize, options: Options, play: Play) -> (Deed, Chips) {
         let (deed, chips) = match play {
             Play::Fold => {
@@ -155,10 +163,14 @@ impl Betting {
                 let deed = if self.level == 0 { Deed::Bet } else { Deed::Raise };
                 self.step = self.step.max(total - self.level);
                 self.level = total;
+                self.waiting = self.able;
                 (deed, total - options.bet)
             }
         };
-        self.pay(seat, chips);
+        if chips > 0 {
+            self.pay(seat, chips);
+        }
+        self.waiting = self.waiting.without(seat);
         self.stakes[seat].acted_at = self.level;
         self.acted = self.acted.with(seat);
         self.latest = seat;
@@ -191,7 +203,7 @@ impl Betting {
     pub(super) fn begin_street(&mut self, street: Street) {
         self.stakes.iter_mut().for_each(|stake| stake.bet = 0);
         (self.street, self.level, self.step) = (street, 0, self.min_bet);
-        (self.acted, self.latest) = (Seats::default(), self.button);
+        (self.acted, self.waiting, self.latest) = (Seats::default(), self.able, self.button);
         self.find_deepest();
     }
 
@@ -204,6 +216,7 @@ impl Betting {
         self.pot += chips;
         if stake.stack == 0 {
             self.able = self.able.without(seat);
+            self.waiting = self.waiting.without(seat);
         }
     }
 

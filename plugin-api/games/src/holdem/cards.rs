@@ -68,6 +68,7 @@ impl Display for Card {
 /// Up to seven different cards, in order. It is a slice of [`Card`], and is written `AsKd`, or with
 /// `{:#}` as `As Kd`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C, align(8))]
 pub struct Cards {
     cards: [Card; 7],
     len: u8,
@@ -88,10 +89,8 @@ impl Cards {
 
     #[inline]
     pub(super) fn of(cards: &[Card]) -> Self {
-        Self::from_word(
-            cards.iter().rfold(0, |word, card| word << 8 | Word::from(card.0))
-                | (cards.len() as Word) << 56,
-        )
+        let bytes = cards.iter().rfold(0, |word, card| word << 8 | Word::from(card.0));
+        Self::from_word(bytes | (cards.len() as Word) << 56)
     }
 
     /// A byte for each card from the lowest, and their number in the highest.

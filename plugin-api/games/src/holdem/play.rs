@@ -3,7 +3,7 @@
 use super::betting::{Betting, Forced, Options};
 use super::pots;
 use super::sheet::Sheet;
-use super::strength::{Board, Dealer};
+use super::strength::Board;
 use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
 use crate::{
     Action, Applied, Audience, Illegal, Journal, Legal, Rng, Seat, SeatOutcome, Seed, State, Step,
@@ -39,7 +39,8 @@ enum Phase {
 pub(super) struct Match<'a> {
     rules: &'a Holdem,
     rng: Rng,
-    dealer: Dealer,
+    /// In the order in which the last hand left it.
+    deck: Vec<Card>,
     hand: Hand,
     phase: Phase,
     options: Options,
@@ -72,7 +73,7 @@ impl<'a> Match<'a> {
         Self {
             rules,
             rng,
-            dealer: Dealer::new(),
+            deck: Card::all().collect(),
             hand,
             phase: Phase::Showing(Seats::default()),
             options: Options::default(),
@@ -112,7 +113,12 @@ impl<'a> Match<'a> {
         hand.betting = Betting::new(&self.stacks[..seats], button, &hand.forced);
 
         // Empty seats are dealt to as well, so that the cards never depend on the play.
-        let (board, holes) = self.dealer.deal_afresh(5 + 2 * seats, &mut self.rng).split_at(5);
+        let (deck, needed) = (&mut self.deck, 5 + 2 * seats);
+        for top in 0..needed {
+            let drawn = top + self.rng.below(deck.len() - top);
+            deck.swap(top, drawn);
+        }
+        let (board, holes) = deck[..needed].split_at(5);
         hand.board.copy_from_slice(board);
         for (hole, cards) in hand.holes.iter_mut().zip(holes.as_chunks::<2>().0) {
             *hole = Cards::of(cards);
@@ -141,7 +147,7 @@ impl<'a> Match<'a> {
     }
 
     /// Goes on to the next turn, or to the end of the hand.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, journal: &mut Journal<'_>) {
         let Some(seat) = self.hand.betting.to_act().or_else(|| self.deal_on(journal)) else {
             return self.end_hand(journal);

@@ -134,11 +134,13 @@ impl Sheet {
     pub(super) fn add(&mut self, event: Event, betting: &Betting) {
         let seat = event.seat.index();
         self.words.push(event.to_word());
-        let fields = self.fields();
-        fields[field::EVENTS] += 1;
-        (fields[field::POT], fields[field::STEP]) = (betting.pot, betting.step);
+        self.fields()[field::EVENTS] += 1;
         self.record(seat)[player::count(event.street, event.deed)] += 1;
-        self.copy_stake(betting, seat);
+        if event.deed != Deed::Check {
+            let fields = self.fields();
+            (fields[field::POT], fields[field::STEP]) = (betting.pot, betting.step);
+            self.copy_stake(betting, seat);
+        }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use aya_poker::base::{CARDS, Hand};
 use aya_poker::{PokerHandRank, PokerRankCategory, poker_rank};
 
-use super::Card;
+use super::{Card, MOST_SEATS};
 use crate::Rng;
 
 /// The kinds of hand, from the worst.
@@ -137,73 +137,34 @@ pub fn equity(
     rng: &mut Rng,
 ) -> Equity {
     let (cards, count) = unseen(hole, board);
-    let mut dealer = Dealer { cards, count, dealt: 0 };
-    let (known, hole) = (Board::new(board), [hole[0], hole[1]]);
-    // By the number of opponents who tie.
-    let mut unbeaten = [0_u32; super::MOST_SEATS];
-    let to_come = 5 - board.len();
+    let (known, hole, to_come) = (Board::new(board), [hole[0], hole[1]], 5 - board.len());
+    let (mut wins, mut unbeaten, mut share) = (0, 0, 0.0);
     for _ in 0..samples {
-        dealer.dealt = 0;
-        let mut bits = rng.bits();
-        let full = (0..to_come).fold(known, |full, _| full.with(&[dealer.deal(&mut bits)]));
+        // Drawing again after a repeat is quicker than shuffling, as few cards are dealt.
+        let mut dealt = 0_u64;
+        let mut deal = || loop {
+            let index = rng.below(count);
+            if dealt >> index & 1 == 0 {
+                dealt |= 1 << index;
+                break cards[index];
+            }
+        };
+        let full = (0..to_come).fold(known, |full, _| full.with(&[deal()]));
         let mine = full.value(&hole);
-        let (mut is_beaten, mut ties) = (false, 0);
-        for opponent in 0..opponents {
-            if opponent % 2 == 1 {
-                bits = rng.bits();
-            }
-            let theirs = full.value(&[dealer.deal(&mut bits), dealer.deal(&mut bits)]);
-            is_beaten |= theirs > mine;
-            ties += usize::from(theirs == mine);
+        let (mut is_unbeaten, mut ties) = (true, 0);
+        for _ in 0..opponents.min(MOST_SEATS - 1) {
+            let theirs = full.value(&[deal(), deal()]);
+            is_unbeaten &= theirs <= mine;
+            ties += u32::from(theirs == mine);
         }
-        unbeaten[ties] += u32::from(!is_beaten);
+        wins += u32::from(is_unbeaten & (ties == 0));
+        unbeaten += u32::from(is_unbeaten);
+        share += f64::from(is_unbeaten) / f64::from(1 + ties);
     }
-    let chance = |count: u32| f64::from(count) / f64::from(samples.max(1));
+    let samples = f64::from(samples.max(1));
     Equity {
-        win: chance(unbeaten[0]),
-        tie: chance(unbeaten[1..].iter().sum()),
-        share: unbeaten
-            .into_iter()
-            .zip(1..)
-            .map(|(count, ways)| chance(count) / f64::from(ways))
-            .sum(),
-    }
-}
-
-/// A deck that is shuffled as it is dealt. Any order of the cards will do to start again from.
-pub(super) struct Dealer {
-    cards: [Card; 52],
-    count: usize,
-    dealt: usize,
-}
-
-impl Dealer {
-    pub(super) fn new() -> Self {
-        let (cards, count) = unseen(&[], &[]);
-        Self { cards, count, dealt: 0 }
-    }
-
-    /// Shuffles, and returns the top `count` cards.
-    #[inline]
-    pub(super) fn deal_afresh(&mut self, count: usize, rng: &mut Rng) -> &[Card] {
-        self.dealt = 0;
-        let mut bits = 0;
-        for index in 0..count {
-            if index % 4 == 0 {
-                bits = rng.bits();
-            }
-            self.deal(&mut bits);
-        }
-        &self.cards[..count]
-    }
-
-    /// Uses up about six of the random `bits`. After seven cards the bias is still below 2^-24.
-    #[inline]
-    fn deal(&mut self, bits: &mut u64) -> Card {
-        let product = u128::from(*bits) * (self.count - self.dealt) as u128;
-        *bits = product as u64;
-        self.cards.swap(self.dealt, self.dealt + (product >> 64) as usize);
-        self.dealt += 1;
-        self.cards[self.dealt - 1]
+        win: f64::from(wins) / samples,
+        tie: f64::from(unbeaten - wins) / samples,
+        share: share / samples,
     }
 }
