@@ -64,6 +64,8 @@ Examples:
   arena play ipd:rounds=10 tft prober
   arena play rps:rounds=5 human biased")]
     Play(PlayArgs),
+
+    Perft(crate::commands::perft::PerftArgs),
 }
 
 #[derive(Debug, Args)]

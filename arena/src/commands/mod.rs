@@ -3,6 +3,7 @@
 mod human;
 mod league;
 mod list;
+pub(crate) mod perft;
 mod play;
 mod show;
 
@@ -20,5 +21,6 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::Show(args) => show::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Perft(args) => perft::run(&args),
     }
 }

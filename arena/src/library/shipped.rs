@@ -2,4 +2,9 @@
 
 use arena_abi::LibHeader;
 
-pub(super) static PLUGINS: &[&LibHeader] = &[&arena_classic::ARENA_PLUGIN];
+pub(super) static PLUGINS: &[&LibHeader] = &[
+    &arena_classic::ARENA_PLUGIN,
+    &arena_minimax::ARENA_PLUGIN,
+    &arena_hunter::ARENA_PLUGIN,
+    &arena_mcts::ARENA_PLUGIN,
+];

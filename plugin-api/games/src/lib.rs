@@ -10,9 +10,11 @@ mod family;
 mod game;
 mod journal;
 pub mod matrix;
+pub mod onca;
 pub mod params;
 pub mod referee;
 mod rng;
+pub mod simulation;
 pub mod text;
 mod words;
 

@@ -1,0 +1,195 @@
+//! A match of Jogo da Onça, and its commentary.
+
+use super::view::{Present, Record};
+use super::{Ending, Move, Onca, Point, Position, Side, View};
+use crate::{
+    Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal, Malformed,
+    Measure, PERFECT_INFORMATION, Rng, Seat, SeatOutcome, Seed, State, Step, Word,
+};
+
+const SIDES: [Side; 2] = [Side::Jaguar, Side::Dogs];
+
+/// Room for the moves of any but a composed position, so that a match allocates once.
+const USUAL_MOVES: usize = 128;
+
+pub(super) struct Hunt {
+    onca: Onca,
+    info: Info,
+    rules: Vec<Word>,
+}
+
+impl Hunt {
+    pub(super) fn new(onca: Onca) -> Self {
+        let info = Info {
+            family: Onca::NAME,
+            tags: vec![PERFECT_INFORMATION],
+            bounds: vec![Bounds { worst: -1.0, best: 1.0 }; 2],
+            sides: SIDES.map(|side| side.to_string()).into(),
+            zero_sum: true,
+            unit: "game",
+            measure: Measure::Payoff,
+            buy_in: None,
+            cycles: 4,
+        };
+        Self { info, rules: onca.encode(), onca }
+    }
+
+    /// Draws the opening's steps, and returns them with the position that they reach. It ends early
+    /// if no step leads to a quiet position.
+    fn open(&self, rng: &mut Rng) -> (Vec<Move>, Position) {
+        let (mut played, mut position) = (Vec::new(), self.onca.start);
+        for _ in 0..self.onca.opening {
+            let mut quiet = position.steps().filter(move |&step| is_quiet(position.after(step)));
+            let Some(step) = quiet.nth(rng.below(quiet.clone().count())) else { break };
+            played.push(step);
+            position = position.after(step);
+        }
+        (played, position)
+    }
+}
+
+/// Whether the jaguar is free, and the dogs can keep it from capturing with its next move.
+fn is_quiet(position: Position) -> bool {
+    match position.turn() {
+        Side::Jaguar => position.winner().is_none() && position.jumps().next().is_none(),
+        Side::Dogs => position.steps().any(|step| is_quiet(position.after(step))),
+    }
+}
+
+impl Game for Hunt {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn rules(&self) -> &[Word] {
+        &self.rules
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        let (opening, position) = self.open(&mut Rng::from_seed(deal));
+        Box::new(Match {
+            onca: &self.onca,
+            untold_opening: Some(opening),
+            record: Record::new(&self.onca, position),
+            legal: Vec::with_capacity(USUAL_MOVES),
+            observers: 0..SIDES.len(),
+        })
+    }
+
+    /// The commentary has just drawn the board, so this adds only what the board does not show.
+    fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
+        let view = View::decode(&self.onca, view)?;
+        let (side, position) = (Side::of(seat), view.position());
+        let stage = match view.ending() {
+            Some(_) => "The game is over".to_owned(),
+            None => format!("Ply {} of {}", view.ply() + 1, self.onca.ply_limit()),
+        };
+        Ok(format!("{stage}. You play the {side}, in `{position}`."))
+    }
+
+    fn format_action(&self, _: Seat, _: &[Word], action: Action) -> String {
+        Move(action.0).to_string()
+    }
+
+    fn parse_action(
+        &self,
+        _: Seat,
+        view: &[Word],
+        _: Legal<'_>,
+        text: &str,
+    ) -> Result<Action, Illegal> {
+        let view = View::decode(&self.onca, view).map_err(|error| Illegal(error.to_string()))?;
+        view.position().parse_move(text).map(Action::from).map_err(|why| Illegal(why.to_string()))
+    }
+}
+
+struct Match<'a> {
+    onca: &'a Onca,
+    untold_opening: Option<Vec<Move>>,
+    record: Record,
+    /// One range for each move, so that a random range is a uniformly random move.
+    legal: Vec<[Word; 2]>,
+    /// The seats that have yet to see the end.
+    observers: std::ops::Range<usize>,
+}
+
+impl State for Match<'_> {
+    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+        let Present { position, ending, .. } = self.record.present;
+        if let Some(opening) = self.untold_opening.take() {
+            journal.tell(Audience::All, |names| introduce(names, &opening, position));
+        }
+        let view = self.record.words();
+        if ending.is_some() {
+            let seat = self.observers.next().map(Seat::new);
+            return seat.map_or(Step::Over, |seat| Step::Observe { seat, view });
+        }
+        self.legal.clear();
+        position.moves().for_each(|each| self.legal.push([each.0; 2]));
+        Step::Act { seat: position.turn().seat(), view, legal: Legal::new(&self.legal) }
+    }
+
+    fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
+        if !Legal::new(&self.legal).contains(action) {
+            return Err(Illegal(self.record.present.position.refuse(&name_illegal(action))));
+        }
+        let played = Move(action.0);
+        self.record.play(self.onca, played);
+        let present = self.record.present;
+        journal.tell(Audience::All, |names| comment(names, played, present));
+        if let Some(ending) = present.ending {
+            journal.tell(Audience::All, |names| conclude(names, ending, present.ply));
+        }
+        Ok(Applied::Exactly)
+    }
+
+    fn length(&self) -> u32 {
+        1
+    }
+
+    fn outcome(&self, seat: Seat) -> SeatOutcome {
+        let ending = self.record.present.ending;
+        SeatOutcome::paid(ending.map_or(0.0, |ending| ending.payoff(Side::of(seat))))
+    }
+}
+
+/// An action in the notation if its bytes are a path, or else as its number.
+fn name_illegal(action: Action) -> String {
+    let mut path = Move(action.0).path();
+    if action.0 > 0xFF && path.all(|point| usize::from(point.0) < Point::COUNT) {
+        format!("`{}`", Move(action.0))
+    } else {
+        format!("action {}", action.0)
+    }
+}
+
+fn introduce(names: &[String], opening: &[Move], position: Position) -> String {
+    let mut text = format!("{} plays the jaguar, and {} the dogs.", names[0], names[1]);
+    if !opening.is_empty() {
+        text += "\nRandom opening:";
+        text.extend(opening.iter().map(|step| format!(" {step}")));
+    }
+    format!("{text}\n\n{}\n", position.diagram())
+}
+
+fn comment(names: &[String], played: Move, present: Present) -> String {
+    let Present { position, ply, occurrence, .. } = present;
+    let side = position.turn().other();
+    let mut text = format!("{ply}. {} ({side}): {played}", names[side.seat().index()]);
+    if position.captured() > 0 {
+        text += &format!("; {} of {} captured", position.captured(), Position::CAPTURES_TO_WIN);
+    }
+    if occurrence > 1 {
+        text += &format!("; this position has occurred {occurrence} times");
+    }
+    format!("{text}\n\n{}\n", position.diagram())
+}
+
+fn conclude(names: &[String], ending: Ending, ply: u32) -> String {
+    match ending {
+        Ending::Captures => format!("The jaguar has captured five dogs: {} wins.", names[0]),
+        Ending::Trapped => format!("The jaguar is trapped: {} wins.", names[1]),
+        Ending::Repetition => "Drawn by repetition.".to_owned(),
+        Ending::PlyLimit => format!("Drawn: ply {ply} was the last."),
+    }
+}

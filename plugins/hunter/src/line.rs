@@ -1,0 +1,40 @@
+//! The positions of the match and of the line being searched, for finding repetitions.
+
+use arena_sdk::onca::Position;
+
+use crate::table::slot;
+
+const BITS: u32 = 12;
+
+pub(crate) struct Line {
+    positions: Vec<Position>,
+    /// How many of the positions have each hash. Most searches for a repetition end at a zero here.
+    hashes: Box<[u16; 1 << BITS]>,
+}
+
+impl Line {
+    pub(crate) fn new() -> Self {
+        Self { positions: Vec::new(), hashes: Box::new([0; _]) }
+    }
+
+    pub(crate) fn reset(&mut self, history: impl Iterator<Item = Position>) {
+        self.positions.clear();
+        self.hashes.fill(0);
+        history.for_each(|position| self.push(position));
+    }
+
+    pub(crate) fn push(&mut self, position: Position) {
+        self.hashes[slot(position, BITS)] += 1;
+        self.positions.push(position);
+    }
+
+    pub(crate) fn pop(&mut self) {
+        if let Some(position) = self.positions.pop() {
+            self.hashes[slot(position, BITS)] -= 1;
+        }
+    }
+
+    pub(crate) fn contains(&self, position: Position) -> bool {
+        self.hashes[slot(position, BITS)] > 0 && self.positions.contains(&position)
+    }
+}
