@@ -1,0 +1,50 @@
+"""Jogo da Onça: perft against the reference counts, and the speed of each searching bot."""
+
+import csv
+import sys
+
+import harness
+
+COUNTS = harness.ROOT / "plugin-api/games/tests/data/onca_perft.csv"
+UTILITIES = ["captures", "contact", "pack", "mobility"]
+
+
+def report(work: str, unit: str, amount: float, cpu_seconds: float) -> None:
+    print(f"{work}: {amount / cpu_seconds:,.0f} {unit} per CPU-second")
+
+
+def perft() -> None:
+    leaves, cpu_seconds = 0, 0.0
+    with COUNTS.open() as file:
+        for row in csv.DictReader(file):
+            options = ["--position", row["position"], "--depth", row["depth"]]
+            run = harness.timed([harness.ARENA, "perft", "onca", *options])
+            if run.stdout.strip() != row["nodes"]:
+                sys.exit(f"perft gave {run.stdout.strip()} for {row}")
+            leaves += int(row["nodes"])
+            cpu_seconds += run.cpu_seconds
+    report("perft, counting the last ply without playing it", "leaves", leaves, cpu_seconds)
+
+
+def minimax() -> None:
+    harness.build("--package", "arena-minimax", "--example", "nodes")
+    for utility in UTILITIES:
+        run = harness.timed([harness.TARGET / "release/examples/nodes", utility])
+        report(f"minimax:utility={utility}", "nodes", int(run.stdout), run.cpu_seconds)
+
+
+def budgeted(bot: str, unit: str, budget: int) -> None:
+    """Time both sides' first moves, which are too far from the end to leave any budget unspent."""
+    players = [f"{bot}:{unit}={budget},copies=2", "--cycles", "10", "--seed", "1"]
+    league = harness.arena("league", "onca:plies=400,opening=10", *players)
+    report(bot, unit, league.json()["decisions"] * budget, league.cpu_seconds)
+
+
+def main() -> None:
+    harness.build()
+    perft()
+    minimax()
+
+
+if __name__ == "__main__":
+    main()
