@@ -33,10 +33,11 @@ def minimax() -> None:
         report(f"minimax:utility={utility}", "nodes", int(run.stdout), run.cpu_seconds)
 
 
-def budgeted(bot: str, unit: str, budget: int) -> None:
-    """Time both sides' first moves, which are too far from the end to leave any budget unspent."""
-    players = [f"{bot}:{unit}={budget},copies=2", "--cycles", "10", "--seed", "1"]
-    league = harness.arena("league", "onca:plies=400,opening=10", *players)
+def budgeted(bot: str, unit: str, budget: int, settings: str = "") -> None:
+    """Time the first four plies, which are too far from the end to leave any budget unspent."""
+    options = ["--cycles", "3", "--seed", "1", "--move-time", "1m"]
+    players = f"{bot}:{unit}={budget},copies=2,{settings}"
+    league = harness.arena("league", "onca:opening=0,plies=4", players, *options)
     report(bot, unit, league.json()["decisions"] * budget, league.cpu_seconds)
 
 
@@ -44,6 +45,8 @@ def main() -> None:
     harness.build()
     perft()
     minimax()
+    budgeted("hunter", "nodes", 1_000_000, "snare-nodes=0")
+    budgeted("mcts", "playouts", 20_000)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ const BITS: u32 = 12;
 
 pub(crate) struct Line {
     positions: Vec<Position>,
-    /// How many of the positions have each hash. Most searches for a repetition end at a zero here.
+    /// How many of the positions have each hash. Most searches for a repetition end here.
     hashes: Box<[u16; 1 << BITS]>,
 }
 
@@ -34,7 +34,9 @@ impl Line {
         }
     }
 
-    pub(crate) fn contains(&self, position: Position) -> bool {
-        self.hashes[slot(position, BITS)] > 0 && self.positions.contains(&position)
+    /// Whether `position` is there `times` times or more.
+    pub(crate) fn holds(&self, position: Position, times: usize) -> bool {
+        usize::from(self.hashes[slot(position, BITS)]) >= times
+            && self.positions.iter().filter(|&&other| other == position).count() >= times
     }
 }

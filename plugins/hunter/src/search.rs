@@ -1,12 +1,13 @@
 //! Principal variation search, deepened until its nodes are spent.
 
-use arena_sdk::Rng;
+use std::ops::Range;
+
 use arena_sdk::onca::{Move, Onca, Position, Side, View};
 
-use crate::Params;
 use crate::evaluate::{Evaluator, WIN};
 use crate::line::Line;
 use crate::order::{Orderer, is_threatened};
+use crate::params::Params;
 use crate::table::{Bound, Entry, Table};
 
 const DEEPEST: i16 = 100;
@@ -33,76 +34,100 @@ impl Window {
     }
 }
 
-/// One side's engine for one match. Values are for the side to move, and a search gives `None`
-/// once the nodes are spent.
-pub(crate) struct Engine {
+/// A move at the root, and what is added to its searched value unless that is a win or a loss.
+pub(crate) struct Choice {
+    pub(crate) candidate: Move,
+    pub(crate) bonus: i32,
+}
+
+/// One side's search for one match. Values are for the side to move, and are `None` once the nodes
+/// are spent.
+pub(crate) struct Search {
     side: Side,
-    budget: u32,
-    contempt: i32,
+    params: Params,
     ply_limit: u32,
+    /// How often a position can occur without ending the match.
+    most_occurrences: usize,
     evaluator: Evaluator,
     table: Table,
     orderer: Orderer,
     line: Line,
-    choices: Vec<Move>,
     nodes_left: u32,
-    /// The plies from the root to the end of the match, and to the present node.
-    plies_left: i32,
+    /// What a draw is worth to this side.
+    draw: i32,
+    /// The ply of the root, and the plies from there to the present node.
+    ply: u32,
     height: i32,
 }
 
-impl Engine {
+impl Search {
     pub(crate) fn new(params: &Params, rules: &Onca, side: Side) -> Self {
         Self {
             side,
-            budget: params.nodes,
-            contempt: params.contempt,
+            params: params.clone(),
             ply_limit: rules.ply_limit(),
+            most_occurrences: rules.drawing_occurrence().map_or(usize::MAX, |n| n as usize - 1),
             evaluator: Evaluator::new(params),
             table: Table::new(params.nodes),
             orderer: Orderer::new(),
             line: Line::new(),
-            choices: Vec::new(),
             nodes_left: 0,
-            plies_left: 0,
+            draw: 0,
+            ply: 0,
             height: 0,
         }
     }
 
-    pub(crate) fn choose(&mut self, view: &View, rng: &mut Rng) -> Move {
-        let root = view.position();
-        self.nodes_left = self.budget;
-        self.plies_left = (self.ply_limit - view.ply()) as i32;
+    /// Readies the search for a move.
+    pub(crate) fn prepare(&mut self, view: &View) {
+        self.nodes_left = self.params.nodes;
+        self.ply = view.ply();
         self.line.reset(view.history());
         self.orderer.age();
-        self.choices.clear();
-        self.choices.extend(root.moves());
-        rng.shuffle(&mut self.choices);
-        self.choices.sort_by_key(|choice| std::cmp::Reverse(choice.captures().len()));
-        if self.choices.len() > 1 {
-            for depth in 1..=DEEPEST {
-                // A result within the depth searched is the quickest that there is.
-                let Some(value) = self.search_root(root, depth) else { break };
-                if WIN - value.abs() <= depth.into() {
-                    break;
-                }
-            }
+        // Captures alone win nothing, so they make a draw neither better nor worse.
+        let captures = self.params.capture * view.position().captured() as i32;
+        if self.side == Side::Jaguar {
+            self.draw = captures - self.params.contempt;
+            self.evaluator.pace(view.position(), (self.ply_limit - self.ply) as i32);
+        } else {
+            self.draw = -captures - self.params.contempt;
         }
-        self.choices[0]
     }
 
-    /// Brings each better move to the front as it is found, so that a search cut short still counts.
-    fn search_root(&mut self, root: Position, depth: i16) -> Option<i32> {
-        let mut window = Window { alpha: -WIN, beta: WIN };
-        for index in 0..self.choices.len() {
-            let next = root.after(self.choices[index]);
-            let value = self.try_move(next, depth - 1, (index > 0).then_some(0), window)?;
-            if value > window.alpha {
-                window.alpha = value;
-                self.choices[..=index].rotate_right(1);
+    pub(crate) fn evaluator(&self) -> &Evaluator {
+        &self.evaluator
+    }
+
+    pub(crate) fn prefers_a_draw_to(&self, root: Position) -> bool {
+        self.evaluator.value(root) < self.draw
+    }
+
+    /// Searches ever deeper, and leaves the best choice first.
+    pub(crate) fn deepen(&mut self, root: Position, choices: &mut [Choice]) {
+        for depth in 1..=DEEPEST {
+            match self.search_root(root, choices, depth) {
+                // A win or loss within the depth is the last word.
+                Some(value) if WIN - value.abs() > depth.into() => {}
+                _ => break,
             }
         }
-        Some(window.alpha)
+    }
+
+    /// Brings each better choice to the front as it is found, so that a search cut short counts.
+    fn search_root(&mut self, root: Position, choices: &mut [Choice], depth: i16) -> Option<i32> {
+        let plus = |value: i32, bonus| if value.abs() > DECISIVE { value } else { value + bonus };
+        let mut best = -WIN;
+        for index in 0..choices.len() {
+            let Choice { candidate, bonus } = choices[index];
+            let window = Window { alpha: plus(best, -bonus), beta: WIN };
+            let reduction = (index > 0).then_some(0);
+            let value = self.try_move(root.after(candidate), depth - 1, reduction, window)?;
+            if value > window.alpha {
+                best = plus(value, bonus);
+                choices[..=index].rotate_right(1);
+            }
+        }
+        Some(best)
     }
 
     /// The mover's value of moving to `next`. With a `reduction`, the move is expected to fail, and
@@ -137,15 +162,15 @@ impl Engine {
             // Both sides win with a move of their own.
             return Some(self.height - WIN);
         }
-        // Whoever can repeat a position once can usually do so again, so once counts as the draw.
-        if self.height >= self.plies_left || self.line.contains(position) {
-            return Some(if position.turn() == self.side { -self.contempt } else { self.contempt });
+        let is_last = self.ply + self.height as u32 >= self.ply_limit;
+        if is_last || self.line.holds(position, self.most_occurrences) {
+            return Some(if position.turn() == self.side { self.draw } else { -self.draw });
         }
         if depth <= 0 {
             return self.settle(position, window);
         }
         let known = self.table.get(position);
-        if let Some(entry) = known.filter(|entry| entry.depth >= depth) {
+        if let Some(entry) = known.filter(|entry| entry.depth >= depth && entry.ply == self.ply) {
             let value = shift_win(entry.value, -self.height);
             match entry.bound {
                 Bound::AtLeast if value < window.beta => {}
@@ -164,20 +189,15 @@ impl Engine {
             _ if value <= window.alpha => Bound::AtMost,
             _ => Bound::Exact,
         };
-        self.table.put(Entry {
-            position,
-            best,
-            value: shift_win(value, self.height),
-            depth,
-            bound,
-        });
+        let (stored, ply) = (shift_win(value, self.height), self.ply);
+        self.table.put(Entry { position, best, value: stored, depth, bound, ply });
         Some(value)
     }
 
     fn search_moves(
         &mut self,
         position: Position,
-        places: std::ops::Range<usize>,
+        places: Range<usize>,
         depth: i16,
         mut window: Window,
     ) -> Option<(i32, Move)> {
@@ -187,9 +207,15 @@ impl Engine {
             let next = position.after(each);
             let reduction = match position.turn() {
                 _ if tried == 0 => None,
-                // A step that gives a dog away is seldom good, and so is one late in the order.
-                Side::Dogs if depth >= 3 && (tried >= 4 || is_threatened(next)) => Some(2),
-                _ => Some(0),
+                Side::Jaguar => Some(0),
+                Side::Dogs => {
+                    // Never while they stand to lose, so that a forced win is really forced.
+                    let may_skip = best.is_some_and(|(top, _)| top > -DECISIVE);
+                    if may_skip && depth <= 2 && tried >= 3 && is_idle(each, next) {
+                        continue;
+                    }
+                    Some(dog_reduction(next, depth, tried))
+                }
             };
             let value = self.try_move(next, depth - 1, reduction, window)?;
             if best.is_none_or(|(top, _)| value > top) {
@@ -207,18 +233,22 @@ impl Engine {
     /// Past the depth, follows captures and the dogs' answers to the threat of one until the
     /// position is quiet. It ends, because every second ply captures.
     fn settle(&mut self, position: Position, window: Window) -> Option<i32> {
-        match position.turn() {
-            _ if !is_threatened(position) => Some(self.evaluator.value(position)),
-            Side::Jaguar => {
-                self.improve(position, position.jumps(), self.evaluator.value(position), window)
-            }
-            Side::Dogs => {
-                let saves = move |step: &Move| !is_threatened(position.after(*step));
-                if position.steps().any(|step| saves(&step)) {
-                    self.improve(position, position.steps().filter(saves), -WIN, window)
-                } else {
-                    self.improve(position, position.steps(), -WIN, window)
-                }
+        if !is_threatened(position) {
+            return Some(self.evaluator.value(position));
+        }
+        if position.turn() == Side::Jaguar {
+            let most = longest_chain(position);
+            let longest = position.jumps().filter(|chain| chain.captures().len() == most);
+            return self.improve(position, longest, self.evaluator.value(position), window);
+        }
+        let mut saving = position.steps().filter(|&step| !is_threatened(position.after(step)));
+        match saving.next() {
+            Some(first) => self.improve(position, [first].into_iter().chain(saving), -WIN, window),
+            // Following every step that fails would spend all the nodes on one lost dog.
+            None => {
+                let cheapest =
+                    position.steps().min_by_key(|&step| longest_chain(position.after(step)));
+                self.improve(position, cheapest.into_iter(), -WIN, window)
             }
         }
     }
@@ -242,7 +272,28 @@ impl Engine {
     }
 }
 
+/// Whether a dog's `step` to `next` gives a dog away, or ends too far from the jaguar to matter soon.
+fn is_idle(step: Move, next: Position) -> bool {
+    let beside = next.jaguar().neighbours();
+    is_threatened(next) || !(beside | beside.neighbours()).contains(step.end())
+}
+
+/// How much less deeply a dog's step to `next` is tried at first, after `tried` others. The dogs have
+/// some 25 steps to the jaguar's 4, and most of them change little.
+fn dog_reduction(next: Position, depth: i16, tried: usize) -> i16 {
+    match (depth, tried) {
+        _ if is_threatened(next) => depth - 1,
+        (6.., 8..) => 4,
+        (3.., 3..) => 2,
+        _ => 0,
+    }
+}
+
 /// Brings a win or loss nearer by `plies`, and leaves other values alone.
 fn shift_win(value: i32, plies: i32) -> i32 {
     if value.abs() > DECISIVE { value + plies * value.signum() } else { value }
+}
+
+fn longest_chain(position: Position) -> usize {
+    position.jumps().map(|chain| chain.captures().len()).max().unwrap_or(0)
 }

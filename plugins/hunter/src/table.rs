@@ -18,6 +18,9 @@ pub(crate) struct Entry {
     pub(crate) value: i32,
     pub(crate) depth: i16,
     pub(crate) bound: Bound,
+    /// The ply of the match at which it was searched. Later its move is still a good guess, but its
+    /// value misses the repetitions since then.
+    pub(crate) ply: u32,
 }
 
 /// Entries hold their whole position, so two positions are never mistaken for each other.
@@ -27,7 +30,7 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// A table that suits searches of `nodes` positions, of at most 24 MiB.
+    /// A table that suits searches of `nodes` positions, of at most 32 MiB.
     pub(crate) fn new(nodes: u32) -> Self {
         let bits = nodes.ilog2().clamp(8, 20);
         Self { entries: vec![None; 1 << bits], bits }
