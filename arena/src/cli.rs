@@ -73,6 +73,8 @@ Examples:
   arena play rps:rounds=5 human biased
   arena play holdem human smart fuzzy --decisions mine.jsonl")]
     Play(PlayArgs),
+
+    Perft(crate::commands::perft::PerftArgs),
 }
 
 #[derive(Debug, Args)]

@@ -3,6 +3,7 @@
 mod human;
 mod league;
 mod list;
+pub(crate) mod perft;
 mod play;
 mod replay;
 mod show;
@@ -23,5 +24,6 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::Replay(args) => replay::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Perft(args) => perft::run(&args),
     }
 }

@@ -11,9 +11,11 @@ mod game;
 pub mod holdem;
 mod journal;
 pub mod matrix;
+pub mod onca;
 pub mod params;
 pub mod referee;
 mod rng;
+pub mod simulation;
 pub mod text;
 mod words;
 
