@@ -64,6 +64,8 @@ Examples:
   arena play ipd:rounds=10 tft prober
   arena play rps:rounds=5 human biased")]
     Play(PlayArgs),
+
+    Solve(crate::commands::solve::SolveArgs),
 }
 
 #[derive(Debug, Args)]

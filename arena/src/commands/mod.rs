@@ -5,6 +5,7 @@ mod league;
 mod list;
 mod play;
 mod show;
+pub(crate) mod solve;
 
 use std::ffi::OsString;
 
@@ -20,5 +21,6 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::Show(args) => show::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Solve(args) => solve::run(&args),
     }
 }

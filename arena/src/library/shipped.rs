@@ -2,4 +2,5 @@
 
 use arena_abi::LibHeader;
 
-pub(super) static PLUGINS: &[&LibHeader] = &[&arena_classic::ARENA_PLUGIN];
+pub(super) static PLUGINS: &[&LibHeader] =
+    &[&arena_classic::ARENA_PLUGIN, &arena_cfr::ARENA_PLUGIN];

@@ -4,9 +4,7 @@ use crate::params::{ParamSpec, Params, Refusal, Spec, Values};
 use crate::{AnyGame, Family, Game, matrix, text};
 
 /// Each module's games. A new module adds its line here.
-const MODULES: &[&[Listing]] = &[
-    matrix::GAMES, //
-];
+const MODULES: &[&[Listing]] = &[matrix::GAMES, crate::tree::GAMES];
 
 /// The setting that holds the contents of a game file.
 pub const FILE_SETTING: &str = "file";

@@ -7,6 +7,7 @@
 
 pub mod catalog;
 mod family;
+mod gambit;
 mod game;
 mod journal;
 pub mod matrix;
@@ -14,6 +15,7 @@ pub mod params;
 pub mod referee;
 mod rng;
 pub mod text;
+pub mod tree;
 mod words;
 
 pub use family::{AnyGame, Family};

@@ -40,7 +40,7 @@ pub mod testing;
 
 pub use arena_games::params::{File, Params, Refusal};
 pub use arena_games::text::numbers;
-pub use arena_games::{Action, AnyGame, Family, Legal, Rng, Seat, matrix};
+pub use arena_games::{Action, AnyGame, Family, Legal, Rng, Seat, matrix, tree};
 pub use bot::{Bot, Setup};
 pub use preset::Preset;
 #[doc(inline)]

@@ -4,13 +4,14 @@ use super::Matrix;
 use super::play::Repeated;
 use super::rules::Repetition;
 use crate::catalog::{Listing, Settings};
-use crate::params::Refusal;
-use crate::{Game, text};
+use crate::params::{File, Refusal};
+use crate::{Game, gambit, text, tree};
 
 pub(crate) const GAMES: &[Listing] = &[
     Listing::of::<DilemmaSettings>(),
     Listing::of::<RpsSettings>(),
     Listing::of::<CustomSettings>(),
+    Listing::of::<FileSettings>(),
 ];
 
 /// Declares a game's own settings together with those of every repeated game.
@@ -102,6 +103,37 @@ impl Settings for CustomSettings {
             read("second-payoffs", self.second_payoffs.as_ref().unwrap_or(&self.payoffs))?,
         ];
         repeated(Self::NAME, [moves, second_moves], payoffs, self.repetition())
+    }
+}
+
+repeated_settings!(FileSettings, rounds = 200, {
+    /// The game, in Gambit's strategic form.
+    file: File;
+});
+
+impl Settings for FileSettings {
+    const NAME: &'static str = "nfg";
+    const ABOUT: &'static str = "Any strategic form, from a Gambit .nfg file, repeated.";
+    const IS_FILE_TYPE: bool = true;
+    const EXAMPLE: &'static str =
+        r#"file=NFG 1 R "Chicken" { "A" "B" } { 2 2 } 0 0 1 -1 -1 1 -9 -9"#;
+
+    fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
+        let form = gambit::strategic_form(&self.file.text())?;
+        let [rows, columns] = &form.strategies[..] else {
+            if self.noise > 0.0 || self.random_length {
+                return Err(Refusal::new("`noise` and `random-length` need a game for two"));
+            }
+            return Ok(tree::strategic_form(Self::NAME, form, self.rounds));
+        };
+        // The file lists the cells column by column, which is row by row for the second seat.
+        let cells = form.payoffs.as_chunks::<2>().0;
+        let row = |row| cells.iter().skip(row).step_by(rows.len()).map(|[first, _]| *first);
+        let payoffs = [
+            (0..rows.len()).flat_map(row).collect(),
+            cells.iter().map(|[_, second]| *second).collect(),
+        ];
+        repeated(Self::NAME, [rows.clone(), columns.clone()], payoffs, self.repetition())
     }
 }
 

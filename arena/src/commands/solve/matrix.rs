@@ -1,0 +1,69 @@
+//! Solving one round of a matrix game.
+
+use arena_algorithms::maximin;
+use arena_algorithms::solving::{Assessment, Policy, SequenceForm, bimatrix, cfr};
+use arena_games::matrix::{Matrix, Side};
+use arena_games::tree::Tree;
+use arena_games::{Bounds, Seat};
+
+use super::report::{Maximin, Mixed, Mixture, Report};
+use super::{SolveArgs, tree};
+use crate::error::{Error, Result};
+
+pub(super) fn solve(title: &str, matrix: &Matrix, args: &SolveArgs) -> Result<Report> {
+    let round = Tree::of_round(title, matrix);
+    let mut report = match args.variant(true)? {
+        Some(_) => tree::solve(title, &round, args)?.1,
+        None => exactly(title, matrix, &round)?,
+    };
+    report.note("All this is for one round, without noise.");
+    Ok(report)
+}
+
+fn exactly(title: &str, matrix: &Matrix, round: &Tree) -> Result<Report> {
+    let sides = [0, 1].map(|seat| matrix.side(Seat::new(seat)));
+    let mut report = Report { method: "exact".to_owned(), ..Report::new(title, round) };
+    let mut cautious = Policy::uniform(round);
+    let mut guarantees = Vec::new();
+    for (side, set) in sides.iter().zip(round.sets()) {
+        let rows: Vec<_> = side.moves().map(|each| side.row(each)).collect();
+        let failed = || Error::failure("find the maximin value", "the linear program failed");
+        let maximin::Maximin { strategy, value } = maximin::solve(&rows).ok_or_else(failed)?;
+        let worst = rows.iter().map(|row| Bounds::of(row.iter().copied()).worst);
+        let pure_value = Bounds::of(worst).best;
+        cautious[set.slots()].copy_from_slice(&strategy);
+        report.value.push(value);
+        guarantees.push(Maximin { pure_value, value, strategy: Mixture::at(set, &strategy) });
+    }
+    report.maximin = Some(guarantees);
+
+    if matrix.is_zero_sum() {
+        let assessment = Assessment::of(&SequenceForm::new(round), &cautious);
+        report.add_strategy(round, &cautious);
+        report.exploitability = Some(assessment.exploitability());
+        report.nash_conv = Some(assessment.nash_conv);
+        report.equilibrium = assessment.nash_conv <= cfr::default_tolerance(round);
+    } else {
+        report.note("The game is general-sum, so a value is only what a player can make sure of.");
+    }
+
+    report.add_pure_equilibria(round);
+    let bimatrix::Equilibria { found, largest_support } = bimatrix::mixed_equilibria(matrix);
+    let describe = |mixtures: [Vec<f64>; 2]| Mixed {
+        payoffs: [0, 1].map(|me| expected(sides[me], &mixtures[me], &mixtures[1 - me])),
+        strategies: [0, 1].map(|me| Mixture::at(&round.sets()[me], &mixtures[me])),
+    };
+    report.mixed_equilibria = Some(found.into_iter().map(describe).collect());
+    if let Some(most) = largest_support {
+        report.note(format!(
+            "The game is too large to search in full: equilibria in which a player mixes more than \
+             {most} moves are not listed."
+        ));
+    }
+    Ok(report)
+}
+
+fn expected(side: &Side, mine: &[f64], theirs: &[f64]) -> f64 {
+    let against = |each| side.row(each).iter().zip(theirs).map(|(paid, q)| paid * q).sum::<f64>();
+    side.moves().zip(mine).map(|(each, p)| p * against(each)).sum()
+}

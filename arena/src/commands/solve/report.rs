@@ -1,0 +1,116 @@
+//! What was found. Its fields are the JSON that `docs/solve.md` describes.
+
+use arena_algorithms::solving::{Policy, pure};
+use arena_games::Seat;
+use arena_games::tree::{InfoSet, Tree};
+use arena_results::render::count;
+use serde::{Serialize, Serializer};
+
+#[derive(Default, Serialize)]
+pub(super) struct Report {
+    pub(super) game: String,
+    pub(super) players: Vec<String>,
+    pub(super) method: String,
+    pub(super) iterations: Option<u64>,
+    pub(super) value: Vec<f64>,
+    /// Only in a constant-sum game for two.
+    pub(super) exploitability: Option<f64>,
+    pub(super) nash_conv: Option<f64>,
+    /// Whether `strategy` was checked to be an equilibrium, within the tolerance.
+    pub(super) equilibrium: bool,
+    pub(super) notes: Vec<String>,
+    pub(super) information_sets: usize,
+    pub(super) strategy: Vec<Row>,
+    pub(super) maximin: Option<Vec<Maximin>>,
+    pub(super) pure_equilibria: Option<Vec<Pure>>,
+    pub(super) mixed_equilibria: Option<Vec<Mixed>>,
+}
+
+/// Actions and their probabilities, in the game's order.
+#[derive(Clone)]
+pub(super) struct Mixture(pub(super) Vec<(String, f64)>);
+
+impl Mixture {
+    pub(super) fn at(set: &InfoSet, shares: &[f64]) -> Self {
+        Self(set.actions().iter().cloned().zip(shares.iter().copied()).collect())
+    }
+}
+
+impl Serialize for Mixture {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(action, share)| (action, share)))
+    }
+}
+
+/// What is played at one information set.
+#[derive(Serialize)]
+pub(super) struct Row {
+    pub(super) player: String,
+    pub(super) set: String,
+    pub(super) history: String,
+    pub(super) actions: Mixture,
+}
+
+/// What a player can make sure of.
+#[derive(Serialize)]
+pub(super) struct Maximin {
+    pub(super) pure_value: f64,
+    pub(super) value: f64,
+    pub(super) strategy: Mixture,
+}
+
+#[derive(Serialize)]
+pub(super) struct Pure {
+    /// For each player, its action at each of its sets.
+    pub(super) actions: Vec<Vec<String>>,
+    pub(super) payoffs: Vec<f64>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Mixed {
+    pub(super) strategies: [Mixture; 2],
+    pub(super) payoffs: [f64; 2],
+}
+
+impl Report {
+    pub(super) fn new(game: &str, tree: &Tree) -> Self {
+        Self {
+            game: game.to_owned(),
+            players: tree.players().into(),
+            information_sets: tree.sets().len(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    pub(super) fn add_strategy(&mut self, tree: &Tree, policy: &Policy) {
+        self.strategy.extend(tree.sets().iter().map(|set| Row {
+            player: tree.players()[set.seat().index()].clone(),
+            set: set.name().to_owned(),
+            history: tree.history(set),
+            actions: Mixture::at(set, &policy[set.slots()]),
+        }));
+    }
+
+    /// Adds them unless the game has too many pure strategies to try.
+    pub(super) fn add_pure_equilibria(&mut self, tree: &Tree) {
+        let Some(pure::Equilibria { count: total, listed }) = pure::equilibria(tree) else {
+            return;
+        };
+        if total > listed.len() {
+            let [total, listed] = [total, listed.len()].map(|n| count(n as u64, "is", "are"));
+            self.note(format!("Of the pure equilibria, {total} found and {listed} kept."));
+        }
+        let describe = |pure::Equilibrium { choices, payoffs }| {
+            let own = |seat| {
+                let sets = tree.sets().iter().zip(&choices).filter(|(set, _)| set.seat() == seat);
+                sets.map(|(set, choice)| set.actions()[choice.index()].clone()).collect()
+            };
+            Pure { actions: Seat::all(tree.players().len()).map(own).collect(), payoffs }
+        };
+        self.pure_equilibria = Some(listed.into_iter().map(describe).collect());
+    }
+}

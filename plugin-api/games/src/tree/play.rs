@@ -1,0 +1,283 @@
+//! A match of a tree game.
+
+use std::iter;
+
+use super::secrecy::Secrecy;
+use super::view::{self, View};
+use super::{InfoSet, Kind, Node, NodeId, Outline, Tree, probe};
+use crate::referee::Fault;
+use crate::text::number;
+use crate::{
+    Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal, Malformed,
+    Measure, PERFECT_INFORMATION, Rng, Seat, SeatOutcome, Seed, Sit, State, Step, Word,
+};
+
+/// How a tree becomes a match.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    pub(super) hands: u32,
+    pub(super) reveal: bool,
+    pub(super) probes: u32,
+}
+
+pub(super) struct TreeGame {
+    tree: Tree,
+    secrecy: Secrecy,
+    probes: u32,
+    info: Info,
+    rules: Vec<Word>,
+}
+
+impl TreeGame {
+    /// `tag` is the name under which a bot lists this game alone. Without a `secrecy`, the
+    /// information sets imply one.
+    pub(super) fn new(
+        tag: &'static str,
+        outline: Outline,
+        secrecy: Option<Secrecy>,
+        Terms { hands, reveal, probes }: Terms,
+    ) -> Self {
+        let mut tree = Tree::new(outline, hands).expect("our own outlines are whole");
+        let mut secrecy = secrecy.unwrap_or_else(|| Secrecy::implied_by(&tree));
+        if reveal {
+            secrecy.shown.fill(true);
+        }
+        let seats = tree.players().len();
+        for seat in Seat::all(seats) {
+            tree.push_endings(secrecy.endings(&tree, seat));
+        }
+        let payoffs = |seat| tree.outline.payoffs.iter().copied().skip(seat).step_by(seats);
+        let open = tree.has_perfect_information().then_some(PERFECT_INFORMATION);
+        let info = Info {
+            family: Tree::NAME,
+            tags: [tag].into_iter().chain(open).collect(),
+            bounds: (0..seats).map(payoffs).map(Bounds::of).collect(),
+            sides: tree.players().to_vec(),
+            zero_sum: tree.constant_sum().is_some(),
+            unit: "hand",
+            measure: Measure::Payoff,
+            buy_in: None,
+            cycles: 20,
+        };
+        Self { rules: tree.encode(), tree, secrecy, probes, info }
+    }
+
+    /// The move that led to `node`, in words.
+    fn narrate(&self, node: NodeId, names: &[String]) -> String {
+        let Some((parent, name)) = self.tree.parent(node) else { return String::new() };
+        match (self.tree.node(parent), self.secrecy.audience(&self.tree, parent)) {
+            (Node::Decision(set), _) => format!("{}: {name}", names[set.seat().index()]),
+            (_, Some(Audience::Only(seat))) => format!("{} holds {name}", names[seat.index()]),
+            _ => format!("chance: {name}"),
+        }
+    }
+
+    /// The moves on the way to `leaf` that not all have heard, in words.
+    fn secrets(&self, leaf: NodeId, names: &[String]) -> Vec<String> {
+        let parent = |node| self.tree.parent(node).map(|(parent, _)| parent);
+        let is_secret = |before| self.secrecy.audience(&self.tree, before) != Some(Audience::All);
+        let mut secrets: Vec<_> = iter::successors(Some(leaf), |&node| parent(node))
+            .filter(|&node| parent(node).is_some_and(is_secret))
+            .map(|node| self.narrate(node, names))
+            .collect();
+        secrets.reverse();
+        secrets
+    }
+}
+
+impl Game for TreeGame {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn rules(&self) -> &[Word] {
+        &self.rules
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        Box::new(Match {
+            game: self,
+            deals: Rng::from_seed(deal),
+            luck: Rng::new(0),
+            phase: Phase::BetweenHands,
+            played: 0,
+            totals: [0.0; Seat::MAX],
+            view: Default::default(),
+            legal: [[0, 0]],
+        })
+    }
+
+    fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
+        let view = View::decode(&self.tree, seat, view)?;
+        let (played, hands, total) =
+            (view.hands_played(), self.tree.hands, number(view.my_total()));
+        let Some(set) = view.set else {
+            return Ok(format!("Hand {played} of {hands} is over. Your total is {total}."));
+        };
+        let (player, place) = (&self.tree.players()[seat.index()], set.name());
+        let history = match self.tree.history(set) {
+            moves if moves.is_empty() => moves,
+            moves => format!(", after {moves}"),
+        };
+        Ok(format!(
+            "Hand {} of {hands}. Your total is {total}.\nYou are {player}, at `{place}`{history}.",
+            played + 1
+        ))
+    }
+
+    fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {
+        let set = View::decode(&self.tree, seat, view).ok().and_then(|view| view.set);
+        let name = set.and_then(|set| set.actions().get(action.0 as usize));
+        name.map_or_else(|| action.0.to_string(), String::clone)
+    }
+
+    fn exploitability(&self, seed: Seed, sit: &mut Sit<'_>) -> Result<Option<f64>, Fault> {
+        probe::exploitability(&self.tree, self.probes, seed, sit)
+    }
+}
+
+/// The position of `action` among those of `set`.
+#[inline]
+pub(super) fn check(set: &InfoSet, action: Action) -> Result<usize, Illegal> {
+    let last = set.actions().len() - 1;
+    if action.0 <= last as Word {
+        return Ok(action.0 as usize);
+    }
+    let (played, place) = (action.0, set.name());
+    Err(Illegal(format!("played action {played}, but those at `{place}` go from 0 to {last}")))
+}
+
+#[derive(Clone, Copy)]
+enum Phase<'a> {
+    BetweenHands,
+    Choosing(NodeId, &'a InfoSet),
+    /// The next seat to be shown the end of the hand.
+    Showing {
+        leaf: usize,
+        seat: usize,
+    },
+}
+
+struct Match<'a> {
+    game: &'a TreeGame,
+    deals: Rng,
+    /// Started afresh for each hand, so that how one is played never changes the next one's cards.
+    luck: Rng,
+    phase: Phase<'a>,
+    played: u32,
+    totals: [f64; Seat::MAX],
+    view: view::Words,
+    legal: [[Word; 2]; 1],
+}
+
+impl Match<'_> {
+    /// Makes a move, and returns where it leads.
+    #[inline]
+    fn follow(&self, node: NodeId, position: usize, journal: &mut Journal<'_>) -> NodeId {
+        let TreeGame { tree, secrecy, .. } = self.game;
+        let child = tree.children(node)[position];
+        // Only spectators hear what is said to an empty seat.
+        let empty_seat = || Seat::all(Seat::MAX).nth(tree.players().len()).map(Audience::Only);
+        if let Some(audience) = secrecy.audience(tree, node).or_else(empty_seat) {
+            journal.tell(audience, |names| format!("  {}", self.game.narrate(child, names)));
+        }
+        child
+    }
+
+    /// Lets chance move from `node` until a seat must choose or the hand ends.
+    fn advance(&mut self, mut node: NodeId, journal: &mut Journal<'_>) {
+        let TreeGame { tree, secrecy, .. } = self.game;
+        self.phase = loop {
+            match tree.kind(node) {
+                Kind::Chance(draw) => {
+                    let drawn = self.luck.weighted(&tree.outline.draws[draw].probabilities);
+                    node = self.follow(node, drawn, journal);
+                }
+                Kind::Decision(set) => {
+                    let set = &tree.sets()[set];
+                    if !secrecy.has_open_actions {
+                        journal.tell(Audience::Only(set.seat()), |names| {
+                            format!("  {} is at `{}`", names[set.seat().index()], set.name())
+                        });
+                    }
+                    break Phase::Choosing(node, set);
+                }
+                Kind::Leaf(leaf) => {
+                    self.settle(node, leaf, journal);
+                    break Phase::Showing { leaf, seat: 0 };
+                }
+            }
+        };
+    }
+
+    fn settle(&mut self, node: NodeId, leaf: usize, journal: &mut Journal<'_>) {
+        let payoffs = self.game.tree.payoffs(leaf);
+        self.totals.iter_mut().zip(payoffs).for_each(|(total, payoff)| *total += payoff);
+        self.played += 1;
+        journal.tell(Audience::All, |names| {
+            let is_shown = self.game.secrecy.shown[leaf];
+            let secrets = if is_shown { self.game.secrets(node, names) } else { Vec::new() };
+            let shown = if secrets.is_empty() {
+                String::new()
+            } else {
+                format!("shown: {}; ", secrets.join(", "))
+            };
+            let paid = names.iter().zip(payoffs).zip(self.totals).map(|((name, &pay), total)| {
+                format!("{name} {} (total {})", number(pay), number(total))
+            });
+            format!("  {shown}paid: {}", paid.collect::<Vec<_>>().join(", "))
+        });
+    }
+}
+
+impl State for Match<'_> {
+    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+        let tree = &self.game.tree;
+        loop {
+            match self.phase {
+                Phase::BetweenHands if self.played == tree.hands => return Step::Over,
+                Phase::BetweenHands => {
+                    journal.tell(Audience::All, |_| format!("Hand {}", self.played + 1));
+                    self.luck = Rng::new(self.deals.bits());
+                    self.advance(NodeId::ROOT, journal);
+                }
+                Phase::Choosing(_, set) => {
+                    let seat = set.seat();
+                    self.view = view::choosing(set, self.played, self.totals[seat.index()]);
+                    self.legal = [[0, set.actions().len() as Word - 1]];
+                    return Step::Act { seat, view: &self.view, legal: Legal::new(&self.legal) };
+                }
+                Phase::Showing { leaf, seat } => {
+                    let (ending, payoffs) =
+                        (tree.endings[seat].first_alike[leaf], tree.payoffs(leaf));
+                    self.view = view::ended(ending, self.played, self.totals[seat], payoffs[seat]);
+                    self.phase = if seat + 1 < payoffs.len() {
+                        Phase::Showing { leaf, seat: seat + 1 }
+                    } else {
+                        Phase::BetweenHands
+                    };
+                    return Step::Observe { seat: Seat::new(seat), view: &self.view };
+                }
+            }
+        }
+    }
+
+    fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
+        let Phase::Choosing(node, set) = self.phase else {
+            return Err(Illegal("nobody is to act".to_owned()));
+        };
+        let child = self.follow(node, check(set, action)?, journal);
+        self.advance(child, journal);
+        Ok(Applied::Exactly)
+    }
+
+    fn length(&self) -> u32 {
+        self.played
+    }
+
+    fn outcome(&self, seat: Seat) -> SeatOutcome {
+        let Bounds { worst, best } = self.game.info.bounds[seat.index()];
+        // Rounding in the sum can push the mean a hair past the bounds.
+        SeatOutcome::paid((self.totals[seat.index()] / f64::from(self.played)).clamp(worst, best))
+    }
+}

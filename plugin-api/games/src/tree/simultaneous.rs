@@ -1,0 +1,52 @@
+//! A game in strategic form, as a tree: the seats move in turn, and none sees another's move.
+
+use super::{InfoSet, Kind, Outline, Tree};
+use crate::Seat;
+use crate::gambit::StrategicForm;
+use crate::matrix::Matrix;
+
+impl From<StrategicForm> for Outline {
+    fn from(form: StrategicForm) -> Self {
+        let StrategicForm { title, players, strategies, payoffs } = form;
+        let set = |(seat, actions)| InfoSet::new(seat, "move".to_owned(), actions);
+        let sets = Seat::all(players.len()).zip(strategies).map(set).collect();
+        let mut outline = Self { title, players, sets, ..Self::default() };
+        outline.unfold(&payoffs, 0, 0, 1);
+        outline
+    }
+}
+
+impl Outline {
+    /// Adds what follows once the seats before `seat` have moved. Their moves come to `profile`,
+    /// to which each step among this seat's moves adds `stride`.
+    fn unfold(&mut self, payoffs: &[f64], seat: usize, profile: usize, stride: usize) {
+        let seats = self.players.len();
+        if seat == seats {
+            return self.push_leaf(&payoffs[profile * seats..][..seats]);
+        }
+        self.nodes.push(Kind::Decision(seat));
+        let count = self.sets[seat].actions().len();
+        for action in 0..count {
+            self.unfold(payoffs, seat + 1, profile + action * stride, stride * count);
+        }
+    }
+}
+
+impl Tree {
+    /// One round of a matrix game, for solvers. It cannot be played.
+    #[doc(hidden)]
+    pub fn of_round(title: &str, matrix: &Matrix) -> Self {
+        let sides @ [rows, columns] = [0, 1].map(|seat| matrix.side(Seat::new(seat)));
+        let cell = |row, column| [rows.payoff(row, column), columns.payoff(column, row)];
+        let cells =
+            columns.moves().flat_map(|column| rows.moves().map(move |row| cell(row, column)));
+        let names = sides.map(|side| side.moves().map(|each| side.name(each).to_owned()).collect());
+        let form = StrategicForm {
+            title: title.to_owned(),
+            players: ["first", "second"].map(String::from).into(),
+            strategies: names.into(),
+            payoffs: cells.flatten().collect(),
+        };
+        Self::new(form.into(), 1).expect("a matrix makes a whole tree")
+    }
+}

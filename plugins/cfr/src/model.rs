@@ -1,0 +1,102 @@
+//! What the other seats are thought to play, fitted to hands in which their cards may stay hidden.
+
+use std::collections::BTreeMap;
+
+use arena_algorithms::solving::{Policy, SequenceForm};
+use arena_sdk::Seat;
+use arena_sdk::tree::{NodeId, Tree};
+
+/// What is believed at a set before any hand counts as this many visits to it.
+const PRIOR_VISITS: f64 = 2.0;
+/// The share of that belief that is spread over all actions, so that none is thought impossible.
+const DOUBT: f64 = 0.2;
+/// Rounds of expectation-maximisation in each fit. Each fit goes on from the one before.
+const ROUNDS: usize = 3;
+
+/// The equilibrium, and all that is worked out from it once.
+pub(crate) struct Blueprint {
+    pub(crate) form: SequenceForm,
+    pub(crate) policy: Policy,
+    pub(crate) plans: Vec<Vec<f64>>,
+    prior: Policy,
+    /// For each node that is a leaf, its position among the leaves.
+    leaf_positions: Vec<usize>,
+}
+
+impl Blueprint {
+    pub(crate) fn new(tree: &Tree, form: SequenceForm, policy: Policy) -> Self {
+        let mut prior = Policy::uniform(tree);
+        for (belief, share) in prior.iter_mut().zip(policy.iter()) {
+            *belief = DOUBT * *belief + (1.0 - DOUBT) * share;
+        }
+        let mut leaf_positions = vec![0; tree.nodes().len()];
+        form.leaves.iter().enumerate().for_each(|(at, leaf)| leaf_positions[leaf.index()] = at);
+        Self { plans: form.plans(&policy), form, policy, prior, leaf_positions }
+    }
+
+    /// Each of `leaves`, with the share of chance and the seats other than `seat` in reaching it.
+    /// The seat's own share is left out: it is the same for leaves that it cannot tell apart.
+    pub(crate) fn weigh(
+        &self,
+        seat: Seat,
+        plans: &[Vec<f64>],
+        leaves: &[NodeId],
+    ) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let positions = leaves.iter().map(|leaf| self.leaf_positions[leaf.index()]);
+        positions.map(move |at| (at, self.form.luck[at] * self.form.others_reach(seat, plans, at)))
+    }
+}
+
+/// A policy for the other seats.
+pub(crate) struct Model {
+    seat: Seat,
+    policy: Policy,
+    pub(crate) plans: Vec<Vec<f64>>,
+    /// By its first leaf, each way in which a hand was seen to end: its leaves, and how often.
+    endings: BTreeMap<NodeId, (Vec<NodeId>, f64)>,
+}
+
+impl Model {
+    pub(crate) fn new(blueprint: &Blueprint, seat: Seat) -> Self {
+        let policy = blueprint.prior.clone();
+        Self { seat, plans: blueprint.form.plans(&policy), policy, endings: BTreeMap::new() }
+    }
+
+    /// Notes that a hand ended at one of `leaves`. It counts from the next fit.
+    pub(crate) fn note(&mut self, leaves: &[NodeId]) {
+        self.endings.entry(leaves[0]).or_insert_with(|| (leaves.to_vec(), 0.0)).1 += 1.0;
+    }
+
+    /// Shares each hand among the leaves at which it may have ended, by how likely the model finds
+    /// them, and then moves the model to the actions so counted.
+    pub(crate) fn fit(&mut self, blueprint: &Blueprint) {
+        let seats = &blueprint.form.seats;
+        for _ in 0..ROUNDS {
+            let mut hands = vec![0.0; blueprint.form.leaves.len()];
+            for (leaves, count) in self.endings.values() {
+                let weights = blueprint.weigh(self.seat, &self.plans, leaves);
+                let total = weights.clone().map(|(_, weight)| weight).sum::<f64>();
+                weights.for_each(|(at, weight)| {
+                    hands[at] = count * weight / total.max(f64::MIN_POSITIVE)
+                });
+            }
+            let mut counts: Vec<_> = blueprint.prior.iter().map(|p| p * PRIOR_VISITS).collect();
+            for other in (0..seats.len()).filter(|&other| other != self.seat.index()) {
+                let own = &seats[other];
+                let mut played = vec![0.0; own.count];
+                own.last
+                    .iter()
+                    .zip(&hands)
+                    .for_each(|(&last, share)| played[last as usize] += share);
+                for point in own.points.iter().rev() {
+                    for (slot, sequence) in point.slots().zip(point.sequences()) {
+                        counts[slot] += played[sequence];
+                        played[point.parent] += played[sequence];
+                    }
+                    self.policy.follow(point.slots(), &counts);
+                }
+                own.realise(&self.policy, &mut self.plans[other]);
+            }
+        }
+    }
+}
