@@ -33,7 +33,7 @@ impl Training {
             }
             (None, Some(iterations)) => Goal { iterations: iterations.into(), tolerance: None },
             (None, None) => Goal {
-                iterations: cfr::iterations_within(form, TRAINING_STEPS),
+                iterations: cfr::iterations_within(tree, TRAINING_STEPS),
                 tolerance: Some(cfr::default_tolerance(tree)),
             },
         };

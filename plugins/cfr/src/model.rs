@@ -19,8 +19,6 @@ pub(crate) struct Blueprint {
     pub(crate) policy: Policy,
     pub(crate) plans: Vec<Vec<f64>>,
     prior: Policy,
-    /// For each node that is a leaf, its position among the leaves.
-    leaf_positions: Vec<usize>,
 }
 
 impl Blueprint {
@@ -29,21 +27,14 @@ impl Blueprint {
         for (belief, share) in prior.iter_mut().zip(policy.iter()) {
             *belief = DOUBT * *belief + (1.0 - DOUBT) * share;
         }
-        let mut leaf_positions = vec![0; tree.nodes().len()];
-        form.leaves.iter().enumerate().for_each(|(at, leaf)| leaf_positions[leaf.index()] = at);
-        Self { plans: form.plans(&policy), form, policy, prior, leaf_positions }
+        Self { plans: form.plans(&policy), form, policy, prior }
     }
 
-    /// Each of `leaves`, with the share of chance and the seats other than `seat` in reaching it.
-    /// The seat's own share is left out: it is the same for leaves that it cannot tell apart.
-    pub(crate) fn weigh(
-        &self,
-        seat: Seat,
-        plans: &[Vec<f64>],
-        leaves: &[NodeId],
-    ) -> impl Iterator<Item = (usize, f64)> + Clone {
-        let positions = leaves.iter().map(|leaf| self.leaf_positions[leaf.index()]);
-        positions.map(move |at| (at, self.form.luck[at] * self.form.others_reach(seat, plans, at)))
+    /// How likely `plans` make it that a hand ends at one of `leaves`, which `seat` cannot tell
+    /// apart. The seat's own share is the same for all of them, and is left out.
+    pub(crate) fn likelihood(&self, seat: Seat, plans: &[Vec<f64>], leaves: &[NodeId]) -> f64 {
+        let total: f64 = leaves.iter().map(|&leaf| self.form.others_reach(seat, plans, leaf)).sum();
+        total.max(f64::MIN_POSITIVE)
     }
 }
 
@@ -70,24 +61,19 @@ impl Model {
     /// Shares each hand among the leaves at which it may have ended, by how likely the model finds
     /// them, and then moves the model to the actions so counted.
     pub(crate) fn fit(&mut self, blueprint: &Blueprint) {
-        let seats = &blueprint.form.seats;
+        let form = &blueprint.form;
         for _ in 0..ROUNDS {
-            let mut hands = vec![0.0; blueprint.form.leaves.len()];
+            let mut hands = Vec::new();
             for (leaves, count) in self.endings.values() {
-                let weights = blueprint.weigh(self.seat, &self.plans, leaves);
-                let total = weights.clone().map(|(_, weight)| weight).sum::<f64>();
-                weights.for_each(|(at, weight)| {
-                    hands[at] = count * weight / total.max(f64::MIN_POSITIVE)
-                });
+                let total = blueprint.likelihood(self.seat, &self.plans, leaves);
+                let share = |leaf| form.others_reach(self.seat, &self.plans, leaf) / total;
+                hands.extend(leaves.iter().map(|&leaf| (leaf, count * share(leaf))));
             }
             let mut counts: Vec<_> = blueprint.prior.iter().map(|p| p * PRIOR_VISITS).collect();
-            for other in (0..seats.len()).filter(|&other| other != self.seat.index()) {
-                let own = &seats[other];
+            for other in (0..form.seats.len()).filter(|&other| other != self.seat.index()) {
+                let own = &form.seats[other];
                 let mut played = vec![0.0; own.count];
-                own.last
-                    .iter()
-                    .zip(&hands)
-                    .for_each(|(&last, share)| played[last as usize] += share);
+                hands.iter().for_each(|&(leaf, count)| played[own.leading_to(leaf)] += count);
                 for point in own.points.iter().rev() {
                     for (slot, sequence) in point.slots().zip(point.sequences()) {
                         counts[slot] += played[sequence];

@@ -10,8 +10,15 @@ use super::report::{Maximin, Mixed, Mixture, Report};
 use super::{SolveArgs, tree};
 use crate::error::{Error, Result};
 
-pub(super) fn solve(title: &str, matrix: &Matrix, args: &SolveArgs) -> Result<Report> {
-    let round = Tree::of_round(title, matrix);
+/// `sides` names the seats, if the game does.
+pub(super) fn solve(
+    title: &str,
+    matrix: &Matrix,
+    sides: &[String],
+    args: &SolveArgs,
+) -> Result<Report> {
+    let players = sides.to_vec().try_into().unwrap_or(["first", "second"].map(String::from));
+    let round = Tree::of_round(matrix, players);
     let mut report = match args.variant(true)? {
         Some(_) => tree::solve(title, &round, args)?.1,
         None => exactly(title, matrix, &round)?,

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use arena_algorithms::solving::cfr::Method;
 use arena_algorithms::solving::policy_file;
 use arena_games::Family;
+use arena_games::catalog::Listing;
 use arena_games::matrix::Matrix;
 use arena_games::tree::Tree;
 use clap::{Args, ValueEnum, ValueHint, value_parser};
@@ -108,12 +109,15 @@ pub(super) fn run(args: &SolveArgs) -> Result<()> {
                 "policy files are for trees; in a matrix game, the bot `biased` plays any mixture",
             ));
         }
-        matrix::solve(title, &Matrix::decode(family, game.rules()).map_err(unreadable)?, args)?
+        let matrix = Matrix::decode(family, game.rules()).map_err(unreadable)?;
+        matrix::solve(title, &matrix, &game.info().sides, args)?
     } else {
         let name = &choice.name;
         return Err(Error::input(format!("{name} is neither a game tree nor a matrix game")));
     };
-    output::print(&render::report(&report, args.output.format))
+    // The names of our own games' sets tell their history; those in a file need not.
+    let with_history = Listing::find(&choice.name)?.is_file_type;
+    output::print(&render::report(&report, args.output.format, with_history))
 }
 
 /// Refuses, before any work is done, a place where a policy cannot go or would destroy something.

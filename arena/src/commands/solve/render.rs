@@ -10,13 +10,13 @@ const MOST_ROWS: usize = 1000;
 /// The most actions that get a column each.
 const MOST_COLUMNS: usize = 6;
 
-pub(super) fn report(report: &Report, format: Format) -> String {
+pub(super) fn report(report: &Report, format: Format, with_history: bool) -> String {
     match format {
         Format::Json => render::json(report),
         Format::Csv => every_probability(report).render(format),
         Format::Table | Format::Markdown => {
             let mut text = String::new();
-            for (heading, grid) in tables(report) {
+            for (heading, grid) in tables(report, with_history) {
                 text += &section(&heading, grid, format);
             }
             summary(report).iter().for_each(|line| text += &paragraph(line, format));
@@ -44,15 +44,15 @@ fn section(heading: &str, mut grid: Grid, format: Format) -> String {
     paragraph(&format!("{heading}{cut}"), format) + &grid.render(format) + "\n"
 }
 
-fn tables(report: &Report) -> Vec<(String, Grid)> {
+fn tables(report: &Report, with_history: bool) -> Vec<(String, Grid)> {
     let mut tables = Vec::new();
     if let Some(maximin) = &report.maximin {
         tables.push(("Maximin".to_owned(), guarantees(&report.players, maximin)));
     } else {
         let by_player = report.strategy.chunk_by(|a, b| a.player == b.player);
-        tables.extend(
-            by_player.map(|rows| (format!("Strategy of {}", rows[0].player), strategy(rows))),
-        );
+        for rows in by_player {
+            tables.push((format!("Strategy of {}", rows[0].player), strategy(rows, with_history)));
+        }
     }
     let equilibria = |rows| {
         let columns = report.players.iter().map(String::as_str).chain(["Payoffs"]);
@@ -86,7 +86,7 @@ fn guarantees(players: &[String], maximin: &[Maximin]) -> Grid {
 }
 
 /// A row for each of a player's sets, and a column for each action if they are few.
-fn strategy(rows: &[Row]) -> Grid {
+fn strategy(rows: &[Row], with_history: bool) -> Grid {
     let mut actions: Vec<&String> = Vec::new();
     for (action, _) in rows.iter().flat_map(|row| &row.actions.0) {
         if actions.len() <= MOST_COLUMNS && !actions.contains(&action) {
@@ -96,14 +96,16 @@ fn strategy(rows: &[Row]) -> Grid {
     let width: usize = actions.iter().map(|action| action.chars().count().max(5) + 3).sum();
     let has_columns = actions.len() <= MOST_COLUMNS && width <= render::WIDTH * 5 / 8;
 
-    let mut columns = vec![Column::text("Set"), Column::text("After")];
+    let mut columns = vec![Column::text("Set")];
+    columns.extend(with_history.then(|| Column::text("After")));
     if has_columns {
         columns.extend(actions.iter().copied().map(Column::figures));
     } else {
         columns.push(Column::text("Plays"));
     }
     let cells = |row: &Row| {
-        let mut cells = vec![row.set.clone(), row.history.clone()];
+        let mut cells = vec![row.set.clone()];
+        cells.extend(with_history.then(|| row.history.clone()));
         if has_columns {
             cells.extend(actions.iter().map(|&action| {
                 let share = row.actions.0.iter().find(|(name, _)| name == action);

@@ -62,9 +62,7 @@ impl Job<'_> {
         let obstacles = self.obstacles();
         let steps = if obstacles.is_empty() { STEPS_IF_PROMISED } else { STEPS_OTHERWISE };
         let goal = Goal {
-            iterations: args
-                .iterations
-                .unwrap_or_else(|| cfr::iterations_within(&self.form, steps)),
+            iterations: args.iterations.unwrap_or_else(|| cfr::iterations_within(self.tree, steps)),
             tolerance: args.tolerance.or(args.iterations.is_none().then_some(self.tolerance)),
         };
         let mut solver = Solver::new(self.tree, &self.form, method);

@@ -32,6 +32,12 @@ impl Repeated {
         };
         Self { info, rules: matrix.encode(), legal: counts.map(|count| [[0, count - 1]]), matrix }
     }
+
+    /// Names the seats, so that results are shown for each.
+    pub(super) fn with_sides(mut self, sides: Vec<String>) -> Self {
+        self.info.sides = sides;
+        self
+    }
 }
 
 impl Game for Repeated {

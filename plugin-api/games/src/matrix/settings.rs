@@ -133,7 +133,9 @@ impl Settings for FileSettings {
             (0..rows.len()).flat_map(row).collect(),
             cells.iter().map(|[_, second]| *second).collect(),
         ];
-        repeated(Self::NAME, [rows.clone(), columns.clone()], payoffs, self.repetition())
+        let matrix = Matrix::new([rows.clone(), columns.clone()], payoffs, self.repetition());
+        let game = Repeated::new(Self::NAME, matrix.map_err(Refusal::new)?);
+        Ok(Box::new(game.with_sides(form.players)))
     }
 }
 

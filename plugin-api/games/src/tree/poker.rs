@@ -3,6 +3,7 @@
 //! A set's name is the seat's card and the betting: `p` checks or folds, `b` bets or calls a bet,
 //! and `r` raises or calls a raise. Saved policies hold these names, so they never change.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::secrecy::Secrecy;
@@ -40,9 +41,9 @@ struct Hand {
     staked: [f64; 2],
 }
 
-/// What a seat knows, in the order in which sets are listed: the seat, the number of rounds, the
-/// betting, the public card and its own card.
-type Knowledge = (Seat, usize, Vec<String>, Option<usize>, usize);
+/// What a seat knows, in the order in which sets are listed: the seat, the rounds' lengths,
+/// the betting (checks before bets), the public card and its own card.
+type Knowledge = (Seat, (usize, Vec<usize>), Reverse<Vec<String>>, Option<usize>, usize);
 
 struct Dealer<'a> {
     poker: &'a Poker,
@@ -137,7 +138,8 @@ impl Dealer<'_> {
     fn decide(&mut self, hand: &Hand, me: usize, actions: &[&str]) {
         let Hand { cards, rounds, .. } = hand;
         let seat = Seat::new(me);
-        let knowledge = (seat, rounds.len(), rounds.clone(), cards.get(2).copied(), cards[me]);
+        let lengths = (rounds.len(), rounds.iter().map(String::len).collect());
+        let knowledge = (seat, lengths, Reverse(rounds.clone()), cards.get(2).copied(), cards[me]);
         let set = *self.sets.entry(knowledge).or_insert_with(|| {
             let actions = actions.iter().map(|&action| action.to_owned()).collect();
             self.outline.sets.push(InfoSet::new(seat, self.poker.set_name(hand, me), actions));

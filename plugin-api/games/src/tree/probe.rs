@@ -12,28 +12,28 @@ use crate::{Legal, Rng, Seat, Seed, Sit, Word};
 
 /// A bot whose answers never vary in this many sweeps is taken to be deterministic.
 const SWEEPS_WITHOUT_VARIETY: usize = 256;
-/// With fewer sweeps than this, the answers of a bot that varies them say too little.
+/// With fewer sweeps than this, the answers say too little.
 const FEWEST_SWEEPS: usize = 32;
 
 /// The mean over both seats of what a best response gains over the game's value. `None` unless the
-/// game is constant-sum for two and `probes` decisions are enough to cover it.
+/// game is constant-sum for two and `probes` decisions are enough to cover it, whatever the bot.
 pub(super) fn exploitability(
     tree: &Tree,
     probes: u32,
     seed: Seed,
     sit: &mut Sit<'_>,
 ) -> Result<Option<f64>, Fault> {
-    let Some(sum) = tree.constant_sum().filter(|_| tree.players().len() == 2 && probes > 0) else {
+    let Some(sum) = tree.constant_sum().filter(|_| tree.players().len() == 2) else {
         return Ok(None);
     };
     let form = SequenceForm::new(tree);
+    let interviews = form.seats.iter().map(|own| Interview::new(tree, own, probes as usize / 2));
+    let Some(interviews) = interviews.collect::<Option<Vec<_>>>() else { return Ok(None) };
     let mut rng = Rng::from_seed(seed);
     let mut won = 0.0;
-    for (seat, responder) in [(0, 1), (1, 0)].map(|(a, b)| (Seat::new(a), Seat::new(b))) {
-        let mut interview = Interview::new(tree, &form.seats[seat.index()], probes / 2);
-        if !interview.conduct(&mut || sit(seat, rng.seed()))? {
-            return Ok(None);
-        }
+    for (seat, mut interview) in Seat::all(2).zip(interviews) {
+        interview.conduct(&mut || sit(seat, rng.seed()))?;
+        let responder = Seat::new(1 - seat.index());
         let [first, second] = [0, 1].map(|half| {
             let mut plans = vec![Vec::new(); 2];
             plans[seat.index()] = interview.plan(half);
@@ -65,52 +65,57 @@ struct Interview<'a> {
     branches: Vec<Vec<(usize, usize)>>,
     /// How often each sequence was played, in each half.
     counts: [Vec<usize>; 2],
-    questions_left: u32,
+    questions_left: usize,
+    /// The most questions that one sweep can take.
+    sweep_cost: usize,
 }
 
 impl<'a> Interview<'a> {
-    fn new(tree: &'a Tree, own: &'a Sequences, questions_left: u32) -> Self {
+    /// `None` if so few `questions` might not be enough.
+    fn new(tree: &'a Tree, own: &'a Sequences, questions: usize) -> Option<Self> {
         let mut branches = vec![Vec::new(); own.count];
+        let mut depths = vec![0; own.count];
         for (index, point) in own.points.iter().enumerate().rev() {
             let widest = point.sequences().map(|next| breadth(&branches[next])).fold(1, usize::max);
             let before = breadth(&branches[point.parent]);
             branches[point.parent].push((index, before + widest));
+            let deepest = point.sequences().map(|next| depths[next] + 1).fold(0, usize::max);
+            depths[point.parent] = deepest.max(depths[point.parent]);
         }
-        Self { tree, own, branches, counts: [0, 1].map(|_| vec![0; own.count]), questions_left }
+        let sweep_cost = (breadth(&branches[0]) * depths[0]).max(1);
+        let counts = [0, 1].map(|_| vec![0; own.count]);
+        let interview = Self { tree, own, branches, counts, questions_left: questions, sweep_cost };
+        (questions >= FEWEST_SWEEPS * sweep_cost).then_some(interview)
     }
 
     /// Questions players in sweeps, each of which covers all that a deterministic bot can meet.
-    /// Returns whether the answers are enough to go by.
     fn conduct<P: Player>(
         &mut self,
         sit: &mut impl FnMut() -> Result<P, Fault>,
-    ) -> Result<bool, Fault> {
-        for sweeps in 0.. {
-            if sweeps == SWEEPS_WITHOUT_VARIETY && self.is_unanimous() {
-                break;
-            }
+    ) -> Result<(), Fault> {
+        let mut sweeps = 0;
+        while self.questions_left >= self.sweep_cost
+            && !(sweeps == SWEEPS_WITHOUT_VARIETY && self.is_unanimous())
+        {
             for _ in 0..breadth(&self.branches[0]) {
                 let mut player = sit()?;
                 let asked = self.lead(&mut player, sweeps % 2);
-                let finished = player.finish();
-                if !asked.and_then(|is_whole| finished.map(|()| is_whole))? {
-                    return Ok(sweeps >= if self.is_unanimous() { 2 } else { FEWEST_SWEEPS });
-                }
+                asked.and(player.finish())?;
             }
+            sweeps += 1;
         }
-        Ok(true)
+        Ok(())
     }
 
-    /// Takes one player through a hand. Returns false if the questions ran out.
-    fn lead(&mut self, player: &mut impl Player, half: usize) -> Result<bool, Fault> {
+    /// Takes one player through a hand.
+    fn lead(&mut self, player: &mut impl Player, half: usize) -> Result<(), Fault> {
         let counts = &mut self.counts[half];
         let mut sequence = 0;
         loop {
             let (branches, visits) = (&self.branches[sequence], counts[sequence]);
             counts[sequence] += 1;
-            let Some(turn) = visits.checked_rem(breadth(branches)) else { return Ok(true) };
-            let Some(left) = self.questions_left.checked_sub(1) else { return Ok(false) };
-            self.questions_left = left;
+            let Some(turn) = visits.checked_rem(breadth(branches)) else { return Ok(()) };
+            self.questions_left -= 1;
 
             let (point, _) = branches[branches.partition_point(|&(_, covered)| covered <= turn)];
             let point = &self.own.points[point];

@@ -90,36 +90,38 @@ pub struct Sequences {
     pub points: Vec<Point>,
     /// How many sequences there are.
     pub count: usize,
-    /// For each leaf, the sequence that leads to it.
-    pub last: Vec<u32>,
-    /// For each leaf, the payoff times chance's share in reaching it.
-    stakes: Vec<f64>,
+    /// For each node, the sequence that leads to it.
+    leading: Vec<u32>,
+    /// For each leaf, the payoff.
+    payoffs: Vec<f64>,
 }
 
 impl Sequences {
-    fn of(tree: &Tree, seat: Seat, luck: &[f64]) -> Self {
-        let mut own = Self { points: Vec::new(), count: 1, last: Vec::new(), stakes: Vec::new() };
-        let mut leading = vec![0; tree.nodes().len()];
+    fn of(tree: &Tree, seat: Seat) -> Self {
+        let leading = vec![0; tree.nodes().len()];
+        let payoffs = tree.leaves().map(|(_, leaf)| tree.payoffs(leaf)[seat.index()]).collect();
+        let mut own = Self { points: Vec::new(), count: 1, leading, payoffs };
         let mut firsts = HashMap::new();
         for node in tree.nodes() {
-            let parent = leading[node.index()];
+            let parent = own.leading_to(node);
             let (first, step) = match tree.node(node) {
-                Node::Decision(set) if set.seat() == seat => (
-                    *firsts.entry((parent, set.index())).or_insert_with(|| own.add(set, parent)),
-                    1,
-                ),
-                Node::Leaf(payoffs) => {
-                    own.stakes.push(payoffs[seat.index()] * luck[own.last.len()]);
-                    own.last.push(parent as u32);
-                    continue;
+                Node::Decision(set) if set.seat() == seat => {
+                    let point = firsts.entry((parent, set.index()));
+                    (*point.or_insert_with(|| own.add(set, parent)), 1)
                 }
-                Node::Decision(_) | Node::Chance(_) => (parent, 0),
+                _ => (parent, 0),
             };
             for (action, child) in tree.children(node).iter().enumerate() {
-                leading[child.index()] = first + action * step;
+                own.leading[child.index()] = (first + action * step) as u32;
             }
         }
         own
+    }
+
+    /// The sequence that leads to `node`.
+    #[inline]
+    pub fn leading_to(&self, node: NodeId) -> usize {
+        self.leading[node.index()] as usize
     }
 
     /// Adds a point, and returns its first sequence.
@@ -162,8 +164,8 @@ pub struct SequenceForm {
     pub seats: Vec<Sequences>,
     /// The leaves, in order.
     pub leaves: Vec<NodeId>,
-    /// For each leaf, chance's share in reaching it.
-    pub luck: Vec<f64>,
+    /// For each node, chance's share in reaching it.
+    luck: Vec<f64>,
     /// Whether no seat ever forgets what it has seen or done.
     pub has_perfect_recall: bool,
 }
@@ -171,18 +173,16 @@ pub struct SequenceForm {
 impl SequenceForm {
     /// Flattens `tree`.
     pub fn new(tree: &Tree) -> Self {
-        let mut reach = vec![1.0; tree.nodes().len()];
+        let mut luck = vec![1.0; tree.nodes().len()];
         for node in tree.nodes() {
+            let odds = if let Node::Chance(odds) = tree.node(node) { odds } else { &[] };
             for (position, child) in tree.children(node).iter().enumerate() {
-                let share =
-                    if let Node::Chance(odds) = tree.node(node) { odds[position] } else { 1.0 };
-                reach[child.index()] = reach[node.index()] * share;
+                luck[child.index()] = luck[node.index()] * odds.get(position).unwrap_or(&1.0);
             }
         }
-        let leaves: Vec<_> = tree.leaves().map(|(node, _)| node).collect();
-        let luck: Vec<_> = leaves.iter().map(|leaf| reach[leaf.index()]).collect();
+        let leaves = tree.leaves().map(|(node, _)| node).collect();
         let seats: Vec<_> =
-            Seat::all(tree.players().len()).map(|seat| Sequences::of(tree, seat, &luck)).collect();
+            Seat::all(tree.players().len()).map(|seat| Sequences::of(tree, seat)).collect();
         let points: usize = seats.iter().map(|own| own.points.len()).sum();
         Self { seats, leaves, luck, has_perfect_recall: points == tree.sets().len() }
     }
@@ -197,11 +197,15 @@ impl SequenceForm {
         self.seats.iter().map(plan).collect()
     }
 
-    /// The share of all seats but `seat` in reaching a leaf.
+    /// The share of chance and of all seats but `seat` in reaching a node.
     #[inline]
-    pub fn others_reach(&self, seat: Seat, plans: &[Vec<f64>], leaf: usize) -> f64 {
-        let others = (0..self.seats.len()).filter(|&other| other != seat.index());
-        others.map(|other| plans[other][self.seats[other].last[leaf] as usize]).product()
+    pub fn others_reach(&self, seat: Seat, plans: &[Vec<f64>], node: NodeId) -> f64 {
+        let share = |other: usize| plans[other][self.seats[other].leading_to(node)];
+        let others = match self.seats.len() {
+            2 => share(1 - seat.index()),
+            seats => (0..seats).filter(|&other| other != seat.index()).map(share).product(),
+        };
+        others * self.luck[node.index()]
     }
 
     /// For each sequence of `seat`, what it is paid at the leaves where that sequence is its last,
@@ -209,17 +213,8 @@ impl SequenceForm {
     pub fn earnings(&self, seat: Seat, plans: &[Vec<f64>]) -> Vec<f64> {
         let own = &self.seats[seat.index()];
         let mut earnings = vec![0.0; own.count];
-        let leaves = own.last.iter().zip(&own.stakes);
-        if self.seats.len() == 2 {
-            // Solving spends most of its time here.
-            let (other, plan) = (&self.seats[1 - seat.index()], &plans[1 - seat.index()][..]);
-            for ((&mine, stake), &theirs) in leaves.zip(&other.last) {
-                earnings[mine as usize] += stake * plan[theirs as usize];
-            }
-        } else {
-            for (leaf, (&mine, stake)) in leaves.enumerate() {
-                earnings[mine as usize] += stake * self.others_reach(seat, plans, leaf);
-            }
+        for (&leaf, payoff) in self.leaves.iter().zip(&own.payoffs) {
+            earnings[own.leading_to(leaf)] += payoff * self.others_reach(seat, plans, leaf);
         }
         earnings
     }

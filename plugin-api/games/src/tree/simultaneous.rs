@@ -35,15 +35,15 @@ impl Outline {
 impl Tree {
     /// One round of a matrix game, for solvers. It cannot be played.
     #[doc(hidden)]
-    pub fn of_round(title: &str, matrix: &Matrix) -> Self {
+    pub fn of_round(matrix: &Matrix, players: [String; 2]) -> Self {
         let sides @ [rows, columns] = [0, 1].map(|seat| matrix.side(Seat::new(seat)));
         let cell = |row, column| [rows.payoff(row, column), columns.payoff(column, row)];
         let cells =
             columns.moves().flat_map(|column| rows.moves().map(move |row| cell(row, column)));
         let names = sides.map(|side| side.moves().map(|each| side.name(each).to_owned()).collect());
         let form = StrategicForm {
-            title: title.to_owned(),
-            players: ["first", "second"].map(String::from).into(),
+            title: String::new(),
+            players: players.into(),
             strategies: names.into(),
             payoffs: cells.flatten().collect(),
         };

@@ -2,10 +2,13 @@
 //!
 //! Play starts uniform, and an iteration updates the seats one after the other. The average policy
 //! approaches an equilibrium in constant-sum games for two with perfect recall; elsewhere it may not.
+//!
+//! In Leduc poker a difference in the last bit grows to several per cent within 1000 iterations.
+//! Regrets are summed node by node in pre-order, as in OpenSpiel, which keeps the two comparable.
 
 use std::ops::Range;
 
-use arena_games::tree::{InfoSet, Tree};
+use arena_games::tree::{InfoSet, Node, NodeId, Tree};
 use arena_games::{Bounds, Seat};
 
 use super::{Assessment, Policy, SequenceForm, payoff_bounds};
@@ -39,23 +42,57 @@ pub fn default_tolerance(tree: &Tree) -> f64 {
 
 /// The iterations that take about `steps` steps, each of a nanosecond or so. Counting steps, not
 /// time, gives the same policy on every machine.
-pub fn iterations_within(form: &SequenceForm, steps: u64) -> u64 {
-    let seats = form.seats.len();
-    let sequences: usize = form.seats.iter().map(|own| own.count).sum();
-    let each = seats * (100 + form.leaves.len() * (2 * seats).saturating_sub(3)) + 12 * sequences;
+pub fn iterations_within(tree: &Tree, steps: u64) -> u64 {
+    let each = tree.players().len() * (100 + 5 * tree.nodes().len());
     (steps / each as u64).max(1)
+}
+
+/// A node that has children. Values are laid out so that those of siblings lie side by side.
+struct Fork {
+    node: NodeId,
+    /// Where its own value goes.
+    place: u32,
+    first_child: u32,
+    width: u32,
+    /// Where the probabilities of its moves start, in [`Solver::odds`].
+    first_odds: u32,
+}
+
+impl Fork {
+    #[inline]
+    fn children(&self) -> Range<usize> {
+        self.first_child as usize..self.first_child as usize + self.width as usize
+    }
+
+    #[inline]
+    fn odds(&self) -> Range<usize> {
+        self.first_odds as usize..self.first_odds as usize + self.width as usize
+    }
+}
+
+/// What the solver keeps for one seat.
+struct Side {
+    /// The slots of each of its sets.
+    sets: Vec<Range<usize>>,
+    /// The positions of its nodes among the forks.
+    forks: Vec<usize>,
+    /// What it expects at each node. Those of the leaves never change.
+    values: Vec<f64>,
 }
 
 /// A solver at work.
 pub struct Solver<'a> {
     form: &'a SequenceForm,
     method: Method,
-    /// For each seat, the slots of each of its sets.
-    sets: Vec<Vec<Range<usize>>>,
+    /// In pre-order.
+    forks: Vec<Fork>,
+    sides: Vec<Side>,
     regrets: Vec<f64>,
     /// The policies so far, weighted by iteration and by how often each set was reached.
     sums: Vec<f64>,
     current: Policy,
+    /// A copy of `current`, and after it the probabilities of chance.
+    odds: Vec<f64>,
     /// Those of `current`.
     plans: Vec<Vec<f64>>,
     iterations: u64,
@@ -64,18 +101,52 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// Starts from uniform play. `form` must be that of `tree`.
     pub fn new(tree: &Tree, form: &'a SequenceForm, method: Method) -> Self {
-        let own =
-            |seat| tree.sets().iter().filter(move |set| set.seat() == seat).map(InfoSet::slots);
+        let side = |seat| Side {
+            sets: tree.sets().iter().filter(|set| set.seat() == seat).map(InfoSet::slots).collect(),
+            forks: Vec::new(),
+            values: vec![0.0; tree.nodes().len()],
+        };
         let current = Policy::uniform(tree);
-        Self {
+        let mut solver = Self {
             form,
             method,
-            sets: Seat::all(form.seats.len()).map(|seat| own(seat).collect()).collect(),
+            forks: Vec::new(),
+            sides: Seat::all(form.seats.len()).map(side).collect(),
             regrets: vec![0.0; current.len()],
             sums: vec![0.0; current.len()],
+            odds: current.to_vec(),
             plans: form.plans(&current),
             current,
             iterations: 0,
+        };
+        solver.lay_out(tree);
+        solver
+    }
+
+    fn lay_out(&mut self, tree: &Tree) {
+        let (mut places, mut first_child) = (vec![0; tree.nodes().len()], 1);
+        for node in tree.nodes() {
+            let (place, children) = (places[node.index()], tree.children(node));
+            let first_odds = match tree.node(node) {
+                Node::Leaf(payoffs) => {
+                    for (side, &payoff) in self.sides.iter_mut().zip(payoffs) {
+                        side.values[place as usize] = payoff;
+                    }
+                    continue;
+                }
+                Node::Decision(set) => {
+                    self.sides[set.seat().index()].forks.push(self.forks.len());
+                    set.slots().start as u32
+                }
+                Node::Chance(odds) => {
+                    self.odds.extend(odds);
+                    (self.odds.len() - odds.len()) as u32
+                }
+            };
+            children.iter().zip(first_child..).for_each(|(child, at)| places[child.index()] = at);
+            let width = children.len() as u32;
+            self.forks.push(Fork { node, place, first_child, width, first_odds });
+            first_child += width;
         }
     }
 
@@ -108,7 +179,8 @@ impl<'a> Solver<'a> {
     /// The average policy, which is the one that converges.
     pub fn average(&self) -> Policy {
         let mut policy = self.current.clone();
-        self.sets.iter().flatten().for_each(|slots| policy.follow(slots.clone(), &self.sums));
+        let sets = self.sides.iter().flat_map(|side| &side.sets);
+        sets.for_each(|slots| policy.follow(slots.clone(), &self.sums));
         policy
     }
 
@@ -121,41 +193,50 @@ impl<'a> Solver<'a> {
             Method::Plus => (t, [1.0, 0.0]),
             Method::Discounted => (t * t, [t * t.sqrt() / (t * t.sqrt() + 1.0), 0.5]),
         };
-        for seat in Seat::all(self.sets.len()) {
-            self.accumulate(seat, weight);
+        for seat in Seat::all(self.sides.len()) {
+            self.add_regrets(seat);
+            self.add_to_average(seat, weight);
             self.match_regrets(seat, kept);
         }
     }
 
-    /// Adds this iteration to the regrets and the average of `seat`, from the last points back.
-    fn accumulate(&mut self, seat: Seat, weight: f64) {
-        let mut values = self.form.earnings(seat, &self.plans);
-        let plan = &self.plans[seat.index()];
-        for point in self.form.seats[seat.index()].points.iter().rev() {
-            let (slots, sequences) = (point.slots(), point.sequences());
-            let options = &values[sequences.clone()];
-            let shares = &self.current[slots.clone()];
-            let value: f64 = options.iter().zip(shares).map(|(option, share)| option * share).sum();
-            for (regret, option) in self.regrets[slots.clone()].iter_mut().zip(options) {
-                *regret += option - value;
+    fn add_regrets(&mut self, seat: Seat) {
+        let Side { forks, values, .. } = &mut self.sides[seat.index()];
+        for fork in self.forks.iter().rev() {
+            let moves = self.odds[fork.odds()].iter().zip(&values[fork.children()]);
+            values[fork.place as usize] = moves.map(|(share, value)| share * value).sum();
+        }
+        for fork in forks.iter().map(|&position| &self.forks[position]) {
+            let reach = self.form.others_reach(seat, &self.plans, fork.node);
+            let value = values[fork.place as usize];
+            for (regret, option) in
+                self.regrets[fork.odds()].iter_mut().zip(&values[fork.children()])
+            {
+                *regret += reach * (option - value);
             }
-            for (sum, reach) in self.sums[slots].iter_mut().zip(&plan[sequences]) {
+        }
+    }
+
+    fn add_to_average(&mut self, seat: Seat, weight: f64) {
+        let plan = &self.plans[seat.index()];
+        for point in &self.form.seats[seat.index()].points {
+            for (sum, reach) in self.sums[point.slots()].iter_mut().zip(&plan[point.sequences()]) {
                 *sum += weight * reach;
             }
-            values[point.parent] += value;
         }
     }
 
     fn match_regrets(&mut self, seat: Seat, [gains, losses]: [f64; 2]) {
         // Halving alone would end among the subnormal numbers, where arithmetic is very slow.
         const NEGLIGIBLE: f64 = 1e-100;
-        for slots in &self.sets[seat.index()] {
+        for slots in &self.sides[seat.index()].sets {
             for regret in &mut self.regrets[slots.clone()] {
                 let left = *regret * if *regret > 0.0 { gains } else { losses };
                 *regret = if left.abs() < NEGLIGIBLE { 0.0 } else { left };
             }
             self.current.follow(slots.clone(), &self.regrets);
         }
+        self.odds[..self.current.len()].copy_from_slice(&self.current);
         self.form.seats[seat.index()].realise(&self.current, &mut self.plans[seat.index()]);
     }
 }
