@@ -5,6 +5,7 @@ use arena_algorithms::solving::{Assessment, Policy, SequenceForm, bimatrix, cfr}
 use arena_games::matrix::{Matrix, Side};
 use arena_games::tree::Tree;
 use arena_games::{Bounds, Seat};
+use arena_results::render::count;
 
 use super::report::{Maximin, Mixed, Mixture, Report};
 use super::{SolveArgs, tree};
@@ -62,9 +63,10 @@ fn exactly(title: &str, matrix: &Matrix, round: &Tree) -> Result<Report> {
     };
     report.mixed_equilibria = Some(found.into_iter().map(describe).collect());
     if let Some(most) = largest_support {
+        let most = count(most as u64, "move", "moves");
         report.note(format!(
-            "The game is too large to search in full: equilibria in which a player mixes more than \
-             {most} moves are not listed."
+            "The game is too large to search in full: equilibria in which a player uses more than \
+             {most} may be missing."
         ));
     }
     Ok(report)

@@ -33,7 +33,7 @@ pub(super) fn figure(value: f64) -> String {
 fn section(heading: &str, mut grid: Grid, format: Format) -> String {
     let total = grid.rows.len();
     if total == 0 {
-        return paragraph(&format!("{heading}: none"), format) + "\n";
+        return paragraph(&format!("{heading}: none found"), format) + "\n";
     }
     grid.rows.truncate(MOST_ROWS);
     let cut = if total > MOST_ROWS {

@@ -4,7 +4,7 @@ mod efg;
 mod nfg;
 mod tokens;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) use efg::extensive_form;
 pub(crate) use nfg::{StrategicForm, strategic_form};
@@ -58,14 +58,17 @@ fn check_payoff(payoff: f64) -> Result<f64, String> {
 /// repeat gets `#` and its number. Saved policies hold these names, so this never changes.
 fn distinct(labels: impl IntoIterator<Item = (String, u64)>) -> Vec<String> {
     let labels: Vec<_> = labels.into_iter().collect();
-    let mut taken: HashSet<String> = labels.iter().map(|(label, _)| label.clone()).collect();
-    let mut seen = HashSet::new();
+    // Each label, and whether a name has used it.
+    let mut given: HashMap<&str, bool> =
+        labels.iter().map(|(label, _)| (&**label, false)).collect();
+    let mut made = HashSet::new();
     let name = |(label, number): &(String, u64)| {
-        if !label.is_empty() && seen.insert(label.clone()) {
+        let is_used = given.get_mut(label.as_str()).filter(|_| !label.is_empty());
+        if is_used.is_some_and(|is_used| !std::mem::replace(is_used, true)) {
             return label.clone();
         }
         let mut name = if label.is_empty() { number.to_string() } else { label.clone() };
-        while !taken.insert(name.clone()) {
+        while given.contains_key(name.as_str()) || !made.insert(name.clone()) {
             name = format!("{name}#{number}");
         }
         name

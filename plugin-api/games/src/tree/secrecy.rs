@@ -24,7 +24,7 @@ impl Secrecy {
         Self {
             draws: vec![is_open.then_some(Audience::All); tree.outline.draws.len()],
             has_open_actions: is_open,
-            shown: vec![false; tree.outline.leaf_count()],
+            shown: vec![is_open; tree.outline.leaf_count()],
         }
     }
 
@@ -42,6 +42,9 @@ impl Secrecy {
 
     /// For each leaf, the first leaf on the way to which `seat` hears the same.
     pub(super) fn endings(&self, tree: &Tree, seat: Seat) -> Vec<NodeId> {
+        if !self.shown.contains(&false) {
+            return tree.leaves().map(|(node, _)| node).collect();
+        }
         // For each node, the first node at which the seat has heard the same.
         let mut heard = vec![NodeId::ROOT; tree.nodes().len()];
         let mut stories = HashMap::new();

@@ -9,6 +9,8 @@ use arena_games::matrix::{Matrix, Move, Side};
 use arena_games::{Bounds, Seat};
 use itertools::Itertools;
 
+use super::lemke_howson::{self, Payoffs};
+
 /// The most systems of equations solved for a seat. An 11 by 11 game has 705,431.
 const MOST_SYSTEMS: f64 = 1e6;
 /// Differences below this share of the payoffs' span count as ties.
@@ -19,7 +21,8 @@ const TOLERANCE: f64 = 1e-10;
 pub struct Equilibria {
     /// Each seat's probabilities, in each equilibrium.
     pub found: Vec<[Vec<f64>; 2]>,
-    /// If the game is too large to search in full, the most moves that a seat was let mix.
+    /// If the game is too large to search in full, the most moves that a seat was let mix. If that
+    /// gave nothing, `found` holds one equilibrium found by pivoting, should that succeed.
     pub largest_support: Option<usize>,
 }
 
@@ -60,26 +63,31 @@ pub fn mixed_equilibria(matrix: &Matrix) -> Equilibria {
         }
         support += 1;
     }
-    let [firsts, seconds] = [1, 0].map(|opponent| vertices(sides[opponent], support));
-    let is_pure = |vertex: &Vertex| vertex.strategy.contains(&1.0);
-    let found = (firsts.iter().cartesian_product(&seconds))
+    let payoffs = sides.map(scaled);
+    let [firsts, seconds] = [1, 0].map(|opponent| vertices(&payoffs[opponent], support));
+    let is_mixed = |mixtures: &[Vec<f64>; 2]| !mixtures.iter().all(|own| own.contains(&1.0));
+    let mut found = (firsts.iter().cartesian_product(&seconds))
         .filter(|(a, b)| a.played.lie_within(b.replies) && b.played.lie_within(a.replies))
-        .filter(|(a, b)| !(is_pure(a) && is_pure(b)))
-        .map(|(a, b)| [a.strategy.clone(), b.strategy.clone()]);
+        .map(|(a, b)| [a.strategy.clone(), b.strategy.clone()])
+        .filter(is_mixed)
+        .collect_vec();
     let largest_support = (support < rows.min(columns)).then_some(support);
-    Equilibria { found: found.collect(), largest_support }
+    if found.is_empty() && largest_support.is_some() {
+        found.extend(lemke_howson::equilibria(&payoffs).find(is_mixed));
+    }
+    Equilibria { found, largest_support }
 }
 
-/// The vertices of `{x >= 0 : no move of the opponent pays it more than 1 against x}`, scaled to be
-/// probabilities. Each makes as many replies pay exactly 1 as it plays moves.
-fn vertices(opponent: &Side, largest_support: usize) -> Vec<Vertex> {
-    let Bounds { worst, best } =
-        Bounds::of(opponent.moves().flat_map(|m| opponent.row(m)).copied());
-    let scaled = |payoff: &f64| 1.0 + (payoff - worst) / (best - worst).max(f64::MIN_POSITIVE);
-    let payoffs = opponent.moves().map(|m| opponent.row(m).iter().map(scaled).collect_vec());
-    let payoffs = payoffs.collect_vec();
-    let own_moves = opponent.their_move_count();
+fn scaled(side: &Side) -> Payoffs {
+    let Bounds { worst, best } = Bounds::of(side.moves().flat_map(|each| side.row(each)).copied());
+    let scale = |payoff: &f64| 1.0 + (payoff - worst) / (best - worst).max(f64::MIN_POSITIVE);
+    side.moves().map(|each| side.row(each).iter().map(scale).collect()).collect()
+}
 
+/// The vertices of `{x >= 0 : no row of the opponent's payoffs gives more than 1 against x}`, as
+/// probabilities. Each makes as many replies pay exactly 1 as it plays moves.
+fn vertices(payoffs: &Payoffs, largest_support: usize) -> Vec<Vertex> {
+    let own_moves = payoffs[0].len();
     let (mut vertices, mut seen, mut system) = (Vec::new(), HashSet::new(), Vec::new());
     for size in 1..=largest_support {
         let replies = payoffs.iter().combinations(size).collect_vec();

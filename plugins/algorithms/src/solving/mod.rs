@@ -3,6 +3,7 @@
 pub mod backward;
 pub mod bimatrix;
 pub mod cfr;
+mod lemke_howson;
 pub mod policy_file;
 pub mod pure;
 
