@@ -144,8 +144,9 @@ fn finds_every_extreme_equilibrium() {
 #[test]
 fn finds_an_equilibrium_of_a_game_too_large_to_search() {
     // Hide and seek in 40 places. Place k costs the hider k, so it is searched in proportion to 1/k.
-    let cell =
-        |at: usize| if at % 41 == 0 { format!("1 -{} ", 1 + at / 41) } else { "0 0 ".into() };
+    let cell = |at: usize| {
+        if at.is_multiple_of(41) { format!("1 -{} ", 1 + at / 41) } else { "0 0 ".into() }
+    };
     let cells: String = (0..1600).map(cell).collect();
     let folder = Folder::new();
     folder.write("seek.nfg", format!(r#"NFG 1 R "" {{ "" "" }} {{ 40 40 }} {cells}"#));

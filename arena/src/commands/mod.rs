@@ -4,8 +4,10 @@ mod human;
 mod league;
 mod list;
 mod play;
+mod replay;
 mod show;
 pub(crate) mod solve;
+mod table;
 
 use std::ffi::OsString;
 
@@ -19,6 +21,7 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
     match Cli::parse_from(arguments).command {
         Command::League(args) => league::run(args, arguments),
         Command::Show(args) => show::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Solve(args) => solve::run(&args),

@@ -2,5 +2,9 @@
 
 use arena_abi::LibHeader;
 
-pub(super) static PLUGINS: &[&LibHeader] =
-    &[&arena_classic::ARENA_PLUGIN, &arena_cfr::ARENA_PLUGIN];
+pub(super) static PLUGINS: &[&LibHeader] = &[
+    &arena_classic::ARENA_PLUGIN,
+    &arena_poker::ARENA_PLUGIN,
+    &arena_fuzzy::ARENA_PLUGIN,
+    &arena_cfr::ARENA_PLUGIN,
+];

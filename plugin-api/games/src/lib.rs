@@ -9,6 +9,7 @@ pub mod catalog;
 mod family;
 mod gambit;
 mod game;
+pub mod holdem;
 mod journal;
 pub mod matrix;
 pub mod params;
