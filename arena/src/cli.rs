@@ -75,6 +75,7 @@ Examples:
     Play(PlayArgs),
 
     Perft(crate::commands::perft::PerftArgs),
+    Solve(crate::commands::solve::SolveArgs),
 }
 
 #[derive(Debug, Args)]

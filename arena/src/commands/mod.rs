@@ -7,6 +7,7 @@ pub(crate) mod perft;
 mod play;
 mod replay;
 mod show;
+pub(crate) mod solve;
 mod table;
 
 use std::ffi::OsString;
@@ -25,5 +26,6 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Perft(args) => perft::run(&args),
+        Command::Solve(args) => solve::run(&args),
     }
 }

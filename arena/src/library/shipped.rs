@@ -9,4 +9,5 @@ pub(super) static PLUGINS: &[&LibHeader] = &[
     &arena_minimax::ARENA_PLUGIN,
     &arena_hunter::ARENA_PLUGIN,
     &arena_mcts::ARENA_PLUGIN,
+    &arena_cfr::ARENA_PLUGIN,
 ];

@@ -7,6 +7,7 @@
 
 pub mod catalog;
 mod family;
+mod gambit;
 mod game;
 pub mod holdem;
 mod journal;
@@ -17,6 +18,7 @@ pub mod referee;
 mod rng;
 pub mod simulation;
 pub mod text;
+pub mod tree;
 mod words;
 
 pub use family::{AnyGame, Family};

@@ -1,0 +1,155 @@
+//! Estimates how much a bot can be exploited, by asking it what it would do.
+//!
+//! Each fresh player is led through the first hand of a match, along a line that chance and an
+//! opponent could bring about, and its answers are counted. The counts are kept in two halves. A
+//! best response to one half is scored against the other, so that it gains nothing from the noise
+//! that it was fitted to: the estimate errs low, by what the response failed to find.
+
+use super::sequences::{SequenceForm, Sequences, expectation};
+use super::{Tree, play, view};
+use crate::referee::{Fault, FaultKind, Player};
+use crate::{Legal, Rng, Seat, Seed, Sit, Word};
+
+/// A bot whose answers never vary in this many sweeps is taken to be deterministic.
+const SWEEPS_WITHOUT_VARIETY: usize = 256;
+/// With fewer sweeps than this, the answers say too little.
+const FEWEST_SWEEPS: usize = 32;
+
+/// The mean over both seats of what a best response gains over the game's value. `None` unless the
+/// game is constant-sum for two and `probes` decisions are enough to cover it, whatever the bot.
+pub(super) fn exploitability(
+    tree: &Tree,
+    probes: u32,
+    seed: Seed,
+    sit: &mut Sit<'_>,
+) -> Result<Option<f64>, Fault> {
+    let Some(sum) = tree.constant_sum().filter(|_| tree.players().len() == 2) else {
+        return Ok(None);
+    };
+    let form = SequenceForm::new(tree);
+    let interviews = form.seats.iter().map(|own| Interview::new(tree, own, probes as usize / 2));
+    let Some(interviews) = interviews.collect::<Option<Vec<_>>>() else { return Ok(None) };
+    let mut rng = Rng::from_seed(seed);
+    let mut won = 0.0;
+    for (seat, mut interview) in Seat::all(2).zip(interviews) {
+        interview.conduct(&mut || sit(seat, rng.seed()))?;
+        let responder = Seat::new(1 - seat.index());
+        let [first, second] = [0, 1].map(|half| {
+            let mut plans = vec![Vec::new(); 2];
+            plans[seat.index()] = interview.plan(half);
+            form.earnings(responder, &plans)
+        });
+        let own = &form.seats[responder.index()];
+        won += (respond(own, &first, &second) + respond(own, &second, &first)) / 2.0;
+    }
+    Ok(Some(((won - sum) / 2.0).max(0.0)))
+}
+
+/// What the best response to the `studied` earnings wins under the `tested` ones.
+fn respond(own: &Sequences, studied: &[f64], tested: &[f64]) -> f64 {
+    let (_, actions) = own.best_response(studied.to_vec());
+    let mut plan = vec![0.0; own.count];
+    plan[0] = 1.0;
+    for (point, action) in own.points.iter().zip(actions) {
+        plan[point.sequences().start + action] = plan[point.parent];
+    }
+    expectation(&plan, tested)
+}
+
+/// The questioning of a bot in one seat.
+struct Interview<'a> {
+    tree: &'a Tree,
+    own: &'a Sequences,
+    /// For each sequence, the points that can follow it. With each is the number of players that it
+    /// takes to cover that point, those listed before it, and all that follows them.
+    branches: Vec<Vec<(usize, usize)>>,
+    /// How often each sequence was played, in each half.
+    counts: [Vec<usize>; 2],
+    questions_left: usize,
+    /// The most questions that one sweep can take.
+    sweep_cost: usize,
+}
+
+impl<'a> Interview<'a> {
+    /// `None` if so few `questions` might not be enough.
+    fn new(tree: &'a Tree, own: &'a Sequences, questions: usize) -> Option<Self> {
+        let mut branches = vec![Vec::new(); own.count];
+        let mut depths = vec![0; own.count];
+        for (index, point) in own.points.iter().enumerate().rev() {
+            let widest = point.sequences().map(|next| breadth(&branches[next])).fold(1, usize::max);
+            let before = breadth(&branches[point.parent]);
+            branches[point.parent].push((index, before + widest));
+            let deepest = point.sequences().map(|next| depths[next] + 1).fold(0, usize::max);
+            depths[point.parent] = deepest.max(depths[point.parent]);
+        }
+        let sweep_cost = (breadth(&branches[0]) * depths[0]).max(1);
+        let counts = [0, 1].map(|_| vec![0; own.count]);
+        let interview = Self { tree, own, branches, counts, questions_left: questions, sweep_cost };
+        (questions >= FEWEST_SWEEPS * sweep_cost).then_some(interview)
+    }
+
+    /// Questions players in sweeps, each of which covers all that a deterministic bot can meet.
+    fn conduct<P: Player>(
+        &mut self,
+        sit: &mut impl FnMut() -> Result<P, Fault>,
+    ) -> Result<(), Fault> {
+        let mut sweeps = 0;
+        while self.questions_left >= self.sweep_cost
+            && !(sweeps == SWEEPS_WITHOUT_VARIETY && self.is_unanimous())
+        {
+            for _ in 0..breadth(&self.branches[0]) {
+                let mut player = sit()?;
+                let asked = self.lead(&mut player, sweeps % 2);
+                asked.and(player.finish())?;
+            }
+            sweeps += 1;
+        }
+        Ok(())
+    }
+
+    /// Takes one player through a hand.
+    fn lead(&mut self, player: &mut impl Player, half: usize) -> Result<(), Fault> {
+        let counts = &mut self.counts[half];
+        let mut sequence = 0;
+        loop {
+            let (branches, visits) = (&self.branches[sequence], counts[sequence]);
+            counts[sequence] += 1;
+            let Some(turn) = visits.checked_rem(breadth(branches)) else { return Ok(()) };
+            self.questions_left -= 1;
+
+            let (point, _) = branches[branches.partition_point(|&(_, covered)| covered <= turn)];
+            let point = &self.own.points[point];
+            let set = &self.tree.sets()[point.set];
+            let legal = [[0, set.actions().len() as Word - 1]];
+            let action = player.act(&view::choosing(set, 0, 0.0), Legal::new(&legal))?;
+            let action =
+                play::check(set, action).map_err(|why| Fault::new(FaultKind::Illegal, why.0));
+            sequence = point.sequences().start + action?;
+        }
+    }
+
+    fn is_unanimous(&self) -> bool {
+        let was_played = |&sequence: &usize| self.counts.iter().any(|half| half[sequence] > 0);
+        self.own.points.iter().all(|point| point.sequences().filter(was_played).count() <= 1)
+    }
+
+    /// How likely the bot is to follow each sequence, by one half of its answers. They are kept by
+    /// point, since nothing makes a bot forget where the sets say that it does.
+    fn plan(&self, half: usize) -> Vec<f64> {
+        let mut plan = vec![1.0; self.own.count];
+        for point in &self.own.points {
+            let answers = &self.counts[half][point.sequences()];
+            let asked: usize = answers.iter().sum();
+            for (next, &count) in point.sequences().zip(answers) {
+                let (count, among) = if asked == 0 { (1, answers.len()) } else { (count, asked) };
+                plan[next] = plan[point.parent] * count as f64 / among as f64;
+            }
+        }
+        plan
+    }
+}
+
+/// How many players it takes to cover all of `branches`.
+fn breadth(branches: &[(usize, usize)]) -> usize {
+    branches.last().map_or(0, |&(_, covered)| covered)
+}
