@@ -2,4 +2,10 @@
 
 use arena_abi::LibHeader;
 
-pub(super) static PLUGINS: &[&LibHeader] = &[&arena_classic::ARENA_PLUGIN];
+pub(super) static PLUGINS: &[&LibHeader] = &[
+    &arena_classic::ARENA_PLUGIN,
+    &arena_edks::ARENA_PLUGIN,
+    &arena_elph::ARENA_PLUGIN,
+    &arena_adaptive::ARENA_PLUGIN,
+    &arena_ensemble::ARENA_PLUGIN,
+];

@@ -4,3 +4,4 @@
 #![forbid(unsafe_code)]
 
 pub mod maximin;
+pub mod prediction;

@@ -1,0 +1,33 @@
+//! History matching: the latest time at which the longest stretch of the present was seen before.
+
+/// How many rounds back a match may lie.
+const WINDOW: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Matcher {
+    /// The latest first.
+    symbols: Vec<u8>,
+    /// At each lag less one, how many symbols up to the present are the same as that long before.
+    runs: Vec<u8>,
+}
+
+impl Matcher {
+    pub(crate) fn record(&mut self, symbol: u8) {
+        for (run, &earlier) in self.runs.iter_mut().zip(&self.symbols) {
+            *run = if earlier == symbol { run.saturating_add(1) } else { 0 };
+        }
+        self.symbols.truncate(WINDOW - 1);
+        self.symbols.insert(0, symbol);
+        self.runs.resize(self.symbols.len(), 0);
+    }
+
+    /// How many rounds ago the sequel of the best match was played.
+    pub(crate) fn lag(&self) -> Option<usize> {
+        const BLOCK: usize = 64;
+        let longest_in = |runs: &[u8]| runs.iter().fold(0, |longest, &run| run.max(longest));
+        let longest = longest_in(&self.runs);
+        let start = BLOCK * self.runs.chunks(BLOCK).position(|runs| longest_in(runs) == longest)?;
+        let offset = self.runs[start..].iter().position(|&run| run == longest)?;
+        (longest > 0).then_some(start + offset + 1)
+    }
+}
