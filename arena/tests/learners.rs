@@ -81,6 +81,24 @@ fn the_cooperating_preset_cooperates_with_tit_for_tat_and_exploits_the_rest() {
 }
 
 #[test]
+fn the_ensemble_beats_the_other_learners_and_reads_blind_players() {
+    // One match of random play has a standard deviation of 0.026.
+    for opponent in ["edks", "elph", "elph-plain", "fictitious-play", "wolf"] {
+        let found = score("rps", ["ensemble", opponent], 8);
+        assert!(found > 0.04, "{opponent}: {found}");
+    }
+    // The best possible are 1, 1 and 0.4.
+    for (opponent, least) in [
+        ("rock", 0.99),
+        ("cycle:moves=r/r/p/s/p/r/s/s/s/p/p", 0.96),
+        ("biased:weights=1/1/3", 0.34),
+    ] {
+        let found = score("rps", ["ensemble", opponent], 8);
+        assert!(found > least, "{opponent}: {found}");
+    }
+}
+
+#[test]
 fn learners_find_the_best_reply_from_either_seat_of_an_uneven_game() {
     let edks = ["edks", "edks:lookahead=2,weighting=true", "edks:context=joint,memory=2"];
     for bot in edks.into_iter().chain(["elph", "elph-plain", "fictitious-play", "wolf", "ensemble"])

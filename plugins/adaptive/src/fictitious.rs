@@ -1,5 +1,6 @@
 //! Fictitious play (Brown 1951).
 
+use arena_algorithms::prediction::any_best;
 use arena_sdk::matrix::{Matrix, Move, View};
 use arena_sdk::{Bot, Refusal, Rng, Setup};
 
@@ -24,6 +25,6 @@ impl Bot for FictitiousPlay {
                 *total += view.side().payoff(mine, round.theirs);
             }
         }
-        Move::new(crate::any_best(&self.totals, rng))
+        Move::new(any_best(&self.totals, |count| rng.below(count)))
     }
 }

@@ -1,6 +1,6 @@
 //! WoLF policy hill-climbing (Bowling and Veloso 2002), with one state and no discount.
 
-use arena_algorithms::prediction::weighted_sum;
+use arena_algorithms::prediction::{any_best, weighted_sum};
 use arena_sdk::matrix::{Matrix, Move, View};
 use arena_sdk::{Bot, Refusal, Rng, Setup};
 
@@ -63,7 +63,7 @@ impl Wolf {
         let worth = |policy| weighted_sum(&self.values, policy);
         let winning = worth(&self.policy) > worth(&self.mean_policy);
         let step = if winning { self.params.win_step } else { self.params.lose_step };
-        let (best, moves) = (crate::any_best(&self.values, rng), self.policy.len());
+        let (best, moves) = (any_best(&self.values, |count| rng.below(count)), self.policy.len());
         for other in (0..moves).filter(|&other| other != best) {
             let moved = self.policy[other].min(step / (moves - 1) as f64);
             self.policy[other] -= moved;

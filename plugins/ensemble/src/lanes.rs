@@ -1,6 +1,6 @@
-//! Sums over many experts, in a form that the compiler turns into vector instructions.
+//! Arithmetic on rows of experts, in a form that the compiler turns into vector instructions.
 
-/// Rows of experts are padded to a multiple of this.
+/// A row's length is a multiple of this.
 pub(crate) const LANES: usize = 8;
 
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -20,11 +20,19 @@ pub(crate) fn highest(values: &[f32]) -> f32 {
 }
 
 /// Adds `factor` times `values` to `sums`.
+#[inline]
 pub(crate) fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }
 
 /// One instruction, unlike `f32::max`, which must allow for NaN.
+#[inline]
 pub(crate) fn higher(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
+}
+
+/// `value` times `kept`. It never fades to a subnormal number, on which arithmetic is slow.
+#[inline]
+pub(crate) fn fade(value: f32, kept: f32) -> f32 {
+    value * kept + 1e-12
 }

@@ -1,4 +1,9 @@
 //! A learner that chooses among many predictors.
+//!
+//! Each round, predictors forecast both players' next moves. A panel second-guesses every forecast,
+//! which makes it several experts, and selectors with different horizons each boil the panel down
+//! to one forecast. Those go through a second panel, and the bot plays the best reply to what comes
+//! out, unless that has been losing.
 
 #![forbid(unsafe_code)]
 
@@ -12,16 +17,3 @@ mod selectors;
 mod stakes;
 
 arena_sdk::export_bots!(bot::Ensemble);
-
-pub(crate) fn ps(name: &str, default: &str) -> String {
-    std::env::var(name).unwrap_or(default.into())
-}
-pub(crate) fn pl(name: &str, default: &str) -> Vec<Vec<f32>> {
-    ps(name, default)
-        .split_whitespace()
-        .map(|x| x.split(',').map(|y| y.parse().unwrap()).collect())
-        .collect()
-}
-pub(crate) fn p(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |x| x.parse().unwrap())
-}

@@ -31,3 +31,27 @@ impl Matcher {
         (longest > 0).then_some(start + offset + 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lag(symbols: impl IntoIterator<Item = u8>) -> Option<usize> {
+        let mut matcher = Matcher::default();
+        symbols.into_iter().for_each(|symbol| matcher.record(symbol));
+        matcher.lag()
+    }
+
+    #[test]
+    fn prefers_the_longest_match_and_then_the_latest() {
+        assert_eq!(lag(*b"abc"), None);
+        assert_eq!(lag(*b"abcXbcYabc"), Some(7));
+        assert_eq!(lag(*b"abXabYab"), Some(3));
+    }
+
+    #[test]
+    fn forgets_what_is_past_the_window() {
+        let after = |gap| lag([1].into_iter().chain(vec![0; gap]).chain([1]));
+        assert_eq!([after(WINDOW - 1), after(WINDOW)], [Some(WINDOW), None]);
+    }
+}

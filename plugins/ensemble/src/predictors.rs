@@ -3,83 +3,83 @@
 use arena_algorithms::prediction::{Density, Entropy, Hypotheses, Shape};
 use arena_sdk::matrix::Round;
 
-use crate::counts::{Counts, Design, Origin};
+use crate::counts::{Counts, NAMED};
 use crate::matcher::Matcher;
 use crate::panel::Forecasts;
-use crate::stakes::{Stakes, Whose};
-use crate::{p, pl};
+use crate::stakes::{MINE, THEIRS, moves_of};
+
+/// With more, a pair of moves would not fit in a matcher's symbol.
+pub(crate) const MOST_MOVES: usize = 16;
+
+/// The memory of EDKS and of ELPH. It is short for speed; the matchers cover long contexts.
+const MEMORY: usize = 3;
+const GAMMA: f64 = 5.0;
+const THRESHOLD: f64 = 1.0;
 
 pub(crate) struct Predictors {
-    counts: Counts,
-    matchers: [Matcher; 3],
-    edks: [Density; 2],
-    elph: [Hypotheses; 2],
-    odds: Vec<f64>,
     moves: [usize; 2],
+    counts: Counts,
+    /// By player, the column after those of `counts`.
+    first_column: [usize; 2],
+    /// Of their moves, of mine, and of both.
+    matchers: [Matcher; 3],
+    elph: [Hypotheses; 2],
+    edks: [Density; 2],
+    /// By player.
     pub(crate) forecasts: [Forecasts; 2],
 }
 
 impl Predictors {
-    pub(crate) fn new(stakes: &Stakes) -> Self {
-        let whose = [Whose::Theirs, Whose::Mine];
-        let moves = whose.map(|whose| stakes.move_count(whose));
-        let designs: Vec<Design> = pl("T", "0,0,0,1,1,2 0,0,0,1,0.9,2 1,0,0,1,1,2 0,1,0,1,1,2 1,1,0,1,1,2 2,0,0,1,1,2 0,2,0,1,1,2 2,2,0,1,1,2 0,3,0,1,1,2 1,1,0,1,0.5,0 1,0,1,1,1,0 0,1,2,1,1,0 1,1,1,1,1,0 1,1,1,1,0.8,0 2,2,1,1,1,0 1,0,1,2,1,0 5,0,0,1,1,0").iter().map(|v| Design {
-            depths: [v[0] as usize, v[1] as usize], origin: [Origin::Fixed, Origin::TheirLast, Origin::MyLast][v[2] as usize], period: v[3] as usize, decay: v[4], hard: v[5] }).collect();
-        let counts = Counts::new(&designs, moves);
-        let width = counts.len() + 5;
+    pub(crate) fn new(moves: [usize; 2]) -> Self {
+        let counts = Counts::new(moves);
+        let first_column = counts.columns();
+        let shape = |count| Shape::new(MEMORY, count).expect("so short a context always fits");
+        // Three matchers and ELPH for each player, and EDKS for the opponent.
+        let widths = [first_column[THEIRS] + 5, first_column[MINE] + 4];
         Self {
-            counts,
-            matchers: Default::default(),
-            edks: moves.map(|count| {
-                Density::new(
-                    Shape::new(p("KS", 3.0) as usize, count).unwrap(),
-                    moves[0],
-                    p("KG", 5.0).into(),
-                )
-            }),
-            elph: moves
-                .map(|count| Hypotheses::new(p("ES", 3.0) as usize, count, p("ET", 1.0).into())),
-            odds: vec![0.0; moves[0]],
             moves,
-            forecasts: whose.map(|whose| Forecasts::new(stakes, whose, width)),
+            counts,
+            first_column,
+            matchers: Default::default(),
+            elph: moves.map(|count| Hypotheses::new(MEMORY, count, THRESHOLD)),
+            edks: moves.map(|count| Density::new(shape(count), moves[THEIRS], GAMMA)),
+            forecasts: [THEIRS, MINE].map(|player| Forecasts::new(moves[player], widths[player])),
         }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        2 * (self.counts.len() + 5)
-    }
-
+    /// Learns the last round of `history`, and forecasts the next.
     pub(crate) fn advance(&mut self, history: &[Round]) {
-        let pair = |round: Round| [round.theirs.index(), round.mine.index()];
-        let last = pair(history[history.len() - 1]);
+        let played @ [theirs, mine] = moves_of(history[history.len() - 1]);
         self.forecasts.iter_mut().for_each(Forecasts::clear);
         self.counts.advance(history, &mut self.forecasts);
-        let mut column = self.counts.len();
-        for (matcher, symbol) in
-            self.matchers.iter_mut().zip([last[0], last[1], last[1] * self.moves[0] + last[0]])
-        {
+
+        let mut columns = self.first_column;
+        let mut name = |player: usize, forecast: Option<usize>| {
+            if let Some(forecast) = forecast {
+                self.forecasts[player].set(columns[player], forecast, NAMED);
+            }
+            columns[player] += 1;
+        };
+        let symbols = [theirs, mine, mine * self.moves[THEIRS] + theirs];
+        for (matcher, symbol) in self.matchers.iter_mut().zip(symbols) {
             matcher.record(symbol as u8);
-            if let Some(lag) = matcher.lag() {
-                for (forecasts, predicted) in
-                    self.forecasts.iter_mut().zip(pair(history[history.len() - lag]))
-                {
-                    forecasts.set(column, predicted, 0.7);
-                }
+            let sequel = matcher.lag().map(|lag| moves_of(history[history.len() - lag]));
+            for player in [THEIRS, MINE] {
+                name(player, sequel.map(|moves| moves[player]));
             }
-            column += 1;
         }
-        let mut mean = [0.0; 16];
-        for side in 0..2 {
-            self.elph[side].record(last[side]);
-            if let Some(predicted) = self.elph[side].predict(Entropy::Reliable) {
-                self.forecasts[side].set(column, predicted, 0.7);
-            }
-            self.edks[side].record(last[side], last[0]);
-            self.edks[side].predict(self.edks[side].context(), &mut self.odds);
-            for (predicted, chance) in self.odds.iter().enumerate() {
-                mean[predicted] += *chance as f32 / 2.0;
-                self.forecasts[0].set(column + 1, predicted, mean[predicted]);
-            }
+        for (player, elph) in self.elph.iter_mut().enumerate() {
+            elph.record(played[player]);
+            name(player, elph.predict(Entropy::Reliable));
+        }
+
+        let mut odds = [[0.0; MOST_MOVES]; 2];
+        for ((memory, odds), symbol) in self.edks.iter_mut().zip(&mut odds).zip(played) {
+            memory.record(symbol, theirs);
+            memory.predict(memory.context(), &mut odds[..self.moves[THEIRS]]);
+        }
+        for (index, (a, b)) in odds[0].iter().zip(odds[1]).take(self.moves[THEIRS]).enumerate() {
+            self.forecasts[THEIRS].set(columns[THEIRS], index, (a + b) as f32 / 2.0);
         }
     }
 }
