@@ -10,4 +10,8 @@ pub(super) static PLUGINS: &[&LibHeader] = &[
     &arena_hunter::ARENA_PLUGIN,
     &arena_mcts::ARENA_PLUGIN,
     &arena_cfr::ARENA_PLUGIN,
+    &arena_edks::ARENA_PLUGIN,
+    &arena_elph::ARENA_PLUGIN,
+    &arena_adaptive::ARENA_PLUGIN,
+    &arena_ensemble::ARENA_PLUGIN,
 ];

@@ -4,4 +4,5 @@
 #![forbid(unsafe_code)]
 
 pub mod maximin;
+pub mod prediction;
 pub mod solving;
