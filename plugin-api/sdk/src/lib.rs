@@ -40,7 +40,9 @@ pub mod testing;
 
 pub use arena_games::params::{File, Params, Refusal};
 pub use arena_games::text::numbers;
-pub use arena_games::{Action, AnyGame, Family, Legal, Rng, Seat, holdem, matrix, tree};
+pub use arena_games::{
+    Action, AnyGame, Family, Legal, Rng, Seat, holdem, matrix, onca, simulation, tree,
+};
 pub use bot::{Bot, Setup};
 pub use preset::Preset;
 #[doc(inline)]
