@@ -125,6 +125,18 @@ impl Game for TreeGame {
         ))
     }
 
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
+        let view = View::decode(&self.tree, seat, view)?;
+        Ok(serde_json::json!({
+            "hands_played": view.hands_played(),
+            "set": view.set.map(InfoSet::name),
+            "actions": view.set.map(InfoSet::actions),
+            "node": view.nodes().first().map(|node| node.index()),
+            "total": view.my_total(),
+            "payoff": view.payoff(),
+        }))
+    }
+
     fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {
         let set = View::decode(&self.tree, seat, view).ok().and_then(|view| view.set);
         let name = set.and_then(|set| set.actions().get(action.0 as usize));
