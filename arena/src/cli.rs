@@ -74,6 +74,7 @@ Examples:
   arena play holdem human smart fuzzy --decisions mine.jsonl")]
     Play(PlayArgs),
 
+    Perft(crate::commands::perft::PerftArgs),
     Solve(crate::commands::solve::SolveArgs),
 }
 
