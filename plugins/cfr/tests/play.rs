@@ -42,7 +42,7 @@ fn cfr_and_the_thesis_tables_earn_the_value() {
 
 #[test]
 fn the_exploiter_takes_more_than_cfr_from_weak_players() {
-    // Each lead is more than four standard deviations of the difference: 0.05 and 0.25.
+    // Each lead is more than four standard deviations of the difference.
     for (game, training, matches, lead) in
         [("kuhn", "", 15, 0.08), ("kuhn-raise", "", 15, 0.08), ("leduc", ":iterations=200", 8, 0.4)]
     {

@@ -13,9 +13,9 @@ use super::report::Report;
 use crate::error::{Error, Result};
 use crate::{input, output};
 
-/// The most work that CFR does unasked where it must converge: about a minute.
+/// The most work that CFR does unasked where it must converge: about half a minute.
 const STEPS_IF_PROMISED: u64 = 40_000_000_000;
-/// The same where it may never converge: a few seconds.
+/// The same where it may never converge: a second or two.
 const STEPS_OTHERWISE: u64 = 2_000_000_000;
 
 struct Job<'a> {
@@ -49,8 +49,8 @@ impl Job<'_> {
         let solution = backward::solve(self.tree).expect("the tree has perfect information");
         self.report.method = "exact".to_owned();
         self.report.note(if solution.has_ties {
-            "The strategy is subgame perfect, by backward induction. Where actions tie it takes the \
-             first, so there are other subgame-perfect equilibria."
+            "The strategy is subgame perfect, by backward induction. Where actions tie it takes \
+             the first, so there are other subgame-perfect equilibria."
         } else {
             "The strategy is the only subgame-perfect equilibrium, by backward induction."
         });
@@ -108,15 +108,14 @@ impl Job<'_> {
         report.equilibrium = assessment.nash_conv <= *tolerance;
         report.value = assessment.values;
 
-        let (gain, tolerance) = (figure(assessment.nash_conv), figure(*tolerance));
+        let limit = figure(*tolerance);
+        let gain = format!("best responses gain {} in all", figure(assessment.nash_conv));
         report.note(match (report.equilibrium, form.has_perfect_recall) {
-            (true, _) => format!("Checked by best responses: an equilibrium to within {tolerance}."),
-            (false, true) => format!(
-                "This is not an equilibrium to within {tolerance}: best responses gain {gain} in all."
-            ),
+            (true, _) => format!("Checked by best responses: an equilibrium to within {limit}."),
+            (false, true) => format!("This is not an equilibrium to within {limit}: {gain}."),
             (false, false) => format!(
-                "This is not known to be an equilibrium: best responses gain {gain} in all. They \
-                 never forget, so that is an upper bound on what the game's own players could gain."
+                "This is not known to be an equilibrium: {gain}. They never forget, so that is an \
+                 upper bound on what the game's own players could gain."
             ),
         });
     }

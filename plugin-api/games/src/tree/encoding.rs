@@ -11,7 +11,7 @@ mod field {
     /// One string.
     pub(super) const TITLE: usize = 2;
     pub(super) const PLAYERS: usize = 3;
-    /// In pre-order: a tag in the low bits, and above it a position among the draws, sets or leaves.
+    /// In pre-order: a tag in the low bits, then a position among the draws, sets or leaves.
     pub(super) const NODES: usize = 4;
     pub(super) const SET_SEATS: usize = 5;
     /// How many actions each set has.

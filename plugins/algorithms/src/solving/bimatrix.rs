@@ -1,7 +1,7 @@
 //! Mixed equilibria of matrix games, as pairs of vertices of the two best-response polytopes.
 //!
-//! Unlike a search over supports of equal size, this also finds the extreme equilibria of degenerate
-//! games, of which all others are mixtures.
+//! Unlike a search over supports of equal size, this also finds the extreme equilibria of
+//! degenerate games, of which all others are mixtures.
 
 use std::collections::HashSet;
 

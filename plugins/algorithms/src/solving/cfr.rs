@@ -1,7 +1,7 @@
 //! Counterfactual regret minimisation, on flat arrays.
 //!
 //! Play starts uniform, and an iteration updates the seats one after the other. The average policy
-//! approaches an equilibrium in constant-sum games for two with perfect recall; elsewhere it may not.
+//! approaches an equilibrium in constant-sum games for two with perfect recall.
 //!
 //! In Leduc poker a difference in the last bit grows to several per cent within 1000 iterations.
 //! Regrets are summed node by node in pre-order, as in OpenSpiel, which keeps the two comparable.
@@ -34,7 +34,7 @@ pub struct Goal {
     pub tolerance: Option<f64>,
 }
 
-/// The NashConv at which the value is good to 1e-4, or to that share of payoffs that span less than 1.
+/// The NashConv at which the value is good to 1e-4, or that share of a span of payoffs below 1.
 pub fn default_tolerance(tree: &Tree) -> f64 {
     let Bounds { worst, best } = payoff_bounds(tree);
     1e-4 * if best > worst { (best - worst).min(1.0) } else { 1.0 }
