@@ -74,8 +74,11 @@ Examples:
   arena play holdem human smart fuzzy --decisions mine.jsonl")]
     Play(PlayArgs),
 
-    Perft(crate::commands::perft::PerftArgs),
+    Evolve(crate::commands::evolve::EvolveArgs),
+
     Solve(crate::commands::solve::SolveArgs),
+
+    Perft(crate::commands::perft::PerftArgs),
 }
 
 #[derive(Debug, Args)]
@@ -264,4 +267,10 @@ fn duration(typed: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(&typed.to_lowercase()).ok();
     time.filter(|time| allowed.contains(time))
         .ok_or("expected a time with its unit, from 1ms to 24h")
+}
+
+/// The value of `--jobs`, or else the number of cores.
+pub(crate) fn jobs(given: Option<u16>) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
+    given.map_or_else(cores, usize::from)
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use toml::Value;
+
 use crate::error::{Error, Result};
 
 /// The largest game file or parameter file.
@@ -93,12 +95,14 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// The line of `source`, from 1, at which a TOML error starts.
-pub(crate) fn line_of(source: &str, error: &toml::de::Error) -> usize {
-    line_at(source, error.span().map_or(0, |span| span.start))
-}
-
-/// The line of `source`, from 1, that holds the byte at `offset`.
-pub(crate) fn line_at(source: &str, offset: usize) -> usize {
-    1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+/// A TOML value as it would be typed.
+pub(crate) fn scalar(value: &Value) -> Result<String> {
+    match value {
+        Value::String(text) => Ok(text.trim().to_owned()),
+        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),
+        other => Err(Error::input(format!(
+            "expected text, a number, true or false, but found this {}",
+            other.type_str()
+        ))),
+    }
 }

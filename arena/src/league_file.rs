@@ -28,14 +28,14 @@ impl LeagueFile {
         let source = text::decode(&input::read(path, LARGEST_FILE_MIB)?);
         let place = |line: usize| format!("{}:{line}", path.display());
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source).map_err(|error| {
-            Error::input(error.message()).at(place(input::line_of(&source, &error)))
+            Error::input(error.message()).at(place(text::line_of(&source, &error)))
         })?;
         let command = LeagueArgs::augment_args(Command::new("league"));
         let base = path.parent().unwrap_or(Path::new(""));
         let mut file = Self::default();
         let mut seen = Vec::new();
         for (key, value) in table {
-            let origin = place(input::line_at(&source, key.span().start));
+            let origin = place(text::line_at(&source, key.span().start));
             let key = text::normalise(key.get_ref());
             let typed =
                 Typed { text: String::new(), base: base.into(), origin: Some(origin.clone()) };
@@ -63,7 +63,7 @@ impl LeagueFile {
             single => vec![single],
         };
         for item in items {
-            let text = scalar(item).map_err(|error| error.at(format!("`{key}`")))?;
+            let text = input::scalar(&item).map_err(|error| error.at(format!("`{key}`")))?;
             match key {
                 "game" => self.game = Typed { text, ..blank.clone() },
                 "bots" => self.bots.push(Typed { text, ..blank.clone() }),
@@ -71,17 +71,6 @@ impl LeagueFile {
             }
         }
         Ok(())
-    }
-}
-
-fn scalar(value: Value) -> Result<String> {
-    match value {
-        Value::String(text) => Ok(text.trim().to_owned()),
-        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),
-        other => Err(Error::input(format!(
-            "expected text, a number, true or false, but found this {}",
-            other.type_str()
-        ))),
     }
 }
 

@@ -4,6 +4,7 @@
 mod cli;
 mod commands;
 mod error;
+mod evolve;
 mod game;
 mod input;
 mod interrupt;

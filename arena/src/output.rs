@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use arena_results::render::printable;
-use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::error::{Error, Result};
 
@@ -50,7 +50,10 @@ pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
         .ok();
     };
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
-    let bar = ProgressBar::new(total).with_position(done).with_style(style.with_key("rate", rate));
+    let bar = ProgressBar::new(total)
+        .with_finish(ProgressFinish::AndClear)
+        .with_position(done)
+        .with_style(style.with_key("rate", rate));
     bar.reset_eta();
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
@@ -94,4 +97,28 @@ impl OutFile {
         let written = (&self.file).write_all(format!("{line}\n").as_bytes());
         written.map_err(|error| Error::failure(&format!("write {}", self.path.display()), error))
     }
+}
+
+/// Creates the folder in which `file` is to be.
+pub(crate) fn make_room(file: &Path) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    std::fs::create_dir_all(folder).map_err(|error| Error::input(error).at(folder.display()))
+}
+
+/// Creates an empty file in `folder`, named for `subject` and the time (UTC).
+pub(crate) fn new_file(folder: &str, subject: &str, extension: &str) -> Result<PathBuf> {
+    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let stem = format!("{subject}-{}", time.replace(['-', ':', 'Z'], "").replace('T', "-"));
+    let mut path = Path::new(folder).join(format!("{stem}.{extension}"));
+    make_room(&path)?;
+    for attempt in 2.. {
+        match File::create_new(&path) {
+            Ok(_) => break,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                path.set_file_name(format!("{stem}-{attempt}.{extension}"));
+            }
+            Err(error) => return Err(Error::failure(&format!("create {}", path.display()), error)),
+        }
+    }
+    Ok(path)
 }

@@ -1,11 +1,8 @@
 //! `arena league`
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::ErrorKind;
-use std::num::NonZero;
-use std::path::{Path, PathBuf};
-use std::time::{Instant, SystemTime};
+use std::path::PathBuf;
+use std::time::Instant;
 
 use arena_games::catalog::Listing;
 use arena_games::text;
@@ -14,7 +11,7 @@ use arena_results::{League, Store};
 use clap::Parser;
 
 use super::show;
-use crate::cli::{Cli, Command, LeagueArgs};
+use crate::cli::{self, Cli, Command, LeagueArgs};
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::input::{self, Typed};
@@ -55,8 +52,7 @@ pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
     ));
     output::note(format_args!("Storing in {}", store.path().display()));
 
-    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let jobs = args.jobs.map_or_else(cores, usize::from);
+    let jobs = cli::jobs(args.jobs);
     let started = Instant::now();
     let mut run = Run { store: &mut store, league, game, roster: &roster, jobs, played: 0 };
     let outcome = interrupt::deferred(|| run.play());
@@ -169,35 +165,13 @@ impl Request {
     /// Creates the database. If another arena was quicker, its settings hold as usual.
     fn create_store(&self, league: League) -> Result<(Store, League)> {
         let path = match &self.args.out {
-            Some(path) => path.parent().map_or(Ok(()), create_folder).map(|()| path.clone())?,
-            None => new_file(&self.game.name)?,
+            Some(path) => output::make_room(path).map(|()| path.clone())?,
+            None => output::new_file(show::FOLDER, &self.game.name, "db")?,
         };
         let store = Store::claim(&path)?;
         let league = if store.league()?.is_some() { self.settle(Some(&store))? } else { league };
         Ok((store, league))
     }
-}
-
-fn create_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|error| Error::input(error).at(folder.display()))
-}
-
-/// Creates an empty file that is named for the game and the time (UTC).
-fn new_file(game: &str) -> Result<PathBuf> {
-    create_folder(Path::new(show::FOLDER))?;
-    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let stem = format!("{game}-{}", time.replace(['-', ':', 'Z'], "").replace('T', "-"));
-    let mut path = Path::new(show::FOLDER).join(format!("{stem}.db"));
-    for attempt in 2.. {
-        match File::create_new(&path) {
-            Ok(_) => break,
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                path.set_file_name(format!("{stem}-{attempt}.db"));
-            }
-            Err(error) => return Err(Error::failure(&format!("create {}", path.display()), error)),
-        }
-    }
-    Ok(path)
 }
 
 /// Says which stored matches will stop counting. They all stay in the file.

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub(crate) mod evolve;
 mod human;
 mod league;
 mod list;
@@ -25,6 +26,7 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::Replay(args) => replay::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Evolve(args) => evolve::run(&args),
         Command::Perft(args) => perft::run(&args),
         Command::Solve(args) => solve::run(&args),
     }

@@ -81,7 +81,8 @@ impl Table {
         let players = Seat::all(seats.len()).map(|seat| -> Result<Box<dyn Player>, _> {
             Ok(match seats[seat.index()] {
                 Some(bot) => {
-                    Box::new(Remote::sit(&venue, limits, (bot, own[seat.index()]), seat, &stop)?)
+                    let place = (seat, game.role(deal, seat));
+                    Box::new(Remote::sit(&venue, limits, (bot, own[seat.index()]), place, &stop)?)
                 }
                 None => Box::new(Human { game, seat, names, log: decisions.as_ref(), stop: &stop }),
             })

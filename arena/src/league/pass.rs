@@ -27,7 +27,7 @@ pub(super) struct Pass<'a> {
 impl Pass<'_> {
     /// One thread's share. Batches grow while they fit a time slice, and shrink when they do not.
     pub(super) fn work(&self, desk: &Desk<'_>) {
-        let mut runner = Runner::new(self.game, &self.venue, self.limits);
+        let mut runner = Runner::new(self.game, self.venue.clone(), self.limits);
         let mut size = 1;
         while let Some(batch) = desk.take(size) {
             let returns = self.play(&mut runner, batch);
@@ -55,7 +55,7 @@ impl Pass<'_> {
     fn record(&self, fixture: &Fixture, verdict: Verdict) -> MatchRecord {
         let Verdict { length, decisions, digest, seats } = verdict;
         let seats = fixture.lineup.iter().zip(seats).map(|(&bot, seat)| {
-            let SeatVerdict { payoff, place, buy_ins, repairs, fault } = seat;
+            let SeatVerdict { payoff, place, buy_ins, repairs, fault, .. } = seat;
             let fault = fault.map(|fault| FaultRecord {
                 kind: fault.kind.name().to_owned(),
                 detail: fault.detail,

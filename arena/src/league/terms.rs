@@ -42,7 +42,7 @@ pub(crate) fn settle(
         ..base
     };
     if let Some(stored) = stored {
-        refuse_differences(fixed(stored, &GameChoice::stored(stored)?), fixed(&league, game))?;
+        refuse_differences(&fixed(stored, &GameChoice::stored(stored)?), &fixed(&league, game))?;
     }
     Ok(league)
 }
@@ -70,45 +70,61 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
     })
 }
 
-/// Everything that decides a result, by the name under which the user sets it.
-fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, Vec<u8>> {
-    let flags = [
-        ("the game", game.name.clone()),
+/// The key of the game's name among settings.
+const GAME: &str = "the game";
+
+/// Everything that decides a league's results, by the name under which the user sets it.
+fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
+    let own = [
         ("--seed", league.seed.to_string()),
         ("--self-play", league.self_play.to_string()),
-        ("--move-time", format_duration(league.move_time).to_string()),
-        ("--startup-time", format_duration(league.startup_time).to_string()),
         ("--max-faults", league.max_faults.to_string()),
     ];
-    let settings = game.values.iter().map(|(name, value)| (name.to_owned(), value.to_vec()));
-    flags.into_iter().map(|(name, value)| (name.to_owned(), value.into())).chain(settings).collect()
+    own.into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .chain(of_play(game, limits(league)))
+        .collect()
 }
 
-fn refuse_differences(
-    stored: BTreeMap<String, Vec<u8>>,
-    given: BTreeMap<String, Vec<u8>>,
+/// The settings that decide how a match goes. A file's contents stand as their hash.
+pub(crate) fn of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, String> {
+    let short = |value: &[u8]| match str::from_utf8(value) {
+        Ok(text) if text == text::excerpt(text) && !text.contains('\n') => text.to_owned(),
+        _ => format!("a text with the hash {}", &blake3::hash(value).to_hex()[..16]),
+    };
+    let own = [
+        (GAME, game.name.clone()),
+        ("--move-time", format_duration(limits.move_time).to_string()),
+        ("--startup-time", format_duration(limits.startup_time).to_string()),
+    ];
+    let settings = game.values.iter().map(|(name, value)| (name, short(value)));
+    own.into_iter().chain(settings).map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+pub(crate) fn refuse_differences(
+    stored: &BTreeMap<String, String>,
+    given: &BTreeMap<String, String>,
 ) -> Result<()> {
-    let is_same_game = stored["the game"] == given["the game"];
+    let is_same_game = stored.get(GAME) == given.get(GAME);
     let names: BTreeSet<_> = stored.keys().chain(given.keys()).collect();
-    let differing = names.into_iter().filter(|&name| {
-        stored.get(name) != given.get(name) && (is_same_game || name == "the game")
-    });
+    let differing = names
+        .into_iter()
+        .filter(|&name| stored.get(name) != given.get(name) && (is_same_game || name == GAME));
     let differences: Vec<_> = differing
         .map(|name| {
-            let [old, new] = [&stored, &given].map(|settings| match settings.get(name) {
-                Some(value) => text::excerpt(&String::from_utf8_lossy(value)),
-                None => "not set".to_owned(),
-            });
-            if old == new || old.contains('\n') {
-                format!("{name} differs")
-            } else {
-                format!("{name} is {old} there, not {new}")
-            }
+            let value = |settings: &BTreeMap<_, String>| {
+                settings.get(name).filter(|value| !value.is_empty()).cloned()
+            };
+            let [old, new] = [stored, given]
+                .map(|settings| value(settings).unwrap_or_else(|| "not set".to_owned()));
+            format!("{name} is {old} there, not {new}")
         })
         .collect();
     if differences.is_empty() {
         return Ok(());
     }
-    let differences = differences.join("; ");
-    Err(Error::input(format!("this league has other settings: {differences}. Use another --out")))
+    Err(Error::input(format!(
+        "it has other settings: {}. Use another --out",
+        differences.join("; ")
+    )))
 }

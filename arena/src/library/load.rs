@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "this is where foreign code is loaded")]
 
+use std::cell::RefCell;
 use std::error::Error;
 use std::path::Path;
 
@@ -15,10 +16,21 @@ use super::{Code, shipped};
 impl Code {
     /// Runs the library's code, so for a file only a worker may call this.
     pub(crate) fn load(&self) -> Result<Plugin, String> {
-        Plugin::open(match self {
+        thread_local! {
+        // Checking a layout takes longer than a short match.
+        static LOADED: RefCell<Vec<(Code, Plugin)>> = RefCell::default();
+        }
+        let find =
+            |loaded: &Vec<(Self, Plugin)>| Some(loaded.iter().find(|(code, _)| code == self)?.1);
+        if let Some(plugin) = LOADED.with_borrow(find) {
+            return Ok(plugin);
+        }
+        let plugin = Plugin::open(match self {
             Self::Shipped(index) => shipped::PLUGINS[*index],
             Self::File { path, symbol } => header(path, symbol)?,
-        })
+        })?;
+        LOADED.with_borrow_mut(|loaded| loaded.push((self.clone(), plugin)));
+        Ok(plugin)
     }
 }
 

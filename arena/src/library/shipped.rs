@@ -14,4 +14,5 @@ pub(super) static PLUGINS: &[&LibHeader] = &[
     &arena_elph::ARENA_PLUGIN,
     &arena_adaptive::ARENA_PLUGIN,
     &arena_ensemble::ARENA_PLUGIN,
+    &arena_ga::ARENA_PLUGIN,
 ];

@@ -1,17 +1,20 @@
 //! One bot with its parameters and label.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use arena_games::params::{Kind, Spec, Values};
 use arena_games::text;
 use arena_results::BotRecord;
+use arena_sdk::manifest::BotInfo;
 
-use super::known::{Known, KnownBot, unknown_bot};
+use super::bot_file::{self, BotFile};
+use super::known::{Known, KnownBot, find};
 use crate::error::{Error, Result};
 use crate::input;
-use crate::library::Library;
+
 use crate::worker::BotSource;
+
+type Settings = Vec<(String, String)>;
 
 const LONGEST_LABEL: usize = 200;
 
@@ -25,13 +28,17 @@ pub(crate) struct Entrant {
     /// Whether it was entered with a whole library or folder. If so, and it refuses the game's
     /// settings, the league goes on without it.
     pub(super) is_optional: bool,
-    /// Keeps the library's snapshot open.
-    _library: Rc<Library>,
+    /// It also keeps the library's snapshot open.
+    bot: KnownBot,
 }
 
 impl Entrant {
-    /// The entrants that `spec` asks for: one, or its `copies`. Files start from `base`.
-    pub(super) fn from_spec(bot: &KnownBot, mut spec: Spec, base: &Path) -> Result<Vec<Self>> {
+    /// The entrants that `spec` asks for: one, or its `copies`. `make` is given the label and the
+    /// settings that are the bot's own.
+    pub(super) fn copies(
+        mut spec: Spec,
+        make: impl FnOnce(String, Settings) -> Result<Self>,
+    ) -> Result<Vec<Self>> {
         let copies = spec.take("copies").unwrap_or_else(|| "1".to_owned());
         let copies = Kind::Integer { min: 1, max: MOST_ENTRANTS as i64 }
             .canonical(&copies)
@@ -41,67 +48,146 @@ impl Entrant {
             Some(name) => check_label(name).map_err(|error| error.at("`name`"))?,
             None => spec.to_string().replace(char::is_control, " "),
         };
-        Ok(vec![Self::new(bot, label, spec.settings, base)?; copies])
+        Ok(vec![make(label, spec.settings)?; copies])
     }
 
     /// Enters a bot of a stored league again, from its library and files as they are now.
     pub(crate) fn stored(record: &BotRecord, known: &mut Known) -> Result<Self> {
         let mut restore = || {
             let bots = match &record.library {
+                Some(path) if BotFile::is_one(Path::new(path)) => {
+                    let (label, params) = (record.label.clone(), record.params.clone());
+                    return Self::from_file(Path::new(path), label, params, Path::new(""), known);
+                }
                 Some(path) => KnownBot::all_of(&known.library(Path::new(path))?).collect(),
                 None => known.shipped.clone(),
             };
-            let bot = bots.iter().find(|bot| bot.info().answers_to(&record.name));
-            let bot = bot.ok_or_else(|| unknown_bot(&record.name, &bots))?;
-            Self::new(bot, record.label.clone(), record.params.clone(), Path::new(""))
+            Self::new(
+                find(&record.name, &bots)?,
+                record.label.clone(),
+                record.params.clone(),
+                Path::new(""),
+            )
         };
         restore().map_err(|error| error.at(format!("the league's bot `{}`", record.label)))
     }
 
-    fn new(
+    /// Files that `params` name start from `base`.
+    pub(super) fn new(
         bot: &KnownBot,
         label: String,
-        mut params: Vec<(String, String)>,
+        params: Settings,
         base: &Path,
     ) -> Result<Self> {
-        let (info, file) = (bot.info(), bot.library.file.as_ref());
-        let mut files = Vec::new();
-        let values = Values::resolve(&info.params, &params, |name, path| {
-            files.push(text::normalise(name));
-            input::read(&base.join(path), input::DATA_FILE_MIB).map_err(|error| error.to_string())
-        })?;
-        for (_, path) in params.iter_mut().filter(|(key, _)| files.contains(&text::normalise(key)))
-        {
-            *path = input::absolute(&base.join(&*path))?;
-        }
+        let params = anchored(bot.info(), params, base)?;
+        let values = resolve(bot.info(), &params)?;
+        let library = bot.library.file.as_ref().map(|file| file.absolute.clone());
+        Ok(Self::assemble(bot, label, library, params, values, Vec::new()))
+    }
 
-        let code = file.map_or(info.version.as_bytes(), |file| file.hash.as_bytes());
-        let settings = values.iter().flat_map(|(name, value)| [name.as_bytes(), value]);
+    /// The bot of a bot file. `params` go before the file's.
+    pub(super) fn from_file(
+        path: &Path,
+        label: String,
+        params: Settings,
+        base: &Path,
+        known: &mut Known,
+    ) -> Result<Self> {
+        let (file, folder) = (BotFile::read(path)?, path.parent().unwrap_or(Path::new("")));
+        let enter = || {
+            let bots = match &file.library {
+                Some(library) => KnownBot::all_of(&known.library(&folder.join(library))?).collect(),
+                None => known.bots.clone(),
+            };
+            let bot = find(&file.bot, &bots)?;
+            let (info, shared) = (bot.info(), bot_file::settings(&file.params)?);
+            let params = anchored(info, params, base)?;
+            let values = |own: Settings| {
+                resolve(
+                    info,
+                    &[anchored(info, [shared.clone(), own].concat(), folder)?, params.clone()]
+                        .concat(),
+                )
+            };
+            let mut by_role = Vec::new();
+            for (role, own) in &file.roles {
+                let own = own
+                    .as_table()
+                    .ok_or_else(|| Error::input("expected a table"))
+                    .and_then(bot_file::settings);
+                by_role.push((
+                    role.clone(),
+                    own.and_then(values).map_err(|error| error.at(format!("role `{role}`")))?,
+                ));
+            }
+            // Other roles take the defaults, or the first role's values where there are none.
+            let values = values(Vec::new())
+                .or_else(|error| by_role.first().map(|(_, own)| own.clone()).ok_or(error))?;
+            Ok(Self::assemble(bot, label, Some(input::absolute(path)?), params, values, by_role))
+        };
+        enter().map_err(|error: Error| error.at(path.display()))
+    }
+
+    fn assemble(
+        bot: &KnownBot,
+        label: String,
+        library: Option<String>,
+        params: Settings,
+        values: Values,
+        by_role: Vec<(String, Values)>,
+    ) -> Self {
+        let BotInfo { name, version, games, .. } = bot.info().clone();
         let mut identity = blake3::Hasher::new_derive_key("arena bot v1");
-        for part in [code, info.name.as_bytes()].into_iter().chain(settings) {
+        let mut add = |part: &[u8]| {
             identity.update(&(part.len() as u64).to_le_bytes()).update(part);
+        };
+        add(bot.library.file.as_ref().map_or(version.as_bytes(), |file| file.hash.as_bytes()));
+        for (heading, values) in
+            [(&name, &values)].into_iter().chain(by_role.iter().map(|(role, own)| (role, own)))
+        {
+            add(heading.as_bytes());
+            values.iter().flat_map(|(name, value)| [name.as_bytes(), value]).for_each(&mut add);
         }
+        let identity = identity.finalize().to_string();
+        Self {
+            source: BotSource {
+                code: bot.library.code.clone(),
+                name: name.clone(),
+                games,
+                values,
+                by_role,
+            },
+            record: BotRecord { label, identity, library, name, version, params },
+            is_optional: false,
+            bot: bot.clone(),
+        }
+    }
 
-        let record = BotRecord {
-            label,
-            identity: identity.finalize().to_string(),
-            library: file.map(|file| file.absolute.clone()),
-            name: info.name.clone(),
-            version: info.version.clone(),
-            params,
-        };
-        let source = BotSource {
-            code: bot.library.code.clone(),
-            name: info.name.clone(),
-            games: info.games.clone(),
-            values,
-        };
-        Ok(Self { record, source, is_optional: false, _library: bot.library.clone() })
+    pub(crate) fn info(&self) -> &BotInfo {
+        self.bot.info()
     }
 
     pub(crate) fn label(&self) -> &str {
         &self.record.label
     }
+}
+
+/// Makes the paths among `params` absolute, so that they hold from any folder.
+fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings> {
+    let files = || bot.params.iter().filter(|param| param.kind == Kind::File);
+    for (key, path) in &mut params {
+        if files().any(|param| text::normalise(&param.name) == text::normalise(key)) {
+            *path = input::absolute(&base.join(&*path))?;
+        }
+    }
+    Ok(params)
+}
+
+fn resolve(bot: &BotInfo, params: &[(String, String)]) -> Result<Values> {
+    let read = |_: &str, path: &str| {
+        input::read(Path::new(path), input::DATA_FILE_MIB).map_err(|why| why.to_string())
+    };
+    Ok(Values::resolve(&bot.params, params, read)?)
 }
 
 pub(crate) fn check_label(label: String) -> Result<String> {

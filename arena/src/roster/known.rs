@@ -18,17 +18,26 @@ const FOLDERS_VARIABLE: &str = "ARENA_PLUGINS";
 #[derive(Clone)]
 pub(crate) struct KnownBot {
     pub(crate) library: Rc<Library>,
-    index: usize,
+    info: Rc<BotInfo>,
 }
 
 impl KnownBot {
     pub(crate) fn all_of(library: &Rc<Library>) -> impl Iterator<Item = Self> + use<> {
-        let library = library.clone();
-        (0..library.manifest.bots.len()).map(move |index| Self { library: library.clone(), index })
+        let bot = |info: &BotInfo| Self { library: library.clone(), info: Rc::new(info.clone()) };
+        library.manifest.bots.iter().map(bot).collect::<Vec<_>>().into_iter()
     }
 
     pub(crate) fn info(&self) -> &BotInfo {
-        &self.library.manifest.bots[self.index]
+        &self.info
+    }
+
+    /// The same bot, with a stand-in default for each gene that would otherwise be required.
+    pub(super) fn with_genes_excused(&self) -> Self {
+        let mut info = self.info().clone();
+        for param in info.params.iter_mut().filter(|param| param.is_required()) {
+            param.default = param.gene_range().map(|[least, _]| least.to_string());
+        }
+        Self { library: self.library.clone(), info: Rc::new(info) }
     }
 
     /// `None` for a shipped bot.
@@ -135,4 +144,9 @@ impl Known {
 pub(crate) fn unknown_bot(name: &str, bots: &[KnownBot]) -> Error {
     let names: Vec<_> = bots.iter().flat_map(|bot| bot.info().names()).collect();
     Error::input(text::unknown("bot", name, &names))
+}
+
+/// The last of `bots` that answers to `name`.
+pub(super) fn find<'a>(name: &str, bots: &'a [KnownBot]) -> Result<&'a KnownBot> {
+    bots.iter().rfind(|bot| bot.info().answers_to(name)).ok_or_else(|| unknown_bot(name, bots))
 }

@@ -1,12 +1,16 @@
 //! From what the user typed to the bots that take part.
 
+mod bot_file;
 mod entrant;
 mod known;
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use arena_games::params::{ParamSpec, Spec};
 use arena_games::{Info, text};
+use arena_sdk::manifest::BotInfo;
+pub(crate) use bot_file::BotFile;
 use entrant::MOST_ENTRANTS;
 pub(crate) use entrant::{Entrant, check_label};
 pub(crate) use known::{Known, KnownBot, unknown_bot};
@@ -25,11 +29,16 @@ pub(crate) struct Recruiter<'a> {
     pub(crate) known: Known,
     game: &'a GameChoice,
     info: Info,
+    roles: Vec<String>,
+    /// Whether a required parameter may be left out if it is a gene.
+    pub(crate) excuses_genes: bool,
 }
 
 impl<'a> Recruiter<'a> {
     pub(crate) fn new(known: Known, game: &'a GameChoice) -> Result<Self> {
-        Ok(Self { known, game, info: game.build(2)?.info().clone() })
+        let built = game.build(2)?;
+        let roles = built.roles().into_iter().map(|role| role.name).collect();
+        Ok(Self { known, game, info: built.info().clone(), roles, excuses_genes: false })
     }
 
     /// Every known bot that plays the game and needs no parameters.
@@ -63,17 +72,41 @@ impl<'a> Recruiter<'a> {
                 .missing_file()
                 .unwrap_or_else(|| unknown_bot(typed.head(), &self.known.bots)));
         };
+        if BotFile::is_one(&path) {
+            return self.bot_file(&path, rest, typed);
+        }
         let bots: Vec<_> = KnownBot::all_of(&self.known.library(&path)?).collect();
         let entrants = match rest.strip_prefix('@') {
             Some(spec) => {
                 let name = spec.split(':').next().unwrap_or_default();
-                let bot = bots.iter().find(|bot| bot.info().answers_to(name));
-                bot.ok_or_else(|| unknown_bot(name, &bots))
-                    .and_then(|bot| self.enter(bot, spec, typed))
+                known::find(name, &bots).and_then(|bot| self.enter(bot, spec, typed))
             }
             None => self.whole_library(&bots, rest, typed),
         };
         entrants.map_err(|error| error.at(path.display()))
+    }
+
+    fn bot_file(&mut self, path: &Path, settings: &str, typed: &Typed) -> Result<Vec<Entrant>> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let spec = Spec::with_name(&name, settings.get(1..).unwrap_or_default())?;
+        let entrants = Entrant::copies(spec, |label, params| {
+            Entrant::from_file(path, label, params, &typed.base, &mut self.known)
+        })?;
+        let check = |entrant: &Entrant| {
+            self.require_plays(entrant.info())?;
+            let roles = &entrant.source.by_role;
+            match roles.first() {
+                Some((role, _)) if roles.iter().all(|(role, _)| !self.roles.contains(role)) => {
+                    Err(Error::input(format!(
+                        "its roles, such as `{role}`, are not those of {}",
+                        self.game.title
+                    )))
+                }
+                _ => Ok(()),
+            }
+        };
+        entrants.iter().take(1).try_for_each(check).map_err(|error| error.at(path.display()))?;
+        Ok(entrants)
     }
 
     fn whole_library(
@@ -113,15 +146,20 @@ impl<'a> Recruiter<'a> {
     }
 
     fn enter(&self, bot: &KnownBot, spec: &str, typed: &Typed) -> Result<Vec<Entrant>> {
-        let info = bot.info();
-        if !info.plays(&self.info) {
-            let (name, game, games) = (&info.name, &self.game.name, text::join(&info.games));
-            return Err(Error::input(format!("`{name}` does not play {game}; it plays {games}")));
+        self.require_plays(bot.info())?;
+        let bot = if self.excuses_genes { bot.with_genes_excused() } else { bot.clone() };
+        let entrants = Spec::parse(spec).map_err(Error::from).and_then(|spec| {
+            Entrant::copies(spec, |label, params| Entrant::new(&bot, label, params, &typed.base))
+        });
+        entrants.map_err(|error| error.at(&bot.info().name))
+    }
+
+    fn require_plays(&self, bot: &BotInfo) -> Result<()> {
+        if bot.plays(&self.info) {
+            return Ok(());
         }
-        let entrants = Spec::parse(spec)
-            .map_err(Error::from)
-            .and_then(|spec| Entrant::from_spec(bot, spec, &typed.base));
-        entrants.map_err(|error| error.at(&info.name))
+        let (name, game, games) = (&bot.name, &self.game.name, text::join(&bot.games));
+        Err(Error::input(format!("`{name}` does not play {game}; it plays {games}")))
     }
 }
 
@@ -144,7 +182,7 @@ pub(crate) fn number_repeats<'a>(labels: impl IntoIterator<Item = &'a mut String
 
 pub(crate) fn venue(game: &GameChoice, entrants: usize, bots: &[Entrant]) -> Venue {
     let bots = bots.iter().map(|entrant| entrant.source.clone()).collect();
-    Venue { game: game.clone(), entrants, bots }
+    Venue { game: game.clone(), entrants, bots, wants_assessments: false }
 }
 
 /// Has each bot look at the game, built for `headcount`. One that refuses it is an error if it was
@@ -156,7 +194,7 @@ pub(crate) fn vet(
     limits: Limits,
 ) -> Result<Vec<Entrant>> {
     let built = game.build(headcount)?;
-    let refusals = worker::refusals(&venue(game, headcount, &entrants), built.info(), limits)?;
+    let refusals = worker::refusals(&venue(game, headcount, &entrants), built.as_ref(), limits)?;
     let mut willing = Vec::new();
     for (entrant, refusal) in entrants.into_iter().zip(refusals) {
         match refusal {

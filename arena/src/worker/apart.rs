@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind, Player};
-use arena_games::{Action, Info, Legal, Rng, Seat, Seed, Word};
+use arena_games::{Action, Assessment, Game, Legal, Rng, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 
 use super::process::{Lost, Process};
@@ -27,13 +27,20 @@ pub(crate) fn describe(code: &Code, startup_time: Duration) -> Result<Result<Str
 
 /// Tries each bot in each of its seats, and returns its reason if it refuses. A bot that fails instead is
 /// let through, to have its faults in the league.
-pub(crate) fn refusals(venue: &Venue, game: &Info, limits: Limits) -> Result<Vec<Option<String>>> {
+pub(crate) fn refusals(
+    venue: &Venue,
+    game: &dyn Game,
+    limits: Limits,
+) -> Result<Vec<Option<String>>> {
     let mut worker = None;
     let mut try_bot = |bot: usize| {
-        for seat in Seat::all(game.seats()).filter(|&seat| venue.bots[bot].plays_in(game, seat)) {
+        for seat in Seat::all(game.info().seats())
+            .filter(|&seat| venue.bots[bot].plays_in(game.info(), seat))
+        {
             let mut process =
                 worker.take().map_or_else(|| Process::open(venue.clone(), limits), Ok)?;
-            let sit = Request::Sit { bot, seat, seed: Rng::new(0).seed() };
+            let seed = Rng::new(0).seed();
+            let sit = Request::Sit { bot, seat, seed, role: game.role(seed, seat) };
             let reply = match process.ask(&sit) {
                 Ok(Reply::Done) => process.ask(&Request::Leave),
                 other => other,
@@ -81,13 +88,13 @@ impl<'a> Remote<'a> {
         venue: &Venue,
         limits: Limits,
         (bot, seed): (usize, Seed),
-        seat: Seat,
+        (seat, role): (Seat, String),
         stop: &'a OnceCell<Error>,
     ) -> Result<Self, Fault> {
         let process =
             Process::open(venue.only(bot), limits).map_err(|error| Self::abandon(stop, error))?;
         let mut remote = Self { process, stop };
-        remote.tell(&Request::Sit { bot: 0, seat, seed })?;
+        remote.tell(&Request::Sit { bot: 0, seat, seed, role })?;
         Ok(remote)
     }
 
@@ -129,6 +136,13 @@ impl Player for Remote<'_> {
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
         self.tell(&Request::Observe { view: view.to_vec() })
+    }
+
+    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
+        match self.ask(&Request::Assess)? {
+            Reply::Assessed(assessments) => Ok(assessments),
+            _ => Err(self.process.confused()),
+        }
     }
 
     fn finish(&mut self) -> Result<(), Fault> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arena_games::params::Values;
 use arena_games::referee::{Fault, Verdict};
-use arena_games::{Action, Info, Seat, Seed, Word};
+use arena_games::{Action, Assessment, Info, Role, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -20,16 +20,23 @@ pub(crate) struct Limits {
 }
 
 /// How a worker makes one entrant.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BotSource {
     pub(crate) code: Code,
     pub(crate) name: String,
     /// As in its manifest.
     pub(crate) games: Vec<String>,
     pub(crate) values: Values,
+    /// What takes the place of `values` in some roles.
+    pub(crate) by_role: Vec<(String, Values)>,
 }
 
 impl BotSource {
+    pub(crate) fn plays_role(&self, game: &Info, role: &Role) -> bool {
+        Seat::all(game.seats())
+            .any(|seat| role.seat.is_none_or(|own| own == seat) && self.plays_in(game, seat))
+    }
+
     pub(crate) fn plays_in(&self, game: &Info, seat: Seat) -> bool {
         self.games.iter().any(|name| game.admits(name, seat))
     }
@@ -42,16 +49,13 @@ pub(crate) struct Venue {
     /// What the game is built for. Disqualified bots stay in `bots` but do not count here.
     pub(crate) entrants: usize,
     pub(crate) bots: Vec<BotSource>,
+    pub(crate) wants_assessments: bool,
 }
 
 impl Venue {
     /// The same game with one of the bots, which is then at position 0.
     pub(super) fn only(&self, bot: usize) -> Self {
-        Self {
-            game: self.game.clone(),
-            entrants: self.entrants,
-            bots: vec![self.bots[bot].clone()],
-        }
+        Self { game: self.game.clone(), bots: vec![self.bots[bot].clone()], ..*self }
     }
 }
 
@@ -70,6 +74,8 @@ pub(super) enum Request {
     Describe(Code),
     /// Must come before any of the requests below.
     Open(Venue),
+    /// Replaces the bots of the venue.
+    Bots(Vec<BotSource>),
     /// Answered by [`Reply::Played`].
     Play(Vec<Job>),
     /// Answered by [`Reply::Probed`].
@@ -82,6 +88,7 @@ pub(super) enum Request {
         bot: usize,
         seat: Seat,
         seed: Seed,
+        role: String,
     },
     Act {
         view: Vec<Word>,
@@ -90,6 +97,7 @@ pub(super) enum Request {
     Observe {
         view: Vec<Word>,
     },
+    Assess,
     Leave,
 }
 
@@ -102,6 +110,7 @@ pub(super) enum Reply {
     /// `None` if the game cannot measure exploitability.
     Probed(Option<f64>),
     Acted(Action),
+    Assessed(Vec<Assessment>),
     NoStart(NoStart),
     Fault(Fault),
     /// A library cannot be loaded, or the request makes no sense. That is an error, never a result.

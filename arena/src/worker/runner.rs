@@ -7,7 +7,7 @@ use arena_games::{Game, Journal, Seat};
 
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
-use super::{Job, Limits, Remote, Venue};
+use super::{BotSource, Job, Limits, Remote, Venue};
 use crate::error::{Error, Result};
 
 /// The verdicts of consecutive jobs of a batch.
@@ -20,7 +20,7 @@ pub(crate) struct Played {
 /// One thread's worker, which is replaced whenever it is lost.
 pub(crate) struct Runner<'a> {
     game: &'a dyn Game,
-    venue: &'a Venue,
+    venue: Venue,
     limits: Limits,
     shared: Option<Process>,
     /// The bots whose latest match ended their process. Their next goes apart at once, which saves
@@ -29,8 +29,22 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub(crate) fn new(game: &'a dyn Game, venue: &'a Venue, limits: Limits) -> Self {
-        Self { game, venue, limits, shared: None, suspects: vec![false; venue.bots.len()] }
+    pub(crate) fn new(game: &'a dyn Game, venue: Venue, limits: Limits) -> Self {
+        Self { game, suspects: vec![false; venue.bots.len()], venue, limits, shared: None }
+    }
+
+    /// Makes later jobs refer to `bots`. Those that the worker has already stay loaded.
+    pub(crate) fn replace_bots(&mut self, bots: Vec<BotSource>) -> Result<()> {
+        self.suspects = vec![false; bots.len()];
+        let request = Request::Bots(bots);
+        match self.shared.as_mut().map(|process| process.ask(&request)) {
+            None | Some(Ok(Reply::Done)) => {}
+            Some(Err(Lost::Stop(error))) => return Err(error),
+            Some(_) => self.shared = None,
+        }
+        let Request::Bots(bots) = request else { unreachable!("it was made just above") };
+        self.venue.bots = bots;
+        Ok(())
     }
 
     /// Plays at least one of `jobs`, which must not be empty. The rest should be offered again.
@@ -70,9 +84,15 @@ impl<'a> Runner<'a> {
 
     fn play_apart(&mut self, jobs: &[Job], index: usize) -> Result<Played> {
         let (job, stop) = (&jobs[index], OnceCell::new());
-        let players = Seat::all(job.seats.len())
-            .zip(&job.seats)
-            .map(|(seat, &entry)| Remote::sit(self.venue, self.limits, entry, seat, &stop));
+        let players = Seat::all(job.seats.len()).zip(&job.seats).map(|(seat, &entry)| {
+            Remote::sit(
+                &self.venue,
+                self.limits,
+                entry,
+                (seat, self.game.role(job.deal, seat)),
+                &stop,
+            )
+        });
         let verdict = referee::play(self.game, job.deal, players, &mut Journal::silent());
         if let Some(error) = stop.into_inner() {
             return Err(error);

@@ -1,12 +1,14 @@
 //! The inside of a worker process.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fs::File;
 use std::io;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use arena_games::referee::{self, Fault, FaultKind, Player, Verdict};
-use arena_games::{Action, Game, Journal, Legal, Seat, Seed, Word};
+use arena_games::{Action, Assessment, Game, Journal, Legal, Seat, Seed, Word};
 use arena_sdk::host::{Entrant, NoStart, Seated};
 
 use super::beacon::{Beacon, Mapping, Phase};
@@ -30,8 +32,13 @@ fn answer_requests() -> io::Result<()> {
     let (channel, beacon_file) = linux::take_standard_streams()?;
     let mapping = Mapping::open(&File::from(beacon_file))?;
     let (mut channel, mut inbox) = (UnixStream::from(channel), Inbox::default());
-    let mut worker =
-        Worker { beacon: mapping.beacon(), game: None, bots: Vec::new(), seated: None };
+    let mut worker = Worker {
+        beacon: mapping.beacon(),
+        game: None,
+        bots: Vec::new(),
+        seated: None,
+        wants_assessments: false,
+    };
     let own_id = std::process::id();
     loop {
         let request = match inbox.read(&mut channel) {
@@ -57,6 +64,7 @@ struct Worker<'a> {
     bots: Vec<Bot>,
     /// The player of the match that the supervisor referees.
     seated: Option<Watched<'a>>,
+    wants_assessments: bool,
 }
 
 impl Worker<'_> {
@@ -70,8 +78,21 @@ impl Worker<'_> {
             }
             Request::Open(venue) => {
                 self.game = Some(venue.game.build(venue.entrants).map_err(|why| why.to_string())?);
-                self.bots =
-                    venue.bots.into_iter().map(|source| Bot { source, ready: None }).collect();
+                self.wants_assessments = venue.wants_assessments;
+                self.answer(Request::Bots(venue.bots))?
+            }
+            Request::Bots(sources) => {
+                let mut earlier = std::mem::take(&mut self.bots);
+                let keep_or_make =
+                    |source| match earlier.iter().position(|bot| bot.source == source) {
+                        Some(index) => earlier.swap_remove(index),
+                        None => Bot {
+                            source,
+                            ready: BTreeMap::new(),
+                            wants_assessments: self.wants_assessments,
+                        },
+                    };
+                self.bots = sources.into_iter().map(keep_or_make).collect();
                 Reply::Done
             }
             Request::Play(jobs) => {
@@ -83,9 +104,9 @@ impl Worker<'_> {
                 let found = probe(game, &mut self.bots[bot], seed, self.beacon);
                 found.map_or_else(Reply::Fault, Reply::Probed)
             }
-            Request::Sit { bot, seat, seed } => {
+            Request::Sit { bot, seat, seed, role } => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
-                let seated = self.bots[bot].sit(game, seat, seed, self.beacon)?;
+                let seated = self.bots[bot].sit(game, seat, seed, || role, self.beacon)?;
                 seated
                     .map(|seated| self.seated = Some(seated))
                     .map_or_else(Reply::NoStart, |()| Reply::Done)
@@ -97,6 +118,12 @@ impl Worker<'_> {
             Request::Observe { view } => {
                 done(self.seated.as_mut().ok_or(TOO_EARLY)?.observe(&view))
             }
+            Request::Assess => self
+                .seated
+                .as_mut()
+                .ok_or(TOO_EARLY)?
+                .assessments()
+                .map_or_else(Reply::Fault, Reply::Assessed),
             Request::Leave => done(self.seated.take().ok_or(TOO_EARLY)?.finish()),
         })
     }
@@ -114,7 +141,8 @@ fn play(
     for (index, job) in jobs.iter().enumerate() {
         beacon.set_job(index);
         for (seat, &(bot, seed)) in Seat::all(job.seats.len()).zip(&job.seats) {
-            players.push(bots[bot].sit(game, seat, seed, beacon)?.map_err(Fault::from));
+            let role = || game.role(job.deal, seat);
+            players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Fault::from));
         }
         verdicts.push(referee::play(game, job.deal, players.drain(..), &mut Journal::silent()));
         if started.elapsed() >= TIME_SLICE {
@@ -131,7 +159,7 @@ fn probe(
     beacon: &Beacon,
 ) -> Result<Option<f64>, Fault> {
     game.exploitability(seed, &mut |seat, seed| {
-        let loaded = bot.sit(game, seat, seed, beacon);
+        let loaded = bot.sit(game, seat, seed, || game.role(seed, seat), beacon);
         Ok(Box::new(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??))
     })
 }
@@ -139,7 +167,9 @@ fn probe(
 /// An entrant, which is loaded when it first plays.
 struct Bot {
     source: BotSource,
-    ready: Option<Entrant>,
+    /// By position in the source's `by_role`, with `None` for its other roles.
+    ready: BTreeMap<Option<usize>, Entrant>,
+    wants_assessments: bool,
 }
 
 impl Bot {
@@ -149,21 +179,26 @@ impl Bot {
         game: &dyn Game,
         seat: Seat,
         seed: Seed,
+        role: impl FnOnce() -> String,
         beacon: &'a Beacon,
     ) -> Result<Result<Watched<'a>, NoStart>, String> {
         beacon.begin(Phase::StartUp);
-        let entrant = match &mut self.ready {
-            Some(entrant) => entrant,
-            None => {
-                let BotSource { code, name, values, .. } = &self.source;
+        let BotSource { code, name, values, by_role, .. } = &self.source;
+        let role = (!by_role.is_empty()).then(role);
+        let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
+        let entrant = match self.ready.entry(variant) {
+            Entry::Occupied(ready) => ready.into_mut(),
+            Entry::Vacant(slot) => {
+                let values = variant.map_or(values, |variant| &by_role[variant].1);
                 let plugin = code.load().map_err(|reason| format!("`{name}`: {reason}"))?;
                 match plugin.enter(name, values, game.info().family, game.rules()) {
-                    Ok(entrant) => self.ready.insert(entrant),
+                    Ok(entrant) => slot.insert(entrant),
                     Err(no_start) => return Ok(Err(no_start)),
                 }
             }
         };
-        Ok(entrant.create(seat, seed).map(|player| Watched { player, beacon }))
+        let wants_assessments = self.wants_assessments;
+        Ok(entrant.create(seat, seed).map(|player| Watched { player, beacon, wants_assessments }))
     }
 }
 
@@ -171,6 +206,7 @@ impl Bot {
 struct Watched<'a> {
     player: Seated,
     beacon: &'a Beacon,
+    wants_assessments: bool,
 }
 
 impl Player for Watched<'_> {
@@ -184,6 +220,11 @@ impl Player for Watched<'_> {
     fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
         self.beacon.begin(Phase::Move);
         self.player.observe(view)
+    }
+
+    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
+        self.beacon.begin(Phase::Move);
+        if self.wants_assessments { self.player.assessments() } else { Ok(Vec::new()) }
     }
 
     fn finish(&mut self) -> Result<(), Fault> {

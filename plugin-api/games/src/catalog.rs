@@ -4,8 +4,13 @@ use crate::params::{ParamSpec, Params, Refusal, Spec, Values};
 use crate::{AnyGame, Family, Game, matrix, text};
 
 /// Each module's games. A new module adds its line here.
-const MODULES: &[&[Listing]] =
-    &[matrix::GAMES, crate::holdem::GAMES, crate::onca::GAMES, crate::tree::GAMES];
+const MODULES: &[&[Listing]] = &[
+    matrix::GAMES,
+    crate::holdem::GAMES,
+    crate::onca::GAMES,
+    crate::tree::GAMES,
+    crate::tactics::GAMES,
+];
 
 /// The setting that holds the contents of a game file.
 pub const FILE_SETTING: &str = "file";
@@ -97,6 +102,7 @@ pub fn describe_tag(tag: &str) -> &str {
         matrix::Matrix::NAME => "any matrix game",
         matrix::TWO_BY_TWO => "ipd and other 2x2 games",
         crate::PERFECT_INFORMATION => "any game of perfect information",
+        crate::tree::Tree::NAME => "any game tree",
         game => game,
     }
 }

@@ -176,6 +176,24 @@ pub trait Game: Send + Sync {
     /// play, so that different seat orders meet the same luck.
     fn start(&self, deal: Seed) -> Box<dyn State + '_>;
 
+    /// The parts that a bot may be given, which `arena evolve` breeds apart. By default these are the
+    /// sides, or else one part with no name.
+    fn roles(&self) -> Vec<Role> {
+        let sides = &self.info().sides;
+        if sides.is_empty() {
+            return vec![Role { name: String::new(), seat: None }];
+        }
+        Seat::all(sides.len())
+            .zip(sides)
+            .map(|(seat, name)| Role { name: name.clone(), seat: Some(seat) })
+            .collect()
+    }
+
+    /// The name of the role that `seat` has on `deal`.
+    fn role(&self, _deal: Seed, seat: Seat) -> String {
+        self.info().sides.get(seat.index()).cloned().unwrap_or_default()
+    }
+
     /// Draws what `seat` sees, for a person. `names` has one entry per seat.
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed>;
 
@@ -215,6 +233,15 @@ pub trait Game: Send + Sync {
     fn exploitability(&self, _seed: Seed, _sit: &mut Sit<'_>) -> Result<Option<f64>, Fault> {
         Ok(None)
     }
+}
+
+/// A part that a bot may be given, such as a side or a character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Role {
+    /// What it is called.
+    pub name: String,
+    /// The one seat that can have it, if not any.
+    pub seat: Option<Seat>,
 }
 
 /// Makes a fresh player of one bot, for a seat and with a seed.

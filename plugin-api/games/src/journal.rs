@@ -2,13 +2,15 @@
 
 use crate::Seat;
 
-/// Who may hear a line of commentary. Spectators hear all that any seat does.
+/// Who may hear a line of commentary. Spectators also hear all that any seat does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
     /// Every seat.
     All,
     /// One seat alone.
     Only(Seat),
+    /// No seat.
+    Spectators,
     /// Nobody: the line belongs to the match's file in [`Game::record_format`](crate::Game::record_format).
     Record,
 }

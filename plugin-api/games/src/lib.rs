@@ -5,6 +5,7 @@
 //!
 //! Bot authors reach what they need through `arena-sdk`. The rest serves the host.
 
+mod assessment;
 pub mod catalog;
 mod family;
 mod gambit;
@@ -17,13 +18,15 @@ pub mod params;
 pub mod referee;
 mod rng;
 pub mod simulation;
+pub mod tactics;
 pub mod text;
 pub mod tree;
 mod words;
 
+pub use assessment::{Assessment, Mill, mill};
 pub use family::{AnyGame, Family};
 pub use game::{
-    Action, Applied, Bounds, Game, Illegal, Info, Legal, Measure, PERFECT_INFORMATION, Seat,
+    Action, Applied, Bounds, Game, Illegal, Info, Legal, Measure, PERFECT_INFORMATION, Role, Seat,
     SeatOutcome, Sit, State, Step,
 };
 pub use journal::{Audience, Journal};

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Applied, Audience, Game, Info, Journal, Legal, Seat, Seed, State, Step, Word};
+use crate::{
+    Action, Applied, Assessment, Audience, Game, Info, Journal, Legal, Seat, Seed, State, Step,
+    Word,
+};
 
 /// The ways in which a bot can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +58,10 @@ pub trait Player {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault>;
     /// Sees how a round, hand or game ended.
     fn observe(&mut self, view: &[Word]) -> Result<(), Fault>;
+    /// Gives its opinion of the match's actions, if it has one and that is wanted.
+    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
+        Ok(Vec::new())
+    }
     /// Leaves the table. Called once, also after a fault.
     fn finish(&mut self) -> Result<(), Fault>;
 }
@@ -66,6 +73,10 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
         (**self).observe(view)
+    }
+
+    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
+        (**self).assessments()
     }
 
     fn finish(&mut self) -> Result<(), Fault> {
@@ -99,6 +110,8 @@ pub struct SeatVerdict {
     pub repairs: u32,
     /// The seat's first fault.
     pub fault: Option<Fault>,
+    /// See [`Player::assessments`].
+    pub assessments: Vec<Assessment>,
 }
 
 /// Plays one match. `players` has one entry per seat: the player, or its failure to turn up.
@@ -122,8 +135,12 @@ pub fn play<P: Player>(
     let mut state = game.start(deal);
     table.run(state.as_mut(), journal);
     for seat in Seat::all(table.players.len()) {
-        if let Some(Err(fault)) = table.players[seat.index()].take().map(|mut left| left.finish()) {
-            table.charge(seat, fault, journal);
+        let Some(mut player) = table.players[seat.index()].take() else { continue };
+        let assessed = player.assessments();
+        let finished = player.finish();
+        match assessed.and_then(|assessments| finished.map(|()| assessments)) {
+            Ok(assessments) => table.verdict.seats[seat.index()].assessments = assessments,
+            Err(fault) => table.charge(seat, fault, journal),
         }
     }
     settle(table.verdict, game.info(), state.as_ref())

@@ -21,7 +21,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Action, Family, Legal, Malformed, PERFECT_INFORMATION, Seat, Word, onca};
+use crate::{
+    Action, Family, Legal, Malformed, PERFECT_INFORMATION, Seat, Word, onca, tactics, tree,
+};
 
 /// What happens next in a [`Simulation`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,4 +183,6 @@ macro_rules! simulated {
 // A game with the tag `PERFECT_INFORMATION` adds its family's line here.
 simulated! {
     Onca: onca::Onca => onca::View<'a>,
+    Tactics: tactics::Tactics => tactics::View<'a>,
+    Tree: tree::Tree => tree::Walk<'a>,
 }

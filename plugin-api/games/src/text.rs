@@ -22,6 +22,23 @@ pub fn decode(bytes: &[u8]) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The line of `source`, from 1, that holds the byte at `offset`.
+pub fn line_at(source: &str, offset: usize) -> usize {
+    1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// The line of `source` at which a TOML error starts.
+pub fn line_of(source: &str, error: &toml::de::Error) -> usize {
+    line_at(source, error.span().map_or(0, |span| span.start))
+}
+
+/// A TOML error in one line, which quotes the start of the line at fault.
+pub fn toml_error(source: &str, error: &toml::de::Error) -> String {
+    let number = line_of(source, error);
+    let line = source.lines().nth(number - 1).unwrap_or_default().trim();
+    format!("line {number} (`{}`): {}", excerpt(line), error.message())
+}
+
 /// The known name nearest to `typed`, if a slip of the fingers could explain the difference.
 fn nearest<S: AsRef<str>>(typed: &str, known: &[S]) -> Option<usize> {
     let typed = normalise(typed);

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::{Family, Params, Preset, Refusal, Rng, Seat};
+use crate::{Assessment, Family, Params, Preset, Refusal, Rng, Seat};
 
 /// A player of one family of games. The arena makes a new value for each match.
 ///
@@ -43,6 +43,12 @@ pub trait Bot: Sized + 'static {
     #[inline]
     fn observe(&mut self, _view: &<Self::Game as Family>::View<'_>, _rng: &mut Rng) {}
 
+    /// Its opinion of every action of the match that has just ended, the opponent's too, in order.
+    /// Only the mill fitness of `arena evolve` asks for it.
+    fn assessments(&self) -> Vec<Assessment> {
+        Vec::new()
+    }
+
     /// Further bots that are this one with other parameters.
     fn presets() -> Vec<Preset> {
         Vec::new()
@@ -61,8 +67,24 @@ pub struct Setup<'a, B: Bot> {
     pub(crate) cache: &'a Cache,
 }
 
-/// One value per type, kept for as long as an entrant is loaded.
-pub(crate) type Cache = RefCell<Vec<Rc<dyn Any>>>;
+/// At most one value of each type.
+#[derive(Default)]
+pub(crate) struct Cache(RefCell<Vec<Rc<dyn Any>>>);
+
+impl Cache {
+    pub(crate) fn get_or_make<T: 'static, E>(
+        &self,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Rc<T>, E> {
+        let known = self.0.borrow().iter().find_map(|value| value.clone().downcast().ok());
+        if let Some(value) = known {
+            return Ok(value);
+        }
+        let value = Rc::new(make()?);
+        self.0.borrow_mut().push(value.clone());
+        Ok(value)
+    }
+}
 
 impl<B: Bot> Setup<'_, B> {
     /// Runs `make` the first time that this process asks for a `T`, and shares the value with the
@@ -71,12 +93,6 @@ impl<B: Bot> Setup<'_, B> {
         &self,
         make: impl FnOnce() -> Result<T, Refusal>,
     ) -> Result<Rc<T>, Refusal> {
-        let known = self.cache.borrow().iter().find_map(|value| value.clone().downcast().ok());
-        if let Some(value) = known {
-            return Ok(value);
-        }
-        let value = Rc::new(make()?);
-        self.cache.borrow_mut().push(value.clone());
-        Ok(value)
+        self.cache.get_or_make(make)
     }
 }

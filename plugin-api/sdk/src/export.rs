@@ -1,5 +1,6 @@
 //! The library's side of the binary interface: wraps a [`Bot`] in the ABI's traits.
 
+use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -9,11 +10,11 @@ use arena_abi::{
     Entry, Export, Factory, FactoryBox, Failure, Player, PlayerBox, Plugin, Reply, Status,
 };
 use arena_games::params::Values;
-use arena_games::{Seed, Word};
+use arena_games::{Malformed, Seed, Word};
 
 use crate::bot::Cache;
 use crate::manifest::{BotInfo, Manifest};
-use crate::{Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, panics};
+use crate::{Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, extensions, panics};
 
 /// The bots of one crate.
 pub trait Library {
@@ -64,7 +65,7 @@ impl<L: Library> Export for Root<L> {
 }
 
 extern "C" fn manifest<L: Library>() -> RResult<RString, Failure> {
-    start_up(|| {
+    guarded(|| {
         let versioned = |bot: Exported| BotInfo { version: L::VERSION.to_owned(), ..bot.info };
         let manifest = Manifest { bots: L::bots().into_iter().map(versioned).collect() };
         serde_json::to_string(&manifest).map(RString::from).map_err(Refusal::new)
@@ -72,7 +73,7 @@ extern "C" fn manifest<L: Library>() -> RResult<RString, Failure> {
 }
 
 extern "C" fn enter<L: Library>(entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
-    start_up(|| {
+    guarded(|| {
         let bot = L::bots().into_iter().find(|bot| bot.info.name == entry.bot.as_str());
         let bot = bot.ok_or_else(|| Refusal::new(format!("no bot is named `{}`", entry.bot)))?;
         let given = entry.arguments.iter().map(|given| (given.name.into(), given.value.to_vec()));
@@ -82,13 +83,25 @@ extern "C" fn enter<L: Library>(entry: &Entry<'_>) -> RResult<FactoryBox, Failur
 }
 
 /// Runs author's code that may refuse or panic.
-fn start_up<T>(call: impl FnOnce() -> Result<T, Refusal>) -> RResult<T, Failure> {
+fn guarded<T>(call: impl FnOnce() -> Result<T, Refusal>) -> RResult<T, Failure> {
     panics::note_locations();
     let failure = |status, message: String| Failure { status, message: message.into() };
     panics::contain(call)
         .map_err(|panic| failure(Status::FAILED, panic))
         .and_then(|made| made.map_err(|refusal| failure(Status::REFUSED, refusal.to_string())))
         .into()
+}
+
+/// Decodes rules, unless they are the ones that were decoded last. An evolution enters thousands of
+/// bots in one game.
+fn shared_rules<F: Family>(family: &str, words: &[Word]) -> Result<Rc<F>, Malformed> {
+    thread_local! { static LATEST: RefCell<(String, Vec<Word>, Cache)> = RefCell::default(); }
+    LATEST.with_borrow_mut(|latest| {
+        if (latest.0.as_str(), latest.1.as_slice()) != (family, words) {
+            *latest = (family.to_owned(), words.to_vec(), Cache::default());
+        }
+        latest.2.get_or_make(|| F::decode(family, words))
+    })
 }
 
 struct Entrant<B: Bot> {
@@ -104,7 +117,7 @@ impl<B: Bot> Entrant<B> {
             let written_for = B::Game::NAME;
             return Err(Refusal::new(format!("it is written for {written_for}, not {family}")));
         }
-        let rules = Rc::new(B::Game::decode(family, &entry.rules).map_err(Refusal::new)?);
+        let rules = shared_rules(family, &entry.rules).map_err(Refusal::new)?;
         let entrant = Self { rules, params: B::Params::read(values)?, cache: Cache::default() };
         Ok(FactoryBox::from_value(entrant, TD_Opaque))
     }
@@ -112,7 +125,7 @@ impl<B: Bot> Entrant<B> {
 
 impl<B: Bot> Factory for Entrant<B> {
     fn create(&mut self, seat: u32, seed: &[u64; 4]) -> RResult<PlayerBox, Failure> {
-        start_up(|| {
+        guarded(|| {
             let Self { rules, params, cache } = &*self;
             let seat = Seat::new(seat as usize);
             let seated = Seated {
@@ -184,6 +197,14 @@ impl<B: Bot> Player for Seated<B> {
     }
 
     fn extension(&mut self, id: RStr<'_>, _: RSlice<'_, u8>) -> RResult<RVec<u8>, Failure> {
-        RErr(Failure { status: Status::UNSUPPORTED, message: format!("no `{id}` here").into() })
+        if id != extensions::ASSESSMENTS {
+            return RErr(Failure {
+                status: Status::UNSUPPORTED,
+                message: format!("no `{id}` here").into(),
+            });
+        }
+        guarded(|| {
+            Ok(extensions::encode(self.bot.as_ref().map(B::assessments).unwrap_or_default()).into())
+        })
     }
 }

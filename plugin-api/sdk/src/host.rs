@@ -4,8 +4,10 @@ use abi_stable::library::LibraryError;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
 use arena_games::params::Values;
 use arena_games::referee::{Fault, FaultKind, Player};
-use arena_games::{Action, Legal, Seat, Seed, Word};
+use arena_games::{Action, Assessment, Legal, Seat, Seed, Word};
 use serde::{Deserialize, Serialize};
+
+use crate::extensions;
 
 /// Why a bot did not start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,6 +115,14 @@ impl Player for Seated {
     fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
         let status = self.0.observe(view.into());
         self.check(status)
+    }
+
+    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
+        match self.0.extension(extensions::ASSESSMENTS.into(), (&[][..]).into()).into_result() {
+            Ok(bytes) => Ok(extensions::decode(&bytes)),
+            Err(failure) if failure.status == Status::UNSUPPORTED => Ok(Vec::new()),
+            Err(failure) => Err(Fault::new(FaultKind::Panic, failure.message)),
+        }
     }
 
     fn finish(&mut self) -> Result<(), Fault> {

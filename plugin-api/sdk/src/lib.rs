@@ -30,6 +30,7 @@
 
 mod bot;
 mod export;
+mod extensions;
 #[doc(hidden)]
 pub mod host;
 #[doc(hidden)]
@@ -41,7 +42,8 @@ pub mod testing;
 pub use arena_games::params::{File, Params, Refusal};
 pub use arena_games::text::numbers;
 pub use arena_games::{
-    Action, AnyGame, Family, Legal, Rng, Seat, holdem, matrix, onca, simulation, tree,
+    Action, AnyGame, Assessment, Family, Legal, Rng, Seat, holdem, matrix, onca, simulation,
+    tactics, tree,
 };
 pub use bot::{Bot, Setup};
 pub use preset::Preset;

@@ -22,11 +22,11 @@
 use arena_abi::LibHeader;
 use arena_games::params::{Spec, Values};
 use arena_games::referee::{self, Fault, Player, Verdict};
-use arena_games::{Game, Journal, Word, catalog};
+use arena_games::{Audience, Game, Journal, Word, catalog};
 
 use crate::host::{Entrant, NoStart, Plugin, Seated};
 use crate::manifest::Manifest;
-use crate::{Action, Legal, Refusal, Rng, Seat};
+use crate::{Action, Assessment, Legal, Refusal, Rng, Seat};
 
 /// A game and a bot for each of its seats.
 pub struct Table {
@@ -44,6 +44,8 @@ pub struct Outcome {
     pub places: Vec<usize>,
     /// The rounds, hands or games played.
     pub length: u32,
+    /// What each bot's [`assessments`](crate::Bot::assessments) were.
+    pub assessments: Vec<Vec<Assessment>>,
 }
 
 impl Table {
@@ -71,11 +73,18 @@ impl Table {
     /// # Panics
     /// If a bot panics or plays an illegal action.
     pub fn play(&mut self, seed: u64) -> Outcome {
-        let verdict = run(self.game.as_ref(), &mut self.entrants, seed, |_, player| player);
+        let verdict = run(
+            self.game.as_ref(),
+            &mut self.entrants,
+            seed,
+            &mut Journal::silent(),
+            |_, player| player,
+        );
         Outcome {
             payoffs: verdict.seats.iter().filter_map(|seat| seat.payoff).collect(),
             places: verdict.seats.iter().map(|seat| seat.place.into()).collect(),
             length: verdict.length,
+            assessments: verdict.seats.into_iter().map(|seat| seat.assessments).collect(),
         }
     }
 
@@ -85,13 +94,30 @@ impl Table {
         let game = self.game.as_ref();
         let mut transcript = vec![Vec::new(); self.entrants.len()];
         let mut logs = transcript.iter_mut();
-        run(game, &mut self.entrants, seed, |seat, player| Logged {
+        run(game, &mut self.entrants, seed, &mut Journal::silent(), |seat, player| Logged {
             player,
             game,
             seat,
             log: logs.next().expect("a log for each seat"),
         });
         transcript
+    }
+
+    /// Plays the same match again, and returns it as `arena play` shows it to a spectator.
+    pub fn commentary(&mut self, seed: u64) -> String {
+        let names: Vec<_> = (0..self.entrants.len()).map(|seat| format!("seat {seat}")).collect();
+        let mut story = String::new();
+        let mut listen = |audience, line: String| {
+            story.extend((audience != Audience::Record).then_some(line + "\n"))
+        };
+        run(
+            self.game.as_ref(),
+            &mut self.entrants,
+            seed,
+            &mut Journal::new(&names, &mut listen),
+            |_, player| player,
+        );
+        story
     }
 }
 
@@ -128,6 +154,7 @@ fn run<P: Player>(
     game: &dyn Game,
     entrants: &mut [Entrant],
     seed: u64,
+    journal: &mut Journal<'_>,
     mut wrap: impl FnMut(Seat, Seated) -> P,
 ) -> Verdict {
     let mut rng = Rng::new(seed);
@@ -135,7 +162,7 @@ fn run<P: Player>(
     let players = Seat::all(entrants.len())
         .zip(entrants)
         .map(|(seat, entrant)| Ok(wrap(seat, entrant.create(seat, rng.seed())?)));
-    let verdict = referee::play(game, deal, players, &mut Journal::silent());
+    let verdict = referee::play(game, deal, players, journal);
     for (index, seat) in verdict.seats.iter().enumerate() {
         assert_eq!(seat.fault, None, "seat {index} has a fault");
     }

@@ -8,7 +8,7 @@ use crate::groups::group;
 arena_sdk::params! {
     pub(crate) struct Params {
         /// Showdowns that each decision after the flop rests on.
-        samples: u32 = 1000, in 1..=1_000_000;
+        samples: u32 = 1000, in 1..=1_000_000, evolve false;
         /// The chance of winning above which it will stake everything.
         tightness: f64 = 0.8, in 0.0..=1.0;
     }

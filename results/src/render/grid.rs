@@ -27,6 +27,11 @@ impl Column {
         Self::Figures(heading.into())
     }
 
+    fn heading(&self) -> &str {
+        let (Self::Text(heading) | Self::Figures(heading)) = self;
+        heading
+    }
+
     fn is_text(&self) -> bool {
         matches!(self, Self::Text(_))
     }
@@ -63,9 +68,31 @@ impl Grid {
         }
     }
 
+    /// Takes out columns with these headings, in order, for as long as the table is too wide for a
+    /// terminal. Text is counted as if it were wrapped a little already.
+    pub(super) fn shed(&mut self, headings: &[&str]) {
+        const ROOMY: usize = 20;
+        for heading in headings {
+            let widths = self.widths(&self.escaped(printable)).into_iter().zip(&self.columns);
+            let needed: Vec<_> = widths
+                .map(|(width, column)| if column.is_text() { width.min(ROOMY) } else { width })
+                .collect();
+            let index = self.columns.iter().position(|column| column.heading() == *heading);
+            if let Some(index) = index.filter(|_| !fits(&needed)) {
+                self.columns.remove(index);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(index)));
+            }
+        }
+    }
+
+    fn widths(&self, rows: &[Vec<String>]) -> Vec<usize> {
+        let widest = |column: usize| rows.iter().map(|row| display_width(&row[column])).max();
+        (0..self.columns.len()).map(|column| widest(column).unwrap_or(0).min(WIDTH)).collect()
+    }
+
     /// The headings and then the rows, with all text passed through `escape`.
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
-        let headings = self.columns.iter().map(|(Column::Text(h) | Column::Figures(h))| escape(h));
+        let headings = self.columns.iter().map(|column| escape(column.heading()));
         let rows = self.rows.iter().map(|row| {
             let cells = self.columns.iter().zip(row);
             cells.map(|(column, cell)| if column.is_text() { escape(cell) } else { cell.clone() })
@@ -76,13 +103,11 @@ impl Grid {
     /// The cells for a terminal. The widest text gives way until the table fits.
     fn fitted(&self) -> Vec<Vec<String>> {
         const NARROWEST: usize = 8;
-        const GAP: usize = 3;
+
         let mut rows = self.escaped(printable);
-        let widest = |column: usize| rows.iter().map(|row| display_width(&row[column])).max();
-        let mut widths: Vec<usize> =
-            (0..self.columns.len()).map(|column| widest(column).unwrap_or(0).min(WIDTH)).collect();
+        let mut widths = self.widths(&rows);
         let texts = || (0..self.columns.len()).filter(|&column| self.columns[column].is_text());
-        while widths.iter().map(|width| width + GAP).sum::<usize>() > WIDTH + 1 {
+        while !fits(&widths) {
             match texts().max_by_key(|&column| widths[column]) {
                 Some(column) if widths[column] > NARROWEST => widths[column] -= 1,
                 _ => break,
@@ -101,6 +126,11 @@ impl Grid {
         }
         table
     }
+}
+
+fn fits(widths: &[usize]) -> bool {
+    const GAP: usize = 3;
+    widths.iter().map(|width| width + GAP).sum::<usize>() <= WIDTH + 1
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.

@@ -8,7 +8,7 @@ use super::{Column, Format, Grid, WIDTH, count, json, paragraph};
 use crate::{Line, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
-const MOST_SIDES_SHOWN: usize = 3;
+const MOST_SIDES_SHOWN: usize = 2;
 
 /// The ranked table. As JSON, the whole summary.
 pub fn standings(summary: &Summary, format: Format) -> String {
@@ -103,8 +103,9 @@ fn rounded_grid(summary: &Summary) -> Grid {
     columns.figures("95% ±", |line| {
         rounded(line.high.zip(line.low).map(|(high, low)| (high - low) / 2.0), decimals)
     });
-    for (index, side) in columns.sides().take(MOST_SIDES_SHOWN) {
-        let heading: String = format!("As {side}").chars().take(12).collect();
+    let shows_sides = columns.sides().count() <= MOST_SIDES_SHOWN;
+    for (index, side) in columns.sides().filter(|_| shows_sides) {
+        let heading: String = format!("As {side}").chars().take(11).collect();
         columns.figures(&heading, |line| rounded(side_score(line, index), decimals));
     }
     if columns.any(|line| line.exploitability.is_some()) {
@@ -118,6 +119,7 @@ fn rounded_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.faults > 0) {
         columns.figures("Faults", |line| line.faults);
     }
+    columns.grid.shed(&["Wins", "Matches"]);
     columns.grid
 }
 

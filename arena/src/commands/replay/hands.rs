@@ -94,7 +94,7 @@ fn split(source: &str) -> Result<Vec<Section<'_>>> {
 impl Section<'_> {
     fn check(&self) -> Result<Checked> {
         let history: History = toml::from_str(self.body).map_err(|error| {
-            let line = self.offset + input::line_of(self.body, &error);
+            let line = self.offset + text::line_of(self.body, &error);
             Error::input(format!("line {line}: {}", error.message()))
         })?;
         let checked = phh::check(&history).map_err(Error::Input)?;

@@ -105,6 +105,25 @@ impl ParamType for File {
     }
 }
 
+/// What may follow `evolve` in [`params!`](crate::params!).
+pub trait GeneRange {
+    #[doc(hidden)]
+    fn bounds(self) -> Option<[f64; 2]>;
+}
+
+impl GeneRange for bool {
+    fn bounds(self) -> Option<[f64; 2]> {
+        (!self).then_some([0.0; 2])
+    }
+}
+
+impl<N: Into<f64>> GeneRange for RangeInclusive<N> {
+    fn bounds(self) -> Option<[f64; 2]> {
+        let (low, high) = self.into_inner();
+        Some([low.into(), high.into()])
+    }
+}
+
 /// What users type for a struct's field.
 pub(super) fn typed_name(field: &str) -> String {
     text::normalise(field.trim_start_matches("r#"))
@@ -119,11 +138,16 @@ impl ParamSpec {
             kind: T::kind(),
             default: None,
             optional: T::absent().is_some(),
+            evolve: None,
         }
     }
 
     pub fn with_default(self, default: impl ToString) -> Self {
         Self { default: Some(default.to_string()), ..self }
+    }
+
+    pub fn evolving(self, range: impl GeneRange) -> Self {
+        Self { evolve: range.bounds(), ..self }
     }
 
     pub fn within<N: Into<f64> + Copy>(self, range: RangeInclusive<N>) -> Self {
@@ -144,6 +168,9 @@ impl ParamSpec {
 /// The types are `i32`, `i64`, `u32`, `u64`, `usize`, `f64`, `bool`, `String`, [`File`] and enums
 /// from [`choice!`](crate::choice!).
 ///
+/// A number with a range is a gene for `arena evolve`. After the range, `evolve 1..=8` narrows it
+/// for that, and `evolve false` keeps it out, as befits a budget of time.
+///
 /// ```
 /// # use arena_games::params;
 /// params! {
@@ -161,7 +188,8 @@ macro_rules! params {
         $(#[$attribute:meta])*
         $visibility:vis struct $name:ident {$(
             $(#[doc = $doc:literal])*
-            $field_visibility:vis $field:ident: $type:ty $(= $default:expr)? $(, in $range:expr)?;
+            $field_visibility:vis $field:ident: $type:ty $(= $default:expr)?
+                $(, in $range:expr $(, evolve $genes:expr)?)?;
         )*}
     ) => {
         $(#[$attribute])*
@@ -176,7 +204,7 @@ macro_rules! params {
                 ::std::vec![$(
                     $crate::params::ParamSpec::declare::<$type>(stringify!($field), &[$($doc),*])
                         $(.with_default($default))?
-                        $(.within($range))?
+                        $(.within($range) $(.evolving($genes))?)?
                 ),*]
             }
 

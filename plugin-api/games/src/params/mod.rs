@@ -9,7 +9,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 
-pub use declare::{File, ParamType, Params};
+pub use declare::{File, GeneRange, ParamType, Params};
 pub use spec::Spec;
 pub use values::Values;
 
@@ -130,9 +130,26 @@ pub struct ParamSpec {
     /// Whether a parameter without a default may still be left out.
     #[serde(default)]
     pub optional: bool,
+    /// The range to evolve within, where that is not the whole. An empty one makes it no gene.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evolve: Option<[f64; 2]>,
 }
 
 impl ParamSpec {
+    /// The range of this parameter as a gene. A number that declares no range is none.
+    pub fn gene_range(&self) -> Option<[f64; 2]> {
+        const WIDEST: f64 = i32::MAX as f64;
+        let (whole, [least, most]) = match self.kind {
+            Kind::Integer { min, max } => (true, [min as f64, max as f64]),
+            Kind::Real { min, max } => (false, [min, max]),
+            _ => return None,
+        };
+        let [low, high] =
+            self.evolve.map_or([least, most], |[low, high]| [low.max(least), high.min(most)]);
+        let [low, high] = if whole { [low.ceil(), high.floor()] } else { [low, high] };
+        (low < high && high - low < WIDEST).then_some([low, high])
+    }
+
     /// Whether the user must give a value.
     pub fn is_required(&self) -> bool {
         self.default.is_none() && !self.optional

@@ -47,6 +47,13 @@ impl Values {
         value.ok_or_else(|| Refusal::of(&name, format!("expected {}", T::kind())))
     }
 
+    /// These values, with some added or replaced.
+    pub fn with(&self, changes: impl Iterator<Item = (String, Vec<u8>)>) -> Self {
+        let mut values = self.clone();
+        values.0.extend(changes);
+        values
+    }
+
     /// The names and values, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_slice()))

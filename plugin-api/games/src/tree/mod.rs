@@ -15,11 +15,13 @@ pub mod sequences;
 mod settings;
 mod simultaneous;
 mod view;
+mod walk;
 
 pub(crate) use rules::{Draw, Kind, MOST_NODES, Outline};
 pub use rules::{InfoSet, Node, NodeId, Tree};
 pub(crate) use settings::{GAMES, strategic_form};
 pub use view::View;
+pub(crate) use walk::Walk;
 
 use crate::{Action, Word};
 

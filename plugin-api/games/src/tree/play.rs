@@ -46,12 +46,11 @@ impl TreeGame {
         for seat in Seat::all(seats) {
             tree.push_endings(secrecy.endings(&tree, seat));
         }
-        let payoffs = |seat| tree.outline.payoffs.iter().copied().skip(seat).step_by(seats);
         let open = tree.has_perfect_information().then_some(PERFECT_INFORMATION);
         let info = Info {
             family: Tree::NAME,
             tags: [tag].into_iter().chain(open).collect(),
-            bounds: (0..seats).map(payoffs).map(Bounds::of).collect(),
+            bounds: tree.bounds.clone(),
             sides: tree.players().to_vec(),
             zero_sum: tree.constant_sum().is_some(),
             unit: "hand",
@@ -188,11 +187,8 @@ impl Match<'_> {
     fn follow(&self, node: NodeId, position: usize, journal: &mut Journal<'_>) -> NodeId {
         let TreeGame { tree, secrecy, .. } = self.game;
         let child = tree.children(node)[position];
-        // Only spectators hear what is said to an empty seat.
-        let empty_seat = || Seat::all(Seat::MAX).nth(tree.players().len()).map(Audience::Only);
-        if let Some(audience) = secrecy.audience(tree, node).or_else(empty_seat) {
-            journal.tell(audience, |names| format!("  {}", self.game.narrate(child, names)));
-        }
+        let audience = secrecy.audience(tree, node).unwrap_or(Audience::Spectators);
+        journal.tell(audience, |names| format!("  {}", self.game.narrate(child, names)));
         child
     }
 

@@ -162,6 +162,8 @@ pub struct Tree {
     pub(super) hands: u32,
     /// For each seat, every leaf and the first leaf that the seat cannot tell from it.
     pub(super) endings: Vec<Endings>,
+    /// What each seat can be paid for a hand.
+    pub(super) bounds: Vec<Bounds>,
     /// The root is its own parent.
     parents: Vec<NodeId>,
     children: Vec<NodeId>,
@@ -181,6 +183,9 @@ pub(super) struct Endings {
 impl Tree {
     /// Links the nodes. `None` unless they make exactly one tree. It has no endings yet.
     pub(super) fn new(mut outline: Outline, hands: u32) -> Option<Self> {
+        let seats = outline.players.len();
+        let payoffs = |seat| outline.payoffs.iter().copied().skip(seat).step_by(seats);
+        let bounds = (0..seats).map(payoffs).map(Bounds::of).collect();
         let mut slots = 0;
         for (index, set) in outline.sets.iter_mut().enumerate() {
             (set.index, set.first_slot) = (index, slots);
@@ -213,7 +218,7 @@ impl Tree {
             && vacancies.is_empty()
             && outline.sets.iter().all(|set| !set.nodes.is_empty());
         let endings = Vec::new();
-        is_whole.then_some(Self { outline, hands, endings, parents, children, first_child })
+        is_whole.then_some(Self { outline, bounds, hands, endings, parents, children, first_child })
     }
 
     /// Adds the endings of the next seat.

@@ -1,0 +1,62 @@
+//! What users can set for `tactics`.
+
+use super::play::{Draw, Fight};
+use super::{Mode, Tactics, file};
+use crate::catalog::{Listing, Settings};
+use crate::params::{File, Refusal};
+use crate::{Game, Seat, text};
+
+pub(crate) const GAMES: &[Listing] = &[Listing::of::<TacticsSettings>()];
+
+crate::params! {
+    struct TacticsSettings {
+        /// Fight in a closing storm, or have the first seat raid the centre.
+        mode: Mode = Mode::Duel;
+        /// Your own characters and map, as TOML.
+        rules: Option<File>;
+        /// Each seat's character, as in knight/mage. By default they are drawn.
+        characters: Option<String>;
+        /// The start to use, counted from 0. By default it is drawn.
+        start: Option<usize>, in 0..=999;
+        /// The seat that moves first, 0 or 1. By default 0 in a duel, and drawn in a raid.
+        first_mover: Option<usize>, in 0..=1;
+    }
+}
+
+impl Settings for TacticsSettings {
+    const NAME: &'static str = "tactics";
+    const ABOUT: &'static str = "A turn-based fight between two characters on a grid.";
+
+    fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
+        let source = self.rules.as_ref().map_or_else(|| file::STANDARD.to_owned(), File::text);
+        let (rules, mut starts) =
+            file::read(&source, self.mode).map_err(|why| Refusal::of("rules", why))?;
+        if let Some(start) = self.start {
+            let last = starts.len() - 1;
+            starts = vec![
+                *starts
+                    .get(start)
+                    .ok_or_else(|| Refusal::of("start", format!("the last is {last}")))?,
+            ];
+        }
+        let first_movers = match (self.first_mover, self.mode) {
+            (Some(seat), _) => vec![Seat::new(seat)],
+            (None, Mode::Duel) => vec![Seat::new(0)],
+            (None, Mode::Raid) => Seat::all(2).collect(),
+        };
+        let characters = self.characters(&rules).map_err(|why| Refusal::of("characters", why))?;
+        Ok(Box::new(Fight::new(rules, Draw { characters, starts, first_movers })))
+    }
+}
+
+impl TacticsSettings {
+    /// The characters that each seat may get.
+    fn characters(&self, rules: &Tactics) -> Result<[Vec<usize>; 2], String> {
+        let names: Vec<_> = rules.characters.iter().map(|character| &character.name).collect();
+        let Some(typed) = &self.characters else {
+            return Ok([(); 2].map(|()| (0..names.len()).collect()));
+        };
+        let (first, second) = typed.split_once('/').ok_or("expected two, as in knight/mage")?;
+        Ok([vec![text::complete(first, &names)?], vec![text::complete(second, &names)?]])
+    }
+}
