@@ -2,6 +2,8 @@
 
 /// How many rounds back a match may lie.
 const WINDOW: usize = 1024;
+/// The longest run among this many is found with a few vector instructions.
+const BLOCK: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Matcher {
@@ -18,15 +20,18 @@ impl Matcher {
         }
         self.symbols.truncate(WINDOW - 1);
         self.symbols.insert(0, symbol);
-        self.runs.resize(self.symbols.len(), 0);
+        self.runs.resize(self.symbols.len().next_multiple_of(BLOCK), 0);
     }
 
     /// How many rounds ago the sequel of the best match was played.
     pub(crate) fn lag(&self) -> Option<usize> {
-        const BLOCK: usize = 64;
-        let longest_in = |runs: &[u8]| runs.iter().fold(0, |longest, &run| run.max(longest));
-        let longest = longest_in(&self.runs);
-        let start = BLOCK * self.runs.chunks(BLOCK).position(|runs| longest_in(runs) == longest)?;
+        let (mut longest, mut start) = (0, 0);
+        for (block, runs) in self.runs.as_chunks::<BLOCK>().0.iter().enumerate() {
+            let here = runs.iter().fold(0, |longest, &run| run.max(longest));
+            if here > longest {
+                (longest, start) = (here, block * BLOCK);
+            }
+        }
         let offset = self.runs[start..].iter().position(|&run| run == longest)?;
         (longest > 0).then_some(start + offset + 1)
     }
