@@ -59,8 +59,8 @@ fn edks_has_the_reference_scores_in_rock_paper_scissors() {
 fn edks_has_the_reference_scores_in_the_dilemma() {
     let found = against_automata("edks");
     assert!((found - 0.187).abs() < 0.005, "{found}");
-    let found = score(DILEMMA, ["edks:lookahead=1,warm-up=60", "tf2t"], 4);
-    assert!((found - 0.65).abs() < 0.05, "{found}");
+    let found = score(DILEMMA, ["edks:lookahead=1,warm-up=30", "tf2t"], 4);
+    assert!((found - 0.658).abs() < 0.02, "{found}");
 }
 
 #[test]
