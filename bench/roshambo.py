@@ -70,7 +70,9 @@ def series(learner: str, opponents: Sequence[str], seeds: Iterable[int]) -> dict
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("learner", nargs="?", default="ensemble", help="or edks, elph, greenberg...")
+    parser.add_argument(
+        "learner", nargs="?", default="ensemble", help="or edks, elph, greenberg..."
+    )
     parser.add_argument("--games", type=int, default=100, help="matches with each bot")
     parser.add_argument("--replays", type=int, default=500, help="with each of the worst three")
     parser.add_argument("--seed", type=int, default=1_000_000, help="tuning used lower ones")

@@ -84,7 +84,7 @@ mod tests {
                     all.iter().fold(Context::default(), |context, &next| shape.push(context, next))
                 };
                 let same = (0..length).map(|age| u64::from(a[98 - age] == b[98 - age]) << age);
-                assert_eq!(shape.agreement(pack(&a), pack(&b)), same.sum(), "{shape:?}");
+                assert_eq!(shape.agreement(pack(&a), pack(&b)), same.sum::<u64>(), "{shape:?}");
             }
             assert!(Shape::new(Shape::longest(symbols) + 1, symbols).is_none());
         }

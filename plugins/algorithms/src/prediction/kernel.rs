@@ -89,7 +89,10 @@ mod tests {
                 let agreement = !seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - length);
                 let windows = kernel.windows().zip(kernel.shares());
                 let agreeing = windows.filter(|(window, _)| window & !agreement == 0);
-                assert_eq!(kernel.similarity(agreement), agreeing.map(|(_, share)| share).sum());
+                assert_eq!(
+                    kernel.similarity(agreement),
+                    agreeing.map(|(_, share)| share).sum::<f64>()
+                );
             }
         }
     }
