@@ -126,3 +126,27 @@ fn every_searcher_takes_a_win_in_one() {
         }
     }
 }
+
+#[test]
+fn hunter_traps_the_depth_6_jaguar() {
+    let league = Folder::new().json("league onca:opening=0 hunter fo1 --cycles 5 --seed 1");
+    assert_eq!(record(&league, "fo1", "hunter"), [0, 5, 5]);
+}
+
+#[test]
+fn hunter_snares_dogs_that_avoid_every_capture_in_their_sight() {
+    let bots = "hunter:nodes=2000 fc1:depth=4";
+    let league = Folder::new().json(&format!("league onca:opening=0 {bots} --cycles 4 --seed 1"));
+    assert_eq!(record(&league, "hunter:nodes=2000", "fc1:depth=4"), [4, 0, 4]);
+}
+
+#[test]
+fn searchers_repeat_their_games_and_play_on_the_smallest_budget() {
+    let folder = Folder::new();
+    let bots = "hunter:nodes=1,snare-nodes=0 hunter:nodes=500 mcts:playouts=1 minimax:depth=1";
+    let run =
+        |jobs| folder.json(&format!("league onca:plies=60 {bots} --cycles 2 --seed 1 -j {jobs}"));
+    let league = run(1);
+    assert_eq!(league, run(2));
+    assert!(league["standings"].as_array().unwrap().iter().all(|line| line["faults"] == 0));
+}

@@ -82,3 +82,36 @@ impl Prover {
         Some(false)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the jaguar captures within `plies` whatever the dogs do, from every line of play.
+    fn is_forced(position: Position, plies: u32) -> bool {
+        let mut outcomes =
+            position.steps().map(|step| plies > 1 && is_forced(position.after(step), plies - 1));
+        if plies % 2 == 1 {
+            position.jumps().next().is_some() || outcomes.any(|forced| forced)
+        } else {
+            outcomes.all(|forced| forced)
+        }
+    }
+
+    #[test]
+    fn finds_the_captures_that_a_full_search_finds() {
+        let (mut prover, mut rng, mut deep) = (Prover::default(), Rng::new(1), 0);
+        let mut position = Position::START;
+        for _ in 0..2000 {
+            let forced = [1, 2, 3].map(|moves| is_forced(position, 2 * moves - 1));
+            let found = [1, 2, 3].map(|moves| prover.is_snared(position, moves, u32::MAX));
+            assert_eq!(found, forced, "{position}");
+            deep += u32::from(forced == [false, false, true]);
+            let mut step = |from: Position| {
+                from.steps().nth(rng.below(from.steps().count())).map(|step| from.after(step))
+            };
+            position = step(position).and_then(step).unwrap_or(Position::START);
+        }
+        assert!(deep > 50, "{deep}");
+    }
+}

@@ -29,7 +29,7 @@ impl Hunt {
             unit: "game",
             measure: Measure::Payoff,
             buy_in: None,
-            cycles: 4,
+            cycles: 3,
         };
         Self { info, rules: onca.encode(), onca }
     }
