@@ -1,6 +1,7 @@
 """Jogo da Onça: perft against the reference counts, and the speed of each searching bot."""
 
 import csv
+import shlex
 import sys
 
 import harness
@@ -34,19 +35,23 @@ def minimax() -> None:
 
 
 def budgeted(bot: str, unit: str, budget: int, settings: str = "") -> None:
-    """Time the first four plies, which are too far from the end to leave any budget unspent."""
-    options = ["--cycles", "3", "--seed", "1", "--move-time", "1m"]
-    players = f"{bot}:{unit}={budget},copies=2,{settings}"
-    league = harness.arena("league", "onca:opening=0,plies=4", players, *options)
-    report(bot, unit, league.json()["decisions"] * budget, league.cpu_seconds)
+    """Time a first move of each side, which is too far from the end to leave any budget unspent."""
+    player = f"{bot}:{unit}={budget},{settings}"
+    cpu_seconds = 0.0
+    for turn, seats in [("j", [player, "human"]), ("d", ["human", player])]:
+        game = f"onca:position=ddddddddddddjdd................ {turn}"
+        play = [str(harness.ARENA), "play", game, *seats, "--seed", "1", "--move-time", "1m"]
+        # With nothing to read, the person leaves after the bot's move.
+        cpu_seconds += harness.timed(["sh", "-c", f"{shlex.join(play)} </dev/null"]).cpu_seconds
+    report(bot, unit, 2 * budget, cpu_seconds)
 
 
 def main() -> None:
     harness.build()
     perft()
     minimax()
-    budgeted("hunter", "nodes", 1_000_000, "snare-nodes=0")
-    budgeted("mcts", "playouts", 20_000)
+    budgeted("hunter", "nodes", 5_000_000, "snare-nodes=0")
+    budgeted("mcts", "playouts", 100_000)
 
 
 if __name__ == "__main__":
