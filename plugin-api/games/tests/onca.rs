@@ -165,7 +165,7 @@ fn openings_vary_with_the_deal_and_give_nothing_away() {
 #[test]
 fn the_encoding_is_as_documented() {
     let game = catalog::build("onca:opening=0", 2).unwrap();
-    let (start, next) = (0x00_0C_0000_6FFF, 0x01_11_0000_6FFF);
+    let (start, next) = (0x000C_0000_6FFF, 0x0111_0000_6FFF);
     assert_eq!(game.rules(), [1, start, 0, 400, 4]);
     let mut state = game.start(Rng::new(0).seed());
     let (_, legal) = shown(state.as_mut());
