@@ -12,6 +12,10 @@ import harness
 # Games per CPU-second of a C prototype, which is on no registry, on a 2.0 GHz Xeon.
 PROTOTYPE_RATE = 12_000
 FRESH_SEED = "9001"
+OTHER_BOTS = [
+    ("ipd", "memory-one", ["tft", "grudger", "pavlov", "joss"]),
+    ("rps:rounds=200", "wolf", ["biased", "rock"]),
+]
 
 
 def speed() -> None:
@@ -19,10 +23,15 @@ def speed() -> None:
     harness.compare("Ten cycles", "games", 10_240 / run.cpu_seconds, "C", PROTOTYPE_RATE)
 
 
-def line_of(bot: Path, game: str, opponent: str | Path, cycles: int) -> Any:
+def line_of(bot: str, game: str, opponents: list[str], cycles: int) -> Any:
+    """How a bot does on a seed that it never met. `bot` must be ready for one more setting."""
     options = ["--cycles", str(cycles), "--seed", FRESH_SEED]
-    league = harness.arena("league", game, f"{bot}:name=subject", str(opponent), *options)
+    league = harness.arena("league", game, f"{bot},name=subject", *opponents, *options)
     return next(line for line in league.json()["standings"] if line["bot"] == "subject")
+
+
+def score(bot: str, game: str, opponents: list[str]) -> float:
+    return float(line_of(bot, game, opponents, 20)["score"])
 
 
 def fitness() -> None:
@@ -34,39 +43,42 @@ def fitness() -> None:
                 out = Path(folder, "bot.toml")
                 options = ["--fitness", kind, "--trials", "96", "--seed", str(seed)]
                 report = harness.arena("evolve", "tactics", *options, "--out", str(out)).json()
-                line = line_of(out, "tactics", "chaser", 200)
+                line = line_of(f"{out}:", "tactics", ["chaser"], 200)
             rates.append((report["strengths"][-1]["won"], line["wins"] / line["matches"]))
         columns = zip(*rates, strict=True)
         cells = [f"{100 * mean(each):.0f} ± {100 * stdev(each):.0f}" for each in columns]
         print(f"| `{kind}` | {' | '.join(cells)} |", flush=True)
 
 
-def founder(evolved: Path, member: int) -> Path:
-    """Write a bot file for one of generation 0, which a bot file keeps."""
+def founders(evolved: Path) -> list[str]:
+    """The elite of generation 0 of a bot with one species, as bots for a league."""
     file = tomllib.loads(evolved.read_text())
-    lines = [f"bot = '{file['bot']}'", "[params]"]
-    lines += [f"{key} = '{value}'" for key, value in file["params"].items()]
-    for species in file["evolution"]["species"]:
-        genes = zip(file["roles"][species["role"]], species["founders"][member], strict=True)
-        lines += [f"[roles.'{species['role']}']", *(f"{key} = {value:g}" for key, value in genes)]
-    path = evolved.with_name(f"founder-{member}.toml")
-    path.write_text("\n".join(lines))
-    return path
+    (species,) = file["evolution"]["species"]
+    bots = []
+    for genes in species["founders"]:
+        settings = zip(file["params"], genes, strict=True)
+        bots.append(f"{file['bot']}:" + ",".join(f"{key}={value:g}" for key, value in settings))
+    return bots
 
 
-def hunter() -> None:
-    game, bot = "onca:plies=100", "hunter:nodes=100,snare-nodes=0"
-    for seed in range(1, 4):
-        with tempfile.TemporaryDirectory() as folder:
-            out = Path(folder, "bot.toml")
-            options = ["--games", "2", "--seed", str(seed), "--out", str(out)]
-            harness.arena("evolve", game, bot, *options)
-            scores = [line_of(out, game, founder(out, each), 50)["score"] for each in range(6)]
-        print(f"Seed {seed}: {mean(scores):+.2f} a game against its six founders", flush=True)
+def others() -> None:
+    print("| Game | Bot | Opponents | Generation 0 | Evolved |\n|---|---|---|---|---|")
+    for game, bot, opponents in OTHER_BOTS:
+        starts, ends = [], []
+        for seed in range(1, 6):
+            with tempfile.TemporaryDirectory() as folder:
+                out = Path(folder, "bot.toml")
+                options = ["--seed", str(seed), "--out", str(out)]
+                harness.arena("evolve", game, bot, *opponents, *options)
+                starts.append(mean(score(each, game, opponents) for each in founders(out)))
+                ends.append(score(f"{out}:", game, opponents))
+        cells = [f"{mean(each):.2f} ± {stdev(each):.2f}" for each in (starts, ends)]
+        names = ", ".join(f"`{name}`" for name in opponents)
+        print(f"| `{game}` | `{bot}` | {names} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
-    parts = {"speed": speed, "fitness": fitness, "hunter": hunter}
+    parts = {"speed": speed, "fitness": fitness, "others": others}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parser.parse_args().part

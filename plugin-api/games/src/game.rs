@@ -198,9 +198,7 @@ pub trait Game: Send + Sync {
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed>;
 
     /// The same as data, for programs.
-    fn view_as_json(&self, _seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
-        Ok(view.into())
-    }
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed>;
 
     /// The extension of the standard file in which the game can record a match, if it has one.
     fn record_format(&self) -> Option<&'static str> {

@@ -109,6 +109,7 @@ fn actions_round_trip_and_views_can_be_drawn() {
         for seed in 0..10 {
             play_at_random(game.as_ref(), seed, 300, |Shown { seat, view, legal, .. }| {
                 assert!(!game.draw(seat, view, &names).expect(&spec).is_empty());
+                assert!(game.view_as_json(seat, view).expect(&spec).is_object());
                 for &[first, last] in legal.as_words() {
                     for action in [first, first.midpoint(last), last].map(Action) {
                         let text = game.format_action(seat, view, action);

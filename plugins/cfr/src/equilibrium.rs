@@ -15,7 +15,7 @@ arena_sdk::params! {
         /// The variant of CFR.
         method: Method = Method::Plus;
         /// How long to train. By default, until the value is good to 1e-4, or for a second or two.
-        iterations: Option<u32>, in 1..=1_000_000_000;
+        iterations: Option<u32>, in 1..=1_000_000_000, evolve false;
         /// A policy from `arena solve --save`, in place of training.
         policy: Option<File>;
     }

@@ -9,9 +9,9 @@ arena_sdk::choice! {
 arena_sdk::params! {
     pub(crate) struct Params {
         /// Rounds in a context. By default 3 if both seats have two moves, and otherwise 7.
-        pub(crate) memory: Option<usize>, in 1..=64;
+        pub(crate) memory: Option<usize>, in 1..=64, evolve 1..=10;
         /// How sharply unlike contexts count for less.
-        pub(crate) gamma: f64 = 20.0, in 0.0..=500.0;
+        pub(crate) gamma: f64 = 20.0, in 0.0..=500.0, evolve 0.0..=50.0;
         /// Random moves at the start. By default, one more than `memory`.
         pub(crate) warm_up: Option<usize>;
         /// Rounds to plan for after this one: a number, or `unbounded`.
@@ -21,7 +21,7 @@ arena_sdk::params! {
         /// A memory of each player's moves, as published, or one of both together.
         pub(crate) context: Contexts = Contexts::Separate;
         /// In planning, the bonus for reaching a new context, as a share of the range of payoffs.
-        pub(crate) curiosity: f64 = 0.0, in 0.0..=100.0;
+        pub(crate) curiosity: f64 = 0.0, in 0.0..=100.0, evolve 0.0..=1.0;
         /// The share of the gap between the two payoffs that it counts as a loss.
         pub(crate) fairness: f64 = 0.0, in 0.0..=1.0;
     }

@@ -14,7 +14,7 @@ arena_sdk::params! {
     struct Params {
         /// The opponent's moves in a context. Each one more doubles the time, so the game sets a
         /// limit: 14 in `rps`.
-        memory: usize = 7, in 1..=u32::MAX;
+        memory: usize = 7, in 1..=u32::MAX, evolve 1..=8;
         /// The entropy, in bits, above which a hypothesis is dropped. 8 keeps them all.
         threshold: f64 = 1.0, in 0.0..=8.0;
         /// Choose by reliable entropy, which distrusts a hypothesis seldom seen.

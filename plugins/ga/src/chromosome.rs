@@ -8,7 +8,7 @@ use crate::indicators::COUNT;
 /// The weight of each indicator in the advantage V, then in the disadvantage D.
 pub(crate) type Chromosome = [i64; 2 * COUNT];
 
-/// For a character that none was evolved for. It was set by hand, to close in and hit.
+/// For a character that none was evolved for. It closes in and hits.
 const UNEVOLVED: Chromosome =
     [9, 2, 10, -6, 1, 0, -1, -3, 1, 0, 1, 2, -1, 0, 0, 2, 0, 1, 1, 1, 0, 1, 0, 0];
 

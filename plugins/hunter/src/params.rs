@@ -3,11 +3,11 @@
 arena_sdk::params! {
     pub(crate) struct Params {
         /// Positions that the main search visits for each move.
-        pub(crate) nodes: u32 = 10_000, in 1..=1_000_000_000;
+        pub(crate) nodes: u32 = 10_000, in 1..=1_000_000_000, evolve false;
         /// The most positions that the search for forced captures visits for each move.
-        pub(crate) snare_nodes: u32 = 100_000, in 0..=1_000_000_000;
+        pub(crate) snare_nodes: u32 = 100_000, in 0..=1_000_000_000, evolve false;
         /// The jaguar's moves that the search for forced captures looks ahead.
-        pub(crate) snare_depth: u32 = 4, in 2..=8;
+        pub(crate) snare_depth: u32 = 4, in 2..=8, evolve false;
         /// Worth of a captured dog.
         pub(crate) capture: i32 = 2000, in 0..=5000;
         /// Worth of a move that is sure to win a dog; one that is likely to gets a share.

@@ -16,7 +16,7 @@ arena_sdk::params! {
         /// What a position at the end of the search is worth.
         utility: Utility = Utility::Captures;
         /// Plies to look ahead, its own move included.
-        depth: u32 = 6, in 1..=16;
+        depth: u32 = 6, in 1..=16, evolve 1..=6;
     }
 }
 

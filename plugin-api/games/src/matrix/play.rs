@@ -1,5 +1,7 @@
 //! A match of a matrix game.
 
+use serde_json::json;
+
 use super::view::Latest;
 use super::{Matrix, Move, Round, TWO_BY_TWO};
 use crate::text::number;
@@ -79,6 +81,16 @@ impl Game for Repeated {
         };
         let ([mine, theirs], opponent) = (totals.map(number), &names[1 - seat.index()]);
         Ok(format!("Round {}{of}. You have {mine}, {opponent} has {theirs}.", played + 1))
+    }
+
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
+        let (own, other) = (self.matrix.side(seat), self.matrix.other_side(seat));
+        let Latest { played, round, totals: [mine, theirs] } = Latest::decode(view, own)?;
+        let last = (played > 0)
+            .then(|| json!({ "mine": own.name(round.mine), "theirs": other.name(round.theirs) }));
+        Ok(
+            json!({ "rounds_played": played, "last": last, "my_total": mine, "their_total": theirs }),
+        )
     }
 
     fn format_action(&self, seat: Seat, _: &[Word], action: Action) -> String {

@@ -87,6 +87,17 @@ impl Game for Hunt {
         Ok(format!("{stage}. You play the {side}, in `{position}`."))
     }
 
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
+        let view = View::decode(&self.onca, view)?;
+        Ok(serde_json::json!({
+            "side": Side::of(seat).to_string(),
+            "position": view.position().to_string(),
+            "ply": view.ply(),
+            "last_move": view.last_move().map(|last| last.to_string()),
+            "occurrences": view.occurrences(view.position()),
+        }))
+    }
+
     fn format_action(&self, _: Seat, _: &[Word], action: Action) -> String {
         Move(action.0).to_string()
     }
