@@ -35,7 +35,7 @@ impl Fight {
             unit: "game",
             measure: Measure::Payoff,
             buy_in: None,
-            cycles: 100,
+            cycles: 32,
         };
         Self { words: rules.encode(), rules, draw, info }
     }
