@@ -4,15 +4,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_results::render::Format;
-use arena_scoring::Score;
+use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
+use crate::commands::{self, show::ViewArgs};
 use crate::seeds;
 use crate::worker::Limits;
 
-pub(crate) const DEFAULT_LIMITS: Limits =
-    Limits { move_time: Duration::from_secs(1), startup_time: Duration::from_secs(10) };
+pub(crate) const DEFAULT_LIMITS: Limits = Limits {
+    move_time: Duration::from_secs(1),
+    match_time: Duration::from_secs(600),
+    startup_time: Duration::from_secs(10),
+    memory: 1 << 30,
+    sandbox: false,
+};
 
 /// Leagues for game-playing bots.
 #[derive(Debug, Parser)]
@@ -41,21 +47,13 @@ Examples:
   arena league league.toml")]
     League(LeagueArgs),
 
-    /// Print the standings of a stored league
-    #[command(after_help = "\
-Examples:
-  arena show
-  arena show contest.db --score neau
-  arena show contest.db --crosstable --format csv")]
-    Show(ShowArgs),
+    Show(commands::show::ShowArgs),
 
-    /// Show a stored match move by move, or check poker hand histories
-    #[command(after_help = "\
-Examples:
-  arena replay contest.db 3.12
-  arena replay poker.db 1.1 --history hands.phhs
-  arena replay hands.phhs --format json")]
-    Replay(ReplayArgs),
+    Report(commands::report::ReportArgs),
+
+    Replay(commands::replay::ReplayArgs),
+
+    Duel(commands::duel::DuelArgs),
 
     /// List the games and bots, with their parameters
     #[command(after_help = "\
@@ -74,11 +72,15 @@ Examples:
   arena play holdem human smart fuzzy --decisions mine.jsonl")]
     Play(PlayArgs),
 
-    Evolve(crate::commands::evolve::EvolveArgs),
+    New(commands::new::NewArgs),
 
-    Solve(crate::commands::solve::SolveArgs),
+    Evolve(commands::evolve::EvolveArgs),
 
-    Perft(crate::commands::perft::PerftArgs),
+    Solve(commands::solve::SolveArgs),
+
+    Perft(commands::perft::PerftArgs),
+
+    Manual(commands::manual::ManualArgs),
 }
 
 #[derive(Debug, Args)]
@@ -110,6 +112,15 @@ pub(crate) struct LeagueArgs {
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     pub(crate) self_play: Option<bool>,
 
+    /// Play only the matches of the bot with this label
+    #[arg(long, value_name = "BOT")]
+    pub(crate) gauntlet: Option<String>,
+
+    /// Store the actions of every match, so that `replay` needs no bots
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    pub(crate) record: Option<bool>,
+
     /// The database; only what it lacks is played [default: a new one in leagues/]
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) out: Option<PathBuf>,
@@ -126,32 +137,6 @@ pub(crate) struct LeagueArgs {
 
     #[command(flatten)]
     pub(crate) view: ViewArgs,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct ShowArgs {
-    /// A league database [default: the newest in leagues/]
-    pub(crate) file: Option<PathBuf>,
-
-    #[command(flatten)]
-    pub(crate) view: ViewArgs,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct ReplayArgs {
-    /// A league database, or hand histories (.phh or .phhs)
-    pub(crate) file: PathBuf,
-
-    /// A match as CYCLE.NUMBER [default: the first], or a hand [default: all]
-    #[arg(value_name = "MATCH")]
-    pub(crate) which: Option<String>,
-
-    /// Write the match to a new file, as PHH (.phhs) for holdem
-    #[arg(long, value_name = "FILE")]
-    pub(crate) history: Option<PathBuf>,
-
-    #[command(flatten)]
-    pub(crate) output: FormatArgs,
 }
 
 #[derive(Debug, Args)]
@@ -204,9 +189,22 @@ pub(crate) struct LimitArgs {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     move_time: Option<Duration>,
 
+    /// Time for all of a bot's moves in one match [default: 10m]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    match_time: Option<Duration>,
+
     /// Time for loading or constructing a bot [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     startup_time: Option<Duration>,
+
+    /// Memory for each bot, such as 256MiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+
+    /// Confine each bot, in a fresh process for every match
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    sandbox: Option<bool>,
 }
 
 impl LimitArgs {
@@ -214,30 +212,18 @@ impl LimitArgs {
         Limits {
             move_time: self.move_time.unwrap_or(fallback.move_time),
             startup_time: self.startup_time.unwrap_or(fallback.startup_time),
+            match_time: self.match_time.unwrap_or(fallback.match_time),
+            memory: self.memory.unwrap_or(fallback.memory),
+            sandbox: self.sandbox.unwrap_or(fallback.sandbox),
         }
     }
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct PluginArgs {
     /// Add the bots of every library in a folder, as ARENA_PLUGINS does
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) plugins: Vec<PathBuf>,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct ViewArgs {
-    /// What to rank by [default: by game]
-    #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
-    pub(crate) score: Option<Score>,
-
-    /// Also print each bot's score against each other; as CSV, only that
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
-    pub(crate) crosstable: Option<bool>,
-
-    #[command(flatten)]
-    pub(crate) output: FormatArgs,
 }
 
 #[derive(Debug, Args)]
@@ -249,7 +235,7 @@ pub(crate) struct FormatArgs {
 }
 
 /// Parses one of `values` by its name.
-fn one_of<T: Copy + Send + Sync>(
+pub(crate) fn one_of<T: Copy + Send + Sync>(
     values: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
@@ -267,6 +253,13 @@ fn duration(typed: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(&typed.to_lowercase()).ok();
     time.filter(|time| allowed.contains(time))
         .ok_or("expected a time with its unit, from 1ms to 24h")
+}
+
+fn size(typed: &str) -> Result<u64, &'static str> {
+    let bytes = typed.trim().parse::<ByteSize>().ok().map(|size| size.as_u64());
+    bytes
+        .filter(|bytes| (16_000_000..=1 << 44).contains(bytes))
+        .ok_or("expected a size with its unit, from 16MiB to 16TiB")
 }
 
 /// The value of `--jobs`, or else the number of cores.

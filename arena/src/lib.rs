@@ -13,6 +13,7 @@ mod league_file;
 mod library;
 mod linux;
 mod output;
+mod recording;
 mod roster;
 mod schedule;
 mod seeds;

@@ -9,7 +9,8 @@ mod store;
 mod summary;
 
 pub use records::{
-    BotId, BotRecord, BotStatus, FaultRecord, League, MatchId, MatchRecord, SeatRecord,
+    BotId, BotRecord, BotStatus, FaultRecord, League, MatchId, MatchRecord, Origin, SeatRecord,
+    Shard, Trace,
 };
 pub use store::{Error, Problem, Store};
 pub use summary::{FaultNote, Line, PairLine, SideLine, Summary};

@@ -20,22 +20,65 @@ pub struct League {
     pub sides: Vec<String>,
     /// The buy-in for Dr. Neau's formula, if the game has one.
     pub buy_in: Option<f64>,
+    /// Whether the payoffs of a match always add up to the same total.
+    pub zero_sum: bool,
     /// The source of all chance. It is below 2^63.
     pub seed: u64,
     /// Whether each bot also meets itself.
     pub self_play: bool,
     /// The time allowed for one call to a bot.
     pub move_time: Duration,
+    /// The time allowed for all the calls to a bot in one match.
+    pub match_time: Duration,
     /// The time allowed for loading or constructing a bot.
     pub startup_time: Duration,
+    /// The bytes of memory allowed to each bot.
+    pub memory: u64,
+    /// Whether each bot is confined.
+    pub sandbox: bool,
     /// The faults that a bot may have and stay in.
     pub max_faults: u32,
     /// How the league is ranked unless the user says otherwise.
     pub score: Score,
+    /// The label of the bot whose matches alone are scheduled.
+    pub gauntlet: Option<String>,
+    /// The part of the schedule that this file is to hold, if not all.
+    pub shard: Option<Shard>,
+    /// Whether the actions of every match are stored, and not only those of the first few.
+    pub record: bool,
     /// The cycles scheduled.
     pub cycles: u32,
     /// The matches scheduled in each.
     pub cycle_size: u32,
+}
+
+/// One of several equal parts of a schedule. It is written `index/count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub index: u32,
+    /// The number of parts.
+    pub count: u32,
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl std::str::FromStr for Shard {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        const MOST_SHARDS: u32 = 100_000;
+        let parse = || {
+            let (index, count) = typed.split_once('/')?;
+            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
+            (1 <= index && index <= count && count <= MOST_SHARDS).then_some(Self { index, count })
+        };
+        parse().ok_or_else(|| format!("expected I/N, with I from 1 to N and N up to {MOST_SHARDS}"))
+    }
 }
 
 /// Names one build of one entrant within a database.
@@ -49,14 +92,32 @@ pub struct BotRecord {
     pub label: String,
     /// A hash of its code, parameters and files.
     pub identity: String,
-    /// The absolute path of its library. `None` for a shipped bot.
-    pub library: Option<String>,
+    /// Where its code is.
+    pub origin: Origin,
     /// Its name in that library.
     pub name: String,
     /// Its version in that library.
     pub version: String,
+    /// The games and sides that it plays, as in its manifest.
+    pub games: Vec<String>,
     /// The parameters that were given, with files as absolute paths.
     pub params: Vec<(String, String)>,
+}
+
+/// Where a bot's code is. Paths are absolute.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// In the arena itself.
+    Shipped,
+    /// In a library, or in what a bot file names.
+    File(String),
+    /// In a program.
+    Command {
+        /// The command, as it was given.
+        line: String,
+        /// Where it runs.
+        folder: String,
+    },
 }
 
 /// Whether a stored bot is in the league.
@@ -138,4 +199,17 @@ pub struct FaultRecord {
     pub kind: String,
     /// The panic message, signal or limit. The bot may have written it.
     pub detail: String,
+}
+
+/// What is kept of one seat beside its result. Most seats have none of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trace {
+    /// Which match it is of.
+    pub id: MatchId,
+    /// Which seat, from 0.
+    pub seat: u8,
+    /// The seat's actions, in the host's encoding, if the match was recorded.
+    pub track: Option<Vec<u8>>,
+    /// The end of what its bot printed, if the match had a fault.
+    pub output: Option<String>,
 }

@@ -10,7 +10,7 @@ use arena_results::render::count;
 use arena_results::{League, Store};
 use clap::Parser;
 
-use super::show;
+use super::{epilogue, show};
 use crate::cli::{self, Cli, Command, LeagueArgs};
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
@@ -62,7 +62,7 @@ pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
     match outcome {
         Ok(()) => show::print(&store, &args.view),
         Err(Error::Failure(reason)) if store.league().is_ok_and(|league| league.is_some()) => {
-            let hint = show::resume_hint(store.path());
+            let hint = epilogue::resume_hint(store.path());
             Err(Error::Failure(format!("{reason}. What was stored is safe. {hint}")))
         }
         Err(Error::Interrupted) => {
@@ -122,7 +122,7 @@ impl Request {
 
     /// The entrants, in the order of their labels.
     fn roster(&self, league: &League, store: Option<&Store>) -> Result<Vec<Entrant>> {
-        let known = Known::load(&self.args.folders.plugins, league.startup_time)?;
+        let known = Known::load(&self.args.folders, terms::limits(league))?;
         let mut recruiter = Recruiter::new(known, &self.game)?;
         let mut entrants = if self.bots.is_empty() && !self.keeps_roster {
             recruiter.everyone()?

@@ -37,7 +37,7 @@ struct BotFacts {
 }
 
 pub(super) fn run(args: &ListArgs) -> Result<()> {
-    let mut known = Known::load(&args.folders.plugins, DEFAULT_LIMITS.startup_time)?;
+    let mut known = Known::load(&args.folders, DEFAULT_LIMITS)?;
     let contents = match &args.name {
         Some(name) => select(&Typed::argument(name), &mut known)?,
         None => Contents {

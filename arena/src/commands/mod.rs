@@ -1,13 +1,18 @@
 //! One module for each command.
 
+pub(crate) mod duel;
+mod epilogue;
 pub(crate) mod evolve;
 mod human;
 mod league;
 mod list;
+pub(crate) mod manual;
+pub(crate) mod new;
 pub(crate) mod perft;
 mod play;
-mod replay;
-mod show;
+pub(crate) mod replay;
+pub(crate) mod report;
+pub(crate) mod show;
 pub(crate) mod solve;
 mod table;
 
@@ -24,6 +29,10 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::League(args) => league::run(args, arguments),
         Command::Show(args) => show::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Duel(args) => duel::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Manual(args) => manual::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Evolve(args) => evolve::run(&args),

@@ -14,8 +14,7 @@ use crate::seeds;
 pub(super) fn run(args: &PlayArgs) -> Result<()> {
     let game = GameChoice::parse(&Typed::argument(&args.game))?;
     let limits = args.limits.or(DEFAULT_LIMITS);
-    let mut recruiter =
-        Recruiter::new(Known::load(&args.folders.plugins, limits.startup_time)?, &game)?;
+    let mut recruiter = Recruiter::new(Known::load(&args.folders, limits)?, &game)?;
     let (mut table, mut has_person) = (Table::default(), false);
     for typed in args.bots.iter().map(|bot| Typed::argument(bot)) {
         if text::normalise(typed.head()) == HUMAN {

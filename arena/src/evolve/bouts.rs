@@ -63,8 +63,11 @@ impl Card {
     pub(super) fn add(&mut self, bot: usize, opponent: usize, bout: &Bout) {
         let seats =
             Seat::all(bout.seeds.len()).map(|seat| if seat == bout.seat { bot } else { opponent });
-        self.jobs
-            .push(Job { deal: bout.deal, seats: seats.zip(bout.seeds.iter().copied()).collect() });
+        self.jobs.push(Job {
+            deal: bout.deal,
+            seats: seats.zip(bout.seeds.iter().copied()).collect(),
+            is_recorded: false,
+        });
         self.seats.push(bout.seat);
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use arena_results::{MatchRecord, Store};
+use arena_results::{MatchRecord, Store, Trace};
 use indicatif::ProgressBar;
 
 use super::discipline::Discipline;
@@ -33,6 +33,7 @@ pub(super) struct Returns {
     pub(super) played: Vec<Fixture>,
     /// One for each of `played`.
     pub(super) records: Vec<MatchRecord>,
+    pub(super) traces: Vec<Trace>,
     pub(super) unplayed: Vec<Fixture>,
 }
 
@@ -104,8 +105,8 @@ impl Books<'_> {
         Ok(batch)
     }
 
-    fn enter(&mut self, Returns { played, records, unplayed }: Returns) -> Result<()> {
-        self.store.add_matches(&records)?;
+    fn enter(&mut self, Returns { played, records, traces, unplayed }: Returns) -> Result<()> {
+        self.store.add_matches(&records, &traces)?;
         self.bar.inc(records.len() as u64);
         for (fixture, record) in played.iter().zip(&records) {
             self.discipline.note_match(fixture.position, &fixture.lineup, record);

@@ -75,6 +75,7 @@ impl Run<'_> {
             venue: roster::venue(self.game, active.len(), self.roster),
             limits: terms::limits(league),
             seed: league.seed,
+            records_all: league.record,
             labels: self.roster.iter().map(Entrant::label).collect(),
             ids: &ids,
         };

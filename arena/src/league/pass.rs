@@ -2,16 +2,20 @@
 
 use arena_games::Game;
 use arena_games::referee::{SeatVerdict, Verdict};
-use arena_results::{BotId, FaultRecord, MatchRecord, SeatRecord};
+use arena_results::{BotId, FaultRecord, MatchRecord, SeatRecord, Trace};
 
 use super::desk::{Desk, Returns};
+use super::discipline::Position;
 use super::plan::Fixture;
 use crate::error::Result;
-use crate::seeds;
 use crate::worker::{Job, Limits, Runner, Venue};
+use crate::{recording, seeds};
 
 /// Enough trivial matches to fill a worker's time slice.
 const LARGEST_BATCH: usize = 4096;
+
+/// These matches are recorded in any league, so that a report has some to show and runs no bot.
+const ALWAYS_RECORDED_BEFORE: Position = Position { cycle: 1, index: 1000 };
 
 /// What stays the same from one disqualification to the next.
 pub(super) struct Pass<'a> {
@@ -19,6 +23,7 @@ pub(super) struct Pass<'a> {
     pub(super) venue: Venue,
     pub(super) limits: Limits,
     pub(super) seed: u64,
+    pub(super) records_all: bool,
     /// Both by position in the roster.
     pub(super) labels: Vec<&'a str>,
     pub(super) ids: &'a [BotId],
@@ -41,21 +46,28 @@ impl Pass<'_> {
         let outcome = runner.play(batch.iter().map(|fixture| self.job(fixture)).collect())?;
         let played: Vec<_> =
             batch.drain(outcome.first..outcome.first + outcome.verdicts.len()).collect();
+        let mut traces = Vec::new();
         let records = played.iter().zip(outcome.verdicts);
-        let records = records.map(|(fixture, verdict)| self.record(fixture, verdict)).collect();
-        Ok(Returns { played, records, unplayed: batch })
+        let records =
+            records.map(|(fixture, verdict)| self.record(fixture, verdict, &mut traces)).collect();
+        Ok(Returns { played, records, traces, unplayed: batch })
     }
 
     fn job(&self, fixture: &Fixture) -> Job {
         let labels: Vec<_> = fixture.lineup.iter().map(|&bot| self.labels[bot]).collect();
         let (deal, own) = seeds::for_match(self.seed, fixture.id.cycle, &labels);
-        Job { deal, seats: fixture.lineup.iter().copied().zip(own).collect() }
+        let is_recorded = self.records_all || fixture.position < ALWAYS_RECORDED_BEFORE;
+        Job { deal, seats: fixture.lineup.iter().copied().zip(own).collect(), is_recorded }
     }
 
-    fn record(&self, fixture: &Fixture, verdict: Verdict) -> MatchRecord {
+    fn record(&self, fixture: &Fixture, verdict: Verdict, traces: &mut Vec<Trace>) -> MatchRecord {
         let Verdict { length, decisions, digest, seats } = verdict;
-        let seats = fixture.lineup.iter().zip(seats).map(|(&bot, seat)| {
-            let SeatVerdict { payoff, place, buy_ins, repairs, fault, .. } = seat;
+        let seats = (0..).zip(&fixture.lineup).zip(seats).map(|((index, &bot), seat)| {
+            let SeatVerdict { payoff, place, buy_ins, repairs, fault, track, .. } = seat;
+            if let Some(track) = track {
+                let track = Some(recording::encode(&track));
+                traces.push(Trace { id: fixture.id, seat: index, track, output: None });
+            }
             let fault = fault.map(|fault| FaultRecord {
                 kind: fault.kind.name().to_owned(),
                 detail: fault.detail,

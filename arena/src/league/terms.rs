@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use arena_games::{Info, Measure, text};
+use arena_games::{Info, text};
 use arena_results::League;
-use arena_scoring::Score;
+use bytesize::ByteSize;
 use humantime::format_duration;
 
 use crate::cli::LeagueArgs;
+use crate::commands::show;
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::seeds;
@@ -16,7 +17,8 @@ use crate::worker::Limits;
 const DEFAULT_MAX_FAULTS: u32 = 10;
 
 pub(crate) fn limits(league: &League) -> Limits {
-    Limits { move_time: league.move_time, startup_time: league.startup_time }
+    let &League { move_time, match_time, startup_time, memory, sandbox, .. } = league;
+    Limits { move_time, match_time, startup_time, memory, sandbox }
 }
 
 /// The settings to play under. Only the cycles and the score may differ from the stored ones.
@@ -35,7 +37,12 @@ pub(crate) fn settle(
         seed: args.seed.unwrap_or(base.seed),
         self_play: args.self_play.unwrap_or(base.self_play),
         move_time: limits.move_time,
+        match_time: limits.match_time,
         startup_time: limits.startup_time,
+        memory: limits.memory,
+        sandbox: limits.sandbox,
+        record: args.record.unwrap_or(base.record),
+        gauntlet: args.gauntlet.clone().or(base.gauntlet.clone()),
         max_faults: args.max_faults.unwrap_or(base.max_faults),
         score: args.view.score.unwrap_or(base.score),
         cycles: args.cycles.unwrap_or(base.cycles),
@@ -48,7 +55,8 @@ pub(crate) fn settle(
 }
 
 fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
-    let Limits { move_time, startup_time } = crate::cli::DEFAULT_LIMITS;
+    let Limits { move_time, match_time, startup_time, memory, sandbox } =
+        crate::cli::DEFAULT_LIMITS;
     Ok(League {
         game: game.name.clone(),
         settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
@@ -59,15 +67,34 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         seed: seeds::fresh()?,
         self_play: false,
         move_time,
+        match_time,
         startup_time,
+        memory,
+        sandbox,
+        zero_sum: info.zero_sum,
+        gauntlet: None,
+        shard: None,
+        record: false,
         max_faults: DEFAULT_MAX_FAULTS,
-        score: match info.measure {
-            Measure::Payoff => Score::Payoff,
-            Measure::Places => Score::Neau,
-        },
+        score: show::default_score(info.measure),
         cycles: info.cycles,
         cycle_size: 0,
     })
+}
+
+/// A size as it can be typed, exactly.
+pub(crate) fn size(bytes: u64) -> String {
+    let units = [
+        ("TiB", ByteSize::tib(1)),
+        ("GiB", ByteSize::gib(1)),
+        ("MiB", ByteSize::mib(1)),
+        ("MB", ByteSize::mb(1)),
+    ];
+    let unit = units.into_iter().find(|(_, unit)| bytes.is_multiple_of(unit.as_u64()));
+    unit.map_or_else(
+        || format!("{bytes}B"),
+        |(name, unit)| format!("{}{name}", bytes / unit.as_u64()),
+    )
 }
 
 /// The key of the game's name among settings.
@@ -95,6 +122,9 @@ pub(crate) fn of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, Str
     let own = [
         (GAME, game.name.clone()),
         ("--move-time", format_duration(limits.move_time).to_string()),
+        ("--match-time", format_duration(limits.match_time).to_string()),
+        ("--memory", size(limits.memory)),
+        ("--sandbox", limits.sandbox.to_string()),
         ("--startup-time", format_duration(limits.startup_time).to_string()),
     ];
     let settings = game.values.iter().map(|(name, value)| (name, short(value)));

@@ -6,12 +6,12 @@ mod shipped;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use arena_sdk::manifest::Manifest;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::worker::Limits;
 use crate::{input, linux, worker};
 
 const LARGEST_LIBRARY_MIB: u64 = 1024;
@@ -56,14 +56,14 @@ impl Library {
     }
 
     /// Checks the file without running it, then has a worker load it and list its bots.
-    pub(crate) fn open(path: &Path, startup_time: Duration) -> Result<Self> {
+    pub(crate) fn open(path: &Path, limits: Limits) -> Result<Self> {
         let bytes = input::read(path, LARGEST_LIBRARY_MIB)?;
         let unusable = |reason: String| Error::input(reason).at(path.display());
         let symbol = inspect::plugin_symbol(&bytes).map_err(unusable)?;
         let snapshot = linux::memory_file(&bytes)
             .map_err(|error| Error::failure(&format!("copy {}", path.display()), error))?;
         let code = Code::File { path: linux::shared_path(&snapshot), symbol };
-        let listed = worker::describe(&code, startup_time)?;
+        let listed = worker::describe(&code, limits)?;
         let manifest = listed.and_then(|json| Manifest::parse(&json)).map_err(unusable)?;
         let file = LibraryFile {
             path: path.to_owned(),

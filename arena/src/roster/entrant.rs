@@ -4,7 +4,7 @@ use std::path::Path;
 
 use arena_games::params::{Kind, Spec, Values};
 use arena_games::text;
-use arena_results::BotRecord;
+use arena_results::{BotRecord, Origin};
 use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
@@ -54,13 +54,13 @@ impl Entrant {
     /// Enters a bot of a stored league again, from its library and files as they are now.
     pub(crate) fn stored(record: &BotRecord, known: &mut Known) -> Result<Self> {
         let mut restore = || {
-            let bots = match &record.library {
-                Some(path) if BotFile::is_one(Path::new(path)) => {
+            let bots = match &record.origin {
+                Origin::File(path) if BotFile::is_one(Path::new(path)) => {
                     let (label, params) = (record.label.clone(), record.params.clone());
                     return Self::from_file(Path::new(path), label, params, Path::new(""), known);
                 }
-                Some(path) => KnownBot::all_of(&known.library(Path::new(path))?).collect(),
-                None => known.shipped.clone(),
+                Origin::File(path) => KnownBot::all_of(&known.library(Path::new(path))?).collect(),
+                _ => known.shipped.clone(),
             };
             Self::new(
                 find(&record.name, &bots)?,
@@ -81,8 +81,12 @@ impl Entrant {
     ) -> Result<Self> {
         let params = anchored(bot.info(), params, base)?;
         let values = resolve(bot.info(), &params)?;
-        let library = bot.library.file.as_ref().map(|file| file.absolute.clone());
-        Ok(Self::assemble(bot, label, library, params, values, Vec::new()))
+        let origin = bot
+            .library
+            .file
+            .as_ref()
+            .map_or(Origin::Shipped, |file| Origin::File(file.absolute.clone()));
+        Ok(Self::assemble(bot, label, origin, params, values, Vec::new()))
     }
 
     /// The bot of a bot file. `params` go before the file's.
@@ -123,7 +127,14 @@ impl Entrant {
             // Other roles take the defaults, or the first role's values where there are none.
             let values = values(Vec::new())
                 .or_else(|error| by_role.first().map(|(_, own)| own.clone()).ok_or(error))?;
-            Ok(Self::assemble(bot, label, Some(input::absolute(path)?), params, values, by_role))
+            Ok(Self::assemble(
+                bot,
+                label,
+                Origin::File(input::absolute(path)?),
+                params,
+                values,
+                by_role,
+            ))
         };
         enter().map_err(|error: Error| error.at(path.display()))
     }
@@ -131,7 +142,7 @@ impl Entrant {
     fn assemble(
         bot: &KnownBot,
         label: String,
-        library: Option<String>,
+        origin: Origin,
         params: Settings,
         values: Values,
         by_role: Vec<(String, Values)>,
@@ -153,11 +164,11 @@ impl Entrant {
             source: BotSource {
                 code: bot.library.code.clone(),
                 name: name.clone(),
-                games,
+                games: games.clone(),
                 values,
                 by_role,
             },
-            record: BotRecord { label, identity, library, name, version, params },
+            record: BotRecord { label, identity, origin, name, version, games, params },
             is_optional: false,
             bot: bot.clone(),
         }

@@ -1,14 +1,15 @@
 //! The bots that can be entered by name, and the libraries opened so far.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
-use std::time::Duration;
 
 use arena_games::text;
 use arena_sdk::manifest::BotInfo;
 
+use crate::cli::PluginArgs;
 use crate::error::{Error, Result};
 use crate::library::Library;
+use crate::worker::Limits;
 use crate::{input, output};
 
 /// Names further folders of libraries, separated by colons.
@@ -51,21 +52,21 @@ pub(crate) struct Known {
     /// Those too that a folder's bot has replaced, which a stored league may still need.
     pub(super) shipped: Vec<KnownBot>,
     opened: Vec<Rc<Library>>,
-    startup_time: Duration,
+    limits: Limits,
 }
 
 impl Known {
     /// The shipped bots, and those in `folders` and in the folders of the environment.
-    pub(crate) fn load(folders: &[PathBuf], startup_time: Duration) -> Result<Self> {
+    pub(crate) fn load(args: &PluginArgs, limits: Limits) -> Result<Self> {
         let libraries = Library::shipped()?.into_iter().map(Rc::new);
         let shipped: Vec<_> = libraries.flat_map(|library| KnownBot::all_of(&library)).collect();
-        let mut known = Self { bots: shipped.clone(), shipped, opened: Vec::new(), startup_time };
+        let mut known = Self { bots: shipped.clone(), shipped, opened: Vec::new(), limits };
         let variable = std::env::var_os(FOLDERS_VARIABLE).unwrap_or_default();
         // An empty entry must not come to mean the current folder.
         for folder in std::env::split_paths(&variable).filter(|path| path != Path::new("")) {
             known.add_folder(&folder).map_err(|error| error.at(FOLDERS_VARIABLE))?;
         }
-        folders.iter().try_for_each(|folder| known.add_folder(folder))?;
+        args.plugins.iter().try_for_each(|folder| known.add_folder(folder))?;
         Ok(known)
     }
 
@@ -78,7 +79,7 @@ impl Known {
         if let Some(library) = self.opened.iter().find(is_it) {
             return Ok(library.clone());
         }
-        let library = Rc::new(Library::open(path, self.startup_time)?);
+        let library = Rc::new(Library::open(path, self.limits)?);
         self.opened.push(library.clone());
         Ok(library)
     }

@@ -1,7 +1,6 @@
 //! Bots in processes of their own, driven one call at a time.
 
 use std::cell::OnceCell;
-use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind, Player};
 use arena_games::{Action, Assessment, Game, Legal, Rng, Seat, Seed, Word};
@@ -14,8 +13,8 @@ use crate::error::{Error, Result};
 use crate::library::Code;
 
 /// Loads a library in a worker and returns its manifest, or why that failed.
-pub(crate) fn describe(code: &Code, startup_time: Duration) -> Result<Result<String, String>> {
-    let mut process = Process::spawn(Limits { move_time: startup_time, startup_time })?;
+pub(crate) fn describe(code: &Code, limits: Limits) -> Result<Result<String, String>> {
+    let mut process = Process::spawn(limits)?;
     Ok(match process.ask(&Request::Describe(code.clone())) {
         Ok(Reply::Manifest(json)) => Ok(json),
         Ok(Reply::Broken(reason)) => Err(reason),

@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use arena_games::params::Values;
-use arena_games::referee::{Fault, Verdict};
-use arena_games::{Action, Assessment, Info, Role, Seat, Seed, Word};
+use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::{Action, Assessment, Game, Info, Journal, Role, Seat, Seed, Word, tape};
 use arena_sdk::host::NoStart;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,11 @@ use crate::library::Code;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub(crate) move_time: Duration,
+    pub(crate) match_time: Duration,
     pub(crate) startup_time: Duration,
+    /// In bytes.
+    pub(crate) memory: u64,
+    pub(crate) sandbox: bool,
 }
 
 /// How a worker makes one entrant.
@@ -65,6 +69,20 @@ pub(crate) struct Job {
     pub(crate) deal: Seed,
     /// For each seat, a position in [`Venue::bots`] and that bot's seed.
     pub(crate) seats: Vec<(usize, Seed)>,
+    /// Whether the verdict is to have each seat's track.
+    pub(crate) is_recorded: bool,
+}
+
+impl Job {
+    /// Referees the match between `players`.
+    pub(crate) fn play<P: Player>(
+        &self,
+        game: &dyn Game,
+        players: impl IntoIterator<Item = Result<P, Fault>>,
+    ) -> Verdict {
+        let play = if self.is_recorded { tape::record } else { referee::play };
+        play(game, self.deal, players, &mut Journal::silent())
+    }
 }
 
 /// Each request gets one reply.

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use arena_games::referee::{self, FaultKind, Verdict};
-use arena_games::{Game, Journal, Seat};
+use arena_games::referee::{FaultKind, Verdict};
+use arena_games::{Game, Seat};
 
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
@@ -93,7 +93,7 @@ impl<'a> Runner<'a> {
                 &stop,
             )
         });
-        let verdict = referee::play(self.game, job.deal, players, &mut Journal::silent());
+        let verdict = job.play(self.game, players);
         if let Some(error) = stop.into_inner() {
             return Err(error);
         }

@@ -7,8 +7,8 @@ use std::io;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use arena_games::referee::{self, Fault, FaultKind, Player, Verdict};
-use arena_games::{Action, Assessment, Game, Journal, Legal, Seat, Seed, Word};
+use arena_games::referee::{Fault, FaultKind, Player, Verdict};
+use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::{Entrant, NoStart, Seated};
 
 use super::beacon::{Beacon, Mapping, Phase};
@@ -144,7 +144,7 @@ fn play(
             let role = || game.role(job.deal, seat);
             players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Fault::from));
         }
-        verdicts.push(referee::play(game, job.deal, players.drain(..), &mut Journal::silent()));
+        verdicts.push(job.play(game, players.drain(..)));
         if started.elapsed() >= TIME_SLICE {
             break;
         }

@@ -29,6 +29,9 @@ pub(crate) trait Settings: Params {
     /// Settings that give a playable game, if the defaults do not, as [`build`] takes them.
     const EXAMPLE: &'static str = "";
 
+    /// Short matches that catch a bot's assumptions: the number of bots, and the settings.
+    const EDGE_CASES: &'static [(usize, &'static str)] = &[];
+
     /// Builds the game for a league or match of `entrants` bots.
     fn build(self, entrants: usize) -> Result<Box<dyn Game>, Refusal>;
 }
@@ -46,6 +49,8 @@ pub struct Listing {
     pub is_file_type: bool,
     /// Settings that give a playable game; empty if the defaults do.
     pub example: &'static str,
+    /// Short matches that catch a bot's assumptions: the number of bots, and the settings.
+    pub edge_cases: &'static [(usize, &'static str)],
     params: fn() -> Vec<ParamSpec>,
     build: Build,
 }
@@ -57,6 +62,7 @@ impl Listing {
             about: S::ABOUT,
             is_file_type: S::IS_FILE_TYPE,
             example: S::EXAMPLE,
+            edge_cases: S::EDGE_CASES,
             params: S::specs,
             build: |values, entrants| S::read(values)?.build(entrants),
         }

@@ -120,6 +120,8 @@ pub enum Measure {
     Payoff,
     /// Who outlasts whom.
     Places,
+    /// Whether a game is won, drawn or lost.
+    Outcomes,
 }
 
 /// The facts that let the host run a game without knowing it.
@@ -197,7 +199,10 @@ pub trait Game: Send + Sync {
     /// Draws what `seat` sees, for a person. `names` has one entry per seat.
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed>;
 
-    /// The same as data, for programs.
+    /// The rules as `seat` needs them, for programs.
+    fn rules_as_json(&self, seat: Seat) -> serde_json::Value;
+
+    /// What `seat` sees, for programs.
     fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed>;
 
     /// The extension of the standard file in which the game can record a match, if it has one.
@@ -224,6 +229,23 @@ pub trait Game: Send + Sync {
         let names = self.offer(seat, view, legal);
         let index = crate::text::complete(text, &names).map_err(Illegal)?;
         legal.iter().nth(index).ok_or_else(|| Illegal(format!("`{text}` is not legal here")))
+    }
+
+    /// The legal actions that are listed for a program.
+    fn menu(&self, legal: Legal<'_>) -> Vec<Action> {
+        legal.iter().collect()
+    }
+
+    /// Reads a program's answer that is not on its menu. Unlike a person, who is asked again, a
+    /// program may get an action that the rules will repair.
+    fn parse_answer(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        legal: Legal<'_>,
+        text: &str,
+    ) -> Result<Action, Illegal> {
+        self.parse_action(seat, view, legal, text)
     }
 
     /// Estimates what a best response would win against a bot, by questioning players that `sit`

@@ -19,6 +19,7 @@ pub mod referee;
 mod rng;
 pub mod simulation;
 pub mod tactics;
+pub mod tape;
 pub mod text;
 pub mod tree;
 mod words;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::tape::Track;
 use crate::{
     Action, Applied, Assessment, Audience, Game, Info, Journal, Legal, Seat, Seed, State, Step,
     Word,
@@ -16,17 +17,30 @@ pub enum FaultKind {
     Crash,
     /// It took too long.
     Timeout,
+    /// It used too much memory.
+    Memory,
+    /// What it wrote was no answer.
+    Protocol,
     /// It chose an action that the rules forbid.
     Illegal,
 }
 
 impl FaultKind {
+    /// The kind with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Panic, Self::Crash, Self::Timeout, Self::Memory, Self::Protocol, Self::Illegal]
+            .into_iter()
+            .find(|kind| kind.name() == name)
+    }
+
     /// The word used in tables and stored results.
     pub fn name(self) -> &'static str {
         match self {
             Self::Panic => "panic",
             Self::Crash => "crash",
             Self::Timeout => "timeout",
+            Self::Memory => "memory",
+            Self::Protocol => "protocol",
             Self::Illegal => "illegal",
         }
     }
@@ -112,6 +126,8 @@ pub struct SeatVerdict {
     pub fault: Option<Fault>,
     /// See [`Player::assessments`].
     pub assessments: Vec<Assessment>,
+    /// What the seat did, if the match was [recorded](crate::tape::record).
+    pub track: Option<Track>,
 }
 
 /// Plays one match. `players` has one entry per seat: the player, or its failure to turn up.

@@ -19,6 +19,12 @@ fn every_game() -> impl Iterator<Item = (String, Box<dyn Game>)> {
         let variants = lines.lines().map(|line| line.split_once(' ').unwrap());
         specs.extend(variants.map(|(bots, spec)| (spec.to_owned(), bots.parse().unwrap())));
     }
+    for game in catalog::games() {
+        let edge_cases = game.edge_cases.iter();
+        specs.extend(
+            edge_cases.map(|(bots, settings)| (format!("{}:{settings}", game.name), *bots)),
+        );
+    }
     specs.into_iter().map(|(spec, bots)| {
         let game = catalog::build(&spec, bots).unwrap_or_else(|why| panic!("{spec}: {why}"));
         (spec, game)
@@ -153,7 +159,7 @@ fn the_deal_and_the_actions_decide_everything() {
             hasher.finish()
         };
         assert_eq!(views(1), views(1), "{spec}");
-        assert_ne!(views(1), views(2), "{spec}");
+        assert!((2..20).any(|seed| views(seed) != views(1)), "{spec}");
     }
 }
 

@@ -6,9 +6,10 @@ use std::time::Duration;
 use arena_scoring::Score;
 use rusqlite::{Row, params};
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use super::{Error, Problem, Store};
-use crate::{BotId, BotRecord, BotStatus, League};
+use crate::{BotId, BotRecord, BotStatus, League, Origin};
 
 impl Store {
     /// The league's settings, or `None` if the file is new.
@@ -24,6 +25,7 @@ impl Store {
             let row = rows.next()?.ok_or(Problem::Damaged("it has no settings".to_owned()))?;
             let natural = |column| row.get(column).map(i64::cast_unsigned);
             let score: String = row.get("score")?;
+            let shard: Option<String> = row.get("shard")?;
             Ok(Some(League {
                 game: row.get("game")?,
                 settings: settings.collect::<Result<_, _>>()?,
@@ -31,13 +33,20 @@ impl Store {
                 unit: row.get("unit")?,
                 sides: read_json(row, "sides")?,
                 buy_in: row.get("buy_in")?,
+                zero_sum: row.get("zero_sum")?,
                 seed: natural("seed")?,
                 self_play: row.get("self_play")?,
                 move_time: Duration::from_nanos(natural("move_time_ns")?),
                 startup_time: Duration::from_nanos(natural("startup_time_ns")?),
+                match_time: Duration::from_nanos(natural("match_time_ns")?),
+                memory: natural("memory")?,
+                sandbox: row.get("sandbox")?,
                 max_faults: row.get("max_faults")?,
                 score: Score::from_name(&score)
                     .ok_or(Problem::Damaged(format!("score {score}")))?,
+                gauntlet: row.get("gauntlet")?,
+                shard: shard.map(|shard| shard.parse()).transpose().map_err(Problem::Damaged)?,
+                record: row.get("record")?,
                 cycles: row.get("cycles")?,
                 cycle_size: row.get("cycle_size")?,
             }))
@@ -49,19 +58,27 @@ impl Store {
         let nanos = |time: Duration| i64::try_from(time.as_nanos()).unwrap_or(i64::MAX);
         self.run(|db| {
             db.execute(
-                "REPLACE INTO league VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO league
+                 VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     league.game,
                     league.title,
                     league.unit,
-                    serde_json::json!(league.sides).to_string(),
+                    json!(league.sides).to_string(),
                     league.buy_in,
+                    league.zero_sum,
                     league.seed.cast_signed(),
                     league.self_play,
                     nanos(league.move_time),
+                    nanos(league.match_time),
                     nanos(league.startup_time),
+                    league.memory.cast_signed(),
+                    league.sandbox,
                     league.max_faults,
                     league.score.name(),
+                    league.gauntlet,
+                    league.shard.map(|shard| shard.to_string()),
+                    league.record,
                     league.cycles,
                     league.cycle_size,
                 ],
@@ -90,13 +107,20 @@ impl Store {
         self.run(|db| {
             db.execute("UPDATE bots SET status = 'withdrawn'", [])?;
             let mut enrol = db.prepare(
-                "INSERT INTO bots VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)
-                 ON CONFLICT DO UPDATE SET library = ?3, params = ?6, status = ?7 RETURNING id",
+                "INSERT INTO bots VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+                 ON CONFLICT DO UPDATE SET path = ?3, command = ?4, params = ?8, status = ?9
+                 RETURNING id",
             )?;
             let enrol = |(bot, status): (&BotRecord, _)| {
-                let BotRecord { label, identity, library, name, version, params } = bot;
-                let params = serde_json::json!(params).to_string();
-                let row = (label, identity, library, name, version, params, status_name(status));
+                let BotRecord { label, identity, origin, name, version, games, params } = bot;
+                let (path, command) = match origin {
+                    Origin::Shipped => (None, None),
+                    Origin::File(path) => (Some(path), None),
+                    Origin::Command { line, folder } => (Some(folder), Some(line)),
+                };
+                let [games, params] = [json!(games), json!(params)].map(|list| list.to_string());
+                let status = status_name(status);
+                let row = (label, identity, path, command, name, version, games, params, status);
                 Ok(BotId(enrol.query_row(row, |row| row.get(0))?))
             };
             bots.map(enrol).collect()
@@ -131,9 +155,14 @@ fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
     let record = BotRecord {
         label: row.get("label")?,
         identity: row.get("identity")?,
-        library: row.get("library")?,
+        origin: match (row.get("path")?, row.get("command")?) {
+            (None, _) => Origin::Shipped,
+            (Some(path), None) => Origin::File(path),
+            (Some(folder), Some(line)) => Origin::Command { line, folder },
+        },
         name: row.get("name")?,
         version: row.get("version")?,
+        games: read_json(row, "games")?,
         params: read_json(row, "params")?,
     };
     let is_active = row.get::<_, String>("status")? == status_name(BotStatus::Active);

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use rusqlite::{Row, params};
 
 use super::{Error, Store};
-use crate::{BotId, FaultRecord, MatchId, MatchRecord, SeatRecord};
+use crate::{BotId, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
 impl Store {
-    /// Stores all of `matches`, or none. The league must have been stored first.
-    pub fn add_matches(&self, matches: &[MatchRecord]) -> Result<(), Error> {
+    /// Stores all of `matches` and their `traces`, or none. The league must have been stored first.
+    pub fn add_matches(&self, matches: &[MatchRecord], traces: &[Trace]) -> Result<(), Error> {
         self.run(|db| {
             let transaction = db.unchecked_transaction()?;
             // OR FAIL spares SQLite a journal for each statement; the transaction is undone anyway.
@@ -36,7 +36,29 @@ impl Store {
                     ])?;
                 }
             }
+            for Trace { id, seat, track, output } in traces {
+                db.prepare_cached("INSERT INTO traces VALUES (?, ?, ?, ?, ?)")?
+                    .execute((id.cycle, id.number, seat, track, output))?;
+            }
             Ok(transaction.commit()?)
+        })
+    }
+
+    /// The traces of the matches in `ids`, in the order of their ids and seats.
+    pub fn traces(&self, ids: RangeInclusive<MatchId>) -> Result<Vec<Trace>, Error> {
+        self.run(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT * FROM traces WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
+                 ORDER BY cycle, number, seat",
+            )?;
+            let (first, last) = ids.into_inner();
+            let read = |row: &Row<'_>| {
+                let (cycle, number, seat, track, output) = row.try_into()?;
+                Ok(Trace { id: MatchId { cycle, number }, seat, track, output })
+            };
+            query
+                .query_and_then((first.cycle, first.number, last.cycle, last.number), read)?
+                .collect()
         })
     }
 

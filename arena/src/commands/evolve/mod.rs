@@ -20,6 +20,7 @@ use crate::league::terms;
 use crate::roster::{self, BotFile, Entrant, Known, Recruiter};
 use crate::worker::{Limits, Venue};
 use crate::{cli, interrupt, output, seeds};
+use arena_results::Origin;
 
 /// Where bot files go unless `--out` is given.
 const FOLDER: &str = "evolved";
@@ -139,8 +140,7 @@ fn recruit(
     game: &GameChoice,
     limits: Limits,
 ) -> Result<(Entrant, Vec<Entrant>)> {
-    let mut recruiter =
-        Recruiter::new(Known::load(&args.folders.plugins, limits.startup_time)?, game)?;
+    let mut recruiter = Recruiter::new(Known::load(&args.folders, limits)?, game)?;
     let bots: Vec<_> = args.bots.iter().map(|bot| Typed::argument(bot)).collect();
     let mut opponents = recruiter.these(bots.get(1..).unwrap_or_default())?;
     roster::number_repeats(opponents.iter_mut().map(|opponent| &mut opponent.record.label));
@@ -156,7 +156,7 @@ fn recruit(
         .rev()
         .max_by_key(genes)
         .ok_or_else(|| Error::input("no bot plays this game"))?;
-    if bot.record.library.as_ref().is_some_and(|path| BotFile::is_one(Path::new(path))) {
+    if matches!(&bot.record.origin, Origin::File(path) if BotFile::is_one(Path::new(path))) {
         return Err(Error::input(
             "to go on from a bot file, name its bot and give the file as --out",
         ));
@@ -230,7 +230,9 @@ struct Saver<'a> {
 impl Saver<'_> {
     fn save(&mut self, tournament: &Tournament<'_>, best: &[Chromosome]) -> Result<()> {
         let record = &self.bot.record;
-        let mut file = BotFile::new(record.name.clone(), record.library.clone());
+        let library =
+            if let Origin::File(path) = &record.origin { Some(path.clone()) } else { None };
+        let mut file = BotFile::new(record.name.clone(), library);
         file.params
             .extend(record.params.iter().map(|(key, value)| (key.clone(), value.clone().into())));
         for (species, chromosome) in tournament.progress.species.iter().zip(best) {

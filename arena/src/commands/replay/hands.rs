@@ -7,7 +7,7 @@ use arena_games::text;
 use arena_results::render::{self, Column, Format, Grid, count};
 use serde_json::json;
 
-use crate::cli::ReplayArgs;
+use super::ReplayArgs;
 use crate::error::{Error, Result};
 use crate::{input, output};
 

@@ -2,16 +2,42 @@
 
 mod hands;
 
+use std::path::PathBuf;
+
 use arena_results::render::Format;
 use arena_results::{MatchId, MatchRecord, Store};
+use clap::Args;
 
 use super::table::{Occasion, Table};
-use crate::cli::ReplayArgs;
+use crate::cli::FormatArgs;
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::league::terms;
 use crate::roster::{Entrant, Known};
 use crate::{input, output};
+
+/// Show a stored match move by move, or check poker hand histories
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  arena replay contest.db 3.12
+  arena replay poker.db 1.1 --history hands.phhs
+  arena replay hands.phhs --format json")]
+pub(crate) struct ReplayArgs {
+    /// A league database, or hand histories (.phh or .phhs)
+    pub(crate) file: PathBuf,
+
+    /// A match as CYCLE.NUMBER [default: the first], or a hand [default: all]
+    #[arg(value_name = "MATCH")]
+    pub(crate) which: Option<String>,
+
+    /// Write the match to a new file, as PHH (.phhs) for holdem
+    #[arg(long, value_name = "FILE")]
+    pub(crate) history: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) output: FormatArgs,
+}
 
 pub(super) fn run(args: &ReplayArgs) -> Result<()> {
     if ["phh", "phhs"].iter().any(|extension| input::has_extension(&args.file, extension)) {
@@ -44,7 +70,8 @@ fn find(store: &Store, which: Option<&str>) -> Result<MatchRecord> {
 /// Only a digest of a match's actions is stored, so its bots are asked again.
 fn play_again(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
     let league = store.league()?.ok_or_else(|| Error::input("it is empty"))?;
-    let (roster, mut known) = (store.roster()?, Known::load(&[], league.startup_time)?);
+    let (roster, mut known) =
+        (store.roster()?, Known::load(&Default::default(), terms::limits(&league))?);
     let mut table = Table::default();
     for seat in &stored.seats {
         let Some((_, record, _)) = roster.iter().find(|(id, ..)| *id == seat.bot) else {

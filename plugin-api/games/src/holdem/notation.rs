@@ -97,6 +97,17 @@ impl Game for Table {
         Ok(lines.join("\n"))
     }
 
+    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+        let Holdem {
+            mode, stack, hands, levels, level_hands, big_blind_ante, rebuys, add_on, ..
+        } = &self.rules;
+        serde_json::json!({
+            "mode": if *mode == Mode::Cash { "cash" } else { "tournament" },
+            "stack": stack, "hands": hands, "levels": levels, "level_hands": level_hands,
+            "big_blind_ante": big_blind_ante, "rebuys": rebuys, "add_on": add_on,
+        })
+    }
+
     fn view_as_json(&self, seat: Seat, words: &[Word]) -> Result<serde_json::Value, Malformed> {
         Ok(serde_json::json!(self.view(seat, words)?))
     }
@@ -133,6 +144,30 @@ impl Game for Table {
     ) -> Result<Action, Illegal> {
         let view = self.view(seat, words).map_err(|malformed| Illegal(malformed.to_string()))?;
         parse(&view, typed).map(Action::from).map_err(Illegal)
+    }
+
+    /// Of the raises, only the smallest and the largest.
+    fn menu(&self, legal: Legal<'_>) -> Vec<Action> {
+        let mut ends: Vec<_> =
+            legal.as_words().as_flattened().iter().copied().map(Action).collect();
+        ends.dedup();
+        ends
+    }
+
+    fn parse_answer(
+        &self,
+        seat: Seat,
+        words: &[Word],
+        legal: Legal<'_>,
+        answer: &str,
+    ) -> Result<Action, Illegal> {
+        match text::normalise(answer).split_whitespace().collect::<Vec<_>>()[..] {
+            ["fold"] => Ok(Play::Fold.into()),
+            ["bet" | "raise", total] if let Ok(total) = total.parse() => {
+                Ok(Play::RaiseTo(total).into())
+            }
+            _ => self.parse_action(seat, words, legal, answer),
+        }
     }
 
     fn record_format(&self) -> Option<&'static str> {

@@ -41,6 +41,11 @@ crate::params! {
 impl Settings for HoldemSettings {
     const NAME: &'static str = "holdem";
     const ABOUT: &'static str = "No-limit Texas hold'em.";
+    const EDGE_CASES: &'static [(usize, &'static str)] = &[
+        (3, "stack=200,ante=1,rebuys=2,add-on=3"),
+        (6, "mode=cash,hands=30,ante=10,big-blind-ante=true"),
+        (10, "stack=35,ante=3"),
+    ];
 
     fn build(self, entrants: usize) -> Result<Box<dyn Game>, Refusal> {
         let levels = self.levels()?;

@@ -83,6 +83,20 @@ impl Game for Repeated {
         Ok(format!("Round {}{of}. You have {mine}, {opponent} has {theirs}.", played + 1))
     }
 
+    fn rules_as_json(&self, seat: Seat) -> serde_json::Value {
+        let [own, other] = [self.matrix.side(seat), self.matrix.other_side(seat)];
+        let [moves, their_moves] =
+            [own, other].map(|side| Vec::from_iter(side.moves().map(|each| side.name(each))));
+        let [payoffs, their_payoffs] =
+            [own, other].map(|side| Vec::from_iter(side.moves().map(|each| side.row(each))));
+        json!({
+            "moves": moves, "payoffs": payoffs,
+            "their_moves": their_moves, "their_payoffs": their_payoffs,
+            "rounds": self.matrix.rounds(), "random_length": self.matrix.has_random_length(),
+            "noise": self.matrix.noise(),
+        })
+    }
+
     fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
         let (own, other) = (self.matrix.side(seat), self.matrix.other_side(seat));
         let Latest { played, round, totals: [mine, theirs] } = Latest::decode(view, own)?;

@@ -46,6 +46,8 @@ repeated_settings!(DilemmaSettings, rounds = 200, {
 impl Settings for DilemmaSettings {
     const NAME: &'static str = "ipd";
     const ABOUT: &'static str = "The iterated prisoner's dilemma.";
+    const EDGE_CASES: &'static [(usize, &'static str)] =
+        &[(2, "rounds=1"), (2, "payoffs=thesis,noise=0.2,random-length=true")];
 
     fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
         let payoffs = match text::normalise(&self.payoffs).as_str() {
@@ -65,6 +67,8 @@ repeated_settings!(RpsSettings, rounds = 1000, {});
 impl Settings for RpsSettings {
     const NAME: &'static str = "rps";
     const ABOUT: &'static str = "Rock-paper-scissors, repeated: 1 for a win, -1 for a loss.";
+    const EDGE_CASES: &'static [(usize, &'static str)] =
+        &[(2, "rounds=1"), (2, "rounds=50,noise=0.2,random-length=true")];
 
     fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
         let payoffs = vec![0.0, -1.0, 1.0, 1.0, 0.0, -1.0, -1.0, 1.0, 0.0];
@@ -86,6 +90,8 @@ repeated_settings!(CustomSettings, rounds = 200, {
 impl Settings for CustomSettings {
     const NAME: &'static str = "matrix";
     const ABOUT: &'static str = "Your own two-player matrix game, repeated.";
+    const EDGE_CASES: &'static [(usize, &'static str)] =
+        &[(2, "moves=a/b,payoffs=1/2/3/4/5/6,second-moves=x/y/z,second-payoffs=0/1/0/1/2/9")];
     const EXAMPLE: &'static str = "moves=swerve/straight,payoffs=0/-1/1/-10";
 
     fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {

@@ -27,7 +27,7 @@ impl Hunt {
             sides: SIDES.map(|side| side.to_string()).into(),
             zero_sum: true,
             unit: "game",
-            measure: Measure::Payoff,
+            measure: Measure::Outcomes,
             buy_in: None,
             cycles: 3,
         };
@@ -85,6 +85,14 @@ impl Game for Hunt {
             None => format!("Ply {} of {}", view.ply() + 1, self.onca.ply_limit()),
         };
         Ok(format!("{stage}. You play the {side}, in `{position}`."))
+    }
+
+    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+        let Onca { start, ply_limit, drawing_occurrence, .. } = &self.onca;
+        serde_json::json!({
+            "start": start.to_string(), "plies": ply_limit,
+            "drawing_occurrence": drawing_occurrence,
+        })
     }
 
     fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {

@@ -27,6 +27,8 @@ crate::params! {
 impl Settings for OncaSettings {
     const NAME: &'static str = Onca::NAME;
     const ABOUT: &'static str = "Jogo da Onça: a jaguar captures five dogs, or the dogs trap it.";
+    const EDGE_CASES: &'static [(usize, &'static str)] =
+        &[(2, "opening=100,plies=2"), (2, "opening=0,plies=25,repetition=false")];
 
     fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
         let (start, opening) = match &self.position {

@@ -1,5 +1,7 @@
 //! A fight in words and pictures. An order is written as its ability and target: `shot 4,7`.
 
+use serde_json::{Value, json};
+
 use super::{Ability, Cell, Effect, Mode, Order, Position, Tactics, Terrain};
 use crate::{Seat, text};
 
@@ -162,4 +164,33 @@ pub(super) fn briefing(rules: &Tactics, position: &Position, seat: Seat) -> Stri
         ));
     }
     lines.join("\n")
+}
+
+pub(super) fn rules_as_json(rules: &Tactics) -> Value {
+    let ability = |Ability { name, cost, range, effect, .. }: &Ability| {
+        let effect = match *effect {
+            Effect::Pass => json!({ "kind": "pass" }),
+            Effect::Move => json!({ "kind": "move" }),
+            Effect::Heal(hp) => json!({ "kind": "heal", "hp": hp }),
+            Effect::Attack { damage, area, push, slow, needs_sight } => json!({
+                "kind": "attack", "damage": damage, "area": area, "push": push, "slow": slow,
+                "needs_sight": needs_sight,
+            }),
+        };
+        json!({ "name": name, "cost": cost, "range": [range.start(), range.end()], "effect": effect })
+    };
+    let characters = rules.characters.iter().map(|character| {
+        let abilities: Value = character.abilities.iter().map(ability).collect();
+        json!({ "name": character.name, "hp": character.hp, "abilities": abilities })
+    });
+    let rows = rules.board.terrain.chunks(rules.board.width());
+    let map = rows.map(|row| row.iter().map(|terrain| terrain.symbol()).collect::<String>());
+    json!({
+        "mode": if rules.mode == Mode::Raid { "raid" } else { "duel" },
+        "map": map.collect::<Value>(), "characters": characters.collect::<Value>(),
+        "action_points": rules.action_points, "rounds": rules.rounds,
+        "storm_from": rules.storm_from, "storm_closes": rules.storm_closes,
+        "storm_damage": rules.storm_damage,
+        "raid_points": rules.raid_points, "raid_radius": rules.raid_radius,
+    })
 }

@@ -33,7 +33,7 @@ impl Fight {
             sides: sides.map(String::from).collect(),
             zero_sum: true,
             unit: "game",
-            measure: Measure::Payoff,
+            measure: Measure::Outcomes,
             buy_in: None,
             cycles: 32,
         };
@@ -90,6 +90,10 @@ impl Game for Fight {
 
     fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
         Ok(notation::briefing(&self.rules, View::new(&self.rules, view)?.position(), seat))
+    }
+
+    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+        notation::rules_as_json(&self.rules)
     }
 
     fn view_as_json(&self, _: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {

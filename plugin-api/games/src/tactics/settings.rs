@@ -26,6 +26,7 @@ crate::params! {
 impl Settings for TacticsSettings {
     const NAME: &'static str = "tactics";
     const ABOUT: &'static str = "A turn-based fight between two characters on a grid.";
+    const EDGE_CASES: &'static [(usize, &'static str)] = &[(2, "mode=raid")];
 
     fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
         let source = self.rules.as_ref().map_or_else(|| file::STANDARD.to_owned(), File::text);

@@ -2,6 +2,8 @@
 
 use std::iter;
 
+use serde_json::json;
+
 use super::secrecy::Secrecy;
 use super::view::{self, View};
 use super::{InfoSet, Kind, Node, NodeId, Outline, Tree, probe};
@@ -124,11 +126,34 @@ impl Game for TreeGame {
         ))
     }
 
+    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+        /// The rules are sent before every match, so a larger tree is left out of them.
+        const MOST_NODES: usize = 20_000;
+        let tree = &self.tree;
+        let node = |id| {
+            let children: Vec<_> = tree.children(id).iter().map(|child| child.index()).collect();
+            let from = tree.parent(id).map(|(_, action)| action);
+            match tree.node(id) {
+                Node::Chance(chances) => {
+                    json!({ "after": from, "chances": chances, "children": children })
+                }
+                Node::Decision(set) => json!({
+                    "after": from, "seat": set.seat(), "set": set.name(), "children": children,
+                }),
+                Node::Leaf(payoffs) => json!({ "after": from, "payoffs": payoffs }),
+            }
+        };
+        let nodes =
+            (tree.nodes().len() <= MOST_NODES).then(|| Vec::from_iter(tree.nodes().map(node)));
+        json!({ "title": tree.title(), "players": tree.players(), "hands": tree.hands(), "nodes": nodes })
+    }
+
     fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
         let view = View::decode(&self.tree, seat, view)?;
-        Ok(serde_json::json!({
+        Ok(json!({
             "hands_played": view.hands_played(),
             "set": view.set.map(InfoSet::name),
+            "history": view.set.map(|set| self.tree.history(set)),
             "actions": view.set.map(InfoSet::actions),
             "node": view.nodes().first().map(|node| node.index()),
             "total": view.my_total(),

@@ -44,6 +44,8 @@ macro_rules! poker_settings {
         impl Settings for $name {
             const NAME: &'static str = $typed;
             const ABOUT: &'static str = $about;
+            const EDGE_CASES: &'static [(usize, &'static str)] =
+                &[(2, "hands=1"), (2, "hands=20,reveal=true")];
 
             fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
                 Ok(poker_game(Self::NAME, &$poker, self.terms()))
