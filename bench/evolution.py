@@ -25,7 +25,7 @@ def speed() -> None:
 
 def line_of(bot: str, game: str, opponents: list[str], cycles: int) -> Any:
     """How a bot does on a seed that it never met. `bot` must be ready for one more setting."""
-    options = ["--cycles", str(cycles), "--seed", FRESH_SEED]
+    options = ["--cycles", str(cycles), "--seed", FRESH_SEED, "--score", "payoff"]
     league = harness.arena("league", game, f"{bot},name=subject", *opponents, *options)
     return next(line for line in league.json()["standings"] if line["bot"] == "subject")
 

@@ -23,6 +23,10 @@ pub(crate) enum Error {
     /// The reader closed the output, or the person quit the match. Nothing is wrong.
     #[error("the user has left")]
     Left,
+    /// The command did its work and has printed an answer, which scripts read from this exit
+    /// status. 1, 2 and 130 mean other things.
+    #[error("exit status {0}")]
+    Status(u8),
 }
 
 impl Error {
@@ -46,6 +50,7 @@ impl Error {
         let status = match self {
             Self::Left => return ExitCode::SUCCESS,
             Self::Interrupted => return ExitCode::from(interrupt::EXIT_STATUS),
+            Self::Status(status) => return ExitCode::from(status),
             Self::Input(_) => 2,
             Self::Failure(_) => 1,
         };

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use arena_scoring::{Score, SeatResult, SideResult, Tally};
+use arena_scoring::{Bound, Lead, Score, SeatResult, SideResult, Tally};
 use serde::Serialize;
 
 use crate::{BotId, BotStatus, Error, FaultRecord, League, MatchId, MatchRecord, Problem, Store};
@@ -54,6 +54,16 @@ pub struct Line {
     pub low: Option<f64>,
     /// The upper end.
     pub high: Option<f64>,
+    /// Whether every cycle repeated the play and the results behind its score.
+    pub exact: bool,
+    /// How it compares with the next line, if both have an interval on the same scale.
+    pub lead: Option<Lead>,
+    /// Set if it won or lost everything, so that its rating is limited on one side only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Bound>,
+    /// Set, from 1, if the rated bots fall into groups that no match connects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
     /// The matches in its score.
     pub matches: u64,
     /// Those that it finished first alone.
@@ -91,7 +101,7 @@ pub struct PairLine {
     pub bot: String,
     /// Against whom.
     pub opponent: String,
-    /// `None` if none of their matches counts for `bot`.
+    /// `None` if none of their matches counts for `bot`. Under Elo, its share of the points.
     pub score: Option<f64>,
     /// The matches in the score.
     pub matches: u64,
@@ -214,7 +224,8 @@ impl Count {
             }
         }
         if self.table.len() == played.seats.len() {
-            self.tally.add(if is_in_whole_cycle { played.id.cycle } else { 1 }, &self.table);
+            let sample = if is_in_whole_cycle { played.id.cycle } else { 1 };
+            self.tally.add(sample, played.digest, &self.table);
             self.matches += 1;
             self.decisions = self.decisions.saturating_add(played.decisions);
         } else if played.counted {
@@ -241,12 +252,16 @@ impl Count {
             score: standing.score,
             low: standing.interval.map(|interval| interval.low),
             high: standing.interval.map(|interval| interval.high),
+            exact: standing.is_exact,
+            lead: standing.lead,
+            bound: standing.bound,
+            group: standing.group,
             matches: standing.matches,
             wins: standing.wins,
             sides: sides(&standing.sides),
             ..self.lines[standing.bot].clone()
         });
-        let pairs = ranking.pairs.iter().map(|pair| PairLine {
+        let pairs = ranking.meetings.pairs().map(|pair| PairLine {
             bot: self.lines[pair.bot].bot.clone(),
             opponent: self.lines[pair.opponent].bot.clone(),
             score: pair.score,

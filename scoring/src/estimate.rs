@@ -5,11 +5,10 @@
 //! with different numbers of matches, the variance is that of a ratio estimator; otherwise it is
 //! the usual one.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
+use crate::folds::{Folds, RISK, student_factor};
 use crate::mean::Mean;
 
-/// A 95% confidence interval.
+/// A confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     /// The lower end.
@@ -18,9 +17,20 @@ pub struct Interval {
     pub high: f64,
 }
 
+impl Interval {
+    pub(crate) fn around(middle: f64, margin: f64) -> Self {
+        Self { low: middle - margin, high: middle + margin }
+    }
+
+    /// Whether zero is ruled out.
+    pub fn excludes_zero(self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Estimate {
-    overall: Mean,
+    pub(crate) folds: Folds,
     cycle: Mean,
     samples: u32,
     /// The first cycle's mean. Sums are taken about it, so equal cycles give no variance at all.
@@ -30,19 +40,25 @@ pub(crate) struct Estimate {
     dd: f64,
     dn: f64,
     nn: f64,
+    /// A checksum of the actions of this cycle, and that of the first.
+    play: u64,
+    first_play: u64,
+    has_play_varied: bool,
 }
 
 impl Estimate {
-    pub(crate) fn add(&mut self, value: f64) {
+    pub(crate) fn add(&mut self, value: f64, play: u64) {
         self.cycle.add(value);
+        self.play = self.play.wrapping_add(play);
     }
 
-    pub(crate) fn end_cycle(&mut self) {
-        let cycle = std::mem::take(&mut self.cycle);
+    pub(crate) fn end_cycle(&mut self, fold: usize) {
+        let (cycle, play) = (std::mem::take(&mut self.cycle), std::mem::take(&mut self.play));
         let Some(mean) = cycle.value() else { return };
         if self.samples == 0 {
-            self.origin = mean;
+            (self.origin, self.first_play) = (mean, play);
         }
+        self.has_play_varied |= play != self.first_play;
         let n = cycle.count() as f64;
         let d = n * (mean - self.origin);
         self.d += d;
@@ -50,22 +66,33 @@ impl Estimate {
         self.dn += d * n;
         self.nn += n * n;
         self.samples += 1;
-        self.overall.merge(cycle);
+        self.folds.at(fold).merge(cycle);
     }
 
-    pub(crate) fn mean(&self) -> Mean {
-        self.overall
+    /// Whether every cycle, of two or more, repeated the first one's play and score.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.samples > 1 && self.dd == 0.0 && !self.has_play_varied
     }
 
-    /// `None` with fewer than two cycles.
-    pub(crate) fn interval(&self) -> Option<Interval> {
-        let (mean, matches) = (self.overall.value()?, self.overall.count() as f64);
-        let samples = f64::from(self.samples);
-        let student = StudentsT::new(0.0, 1.0, samples - 1.0).ok()?;
+    /// Where chance was at work and yet every cycle scored the same, as with nothing but wins, the
+    /// variance says nothing. This is how far the mean could be from what was seen, down and up,
+    /// if other cycles score within `range` and are just rare enough to have been missed.
+    pub(crate) fn unseen(&self, range: Interval, risk: f64) -> [f64; 2] {
+        if self.dd > 0.0 || !self.has_play_varied {
+            return [0.0; 2];
+        }
+        let missed = 1.0 - (risk / 2.0).powf(1.0 / f64::from(self.samples));
+        [self.origin - range.low, range.high - self.origin].map(|room| missed * room.max(0.0))
+    }
+
+    /// `None` with fewer than two cycles. `range` holds what any one match was worth.
+    pub(crate) fn interval(&self, range: Interval) -> Option<Interval> {
+        let overall = self.folds.overall();
+        let (mean, matches) = (overall.value()?, overall.count() as f64);
         let shift = self.d / matches;
         let squares = (self.dd - 2.0 * shift * self.dn + shift * shift * self.nn).max(0.0);
-        let error = (squares * samples / (samples - 1.0)).sqrt() / matches;
-        let margin = student.inverse_cdf(0.975) * error;
-        Some(Interval { low: mean - margin, high: mean + margin })
+        let margin = student_factor(self.samples as usize, RISK)? * squares.sqrt() / matches;
+        let [down, up] = self.unseen(range, RISK);
+        Some(Interval { low: mean - margin - down, high: mean + margin + up })
     }
 }

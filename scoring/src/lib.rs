@@ -2,14 +2,22 @@
 //!
 //! Feed a [`Tally`] the matches of a league, cycle by cycle, and finish it into a [`Ranking`].
 //! The order of the matches within a cycle never changes a digit of the result.
+//! `docs/statistics.md` has the methods.
 
+mod elo;
 mod estimate;
+mod folds;
+mod linear;
 mod mean;
+mod meetings;
+mod ranking;
 mod score;
 mod side;
 mod tally;
 
 pub use estimate::Interval;
+pub use meetings::{Meetings, Pair};
+pub use ranking::{Bound, Lead, Ranking, Standing};
 pub use score::{Score, neau_points};
 pub use side::SideResult;
-pub use tally::{Pair, Ranking, SeatResult, Standing, Tally};
+pub use tally::{SeatResult, Tally};

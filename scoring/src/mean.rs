@@ -4,7 +4,7 @@
 /// room for billions of the largest payoffs.
 const SCALE: f64 = (1_u128 << 64) as f64;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Mean {
     sum: i128,
     count: u64,
@@ -26,5 +26,13 @@ impl Mean {
 
     pub(crate) fn value(self) -> Option<f64> {
         Some(self.sum.checked_div(self.count.into())? as f64 / SCALE)
+    }
+}
+
+impl std::iter::Sum for Mean {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut all = Self::default();
+        parts.for_each(|part| all.merge(part));
+        all
     }
 }

@@ -12,17 +12,21 @@ pub enum Score {
     Payoff,
     /// The mean points per match by Dr. Neau's formula.
     Neau,
+    /// Ratings fitted to all the wins, draws and losses at once. A single match is worth 1 for a
+    /// win and ½ for a draw, and at a table the mean of that over the other seats.
+    Elo,
 }
 
 impl Score {
     /// Every way of ranking.
-    pub const ALL: [Self; 2] = [Self::Payoff, Self::Neau];
+    pub const ALL: [Self; 3] = [Self::Payoff, Self::Neau, Self::Elo];
 
     /// The word that users type and files store.
     pub fn name(self) -> &'static str {
         match self {
             Self::Payoff => "payoff",
             Self::Neau => "neau",
+            Self::Elo => "elo",
         }
     }
 
@@ -33,10 +37,15 @@ impl Score {
 
     /// `None` if the match does not count for `seat`.
     pub(crate) fn of(self, seat: &SeatResult, table: &[SeatResult], buy_in: f64) -> Option<f64> {
-        let payoff = seat.payoff?;
         Some(match self {
-            Self::Payoff => payoff,
+            Self::Payoff => seat.payoff?,
+            // A joint fit cannot count a forfeit as one bot's loss and not as the other's win.
+            Self::Elo => {
+                let edges = table.iter().map(|other| seat.edge_over(other));
+                0.5 + edges.sum::<f64>() / (table.len() - 1).max(1) as f64
+            }
             Self::Neau => {
+                seat.payoff?;
                 let (tied, spent) = (seat.tied(table), buy_in * f64::from(seat.buy_ins));
                 let shared = (0..tied).map(|offset| usize::from(seat.place) + offset);
                 let points = shared.map(|place| neau_points(table.len(), buy_in, spent, place));

@@ -16,7 +16,7 @@ pub struct SideResult {
     pub losses: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SideTotals {
     mean: Mean,
     wins: u64,

@@ -1,11 +1,11 @@
 //! Adds up a league.
 
-use std::collections::BTreeMap;
-
+use crate::elo::Ratings;
 use crate::estimate::Estimate;
-use crate::mean::Mean;
+use crate::folds::MOST_FOLDS;
+use crate::ranking::{self, Means, Scale};
 use crate::side::SideTotals;
-use crate::{Interval, Score, SideResult};
+use crate::{Interval, Meetings, Ranking, Score, Standing};
 
 /// The buy-in of a game that has none.
 const DEFAULT_BUY_IN: f64 = 1000.0;
@@ -29,66 +29,31 @@ impl SeatResult {
         table.iter().filter(|other| other.place == self.place).count()
     }
 
+    /// ½ for finishing ahead of `other`, 0 for level and -½ for behind.
+    pub(crate) fn edge_over(&self, other: &Self) -> f64 {
+        f64::from(other.place.cmp(&self.place) as i8) / 2.0
+    }
+
     pub(crate) fn has_won(&self, table: &[Self]) -> bool {
         self.payoff.is_some() && self.place == 1 && self.tied(table) == 1
     }
 }
 
-/// One line of a ranking.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
-    /// The bot's index.
-    pub bot: usize,
-    /// One more than the number of bots with a better score.
-    pub rank: usize,
-    /// The mean over its matches, if it has any.
-    pub score: Option<f64>,
-    /// The uncertainty of the score, given two cycles or more.
-    pub interval: Option<Interval>,
-    /// The matches in the score.
-    pub matches: u64,
-    /// The matches that it finished first alone, self-play aside.
-    pub wins: u64,
-    /// By seat, if [`Tally::with_sides`] asked for that.
-    pub sides: Vec<SideResult>,
-}
-
-/// One bot's result against one opponent in two-player matches.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pair {
-    /// Whose result it is.
-    pub bot: usize,
-    /// Against whom.
-    pub opponent: usize,
-    /// The mean over those matches, if any counted.
-    pub score: Option<f64>,
-    /// The matches in the score.
-    pub matches: u64,
-    /// By the seat of `bot`, if [`Tally::with_sides`] asked for that.
-    pub sides: Vec<SideResult>,
-}
-
-/// A league's outcome.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ranking {
-    /// Best first. Equal scores keep the order of the indices, and bots without one come last.
-    pub standings: Vec<Standing>,
-    /// In the order of the indices.
-    pub pairs: Vec<Pair>,
-}
-
-/// Running totals. Their size depends on the number of bots, not of matches.
+/// Running totals. Their size is bounded by the number of bots, whatever the number of matches.
 #[derive(Clone, Debug)]
 pub struct Tally {
     score: Score,
     buy_in: f64,
-    cycle: u32,
+    cycle: Option<u32>,
+    /// The cycles that have ended.
+    samples: usize,
     estimates: Vec<Estimate>,
     wins: Vec<u64>,
-    pairs: BTreeMap<(usize, usize), Mean>,
-    side_count: usize,
-    /// By bot and opponent, where `None` stands for all opponents.
-    sides: BTreeMap<(usize, Option<usize>), Vec<SideTotals>>,
+    /// By bot and seat.
+    sides: Vec<Vec<SideTotals>>,
+    meetings: Meetings,
+    /// The least and the most that a match was worth.
+    range: Interval,
 }
 
 impl Tally {
@@ -97,89 +62,91 @@ impl Tally {
         Self {
             score,
             buy_in: buy_in.unwrap_or(DEFAULT_BUY_IN),
-            cycle: 0,
+            cycle: None,
+            samples: 0,
             estimates: vec![Estimate::default(); bots],
             wins: vec![0; bots],
-            pairs: BTreeMap::new(),
-            side_count: 0,
-            sides: BTreeMap::new(),
+            sides: vec![Vec::new(); bots],
+            meetings: Meetings::new(bots),
+            range: Interval { low: f64::INFINITY, high: f64::NEG_INFINITY },
         }
     }
 
     /// Also keeps the results of each of the first `count` seats apart.
-    pub fn with_sides(self, count: usize) -> Self {
-        Self { side_count: count, ..self }
+    pub fn with_sides(mut self, count: usize) -> Self {
+        self.sides.fill(vec![SideTotals::default(); count]);
+        self.meetings.side_count = count;
+        self
     }
 
-    /// Adds one match. All the matches of a cycle must come together.
-    pub fn add(&mut self, cycle: u32, table: &[SeatResult]) {
-        if cycle != self.cycle {
-            self.estimates.iter_mut().for_each(Estimate::end_cycle);
-            self.cycle = cycle;
+    /// Adds one match, whose actions have the checksum `digest`. All the matches of a cycle must
+    /// come together.
+    pub fn add(&mut self, cycle: u32, digest: u64, table: &[SeatResult]) {
+        if self.cycle != Some(cycle) {
+            self.end_cycle();
+            self.cycle = Some(cycle);
         }
-        let (score, buy_in) = (self.score, self.buy_in);
+        let (score, buy_in, fold) = (self.score, self.buy_in, self.samples % MOST_FOLDS);
         let worth = |seat| score.of(seat, table, buy_in);
-        let opponent = |index: usize| (table.len() == 2).then(|| table[1 - index].bot);
-        for (index, seat) in table.iter().enumerate().take(self.side_count) {
+        let is_self_play = matches!(table, [first, second] if first.bot == second.bot);
+        for (index, seat) in table.iter().enumerate() {
             let Some(worth) = worth(seat) else { continue };
-            for against in [None].into_iter().chain(opponent(index).map(Some)) {
-                let blank = || vec![SideTotals::default(); self.side_count];
-                self.sides.entry((seat.bot, against)).or_insert_with(blank)[index]
-                    .add(worth, seat, table);
+            self.range.low = self.range.low.min(worth);
+            self.range.high = self.range.high.max(worth);
+            if let Some(side) = self.sides[seat.bot].get_mut(index) {
+                side.add(worth, seat, table);
+            }
+            if !is_self_play {
+                // The weights of the seats add up to 0. So when every seat order plays a deal in
+                // the same way, and its luck cancels, that counts as no change in play.
+                let weight = (2 * index as u64 + 1).wrapping_sub(table.len() as u64);
+                self.estimates[seat.bot].add(worth, digest.wrapping_mul(weight));
+                self.wins[seat.bot] += u64::from(seat.has_won(table));
             }
         }
-        if let [first, second] = table
-            && first.bot == second.bot
-        {
-            let both = [worth(first), worth(second)].into_iter().flatten();
-            return self.credit(first.bot, Some(first.bot), both.reduce(f64::midpoint));
-        }
-        for (index, seat) in table.iter().enumerate() {
-            self.credit(seat.bot, opponent(index), worth(seat));
-            self.wins[seat.bot] += u64::from(seat.has_won(table));
+        match table {
+            [first, second] => {
+                let worths = [worth(first), worth(second)];
+                self.meetings.add_duel(fold, table, worths);
+                if is_self_play && let Some(both) = mean_of_seats(worths) {
+                    self.estimates[first.bot].add(both, digest);
+                }
+            }
+            _ if score == Score::Elo => self.meetings.add_table(fold, table),
+            _ => {}
         }
     }
 
-    fn credit(&mut self, bot: usize, opponent: Option<usize>, worth: Option<f64>) {
-        let pair = opponent.map(|opponent| self.pairs.entry((bot, opponent)).or_default());
-        let Some(worth) = worth else { return };
-        self.estimates[bot].add(worth);
-        if let Some(pair) = pair {
-            pair.add(worth);
+    fn end_cycle(&mut self) {
+        if self.cycle.take().is_some() {
+            let fold = self.samples % MOST_FOLDS;
+            self.estimates.iter_mut().for_each(|estimate| estimate.end_cycle(fold));
+            self.samples += 1;
         }
     }
 
     /// Ranks the bots.
     pub fn finish(mut self) -> Ranking {
-        self.estimates.iter_mut().for_each(Estimate::end_cycle);
-        let blank = vec![SideTotals::default(); self.side_count];
-        let sides =
-            |key| self.sides.get(&key).unwrap_or(&blank).iter().map(SideTotals::result).collect();
+        self.end_cycle();
+        let folds = self.samples.min(MOST_FOLDS);
+        self.meetings.close(folds);
+        let scale: &dyn Scale = match self.score {
+            Score::Elo => &Ratings::fit(&self.meetings, &self.estimates),
+            _ => &Means { estimates: &self.estimates, range: self.range, folds },
+        };
         let standing = |(bot, estimate): (usize, &Estimate)| Standing {
             bot,
-            rank: 0,
-            score: estimate.mean().value(),
-            interval: estimate.interval(),
-            matches: estimate.mean().count(),
+            matches: estimate.folds.overall().count(),
             wins: self.wins[bot],
-            sides: sides((bot, None)),
+            sides: self.sides[bot].iter().map(SideTotals::result).collect(),
+            ..scale.figures(bot)
         };
-        let mut standings: Vec<_> = self.estimates.iter().enumerate().map(standing).collect();
-        // Scores that differ only by rounding in the payoffs are a tie.
-        let merit = |line: &Standing| line.score.map(|score| (score * 1e12).round() as i128);
-        standings.sort_by_key(|line| std::cmp::Reverse(merit(line)));
-        let mut ahead = 0;
-        for tied in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
-            tied.iter_mut().for_each(|line| line.rank = ahead + 1);
-            ahead += tied.len();
-        }
-        let pair = |((bot, opponent), mean): (_, Mean)| Pair {
-            bot,
-            opponent,
-            score: mean.value(),
-            matches: mean.count(),
-            sides: sides((bot, Some(opponent))),
-        };
-        Ranking { standings, pairs: self.pairs.into_iter().map(pair).collect() }
+        let standings = self.estimates.iter().enumerate().map(standing).collect();
+        Ranking { standings: ranking::in_order(standings, scale), meetings: self.meetings }
     }
+}
+
+/// What a match against itself is worth to a bot.
+pub(crate) fn mean_of_seats(worths: [Option<f64>; 2]) -> Option<f64> {
+    worths.into_iter().flatten().reduce(f64::midpoint)
 }

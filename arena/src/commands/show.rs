@@ -49,7 +49,8 @@ pub(crate) struct ViewArgs {
 /// What ranks a game's bots unless the user says otherwise.
 pub(crate) fn default_score(measure: Measure) -> Score {
     match measure {
-        Measure::Payoff | Measure::Outcomes => Score::Payoff,
+        Measure::Payoff => Score::Payoff,
+        Measure::Outcomes => Score::Elo,
         Measure::Places => Score::Neau,
     }
 }

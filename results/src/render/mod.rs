@@ -1,8 +1,10 @@
 //! Prints results as a table, JSON, CSV or Markdown. Whatever bots and users wrote stays text.
 
+mod caption;
 mod grid;
 mod standings;
 
+pub use caption::{headline, measure};
 pub use grid::{Column, Grid};
 pub use standings::{crosstable, standings};
 use textwrap::{Options, WordSplitter};

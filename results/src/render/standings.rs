@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use arena_scoring::Score;
+use arena_scoring::{Bound, Score};
 
-use super::{Column, Format, Grid, WIDTH, count, json, paragraph};
+use super::caption::{caption, notes};
+use super::{Column, Format, Grid, WIDTH, json, paragraph};
 use crate::{Line, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
@@ -16,25 +17,14 @@ pub fn standings(summary: &Summary, format: Format) -> String {
         Format::Json => json(summary),
         Format::Csv => exact_grid(summary).render(format),
         Format::Table | Format::Markdown => {
-            caption(summary).map(|line| paragraph(&line, format)).concat()
-                + &rounded_grid(summary).render(format)
+            let paragraphs = |lines: Vec<String>| -> String {
+                lines.iter().map(|line| paragraph(line, format)).collect()
+            };
+            let (table, notes) = (rounded_grid(summary).render(format), paragraphs(notes(summary)));
+            let gap = if notes.is_empty() { "" } else { "\n" };
+            paragraphs(caption(summary)) + &table + gap + &notes
         }
     }
-}
-
-fn caption(summary: &Summary) -> [String; 2] {
-    let Summary { title, unit, seed, .. } = summary;
-    let measure = match summary.score {
-        Score::Payoff => format!("mean payoff per {unit}"),
-        Score::Neau => "mean points per match (Dr. Neau)".to_owned(),
-    };
-    let matches = count(summary.matches, "match", "matches");
-    let extent = if summary.complete {
-        format!("{matches} in {}", count(summary.cycles.into(), "cycle", "cycles"))
-    } else {
-        format!("Unfinished: {matches} of {}", count(summary.scheduled, "", "").trim_end())
-    };
-    [format!("{title}, by {measure}"), format!("{extent}, seed {seed}")]
 }
 
 /// Builds a grid of the standings, a column at a time.
@@ -74,35 +64,70 @@ fn exact_grid(summary: &Summary) -> Grid {
     let mut columns = Columns::of(summary);
     columns.figures("rank", |line| line.rank);
     columns.add(Column::text("bot"), |line| line.bot.clone());
-    columns.figures("score", |line| exact(line.score));
-    columns.figures("low", |line| exact(line.low));
-    columns.figures("high", |line| exact(line.high));
+    columns.figures("score", |line| blank_or(line.score));
+    columns.figures("low", |line| blank_or(line.low));
+    columns.figures("high", |line| blank_or(line.high));
     columns.figures("matches", |line| line.matches);
     columns.figures("wins", |line| line.wins);
     columns.figures("faults", |line| line.faults);
     columns.figures("repairs", |line| line.repairs);
     columns.figures("disqualified", |line| line.disqualified);
+    columns.figures("exact", |line| line.exact);
+    columns.figures("separated", |line| blank_or(line.lead.map(|lead| lead.separated)));
+    if columns.any(|line| line.bound.is_some()) {
+        columns.figures("bound", |line| blank_or(line.bound.map(Bound::name)));
+    }
+    if columns.any(|line| line.group.is_some()) {
+        columns.figures("group", |line| blank_or(line.group));
+    }
     if columns.any(|line| line.exploitability.is_some()) {
-        columns.figures("exploitability", |line| exact(line.exploitability));
+        columns.figures("exploitability", |line| blank_or(line.exploitability));
     }
     for (index, side) in columns.sides() {
-        columns.figures(&format!("score as {side}"), |line| exact(side_score(line, index)));
+        columns.figures(&format!("score as {side}"), |line| blank_or(side_score(line, index)));
     }
     columns.grid
 }
 
 /// Columns that would say nothing are left out, to leave room for the labels.
 fn rounded_grid(summary: &Summary) -> Grid {
-    let decimals = decimals(summary.standings.iter().filter_map(|line| line.score), 4);
+    let scores = summary.standings.iter().filter_map(|line| line.score);
+    // Beside a rating, the other figures are shares of the points.
+    let (score_heading, score_decimals, decimals) = match (summary.score, decimals(scores, 4)) {
+        (Score::Elo, _) => ("Elo", 0, 3),
+        (_, decimals) => ("Score", decimals, decimals),
+    };
     let mut columns = Columns::of(summary);
     columns.figures("#", |line| if line.disqualified { "-".into() } else { line.rank.to_string() });
     columns.add(Column::text("Bot"), |line| {
         format!("{}{}", line.bot, if line.disqualified { " (disqualified)" } else { "" })
     });
-    columns.figures("Score", |line| rounded(line.score, decimals));
-    columns.figures("95% ±", |line| {
-        rounded(line.high.zip(line.low).map(|(high, low)| (high - low) / 2.0), decimals)
+    columns.figures(score_heading, |line| {
+        let sign = match line.bound {
+            Some(Bound::Floor) => "≥ ",
+            Some(Bound::Ceiling) => "≤ ",
+            None => "",
+        };
+        format!("{sign}{}", rounded(line.score, score_decimals))
     });
+    columns.figures("95% ±", |line| match (line.score, line.low, line.high) {
+        _ if line.exact => "exact".to_owned(),
+        (Some(score), Some(low), Some(high)) => {
+            rounded(Some((high - score).max(score - low)), score_decimals)
+        }
+        _ => "-".to_owned(),
+    });
+    if columns.any(|line| line.lead.is_some()) {
+        columns.figures("Lead", |line| match line.lead {
+            Some(lead) if lead.separated => "clear",
+            Some(lead) if lead.high == 0.0 => "tie",
+            Some(_) => "open",
+            None => "",
+        });
+    }
+    if columns.any(|line| line.group.is_some()) {
+        columns.figures("Group", |line| blank_or(line.group));
+    }
     let shows_sides = columns.sides().count() <= MOST_SIDES_SHOWN;
     for (index, side) in columns.sides().filter(|_| shows_sides) {
         let heading: String = format!("As {side}").chars().take(11).collect();
@@ -140,7 +165,7 @@ pub fn crosstable(summary: &Summary, format: Format) -> String {
     if format == Format::Csv {
         let opponents = bots.iter().map(|&opponent| Column::figures(opponent));
         let row = |&bot| {
-            let scores = bots.iter().map(|opponent| exact(score(bot, opponent)));
+            let scores = bots.iter().map(|opponent| blank_or(score(bot, opponent)));
             [bot.to_owned()].into_iter().chain(scores).collect()
         };
         let columns = [Column::text("bot")].into_iter().chain(opponents).collect();
@@ -164,7 +189,8 @@ pub fn crosstable(summary: &Summary, format: Format) -> String {
         };
         Grid { columns, rows: numbered.iter().map(row).collect() }.render(format)
     });
-    paragraph("Each row's score against the bot with the column's number", format)
+    let figure = if summary.score == Score::Elo { "share of the points" } else { "score" };
+    paragraph(&format!("Each row's {figure} against the bot with the column's number"), format)
         + &blocks.collect::<Vec<_>>().join("\n")
 }
 
@@ -180,9 +206,13 @@ fn decimals(values: impl Iterator<Item = f64>, digits: i32) -> usize {
 }
 
 fn rounded(value: Option<f64>, decimals: usize) -> String {
-    value.map_or_else(|| "-".to_owned(), |value| format!("{value:.decimals$}"))
+    let Some(value) = value else { return "-".to_owned() };
+    let text = format!("{value:.decimals$}");
+    let is_zero = text.chars().all(|c| matches!(c, '-' | '0' | '.'));
+    if is_zero { text.replace('-', "") } else { text }
 }
 
-fn exact(value: Option<f64>) -> String {
+/// A CSV cell: unrounded, or empty.
+fn blank_or(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

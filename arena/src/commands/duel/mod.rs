@@ -4,5 +4,6 @@
 pub(crate) struct DuelArgs {}
 
 pub(super) fn run(_: &DuelArgs) -> crate::error::Result<()> {
-    Err(crate::error::Error::input("this command is not built yet"))
+    crate::output::note("error: this command is not built yet");
+    Err(crate::error::Error::Status(2))
 }

@@ -1,0 +1,99 @@
+//! The words above and below the standings.
+
+use arena_scoring::Score;
+use textwrap::core::display_width;
+
+use super::{WIDTH, count};
+use crate::{Line, Summary};
+
+/// What a score is, in words. `unit` is what payoffs are averaged over.
+pub fn measure(score: Score, unit: &str) -> String {
+    match score {
+        Score::Payoff => format!("mean payoff per {unit}"),
+        Score::Neau => "mean points per match (Dr. Neau)".to_owned(),
+        Score::Elo => "Elo rating".to_owned(),
+    }
+}
+
+/// A game as it was typed, followed by `rest`, on one line. Long values are cut, and then
+/// settings are left out from the last.
+pub fn headline(title: &str, rest: &str) -> String {
+    const LONGEST_PART: usize = 24;
+    let fits = |line: &String| display_width(line) <= WIDTH;
+    let whole = format!("{title}{rest}");
+    if fits(&whole) {
+        return whole;
+    }
+    let cut = |part: &str| match part.char_indices().nth(LONGEST_PART) {
+        Some((end, _)) => format!("{}…", &part[..end]),
+        None => part.to_owned(),
+    };
+    let (name, settings) = title.split_once(':').unwrap_or((title, ""));
+    let settings: Vec<_> = settings.split_terminator(',').map(cut).collect();
+    let keeping = |kept: usize| {
+        let colon = if kept > 0 { ":" } else { "" };
+        let more = match (settings.len() - kept) as u64 {
+            0 => String::new(),
+            left => format!(" (+{})", count(left, "setting", "settings")),
+        };
+        format!("{}{colon}{}{more}{rest}", cut(name), settings[..kept].join(","))
+    };
+    (1..=settings.len().min(WIDTH)).rev().map(keeping).find(fits).unwrap_or_else(|| keeping(0))
+}
+
+pub(super) fn caption(summary: &Summary) -> Vec<String> {
+    let Summary { title, unit, seed, .. } = summary;
+    let matches = count(summary.matches, "match", "matches");
+    let extent = if summary.complete {
+        format!("{matches} in {}", count(summary.cycles.into(), "cycle", "cycles"))
+    } else {
+        format!("Unfinished: {matches} of {}", count(summary.scheduled, "", "").trim_end())
+    };
+    let by = format!(", by {}", measure(summary.score, unit));
+    vec![headline(title, &by), format!("{extent}, seed {seed}")]
+}
+
+/// Explains the marks that the table has, and no others.
+pub(super) fn notes(summary: &Summary) -> Vec<String> {
+    let any = |holds: fn(&Line) -> bool| summary.standings.iter().any(holds);
+    let is_one_sided = |line: &Line| line.matches > 0 && line.sides.iter().any(|s| s.matches == 0);
+    let notes = [
+        (
+            any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
+            "open: not yet separated from the next bot; more cycles may change their order.",
+        ),
+        (any(|line| line.exact), "exact: every cycle repeated the same play and score."),
+        (
+            any(|line| line.bound.is_some()),
+            "≥, ≤: it won or lost every match, so its rating could be far more extreme.",
+        ),
+        (
+            any(|line| line.group.is_some()),
+            "Group: no match connects these groups, so ratings compare only within one.",
+        ),
+        (
+            any(is_one_sided),
+            "A bot that played one side only has that side's advantage in its score.",
+        ),
+        (
+            any(|line| line.score.is_some()) && !any(|line| line.low.is_some()),
+            "Intervals need two whole cycles.",
+        ),
+    ];
+    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_game_is_cut_to_one_line() {
+        assert_eq!(headline("ipd:rounds=5", ", by x"), "ipd:rounds=5, by x");
+        let long = format!("game:board={},plies=25", "象".repeat(200));
+        assert_eq!(headline(&long, "!"), format!("game:board={}…,plies=25!", "象".repeat(18)));
+        let many = format!("game:{}", ["setting=1234567"; 9].join(","));
+        let kept = ["setting=1234567"; 3].join(",");
+        assert_eq!(headline(&many, "!"), format!("game:{kept} (+6 settings)!"));
+    }
+}

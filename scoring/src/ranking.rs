@@ -1,0 +1,145 @@
+//! Puts the bots in order, and says which of the gaps between them are real.
+
+use serde::Serialize;
+
+use crate::estimate::Estimate;
+use crate::folds::{RISK, length, student_factor};
+use crate::{Interval, Meetings, SideResult};
+
+/// A league's outcome.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranking {
+    /// Best first. Equal scores keep the order of the indices, and bots without one come last.
+    pub standings: Vec<Standing>,
+    /// Each bot's results against each other.
+    pub meetings: Meetings,
+}
+
+/// One line of a ranking.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Standing {
+    /// The bot's index.
+    pub bot: usize,
+    /// One more than the number of bots with a better score.
+    pub rank: usize,
+    /// The mean over its matches, or its rating, if it has any.
+    pub score: Option<f64>,
+    /// The 95% interval of the score, given two cycles or more.
+    pub interval: Option<Interval>,
+    /// Whether every cycle repeated the play and the results behind the score.
+    pub is_exact: bool,
+    /// Set if the matches limit its rating on one side only.
+    pub bound: Option<Bound>,
+    /// Set, from 1, if the rated bots fall into groups that no match connects.
+    pub group: Option<usize>,
+    /// How it compares with the next line, if both have an interval on the same scale.
+    pub lead: Option<Lead>,
+    /// The matches in the score.
+    pub matches: u64,
+    /// The matches that it finished first alone, self-play aside.
+    pub wins: u64,
+    /// By seat, if [`Tally::with_sides`](crate::Tally::with_sides) asked for that.
+    pub sides: Vec<SideResult>,
+}
+
+/// What a rating is when only the prior keeps it finite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bound {
+    /// The bot won every match, so its strength could be any amount higher.
+    Floor,
+    /// It lost every match.
+    Ceiling,
+}
+
+impl Bound {
+    /// The word that exports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Floor => "floor",
+            Self::Ceiling => "ceiling",
+        }
+    }
+}
+
+/// A bot's score less that of the next bot. All the intervals of a ranking's leads hold together
+/// with 95% confidence.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Lead {
+    /// The difference.
+    pub by: f64,
+    /// The lower end of its interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// Whether the interval is above zero.
+    pub separated: bool,
+}
+
+/// A way of giving scores, with their errors.
+pub(crate) trait Scale {
+    /// A standing with only the score and what qualifies it.
+    fn figures(&self, bot: usize) -> Standing;
+
+    /// Makes the function that says how far down and up the difference of two bots' scores could
+    /// be off, wrongly with chance `risk`.
+    fn doubt(&self, risk: f64) -> Option<Doubt<'_>>;
+}
+
+pub(crate) type Doubt<'a> = Box<dyn Fn(usize, usize) -> [f64; 2] + 'a>;
+
+/// Scores that are plain means.
+pub(crate) struct Means<'a> {
+    pub(crate) estimates: &'a [Estimate],
+    /// The least and the most that a match was worth.
+    pub(crate) range: Interval,
+    pub(crate) folds: usize,
+}
+
+impl Scale for Means<'_> {
+    fn figures(&self, bot: usize) -> Standing {
+        let estimate = &self.estimates[bot];
+        Standing {
+            score: estimate.folds.overall().value(),
+            interval: estimate.interval(self.range),
+            is_exact: estimate.is_exact(),
+            ..Standing::default()
+        }
+    }
+
+    fn doubt(&self, risk: f64) -> Option<Doubt<'_>> {
+        let factor = student_factor(self.folds, risk)?;
+        Some(Box::new(move |ahead, behind| {
+            let both = [&self.estimates[ahead], &self.estimates[behind]];
+            let [own, other] = both.map(|estimate| estimate.folds.errors(self.folds));
+            let margin = factor * length(own.zip(other).map(|(own, other)| own - other));
+            let [own, other] = both.map(|estimate| estimate.unseen(self.range, risk));
+            [margin + own[0] + other[1], margin + own[1] + other[0]]
+        }))
+    }
+}
+
+/// Sorts the standings, and fills in their ranks and leads.
+pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<Standing> {
+    // Scores that differ only by rounding in the payoffs are a tie.
+    let merit = |line: &Standing| line.score.map(|score| (score * 1e12).round() as i128);
+    standings.sort_by_key(|line| std::cmp::Reverse(merit(line)));
+    let mut ahead = 0;
+    for tied in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
+        tied.iter_mut().for_each(|line| line.rank = ahead + 1);
+        ahead += tied.len();
+    }
+
+    let claims = standings.iter().filter(|line| line.interval.is_some()).count().saturating_sub(1);
+    let Some(doubt) = scale.doubt(RISK / claims.max(1) as f64) else { return standings };
+    let lead = |own: &Standing, next: &Standing| {
+        own.interval.and(next.interval).filter(|_| own.group == next.group)?;
+        let by = if own.rank == next.rank { 0.0 } else { own.score? - next.score? };
+        let [down, up] = doubt(own.bot, next.bot);
+        Some(Lead { by, low: by - down, high: by + up, separated: by > down })
+    };
+    for index in 1..standings.len() {
+        standings[index - 1].lead = lead(&standings[index - 1], &standings[index]);
+    }
+    standings
+}
