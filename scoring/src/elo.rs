@@ -18,8 +18,12 @@ const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 const PRIOR_DRAWS: f64 = 0.5;
 
 /// Added to the variance of each bot's points, for results too rare to have been seen. Without it,
-/// nothing but wins or nothing but draws would look certain.
-const UNSEEN_VARIANCE: f64 = 0.5;
+/// nothing but wins would look certain. It is the variance of one even game.
+const UNSEEN_VARIANCE: f64 = 0.25;
+
+/// The same for a bot that came out level with every opponent in every cycle. Either figure puts
+/// the interval of such a record near that of Clopper and Pearson.
+const UNSEEN_VARIANCE_IF_LEVEL: f64 = 1.5;
 
 pub(crate) struct Ratings {
     standings: Vec<Standing>,
@@ -106,7 +110,16 @@ impl Ratings {
         let surprises = surprises(meetings, strengths);
         let by_fold = |row: &Vec<f64>| surprises.iter().map(|fold| dot(row, fold)).collect();
         self.sampled = responses.iter().map(by_fold).collect();
-        responses.iter_mut().flatten().for_each(|response| *response *= UNSEEN_VARIANCE.sqrt());
+        let mut unseen = vec![UNSEEN_VARIANCE_IF_LEVEL.sqrt(); meetings.bots];
+        for meeting in meetings.contests() {
+            if (0..meetings.folds).any(|fold| meeting.edge.get(fold).value().unwrap_or(0.0) != 0.0)
+            {
+                meeting.bots.into_iter().for_each(|bot| unseen[bot] = UNSEEN_VARIANCE.sqrt());
+            }
+        }
+        for row in &mut responses {
+            row.iter_mut().zip(&unseen).for_each(|(response, deviation)| *response *= deviation);
+        }
         self.unseen = responses;
     }
 }

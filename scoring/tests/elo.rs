@@ -44,9 +44,9 @@ fn ratings_are_the_likeliest() {
 #[test]
 fn independent_games_have_the_error_of_the_model() {
     let ranking = rate_wins([[0, 75], [25, 0]], 1);
-    // The model's standard error is 20.059. Student's t and the unseen results add 4%.
+    // The model's standard error is 20.059. Student's t and the unseen results add a little.
     let margin = line(&ranking, 0).interval.unwrap().high - elo(&ranking, 0);
-    assert_near(margin / (1.959964 * 20.059), 1.04, 0.02);
+    assert_near(margin / (1.959964 * 20.059), 1.0, 0.03);
 }
 
 /// The share of intervals that hold the true rating. With `is_paired`, the second game of a
@@ -112,7 +112,8 @@ fn nothing_but_draws_is_level_but_not_certain() {
     let ranking = rate(2, (1..=10).flat_map(|cycle| [(cycle, 0, 1, 0.0); 2]));
     let first = &ranking.standings[0];
     assert_eq!((first.score, ranking.standings[1].rank, first.bound), (Some(0.0), 1, None));
-    assert!((20.0..100.0).contains(&first.lead.unwrap().high), "{first:?}");
+    // Up to 0.1684 of 20 games could be wins, by Clopper and Pearson, which is 59 Elo.
+    assert_near(first.lead.unwrap().high, 59.0, 5.0);
 }
 
 #[test]
