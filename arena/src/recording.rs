@@ -13,7 +13,6 @@ pub(crate) fn encode(track: &Track) -> Vec<u8> {
 
 /// A stand-in for each seat of `played`, if it was recorded. The match's deal is that of
 /// [`crate::seeds::for_match`].
-#[allow(dead_code)]
 pub(crate) fn stand_ins(
     store: &Store,
     played: &MatchRecord,

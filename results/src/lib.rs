@@ -5,6 +5,7 @@
 
 mod records;
 pub mod render;
+pub mod report;
 mod store;
 mod summary;
 

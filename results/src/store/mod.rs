@@ -6,6 +6,7 @@
 mod error;
 mod league;
 mod matches;
+mod recorded;
 
 use std::fs::{File, OpenOptions};
 use std::path::{Path, PathBuf};

@@ -1,8 +1,112 @@
 //! `arena report`
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct ReportArgs {}
+mod evolution;
+mod film;
+mod playback;
+mod rerun;
+mod watched;
 
-pub(super) fn run(_: &ReportArgs) -> crate::error::Result<()> {
-    Err(crate::error::Error::input("this command is not built yet"))
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use arena_games::catalog::Listing;
+use arena_results::Store;
+use arena_results::render::printable;
+use arena_results::report::{Exhibits, Findings, SIGNATURE};
+use arena_scoring::Score;
+use clap::{Args, ValueHint};
+
+use super::show;
+use crate::cli::one_of;
+use crate::error::{Error, Result};
+use crate::game::GameChoice;
+use crate::roster::BotFile;
+use crate::{interrupt, output};
+
+/// Write a league or an evolution as one HTML page
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  arena report
+  arena report contest.db --title 'Winter Cup' --out site/index.html
+  arena report duellist.toml")]
+pub(crate) struct ReportArgs {
+    /// A league database, or a file from `evolve` [default: the newest in leagues/]
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+
+    /// The page; it replaces only an earlier report [default: FILE, ending in .html]
+    #[arg(long, short, value_name = "PAGE", value_hint = ValueHint::FilePath)]
+    out: Option<PathBuf>,
+
+    /// The page's heading [default: the game]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// What to rank a league by [default: its own score]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
+    score: Option<Score>,
+}
+
+pub(super) fn run(args: &ReportArgs) -> Result<()> {
+    let file = args.file.clone().map_or_else(show::newest, Ok)?;
+    file.metadata().map_err(|why| Error::input(why).at(file.display()))?;
+    let out = args.out.clone().unwrap_or_else(|| file.with_extension("html"));
+    require_replaceable(&out).map_err(|error| error.at(out.display()))?;
+    let title = args.title.as_deref().filter(|title| !title.trim().is_empty()).map(printable);
+    let page = match (BotFile::is_one(&file), args.score) {
+        (true, Some(_)) => return Err(Error::input("--score is for leagues, not evolutions")),
+        (true, None) => evolution::read(&file, title)?.page(),
+        (false, score) => league_page(&Store::open(&file)?, score, title)?,
+    };
+    output::make_room(&out)?;
+    interrupt::deferred(|| {
+        replace(&out, &page).map_err(|why| Error::failure(&format!("write {}", out.display()), why))
+    })?;
+    output::note(format_args!("Wrote {}", output::quoted(&out)));
+    Ok(())
+}
+
+fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Result<String> {
+    let findings = Findings::read(store, score)?;
+    let game = GameChoice::stored(&findings.league);
+    let game = game.map_err(|error| error.at(store.path().display()))?;
+    let mut exhibits = Exhibits {
+        title,
+        about: Listing::find(&game.name)?.about,
+        command: rerun::command(&findings, &game),
+        settings: rerun::settings(&findings, &game),
+        ..Exhibits::default()
+    };
+    if let Err(error) = playback::exhibit(store, &findings, &game, &mut exhibits) {
+        output::warn(format_args!("leaving out recorded matches: {error}"));
+    }
+    Ok(findings.page(&exhibits))
+}
+
+/// Only a missing file, an empty one or an earlier report may be written.
+fn require_replaceable(path: &Path) -> Result<()> {
+    let Ok(metadata) = path.metadata() else { return Ok(()) };
+    if !metadata.is_file() {
+        return Err(Error::input("this is not a file; give --out the name of one"));
+    }
+    let mut start = Vec::new();
+    let file = File::open(path).map_err(Error::input)?;
+    file.take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start).map_err(Error::input)?;
+    // Version control may have changed the line ends of a published page.
+    start.retain(|&byte| byte != b'\r');
+    if start.is_empty() || start.starts_with(SIGNATURE.as_bytes()) {
+        return Ok(());
+    }
+    Err(Error::input("it exists and is not a report; remove it or name another with --out"))
+}
+
+/// Replaces the file in one step, so that a web server never shows half a page.
+fn replace(path: &Path, page: &str) -> io::Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_file_name(format!(".report-{}.part", std::process::id()));
+    let mut file = File::create_new(&draft)?;
+    let written = file.write_all(page.as_bytes()).and_then(|()| fs::rename(&draft, &path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }

@@ -1,0 +1,84 @@
+//! Reads what `arena evolve` left in a bot file.
+
+use std::path::Path;
+
+use arena_games::text;
+use arena_results::report::{Discretion, Evolution, Yardstick};
+use toml::Value;
+
+use super::rerun;
+use crate::error::{Error, Result};
+use crate::evolve::Progress;
+use crate::roster::BotFile;
+
+pub(super) fn read(path: &Path, title: Option<String>) -> Result<Evolution> {
+    let mut file = BotFile::read(path)?;
+    let progress = file.evolution.take().ok_or_else(|| "it holds no evolution".to_owned());
+    let progress = progress.and_then(|progress| {
+        progress.try_into().map_err(|error: toml::de::Error| error.message().to_owned())
+    });
+    let described = progress.and_then(|progress| describe(&file, progress, title));
+    described.map_err(|reason| Error::Input(reason).at(path.display()))
+}
+
+fn describe(
+    file: &BotFile,
+    progress: Progress,
+    title: Option<String>,
+) -> Result<Evolution, String> {
+    let Progress { seed, mut settings, strengths, species } = progress;
+    let discretion = Discretion::default();
+    let genes = settings.remove("the list of genes").unwrap_or_default();
+    let setting = |name: &str| settings.get(name).map_or("", String::as_str);
+    let names: Vec<_> =
+        ["generation 0"].into_iter().chain(labels(setting("the list of opponents"))).collect();
+    if strengths.is_empty() || strengths.iter().any(|cycle| cycle.len() != names.len()) {
+        return Err("its strengths do not fit its opponents".to_owned());
+    }
+    let yardstick = |(index, name): (usize, &str)| Yardstick {
+        name: discretion.text(name),
+        payoffs: strengths.iter().map(|cycle| cycle[index].payoff).collect(),
+        won: strengths.iter().map(|cycle| cycle[index].won).collect(),
+    };
+    let yardsticks = names.into_iter().enumerate().map(yardstick).collect();
+    let title = title
+        .unwrap_or_else(|| discretion.text(&format!("{} in {}", file.bot, setting("the game"))));
+
+    let value = |role: &str, gene: &str| match file
+        .roles
+        .get(role)
+        .and_then(|own| own.get(gene))
+        .or(file.params.get(gene))
+    {
+        Some(&Value::Float(value)) => text::number(value),
+        Some(Value::Integer(value)) => value.to_string(),
+        _ => "–".to_owned(),
+    };
+    let values = |gene| species.iter().map(|species| value(&species.role, gene)).collect();
+    settings.insert("--seed".to_owned(), seed.to_string());
+    settings.insert("--cycles".to_owned(), (strengths.len() - 1).to_string());
+    Ok(Evolution {
+        title,
+        yardsticks,
+        roles: species.iter().map(|species| discretion.text(&species.role)).collect(),
+        genes: genes.split_whitespace().map(|gene| (discretion.text(gene), values(gene))).collect(),
+        settings: rerun::in_order(settings, &discretion),
+    })
+}
+
+/// The labels in `label (hash), label (hash)`. A label may itself hold commas and brackets.
+fn labels(list: &str) -> Vec<&str> {
+    const HASH_DIGITS: usize = 12;
+    let (mut labels, mut start) = (Vec::new(), 0);
+    for (end, opening) in list.match_indices(" (") {
+        let Some((hash, rest)) = list[end + opening.len()..].split_at_checked(HASH_DIGITS) else {
+            continue;
+        };
+        let rest = rest.strip_prefix("), ").or((rest == ")").then_some(""));
+        if let Some(rest) = rest.filter(|_| hash.bytes().all(|digit| digit.is_ascii_hexdigit())) {
+            labels.extend(list.get(start..end));
+            start = list.len() - rest.len();
+        }
+    }
+    labels
+}

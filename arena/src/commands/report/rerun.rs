@@ -1,0 +1,126 @@
+//! The command and the settings that play a stored league again, on another machine.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use arena_games::params::Spec;
+use arena_results::report::{Discretion, Findings, Setting};
+use arena_results::{BotRecord, Origin};
+
+use crate::cli::DEFAULT_LIMITS;
+use crate::game::GameChoice;
+use crate::league::terms;
+use crate::roster::BotFile;
+
+/// The game's settings and then the league's, whether or not they are the defaults.
+pub(super) fn settings(findings: &Findings, game: &GameChoice) -> Vec<Setting> {
+    let league = &findings.league;
+    let mut all = terms::of_play(game, terms::limits(league));
+    all.extend(flags(findings).map(|(flag, value)| (flag.to_owned(), value)));
+    in_order(all, &findings.discretion)
+}
+
+/// Settings that have a value: those named in words, then the game's, then the flags.
+pub(super) fn in_order(all: BTreeMap<String, String>, discretion: &Discretion) -> Vec<Setting> {
+    let mut all: Vec<_> = all.into_iter().filter(|(_, value)| !value.is_empty()).collect();
+    all.sort_by_key(|(name, _)| (!name.contains(' '), name.starts_with("--")));
+    let setting = |(name, value): (String, String)| Setting {
+        name: discretion.text(name.trim_start_matches("the ")),
+        value: discretion.text(&value),
+    };
+    all.into_iter().map(setting).collect()
+}
+
+fn flags(findings: &Findings) -> impl Iterator<Item = (&'static str, String)> {
+    let league = &findings.league;
+    [
+        ("--seed", Some(league.seed.to_string())),
+        ("--cycles", Some(league.cycles.to_string())),
+        ("--score", Some(findings.score().name().to_owned())),
+        ("--max-faults", Some(league.max_faults.to_string())),
+        ("--self-play", league.self_play.then(|| true.to_string())),
+        ("--gauntlet", league.gauntlet.as_ref().map(|label| findings.discretion.text(label))),
+        ("--shard", league.shard.map(|shard| shard.to_string())),
+    ]
+    .into_iter()
+    .filter_map(|(flag, value)| Some((flag, value?)))
+}
+
+/// The arguments, quoted for a shell. Every file is taken to be in the current folder.
+pub(super) fn command(findings: &Findings, game: &GameChoice) -> Vec<String> {
+    let Findings { league, discretion, .. } = findings;
+    let usual = terms::of_play(game, DEFAULT_LIMITS);
+    let mut limits = terms::of_play(game, terms::limits(league));
+    limits.retain(|name, value| usual.get(name) != Some(value));
+    let flags = flags(findings).map(|(flag, value)| (flag.to_owned(), value)).chain(limits);
+    let flags = flags.map(|(flag, value)| match value.as_str() {
+        "true" if flag != "--gauntlet" => flag,
+        _ if value.starts_with('-') => format!("{flag}={}", quoted(&value)),
+        _ => format!("{flag} {}", quoted(&value)),
+    });
+    let start = ["arena league".to_owned(), quoted(&discretion.text(&league.title))];
+    start.into_iter().chain(entries(&findings.bots, discretion)).chain(flags).collect()
+}
+
+/// An argument for each bot, or for each set of copies of one.
+fn entries(bots: &[BotRecord], discretion: &Discretion) -> Vec<String> {
+    let mut left: BTreeMap<&str, &BotRecord> = bots.iter().map(|bot| (&*bot.label, bot)).collect();
+    let mut entries = Vec::new();
+    while let Some((label, bot)) = left.pop_first() {
+        let mut copies = 1;
+        while !matches!(bot.origin, Origin::Command { .. })
+            && let next = format!("{label}#{}", copies + 1)
+            && left.get(&*next).is_some_and(|copy| copy.identity == bot.identity)
+        {
+            left.remove(&*next);
+            copies += 1;
+        }
+        entries.push(entry(bot, copies, discretion));
+    }
+    entries
+}
+
+fn entry(bot: &BotRecord, copies: usize, discretion: &Discretion) -> String {
+    let label = discretion.text(&bot.label);
+    match &bot.origin {
+        Origin::Shipped => quoted(&spec(bot, &bot.name, copies, discretion).to_string()),
+        Origin::File(path) if BotFile::is_one(Path::new(path)) => {
+            let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+            let name = format!("./{}", discretion.value(path));
+            quoted(&Spec { name, ..spec(bot, &stem, copies, discretion) }.to_string())
+        }
+        Origin::File(path) => {
+            let spec = spec(bot, &bot.name, copies, discretion);
+            quoted(&format!("./{}@{spec}", discretion.value(path)))
+        }
+        Origin::Command { line, .. } => {
+            let words = shlex::split(line).unwrap_or_default();
+            let words: Vec<_> = words.iter().map(|word| quoted(&discretion.value(word))).collect();
+            format!("--exec {}", quoted(&format!("{label}={}", words.join(" "))))
+        }
+    }
+}
+
+/// What enters `bot`, which is known as `name`, under its label.
+fn spec(bot: &BotRecord, name: &str, copies: usize, discretion: &Discretion) -> Spec {
+    let label = discretion.text(&bot.label);
+    let params = bot.params.iter().map(|(key, value)| (key.clone(), discretion.value(value)));
+    let mut spec = Spec { name: discretion.text(name), settings: params.collect() };
+    if label.contains(',') {
+        // `name=` cannot give such a label, so it is the text that was typed.
+        spec = Spec::parse(&label).unwrap_or(spec);
+    } else if label != spec.to_string() {
+        spec.settings.push(("name".to_owned(), label));
+    }
+    spec.settings.extend((copies > 1).then(|| ("copies".to_owned(), copies.to_string())));
+    spec
+}
+
+/// Leaves the usual `name:key=value,...` bare, which `shlex` would quote.
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,=@+".contains(c);
+    if word.starts_with(|c: char| is_plain(c) && c != '=') && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).expect("printable text has no zero byte").into_owned()
+}

@@ -1,0 +1,216 @@
+//! What `arena report` writes. `report_in_browser.rs` has what needs a browser.
+
+mod support;
+
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use support::{Folder, line};
+
+/// Reports on a league that is played first.
+fn report(folder: &Folder, league: &str) -> String {
+    folder.ok(&format!("league {league} --seed 1 --out league.db"));
+    page(folder, "league.db")
+}
+
+fn page(folder: &Folder, arguments: &str) -> String {
+    let ran = folder.ok(&format!("report {arguments} --out page.html"));
+    assert_eq!(ran.stderr, "Wrote page.html\n");
+    String::from_utf8(folder.read("page.html")).unwrap()
+}
+
+#[track_caller]
+fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start}"));
+    rest.split_once(end).unwrap().0
+}
+
+fn section<'a>(page: &'a str, id: &str) -> &'a str {
+    between(page, &format!("<section id=\"{id}\""), "</section>")
+}
+
+fn data(page: &str, id: &str) -> Value {
+    serde_json::from_str(between(section(page, id), "application/json\">", "</script>")).unwrap()
+}
+
+/// Markup as its reader sees it, with a space for each tag.
+fn words(html: &str) -> String {
+    let pieces = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
+    let text = pieces.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+    let entities =
+        [("&#39;", "'"), ("&#34;", "\""), ("&#60;", "<"), ("&#62;", ">"), ("&#38;", "&")];
+    entities.iter().fold(text, |text, (entity, character)| text.replace(entity, character))
+}
+
+#[track_caller]
+fn assert_says(html: &str, expected: &str) {
+    assert!(words(html).contains(expected), "no `{expected}` in: {}", words(html));
+}
+
+#[test]
+fn the_dilemma_has_its_known_figures() {
+    let page = report(&Folder::new(), "ipd:rounds=10 tft ad ac --cycles 2");
+    assert_says(between(&page, "<header>", "</header>"), "ad finishes first");
+    assert_says(section(&page, "standings"), "1 ad 3.200");
+    assert_says(section(&page, "crosstable"), "1 ad 1.40 5.00 2 tft 0.90 3.00 3 ac 0.00 3.00");
+    let lines = &data(&page, "rounds")[0]["lines"];
+    assert_eq!((&lines[0]["name"], &lines[0]["y"]), (&json!("ad"), &(5..=14).collect()));
+    assert_eq!((&lines[1]["name"], &lines[1]["y"]), (&json!("tft"), &(0..=9).collect()));
+    assert_eq!(data(&page, "viewer")[0]["frames"].as_array().unwrap().len(), 11);
+    assert!(!page.contains("id=\"places\""));
+}
+
+#[test]
+fn each_cycle_has_the_scores_of_a_league_that_long() {
+    let (folder, league) = (Folder::new(), "rps:rounds=9 random:copies=2 biased");
+    folder.ok(&format!("league {league} --cycles 5 --seed 1 --out league.db"));
+    for score in ["payoff", "neau", "elo"] {
+        let chart = data(&page(&folder, &format!("league.db --score {score}")), "cycles");
+        assert_eq!(chart["x"], json!([1, 2, 3, 4, 5]));
+        for cycles in [1, 3, 5] {
+            let shorter =
+                folder.json(&format!("league {league} --cycles {cycles} --seed 1 --score {score}"));
+            for curve in chart["lines"].as_array().unwrap() {
+                let expected =
+                    line(&shorter, curve["name"].as_str().unwrap())["score"].as_f64().unwrap();
+                let shown = curve["y"][cycles - 1].as_f64().unwrap();
+                assert!((shown - expected).abs() <= 1e-5 * expected.abs(), "{shown} {expected}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_tournament_has_its_places_and_keeps_its_chips() {
+    let folder = Folder::new();
+    let page = report(&folder, "holdem:hands=40 call random:copies=3 --cycles 5");
+    let query = "SELECT printf('call %.0f%% %.0f%% %.0f%% %.0f%% %.2f', 100 * avg(place = 1),
+                     100 * avg(place = 2), 100 * avg(place = 3), 100 * avg(place = 4), avg(place))
+                 FROM results WHERE bot = 'call'";
+    let database = Connection::open(folder.path("league.db")).unwrap();
+    let expected: String = database.query_row(query, [], |row| row.get(0)).unwrap();
+    assert_says(section(&page, "places"), &expected);
+    let courses = data(&page, "rounds");
+    for point in 0..courses[0]["x"].as_array().unwrap().len() {
+        let seats = courses[0]["lines"].as_array().unwrap().iter();
+        assert_eq!(seats.map(|seat| seat["y"][point].as_i64().unwrap()).sum::<i64>(), 0);
+    }
+}
+
+#[test]
+fn the_printed_command_plays_the_same_league_elsewhere() {
+    let [here, elsewhere] = [(); 2].map(|()| {
+        let folder = Folder::with_rogue();
+        folder.write("move.txt", "1");
+        folder.write("kind.toml", "bot = 'gtft'");
+        folder
+    });
+    let bots = "TFT random:copies=3 \"pavlov:name=it's <me>\" kind.toml rogue.so:script=move.txt \
+                memory-one:cc=1,cd=0.5,dc=0,dd=0.25,copies=2";
+    let flags = "--cycles 2 --self-play --move-time 3s --max-faults 2 --score neau";
+    let original = report(&here, &format!("ipd:rounds=7,noise=0.1 {bots} {flags}"));
+    let command = words(between(&original, "class=\"command\">", "</pre>"));
+    elsewhere.ok(&format!("{} --out again.db", command.strip_prefix("arena ").unwrap()));
+    assert_eq!(elsewhere.json("show again.db"), here.json("show league.db"));
+    assert!(page(&elsewhere, "again.db") == original);
+
+    let database = Connection::open(here.path("league.db")).unwrap();
+    let query = "SELECT identity FROM entrants WHERE bot = 'kind'";
+    let hash: String = database.query_row(query, [], |row| row.get(0)).unwrap();
+    assert_says(section(&original, "rerun"), &hash);
+}
+
+#[test]
+fn it_needs_no_bot_and_names_no_folder() {
+    let folder = Folder::with_rogue();
+    folder.write("secret/move.txt", "1");
+    let [library, script] =
+        ["rogue.so", "secret/move.txt"].map(|name| folder.path(name).display().to_string());
+    let bots = format!("tft '{library}:script={script}' rogue.so:does=panic,when=drop,name=flaky");
+    folder.ok(&format!("league ipd:rounds=3 {bots} --cycles 1 --out league.db"));
+    let database = Connection::open(folder.path("league.db")).unwrap();
+    database
+        .execute(
+            "UPDATE seats SET fault_detail = 'lost ' || ? WHERE fault_kind NOT NULL",
+            [&script],
+        )
+        .unwrap();
+    std::fs::remove_file(library).unwrap();
+    let page = page(&folder, "league.db");
+    assert!(!page.contains("onça") && !page.contains("secret"));
+    assert_says(section(&page, "standings"), "rogue:script=move.txt");
+    assert_says(section(&page, "faults"), "flaky panic × 4");
+    assert_says(section(&page, "rerun"), "other luck");
+    assert!(data(&page, "viewer").to_string().contains("flaky forfeits (panic: lost move.txt)"));
+}
+
+#[test]
+fn long_matches_make_no_long_page() {
+    let page = report(&Folder::new(), "ipd:rounds=100000 tft ad --cycles 1");
+    assert!(page.len() < 600_000, "{}", page.len());
+    assert_eq!(data(&page, "viewer")[0]["is_cut"], true);
+    let course = &data(&page, "rounds")[0];
+    assert_eq!(course["lines"][0]["y"].as_array().unwrap().last().unwrap(), 100_004);
+}
+
+#[test]
+fn unfinished_and_damaged_leagues_say_so() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=3 tft ad ac --cycles 4 --out league.db");
+    let database = Connection::open(folder.path("league.db")).unwrap();
+    database.execute("DELETE FROM seats WHERE cycle = 3 AND number = 2", []).unwrap();
+    let unfinished = page(&folder, "league.db");
+    assert_says(&unfinished, "unfinished. The figures rest on 12 of its 24 matches");
+    assert_eq!(data(&unfinished, "cycles")["x"], json!([1, 2]));
+
+    database.execute("UPDATE seats SET digest = 1", []).unwrap();
+    assert!(folder.ok("report league.db").stderr.contains("does not play back as it was stored"));
+    assert!(!String::from_utf8(folder.read("league.html")).unwrap().contains("id=\"viewer\""));
+
+    database.execute("DELETE FROM seats", []).unwrap();
+    assert_says(&page(&folder, "league.db"), "No results yet");
+}
+
+#[test]
+fn an_evolution_has_its_strength_by_cycle() {
+    let folder = Folder::new();
+    let opponent = "memory-one:cc=1,cd=0,dc=0,dd=1";
+    let printed = folder.json(&format!(
+        "evolve ipd:rounds=10 memory-one {opponent} 'ad:name=x (y)' --cycles 3 --seed 1 --out bred.toml"
+    ));
+    let page = page(&folder, "bred.toml --title 'Mine & yours'");
+    assert_says(between(&page, "<h1>", "</h1>"), "Mine & yours");
+    let chart = data(&page, "strength");
+    assert_eq!(chart["x"], json!([0, 1, 2, 3]));
+    for (index, strength) in printed["strengths"].as_array().unwrap().iter().enumerate() {
+        let curve = &chart["lines"][index % 3];
+        assert_eq!(curve["name"], format!("against {}", strength["against"].as_str().unwrap()));
+        let shown = curve["y"][index / 3].as_f64().unwrap();
+        assert!((shown - strength["payoff"].as_f64().unwrap()).abs() < 1e-5);
+    }
+    folder.refuses("report bred.toml --score neau", "--score is for leagues");
+}
+
+#[test]
+fn only_a_report_is_replaced() {
+    let folder = Folder::new();
+    folder.refuses("report", "there is no league in leagues/");
+    folder.refuses("report absent.db", "absent.db: No such file");
+    folder.ok("league ipd:rounds=3 tft ad --cycles 1 --out leagues/cup.db");
+    folder.ok("report");
+    let first = String::from_utf8(folder.read("leagues/cup.html")).unwrap();
+    folder.write("leagues/cup.html", first.replace('\n', "\r\n"));
+    folder.ok("report");
+    assert!(folder.read("leagues/cup.html") == first.as_bytes());
+    folder.ok("report --out new/folder/index.html");
+
+    folder.write("index.html", "<!DOCTYPE html>\n<p>Mine");
+    folder.write("bot.toml", "bot = 'tft'");
+    for file in ["index.html", "leagues/cup.db"] {
+        let before = folder.read(file);
+        folder.refuses(&format!("report --out {file}"), "it exists and is not a report");
+        assert_eq!(folder.read(file), before);
+    }
+    folder.refuses("report --out leagues", "this is not a file");
+    folder.refuses("report leagues/cup.html", "this is not a league database");
+    folder.refuses("report bot.toml", "it holds no evolution");
+}

@@ -1,0 +1,89 @@
+//! The heat map of every bot against every other.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::Findings;
+use super::figures::{Brief, Precision};
+
+/// With more bots the cells are too small for figures, and `heat.js` paints them instead.
+const MOST_TABULATED: usize = 40;
+const MOST_PAINTED: usize = 300;
+/// With more bots the table has upright headings, and past the second figure a digit less.
+const MOST_ROOMY: usize = 12;
+const MOST_DENSE: usize = 24;
+
+#[derive(Serialize)]
+pub(super) struct Crosstable<'a> {
+    pub(super) names: &'a [String],
+    /// By bot, then by opponent.
+    scores: Vec<Vec<Option<Brief>>>,
+    /// The scores with the deepest colours. The extreme 2% at each end do not stretch the scale.
+    low: f64,
+    high: f64,
+    decimals: usize,
+    /// Whether the lowest-ranked bots were left out.
+    pub(super) is_cut: bool,
+}
+
+/// A score, and its place on the colour scale from -1 to 1.
+pub(super) struct Cell {
+    pub(super) score: String,
+    pub(super) heat: f64,
+}
+
+impl<'a> Crosstable<'a> {
+    /// `None` without two-player matches.
+    pub(super) fn of(findings: &'a Findings) -> Option<Self> {
+        let summary = &findings.summary;
+        let active = summary.standings.iter().filter(|line| !line.disqualified);
+        let rows: HashMap<&str, usize> =
+            active.clone().map(|line| line.bot.as_str()).zip(0..MOST_PAINTED).collect();
+        let mut scores = vec![vec![None; rows.len()]; rows.len()];
+        for pair in &summary.pairs {
+            if let Some((&bot, &opponent)) = rows.get(&*pair.bot).zip(rows.get(&*pair.opponent)) {
+                scores[bot][opponent] = pair.score.map(Brief);
+            }
+        }
+        let mut sorted: Vec<_> = scores.iter().flatten().flatten().map(|score| score.0).collect();
+        sorted.sort_by(f64::total_cmp);
+        let extreme = sorted.len() / 50;
+        let (mut low, mut high) = (*sorted.get(extreme)?, sorted[sorted.len() - 1 - extreme]);
+        if low == high {
+            (low, high) = (sorted[0], sorted[sorted.len() - 1]);
+        }
+        let is_tight = (MOST_DENSE + 1..=MOST_TABULATED).contains(&rows.len());
+        Some(Self {
+            names: &findings.names[..rows.len()],
+            scores,
+            low,
+            high,
+            decimals: Precision::of([low, high].into_iter(), if is_tight { 2 } else { 3 }).0,
+            is_cut: active.count() > rows.len(),
+        })
+    }
+
+    pub(super) fn is_painted(&self) -> bool {
+        self.names.len() > MOST_TABULATED
+    }
+
+    pub(super) fn is_dense(&self) -> bool {
+        self.names.len() > MOST_ROOMY
+    }
+
+    pub(super) fn row(&self, bot: &usize) -> Vec<Option<Cell>> {
+        let reach = ((self.high - self.low) / 2.0).max(f64::MIN_POSITIVE);
+        let cell = |Brief(score)| Cell {
+            score: Precision(self.decimals).write(score),
+            heat: ((score - self.low.midpoint(self.high)) / reach).clamp(-1.0, 1.0),
+        };
+        self.scores[*bot].iter().map(|score| score.map(cell)).collect()
+    }
+
+    /// The ends and the middle of the colour scale.
+    pub(super) fn key(&self) -> [String; 3] {
+        let marks = [self.low, self.low.midpoint(self.high), self.high];
+        marks.map(|mark| Precision(self.decimals).write(mark))
+    }
+}

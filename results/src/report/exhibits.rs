@@ -1,0 +1,66 @@
+//! The parts of a league's page that only the host can make, since they need the game.
+
+use serde::Serialize;
+
+use crate::MatchRecord;
+
+/// What the host adds to the [`Findings`](super::Findings). None of it may hold a folder.
+#[derive(Default)]
+pub struct Exhibits<'a> {
+    /// The page's heading, if it is not to be the game's name.
+    pub title: Option<String>,
+    /// What the game is, in a line.
+    pub about: &'static str,
+    /// For some of the [pairings](super::Findings::pairings).
+    pub courses: Vec<Course<'a>>,
+    /// Whether payoffs are means over the rounds of a match, rather than totals.
+    pub pays_by_round: bool,
+    /// For some of the [highlights](super::Findings::highlights).
+    pub replays: Vec<Replay<'a>>,
+    /// The words of the command that plays the league again, quoted for a shell. Each item stays
+    /// on one line.
+    pub command: Vec<String>,
+    /// All that decides how a match goes.
+    pub settings: Vec<Setting>,
+}
+
+/// One setting of a game, league or evolution.
+pub struct Setting {
+    /// As it is typed.
+    pub name: String,
+    /// As it is typed, or else described.
+    pub value: String,
+}
+
+/// How the payoffs of a match came about.
+pub struct Course<'a> {
+    /// The match.
+    pub played: &'a MatchRecord,
+    /// Some of its rounds, in order, each with every seat's total after it.
+    pub totals: Vec<(u32, Vec<f64>)>,
+}
+
+/// A match to step through.
+pub struct Replay<'a> {
+    /// The match.
+    pub played: &'a MatchRecord,
+    /// Why it was picked.
+    pub reason: &'static str,
+    /// From its start.
+    pub frames: Vec<Frame>,
+    /// Whether the frames stop before the match does.
+    pub is_cut: bool,
+}
+
+/// One moment of a match, in the game's own words.
+#[derive(Serialize)]
+pub struct Frame {
+    /// The commentary since the last frame.
+    pub said: String,
+    /// The board, if the commentary has drawn it anew.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
+    /// The seat that is to act, and what it sees.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<(usize, String)>,
+}

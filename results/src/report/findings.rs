@@ -1,0 +1,78 @@
+//! All that a report takes from a league's file.
+
+use std::collections::{HashMap, HashSet};
+
+use arena_scoring::Score;
+
+use super::Discretion;
+use super::survey::Survey;
+use crate::{BotId, BotRecord, Error, League, Problem, Store, Summary};
+
+/// A league, read for its report.
+pub struct Findings {
+    /// Its settings.
+    pub league: League,
+    /// The entrants, in the order of the standings.
+    pub bots: Vec<BotRecord>,
+    /// Knows the entrants' folders.
+    pub discretion: Discretion,
+    /// The labels of `bots` without folders, and still distinct.
+    pub(super) names: Vec<String>,
+    pub(super) rows: HashMap<BotId, usize>,
+    pub(super) summary: Summary,
+    pub(super) survey: Survey,
+}
+
+impl Findings {
+    /// Reads the league in `store`, ranked by `score` or else by its own.
+    pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
+        let summary = Summary::read(store, score)?;
+        let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
+        let mut roster: HashMap<_, _> = store
+            .roster()?
+            .into_iter()
+            .map(|(id, bot, _)| (bot.label.clone(), (id, bot)))
+            .collect();
+        // A bot can only be missing if a run has changed the roster since the summary was read.
+        let ranked = summary.standings.iter().map(|line| roster.remove(&line.bot));
+        let (ids, bots): (Vec<_>, Vec<_>) =
+            ranked.collect::<Option<_>>().ok_or_else(|| store.error(Problem::InUse))?;
+        let rows = ids.into_iter().zip(0..).collect();
+        let discretion = Discretion::about(bots.iter());
+        let mut survey = Survey::take(store, &league, &summary, &rows)?;
+        let seats = survey.recorded.iter_mut().flat_map(|played| &mut played.seats);
+        for fault in seats.filter_map(|seat| seat.fault.as_mut()) {
+            fault.detail = discretion.text(&fault.detail);
+        }
+        let names = distinct(bots.iter().map(|bot| discretion.text(&bot.label)));
+        Ok(Self { league, bots, discretion, names, rows, summary, survey })
+    }
+
+    /// How the bots are ranked.
+    pub fn score(&self) -> Score {
+        self.summary.score
+    }
+
+    /// The label of a bot of a match that these findings gave, from which its seeds follow.
+    pub fn label(&self, bot: BotId) -> &str {
+        &self.bots[self.rows[&bot]].label
+    }
+
+    /// What the page calls that bot.
+    pub fn name(&self, bot: BotId) -> &str {
+        &self.names[self.rows[&bot]]
+    }
+}
+
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let unique = |name: String| {
+        let (mut unique, mut number) = (name.clone(), 1);
+        while !taken.insert(unique.clone()) {
+            number += 1;
+            unique = format!("{name} ({number})");
+        }
+        unique
+    };
+    names.map(unique).collect()
+}

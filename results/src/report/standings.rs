@@ -1,0 +1,139 @@
+//! The standings with their error bars, and the finishing places.
+
+use arena_scoring::{Bound, Score};
+
+use super::Findings;
+use super::figures::{Axis, Precision, grouped};
+use crate::Line;
+
+/// More would crowd out the error bars.
+const MOST_SIDES_SHOWN: usize = 3;
+
+pub(super) struct Standings<'a> {
+    pub(super) axis: Axis,
+    /// Of the columns that a narrow screen does without.
+    pub(super) headings: Vec<String>,
+    pub(super) rows: Vec<Row<'a>>,
+}
+
+pub(super) struct Row<'a> {
+    pub(super) line: &'a Line,
+    pub(super) name: &'a str,
+    pub(super) score: String,
+    pub(super) margin: String,
+    /// Whether more cycles could put it behind the next bot.
+    pub(super) is_open: bool,
+    /// Places on the axis.
+    pub(super) dot: Option<String>,
+    pub(super) bar: Option<(String, String)>,
+    pub(super) details: Vec<String>,
+}
+
+impl<'a> Standings<'a> {
+    pub(super) fn of(findings: &'a Findings) -> Self {
+        let lines = &findings.summary.standings;
+        // Beside a rating, the other figures are shares of the points.
+        let [precision, of_details] = match findings.summary.score {
+            Score::Elo => [Precision(0), Precision(3)],
+            _ => [Precision::of(lines.iter().filter_map(|line| line.score), 4); 2],
+        };
+        let ends = lines.iter().flat_map(|line| [line.low, line.score, line.high]);
+        let axis = Axis::around(ends.flatten());
+        let (headings, columns): (_, Vec<_>) = details(findings, of_details).into_iter().unzip();
+        let row = |(index, line): (usize, &'a Line)| {
+            let interval = line.low.zip(line.high).filter(|_| !line.exact);
+            let margin = match (line.score, interval) {
+                (Some(score), Some((low, high))) => {
+                    format!("± {}", precision.write((high - score).max(score - low)))
+                }
+                _ if line.exact => "exact".to_owned(),
+                _ => String::new(),
+            };
+            let sign = match line.bound {
+                Some(Bound::Floor) => "≥ ",
+                Some(Bound::Ceiling) => "≤ ",
+                None => "",
+            };
+            Row {
+                line,
+                name: &findings.names[index],
+                score: format!("{sign}{}", precision.write(line.score)),
+                margin,
+                is_open: line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0),
+                dot: line.score.map(|score| axis.place(score)),
+                bar: interval.map(|(low, high)| (axis.place(low), axis.place(high))),
+                details: columns.iter().map(|column| column[index].clone()).collect(),
+            }
+        };
+        Self { rows: lines.iter().enumerate().map(row).collect(), axis, headings }
+    }
+
+    pub(super) fn has_intervals(&self) -> bool {
+        self.rows.iter().any(|row| row.line.low.is_some())
+    }
+
+    pub(super) fn has_open_leads(&self) -> bool {
+        self.rows.iter().any(|row| row.is_open)
+    }
+}
+
+/// The further columns that say something, each with its heading.
+fn details(findings: &Findings, precision: Precision) -> Vec<(String, Vec<String>)> {
+    let (lines, sides) = (&findings.summary.standings, &findings.league.sides);
+    let mut columns = Vec::new();
+    let mut add = |heading: &str, cell: &dyn Fn(&Line) -> String| {
+        columns.push((heading.to_owned(), lines.iter().map(cell).collect()));
+    };
+    if lines.iter().any(|line| line.group.is_some()) {
+        add("Group", &|line| line.group.map(|group| group.to_string()).unwrap_or_default());
+    }
+    for (index, side) in sides.iter().enumerate().filter(|_| sides.len() <= MOST_SIDES_SHOWN) {
+        let score = |line: &Line| line.sides.get(index)?.score;
+        add(&format!("As {side}"), &|line| precision.write(score(line)));
+    }
+    if lines.iter().any(|line| line.exploitability.is_some()) {
+        add("Exploitable", &|line| precision.write(line.exploitability));
+    }
+    add("Matches", &|line| grouped(line.matches));
+    add("Wins", &|line| grouped(line.wins));
+    if lines.iter().any(|line| line.repairs > 0) {
+        add("Repairs", &|line| grouped(line.repairs));
+    }
+    if lines.iter().any(|line| line.faults > 0) {
+        add("Faults", &|line| grouped(line.faults));
+    }
+    columns
+}
+
+/// How often one bot took each place.
+pub(super) struct Places<'a> {
+    pub(super) name: &'a str,
+    pub(super) mean: f64,
+    /// For each place, its percentage and its depth of colour from 0 to 1.
+    pub(super) shares: Vec<(f64, f64)>,
+}
+
+impl<'a> Places<'a> {
+    /// Empty unless the matches are tournaments or have more than two seats.
+    pub(super) fn of(findings: &'a Findings) -> Vec<Self> {
+        let Findings { survey, league, names, .. } = findings;
+        if survey.seats <= 2 && league.buy_in.is_none() {
+            return Vec::new();
+        }
+        let shares = |counts: &Vec<u64>| {
+            let total = counts.iter().sum::<u64>();
+            let share = |place| counts.get(place).map_or(0.0, |&n| n as f64 / total as f64);
+            (total > 0).then(|| (0..survey.seats).map(share).collect::<Vec<_>>())
+        };
+        let bots: Vec<_> = (names.iter().zip(&survey.places))
+            .filter_map(|(name, counts)| Some((name, shares(counts)?)))
+            .collect();
+        let largest = bots.iter().flat_map(|(_, shares)| shares).copied().fold(0.0, f64::max);
+        let places = |(name, shares): (&'a String, Vec<f64>)| Self {
+            name,
+            mean: (1..).zip(&shares).map(|(place, share)| f64::from(place) * share).sum(),
+            shares: shares.iter().map(|share| (100.0 * share, share / largest)).collect(),
+        };
+        bots.into_iter().map(places).collect()
+    }
+}
