@@ -21,11 +21,6 @@ impl Interval {
     pub(crate) fn around(middle: f64, margin: f64) -> Self {
         Self { low: middle - margin, high: middle + margin }
     }
-
-    /// Whether zero is ruled out.
-    pub fn excludes_zero(self) -> bool {
-        self.low > 0.0 || self.high < 0.0
-    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -4,6 +4,7 @@
 //! The order of the matches within a cycle never changes a digit of the result.
 //! `docs/statistics.md` has the methods.
 
+mod analysis;
 mod elo;
 mod estimate;
 mod folds;
@@ -12,12 +13,15 @@ mod mean;
 mod meetings;
 mod ranking;
 mod score;
+mod sequential;
 mod side;
 mod tally;
 
+pub use analysis::{Cycle, Moran, Nash, Obstacle, Population, Replicator};
 pub use estimate::Interval;
 pub use meetings::{Meetings, Pair};
 pub use ranking::{Bound, Lead, Ranking, Standing};
 pub use score::{Score, neau_points};
+pub use sequential::{Conclusion, Evidence, Method, Sample};
 pub use side::SideResult;
 pub use tally::{SeatResult, Tally};

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::folds::Folds;
+use crate::folds::{Folds, MOST_FOLDS};
 use crate::mean::Mean;
 use crate::side::SideTotals;
 use crate::tally::mean_of_seats;
@@ -28,7 +28,9 @@ pub struct Pair {
 pub struct Meetings {
     pub(crate) bots: usize,
     pub(crate) side_count: usize,
-    /// How many folds the cycles fill.
+    /// The cycles that have ended.
+    pub(crate) samples: usize,
+    /// How many folds they fill.
     pub(crate) folds: usize,
     /// Whether the matches have two seats.
     pub(crate) are_duels: bool,
@@ -47,18 +49,51 @@ pub(crate) struct Meeting {
     scores: [Mean; 2],
     /// By bot, then seat.
     sides: Box<[SideTotals]>,
+    /// The sums of the digests of the first cycle, and of all.
+    first_play: u64,
+    all_play: u64,
+}
+
+impl Meeting {
+    /// Whether each of the `samples` cycles was played like the first.
+    pub(crate) fn repeats(&self, samples: usize) -> bool {
+        self.first_play.wrapping_mul(samples as u64) == self.all_play
+    }
 }
 
 impl Meetings {
     pub(crate) fn new(bots: usize) -> Self {
         let positions = vec![None; cell(bots, 0)];
-        Self { bots, side_count: 0, folds: 0, are_duels: false, positions, all: Vec::new() }
+        Self {
+            bots,
+            side_count: 0,
+            samples: 0,
+            folds: 0,
+            are_duels: false,
+            positions,
+            all: Vec::new(),
+        }
     }
 
-    pub(crate) fn add_duel(&mut self, fold: usize, table: &[SeatResult], worths: [Option<f64>; 2]) {
+    /// The fold of the cycle that is being added.
+    pub(crate) fn fold(&self) -> usize {
+        self.samples % MOST_FOLDS
+    }
+
+    pub(crate) fn end_cycle(&mut self) {
+        self.samples += 1;
+        self.folds = self.samples.min(MOST_FOLDS);
+    }
+
+    pub(crate) fn add_duel(&mut self, digest: u64, table: &[SeatResult], worths: [Option<f64>; 2]) {
         self.are_duels = true;
+        let (fold, is_first_cycle) = (self.fold(), self.samples == 0);
         let (first, second, side_count) = (table[0].bot, table[1].bot, self.side_count);
         let meeting = self.entry(first, second);
+        meeting.all_play = meeting.all_play.wrapping_add(digest);
+        if is_first_cycle {
+            meeting.first_play = meeting.all_play;
+        }
         for (index, seat) in table.iter().enumerate() {
             let Some(worth) = worths[index] else { continue };
             let end = usize::from(seat.bot != meeting.bots[0]);
@@ -77,7 +112,8 @@ impl Meetings {
     }
 
     /// Counts a larger table as a win, draw or loss between every two of its seats.
-    pub(crate) fn add_table(&mut self, fold: usize, table: &[SeatResult]) {
+    pub(crate) fn add_table(&mut self, table: &[SeatResult]) {
+        let fold = self.fold();
         for seat in table {
             for other in table.iter().filter(|other| seat.bot < other.bot) {
                 self.entry(seat.bot, other.bot).edge.at(fold).add(seat.edge_over(other));
@@ -97,8 +133,7 @@ impl Meetings {
     }
 
     /// Puts the meetings in an order that does not depend on that of the matches.
-    pub(crate) fn close(&mut self, folds: usize) {
-        self.folds = folds;
+    pub(crate) fn close(&mut self) {
         self.all.sort_unstable_by_key(|meeting| meeting.bots);
         for (position, Meeting { bots: [one, other], .. }) in (1..).zip(&self.all) {
             self.positions[cell(*one, *other)] = NonZeroU32::new(position);

@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use crate::SeatResult;
 
+/// The buy-in of a game that has none.
+const DEFAULT_BUY_IN: f64 = 1000.0;
+
 /// How bots are ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,8 +38,8 @@ impl Score {
         Self::ALL.into_iter().find(|score| score.name().eq_ignore_ascii_case(name))
     }
 
-    /// `None` if the match does not count for `seat`.
-    pub(crate) fn of(self, seat: &SeatResult, table: &[SeatResult], buy_in: f64) -> Option<f64> {
+    /// What a match is worth to `seat`, one of `table`. `None` if it does not count for that seat.
+    pub fn of(self, seat: &SeatResult, table: &[SeatResult], buy_in: Option<f64>) -> Option<f64> {
         Some(match self {
             Self::Payoff => seat.payoff?,
             // A joint fit cannot count a forfeit as one bot's loss and not as the other's win.
@@ -46,6 +49,7 @@ impl Score {
             }
             Self::Neau => {
                 seat.payoff?;
+                let buy_in = buy_in.unwrap_or(DEFAULT_BUY_IN);
                 let (tied, spent) = (seat.tied(table), buy_in * f64::from(seat.buy_ins));
                 let shared = (0..tied).map(|offset| usize::from(seat.place) + offset);
                 let points = shared.map(|place| neau_points(table.len(), buy_in, spent, place));

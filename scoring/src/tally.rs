@@ -2,13 +2,9 @@
 
 use crate::elo::Ratings;
 use crate::estimate::Estimate;
-use crate::folds::MOST_FOLDS;
 use crate::ranking::{self, Means, Scale};
 use crate::side::SideTotals;
 use crate::{Interval, Meetings, Ranking, Score, Standing};
-
-/// The buy-in of a game that has none.
-const DEFAULT_BUY_IN: f64 = 1000.0;
 
 /// How a match ended for one seat.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +26,7 @@ impl SeatResult {
     }
 
     /// ½ for finishing ahead of `other`, 0 for level and -½ for behind.
-    pub(crate) fn edge_over(&self, other: &Self) -> f64 {
+    pub fn edge_over(&self, other: &Self) -> f64 {
         f64::from(other.place.cmp(&self.place) as i8) / 2.0
     }
 
@@ -43,10 +39,8 @@ impl SeatResult {
 #[derive(Clone, Debug)]
 pub struct Tally {
     score: Score,
-    buy_in: f64,
+    buy_in: Option<f64>,
     cycle: Option<u32>,
-    /// The cycles that have ended.
-    samples: usize,
     estimates: Vec<Estimate>,
     wins: Vec<u64>,
     /// By bot and seat.
@@ -61,9 +55,8 @@ impl Tally {
     pub fn new(bots: usize, score: Score, buy_in: Option<f64>) -> Self {
         Self {
             score,
-            buy_in: buy_in.unwrap_or(DEFAULT_BUY_IN),
+            buy_in,
             cycle: None,
-            samples: 0,
             estimates: vec![Estimate::default(); bots],
             wins: vec![0; bots],
             sides: vec![Vec::new(); bots],
@@ -86,7 +79,7 @@ impl Tally {
             self.end_cycle();
             self.cycle = Some(cycle);
         }
-        let (score, buy_in, fold) = (self.score, self.buy_in, self.samples % MOST_FOLDS);
+        let (score, buy_in) = (self.score, self.buy_in);
         let worth = |seat| score.of(seat, table, buy_in);
         let is_self_play = matches!(table, [first, second] if first.bot == second.bot);
         for (index, seat) in table.iter().enumerate() {
@@ -107,29 +100,29 @@ impl Tally {
         match table {
             [first, second] => {
                 let worths = [worth(first), worth(second)];
-                self.meetings.add_duel(fold, table, worths);
+                self.meetings.add_duel(digest, table, worths);
                 if is_self_play && let Some(both) = mean_of_seats(worths) {
                     self.estimates[first.bot].add(both, digest);
                 }
             }
-            _ if score == Score::Elo => self.meetings.add_table(fold, table),
+            _ if score == Score::Elo => self.meetings.add_table(table),
             _ => {}
         }
     }
 
     fn end_cycle(&mut self) {
         if self.cycle.take().is_some() {
-            let fold = self.samples % MOST_FOLDS;
+            let fold = self.meetings.fold();
             self.estimates.iter_mut().for_each(|estimate| estimate.end_cycle(fold));
-            self.samples += 1;
+            self.meetings.end_cycle();
         }
     }
 
     /// Ranks the bots.
     pub fn finish(mut self) -> Ranking {
         self.end_cycle();
-        let folds = self.samples.min(MOST_FOLDS);
-        self.meetings.close(folds);
+        self.meetings.close();
+        let folds = self.meetings.folds;
         let scale: &dyn Scale = match self.score {
             Score::Elo => &Ratings::fit(&self.meetings, &self.estimates),
             _ => &Means { estimates: &self.estimates, range: self.range, folds },
