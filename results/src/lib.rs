@@ -8,10 +8,12 @@ pub mod render;
 pub mod report;
 mod store;
 mod summary;
+mod worst;
 
 pub use records::{
     BotId, BotRecord, BotStatus, FaultRecord, League, MatchId, MatchRecord, Origin, SeatRecord,
     Shard, Trace,
 };
 pub use store::{Error, Problem, Store};
-pub use summary::{FaultNote, Line, PairLine, SideLine, Summary};
+pub use summary::{FaultNote, Line, PairLine, SideLine, Summary, analysis};
+pub use worst::{MatchLine, WorstMatches};

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_games::Measure;
+use arena_games::{Measure, text};
+use arena_results::analysis::{Questions, Topic};
 use arena_results::render::{self, Format};
-use arena_results::{Store, Summary};
-use arena_scoring::Score;
-use clap::Args;
+use arena_results::{Store, Summary, WorstMatches};
+use arena_scoring::{Population, Score};
+use clap::{Args, value_parser};
 
 use super::epilogue;
 use crate::cli::{FormatArgs, one_of};
@@ -22,10 +23,20 @@ pub(super) const FOLDER: &str = "leagues";
 Examples:
   arena show
   arena show contest.db --score neau
-  arena show contest.db --crosstable --format csv")]
+  arena show contest.db --crosstable --format csv
+  arena show contest.db --analysis cycles,nash
+  arena show contest.db --matches tft")]
 pub(crate) struct ShowArgs {
     /// A league database [default: the newest in leagues/]
     pub(crate) file: Option<PathBuf>,
+
+    /// List this bot's matches instead, worst first
+    #[arg(long, value_name = "BOT", conflicts_with_all = ["crosstable", "analysis", "population", "selection"])]
+    matches: Option<String>,
+
+    /// The most matches to list [default: 20]
+    #[arg(long, value_name = "N", requires = "matches", value_parser = value_parser!(u32).range(1..=100_000))]
+    limit: Option<u32>,
 
     #[command(flatten)]
     pub(crate) view: ViewArgs,
@@ -42,8 +53,41 @@ pub(crate) struct ViewArgs {
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     pub(crate) crosstable: Option<bool>,
 
+    /// Also look beyond the mean, in any of these ways
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = one_of(&Topic::ALL, Topic::name))]
+    analysis: Vec<Topic>,
+
+    /// Individuals in the moran analysis, which it implies [default: 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1_000_000))]
+    population: Option<u32>,
+
+    /// Strength of selection in the moran analysis, which it implies [default: 0.1]
+    #[arg(long, value_name = "X", value_parser = not_negative)]
+    selection: Option<f64>,
+
     #[command(flatten)]
     pub(crate) output: FormatArgs,
+}
+
+impl ViewArgs {
+    fn questions(&self) -> Questions {
+        let mut topics = self.analysis.clone();
+        topics.extend(
+            (self.population.is_some() || self.selection.is_some()).then_some(Topic::Moran),
+        );
+        let usual = Population::default();
+        let population = Population {
+            size: self.population.unwrap_or(usual.size),
+            selection: self.selection.unwrap_or(usual.selection),
+        };
+        Questions { topics, population }
+    }
+}
+
+pub(super) fn not_negative(typed: &str) -> Result<f64, &'static str> {
+    let number = typed.trim().parse().ok();
+    number.filter(|number| (0.0..=1e12).contains(number)).ok_or("expected a number from 0 to 1e12")
 }
 
 /// What ranks a game's bots unless the user says otherwise.
@@ -57,7 +101,33 @@ pub(crate) fn default_score(measure: Measure) -> Score {
 
 pub(super) fn run(args: &ShowArgs) -> Result<()> {
     let path = args.file.clone().map_or_else(newest, Ok)?;
-    print(&Store::open(&path)?, &args.view)
+    let store = Store::open(&path)?;
+    match &args.matches {
+        Some(label) => print_matches(&store, label, args),
+        None => print(&store, &args.view),
+    }
+}
+
+fn print_matches(store: &Store, label: &str, args: &ShowArgs) -> Result<()> {
+    const USUAL_LIMIT: u32 = 20;
+    let roster = store.roster()?;
+    let labels: Vec<_> = roster.iter().map(|(_, bot, _)| bot.label.as_str()).collect();
+    let position = (labels.iter().position(|own| *own == label))
+        .or_else(|| labels.iter().position(|own| text::normalise(own) == text::normalise(label)))
+        .ok_or_else(|| {
+            Error::input(text::unknown("bot", label, &labels)).at(store.path().display())
+        })?;
+    let limit = args.limit.unwrap_or(USUAL_LIMIT) as usize;
+    let worst = WorstMatches::read(store, roster[position].0, args.view.score, limit)?;
+    output::print(&render::worst_matches(&worst, args.view.output.format))?;
+    if let Some(first) = worst.matches.first() {
+        output::note(format_args!(
+            "To see one: arena replay {} {}",
+            output::quoted(store.path()),
+            first.id
+        ));
+    }
+    Ok(())
 }
 
 pub(super) fn newest() -> Result<PathBuf> {
@@ -68,9 +138,10 @@ pub(super) fn newest() -> Result<PathBuf> {
     dated.max().map(|(_, path)| path).ok_or_else(missing)
 }
 
-/// Prints the standings, then on stderr the faults and how to finish an unfinished league.
+/// Prints the standings, then on stderr the faults and how to finish an unfinished league. An
+/// analysis that the league cannot give is an error, after all else has been printed.
 pub(super) fn print(store: &Store, view: &ViewArgs) -> Result<()> {
-    let summary = Summary::read(store, view.score)?;
+    let summary = Summary::read_with(store, view.score, &view.questions())?;
     let format = view.output.format;
     let standings = || render::standings(&summary, format);
     output::print(&match (format, view.crosstable.unwrap_or(false)) {
@@ -78,5 +149,10 @@ pub(super) fn print(store: &Store, view: &ViewArgs) -> Result<()> {
         (Format::Csv, true) => render::crosstable(&summary, format),
         (_, true) => format!("{}\n{}", standings(), render::crosstable(&summary, format)),
     })?;
-    epilogue::print(store, &summary)
+    epilogue::print(store, &summary)?;
+    let missing = summary.analysis.missing.iter();
+    let reasons: Vec<_> = missing
+        .map(|missing| format!("--analysis {} {}", missing.topic.name(), missing.reason))
+        .collect();
+    if reasons.is_empty() { Ok(()) } else { Err(Error::input(reasons.join(". "))) }
 }

@@ -31,7 +31,7 @@ impl<'a> Ring<'a> {
     }
 
     /// The verdicts of `jobs`, in their order.
-    pub(super) fn play(&self, bots: &[BotSource], jobs: &[Job]) -> Result<Vec<Verdict>> {
+    pub(crate) fn play(&self, bots: &[BotSource], jobs: &[Job]) -> Result<Vec<Verdict>> {
         let share = jobs.len().div_ceil(self.runners.len()).max(1);
         let shares = self.pool.broadcast(|thread| {
             let Some(jobs) = jobs.chunks(share).nth(thread.index()) else { return Ok(Vec::new()) };

@@ -1,13 +1,19 @@
 //! Prints results as a table, JSON, CSV or Markdown. Whatever bots and users wrote stays text.
 
+mod analysis;
 mod caption;
+mod columns;
+mod figures;
 mod grid;
 mod standings;
+mod worst;
 
 pub use caption::{headline, measure};
+pub use figures::{blank_or, decimals, rounded};
 pub use grid::{Column, Grid};
 pub use standings::{crosstable, standings};
 use textwrap::{Options, WordSplitter};
+pub use worst::worst_matches;
 
 /// The width of a terminal that everything must fit.
 pub const WIDTH: usize = 80;

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use arena_scoring::{Bound, Score};
 
 use super::caption::{caption, notes};
-use super::{Column, Format, Grid, WIDTH, json, paragraph};
+use super::columns::Columns;
+use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
 use crate::{Line, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
 const MOST_SIDES_SHOWN: usize = 2;
 
-/// The ranked table. As JSON, the whole summary.
+/// The ranked table, and any analyses. As JSON, the whole summary.
 pub fn standings(summary: &Summary, format: Format) -> String {
     match format {
         Format::Json => json(summary),
@@ -22,48 +23,24 @@ pub fn standings(summary: &Summary, format: Format) -> String {
             };
             let (table, notes) = (rounded_grid(summary).render(format), paragraphs(notes(summary)));
             let gap = if notes.is_empty() { "" } else { "\n" };
-            paragraphs(caption(summary)) + &table + gap + &notes
+            paragraphs(caption(summary))
+                + &table
+                + gap
+                + &notes
+                + &analysis::sections(&summary.analysis, format)
         }
     }
 }
 
-/// Builds a grid of the standings, a column at a time.
-struct Columns<'a> {
-    lines: &'a [Line],
-    grid: Grid,
-}
-
-impl<'a> Columns<'a> {
-    fn of(summary: &'a Summary) -> Self {
-        let rows = vec![Vec::new(); summary.standings.len()];
-        Self { lines: &summary.standings, grid: Grid { columns: Vec::new(), rows } }
-    }
-
-    fn add<T: ToString>(&mut self, column: Column, cell: impl Fn(&Line) -> T) {
-        self.grid.columns.push(column);
-        for (row, line) in self.grid.rows.iter_mut().zip(self.lines) {
-            row.push(cell(line).to_string());
-        }
-    }
-
-    fn figures<T: ToString>(&mut self, heading: &str, cell: impl Fn(&Line) -> T) {
-        self.add(Column::figures(heading), cell);
-    }
-
-    fn any(&self, holds: impl Fn(&Line) -> bool) -> bool {
-        self.lines.iter().any(holds)
-    }
-
-    fn sides(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
-        let sides = self.lines.first().into_iter().flat_map(|line| &line.sides);
-        sides.map(|side| side.side.as_str()).enumerate()
-    }
+fn side_names(summary: &Summary) -> impl Iterator<Item = (usize, &str)> {
+    let sides = summary.standings.first().into_iter().flat_map(|line| &line.sides);
+    sides.map(|side| side.side.as_str()).enumerate()
 }
 
 fn exact_grid(summary: &Summary) -> Grid {
-    let mut columns = Columns::of(summary);
+    let mut columns = Columns::of(&summary.standings);
     columns.figures("rank", |line| line.rank);
-    columns.add(Column::text("bot"), |line| line.bot.clone());
+    columns.text("bot", |line| &line.bot);
     columns.figures("score", |line| blank_or(line.score));
     columns.figures("low", |line| blank_or(line.low));
     columns.figures("high", |line| blank_or(line.high));
@@ -83,9 +60,10 @@ fn exact_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.exploitability.is_some()) {
         columns.figures("exploitability", |line| blank_or(line.exploitability));
     }
-    for (index, side) in columns.sides() {
+    for (index, side) in side_names(summary) {
         columns.figures(&format!("score as {side}"), |line| blank_or(side_score(line, index)));
     }
+    analysis::add_columns(&mut columns, &summary.analysis);
     columns.grid
 }
 
@@ -97,9 +75,9 @@ fn rounded_grid(summary: &Summary) -> Grid {
         (Score::Elo, _) => ("Elo", 0, 3),
         (_, decimals) => ("Score", decimals, decimals),
     };
-    let mut columns = Columns::of(summary);
+    let mut columns = Columns::of(&summary.standings);
     columns.figures("#", |line| if line.disqualified { "-".into() } else { line.rank.to_string() });
-    columns.add(Column::text("Bot"), |line| {
+    columns.text("Bot", |line| {
         format!("{}{}", line.bot, if line.disqualified { " (disqualified)" } else { "" })
     });
     columns.figures(score_heading, |line| {
@@ -128,8 +106,8 @@ fn rounded_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.group.is_some()) {
         columns.figures("Group", |line| blank_or(line.group));
     }
-    let shows_sides = columns.sides().count() <= MOST_SIDES_SHOWN;
-    for (index, side) in columns.sides().filter(|_| shows_sides) {
+    let shows_sides = side_names(summary).count() <= MOST_SIDES_SHOWN;
+    for (index, side) in side_names(summary).filter(|_| shows_sides) {
         let heading: String = format!("As {side}").chars().take(11).collect();
         columns.figures(&heading, |line| rounded(side_score(line, index), decimals));
     }
@@ -192,27 +170,4 @@ pub fn crosstable(summary: &Summary, format: Format) -> String {
     let figure = if summary.score == Score::Elo { "share of the points" } else { "score" };
     paragraph(&format!("Each row's {figure} against the bot with the column's number"), format)
         + &blocks.collect::<Vec<_>>().join("\n")
-}
-
-/// The decimals that show the largest of `values` with `digits` digits.
-fn decimals(values: impl Iterator<Item = f64>, digits: i32) -> usize {
-    let largest = values.map(f64::abs).reduce(f64::max).filter(|&largest| largest > 0.0);
-    // Scores down to 0.01 are laid out like those from 1 to 10.
-    let magnitude = match largest.map_or(0, |largest| largest.log10().floor() as i32) {
-        small @ ..-2 => small + 2,
-        other => other.max(0),
-    };
-    (digits - 1 - magnitude).clamp(0, 9) as usize
-}
-
-fn rounded(value: Option<f64>, decimals: usize) -> String {
-    let Some(value) = value else { return "-".to_owned() };
-    let text = format!("{value:.decimals$}");
-    let is_zero = text.chars().all(|c| matches!(c, '-' | '0' | '.'));
-    if is_zero { text.replace('-', "") } else { text }
-}
-
-/// A CSV cell: unrounded, or empty.
-fn blank_or(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }

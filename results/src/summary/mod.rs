@@ -1,11 +1,14 @@
 //! A stored league, ranked.
 
-use std::collections::HashMap;
+pub mod analysis;
+mod count;
 
-use arena_scoring::{Bound, Lead, Score, SeatResult, SideResult, Tally};
+use analysis::{Analysis, Questions};
+use arena_scoring::{Bound, Lead, Score};
+use count::Count;
 use serde::Serialize;
 
-use crate::{BotId, BotStatus, Error, FaultRecord, League, MatchId, MatchRecord, Problem, Store};
+use crate::{Error, FaultRecord, League, MatchId, Problem, Store};
 
 /// What `league` and `show` print. The JSON has no times or paths, so equal leagues print alike.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,6 +36,9 @@ pub struct Summary {
     pub standings: Vec<Line>,
     /// Both directions of each two-player pairing, and self-play.
     pub pairs: Vec<PairLine>,
+    /// What [`Summary::read_with`] was asked for.
+    #[serde(skip_serializing_if = "Analysis::is_empty")]
+    pub analysis: Analysis,
     /// The game as the user named it.
     #[serde(skip)]
     pub title: String,
@@ -128,6 +134,15 @@ pub struct SideLine {
 impl Summary {
     /// Ranks the league in `store` by `score`, or else by its own.
     pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
+        Self::read_with(store, score, &Questions::default())
+    }
+
+    /// The same, with analyses of the same matches under the same score.
+    pub fn read_with(
+        store: &Store,
+        score: Option<Score>,
+        questions: &Questions,
+    ) -> Result<Self, Error> {
         store.snapshot(|| {
             let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
             let score = score.unwrap_or(league.score);
@@ -140,7 +155,7 @@ impl Summary {
                 return Err(store.error(Problem::Damaged(format!("match {id} makes no sense"))));
             }
             let (matches, decisions) = (count.matches, count.decisions);
-            let (standings, pairs) = count.finish(&league.sides);
+            let (standings, pairs, analysis) = count.finish(&league, questions);
             let League { game, seed, cycles, title, unit, .. } = league;
             Ok(Self {
                 game,
@@ -154,120 +169,10 @@ impl Summary {
                 decisions,
                 standings,
                 pairs,
+                analysis,
                 title,
                 unit,
             })
         })
-    }
-}
-
-/// The totals of one pass over the matches.
-struct Count {
-    tally: Tally,
-    /// The active bots first, so that their positions are their indices in the tally.
-    lines: Vec<Line>,
-    active: usize,
-    positions: HashMap<BotId, usize>,
-    table: Vec<SeatResult>,
-    matches: u64,
-    decisions: u64,
-    senseless: Option<MatchId>,
-}
-
-impl Count {
-    fn new(store: &Store, league: &League, score: Score) -> Result<Self, Error> {
-        let mut roster = store.roster()?;
-        roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
-        let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
-        let positions = roster.iter().map(|(id, ..)| *id).zip(0..).collect();
-        let probed = store.exploitabilities()?;
-        let lines = roster.into_iter().map(|(id, bot, status)| match status {
-            BotStatus::Active => {
-                Line { bot: bot.label, exploitability: probed.get(&id).copied(), ..Line::default() }
-            }
-            _ => Line {
-                rank: active + 1,
-                bot: bot.label,
-                faults: u64::from(league.max_faults) + 1,
-                disqualified: true,
-                ..Line::default()
-            },
-        });
-        Ok(Self {
-            tally: Tally::new(active, score, league.buy_in).with_sides(league.sides.len()),
-            lines: lines.collect(),
-            active,
-            positions,
-            table: Vec::new(),
-            matches: 0,
-            decisions: 0,
-            senseless: None,
-        })
-    }
-
-    /// Parts of cycles are no samples, so they are all counted as one and give no interval.
-    fn add(&mut self, played: &MatchRecord, is_in_whole_cycle: bool) {
-        self.table.clear();
-        for seat in &played.seats {
-            let Some(&bot) = self.positions.get(&seat.bot) else { continue };
-            let line = &mut self.lines[bot];
-            if let Some(fault) = seat.fault.as_ref().filter(|_| played.counted || line.disqualified)
-            {
-                let note = || FaultNote { id: played.id, fault: fault.clone() };
-                line.first_fault.get_or_insert_with(note);
-            }
-            if played.counted && bot < self.active && seat.buy_ins > 0 {
-                line.faults += u64::from(seat.fault.is_some());
-                line.repairs += u64::from(seat.repairs);
-                let (payoff, place, buy_ins) = (seat.payoff, seat.place, seat.buy_ins);
-                self.table.push(SeatResult { bot, payoff, place, buy_ins });
-            }
-        }
-        if self.table.len() == played.seats.len() {
-            let sample = if is_in_whole_cycle { played.id.cycle } else { 1 };
-            self.tally.add(sample, played.digest, &self.table);
-            self.matches += 1;
-            self.decisions = self.decisions.saturating_add(played.decisions);
-        } else if played.counted {
-            self.senseless.get_or_insert(played.id);
-        }
-    }
-
-    fn finish(self, side_names: &[String]) -> (Vec<Line>, Vec<PairLine>) {
-        let ranking = self.tally.finish();
-        let sides = |sides: &[SideResult]| {
-            let named = side_names.iter().cloned().zip(sides);
-            named
-                .map(|(side, &SideResult { score, matches, wins, losses })| SideLine {
-                    side,
-                    score,
-                    matches,
-                    wins,
-                    losses,
-                })
-                .collect()
-        };
-        let ranked = ranking.standings.iter().map(|standing| Line {
-            rank: standing.rank,
-            score: standing.score,
-            low: standing.interval.map(|interval| interval.low),
-            high: standing.interval.map(|interval| interval.high),
-            exact: standing.is_exact,
-            lead: standing.lead,
-            bound: standing.bound,
-            group: standing.group,
-            matches: standing.matches,
-            wins: standing.wins,
-            sides: sides(&standing.sides),
-            ..self.lines[standing.bot].clone()
-        });
-        let pairs = ranking.meetings.pairs().map(|pair| PairLine {
-            bot: self.lines[pair.bot].bot.clone(),
-            opponent: self.lines[pair.opponent].bot.clone(),
-            score: pair.score,
-            matches: pair.matches,
-            sides: sides(&pair.sides),
-        });
-        (ranked.chain(self.lines[self.active..].iter().cloned()).collect(), pairs.collect())
     }
 }

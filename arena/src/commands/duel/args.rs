@@ -1,0 +1,86 @@
+//! The command line of `arena duel`.
+
+use arena_scoring::{Conclusion, Method, Score};
+use clap::{Args, value_parser};
+
+use crate::cli::{FormatArgs, LimitArgs, PluginArgs, one_of};
+use crate::commands::show::not_negative;
+use crate::seeds;
+
+/// Play until it is clear which of two bots is better
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Exit status: 0 better, 3 worse, 4 equal within the margin, 5 undecided.
+
+Examples:
+  arena duel kuhn cfr random
+  arena duel onca new/libmine.so old/libmine.so --accept better,equal
+  arena duel ipd:noise=0.05 gtft tft --against pavlov --against tft")]
+pub(crate) struct DuelArgs {
+    #[arg(help = "NAME[:key=value,...]")]
+    pub(super) game: String,
+
+    /// The bot that the verdict is about, written as for `league`
+    #[arg(value_name = "BOT")]
+    pub(super) bot: String,
+
+    /// The bot that it is compared with
+    #[arg(value_name = "RIVAL")]
+    pub(super) rival: String,
+
+    /// Compare their payoffs against this bot, not each other; may be repeated
+    #[arg(long, value_name = "BOT")]
+    pub(super) against: Vec<String>,
+
+    /// What to compare [default: by game]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Score::Payoff, Score::Elo], Score::name))]
+    pub(super) score: Option<Score>,
+
+    /// The largest difference that counts as equal [default: 20 Elo, or by game]
+    #[arg(long, value_name = "X", value_parser = not_negative)]
+    pub(super) margin: Option<f64>,
+
+    /// How sure the verdict must be, in percent
+    #[arg(long, value_name = "PERCENT", default_value = "95", value_parser = percentage)]
+    pub(super) confidence: f64,
+
+    /// bernstein is guaranteed, mixture is faster on long matches [default: by game]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Method::ALL, Method::name))]
+    pub(super) method: Option<Method>,
+
+    /// The most cycles to play
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    pub(super) cycles: u32,
+
+    /// The verdicts that exit with status 0
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "better")]
+    #[arg(ignore_case = true, value_parser = one_of(&Conclusion::ALL, Conclusion::name))]
+    pub(super) accept: Vec<Conclusion>,
+
+    /// The source of all chance [default: random]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=seeds::LARGEST))]
+    pub(super) seed: Option<u64>,
+
+    /// Matches played at once; it never changes a result [default: the cores]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(super) jobs: Option<u16>,
+
+    /// Faults that a bot may have before it loses the duel
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub(super) max_faults: u32,
+
+    #[command(flatten)]
+    pub(super) limits: LimitArgs,
+
+    #[command(flatten)]
+    pub(super) folders: PluginArgs,
+
+    #[command(flatten)]
+    pub(super) output: FormatArgs,
+}
+
+fn percentage(typed: &str) -> Result<f64, &'static str> {
+    let number = typed.trim().trim_end_matches('%').parse().ok();
+    number.filter(|number| (50.0..=99.9999).contains(number)).ok_or("expected 50 to 99.9999")
+}

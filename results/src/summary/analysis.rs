@@ -1,0 +1,276 @@
+//! What a league says beyond its means. Every list of bots is in the order of the standings.
+
+use arena_scoring::{Meetings, Moran, Obstacle, Population, Ranking, Replicator};
+use serde::Serialize;
+
+/// An analysis that can be asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Topic {
+    /// Bots that beat each other in a circle.
+    Cycles,
+    /// Nash averaging.
+    Nash,
+    /// Replicator dynamics.
+    Replicator,
+    /// Fixation in a Moran process.
+    Moran,
+}
+
+impl Topic {
+    /// Every topic.
+    pub const ALL: [Self; 4] = [Self::Cycles, Self::Nash, Self::Replicator, Self::Moran];
+
+    /// The word that users type.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cycles => "cycles",
+            Self::Nash => "nash",
+            Self::Replicator => "replicator",
+            Self::Moran => "moran",
+        }
+    }
+}
+
+/// The analyses that are wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Questions {
+    /// Which.
+    pub topics: Vec<Topic>,
+    /// For [`Topic::Moran`].
+    pub population: Population,
+}
+
+/// Each topic that was asked for is either here or in `missing`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Analysis {
+    /// For [`Topic::Cycles`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cycles: Option<Cycles>,
+    /// For [`Topic::Nash`]. It is ordered by its own scores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nash: Option<Vec<NashLine>>,
+    /// For [`Topic::Replicator`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replicator: Option<Dynamics>,
+    /// For [`Topic::Moran`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moran: Option<Takeovers>,
+    /// The topics that this league cannot answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<Missing>,
+}
+
+/// A topic that a league cannot answer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Missing {
+    /// Which.
+    pub topic: Topic,
+    /// What it needs, as a sentence that follows its name. It may hold labels.
+    pub reason: String,
+}
+
+/// Cycles that together name every bot that is in one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cycles {
+    /// Whether only wins beyond luck were counted, which needs two samples.
+    pub tested: bool,
+    /// The cycles.
+    pub found: Vec<CycleLine>,
+}
+
+/// Each bot beats the next, and the last beats the first.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CycleLine {
+    /// Their labels.
+    pub bots: Vec<String>,
+    /// How much more each scores than the next when they meet.
+    pub leads: Vec<f64>,
+}
+
+/// A bot's Nash average.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NashLine {
+    /// Equal scores share a rank.
+    pub rank: usize,
+    /// Its label.
+    pub bot: String,
+    /// What it scores against the equilibrium mix, above an even result.
+    pub score: f64,
+    /// Its weight in the mix.
+    pub weight: f64,
+    /// How often it has any weight when the cycles are resampled, if they were.
+    pub support: Option<f64>,
+}
+
+/// The course of a population under replicator dynamics, from equal shares.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Dynamics {
+    /// Rising from 0, and closer together at first.
+    pub times: Vec<f64>,
+    /// One for each bot.
+    pub bots: Vec<Trajectory>,
+}
+
+/// One bot's part in [`Dynamics`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Trajectory {
+    /// Its label.
+    pub bot: String,
+    /// Its share at the end.
+    pub share: f64,
+    /// Its mean share over the whole time.
+    pub mean: f64,
+    /// Its share at each of the times.
+    pub shares: Vec<f64>,
+}
+
+/// Who takes over from whom in a Moran process.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Takeovers {
+    /// The number of individuals.
+    pub population: u32,
+    /// The strength of selection.
+    pub selection: f64,
+    /// One for each bot.
+    pub bots: Vec<MoranLine>,
+}
+
+/// One bot's part in [`Takeovers`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MoranLine {
+    /// Its label.
+    pub bot: String,
+    /// The share of the time for which it holds the population.
+    pub share: f64,
+    /// The bots from which its mutant takes over more often than by drift alone.
+    pub invades: usize,
+    /// The bots that so take over from it.
+    pub invaded_by: usize,
+    /// The chance that its mutant takes over from each of the bots.
+    pub fixation: Vec<f64>,
+}
+
+impl Analysis {
+    /// Whether nothing was asked for.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// `labels` are by the indices of `ranking`.
+    pub(super) fn of(
+        ranking: &Ranking,
+        labels: &[&str],
+        is_zero_sum: bool,
+        questions: &Questions,
+    ) -> Self {
+        let order = ranking.standings.iter().map(|standing| standing.bot).collect();
+        let field = Field { meetings: &ranking.meetings, labels, order, is_zero_sum };
+        let mut analysis = Self::default();
+        for topic in Topic::ALL.into_iter().filter(|topic| questions.topics.contains(topic)) {
+            let answered = match topic {
+                Topic::Cycles => field.cycles().map(|answer| analysis.cycles = Some(answer)),
+                Topic::Nash if !is_zero_sum => {
+                    let reason = "needs a zero-sum game; try replicator or moran".to_owned();
+                    analysis.missing.push(Missing { topic, reason });
+                    continue;
+                }
+                Topic::Nash => field.nash().map(|answer| analysis.nash = Some(answer)),
+                Topic::Replicator => {
+                    field.dynamics().map(|answer| analysis.replicator = Some(answer))
+                }
+                Topic::Moran => field
+                    .takeovers(questions.population)
+                    .map(|answer| analysis.moran = Some(answer)),
+            };
+            let missing = |obstacle| Missing { topic, reason: field.explain(obstacle) };
+            analysis.missing.extend(answered.err().map(missing));
+        }
+        analysis
+    }
+}
+
+/// The ranked bots.
+struct Field<'a> {
+    meetings: &'a Meetings,
+    labels: &'a [&'a str],
+    order: Vec<usize>,
+    is_zero_sum: bool,
+}
+
+impl Field<'_> {
+    fn each<T>(&self, line: impl Fn(usize, String) -> T) -> Vec<T> {
+        self.order.iter().map(|&bot| line(bot, self.labels[bot].to_owned())).collect()
+    }
+
+    fn cycles(&self) -> Result<Cycles, Obstacle> {
+        let found = self.meetings.cycles(&self.order)?.into_iter().map(|cycle| CycleLine {
+            bots: cycle.bots.iter().map(|&bot| self.labels[bot].to_owned()).collect(),
+            leads: cycle.leads,
+        });
+        Ok(Cycles { tested: self.meetings.can_test(), found: found.collect() })
+    }
+
+    fn nash(&self) -> Result<Vec<NashLine>, Obstacle> {
+        let nash = self.meetings.nash()?;
+        let ahead =
+            |own: f64| nash.scores.iter().filter(|&&other| other > own * (1.0 - 1e-6)).count();
+        let mut lines = self.each(|index, bot| NashLine {
+            rank: 1 + ahead(nash.scores[index]),
+            bot,
+            score: nash.scores[index],
+            weight: nash.weights[index],
+            support: nash.support.as_ref().map(|support| support[index]),
+        });
+        lines.sort_by_key(|line| (line.rank, -(line.weight * 1e4).round() as i32));
+        Ok(lines)
+    }
+
+    fn dynamics(&self) -> Result<Dynamics, Obstacle> {
+        let course = Replicator::of(&self.meetings.payoffs(self.is_zero_sum)?);
+        let bots = self.each(|index, bot| {
+            let shares = course.shares[index].clone();
+            let share = shares.last().copied().unwrap_or_default();
+            Trajectory { bot, share, mean: course.means[index], shares }
+        });
+        Ok(Dynamics { times: course.times, bots })
+    }
+
+    fn takeovers(&self, population: Population) -> Result<Takeovers, Obstacle> {
+        let Moran { fixation, shares } =
+            Moran::of(&self.meetings.payoffs(self.is_zero_sum)?, population)?;
+        let beats_drift = |chance: &f64| chance * f64::from(population.size) > 1.0 + 1e-9;
+        let bots = self.each(|index, bot| MoranLine {
+            bot,
+            share: shares[index],
+            invades: fixation[index].iter().copied().filter(beats_drift).count(),
+            invaded_by: fixation.iter().map(|row| row[index]).filter(beats_drift).count(),
+            fixation: self.order.iter().map(|&resident| fixation[index][resident]).collect(),
+        });
+        Ok(Takeovers { population: population.size, selection: population.selection, bots })
+    }
+
+    fn explain(&self, obstacle: Obstacle) -> String {
+        match obstacle {
+            Obstacle::NoDuels => "needs two-player matches, and there are none".to_owned(),
+            Obstacle::NoSelfPlay(bot) => format!(
+                "needs each bot's result against itself, and `{}` has none; play a league with \
+                 --self-play",
+                self.labels[bot]
+            ),
+            Obstacle::NeverMet(one, other) => format!(
+                "needs a result between every two bots, and `{}` has none against `{}`",
+                self.labels[one], self.labels[other]
+            ),
+            Obstacle::TooManyContenders(most) => {
+                format!("needs at most {most} bots in or near the equilibrium, and there are more")
+            }
+            Obstacle::PopulationTooLarge(most) => {
+                format!("needs a --population of at most {most} with so many bots")
+            }
+            Obstacle::SelectionTooStrong => {
+                "needs a smaller --selection or --population for payoffs this far apart".to_owned()
+            }
+        }
+    }
+}
