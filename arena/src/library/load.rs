@@ -4,10 +4,11 @@
 
 use std::cell::RefCell;
 use std::error::Error;
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use abi_stable::library::AbiHeaderRef;
-use arena_abi::LibHeader;
+use arena_abi::c;
 use arena_sdk::host::Plugin;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
@@ -25,16 +26,16 @@ impl Code {
         if let Some(plugin) = LOADED.with_borrow(find) {
             return Ok(plugin);
         }
-        let plugin = Plugin::open(match self {
-            Self::Shipped(index) => shipped::PLUGINS[*index],
-            Self::File { path, symbol } => header(path, symbol)?,
-        })?;
+        let plugin = match self {
+            Self::Shipped(index) => Plugin::open(shipped::PLUGINS[*index])?,
+            Self::File { path, symbol } => open(path, symbol)?,
+        };
         LOADED.with_borrow_mut(|loaded| loaded.push((self.clone(), plugin)));
         Ok(plugin)
     }
 }
 
-fn header(path: &Path, symbol: &str) -> Result<&'static LibHeader, String> {
+fn open(path: &Path, symbol: &str) -> Result<Plugin, String> {
     let explain = |error: libloading::Error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         // The path is that of our copy, which would mean nothing to the user.
@@ -43,9 +44,13 @@ fn header(path: &Path, symbol: &str) -> Result<&'static LibHeader, String> {
     // SAFETY: a library may do anything as it loads, which is why this process is a disposable
     // worker. RTLD_NOW finds a missing symbol here instead of in the middle of a match.
     let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(explain)?;
+    let library = ManuallyDrop::new(library);
+    if symbol == c::SYMBOL {
+        // SAFETY: a symbol of this name is the entry point, and the library is never unloaded.
+        return unsafe { Plugin::open_c(*library.get(symbol).map_err(explain)?) };
+    }
     // SAFETY: a symbol of this name is a `LibHeader`, which starts with the `AbiHeader` that
     // `upgrade` checks. The library is never unloaded, so the reference lasts.
     let header = *unsafe { library.get::<AbiHeaderRef>(symbol) }.map_err(explain)?;
-    std::mem::forget(library);
-    header.upgrade().map_err(|_| "it was built for a different plugin interface".to_owned())
+    Plugin::open(header.upgrade().map_err(|_| "it was built for a different plugin interface")?)
 }

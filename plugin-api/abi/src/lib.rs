@@ -8,6 +8,8 @@
 //! A library exports one [`LibHeader`] whose name starts with [`SYMBOL_PREFIX`]. It leads to a
 //! [`Plugin`], which makes a [`Factory`] for each entrant, which makes a [`Player`] for each match.
 //!
+//! [`c`] is the same interface for other languages.
+//!
 //! All calls come from one thread. Borrowed arguments last for the call only. No panic may leave
 //! a call: one that does ends the process.
 
@@ -19,6 +21,8 @@ use abi_stable::prefix_type::{PrefixRefTrait, PrefixTypeTrait};
 use abi_stable::sabi_types::VersionStrings;
 use abi_stable::std_types::{RBox, ROk, RResult, RSlice, RStr, RString, RVec};
 use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings, sabi_trait};
+
+pub mod c;
 
 pub use abi_stable::library::LibHeader;
 
@@ -33,7 +37,7 @@ pub const SYMBOL_PREFIX: &str = "arena_plugin_v1_";
 pub struct Plugin {
     /// Lists the library's bots as JSON, without creating any.
     pub manifest: extern "C" fn() -> RResult<RString, Failure>,
-    /// Readies one bot for one game. Called at most once per entrant in each process.
+    /// Readies one bot for one game. It may be called any number of times, with any entries.
     #[sabi(last_prefix_field)]
     pub enter: extern "C" fn(entry: &Entry<'_>) -> RResult<FactoryBox, Failure>,
 }

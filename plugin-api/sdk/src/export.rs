@@ -110,6 +110,14 @@ struct Entrant<B: Bot> {
     cache: Cache,
 }
 
+/// The host drops an entrant between matches, where a panic would be nobody's fault.
+impl<B: Bot> Drop for Entrant<B> {
+    fn drop(&mut self) {
+        let cache = std::mem::take(&mut self.cache);
+        panics::contain(|| drop(cache)).ok();
+    }
+}
+
 impl<B: Bot> Entrant<B> {
     fn enter(entry: &Entry<'_>, values: &Values) -> Result<FactoryBox, Refusal> {
         let family = entry.family.as_str();
@@ -170,6 +178,13 @@ impl<B: Bot> Seated<B> {
             Err(panic) => panic,
         };
         None
+    }
+}
+
+/// A match that is abandoned never reaches `finish`.
+impl<B: Bot> Drop for Seated<B> {
+    fn drop(&mut self) {
+        self.finish();
     }
 }
 

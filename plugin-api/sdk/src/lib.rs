@@ -27,6 +27,9 @@
 //!
 //! Build the crate as a `cdylib` and pass the library to `arena league`. To test a bot without the
 //! arena, see [`testing`].
+//!
+//! What this reference shows keeps compiling in later releases. Hidden items serve the arena and
+//! the macros, and may change; so [`Family`] and [`Params`] are not for implementing by hand.
 
 mod bot;
 mod export;
@@ -42,7 +45,7 @@ pub mod testing;
 pub use arena_games::params::{File, Params, Refusal};
 pub use arena_games::text::numbers;
 pub use arena_games::{
-    Action, AnyGame, Assessment, Family, Legal, Rng, Seat, holdem, matrix, onca, simulation,
+    Action, AnyGame, Assessment, Family, Legal, Rng, Seat, Seed, holdem, matrix, onca, simulation,
     tactics, tree,
 };
 pub use bot::{Bot, Setup};
@@ -68,15 +71,16 @@ macro_rules! export_bots {
         /// The bots of this library, as the arena loads them.
         #[unsafe(export_name = concat!("arena_plugin_v1_", env!("CARGO_CRATE_NAME")))]
         pub static ARENA_PLUGIN: $crate::private::LibHeader = {
-            struct Bots;
-            impl $crate::private::Library for Bots {
+            // Items are not hygienic, so this name must be one that no bot has.
+            struct __ArenaBots;
+            impl $crate::private::Library for __ArenaBots {
                 const VERSION: &'static str = env!("CARGO_PKG_VERSION");
 
                 fn bots() -> ::std::vec::Vec<$crate::private::Exported> {
                     [$($crate::private::Exported::all::<$bot>()),+].into_iter().flatten().collect()
                 }
             }
-            $crate::private::header::<$crate::private::Root<Bots>>()
+            $crate::private::header::<$crate::private::Root<__ArenaBots>>()
         };
     };
 }

@@ -1,7 +1,7 @@
 //! Named variants of a bot.
 
 /// A bot that is another one with other parameters. See [`Bot::presets`](crate::Bot::presets).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Preset {
     pub(crate) name: String,
     pub(crate) about: String,
@@ -14,7 +14,14 @@ pub struct Preset {
 impl Preset {
     /// A variant with its own name and line of help.
     pub fn new(name: impl Into<String>, about: impl Into<String>) -> Self {
-        Self { name: name.into(), about: about.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            about: about.into(),
+            aliases: Vec::new(),
+            games: None,
+            defaults: Vec::new(),
+            fixed: Vec::new(),
+        }
     }
 
     /// Adds a name that the variant also answers to.

@@ -1,5 +1,7 @@
 //! The calling side of the binary interface, for the arena and for [`testing`](crate::testing).
 
+mod c;
+
 use abi_stable::library::LibraryError;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
 use arena_games::params::Values;
@@ -39,12 +41,18 @@ impl From<NoStart> for Fault {
 
 /// A library whose layout has been checked.
 #[derive(Clone, Copy)]
-pub struct Plugin(PluginRef);
+pub struct Plugin(Root);
+
+#[derive(Clone, Copy)]
+enum Root {
+    Rust(PluginRef),
+    C(&'static c::Library),
+}
 
 impl Plugin {
     /// Checks the library's version and layout against ours.
     pub fn open(header: &'static LibHeader) -> Result<Self, String> {
-        header.init_root_module().map(Self).map_err(|error| match error {
+        header.init_root_module().map(Root::Rust).map(Self).map_err(|error| match error {
             LibraryError::IncompatibleVersionNumber { actual_version, .. } => {
                 format!("it was built for version {actual_version} of the plugin interface")
             }
@@ -52,9 +60,23 @@ impl Plugin {
         })
     }
 
+    /// Checks the version and sizes of a library written against `arena.h`.
+    ///
+    /// # Safety
+    /// `entry_point` must keep the header's contract, and its library must never be unloaded.
+    #[expect(unsafe_code, reason = "this is the boundary with C")]
+    pub unsafe fn open_c(entry_point: arena_abi::c::EntryPoint) -> Result<Self, String> {
+        // SAFETY: the caller's promise.
+        let library = unsafe { c::Library::read(entry_point()) }?;
+        Ok(Self(Root::C(Box::leak(Box::new(library)))))
+    }
+
     /// The library's [`Manifest`](crate::manifest::Manifest), as unchecked JSON.
     pub fn manifest(self) -> Result<String, String> {
-        let listed = self.0.manifest()().into_result();
+        let listed = match self.0 {
+            Root::Rust(root) => root.manifest()().into_result(),
+            Root::C(library) => return library.manifest(),
+        };
         listed.map(Into::into).map_err(|why| format!("listing its bots failed: {}", why.message))
     }
 
@@ -75,7 +97,10 @@ impl Plugin {
             rules: rules.into(),
             arguments: arguments.as_slice().into(),
         };
-        Ok(Entrant(self.0.enter()(&entry).into_result()?))
+        Ok(Entrant(match self.0 {
+            Root::Rust(root) => root.enter()(&entry).into_result()?,
+            Root::C(library) => library.enter(&entry)?,
+        }))
     }
 }
 
