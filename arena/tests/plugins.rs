@@ -3,10 +3,9 @@
 mod support;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde_json::Value;
-use support::{Folder, built, line, pair, repository};
+use support::{Folder, built, cargo, line, pair, repository};
 
 /// The library file of each crate in `plugins/` that is a plugin.
 fn shipped_libraries() -> Vec<PathBuf> {
@@ -60,14 +59,9 @@ fn each_shipped_plugin_plays_the_same_from_its_file() {
 
 #[test]
 fn a_crate_outside_the_workspace_joins_by_path_or_folder() {
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("first-bot");
-    let mut build = Command::new(env!("CARGO"));
-    build.current_dir(repository().join("examples/first-bot"));
-    assert!(
-        build.args(["build", "--quiet", "--target-dir"]).arg(&target).status().unwrap().success()
-    );
+    let example = cargo::build(&repository().join("examples/first-bot"), "libfirst_bot.so");
     let folder = Folder::new();
-    folder.copy(&target.join("debug/libfirst_bot.so"), "my: bots@home/libfirst_bot.so");
+    folder.copy(&example, "my: bots@home/libfirst_bot.so");
 
     let library = "'my: bots@home/libfirst_bot.so'";
     let league = folder.json(&format!("league ipd ad {library} {library}@patient:patience=10"));

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 mod c;
+pub(crate) mod cargo;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,87 @@
 //! `arena manual`
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct ManualArgs {}
+use clap::{CommandFactory, ValueEnum};
+use clap_complete::Shell;
+use clap_mangen::Man;
 
-pub(super) fn run(_: &ManualArgs) -> crate::error::Result<()> {
-    Err(crate::error::Error::input("this command is not built yet"))
+use crate::cli::Cli;
+use crate::error::{Error, Result};
+use crate::output;
+
+/// Print the man page, or completions for a shell
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena manual man | man -l -
+  source <(arena manual bash)
+  arena manual fish > ~/.config/fish/completions/arena.fish")]
+pub(crate) struct ManualArgs {
+    /// What to print
+    #[arg(value_enum, ignore_case = true)]
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Form {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+}
+
+const CLOSING_SECTIONS: &str = "\
+.SH ENVIRONMENT
+.TP
+.B ARENA_PLUGINS
+Folders of bot libraries, separated by colons.
+.SH \"EXIT STATUS\"
+0 when done, even if bots had faults; 2 for bad input; 1 for any other failure, and when
+\\fBarena check\\fR finds one; 130 when interrupted.
+";
+
+pub(super) fn run(args: &ManualArgs) -> Result<()> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut text = Vec::new();
+    let mut complete = |shell| clap_complete::generate(shell, &mut command, "arena", &mut text);
+    match args.form {
+        Form::Bash => complete(Shell::Bash),
+        Form::Zsh => complete(Shell::Zsh),
+        Form::Fish => complete(Shell::Fish),
+        Form::Man => man_page(command, &mut text)
+            .map_err(|error| Error::failure("write the man page", error))?,
+    }
+    output::print(&String::from_utf8_lossy(&text))
+}
+
+/// One page, with a section for each command.
+fn man_page(mut arena: clap::Command, page: &mut Vec<u8>) -> std::io::Result<()> {
+    arena.build();
+    let whole = Man::new(arena.clone());
+    whole.render_title(page)?;
+    whole.render_name_section(page)?;
+    whole.render_synopsis_section(page)?;
+    examples(&arena, page);
+    for command in arena.get_subcommands().filter(|command| !command.is_hide_set()) {
+        page.extend(format!(".SH \"ARENA {}\"\n", command.get_name().to_uppercase()).bytes());
+        let (man, mut section) = (Man::new(command.clone()), Vec::new());
+        man.render_synopsis_section(&mut section)?;
+        man.render_description_section(&mut section)?;
+        man.render_options_section(&mut section)?;
+        // Their headings become paragraphs of this section.
+        for line in String::from_utf8_lossy(&section).lines() {
+            page.extend(if line.starts_with(".SH") { ".PP" } else { line }.bytes().chain([b'\n']));
+        }
+        examples(command, page);
+    }
+    page.extend(CLOSING_SECTIONS.bytes());
+    Ok(())
+}
+
+/// What follows a command's help, with its lines kept as they are.
+fn examples(command: &clap::Command, page: &mut Vec<u8>) {
+    if let Some(help) = command.get_after_help() {
+        let escaped = help.to_string().replace('\\', "\\e").replace('-', "\\-");
+        let escaped = escaped.replace('\'', "\\(aq").replace('\n', "\n\\&");
+        page.extend(format!(".PP\n.nf\n\\&{escaped}\n.fi\n").bytes());
+    }
 }

@@ -211,8 +211,8 @@ impl Player for Seated {
                 RErr(failure(Status::UNSUPPORTED, format!("no `{id}` here")))
             }
             Status::OK if output.at.is_null() => ROk(RVec::new()),
-            // SAFETY: the output lasts until the next call.
             Status::OK => {
+                // SAFETY: the output lasts until the next call.
                 ROk(unsafe { std::slice::from_raw_parts(output.at, output.count) }.into())
             }
             status => RErr(failure(status, self.reason.clone())),

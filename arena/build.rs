@@ -1,0 +1,35 @@
+//! Lists the SDK's source files, so that the binary can carry them for `arena new`.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+const CRATES: [&str; 3] = ["abi", "games", "sdk"];
+
+fn main() -> io::Result<()> {
+    let folder = |name| PathBuf::from(env::var_os(name).expect("cargo sets it"));
+    let root = folder("CARGO_MANIFEST_DIR").join("../plugin-api");
+    let mut files = Vec::new();
+    for part in
+        CRATES.iter().flat_map(|name| ["Cargo.toml", "src"].map(|it| root.join(name).join(it)))
+    {
+        println!("cargo::rerun-if-changed={}", part.display());
+        list(&part, &mut files)?;
+    }
+    files.sort();
+    let entries = files.iter().map(|path| {
+        let name = path.strip_prefix(&root).expect("it was found there");
+        format!("({name:?}, include_str!({path:?})),\n")
+    });
+    fs::write(folder("OUT_DIR").join("sdk.rs"), format!("&[{}]", entries.collect::<String>()))
+}
+
+/// Leaves out what editors and merges leave behind.
+fn list(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    if path.is_dir() {
+        return path.read_dir()?.try_for_each(|entry| list(&entry?.path(), files));
+    }
+    if path.is_file() && path.extension().is_some_and(|end| end == "rs" || end == "toml") {
+        files.push(path.to_owned());
+    }
+    Ok(())
+}
