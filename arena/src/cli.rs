@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use arena_results::Shard;
 use arena_results::render::Format;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 
 use crate::commands::{self, show::ViewArgs};
+use crate::input::Typed;
 use crate::seeds;
 use crate::worker::Limits;
 
@@ -53,6 +55,10 @@ Examples:
 
     Replay(commands::replay::ReplayArgs),
 
+    Faults(commands::faults::FaultsArgs),
+
+    Merge(commands::merge::MergeArgs),
+
     Duel(commands::duel::DuelArgs),
 
     /// List the games and bots, with their parameters
@@ -73,6 +79,8 @@ Examples:
     Play(PlayArgs),
 
     New(commands::new::NewArgs),
+
+    Check(commands::check::CheckArgs),
 
     Evolve(commands::evolve::EvolveArgs),
 
@@ -112,9 +120,13 @@ pub(crate) struct LeagueArgs {
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     pub(crate) self_play: Option<bool>,
 
-    /// Play only the matches of the bot with this label
+    /// Play only this bot's matches: a label, or a further bot
     #[arg(long, value_name = "BOT")]
     pub(crate) gauntlet: Option<String>,
+
+    /// Play only the Ith of N equal parts, for `arena merge` to join
+    #[arg(long, value_name = "I/N")]
+    pub(crate) shard: Option<Shard>,
 
     /// Store the actions of every match, so that `replay` needs no bots
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
@@ -157,7 +169,7 @@ pub(crate) struct PlayArgs {
     pub(crate) game: String,
 
     /// A bot for each seat, written as for `league`; `human` is you
-    #[arg(value_name = "BOT", required = true)]
+    #[arg(value_name = "BOT", required_unless_present = "exec")]
     pub(crate) bots: Vec<String>,
 
     /// The source of all chance [default: random]
@@ -168,9 +180,8 @@ pub(crate) struct PlayArgs {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub(crate) cycle: u32,
 
-    /// Write the match to a new file, as PHH (.phhs) for holdem
-    #[arg(long, value_name = "FILE")]
-    pub(crate) history: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) watch: commands::table::WatchArgs,
 
     /// Add each of the person's decisions, with its view, to a JSON Lines file
     #[arg(long, value_name = "FILE")]
@@ -208,6 +219,20 @@ pub(crate) struct LimitArgs {
 }
 
 impl LimitArgs {
+    /// The flags that give these limits again.
+    pub(crate) fn as_flags(&self) -> impl Iterator<Item = String> {
+        let time =
+            |time: Option<Duration>| time.map(|time| humantime::format_duration(time).to_string());
+        let flags = [
+            ("move-time", time(self.move_time)),
+            ("match-time", time(self.match_time)),
+            ("startup-time", time(self.startup_time)),
+            ("memory", self.memory.map(crate::output::size)),
+            ("sandbox", self.sandbox.map(|on| on.to_string())),
+        ];
+        flags.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)))
+    }
+
     pub(crate) fn or(&self, fallback: Limits) -> Limits {
         Limits {
             move_time: self.move_time.unwrap_or(fallback.move_time),
@@ -224,6 +249,10 @@ pub(crate) struct PluginArgs {
     /// Add the bots of every library in a folder, as ARENA_PLUGINS does
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) plugins: Vec<PathBuf>,
+
+    /// Enter a program that speaks JSON Lines, as in 'mine=python3 bot.py'
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = typed)]
+    pub(crate) exec: Vec<Typed>,
 }
 
 #[derive(Debug, Args)]
@@ -246,6 +275,10 @@ pub(crate) fn one_of<T: Copy + Send + Sync>(
             .find(|&value| name(value).eq_ignore_ascii_case(&typed))
             .ok_or("unknown")
     })
+}
+
+fn typed(text: &str) -> Result<Typed, std::convert::Infallible> {
+    Ok(Typed::argument(text))
 }
 
 fn duration(typed: &str) -> Result<Duration, &'static str> {

@@ -20,6 +20,7 @@ const LARGEST_FILE_MIB: u64 = 1;
 pub(crate) struct LeagueFile {
     pub(crate) game: Typed,
     pub(crate) bots: Vec<Typed>,
+    pub(crate) exec: Vec<Typed>,
     pub(crate) flags: Vec<OsString>,
 }
 
@@ -67,6 +68,7 @@ impl LeagueFile {
             match key {
                 "game" => self.game = Typed { text, ..blank.clone() },
                 "bots" => self.bots.push(Typed { text, ..blank.clone() }),
+                "exec" => self.exec.push(Typed { text, ..blank.clone() }),
                 _ => self.flags.push(flag(command, arg, key, text, &blank.base)?),
             }
         }

@@ -25,8 +25,10 @@ use std::process::ExitCode;
 /// must do nothing before this.
 pub fn run() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    if arguments.get(1).is_some_and(|first| first == worker::ARGUMENT) {
-        worker::serve();
+    if let [_, first, arena] = &arguments[..]
+        && first == worker::ARGUMENT
+    {
+        worker::start(&arena.to_string_lossy());
     }
     let outcome = interrupt::install().and_then(|()| commands::run(&arguments));
     outcome.map_or_else(error::Error::report, |()| ExitCode::SUCCESS)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use arena_results::render::printable;
+use bytesize::ByteSize;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::error::{Error, Result};
@@ -61,11 +62,35 @@ pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
     bar
 }
 
+/// A size as it can be typed, exactly.
+pub(crate) fn size(bytes: u64) -> String {
+    let units = [
+        ("TiB", ByteSize::tib(1)),
+        ("GiB", ByteSize::gib(1)),
+        ("MiB", ByteSize::mib(1)),
+        ("MB", ByteSize::mb(1)),
+    ];
+    let unit = units.into_iter().find(|(_, unit)| bytes.is_multiple_of(unit.as_u64()));
+    unit.map_or_else(
+        || format!("{bytes}B"),
+        |(name, unit)| format!("{}{name}", bytes / unit.as_u64()),
+    )
+}
+
 /// A path as it must be typed in a shell.
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
+    shell_word(&text)
+}
+
+/// Text as one word of a shell command.
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=@+".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into)
 }
 
 /// A file that the user asked for. Each line is written at once, so Ctrl-C loses none.

@@ -2,48 +2,151 @@
 
 mod support;
 
-use serde_json::{Value, json};
+use serde_json::Value;
+use support::misdeeds::{eventually, without};
 use support::{Folder, line, pair};
 
-const LIMITS: &str = "--seed 1 --move-time 50ms --startup-time 500ms";
+const TIME: &str = "--move-time 50ms --startup-time 300ms";
+const MEMORY: &str = "--memory 32MiB";
 
-/// The league as it would be printed if `bots` had never been entered.
-fn without(mut league: Value, bots: &[&str]) -> Value {
-    let standings = league["standings"].as_array_mut().unwrap();
-    standings.retain(|line| bots.iter().all(|bot| line["bot"] != *bot));
-    league
+/// Each misdeed, the limits that catch it, and the fault that it must get.
+const MISDEEDS: &[(&str, &str, &str)] = &[
+    ("panic", "", "panic: on purpose \\u{1b}[31m (at "),
+    ("panic,when=new", "", "panic: on purpose"),
+    ("panic,when=observe", "", "panic: on purpose"),
+    ("panic,when=drop", "", "panic: on purpose"),
+    ("abort", "", "crash: it was ended by SIGABRT"),
+    ("abort,when=new", "", "crash: it was ended by SIGABRT"),
+    ("segfault", "", "crash: it was ended by SIGSEGV"),
+    ("overflow", "", "crash: it was ended by SIG"),
+    ("exit", "", "crash: it exited with status 0"),
+    ("spin", TIME, "timeout: a move took longer than 50ms"),
+    ("spin,when=drop", TIME, "timeout: a move took longer than 50ms"),
+    ("sleep", TIME, "timeout: a move took longer than 50ms"),
+    ("sleep,when=new", TIME, "timeout: starting up took longer than 300ms"),
+    ("flood", TIME, "timeout: a move took longer than 50ms"),
+    ("hog", MEMORY, "memory: it used more than 32MiB"),
+    ("hoard,when=drop,amount=40", MEMORY, "memory: it used more than 32MiB"),
+    ("illegal", "", "illegal: "),
+];
+
+fn blames_each_misdeed(league: &str) {
+    let (folder, league) = (Folder::with_rogue(), format!("league {league} --seed 1"));
+    let clean = folder.json(&league);
+    for (misdeed, limits, reason) in MISDEEDS {
+        folder.blames(
+            &league,
+            &format!("rogue.so:does={misdeed},name=bad {limits}"),
+            reason,
+            &clean,
+        );
+    }
+    assert_eq!(folder.processes(), 0);
 }
 
 #[test]
 fn every_misdeed_is_blamed_on_the_right_bot() {
+    blames_each_misdeed("ipd:rounds=5 tft random --cycles 2");
+}
+
+#[test]
+fn so_it_is_in_the_sandbox() {
+    blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --sandbox");
+}
+
+#[test]
+fn so_it_is_at_a_full_table() {
+    blames_each_misdeed("holdem:mode=cash,hands=2 call:copies=7 poker-random:copies=2 --cycles 1");
+}
+
+#[test]
+fn many_short_moves_add_up() {
     let folder = Folder::with_rogue();
-    let league = format!("league ipd:rounds=5 tft random --cycles 2 --max-faults 1 {LIMITS}");
-    let clean = folder.json(&league);
-    for (misdeed, reason) in [
-        ("panic", "panic: on purpose \\u{1b}[31m (at "),
-        ("panic,when=new", "panic: on purpose"),
-        ("panic,when=observe", "panic: on purpose"),
-        ("panic,when=drop", "panic: on purpose"),
-        ("abort", "crash: it was ended by SIGABRT"),
-        ("abort,when=new", "crash: it was ended by SIGABRT"),
-        ("overflow", "crash: it was ended by SIG"),
-        ("exit", "crash: it exited with status 0"),
-        ("spin", "timeout: a move took longer than 50ms"),
-        ("spin,when=drop", "timeout: a move took longer than 50ms"),
-        ("sleep", "timeout: a move took longer than 50ms"),
-        ("sleep,when=new", "timeout: starting up took longer than 500ms"),
-        ("illegal", "illegal: played move"),
-    ] {
-        let ran = folder.ok(&format!("{league} rogue.so:does={misdeed},name=bad --format json"));
-        assert!(ran.stderr.contains(reason), "{misdeed}: {}", ran.stderr);
-        let found: Value = serde_json::from_str(&ran.stdout).unwrap();
-        let last = &found["standings"][2];
-        assert_eq!(
-            [&last["bot"], &last["disqualified"], &last["faults"], &last["score"]],
-            [&json!("bad"), &json!(true), &json!(2), &Value::Null],
-        );
-        assert_eq!(without(found, &["bad"]), clean, "{misdeed}");
+    let league = "league ipd tft random --cycles 1 --seed 1 --match-time 100ms";
+    let clean = folder.json(league);
+    for misdeed in ["dawdle", "toil,amount=2"] {
+        let entry = format!("rogue.so:does={misdeed},name=bad");
+        folder.blames(league, &entry, "its moves together took longer than 100ms", &clean);
     }
+}
+
+#[test]
+fn bots_that_share_a_worker_do_not_share_a_limit() {
+    let hoarders = "rogue.so:does=hoard,when=new,amount=20,copies=2,name=hoarder";
+    let league =
+        Folder::with_rogue().json(&format!("league rps rock {hoarders} --cycles 3 {MEMORY}"));
+    for bot in ["rock", "hoarder", "hoarder#2"] {
+        assert_eq!([&line(&league, bot)["matches"], &line(&league, bot)["faults"]], [12, 0]);
+    }
+}
+
+#[test]
+fn what_a_bot_starts_is_its_own_doing() {
+    let folder = Folder::with_rogue();
+    // The honest bot keeps the worker busy until the thread strikes, in some later match.
+    let league = "league ipd:rounds=2 tft rogue.so:does=toil,amount=2 --cycles 20 --seed 1 \
+                  --move-time 5s --memory 32MiB";
+    let clean = folder.json(league);
+    for (misdeed, reason) in [
+        ("thread,when=drop,amount=10", "crash: it was ended by SIGABRT"),
+        ("forked-hog", "memory: it used more than 32MiB"),
+    ] {
+        folder.blames(league, &format!("rogue.so:does={misdeed},name=bad"), reason, &clean);
+    }
+}
+
+#[test]
+fn a_library_that_fails_as_it_loads_is_an_error() {
+    let folder = Folder::new();
+    for (code, reason) in [
+        ("for (;;) {}", "early.so: loading it failed: starting up took longer than 300ms"),
+        ("abort();", "early.so: loading it failed: it was ended by SIGABRT"),
+    ] {
+        folder.library_that_runs("early.so", code);
+        folder.refuses(&format!("league ipd tft early.so {TIME}"), reason);
+    }
+}
+
+#[test]
+fn no_process_outlives_the_arena() {
+    let folder = Folder::with_rogue();
+    let forker = "league ipd:rounds=2 rogue.so:does=fork,when=new,name=forker";
+    let league = folder.json(&format!("{forker} tft --cycles 5"));
+    assert_eq!((&line(&league, "forker")["faults"], folder.processes()), (&0.into(), 0));
+
+    let stuck = format!("{forker} rogue.so:does=sleep --move-time 1h --jobs 2");
+    let mut arena = folder.command(&stuck).spawn().unwrap();
+    // Itself, and twice a keeper, a worker and an orphan in a session of its own.
+    eventually("the bots have forked", || {
+        folder.path("leagues").exists() && folder.processes() >= 7
+    });
+    arena.kill().unwrap();
+    arena.wait().unwrap();
+    eventually("all are gone", || folder.processes() == 0);
+}
+
+#[test]
+fn a_crowded_machine_times_nobody_out() {
+    let jobs = 8 * std::thread::available_parallelism().unwrap().get();
+    let league = format!(
+        "league ipd:rounds=2 tft rogue.so:does=toil,amount=20,name=slow --cycles {} --jobs {jobs} \
+         --move-time 40ms --match-time 80ms",
+        jobs / 2
+    );
+    for mode in ["", "--sandbox"] {
+        assert_eq!(
+            line(&Folder::with_rogue().json(&format!("{league} {mode}")), "slow")["faults"],
+            0
+        );
+    }
+}
+
+#[test]
+fn a_flood_is_kept_only_in_part() {
+    let folder = Folder::with_rogue();
+    folder.ok(&format!("league ipd tft rogue.so:does=flood --cycles 1 {TIME}"));
+    let kept = &folder.json("faults")["faults"][0]["output"];
+    assert!(kept.as_str().is_some_and(|kept| kept.len() == 8192 && kept.contains("chatter")));
 }
 
 #[test]

@@ -11,8 +11,8 @@ mod summary;
 mod worst;
 
 pub use records::{
-    BotId, BotRecord, BotStatus, FaultRecord, League, MatchId, MatchRecord, Origin, SeatRecord,
-    Shard, Trace,
+    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, League, MatchId, MatchRecord, Origin,
+    SeatRecord, Shard, Trace,
 };
 pub use store::{Error, Problem, Store};
 pub use summary::{FaultNote, Line, PairLine, SideLine, Summary, analysis};

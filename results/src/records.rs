@@ -201,6 +201,21 @@ pub struct FaultRecord {
     pub detail: String,
 }
 
+/// A fault, with where and whose it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FaultEntry {
+    /// In which match.
+    pub id: MatchId,
+    /// In which seat, from 0.
+    pub seat: u8,
+    /// The bot's label.
+    pub bot: String,
+    /// What happened.
+    pub fault: FaultRecord,
+    /// The end of what the bot printed.
+    pub output: Option<String>,
+}
+
 /// What is kept of one seat beside its result. Most seats have none of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trace {

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use arena_results::render::count;
-use arena_results::{Store, Summary};
+use arena_results::{MatchId, Store, Summary};
 
 use crate::error::Result;
 use crate::output;
 
 /// Tells of the faults, and how to finish an unfinished league.
 pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
+    let file = output::quoted(store.path());
+    let mut has_faults = false;
     for line in &summary.standings {
         if let Some(first) = &line.first_fault {
             let (faults, fault) = (count(line.faults, "fault", "faults"), &first.fault);
@@ -17,13 +19,30 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
                 "{} has {faults}, the first in match {}: {}: {}",
                 line.bot, first.id, fault.kind, fault.detail
             ));
+            output::note(format_args!("  {}", replay_command(store.path(), first.id)));
+            has_faults = true;
         }
     }
-    if !summary.complete {
-        let missing = count(summary.scheduled.saturating_sub(summary.stored), "match", "matches");
-        output::note(format_args!("{missing} to go. {}", resume_hint(store.path())));
+    if has_faults {
+        output::note(format_args!("To list every fault: arena faults {file}"));
+        output::note("To debug one: gdb --args arena replay FILE MATCH --debug");
+    }
+    match store.league()?.and_then(|league| league.shard) {
+        Some(shard) if shard.count > 1 => output::note(format_args!(
+            "This is shard {shard} alone. To join the shards: arena merge OUT FILE..."
+        )),
+        _ if summary.complete => {}
+        _ => {
+            let missing = summary.scheduled.saturating_sub(summary.stored);
+            let missing = count(missing, "match", "matches");
+            output::note(format_args!("{missing} to go. {}", resume_hint(store.path())));
+        }
     }
     Ok(())
+}
+
+pub(super) fn replay_command(path: &Path, id: MatchId) -> String {
+    format!("arena replay {} {id}", output::quoted(path))
 }
 
 pub(super) fn resume_hint(path: &Path) -> String {

@@ -7,7 +7,7 @@ use std::time::Instant;
 use arena_games::catalog::Listing;
 use arena_games::text;
 use arena_results::render::count;
-use arena_results::{League, Store};
+use arena_results::{BotStatus, League, Store};
 use clap::Parser;
 
 use super::{epilogue, show};
@@ -15,10 +15,10 @@ use crate::cli::{self, Cli, Command, LeagueArgs};
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::input::{self, Typed};
-use crate::league::{self, Run, terms};
+use crate::league::{Fixtures, Run, terms};
 use crate::league_file::LeagueFile;
 use crate::roster::{self, Entrant, Known, Recruiter};
-use crate::{interrupt, output};
+use crate::{interrupt, output, worker};
 
 /// What is asked for, wherever it was written.
 struct Request {
@@ -27,6 +27,8 @@ struct Request {
     bots: Vec<Typed>,
     /// Whether the stored league's bots take part without being named.
     keeps_roster: bool,
+    /// The league file, which may hold the seed.
+    file: Option<PathBuf>,
 }
 
 pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
@@ -36,8 +38,17 @@ pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
     // Nothing is created or changed until all the input has been checked.
     let existing =
         args.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
-    let league = request.settle(existing.as_ref())?;
-    let roster = request.roster(&league, existing.as_ref())?;
+    let mut league = request.settle(existing.as_ref())?;
+    let roster = request.roster(&mut league, existing.as_ref())?;
+    if league.sandbox {
+        let out = args.out.clone().unwrap_or_else(|| show::FOLDER.into());
+        // All libraries are confined alike.
+        let unlike: Vec<_> =
+            roster.iter().take(1).chain(roster.iter().filter(|bot| bot.is_program())).collect();
+        for secret in request.file.iter().chain([&out]) {
+            unlike.iter().try_for_each(|bot| worker::require_hidden(secret, &bot.source))?;
+        }
+    }
     let (mut store, league) = match existing {
         Some(store) => (store, league),
         None => request.create_store(league)?,
@@ -68,6 +79,9 @@ pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
         Err(Error::Interrupted) => {
             // The interruption is what the exit status must tell, even if the output is gone too.
             show::print(&store, &args.view).ok();
+            if store.league()?.is_some_and(|league| league.shard.is_some()) {
+                output::note(epilogue::resume_hint(store.path()));
+            }
             Err(Error::Interrupted)
         }
         Err(other) => Err(other),
@@ -84,21 +98,29 @@ impl Request {
             let file = LeagueFile::read(&path)?;
             // The file's flags go first, so that the command line's override them.
             let (command, given) = arguments.split_at(2);
-            let Command::League(args) =
+            let Command::League(mut args) =
                 Cli::parse_from([command, &file.flags, given].concat()).command
             else {
                 unreachable!("the command is the same");
             };
             bots.splice(..0, file.bots);
+            args.folders.exec.splice(..0, file.exec);
             return Ok(Self {
                 args,
                 game: GameChoice::parse(&file.game)?,
                 bots,
                 keeps_roster: false,
+                file: Some(path),
             });
         }
         if !is_file || GameChoice::file_type(&path).is_some() {
-            return Ok(Self { args, game: GameChoice::parse(&typed)?, bots, keeps_roster: false });
+            return Ok(Self {
+                args,
+                game: GameChoice::parse(&typed)?,
+                bots,
+                keeps_roster: false,
+                file: None,
+            });
         }
         if args.out.as_ref().is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok())
         {
@@ -108,7 +130,7 @@ impl Request {
         let game = league.and_then(|league| GameChoice::stored(&league));
         let game = game.map_err(|error| error.at(path.display()))?;
         args.out = Some(path);
-        Ok(Self { args, game, bots, keeps_roster: true })
+        Ok(Self { args, game, bots, keeps_roster: true, file: None })
     }
 
     fn settle(&self, store: Option<&Store>) -> Result<League> {
@@ -120,8 +142,8 @@ impl Request {
         })
     }
 
-    /// The entrants, in the order of their labels.
-    fn roster(&self, league: &League, store: Option<&Store>) -> Result<Vec<Entrant>> {
+    /// The entrants, in the order of their labels. It also settles who runs the gauntlet.
+    fn roster(&self, league: &mut League, store: Option<&Store>) -> Result<Vec<Entrant>> {
         let known = Known::load(&self.args.folders, terms::limits(league))?;
         let mut recruiter = Recruiter::new(known, &self.game)?;
         let mut entrants = if self.bots.is_empty() && !self.keeps_roster {
@@ -129,6 +151,7 @@ impl Request {
         } else {
             recruiter.these(&self.bots)?
         };
+        entrants.extend(recruiter.other_programs(&entrants)?);
         roster::number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.record.label));
         if let Some(store) = store.filter(|_| self.keeps_roster) {
             // A bot that is named again takes the place of the stored one with its label.
@@ -138,6 +161,13 @@ impl Request {
                 entrants.push(Entrant::stored(&record, &mut recruiter.known)?);
             }
         }
+        league.gauntlet = match &self.args.gauntlet {
+            Some(typed) => {
+                let label = recruiter.find_or_add(typed, &mut entrants);
+                Some(label.map_err(|error| error.at("--gauntlet"))?)
+            }
+            None => league.gauntlet.take().filter(|_| self.keeps_roster),
+        };
         entrants.sort_by(|a, b| a.label().cmp(b.label()));
         let headcount = entrants.len();
         let entrants = roster::vet(entrants, &self.game, headcount, terms::limits(league))?;
@@ -155,8 +185,9 @@ impl Request {
                 "{name} needs at least {seats} bots, and {given} entered"
             )));
         }
-        let all: Vec<_> = (0..entrants.len()).collect();
-        if league::schedule(league, game.info(), &entrants, &all).cycle_size() == 0 {
+        let records: Vec<_> = entrants.iter().map(|entrant| &entrant.record).collect();
+        let statuses = vec![BotStatus::Active; records.len()];
+        if Fixtures::new(league, game.info(), &records, &statuses).cycle_size() == 0 {
             return Err(Error::input("these bots all play the same side, so none can meet"));
         }
         Ok(entrants)
@@ -169,7 +200,10 @@ impl Request {
             None => output::new_file(show::FOLDER, &self.game.name, "db")?,
         };
         let store = Store::claim(&path)?;
-        let league = if store.league()?.is_some() { self.settle(Some(&store))? } else { league };
+        let league = match store.league()? {
+            Some(_) => League { gauntlet: league.gauntlet, ..self.settle(Some(&store))? },
+            None => league,
+        };
         Ok((store, league))
     }
 }

@@ -1,12 +1,15 @@
 //! One module for each command.
 
+pub(crate) mod check;
 pub(crate) mod duel;
 mod epilogue;
 pub(crate) mod evolve;
+pub(crate) mod faults;
 mod human;
 mod league;
 mod list;
 pub(crate) mod manual;
+pub(crate) mod merge;
 pub(crate) mod new;
 pub(crate) mod perft;
 mod play;
@@ -14,7 +17,7 @@ pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod show;
 pub(crate) mod solve;
-mod table;
+pub(crate) mod table;
 
 use std::ffi::OsString;
 
@@ -33,6 +36,9 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<()> {
         Command::Report(args) => report::run(&args),
         Command::New(args) => new::run(&args),
         Command::Manual(args) => manual::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Faults(args) => faults::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::List(args) => list::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Evolve(args) => evolve::run(&args),

@@ -3,7 +3,7 @@
 use arena_games::params::Spec;
 use arena_games::text;
 
-use super::table::{Occasion, Table};
+use super::table::{self, Occasion, Table, Watched};
 use crate::cli::{DEFAULT_LIMITS, PlayArgs};
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
@@ -24,6 +24,7 @@ pub(super) fn run(args: &PlayArgs) -> Result<()> {
             recruiter.these(&[typed])?.into_iter().for_each(|entrant| table.seat_bot(entrant));
         }
     }
+    recruiter.other_programs(table.bots())?.into_iter().for_each(|entrant| table.seat_bot(entrant));
     if args.decisions.is_some() && !has_person {
         return Err(Error::input("--decisions saves a person's moves, but `human` has no seat"));
     }
@@ -33,10 +34,18 @@ pub(super) fn run(args: &PlayArgs) -> Result<()> {
         limits,
         seed: args.seed.map_or_else(seeds::fresh, Ok)?,
         cycle: args.cycle,
-        history: args.history.as_deref(),
+        watch: &args.watch,
         decisions: args.decisions.as_deref(),
     };
-    table.play(&occasion).map(drop)
+    let (bots, names) = (table.bots().to_vec(), table.names.clone());
+    if roster::vet(bots, &game, names.len(), limits)?.len() < table.bots().len() {
+        return Err(Error::input("a seat is left empty"));
+    }
+    let Watched { verdict, output } = table.play(&occasion)?;
+    let mut seats = verdict.seats.iter().zip(names).zip(output);
+    seats.try_for_each(|((seat, name), printed)| {
+        seat.fault.as_ref().map_or(Ok(()), |_| table::print_output(&name, &printed))
+    })
 }
 
 /// The label of `human[:name=...]`.

@@ -1,11 +1,13 @@
 //! One match, refereed here and told as it happens. `play` and `replay` both seat such a table.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::PathBuf;
 
-use arena_games::referee::{self, Player, Verdict};
-use arena_games::{Audience, Info, Journal, Seat, text};
+use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::tape::Playback;
+use arena_games::{Audience, Game, Info, Journal, Seat, text};
 use arena_results::render::{Column, Format, Grid};
+use clap::Args;
 
 use super::human::Human;
 use crate::error::{Error, Result};
@@ -13,15 +15,39 @@ use crate::game::GameChoice;
 use crate::output::{self, OutFile};
 use crate::roster::{self, Entrant};
 use crate::seeds;
-use crate::worker::{Limits, Remote};
+use crate::worker::{self, Booths, Limits, Remote, Reuse};
+
+/// What `play` and `replay` can do beside showing the match.
+#[derive(Debug, Args)]
+pub(crate) struct WatchArgs {
+    /// Write the match to a new file, as PHH (.phhs) for holdem
+    #[arg(long, value_name = "FILE")]
+    pub(crate) history: Option<PathBuf>,
+
+    /// Run libraries in this process, for gdb, and show what bots print. No limit or sandbox holds
+    #[arg(long)]
+    pub(crate) debug: bool,
+
+    /// Write the lines that an --exec program is sent to a new file, to feed them to it again
+    #[arg(long, value_name = "FILE")]
+    pub(crate) transcript: Option<PathBuf>,
+}
 
 /// Who sits where.
 #[derive(Default)]
 pub(super) struct Table {
     pub(super) names: Vec<String>,
-    /// For each seat, a position in `bots`, or `None` for a person.
-    seats: Vec<Option<usize>>,
+    seats: Vec<Occupant>,
     bots: Vec<Entrant>,
+    /// Whose transcript is wanted, if it is a program.
+    pub(super) of_interest: Option<Seat>,
+}
+
+enum Occupant {
+    /// A position in the table's bots.
+    Bot(usize),
+    Person,
+    StandIn(Result<Playback, Fault>),
 }
 
 /// The match to play, and the files to write about it.
@@ -30,107 +56,155 @@ pub(super) struct Occasion<'a> {
     pub(super) limits: Limits,
     pub(super) seed: u64,
     pub(super) cycle: u32,
-    /// For the game's own record of the match.
-    pub(super) history: Option<&'a Path>,
+    pub(super) watch: &'a WatchArgs,
     /// For the people's decisions.
-    pub(super) decisions: Option<&'a Path>,
+    pub(super) decisions: Option<&'a std::path::Path>,
+}
+
+/// How the match went.
+pub(super) struct Watched {
+    pub(super) verdict: Verdict,
+    /// By seat, the end of what its bot printed.
+    pub(super) output: Vec<String>,
 }
 
 impl Table {
     pub(super) fn seat_bot(&mut self, entrant: Entrant) {
         self.names.push(entrant.label().to_owned());
-        self.seats.push(Some(self.bots.len()));
+        self.seats.push(Occupant::Bot(self.bots.len()));
         self.bots.push(entrant);
     }
 
     pub(super) fn seat_person(&mut self, name: String) {
         self.names.push(name);
-        self.seats.push(None);
+        self.seats.push(Occupant::Person);
+    }
+
+    pub(super) fn seat_stand_in(&mut self, name: String, stand_in: Result<Playback, Fault>) {
+        self.names.push(name);
+        self.seats.push(Occupant::StandIn(stand_in));
+    }
+
+    pub(super) fn bots(&self) -> &[Entrant] {
+        &self.bots
     }
 
     /// Plays the match, and prints it and its result.
-    pub(super) fn play(&self, occasion: &Occasion<'_>) -> Result<Verdict> {
-        let (Self { names, seats, bots }, &Occasion { limits, seed, .. }) = (self, occasion);
-        let game = occasion.game.build(seats.len())?;
+    pub(super) fn play(self, occasion: &Occasion<'_>) -> Result<Watched> {
+        let &Occasion { seed, watch, .. } = occasion;
+        let limits = if watch.debug { Limits::LIFTED } else { occasion.limits };
+        let game = occasion.game.build(self.seats.len())?;
         let game = game.as_ref();
-        self.check(occasion, game.info())?;
-        if occasion.history.is_some() && game.record_format().is_none() {
-            return Err(Error::input(format!(
-                "{} has no format for --history",
-                occasion.game.name
-            )));
+        self.check(occasion, game)?;
+        let venue = roster::venue(occasion.game, self.seats.len(), &self.bots);
+        let mut booths = Booths::new(game, venue, limits, Reuse::Nobody);
+        booths.echoes = watch.debug;
+        if let Some(path) = &watch.transcript {
+            booths.transcript = Some((self.program_of_interest()?, OutFile::create(path)?));
         }
-        let history = occasion.history.map(OutFile::create).transpose()?;
+        let history = watch.history.as_deref().map(OutFile::create).transpose()?;
         let decisions = occasion.decisions.map(OutFile::append).transpose()?;
-        output::note(format_args!("{}: {}; seed {seed}", occasion.game.title, text::join(names)));
+        let Self { names, seats, bots, .. } = self;
+        output::note(format_args!("{}: {}; seed {seed}", occasion.game.title, text::join(&names)));
 
         let labels: Vec<_> = names.iter().map(String::as_str).collect();
         let (deal, own) = seeds::for_match(seed, occasion.cycle, &labels);
-        let (venue, stop) = (roster::venue(occasion.game, seats.len(), bots), OnceCell::new());
-        let people = || Seat::all(seats.len()).filter(|seat| seats[seat.index()].is_none());
+        let stop = OnceCell::new();
+        let is_person = |seat: &Seat| matches!(seats[seat.index()], Occupant::Person);
+        let people: Vec<_> = Seat::all(seats.len()).filter(is_person).collect();
         let mut listen = |audience: Audience, line: String| {
             let told = match (audience, &history) {
                 _ if stop.get().is_some() => Ok(()),
                 (Audience::Record, file) => file.iter().try_for_each(|file| file.write_line(&line)),
                 // With nobody at the table we watch as spectators, and hear everything.
-                _ if people().all(|seat| audience.includes(seat)) => output::print_lines(&line),
+                _ if people.iter().all(|&seat| audience.includes(seat)) => {
+                    output::print_lines(&line)
+                }
                 _ => Ok(()),
             };
             told.map_err(|error| Remote::abandon(&stop, error)).ok();
         };
-        let players = Seat::all(seats.len()).map(|seat| -> Result<Box<dyn Player>, _> {
-            Ok(match seats[seat.index()] {
-                Some(bot) => {
-                    let place = (seat, game.role(deal, seat));
-                    Box::new(Remote::sit(&venue, limits, (bot, own[seat.index()]), place, &stop)?)
+        let sit = |(seat, occupant): (Seat, _)| -> Result<Box<dyn Player>, Fault> {
+            let seed = own[seat.index()];
+            Ok(match occupant {
+                Occupant::Bot(bot) if watch.debug && !bots[bot].is_program() => {
+                    Box::new(worker::sit_here(&bots[bot].source, game, seed, seat, deal)?)
                 }
-                None => Box::new(Human { game, seat, names, log: decisions.as_ref(), stop: &stop }),
+                Occupant::Bot(bot) => Box::new(booths.sit((bot, seed), seat, deal, &stop)?),
+                Occupant::Person => Box::new(Human {
+                    game,
+                    seat,
+                    names: &names,
+                    log: decisions.as_ref(),
+                    stop: &stop,
+                }),
+                Occupant::StandIn(stand_in) => Box::new(stand_in?),
             })
-        });
-        let verdict = referee::play(game, deal, players, &mut Journal::new(names, &mut listen));
+        };
+        let players = Seat::all(seats.len()).zip(seats).map(sit);
+        let verdict = referee::play(game, deal, players, &mut Journal::new(&names, &mut listen));
         stop.into_inner().map_or(Ok(()), Err)?;
-        output::print(&format!("\n{}", self.result(&verdict, game.info())))?;
-        Ok(verdict)
+        output::print(&format!("\n{}", result(&verdict, &names, game.info())))?;
+        let output = booths.take_conduct().into_iter().map(|seat| seat.output).collect();
+        Ok(Watched { verdict, output })
     }
 
-    fn check(&self, occasion: &Occasion<'_>, game: &Info) -> Result<()> {
-        let Self { names, seats, bots } = self;
+    fn check(&self, occasion: &Occasion<'_>, game: &dyn Game) -> Result<()> {
+        let (Self { names, seats, bots, .. }, name) = (self, &occasion.game.name);
+        if occasion.watch.history.is_some() && game.record_format().is_none() {
+            return Err(Error::input(format!("{name} has no format for --history")));
+        }
+        let game = game.info();
         if seats.len() != game.seats() {
-            let (name, needed, names) = (&occasion.game.name, game.seats(), text::join(names));
+            let (needed, names) = (game.seats(), text::join(names));
             return Err(Error::input(format!(
                 "{name} has {needed} seats, which does not fit {names}"
             )));
         }
-        for (seat, bot) in Seat::all(seats.len()).zip(seats) {
-            if bot.is_some_and(|bot| !bots[bot].source.plays_in(game, seat)) {
+        for (seat, occupant) in Seat::all(seats.len()).zip(seats) {
+            if matches!(*occupant, Occupant::Bot(bot) if !bots[bot].source.plays_in(game, seat)) {
                 let (name, sides) = (&names[seat.index()], text::join(&game.sides));
                 return Err(Error::input(format!(
                     "{name} does not play that side; the seats are {sides}"
                 )));
             }
         }
-        if roster::vet(bots.clone(), occasion.game, seats.len(), occasion.limits)?.len()
-            < bots.len()
-        {
-            return Err(Error::input("a seat is left empty"));
-        }
         Ok(())
     }
 
-    fn result(&self, verdict: &Verdict, game: &Info) -> String {
-        let mut seats: Vec<_> = verdict.seats.iter().zip(&self.names).collect();
-        seats.sort_by_key(|(seat, _)| seat.place);
-        let rows = seats.into_iter().map(|(seat, name)| {
-            let payoff = seat.payoff.map_or_else(|| "-".to_owned(), text::number);
-            let note = match (&seat.fault, seat.repairs) {
-                (Some(fault), _) => format!(" ({})", fault.kind.name()),
-                (None, 0) => String::new(),
-                (None, repairs) => format!(" ({repairs} repaired)"),
-            };
-            vec![seat.place.to_string(), format!("{name}{note}"), payoff]
-        });
-        let payoff = Column::figures(format!("Payoff per {}", game.unit));
-        let columns = vec![Column::figures("#"), Column::text("Player"), payoff];
-        Grid { columns, rows: rows.collect() }.render(Format::Table)
+    fn program_of_interest(&self) -> Result<Seat> {
+        let is_program = |seat: &Seat| matches!(self.seats[seat.index()], Occupant::Bot(bot) if self.bots[bot].is_program());
+        let found =
+            self.of_interest.into_iter().chain(Seat::all(self.seats.len())).find(is_program);
+        found.ok_or_else(|| Error::input("--transcript is for a program, and none has a seat"))
     }
+}
+
+/// Shows what a bot printed in a match with a fault.
+pub(super) fn print_output(name: &str, printed: &str) -> Result<()> {
+    if printed.trim().is_empty() {
+        return Ok(());
+    }
+    let quoted = printed
+        .trim_matches('\n')
+        .lines()
+        .map(|line| format!("\n| {}", line.replace('\t', "    ")));
+    output::print_lines(&format!("\nThe last that {name} printed:{}", String::from_iter(quoted)))
+}
+
+fn result(verdict: &Verdict, names: &[String], game: &Info) -> String {
+    let mut seats: Vec<_> = verdict.seats.iter().zip(names).collect();
+    seats.sort_by_key(|(seat, _)| seat.place);
+    let rows = seats.into_iter().map(|(seat, name)| {
+        let payoff = seat.payoff.map_or_else(|| "-".to_owned(), text::number);
+        let note = match (&seat.fault, seat.repairs) {
+            (Some(fault), _) => format!(" ({})", fault.kind.name()),
+            (None, 0) => String::new(),
+            (None, repairs) => format!(" ({repairs} repaired)"),
+        };
+        vec![seat.place.to_string(), format!("{name}{note}"), payoff]
+    });
+    let payoff = Column::figures(format!("Payoff per {}", game.unit));
+    let columns = vec![Column::figures("#"), Column::text("Player"), payoff];
+    Grid { columns, rows: rows.collect() }.render(Format::Table)
 }

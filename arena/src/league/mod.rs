@@ -2,24 +2,26 @@
 
 mod desk;
 mod discipline;
+mod fixtures;
+pub(crate) mod merge;
 mod pass;
 mod plan;
 mod probe;
 pub(crate) mod terms;
 
-use arena_games::Info;
+use arena_games::Game;
 use arena_results::render::count;
-use arena_results::{BotStatus, League, Store};
+use arena_results::{BotId, BotRecord, BotStatus, League, Store};
 use desk::Desk;
 use discipline::Discipline;
+pub(crate) use fixtures::Fixtures;
 use pass::Pass;
 use plan::Plan;
 
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
+use crate::output;
 use crate::roster::{self, Entrant};
-use crate::schedule::Schedule;
-use crate::{output, seeds};
 
 /// One run of a league.
 pub(crate) struct Run<'a> {
@@ -53,26 +55,13 @@ impl Run<'_> {
 
     /// Plays the league of the active bots, until it is whole or one of them must go.
     fn pass(&mut self, statuses: &[BotStatus], pool: &rayon::ThreadPool) -> Result<Option<usize>> {
-        let active: Vec<_> =
-            (0..statuses.len()).filter(|&bot| statuses[bot] == BotStatus::Active).collect();
-        let game = self.game.build(active.len())?;
-        let schedule = schedule(&self.league, game.info(), self.roster, &active);
-        self.league.cycle_size = schedule.cycle_size();
-        let (store, league) = (&*self.store, &self.league);
-
-        let mut discipline = Discipline::new(league.max_faults);
-        let (ids, stored) = store.transaction(|| {
-            store.set_league(league)?;
-            let records = self.roster.iter().map(|entrant| &entrant.record);
-            let ids = store.set_roster(records.zip(statuses.iter().copied()))?;
-            let plan = Plan::new(schedule.clone(), league.cycles, &ids);
-            plan.reconcile(store, &mut discipline).map(|stored| (ids, stored))
-        })?;
-        let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
-
+        let records: Vec<_> = self.roster.iter().map(|entrant| &entrant.record).collect();
+        let Review { game, fixtures, ids, discipline, stored, scheduled } =
+            Review::new(self.store, &mut self.league, self.game, &records, statuses)?;
+        let league = &self.league;
         let pass = Pass {
             game: game.as_ref(),
-            venue: roster::venue(self.game, active.len(), self.roster),
+            venue: roster::venue(self.game, fixtures::headcount(league, statuses), self.roster),
             limits: terms::limits(league),
             seed: league.seed,
             records_all: league.record,
@@ -83,7 +72,7 @@ impl Run<'_> {
             discipline.offender()
         } else {
             let bar = output::progress_bar(stored, scheduled, "matches");
-            let plan = Plan::new(schedule, league.cycles, &ids);
+            let plan = Plan::new(fixtures, league.cycles, &ids);
             let desk = Desk::new(self.store, plan, discipline, &bar);
             pool.broadcast(|_| pass.work(&desk));
             self.played += bar.position() - stored;
@@ -91,20 +80,48 @@ impl Run<'_> {
             desk.close()?
         };
         if offender.is_none() {
-            probe::probe_missing(&pass, &active, self.store, pool)?;
+            let is_ours =
+                |bot| league.shard.is_none_or(|own| bot as u32 % own.count + 1 == own.index);
+            let is_probed = |&bot: &usize| statuses[bot] == BotStatus::Active && is_ours(bot);
+            let bots: Vec<_> = (0..statuses.len()).filter(is_probed).collect();
+            probe::probe_missing(&pass, &bots, self.store, pool)?;
         }
         Ok(offender)
     }
 }
 
-/// The schedule of the bots at the positions `active` in `roster`.
-pub(crate) fn schedule(
-    league: &League,
-    game: &Info,
-    roster: &[Entrant],
-    active: &[usize],
-) -> Schedule {
-    let plays = |bot: usize, seat| roster[bot].source.plays_in(game, seat);
-    let seed = seeds::for_purpose(league.seed, "tables", "");
-    Schedule::new(active, game.seats(), league.self_play, plays, seed)
+/// A database beside the schedule of the bots that are still active.
+struct Review {
+    game: Box<dyn Game>,
+    fixtures: Fixtures,
+    /// By position in the roster.
+    ids: Vec<BotId>,
+    /// It has seen the stored faults.
+    discipline: Discipline,
+    stored: u64,
+    scheduled: u64,
+}
+
+impl Review {
+    /// Stores the settings and the roster, and makes exactly the scheduled matches count.
+    fn new(
+        store: &Store,
+        league: &mut League,
+        game: &GameChoice,
+        roster: &[&BotRecord],
+        statuses: &[BotStatus],
+    ) -> Result<Self> {
+        let game = game.build(fixtures::headcount(league, statuses))?;
+        let fixtures = Fixtures::new(league, game.info(), roster, statuses);
+        league.cycle_size = fixtures.cycle_size();
+        let mut discipline = Discipline::new(league.max_faults);
+        let (ids, stored) = store.transaction(|| {
+            store.set_league(league)?;
+            let ids = store.set_roster(roster.iter().copied().zip(statuses.iter().copied()))?;
+            let plan = Plan::new(fixtures.clone(), league.cycles, &ids);
+            plan.reconcile(store, &mut discipline).map(|stored| (ids, stored))
+        })?;
+        let scheduled = fixtures.count(league.cycles);
+        Ok(Self { game, fixtures, ids, discipline, stored, scheduled })
+    }
 }

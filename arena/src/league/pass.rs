@@ -2,7 +2,7 @@
 
 use arena_games::Game;
 use arena_games::referee::{SeatVerdict, Verdict};
-use arena_results::{BotId, FaultRecord, MatchRecord, SeatRecord, Trace};
+use arena_results::{BotId, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
 use super::desk::{Desk, Returns};
 use super::discipline::Position;
@@ -16,6 +16,9 @@ const LARGEST_BATCH: usize = 4096;
 
 /// These matches are recorded in any league, so that a report has some to show and runs no bot.
 const ALWAYS_RECORDED_BEFORE: Position = Position { cycle: 1, index: 1000 };
+
+/// Of those, the nth is kept only if it has at most an nth of this many decisions.
+const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
 
 /// What stays the same from one disqualification to the next.
 pub(super) struct Pass<'a> {
@@ -50,6 +53,9 @@ impl Pass<'_> {
         let records = played.iter().zip(outcome.verdicts);
         let records =
             records.map(|(fixture, verdict)| self.record(fixture, verdict, &mut traces)).collect();
+        if let Some(last) = played.last() {
+            keep_output(last.id, outcome.output, &mut traces);
+        }
         Ok(Returns { played, records, traces, unplayed: batch })
     }
 
@@ -62,9 +68,11 @@ impl Pass<'_> {
 
     fn record(&self, fixture: &Fixture, verdict: Verdict, traces: &mut Vec<Trace>) -> MatchRecord {
         let Verdict { length, decisions, digest, seats } = verdict;
+        let is_short =
+            decisions <= MOST_RECORDED_DECISIONS / (u64::from(fixture.position.index) + 1);
         let seats = (0..).zip(&fixture.lineup).zip(seats).map(|((index, &bot), seat)| {
             let SeatVerdict { payoff, place, buy_ins, repairs, fault, track, .. } = seat;
-            if let Some(track) = track {
+            if let Some(track) = track.filter(|_| self.records_all || is_short) {
                 let track = Some(recording::encode(&track));
                 traces.push(Trace { id: fixture.id, seat: index, track, output: None });
             }
@@ -81,6 +89,15 @@ impl Pass<'_> {
             decisions,
             digest,
             seats: seats.collect(),
+        }
+    }
+}
+
+fn keep_output(id: MatchId, by_seat: Vec<String>, traces: &mut Vec<Trace>) {
+    for (seat, printed) in (0..).zip(by_seat).filter(|(_, printed)| !printed.is_empty()) {
+        match traces.iter_mut().rfind(|trace| (trace.id, trace.seat) == (id, seat)) {
+            Some(trace) => trace.output = Some(printed),
+            None => traces.push(Trace { id, seat, track: None, output: Some(printed) }),
         }
     }
 }

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use arena_results::{BotId, MatchId, MatchRecord, Store};
 
+use super::Fixtures;
 use super::discipline::{Discipline, Position};
 use crate::error::Result;
 use crate::interrupt;
-use crate::schedule::{Lineup, Schedule};
+use crate::schedule::Lineup;
 
 /// A scheduled match that is not stored.
 #[derive(Debug)]
@@ -19,7 +20,7 @@ pub(super) struct Fixture {
 
 #[derive(Clone)]
 pub(super) struct Plan<'a> {
-    schedule: Schedule,
+    fixtures: Fixtures,
     cycles: u32,
     /// By position in the roster.
     ids: &'a [BotId],
@@ -36,8 +37,8 @@ struct Comparison {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(schedule: Schedule, cycles: u32, ids: &'a [BotId]) -> Self {
-        Self { schedule, cycles, ids, cycle: 0 }
+    pub(super) fn new(fixtures: Fixtures, cycles: u32, ids: &'a [BotId]) -> Self {
+        Self { fixtures, cycles, ids, cycle: 0 }
     }
 
     /// Makes the database count exactly the stored matches that are in the schedule, and returns
@@ -77,25 +78,27 @@ impl<'a> Plan<'a> {
         let cycle = self.cycle;
         let mut comparison = Comparison::default();
         let mut stored: HashMap<Vec<BotId>, MatchRecord> = HashMap::new();
-        let mut number = 0;
+        let mut taken = Vec::new();
         store.each_match(cycle..=cycle, |played| {
-            number = played.id.number;
+            taken.push(played.id.number);
             let bots = played.seats.iter().map(|seat| seat.bot).collect();
             comparison.unscheduled.extend(stored.insert(bots, played.clone()));
         })?;
-        let lineups = if cycle <= self.cycles { self.schedule.next_cycle() } else { Vec::new() };
-        for (index, lineup) in (0..).zip(lineups) {
-            let position = Position { cycle, index };
+        let mut spare = self.fixtures.breadth().max(taken.last().copied().unwrap_or(0));
+        let listed = if cycle <= self.cycles { self.fixtures.next_cycle() } else { Vec::new() };
+        for (position, lineup) in listed {
             let bots = || lineup.iter().map(|&bot| self.ids[bot]).collect::<Vec<_>>();
             match if stored.is_empty() { None } else { stored.remove(&bots()) } {
                 Some(played) => comparison.found.push((position, lineup, played)),
                 None => {
-                    number += 1;
-                    comparison.missing.push(Fixture {
-                        position,
-                        id: MatchId { cycle, number },
-                        lineup,
-                    });
+                    // Its place in the cycle, unless a match of another roster has that number.
+                    let mut number = position.index + 1;
+                    if taken.binary_search(&number).is_ok() {
+                        spare += 1;
+                        number = spare;
+                    }
+                    let id = MatchId { cycle, number };
+                    comparison.missing.push(Fixture { position, id, lineup });
                 }
             }
         }

@@ -6,6 +6,7 @@ use arena_results::Store;
 
 use super::pass::Pass;
 use crate::error::Result;
+use crate::worker::Body;
 use crate::{output, seeds, worker};
 
 /// Probes those of `bots` that have no stored figure. A bot that fails under the probe gets none;
@@ -25,8 +26,10 @@ pub(super) fn probe_missing(
         while let Some(bot) = next() {
             let label = pass.labels[bot];
             let seed = seeds::for_purpose(pass.seed, "probe", label);
-            match worker::probe(&pass.venue, pass.limits, bot, seed)? {
+            match worker::probe(&pass.venue, pass.game, pass.limits, bot, seed)? {
                 Ok(Some(figure)) => lock().1.set_exploitability(pass.ids[bot], figure)?,
+                // Programs are asked less, so what is too large for them may not be for the next bot.
+                Ok(None) if matches!(pass.venue.bots[bot].body, Body::Program(_)) => {}
                 Ok(None) => break,
                 Err(fault) => output::warn(format_args!("{label} cannot be probed: {fault}")),
             }

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use arena_games::{Info, text};
 use arena_results::League;
-use bytesize::ByteSize;
 use humantime::format_duration;
 
 use crate::cli::LeagueArgs;
 use crate::commands::show;
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
-use crate::seeds;
 use crate::worker::Limits;
+use crate::{output, seeds};
 
 const DEFAULT_MAX_FAULTS: u32 = 10;
 
@@ -28,6 +27,9 @@ pub(crate) fn settle(
     info: &Info,
     stored: Option<&League>,
 ) -> Result<League> {
+    if args.shard.is_some() && args.seed.is_none() && stored.is_none() {
+        return Err(Error::input("--shard needs a --seed, the same for every shard"));
+    }
     let base = match stored {
         Some(stored) => stored.clone(),
         None => defaults(game, info)?,
@@ -42,7 +44,7 @@ pub(crate) fn settle(
         memory: limits.memory,
         sandbox: limits.sandbox,
         record: args.record.unwrap_or(base.record),
-        gauntlet: args.gauntlet.clone().or(base.gauntlet.clone()),
+        shard: args.shard.or(base.shard),
         max_faults: args.max_faults.unwrap_or(base.max_faults),
         score: args.view.score.unwrap_or(base.score),
         cycles: args.cycles.unwrap_or(base.cycles),
@@ -82,30 +84,16 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
     })
 }
 
-/// A size as it can be typed, exactly.
-pub(crate) fn size(bytes: u64) -> String {
-    let units = [
-        ("TiB", ByteSize::tib(1)),
-        ("GiB", ByteSize::gib(1)),
-        ("MiB", ByteSize::mib(1)),
-        ("MB", ByteSize::mb(1)),
-    ];
-    let unit = units.into_iter().find(|(_, unit)| bytes.is_multiple_of(unit.as_u64()));
-    unit.map_or_else(
-        || format!("{bytes}B"),
-        |(name, unit)| format!("{}{name}", bytes / unit.as_u64()),
-    )
-}
-
 /// The key of the game's name among settings.
 const GAME: &str = "the game";
 
 /// Everything that decides a league's results, by the name under which the user sets it.
-fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
+pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
     let own = [
         ("--seed", league.seed.to_string()),
         ("--self-play", league.self_play.to_string()),
         ("--max-faults", league.max_faults.to_string()),
+        ("--shard", league.shard.map(|shard| shard.to_string()).unwrap_or_default()),
     ];
     own.into_iter()
         .map(|(name, value)| (name.to_owned(), value))
@@ -123,7 +111,7 @@ pub(crate) fn of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, Str
         (GAME, game.name.clone()),
         ("--move-time", format_duration(limits.move_time).to_string()),
         ("--match-time", format_duration(limits.match_time).to_string()),
-        ("--memory", size(limits.memory)),
+        ("--memory", output::size(limits.memory)),
         ("--sandbox", limits.sandbox.to_string()),
         ("--startup-time", format_duration(limits.startup_time).to_string()),
     ];
@@ -131,16 +119,17 @@ pub(crate) fn of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, Str
     own.into_iter().chain(settings).map(|(name, value)| (name.to_owned(), value)).collect()
 }
 
-pub(crate) fn refuse_differences(
+/// Names each setting that `stored` has otherwise than `given`.
+pub(super) fn differences(
     stored: &BTreeMap<String, String>,
     given: &BTreeMap<String, String>,
-) -> Result<()> {
+) -> Vec<String> {
     let is_same_game = stored.get(GAME) == given.get(GAME);
     let names: BTreeSet<_> = stored.keys().chain(given.keys()).collect();
     let differing = names
         .into_iter()
         .filter(|&name| stored.get(name) != given.get(name) && (is_same_game || name == GAME));
-    let differences: Vec<_> = differing
+    differing
         .map(|name| {
             let value = |settings: &BTreeMap<_, String>| {
                 settings.get(name).filter(|value| !value.is_empty()).cloned()
@@ -149,7 +138,14 @@ pub(crate) fn refuse_differences(
                 .map(|settings| value(settings).unwrap_or_else(|| "not set".to_owned()));
             format!("{name} is {old} there, not {new}")
         })
-        .collect();
+        .collect()
+}
+
+pub(crate) fn refuse_differences(
+    stored: &BTreeMap<String, String>,
+    given: &BTreeMap<String, String>,
+) -> Result<()> {
+    let differences = differences(stored, given);
     if differences.is_empty() {
         return Ok(());
     }

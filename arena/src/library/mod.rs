@@ -1,17 +1,21 @@
-//! Libraries of bots: those linked into the arena, and those in files.
+//! Where bots come from: libraries that are linked into the arena or are in files, and programs.
 
 mod inspect;
 mod load;
+mod program;
 mod shipped;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use arena_sdk::manifest::Manifest;
+use arena_games::{AnyGame, Family};
+use arena_results::Origin;
+use arena_sdk::manifest::{BotInfo, Manifest};
+pub(crate) use program::Program;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::worker::Limits;
+use crate::worker::{Body, Limits};
 use crate::{input, linux, worker};
 
 const LARGEST_LIBRARY_MIB: u64 = 1024;
@@ -27,10 +31,13 @@ pub(crate) enum Code {
     },
 }
 
+/// A library, or a program as a library of one bot.
 pub(crate) struct Library {
-    pub(crate) code: Code,
+    pub(crate) body: Body,
     pub(crate) manifest: Manifest,
-    /// `None` for a shipped library.
+    /// Of its code. A shipped library has none; its bots are known by their versions.
+    pub(crate) hash: Option<blake3::Hash>,
+    /// `None` for a shipped library or a program.
     pub(crate) file: Option<LibraryFile>,
 }
 
@@ -38,7 +45,6 @@ pub(crate) struct LibraryFile {
     /// As the user gave it.
     pub(crate) path: PathBuf,
     pub(crate) absolute: String,
-    pub(crate) hash: blake3::Hash,
     /// The copy that workers load, so that rebuilding the original cannot disturb a league.
     _snapshot: File,
 }
@@ -49,7 +55,7 @@ impl Library {
         let open = |index| {
             let code = Code::Shipped(index);
             let manifest = Manifest::parse(&code.load()?.manifest()?)?;
-            Ok(Self { code, manifest, file: None })
+            Ok(Self { body: Body::Library(code), manifest, hash: None, file: None })
         };
         let libraries: Result<_, String> = (0..shipped::PLUGINS.len()).map(open).collect();
         libraries.map_err(|reason| Error::failure("read a shipped plugin", reason))
@@ -60,7 +66,7 @@ impl Library {
         let bytes = input::read(path, LARGEST_LIBRARY_MIB)?;
         let unusable = |reason: String| Error::input(reason).at(path.display());
         let symbol = inspect::plugin_symbol(&bytes).map_err(unusable)?;
-        let snapshot = linux::memory_file(&bytes)
+        let snapshot = linux::frozen_file(&bytes)
             .map_err(|error| Error::failure(&format!("copy {}", path.display()), error))?;
         let code = Code::File { path: linux::shared_path(&snapshot), symbol };
         let listed = worker::describe(&code, limits)?;
@@ -68,9 +74,34 @@ impl Library {
         let file = LibraryFile {
             path: path.to_owned(),
             absolute: input::absolute(path)?,
-            hash: blake3::hash(&bytes),
+
             _snapshot: snapshot,
         };
-        Ok(Self { code, manifest, file: Some(file) })
+        let hash = Some(blake3::hash(&bytes));
+        Ok(Self { body: Body::Library(code), manifest, hash, file: Some(file) })
+    }
+
+    /// A program is taken to play any game, until it refuses one.
+    pub(crate) fn of_program(name: &str, program: Program) -> Result<Self> {
+        let bot = BotInfo {
+            name: name.to_owned(),
+            aliases: Vec::new(),
+            version: String::new(),
+            about: program.line.clone(),
+            games: vec![AnyGame::NAME.to_owned()],
+            params: Vec::new(),
+        };
+        let (manifest, hash) = (Manifest { bots: vec![bot] }, Some(program.fingerprint()?));
+        Ok(Self { body: Body::Program(program), manifest, hash, file: None })
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        match (&self.body, &self.file) {
+            (Body::Program(Program { line, folder, .. }), _) => {
+                Origin::Command { line: line.clone(), folder: folder.clone() }
+            }
+            (_, Some(file)) => Origin::File(file.absolute.clone()),
+            (_, None) => Origin::Shipped,
+        }
     }
 }

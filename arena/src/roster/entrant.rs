@@ -60,7 +60,10 @@ impl Entrant {
                     return Self::from_file(Path::new(path), label, params, Path::new(""), known);
                 }
                 Origin::File(path) => KnownBot::all_of(&known.library(Path::new(path))?).collect(),
-                _ => known.shipped.clone(),
+                Origin::Command { line, folder } => {
+                    vec![KnownBot::program(&record.name, line, Path::new(folder))?]
+                }
+                Origin::Shipped => known.shipped.clone(),
             };
             Self::new(
                 find(&record.name, &bots)?,
@@ -81,11 +84,7 @@ impl Entrant {
     ) -> Result<Self> {
         let params = anchored(bot.info(), params, base)?;
         let values = resolve(bot.info(), &params)?;
-        let origin = bot
-            .library
-            .file
-            .as_ref()
-            .map_or(Origin::Shipped, |file| Origin::File(file.absolute.clone()));
+        let origin = bot.library.origin();
         Ok(Self::assemble(bot, label, origin, params, values, Vec::new()))
     }
 
@@ -152,7 +151,7 @@ impl Entrant {
         let mut add = |part: &[u8]| {
             identity.update(&(part.len() as u64).to_le_bytes()).update(part);
         };
-        add(bot.library.file.as_ref().map_or(version.as_bytes(), |file| file.hash.as_bytes()));
+        add(bot.library.hash.as_ref().map_or(version.as_bytes(), |hash| hash.as_bytes()));
         for (heading, values) in
             [(&name, &values)].into_iter().chain(by_role.iter().map(|(role, own)| (role, own)))
         {
@@ -162,7 +161,7 @@ impl Entrant {
         let identity = identity.finalize().to_string();
         Self {
             source: BotSource {
-                code: bot.library.code.clone(),
+                body: bot.library.body.clone(),
                 name: name.clone(),
                 games: games.clone(),
                 values,
@@ -176,6 +175,26 @@ impl Entrant {
 
     pub(crate) fn info(&self) -> &BotInfo {
         self.bot.info()
+    }
+
+    /// How it can be entered again under its label.
+    pub(crate) fn as_typed(&self) -> String {
+        let BotRecord { label, origin, name, params, .. } = &self.record;
+        let head = match (origin, self.bot.path()) {
+            (Origin::File(path), _) if BotFile::is_one(Path::new(path)) => path.clone(),
+            (_, Some(library)) => format!("{}@{name}", library.display()),
+            _ => name.clone(),
+        };
+        let mut spec = Spec { name: head, settings: params.clone() };
+        let usual = Spec { name: name.clone(), settings: params.clone() }.to_string();
+        spec.settings.extend(
+            (*label != usual && !label.contains(',')).then(|| ("name".into(), label.clone())),
+        );
+        spec.to_string()
+    }
+
+    pub(crate) fn is_program(&self) -> bool {
+        self.bot.is_program()
     }
 
     pub(crate) fn label(&self) -> &str {

@@ -8,8 +8,9 @@ use arena_sdk::manifest::BotInfo;
 
 use crate::cli::PluginArgs;
 use crate::error::{Error, Result};
-use crate::library::Library;
-use crate::worker::Limits;
+use crate::input::Typed;
+use crate::library::{Library, Program};
+use crate::worker::{Body, Limits};
 use crate::{input, output};
 
 /// Names further folders of libraries, separated by colons.
@@ -28,6 +29,16 @@ impl KnownBot {
         library.manifest.bots.iter().map(bot).collect::<Vec<_>>().into_iter()
     }
 
+    /// The bot that runs the command `line` in `folder`.
+    pub(super) fn program(name: &str, line: &str, folder: &Path) -> Result<Self> {
+        let library = Rc::new(Library::of_program(name, Program::find(line, folder)?)?);
+        Ok(Self { info: Rc::new(library.manifest.bots[0].clone()), library })
+    }
+
+    pub(crate) fn is_program(&self) -> bool {
+        matches!(self.library.body, Body::Program(_))
+    }
+
     pub(crate) fn info(&self) -> &BotInfo {
         &self.info
     }
@@ -41,7 +52,7 @@ impl KnownBot {
         Self { library: self.library.clone(), info: Rc::new(info) }
     }
 
-    /// `None` for a shipped bot.
+    /// `None` for a shipped bot or a program.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.library.file.as_ref().map(|file| file.path.as_path())
     }
@@ -56,7 +67,7 @@ pub(crate) struct Known {
 }
 
 impl Known {
-    /// The shipped bots, and those in `folders` and in the folders of the environment.
+    /// The shipped bots, those in the folders of the environment and of `args`, and its programs.
     pub(crate) fn load(args: &PluginArgs, limits: Limits) -> Result<Self> {
         let libraries = Library::shipped()?.into_iter().map(Rc::new);
         let shipped: Vec<_> = libraries.flat_map(|library| KnownBot::all_of(&library)).collect();
@@ -67,7 +78,31 @@ impl Known {
             known.add_folder(&folder).map_err(|error| error.at(FOLDERS_VARIABLE))?;
         }
         args.plugins.iter().try_for_each(|folder| known.add_folder(folder))?;
+        args.exec.iter().try_for_each(|typed| typed.locate(known.add_program(typed)))?;
         Ok(known)
+    }
+
+    fn add_program(&mut self, typed: &Typed) -> Result<()> {
+        let in_flag = |error: Error| error.at(format!("--exec `{}`", text::excerpt(&typed.text)));
+        let form = || in_flag(Error::input("expected NAME=COMMAND, as in 'mine=python3 bot.py'"));
+        let (name, line) = typed.text.split_once('=').ok_or_else(form)?;
+        let name = super::check_label(name.trim().to_owned()).map_err(|_| form())?;
+        let bot = KnownBot::program(&name, line.trim(), &typed.base).map_err(in_flag)?;
+        let is_namesake = |other: &mut KnownBot| bot.info().answers_to(&other.info().name);
+        let replaced: Vec<_> = self.bots.extract_if(.., is_namesake).collect();
+        if replaced.iter().any(KnownBot::is_program) {
+            return Err(in_flag(Error::input(format!("two programs are named `{name}`"))));
+        } else if !replaced.is_empty() {
+            output::note(format_args!("note: --exec replaces the known bot `{name}`"));
+        }
+        self.bots.push(bot);
+        Ok(())
+    }
+
+    /// The shipped bot that plays any game at random.
+    pub(crate) fn sparring_partner(&self) -> Result<super::Entrant> {
+        const NAME: &str = "random";
+        super::Entrant::new(find(NAME, &self.shipped)?, NAME.to_owned(), Vec::new(), Path::new(""))
     }
 
     /// Opens a library, once however often it is named.
@@ -106,8 +141,7 @@ impl Known {
     }
 
     fn add_library(&mut self, library: &Rc<Library>, path: &Path) {
-        let hash = |library: &Library| library.file.as_ref().map(|file| file.hash);
-        if self.bots.iter().any(|bot| hash(&bot.library) == hash(library)) {
+        if self.bots.iter().any(|bot| bot.library.hash == library.hash) {
             return;
         }
         let is_replaced = |bot: &mut KnownBot| {

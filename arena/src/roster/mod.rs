@@ -4,6 +4,7 @@ mod bot_file;
 mod entrant;
 mod known;
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -32,18 +33,39 @@ pub(crate) struct Recruiter<'a> {
     roles: Vec<String>,
     /// Whether a required parameter may be left out if it is a gene.
     pub(crate) excuses_genes: bool,
+    has_met_stranger: Cell<bool>,
 }
 
 impl<'a> Recruiter<'a> {
     pub(crate) fn new(known: Known, game: &'a GameChoice) -> Result<Self> {
         let built = game.build(2)?;
         let roles = built.roles().into_iter().map(|role| role.name).collect();
-        Ok(Self { known, game, info: built.info().clone(), roles, excuses_genes: false })
+        Ok(Self {
+            known,
+            game,
+            info: built.info().clone(),
+            roles,
+            excuses_genes: false,
+            has_met_stranger: false.into(),
+        })
     }
 
-    /// Every known bot that plays the game and needs no parameters.
+    /// Every bot of the known libraries that plays the game and needs no parameters.
     pub(crate) fn everyone(&self) -> Result<Vec<Entrant>> {
-        self.all_that_play(&self.known.bots, "", &Typed::default())
+        let bots: Vec<_> =
+            self.known.bots.iter().filter(|bot| !bot.is_program()).cloned().collect();
+        self.all_that_play(&bots, "", &Typed::default())
+    }
+
+    /// The programs of `--exec` that are not among `entrants`. They take part without being named.
+    pub(crate) fn other_programs(&self, entrants: &[Entrant]) -> Result<Vec<Entrant>> {
+        let is_entered = |bot: &KnownBot| {
+            entrants.iter().any(|own| own.is_program() && own.info().name == bot.info().name)
+        };
+        let others = self.known.bots.iter().filter(|bot| bot.is_program() && !is_entered(bot));
+        others
+            .map(|bot| Entrant::new(bot, bot.info().name.clone(), Vec::new(), Path::new("")))
+            .collect()
     }
 
     /// The entrants of each `name[:settings]`, `PATH[:settings]` or `PATH@name[:settings]`.
@@ -58,6 +80,40 @@ impl<'a> Recruiter<'a> {
             }
         }
         Ok(entrants)
+    }
+
+    /// The label of the entrant that `typed` means. If it means a bot that is not there, that joins.
+    pub(crate) fn find_or_add(
+        &mut self,
+        typed: &str,
+        entrants: &mut Vec<Entrant>,
+    ) -> Result<String> {
+        let labels: Vec<_> = entrants.iter().map(|entrant| entrant.label().to_owned()).collect();
+        let index = match find_label(typed, &labels) {
+            Ok(label) => labels.iter().position(|own| own == label),
+            Err(unknown) => {
+                let typed = Typed::argument(typed);
+                if self.known.find(typed.head())?.is_none() && typed.split_file().is_none() {
+                    return Err(typed.missing_file().unwrap_or(unknown));
+                }
+                let Ok([bot]) = <[Entrant; 1]>::try_from(self.one(&typed)?) else {
+                    return Err(Error::input("that is several bots; pick one with PATH@BOT"));
+                };
+                let is_it = |own: &Entrant| own.record.identity == bot.record.identity;
+                let index = entrants.iter().position(is_it);
+                entrants.extend(index.is_none().then_some(bot));
+                number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.record.label));
+                index
+            }
+        };
+        let index = index.unwrap_or(entrants.len() - 1);
+        entrants[index].is_optional = false;
+        Ok(entrants[index].label().to_owned())
+    }
+
+    /// Whether a bot was turned away because this is not one of its games.
+    pub(crate) fn has_met_stranger(&self) -> bool {
+        self.has_met_stranger.get()
     }
 
     fn one(&mut self, typed: &Typed) -> Result<Vec<Entrant>> {
@@ -122,6 +178,7 @@ impl<'a> Recruiter<'a> {
         match self.all_that_play(bots, settings, typed)? {
             entrants if !entrants.is_empty() => Ok(entrants),
             _ if players.is_empty() => {
+                self.has_met_stranger.set(true);
                 Err(Error::input(format!("none of its bots plays {}", self.game.name)))
             }
             _ => Err(Error::input("its bots need parameters; pick one with PATH@BOT:key=value")),
@@ -158,9 +215,17 @@ impl<'a> Recruiter<'a> {
         if bot.plays(&self.info) {
             return Ok(());
         }
+        self.has_met_stranger.set(true);
         let (name, game, games) = (&bot.name, &self.game.name, text::join(&bot.games));
         Err(Error::input(format!("`{name}` does not play {game}; it plays {games}")))
     }
+}
+
+/// The one of `labels` that `typed` means: the same text, or else the same in another letter case.
+pub(crate) fn find_label<'a>(typed: &str, labels: &'a [String]) -> Result<&'a str> {
+    let alike = || labels.iter().find(|label| text::normalise(label) == text::normalise(typed));
+    let found = labels.iter().find(|label| *label == typed).or_else(alike);
+    found.map(String::as_str).ok_or_else(|| Error::input(text::unknown("bot", typed, labels)))
 }
 
 /// Turns repeated labels into `call`, `call#2` and so on, past any that are taken.

@@ -1,150 +1,297 @@
-//! Bots in processes of their own, driven one call at a time.
+//! Bots in processes of their own, driven one call at a time, so that whatever goes wrong in a
+//! process is its bot's doing.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::process::Stdio;
+use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind, Player};
-use arena_games::{Action, Assessment, Game, Legal, Rng, Seat, Seed, Word};
+use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
+use serde_json::Value;
 
+use super::beacon::Phase;
+use super::json_lines::{Answer, Interpreter};
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
-use super::{Limits, Venue};
+use super::{Body, BotSource, Limits, Venue};
 use crate::error::{Error, Result};
-use crate::library::Code;
+use crate::output::OutFile;
 
-/// Loads a library in a worker and returns its manifest, or why that failed.
-pub(crate) fn describe(code: &Code, limits: Limits) -> Result<Result<String, String>> {
-    let mut process = Process::spawn(limits)?;
-    Ok(match process.ask(&Request::Describe(code.clone())) {
-        Ok(Reply::Manifest(json)) => Ok(json),
-        Ok(Reply::Broken(reason)) => Err(reason),
-        Ok(_) => Err(format!("loading it failed: {}", process.confused().detail)),
-        Err(Lost::Fault(fault)) => Err(format!("loading it failed: {}", fault.detail)),
-        Err(Lost::Stop(error)) => return Err(error),
-    })
+/// The most processes that one thread keeps waiting for their next match.
+const MOST_WARM: usize = 32;
+
+/// Whose process goes on to its next match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reuse {
+    Nobody,
+    /// They are slow to start.
+    Programs,
+    Everybody,
 }
 
-/// Tries each bot in each of its seats, and returns its reason if it refuses. A bot that fails instead is
-/// let through, to have its faults in the league.
-pub(crate) fn refusals(
-    venue: &Venue,
-    game: &dyn Game,
-    limits: Limits,
-) -> Result<Vec<Option<String>>> {
-    let mut worker = None;
-    let mut try_bot = |bot: usize| {
-        for seat in Seat::all(game.info().seats())
-            .filter(|&seat| venue.bots[bot].plays_in(game.info(), seat))
-        {
-            let mut process =
-                worker.take().map_or_else(|| Process::open(venue.clone(), limits), Ok)?;
-            let seed = Rng::new(0).seed();
-            let sit = Request::Sit { bot, seat, seed, role: game.role(seed, seat) };
-            let reply = match process.ask(&sit) {
-                Ok(Reply::Done) => process.ask(&Request::Leave),
-                other => other,
-            };
-            match reply {
-                Ok(Reply::Done) => worker = Some(process),
-                Ok(Reply::NoStart(NoStart::Refused(reason))) => return Ok(Some(reason)),
-                Ok(Reply::Broken(reason)) => return Err(Error::Failure(reason)),
-                Err(Lost::Stop(error)) => return Err(error),
-                Ok(_) | Err(Lost::Fault(_)) => break,
-            }
+/// What was seen of one seat's process in a match.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Conduct {
+    /// The end of what it printed.
+    pub(crate) output: String,
+    /// Its peak, in bytes.
+    pub(crate) memory: u64,
+}
+
+/// Seats the bots of a venue apart.
+pub(crate) struct Booths<'a> {
+    pub(super) game: &'a dyn Game,
+    pub(super) venue: Venue,
+    pub(super) limits: Limits,
+    reuse: Reuse,
+    /// How long threads that outlast a match are watched.
+    pub(super) grace: Duration,
+    /// Whether what bots print goes straight to stderr.
+    pub(crate) echoes: bool,
+    /// Gets every line that is sent to the program in this seat.
+    pub(crate) transcript: Option<(Seat, OutFile)>,
+    /// With the positions of their bots, the longest idle first.
+    warm: RefCell<Vec<(usize, Process)>>,
+    /// By seat.
+    conduct: RefCell<Vec<Conduct>>,
+}
+
+impl<'a> Booths<'a> {
+    pub(crate) fn new(game: &'a dyn Game, venue: Venue, limits: Limits, reuse: Reuse) -> Self {
+        let (grace, echoes, transcript, warm, conduct) = Default::default();
+        Self { game, venue, limits, reuse, grace, echoes, transcript, warm, conduct }
+    }
+
+    /// Whether `bot` may never share a process.
+    pub(super) fn is_loner(&self, bot: usize) -> bool {
+        self.limits.sandbox || matches!(self.venue.bots[bot].body, Body::Program(_))
+    }
+
+    pub(super) fn replace_bots(&mut self, bots: Vec<BotSource>) {
+        self.warm.get_mut().retain(|&(bot, _)| bots.get(bot) == Some(&self.venue.bots[bot]));
+        self.venue.bots = bots;
+    }
+
+    /// Seats a bot with its own seed, in the match on `deal`.
+    ///
+    /// What stops the whole command reaches the referee as a fault and is left in `stop`. The caller
+    /// must look there before it believes the verdict.
+    pub(crate) fn sit<'b>(
+        &'b self,
+        (bot, seed): (usize, Seed),
+        seat: Seat,
+        deal: Seed,
+        stop: &'b OnceCell<Error>,
+    ) -> Result<Remote<'b>, NoStart> {
+        let role = self.game.role(deal, seat);
+        let seated = |process| {
+            let mut remote = Remote { booths: self, bot, seat, process, is_fit: false, stop };
+            remote.start(seed, &role).map(|()| remote)
+        };
+        let position = self.warm.borrow().iter().position(|&(owner, _)| owner == bot);
+        let warm = position.map(|position| self.warm.borrow_mut().remove(position).1);
+        // A program is free to exit after a match, so this failure does not count.
+        if let Some(Ok(remote)) = warm.map(|process| seated(Some(process))) {
+            return Ok(remote);
         }
-        Ok(None)
-    };
-    (0..venue.bots.len()).map(&mut try_bot).collect()
-}
+        let fresh = self.launch(bot).map_err(|error| Remote::abandon(stop, error));
+        seated(Some(fresh.map_err(NoStart::Fault)?)).map(Remote::with_helpers)
+    }
 
-/// Asks the game how exploitable `bot` is. The inner error is the bot's.
-pub(crate) fn probe(
-    venue: &Venue,
-    limits: Limits,
-    bot: usize,
-    seed: Seed,
-) -> Result<Result<Option<f64>, Fault>> {
-    let mut process = Process::open(venue.only(bot), limits)?;
-    match process.ask(&Request::Probe { bot: 0, seed }) {
-        Ok(Reply::Probed(found)) => Ok(Ok(found)),
-        Ok(Reply::Fault(fault)) | Err(Lost::Fault(fault)) => Ok(Err(fault)),
-        Ok(_) => Ok(Err(process.confused())),
-        Err(Lost::Stop(error)) => Err(error),
+    /// What was seen of each seat since this was last asked. Their players must have been dropped.
+    pub(crate) fn take_conduct(&self) -> Vec<Conduct> {
+        let mut conduct = self.conduct.take();
+        conduct.resize_with(self.game.info().seats(), Conduct::default);
+        conduct
+    }
+
+    fn launch(&self, bot: usize) -> Result<Process> {
+        let body = &self.venue.bots[bot].body;
+        let output = if self.echoes { Stdio::inherit() } else { Stdio::piped() };
+        let process = Process::alone(body, self.limits, output)?;
+        match body {
+            Body::Library(_) => process.open(self.venue.only(bot)),
+            Body::Program(_) => Ok(process),
+        }
     }
 }
 
-/// A player alone in a fresh process, so that whatever goes wrong there is its own doing.
-///
-/// What stops the whole command reaches the referee as a fault and is left in `stop`. The caller
-/// must look there before it believes the verdict.
+/// A player in one of the [`Booths`].
 pub(crate) struct Remote<'a> {
-    process: Process,
+    booths: &'a Booths<'a>,
+    bot: usize,
+    seat: Seat,
+    /// `None` only while it is dropped.
+    process: Option<Process>,
+    /// Whether its match has ended, and its process is sound.
+    is_fit: bool,
     stop: &'a OnceCell<Error>,
 }
 
-impl<'a> Remote<'a> {
-    pub(crate) fn sit(
-        venue: &Venue,
-        limits: Limits,
-        (bot, seed): (usize, Seed),
-        (seat, role): (Seat, String),
-        stop: &'a OnceCell<Error>,
-    ) -> Result<Self, Fault> {
-        let process =
-            Process::open(venue.only(bot), limits).map_err(|error| Self::abandon(stop, error))?;
-        let mut remote = Self { process, stop };
-        remote.tell(&Request::Sit { bot: 0, seat, seed, role })?;
-        Ok(remote)
+impl From<Fault> for Lost {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
     }
+}
 
+impl<'a> Remote<'a> {
     /// Leaves `error` in `stop`, and returns the fault that makes the referee end the match.
     pub(crate) fn abandon(stop: &OnceCell<Error>, error: Error) -> Fault {
         stop.get_or_init(|| error);
         Fault::new(FaultKind::Crash, "the match was abandoned")
     }
 
-    fn ask(&mut self, request: &Request) -> Result<Reply, Fault> {
-        let reply = match self.stop.get() {
-            Some(_) => Err(Lost::Stop(Error::Left)),
-            None => self.process.ask(request),
-        };
-        match reply {
-            Ok(Reply::Fault(fault)) | Err(Lost::Fault(fault)) => Err(fault),
-            Ok(Reply::NoStart(no_start)) => Err(no_start.into()),
-            Ok(Reply::Broken(reason)) => Err(Self::abandon(self.stop, Error::Failure(reason))),
-            Err(Lost::Stop(error)) => Err(Self::abandon(self.stop, error)),
-            Ok(reply) => Ok(reply),
+    fn start(&mut self, seed: Seed, role: &str) -> Result<(), NoStart> {
+        let (seat, name) = (self.seat, &self.booths.venue.game.name);
+        let refusal = self.attempt(|remote| {
+            let refusal = match remote.interpreter() {
+                Some(program) => {
+                    remote.say(&program.start(name, seed, role), Phase::StartUp)?.refusal()
+                }
+                None => {
+                    let sit = Request::Sit { bot: 0, seat, seed, role: role.to_owned() };
+                    match remote.ask(&sit, Phase::StartUp)? {
+                        Reply::Done => None,
+                        Reply::NoStart(NoStart::Refused(reason)) => Some(reason),
+                        _ => return Err(remote.process().confused()),
+                    }
+                }
+            };
+            remote.process().meter.check_memory()?;
+            remote.process().meter.begin_match();
+            Ok(refusal)
+        });
+        refusal.map_err(NoStart::Fault)?.map(NoStart::Refused).map_or(Ok(()), Err)
+    }
+
+    fn with_helpers(mut self) -> Self {
+        if self.interpreter().is_some() {
+            self.process().meter.find_helpers();
+            self.process().meter.begin_match();
+        }
+        self
+    }
+
+    fn process(&mut self) -> &mut Process {
+        self.process.as_mut().expect("it is not being dropped")
+    }
+
+    /// `None` for a library.
+    fn interpreter(&self) -> Option<Interpreter<'a>> {
+        let Booths { game, venue, .. } = self.booths;
+        let is_program = matches!(venue.bots[self.bot].body, Body::Program(_));
+        is_program.then_some(Interpreter { game: *game, seat: self.seat })
+    }
+
+    fn attempt<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, Lost>) -> Result<T, Fault> {
+        let outcome = if self.stop.get().is_some() { Err(Error::Left.into()) } else { call(self) };
+        outcome.map_err(|lost| match lost {
+            Lost::Fault(fault) => fault,
+            Lost::Stop(error) => Self::abandon(self.stop, error),
+        })
+    }
+
+    fn say(&mut self, message: &Value, phase: Phase) -> Result<Answer, Lost> {
+        let mut line = message.to_string();
+        if let Some((_, file)) = self.booths.transcript.as_ref().filter(|own| own.0 == self.seat) {
+            file.write_line(&line)?;
+        }
+        line.push('\n');
+        self.process().exchange(line.as_bytes(), phase, Answer::take)
+    }
+
+    fn ask(&mut self, request: &Request, phase: Phase) -> Result<Reply, Lost> {
+        match self.process().ask(request, phase)? {
+            // The bot could have written the reply itself, so its length is cut here again.
+            Reply::Fault(fault) | Reply::NoStart(NoStart::Fault(fault)) => {
+                Err(Fault::new(fault.kind, fault.detail).into())
+            }
+            // A confined bot must have no way to stop the league.
+            Reply::Broken(reason) if self.booths.limits.sandbox => {
+                Err(Fault::new(FaultKind::Crash, reason).into())
+            }
+            Reply::Broken(reason) => Err(Error::Failure(reason).into()),
+            reply => Ok(reply),
         }
     }
 
-    fn tell(&mut self, request: &Request) -> Result<(), Fault> {
-        match self.ask(request)? {
+    fn tell(&mut self, request: &Request) -> Result<(), Lost> {
+        match self.ask(request, Phase::Move)? {
             Reply::Done => Ok(()),
-            _ => Err(self.process.confused()),
+            _ => Err(self.process().confused()),
         }
     }
 }
 
 impl Player for Remote<'_> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
-        match self.ask(&Request::Act { view: view.to_vec(), legal: legal.as_words().to_vec() })? {
-            Reply::Acted(action) => Ok(action),
-            _ => Err(self.process.confused()),
-        }
+        self.attempt(|remote| {
+            if let Some(program) = remote.interpreter() {
+                return program.act(view, legal, |message| remote.say(message, Phase::Move));
+            }
+            let request = Request::Act { view: view.to_vec(), legal: legal.as_words().to_vec() };
+            match remote.ask(&request, Phase::Move)? {
+                Reply::Acted(action) => Ok(action),
+                _ => Err(remote.process().confused()),
+            }
+        })
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
-        self.tell(&Request::Observe { view: view.to_vec() })
+        self.attempt(|remote| match remote.interpreter() {
+            Some(program) => remote.say(&program.observe(view)?, Phase::Move).map(drop),
+            None => remote.tell(&Request::Observe { view: view.to_vec() }),
+        })
     }
 
     fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
-        match self.ask(&Request::Assess)? {
-            Reply::Assessed(assessments) => Ok(assessments),
-            _ => Err(self.process.confused()),
+        if !self.booths.venue.wants_assessments || self.interpreter().is_some() {
+            return Ok(Vec::new());
         }
+        self.attempt(|remote| match remote.ask(&Request::Assess, Phase::Move)? {
+            Reply::Assessed(assessments) => Ok(assessments),
+            _ => Err(remote.process().confused()),
+        })
     }
 
     fn finish(&mut self) -> Result<(), Fault> {
-        self.tell(&Request::Leave)
+        self.attempt(|remote| {
+            match (remote.interpreter(), remote.booths.grace) {
+                (Some(program), _) => drop(remote.say(&program.end(), Phase::Move)?),
+                (None, Duration::ZERO) => remote.tell(&Request::Leave)?,
+                (None, grace) => {
+                    remote.tell(&Request::Leave)?;
+                    remote.process().await_threads(grace)?;
+                }
+            }
+            remote.process().meter.end_match()?;
+            remote.is_fit = true;
+            Ok(())
+        })
+    }
+}
+
+impl Drop for Remote<'_> {
+    fn drop(&mut self) {
+        let Some(mut process) = self.process.take() else { return };
+        let Booths { reuse, limits, warm, conduct, .. } = self.booths;
+        let (mut conduct, memory) = (conduct.borrow_mut(), process.meter.memory());
+        conduct.resize_with(self.booths.game.info().seats(), Conduct::default);
+        conduct[self.seat.index()] = Conduct { output: process.printed(), memory };
+
+        let is_wanted = match reuse {
+            Reuse::Nobody => false,
+            Reuse::Programs => self.interpreter().is_some(),
+            Reuse::Everybody => true,
+        };
+        // A slow leak must not become the fault of whichever match happens to come next.
+        if is_wanted && self.is_fit && memory <= limits.memory / 2 {
+            let mut warm = warm.borrow_mut();
+            warm.push((self.bot, process));
+            if warm.len() > MOST_WARM {
+                warm.remove(0);
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapRaw;
@@ -32,6 +33,7 @@ impl Call {
     }
 }
 
+#[derive(Default)]
 #[repr(C)]
 pub(super) struct Beacon {
     call: AtomicU64,
@@ -39,7 +41,7 @@ pub(super) struct Beacon {
 }
 
 impl Beacon {
-    /// Marks the start of a call. Only the worker does.
+    /// Marks the start of a call. The supervisor does so only while the worker waits for it.
     #[inline]
     pub(super) fn begin(&self, phase: Phase) {
         let next = (self.call.load(Relaxed) | Call::PHASE_BITS).wrapping_add(1);
@@ -60,27 +62,46 @@ impl Beacon {
     }
 }
 
-/// One process's mapping of a [`Beacon`].
-pub(super) struct Mapping(MmapRaw);
+/// Where a process keeps its [`Beacon`].
+pub(super) enum Marks {
+    Shared(MmapRaw),
+    /// A bot that is alone is told each call, so its supervisor need not take its word.
+    Private(Beacon),
+}
 
-impl Mapping {
-    /// A new beacon, and the file through which a worker maps it.
+impl Marks {
+    /// A new shared beacon, and the file through which a worker maps it.
     pub(super) fn create() -> io::Result<(Self, File)> {
         let file = linux::memory_file(&[0; size_of::<Beacon>()])?;
-        Ok((Self::open(&file)?, file))
+        Ok((Self::map(&file)?, file))
     }
 
-    pub(super) fn open(file: &File) -> io::Result<Self> {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        Self::map(&File::options().read(true).write(true).open(path)?)
+    }
+
+    pub(super) fn private() -> Self {
+        Self::Private(Beacon::default())
+    }
+
+    fn map(file: &File) -> io::Result<Self> {
         let map = MmapRaw::map_raw(file)?;
         if map.len() != size_of::<Beacon>() {
             return Err(io::Error::other("this is not a beacon"));
         }
-        Ok(Self(map))
+        Ok(Self::Shared(map))
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(self, Self::Shared(_))
     }
 
     pub(super) fn beacon(&self) -> &Beacon {
-        // SAFETY: the mapping is page-aligned, has the size of a `Beacon`, and lives as long as
-        // `self`; its file is sealed against shrinking. Any bytes are valid atomics.
-        unsafe { &*self.0.as_ptr().cast() }
+        match self {
+            // SAFETY: the mapping is page-aligned, has the size of a `Beacon`, and lives as long as
+            // `self`; its file is sealed against shrinking. Any bytes are valid atomics.
+            Self::Shared(map) => unsafe { &*map.as_ptr().cast() },
+            Self::Private(beacon) => beacon,
+        }
     }
 }

@@ -1,32 +1,39 @@
 //! What a supervisor and its worker say to each other. Both are the same program.
 
-use std::io::{self, Read, Write};
-use std::time::Duration;
-
 use arena_games::params::Values;
 use arena_games::referee::{self, Fault, Player, Verdict};
 use arena_games::{Action, Assessment, Game, Info, Journal, Role, Seat, Seed, Word, tape};
 use arena_sdk::host::NoStart;
-use serde::de::DeserializeOwned;
+
 use serde::{Deserialize, Serialize};
 
 use crate::game::GameChoice;
-use crate::library::Code;
+use crate::library::{Code, Program};
+use crate::linux::Confinement;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub(crate) move_time: Duration,
-    pub(crate) match_time: Duration,
-    pub(crate) startup_time: Duration,
-    /// In bytes.
-    pub(crate) memory: u64,
-    pub(crate) sandbox: bool,
+/// What runs a bot.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Body {
+    Library(Code),
+    Program(Program),
+}
+
+impl Body {
+    /// What it may do under `--sandbox`.
+    pub(super) fn confinement(&self) -> Confinement {
+        match self {
+            Self::Library(_) => Confinement::default(),
+            Self::Program(program) => {
+                Confinement { grants: program.grants(), may_start_programs: true }
+            }
+        }
+    }
 }
 
 /// How a worker makes one entrant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BotSource {
-    pub(crate) code: Code,
+    pub(crate) body: Body,
     pub(crate) name: String,
     /// As in its manifest.
     pub(crate) games: Vec<String>,
@@ -88,8 +95,9 @@ impl Job {
 /// Each request gets one reply.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
-    /// Answered by [`Reply::Manifest`].
-    Describe(Code),
+    Ping,
+    /// Of the library that the worker was launched for. Answered by [`Reply::Manifest`].
+    Describe,
     /// Must come before any of the requests below.
     Open(Venue),
     /// Replaces the bots of the venue.
@@ -123,8 +131,12 @@ pub(super) enum Request {
 pub(super) enum Reply {
     Done,
     Manifest(String),
-    /// The verdicts of the first jobs, at least one. A worker stops when its time slice is over.
-    Played(Vec<Verdict>),
+    Played {
+        /// Of the first jobs, at least one. A worker stops at a fault, or when its time slice is over.
+        verdicts: Vec<Verdict>,
+        /// Whether a bot has left processes behind, which end only with the worker.
+        has_children: bool,
+    },
     /// `None` if the game cannot measure exploitability.
     Probed(Option<f64>),
     Acted(Action),
@@ -133,50 +145,4 @@ pub(super) enum Reply {
     Fault(Fault),
     /// A library cannot be loaded, or the request makes no sense. That is an error, never a result.
     Broken(String),
-}
-
-/// A message with its length in front.
-pub(super) fn frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
-    let length = u32::try_from(bytes.len() - 4).map_err(io::Error::other)?;
-    bytes[..4].copy_from_slice(&length.to_le_bytes());
-    Ok(bytes)
-}
-
-pub(super) fn send(channel: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    channel.write_all(&frame(message)?)
-}
-
-/// Gathers a message over as many reads as it takes. Messages alternate with their replies, so
-/// there is never a second one behind it.
-#[derive(Default)]
-pub(super) struct Inbox {
-    bytes: Vec<u8>,
-    filled: usize,
-}
-
-impl Inbox {
-    /// Reads once, and returns the message if it is now whole.
-    pub(super) fn read<T: DeserializeOwned>(
-        &mut self,
-        channel: &mut impl Read,
-    ) -> io::Result<Option<T>> {
-        // Room is made as bytes arrive, so that a corrupt length costs no memory.
-        if self.filled == self.bytes.len() {
-            self.bytes.resize((2 * self.filled).max(1 << 12), 0);
-        }
-        match channel.read(&mut self.bytes[self.filled..])? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            count => self.filled += count,
-        }
-        let Some((length, body)) = self.bytes[..self.filled].split_first_chunk() else {
-            return Ok(None);
-        };
-        if body.len() < u32::from_le_bytes(*length) as usize {
-            return Ok(None);
-        }
-        let message = postcard::from_bytes(body).map_err(io::Error::other);
-        self.filled = 0;
-        message.map(Some)
-    }
 }

@@ -1,106 +1,142 @@
 //! Turns jobs into verdicts, whatever the bots do to their worker.
 
 use std::cell::OnceCell;
+use std::time::Duration;
 
-use arena_games::referee::{FaultKind, Verdict};
+use arena_games::referee::{Fault, FaultKind, Verdict};
 use arena_games::{Game, Seat};
 
+use super::beacon::Phase;
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
-use super::{BotSource, Job, Limits, Remote, Venue};
+use super::{Booths, BotSource, Job, Limits, Reuse, Venue};
 use crate::error::{Error, Result};
 
-/// The verdicts of consecutive jobs of a batch.
+/// How long the threads that a suspect leaves running are watched, at most.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// The verdicts of consecutive jobs of a batch. Only the last can have a fault.
 pub(crate) struct Played {
     /// The position of the first of them.
     pub(crate) first: usize,
     pub(crate) verdicts: Vec<Verdict>,
+    /// If there was a fault, the end of what each seat printed in that match.
+    pub(crate) output: Vec<String>,
 }
 
 /// One thread's worker, which is replaced whenever it is lost.
 pub(crate) struct Runner<'a> {
-    game: &'a dyn Game,
-    venue: Venue,
-    limits: Limits,
+    booths: Booths<'a>,
     shared: Option<Process>,
-    /// The bots whose latest match ended their process. Their next goes apart at once, which saves
-    /// waiting for the same time-out twice.
+    /// The bots that may have ended a process. Their next match goes apart at once, which also
+    /// saves waiting for the same time-out twice.
     suspects: Vec<bool>,
 }
 
 impl<'a> Runner<'a> {
     pub(crate) fn new(game: &'a dyn Game, venue: Venue, limits: Limits) -> Self {
-        Self { game, suspects: vec![false; venue.bots.len()], venue, limits, shared: None }
+        let suspects = vec![false; venue.bots.len()];
+        let reuse = if limits.sandbox { Reuse::Nobody } else { Reuse::Programs };
+        Self { booths: Booths::new(game, venue, limits, reuse), shared: None, suspects }
     }
 
     /// Makes later jobs refer to `bots`. Those that the worker has already stay loaded.
     pub(crate) fn replace_bots(&mut self, bots: Vec<BotSource>) -> Result<()> {
         self.suspects = vec![false; bots.len()];
         let request = Request::Bots(bots);
-        match self.shared.as_mut().map(|process| process.ask(&request)) {
+        match self.shared.as_mut().map(|process| process.ask(&request, Phase::Host)) {
             None | Some(Ok(Reply::Done)) => {}
             Some(Err(Lost::Stop(error))) => return Err(error),
             Some(_) => self.shared = None,
         }
         let Request::Bots(bots) = request else { unreachable!("it was made just above") };
-        self.venue.bots = bots;
+        self.booths.replace_bots(bots);
         Ok(())
     }
 
     /// Plays at least one of `jobs`, which must not be empty. The rest should be offered again.
     pub(crate) fn play(&mut self, mut jobs: Vec<Job>) -> Result<Played> {
-        let is_suspect = |job: &Job| job.seats.iter().any(|&(bot, _)| self.suspects[bot]);
-        match jobs.iter().position(is_suspect) {
+        let is_apart = |&(bot, _): &(usize, _)| self.suspects[bot] || self.booths.is_loner(bot);
+        match jobs.iter().position(|job| job.seats.iter().any(is_apart)) {
             Some(0) => return self.play_apart(&jobs, 0),
             Some(trusted) => jobs.truncate(trusted),
             None => {}
         }
         let mut process = match self.shared.take() {
             Some(process) => process,
-            None => Process::open(self.venue.clone(), self.limits)?,
+            None => Process::shared(&self.booths.venue, self.booths.limits)?,
         };
         let request = Request::Play(jobs);
-        let reply = process.ask(&request);
+        process.meter.begin_match();
+        let reply = process.ask(&request, Phase::Host);
         let Request::Play(jobs) = request else { unreachable!("it was made just above") };
-        match reply {
-            Ok(Reply::Played(verdicts)) if self.fit(&verdicts, &jobs) => {
-                self.shared = Some(process);
-                Ok(Played { first: 0, verdicts })
+        let has_crashed = match reply {
+            Ok(Reply::Played { verdicts, has_children }) if self.fit(&verdicts, &jobs) => {
+                if process.meter.check_memory().is_ok() {
+                    self.shared = (!has_children).then_some(process);
+                    return self.with_output(&jobs, verdicts);
+                }
+                false
             }
-            Ok(Reply::Broken(reason)) => Err(Error::Failure(reason)),
-            Err(Lost::Stop(error)) => Err(error),
-            Ok(_) | Err(Lost::Fault(_)) => {
-                let reached = process.job().min(jobs.len() - 1);
-                drop(process);
-                self.play_apart(&jobs, reached)
-            }
+            Ok(Reply::Broken(reason)) => return Err(Error::Failure(reason)),
+            Err(Lost::Stop(error)) => return Err(error),
+            Err(Lost::Fault(fault)) => fault.kind == FaultKind::Crash,
+            Ok(_) => true,
+        };
+        let reached = process.job().min(jobs.len() - 1);
+        drop(process);
+        let played = self.play_apart(&jobs, reached)?;
+        // Then a thread that an earlier match left behind may have done it.
+        if has_crashed && !played.verdicts.iter().any(has_fault) {
+            self.suspects.fill(true);
         }
+        Ok(played)
     }
 
     fn fit(&self, verdicts: &[Verdict], jobs: &[Job]) -> bool {
         (1..=jobs.len()).contains(&verdicts.len())
-            && verdicts.iter().all(|verdict| verdict.seats.len() == self.game.info().seats())
+            && verdicts.iter().all(|verdict| verdict.seats.len() == self.booths.game.info().seats())
+    }
+
+    /// In a shared worker nobody can tell who printed what, so a match with a fault is played again.
+    /// A panic or an illegal action is the bot's own for certain, and stands if it does not recur.
+    fn with_output(&mut self, jobs: &[Job], mut verdicts: Vec<Verdict>) -> Result<Played> {
+        let (last, mut output) = (verdicts.len() - 1, Vec::new());
+        if has_fault(&verdicts[last]) {
+            let mut again = self.play_apart(jobs, last)?;
+            if let Some(verdict) = again.verdicts.pop().filter(has_fault) {
+                (verdicts[last], output) = (verdict, again.output);
+            }
+        }
+        Ok(Played { first: 0, verdicts, output })
     }
 
     fn play_apart(&mut self, jobs: &[Job], index: usize) -> Result<Played> {
         let (job, stop) = (&jobs[index], OnceCell::new());
+        let has_suspect = job.seats.iter().any(|&(bot, _)| self.suspects[bot]);
+        self.booths.grace = if has_suspect && !self.booths.limits.sandbox {
+            GRACE.min(self.booths.limits.move_time)
+        } else {
+            Duration::ZERO
+        };
         let players = Seat::all(job.seats.len()).zip(&job.seats).map(|(seat, &entry)| {
-            Remote::sit(
-                &self.venue,
-                self.limits,
-                entry,
-                (seat, self.game.role(job.deal, seat)),
-                &stop,
-            )
+            self.booths.sit(entry, seat, job.deal, &stop).map_err(Fault::from)
         });
-        let verdict = job.play(self.game, players);
-        if let Some(error) = stop.into_inner() {
-            return Err(error);
-        }
+        let verdict = job.play(self.booths.game, players);
+        stop.into_inner().map_or(Ok(()), Err)?;
+
+        job.seats.iter().for_each(|&(bot, _)| self.suspects[bot] = false);
         for (&(bot, _), seat) in job.seats.iter().zip(&verdict.seats) {
+            use FaultKind::{Crash, Memory, Timeout};
             let kind = seat.fault.as_ref().map(|fault| fault.kind);
-            self.suspects[bot] = matches!(kind, Some(FaultKind::Crash | FaultKind::Timeout));
+            self.suspects[bot] |= matches!(kind, Some(Crash | Memory | Timeout));
         }
-        Ok(Played { first: index, verdicts: vec![verdict] })
+        let conduct = self.booths.take_conduct().into_iter().filter(|_| has_fault(&verdict));
+        let output = conduct.map(|seat| seat.output).collect();
+        Ok(Played { first: index, verdicts: vec![verdict], output })
     }
+}
+
+pub(super) fn has_fault(verdict: &Verdict) -> bool {
+    verdict.seats.iter().any(|seat| seat.fault.is_some())
 }

@@ -3,47 +3,44 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fs::File;
-use std::io;
-use std::os::unix::net::UnixStream;
+use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use arena_games::referee::{Fault, FaultKind, Player, Verdict};
 use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::{Entrant, NoStart, Seated};
 
-use super::beacon::{Beacon, Mapping, Phase};
-use super::protocol::{self, BotSource, Inbox, Job, Reply, Request};
-use crate::linux;
+use super::beacon::{Beacon, Phase};
+use super::inbox::{self, Inbox};
+use super::protocol::{Body, BotSource, Job, Reply, Request};
+use super::runner::has_fault;
+use crate::library::Code;
+use crate::linux::{self, keeper};
 
 /// How long a worker plays before it reports. It bounds what a kill loses, and how long other
 /// workers wait for the rest of a slow batch.
 const TIME_SLICE: Duration = Duration::from_millis(25);
 
-/// Answers requests until the supervisor goes away.
-pub(crate) fn serve() -> ! {
-    if let Err(error) = answer_requests() {
-        crate::output::note(format_args!("error: this is not a worker of an arena: {error}"));
-    }
-    linux::exit_now(2)
-}
-
-fn answer_requests() -> io::Result<()> {
-    linux::become_worker()?;
-    let (channel, beacon_file) = linux::take_standard_streams()?;
-    let mapping = Mapping::open(&File::from(beacon_file))?;
-    let (mut channel, mut inbox) = (UnixStream::from(channel), Inbox::default());
+/// Answers requests until the supervisor goes away. `own` is the library of a bot that is alone.
+pub(super) fn serve(
+    mut requests: File,
+    mut replies: File,
+    beacon: &Beacon,
+    own: Option<Code>,
+) -> ! {
     let mut worker = Worker {
-        beacon: mapping.beacon(),
+        beacon,
+        own,
         game: None,
         bots: Vec::new(),
         seated: None,
         wants_assessments: false,
     };
-    let own_id = std::process::id();
+    let (own_id, mut inbox) = (std::process::id(), Inbox::default());
     loop {
-        let request = match inbox.read(&mut channel) {
+        let request = match inbox.fill(&mut requests).and_then(|()| inbox.take(u32::MAX)) {
             Ok(Some(request)) => request,
-            Err(error) if error.kind() != io::ErrorKind::Interrupted => linux::exit_now(0),
+            Err(error) if error.kind() != ErrorKind::Interrupted => linux::exit_now(0),
             _ => continue,
         };
         let reply = worker.answer(request).unwrap_or_else(Reply::Broken);
@@ -51,15 +48,29 @@ fn answer_requests() -> io::Result<()> {
         if std::process::id() != own_id {
             linux::exit_now(0);
         }
-        worker.beacon.begin(Phase::Host);
-        if protocol::send(&mut channel, &reply).is_err() {
+        beacon.begin(Phase::Host);
+        if inbox::frame(&reply).and_then(|frame| replies.write_all(&frame)).is_err() {
             linux::exit_now(0);
         }
     }
 }
 
+/// Seats a library's bot in this very process, where no limit holds and a debugger sees it.
+pub(crate) fn sit_here(
+    source: &BotSource,
+    game: &dyn Game,
+    seed: Seed,
+    seat: Seat,
+    deal: Seed,
+) -> Result<Seated, Fault> {
+    let (mut bot, unwatched) = (Bot::new(source.clone(), false), Beacon::default());
+    let loaded = bot.sit(game, seat, seed, || game.role(deal, seat), &unwatched);
+    Ok(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??.player)
+}
+
 struct Worker<'a> {
     beacon: &'a Beacon,
+    own: Option<Code>,
     game: Option<Box<dyn Game>>,
     bots: Vec<Bot>,
     /// The player of the match that the supervisor referees.
@@ -72,32 +83,32 @@ impl Worker<'_> {
         const TOO_EARLY: &str = "a worker was asked out of turn";
         let done = |result: Result<(), Fault>| result.map_or_else(Reply::Fault, |()| Reply::Done);
         Ok(match request {
-            Request::Describe(code) => {
-                self.beacon.begin(Phase::StartUp);
-                Reply::Manifest(code.load()?.manifest()?)
+            Request::Ping => Reply::Done,
+            Request::Describe => {
+                Reply::Manifest(self.own.as_ref().ok_or(TOO_EARLY)?.load()?.manifest()?)
             }
             Request::Open(venue) => {
                 self.game = Some(venue.game.build(venue.entrants).map_err(|why| why.to_string())?);
                 self.wants_assessments = venue.wants_assessments;
                 self.answer(Request::Bots(venue.bots))?
             }
-            Request::Bots(sources) => {
+            Request::Bots(mut sources) => {
+                if let (Some(own), [only]) = (&self.own, &mut sources[..]) {
+                    only.body = Body::Library(own.clone());
+                }
                 let mut earlier = std::mem::take(&mut self.bots);
                 let keep_or_make =
                     |source| match earlier.iter().position(|bot| bot.source == source) {
                         Some(index) => earlier.swap_remove(index),
-                        None => Bot {
-                            source,
-                            ready: BTreeMap::new(),
-                            wants_assessments: self.wants_assessments,
-                        },
+                        None => Bot::new(source, self.wants_assessments),
                     };
                 self.bots = sources.into_iter().map(keep_or_make).collect();
                 Reply::Done
             }
             Request::Play(jobs) => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
-                Reply::Played(play(game, &mut self.bots, &jobs, self.beacon)?)
+                let verdicts = play(game, &mut self.bots, &jobs, self.beacon)?;
+                Reply::Played { verdicts, has_children: keeper::has_children() }
             }
             Request::Probe { bot, seed } => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
@@ -145,7 +156,7 @@ fn play(
             players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Fault::from));
         }
         verdicts.push(job.play(game, players.drain(..)));
-        if started.elapsed() >= TIME_SLICE {
+        if has_fault(&verdicts[index]) || started.elapsed() >= TIME_SLICE {
             break;
         }
     }
@@ -158,7 +169,9 @@ fn probe(
     seed: Seed,
     beacon: &Beacon,
 ) -> Result<Option<f64>, Fault> {
-    game.exploitability(seed, &mut |seat, seed| {
+    game.exploitability(seed, u32::MAX, &mut |seat, seed| {
+        // Each player has the time of a match.
+        beacon.set_job(beacon.job().wrapping_add(1));
         let loaded = bot.sit(game, seat, seed, || game.role(seed, seat), beacon);
         Ok(Box::new(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??))
     })
@@ -173,6 +186,10 @@ struct Bot {
 }
 
 impl Bot {
+    fn new(source: BotSource, wants_assessments: bool) -> Self {
+        Self { source, ready: BTreeMap::new(), wants_assessments }
+    }
+
     /// The outer error means that the library cannot be loaded.
     fn sit<'a>(
         &mut self,
@@ -183,7 +200,8 @@ impl Bot {
         beacon: &'a Beacon,
     ) -> Result<Result<Watched<'a>, NoStart>, String> {
         beacon.begin(Phase::StartUp);
-        let BotSource { code, name, values, by_role, .. } = &self.source;
+        let BotSource { body, name, values, by_role, .. } = &self.source;
+        let Body::Library(code) = body else { return Err(format!("`{name}` is no library")) };
         let role = (!by_role.is_empty()).then(role);
         let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
         let entrant = match self.ready.entry(variant) {

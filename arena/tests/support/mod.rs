@@ -4,6 +4,7 @@
 
 mod c;
 pub(crate) mod cargo;
+pub(crate) mod misdeeds;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

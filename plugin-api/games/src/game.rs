@@ -249,8 +249,13 @@ pub trait Game: Send + Sync {
     }
 
     /// Estimates what a best response would win against a bot, by questioning players that `sit`
-    /// makes of it. `None` if the game has no way to tell.
-    fn exploitability(&self, _seed: Seed, _sit: &mut Sit<'_>) -> Result<Option<f64>, Fault> {
+    /// makes of it, at most `most_questions` times. `None` if the game has no way to tell.
+    fn exploitability(
+        &self,
+        _seed: Seed,
+        _most_questions: u32,
+        _sit: &mut Sit<'_>,
+    ) -> Result<Option<f64>, Fault> {
         Ok(None)
     }
 }

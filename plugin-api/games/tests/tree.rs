@@ -196,7 +196,7 @@ impl Player for Blind {
 
 fn probe(spec: &str, rule: fn(Legal<'_>, &mut Rng) -> Action) -> Result<Option<f64>, Fault> {
     let sit = &mut |_, seed| Ok(Box::new(Blind(rule, Rng::from_seed(seed))) as Box<dyn Player>);
-    open(spec).0.exploitability(Rng::new(1).seed(), sit)
+    open(spec).0.exploitability(Rng::new(1).seed(), u32::MAX, sit)
 }
 
 #[test]

@@ -98,6 +98,12 @@ impl Store {
         })
     }
 
+    /// A bot of a stored match, also if it has been withdrawn.
+    pub fn bot(&self, id: BotId) -> Result<BotRecord, Error> {
+        let query = "SELECT * FROM bots WHERE id = ?";
+        self.run(|db| Ok(db.query_row_and_then(query, [id.0], read_bot)?.1))
+    }
+
     /// Makes `bots` the roster and withdraws all others. A bot that was stored before, with the same
     /// label and identity, gets its old id back. Call it within [`Store::transaction`].
     pub fn set_roster<'a>(

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rusqlite::{Row, params};
 
 use super::{Error, Store};
-use crate::{BotId, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
+use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
 impl Store {
     /// Stores all of `matches` and their `traces`, or none. The league must have been stored first.
@@ -59,6 +59,20 @@ impl Store {
             query
                 .query_and_then((first.cycle, first.number, last.cycle, last.number), read)?
                 .collect()
+        })
+    }
+
+    /// The first `limit` faults, of the bot with the label `bot` or of all, in the order of their ids.
+    pub fn faults(&self, bot: Option<&str>, limit: u64) -> Result<Vec<FaultEntry>, Error> {
+        self.run(|db| {
+            let query = "SELECT * FROM faults WHERE bot = ifnull(?, bot)
+                         ORDER BY cycle, number, seat LIMIT ?";
+            let read = |row: &Row<'_>| {
+                let (cycle, number, seat, bot, kind, detail, output) = row.try_into()?;
+                let (id, fault) = (MatchId { cycle, number }, FaultRecord { kind, detail });
+                Ok(FaultEntry { id, seat, bot, fault, output })
+            };
+            db.prepare(query)?.query_and_then((bot, limit.cast_signed()), read)?.collect()
         })
     }
 

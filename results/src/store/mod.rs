@@ -35,8 +35,14 @@ pub struct Store {
 impl Store {
     /// Opens a league to read it, even one that is being played.
     pub fn open(path: &Path) -> Result<Self, Error> {
+        let blank = || Error { path: path.to_owned(), problem: Problem::NotALeague };
+        Self::open_or_blank(path)?.ok_or_else(blank)
+    }
+
+    /// As [`Store::open`], but gives `None` for a file in which nothing has been stored yet.
+    pub fn open_or_blank(path: &Path) -> Result<Option<Self>, Error> {
         let store = Self::connect(path, None)?;
-        if store.is_blank()? { Err(store.error(Problem::NotALeague)) } else { Ok(store) }
+        Ok((!store.is_blank()?).then_some(store))
     }
 
     /// Opens a file for writing, creating it if need be. Only one process at a time can.

@@ -23,7 +23,7 @@ struct Section<'a> {
 }
 
 pub(super) fn run(args: &ReplayArgs) -> Result<()> {
-    if args.history.is_some() {
+    if args.watch.history.is_some() {
         return Err(Error::input(
             "--history is for a stored match; this file is a history already",
         ));

@@ -4,23 +4,27 @@ mod hands;
 
 use std::path::PathBuf;
 
+use arena_games::Seat;
+use arena_games::referee::Verdict;
 use arena_results::render::Format;
-use arena_results::{MatchId, MatchRecord, Store};
+use arena_results::{BotRecord, League, MatchId, MatchRecord, Store};
 use clap::Args;
 
-use super::table::{Occasion, Table};
+use super::table::{self, Occasion, Table, WatchArgs};
 use crate::cli::FormatArgs;
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::league::terms;
 use crate::roster::{Entrant, Known};
-use crate::{input, output};
+use crate::worker::Limits;
+use crate::{input, output, recording};
 
 /// Show a stored match move by move, or check poker hand histories
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   arena replay contest.db 3.12
+  gdb --args arena replay contest.db 3.12 --debug
   arena replay poker.db 1.1 --history hands.phhs
   arena replay hands.phhs --format json")]
 pub(crate) struct ReplayArgs {
@@ -31,9 +35,12 @@ pub(crate) struct ReplayArgs {
     #[arg(value_name = "MATCH")]
     pub(crate) which: Option<String>,
 
-    /// Write the match to a new file, as PHH (.phhs) for holdem
-    #[arg(long, value_name = "FILE")]
-    pub(crate) history: Option<PathBuf>,
+    /// Have the bots play it again, although its actions are stored
+    #[arg(long)]
+    again: bool,
+
+    #[command(flatten)]
+    watch: WatchArgs,
 
     #[command(flatten)]
     pub(crate) output: FormatArgs,
@@ -51,7 +58,7 @@ pub(super) fn run(args: &ReplayArgs) -> Result<()> {
     }
     let in_file = |error: Error| error.at(args.file.display());
     let stored = find(&store, args.which.as_deref()).map_err(in_file)?;
-    play_again(&store, &stored, args)
+    show(&store, &stored, args)
 }
 
 /// The counted match with the id `which`, or else the first.
@@ -67,35 +74,68 @@ fn find(store: &Store, which: Option<&str>) -> Result<MatchRecord> {
     found.ok_or_else(|| Error::input(format!("there is no match {}", which.unwrap_or("yet"))))
 }
 
-/// Only a digest of a match's actions is stored, so its bots are asked again.
-fn play_again(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
+fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
     let league = store.league()?.ok_or_else(|| Error::input("it is empty"))?;
-    let (roster, mut known) =
-        (store.roster()?, Known::load(&Default::default(), terms::limits(&league))?);
-    let mut table = Table::default();
-    for seat in &stored.seats {
-        let Some((_, record, _)) = roster.iter().find(|(id, ..)| *id == seat.bot) else {
-            return Err(Error::input(format!("a bot of match {} has left the league", stored.id)));
-        };
-        let entrant = Entrant::stored(record, &mut known)?;
-        if entrant.record.identity != record.identity {
-            output::warn(format_args!("{} has changed since this match", record.label));
-        }
-        table.seat_bot(entrant);
+    let bots: Vec<_> =
+        stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
+    let needs_bots = args.again || args.watch.debug || args.watch.transcript.is_some();
+    let stand_ins = recording::stand_ins(store, stored)?.filter(|_| league.record && !needs_bots);
+    let (mut table, mut changed) = (Table::default(), Vec::new());
+    match stand_ins {
+        Some(stand_ins) => (bots.iter().zip(stand_ins))
+            .for_each(|(bot, stand_in)| table.seat_stand_in(bot.label.clone(), stand_in)),
+        None => changed = seat_again(&mut table, &bots, &league, args.watch.debug)?,
     }
-    let verdict = table.play(&Occasion {
+    table.of_interest = stored.seats.iter().position(|seat| seat.fault.is_some()).map(Seat::new);
+    let watched = table.play(&Occasion {
         game: &GameChoice::stored(&league)?,
         limits: terms::limits(&league),
         seed: league.seed,
         cycle: stored.id.cycle,
-        history: args.history.as_deref(),
+        watch: &args.watch,
         decisions: None,
     })?;
-    if (verdict.digest, verdict.decisions) != (stored.digest, stored.decisions) {
-        return Err(Error::Failure(format!(
-            "match {} went differently this time: a bot has changed, or is not deterministic",
-            stored.id
-        )));
+    for trace in store.traces(stored.id..=stored.id)?.iter().filter(|_| !args.watch.debug) {
+        if let (Some(bot), Some(printed)) = (bots.get(usize::from(trace.seat)), &trace.output) {
+            table::print_output(&bot.label, printed)?;
+        }
     }
-    Ok(())
+    if is_same(&watched.verdict, stored) {
+        return Ok(());
+    }
+    let reason = match &changed[..] {
+        [] if args.watch.debug => "no limit held, or a bot is not deterministic".to_owned(),
+        [] => "a bot is not deterministic".to_owned(),
+        changed => format!("{} has changed", changed.join(" and ")),
+    };
+    Err(Error::Failure(format!("match {} went differently this time: {reason}", stored.id)))
+}
+
+/// Seats the bots as they are now, and returns the labels of those that have changed.
+fn seat_again(
+    table: &mut Table,
+    bots: &[BotRecord],
+    league: &League,
+    is_debugged: bool,
+) -> Result<Vec<String>> {
+    if league.sandbox && is_debugged {
+        output::warn("--debug runs these bots outside the league's sandbox");
+    }
+    let limits = if is_debugged { Limits::LIFTED } else { terms::limits(league) };
+    let (mut known, mut changed) = (Known::load(&Default::default(), limits)?, Vec::new());
+    for record in bots {
+        let entrant = Entrant::stored(record, &mut known)?;
+        if entrant.record.identity != record.identity {
+            output::warn(format_args!("{} has changed since this match", record.label));
+            changed.push(record.label.clone());
+        }
+        table.seat_bot(entrant);
+    }
+    Ok(changed)
+}
+
+fn is_same(verdict: &Verdict, stored: &MatchRecord) -> bool {
+    let mut seats = verdict.seats.iter().zip(&stored.seats);
+    (verdict.digest, verdict.decisions) == (stored.digest, stored.decisions)
+        && seats.all(|(now, then)| now.fault.is_some() == then.fault.is_some())
 }

@@ -167,8 +167,13 @@ impl Game for TreeGame {
         name.map_or_else(|| action.0.to_string(), String::clone)
     }
 
-    fn exploitability(&self, seed: Seed, sit: &mut Sit<'_>) -> Result<Option<f64>, Fault> {
-        probe::exploitability(&self.tree, self.probes, seed, sit)
+    fn exploitability(
+        &self,
+        seed: Seed,
+        most_questions: u32,
+        sit: &mut Sit<'_>,
+    ) -> Result<Option<f64>, Fault> {
+        probe::exploitability(&self.tree, self.probes.min(most_questions), seed, sit)
     }
 }
 

@@ -1,0 +1,137 @@
+//! What `--sandbox` stops. Each trespass is first shown to succeed without it.
+
+mod support;
+
+use std::collections::BTreeMap;
+use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use support::{Folder, Ran, line};
+
+const DUEL: &str = "league rps:rounds=1 rock --cycles 1";
+
+/// Checks that the bot `bad` of `entry` gets through, which shows as a fault, only when unconfined.
+#[track_caller]
+fn is_stopped(folder: &Folder, entry: &str) {
+    let confined = folder.json(&format!("{DUEL} {entry} --sandbox"));
+    assert_eq!(
+        [&line(&confined, "bad")["matches"], &line(&confined, "bad")["faults"]],
+        [2, 0],
+        "{entry}"
+    );
+    let free = folder.ok(&format!("{DUEL} {entry}"));
+    assert!(free.stderr.contains("it got through"), "{entry}: {}", free.stderr);
+}
+
+#[test]
+fn a_library_reaches_no_file_listener_or_process() {
+    let folder = Folder::with_rogue();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut bystander = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+    folder.write("league.toml", "seed = 1");
+    for (does, target) in [
+        ("write", "new.txt".to_owned()),
+        ("read", "league.toml".to_owned()),
+        ("write", "league.toml".to_owned()),
+        ("read", format!("/proc/{}/cmdline", bystander.id())),
+        ("connect", listener.local_addr().unwrap().to_string()),
+        ("signal", bystander.id().to_string()),
+    ] {
+        folder.write("target", target);
+        is_stopped(&folder, &format!("rogue.so:does={does},target=target,name=bad"));
+    }
+    drop(bystander.stdin.take());
+    bystander.wait().unwrap();
+}
+
+#[test]
+fn a_program_and_its_children_reach_nothing_either() {
+    let folder = Folder::new();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    folder.write("league.toml", "seed = 1");
+    for attempt in [
+        "open('league.toml')".to_owned(),
+        "open('arena_bot.py', 'a')".to_owned(),
+        "os.utime('league.toml')".to_owned(),
+        format!("__import__('socket').create_connection(('127.0.0.1', {port}))"),
+        "__import__('subprocess').run(['cat', 'league.toml'], check=True)".to_owned(),
+    ] {
+        let body = format!(
+            "def act(self, view, legal):\n  try: {attempt}\n  except Exception: return legal[0]\n  \
+             raise Exception('it got through')"
+        );
+        folder.python_bot("bad.py", &body);
+        is_stopped(&folder, "--exec 'bad=python3 bad.py'");
+    }
+}
+
+#[test]
+fn a_library_is_confined_as_it_loads() {
+    let folder = Folder::new();
+    folder.library_that_runs("early.so", r#"fopen("mark", "w"); abort();"#);
+    folder.refuses(&format!("{DUEL} early.so --sandbox"), "loading it failed");
+    assert!(!folder.path("mark").exists());
+    folder.refuses(&format!("{DUEL} early.so"), "loading it failed");
+    assert!(folder.path("mark").exists());
+}
+
+#[test]
+fn nothing_is_remembered_between_matches() {
+    let folder = Folder::with_rogue();
+    let counting = "seen = []\ndef act(self, view, legal):\n  Bot.seen.append(1)\n  \
+                    return legal[0] if len(Bot.seen) == 1 else legal[-1]";
+    folder.python_bot("bad.py", counting);
+    for entry in ["rogue.so:does=remember,name=bad", "--exec 'bad=python3 bad.py'"] {
+        let score = |flag| {
+            line(&folder.json(&format!("{DUEL} {entry} -j 1 {flag}")), "bad")["score"].clone()
+        };
+        assert_eq!([score("--sandbox"), score("")], [0.0, -0.5], "{entry}");
+    }
+}
+
+#[test]
+fn honest_bots_get_the_same_results() {
+    let folder = Folder::with_rogue();
+    folder.python_bot("bot.py", "def act(self, view, legal): return self.rng.choice(legal)");
+    for league in [
+        "ipd:rounds=20,noise=0.1 gtft edks rogue.so",
+        "holdem:stack=50 fuzzy poker-random --exec 'it=python3 bot.py'",
+        "kuhn:hands=20,probes=5000 cfr random",
+        "onca:plies=20 mcts random",
+    ] {
+        let league = format!("league {league} --cycles 1 --seed 1");
+        assert_eq!(folder.json(&league), folder.json(&format!("{league} --sandbox")), "{league}");
+    }
+}
+
+#[test]
+fn a_league_file_that_a_bot_could_read_is_refused() {
+    let folder = Folder::new();
+    folder.write("data/book", "");
+    let league = format!("{DUEL} --exec 'it=cat data' --sandbox --out data/new/league.db");
+    folder.refuses(&league, "--sandbox cannot hide it, since `it` may read");
+    assert!(!folder.path("data/new").exists());
+}
+
+#[test]
+#[expect(unsafe_code, reason = "the arena must start under a filter")]
+fn it_refuses_to_run_where_the_kernel_lacks_landlock() {
+    let folder = Folder::new();
+    let absent = BTreeMap::from([(nix::libc::SYS_landlock_create_ruleset, Vec::new())]);
+    let (failure, processor) =
+        (SeccompAction::Errno(nix::libc::ENOSYS as u32), std::env::consts::ARCH);
+    let filter =
+        SeccompFilter::new(absent, SeccompAction::Allow, failure, processor.try_into().unwrap());
+    let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
+    let mut command = folder.command(&format!("{DUEL} paper --sandbox"));
+    // SAFETY: applying a filter is two system calls, and allocates nothing unless it fails.
+    unsafe {
+        command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(std::io::Error::other))
+    };
+    let ran = Ran::from(command.output().unwrap());
+    assert!(ran.status == Some(1) && ran.stderr.contains("cannot be enforced here"), "{ran:?}");
+    assert!(!folder.path("leagues").exists());
+}
