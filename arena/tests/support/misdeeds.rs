@@ -1,7 +1,7 @@
 //! What the tests of bad bots share.
 
 use std::path::Path;
-use std::process::Command;
+
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -66,9 +66,6 @@ impl Folder {
              char arena_plugin_v1_early[256];\n\
              __attribute__((constructor)) static void early(void) {{ {code} }}\n"
         );
-        self.write("early.c", source);
-        let mut compile = Command::new("cc");
-        compile.args(["-shared", "-fPIC", "early.c", "-o", name]).current_dir(self.path(""));
-        assert!(compile.status().unwrap().success());
+        self.compile(name, &source, &[]);
     }
 }

@@ -170,7 +170,7 @@ fn a_view_is_the_same_in_words_and_in_json() {
     let (game, _) = open(COIN);
     let view = [3, 0, 2, 4.0_f64.to_bits(), 0];
     let expected = serde_json::json!({
-        "hands_played": 3, "set": "s", "history": "t", "actions": ["x", "y"], "node": 2,
+        "hands_played": 3, "set": "s", "history": "t", "actions": ["x", "y"], "nodes": [2],
         "total": 4.0, "payoff": null
     });
     assert_eq!(game.view_as_json(Seat::new(0), &view), Ok(expected));

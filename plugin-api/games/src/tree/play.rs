@@ -14,6 +14,9 @@ use crate::{
     Measure, PERFECT_INFORMATION, Rng, Seat, SeatOutcome, Seed, Sit, State, Step, Word,
 };
 
+/// Programs are sent the rules before every match, so the nodes of a larger tree are left out.
+const MOST_NODES: usize = 20_000;
+
 /// How a tree becomes a match.
 #[derive(Clone, Copy)]
 pub(super) struct Terms {
@@ -127,8 +130,6 @@ impl Game for TreeGame {
     }
 
     fn rules_as_json(&self, _: Seat) -> serde_json::Value {
-        /// The rules are sent before every match, so a larger tree is left out of them.
-        const MOST_NODES: usize = 20_000;
         let tree = &self.tree;
         let node = |id| {
             let children: Vec<_> = tree.children(id).iter().map(|child| child.index()).collect();
@@ -150,12 +151,13 @@ impl Game for TreeGame {
 
     fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
         let view = View::decode(&self.tree, seat, view)?;
+        let nodes = || Vec::from_iter(view.nodes().iter().map(|node| node.index()));
         Ok(json!({
             "hands_played": view.hands_played(),
             "set": view.set.map(InfoSet::name),
             "history": view.set.map(|set| self.tree.history(set)),
             "actions": view.set.map(InfoSet::actions),
-            "node": view.nodes().first().map(|node| node.index()),
+            "nodes": (self.tree.nodes().len() <= MOST_NODES).then(nodes),
             "total": view.my_total(),
             "payoff": view.payoff(),
         }))
