@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -74,6 +75,22 @@ fn jobs_and_kills_change_nothing() {
         "league tactics:mode=raid whole.toml chaser",
         "such as `Knight`, are not those of",
     );
+}
+
+#[test]
+fn one_file_takes_one_evolution_at_a_time() {
+    let folder = Folder::new();
+    let evolve = |cycles| format!("evolve ipd memory-one --cycles {cycles} --out runs/busy.toml");
+    let mut first = folder.command(&evolve(100_000)).stderr(Stdio::null()).spawn().unwrap();
+    while !folder.path("runs/busy.toml").exists() && first.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let second = folder.run(&evolve(1));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    assert!(second.status == Some(2) && second.stderr.contains("another arena"), "{second:?}");
+    folder.ok(&evolve(1));
+    assert_eq!(folder.path("runs").read_dir().unwrap().count(), 1);
 }
 
 #[test]

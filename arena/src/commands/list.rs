@@ -1,5 +1,7 @@
 //! `arena list`
 
+use std::fmt::Display;
+
 use arena_games::catalog::{self, Listing};
 use arena_games::params::{Kind, ParamSpec};
 use arena_games::text;
@@ -170,16 +172,29 @@ fn usage(param: &ParamSpec) -> String {
     format!("{}={}", param.name, default.unwrap_or_default())
 }
 
+/// The ends that a whole number has from its type, and not from its author.
+const TYPE_LIMITS: [i64; 5] =
+    [i64::MIN, i32::MIN as i64, i32::MAX as i64, u32::MAX as i64, i64::MAX];
+
+fn range<N: Display>(min: &N, max: &N, is_open: fn(&N) -> bool) -> Option<String> {
+    match (is_open(min), is_open(max)) {
+        (false, false) => Some(format!("{min} to {max}")),
+        (false, true) => Some(format!("{min} or more")),
+        (true, false) => Some(format!("at most {max}")),
+        (true, true) => None,
+    }
+}
+
 fn help(param: &ParamSpec) -> String {
-    let range = match &param.kind {
-        Kind::Integer { min, max } => Some(format!("{min} to {max}")),
-        Kind::Real { min, max } if *max < f64::MAX => Some(format!("{min} to {max}")),
+    let values = match &param.kind {
+        Kind::Integer { min, max } => range(min, max, |end| TYPE_LIMITS.contains(end)),
+        Kind::Real { min, max } => range(min, max, |end| end.abs() >= f64::MAX),
         Kind::Choice { options } => Some(text::join(options)),
         Kind::File => Some("a file".to_owned()),
-        Kind::Real { .. } | Kind::Flag | Kind::Text => None,
+        Kind::Flag | Kind::Text => None,
     };
     let facts: Vec<_> =
-        range.into_iter().chain(param.is_required().then(|| "required".into())).collect();
+        values.into_iter().chain(param.is_required().then(|| "required".into())).collect();
     if facts.is_empty() {
         param.about.clone()
     } else {

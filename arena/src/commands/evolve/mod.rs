@@ -1,14 +1,16 @@
 //! `arena evolve`
 
 mod args;
+mod claim;
 mod report;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use arena_games::text;
 use arena_results::render::count;
 pub(crate) use args::EvolveArgs;
+use claim::Claim;
 use report::Report;
 
 use crate::cli::DEFAULT_LIMITS;
@@ -42,6 +44,10 @@ pub(super) fn run(args: &EvolveArgs) -> Result<()> {
             "`{name}` has no genes: no free numeric parameter with a range"
         )));
     }
+    if args.out.as_deref().is_some_and(|path| !BotFile::is_one(path)) {
+        return Err(Error::input("--out must end in .toml"));
+    }
+    let out = args.out.clone().map(Claim::new).transpose()?;
     let venue =
         Venue { wants_assessments: recipe.fitness.is_mill(), ..roster::venue(&choice, 2, &[]) };
     let mut tournament = Tournament {
@@ -67,8 +73,7 @@ pub(super) fn run(args: &EvolveArgs) -> Result<()> {
 
     let labels = opponents.iter().map(|opponent| opponent.label().to_owned());
     let yardsticks: Vec<_> = ["generation 0".to_owned()].into_iter().chain(labels).collect();
-    let mut saver =
-        Saver { bot: &bot, game: &choice.name, path: args.out.clone(), has_saved: false };
+    let mut saver = Saver { bot: &bot, game: &choice.name, out, has_saved: false };
     let outcome = interrupt::deferred(|| evolve(&mut tournament, args, &yardsticks, &mut saver));
     if let Some((games, first)) = &tournament.faults {
         output::warn(format_args!(
@@ -76,7 +81,7 @@ pub(super) fn run(args: &EvolveArgs) -> Result<()> {
             count(*games, "game", "games")
         ));
     }
-    if let Some(path) = saver.path.as_deref().filter(|_| saver.has_saved).map(output::quoted) {
+    if let Some(path) = saver.out.filter(|_| saver.has_saved).map(|out| output::quoted(&out.path)) {
         output::note(match &outcome {
             Ok(_) => format!("Wrote {path}, which `arena league` takes as a bot."),
             Err(_) => format!("To resume, give the same command with --out {path}"),
@@ -194,9 +199,6 @@ fn settings(
 
 /// What `--out` holds already, or else a fresh start.
 fn progress(args: &EvolveArgs, settings: BTreeMap<String, String>) -> Result<Progress> {
-    if args.out.as_deref().is_some_and(|path| !BotFile::is_one(path)) {
-        return Err(Error::input("--out must end in .toml"));
-    }
     let Some(path) = args.out.as_deref().filter(|path| path.exists()) else {
         let seed = args.seed.map_or_else(seeds::fresh, Ok)?;
         return Ok(Progress { seed, settings, strengths: Vec::new(), species: Vec::new() });
@@ -223,7 +225,7 @@ struct Saver<'a> {
     bot: &'a Entrant,
     game: &'a str,
     /// `None` until the first save, if none was given.
-    path: Option<PathBuf>,
+    out: Option<Claim>,
     has_saved: bool,
 }
 
@@ -244,11 +246,12 @@ impl Saver<'_> {
         let evolution = toml::Value::try_from(&tournament.progress);
         file.evolution =
             Some(evolution.map_err(|error| Error::failure("save the populations", error))?);
-        let path = match self.path.take() {
-            Some(path) => output::make_room(&path).map(|()| path)?,
-            None => output::new_file(FOLDER, &format!("{}-{}", self.game, record.name), "toml")?,
+        let name = format!("{}-{}", self.game, record.name);
+        let out = match self.out.take() {
+            Some(out) => out,
+            None => Claim::new(output::new_file(FOLDER, &name, "toml")?)?,
         };
-        file.write(self.path.insert(path))?;
+        file.write(&self.out.insert(out).path)?;
         self.has_saved = true;
         Ok(())
     }
