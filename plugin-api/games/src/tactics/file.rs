@@ -195,7 +195,10 @@ fn within(field: &str, value: u32, allowed: RangeInclusive<u32>) -> Result<u32, 
 fn check_names<'a>(names: impl Iterator<Item = &'a String>, taken: &[&str]) -> Result<(), String> {
     let mut seen: HashSet<String> = taken.iter().map(|&name| name.to_owned()).collect();
     for name in names {
-        let is_typable = name.chars().all(|c| c.is_alphanumeric() || " -_'".contains(c));
+        // Some systems write an accent as a character of its own.
+        let is_accent = |c| ('\u{300}'..='\u{36F}').contains(&c);
+        let is_typable =
+            name.chars().all(|c| c.is_alphanumeric() || is_accent(c) || " -_'".contains(c));
         if !is_typable || name.trim() != name || !(1..=24).contains(&name.chars().count()) {
             return Err(format!(
                 "the `name` `{}` must be 1 to 24 letters and digits",
