@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::referee::{Fault, Player};
+use crate::referee::{Fault, Player, Turns};
 use crate::{AnyGame, Family, Journal, Malformed, Rng, Seed, Word};
 
 /// The name under which a bot lists every game in which nothing is hidden from the seat to act.
@@ -286,6 +286,12 @@ pub trait State {
 
     /// How `seat` did, once the match is over.
     fn outcome(&self, seat: Seat) -> SeatOutcome;
+
+    /// The referee's loop. No game overrides it: it is here to be compiled once for each, so that
+    /// [`State::next`] and [`State::apply`] can be inlined in it.
+    fn run(&mut self, turns: Turns<'_>, journal: &mut Journal<'_>) -> Option<(Seat, Fault)> {
+        turns.take(self, journal)
+    }
 }
 
 /// What a match needs next. Views are updated in place, so they last until the next call.

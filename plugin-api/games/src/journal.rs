@@ -42,6 +42,12 @@ impl<'a> Journal<'a> {
         Self { names, listener: Some(listener) }
     }
 
+    /// Whether nobody listens, so that a loop over lines can be skipped.
+    #[inline]
+    pub(crate) fn is_silent(&self) -> bool {
+        self.listener.is_none()
+    }
+
     /// Tells the line that `write` makes from the seats' names, if anyone listens.
     #[inline]
     pub fn tell(&mut self, audience: Audience, write: impl FnOnce(&[String]) -> String) {
@@ -51,7 +57,8 @@ impl<'a> Journal<'a> {
             tell();
         }
         if let Some(listener) = &mut self.listener {
-            aloud(|| listener(audience, write(self.names)));
+            let names = self.names;
+            aloud(move || listener(audience, write(names)));
         }
     }
 }

@@ -171,7 +171,11 @@ struct Table<P> {
 impl<P: Player> Table<P> {
     fn run(&mut self, state: &mut dyn State, journal: &mut Journal<'_>) {
         while !self.is_abandoned() {
-            let Some((seat, fault)) = self.run_until_fault(state, journal) else { return };
+            let mut turns = Turns { players: Default::default(), verdict: &mut self.verdict };
+            for (lent, player) in turns.players.iter_mut().zip(&mut self.players) {
+                *lent = player.as_mut().map(|player| player as &mut dyn Player);
+            }
+            let Some((seat, fault)) = state.run(turns, journal) else { return };
             if let Some(mut offender) = self.players[seat.index()].take() {
                 // Only the first fault of a match counts.
                 offender.finish().ok();
@@ -180,34 +184,53 @@ impl<P: Player> Table<P> {
         }
     }
 
-    /// Leaves the state ready for its next step, also after a fault.
-    fn run_until_fault(
-        &mut self,
-        state: &mut dyn State,
+    fn charge(&mut self, seat: Seat, fault: Fault, journal: &mut Journal<'_>) {
+        journal.tell(Audience::All, |names| format!("{} forfeits ({fault})", names[seat.index()]));
+        self.verdict.seats[seat.index()].fault = Some(fault);
+    }
+
+    fn is_abandoned(&self) -> bool {
+        let present = self.players.iter().flatten().count();
+        present == 0 || (present == 1 && self.players.len() == 2)
+    }
+}
+
+/// The players of a match and the count of their actions, as lent to [`State::run`].
+pub struct Turns<'a> {
+    players: [Option<&'a mut dyn Player>; Seat::MAX],
+    verdict: &'a mut Verdict,
+}
+
+impl Turns<'_> {
+    /// Plays up to the end or the next fault, and leaves the state ready for its next step.
+    #[inline]
+    pub(crate) fn take<S: State + ?Sized>(
+        mut self,
+        state: &mut S,
         journal: &mut Journal<'_>,
     ) -> Option<(Seat, Fault)> {
         loop {
             match state.next(journal) {
                 Step::Act { seat, view, legal } => {
                     let passive = legal.first();
-                    let chosen = self.players[seat.index()].as_mut().map(|p| p.act(view, legal));
-                    let fault = match chosen {
-                        Some(Ok(action)) => match state.apply(action, journal) {
+                    let Some(player) = &mut self.players[seat.index()] else {
+                        stand_in(state, passive, journal);
+                        continue;
+                    };
+                    let fault = match player.act(view, legal) {
+                        Ok(action) => match state.apply(action, journal) {
                             Ok(applied) => {
                                 self.count(seat, action, applied);
                                 continue;
                             }
-                            Err(illegal) => Some(Fault::new(FaultKind::Illegal, illegal.0)),
+                            Err(illegal) => Fault::new(FaultKind::Illegal, illegal.0),
                         },
-                        Some(Err(fault)) => Some(fault),
-                        None => None,
+                        Err(fault) => fault,
                     };
-                    if fault.is_none() || self.players.len() > 2 {
-                        state.apply(passive, journal).expect("a game accepts what it offers");
+                    if self.verdict.seats.len() > 2 {
+                        stand_in(state, passive, journal);
                     }
-                    if let Some(fault) = fault {
-                        return Some((seat, fault));
-                    }
+                    return Some((seat, fault));
                 }
                 Step::Observe { seat, view } => {
                     if let Some(player) = &mut self.players[seat.index()]
@@ -225,23 +248,20 @@ impl<P: Player> Table<P> {
     fn count(&mut self, seat: Seat, action: Action, applied: Applied) {
         // A multiplicative hash: it catches a bot that plays differently, not one that forges.
         const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
-        let verdict = &mut self.verdict;
+        let verdict = &mut *self.verdict;
         verdict.decisions += 1;
         verdict.digest = (verdict.digest.rotate_left(23) ^ !action.0).wrapping_mul(MIXER);
         if applied == Applied::Repaired {
             verdict.seats[seat.index()].repairs += 1;
         }
     }
+}
 
-    fn charge(&mut self, seat: Seat, fault: Fault, journal: &mut Journal<'_>) {
-        journal.tell(Audience::All, |names| format!("{} forfeits ({fault})", names[seat.index()]));
-        self.verdict.seats[seat.index()].fault = Some(fault);
-    }
-
-    fn is_abandoned(&self) -> bool {
-        let present = self.players.iter().flatten().count();
-        present == 0 || (present == 1 && self.players.len() == 2)
-    }
+/// Acts for a seat that has forfeited.
+#[cold]
+#[inline(never)]
+fn stand_in<S: State + ?Sized>(state: &mut S, passive: Action, journal: &mut Journal<'_>) {
+    state.apply(passive, journal).expect("a game accepts what it offers");
 }
 
 /// Fills in payoffs and places. Offenders come last, with the worst payoff.

@@ -89,44 +89,57 @@ pub(super) struct Betting {
 
 impl Betting {
     /// Seats with no chips sit out.
-    #[inline]
     pub(super) fn new(stacks: &[Chips], button: usize, forced: &Forced) -> Self {
-        let dealt_in: Seats = (0..stacks.len()).filter(|&seat| stacks[seat] > 0).collect();
+        let nobody = Seats::default();
         let mut betting = Self {
             stakes: BySeat::default(),
             button,
             street: Street::Preflop,
-            dealt_in,
-            unfolded: dealt_in,
-            // A short big blind does not lower the price of a call.
-            level: forced.blinds[forced.big_blind],
-            step: forced.min_bet,
+            dealt_in: nobody,
+            unfolded: nobody,
+            level: 0,
+            step: 0,
             pot: 0,
-            min_bet: forced.min_bet,
-            able: dealt_in,
-            acted: Seats::default(),
-            waiting: dealt_in,
-            latest: forced.big_blind,
+            min_bet: 0,
+            able: nobody,
+            acted: nobody,
+            waiting: nobody,
+            latest: 0,
             deepest: [0; 2],
         };
-        for seat in dealt_in.iter() {
-            let ante = forced.antes[seat].min(stacks[seat]);
-            let dead = if forced.antes_are_dead { ante } else { 0 };
-            let stack = stacks[seat] - ante;
-            betting.stakes[seat] = Stake { stack, bet: 0, wager: ante, dead, acted_at: 0 };
-            betting.pot += ante;
-            betting.pay(seat, forced.blinds[seat].min(stack));
-        }
-        betting.find_deepest();
+        betting.begin_hand(stacks, button, forced);
         betting
     }
 
-    /// Whose turn it is. `None` once the street is over.
+    /// Starts again, at a table of the same size.
     #[inline]
+    pub(super) fn begin_hand(&mut self, stacks: &[Chips], button: usize, forced: &Forced) {
+        let (mut dealt_in, mut able, mut pot) = (Seats::default(), Seats::default(), 0);
+        let mut deepest = [0; 2];
+        for (seat, (stake, &all)) in self.stakes.iter_mut().zip(stacks).enumerate() {
+            let ante = forced.antes[seat].min(all);
+            let bet = forced.blinds[seat].min(all - ante);
+            let (wager, dead) = (ante + bet, if forced.antes_are_dead { ante } else { 0 });
+            *stake = Stake { stack: all - wager, bet, wager, dead, acted_at: 0 };
+            pot += wager;
+            deepest = with_amount(deepest, all - ante);
+            dealt_in = if all > 0 { dealt_in.with(seat) } else { dealt_in };
+            able = if all > wager { able.with(seat) } else { able };
+        }
+        (self.button, self.street, self.pot, self.deepest) =
+            (button, Street::Preflop, pot, deepest);
+        (self.dealt_in, self.unfolded, self.able) = (dealt_in, dealt_in, able);
+        (self.acted, self.waiting, self.latest) = (Seats::default(), able, forced.big_blind);
+        // A short big blind does not lower the price of a call.
+        self.level = forced.blinds[forced.big_blind];
+        (self.step, self.min_bet) = (forced.min_bet, forced.min_bet);
+    }
+
+    /// Whose turn it is. `None` once the street is over.
+    #[inline(always)]
     pub(super) fn to_act(&self) -> Option<usize> {
         let mut waiting = self.waiting.clockwise_after(self.latest);
-        // The usual case: whoever it is, an opponent could raise it.
-        if self.deepest[1] > self.level {
+        if self.has_room() {
             return waiting.next();
         }
         waiting.find(|&seat| {
@@ -136,16 +149,26 @@ impl Betting {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn options(&self, seat: usize) -> Options {
         let Stake { stack, bet, acted_at, .. } = self.stakes[seat];
-        let (reach, all) = (self.reach(seat), stack + bet);
-        let to_match = if self.able.has_several() { self.level } else { self.level.min(reach) };
+        let (to_match, is_answerable) = match self.has_room() {
+            true => (self.level, true),
+            false if self.able.has_several() => (self.level, self.reach(seat) > self.level),
+            false => (self.level.min(self.reach(seat)), self.reach(seat) > self.level),
+        };
         // Short all-ins reopen the betting only once they add up to a full raise.
         let is_open = !self.acted.contains(seat) || self.level - acted_at >= self.step;
-        let may_raise = is_open && all > self.level && reach > self.level;
+        let all = stack + bet;
+        let may_raise = is_open && all > self.level && is_answerable;
         let raise = if may_raise { [all.min(self.level + self.step), all] } else { [0; 2] };
         Options { stack, bet, call: stack.min(to_match - bet), raise }
+    }
+
+    /// The usual case: whoever is to act has an opponent who could raise.
+    #[inline]
+    fn has_room(&self) -> bool {
+        self.deepest[1] > self.level
     }
 
     /// Makes a play that `options` allow, and returns what it was and the chips that it added.
@@ -201,10 +224,18 @@ impl Betting {
 
     #[inline]
     pub(super) fn begin_street(&mut self, street: Street) {
-        self.stakes.iter_mut().for_each(|stake| stake.bet = 0);
+        if self.has_bets() {
+            self.stakes.iter_mut().for_each(|stake| stake.bet = 0);
+            self.find_deepest();
+        }
         (self.street, self.level, self.step) = (street, 0, self.min_bet);
         (self.acted, self.waiting, self.latest) = (Seats::default(), self.able, self.button);
-        self.find_deepest();
+    }
+
+    /// False if this street has had no blind or bet.
+    #[inline]
+    pub(super) fn has_bets(&self) -> bool {
+        self.level > 0
     }
 
     #[inline]
@@ -238,6 +269,10 @@ impl Betting {
 /// The largest first, and 0 for each that is missing.
 #[inline]
 pub(super) fn two_largest(amounts: impl Iterator<Item = Chips>) -> [Chips; 2] {
-    amounts
-        .fold([0; 2], |[first, second], amount| [first.max(amount), second.max(first.min(amount))])
+    amounts.fold([0; 2], with_amount)
+}
+
+#[inline]
+fn with_amount([first, second]: [Chips; 2], amount: Chips) -> [Chips; 2] {
+    [first.max(amount), second.max(first.min(amount))]
 }

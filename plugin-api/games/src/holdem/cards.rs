@@ -26,6 +26,10 @@ impl Card {
         (0..52).map(Self)
     }
 
+    pub(super) fn deck() -> [Self; 52] {
+        std::array::from_fn(|index| Self(index as u8))
+    }
+
     /// From 0 for a two to 12 for an ace.
     #[inline]
     pub const fn rank(self) -> usize {
@@ -60,7 +64,8 @@ impl Card {
 
 impl Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char(RANKS[self.rank()].into())?;
+        // Only a damaged view holds a card past the aces.
+        f.write_char(RANKS.get(self.rank()).map_or('?', |&rank| rank.into()))?;
         f.write_char(SUITS[self.suit()].into())
     }
 }
@@ -91,6 +96,12 @@ impl Cards {
     pub(super) fn of(cards: &[Card]) -> Self {
         let bytes = cards.iter().rfold(0, |word, card| word << 8 | Word::from(card.0));
         Self::from_word(bytes | (cards.len() as Word) << 56)
+    }
+
+    /// The first `count`, of which there must be as many.
+    #[inline]
+    pub(super) fn take(self, count: usize) -> Self {
+        Self::from_word(self.to_word() & ((1 << (8 * count)) - 1) | (count as Word) << 56)
     }
 
     /// A byte for each card from the lowest, and their number in the highest.

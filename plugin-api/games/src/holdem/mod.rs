@@ -119,7 +119,7 @@ impl From<Play> for Action {
 
 /// A set of seats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Seats(u16);
+struct Seats(u32);
 
 impl Seats {
     #[inline]
@@ -155,7 +155,7 @@ impl Seats {
     /// In the order of the seats.
     #[inline]
     fn iter(self) -> impl Iterator<Item = usize> + Clone {
-        self.clockwise_after(u16::BITS as usize - 1)
+        self.clockwise_after(u32::BITS as usize - 1)
     }
 
     /// Round the table from the left of `seat`, which itself comes last.
@@ -166,7 +166,7 @@ impl Seats {
         std::iter::from_fn(move || {
             let offset = (rest != 0).then(|| rest.trailing_zeros())?;
             rest &= rest - 1;
-            Some(((start + offset) % u16::BITS) as usize)
+            Some(((start + offset) % u32::BITS) as usize)
         })
     }
 

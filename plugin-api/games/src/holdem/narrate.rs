@@ -3,11 +3,14 @@
 use super::betting::Betting;
 use super::play::Hand;
 use super::pots::Award;
-use super::{Cards, Chips, Deed, Event};
+use super::{BySeat, Cards, Chips, Deed, Event, HandValue};
 use crate::{Audience, Journal, Seat};
 
 #[inline]
 pub(super) fn opening(hand: &Hand, journal: &mut Journal<'_>) {
+    if journal.is_silent() {
+        return;
+    }
     let Hand { number, blinds, betting, .. } = hand;
     journal.tell(Audience::All, |names| {
         let ante = if blinds.ante > 0 { format!(", ante {}", blinds.ante) } else { String::new() };
@@ -16,6 +19,19 @@ pub(super) fn opening(hand: &Hand, journal: &mut Journal<'_>) {
     });
     for seat in betting.dealt_in.clockwise_after(betting.button) {
         journal.tell(Audience::Only(Seat::new(seat)), |names| hole(&names[seat], hand.holes[seat]));
+    }
+}
+
+#[inline]
+pub(super) fn showdown(hand: &Hand, values: &BySeat<Option<HandValue>>, journal: &mut Journal<'_>) {
+    if journal.is_silent() {
+        return;
+    }
+    for seat in hand.betting.unfolded.clockwise_after(hand.betting.button) {
+        let Some(value) = values[seat] else { continue };
+        journal.tell(Audience::All, |names| {
+            format!("  {} shows {:#}: {}", names[seat], hand.holes[seat], value.category())
+        });
     }
 }
 

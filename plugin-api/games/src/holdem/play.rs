@@ -25,7 +25,7 @@ pub(super) struct Hand {
 impl Hand {
     #[inline]
     pub(super) fn board_so_far(&self) -> Cards {
-        Cards::of(&self.board[..self.betting.street.board_size()])
+        Cards::of(&self.board).take(self.betting.street.board_size())
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Match<'a> {
     rules: &'a Holdem,
     rng: Rng,
     /// In the order in which the last hand left it.
-    deck: Vec<Card>,
+    deck: [Card; 52],
     hand: Hand,
     phase: Phase,
     options: Options,
@@ -73,7 +73,7 @@ impl<'a> Match<'a> {
         Self {
             rules,
             rng,
-            deck: Card::all().collect(),
+            deck: Card::deck(),
             hand,
             phase: Phase::Showing(Seats::default()),
             options: Options::default(),
@@ -110,7 +110,7 @@ impl<'a> Match<'a> {
         let (hand, seats) = (&mut self.hand, self.rules.seats);
         (hand.number, hand.blinds, hand.starting_stacks) = (number, blinds, self.stacks);
         hand.forced = forced_bets(blinds, self.rules.big_blind_ante, survivors, button);
-        hand.betting = Betting::new(&self.stacks[..seats], button, &hand.forced);
+        hand.betting.begin_hand(&self.stacks[..seats], button, &hand.forced);
 
         // Empty seats are dealt to as well, so that the cards never depend on the play.
         let (deck, needed) = (&mut self.deck, 5 + 2 * seats);
@@ -123,7 +123,7 @@ impl<'a> Match<'a> {
         for (hole, cards) in hand.holes.iter_mut().zip(holes.as_chunks::<2>().0) {
             *hole = Cards::of(cards);
         }
-        self.sheet.begin_hand(number, blinds, &hand.betting, &self.buy_ins);
+        self.sheet.begin_hand(number, blinds, &hand.betting, &self.buy_ins[..seats]);
         narrate::opening(hand, journal);
         self.advance(journal);
         true
@@ -146,14 +146,46 @@ impl<'a> Match<'a> {
         journal.tell(Audience::All, |names| format!("{} {how}", names[seat]));
     }
 
+    #[inline(never)]
+    fn repair_and_make(
+        &mut self,
+        action: Action,
+        journal: &mut Journal<'_>,
+    ) -> Result<Applied, Illegal> {
+        let (Phase::Acting(seat), Some(wanted)) = (self.phase, Play::decode(action)) else {
+            return Err(Illegal(format!("{} is no action of hold'em", action.0)));
+        };
+        let play = self.options.repair(wanted);
+        self.make(seat, play, journal);
+        if play != wanted {
+            journal.tell(Audience::Only(Seat::new(seat)), move |_| {
+                format!("    (repaired from: {wanted})")
+            });
+        }
+        self.advance(journal);
+        Ok(if play == wanted { Applied::Exactly } else { Applied::Repaired })
+    }
+
+    /// Makes a legal play.
+    #[inline(always)]
+    fn make(&mut self, seat: usize, play: Play, journal: &mut Journal<'_>) {
+        let betting = &mut self.hand.betting;
+        let (deed, chips) = betting.play(seat, self.options, play);
+        let event = Event { seat: Seat::new(seat), street: betting.street, deed, chips };
+        self.sheet.add(event, betting);
+        journal.tell(Audience::All, move |names| narrate::action(event, betting, names));
+    }
+
     /// Goes on to the next turn, or to the end of the hand.
     #[inline(always)]
     fn advance(&mut self, journal: &mut Journal<'_>) {
         let Some(seat) = self.hand.betting.to_act().or_else(|| self.deal_on(journal)) else {
             return self.end_hand(journal);
         };
-        self.options = self.hand.betting.options(seat);
-        self.phase = Phase::Acting(seat);
+        let options = self.hand.betting.options(seat);
+        self.sheet.turn_to(self.hand.holes[seat], options);
+        self.legal[2] = options.raise.map(|total| Play::FIRST_RAISE + total);
+        (self.options, self.phase) = (options, Phase::Acting(seat));
     }
 
     /// Deals streets until someone has a turn.
@@ -161,7 +193,11 @@ impl<'a> Match<'a> {
     fn deal_on(&mut self, journal: &mut Journal<'_>) -> Option<usize> {
         loop {
             let hand = &mut self.hand;
-            hand.betting.begin_street(hand.betting.next_street()?);
+            let street = hand.betting.next_street()?;
+            if hand.betting.has_bets() {
+                self.sheet.clear_bets(self.rules.seats);
+            }
+            hand.betting.begin_street(street);
             self.sheet.begin_street(&hand.betting, hand.board_so_far());
             journal.tell(Audience::All, |_| narrate::street(&hand.betting, hand.board_so_far()));
             if let Some(seat) = hand.betting.to_act() {
@@ -175,22 +211,19 @@ impl<'a> Match<'a> {
         let Self { hand, sheet, stacks, .. } = self;
         let mut values = BySeat::default();
         if hand.betting.is_contested() {
-            let board = Board::new(&hand.board);
-            for seat in hand.betting.unfolded.clockwise_after(hand.betting.button) {
-                let hole = hand.holes[seat];
-                let value = board.value(&[hole[0], hole[1]]);
-                values[seat] = Some(value);
-                sheet.show(seat, hole);
-                journal.tell(Audience::All, |names| {
-                    format!("  {} shows {hole:#}: {}", names[seat], value.category())
-                });
+            let (board, shown) = (Board::new(&hand.board), hand.betting.unfolded);
+            for seat in shown.iter() {
+                let hole = &hand.holes[seat];
+                values[seat] = Some(board.value(&[hole[0], hole[1]]));
+                sheet.show(seat, *hole);
             }
+            narrate::showdown(hand, &values, journal);
         }
         *stacks = hand.betting.stakes.map(|stake| stake.stack);
         pots::divide(&hand.betting, &values, |award| {
             stacks[award.seat] += award.chips;
             sheet.award(award.seat, award.chips);
-            journal.tell(Audience::All, |names| narrate::award(award, names));
+            journal.tell(Audience::All, move |names| narrate::award(award, names));
         });
         sheet.end_hand();
         journal.tell(Audience::Record, |names| phh::write(hand, sheet.events(), stacks, names));
@@ -211,7 +244,7 @@ impl<'a> Match<'a> {
             self.buy_in(seat, "rebuys", journal);
         } else if self.stacks[seat] == 0 {
             self.exits[seat] = Some((self.hand.number, self.hand.starting_stacks[seat]));
-            journal.tell(Audience::All, |names| format!("{} is out", names[seat]));
+            journal.tell(Audience::All, move |names| format!("{} is out", names[seat]));
         }
     }
 }
@@ -234,21 +267,22 @@ fn forced_bets(blinds: Blinds, big_blind_ante: bool, survivors: Seats, button: u
 }
 
 impl State for Match<'_> {
+    #[inline(always)]
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
         loop {
             match self.phase {
                 Phase::Acting(seat) => {
                     let Options { call, raise, .. } = self.options;
-                    self.legal[2] = raise.map(|total| Play::FIRST_RAISE + total);
+
                     let legal = &self.legal[usize::from(call == 0)..2 + usize::from(raise[0] > 0)];
-                    let view = self.sheet.view(self.hand.holes[seat], self.options);
+                    let view = self.sheet.view();
                     return Step::Act { seat: Seat::new(seat), view, legal: Legal::new(legal) };
                 }
                 Phase::Showing(seats) if !seats.is_empty() => {
                     let seat = seats.after(0);
                     self.phase = Phase::Showing(seats.without(seat));
-                    let view = self.sheet.view(self.hand.holes[seat], Options::default());
-                    return Step::Observe { seat: Seat::new(seat), view };
+                    self.sheet.turn_to(self.hand.holes[seat], Options::default());
+                    return Step::Observe { seat: Seat::new(seat), view: self.sheet.view() };
                 }
                 Phase::Showing(_) => {
                     if !self.begin_hand(journal) {
@@ -259,20 +293,17 @@ impl State for Match<'_> {
         }
     }
 
+    #[inline(always)]
     fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
-        let (Phase::Acting(seat), Some(wanted)) = (self.phase, Play::decode(action)) else {
-            return Err(Illegal(format!("{} is no action of hold'em", action.0)));
-        };
-        let (betting, play) = (&mut self.hand.betting, self.options.repair(wanted));
-        let (deed, chips) = betting.play(seat, self.options, play);
-        let event = Event { seat: Seat::new(seat), street: betting.street, deed, chips };
-        self.sheet.add(event, betting);
-        journal.tell(Audience::All, |names| narrate::action(event, betting, names));
-        if play != wanted {
-            journal.tell(Audience::Only(event.seat), |_| format!("    (repaired from: {wanted})"));
+        match self.phase {
+            // The most common action by far, and one that needs no check.
+            Phase::Acting(seat) if action == Play::Call.into() => {
+                self.make(seat, Play::Call, journal);
+                self.advance(journal);
+                Ok(Applied::Exactly)
+            }
+            _ => self.repair_and_make(action, journal),
         }
-        self.advance(journal);
-        Ok(if play == wanted { Applied::Exactly } else { Applied::Repaired })
     }
 
     fn length(&self) -> u32 {

@@ -20,32 +20,38 @@ pub(super) fn divide(
     mut pay: impl FnMut(Award),
 ) {
     let Betting { stakes, dealt_in, unfolded, button, .. } = betting;
-    let mut paid = stakes.map(|stake| stake.wager - stake.dead);
-    let [largest, matched] = two_largest(dealt_in.iter().map(|seat| paid[seat]));
+    let live = |seat: usize| stakes[seat].wager - stakes[seat].dead;
+    let [largest, matched] = two_largest(dealt_in.iter().map(live));
     if largest > matched
-        && let Some(seat) = dealt_in.iter().find(|&seat| paid[seat] == largest)
+        && let Some(seat) = dealt_in.iter().find(|&seat| live(seat) == largest)
     {
-        paid[seat] = matched;
         pay(Award { seat, chips: largest - matched, pot: None });
     }
 
-    let mut dead: Chips = dealt_in.iter().map(|seat| stakes[seat].dead).sum();
-    let (mut contenders, mut floor) = (*unfolded, 0);
+    let paid = |seat| live(seat).min(matched);
+    let (mut contenders, mut given) = (*unfolded, 0);
     for pot in 0.. {
-        let Some(least) = contenders.iter().map(|seat| paid[seat]).min() else { return };
-        let deeper: Seats = contenders.iter().filter(|&seat| paid[seat] > least).collect();
-        // The last pot also takes whatever folded players paid beyond it.
-        let ceiling = if deeper.is_empty() { Chips::MAX } else { least };
-        let slices = dealt_in.iter().map(|seat| paid[seat].min(ceiling).saturating_sub(floor));
-        let size = slices.sum::<Chips>() + std::mem::take(&mut dead);
-
-        let best = contenders.iter().map(|seat| values[seat]).max();
-        let winners: Seats = contenders.iter().filter(|&seat| Some(values[seat]) == best).collect();
-        let ways = winners.len() as Chips;
+        let (mut least, mut most, mut best) = (Chips::MAX, 0, None);
+        for seat in contenders.iter() {
+            (least, most) = (least.min(paid(seat)), most.max(paid(seat)));
+            best = best.max(values[seat]);
+        }
+        // This pot and those before it. The last also takes what folded players paid beyond it.
+        let is_last = least >= most;
+        let so_far = match is_last {
+            true => betting.pot - (largest - matched),
+            false => dealt_in.iter().map(|seat| paid(seat).min(least) + stakes[seat].dead).sum(),
+        };
+        let winners: Seats = contenders.iter().filter(|&seat| values[seat] == best).collect();
+        let (size, ways) = (so_far - given, winners.len() as Chips);
         for (seat, order) in winners.clockwise_after(*button).zip(0..) {
             let chips = size / ways + Chips::from(order < size % ways);
             pay(Award { seat, chips, pot: Some(pot) });
         }
-        (contenders, floor) = (deeper, least);
+        if is_last {
+            return;
+        }
+        (contenders, given) =
+            (contenders.iter().filter(|&seat| paid(seat) > least).collect(), so_far);
     }
 }

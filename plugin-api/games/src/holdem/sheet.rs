@@ -1,7 +1,9 @@
 //! The words of a view. One sheet serves all seats: the private fields are rewritten for each.
 
+use std::ops::Range;
+
 use super::betting::{Betting, Options};
-use super::{Blinds, Cards, Chips, Deed, Event, Status, Street};
+use super::{Blinds, Cards, Chips, Deed, Event, MOST_SEATS, Status, Street};
 use crate::words::list_field;
 use crate::{Seat, Word};
 
@@ -64,34 +66,45 @@ impl Event {
     }
 }
 
+/// The fields and the players of the largest table.
+type Head = [Word; field::COUNT + MOST_SEATS * player::SIZE];
+
 pub(super) struct Sheet {
+    /// Never shorter than a [`Head`], so that one check of its length serves many writes.
     words: Vec<Word>,
-    seats: usize,
+    /// Where the events are. The view ends with them.
+    events: Range<usize>,
 }
 
 impl Sheet {
     pub(super) fn new(seats: usize) -> Self {
-        let mut sheet = Self { words: vec![0; field::COUNT + seats * player::SIZE], seats };
-        sheet.words[field::PLAYER_SIZE] = player::SIZE as Word;
-        sheet.words[field::PLAYERS] = list_field(field::COUNT, seats * player::SIZE);
-        sheet
+        let end = field::COUNT + seats * player::SIZE;
+        let mut words = vec![0; size_of::<Head>() / size_of::<Word>()];
+        words[field::PLAYER_SIZE] = player::SIZE as Word;
+        words[field::PLAYERS] = list_field(field::COUNT, seats * player::SIZE);
+        Self { words, events: end..end }
     }
 
-    /// The view of the seat that holds `hole`. `options` are all zero if it is not to act.
+    /// Makes the view that of the seat with `hole`. `options` are all zero if it is not to act.
     #[inline]
-    pub(super) fn view(&mut self, hole: Cards, options: Options) -> &[Word] {
-        let fields = self.fields();
-        fields[field::HOLE] = hole.to_word();
-        fields[field::CALL] = options.call;
-        fields[field::RAISE[0]] = options.raise[0];
-        fields[field::RAISE[1]] = options.raise[1];
-        &self.words
+    pub(super) fn turn_to(&mut self, hole: Cards, options: Options) {
+        let head = self.head();
+        head[field::HOLE] = hole.to_word();
+        head[field::CALL] = options.call;
+        head[field::RAISE[0]] = options.raise[0];
+        head[field::RAISE[1]] = options.raise[1];
+    }
+
+    #[inline]
+    pub(super) fn view(&self) -> &[Word] {
+        &self.words[..self.events.end]
     }
 
     pub(super) fn events(&self) -> impl Iterator<Item = Event> {
-        self.words[self.events_start()..].iter().copied().map(Event::from_word)
+        self.words[self.events.clone()].iter().copied().map(Event::from_word)
     }
 
+    /// `buy_ins` has an entry for each seat.
     #[inline]
     pub(super) fn begin_hand(
         &mut self,
@@ -100,94 +113,94 @@ impl Sheet {
         betting: &Betting,
         buy_ins: &[u32],
     ) {
-        let start = self.events_start();
-        self.words.truncate(start);
-        let fields = self.fields();
-        fields[field::HAND] = hand.into();
-        fields[field::BUTTON] = betting.button as Word;
-        fields[field::SMALL_BLIND] = blinds.small;
-        fields[field::BIG_BLIND] = blinds.big;
-        fields[field::ANTE] = blinds.ante;
-        fields[field::IS_OVER] = 0;
-        fields[field::EVENTS] = list_field(start, 0);
-        for (seat, &buy_ins) in buy_ins.iter().enumerate().take(self.seats) {
-            let record = self.record(seat);
+        let start = self.events.start;
+        self.events.end = start;
+        let head = self.head();
+        head[field::HAND] = hand.into();
+        head[field::BUTTON] = betting.button as Word;
+        head[field::SMALL_BLIND] = blinds.small;
+        head[field::BIG_BLIND] = blinds.big;
+        head[field::ANTE] = blinds.ante;
+        head[field::IS_OVER] = 0;
+        head[field::EVENTS] = list_field(start, 0);
+        for (seat, &buy_ins) in (0..MOST_SEATS).zip(buy_ins) {
+            let record = record(head, seat);
             (record[player::SHOWN], record[player::WON]) = (0, 0);
             record[player::BUY_INS] = buy_ins.into();
-            self.copy_stake(betting, seat);
+            copy_stake(record, betting, seat);
         }
         self.begin_street(betting, Cards::default());
     }
 
     #[inline]
     pub(super) fn begin_street(&mut self, betting: &Betting, board: Cards) {
-        let fields = self.fields();
-        fields[field::STREET] = betting.street as Word;
-        fields[field::BOARD] = board.to_word();
-        (fields[field::POT], fields[field::STEP]) = (betting.pot, betting.step);
-        for seat in betting.dealt_in.iter() {
-            self.record(seat)[player::BET] = betting.stakes[seat].bet;
-        }
+        let head = self.head();
+        head[field::STREET] = betting.street as Word;
+        head[field::BOARD] = board.to_word();
+        (head[field::POT], head[field::STEP]) = (betting.pot, betting.step);
     }
 
     #[inline]
+    pub(super) fn clear_bets(&mut self, seats: usize) {
+        let head = self.head();
+        (0..MOST_SEATS).take(seats).for_each(|seat| record(head, seat)[player::BET] = 0);
+    }
+
+    #[inline(always)]
     pub(super) fn add(&mut self, event: Event, betting: &Betting) {
-        let seat = event.seat.index();
-        self.words.push(event.to_word());
-        self.fields()[field::EVENTS] += 1;
-        self.record(seat)[player::count(event.street, event.deed)] += 1;
+        match self.words.get_mut(self.events.end) {
+            Some(word) => *word = event.to_word(),
+            None => self.words.push(event.to_word()),
+        }
+        self.events.end += 1;
+        let (head, seat) = (self.head(), event.seat.index());
+        head[field::EVENTS] += 1;
+        record(head, seat)[player::count(event.street, event.deed)] += 1;
         if event.deed != Deed::Check {
-            let fields = self.fields();
-            (fields[field::POT], fields[field::STEP]) = (betting.pot, betting.step);
-            self.copy_stake(betting, seat);
+            (head[field::POT], head[field::STEP]) = (betting.pot, betting.step);
+            copy_stake(record(head, seat), betting, seat);
         }
     }
 
     #[inline]
     pub(super) fn show(&mut self, seat: usize, hole: Cards) {
-        self.record(seat)[player::SHOWN] = hole.to_word();
+        record(self.head(), seat)[player::SHOWN] = hole.to_word();
     }
 
     #[inline]
     pub(super) fn award(&mut self, seat: usize, chips: Chips) {
-        let record = self.record(seat);
+        let record = record(self.head(), seat);
         record[player::WON] += chips;
         record[player::STACK] += chips;
     }
 
     #[inline]
     pub(super) fn end_hand(&mut self) {
-        self.fields()[field::IS_OVER] = 1;
+        self.head()[field::IS_OVER] = 1;
     }
 
     #[inline]
-    fn copy_stake(&mut self, betting: &Betting, seat: usize) {
-        let stake = betting.stakes[seat];
-        let status = match (betting.dealt_in.contains(seat), betting.unfolded.contains(seat)) {
-            (false, _) => Status::Out,
-            (_, false) => Status::Folded,
-            _ if stake.stack == 0 => Status::AllIn,
-            _ => Status::Active,
-        };
-        let record = self.record(seat);
-        record[player::STATUS] = status as Word;
-        record[player::STACK] = stake.stack;
-        record[player::BET] = stake.bet;
-        record[player::WAGER] = stake.wager;
+    fn head(&mut self) -> &mut Head {
+        self.words.first_chunk_mut().expect("the words only grow")
     }
+}
 
-    #[inline]
-    fn events_start(&self) -> usize {
-        field::COUNT + self.seats * player::SIZE
-    }
+#[inline]
+fn record(head: &mut Head, seat: usize) -> &mut [Word; player::SIZE] {
+    &mut head[field::COUNT..].as_chunks_mut().0[seat]
+}
 
-    #[inline]
-    fn fields(&mut self) -> &mut [Word] {
-        &mut self.words[..field::COUNT]
-    }
-
-    #[inline]
-    fn record(&mut self, seat: usize) -> &mut [Word] {
-        &mut self.words[field::COUNT + seat * player::SIZE..][..player::SIZE]
-    }
+#[inline]
+fn copy_stake(record: &mut [Word; player::SIZE], betting: &Betting, seat: usize) {
+    let stake = betting.stakes[seat];
+    let status = match (betting.unfolded.contains(seat), betting.dealt_in.contains(seat)) {
+        (true, _) if stake.stack > 0 => Status::Active,
+        (true, _) => Status::AllIn,
+        (false, true) => Status::Folded,
+        (false, false) => Status::Out,
+    };
+    record[player::STATUS] = status as Word;
+    record[player::STACK] = stake.stack;
+    record[player::BET] = stake.bet;
+    record[player::WAGER] = stake.wager;
 }

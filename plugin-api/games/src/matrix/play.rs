@@ -184,6 +184,7 @@ impl Match<'_> {
 }
 
 impl State for Match<'_> {
+    #[inline(always)]
     fn next(&mut self, _: &mut Journal<'_>) -> Step<'_> {
         let (seat, following) = match self.phase {
             Phase::FirstActs | Phase::SecondActs => {
@@ -200,6 +201,7 @@ impl State for Match<'_> {
         Step::Observe { seat: Seat::new(seat), view: &self.views[seat] }
     }
 
+    #[inline(always)]
     fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
         let seat = usize::from(self.phase == Phase::SecondActs);
         let [[_, last]] = self.game.legal[seat];

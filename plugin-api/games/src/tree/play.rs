@@ -271,6 +271,7 @@ impl Match<'_> {
 }
 
 impl State for Match<'_> {
+    #[inline(always)]
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
         let tree = &self.game.tree;
         loop {
@@ -302,6 +303,7 @@ impl State for Match<'_> {
         }
     }
 
+    #[inline(always)]
     fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
         let Phase::Choosing(node, set) = self.phase else {
             return Err(Illegal("nobody is to act".to_owned()));
