@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::play::Match;
-use super::{Chips, HandValue, Holdem, Mode, Play, Status, View};
+use super::{Cards, Chips, HandValue, Holdem, Mode, Play, Status, View};
 use crate::{
     Action, Bounds, Family, Game, Illegal, Info, Legal, Malformed, Measure, Seat, Seed, State,
     Word, text,
@@ -70,6 +70,8 @@ impl Game for Table {
         const WIDEST_NAME: usize = 30;
         let view = self.view(seat, words)?;
         let (hole, board) = (view.hole(), view.board());
+        // The evaluator takes only real cards, each once.
+        format!("{hole}{board}").parse::<Cards>().map_err(|_| Malformed("view"))?;
         let width =
             names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
         let rule = format!("+{}", "-".repeat(width + 36));
