@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Plays a league's shards on SSH hosts with GNU parallel, fetches them, and merges them here.
+#
+#   parallel.sh LEAGUE.toml SHARDS FOLDER --sshlogin HOST,HOST [PARALLEL OPTION]...
+#
+# The hosts need `arena` and `rsync` on the path, and share no files. The league file's folder is
+# copied to each, so keep the bots in it and FOLDER out of it. The result is FOLDER/league.db.
+set -euo pipefail
+[ $# -ge 4 ] || { echo "usage: $0 LEAGUE.toml SHARDS FOLDER --sshlogin HOST,..." >&2; exit 2; }
+league=$(realpath --canonicalize-existing "$1") shards=$2 folder=$(realpath -m "$3")
+shift 3
+files=$(dirname "$league")
+if [[ $folder/ == "$files"/* ]]; then
+    echo "$files is copied to every host, so FOLDER must be outside it." >&2
+    exit 2
+fi
+mkdir -p "$folder"
+cd "$folder"
+rsync --archive --copy-links "$files/" league-files/
+
+# A host keeps its shards, under a name that is the same next time, so that they can be resumed.
+remote=arena-shards/$(cksum <<<"$HOSTNAME $folder $shards" | cut -d ' ' -f 1)
+status=0
+seq "$shards" | parallel --jobs 1 --retries 3 --joblog jobs.log --workdir "$remote" \
+    --basefile league-files/ --return 'shard-{}.db' "$@" --quote \
+    arena league "league-files/$(basename "$league")" --shard "{}/$shards" --out 'shard-{}.db' \
+    >/dev/null || status=1
+arena merge league.db shard-*.db
+exit $status
