@@ -34,7 +34,10 @@ impl Report {
                 let checks = Vec::from_iter(self.findings.iter().map(|each| each.json(flags)));
                 format!("{:#}\n", json!({ "passed": self.has_passed(), "checks": checks }))
             }
-            Format::Csv => grid(self.findings.iter(), true).render(format),
+            Format::Csv => {
+let rows = self.findings.iter().map(|own| row([&own.bot, &own.game], &[own]));
+grid(&["Bot", "Game"], rows).render(format)
+}
             _ => Vec::from_iter(self.bots().map(|own| describe(own, format, flags))).join("\n"),
         }
     }
@@ -56,10 +59,10 @@ fn played(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
 
 /// All that there is to say of one bot.
 fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
-    let mut text = match played(findings).next() {
-        Some(_) => grid(played(findings), false).render(format),
-        None => String::new(),
-    };
+    let played = Vec::from_iter(played(findings));
+    let games = played.chunk_by(|a, b| a.game_name() == b.game_name());
+    let rows = games.map(|cases| row([cases[0].game_name()], cases));
+    let mut text = if played.is_empty() { String::new() } else { grid(&["Game"], rows).render(format) };
     let mut say =
         |line: &str| writeln!(text, "{}", printable(line)).expect("memory takes any write");
     let mut told = Vec::new();
@@ -89,7 +92,7 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
     say(&if has_passed(findings) {
         let matches = count(sum(|costs| costs.matches), "match", "matches");
         format!("{bot} passed: no fault in {matches}, deterministic, and free of state.")
-    } else if played(findings).count() == 0 {
+    } else if played.is_empty() {
         format!("{bot} failed: it refused every game.")
     } else {
         format!("{bot} failed.")
@@ -97,18 +100,21 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
     text
 }
 
-fn grid<'a>(findings: impl Iterator<Item = &'a Finding>, names_bots: bool) -> Grid {
-    let figures = ["Mean move", "Slowest", "Start", "Memory"].map(Column::figures);
-    let texts = ["Bot", "Game", "Result"].map(Column::text);
-    let skipped = usize::from(!names_bots);
-    let rows = findings.map(|Finding { bot, game, costs, outcome }| {
-        let [mean, slowest, start] =
-            [costs.mean_move(), costs.slowest_move, costs.startup].map(time);
-        let memory = format!("{:.1} MiB", costs.memory as f64 / f64::from(1 << 20));
-        let row = [bot.clone(), game.clone(), outcome.name().into(), mean, slowest, start, memory];
-        row[skipped..].to_vec()
-    });
-    Grid { columns: texts.into_iter().skip(skipped).chain(figures).collect(), rows: rows.collect() }
+fn grid(subjects: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Grid {
+    let texts = subjects.iter().copied().chain(["Result"]).map(Column::text);
+    let figures = ["Matches", "Mean move", "Slowest", "Start", "Memory"].map(Column::figures);
+    Grid { columns: texts.chain(figures).collect(), rows: rows.collect() }
+}
+
+/// The first failure among `cases`, which must not be empty, and their costs together.
+fn row<const N: usize>(subject: [&str; N], cases: &[&Finding]) -> Vec<String> {
+    let failure = cases.iter().find(|case| !matches!(case.outcome, Outcome::Passed));
+    let result = failure.unwrap_or(&cases[0]).outcome.name();
+    let costs = cases.iter().fold(Costs::default(), |sum, case| sum.with(&case.costs));
+    let times = [costs.mean_move(), costs.slowest_move, costs.startup].map(time);
+    let memory = format!("{:.1} MiB", costs.memory as f64 / f64::from(1 << 20));
+    let texts = subject.into_iter().chain([result]).map(str::to_owned);
+    texts.chain([costs.matches.to_string()]).chain(times).chain([memory]).collect()
 }
 
 fn time(time: Duration) -> String {
@@ -125,6 +131,11 @@ fn play_command(own: &[String], flags: &[String]) -> String {
 }
 
 impl Costs {
+fn with(self, other: &Self) -> Self {
+Self { matches: self.matches + other.matches, moves: self.moves + other.moves, thinking: self.thinking + other.thinking,
+slowest_move: self.slowest_move.max(other.slowest_move), startup: self.startup.max(other.startup), memory: self.memory.max(other.memory), repairs: self.repairs + other.repairs }
+}
+
     fn mean_move(&self) -> Duration {
         self.thinking.div_f64(self.moves.max(1) as f64)
     }
@@ -143,6 +154,10 @@ impl Outcome {
 }
 
 impl Finding {
+fn game_name(&self) -> &str {
+self.game.split(':').next().unwrap_or_default()
+}
+
     fn problem(&self) -> Option<String> {
         Some(match &self.outcome {
             Outcome::Passed => return None,
