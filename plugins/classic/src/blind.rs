@@ -17,6 +17,7 @@ impl Bot for Random {
         Ok(Self)
     }
 
+    #[inline]
     fn act(&mut self, legal: &Legal, rng: &mut Rng) -> Action {
         legal.random(rng)
     }

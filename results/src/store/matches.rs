@@ -2,40 +2,26 @@
 
 use std::ops::RangeInclusive;
 
-use rusqlite::{Row, params};
+use rusqlite::{Connection, Row};
 
 use super::{Error, Store};
 use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
+
+/// One statement that appends many rows finds its place in the table once.
+const ROWS_AT_ONCE: usize = 64;
 
 impl Store {
     /// Stores all of `matches` and their `traces`, or none. The league must have been stored first.
     pub fn add_matches(&self, matches: &[MatchRecord], traces: &[Trace]) -> Result<(), Error> {
         self.run(|db| {
             let transaction = db.unchecked_transaction()?;
-            // OR FAIL spares SQLite a journal for each statement; the transaction is undone anyway.
-            let mut insert = db.prepare_cached(
-                "INSERT OR FAIL INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            )?;
-            for played in matches {
-                for (index, seat) in (0_u8..).zip(&played.seats) {
-                    insert.execute(params![
-                        played.id.cycle,
-                        played.id.number,
-                        index,
-                        played.counted,
-                        played.length,
-                        played.decisions.cast_signed(),
-                        played.digest.cast_signed(),
-                        seat.bot.0,
-                        seat.payoff,
-                        seat.place,
-                        seat.buy_ins,
-                        seat.repairs,
-                        seat.fault.as_ref().map(|fault| &fault.kind),
-                        seat.fault.as_ref().map(|fault| &fault.detail),
-                    ])?;
-                }
-            }
+            let rows = matches
+                .iter()
+                .flat_map(|played| (0..played.seats.len()).map(move |seat| (played, seat)));
+            let rows: Vec<_> = rows.collect();
+            let (whole, rest) = rows.as_chunks::<ROWS_AT_ONCE>();
+            insert_seats(db, whole)?;
+            insert_seats(db, rest.as_chunks::<1>().0)?;
             for Trace { id, seat, track, output } in traces {
                 db.prepare_cached("INSERT INTO traces VALUES (?, ?, ?, ?, ?)")?
                     .execute((id.cycle, id.number, seat, track, output))?;
@@ -132,6 +118,44 @@ impl Store {
             Ok(())
         })
     }
+}
+
+/// Inserts each group of a match's seats with one statement.
+fn insert_seats<const ROWS: usize>(
+    db: &Connection,
+    groups: &[[(&MatchRecord, usize); ROWS]],
+) -> rusqlite::Result<()> {
+    const COLUMNS: usize = 14;
+    let values = vec![format!("({})", ["?"; COLUMNS].join(",")); ROWS].join(",");
+    // OR FAIL spares SQLite a journal for each statement; the transaction is undone anyway.
+    let mut insert = db.prepare_cached(&format!("INSERT OR FAIL INTO seats VALUES {values}"))?;
+    for group in groups {
+        for (first, &(played, index)) in (1..).step_by(COLUMNS).zip(group) {
+            let seat = &played.seats[index];
+            let integers: [i64; 8] = [
+                played.id.cycle.into(),
+                played.id.number.into(),
+                index as i64,
+                played.counted.into(),
+                played.length.into(),
+                played.decisions.cast_signed(),
+                played.digest.cast_signed(),
+                seat.bot.0.into(),
+            ];
+            for (column, value) in (first..).zip(integers) {
+                insert.raw_bind_parameter(column, value)?;
+            }
+            insert.raw_bind_parameter(first + 8, seat.payoff)?;
+            insert.raw_bind_parameter(first + 9, seat.place)?;
+            insert.raw_bind_parameter(first + 10, seat.buy_ins)?;
+            insert.raw_bind_parameter(first + 11, seat.repairs)?;
+            insert.raw_bind_parameter(first + 12, seat.fault.as_ref().map(|fault| &fault.kind))?;
+            insert
+                .raw_bind_parameter(first + 13, seat.fault.as_ref().map(|fault| &fault.detail))?;
+        }
+        insert.raw_execute()?;
+    }
+    Ok(())
 }
 
 /// Reads a match and its first seat.

@@ -35,9 +35,9 @@ impl Report {
                 format!("{:#}\n", json!({ "passed": self.has_passed(), "checks": checks }))
             }
             Format::Csv => {
-let rows = self.findings.iter().map(|own| row([&own.bot, &own.game], &[own]));
-grid(&["Bot", "Game"], rows).render(format)
-}
+                let rows = self.findings.iter().map(|own| row([&own.bot, &own.game], &[own]));
+                grid(&["Bot", "Game"], rows).render(format)
+            }
             _ => Vec::from_iter(self.bots().map(|own| describe(own, format, flags))).join("\n"),
         }
     }
@@ -62,7 +62,8 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
     let played = Vec::from_iter(played(findings));
     let games = played.chunk_by(|a, b| a.game_name() == b.game_name());
     let rows = games.map(|cases| row([cases[0].game_name()], cases));
-    let mut text = if played.is_empty() { String::new() } else { grid(&["Game"], rows).render(format) };
+    let mut text =
+        if played.is_empty() { String::new() } else { grid(&["Game"], rows).render(format) };
     let mut say =
         |line: &str| writeln!(text, "{}", printable(line)).expect("memory takes any write");
     let mut told = Vec::new();
@@ -131,10 +132,17 @@ fn play_command(own: &[String], flags: &[String]) -> String {
 }
 
 impl Costs {
-fn with(self, other: &Self) -> Self {
-Self { matches: self.matches + other.matches, moves: self.moves + other.moves, thinking: self.thinking + other.thinking,
-slowest_move: self.slowest_move.max(other.slowest_move), startup: self.startup.max(other.startup), memory: self.memory.max(other.memory), repairs: self.repairs + other.repairs }
-}
+    fn with(self, other: &Self) -> Self {
+        Self {
+            matches: self.matches + other.matches,
+            moves: self.moves + other.moves,
+            thinking: self.thinking + other.thinking,
+            slowest_move: self.slowest_move.max(other.slowest_move),
+            startup: self.startup.max(other.startup),
+            memory: self.memory.max(other.memory),
+            repairs: self.repairs + other.repairs,
+        }
+    }
 
     fn mean_move(&self) -> Duration {
         self.thinking.div_f64(self.moves.max(1) as f64)
@@ -154,9 +162,9 @@ impl Outcome {
 }
 
 impl Finding {
-fn game_name(&self) -> &str {
-self.game.split(':').next().unwrap_or_default()
-}
+    fn game_name(&self) -> &str {
+        self.game.split(':').next().unwrap_or_default()
+    }
 
     fn problem(&self) -> Option<String> {
         Some(match &self.outcome {

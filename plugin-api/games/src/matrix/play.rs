@@ -145,25 +145,31 @@ impl Match<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve(&mut self, journal: &mut Journal<'_>) {
         let matrix = &self.game.matrix;
-        let moves = if matrix.noise() > 0.0 {
+        let [left, right] = if matrix.noise() > 0.0 {
             [self.through_noise(0), self.through_noise(1)]
         } else {
             self.chosen
         };
-        let paid = [0, 1].map(|seat| matrix.sides[seat].payoff(moves[seat], moves[1 - seat]));
-        self.totals = [self.totals[0] + paid[0], self.totals[1] + paid[1]];
+        let paid = [matrix.sides[0].payoff(left, right), matrix.sides[1].payoff(right, left)];
+        let (first, second) = (self.totals[0] + paid[0], self.totals[1] + paid[1]);
+        self.totals = [first, second];
         self.played += 1;
-        for (me, them) in [(0, 1), (1, 0)] {
-            self.views[me] = Latest {
-                played: self.played.into(),
-                round: Round { mine: moves[me], theirs: moves[them] },
-                totals: [self.totals[me], self.totals[them]],
-            }
-            .encode();
+        let played = self.played.into();
+        let view = |mine, theirs, totals| Latest { played, round: Round { mine, theirs }, totals };
+        self.views[0] = view(left, right, [first, second]).encode();
+        self.views[1] = view(right, left, [second, first]).encode();
+        if !journal.is_silent() {
+            self.narrate([left, right], paid, journal);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn narrate(&self, moves: [Move; 2], paid: [f64; 2], journal: &mut Journal<'_>) {
+        let matrix = &self.game.matrix;
         for seat in [0, 1].into_iter().filter(|&seat| moves[seat] != self.chosen[seat]) {
             journal.tell(Audience::Only(Seat::new(seat)), |names| {
                 let meant = matrix.sides[seat].name(self.chosen[seat]);
@@ -206,10 +212,7 @@ impl State for Match<'_> {
         let seat = usize::from(self.phase == Phase::SecondActs);
         let [[_, last]] = self.game.legal[seat];
         if action.0 > last {
-            return Err(Illegal(format!(
-                "played move {}, but moves go from 0 to {last}",
-                action.0
-            )));
+            return Err(no_such_move(action, last));
         }
         self.chosen[seat] = Move::new(action.0 as usize);
         if seat == 0 {
@@ -231,4 +234,9 @@ impl State for Match<'_> {
         // Rounding in the sum can push the mean a hair past the bounds.
         SeatOutcome::paid(mean.clamp(bounds.worst, bounds.best))
     }
+}
+
+#[cold]
+fn no_such_move(action: Action, last: Word) -> Illegal {
+    Illegal(format!("played move {}, but moves go from 0 to {last}", action.0))
 }
