@@ -14,7 +14,7 @@ fn report(folder: &Folder, league: &str) -> String {
 
 fn page(folder: &Folder, arguments: &str) -> String {
     let ran = folder.ok(&format!("report {arguments} --out page.html"));
-    assert_eq!(ran.stderr, "Wrote page.html\n");
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     String::from_utf8(folder.read("page.html")).unwrap()
 }
 
@@ -77,6 +77,34 @@ fn each_cycle_has_the_scores_of_a_league_that_long() {
             }
         }
     }
+}
+
+#[test]
+fn populations_follow_the_known_course() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=1 ad ac --cycles 2 --out plain.db");
+    assert!(folder.ok("report plain.db").stderr.contains("--self-play"));
+
+    // With payoffs 3/0/4/1 a defector always gains 1, so its share is the logistic curve.
+    let page = report(&folder, "ipd:rounds=1,payoffs=3/0/4/1 ad ac --cycles 2 --self-play");
+    let chart = data(&page, "population");
+    assert_eq!(chart["lines"][0]["name"], "ad");
+    for (point, time) in chart["x"].as_array().unwrap().iter().enumerate() {
+        let expected = 1.0 / (1.0 + (-time.as_f64().unwrap()).exp());
+        assert!((chart["lines"][0]["y"][point].as_f64().unwrap() - expected).abs() < 1e-4);
+    }
+    assert_says(section(&page, "population"), "ad 100.0% 1 0 ac 0.0% 0 1");
+}
+
+#[test]
+fn rock_paper_and_scissors_go_round_and_share_the_mix() {
+    let bots = "biased:weights=1/0/0,name=rock biased:weights=0/1/0,name=paper \
+                biased:weights=0/0/1,name=scissors";
+    let page = report(&Folder::new(), &format!("rps:rounds=3 {bots} --cycles 3"));
+    for win in ["paper beats rock", "rock beats scissors", "scissors beats paper"] {
+        assert!(words(section(&page, "beyond")).replace(", by 2.00,", "").contains(win));
+    }
+    assert_says(section(&page, "beyond"), "rock 33.3% 0.000");
 }
 
 #[test]

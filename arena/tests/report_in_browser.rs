@@ -111,7 +111,7 @@ fn every_kind_of_page_is_sound() {
         ("league holdem:hands=30 call random:copies=9 --cycles 2", "holdem.db", "Board: none yet"),
         ("league onca:plies=20 random:copies=2 --cycles 2", "onca.db", "d---d---d---d---d"),
         ("league tactics chaser random --cycles 2", "tactics.db", " HP"),
-        ("league ipd:rounds=5 --cycles 2", "dilemma.db", "Round 1 of 5"),
+        ("league ipd:rounds=5 --cycles 2 --self-play", "dilemma.db", "Round 1 of 5"),
         ("league rps rogue.so:does=illegal random --cycles 20", "empty.db", "disqualified"),
         ("evolve ipd:rounds=5 memory-one tft --cycles 2", "bred.toml", "against tft"),
     ] {

@@ -7,13 +7,15 @@ use super::figures::Brief;
 /// More lines than this would only be a smear.
 pub(super) const MOST_LINES: usize = 300;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Chart {
     pub(super) x_label: String,
     pub(super) y_label: String,
     /// Whether the values are shares of a whole, to be shown as percentages.
     pub(super) is_share: bool,
-    pub(super) x: Vec<u32>,
+    /// Whether the x axis is. If not, it counts whole things.
+    pub(super) is_logarithmic: bool,
+    pub(super) x: Vec<Brief>,
     /// The most notable first: those get colours, and the rest are grey.
     pub(super) lines: Vec<Curve>,
 }

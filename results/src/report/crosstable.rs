@@ -10,8 +10,7 @@ use super::figures::{Brief, Precision};
 /// With more bots the cells are too small for figures, and `heat.js` paints them instead.
 const MOST_TABULATED: usize = 40;
 const MOST_PAINTED: usize = 300;
-/// With more bots the table has upright headings, and past the second figure a digit less.
-const MOST_ROOMY: usize = 12;
+/// With more bots the figures have a digit less.
 const MOST_DENSE: usize = 24;
 
 #[derive(Serialize)]
@@ -68,8 +67,13 @@ impl<'a> Crosstable<'a> {
         self.names.len() > MOST_TABULATED
     }
 
-    pub(super) fn is_dense(&self) -> bool {
-        self.names.len() > MOST_ROOMY
+    /// The table's class in the style sheet.
+    pub(super) fn density(&self) -> &'static str {
+        match self.names.len() {
+            ..=4 => "roomy",
+            5..=12 => "close",
+            _ => "dense",
+        }
     }
 
     pub(super) fn row(&self, bot: &usize) -> Vec<Option<Cell>> {

@@ -60,7 +60,8 @@ impl Evolution {
                 x_label: "Cycle".to_owned(),
                 y_label: y_label.to_owned(),
                 is_share,
-                x: (0..=self.cycles()).collect(),
+                is_logarithmic: false,
+                x: (0..=self.cycles()).map(|cycle| Brief(cycle.into())).collect(),
                 lines: self.yardsticks.iter().enumerate().map(curve).collect(),
             }
         };

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::render::count;
+use crate::render::{count, decimals, rounded};
 
 /// Writes numbers of one kind with the same decimals.
 #[derive(Clone, Copy)]
@@ -11,18 +11,12 @@ pub(super) struct Precision(pub(super) usize);
 impl Precision {
     /// Enough for the largest of `values` to have `digits` digits.
     pub(super) fn of(values: impl Iterator<Item = f64>, digits: i32) -> Self {
-        let largest = values.map(f64::abs).fold(0.0, f64::max);
-        let magnitude = if largest > 0.0 { largest.log10().floor() as i32 } else { 0 };
-        // The zeros of 0.0x count as digits, so that shares and small means look alike.
-        let magnitude = (magnitude + 2).min(magnitude.max(0));
-        Self((digits - 1 - magnitude).clamp(0, 9) as usize)
+        Self(decimals(values, digits))
     }
 
     pub(super) fn write(self, value: impl Into<Option<f64>>) -> String {
-        let Some(value) = value.into() else { return "–".to_owned() };
-        let size = format!("{:.*}", self.0, value.abs());
-        let is_negative = value < 0.0 && size.contains(|digit| ('1'..='9').contains(&digit));
-        if is_negative { format!("−{size}") } else { size }
+        let write = |value| rounded(Some(value), self.0).replace('-', "−");
+        value.into().map_or_else(|| "–".to_owned(), write)
     }
 }
 
@@ -31,13 +25,17 @@ pub(super) fn grouped(number: u64) -> String {
     count(number, "", "").trim_end().to_owned()
 }
 
-/// A number for the page's scripts, cut to six digits to keep the page small.
+/// A number for the page's scripts, cut to six digits or to a whole one to keep the page small.
 #[derive(Clone, Copy)]
 pub(super) struct Brief(pub(super) f64);
 
 impl Serialize for Brief {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match format!("{:.5e}", self.0).parse::<f64>().unwrap_or(self.0) {
+        let short = match self.0.abs() {
+            1e5.. => self.0.round(),
+            _ => format!("{:.5e}", self.0).parse().unwrap_or(self.0),
+        };
+        match short {
             whole if whole == f64::from(whole as i32) => serializer.serialize_i32(whole as i32),
             other => serializer.serialize_f64(other),
         }

@@ -6,7 +6,11 @@ use arena_scoring::Score;
 
 use super::Discretion;
 use super::survey::Survey;
+use crate::analysis::{Questions, Topic};
 use crate::{BotId, BotRecord, Error, League, Problem, Store, Summary};
+
+/// The analyses of more bots would take long, and `show` has them.
+const MOST_ANALYSED: usize = 300;
 
 /// A league, read for its report.
 pub struct Findings {
@@ -26,7 +30,10 @@ pub struct Findings {
 impl Findings {
     /// Reads the league in `store`, ranked by `score` or else by its own.
     pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
-        let summary = Summary::read(store, score)?;
+        let is_analysed = store.roster()?.len() <= MOST_ANALYSED;
+        let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
+        let summary =
+            Summary::read_with(store, score, &Questions { topics, ..Questions::default() })?;
         let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
         let mut roster: HashMap<_, _> = store
             .roster()?
@@ -51,6 +58,15 @@ impl Findings {
     /// How the bots are ranked.
     pub fn score(&self) -> Score {
         self.summary.score
+    }
+
+    /// What population dynamics need, if this is a finished league of duels that has none.
+    pub fn lack(&self) -> Option<&str> {
+        let mut missing = self.summary.analysis.missing.iter();
+        let missing = missing.find(|missing| missing.topic == Topic::Replicator)?;
+        let is_expected =
+            self.summary.complete && self.survey.seats == 2 && self.league.gauntlet.is_none();
+        is_expected.then_some(&missing.reason)
     }
 
     /// The label of a bot of a match that these findings gave, from which its seeds follow.

@@ -4,6 +4,7 @@ use arena_scoring::Score;
 use askama::Template;
 use serde_json::{Value, json};
 
+use super::analyses::Analyses;
 use super::chart::{Chart, Curve};
 use super::crosstable::Crosstable;
 use super::figures::{Brief, Precision, grouped};
@@ -22,6 +23,7 @@ struct Page<'a> {
     standings: Standings<'a>,
     crosstable: Option<Crosstable<'a>>,
     history: Option<Chart>,
+    analyses: Analyses<'a>,
     places: Vec<Places<'a>>,
     offenders: Vec<Offender<'a>>,
 }
@@ -46,6 +48,7 @@ impl Findings {
             standings: Standings::of(self),
             crosstable: Crosstable::of(self),
             history: self.history(),
+            analyses: Analyses::of(self),
             places: Places::of(self),
             offenders: self.offenders(),
         })
@@ -74,9 +77,9 @@ impl Findings {
         Some(Chart {
             x_label: "Cycle".to_owned(),
             y_label: self.measure(),
-            is_share: false,
-            x: history.iter().map(|&(cycle, _)| cycle).collect(),
+            x: history.iter().map(|&(cycle, _)| Brief(cycle.into())).collect(),
             lines: (0..history.first()?.1.len()).map(curve).collect(),
+            ..Chart::default()
         })
     }
 
@@ -124,7 +127,11 @@ impl Page<'_> {
         vec![
             fact(standings.len() as u64, "bot", "bots"),
             fact(*matches, "match", "matches"),
-            fact((*cycles).into(), "cycle", "cycles"),
+            if self.summary.complete {
+                fact((*cycles).into(), "cycle", "cycles")
+            } else {
+                fact((*cycles).into(), "cycle planned", "cycles planned")
+            },
             fact(*decisions, "decision", "decisions"),
         ]
     }
@@ -200,9 +207,9 @@ impl Page<'_> {
                 x_label: if self.exhibits.pays_by_round { &self.summary.unit } else { "round" }
                     .into(),
                 y_label: "Total payoff".to_owned(),
-                is_share: false,
-                x: totals.iter().map(|&(round, _)| round).collect(),
+                x: totals.iter().map(|&(round, _)| Brief(round.into())).collect(),
                 lines,
+                ..Chart::default()
             })
         };
         self.exhibits.courses.iter().map(course).collect()

@@ -4,6 +4,7 @@
 //! the game, plays those back into [`Exhibits`]. The templates escape all text, and the page's
 //! scripts only ever insert it as text.
 
+mod analyses;
 mod chart;
 mod crosstable;
 mod discretion;

@@ -82,6 +82,9 @@ fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Re
     if let Err(error) = playback::exhibit(store, &findings, &game, &mut exhibits) {
         output::warn(format_args!("leaving out recorded matches: {error}"));
     }
+    if let Some(lack) = findings.lack() {
+        output::note(format_args!("note: the section on population dynamics {lack}"));
+    }
     Ok(findings.page(&exhibits))
 }
 

@@ -8,6 +8,8 @@ const MOST_STYLED = 10;
 /** A style number for each of the notable `lines`. A leader's is its row, in every chart. */
 function styleLines(lines) {
   const notable = lines.length <= MOST_STYLED ? lines : lines.slice(0, COLOURS - 1);
+  // Blue and orange are the two that differ most.
+  if (lines.length === 2) return new Map(lines.map((line, index) => [line, index]));
   const styles = new Map();
   const isFree = (style) => ![...styles.values()].includes(style);
   for (const line of notable) {
@@ -37,9 +39,14 @@ function axesFor(chart) {
   const grid = { stroke: () => colour("--rule"), width: 1 };
   const common = { stroke: () => colour("--soft"), font: "12px system-ui, sans-serif", ticks: { show: false } };
   const plain = (value) => withMinus(value.toLocaleString("en", { maximumFractionDigits: 9 }));
+  const ifPowerOfTen = (tick) => (/^1e/.test(tick.toExponential()) ? tick : null);
   const wholeSteps = [...Array(10).keys()].flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
   return [
-    { ...common, grid: { show: false }, size: 26, space: 70, incrs: wholeSteps, values: (_, ticks) => ticks.map(plain) },
+    {
+      ...common, grid: { show: false }, size: 26,
+      ...(chart.is_logarithmic ? { filter: (_, ticks) => ticks.map(ifPowerOfTen) } : { space: 60, incrs: wholeSteps }),
+      values: (_, ticks) => ticks.map((tick) => (tick === null ? "" : plain(tick))),
+    },
     {
       ...common, grid, space: 36,
       values: (_, ticks) => ticks.map((tick) => (chart.is_share ? `${plain(100 * tick)}%` : plain(tick))),
@@ -100,12 +107,15 @@ function mountChart(figure, chart) {
       padding: [10, 24, 0, 0],
       series: [{}, ...series],
       axes: axesFor(chart),
-      scales: { x: { time: false }, y: chart.is_share ? { range: (_, __, most) => [0, Math.min(1, 1.1 * most || 1)] } : {} },
+      scales: {
+        x: { time: false, distr: chart.is_logarithmic ? 3 : 1, range: (_, first, last) => [first, last] },
+        y: chart.is_share ? { range: (_, __, most) => [0, Math.min(1, 1.1 * most || 1)] } : {},
+      },
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false } },
       hooks: { setCursor: [({ cursor }) => readOut(cursor.idx ?? chart.x.length - 1)] },
     }, [chart.x, ...stacked.map((line) => line.y)], area);
-    caption.textContent = `${chart.y_label}, by ${chart.x_label.toLowerCase()}`;
+    caption.textContent = `${chart.y_label}, by ${chart.x_label.toLowerCase()}${chart.is_logarithmic ? " on a logarithmic scale" : ""}`;
     Object.assign(area, { role: "img", ariaLabel: caption.textContent });
     readOut(chart.x.length - 1);
   }

@@ -19,9 +19,9 @@ function onNewColours(paint) {
 
 /** Shows the first rows of a long table, with ways to see or search the rest. */
 function fold(table) {
-  const FIRST_ROWS = 20;
+  const first = Number(table.dataset.first ?? 20);
   const rows = [...table.tBodies[0].rows];
-  if (rows.length <= 2 * FIRST_ROWS) return;
+  if (rows.length <= 2 * first) return;
   const button = element("button");
   const search = element("input", { type: "search", placeholder: "Find by name", ariaLabel: "Find by name" });
   let isOpen = false;
@@ -29,10 +29,10 @@ function fold(table) {
     const wanted = search.value.trim().toLowerCase();
     rows.forEach((row, index) => {
       const name = row.querySelector(".name").textContent.toLowerCase();
-      row.hidden = wanted ? !name.includes(wanted) : !isOpen && index >= FIRST_ROWS;
+      row.hidden = wanted ? !name.includes(wanted) : !isOpen && index >= first;
     });
     button.hidden = wanted !== "";
-    button.textContent = isOpen ? `Show the first ${FIRST_ROWS}` : `Show all ${rows.length} ${table.dataset.long}`;
+    button.textContent = isOpen ? `Show the first ${first}` : `Show all ${rows.length} ${table.dataset.long}`;
   };
   button.onclick = () => {
     isOpen = !isOpen;

@@ -12,6 +12,8 @@ function mountViewer(section) {
   const STEP_MS = 600;
   /** A view of more columns than this, or of fewer lines, is taken for prose and may wrap. */
   const DRAWING = { columns: 84, lines: 5 };
+  /** On a phone, longer lines of commentary give up their padding so as to fit. */
+  const PHONE_COLUMNS = 50;
   const replays = dataOf(section);
   const [picker, slider, counter, stage, board, heading, view, log, past, news] =
     ["select", "input", "output", ".stage", ".board", "h3", ".view", ".log", ".past", "mark"].map((selector) => section.querySelector(selector));
@@ -47,7 +49,9 @@ function mountViewer(section) {
     stage.style.setProperty("--columns", Math.max(32, boards.columns, isProse ? 0 : views.columns));
     board.style.setProperty("--lines", boards.lines);
     view.style.setProperty("--lines", Math.max(views.lines + (isProse ? 1 : 0), replay.names.length));
-    log.style.setProperty("--columns", Math.min(boards.lines > 0 ? 40 : 80, Math.max(32, extent(texts((frame) => frame.said)).columns)));
+    const widest = extent(texts((frame) => frame.said)).columns;
+    log.style.setProperty("--columns", Math.min(boards.lines > 0 ? 40 : 80, Math.max(32, widest)));
+    log.classList.toggle("long", widest > PHONE_COLUMNS);
     slider.max = replay.frames.length - 1;
     go(0);
   }
