@@ -102,7 +102,7 @@ fn rock_paper_and_scissors_go_round_and_share_the_mix() {
                 biased:weights=0/0/1,name=scissors";
     let page = report(&Folder::new(), &format!("rps:rounds=3 {bots} --cycles 3"));
     for win in ["paper beats rock", "rock beats scissors", "scissors beats paper"] {
-        assert!(words(section(&page, "beyond")).replace(", by 2.00,", "").contains(win));
+        assert_says(section(&page, "beyond"), win);
     }
     assert_says(section(&page, "beyond"), "rock 33.3% 0.000");
 }
@@ -189,6 +189,9 @@ fn unfinished_and_damaged_leagues_say_so() {
     let unfinished = page(&folder, "league.db");
     assert_says(&unfinished, "unfinished. The figures rest on 12 of its 24 matches");
     assert_eq!(data(&unfinished, "cycles")["x"], json!([1, 2]));
+
+    database.execute("DELETE FROM seats WHERE cycle = 1 AND number = 6", []).unwrap();
+    assert!(!page(&folder, "league.db").contains("id=\"cycles\""));
 
     database.execute("UPDATE seats SET digest = 1", []).unwrap();
     assert!(folder.ok("report league.db").stderr.contains("does not play back as it was stored"));

@@ -28,7 +28,8 @@ impl Discretion {
         let mut folders = Vec::new();
         for path in paths.filter(|path| path.starts_with('/')) {
             let above = Path::new(&path).ancestors().skip(1).filter_map(Path::to_str);
-            folders.extend(above.filter(|folder| folder.contains(' ')).map(|f| format!("{f}/")));
+            let telling = above.filter(|folder| folder.contains(' ') || folder[1..].contains('/'));
+            folders.extend(telling.map(|folder| format!("{folder}/")));
         }
         folders.sort_by_key(|folder| (Reverse(folder.len()), folder.clone()));
         folders.dedup();
@@ -64,11 +65,12 @@ impl Discretion {
             _ => c.is_whitespace(),
         };
         let begins_word = before.is_none_or(|c| c.is_whitespace() || "\"'`=:,;([{@".contains(c));
-        if !begins_word || text[1..].starts_with(char::is_whitespace) {
-            return 0;
-        }
-        let known = self.folders.iter().find(|folder| text.starts_with(*folder));
-        let known = known.map_or(1, String::len);
+        let is_web_address = text.starts_with("//") && !text.starts_with("///");
+        let known = match self.folders.iter().find(|folder| text.starts_with(*folder)) {
+            Some(folder) => folder.len(),
+            None if begins_word && !is_web_address && !text[1..].starts_with(' ') => 1,
+            None => return 0,
+        };
         let unknown = text[known..].split(ends_path).next().unwrap_or_default();
         match known + unknown.rfind('/').map_or(0, |slash| slash + 1) {
             1 => 0,
@@ -87,12 +89,21 @@ mod tests {
         for (text, public) in [
             ("at /srv/bots/src/lib.rs:3:9: oops", "at lib.rs:3:9: oops"),
             ("at /home/a b/src/lib.rs and /tmp/x", "at lib.rs and x"),
+            ("-I/home/a b/c file:///tmp/d", "-Ic file:d"),
             ("File \"/my bots/bot.py\", line 3", "File \"bot.py\", line 3"),
             ("fuzzy:system=/my bots/a.fis,mix=1/2", "fuzzy:system=a.fis,mix=1/2"),
         ] {
             assert_eq!(discretion.text(text), public);
         }
-        for text in ["ipd:payoffs=3/0/5/1", "src/a/b.rs", "1 / 2 / 3", "</i></b>", "/", "é/é/"] {
+        for text in [
+            "ipd:payoffs=3/0/5/1",
+            "src/a/b.rs",
+            "1 / 2 / 3",
+            "</i></b>",
+            "/",
+            "é/é/",
+            "https://a.org/b",
+        ] {
             assert_eq!(discretion.text(text), text);
         }
     }

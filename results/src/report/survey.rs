@@ -64,7 +64,8 @@ impl Survey {
             let Some(&cycle) = checkpoints.get(survey.history.len()) else { return };
             // As one sample, since intervals are not wanted and would take time and memory.
             tally.add(1, played.digest, &table);
-            if seen == u64::from(cycle) * u64::from(league.cycle_size) {
+            // Never true if an earlier cycle lacks a match.
+            if played.id.cycle == cycle && seen == u64::from(cycle) * u64::from(league.cycle_size) {
                 survey.history.push((cycle, scores(&tally, bots)));
             }
         })?;

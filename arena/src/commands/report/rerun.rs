@@ -95,7 +95,13 @@ fn entry(bot: &BotRecord, copies: usize, discretion: &Discretion) -> String {
         }
         Origin::Command { line, .. } => {
             let words = shlex::split(line).unwrap_or_default();
-            let words: Vec<_> = words.iter().map(|word| quoted(&discretion.value(word))).collect();
+            let mut public: Vec<_> = words.iter().map(|word| discretion.value(word)).collect();
+            // A program in a folder named `bin` is taken to be on the PATH.
+            let folder = words.first().and_then(|program| Path::new(program).parent());
+            if folder.is_some_and(|folder| folder.is_absolute() && !folder.ends_with("bin")) {
+                public[0].insert_str(0, "./");
+            }
+            let words: Vec<_> = public.iter().map(|word| quoted(word)).collect();
             format!("--exec {}", quoted(&format!("{label}={}", words.join(" "))))
         }
     }

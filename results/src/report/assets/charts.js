@@ -77,7 +77,8 @@ function mountChart(figure, chart) {
       return { line, value, node: element("div", { className: "entry" }, swatch, element("span", {}, line.name), value) };
     });
     const readOut = (index) => {
-      moment.textContent = `${chart.x_label} ${chart.x[index].toLocaleString("en")}`;
+      const digits = chart.is_logarithmic ? { maximumSignificantDigits: 3 } : {};
+      moment.textContent = `${chart.x_label} ${chart.x[index].toLocaleString("en", digits)}`;
       for (const { line, value } of entries) value.textContent = write(line.y[index]);
     };
     legend.replaceChildren(moment, ...entries.map((entry) => entry.node));
@@ -98,6 +99,7 @@ function mountChart(figure, chart) {
     const series = stacked.map((line) => ({
       stroke: () => colour(ink(line)),
       width: styles.has(line) ? 2 : 1,
+      pxAlign: 0,
       dash: isDashed(line) ? [4 * devicePixelRatio, 3 * devicePixelRatio] : [],
       points: { show: styles.has(line) && chart.x.length <= 12, size: 5, fill: () => colour(ink(line)) },
     }));

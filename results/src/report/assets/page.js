@@ -53,8 +53,12 @@ function allowBreaks(label) {
   text.replaceWith(...text.data.split(/(?<=[:,])/).flatMap((part) => [part, element("wbr")]));
 }
 
-every(".standings .name, .listing .name, .label, .command span").forEach(allowBreaks);
+every(".standings .name, .listing .name, .shares .name, .label, .command span").forEach(allowBreaks);
 every("table[data-long]").forEach(fold);
+for (const block of every(".wide")) {
+  const hint = () => block.classList.toggle("overflows", block.scrollWidth > block.clientWidth + 2);
+  new ResizeObserver(() => requestAnimationFrame(hint)).observe(block);
+}
 document.querySelector("header").append(
   element("nav", {}, ...every("section").map((section) =>
     element("a", { href: `#${section.id}` }, section.querySelector("h2").textContent))),
