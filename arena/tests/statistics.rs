@@ -107,3 +107,25 @@ fn a_disqualified_bots_faults_are_listed() {
     folder.ok("league rps rock paper rogue.so:does=panic,name=bad --max-faults 0 --score elo");
     assert_eq!(folder.json("show --matches bad")["matches"][0]["fault"], "panic");
 }
+
+#[test]
+fn a_league_with_a_gap_is_ranked_on_the_cycles_before_it() {
+    let folder = Folder::new();
+    let league = "league rps:rounds=9 random:copies=4 --seed 1 --score elo";
+    folder.ok(&format!("{league} --cycles 6 --out out.db"));
+    let database = rusqlite::Connection::open(folder.path("out.db")).unwrap();
+    let without = |matches: &str| {
+        database.execute(&format!("DELETE FROM seats WHERE {matches}"), []).unwrap();
+        folder.json("show out.db")
+    };
+    let gapped = without("cycle = 4 AND number = 2");
+    assert_eq!(gapped["standings"], folder.json(&format!("{league} --cycles 3"))["standings"]);
+    assert_eq!([&gapped["matches"], &gapped["stored"]], [36, 71]);
+
+    // The first and the last match of a cycle have no bot in common.
+    let split = without("number NOT IN (1, 12)");
+    assert!(column(&split["standings"], "low").iter().all(Value::is_null), "{split:#}");
+    assert_eq!(column(&split["standings"], "group").iter().filter(|group| **group == 2).count(), 2);
+    assert!(folder.ok("show out.db").stdout.contains("have met different opponents"));
+    assert!(column(&without("true")["standings"], "score").iter().all(Value::is_null));
+}

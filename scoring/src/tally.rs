@@ -26,7 +26,7 @@ impl SeatResult {
     }
 
     /// ½ for finishing ahead of `other`, 0 for level and -½ for behind.
-    pub fn edge_over(&self, other: &Self) -> f64 {
+    pub(crate) fn edge_over(&self, other: &Self) -> f64 {
         f64::from(other.place.cmp(&self.place) as i8) / 2.0
     }
 

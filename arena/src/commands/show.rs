@@ -81,7 +81,8 @@ impl ViewArgs {
             size: self.population.unwrap_or(usual.size),
             selection: self.selection.unwrap_or(usual.selection),
         };
-        Questions { topics, population }
+        let omits_pairs = self.output.format != Format::Json && self.crosstable != Some(true);
+        Questions { omits_pairs, topics, population }
     }
 }
 

@@ -47,7 +47,9 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
     let extent = if summary.complete {
         format!("{matches} in {}", count(summary.cycles.into(), "cycle", "cycles"))
     } else {
-        format!("Unfinished: {matches} of {}", count(summary.scheduled, "", "").trim_end())
+        let state =
+            summary.shard.map_or("Unfinished".to_owned(), |shard| format!("Shard {shard} alone"));
+        format!("{state}: {matches} of {}", count(summary.scheduled, "", "").trim_end())
     };
     let by = format!(", by {}", measure(summary.score, unit));
     vec![headline(title, &by), format!("{extent}, seed {seed}")]
@@ -57,6 +59,9 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
 pub(super) fn notes(summary: &Summary) -> Vec<String> {
     let any = |holds: fn(&Line) -> bool| summary.standings.iter().any(holds);
     let is_one_sided = |line: &Line| line.matches > 0 && line.sides.iter().any(|s| s.matches == 0);
+    let cycle_size = summary.scheduled / u64::from(summary.cycles.max(1));
+    let is_partial =
+        summary.matches > 0 && (summary.shard.is_some() || summary.matches < cycle_size);
     let notes = [
         (
             any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
@@ -72,7 +77,11 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
             "Group: no match connects these groups, so ratings compare only within one.",
         ),
         (
-            any(is_one_sided),
+            is_partial,
+            "Bots have met different opponents here, so their scores compare only roughly.",
+        ),
+        (
+            any(is_one_sided) && !is_partial,
             "A bot that played one side only has that side's advantage in its score.",
         ),
         (

@@ -32,10 +32,12 @@ impl Topic {
     }
 }
 
-/// The analyses that are wanted.
+/// What is wanted beside the standings.
 #[derive(Clone, Debug, Default)]
 pub struct Questions {
-    /// Which.
+    /// Whether to leave the pairs empty. With many bots they take most of the memory.
+    pub omits_pairs: bool,
+    /// The analyses.
     pub topics: Vec<Topic>,
     /// For [`Topic::Moran`].
     pub population: Population,

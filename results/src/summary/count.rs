@@ -6,7 +6,7 @@ use arena_scoring::{Score, SeatResult, SideResult, Tally};
 
 use super::analysis::{Analysis, Questions};
 use super::{FaultNote, Line, PairLine, SideLine};
-use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, SeatRecord, Store};
+use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, SeatRecord, Store};
 
 impl SeatRecord {
     /// How it ended, for the bot that scoring knows as `bot`.
@@ -25,11 +25,27 @@ pub(super) struct Count {
     table: Vec<SeatResult>,
     pub(super) matches: u64,
     pub(super) decisions: u64,
-    pub(super) senseless: Option<MatchId>,
+    senseless: Option<MatchId>,
 }
 
 impl Count {
-    pub(super) fn new(store: &Store, league: &League, score: Score) -> Result<Self, Error> {
+    /// Counts the first `whole_cycles`, or all that is stored if that is 0.
+    pub(super) fn read(
+        store: &Store,
+        league: &League,
+        score: Score,
+        whole_cycles: u32,
+    ) -> Result<Self, Error> {
+        let mut count = Self::new(store, league, score)?;
+        let last = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
+        store.each_match(1..=last, |played| count.add(played, whole_cycles > 0))?;
+        match count.senseless {
+            Some(id) => Err(store.error(Problem::Damaged(format!("match {id} makes no sense")))),
+            None => Ok(count),
+        }
+    }
+
+    fn new(store: &Store, league: &League, score: Score) -> Result<Self, Error> {
         let mut roster = store.roster()?;
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
@@ -60,7 +76,7 @@ impl Count {
     }
 
     /// Parts of cycles are no samples, so they are all counted as one and give no interval.
-    pub(super) fn add(&mut self, played: &MatchRecord, is_in_whole_cycle: bool) {
+    fn add(&mut self, played: &MatchRecord, is_in_whole_cycle: bool) {
         self.table.clear();
         for seat in &played.seats {
             let Some(&bot) = self.positions.get(&seat.bot) else { continue };
@@ -120,13 +136,14 @@ impl Count {
             sides: sides(&standing.sides),
             ..self.lines[standing.bot].clone()
         });
-        let pairs = ranking.meetings.pairs().map(|pair| PairLine {
-            bot: self.lines[pair.bot].bot.clone(),
-            opponent: self.lines[pair.opponent].bot.clone(),
-            score: pair.score,
-            matches: pair.matches,
-            sides: sides(&pair.sides),
-        });
+        let pairs =
+            ranking.meetings.pairs().take_while(|_| !questions.omits_pairs).map(|pair| PairLine {
+                bot: self.lines[pair.bot].bot.clone(),
+                opponent: self.lines[pair.opponent].bot.clone(),
+                score: pair.score,
+                matches: pair.matches,
+                sides: sides(&pair.sides),
+            });
         (
             ranked.chain(self.lines[self.active..].iter().cloned()).collect(),
             pairs.collect(),

@@ -8,7 +8,7 @@ use arena_scoring::{Bound, Lead, Score};
 use count::Count;
 use serde::Serialize;
 
-use crate::{Error, FaultRecord, League, MatchId, Problem, Store};
+use crate::{Error, FaultRecord, League, MatchId, Problem, Shard, Store};
 
 /// What `league` and `show` print. The JSON has no times or paths, so equal leagues print alike.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,7 +24,7 @@ pub struct Summary {
     /// Whether every scheduled match is stored.
     pub complete: bool,
     /// The matches behind the standings. In an unfinished league these are its leading whole
-    /// cycles, or all that there is if not even the first is whole.
+    /// cycles, or all that there is in a shard or if not even the first is whole.
     pub matches: u64,
     /// The matches of the schedule that are stored.
     pub stored: u64,
@@ -42,6 +42,9 @@ pub struct Summary {
     /// The game as the user named it.
     #[serde(skip)]
     pub title: String,
+    /// The part of the schedule that the file is to hold, if not all.
+    #[serde(skip)]
+    pub shard: Option<Shard>,
     /// What payoffs are averaged over.
     #[serde(skip)]
     pub unit: String,
@@ -147,13 +150,18 @@ impl Summary {
             let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
             let score = score.unwrap_or(league.score);
             let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
-            let (stored, whole_cycles) = store.progress(league.cycle_size)?;
-            let mut count = Count::new(store, &league, score)?;
-            let last_ranked = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
-            store.each_match(1..=last_ranked, |played| count.add(played, whole_cycles > 0))?;
-            if let Some(id) = count.senseless {
-                return Err(store.error(Problem::Damaged(format!("match {id} makes no sense"))));
-            }
+            let shard = league.shard.filter(|shard| shard.count > 1);
+            let pass = |whole_cycles| Count::read(store, &league, score, whole_cycles);
+            // Most leagues are complete, and one pass shows that too.
+            let may_be_complete = shard.is_none() && store.last_cycle()? >= league.cycles;
+            let complete = may_be_complete.then(|| pass(league.cycles)).transpose()?;
+            let (stored, count) = match complete.filter(|count| count.matches == scheduled) {
+                Some(count) => (scheduled, count),
+                None => {
+                    let (stored, whole_cycles) = store.progress(league.cycle_size)?;
+                    (stored, pass(if shard.is_some() { 0 } else { whole_cycles })?)
+                }
+            };
             let (matches, decisions) = (count.matches, count.decisions);
             let (standings, pairs, analysis) = count.finish(&league, questions);
             let League { game, seed, cycles, title, unit, .. } = league;
@@ -170,6 +178,7 @@ impl Summary {
                 standings,
                 pairs,
                 analysis,
+                shard,
                 title,
                 unit,
             })
