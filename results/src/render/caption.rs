@@ -59,10 +59,12 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
 pub(super) fn notes(summary: &Summary) -> Vec<String> {
     let any = |holds: fn(&Line) -> bool| summary.standings.iter().any(holds);
     let is_one_sided = |line: &Line| line.matches > 0 && line.sides.iter().any(|s| s.matches == 0);
-    let cycle_size = summary.scheduled / u64::from(summary.cycles.max(1));
-    let is_partial =
-        summary.matches > 0 && (summary.shard.is_some() || summary.matches < cycle_size);
+    let is_partial = summary.matches > 0 && summary.whole_cycles == 0;
     let notes = [
+        (
+            summary.gauntlet.is_some(),
+            "This is a gauntlet: one bot met all the others, and they met only that one.",
+        ),
         (
             any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
             "open: not yet separated from the next bot; more cycles may change their order.",

@@ -25,6 +25,7 @@ pub(super) struct Count {
     table: Vec<SeatResult>,
     pub(super) matches: u64,
     pub(super) decisions: u64,
+    pub(super) whole_cycles: u32,
     senseless: Option<MatchId>,
 }
 
@@ -36,16 +37,16 @@ impl Count {
         score: Score,
         whole_cycles: u32,
     ) -> Result<Self, Error> {
-        let mut count = Self::new(store, league, score)?;
+        let mut count = Self::new(store, league, score, whole_cycles)?;
         let last = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
-        store.each_match(1..=last, |played| count.add(played, whole_cycles > 0))?;
+        store.each_match(1..=last, |played| count.add(played))?;
         match count.senseless {
             Some(id) => Err(store.error(Problem::Damaged(format!("match {id} makes no sense")))),
             None => Ok(count),
         }
     }
 
-    fn new(store: &Store, league: &League, score: Score) -> Result<Self, Error> {
+    fn new(store: &Store, league: &League, score: Score, whole_cycles: u32) -> Result<Self, Error> {
         let mut roster = store.roster()?;
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
@@ -71,12 +72,13 @@ impl Count {
             table: Vec::new(),
             matches: 0,
             decisions: 0,
+            whole_cycles,
             senseless: None,
         })
     }
 
     /// Parts of cycles are no samples, so they are all counted as one and give no interval.
-    fn add(&mut self, played: &MatchRecord, is_in_whole_cycle: bool) {
+    fn add(&mut self, played: &MatchRecord) {
         self.table.clear();
         for seat in &played.seats {
             let Some(&bot) = self.positions.get(&seat.bot) else { continue };
@@ -93,7 +95,7 @@ impl Count {
             }
         }
         if self.table.len() == played.seats.len() {
-            let sample = if is_in_whole_cycle { played.id.cycle } else { 1 };
+            let sample = if self.whole_cycles > 0 { played.id.cycle } else { 1 };
             self.tally.add(sample, played.digest, &self.table);
             self.matches += 1;
             self.decisions = self.decisions.saturating_add(played.decisions);

@@ -42,6 +42,12 @@ pub struct Summary {
     /// The game as the user named it.
     #[serde(skip)]
     pub title: String,
+    /// The whole cycles behind the standings. Without any, bots have met different opponents.
+    #[serde(skip)]
+    pub whole_cycles: u32,
+    /// The label of the bot whose matches alone are scheduled.
+    #[serde(skip)]
+    pub gauntlet: Option<String>,
     /// The part of the schedule that the file is to hold, if not all.
     #[serde(skip)]
     pub shard: Option<Shard>,
@@ -162,9 +168,9 @@ impl Summary {
                     (stored, pass(if shard.is_some() { 0 } else { whole_cycles })?)
                 }
             };
-            let (matches, decisions) = (count.matches, count.decisions);
+            let Count { matches, decisions, whole_cycles, .. } = count;
             let (standings, pairs, analysis) = count.finish(&league, questions);
-            let League { game, seed, cycles, title, unit, .. } = league;
+            let League { game, seed, cycles, title, unit, gauntlet, .. } = league;
             Ok(Self {
                 game,
                 score,
@@ -178,6 +184,8 @@ impl Summary {
                 standings,
                 pairs,
                 analysis,
+                whole_cycles,
+                gauntlet,
                 shard,
                 title,
                 unit,
