@@ -129,3 +129,16 @@ fn a_league_with_a_gap_is_ranked_on_the_cycles_before_it() {
     assert!(folder.ok("show out.db").stdout.contains("have met different opponents"));
     assert!(column(&without("true")["standings"], "score").iter().all(Value::is_null));
 }
+
+#[test]
+fn a_gauntlet_is_rated_and_a_shard_claims_no_interval() {
+    let folder = Folder::new();
+    let league = "league rps:rounds=9 random:copies=4 --seed 1 --score elo";
+    let gauntlet = folder.json(&format!("{league} --gauntlet random --out gauntlet.db"));
+    assert!(column(&gauntlet["standings"], "low").iter().all(Value::is_f64), "{gauntlet:#}");
+    folder.refuses("show gauntlet.db --analysis nash", "`random#2` has none against `random#3`");
+
+    let shard = folder.json(&format!("{league} --shard 2/3 --out shard.db"));
+    assert!(shard["standings"][0]["score"].is_f64() && shard["standings"][0]["low"].is_null());
+    assert!(folder.ok("show shard.db").stdout.contains("Shard 2/3 alone: 80 matches of 240"));
+}

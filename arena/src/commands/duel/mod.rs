@@ -138,7 +138,7 @@ fn introduce(args: &DuelArgs, terms: &Terms, info: &Info) {
 
 /// A line that shows only on a terminal.
 fn live_line() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {msg:74!}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{spinner} {msg}").expect("the template is valid");
     let line = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
     if !line.is_hidden() {
         line.enable_steady_tick(std::time::Duration::from_millis(200));

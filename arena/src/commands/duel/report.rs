@@ -95,12 +95,12 @@ impl<'a> Report<'a> {
 
     /// One line for a terminal, while the duel goes on.
     pub(super) fn progress(&self) -> String {
-        format!("{} {}: {}", self.gauge(), count(self.cycles, "cycle", "cycles"), self.figures())
+        format!("{} {}: {}", self.gauge(), count(self.cycles, "cycle", "cycles"), self.figures(""))
     }
 
     /// The interval as a bar, with zero in the middle and the margin as brackets.
     fn gauge(&self) -> String {
-        const HALF: i32 = 12;
+        const HALF: i32 = 9;
         let ends = [self.low, self.high, self.difference].into_iter().flatten();
         let reach = ends.fold(1.5 * self.terms.margin, |reach, end| end.abs().max(reach));
         let cell = |value: f64| (value / reach * f64::from(HALF)).round() as i32;
@@ -123,15 +123,17 @@ impl<'a> Report<'a> {
         format!("{sign}{}", render::rounded(Some(value), decimals))
     }
 
+    /// It starts with a space.
     fn unit(&self) -> String {
         if self.terms.score == Score::Elo {
-            "Elo".to_owned()
+            " Elo".to_owned()
         } else {
-            format!("per {}", self.terms.unit)
+            format!(" per {}", self.terms.unit)
         }
     }
 
-    fn figures(&self) -> String {
+    /// The difference, then `unit`, then the interval.
+    fn figures(&self, unit: &str) -> String {
         let Some(difference) = self.difference else { return "nothing yet".to_owned() };
         let range = match [self.low, self.high].map(|end| end.map(|end| self.figure(end))) {
             _ if self.exact => "exact".to_owned(),
@@ -140,7 +142,7 @@ impl<'a> Report<'a> {
             [None, Some(high)] => format!("at most {high}"),
             [None, None] => "no limits yet".to_owned(),
         };
-        format!("{} {} ({range})", self.figure(difference), self.unit())
+        format!("{}{unit} ({range})", self.figure(difference))
     }
 
     fn sentences(&self) -> [String; 3] {
@@ -150,7 +152,7 @@ impl<'a> Report<'a> {
             Conclusion::Worse => format!("Worse: {bot} is weaker than {rival}"),
             Conclusion::Equal => {
                 let margin = arena_games::text::number(*margin);
-                format!("Equal: {bot} is within {margin} {} of {rival}", self.unit())
+                format!("Equal: {bot} is within {margin}{} of {rival}", self.unit())
             }
             Conclusion::Undecided => format!("Undecided: {bot} is not yet told apart from {rival}"),
         };
@@ -168,7 +170,7 @@ impl<'a> Report<'a> {
             (count(self.matches, "match", "matches"), count(self.cycles, "cycle", "cycles"));
         [
             format!("{finding}."),
-            format!("Difference: {}{basis}", self.figures()),
+            format!("Difference: {}{basis}", self.figures(&self.unit())),
             render::headline(title, &format!(", {matches} in {cycles}, seed {seed}")),
         ]
     }
