@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_games::{Measure, text};
+use arena_games::Measure;
 use arena_results::analysis::{Questions, Topic};
 use arena_results::render::{self, Format};
 use arena_results::{Store, Summary, WorstMatches};
@@ -12,7 +12,7 @@ use clap::{Args, value_parser};
 use super::epilogue;
 use crate::cli::{FormatArgs, one_of};
 use crate::error::{Error, Result};
-use crate::{input, output};
+use crate::{input, output, roster};
 
 /// Where leagues go unless `--out` is given.
 pub(super) const FOLDER: &str = "leagues";
@@ -111,22 +111,16 @@ pub(super) fn run(args: &ShowArgs) -> Result<()> {
 
 fn print_matches(store: &Store, label: &str, args: &ShowArgs) -> Result<()> {
     const USUAL_LIMIT: u32 = 20;
-    let roster = store.roster()?;
-    let labels: Vec<_> = roster.iter().map(|(_, bot, _)| bot.label.as_str()).collect();
-    let position = (labels.iter().position(|own| *own == label))
-        .or_else(|| labels.iter().position(|own| text::normalise(own) == text::normalise(label)))
-        .ok_or_else(|| {
-            Error::input(text::unknown("bot", label, &labels)).at(store.path().display())
-        })?;
+    let bots = store.roster()?;
+    let labels: Vec<_> = bots.iter().map(|(_, bot, _)| bot.label.as_str()).collect();
+    let position = roster::position_of_label(label, &labels)
+        .map_err(|error| error.at(store.path().display()))?;
     let limit = args.limit.unwrap_or(USUAL_LIMIT) as usize;
-    let worst = WorstMatches::read(store, roster[position].0, args.view.score, limit)?;
+    let worst = WorstMatches::read(store, bots[position].0, args.view.score, limit)?;
     output::print(&render::worst_matches(&worst, args.view.output.format))?;
     if let Some(first) = worst.matches.first() {
-        output::note(format_args!(
-            "To see one: arena replay {} {}",
-            output::quoted(store.path()),
-            first.id
-        ));
+        let command = epilogue::replay_command(store.path(), first.id);
+        output::note(format_args!("To see one: {command}"));
     }
     Ok(())
 }

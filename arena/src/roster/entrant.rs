@@ -9,14 +9,12 @@ use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
 use super::known::{Known, KnownBot, find};
+use super::labels::check_label;
 use crate::error::{Error, Result};
 use crate::input;
-
 use crate::worker::BotSource;
 
 type Settings = Vec<(String, String)>;
-
-const LONGEST_LABEL: usize = 200;
 
 /// The most bots in a league.
 pub(super) const MOST_ENTRANTS: usize = 2000;
@@ -59,7 +57,7 @@ impl Entrant {
                     let (label, params) = (record.label.clone(), record.params.clone());
                     return Self::from_file(Path::new(path), label, params, Path::new(""), known);
                 }
-                Origin::File(path) => KnownBot::all_of(&known.library(Path::new(path))?).collect(),
+                Origin::File(path) => known.bots_in(Path::new(path))?,
                 Origin::Command { line, folder } => {
                     vec![KnownBot::program(&record.name, line, Path::new(folder))?]
                 }
@@ -99,7 +97,7 @@ impl Entrant {
         let (file, folder) = (BotFile::read(path)?, path.parent().unwrap_or(Path::new("")));
         let enter = || {
             let bots = match &file.library {
-                Some(library) => KnownBot::all_of(&known.library(&folder.join(library))?).collect(),
+                Some(library) => known.bots_in(&folder.join(library))?,
                 None => known.bots.clone(),
             };
             let bot = find(&file.bot, &bots)?;
@@ -218,13 +216,4 @@ fn resolve(bot: &BotInfo, params: &[(String, String)]) -> Result<Values> {
         input::read(Path::new(path), input::DATA_FILE_MIB).map_err(|why| why.to_string())
     };
     Ok(Values::resolve(&bot.params, params, read)?)
-}
-
-pub(crate) fn check_label(label: String) -> Result<String> {
-    if label.is_empty() || label.chars().count() > LONGEST_LABEL || label.contains(char::is_control)
-    {
-        let rule = format!("expected 1 to {LONGEST_LABEL} characters, none of them a control");
-        return Err(Error::Input(rule));
-    }
-    Ok(label)
 }

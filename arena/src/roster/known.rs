@@ -105,6 +105,11 @@ impl Known {
         super::Entrant::new(find(NAME, &self.shipped)?, NAME.to_owned(), Vec::new(), Path::new(""))
     }
 
+    /// The bots of the library at `path`.
+    pub(crate) fn bots_in(&mut self, path: &Path) -> Result<Vec<KnownBot>> {
+        Ok(KnownBot::all_of(&self.library(path)?).collect())
+    }
+
     /// Opens a library, once however often it is named.
     pub(crate) fn library(&mut self, path: &Path) -> Result<Rc<Library>> {
         let absolute = input::absolute(path)?;
@@ -176,7 +181,7 @@ impl Known {
 }
 
 /// The error for a name that none of `bots` has.
-pub(crate) fn unknown_bot(name: &str, bots: &[KnownBot]) -> Error {
+pub(super) fn unknown_bot(name: &str, bots: &[KnownBot]) -> Error {
     let names: Vec<_> = bots.iter().flat_map(|bot| bot.info().names()).collect();
     Error::input(text::unknown("bot", name, &names))
 }

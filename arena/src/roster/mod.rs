@@ -3,247 +3,22 @@
 mod bot_file;
 mod entrant;
 mod known;
+mod labels;
+mod recruiter;
 
-use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
-
-use arena_games::params::{ParamSpec, Spec};
-use arena_games::{Info, text};
-use arena_sdk::manifest::BotInfo;
 pub(crate) use bot_file::BotFile;
-use entrant::MOST_ENTRANTS;
-pub(crate) use entrant::{Entrant, check_label};
-pub(crate) use known::{Known, KnownBot, unknown_bot};
+pub(crate) use entrant::Entrant;
+pub(crate) use known::{Known, KnownBot};
+pub(crate) use labels::{check_label, find_label, number_repeats, position_of_label};
+pub(crate) use recruiter::Recruiter;
 
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
-use crate::input::Typed;
 use crate::output;
 use crate::worker::{self, Limits, Venue};
 
 /// The bot that is the person at the terminal.
 pub(crate) const HUMAN: &str = "human";
-
-/// Finds bots for one game.
-pub(crate) struct Recruiter<'a> {
-    pub(crate) known: Known,
-    game: &'a GameChoice,
-    info: Info,
-    roles: Vec<String>,
-    /// Whether a required parameter may be left out if it is a gene.
-    pub(crate) excuses_genes: bool,
-    has_met_stranger: Cell<bool>,
-}
-
-impl<'a> Recruiter<'a> {
-    pub(crate) fn new(known: Known, game: &'a GameChoice) -> Result<Self> {
-        let built = game.build(2)?;
-        let roles = built.roles().into_iter().map(|role| role.name).collect();
-        Ok(Self {
-            known,
-            game,
-            info: built.info().clone(),
-            roles,
-            excuses_genes: false,
-            has_met_stranger: false.into(),
-        })
-    }
-
-    /// Every bot of the known libraries that plays the game and needs no parameters.
-    pub(crate) fn everyone(&self) -> Result<Vec<Entrant>> {
-        let bots: Vec<_> =
-            self.known.bots.iter().filter(|bot| !bot.is_program()).cloned().collect();
-        self.all_that_play(&bots, "", &Typed::default())
-    }
-
-    /// The programs of `--exec` that are not among `entrants`. They take part without being named.
-    pub(crate) fn other_programs(&self, entrants: &[Entrant]) -> Result<Vec<Entrant>> {
-        let is_entered = |bot: &KnownBot| {
-            entrants.iter().any(|own| own.is_program() && own.info().name == bot.info().name)
-        };
-        let others = self.known.bots.iter().filter(|bot| bot.is_program() && !is_entered(bot));
-        others
-            .map(|bot| Entrant::new(bot, bot.info().name.clone(), Vec::new(), Path::new("")))
-            .collect()
-    }
-
-    /// The entrants of each `name[:settings]`, `PATH[:settings]` or `PATH@name[:settings]`.
-    pub(crate) fn these(&mut self, bots: &[Typed]) -> Result<Vec<Entrant>> {
-        let mut entrants = Vec::new();
-        for typed in bots {
-            entrants.extend(typed.locate(self.one(typed))?);
-            if entrants.len() > MOST_ENTRANTS {
-                return Err(Error::input(format!(
-                    "a league can have at most {MOST_ENTRANTS} bots"
-                )));
-            }
-        }
-        Ok(entrants)
-    }
-
-    /// The label of the entrant that `typed` means. If it means a bot that is not there, that joins.
-    pub(crate) fn find_or_add(
-        &mut self,
-        typed: &str,
-        entrants: &mut Vec<Entrant>,
-    ) -> Result<String> {
-        let labels: Vec<_> = entrants.iter().map(|entrant| entrant.label().to_owned()).collect();
-        let index = match find_label(typed, &labels) {
-            Ok(label) => labels.iter().position(|own| own == label),
-            Err(unknown) => {
-                let typed = Typed::argument(typed);
-                if self.known.find(typed.head())?.is_none() && typed.split_file().is_none() {
-                    return Err(typed.missing_file().unwrap_or(unknown));
-                }
-                let Ok([bot]) = <[Entrant; 1]>::try_from(self.one(&typed)?) else {
-                    return Err(Error::input("that is several bots; pick one with PATH@BOT"));
-                };
-                let is_it = |own: &Entrant| own.record.identity == bot.record.identity;
-                let index = entrants.iter().position(is_it);
-                entrants.extend(index.is_none().then_some(bot));
-                number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.record.label));
-                index
-            }
-        };
-        let index = index.unwrap_or(entrants.len() - 1);
-        entrants[index].is_optional = false;
-        Ok(entrants[index].label().to_owned())
-    }
-
-    /// Whether a bot was turned away because this is not one of its games.
-    pub(crate) fn has_met_stranger(&self) -> bool {
-        self.has_met_stranger.get()
-    }
-
-    fn one(&mut self, typed: &Typed) -> Result<Vec<Entrant>> {
-        if let Some(bot) = self.known.find(typed.head())? {
-            return self.enter(&bot, &typed.text, typed);
-        }
-        if text::normalise(typed.head()) == HUMAN {
-            return Err(Error::input("a person can only take part in `arena play`"));
-        }
-        let Some((path, rest)) = typed.split_file() else {
-            return Err(typed
-                .missing_file()
-                .unwrap_or_else(|| unknown_bot(typed.head(), &self.known.bots)));
-        };
-        if BotFile::is_one(&path) {
-            return self.bot_file(&path, rest, typed);
-        }
-        let bots: Vec<_> = KnownBot::all_of(&self.known.library(&path)?).collect();
-        let entrants = match rest.strip_prefix('@') {
-            Some(spec) => {
-                let name = spec.split(':').next().unwrap_or_default();
-                known::find(name, &bots).and_then(|bot| self.enter(bot, spec, typed))
-            }
-            None => self.whole_library(&bots, rest, typed),
-        };
-        entrants.map_err(|error| error.at(path.display()))
-    }
-
-    fn bot_file(&mut self, path: &Path, settings: &str, typed: &Typed) -> Result<Vec<Entrant>> {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let spec = Spec::with_name(&name, settings.get(1..).unwrap_or_default())?;
-        let entrants = Entrant::copies(spec, |label, params| {
-            Entrant::from_file(path, label, params, &typed.base, &mut self.known)
-        })?;
-        let check = |entrant: &Entrant| {
-            self.require_plays(entrant.info())?;
-            let roles = &entrant.source.by_role;
-            match roles.first() {
-                Some((role, _)) if roles.iter().all(|(role, _)| !self.roles.contains(role)) => {
-                    Err(Error::input(format!(
-                        "its roles, such as `{role}`, are not those of {}",
-                        self.game.title
-                    )))
-                }
-                _ => Ok(()),
-            }
-        };
-        entrants.iter().take(1).try_for_each(check).map_err(|error| error.at(path.display()))?;
-        Ok(entrants)
-    }
-
-    fn whole_library(
-        &self,
-        bots: &[KnownBot],
-        settings: &str,
-        typed: &Typed,
-    ) -> Result<Vec<Entrant>> {
-        let players: Vec<_> = bots.iter().filter(|bot| bot.info().plays(&self.info)).collect();
-        if let ([only], _) | (_, [only]) = (&bots.iter().collect::<Vec<_>>()[..], &players[..]) {
-            return self.enter(only, &format!("{}{settings}", only.info().name), typed);
-        }
-        match self.all_that_play(bots, settings, typed)? {
-            entrants if !entrants.is_empty() => Ok(entrants),
-            _ if players.is_empty() => {
-                self.has_met_stranger.set(true);
-                Err(Error::input(format!("none of its bots plays {}", self.game.name)))
-            }
-            _ => Err(Error::input("its bots need parameters; pick one with PATH@BOT:key=value")),
-        }
-    }
-
-    fn all_that_play(
-        &self,
-        bots: &[KnownBot],
-        settings: &str,
-        typed: &Typed,
-    ) -> Result<Vec<Entrant>> {
-        let mut entrants = Vec::new();
-        for bot in bots {
-            let info = bot.info();
-            if info.plays(&self.info) && !info.params.iter().any(ParamSpec::is_required) {
-                entrants.extend(self.enter(bot, &format!("{}{settings}", info.name), typed)?);
-            }
-        }
-        entrants.iter_mut().for_each(|entrant| entrant.is_optional = true);
-        Ok(entrants)
-    }
-
-    fn enter(&self, bot: &KnownBot, spec: &str, typed: &Typed) -> Result<Vec<Entrant>> {
-        self.require_plays(bot.info())?;
-        let bot = if self.excuses_genes { bot.with_genes_excused() } else { bot.clone() };
-        let entrants = Spec::parse(spec).map_err(Error::from).and_then(|spec| {
-            Entrant::copies(spec, |label, params| Entrant::new(&bot, label, params, &typed.base))
-        });
-        entrants.map_err(|error| error.at(&bot.info().name))
-    }
-
-    fn require_plays(&self, bot: &BotInfo) -> Result<()> {
-        if bot.plays(&self.info) {
-            return Ok(());
-        }
-        self.has_met_stranger.set(true);
-        let (name, game, games) = (&bot.name, &self.game.name, text::join(&bot.games));
-        Err(Error::input(format!("`{name}` does not play {game}; it plays {games}")))
-    }
-}
-
-/// The one of `labels` that `typed` means: the same text, or else the same in another letter case.
-pub(crate) fn find_label<'a>(typed: &str, labels: &'a [String]) -> Result<&'a str> {
-    let alike = || labels.iter().find(|label| text::normalise(label) == text::normalise(typed));
-    let found = labels.iter().find(|label| *label == typed).or_else(alike);
-    found.map(String::as_str).ok_or_else(|| Error::input(text::unknown("bot", typed, labels)))
-}
-
-/// Turns repeated labels into `call`, `call#2` and so on, past any that are taken.
-pub(crate) fn number_repeats<'a>(labels: impl IntoIterator<Item = &'a mut String>) {
-    let labels: Vec<_> = labels.into_iter().collect();
-    let mut taken: HashSet<String> = labels.iter().map(|label| (*label).clone()).collect();
-    let mut latest = HashMap::new();
-    for label in labels {
-        let number = latest.entry(label.clone()).or_insert(0);
-        *number += 1;
-        if *number > 1 {
-            while !taken.insert(format!("{label}#{number}")) {
-                *number += 1;
-            }
-            *label = format!("{label}#{number}");
-        }
-    }
-}
 
 pub(crate) fn venue(game: &GameChoice, entrants: usize, bots: &[Entrant]) -> Venue {
     let bots = bots.iter().map(|entrant| entrant.source.clone()).collect();
@@ -271,14 +46,4 @@ pub(crate) fn vet(
         }
     }
     Ok(willing)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn repeats_get_the_next_free_number() {
-        let mut labels = ["a", "b", "a", "a#2", "a"].map(String::from);
-        super::number_repeats(&mut labels);
-        assert_eq!(labels, ["a", "b", "a#3", "a#2", "a#4"]);
-    }
 }

@@ -63,7 +63,7 @@ impl<'a> Pairing<'a> {
         Ok(Self { info, labels, lineups, score, seed })
     }
 
-    pub(super) fn is_head_to_head(&self) -> bool {
+    fn is_head_to_head(&self) -> bool {
         self.labels.len() == 2
     }
 
