@@ -130,14 +130,18 @@ fn the_printed_command_plays_the_same_league_elsewhere() {
         let folder = Folder::with_rogue();
         folder.write("move.txt", "1");
         folder.write("kind.toml", "bot = 'gtft'");
+        folder.write("my bot.sh", r#"while read -r line; do echo '{"action": "defect"}'; done"#);
         folder
     });
     let bots = "TFT random:copies=3 \"pavlov:name=it's <me>\" kind.toml rogue.so:script=move.txt \
-                memory-one:cc=1,cd=0.5,dc=0,dd=0.25,copies=2";
+                memory-one:cc=1,cd=0.5,dc=0,dd=0.25,copies=2 mine:copies=2";
+    let bots = format!("{bots} --exec 'mine=sh \"{}\"'", here.path("my bot.sh").display());
     let flags = "--cycles 2 --self-play --move-time 3s --max-faults 2 --score neau";
     let original = report(&here, &format!("ipd:rounds=7,noise=0.1 {bots} {flags}"));
     let command = words(between(&original, "class=\"command\">", "</pre>"));
     elsewhere.ok(&format!("{} --out again.db", command.strip_prefix("arena ").unwrap()));
+    assert!(!original.contains("onça"));
+    assert_says(section(&original, "faults"), "No bot crashed");
     assert_eq!(elsewhere.json("show again.db"), here.json("show league.db"));
     assert!(page(&elsewhere, "again.db") == original);
 

@@ -7,7 +7,7 @@ use super::chart::{Chart, Curve};
 use super::figures::{Brief, Precision};
 use crate::analysis::{CycleLine, Dynamics, NashLine, Takeovers};
 
-const MOST_CYCLES: usize = 8;
+const MOST_CYCLES: usize = 5;
 
 pub(super) struct Analyses<'a> {
     /// Each bot beats the next, by the figure beside it, and the last beats the first.

@@ -107,6 +107,9 @@ impl Page<'_> {
         let verb = if self.summary.complete { "finishes first" } else { "leads so far" };
         match (firsts.count(), &rows[..]) {
             (0, _) => "No results yet".to_owned(),
+            _ if let Some(bot) = &self.findings.league.gauntlet => {
+                format!("{} runs the gauntlet", self.findings.discretion.text(bot))
+            }
             _ if self.any(|line| line.group.is_some()) => "Not all ratings can be compared".into(),
             (1, [first, second, ..]) if first.is_open => {
                 format!("{} {verb}, but is not yet separated from {}", first.name, second.name)

@@ -15,9 +15,10 @@ impl Findings {
         let (mut firsts, mut repeats) = (BTreeMap::new(), Vec::new());
         for played in self.survey.recorded.iter().filter(|played| !has_fault(played)) {
             let mut lineup: Vec<_> = played.seats.iter().map(|seat| self.rows[&seat.bot]).collect();
-            lineup.sort_unstable_by(|a, b| b.cmp(a));
+            lineup.sort_unstable();
             let is_self_play = lineup.first() == lineup.last();
-            if firsts.entry((is_self_play, lineup)).or_insert(played).id != played.id {
+            let order = (is_self_play, lineup.iter().sum::<usize>(), lineup);
+            if firsts.entry(order).or_insert(played).id != played.id {
                 repeats.push(played);
             }
         }

@@ -1,6 +1,6 @@
 //! The command and the settings that play a stored league again, on another machine.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use arena_games::params::Spec;
@@ -48,7 +48,7 @@ fn flags(findings: &Findings) -> impl Iterator<Item = (&'static str, String)> {
 
 /// The arguments, quoted for a shell. Every file is taken to be in the current folder.
 pub(super) fn command(findings: &Findings, game: &GameChoice) -> Vec<String> {
-    let Findings { league, discretion, .. } = findings;
+    let Findings { league, bots, discretion, .. } = findings;
     let usual = terms::of_play(game, DEFAULT_LIMITS);
     let mut limits = terms::of_play(game, terms::limits(league));
     limits.retain(|name, value| usual.get(name) != Some(value));
@@ -59,7 +59,8 @@ pub(super) fn command(findings: &Findings, game: &GameChoice) -> Vec<String> {
         _ => format!("{flag} {}", quoted(&value)),
     });
     let start = ["arena league".to_owned(), quoted(&discretion.text(&league.title))];
-    start.into_iter().chain(entries(&findings.bots, discretion)).chain(flags).collect()
+    let programs: BTreeSet<_> = bots.iter().filter_map(|bot| program(bot, discretion)).collect();
+    start.into_iter().chain(entries(bots, discretion)).chain(programs).chain(flags).collect()
 }
 
 /// An argument for each bot, or for each set of copies of one.
@@ -68,8 +69,7 @@ fn entries(bots: &[BotRecord], discretion: &Discretion) -> Vec<String> {
     let mut entries = Vec::new();
     while let Some((label, bot)) = left.pop_first() {
         let mut copies = 1;
-        while !matches!(bot.origin, Origin::Command { .. })
-            && let next = format!("{label}#{}", copies + 1)
+        while let next = format!("{label}#{}", copies + 1)
             && left.get(&*next).is_some_and(|copy| copy.identity == bot.identity)
         {
             left.remove(&*next);
@@ -81,9 +81,10 @@ fn entries(bots: &[BotRecord], discretion: &Discretion) -> Vec<String> {
 }
 
 fn entry(bot: &BotRecord, copies: usize, discretion: &Discretion) -> String {
-    let label = discretion.text(&bot.label);
     match &bot.origin {
-        Origin::Shipped => quoted(&spec(bot, &bot.name, copies, discretion).to_string()),
+        Origin::Shipped | Origin::Command { .. } => {
+            quoted(&spec(bot, &bot.name, copies, discretion).to_string())
+        }
         Origin::File(path) if BotFile::is_one(Path::new(path)) => {
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
             let name = format!("./{}", discretion.value(path));
@@ -93,18 +94,21 @@ fn entry(bot: &BotRecord, copies: usize, discretion: &Discretion) -> String {
             let spec = spec(bot, &bot.name, copies, discretion);
             quoted(&format!("./{}@{spec}", discretion.value(path)))
         }
-        Origin::Command { line, .. } => {
-            let words = shlex::split(line).unwrap_or_default();
-            let mut public: Vec<_> = words.iter().map(|word| discretion.value(word)).collect();
-            // A program in a folder named `bin` is taken to be on the PATH.
-            let folder = words.first().and_then(|program| Path::new(program).parent());
-            if folder.is_some_and(|folder| folder.is_absolute() && !folder.ends_with("bin")) {
-                public[0].insert_str(0, "./");
-            }
-            let words: Vec<_> = public.iter().map(|word| quoted(word)).collect();
-            format!("--exec {}", quoted(&format!("{label}={}", words.join(" "))))
-        }
     }
+}
+
+/// The flag that makes `bot` known, if it is a program.
+fn program(bot: &BotRecord, discretion: &Discretion) -> Option<String> {
+    let Origin::Command { line, .. } = &bot.origin else { return None };
+    let words = shlex::split(line)?;
+    let mut public: Vec<_> = words.iter().map(|word| discretion.value(word)).collect();
+    // A program in a folder named `bin` is taken to be on the PATH.
+    let folder = Path::new(words.first()?).parent();
+    if folder.is_some_and(|folder| folder.is_absolute() && !folder.ends_with("bin")) {
+        public[0].insert_str(0, "./");
+    }
+    let line = public.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+    Some(format!("--exec {}", quoted(&format!("{}={line}", discretion.text(&bot.name)))))
 }
 
 /// What enters `bot`, which is known as `name`, under its label.
