@@ -8,26 +8,17 @@ use std::time::Duration;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::Value;
+use support::misdeeds::eventually;
 use support::{Folder, Ran, line};
 
 /// Its matches take at least a second in all.
 const SLOW_LEAGUE: &str =
     "league rps:rounds=1 random cycle rogue.so:does=dawdle --cycles 170 --seed 5 --jobs 2";
 
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    for _ in 0..3000 {
-        if holds() {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    panic!("waited in vain until {what}");
-}
-
 /// Starts a league into `out.db`, and returns once it has stored `matches`.
 fn start(folder: &Folder, league: &str, matches: u64) -> Child {
     let child = folder.command(&format!("{league} --out out.db")).spawn().unwrap();
-    wait_until("matches are stored", || {
+    eventually("matches are stored", || {
         let shown = serde_json::from_str::<Value>(&folder.run("show out.db --format json").stdout);
         shown.is_ok_and(|league| league["stored"].as_u64() >= Some(matches))
     });
@@ -84,16 +75,9 @@ fn a_second_arena_is_refused_and_no_worker_outlives_the_first() {
     let first = start(&folder, league, 1);
     folder.refuses("league out.db", "another arena is playing this league");
 
-    let here = folder.path("").canonicalize().unwrap();
-    let processes_here = || {
-        let processes = std::fs::read_dir("/proc").unwrap().flatten();
-        processes
-            .filter(|process| process.path().join("cwd").read_link().is_ok_and(|cwd| cwd == here))
-            .count()
-    };
-    wait_until("both workers run", || processes_here() == 3);
+    eventually("both workers run, each with its keeper", || folder.processes() == 5);
     stop(first, Signal::SIGKILL);
-    wait_until("the workers are gone", || processes_here() == 0);
+    eventually("the workers are gone", || folder.processes() == 0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use arena_games::catalog::Listing;
 use arena_games::text;
-use arena_results::render::count;
+use arena_results::render::{count, headline};
 use arena_results::{BotStatus, League, Store};
 use clap::Parser;
 
@@ -54,13 +54,9 @@ pub(super) fn run(args: LeagueArgs, arguments: &[OsString]) -> Result<()> {
         None => request.create_store(league)?,
     };
     note_changes(&store, &league, &roster)?;
-    output::note(format_args!(
-        "{}: {}, {}, seed {}",
-        league.title,
-        count(roster.len() as u64, "bot", "bots"),
-        count(league.cycles.into(), "cycle", "cycles"),
-        league.seed
-    ));
+    let (bots, cycles) = (roster.len() as u64, league.cycles.into());
+    let (bots, cycles) = (count(bots, "bot", "bots"), count(cycles, "cycle", "cycles"));
+    output::note(headline(&league.title, &format!(": {bots}, {cycles}, seed {}", league.seed)));
     output::note(format_args!("Storing in {}", store.path().display()));
 
     let jobs = cli::jobs(args.jobs);
