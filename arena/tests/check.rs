@@ -25,6 +25,8 @@ fn each_flaw_is_named_and_fails_the_check() {
         ("hog", "memory"),
         ("vary", "varies"),
         ("remember", "stateful"),
+        ("share", "stateful"),
+        ("tire,when=new", "panic"),
     ] {
         let limits = if does == "sleep" { "--move-time 50ms" } else { "--memory 32MiB" };
         let check =

@@ -101,13 +101,24 @@ fn a_python_bot_is_held_to_the_limits_and_told_its_mistakes() {
 }
 
 #[test]
+fn what_earlier_matches_leaked_is_no_fault() {
+    let folder = Folder::new();
+    let body = "kept = []\ndef act(self, view, legal):\n  \
+                Bot.kept.append(b'x' * ((40 + 50 * self.setup.seat) << 20))\n  return legal[0]";
+    folder.python_bot("bot.py", body);
+    let league =
+        "league ipd:rounds=1 tft --exec 'it=python3 bot.py' --cycles 1 --memory 128MiB -j 1";
+    assert_eq!(line(&folder.json(league), "it")["faults"], 0);
+}
+
+#[test]
 fn a_slow_start_is_no_slow_move_and_a_program_may_exit_after_a_match() {
     let folder = Folder::new();
     folder.write(
         "once.sh",
         r#"sleep 0.3; printf '\357\273\277'
         while read line; do case $line in
-            *'"act"'*) printf '{"action": "D"}\r\n\r\n';;
+            *'"act"'*) printf '{"action": "D", "error": null}\r\n\r\n';;
             *'"end"'*) echo {}; exit;;
             *) echo {};;
         esac; done"#,

@@ -81,6 +81,14 @@ fn bots_that_share_a_worker_do_not_share_a_limit() {
 }
 
 #[test]
+fn a_fault_that_needs_a_shared_worker_does_not_count() {
+    let league = "league ipd:rounds=5 tft ad rogue.so:does=tire,name=tired --cycles 3 --seed 1";
+    let folder = Folder::with_rogue();
+    assert!(folder.ok(&format!("{league} -j 1 -o one.db")).stderr.contains("but not alone"));
+    assert_eq!(folder.json("show one.db"), folder.json(&format!("{league} --sandbox")));
+}
+
+#[test]
 fn what_a_bot_starts_is_its_own_doing() {
     let folder = Folder::with_rogue();
     // The honest bot keeps the worker busy until the thread strikes, in some later match.

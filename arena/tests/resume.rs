@@ -3,7 +3,6 @@
 mod support;
 
 use std::process::{Child, Command};
-use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;

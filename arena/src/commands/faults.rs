@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arena_results::render::{Column, Format, Grid};
+use arena_results::render::{self, Column, Format, Grid};
 use arena_results::{FaultEntry, Store};
 use clap::Args;
 use serde_json::json;
@@ -59,7 +59,7 @@ pub(super) fn run(args: &FaultsArgs) -> Result<()> {
                     "detail": fault.detail, "output": output, "replay": replay(entry),
                 })
             });
-            output::print(&format!("{:#}\n", json!({ "faults": Vec::from_iter(faults) })))
+            output::print(&render::json(&json!({ "faults": Vec::from_iter(faults) })))
         }
         format => {
             let columns = ["match", "bot", "kind", "detail", "replay"].map(Column::text).into();

@@ -122,8 +122,7 @@ impl Request {
         {
             return Err(Error::input("a stored league goes on in its own file; leave out --out"));
         }
-        let league = Store::open(&path)?.league()?.ok_or_else(|| Error::input("it is empty"));
-        let game = league.and_then(|league| GameChoice::stored(&league));
+        let game = GameChoice::stored(&Store::open(&path)?.settings()?);
         let game = game.map_err(|error| error.at(path.display()))?;
         args.out = Some(path);
         Ok(Self { args, game, bots, keeps_roster: true, file: None })

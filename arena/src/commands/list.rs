@@ -75,7 +75,7 @@ fn select(typed: &Typed, known: &mut Known) -> Result<Contents> {
             let unknown = || Error::input(text::unknown("game or bot", name, &names));
             return Err(typed.missing_file().unwrap_or_else(unknown));
         };
-        bots.extend(KnownBot::all_of(&known.library(&path)?).map(|bot| Item::bot(&bot)));
+        bots.extend(known.bots_in(&path)?.iter().map(Item::bot));
     }
     Ok(Contents { bots, ..Contents::default() })
 }

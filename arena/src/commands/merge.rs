@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use arena_games::text;
 use arena_results::render::count;
 use arena_results::{Shard, Store};
 use clap::Args;
 
+use super::epilogue;
 use super::show::{self, ViewArgs};
 use crate::error::{Error, Result};
 use crate::league::merge::{self, Merged, Source};
@@ -65,6 +67,10 @@ pub(super) fn run(args: &MergeArgs) -> Result<()> {
         count(files, "file", "files")
     ));
     warn_of_gaps(&merged, &sources);
+    if !merged.unprobed.is_empty() {
+        let (bots, hint) = (text::join(&merged.unprobed), epilogue::resume_hint(&args.out));
+        output::warn(format_args!("no shard has the exploitability of {bots}. {hint}"));
+    }
     show::print(&out, &args.view)
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_games::Measure;
 use arena_results::analysis::{Questions, Topic};
 use arena_results::render::{self, Format};
 use arena_results::{Store, Summary, WorstMatches};
@@ -89,15 +88,6 @@ impl ViewArgs {
 pub(super) fn not_negative(typed: &str) -> Result<f64, &'static str> {
     let number = typed.trim().parse().ok();
     number.filter(|number| (0.0..=1e12).contains(number)).ok_or("expected a number from 0 to 1e12")
-}
-
-/// What ranks a game's bots unless the user says otherwise.
-pub(crate) fn default_score(measure: Measure) -> Score {
-    match measure {
-        Measure::Payoff => Score::Payoff,
-        Measure::Outcomes => Score::Elo,
-        Measure::Places => Score::Neau,
-    }
 }
 
 pub(super) fn run(args: &ShowArgs) -> Result<()> {

@@ -4,8 +4,9 @@ use arena_games::{Info, Rng};
 use arena_results::{BotRecord, BotStatus, League, Shard};
 
 use super::discipline::Position;
+use crate::error::Result;
 use crate::schedule::{Lineup, Schedule};
-use crate::seeds;
+use crate::{interrupt, seeds};
 
 /// A schedule, less the matches of disqualified bots, outside the gauntlet or of other shards.
 ///
@@ -54,12 +55,12 @@ impl Fixtures {
     }
 
     /// The number of matches that the file is to hold.
-    pub(super) fn count(&self, cycles: u32) -> u64 {
+    pub(super) fn count(&self, cycles: u32) -> Result<u64> {
         if self.shard.is_none() {
-            return u64::from(self.cycle_size()) * u64::from(cycles);
+            return Ok(u64::from(self.cycle_size()) * u64::from(cycles));
         }
         let mut fixtures = self.clone();
-        (0..cycles).map(|_| fixtures.next_cycle().len() as u64).sum()
+        (0..cycles).map(|_| interrupt::check().map(|()| fixtures.next_cycle().len() as u64)).sum()
     }
 
     /// Every position in a cycle has an index below this.

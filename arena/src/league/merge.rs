@@ -35,12 +35,13 @@ pub(crate) struct Merged {
     pub(crate) conflicts: u64,
     /// The matches that are still to be played, by the shard that was to play them, if one was.
     pub(crate) missing: BTreeMap<Option<Shard>, u64>,
+    /// The labels of the bots that have no exploitability, although others have.
+    pub(crate) unprobed: Vec<String>,
 }
 
 impl Source {
     pub(crate) fn new(store: Store) -> Result<Self> {
-        let league = store.league()?.ok_or_else(|| Error::input("it is empty"));
-        let league = league.map_err(|error| error.at(store.path().display()))?;
+        let league = store.settings()?;
         Ok(Self { roster: store.roster()?, league, store })
     }
 
@@ -146,6 +147,11 @@ pub(crate) fn merge(out: &Store, sources: &[Source]) -> Result<Merged> {
         let Some(offender) = review.discipline.offender() else { break review };
         statuses[offender] = BotStatus::Disqualified;
     };
+    let probed = out.exploitabilities()?;
+    let is_unprobed =
+        |&bot: &usize| statuses[bot] == BotStatus::Active && !probed.contains_key(&ids[bot]);
+    let unprobed = (0..roster.len()).filter(is_unprobed).filter(|_| !probed.is_empty());
+    merged.unprobed = unprobed.map(|bot| roster[bot].label.clone()).collect();
     if review.stored < review.scheduled {
         let is_redrawn = seats > 2 && statuses.contains(&BotStatus::Disqualified);
         let shards = sources.iter().find_map(|source| source.league.shard).filter(|_| !is_redrawn);

@@ -121,7 +121,7 @@ impl Review {
             let plan = Plan::new(fixtures.clone(), league.cycles, &ids);
             plan.reconcile(store, &mut discipline).map(|stored| (ids, stored))
         })?;
-        let scheduled = fixtures.count(league.cycles);
+        let scheduled = fixtures.count(league.cycles)?;
         Ok(Self { game, fixtures, ids, discipline, stored, scheduled })
     }
 }

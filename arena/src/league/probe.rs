@@ -6,7 +6,7 @@ use arena_results::Store;
 
 use super::pass::Pass;
 use crate::error::Result;
-use crate::worker::Body;
+
 use crate::{output, seeds, worker};
 
 /// Probes those of `bots` that have no stored figure. A bot that fails under the probe gets none;
@@ -19,6 +19,7 @@ pub(super) fn probe_missing(
 ) -> Result<()> {
     let known = store.exploitabilities()?;
     let waiting = bots.iter().copied().filter(|&bot| !known.contains_key(&pass.ids[bot]));
+    let bar = output::progress_bar(0, waiting.clone().count() as u64, "bots probed");
     let shared = Mutex::new((waiting, store));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     let next = || lock().0.next();
@@ -29,10 +30,13 @@ pub(super) fn probe_missing(
             match worker::probe(&pass.venue, pass.game, pass.limits, bot, seed)? {
                 Ok(Some(figure)) => lock().1.set_exploitability(pass.ids[bot], figure)?,
                 // Programs are asked less, so what is too large for them may not be for the next bot.
-                Ok(None) if matches!(pass.venue.bots[bot].body, Body::Program(_)) => {}
+                Ok(None) if pass.venue.bots[bot].is_program() => {}
                 Ok(None) => break,
-                Err(fault) => output::warn(format_args!("{label} cannot be probed: {fault}")),
+                Err(fault) => {
+                    bar.suspend(|| output::warn(format_args!("{label} cannot be probed: {fault}")))
+                }
             }
+            bar.inc(1);
         }
         Ok(())
     };

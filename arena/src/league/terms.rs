@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use arena_games::{Info, text};
+use arena_games::{Info, Measure, text};
 use arena_results::League;
+use arena_scoring::Score;
 use humantime::format_duration;
 
 use crate::cli::LeagueArgs;
-use crate::commands::show;
+
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::worker::Limits;
@@ -78,10 +79,19 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         shard: None,
         record: false,
         max_faults: DEFAULT_MAX_FAULTS,
-        score: show::default_score(info.measure),
+        score: default_score(info.measure),
         cycles: info.cycles,
         cycle_size: 0,
     })
+}
+
+/// What ranks a game's bots unless the user says otherwise.
+fn default_score(measure: Measure) -> Score {
+    match measure {
+        Measure::Payoff => Score::Payoff,
+        Measure::Outcomes => Score::Elo,
+        Measure::Places => Score::Neau,
+    }
 }
 
 /// The key of the game's name among settings.

@@ -26,7 +26,8 @@ use super::{exit_now, family};
 /// It must pass that id to [`fork_worker`]. Its process group is its own, so Ctrl-C misses it.
 pub(crate) fn command(argument: &str) -> Command {
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("arena").args([argument, &process::id().to_string()]).process_group(0);
+    // Not named for the arena, so that `pkill -9 -f arena` leaves the keeper to do its work.
+    command.arg0("bot-host").args([argument, &process::id().to_string()]).process_group(0);
     command
 }
 
@@ -90,7 +91,6 @@ pub(crate) fn fork_worker(arena: &str) -> io::Result<()> {
 }
 
 fn keep(worker: Pid, signals: SigSet) -> ! {
-    // Not named for the arena, so that `pkill -9 arena` leaves it to do its work.
     prctl::set_name(c"bot-keeper").ok();
     // The arena learns of the worker's end when the last copy of these pipes closes.
     for stream in 0..=2 {

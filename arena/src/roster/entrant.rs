@@ -192,7 +192,7 @@ impl Entrant {
     }
 
     pub(crate) fn is_program(&self) -> bool {
-        self.bot.is_program()
+        self.source.is_program()
     }
 
     pub(crate) fn label(&self) -> &str {

@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use std::process::Stdio;
 use std::time::Duration;
 
-use arena_games::referee::{Fault, FaultKind, Player};
+use arena_games::referee::{Fault, FaultKind, Player, Verdict};
 use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 use serde_json::Value;
@@ -14,7 +14,7 @@ use super::beacon::Phase;
 use super::json_lines::{Answer, Interpreter};
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
-use super::{Body, BotSource, Limits, Venue};
+use super::{Body, BotSource, Job, Limits, Venue};
 use crate::error::{Error, Result};
 use crate::output::OutFile;
 
@@ -37,6 +37,8 @@ pub(crate) struct Conduct {
     pub(crate) output: String,
     /// Its peak, in bytes.
     pub(crate) memory: u64,
+    /// Whether the process had played other matches.
+    pub(crate) was_warm: bool,
 }
 
 /// Seats the bots of a venue apart.
@@ -65,7 +67,12 @@ impl<'a> Booths<'a> {
 
     /// Whether `bot` may never share a process.
     pub(super) fn is_loner(&self, bot: usize) -> bool {
-        self.limits.sandbox || matches!(self.venue.bots[bot].body, Body::Program(_))
+        self.limits.sandbox || self.venue.bots[bot].is_program()
+    }
+
+    /// Makes every bot start afresh.
+    pub(super) fn cool(&mut self) {
+        self.warm.get_mut().clear();
     }
 
     pub(super) fn replace_bots(&mut self, bots: Vec<BotSource>) {
@@ -85,18 +92,32 @@ impl<'a> Booths<'a> {
         stop: &'b OnceCell<Error>,
     ) -> Result<Remote<'b>, NoStart> {
         let role = self.game.role(deal, seat);
-        let seated = |process| {
-            let mut remote = Remote { booths: self, bot, seat, process, is_fit: false, stop };
+        let seated = |process, was_warm| {
+            let process = Some(process);
+            let mut remote =
+                Remote { booths: self, bot, seat, process, was_warm, is_fit: false, stop };
             remote.start(seed, &role).map(|()| remote)
         };
         let position = self.warm.borrow().iter().position(|&(owner, _)| owner == bot);
         let warm = position.map(|position| self.warm.borrow_mut().remove(position).1);
-        // A program is free to exit after a match, so this failure does not count.
-        if let Some(Ok(remote)) = warm.map(|process| seated(Some(process))) {
-            return Ok(remote);
+        match warm.map(|process| seated(process, true)) {
+            // A program is free to exit after a match, so this failure does not count.
+            Some(Err(_)) if self.venue.bots[bot].is_program() => {}
+            Some(outcome) => return outcome,
+            None => {}
         }
         let fresh = self.launch(bot).map_err(|error| Remote::abandon(stop, error));
-        seated(Some(fresh.map_err(NoStart::Fault)?)).map(Remote::with_helpers)
+        seated(fresh.map_err(NoStart::Fault)?, false).map(Remote::with_helpers)
+    }
+
+    /// Referees a match between bots of the venue.
+    pub(crate) fn play(&self, job: &Job) -> Result<Verdict> {
+        let stop = OnceCell::new();
+        let players = Seat::all(job.seats.len())
+            .zip(&job.seats)
+            .map(|(seat, &entry)| self.sit(entry, seat, job.deal, &stop).map_err(Fault::from));
+        let verdict = job.play(self.game, players);
+        stop.into_inner().map_or(Ok(verdict), Err)
     }
 
     /// What was seen of each seat since this was last asked. Their players must have been dropped.
@@ -124,6 +145,7 @@ pub(crate) struct Remote<'a> {
     seat: Seat,
     /// `None` only while it is dropped.
     process: Option<Process>,
+    was_warm: bool,
     /// Whether its match has ended, and its process is sound.
     is_fit: bool,
     stop: &'a OnceCell<Error>,
@@ -180,8 +202,7 @@ impl<'a> Remote<'a> {
     /// `None` for a library.
     fn interpreter(&self) -> Option<Interpreter<'a>> {
         let Booths { game, venue, .. } = self.booths;
-        let is_program = matches!(venue.bots[self.bot].body, Body::Program(_));
-        is_program.then_some(Interpreter { game: *game, seat: self.seat })
+        venue.bots[self.bot].is_program().then_some(Interpreter { game: *game, seat: self.seat })
     }
 
     fn attempt<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, Lost>) -> Result<T, Fault> {
@@ -278,14 +299,15 @@ impl Drop for Remote<'_> {
         let Booths { reuse, limits, warm, conduct, .. } = self.booths;
         let (mut conduct, memory) = (conduct.borrow_mut(), process.meter.memory());
         conduct.resize_with(self.booths.game.info().seats(), Conduct::default);
-        conduct[self.seat.index()] = Conduct { output: process.printed(), memory };
+        conduct[self.seat.index()] =
+            Conduct { output: process.printed(), memory, was_warm: self.was_warm };
 
         let is_wanted = match reuse {
             Reuse::Nobody => false,
             Reuse::Programs => self.interpreter().is_some(),
             Reuse::Everybody => true,
         };
-        // A slow leak must not become the fault of whichever match happens to come next.
+        // One that leaks is replaced before it costs a match.
         if is_wanted && self.is_fit && memory <= limits.memory / 2 {
             let mut warm = warm.borrow_mut();
             warm.push((self.bot, process));

@@ -70,7 +70,7 @@ impl Interpreter<'_> {
 }
 
 impl Answer {
-    /// The next answer, once its line is whole. Blank lines, a BOM and CRLF are let pass.
+    /// The next answer, once its line is whole. Blank lines, a BOM, CRLF and nulls are let pass.
     pub(super) fn take(inbox: &mut Inbox) -> Result<Option<Self>, Fault> {
         let waiting = inbox.waiting();
         if waiting.len() > LONGEST_LINE_MIB << 20 {
@@ -81,10 +81,11 @@ impl Answer {
             waiting.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(waiting).trim_ascii_start();
         let Some(end) = unread.iter().position(|&byte| byte == b'\n') else { return Ok(None) };
         let (line, rest) = (unread[..end].trim_ascii(), unread[end..].trim_ascii());
-        let Ok(answer) = serde_json::from_slice::<Map<_, _>>(line) else {
+        let Ok(mut answer) = serde_json::from_slice::<Map<_, _>>(line) else {
             let reason = "which is no JSON object; anything else belongs on stderr";
             return Err(breach(&String::from_utf8_lossy(line), reason));
         };
+        answer.retain(|_, value| !value.is_null());
         if let Some(error) = answer.get("error") {
             return Err(Fault::new(FaultKind::Panic, words(error)));
         }

@@ -16,6 +16,9 @@ use crate::output;
 /// What the worker's own code may take between two calls to bots.
 const HOST_TIME: Duration = Duration::from_secs(120);
 
+/// What a call across processes may cost the one that answers, before its bot has done anything.
+const MESSAGE_TIME: Duration = Duration::from_micros(25);
+
 /// Far above what any runtime needs, and far below what would exhaust the machine's process ids.
 const MOST_THREADS: u64 = 2048;
 
@@ -63,6 +66,8 @@ pub(super) struct Meter {
     running: Option<Running>,
     /// The match that was seen last, and what its moves have been charged.
     in_match: (usize, Duration),
+    /// What the messages of that match may have cost.
+    allowance: Duration,
 }
 
 struct Running {
@@ -73,8 +78,8 @@ struct Running {
 
 impl Meter {
     pub(super) fn new(limits: Limits, family: Family) -> Self {
-        let (latest, in_match) = Default::default();
-        Self { limits, family, baseline: 0, latest, running: None, in_match }
+        let (latest, in_match, allowance) = Default::default();
+        Self { limits, family, baseline: 0, latest, running: None, in_match, allowance }
     }
 
     /// Leaves the memory that has been used so far out of the count.
@@ -89,7 +94,11 @@ impl Meter {
 
     pub(super) fn begin_match(&mut self) {
         self.family.take_cpu_time();
-        self.in_match = (0, Duration::ZERO);
+        (self.in_match, self.allowance) = Default::default();
+    }
+
+    pub(super) fn note_message(&mut self) {
+        self.allowance += MESSAGE_TIME;
     }
 
     /// Takes a sample after waiting for `gap`. `has_answered` tells whether a reply is there.
@@ -170,7 +179,11 @@ impl Meter {
 
     fn check_match(&self) -> Result<(), Fault> {
         let limit = self.limits.match_time;
-        if self.in_match.1 > limit { Err(overrun("its moves together", limit)) } else { Ok(()) }
+        if self.in_match.1 > limit + self.allowance {
+            Err(overrun("its moves together", limit))
+        } else {
+            Ok(())
+        }
     }
 }
 

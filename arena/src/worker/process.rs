@@ -138,6 +138,7 @@ impl Process {
         }
         self.marks.beacon().set_job(0);
         self.marks.beacon().begin(phase);
+        self.meter.note_message();
         let mut has_news = !self.inbox.waiting().is_empty();
         let mut since = Instant::now();
         loop {
@@ -224,7 +225,7 @@ impl Process {
         self.marks.beacon().job()
     }
 
-    pub(super) fn is_alive(&self) -> bool {
+    fn is_alive(&self) -> bool {
         self.keeper.as_ref().is_some_and(|keeper| !keeper::has_ended(keeper))
     }
 
@@ -239,7 +240,7 @@ impl Process {
     }
 
     /// Kills the worker for `fault`.
-    pub(super) fn condemn(&mut self, fault: Fault) -> Lost {
+    fn condemn(&mut self, fault: Fault) -> Lost {
         self.kill();
         Lost::Fault(fault)
     }

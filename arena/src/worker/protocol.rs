@@ -43,6 +43,10 @@ pub(crate) struct BotSource {
 }
 
 impl BotSource {
+    pub(crate) fn is_program(&self) -> bool {
+        matches!(self.body, Body::Program(_))
+    }
+
     pub(crate) fn plays_role(&self, game: &Info, role: &Role) -> bool {
         Seat::all(game.seats())
             .any(|seat| role.seat.is_none_or(|own| own == seat) && self.plays_in(game, seat))

@@ -1,6 +1,6 @@
 //! Turns jobs into verdicts, whatever the bots do to their worker.
 
-use std::cell::OnceCell;
+use std::sync::Once;
 use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind, Verdict};
@@ -11,6 +11,7 @@ use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
 use super::{Booths, BotSource, Job, Limits, Reuse, Venue};
 use crate::error::{Error, Result};
+use crate::output;
 
 /// How long the threads that a suspect leaves running are watched, at most.
 const GRACE: Duration = Duration::from_millis(250);
@@ -74,7 +75,7 @@ impl<'a> Runner<'a> {
             Ok(Reply::Played { verdicts, has_children }) if self.fit(&verdicts, &jobs) => {
                 if process.meter.check_memory().is_ok() {
                     self.shared = (!has_children).then_some(process);
-                    return self.with_output(&jobs, verdicts);
+                    return self.confirm(&jobs, verdicts);
                 }
                 false
             }
@@ -87,7 +88,7 @@ impl<'a> Runner<'a> {
         drop(process);
         let played = self.play_apart(&jobs, reached)?;
         // Then a thread that an earlier match left behind may have done it.
-        if has_crashed && !played.verdicts.iter().any(has_fault) {
+        if has_crashed && !played.verdicts.iter().any(Verdict::has_fault) {
             self.suspects.fill(true);
         }
         Ok(played)
@@ -98,45 +99,55 @@ impl<'a> Runner<'a> {
             && verdicts.iter().all(|verdict| verdict.seats.len() == self.booths.game.info().seats())
     }
 
-    /// In a shared worker nobody can tell who printed what, so a match with a fault is played again.
-    /// A panic or an illegal action is the bot's own for certain, and stands if it does not recur.
-    fn with_output(&mut self, jobs: &[Job], mut verdicts: Vec<Verdict>) -> Result<Played> {
-        let (last, mut output) = (verdicts.len() - 1, Vec::new());
-        if has_fault(&verdicts[last]) {
-            let mut again = self.play_apart(jobs, last)?;
-            if let Some(verdict) = again.verdicts.pop().filter(has_fault) {
-                (verdicts[last], output) = (verdict, again.output);
-            }
+    /// In a shared worker nobody can tell who printed what, nor whether another bot prepared the
+    /// fall. So a match with a fault is played again, and only that counts.
+    fn confirm(&mut self, jobs: &[Job], mut verdicts: Vec<Verdict>) -> Result<Played> {
+        let last = verdicts.len() - 1;
+        let Some((seat, fault)) =
+            verdicts[last].faults().next().map(|(seat, fault)| (seat, fault.clone()))
+        else {
+            return Ok(Played { first: 0, verdicts, output: Vec::new() });
+        };
+        let Played { verdicts: again, output, .. } = self.play_apart(jobs, last)?;
+        if !again.iter().any(Verdict::has_fault) {
+            static TOLD: Once = Once::new();
+            let name = &self.booths.venue.bots[jobs[last].seats[seat.index()].0].name;
+            TOLD.call_once(|| output::warn(format_args!(
+                "`{name}` failed in a shared worker ({fault}) but not alone, so that does not count. \
+                 Some bot keeps state or is not deterministic; try `arena check`"
+            )));
+            self.shared = None;
         }
+        verdicts.splice(last.., again);
         Ok(Played { first: 0, verdicts, output })
     }
 
     fn play_apart(&mut self, jobs: &[Job], index: usize) -> Result<Played> {
-        let (job, stop) = (&jobs[index], OnceCell::new());
+        let job = &jobs[index];
         let has_suspect = job.seats.iter().any(|&(bot, _)| self.suspects[bot]);
         self.booths.grace = if has_suspect && !self.booths.limits.sandbox {
             GRACE.min(self.booths.limits.move_time)
         } else {
             Duration::ZERO
         };
-        let players = Seat::all(job.seats.len()).zip(&job.seats).map(|(seat, &entry)| {
-            self.booths.sit(entry, seat, job.deal, &stop).map_err(Fault::from)
-        });
-        let verdict = job.play(self.booths.game, players);
-        stop.into_inner().map_or(Ok(()), Err)?;
-
-        job.seats.iter().for_each(|&(bot, _)| self.suspects[bot] = false);
-        for (&(bot, _), seat) in job.seats.iter().zip(&verdict.seats) {
-            use FaultKind::{Crash, Memory, Timeout};
-            let kind = seat.fault.as_ref().map(|fault| fault.kind);
-            self.suspects[bot] |= matches!(kind, Some(Crash | Memory | Timeout));
+        let verdict = self.booths.play(job)?;
+        let conduct = self.booths.take_conduct();
+        // Earlier matches may have left some of that memory, and which they were is chance.
+        let is_doubtful = |(seat, fault): (Seat, &Fault)| {
+            fault.kind == FaultKind::Memory && conduct[seat.index()].was_warm
+        };
+        if verdict.faults().any(is_doubtful) {
+            self.booths.cool();
+            return self.play_apart(jobs, index);
         }
-        let conduct = self.booths.take_conduct().into_iter().filter(|_| has_fault(&verdict));
-        let output = conduct.map(|seat| seat.output).collect();
+        job.seats.iter().for_each(|&(bot, _)| self.suspects[bot] = false);
+        for (seat, fault) in verdict.faults() {
+            use FaultKind::{Crash, Memory, Timeout};
+            self.suspects[job.seats[seat.index()].0] |=
+                matches!(fault.kind, Crash | Memory | Timeout);
+        }
+        let output =
+            conduct.into_iter().filter(|_| verdict.has_fault()).map(|seat| seat.output).collect();
         Ok(Played { first: index, verdicts: vec![verdict], output })
     }
-}
-
-pub(super) fn has_fault(verdict: &Verdict) -> bool {
-    verdict.seats.iter().any(|seat| seat.fault.is_some())
 }

@@ -13,7 +13,7 @@ use arena_sdk::host::{Entrant, NoStart, Seated};
 use super::beacon::{Beacon, Phase};
 use super::inbox::{self, Inbox};
 use super::protocol::{Body, BotSource, Job, Reply, Request};
-use super::runner::has_fault;
+
 use crate::library::Code;
 use crate::linux::{self, keeper};
 
@@ -156,7 +156,7 @@ fn play(
             players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Fault::from));
         }
         verdicts.push(job.play(game, players.drain(..)));
-        if has_fault(&verdicts[index]) || started.elapsed() >= TIME_SLICE {
+        if verdicts[index].has_fault() || started.elapsed() >= TIME_SLICE {
             break;
         }
     }
@@ -170,8 +170,6 @@ fn probe(
     beacon: &Beacon,
 ) -> Result<Option<f64>, Fault> {
     game.exploitability(seed, u32::MAX, &mut |seat, seed| {
-        // Each player has the time of a match.
-        beacon.set_job(beacon.job().wrapping_add(1));
         let loaded = bot.sit(game, seat, seed, || game.role(seed, seat), beacon);
         Ok(Box::new(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??))
     })

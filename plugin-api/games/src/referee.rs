@@ -111,6 +111,19 @@ pub struct Verdict {
     pub seats: Vec<SeatVerdict>,
 }
 
+impl Verdict {
+    /// The seats that forfeited, and why.
+    pub fn faults(&self) -> impl Iterator<Item = (Seat, &Fault)> {
+        let seats = Seat::all(self.seats.len()).zip(&self.seats);
+        seats.filter_map(|(seat, own)| Some((seat, own.fault.as_ref()?)))
+    }
+
+    /// Whether any seat forfeited.
+    pub fn has_fault(&self) -> bool {
+        self.faults().next().is_some()
+    }
+}
+
 /// How a match ended for one seat.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SeatVerdict {

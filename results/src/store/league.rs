@@ -53,6 +53,11 @@ impl Store {
         })
     }
 
+    /// The settings of a file that must hold a league.
+    pub fn settings(&self) -> Result<League, Error> {
+        self.league()?.ok_or_else(|| self.error(Problem::NotALeague))
+    }
+
     /// Stores the league's settings. Call it within [`Store::transaction`].
     pub fn set_league(&self, league: &League) -> Result<(), Error> {
         let nanos = |time: Duration| i64::try_from(time.as_nanos()).unwrap_or(i64::MAX);

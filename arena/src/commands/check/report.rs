@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use arena_results::render::{Column, Format, Grid, count, printable};
+use arena_results::render::{self, Column, Format, Grid, count, printable};
 use serde_json::{Value, json};
 
 use super::trial::{Costs, Finding, Outcome};
@@ -32,7 +32,7 @@ impl Report {
         match format {
             Format::Json => {
                 let checks = Vec::from_iter(self.findings.iter().map(|each| each.json(flags)));
-                format!("{:#}\n", json!({ "passed": self.has_passed(), "checks": checks }))
+                render::json(&json!({ "passed": self.has_passed(), "checks": checks }))
             }
             Format::Csv => {
                 let rows = self.findings.iter().map(|own| row([&own.bot, &own.game], &[own]));
@@ -77,7 +77,10 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
             let lines: Vec<_> = output.trim().lines().collect();
             let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];
             last.iter().for_each(|line| say(&format!("  | {line}")));
-            say(&format!("  {}", play_command(play, flags)));
+            say(&match play {
+                Some(play) => format!("  {}", play_command(play, flags)),
+                None => "  That came only after other matches in the same process.".to_owned(),
+            });
         }
         told.push(problem);
     }
@@ -174,8 +177,8 @@ impl Finding {
             Outcome::NotDeterministic => "it is not deterministic: it played the same match \
                 otherwise in another process. Take all chance from the seed, and none from a clock"
                 .to_owned(),
-            Outcome::KeepsState => "it keeps state between matches: it played a match otherwise \
-                after others in the same process"
+            Outcome::KeepsState => "it keeps state outside its player, as in a global: it played \
+                otherwise after other matches, or beside a copy, in the same process"
                 .to_owned(),
         })
     }
@@ -183,7 +186,9 @@ impl Finding {
     fn json(&self, flags: &[String]) -> Value {
         let Self { bot, game, costs, outcome } = self;
         let (output, play) = match outcome {
-            Outcome::Fault { output, play, .. } => (Some(output), Some(play_command(play, flags))),
+            Outcome::Fault { output, play, .. } => {
+                (Some(output), play.as_ref().map(|play| play_command(play, flags)))
+            }
             _ => (None, None),
         };
         json!({

@@ -2,7 +2,7 @@
 //!
 //! First each match has a fresh process, which finds faults. Then each is played again in another,
 //! where other actions mean that the bot is not deterministic. Then all are played in one process,
-//! where other actions mean that it keeps state.
+//! where other actions mean that it keeps state. So do they in a match against itself.
 
 use std::cell::{OnceCell, RefCell};
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::game::GameChoice;
 use crate::roster::{self, Entrant};
 use crate::seeds;
-use crate::worker::{self, Booths, Conduct, Limits, Reuse};
+use crate::worker::{self, Booths, Conduct, Job, Limits, Reuse, Runner, Venue};
 
 /// At a larger table, the first seats and the last one stand for all.
 const MOST_SEATS: usize = 3;
@@ -47,11 +47,12 @@ pub(super) struct Finding {
 pub(super) enum Outcome {
     Passed,
     Refused(String),
-    /// `play` has the arguments that make `arena play` show the match.
+    /// `play` has the arguments that make `arena play` show the match, unless it took earlier
+    /// matches to bring the fault about.
     Fault {
         fault: Fault,
         output: String,
-        play: Vec<String>,
+        play: Option<Vec<String>>,
     },
     NotDeterministic,
     KeepsState,
@@ -95,7 +96,7 @@ impl Trial<'_> {
         let pairings: Vec<Pairing> = (1..=self.cycles).flat_map(in_cycle).collect();
 
         let fresh = Booths::new(game, venue.clone(), self.limits, Reuse::Nobody);
-        let kept = Booths::new(game, venue, self.limits, Reuse::Everybody);
+        let kept = Booths::new(game, venue.clone(), self.limits, Reuse::Everybody);
         let in_order = || pairings.iter().enumerate();
         let first = in_order().map(|each| (each, &fresh, Outcome::Passed));
         let again = in_order().map(|each| (each, &fresh, Outcome::NotDeterministic));
@@ -104,7 +105,7 @@ impl Trial<'_> {
         let together = together.map(|each| (each, &kept, Outcome::KeepsState));
         let mut digests = Vec::new();
         for ((index, &pairing), booths, if_different) in first.chain(again).chain(together) {
-            let (mut verdict, Conduct { output, memory }) =
+            let (mut verdict, Conduct { output, memory, .. }) =
                 self.play(game, booths, pairing, costs)?;
             let (own, mut costs) =
                 (verdict.seats.swap_remove(pairing.1.index()), costs.borrow_mut());
@@ -112,11 +113,10 @@ impl Trial<'_> {
             costs.memory = costs.memory.max(memory);
             costs.repairs += u64::from(own.repairs);
             if let Some(fault) = own.fault {
-                return Ok(Outcome::Fault {
-                    fault,
-                    output,
-                    play: self.play_arguments(pairing, seats),
-                });
+                // Only a fault in a fresh process shows in `arena play`.
+                let is_fresh = std::ptr::eq(booths, &fresh);
+                let play = is_fresh.then(|| self.play_arguments(pairing, seats));
+                return Ok(Outcome::Fault { fault, output, play });
             }
             match digests.get(index) {
                 None => digests.push(verdict.digest),
@@ -124,7 +124,34 @@ impl Trial<'_> {
                 Some(_) => {}
             }
         }
+        let mut all_seats = Seat::all(seats);
+        let can_meet_itself = all_seats.all(|seat| self.bot.source.plays_in(game.info(), seat));
+        if can_meet_itself
+            && !self.bot.is_program()
+            && self.disturbs_its_copies(game, venue, &fresh)?
+        {
+            return Ok(Outcome::KeepsState);
+        }
         Ok(Outcome::Passed)
+    }
+
+    /// Whether a match against itself goes otherwise in one process than apart.
+    fn disturbs_its_copies(
+        &self,
+        game: &dyn Game,
+        venue: Venue,
+        apart: &Booths<'_>,
+    ) -> Result<bool> {
+        let (deal, own) =
+            seeds::for_match(self.seed, 1, &vec![self.bot.label(); game.info().seats()]);
+        let job = Job {
+            deal,
+            seats: own.into_iter().map(|seed| (0, seed)).collect(),
+            is_recorded: false,
+        };
+        let alone = apart.play(&job)?;
+        let together = Runner::new(game, venue, self.limits).play(vec![job])?.verdicts;
+        Ok(together[0].digest != alone.digest && !alone.has_fault())
     }
 
     fn play(

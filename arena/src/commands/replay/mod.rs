@@ -64,18 +64,20 @@ pub(super) fn run(args: &ReplayArgs) -> Result<()> {
 /// The counted match with the id `which`, or else the first.
 fn find(store: &Store, which: Option<&str>) -> Result<MatchRecord> {
     let wanted = which.map(str::parse::<MatchId>).transpose().map_err(Error::Input)?;
-    let cycle = wanted.map_or(1, |id| id.cycle);
+    let mut cycles = wanted.map_or(1..=store.last_cycle()?, |id| id.cycle..=id.cycle);
     let mut found = None;
-    store.each_match(cycle..=cycle, |played| {
-        if found.is_none() && wanted.map_or(played.counted, |id| id == played.id) {
-            found = Some(played.clone());
-        }
-    })?;
+    while let Some(cycle) = cycles.next().filter(|_| found.is_none()) {
+        store.each_match(cycle..=cycle, |played| {
+            if found.is_none() && wanted.map_or(played.counted, |id| id == played.id) {
+                found = Some(played.clone());
+            }
+        })?;
+    }
     found.ok_or_else(|| Error::input(format!("there is no match {}", which.unwrap_or("yet"))))
 }
 
 fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
-    let league = store.league()?.ok_or_else(|| Error::input("it is empty"))?;
+    let league = store.settings()?;
     let bots: Vec<_> =
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let needs_bots = args.again || args.watch.debug || args.watch.transcript.is_some();
