@@ -166,7 +166,11 @@ impl Page<'_> {
                 "A bot that played one side only has that side's advantage in its score.",
             ),
         ];
-        notes.into_iter().filter(|&(applies, _)| self.any(applies)).map(|(_, note)| note)
+        let is_partial = self.summary.matches > 0 && self.summary.whole_cycles == 0;
+        let partial =
+            "Bots have met different opponents here, so their scores compare only roughly.";
+        let notes = notes.into_iter().filter(|&(applies, _)| self.any(applies));
+        notes.map(|(_, note)| note).chain(is_partial.then_some(partial))
     }
 
     /// Seeds follow from labels, so a bot that the page has renamed would meet other luck.

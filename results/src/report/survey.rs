@@ -36,8 +36,7 @@ impl Survey {
         rows: &HashMap<BotId, usize>,
     ) -> Result<Self, Error> {
         let bots = summary.standings.iter().filter(|line| !line.disqualified).count();
-        let cycles = summary.matches.checked_div(league.cycle_size.into()).unwrap_or(0) as u32;
-        let checkpoints = checkpoints(cycles, bots);
+        let checkpoints = checkpoints(summary.whole_cycles, bots);
         let recorded = store.recorded(MOST_RECORDED)?;
         let mut survey = Self {
             places: vec![Vec::new(); bots],
@@ -49,9 +48,7 @@ impl Survey {
         store.each_match(1..=u32::MAX, |played| {
             table.clear();
             table.extend(played.seats.iter().filter_map(|seat| {
-                let bot = rows.get(&seat.bot).copied().filter(|&row| row < bots)?;
-                let (payoff, place, buy_ins) = (seat.payoff, seat.place, seat.buy_ins);
-                Some(SeatResult { bot, payoff, place, buy_ins })
+                rows.get(&seat.bot).filter(|&&row| row < bots).map(|&row| seat.result(row))
             }));
             if !played.counted || table.len() < played.seats.len() || seen == summary.matches {
                 return;
@@ -64,8 +61,7 @@ impl Survey {
             let Some(&cycle) = checkpoints.get(survey.history.len()) else { return };
             // As one sample, since intervals are not wanted and would take time and memory.
             tally.add(1, played.digest, &table);
-            // Never true if an earlier cycle lacks a match.
-            if played.id.cycle == cycle && seen == u64::from(cycle) * u64::from(league.cycle_size) {
+            if seen == u64::from(cycle) * u64::from(league.cycle_size) {
                 survey.history.push((cycle, scores(&tally, bots)));
             }
         })?;
