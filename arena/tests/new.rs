@@ -15,7 +15,7 @@ const GAMES: &[&str] = &[
     "holdem:hands=5,seats=6",
     "kuhn:hands=20,probes=100",
     "onca:plies=20",
-    "tactics",
+    "tactics:mode=duel",
     "examples/games/no-saddle.nfg:rounds=20",
     "examples/games/auction.efg:hands=20,probes=100",
 ];
@@ -24,7 +24,9 @@ const GAMES: &[&str] = &[
 fn follow(folder: &Folder, printed: &str, bot: &str) {
     let commands: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("  ")).collect();
     let mut shell = Command::new("sh");
-    shell.current_dir(folder.path("")).args(["-ec", &commands.join("\n")]);
+    // A version manager's `python3` can take longer to start than a match does to play.
+    let python = r#"PATH=$(python3 -c 'import sys; print(sys.base_prefix)')/bin:$PATH"#;
+    shell.current_dir(folder.path("")).args(["-ec", &format!("{python}\n{}", commands.join("\n"))]);
     let ran = Ran::from(cargo::hurry(&mut shell).output().unwrap());
     assert!(ran.status == Some(0) && !ran.stderr.contains("warning"), "{printed}{}", ran.stderr);
     let league = folder.json("show");
@@ -44,6 +46,11 @@ fn follow_in_every_game(language: &str) {
 #[test]
 fn a_new_c_bot_reaches_a_league() {
     follow_in_every_game("c");
+}
+
+#[test]
+fn a_new_python_bot_reaches_a_league() {
+    follow_in_every_game("python");
 }
 
 #[test]

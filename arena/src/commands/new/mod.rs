@@ -98,6 +98,8 @@ fn next_commands(project: &Project, game: &str, info: &Info) -> Vec<String> {
     let program = std::env::args_os().next().unwrap_or_else(|| "arena".into());
     let (arena, bot) = (output::quoted(Path::new(&program)), &project.entry);
     let rivals = starter::rivals(info);
-    let league = format!("{arena} league {game} {bot} {rivals} --cycles 10");
-    project.build.iter().cloned().chain([league]).collect()
+    let check = format!("{arena} check {bot} --game {game}");
+    // Few enough cycles for a program, whose every move is a round trip.
+    let league = format!("{arena} league {game} {bot} {rivals} --cycles 3");
+    project.build.iter().cloned().chain([check, league]).collect()
 }

@@ -7,11 +7,13 @@ use super::starter::Starter;
 use crate::output::quoted;
 
 const HEADER: &str = include_str!("../../../../plugin-api/abi/include/arena.h");
+const HELPER: &str = include_str!("../../../../plugin-api/python/arena_bot.py");
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum Language {
     Rust,
     C,
+    Python,
 }
 
 pub(super) struct Project {
@@ -57,6 +59,17 @@ impl Project {
                     supplies: vec![("arena.h".into(), HEADER.to_owned())],
                     build: Some(format!("cc -O2 -Wall -shared -fPIC -o {library} {source} -lm")),
                     entry: library,
+                }
+            }
+            Language::Python => {
+                let program = format!("{name}=python3 {}", inside("bot.py"));
+                Self {
+                    source_path: "bot.py",
+                    source: starter.python,
+                    templates: &[(".gitignore", "__pycache__/\n")],
+                    supplies: vec![("arena_bot.py".into(), HELPER.to_owned())],
+                    build: None,
+                    entry: format!("--exec {}", quoted(Path::new(&program))),
                 }
             }
         }

@@ -6,6 +6,7 @@ use arena_games::Info;
 pub(super) struct Starter {
     pub(super) rust: &'static str,
     pub(super) c: &'static str,
+    pub(super) python: &'static str,
 }
 
 macro_rules! starter {
@@ -13,6 +14,7 @@ macro_rules! starter {
         Starter {
             rust: include_str!(concat!("starters/", $file, ".rs")),
             c: include_str!(concat!("starters/", $file, ".c")),
+            python: include_str!(concat!("starters/", $file, ".py")),
         }
     };
 }
