@@ -20,13 +20,16 @@ const GAMES: &[&str] = &[
     "examples/games/auction.efg:hands=20,probes=100",
 ];
 
+/// Goes round version managers, whose `python3` can take longer to start than a match does to play.
+const DIRECT_TOOLS: &str =
+    r#"PATH=${CARGO%/*}:$(python3 -c 'import sys; print(sys.base_prefix)')/bin:$PATH"#;
+
 /// Runs the commands that `printed` holds, and checks that the last is a league with `bot` in it.
 fn follow(folder: &Folder, printed: &str, bot: &str) {
     let commands: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("  ")).collect();
     let mut shell = Command::new("sh");
-    // A version manager's `python3` can take longer to start than a match does to play.
-    let python = r#"PATH=$(python3 -c 'import sys; print(sys.base_prefix)')/bin:$PATH"#;
-    shell.current_dir(folder.path("")).args(["-ec", &format!("{python}\n{}", commands.join("\n"))]);
+    let script = [&[DIRECT_TOOLS], &commands[..]].concat().join("\n");
+    shell.current_dir(folder.path("")).env("CARGO", env!("CARGO")).args(["-ec", &script]);
     let ran = Ran::from(cargo::hurry(&mut shell).output().unwrap());
     assert!(ran.status == Some(0) && !ran.stderr.contains("warning"), "{printed}{}", ran.stderr);
     let league = folder.json("show");

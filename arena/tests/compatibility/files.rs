@@ -1,0 +1,126 @@
+//! The files that a release stored still open, and those of a later one are refused untouched.
+
+use std::path::Path;
+
+use rusqlite::Connection;
+use rusqlite::types::Value as Cell;
+use serde_json::Value;
+
+use crate::support::{Folder, line};
+use crate::{assert_kept, releases};
+
+/// For each release, a folder with a copy of its files.
+fn copies() -> impl Iterator<Item = Folder> {
+    releases().into_iter().map(|release| {
+        let folder = Folder::new();
+        for entry in release.join("files").read_dir().unwrap().map(Result::unwrap) {
+            folder.copy(&entry.path(), entry.file_name().to_str().unwrap());
+        }
+        folder
+    })
+}
+
+fn text(folder: &Folder, name: &str) -> String {
+    String::from_utf8(folder.read(name)).unwrap()
+}
+
+#[test]
+fn commands_on_old_files_give_what_they_gave() {
+    for folder in copies() {
+        let outputs = text(&folder, "outputs.jsonl");
+        assert_ne!(outputs, "");
+        for output in outputs.lines().map(|line| line.parse::<Value>().unwrap()) {
+            let command = output["command"].as_str().unwrap();
+            assert_kept(&output["json"], &folder.json(command), command);
+        }
+    }
+}
+
+/// The rows of a view, in a fixed order.
+fn rows(database: &Path, view: &str, columns: &str) -> Vec<String> {
+    let db = Connection::open(database).unwrap();
+    let mut query = db.prepare(&format!("SELECT {columns} FROM {view}")).unwrap();
+    let count = query.column_count();
+    let cells = |row: &rusqlite::Row<'_>| (0..count).map(|at| row.get(at)).collect();
+    let rows = query.query_map([], cells).unwrap();
+    let mut rows =
+        Vec::from_iter(rows.map(|row: Result<Vec<Cell>, _>| format!("{:?}", row.unwrap())));
+    rows.sort();
+    rows
+}
+
+#[test]
+fn an_old_league_is_replayed_resumed_and_queried() {
+    for folder in copies() {
+        folder.copy(&folder.path("league.db"), "untouched.db");
+        assert!(folder.ok("replay league.db 1.1").stdout.contains("cooperate"));
+        assert!(folder.ok("replay recorded.db 1.1").stdout.contains("Hand 1"));
+        folder.ok("report league.db --out report.html");
+        assert!(text(&folder, "report.html").contains("generous-tit-for-tat"));
+        assert_eq!(folder.read("league.db"), folder.read("untouched.db"));
+
+        let resumed = folder.json("league league.db --cycles 5");
+        assert_eq!(resumed, folder.json("league league.toml --cycles 5 --out fresh.db"));
+        assert_eq!(line(&resumed, "grudger")["matches"], 5 * 7);
+
+        let old = Connection::open(folder.path("untouched.db")).unwrap();
+        let listing = "SELECT it.name, (SELECT group_concat(name) FROM pragma_table_info(it.name))
+                       FROM sqlite_schema AS it WHERE type = 'view'";
+        let mut views = old.prepare(listing).unwrap();
+        let views = views.query_map([], |row| <(String, String)>::try_from(row)).unwrap();
+        for (view, columns) in views.map(Result::unwrap) {
+            let [old, new] =
+                ["untouched.db", "league.db"].map(|name| rows(&folder.path(name), &view, &columns));
+            if ["matches", "results"].contains(&view.as_str()) {
+                assert!(!old.is_empty() && old.iter().all(|row| new.contains(row)), "{view}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_old_evolution_goes_on_as_if_it_had_never_stopped() {
+    for folder in copies() {
+        let evolve = |out| {
+            folder.json(&format!(
+                "evolve {} --cycles 3 --out {out}",
+                text(&folder, "population.txt").trim()
+            ))
+        };
+        let old = folder.read("population.toml");
+        assert_eq!(evolve("population.toml"), evolve("fresh.toml"));
+        assert_ne!(folder.read("population.toml"), old);
+    }
+}
+
+#[test]
+fn files_of_a_newer_format_are_refused_untouched() {
+    let folder = copies().next().unwrap();
+    let db = Connection::open(folder.path("league.db")).unwrap();
+    db.pragma_update(None, "user_version", 999).unwrap();
+    drop(db);
+    let rewrite = |name, old, new| folder.write(name, text(&folder, name).replacen(old, new, 1));
+    rewrite("policy.toml", "version = 1", "novelty = true\nversion = 999");
+    rewrite("population.toml", "format = 1", "novelty = true\nformat = 999");
+    rewrite("league.toml", "seed =", "from-999 = true\nseed =");
+    let contents = || {
+        let files = folder.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        std::collections::BTreeMap::from_iter(files.map(|it| (it.clone(), std::fs::read(it).ok())))
+    };
+    let before = contents();
+    let evolve = format!("evolve {} --out population.toml", text(&folder, "population.txt").trim());
+    for command in [
+        "show league.db",
+        "replay league.db 1.1",
+        "report league.db --out report.html",
+        "league league.db --cycles 9",
+        "league ipd tft ad --out league.db",
+        "league league.toml",
+        "league kuhn random policy:file=policy.toml",
+        "league ipd tft population.toml",
+        &evolve,
+    ] {
+        folder.refuses(command, "999");
+        assert!(contents() == before, "{command} changed a file");
+    }
+}
