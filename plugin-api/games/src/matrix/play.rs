@@ -80,7 +80,10 @@ impl Game for Repeated {
             format!(" of {}", self.matrix.rounds())
         };
         let ([mine, theirs], opponent) = (totals.map(number), &names[1 - seat.index()]);
-        Ok(format!("Round {}{of}. You have {mine}, {opponent} has {theirs}.", played + 1))
+        Ok(format!(
+            "Round {}{of}. You have {mine}, {opponent} has {theirs}.",
+            played.saturating_add(1)
+        ))
     }
 
     fn rules_as_json(&self, seat: Seat) -> serde_json::Value {

@@ -82,7 +82,7 @@ impl Game for Hunt {
         let (side, position) = (Side::of(seat), view.position());
         let stage = match view.ending() {
             Some(_) => "The game is over".to_owned(),
-            None => format!("Ply {} of {}", view.ply() + 1, self.onca.ply_limit()),
+            None => format!("Ply {} of {}", view.ply().saturating_add(1), self.onca.ply_limit()),
         };
         Ok(format!("{stage}. You play the {side}, in `{position}`."))
     }

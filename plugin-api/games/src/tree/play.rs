@@ -125,7 +125,7 @@ impl Game for TreeGame {
         };
         Ok(format!(
             "Hand {} of {hands}. Your total is {total}.\nYou are {player}, at `{place}`{history}.",
-            played + 1
+            played.saturating_add(1)
         ))
     }
 
