@@ -1,4 +1,4 @@
-"""Measure the Red Tournament: its speed, its fitness functions, and its work on another bot."""
+"""Measure the Red Tournament: its fitness functions, and its work on another bot."""
 
 import argparse
 import tempfile
@@ -9,18 +9,11 @@ from typing import Any
 
 import harness
 
-# Games per CPU-second of a C prototype, which is on no registry, on a 2.0 GHz Xeon.
-PROTOTYPE_RATE = 12_000
 FRESH_SEED = "9001"
 OTHER_BOTS = [
     ("ipd", "memory-one", ["tft", "grudger", "pavlov", "joss"]),
     ("rps:rounds=200", "wolf", ["biased", "rock"]),
 ]
-
-
-def speed() -> None:
-    run = harness.arena("evolve", "tactics", "--seed", "1", "--jobs", "1")
-    harness.compare("Ten cycles", "games", 10_240 / run.cpu_seconds, "C", PROTOTYPE_RATE)
 
 
 def line_of(bot: str, game: str, opponents: list[str], cycles: int) -> Any:
@@ -78,7 +71,7 @@ def others() -> None:
 
 
 def main() -> None:
-    parts = {"speed": speed, "fitness": fitness, "others": others}
+    parts = {"fitness": fitness, "others": others}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parser.parse_args().part

@@ -47,15 +47,20 @@ class Timed:
         return json.loads(self.stdout)
 
 
+def children_cpu_seconds() -> float:
+    """The CPU time of all the commands that have ended, with that of their own children."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def timed(command: Sequence[str | Path]) -> Timed:
     """Run a command in an empty folder."""
     with tempfile.TemporaryDirectory() as folder:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        before = children_cpu_seconds()
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode != 0:
         sys.exit(f"{command} failed:\n{done.stderr}")
-    return Timed(done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return Timed(done.stdout, children_cpu_seconds() - before)
 
 
 def arena(*arguments: str) -> Timed:
