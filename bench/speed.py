@@ -72,13 +72,18 @@ def peak_kib(process: int) -> int:
 
     The figure that `wait4` gives would never be below this script's own, which a child inherits.
     """
-    home, total = Path(f"/proc/{process}"), 0
-    with suppress(OSError):
-        lines = (home / "status").read_text().splitlines()
-        total += sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))
-        for children in home.glob("task/*/children"):
-            total += sum(peak_kib(int(child)) for child in children.read_text().split())
-    return total
+    children: dict[int, list[int]] = {}
+    peaks: dict[int, int] = {}
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            fields = dict(line.split(":", 1) for line in status.read_text().splitlines())
+            children.setdefault(int(fields["PPid"]), []).append(int(fields["Pid"]))
+            peaks[int(fields["Pid"])] = int(fields.get("VmHWM", "0").split()[0])
+
+    def family(root: int) -> int:
+        return peaks.get(root, 0) + sum(map(family, children.get(root, [])))
+
+    return family(process)
 
 
 def league(*arguments: str, cycles: int, jobs: int = 1, watch_memory: bool = False) -> League:
@@ -91,7 +96,7 @@ def league(*arguments: str, cycles: int, jobs: int = 1, watch_memory: bool = Fal
         with subprocess.Popen(command, stdout=table, stderr=subprocess.PIPE, text=True) as arena:
             while watch_memory and arena.poll() is None:
                 peak = max(peak, peak_kib(arena.pid))
-                time.sleep(0.01)
+                time.sleep(0.05)
             _, errors = arena.communicate()
         cpu, wall = harness.children_cpu_seconds() - cpu, time.monotonic() - wall
         table.seek(0)
