@@ -111,7 +111,11 @@ impl Store {
             while let Some(row) = rows.next()? {
                 match &mut current {
                     Some(played) if row.get::<_, u8>(2)? > 0 => played.seats.push(read_seat(row)?),
-                    _ => current.replace(read_match(row)?).iter().for_each(&mut visit),
+                    _ => {
+                        current.iter().for_each(&mut visit);
+                        let seats = current.take().map(|earlier| earlier.seats).unwrap_or_default();
+                        current = Some(read_match(row, seats)?);
+                    }
                 }
             }
             current.iter().for_each(visit);
@@ -158,9 +162,9 @@ fn insert_seats<const ROWS: usize>(
     Ok(())
 }
 
-/// Reads a match and its first seat.
-fn read_match(row: &Row<'_>) -> rusqlite::Result<MatchRecord> {
-    let mut seats = Vec::with_capacity(2);
+/// Reads a match and its first seat, into the room of `seats`.
+fn read_match(row: &Row<'_>, mut seats: Vec<SeatRecord>) -> rusqlite::Result<MatchRecord> {
+    seats.clear();
     seats.push(read_seat(row)?);
     Ok(MatchRecord {
         id: MatchId { cycle: row.get(0)?, number: row.get(1)? },
