@@ -24,7 +24,7 @@ pub(crate) enum Error {
     #[error("the user has left")]
     Left,
     /// The command did its work and has printed an answer, which scripts read from this exit
-    /// status. 1, 2 and 130 mean other things.
+    /// status.
     #[error("exit status {0}")]
     Status(u8),
 }

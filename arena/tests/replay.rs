@@ -23,6 +23,8 @@ fn it_says_when_a_bot_is_not_deterministic() {
     let ran = folder.run("replay it.db 1.1");
     assert!(ran.status == Some(1) && ran.stderr.contains("a bot is not deterministic"), "{ran:?}");
     folder.refuses("replay it.db 2.1", "there is no match 2.1");
+    std::fs::remove_file(folder.path("rogue.so")).unwrap();
+    assert!(folder.ok("replay it.db 1.1").stderr.contains("showing the stored actions"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use arena_results::render::count;
-use arena_results::{MatchId, Store, Summary};
+use arena_results::{MatchId, Origin, Store, Summary};
 
 use crate::error::Result;
 use crate::output;
@@ -19,13 +19,19 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
                 "{} has {faults}, the first in match {}: {}: {}",
                 line.bot, first.id, fault.kind, fault.detail
             ));
-            output::note(format_args!("  {}", replay_command(store.path(), first.id)));
+            output::note(format_args!(
+                "  See it, and what it printed: {}",
+                replay_command(store.path(), first.id)
+            ));
             has_faults = true;
         }
     }
     if has_faults {
         output::note(format_args!("To list every fault: arena faults {file}"));
-        output::note("To debug one: gdb --args arena replay FILE MATCH --debug");
+        output::note("To debug a library: gdb --args arena replay FILE MATCH --debug");
+        if store.roster()?.iter().any(|(_, bot, _)| matches!(bot.origin, Origin::Command { .. })) {
+            output::note("To save a program's input: arena replay FILE MATCH --transcript INPUT");
+        }
     }
     match store.league()?.and_then(|league| league.shard) {
         Some(shard) if shard.count > 1 => output::note(format_args!(

@@ -18,8 +18,8 @@ use crate::{output, seeds};
 /// Test a bot before entering it
 #[derive(Debug, Args)]
 #[command(after_help = "\
-It plays `random` in each of its games, with the usual and with odd settings. The exit status is
-1 if it has a fault, is not deterministic or keeps state between matches.
+It plays `random` in each of its games, with the usual and with odd settings.
+The exit status is 1 if it has a fault, is not deterministic or keeps state.
 
 Examples:
   arena check ./libmine.so
@@ -87,7 +87,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<()> {
     }
     let report = Report::new(findings);
     output::print(&report.render(args.output.format, &args.arguments_of_play()))?;
-    if report.has_passed() { Ok(()) } else { Err(Error::Failure("the check failed".to_owned())) }
+    if report.has_passed() { Ok(()) } else { Err(Error::Status(1)) }
 }
 
 impl CheckArgs {

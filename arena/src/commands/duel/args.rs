@@ -10,7 +10,8 @@ use crate::seeds;
 /// Play until it is clear which of two bots is better
 #[derive(Debug, Args)]
 #[command(after_help = "\
-Exit status: 0 better, 3 worse, 4 equal within the margin, 5 undecided.
+Exit status: 0 better, 3 worse, 4 equal within the margin, 5 undecided,
+6 better but left out of --accept.
 
 Examples:
   arena duel kuhn cfr random

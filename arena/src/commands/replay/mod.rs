@@ -81,12 +81,23 @@ fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
     let bots: Vec<_> =
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let needs_bots = args.again || args.watch.debug || args.watch.transcript.is_some();
-    let stand_ins = recording::stand_ins(store, stored)?.filter(|_| league.record && !needs_bots);
+    let stand_ins = recording::stand_ins(store, stored)?.filter(|_| !needs_bots);
     let (mut table, mut changed) = (Table::default(), Vec::new());
-    match stand_ins {
-        Some(stand_ins) => (bots.iter().zip(stand_ins))
-            .for_each(|(bot, stand_in)| table.seat_stand_in(bot.label.clone(), stand_in)),
-        None => changed = seat_again(&mut table, &bots, &league, args.watch.debug)?,
+    let seated = (stand_ins.is_none() || !league.record)
+        .then(|| seat_again(&mut table, &bots, &league, args.watch.debug));
+    match (seated, stand_ins) {
+        (Some(Ok(labels)), _) => changed = labels,
+        (Some(Err(error)), None) => return Err(error),
+        // Any league has the actions of its first few matches.
+        (failure, stand_ins) => {
+            if let Some(Err(error)) = failure {
+                output::warn(format_args!("{error}; showing the stored actions"));
+            }
+            table = Table::default();
+            for (bot, stand_in) in bots.iter().zip(stand_ins.into_iter().flatten()) {
+                table.seat_stand_in(bot.label.clone(), stand_in);
+            }
+        }
     }
     table.of_interest = stored.seats.iter().position(|seat| seat.fault.is_some()).map(Seat::new);
     let watched = table.play(&Occasion {
