@@ -8,11 +8,12 @@ use arena_results::render::Format;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use jiff::fmt::friendly::SpanParser;
 
 use crate::commands::{self, show::ViewArgs};
 use crate::input::Typed;
-use crate::seeds;
 use crate::worker::Limits;
+use crate::{output, seeds};
 
 pub(crate) const DEFAULT_LIMITS: Limits = Limits {
     move_time: Duration::from_secs(1),
@@ -221,13 +222,11 @@ pub(crate) struct LimitArgs {
 impl LimitArgs {
     /// The flags that give these limits again.
     pub(crate) fn as_flags(&self) -> impl Iterator<Item = String> {
-        let time =
-            |time: Option<Duration>| time.map(|time| humantime::format_duration(time).to_string());
         let flags = [
-            ("move-time", time(self.move_time)),
-            ("match-time", time(self.match_time)),
-            ("startup-time", time(self.startup_time)),
-            ("memory", self.memory.map(crate::output::size)),
+            ("move-time", self.move_time.map(output::duration)),
+            ("match-time", self.match_time.map(output::duration)),
+            ("startup-time", self.startup_time.map(output::duration)),
+            ("memory", self.memory.map(output::size)),
             ("sandbox", self.sandbox.map(|on| on.to_string())),
         ];
         flags.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)))
@@ -283,7 +282,7 @@ fn typed(text: &str) -> Result<Typed, std::convert::Infallible> {
 
 fn duration(typed: &str) -> Result<Duration, &'static str> {
     let allowed = Duration::from_millis(1)..=Duration::from_secs(24 * 60 * 60);
-    let time = humantime::parse_duration(&typed.to_lowercase()).ok();
+    let time = SpanParser::new().parse_unsigned_duration(typed.trim().to_lowercase()).ok();
     time.filter(|time| allowed.contains(time))
         .ok_or("expected a time with its unit, from 1ms to 24h")
 }
@@ -299,4 +298,28 @@ fn size(typed: &str) -> Result<u64, &'static str> {
 pub(crate) fn jobs(given: Option<u16>) -> usize {
     let cores = || std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
     given.map_or_else(cores, usize::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stored leagues hold the text on the right, so it must never change.
+    #[test]
+    fn a_time_is_stored_in_one_form_however_it_is_typed() {
+        for (typed, stored) in [
+            ("1000ms", "1s"),
+            ("10 MIN", "10m"),
+            (" 0.05s ", "50ms"),
+            ("90s", "1m 30s"),
+            ("1.5ms", "1ms 500µs"),
+            ("24 hours", "24h"),
+        ] {
+            assert_eq!(duration(typed).map(output::duration).as_deref(), Ok(stored));
+            assert_eq!(duration(stored), duration(typed));
+        }
+        for typed in ["", "5", "0s", "-1s", "1s ago", "25h", "99999999999999999999h"] {
+            assert!(duration(typed).is_err(), "{typed}");
+        }
+    }
 }

@@ -4,11 +4,13 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use arena_results::render::printable;
 use bytesize::ByteSize;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use jiff::Timestamp;
+use jiff::fmt::friendly::SpanPrinter;
 
 use crate::error::{Error, Result};
 
@@ -60,6 +62,11 @@ pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
+}
+
+/// A time as it can be typed, exactly. Leagues store their limits in this form and compare the text.
+pub(crate) fn duration(time: Duration) -> String {
+    SpanPrinter::new().unsigned_duration_to_string(&time)
 }
 
 /// A size as it can be typed, exactly.
@@ -132,8 +139,7 @@ pub(crate) fn make_room(file: &Path) -> Result<()> {
 
 /// Creates an empty file in `folder`, named for `subject` and the time (UTC).
 pub(crate) fn new_file(folder: &str, subject: &str, extension: &str) -> Result<PathBuf> {
-    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let stem = format!("{subject}-{}", time.replace(['-', ':', 'Z'], "").replace('T', "-"));
+    let stem = format!("{subject}-{}", Timestamp::now().strftime("%Y%m%d-%H%M%S"));
     let mut path = Path::new(folder).join(format!("{stem}.{extension}"));
     make_room(&path)?;
     for attempt in 2.. {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use arena_games::{Info, Measure, text};
 use arena_results::League;
 use arena_scoring::Score;
-use humantime::format_duration;
 
 use crate::cli::LeagueArgs;
 
@@ -119,11 +118,11 @@ pub(crate) fn of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, Str
     };
     let own = [
         (GAME, game.name.clone()),
-        ("--move-time", format_duration(limits.move_time).to_string()),
-        ("--match-time", format_duration(limits.match_time).to_string()),
+        ("--move-time", output::duration(limits.move_time)),
+        ("--match-time", output::duration(limits.match_time)),
         ("--memory", output::size(limits.memory)),
         ("--sandbox", limits.sandbox.to_string()),
-        ("--startup-time", format_duration(limits.startup_time).to_string()),
+        ("--startup-time", output::duration(limits.startup_time)),
     ];
     let settings = game.values.iter().map(|(name, value)| (name, short(value)));
     own.into_iter().chain(settings).map(|(name, value)| (name.to_owned(), value)).collect()

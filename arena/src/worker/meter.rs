@@ -7,7 +7,6 @@
 use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind};
-use humantime::format_duration;
 
 use super::beacon::{Beacon, Call, Phase};
 use crate::linux::{Family, Footprint};
@@ -188,5 +187,5 @@ impl Meter {
 }
 
 fn overrun(what: &str, limit: Duration) -> Fault {
-    Fault::new(FaultKind::Timeout, format!("{what} took longer than {}", format_duration(limit)))
+    Fault::new(FaultKind::Timeout, format!("{what} took longer than {}", output::duration(limit)))
 }
