@@ -3,7 +3,8 @@
 use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Style};
-use textwrap::core::display_width;
+use textwrap::core::{Word, display_width};
+use textwrap::{Options, WordSeparator};
 
 use super::{Format, WIDTH, markdown, printable};
 
@@ -114,7 +115,7 @@ impl Grid {
             }
         }
         for row in &mut rows {
-            texts().for_each(|column| row[column] = textwrap::fill(&row[column], widths[column]));
+            texts().for_each(|column| row[column] = wrap(&row[column], widths[column]));
         }
         rows
     }
@@ -131,6 +132,21 @@ impl Grid {
 fn fits(widths: &[usize]) -> bool {
     const GAP: usize = 3;
     widths.iter().map(|width| width + GAP).sum::<usize>() <= WIDTH + 1
+}
+
+/// Breaks lines at spaces, and between the parts of a label such as `edks:memory=7,gamma=0.5`.
+fn wrap(text: &str, width: usize) -> String {
+    fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+        let starts_part = |at: &usize| {
+            line[..*at].ends_with(' ')
+                || line[..*at].ends_with([':', ',']) && line[*at..].starts_with(char::is_alphabetic)
+        };
+        let ends = line.char_indices().map(|(at, _)| at).filter(starts_part).chain([line.len()]);
+        let ends: Vec<_> = ends.collect();
+        let cut = move |start: &mut usize, end| Some(&line[std::mem::replace(start, end)..end]);
+        Box::new(ends.into_iter().scan(0, cut).map(Word::from))
+    }
+    textwrap::fill(text, Options::new(width).word_separator(WordSeparator::Custom(words)))
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
@@ -153,6 +169,12 @@ mod tests {
         assert_eq!(grid("=1+1,\"").render(Format::Csv), "bot,score\n\"'=1+1,\"\"\",-1\n");
         assert!(grid("<b>|*").render(Format::Markdown).contains(r"| &lt;b&gt;\|\* |"));
         assert!(grid("\x1b[2J\n").render(Format::Table).contains(r"\u{1b}[2J\n"));
+    }
+
+    #[test]
+    fn a_label_breaks_between_its_parameters_and_a_number_stays_whole() {
+        assert_eq!(wrap("edks:memory=7,gamma=0.5", 12), "edks:\nmemory=7,\ngamma=0.5");
+        assert_eq!(wrap("took over 1,000 ms", 12), "took over\n1,000 ms");
     }
 
     #[test]
