@@ -10,6 +10,9 @@ pub(crate) const WIN: i32 = 1_000_000;
 /// A territory of fewer points than this confines the jaguar.
 const ROOMY: i32 = 12;
 
+/// A room of fewer points than this cramps it. A trap starts so, long before a search can see it.
+const AIRY: i32 = 6;
+
 /// The nine inner points of the square, b2 to d4.
 const CENTRE: Points = Points::from_bits(0b01110_01110_01110 << 5);
 const DEN: Points = Points::from_bits(0b111_111 << 25);
@@ -79,9 +82,11 @@ impl Evaluator {
         let size = territory.len() as i32;
         let bytes = dogs.bits().to_le_bytes().into_iter().zip(&self.distances[jaguar.index()]);
         let distance: i32 = bytes.map(|(byte, sums)| i32::from(sums[usize::from(byte)])).sum();
-        weights.territory * size - weights.confinement * (ROOMY - size).max(0)
-            + weights.room * room.len() as i32
-            + weights.centre * (room & CENTRE).len() as i32
+        let (near, inner) = (room.len() as i32, (room & CENTRE).len() as i32);
+        weights.territory * size - weights.confinement * (ROOMY - size).max(0) + weights.room * near
+            - weights.cramp * (AIRY - near).max(0)
+            + weights.centre * inner
+            - weights.rim * i32::from(inner == 0)
             + weights.loose * loose(&self.spans, territory, dogs).len() as i32
             + weights.distance * distance
             + weights.lines * jaguar.neighbours().len() as i32

@@ -15,11 +15,15 @@ arena_sdk::params! {
         /// Worth of each point that the jaguar can walk to: its territory.
         pub(crate) territory: i32 = 20, in 0..=100;
         /// Cost of each point by which the territory is smaller than 12.
-        pub(crate) confinement: i32 = 40, in 0..=200;
+        pub(crate) confinement: i32 = 200, in 0..=1000;
         /// Worth of each point within two steps of the jaguar that it can walk to.
         pub(crate) room: i32 = 25, in 0..=100;
+        /// Cost of each point by which those, with its own, are fewer than 6.
+        pub(crate) cramp: i32 = 500, in 0..=2000;
         /// Further worth of each of those among the nine inner points of the square.
         pub(crate) centre: i32 = 25, in 0..=100;
+        /// Cost of having none of the inner points within two steps.
+        pub(crate) rim: i32 = 300, in 0..=2000;
         /// Worth of each dog that could be jumped from the territory.
         pub(crate) loose: i32 = 15, in 0..=100;
         /// Worth of each step between a dog and the jaguar.
