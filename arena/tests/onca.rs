@@ -133,11 +133,25 @@ fn hunter_traps_the_depth_6_jaguar() {
     assert_eq!(record(&league, "fo1", "hunter"), [0, 5, 5]);
 }
 
+/// It wins about 98% of these games, and would then fall under 18 of 20 with a chance below 1%.
 #[test]
-fn hunter_snares_dogs_that_avoid_every_capture_in_their_sight() {
+fn hunter_beats_dogs_that_avoid_every_capture_in_their_sight() {
     let bots = "hunter:nodes=2000 fc1:depth=4";
-    let league = Folder::new().json(&format!("league onca:opening=0 {bots} --cycles 4 --seed 1"));
-    assert_eq!(record(&league, "hunter:nodes=2000", "fc1:depth=4"), [4, 0, 4]);
+    let league = Folder::new().json(&format!("league onca:opening=0 {bots} --cycles 20 --seed 1"));
+    let [wins, losses, _] = record(&league, "hunter:nodes=2000", "fc1:depth=4");
+    assert!(wins >= 18 && losses == 0, "{wins} wins, {losses} losses");
+}
+
+/// The margin is three standard errors of the difference of two counts of 100 games, at the worst.
+#[test]
+fn the_search_for_snares_wins_more_short_games() {
+    let wins = |hunter: &str| {
+        let command =
+            format!("league onca:opening=0,plies=200 {hunter} fc1:depth=4 --cycles 100 --seed 1");
+        record(&Folder::new().json(&command), hunter, "fc1:depth=4")[0]
+    };
+    let (with, without) = (wins("hunter:nodes=200"), wins("hunter:nodes=200,snare-nodes=0"));
+    assert!(with > without + 21, "{with} wins with it, {without} without");
 }
 
 #[test]
