@@ -5,7 +5,8 @@ mod hands;
 use std::path::PathBuf;
 
 use arena_games::Seat;
-use arena_games::referee::Verdict;
+use arena_games::referee::{Fault, Verdict};
+use arena_games::tape::Playback;
 use arena_results::render::Format;
 use arena_results::{BotRecord, League, MatchId, MatchRecord, Store};
 use clap::Args;
@@ -82,23 +83,16 @@ fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let needs_bots = args.again || args.watch.debug || args.watch.transcript.is_some();
     let stand_ins = recording::stand_ins(store, stored)?.filter(|_| !needs_bots);
-    let (mut table, mut changed) = (Table::default(), Vec::new());
-    let seated = (stand_ins.is_none() || !league.record)
-        .then(|| seat_again(&mut table, &bots, &league, args.watch.debug));
-    match (seated, stand_ins) {
-        (Some(Ok(labels)), _) => changed = labels,
-        (Some(Err(error)), None) => return Err(error),
+    let with_bots = || seat_again(&bots, &league, args.watch.debug);
+    let (mut table, changed) = match stand_ins {
+        None => with_bots()?,
+        Some(stand_ins) if league.record => (seat_stand_ins(&bots, stand_ins), Vec::new()),
         // Any league has the actions of its first few matches.
-        (failure, stand_ins) => {
-            if let Some(Err(error)) = failure {
-                output::warn(format_args!("{error}; showing the stored actions"));
-            }
-            table = Table::default();
-            for (bot, stand_in) in bots.iter().zip(stand_ins.into_iter().flatten()) {
-                table.seat_stand_in(bot.label.clone(), stand_in);
-            }
-        }
-    }
+        Some(stand_ins) => with_bots().unwrap_or_else(|error| {
+            output::warn(format_args!("{error}; showing the stored actions"));
+            (seat_stand_ins(&bots, stand_ins), Vec::new())
+        }),
+    };
     table.of_interest = stored.seats.iter().position(|seat| seat.fault.is_some()).map(Seat::new);
     let watched = table.play(&Occasion {
         game: &GameChoice::stored(&league)?,
@@ -124,18 +118,26 @@ fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
     Err(Error::Failure(format!("match {} went differently this time: {reason}", stored.id)))
 }
 
-/// Seats the bots as they are now, and returns the labels of those that have changed.
+fn seat_stand_ins(bots: &[BotRecord], stand_ins: Vec<Result<Playback, Fault>>) -> Table {
+    let mut table = Table::default();
+    for (bot, stand_in) in bots.iter().zip(stand_ins) {
+        table.seat_stand_in(bot.label.clone(), stand_in);
+    }
+    table
+}
+
+/// A table of the bots as they are now, and the labels of those that have changed.
 fn seat_again(
-    table: &mut Table,
     bots: &[BotRecord],
     league: &League,
     is_debugged: bool,
-) -> Result<Vec<String>> {
+) -> Result<(Table, Vec<String>)> {
     if league.sandbox && is_debugged {
         output::warn("--debug runs these bots outside the league's sandbox");
     }
     let limits = if is_debugged { Limits::LIFTED } else { terms::limits(league) };
-    let (mut known, mut changed) = (Known::load(&Default::default(), limits)?, Vec::new());
+    let mut known = Known::load(&Default::default(), limits)?;
+    let (mut table, mut changed) = (Table::default(), Vec::new());
     for record in bots {
         let entrant = Entrant::stored(record, &mut known)?;
         if entrant.record.identity != record.identity {
@@ -144,7 +146,7 @@ fn seat_again(
         }
         table.seat_bot(entrant);
     }
-    Ok(changed)
+    Ok((table, changed))
 }
 
 fn is_same(verdict: &Verdict, stored: &MatchRecord) -> bool {
