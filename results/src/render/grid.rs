@@ -137,14 +137,16 @@ fn fits(widths: &[usize]) -> bool {
 /// Breaks lines at spaces, and between the parts of a label such as `edks:memory=7,gamma=0.5`.
 fn wrap(text: &str, width: usize) -> String {
     fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
-        let starts_part = |at: &usize| {
-            line[..*at].ends_with(' ')
-                || line[..*at].ends_with([':', ',']) && line[*at..].starts_with(char::is_alphabetic)
-        };
-        let ends = line.char_indices().map(|(at, _)| at).filter(starts_part).chain([line.len()]);
-        let ends: Vec<_> = ends.collect();
-        let cut = move |start: &mut usize, end| Some(&line[std::mem::replace(start, end)..end]);
-        Box::new(ends.into_iter().scan(0, cut).map(Word::from))
+        let (mut words, mut start) = (Vec::new(), 0);
+        for (at, next) in line.char_indices() {
+            let before = &line[..at];
+            if before.ends_with(' ') || before.ends_with([':', ',']) && next.is_alphabetic() {
+                words.push(Word::from(&line[start..at]));
+                start = at;
+            }
+        }
+        words.push(Word::from(&line[start..]));
+        Box::new(words.into_iter())
     }
     textwrap::fill(text, Options::new(width).word_separator(WordSeparator::Custom(words)))
 }
