@@ -1,5 +1,7 @@
 //! `arena manual`
 
+mod markdown;
+
 use clap::{CommandFactory, ValueEnum};
 use clap_complete::Shell;
 use clap_mangen::Man;
@@ -8,7 +10,7 @@ use crate::cli::Cli;
 use crate::error::{Error, Result};
 use crate::output;
 
-/// Print the man page, or completions for a shell
+/// Print the man page, the command reference, or completions for a shell
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,20 +26,21 @@ pub(crate) struct ManualArgs {
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Form {
     Man,
+    Markdown,
     Bash,
     Zsh,
     Fish,
 }
 
-const CLOSING_SECTIONS: &str = "\
-.SH ENVIRONMENT
-.TP
-.B ARENA_PLUGINS
-Folders of bot libraries, separated by colons.
-.SH \"EXIT STATUS\"
-0 when done, even if bots had faults; 2 for bad input; 1 for any other failure, and when
-\\fBarena check\\fR finds one; 130 when interrupted.
-";
+/// What holds for every command: a title, and a paragraph with `code` in backticks.
+const CLOSING_SECTIONS: &[(&str, &str)] = &[
+    ("Environment", "`ARENA_PLUGINS` lists folders of bot libraries, separated by colons."),
+    (
+        "Exit status",
+        "0 when done, even if bots had faults; 2 for bad input; 1 for any other failure, and when\n\
+         `arena check` finds one; 130 when interrupted.",
+    ),
+];
 
 pub(super) fn run(args: &ManualArgs) -> Result<()> {
     let mut command = Cli::command().disable_help_subcommand(true);
@@ -47,6 +50,7 @@ pub(super) fn run(args: &ManualArgs) -> Result<()> {
         Form::Bash => complete(Shell::Bash),
         Form::Zsh => complete(Shell::Zsh),
         Form::Fish => complete(Shell::Fish),
+        Form::Markdown => text = markdown::page(command, CLOSING_SECTIONS).into_bytes(),
         Form::Man => man_page(command, &mut text)
             .map_err(|error| Error::failure("write the man page", error))?,
     }
@@ -73,7 +77,13 @@ fn man_page(mut arena: clap::Command, page: &mut Vec<u8>) -> std::io::Result<()>
         }
         examples(command, page);
     }
-    page.extend(CLOSING_SECTIONS.bytes());
+    for (title, text) in CLOSING_SECTIONS {
+        page.extend(format!(".SH \"{}\"\n", title.to_uppercase()).bytes());
+        for (part, font) in text.split('`').zip(["\\fR", "\\fB"].iter().cycle()) {
+            page.extend(font.bytes().chain(part.bytes()));
+        }
+        page.push(b'\n');
+    }
     Ok(())
 }
 

@@ -1,0 +1,97 @@
+//! The command reference, as a page of the manual.
+
+use clap::{Arg, Command};
+
+const OPENING: &str = "\
+# Commands
+
+<!-- Do not edit: `arena manual markdown` prints this page. -->
+
+Results go to stdout, and progress and warnings to stderr. `arena COMMAND --help` adds examples.
+";
+
+const TABLE: &str = "| Argument | Meaning |\n|---|---|\n";
+
+/// A section for each command, one for the flags that they share, and then the `closing` ones, which
+/// are titles with their text.
+pub(super) fn page(mut arena: Command, closing: &[(&str, &str)]) -> String {
+    arena.build();
+    let commands = || arena.get_subcommands().filter(|command| !command.is_hide_set());
+    let flags = commands().flat_map(arguments).filter(|argument| !argument.is_positional());
+    let shared = repeated(Vec::from_iter(flags.map(row)));
+    let mut page = OPENING.to_owned();
+    page.extend(commands().map(|command| section(command, &shared)));
+    page += &format!("\n## Shared flags\n\n{TABLE}{}", shared.concat());
+    page.extend(closing.iter().map(|(title, text)| format!("\n## {title}\n\n{text}\n")));
+    page
+}
+
+/// The rows that occur three times or more, each once.
+fn repeated(rows: Vec<String>) -> Vec<String> {
+    let is_third =
+        |index: usize| rows[..index].iter().filter(|&row| *row == rows[index]).count() == 2;
+    (0..rows.len()).filter(|&index| is_third(index)).map(|index| rows[index].clone()).collect()
+}
+
+/// Those that the help shows, the positional ones first.
+fn arguments(command: &Command) -> impl Iterator<Item = &Arg> {
+    let flags = command.get_arguments().filter(|argument| !argument.is_positional());
+    let all = command.get_positionals().chain(flags);
+    all.filter(|argument| !argument.is_hide_set() && argument.get_id() != "help")
+}
+
+fn section(command: &Command, shared: &[String]) -> String {
+    let about = command.get_long_about().or(command.get_about()).unwrap_or_default();
+    let usage = command.clone().render_usage();
+    let (common, own): (Vec<_>, Vec<_>) =
+        arguments(command).partition(|argument| shared.contains(&row(argument)));
+    let mut text = format!("\n## arena {}\n\n{about}\n\n", command.get_name());
+    text += &format!("```text\n{usage}\n```\n\n{TABLE}");
+    text.extend(own.into_iter().map(row));
+    if !common.is_empty() {
+        let names = common.into_iter().filter_map(Arg::get_long).map(|name| format!("`--{name}`"));
+        text += &format!("\n[Shared flags](#shared-flags): {}\n", Vec::from_iter(names).join(", "));
+    }
+    let closing = command.get_after_help().unwrap_or_default().to_string();
+    let notes = closing.split("Examples:").next().unwrap_or_default().trim();
+    if !notes.is_empty() {
+        text += &format!("\n{notes}\n");
+    }
+    text
+}
+
+fn row(argument: &Arg) -> String {
+    let short = argument.get_short().filter(|_| argument.get_long().is_some());
+    let short = short.map(|letter| format!("`-{letter}`, ")).unwrap_or_default();
+    let name = argument.to_string().replace('|', "\\|");
+    let help = argument.get_long_help().or(argument.get_help()).unwrap_or_default();
+    let meaning = format!("{help}{}{}", possible_values(argument), default(argument));
+    format!("| {short}`{name}` | {} |\n", cell(&meaning))
+}
+
+fn possible_values(argument: &Arg) -> String {
+    let values = argument.get_possible_values().into_iter().filter(|value| !value.is_hide_set());
+    let values = Vec::from_iter(values.map(|value| match value.get_help() {
+        Some(help) => format!("`{}` ({help})", value.get_name()),
+        None => format!("`{}`", value.get_name()),
+    }));
+    if values.is_empty() || argument.is_hide_possible_values_set() {
+        return String::new();
+    }
+    format!(" [one of: {}]", values.join(", "))
+}
+
+fn default(argument: &Arg) -> String {
+    let shown = argument.get_action().takes_values() && !argument.is_hide_default_value_set();
+    let values = argument.get_default_values().iter().map(|value| value.to_string_lossy());
+    let values = Vec::from_iter(values);
+    if !shown || values.is_empty() {
+        return String::new();
+    }
+    format!(" [default: {}]", values.join(","))
+}
+
+/// `text` as it can stand in a table.
+fn cell(text: &str) -> String {
+    text.replace('|', "\\|").replace('\n', " ")
+}
