@@ -10,27 +10,25 @@ const OPENING: &str = "\
 Results go to stdout, and progress and warnings to stderr. `arena COMMAND --help` adds examples.
 ";
 
-const TABLE: &str = "| Argument | Meaning |\n|---|---|\n";
-
 /// A section for each command, one for the flags that they share, and then the `closing` ones, which
 /// are titles with their text.
 pub(super) fn page(mut arena: Command, closing: &[(&str, &str)]) -> String {
     arena.build();
     let commands = || arena.get_subcommands().filter(|command| !command.is_hide_set());
     let flags = commands().flat_map(arguments).filter(|argument| !argument.is_positional());
-    let shared = repeated(Vec::from_iter(flags.map(row)));
+    let shared = repeated(Vec::from_iter(flags.map(item)));
     let mut page = OPENING.to_owned();
     page.extend(commands().map(|command| section(command, &shared)));
-    page += &format!("\n## Shared flags\n\n{TABLE}{}", shared.concat());
+    page += &format!("\n## Shared flags\n\n{}", shared.concat());
     page.extend(closing.iter().map(|(title, text)| format!("\n## {title}\n\n{text}\n")));
     page
 }
 
-/// The rows that occur three times or more, each once.
-fn repeated(rows: Vec<String>) -> Vec<String> {
+/// The items that occur three times or more, each once.
+fn repeated(items: Vec<String>) -> Vec<String> {
     let is_third =
-        |index: usize| rows[..index].iter().filter(|&row| *row == rows[index]).count() == 2;
-    (0..rows.len()).filter(|&index| is_third(index)).map(|index| rows[index].clone()).collect()
+        |index: usize| items[..index].iter().filter(|&item| *item == items[index]).count() == 2;
+    (0..items.len()).filter(|&index| is_third(index)).map(|index| items[index].clone()).collect()
 }
 
 /// Those that the help shows, the positional ones first.
@@ -42,12 +40,12 @@ fn arguments(command: &Command) -> impl Iterator<Item = &Arg> {
 
 fn section(command: &Command, shared: &[String]) -> String {
     let about = command.get_long_about().or(command.get_about()).unwrap_or_default();
-    let usage = command.clone().render_usage();
+    let usage = command.clone().render_usage().to_string();
     let (common, own): (Vec<_>, Vec<_>) =
-        arguments(command).partition(|argument| shared.contains(&row(argument)));
+        arguments(command).partition(|argument| shared.contains(&item(argument)));
     let mut text = format!("\n## arena {}\n\n{about}\n\n", command.get_name());
-    text += &format!("```text\n{usage}\n```\n\n{TABLE}");
-    text.extend(own.into_iter().map(row));
+    text += &format!("`{}`\n\n", usage.trim_start_matches("Usage: "));
+    text.extend(own.into_iter().map(item));
     if !common.is_empty() {
         let names = common.into_iter().filter_map(Arg::get_long).map(|name| format!("`--{name}`"));
         text += &format!("\n[Shared flags](#shared-flags): {}\n", Vec::from_iter(names).join(", "));
@@ -60,13 +58,12 @@ fn section(command: &Command, shared: &[String]) -> String {
     text
 }
 
-fn row(argument: &Arg) -> String {
+fn item(argument: &Arg) -> String {
     let short = argument.get_short().filter(|_| argument.get_long().is_some());
     let short = short.map(|letter| format!("`-{letter}`, ")).unwrap_or_default();
-    let name = argument.to_string().replace('|', "\\|");
     let help = argument.get_long_help().or(argument.get_help()).unwrap_or_default();
     let meaning = format!("{help}{}{}", possible_values(argument), default(argument));
-    format!("| {short}`{name}` | {} |\n", cell(&meaning))
+    format!("- {short}`{argument}`: {}\n", meaning.replace('\n', " "))
 }
 
 fn possible_values(argument: &Arg) -> String {
@@ -89,9 +86,4 @@ fn default(argument: &Arg) -> String {
         return String::new();
     }
     format!(" [default: {}]", values.join(","))
-}
-
-/// `text` as it can stand in a table.
-fn cell(text: &str) -> String {
-    text.replace('|', "\\|").replace('\n', " ")
 }
