@@ -1,4 +1,4 @@
-"""The arena's speed and memory, beside its peers in the same run. docs/speed.md has the method."""
+"""The arena's speed and memory, beside its peers. docs/reference/speed.md has the method."""
 
 import argparse
 import csv

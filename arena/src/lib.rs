@@ -1,5 +1,5 @@
 //! The host: loads bots, schedules leagues, supervises the workers that play them, and prints the
-//! results. Its interface is the command line; `docs/architecture.md` is the map.
+//! results. Its interface is the command line; `docs/internals/architecture.md` is the map.
 
 mod cli;
 mod commands;

@@ -164,7 +164,7 @@ fn the_manual_shows_a_true_transcript() {
     let folder = Folder::new();
     folder.python_bot("bot.py", COPYCAT);
     folder.ok("play ipd:rounds=2 ad --exec 'mine=python3 bot.py' --seed 1 --transcript sent.jsonl");
-    let page = std::fs::read_to_string(repository().join("docs/exec.md")).unwrap();
+    let page = std::fs::read_to_string(repository().join("docs/reference/protocol.md")).unwrap();
     let parse = |line: &str| serde_json::from_str::<Value>(line).unwrap();
     let shown: Vec<_> =
         page.lines().filter_map(|line| line.strip_prefix("→ ")).map(parse).collect();

@@ -2,7 +2,7 @@
 //!
 //! Feed a [`Tally`] the matches of a league, cycle by cycle, and finish it into a [`Ranking`].
 //! The order of the matches within a cycle never changes a digit of the result.
-//! `docs/statistics.md` has the methods.
+//! `docs/reference/statistics.md` has the methods.
 
 mod analysis;
 mod elo;

@@ -1,4 +1,4 @@
-//! The text protocol of programs, as `docs/exec.md` describes it: one line of JSON for each call,
+//! The text protocol of programs, in `docs/reference/protocol.md`: one line of JSON for each call,
 //! and one in answer.
 
 use arena_games::referee::{Fault, FaultKind};

@@ -1,4 +1,4 @@
-//! The shape of each family's words in version 1, as its page in `docs/` gives it.
+//! The shape of each family's words in version 1, as in `docs/reference/encodings.md`.
 
 use arena_games::Word;
 

@@ -1,4 +1,4 @@
-//! What was found. Its fields are the JSON that `docs/solve.md` describes.
+//! What was found. Its fields are the JSON that `docs/reference/solvers.md` describes.
 
 use arena_algorithms::solving::{Policy, pure};
 use arena_games::Seat;

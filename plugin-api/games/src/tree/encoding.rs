@@ -1,4 +1,4 @@
-//! A tree as words. `docs/trees.md` gives the same layout for bots in other languages.
+//! A tree as words. `docs/reference/encodings.md` gives the layout for other languages.
 
 use super::{Draw, InfoSet, Kind, NodeId, Outline, Tree};
 use crate::words::{Reader, Writer};
