@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const CRATES: [&str; 3] = ["abi", "games", "sdk"];
+const CRATES: [&str; 4] = ["abi", "core", "games", "sdk"];
 
 fn main() -> io::Result<()> {
     let folder = |name| PathBuf::from(env::var_os(name).expect("cargo sets it"));

@@ -7,7 +7,6 @@ use arena_abi::LibHeader;
 use arena_algorithms::solving::policy_file;
 use arena_games::holdem::{Holdem, phh};
 use arena_games::params::{Spec, Values};
-use arena_games::referee::Player;
 use arena_games::simulation::PerfectInformation;
 use arena_games::tree::Tree;
 use arena_games::{
@@ -124,7 +123,7 @@ fn names(game: &dyn Game) -> Vec<String> {
 
 /// Plays some steps at random, with commentary.
 fn walk(game: &dyn Game, steps: usize, mut visit: impl FnMut(Seat, &[Word], Legal<'_>)) {
-    let (names, mut ignore, mut rng) = (names(game), |_, _| {}, Rng::new(1));
+    let (names, mut ignore, mut rng) = (names(game), |_| Ok(()), Rng::new(1));
     let (mut state, mut journal) = (game.start(rng.seed()), Journal::new(&names, &mut ignore));
     for _ in 0..steps {
         match state.next(&mut journal) {

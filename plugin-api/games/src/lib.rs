@@ -1,35 +1,27 @@
-//! The arena's games: their rules, each seat's view, notation and drawing. Nothing here does I/O.
+//! The arena's built-in games. Nothing here does I/O.
 //!
-//! A [`Game`] holds fixed rules and starts a [`State`] for each match, which [`referee::play`]
-//! takes to its end. Bots see neither: they get words, which a [`Family`] turns into typed views.
+//! Without the feature `host`, this is what a bot needs: each game's rules, views and ways to look
+//! ahead. Authors reach that through `arena-sdk`. With it come the matches, their notation, the file
+//! formats and the [`catalog`].
 //!
-//! Bot authors reach what they need through `arena-sdk`. The rest serves the host.
+//! All of `arena-core` is re-exported, so that a host needs one dependency.
 
-mod assessment;
+#![cfg_attr(
+    not(feature = "host"),
+    expect(dead_code, reason = "what writes an encoding is kept beside what reads it")
+)]
+
+#[cfg(feature = "host")]
 pub mod catalog;
-mod family;
+#[cfg(feature = "host")]
 mod gambit;
-mod game;
 pub mod holdem;
-mod journal;
+#[cfg(feature = "host")]
+mod listing;
 pub mod matrix;
 pub mod onca;
-pub mod params;
-pub mod referee;
-mod rng;
 pub mod simulation;
 pub mod tactics;
-pub mod tape;
-pub mod text;
 pub mod tree;
-mod words;
 
-pub use assessment::{Assessment, Mill, mill};
-pub use family::{AnyGame, Family};
-pub use game::{
-    Action, Applied, Bounds, Game, Illegal, Info, Legal, Measure, PERFECT_INFORMATION, Role, Seat,
-    SeatOutcome, Sit, State, Step,
-};
-pub use journal::{Audience, Journal};
-pub use rng::{Rng, Seed};
-pub use words::{Malformed, Word};
+pub use arena_core::*;

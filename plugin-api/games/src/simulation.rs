@@ -21,78 +21,31 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{
-    Action, Family, Legal, Malformed, PERFECT_INFORMATION, Seat, Word, onca, tactics, tree,
-};
+pub use arena_core::simulation::{Simulation, Turn};
+use arena_core::{Action, Family, Legal, Malformed, PERFECT_INFORMATION, Seat, Word};
 
-/// What happens next in a [`Simulation`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    /// A seat chooses an action. It may be the seat that chose the last one.
-    Seat(Seat),
-    /// Chance draws an action, by [`Simulation::weight`].
-    Chance,
-    /// The game has ended, and [`Simulation::payoff`] says how.
-    Over,
-}
-
-/// A game in progress, which can be copied and played to its end. Every line of play must end.
-///
-/// Nothing is assumed of the number of seats, the order of their turns or the sum of their payoffs.
-pub trait Simulation: Clone {
-    /// The number of seats.
-    fn seats(&self) -> usize;
-
-    /// What happens next.
-    fn turn(&self) -> Turn;
-
-    /// Replaces the contents of `actions` with those of the seat to act, or with those that chance
-    /// can draw. There is at least one until the game is over. A seat's actions are the ones that
-    /// its bot answers with.
-    fn actions(&self, actions: &mut Vec<Action>);
-
-    /// At [`Turn::Chance`], a number in proportion to the probability of `action`. By default all
-    /// are equally likely.
-    fn weight(&self, _action: Action) -> f64 {
-        1.0
-    }
-
-    /// Plays one of [`Simulation::actions`]. It is not checked: any other may panic, or leave a
-    /// meaningless state.
-    fn play(&mut self, action: Action);
-
-    /// At [`Turn::Over`], what `seat` is paid.
-    fn payoff(&self, seat: Seat) -> f64;
-
-    /// Bounds on what `seat` can be paid, the same throughout the game.
-    fn payoff_range(&self, seat: Seat) -> RangeInclusive<f64>;
-
-    /// Becomes a copy of `other`, reusing its own memory where it can.
-    fn restore(&mut self, other: &Self) {
-        self.clone_from(other);
-    }
-}
+use crate::{onca, tactics, tree};
 
 /// Every game of perfect information that this version of the SDK can simulate. A bot must be
 /// rebuilt to play one that is added later; until then it refuses that game.
 #[derive(Debug)]
-pub struct PerfectInformation(Rules);
+pub struct PerfectInformation(AnyRules);
 
 /// The [`Simulation`] of whichever game is being played.
 #[derive(Clone)]
-pub struct AnySimulation<'a>(State<'a>);
+pub struct AnySimulation<'a>(AnyView<'a>);
 
 /// Makes [`PerfectInformation`] stand for the listed families. Each has a name, its type, and its
 /// simulation: its view, or a type that is `From` its view.
 macro_rules! simulated {
     ($($name:ident: $family:ty => $simulation:ty,)+) => {
         #[derive(Debug)]
-        enum Rules {
+        enum AnyRules {
             $($name($family),)+
         }
 
         #[derive(Clone)]
-        enum State<'a> {
+        enum AnyView<'a> {
             $($name($simulation),)+
         }
 
@@ -115,9 +68,9 @@ macro_rules! simulated {
 
             fn decode(family: &str, rules: &[Word]) -> Result<Self, Malformed> {
                 $(if <$family>::reads(family) {
-                    return <$family>::decode(family, rules).map(Rules::$name).map(Self);
+                    return <$family>::decode(family, rules).map(AnyRules::$name).map(Self);
                 })+
-                Err(Malformed("rules"))
+                Err(Malformed::RULES)
             }
 
             fn view<'a>(
@@ -128,8 +81,8 @@ macro_rules! simulated {
                 legal: Legal<'a>,
             ) -> Result<AnySimulation<'a>, Malformed> {
                 Ok(AnySimulation(match &self.0 {$(
-                    Rules::$name(rules) => {
-                        State::$name(rules.view(&mut memory.$name, seat, words, legal)?.into())
+                    AnyRules::$name(rules) => {
+                        AnyView::$name(rules.view(&mut memory.$name, seat, words, legal)?.into())
                     }
                 )+}))
             }
@@ -137,41 +90,41 @@ macro_rules! simulated {
 
         impl Simulation for AnySimulation<'_> {
             fn seats(&self) -> usize {
-                match &self.0 { $(State::$name(game) => game.seats(),)+ }
+                match &self.0 { $(AnyView::$name(game) => game.seats(),)+ }
             }
 
             #[inline]
             fn turn(&self) -> Turn {
-                match &self.0 { $(State::$name(game) => game.turn(),)+ }
+                match &self.0 { $(AnyView::$name(game) => game.turn(),)+ }
             }
 
             #[inline]
             fn actions(&self, actions: &mut Vec<Action>) {
-                match &self.0 { $(State::$name(game) => game.actions(actions),)+ }
+                match &self.0 { $(AnyView::$name(game) => game.actions(actions),)+ }
             }
 
             #[inline]
             fn weight(&self, action: Action) -> f64 {
-                match &self.0 { $(State::$name(game) => game.weight(action),)+ }
+                match &self.0 { $(AnyView::$name(game) => game.weight(action),)+ }
             }
 
             #[inline]
             fn play(&mut self, action: Action) {
-                match &mut self.0 { $(State::$name(game) => game.play(action),)+ }
+                match &mut self.0 { $(AnyView::$name(game) => game.play(action),)+ }
             }
 
             fn payoff(&self, seat: Seat) -> f64 {
-                match &self.0 { $(State::$name(game) => game.payoff(seat),)+ }
+                match &self.0 { $(AnyView::$name(game) => game.payoff(seat),)+ }
             }
 
             fn payoff_range(&self, seat: Seat) -> RangeInclusive<f64> {
-                match &self.0 { $(State::$name(game) => game.payoff_range(seat),)+ }
+                match &self.0 { $(AnyView::$name(game) => game.payoff_range(seat),)+ }
             }
 
             #[inline]
             fn restore(&mut self, other: &Self) {
                 match (&mut self.0, &other.0) {
-                    $((State::$name(game), State::$name(other)) => game.restore(other),)+
+                    $((AnyView::$name(game), AnyView::$name(other)) => game.restore(other),)+
                     #[allow(unreachable_patterns, reason = "it takes two families to reach")]
                     _ => self.clone_from(other),
                 }

@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use arena_games::catalog;
 use arena_games::{
-    Action, Applied, Game, Journal, Legal, PERFECT_INFORMATION, Rng, Seat, State, Step, Word,
+    Action, Applied, Game, Journal, JournalEvent, Legal, PERFECT_INFORMATION, Rng, Seat, State,
+    Step, Word,
 };
 
 const MOST_STEPS: usize = 5_000_000;
@@ -55,10 +56,13 @@ fn play_at_random(
 ) -> Option<Box<dyn State + '_>> {
     let names = names(game);
     let heard = std::cell::RefCell::new(vec![DefaultHasher::new(); names.len()]);
-    let mut listen = |audience: arena_games::Audience, line: String| {
-        for seat in Seat::all(names.len()).filter(|&seat| audience.includes(seat)) {
-            line.hash(&mut heard.borrow_mut()[seat.index()]);
+    let mut listen = |event: JournalEvent| {
+        for seat in Seat::all(names.len()) {
+            event
+                .shown_to(&[seat])
+                .inspect(|text| text.hash(&mut heard.borrow_mut()[seat.index()]));
         }
+        Ok(())
     };
     let mut journal = Journal::new(&names, &mut listen);
     let mut rng = Rng::new(seed);
@@ -127,6 +131,29 @@ fn actions_round_trip_and_views_can_be_drawn() {
                     assert!(game.parse_action(seat, view, legal, "?no such action").is_err());
                 }
             });
+        }
+    }
+}
+
+#[test]
+fn commentary_and_drawings_fit_a_terminal() {
+    for (spec, game) in every_game() {
+        let assert_fits = |text: &str| {
+            assert!(text.lines().all(|line| line.chars().count() <= 80), "{spec}:\n{text}");
+        };
+        let names = Vec::from_iter(names(game.as_ref()).iter().map(|name| name.repeat(5)));
+        let mut listen = |event: JournalEvent| {
+            assert_fits(event.shown_to(&[]).unwrap_or_default());
+            Ok(())
+        };
+        let (mut journal, mut rng) = (Journal::new(&names, &mut listen), Rng::new(1));
+        let mut state = game.start(rng.seed());
+        for _ in 0..2000 {
+            if let Step::Act { seat, view, legal } = state.next(&mut journal) {
+                assert_fits(&game.draw(seat, view, &names).unwrap());
+                let action = legal.random(&mut rng);
+                state.apply(action, &mut journal).unwrap();
+            }
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use arena_games::holdem::{Cards, Holdem, Mode, Play, Status, View, phh};
 use arena_games::{
-    Action, Applied, Audience, Family, Journal, Legal, Rng, Seat, SeatOutcome, Step, Word, catalog,
+    Action, Applied, Family, Journal, JournalEvent, Legal, Rng, Seat, SeatOutcome, Step, Word,
+    catalog,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -25,8 +26,12 @@ fn play(
     let rules = Holdem::decode("", game.rules()).unwrap();
     let names: Vec<_> = (0..rules.seats).map(|seat| format!("\"{seat}\\")).collect();
     let (mut played, mut record) = (Played::default(), String::new());
-    let mut listen =
-        |audience, line: String| record.extend((audience == Audience::Record).then_some(line));
+    let mut listen = |event| {
+        if let JournalEvent::Record(hand) = event {
+            record += &hand;
+        }
+        Ok(())
+    };
     let mut journal = Journal::new(&names, &mut listen);
     let mut state = game.start(Rng::new(seed).seed());
     loop {

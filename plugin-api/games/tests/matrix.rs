@@ -1,20 +1,20 @@
 //! Payoffs, noise and match length in matrix games, and what a fault costs.
 
-use arena_games::referee::{self, Fault, FaultKind, Player, Verdict};
+use arena_games::referee::{self, FaultKind, Player, Stop, Verdict};
 use arena_games::{Action, Journal, Legal, Rng, Word, catalog};
 
 struct Always(Word);
 
 impl Player for Always {
-    fn act(&mut self, _: &[Word], _: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, _: &[Word], _: Legal<'_>) -> Result<Action, Stop> {
         Ok(Action(self.0))
     }
 
-    fn observe(&mut self, _: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {
         Ok(())
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         Ok(())
     }
 }
@@ -22,7 +22,7 @@ impl Player for Always {
 fn play(spec: &str, moves: [Word; 2], seed: u64) -> Verdict {
     let game = catalog::build(spec, 2).unwrap();
     let players = moves.map(|chosen| Ok(Always(chosen)));
-    referee::play(game.as_ref(), Rng::new(seed).seed(), players, &mut Journal::silent())
+    referee::play(game.as_ref(), Rng::new(seed).seed(), players, &mut Journal::silent()).unwrap()
 }
 
 fn payoffs(spec: &str, moves: [Word; 2]) -> Vec<Option<f64>> {

@@ -1,6 +1,6 @@
 //! The poker games' rules, what a seat learns of a hand, the encoding, and the probe.
 
-use arena_games::referee::{Fault, FaultKind, Player};
+use arena_games::referee::{Fault, FaultKind, Player, Stop};
 use arena_games::tree::{InfoSet, Node, NodeId, Tree, View};
 use arena_games::{
     Action, Family, Game, Journal, Legal, PERFECT_INFORMATION, Rng, Seat, Step, Word, catalog,
@@ -181,22 +181,25 @@ fn a_view_is_the_same_in_words_and_in_json() {
 struct Blind(fn(Legal<'_>, &mut Rng) -> Action, Rng);
 
 impl Player for Blind {
-    fn act(&mut self, _: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, _: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         Ok(self.0(legal, &mut self.1))
     }
 
-    fn observe(&mut self, _: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {
         Ok(())
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         Ok(())
     }
 }
 
 fn probe(spec: &str, rule: fn(Legal<'_>, &mut Rng) -> Action) -> Result<Option<f64>, Fault> {
     let sit = &mut |_, seed| Ok(Box::new(Blind(rule, Rng::from_seed(seed))) as Box<dyn Player>);
-    open(spec).0.exploitability(Rng::new(1).seed(), u32::MAX, sit)
+    open(spec)
+        .0
+        .exploitability(Rng::new(1).seed(), u32::MAX, sit)
+        .map_err(|stop| stop.into_fault().unwrap())
 }
 
 #[test]

@@ -14,10 +14,10 @@ use arena_games::{Malformed, Seed, Word};
 
 use crate::bot::Cache;
 use crate::manifest::{BotInfo, Manifest};
-use crate::{Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, extensions, panics};
+use crate::{Assessment, Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, panics};
 
 /// The bots of one crate.
-pub trait Library {
+pub trait Bots {
     /// The crate's version.
     const VERSION: &'static str;
 
@@ -53,18 +53,18 @@ impl Exported {
         params.retain(|param| fixed.iter().all(|(key, _)| *key != param.name));
         let games = games.unwrap_or_else(|| B::GAMES.iter().map(|&game| game.into()).collect());
         let info = BotInfo { name, aliases, version: String::new(), about, games, params };
-        Self { info, fixed, enter: Entrant::<B>::enter }
+        Self { info, fixed, enter: BotFactory::<B>::enter }
     }
 }
 
 /// The ABI's root for the library `L`.
 pub struct Root<L>(PhantomData<L>);
 
-impl<L: Library> Export for Root<L> {
+impl<L: Bots> Export for Root<L> {
     const PLUGIN: Plugin = Plugin { manifest: manifest::<L>, enter: enter::<L> };
 }
 
-extern "C" fn manifest<L: Library>() -> RResult<RString, Failure> {
+extern "C" fn manifest<L: Bots>() -> RResult<RString, Failure> {
     guarded(|| {
         let versioned = |bot: Exported| BotInfo { version: L::VERSION.to_owned(), ..bot.info };
         let manifest = Manifest { bots: L::bots().into_iter().map(versioned).collect() };
@@ -72,7 +72,7 @@ extern "C" fn manifest<L: Library>() -> RResult<RString, Failure> {
     })
 }
 
-extern "C" fn enter<L: Library>(entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
+extern "C" fn enter<L: Bots>(entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
     guarded(|| {
         let bot = L::bots().into_iter().find(|bot| bot.info.name == entry.bot.as_str());
         let bot = bot.ok_or_else(|| Refusal::new(format!("no bot is named `{}`", entry.bot)))?;
@@ -104,21 +104,21 @@ fn shared_rules<F: Family>(family: &str, words: &[Word]) -> Result<Rc<F>, Malfor
     })
 }
 
-struct Entrant<B: Bot> {
+struct BotFactory<B: Bot> {
     rules: Rc<B::Game>,
     params: B::Params,
     cache: Cache,
 }
 
-/// The host drops an entrant between matches, where a panic would be nobody's fault.
-impl<B: Bot> Drop for Entrant<B> {
+/// The host drops a factory between matches, where a panic would be nobody's fault.
+impl<B: Bot> Drop for BotFactory<B> {
     fn drop(&mut self) {
         let cache = std::mem::take(&mut self.cache);
         panics::contain(|| drop(cache)).ok();
     }
 }
 
-impl<B: Bot> Entrant<B> {
+impl<B: Bot> BotFactory<B> {
     fn enter(entry: &Entry<'_>, values: &Values) -> Result<FactoryBox, Refusal> {
         let family = entry.family.as_str();
         if !B::Game::reads(family) {
@@ -126,17 +126,17 @@ impl<B: Bot> Entrant<B> {
             return Err(Refusal::new(format!("it is written for {written_for}, not {family}")));
         }
         let rules = shared_rules(family, &entry.rules).map_err(Refusal::new)?;
-        let entrant = Self { rules, params: B::Params::read(values)?, cache: Cache::default() };
-        Ok(FactoryBox::from_value(entrant, TD_Opaque))
+        let factory = Self { rules, params: B::Params::read(values)?, cache: Cache::default() };
+        Ok(FactoryBox::from_value(factory, TD_Opaque))
     }
 }
 
-impl<B: Bot> Factory for Entrant<B> {
+impl<B: Bot> Factory for BotFactory<B> {
     fn create(&mut self, seat: u32, seed: &[u64; 4]) -> RResult<PlayerBox, Failure> {
         guarded(|| {
             let Self { rules, params, cache } = &*self;
             let seat = Seat::new(seat as usize);
-            let seated = Seated {
+            let player = BotPlayer {
                 bot: Some(B::new(&Setup { rules: &**rules, params, seat, cache })?),
                 rules: rules.clone(),
                 memory: Default::default(),
@@ -144,12 +144,12 @@ impl<B: Bot> Factory for Entrant<B> {
                 rng: Rng::from_seed(Seed(*seed)),
                 failure: String::new(),
             };
-            Ok(PlayerBox::from_value(seated, TD_Opaque))
+            Ok(PlayerBox::from_value(player, TD_Opaque))
         })
     }
 }
 
-struct Seated<B: Bot> {
+struct BotPlayer<B: Bot> {
     /// `None` once the match is finished.
     bot: Option<B>,
     rules: Rc<B::Game>,
@@ -159,7 +159,7 @@ struct Seated<B: Bot> {
     failure: String,
 }
 
-impl<B: Bot> Seated<B> {
+impl<B: Bot> BotPlayer<B> {
     /// Shows the bot a view. `None` means that it failed, and `self.failure` says why.
     #[inline]
     fn show<T>(
@@ -182,13 +182,13 @@ impl<B: Bot> Seated<B> {
 }
 
 /// A match that is abandoned never reaches `finish`.
-impl<B: Bot> Drop for Seated<B> {
+impl<B: Bot> Drop for BotPlayer<B> {
     fn drop(&mut self) {
         self.finish();
     }
 }
 
-impl<B: Bot> Player for Seated<B> {
+impl<B: Bot> Player for BotPlayer<B> {
     fn act(&mut self, view: RSlice<'_, u64>, legal: RSlice<'_, [u64; 2]>) -> Reply {
         match self.show(&view, &legal, |bot, view, rng| bot.act(view, rng).into()) {
             Some(action) => Reply { status: Status::OK, action: action.0 },
@@ -212,14 +212,14 @@ impl<B: Bot> Player for Seated<B> {
     }
 
     fn extension(&mut self, id: RStr<'_>, _: RSlice<'_, u8>) -> RResult<RVec<u8>, Failure> {
-        if id != extensions::ASSESSMENTS {
+        if id != Assessment::EXTENSION {
             return RErr(Failure {
                 status: Status::UNSUPPORTED,
                 message: format!("no `{id}` here").into(),
             });
         }
         guarded(|| {
-            Ok(extensions::encode(self.bot.as_ref().map(B::assessments).unwrap_or_default()).into())
+            Ok(Assessment::encode(self.bot.as_ref().map(B::assessments).unwrap_or_default()).into())
         })
     }
 }

@@ -26,28 +26,32 @@
 //! ```
 //!
 //! Build the crate as a `cdylib` and pass the library to `arena league`. To test a bot without the
-//! arena, see [`testing`].
+//! arena, see [`testing`]. That module takes the default feature `testing`, which is best left to
+//! `[dev-dependencies]`, as `arena new` does.
 //!
 //! What this reference shows keeps compiling in later releases. Hidden items serve the arena and
 //! the macros, and may change; so [`Family`] and [`Params`] are not for implementing by hand.
 
+mod assessment;
 mod bot;
 mod export;
-mod extensions;
+#[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod host;
 #[doc(hidden)]
 pub mod manifest;
 mod panics;
 mod preset;
+#[cfg(feature = "testing")]
 pub mod testing;
 
 pub use arena_games::params::{File, Params, Refusal};
 pub use arena_games::text::numbers;
 pub use arena_games::{
-    Action, AnyGame, Assessment, Family, Legal, Rng, Seat, Seed, holdem, matrix, onca, simulation,
-    tactics, tree,
+    Action, AnyGame, Family, Legal, Rng, Seat, Seed, holdem, matrix, onca, simulation, tactics,
+    tree,
 };
+pub use assessment::Assessment;
 pub use bot::{Bot, Setup};
 pub use preset::Preset;
 #[doc(inline)]
@@ -59,7 +63,7 @@ pub mod private {
     pub use arena_abi::{LibHeader, header};
     pub use arena_games::params;
 
-    pub use crate::export::{Exported, Library, Root};
+    pub use crate::export::{Bots, Exported, Root};
 }
 
 /// Exports the given [`Bot`] types from this crate. Use it once per crate.
@@ -73,7 +77,7 @@ macro_rules! export_bots {
         pub static ARENA_PLUGIN: $crate::private::LibHeader = {
             // Items are not hygienic, so this name must be one that no bot has.
             struct __ArenaBots;
-            impl $crate::private::Library for __ArenaBots {
+            impl $crate::private::Bots for __ArenaBots {
                 const VERSION: &'static str = env!("CARGO_PKG_VERSION");
 
                 fn bots() -> ::std::vec::Vec<$crate::private::Exported> {

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use arena_games::params::{Kind, ParamSpec};
-use arena_games::{Info, Seat, text};
+use arena_games::text;
+#[cfg(feature = "testing")]
+use arena_games::{Info, Seat};
 use serde::{Deserialize, Serialize};
 
 /// Settings of a bot that the host keeps for itself.
@@ -67,11 +69,13 @@ impl BotInfo {
     }
 
     /// Whether the bot plays the game, in one seat at least.
+    #[cfg(feature = "testing")]
     pub fn plays(&self, game: &Info) -> bool {
         Seat::all(game.seats()).any(|seat| self.plays_in(game, seat))
     }
 
     /// Whether the bot plays the game in `seat`.
+    #[cfg(feature = "testing")]
     pub fn plays_in(&self, game: &Info, seat: Seat) -> bool {
         self.games.iter().any(|name| game.admits(name, seat))
     }

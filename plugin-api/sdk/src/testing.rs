@@ -21,17 +21,17 @@
 
 use arena_abi::LibHeader;
 use arena_games::params::{Spec, Values};
-use arena_games::referee::{self, Fault, Player, Verdict};
-use arena_games::{Audience, Game, Journal, Word, catalog};
+use arena_games::referee::{self, Player, Stop, Verdict};
+use arena_games::{Game, Journal, JournalEvent, Word, catalog};
 
-use crate::host::{Entrant, NoStart, Plugin, Seated};
+use crate::host::{NoStart, PlayerFactory, Plugin, Seated};
 use crate::manifest::Manifest;
 use crate::{Action, Assessment, Legal, Refusal, Rng, Seat};
 
 /// A game and a bot for each of its seats.
 pub struct Table {
     game: Box<dyn Game>,
-    entrants: Vec<Entrant>,
+    factories: Vec<PlayerFactory>,
 }
 
 /// How a match ended, by seat.
@@ -64,8 +64,8 @@ impl Table {
             return Err(Refusal::new(format!("the game has {} seats", game.info().seats())));
         }
         let seated = bots.iter().zip(Seat::all(bots.len()));
-        let entrants = seated.map(|(bot, seat)| enter(libraries, game.as_ref(), bot, seat));
-        Ok(Self { entrants: entrants.collect::<Result<_, _>>()?, game })
+        let factories = seated.map(|(bot, seat)| enter(libraries, game.as_ref(), bot, seat));
+        Ok(Self { factories: factories.collect::<Result<_, _>>()?, game })
     }
 
     /// Plays the match that `seed` determines.
@@ -73,18 +73,18 @@ impl Table {
     /// # Panics
     /// If a bot panics or plays an illegal action.
     pub fn play(&mut self, seed: u64) -> Outcome {
-        let verdict = run(
-            self.game.as_ref(),
-            &mut self.entrants,
-            seed,
-            &mut Journal::silent(),
-            |_, player| player,
-        );
+        let assess = |player: &mut Seated| {
+            let answer = player.extension(Assessment::EXTENSION, &[])?;
+            Ok(Assessment::decode(&answer.unwrap_or_default()))
+        };
+        let (game, journal) = (self.game.as_ref(), &mut Journal::silent());
+        let (verdict, assessments) =
+            run(game, &mut self.factories, seed, journal, |_, it| it, assess);
         Outcome {
             payoffs: verdict.seats.iter().filter_map(|seat| seat.payoff).collect(),
             places: verdict.seats.iter().map(|seat| seat.place.into()).collect(),
             length: verdict.length,
-            assessments: verdict.seats.into_iter().map(|seat| seat.assessments).collect(),
+            assessments,
         }
     }
 
@@ -92,31 +92,28 @@ impl Table {
     /// notation.
     pub fn transcript(&mut self, seed: u64) -> Vec<Vec<String>> {
         let game = self.game.as_ref();
-        let mut transcript = vec![Vec::new(); self.entrants.len()];
+        let mut transcript = vec![Vec::new(); self.factories.len()];
         let mut logs = transcript.iter_mut();
-        run(game, &mut self.entrants, seed, &mut Journal::silent(), |seat, player| Logged {
+        let log = |seat, player| Logged {
             player,
             game,
             seat,
             log: logs.next().expect("a log for each seat"),
-        });
+        };
+        run(game, &mut self.factories, seed, &mut Journal::silent(), log, |_| Ok(()));
         transcript
     }
 
     /// Plays the same match again, and returns it as `arena play` shows it to a spectator.
     pub fn commentary(&mut self, seed: u64) -> String {
-        let names: Vec<_> = (0..self.entrants.len()).map(|seat| format!("seat {seat}")).collect();
+        let names: Vec<_> = (0..self.factories.len()).map(|seat| format!("seat {seat}")).collect();
         let mut story = String::new();
-        let mut listen = |audience, line: String| {
-            story.extend((audience != Audience::Record).then_some(line + "\n"))
+        let mut listen = |event: JournalEvent| {
+            story.extend(event.shown_to(&[]).map(|text| format!("{text}\n")));
+            Ok(())
         };
-        run(
-            self.game.as_ref(),
-            &mut self.entrants,
-            seed,
-            &mut Journal::new(&names, &mut listen),
-            |_, player| player,
-        );
+        let (game, journal) = (self.game.as_ref(), &mut Journal::new(&names, &mut listen));
+        run(game, &mut self.factories, seed, journal, |_, it| it, |_| Ok(()));
         story
     }
 }
@@ -126,7 +123,7 @@ fn enter(
     game: &dyn Game,
     bot: &str,
     seat: Seat,
-) -> Result<Entrant, Refusal> {
+) -> Result<PlayerFactory, Refusal> {
     let spec = Spec::parse(bot)?;
     for library in libraries {
         let plugin = Plugin::open(library).map_err(Refusal::new)?;
@@ -138,9 +135,9 @@ fn enter(
         }
         let values = Values::resolve(&info.params, &spec.settings, |_, text| Ok(text.into()))?;
         let entered = plugin.enter(&info.name, &values, game.info().family, game.rules());
-        let tried = entered.and_then(|mut entrant| {
-            entrant.create(seat, Rng::new(0).seed())?.finish().map_err(NoStart::Fault)?;
-            Ok(entrant)
+        let tried = entered.and_then(|mut factory| {
+            factory.create(seat, Rng::new(0).seed())?.finish().map_err(NoStart::Fault)?;
+            Ok(factory)
         });
         return tried.map_err(|no_start| match no_start {
             NoStart::Refused(reason) => Refusal::new(reason),
@@ -150,23 +147,25 @@ fn enter(
     Err(Refusal::new(format!("no bot is named `{}`", spec.name)))
 }
 
-fn run<P: Player>(
+fn run<P: Player, T: Default>(
     game: &dyn Game,
-    entrants: &mut [Entrant],
+    factories: &mut [PlayerFactory],
     seed: u64,
     journal: &mut Journal<'_>,
     mut wrap: impl FnMut(Seat, Seated) -> P,
-) -> Verdict {
+    ask: impl FnMut(&mut P) -> Result<T, Stop>,
+) -> (Verdict, Vec<T>) {
     let mut rng = Rng::new(seed);
     let deal = rng.seed();
-    let players = Seat::all(entrants.len())
-        .zip(entrants)
-        .map(|(seat, entrant)| Ok(wrap(seat, entrant.create(seat, rng.seed())?)));
-    let verdict = referee::play(game, deal, players, journal);
+    let players = Seat::all(factories.len())
+        .zip(factories)
+        .map(|(seat, factory)| Ok(wrap(seat, factory.create(seat, rng.seed())?)));
+    let (verdict, answers) =
+        referee::play_and_ask(game, deal, players, journal, ask).expect("nothing here aborts");
     for (index, seat) in verdict.seats.iter().enumerate() {
         assert_eq!(seat.fault, None, "seat {index} has a fault");
     }
-    verdict
+    (verdict, answers)
 }
 
 struct Logged<'a> {
@@ -177,7 +176,7 @@ struct Logged<'a> {
 }
 
 impl Player for Logged<'_> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let action = self.player.act(view, legal)?;
         self.log.push(if legal.contains(action) {
             self.game.format_action(self.seat, view, action)
@@ -187,11 +186,11 @@ impl Player for Logged<'_> {
         Ok(action)
     }
 
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
-        self.player.observe(view)
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        Ok(self.player.observe(view)?)
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
-        self.player.finish()
+    fn finish(&mut self) -> Result<(), Stop> {
+        Ok(self.player.finish()?)
     }
 }

@@ -1,8 +1,9 @@
-//! What two plugins, or a plugin and `arena solve`, share. It is no plugin itself, and no promise
+//! What two plugins, or a plugin and the arena, share. It is no plugin itself, and no promise
 //! to outside authors.
 
 #![forbid(unsafe_code)]
 
 pub mod maximin;
+pub mod mill;
 pub mod prediction;
 pub mod solving;

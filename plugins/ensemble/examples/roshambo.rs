@@ -7,9 +7,8 @@
 use std::error::Error;
 
 use arena_games::params::{Spec, Values};
-use arena_games::referee::Player;
 use arena_games::{Action, Game, Journal, Rng, Seat, State, Step, catalog};
-use arena_sdk::host::{Entrant, Plugin, Seated};
+use arena_sdk::host::{PlayerFactory, Plugin, Seated};
 use arena_sdk::manifest::Manifest;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -60,7 +59,7 @@ fn advance(state: &mut dyn State, learner: &mut Seated) -> Result<Option<String>
     }
 }
 
-fn enter(bot: &str, game: &dyn Game) -> Result<Entrant> {
+fn enter(bot: &str, game: &dyn Game) -> Result<PlayerFactory> {
     let spec = Spec::parse(bot)?;
     for header in
         [&arena_ensemble::ARENA_PLUGIN, &arena_edks::ARENA_PLUGIN, &arena_elph::ARENA_PLUGIN]

@@ -53,7 +53,7 @@ fn fight(settings: &str, chromosomes: [&str; 2]) -> String {
         .collect();
     let winner = if outcome.payoffs[0] > 0.0 { "A" } else { "B" };
     let [own, other] = &outcome.assessments[..] else { panic!("two seats") };
-    let delta = arena_games::mill(own, other);
+    let delta = arena_algorithms::mill::mill(own, other);
     format!(
         "{winner} {round} {} {} {:.3} {:.3}",
         own.len(),

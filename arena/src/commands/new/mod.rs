@@ -73,7 +73,7 @@ fn bot_name(folder: &Path) -> Result<&str, &'static str> {
     let name = name.ok_or(
         "a new bot's name must start with a letter, and have at most 64 of a-z, A-Z, 0-9, - and _",
     )?;
-    let taken = [roster::HUMAN, "arena-abi", "arena-games", "arena-sdk"];
+    let taken = [roster::HUMAN, "arena-abi", "arena-core", "arena-games", "arena-sdk"];
     if taken.contains(&text::normalise(name).as_str()) {
         return Err("the arena keeps this name for itself");
     }

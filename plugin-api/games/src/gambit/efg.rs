@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use arena_core::Seat;
+use arena_core::params::Refusal;
+
+use super::common::{check_payoff, distinct, header, payoffs};
 use super::tokens::{Place, Token, Tokens};
-use super::{check_payoff, distinct, header, payoffs};
-use crate::Seat;
-use crate::params::Refusal;
-use crate::tree::{Draw, InfoSet, Kind, MOST_NODES, Outline};
+use crate::tree::{ChanceMove, InfoSet, MOST_NODES, NodeKind, Outline};
 
 /// The most moves from the root to a leaf. Bots may well walk the tree by recursion.
 const DEEPEST: usize = 5000;
@@ -40,11 +41,11 @@ struct Unfinished {
 struct Parser<'a> {
     tokens: Tokens<'a>,
     outline: Outline,
-    sets: BTreeMap<SetKey, (Kind, Described<Moves>)>,
+    sets: BTreeMap<SetKey, (NodeKind, Described<Moves>)>,
     outcomes: HashMap<u64, Described<Vec<f64>>>,
 }
 
-pub(crate) fn extensive_form(text: &str) -> Result<Outline, Refusal> {
+pub(super) fn extensive_form(text: &str) -> Result<Outline, Refusal> {
     let mut tokens = Tokens::new(text);
     let (title, players) = header(&mut tokens, "EFG", "2")?;
     let _comment = tokens.optional_label();
@@ -93,7 +94,7 @@ impl Parser<'_> {
     }
 
     /// Reads a node up to its outcome. Unless it is a leaf, returns it and its number of children.
-    fn node(&mut self) -> Result<Option<(Kind, usize)>, Refusal> {
+    fn node(&mut self) -> Result<Option<(NodeKind, usize)>, Refusal> {
         let letter = self.tokens.word("a node (`c`, `p` or `t`)", |word| {
             ["c", "p", "t"].into_iter().find(|letter| letter.eq_ignore_ascii_case(word))
         })?;
@@ -109,7 +110,7 @@ impl Parser<'_> {
         self.set(mover).map(Some)
     }
 
-    fn set(&mut self, mover: Option<Seat>) -> Result<(Kind, usize), Refusal> {
+    fn set(&mut self, mover: Option<Seat>) -> Result<(NodeKind, usize), Refusal> {
         let place = self.tokens.place();
         let number = self.tokens.whole("the number of an information set")?;
         let label = self.tokens.optional_label().unwrap_or_default();
@@ -129,10 +130,10 @@ impl Parser<'_> {
         let Outline { sets, draws, .. } = &mut self.outline;
         let kind = if let Some(seat) = mover {
             sets.push(InfoSet::new(seat, String::new(), names));
-            Kind::Decision(sets.len() - 1)
+            NodeKind::Decision(sets.len() - 1)
         } else {
-            draws.push(Draw { names, probabilities: moves.probabilities.clone() });
-            Kind::Chance(draws.len() - 1)
+            draws.push(ChanceMove { names, probabilities: moves.probabilities.clone() });
+            NodeKind::Chance(draws.len() - 1)
         };
         self.sets.insert((mover, number), (kind, Described { place, label, contents: moves }));
         Ok((kind, count))
@@ -196,7 +197,7 @@ impl Parser<'_> {
         let mut labels = vec![Vec::new(); outline.players.len()];
         let mut order = Vec::new();
         for ((mover, number), (kind, first)) in sets {
-            if let (Some(seat), Kind::Decision(set)) = (mover, kind) {
+            if let (Some(seat), NodeKind::Decision(set)) = (mover, kind) {
                 labels[seat.index()].push((first.label, number));
                 order.push(set);
             }

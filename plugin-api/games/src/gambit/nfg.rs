@@ -1,20 +1,11 @@
 //! `.nfg`: a payoff for each player in each profile of strategies.
 
-use super::tokens::{Token, Tokens};
-use super::{distinct, header, payoff, payoffs};
-use crate::Seat;
-use crate::params::Refusal;
-use crate::tree::MOST_NODES;
+use arena_core::Seat;
+use arena_core::params::Refusal;
 
-/// A game in which every player picks one strategy, all at once.
-pub(crate) struct StrategicForm {
-    pub(crate) title: String,
-    pub(crate) players: Vec<String>,
-    /// The names of each player's strategies.
-    pub(crate) strategies: Vec<Vec<String>>,
-    /// For each profile, one for each player. The first player's strategy changes fastest.
-    pub(crate) payoffs: Vec<f64>,
-}
+use super::common::{distinct, header, payoff, payoffs};
+use super::tokens::{Token, Tokens};
+use crate::tree::{MOST_NODES, StrategicForm};
 
 /// A player's strategies, as the file gives them.
 enum Strategies {
@@ -46,7 +37,7 @@ impl Strategies {
     }
 }
 
-pub(crate) fn strategic_form(text: &str) -> Result<StrategicForm, Refusal> {
+pub(super) fn strategic_form(text: &str) -> Result<StrategicForm, Refusal> {
     let tokens = &mut Tokens::new(text);
     let (title, players) = header(tokens, "NFG", "1")?;
     let place = tokens.place();

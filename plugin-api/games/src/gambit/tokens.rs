@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::params::Refusal;
-use crate::text;
+use arena_core::params::Refusal;
+use arena_core::text;
 
 /// Longer labels are cut to this many characters.
 const LONGEST_LABEL: usize = 200;

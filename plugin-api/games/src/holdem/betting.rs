@@ -1,5 +1,6 @@
 //! The betting of one hand, by the Poker TDA's rules (2024). It knows nothing of cards.
 
+use super::options::Options;
 use super::{BySeat, Chips, Deed, Play, Seats, Street};
 
 /// What is posted before the cards are dealt. A player who cannot cover it posts what is left.
@@ -27,40 +28,6 @@ pub(super) struct Stake {
     pub(super) dead: Chips,
     /// The level after its latest action on this street.
     acted_at: Chips,
-}
-
-/// What the player to act may do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Options {
-    pub(super) stack: Chips,
-    pub(super) bet: Chips,
-    /// What calling adds. At 0 it is a check.
-    pub(super) call: Chips,
-    /// The least and the greatest total of a raise; both 0 if raising is not allowed.
-    pub(super) raise: [Chips; 2],
-}
-
-impl Options {
-    /// The legal play that comes of offering to add `chips`.
-    #[inline]
-    pub(super) fn amount(self, chips: Chips) -> Play {
-        let total = self.bet + chips.min(self.stack);
-        match self.raise {
-            _ if chips < self.call => Play::Fold,
-            [least, _] if least > 0 && total >= least => Play::RaiseTo(total),
-            _ => Play::Call,
-        }
-    }
-
-    /// The legal play that stands for `play`, which is itself if it is legal.
-    #[inline]
-    pub(super) fn repair(self, play: Play) -> Play {
-        match play {
-            Play::Call => Play::Call,
-            Play::Fold => self.amount(0),
-            Play::RaiseTo(total) => self.amount(total.saturating_sub(self.bet)),
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,10 +4,9 @@ use std::fmt::{self, Display, Write};
 use std::ops::Deref;
 use std::str::FromStr;
 
+use arena_core::params::Refusal;
+use arena_core::{Word, text};
 use serde::{Serialize, Serializer};
-
-use crate::params::Refusal;
-use crate::{Word, text};
 
 const RANKS: &[u8] = b"23456789TJQKA";
 const SUITS: &[u8] = b"cdhs";

@@ -1,27 +1,40 @@
 //! No-limit Texas hold'em for 2 to 10 seats, as a tournament or a cash game.
 
+#[cfg(feature = "host")]
 mod betting;
 mod cards;
+mod encoding;
+#[cfg(feature = "host")]
 mod narrate;
+#[cfg(feature = "host")]
 mod notation;
+mod options;
 #[doc(hidden)]
+#[cfg(feature = "host")]
 pub mod phh;
+#[cfg(feature = "host")]
 mod play;
+#[cfg(feature = "host")]
 mod pots;
 mod rules;
+#[cfg(feature = "host")]
 mod settings;
-mod sheet;
 mod strength;
 mod view;
+#[cfg(feature = "host")]
+mod view_writer;
 
 pub use cards::{Card, Cards};
 pub use rules::{Blinds, Holdem, Mode};
-use serde::Serialize;
+#[cfg(feature = "host")]
 pub(crate) use settings::GAMES;
 pub use strength::{Category, Equity, HandValue, equity, strength};
 pub use view::{Event, Player, Status, View};
 
-use crate::{Action, Word};
+use std::fmt;
+
+use arena_core::{Action, Word};
+use serde::Serialize;
 
 /// An amount of chips.
 pub type Chips = u64;
@@ -102,6 +115,16 @@ impl Play {
         match action.0.checked_sub(Self::FIRST_RAISE) {
             Some(total) => (total <= Self::LARGEST_TOTAL).then_some(Self::RaiseTo(total)),
             None => Some(if action.0 == 0 { Self::Fold } else { Self::Call }),
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fold => write!(f, "fold"),
+            Self::Call => write!(f, "call"),
+            Self::RaiseTo(total) => write!(f, "raise {total}"),
         }
     }
 }

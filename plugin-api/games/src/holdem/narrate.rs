@@ -1,10 +1,11 @@
 //! The commentary on a hand.
 
+use arena_core::{Audience, Journal, Seat};
+
 use super::betting::Betting;
 use super::play::Hand;
 use super::pots::Award;
 use super::{BySeat, Cards, Chips, Deed, Event, HandValue};
-use crate::{Audience, Journal, Seat};
 
 #[inline]
 pub(super) fn opening(hand: &Hand, journal: &mut Journal<'_>) {

@@ -1,21 +1,20 @@
 //! Hold'em as the host and a person meet it: its facts, its picture and the words for its actions.
 
-use std::fmt;
+use arena_core::{
+    Abilities, Action, Bounds, Family, Info, Legal, Malformed, Measure, Rules, Seat, Seed, State,
+    ViewNotation, Word, text,
+};
 
 use super::play::Match;
 use super::{Cards, Chips, HandValue, Holdem, Mode, Play, Status, View};
-use crate::{
-    Action, Bounds, Family, Game, Illegal, Info, Legal, Malformed, Measure, Seat, Seed, State,
-    Word, text,
-};
 
-pub(super) struct Table {
+pub(super) struct HoldemGame {
     rules: Holdem,
     words: Vec<Word>,
     info: Info,
 }
 
-impl Table {
+impl HoldemGame {
     pub(super) fn new(rules: Holdem) -> Self {
         let buy_ins = 1 + rules.rebuys + u32::from(rules.add_on.is_some());
         let at_stake = rules.stack as f64 * f64::from(buy_ins);
@@ -37,23 +36,9 @@ impl Table {
         };
         Self { words: rules.encode(), rules, info }
     }
-
-    fn view<'a>(&self, seat: Seat, words: &'a [Word]) -> Result<View<'a>, Malformed> {
-        View::new(words, seat, self.rules.seats)
-    }
 }
 
-impl fmt::Display for Play {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fold => write!(f, "fold"),
-            Self::Call => write!(f, "call"),
-            Self::RaiseTo(total) => write!(f, "raise {total}"),
-        }
-    }
-}
-
-impl Game for Table {
+impl Rules for HoldemGame {
     fn info(&self) -> &Info {
         &self.info
     }
@@ -65,13 +50,26 @@ impl Game for Table {
     fn start(&self, deal: Seed) -> Box<dyn State + '_> {
         Box::new(Match::new(&self.rules, deal))
     }
+}
 
-    fn draw(&self, seat: Seat, words: &[Word], names: &[String]) -> Result<String, Malformed> {
+impl Abilities for HoldemGame {
+    fn record_format(&self) -> Option<&'static str> {
+        Some("phhs")
+    }
+}
+
+impl ViewNotation for HoldemGame {
+    type Family = Holdem;
+
+    fn family(&self) -> &Holdem {
+        &self.rules
+    }
+
+    fn picture(&self, seat: Seat, view: &View<'_>, names: &[String]) -> Result<String, Malformed> {
         const WIDEST_NAME: usize = 30;
-        let view = self.view(seat, words)?;
         let (hole, board) = (view.hole(), view.board());
         // The evaluator takes only real cards, each once.
-        format!("{hole}{board}").parse::<Cards>().map_err(|_| Malformed("view"))?;
+        format!("{hole}{board}").parse::<Cards>().map_err(|_| Malformed::VIEW)?;
         let width =
             names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
         let rule = format!("+{}", "-".repeat(width + 36));
@@ -99,7 +97,7 @@ impl Game for Table {
         Ok(lines.join("\n"))
     }
 
-    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+    fn rules_json(&self, _: Seat) -> serde_json::Value {
         let Holdem {
             mode, stack, hands, levels, level_hands, big_blind_ante, rebuys, add_on, ..
         } = &self.rules;
@@ -110,22 +108,18 @@ impl Game for Table {
         })
     }
 
-    fn view_as_json(&self, seat: Seat, words: &[Word]) -> Result<serde_json::Value, Malformed> {
-        Ok(serde_json::json!(self.view(seat, words)?))
+    fn view_json(&self, _: Seat, view: &View<'_>) -> serde_json::Value {
+        serde_json::json!(view)
     }
 
-    fn format_action(&self, seat: Seat, words: &[Word], action: Action) -> String {
-        match Play::decode(action) {
-            Some(Play::Call) if self.view(seat, words).is_ok_and(|view| view.call() == 0) => {
-                "check".into()
-            }
-            Some(play) => play.to_string(),
-            None => action.0.to_string(),
-        }
+    fn name(&self, view: &View<'_>, action: Action) -> Option<String> {
+        Some(match Play::decode(action)? {
+            Play::Call if view.call() == 0 => "check".to_owned(),
+            play => play.to_string(),
+        })
     }
 
-    fn offer(&self, seat: Seat, words: &[Word], _: Legal<'_>) -> Vec<String> {
-        let Ok(view) = self.view(seat, words) else { return Vec::new() };
+    fn choices(&self, view: &View<'_>, _: Legal<'_>) -> Vec<String> {
         let mut offer = match view.call() {
             0 => vec!["check".to_owned()],
             chips => vec!["fold".to_owned(), format!("call {chips}")],
@@ -137,43 +131,24 @@ impl Game for Table {
         offer
     }
 
-    fn parse_action(
-        &self,
-        seat: Seat,
-        words: &[Word],
-        _: Legal<'_>,
-        typed: &str,
-    ) -> Result<Action, Illegal> {
-        let view = self.view(seat, words).map_err(|malformed| Illegal(malformed.to_string()))?;
-        parse(&view, typed).map(Action::from).map_err(Illegal)
+    fn parse(&self, view: &View<'_>, _: Legal<'_>, typed: &str) -> Result<Action, String> {
+        parse(view, typed).map(Action::from)
     }
 
     /// Of the raises, only the smallest and the largest.
-    fn menu(&self, legal: Legal<'_>) -> Vec<Action> {
+    fn listed(&self, legal: Legal<'_>) -> Vec<Action> {
         let mut ends: Vec<_> =
             legal.as_words().as_flattened().iter().copied().map(Action).collect();
         ends.dedup();
         ends
     }
 
-    fn parse_answer(
-        &self,
-        seat: Seat,
-        words: &[Word],
-        legal: Legal<'_>,
-        answer: &str,
-    ) -> Result<Action, Illegal> {
+    fn parse_repairable(&self, answer: &str) -> Option<Action> {
         match text::normalise(answer).split_whitespace().collect::<Vec<_>>()[..] {
-            ["fold"] => Ok(Play::Fold.into()),
-            ["bet" | "raise", total] if let Ok(total) = total.parse() => {
-                Ok(Play::RaiseTo(total).into())
-            }
-            _ => self.parse_action(seat, words, legal, answer),
+            ["fold"] => Some(Play::Fold.into()),
+            ["bet" | "raise", total] => Some(Play::RaiseTo(total.parse().ok()?).into()),
+            _ => None,
         }
-    }
-
-    fn record_format(&self) -> Option<&'static str> {
-        Some("phhs")
     }
 }
 

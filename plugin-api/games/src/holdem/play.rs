@@ -1,14 +1,16 @@
 //! A match of hold'em: hand after hand, with the button, rebuys and finishing places.
 
-use super::betting::{Betting, Forced, Options};
-use super::pots;
-use super::sheet::Sheet;
-use super::strength::Board;
-use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
-use crate::{
-    Action, Applied, Audience, Illegal, Journal, Legal, Rng, Seat, SeatOutcome, Seed, State, Step,
-    Word,
+use arena_core::{
+    Action, Applied, Audience, Illegal, Journal, JournalEvent, Legal, Rng, Seat, SeatOutcome, Seed,
+    State, Step, Word,
 };
+
+use super::betting::{Betting, Forced};
+use super::options::Options;
+use super::pots;
+use super::strength::SharedCards;
+use super::view_writer::ViewWriter;
+use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
 
 /// The hand being played, or the one that has just ended.
 pub(super) struct Hand {
@@ -45,7 +47,7 @@ pub(super) struct Match<'a> {
     phase: Phase,
     options: Options,
     legal: [[Word; 2]; 3],
-    sheet: Sheet,
+    writer: ViewWriter,
     /// Between hands.
     stacks: BySeat<Chips>,
     buy_ins: BySeat<u32>,
@@ -78,7 +80,7 @@ impl<'a> Match<'a> {
             phase: Phase::Showing(Seats::default()),
             options: Options::default(),
             legal: [[0; 2], [1; 2], [0; 2]],
-            sheet: Sheet::new(rules.seats),
+            writer: ViewWriter::new(rules.seats),
             stacks,
             buy_ins: [1; _],
             rebuys_left: [rules.rebuys; _],
@@ -123,7 +125,7 @@ impl<'a> Match<'a> {
         for (hole, cards) in hand.holes.iter_mut().zip(holes.as_chunks::<2>().0) {
             *hole = Cards::of(cards);
         }
-        self.sheet.begin_hand(number, blinds, &hand.betting, &self.buy_ins[..seats]);
+        self.writer.begin_hand(number, blinds, &hand.betting, &self.buy_ins[..seats]);
         narrate::opening(hand, journal);
         self.advance(journal);
         true
@@ -172,7 +174,7 @@ impl<'a> Match<'a> {
         let betting = &mut self.hand.betting;
         let (deed, chips) = betting.play(seat, self.options, play);
         let event = Event { seat: Seat::new(seat), street: betting.street, deed, chips };
-        self.sheet.add(event, betting);
+        self.writer.add(event, betting);
         journal.tell(Audience::All, move |names| narrate::action(event, betting, names));
     }
 
@@ -183,7 +185,7 @@ impl<'a> Match<'a> {
             return self.end_hand(journal);
         };
         let options = self.hand.betting.options(seat);
-        self.sheet.turn_to(self.hand.holes[seat], options);
+        self.writer.turn_to(self.hand.holes[seat], options);
         self.legal[2] = options.raise.map(|total| Play::FIRST_RAISE + total);
         (self.options, self.phase) = (options, Phase::Acting(seat));
     }
@@ -195,10 +197,10 @@ impl<'a> Match<'a> {
             let hand = &mut self.hand;
             let street = hand.betting.next_street()?;
             if hand.betting.has_bets() {
-                self.sheet.clear_bets(self.rules.seats);
+                self.writer.clear_bets(self.rules.seats);
             }
             hand.betting.begin_street(street);
-            self.sheet.begin_street(&hand.betting, hand.board_so_far());
+            self.writer.begin_street(&hand.betting, hand.board_so_far());
             journal.tell(Audience::All, |_| narrate::street(&hand.betting, hand.board_so_far()));
             if let Some(seat) = hand.betting.to_act() {
                 return Some(seat);
@@ -208,25 +210,26 @@ impl<'a> Match<'a> {
 
     #[inline(never)]
     fn end_hand(&mut self, journal: &mut Journal<'_>) {
-        let Self { hand, sheet, stacks, .. } = self;
+        let Self { hand, writer, stacks, .. } = self;
         let mut values = BySeat::default();
         if hand.betting.is_contested() {
-            let (board, shown) = (Board::new(&hand.board), hand.betting.unfolded);
+            let (board, shown) = (SharedCards::new(&hand.board), hand.betting.unfolded);
             for seat in shown.iter() {
                 let hole = &hand.holes[seat];
                 values[seat] = Some(board.value(&[hole[0], hole[1]]));
-                sheet.show(seat, *hole);
+                writer.show(seat, *hole);
             }
             narrate::showdown(hand, &values, journal);
         }
         *stacks = hand.betting.stakes.map(|stake| stake.stack);
         pots::divide(&hand.betting, &values, |award| {
             stacks[award.seat] += award.chips;
-            sheet.award(award.seat, award.chips);
+            writer.award(award.seat, award.chips);
             journal.tell(Audience::All, move |names| narrate::award(award, names));
         });
-        sheet.end_hand();
-        journal.tell(Audience::Record, |names| phh::write(hand, sheet.events(), stacks, names));
+        writer.end_hand();
+        journal
+            .emit(|names| JournalEvent::Record(phh::write(hand, writer.events(), stacks, names)));
 
         let dealt_in = hand.betting.dealt_in;
         dealt_in.iter().for_each(|seat| self.carry_over(seat, journal));
@@ -275,14 +278,14 @@ impl State for Match<'_> {
                     let Options { call, raise, .. } = self.options;
 
                     let legal = &self.legal[usize::from(call == 0)..2 + usize::from(raise[0] > 0)];
-                    let view = self.sheet.view();
+                    let view = self.writer.view();
                     return Step::Act { seat: Seat::new(seat), view, legal: Legal::new(legal) };
                 }
                 Phase::Showing(seats) if !seats.is_empty() => {
                     let seat = seats.after(0);
                     self.phase = Phase::Showing(seats.without(seat));
-                    self.sheet.turn_to(self.hand.holes[seat], Options::default());
-                    return Step::Observe { seat: Seat::new(seat), view: self.sheet.view() };
+                    self.writer.turn_to(self.hand.holes[seat], Options::default());
+                    return Step::Observe { seat: Seat::new(seat), view: self.writer.view() };
                 }
                 Phase::Showing(_) => {
                     if !self.begin_hand(journal) {

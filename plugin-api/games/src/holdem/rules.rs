@@ -1,10 +1,10 @@
 //! The settings of a hold'em match, and their encoding.
 
+use arena_core::words::{Reader, Writer};
+use arena_core::{Malformed, Word};
 use serde::Serialize;
 
 use super::Chips;
-use crate::words::{Reader, Writer};
-use crate::{Malformed, Word};
 
 /// Positions in the encoded rules.
 mod field {
@@ -23,7 +23,7 @@ mod field {
 
 const VERSION: Word = 1;
 
-crate::choice! {
+arena_core::choice! {
     /// How hands add up to a match.
     pub enum Mode {
         /// Stacks carry over until one player has every chip.

@@ -1,10 +1,11 @@
 //! What users can set for `holdem`.
 
-use super::notation::Table;
+use arena_core::params::Refusal;
+use arena_core::{Game, text};
+
+use super::notation::HoldemGame;
 use super::{Blinds, Chips, Holdem, MOST_SEATS, Mode};
-use crate::catalog::{Listing, Settings};
-use crate::params::Refusal;
-use crate::{Game, text};
+use crate::listing::{Listing, Settings};
 
 pub(crate) const GAMES: &[Listing] = &[Listing::of::<HoldemSettings>()];
 
@@ -13,7 +14,7 @@ const LARGEST_BLIND: Chips = 1_000_000_000;
 /// The stack, in big blinds, bounds the raises of a hand and so the size of a view.
 const DEEPEST_STACK: Chips = 100_000;
 
-crate::params! {
+arena_core::params! {
     struct HoldemSettings {
         /// Play until one has every chip, or reset the stacks each hand.
         mode: Mode = Mode::Tournament;
@@ -69,7 +70,7 @@ impl Settings for HoldemSettings {
             rebuys,
             add_on,
         };
-        Ok(Box::new(Table::new(rules)))
+        Ok(Box::new(HoldemGame::new(rules)))
     }
 }
 

@@ -1,10 +1,10 @@
 //! How good a hand is: its value at a showdown, and its chances before one.
 
+use arena_core::Rng;
 use aya_poker::base::{CARDS, Hand};
 use aya_poker::{PokerHandRank, PokerRankCategory, poker_rank};
 
 use super::{Card, MOST_SEATS};
-use crate::Rng;
 
 /// The kinds of hand, from the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,7 +45,7 @@ impl HandValue {
     /// Evaluates up to seven different cards, in two parts.
     #[inline]
     pub fn of(hole: &[Card], board: &[Card]) -> Self {
-        Board::new(board).value(hole)
+        SharedCards::new(board).value(hole)
     }
 
     /// The kind of hand.
@@ -67,9 +67,9 @@ impl HandValue {
 
 /// Shared cards, summed once for all the hands that use them.
 #[derive(Clone, Copy)]
-pub(super) struct Board(Hand);
+pub(super) struct SharedCards(Hand);
 
-impl Board {
+impl SharedCards {
     #[inline]
     pub(super) fn new(cards: &[Card]) -> Self {
         Self(Hand::new()).with(cards)
@@ -102,7 +102,7 @@ fn unseen(hole: &[Card], board: &[Card]) -> ([Card; 52], usize) {
 /// stands, with a tie as half. It is exact, and ignores cards to come.
 pub fn strength(hole: &[Card], board: &[Card]) -> f64 {
     let (deck, count) = unseen(hole, board);
-    let board = Board::new(board);
+    let board = SharedCards::new(board);
     let mine = board.value(hole);
     let mut halves = 0;
     for (index, &first) in deck[..count].iter().enumerate() {
@@ -137,7 +137,7 @@ pub fn equity(
     rng: &mut Rng,
 ) -> Equity {
     let (cards, count) = unseen(hole, board);
-    let (known, hole, to_come) = (Board::new(board), [hole[0], hole[1]], 5 - board.len());
+    let (known, hole, to_come) = (SharedCards::new(board), [hole[0], hole[1]], 5 - board.len());
     let (mut wins, mut unbeaten, mut share) = (0, 0, 0.0);
     for _ in 0..samples {
         // Drawing again after a repeat is quicker than shuffling, as few cards are dealt.

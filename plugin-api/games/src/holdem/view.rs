@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use arena_core::words::Reader;
+use arena_core::{Family, Legal, Malformed, Seat, Word};
 use serde::{Serialize, Serializer};
 
-use super::betting::Options;
-use super::sheet::{field, player};
+use super::encoding::{field, player};
+use super::options::Options;
 use super::{Blinds, Cards, Chips, Deed, Holdem, Play, Street};
-use crate::words::Reader;
-use crate::{Family, Legal, Malformed, Seat, Word};
 
 /// Where a player stands in the hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -120,16 +120,6 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline]
-    pub(super) fn new(words: &'a [Word], seat: Seat, seats: usize) -> Result<Self, Malformed> {
-        let reader = Reader::view(words);
-        let fields = words.first_chunk().ok_or(Malformed("view"))?;
-        let (players, events) = (reader.list(field::PLAYERS)?, reader.list(field::EVENTS)?);
-        let size = reader.get(field::PLAYER_SIZE)? as usize;
-        reader.require(size >= player::SIZE && Some(players.len()) == size.checked_mul(seats))?;
-        Ok(Self { seat, seats, fields, players, events })
-    }
-
     /// The number of this hand, from 1.
     pub fn hand(&self) -> u32 {
         self.fields[field::HAND] as u32
@@ -297,6 +287,12 @@ impl Family for Holdem {
         words: &'a [Word],
         _: Legal<'a>,
     ) -> Result<View<'a>, Malformed> {
-        View::new(words, seat, self.seats)
+        let reader = Reader::view(words);
+        let fields = words.first_chunk().ok_or(Malformed::VIEW)?;
+        let (players, events) = (reader.list(field::PLAYERS)?, reader.list(field::EVENTS)?);
+        let size = reader.get(field::PLAYER_SIZE)? as usize;
+        reader
+            .require(size >= player::SIZE && Some(players.len()) == size.checked_mul(self.seats))?;
+        Ok(View { seat, seats: self.seats, fields, players, events })
     }
 }

@@ -1,15 +1,22 @@
 //! Two-player matrix games, repeated. Both seats move at once, then both see the round.
 
+#[cfg(feature = "host")]
 mod play;
 mod rules;
+#[cfg(feature = "host")]
 mod settings;
 mod view;
 
 pub use rules::{Matrix, Side};
-pub(crate) use settings::GAMES;
 pub use view::{Round, View};
+#[cfg(feature = "host")]
+pub(crate) use {
+    play::MatrixGame,
+    rules::Repetition,
+    settings::{GAMES, repeated_settings},
+};
 
-use crate::{Action, Word};
+use arena_core::{Action, Word};
 
 /// The name under which a bot lists every matrix game in which both seats have two moves.
 pub const TWO_BY_TWO: &str = "2x2";

@@ -1,23 +1,23 @@
 //! A match of a matrix game.
 
-use serde_json::json;
+use arena_core::text::number;
+use arena_core::{
+    Abilities, Action, Applied, Audience, Family, Illegal, Info, Journal, Legal, Malformed,
+    Measure, Rng, Rules, Seat, SeatOutcome, Seed, State, Step, ViewNotation, Word,
+};
+use serde_json::{Value, json};
 
 use super::view::Latest;
-use super::{Matrix, Move, Round, TWO_BY_TWO};
-use crate::text::number;
-use crate::{
-    Action, Applied, Audience, Family, Game, Illegal, Info, Journal, Legal, Malformed, Measure,
-    Rng, Seat, SeatOutcome, Seed, State, Step, Word,
-};
+use super::{Matrix, Move, Round, TWO_BY_TWO, View};
 
-pub(crate) struct Repeated {
+pub(crate) struct MatrixGame {
     matrix: Matrix,
     info: Info,
     rules: Vec<Word>,
     legal: [[[Word; 2]; 1]; 2],
 }
 
-impl Repeated {
+impl MatrixGame {
     /// `tag` is the name under which a bot lists this game alone.
     pub(crate) fn new(tag: &'static str, matrix: Matrix) -> Self {
         let counts = matrix.sides.each_ref().map(|side| side.move_count() as Word);
@@ -36,13 +36,13 @@ impl Repeated {
     }
 
     /// Names the seats, so that results are shown for each.
-    pub(super) fn with_sides(mut self, sides: Vec<String>) -> Self {
+    pub(crate) fn with_sides(mut self, sides: Vec<String>) -> Self {
         self.info.sides = sides;
         self
     }
 }
 
-impl Game for Repeated {
+impl Rules for MatrixGame {
     fn info(&self) -> &Info {
         &self.info
     }
@@ -71,22 +71,31 @@ impl Game for Repeated {
             views: [Latest::default().encode(); 2],
         })
     }
+}
 
-    fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed> {
-        let Latest { played, totals, .. } = Latest::decode(view, self.matrix.side(seat))?;
+impl Abilities for MatrixGame {}
+
+impl ViewNotation for MatrixGame {
+    type Family = Matrix;
+
+    fn family(&self) -> &Matrix {
+        &self.matrix
+    }
+
+    fn picture(&self, seat: Seat, view: &View<'_>, names: &[String]) -> Result<String, Malformed> {
         let of = if self.matrix.has_random_length() {
             String::new()
         } else {
             format!(" of {}", self.matrix.rounds())
         };
-        let ([mine, theirs], opponent) = (totals.map(number), &names[1 - seat.index()]);
+        let ([mine, theirs], opponent) = (view.totals.map(number), &names[1 - seat.index()]);
         Ok(format!(
             "Round {}{of}. You have {mine}, {opponent} has {theirs}.",
-            played.saturating_add(1)
+            view.played.saturating_add(1)
         ))
     }
 
-    fn rules_as_json(&self, seat: Seat) -> serde_json::Value {
+    fn rules_json(&self, seat: Seat) -> Value {
         let [own, other] = [self.matrix.side(seat), self.matrix.other_side(seat)];
         let [moves, their_moves] =
             [own, other].map(|side| Vec::from_iter(side.moves().map(|each| side.name(each))));
@@ -100,18 +109,18 @@ impl Game for Repeated {
         })
     }
 
-    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
-        let (own, other) = (self.matrix.side(seat), self.matrix.other_side(seat));
-        let Latest { played, round, totals: [mine, theirs] } = Latest::decode(view, own)?;
-        let last = (played > 0)
-            .then(|| json!({ "mine": own.name(round.mine), "theirs": other.name(round.theirs) }));
-        Ok(
-            json!({ "rounds_played": played, "last": last, "my_total": mine, "their_total": theirs }),
-        )
+    fn view_json(&self, seat: Seat, view: &View<'_>) -> Value {
+        let (own, other) = (view.side(), self.matrix.other_side(seat));
+        let name =
+            |it: Round| json!({ "mine": own.name(it.mine), "theirs": other.name(it.theirs) });
+        json!({
+            "rounds_played": view.played, "last": view.last().map(name),
+            "my_total": view.my_total(), "their_total": view.their_total(),
+        })
     }
 
-    fn format_action(&self, seat: Seat, _: &[Word], action: Action) -> String {
-        self.matrix.side(seat).name(Move::new(action.0 as usize)).to_owned()
+    fn name(&self, view: &View<'_>, action: Action) -> Option<String> {
+        Some(view.side().name(Move::new(action.0 as usize)).to_owned())
     }
 }
 
@@ -126,7 +135,7 @@ enum Phase {
 }
 
 struct Match<'a> {
-    game: &'a Repeated,
+    game: &'a MatrixGame,
     rng: Rng,
     rounds: u32,
     played: u32,

@@ -1,9 +1,10 @@
 //! The payoffs and settings of a matrix game, and their encoding.
 
+use arena_core::params::Refusal;
+use arena_core::words::{Reader, Writer};
+use arena_core::{Bounds, Malformed, Seat, Word, text};
+
 use super::Move;
-use crate::params::Refusal;
-use crate::words::{Reader, Writer};
-use crate::{Bounds, Malformed, Seat, Word, text};
 
 /// Positions in the encoded rules.
 mod field {
@@ -181,6 +182,6 @@ impl Matrix {
             noise: reader.real(field::NOISE)?,
         };
         Self::new([names(0)?, names(1)?], [payoffs(0)?, payoffs(1)?], repetition)
-            .map_err(|_| Malformed("rules"))
+            .map_err(|_| Malformed::RULES)
     }
 }

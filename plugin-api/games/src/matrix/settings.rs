@@ -1,23 +1,23 @@
 //! The matrix games that users can name, and their settings.
 
+use arena_core::params::Refusal;
+use arena_core::{Game, text};
+
 use super::Matrix;
-use super::play::Repeated;
+use super::play::MatrixGame;
 use super::rules::Repetition;
-use crate::catalog::{Listing, Settings};
-use crate::params::{File, Refusal};
-use crate::{Game, gambit, text, tree};
+use crate::listing::{Listing, Settings};
 
 pub(crate) const GAMES: &[Listing] = &[
     Listing::of::<DilemmaSettings>(),
     Listing::of::<RpsSettings>(),
     Listing::of::<CustomSettings>(),
-    Listing::of::<FileSettings>(),
 ];
 
 /// Declares a game's own settings together with those of every repeated game.
 macro_rules! repeated_settings {
     ($name:ident, rounds = $rounds:literal, { $($own:tt)* }) => {
-        $crate::params! {
+        arena_core::params! {
             struct $name {
                 $($own)*
                 /// Rounds in a match.
@@ -37,6 +37,8 @@ macro_rules! repeated_settings {
         }
     };
 }
+
+pub(crate) use repeated_settings;
 
 repeated_settings!(DilemmaSettings, rounds = 200, {
     /// `standard` (3/0/5/1), `thesis` (0/-2/2/-1), or your own R/S/T/P.
@@ -112,39 +114,6 @@ impl Settings for CustomSettings {
     }
 }
 
-repeated_settings!(FileSettings, rounds = 200, {
-    /// The game, in Gambit's strategic form.
-    file: File;
-});
-
-impl Settings for FileSettings {
-    const NAME: &'static str = "nfg";
-    const ABOUT: &'static str = "Any strategic form, from a Gambit .nfg file, repeated.";
-    const IS_FILE_TYPE: bool = true;
-    const EXAMPLE: &'static str =
-        r#"file=NFG 1 R "Chicken" { "A" "B" } { 2 2 } 0 0 1 -1 -1 1 -9 -9"#;
-
-    fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
-        let form = gambit::strategic_form(&self.file.text())?;
-        let [rows, columns] = &form.strategies[..] else {
-            if self.noise > 0.0 || self.random_length {
-                return Err(Refusal::new("`noise` and `random-length` need a game for two"));
-            }
-            return Ok(tree::strategic_form(Self::NAME, form, self.rounds));
-        };
-        // The file lists the cells column by column, which is row by row for the second seat.
-        let cells = form.payoffs.as_chunks::<2>().0;
-        let row = |row| cells.iter().skip(row).step_by(rows.len()).map(|[first, _]| *first);
-        let payoffs = [
-            (0..rows.len()).flat_map(row).collect(),
-            cells.iter().map(|[_, second]| *second).collect(),
-        ];
-        let matrix = Matrix::new([rows.clone(), columns.clone()], payoffs, self.repetition());
-        let game = Repeated::new(Self::NAME, matrix.map_err(Refusal::new)?);
-        Ok(Box::new(game.with_sides(form.players)))
-    }
-}
-
 fn move_names(setting: &str, list: &str) -> Result<Vec<String>, Refusal> {
     let mut seen = std::collections::HashSet::new();
     list.split('/')
@@ -176,5 +145,5 @@ fn repeated(
     repetition: Repetition,
 ) -> Result<Box<dyn Game>, Refusal> {
     let matrix = Matrix::new(moves, payoffs, repetition).map_err(Refusal::new)?;
-    Ok(Box::new(Repeated::new(tag, matrix)))
+    Ok(Box::new(MatrixGame::new(tag, matrix)))
 }

@@ -1,8 +1,9 @@
 //! What a seat sees of a matrix game.
 
+use arena_core::words::Reader;
+use arena_core::{Family, Legal, Malformed, Seat, Word};
+
 use super::{Matrix, Move, Side};
-use crate::words::Reader;
-use crate::{Family, Legal, Malformed, Seat, Word};
 
 /// The words of a view, which hold only the latest round. The history is kept on the bot's side.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +24,7 @@ impl Latest {
     }
 
     #[inline]
-    pub(super) fn decode(words: &[Word], side: &Side) -> Result<Self, Malformed> {
+    fn decode(words: &[Word], side: &Side) -> Result<Self, Malformed> {
         let reader = Reader::view(words);
         let totals = [reader.real(3)?, reader.real(4)?];
         let (mine, theirs) = (reader.get(1)? as usize, reader.get(2)? as usize);
@@ -47,7 +48,8 @@ pub struct Round {
 pub struct View<'a> {
     side: &'a Side,
     history: &'a [Round],
-    totals: [f64; 2],
+    pub(super) played: Word,
+    pub(super) totals: [f64; 2],
 }
 
 impl<'a> View<'a> {
@@ -101,11 +103,11 @@ impl Family for Matrix {
         let side = self.side(seat);
         let latest = Latest::decode(words, side)?;
         if latest.played > history.len() as Word {
-            if history.is_empty() {
+            if latest.played == 1 {
                 history.reserve(self.rounds() as usize);
             }
             history.push(latest.round);
         }
-        Ok(View { side, history, totals: latest.totals })
+        Ok(View { side, history, played: latest.played, totals: latest.totals })
     }
 }

@@ -16,9 +16,11 @@
 mod board;
 mod moves;
 mod notation;
+#[cfg(feature = "host")]
 mod play;
 mod position;
 mod rules;
+#[cfg(feature = "host")]
 mod settings;
 mod view;
 
@@ -26,6 +28,7 @@ pub use board::{Point, Points};
 pub use moves::Move;
 pub use position::{Position, Side};
 pub use rules::{Ending, Onca};
+#[cfg(feature = "host")]
 pub(crate) use settings::GAMES;
 pub use view::View;
 

@@ -1,7 +1,8 @@
 //! Moves, and the iterators that generate them. None allocates or has a limit on their number.
 
+use arena_core::{Action, Word};
+
 use super::{Point, Points, Position};
-use crate::{Action, Word};
 
 /// A step, or a chain of jumps. Chains that differ in their path are different moves.
 ///

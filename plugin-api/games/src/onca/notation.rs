@@ -3,9 +3,10 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use arena_core::params::Refusal;
+use arena_core::text;
+
 use super::{Move, Point, Points, Position, Side};
-use crate::params::Refusal;
-use crate::text;
 
 /// Gives both forms of a type the text that its `Display` writes.
 macro_rules! debug_as_display {

@@ -1,24 +1,26 @@
 //! A match of Jogo da Onça, and its commentary.
 
-use super::view::{Present, Record};
-use super::{Ending, Move, Onca, Point, Position, Side, View};
-use crate::{
-    Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal, Malformed,
-    Measure, PERFECT_INFORMATION, Rng, Seat, SeatOutcome, Seed, State, Step, Word,
+use arena_core::{
+    Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, JournalEvent,
+    Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome, Seed, State,
+    Step, ViewNotation, Word,
 };
+
+use super::view::{Present, ViewWriter};
+use super::{Ending, Move, Onca, Point, Position, Side, View};
 
 const SIDES: [Side; 2] = [Side::Jaguar, Side::Dogs];
 
 /// Room for the moves of any but a composed position, so that a match allocates once.
 const USUAL_MOVES: usize = 128;
 
-pub(super) struct Hunt {
+pub(super) struct OncaGame {
     onca: Onca,
     info: Info,
     rules: Vec<Word>,
 }
 
-impl Hunt {
+impl OncaGame {
     pub(super) fn new(onca: Onca) -> Self {
         let info = Info {
             family: Onca::NAME,
@@ -56,7 +58,7 @@ fn is_quiet(position: Position) -> bool {
     }
 }
 
-impl Game for Hunt {
+impl Rules for OncaGame {
     fn info(&self) -> &Info {
         &self.info
     }
@@ -70,15 +72,24 @@ impl Game for Hunt {
         Box::new(Match {
             onca: &self.onca,
             untold_opening: Some(opening),
-            record: Record::new(&self.onca, position),
+            writer: ViewWriter::new(&self.onca, position),
             legal: Vec::with_capacity(USUAL_MOVES),
             observers: 0..SIDES.len(),
         })
     }
+}
+
+impl Abilities for OncaGame {}
+
+impl ViewNotation for OncaGame {
+    type Family = Onca;
+
+    fn family(&self) -> &Onca {
+        &self.onca
+    }
 
     /// The commentary has just drawn the board, so this adds only what the board does not show.
-    fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
-        let view = View::decode(&self.onca, view)?;
+    fn picture(&self, seat: Seat, view: &View<'_>, _: &[String]) -> Result<String, Malformed> {
         let (side, position) = (Side::of(seat), view.position());
         let stage = match view.ending() {
             Some(_) => "The game is over".to_owned(),
@@ -87,7 +98,7 @@ impl Game for Hunt {
         Ok(format!("{stage}. You play the {side}, in `{position}`."))
     }
 
-    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+    fn rules_json(&self, _: Seat) -> serde_json::Value {
         let Onca { start, ply_limit, drawing_occurrence, .. } = &self.onca;
         serde_json::json!({
             "start": start.to_string(), "plies": ply_limit,
@@ -95,37 +106,29 @@ impl Game for Hunt {
         })
     }
 
-    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
-        let view = View::decode(&self.onca, view)?;
-        Ok(serde_json::json!({
+    fn view_json(&self, seat: Seat, view: &View<'_>) -> serde_json::Value {
+        serde_json::json!({
             "side": Side::of(seat).to_string(),
             "position": view.position().to_string(),
             "ply": view.ply(),
             "last_move": view.last_move().map(|last| last.to_string()),
             "occurrences": view.occurrences(view.position()),
-        }))
+        })
     }
 
-    fn format_action(&self, _: Seat, _: &[Word], action: Action) -> String {
-        Move(action.0).to_string()
+    fn name(&self, _: &View<'_>, action: Action) -> Option<String> {
+        Some(Move(action.0).to_string())
     }
 
-    fn parse_action(
-        &self,
-        _: Seat,
-        view: &[Word],
-        _: Legal<'_>,
-        text: &str,
-    ) -> Result<Action, Illegal> {
-        let view = View::decode(&self.onca, view).map_err(|error| Illegal(error.to_string()))?;
-        view.position().parse_move(text).map(Action::from).map_err(|why| Illegal(why.to_string()))
+    fn parse(&self, view: &View<'_>, _: Legal<'_>, text: &str) -> Result<Action, String> {
+        view.position().parse_move(text).map(Action::from).map_err(|why| why.to_string())
     }
 }
 
 struct Match<'a> {
     onca: &'a Onca,
     untold_opening: Option<Vec<Move>>,
-    record: Record,
+    writer: ViewWriter,
     /// One range for each move, so that a random range is a uniformly random move.
     legal: Vec<[Word; 2]>,
     /// The seats that have yet to see the end.
@@ -134,11 +137,11 @@ struct Match<'a> {
 
 impl State for Match<'_> {
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
-        let Present { position, ending, .. } = self.record.present;
+        let Present { position, ending, .. } = self.writer.present;
         if let Some(opening) = self.untold_opening.take() {
-            journal.tell(Audience::All, |names| introduce(names, &opening, position));
+            tell_with_board(journal, position, |names| introduce(names, &opening));
         }
-        let view = self.record.words();
+        let view = self.writer.words();
         if ending.is_some() {
             let seat = self.observers.next().map(Seat::new);
             return seat.map_or(Step::Over, |seat| Step::Observe { seat, view });
@@ -150,12 +153,12 @@ impl State for Match<'_> {
 
     fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
         if !Legal::new(&self.legal).contains(action) {
-            return Err(Illegal(self.record.present.position.refuse(&name_illegal(action))));
+            return Err(Illegal(self.writer.present.position.refuse(&name_illegal(action))));
         }
         let played = Move(action.0);
-        self.record.play(self.onca, played);
-        let present = self.record.present;
-        journal.tell(Audience::All, |names| comment(names, played, present));
+        self.writer.play(self.onca, played);
+        let present = self.writer.present;
+        tell_with_board(journal, present.position, |names| comment(names, played, present));
         if let Some(ending) = present.ending {
             journal.tell(Audience::All, |names| conclude(names, ending, present.ply));
         }
@@ -167,7 +170,7 @@ impl State for Match<'_> {
     }
 
     fn outcome(&self, seat: Seat) -> SeatOutcome {
-        let ending = self.record.present.ending;
+        let ending = self.writer.present.ending;
         SeatOutcome::paid(ending.map_or(0.0, |ending| ending.payoff(Side::of(seat))))
     }
 }
@@ -182,13 +185,27 @@ fn name_illegal(action: Action) -> String {
     }
 }
 
-fn introduce(names: &[String], opening: &[Move], position: Position) -> String {
+/// Tells a line, and draws the board between blank lines.
+#[inline]
+fn tell_with_board(
+    journal: &mut Journal<'_>,
+    position: Position,
+    write: impl FnOnce(&[String]) -> String,
+) {
+    if !journal.is_silent() {
+        journal.tell(Audience::All, |names| write(names) + "\n");
+        journal.emit(|_| JournalEvent::Board(position.diagram()));
+        journal.tell(Audience::All, |_| String::new());
+    }
+}
+
+fn introduce(names: &[String], opening: &[Move]) -> String {
     let mut text = format!("{} plays the jaguar, and {} the dogs.", names[0], names[1]);
     if !opening.is_empty() {
         text += "\nRandom opening:";
         text.extend(opening.iter().map(|step| format!(" {step}")));
     }
-    format!("{text}\n\n{}\n", position.diagram())
+    text
 }
 
 fn comment(names: &[String], played: Move, present: Present) -> String {
@@ -201,7 +218,7 @@ fn comment(names: &[String], played: Move, present: Present) -> String {
     if occurrence > 1 {
         text += &format!("; this position has occurred {occurrence} times");
     }
-    format!("{text}\n\n{}\n", position.diagram())
+    text
 }
 
 fn conclude(names: &[String], ending: Ending, ply: u32) -> String {

@@ -1,8 +1,9 @@
 //! Where the pieces stand and whose turn it is: all of the rules that need no history.
 
+use arena_core::{Seat, Word};
+
 use super::moves::{Jumps, Steps};
 use super::{Move, Point, Points};
-use crate::{Seat, Word};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

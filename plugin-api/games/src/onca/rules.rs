@@ -1,8 +1,9 @@
 //! The settings of a match, their encoding, and the ways in which a match ends.
 
+use arena_core::words::{Reader, Writer};
+use arena_core::{Malformed, Word};
+
 use super::{Position, Side};
-use crate::words::{Reader, Writer};
-use crate::{Malformed, Word};
 
 /// Positions in the encoded rules.
 mod field {
@@ -97,7 +98,7 @@ impl Onca {
     pub(super) fn from_words(words: &[Word]) -> Result<Self, Malformed> {
         let reader = Reader::rules(words, VERSION)?;
         Ok(Self {
-            start: Position::from_key(reader.get(field::START)?).ok_or(Malformed("rules"))?,
+            start: Position::from_key(reader.get(field::START)?).ok_or(Malformed::RULES)?,
             opening: reader.narrow(field::OPENING)?,
             ply_limit: reader.narrow(field::PLY_LIMIT)?,
             drawing_occurrence: Some(reader.narrow(field::DRAWING_OCCURRENCE)?).filter(|&n| n > 0),

@@ -1,17 +1,18 @@
 //! The game as users name it, and its settings.
 
-use super::play::Hunt;
+use arena_core::params::Refusal;
+use arena_core::{Family, Game};
+
+use super::play::OncaGame;
 use super::{Onca, Position};
-use crate::catalog::{Listing, Settings};
-use crate::params::Refusal;
-use crate::{Family, Game};
+use crate::listing::{Listing, Settings};
 
 pub(crate) const GAMES: &[Listing] = &[Listing::of::<OncaSettings>()];
 
 const STANDARD_OPENING: u32 = 4;
 const DRAWING_OCCURRENCE: u32 = 4;
 
-crate::params! {
+arena_core::params! {
     struct OncaSettings {
         /// Moves of both sides together after which the game is drawn.
         plies: u32 = 400, in 1..=10_000;
@@ -41,7 +42,7 @@ impl Settings for OncaSettings {
                 format!("`{start}` is already won by the {winner}"),
             ));
         }
-        Ok(Box::new(Hunt::new(Onca {
+        Ok(Box::new(OncaGame::new(Onca {
             start,
             opening: self.opening.unwrap_or(opening),
             ply_limit: self.plies,

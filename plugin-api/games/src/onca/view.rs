@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use arena_core::simulation::{Simulation, Turn};
+use arena_core::words::{Reader, list_field};
+use arena_core::{Action, Family, Legal, Malformed, Seat, Word};
+
 use super::{Ending, Move, Onca, Position, Side};
-use crate::simulation::{Simulation, Turn};
-use crate::words::{Reader, list_field};
-use crate::{Action, Family, Legal, Malformed, Seat, Word};
 
 /// Positions in the encoded view.
 mod field {
@@ -51,21 +52,21 @@ fn count(position: Position, history: [&[Word]; 2]) -> u32 {
     history.iter().map(|part| part.iter().filter(|&&other| other == key).count() as u32).sum()
 }
 
-/// The host's record of a match, which keeps the words of the view up to date in place.
-pub(super) struct Record {
+/// Keeps the words of the view up to date in place.
+pub(super) struct ViewWriter {
     pub(super) present: Present,
     words: Vec<Word>,
 }
 
-impl Record {
+impl ViewWriter {
     /// Begins at a position in which nobody has won.
     pub(super) fn new(rules: &Onca, position: Position) -> Self {
         let mut words = Vec::with_capacity(field::COUNT + 1 + rules.ply_limit() as usize);
         words.resize(field::COUNT, 0);
         let present = Present { position, ply: 0, last_move: None, occurrence: 1, ending: None };
-        let mut record = Self { present, words };
-        record.write();
-        record
+        let mut writer = Self { present, words };
+        writer.write();
+        writer
     }
 
     pub(super) fn words(&self) -> &[Word] {
@@ -105,22 +106,6 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline]
-    pub(super) fn decode(rules: &'a Onca, words: &'a [Word]) -> Result<Self, Malformed> {
-        let reader = Reader::view(words);
-        let code = reader.get(field::ENDING)?;
-        let ending = Ending::ALL.into_iter().find(|&ending| ending as Word == code);
-        reader.require(ending.is_some() || code == 0)?;
-        let present = Present {
-            position: Position::from_key(reader.get(field::POSITION)?).ok_or(Malformed("view"))?,
-            ply: reader.narrow(field::PLY)?,
-            last_move: Some(Move(reader.get(field::LAST_MOVE)?)).filter(|played| played.0 != 0),
-            occurrence: reader.narrow(field::OCCURRENCE)?,
-            ending,
-        };
-        Ok(Self { rules, present, real: reader.list(field::HISTORY)?, simulated: Vec::new() })
-    }
-
     /// The present position. Its moves are the legal ones, unless the match has ended.
     #[inline]
     pub fn position(&self) -> Position {
@@ -217,6 +202,17 @@ impl Family for Onca {
         words: &'a [Word],
         _: Legal<'a>,
     ) -> Result<View<'a>, Malformed> {
-        View::decode(self, words)
+        let reader = Reader::view(words);
+        let code = reader.get(field::ENDING)?;
+        let ending = Ending::ALL.into_iter().find(|&ending| ending as Word == code);
+        reader.require(ending.is_some() || code == 0)?;
+        let present = Present {
+            position: Position::from_key(reader.get(field::POSITION)?).ok_or(Malformed::VIEW)?,
+            ply: reader.narrow(field::PLY)?,
+            last_move: Some(Move(reader.get(field::LAST_MOVE)?)).filter(|played| played.0 != 0),
+            occurrence: reader.narrow(field::OCCURRENCE)?,
+            ending,
+        };
+        Ok(View { rules: self, present, real: reader.list(field::HISTORY)?, simulated: Vec::new() })
     }
 }

@@ -1,8 +1,9 @@
 //! The rules as words.
 
+use arena_core::words::{Reader, Writer};
+use arena_core::{Malformed, Word};
+
 use super::{Ability, Board, Character, Effect, Mode, Tactics, Terrain};
-use crate::words::{Reader, Writer};
-use crate::{Malformed, Word};
 
 mod field {
     pub(super) const VERSION: usize = 0;
@@ -54,14 +55,14 @@ impl Tactics {
     }
 
     pub(super) fn from_words(words: &[Word]) -> Result<Self, Malformed> {
-        const MALFORMED: Malformed = Malformed("rules");
         let reader = Reader::rules(words, VERSION)?;
         let terrain = reader
             .list(field::TERRAIN)?
             .iter()
             .map(|&kind| Terrain::ALL.get(kind as usize).copied());
-        let terrain = terrain.collect::<Option<_>>().ok_or(MALFORMED)?;
-        let board = Board::new(reader.narrow(field::WIDTH)?, terrain).map_err(|_| MALFORMED)?;
+        let terrain = terrain.collect::<Option<_>>().ok_or(Malformed::RULES)?;
+        let board =
+            Board::new(reader.narrow(field::WIDTH)?, terrain).map_err(|_| Malformed::RULES)?;
         let named = reader
             .strings(field::CHARACTER_NAMES)?
             .into_iter()
@@ -74,7 +75,7 @@ impl Tactics {
             .chunks(reader.narrow::<usize>(field::ABILITY_SIZE)?.max(1));
         for (name, words) in reader.strings(field::ABILITY_NAMES)?.into_iter().zip(records) {
             let [owner, cost, near, far, kind, amount, area, push, pull, slow, sight] =
-                words.first_chunk().ok_or(MALFORMED)?.map(|word| word as u32);
+                words.first_chunk().ok_or(Malformed::RULES)?.map(|word| word as u32);
             let push = push.wrapping_sub(pull).cast_signed();
             let attack =
                 Effect::Attack { damage: amount, area, push, slow, needs_sight: sight != 0 };
@@ -83,10 +84,10 @@ impl Tactics {
                 name,
                 cost,
                 near..=far,
-                *effects.get(kind as usize).ok_or(MALFORMED)?,
+                *effects.get(kind as usize).ok_or(Malformed::RULES)?,
                 &board,
             );
-            characters.get_mut(owner as usize).ok_or(MALFORMED)?.abilities.push(ability);
+            characters.get_mut(owner as usize).ok_or(Malformed::RULES)?.abilities.push(ability);
         }
         let number = |offset| reader.narrow(field::NUMBERS + offset);
         Ok(Self {

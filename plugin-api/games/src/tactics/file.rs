@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use arena_core::text;
 use serde::Deserialize;
 
 use super::{Ability, Board, Cell, Character, Effect, Mode, Tactics, Terrain};
-use crate::text;
 
 pub(super) const STANDARD: &str = include_str!("standard.toml");
 

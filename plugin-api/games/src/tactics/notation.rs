@@ -1,9 +1,9 @@
 //! A fight in words and pictures. An order is written as its ability and target: `shot 4,7`.
 
+use arena_core::{Audience, Journal, JournalEvent, Seat, text};
 use serde_json::{Value, json};
 
 use super::{Ability, Cell, Effect, Mode, Order, Position, Tactics, Terrain};
-use crate::{Seat, text};
 
 const MARKS: [char; 2] = ['A', 'B'];
 const STORM: char = '~';
@@ -97,8 +97,26 @@ pub(super) fn picture(rules: &Tactics, position: &Position, names: &[String]) ->
     lines.join("\n")
 }
 
-/// One order and what came of it, and the board if it ended a turn.
-pub(super) fn story(rules: &Tactics, before: &Position, order: Order, names: &[String]) -> String {
+/// Tells an order, and the board if it ended a turn.
+#[cold]
+pub(super) fn narrate(rules: &Tactics, before: &Position, order: Order, journal: &mut Journal<'_>) {
+    journal.tell(Audience::All, |names| story(rules, before, order, names));
+    let after = rules.after(before, order);
+    let result = rules.result(&after);
+    if result.is_some() || after.turn != before.turn {
+        journal.tell(Audience::All, |_| String::new());
+        journal.emit(|names| JournalEvent::Board(picture(rules, &after, names)));
+    }
+    if let Some([first, _]) = result {
+        journal.tell(Audience::All, |names| match first {
+            0.0 => "A draw.".to_owned(),
+            _ => format!("{} wins.", names[usize::from(first < 0.0)]),
+        });
+    }
+}
+
+/// One order and what came of it.
+fn story(rules: &Tactics, before: &Position, order: Order, names: &[String]) -> String {
     let (struck, after, seat) =
         (rules.strike(before, order), rules.after(before, order), before.turn.index());
     let mut line = format!("{} ({}): {}", names[seat], MARKS[seat], write(rules, before, order));
@@ -114,13 +132,7 @@ pub(super) fn story(rules: &Tactics, before: &Position, order: Order, names: &[S
     ] {
         line.extend(happened.then(|| format!(", {what}")));
     }
-    let ending = match rules.result(&after) {
-        None if after.turn == before.turn => return line,
-        None => String::new(),
-        Some([0.0, _]) => "\nA draw.".to_owned(),
-        Some([first, _]) => format!("\n{} wins.", names[usize::from(first < 0.0)]),
-    };
-    format!("{line}\n\n{}{ending}", picture(rules, &after, names))
+    line
 }
 
 /// What a person needs at the prompt, below the board.

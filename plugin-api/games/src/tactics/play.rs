@@ -1,14 +1,16 @@
 //! A match of `tactics`.
 
-use super::view::Sheet;
-use super::{Cell, Mode, Order, Position, Tactics, View, notation};
-use crate::{
-    Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal, Malformed,
-    Measure, PERFECT_INFORMATION, Rng, Role, Seat, SeatOutcome, Seed, State, Step, Word,
+use arena_core::{
+    Abilities, Action, Applied, Bounds, Family, Illegal, Info, Journal, JournalEvent, Legal,
+    Malformed, Measure, PERFECT_INFORMATION, Rng, Role, Rules, Seat, SeatOutcome, Seed, State,
+    Step, ViewNotation, Word,
 };
 
+use super::view::ViewWriter;
+use super::{Cell, Mode, Order, Position, Tactics, View, notation};
+
 /// What a deal chooses from.
-pub(super) struct Draw {
+pub(super) struct Openings {
     /// By seat.
     pub(super) characters: [Vec<usize>; 2],
     /// The cells of the first mover and the second.
@@ -16,15 +18,15 @@ pub(super) struct Draw {
     pub(super) first_movers: Vec<Seat>,
 }
 
-pub(super) struct Fight {
+pub(super) struct TacticsGame {
     rules: Tactics,
-    draw: Draw,
+    openings: Openings,
     words: Vec<Word>,
     info: Info,
 }
 
-impl Fight {
-    pub(super) fn new(rules: Tactics, draw: Draw) -> Self {
+impl TacticsGame {
+    pub(super) fn new(rules: Tactics, openings: Openings) -> Self {
         let sides = Tactics::SIDES.into_iter().filter(|_| rules.mode == Mode::Raid);
         let info = Info {
             family: Tactics::NAME,
@@ -37,19 +39,20 @@ impl Fight {
             buy_in: None,
             cycles: 32,
         };
-        Self { words: rules.encode(), rules, draw, info }
+        Self { words: rules.encode(), rules, openings, info }
     }
 
     fn opening(&self, deal: Seed) -> Position {
-        let (mut rng, draw) = (Rng::from_seed(deal), &self.draw);
-        let characters = draw.characters.each_ref().map(|characters| *rng.pick(characters));
-        let (mut cells, first_mover) = (*rng.pick(&draw.starts), *rng.pick(&draw.first_movers));
+        let (mut rng, openings) = (Rng::from_seed(deal), &self.openings);
+        let characters = openings.characters.each_ref().map(|characters| *rng.pick(characters));
+        let (mut cells, first_mover) =
+            (*rng.pick(&openings.starts), *rng.pick(&openings.first_movers));
         cells.swap(0, first_mover.index());
         self.rules.opening(characters, cells, first_mover)
     }
 }
 
-impl Game for Fight {
+impl Rules for TacticsGame {
     fn info(&self) -> &Info {
         &self.info
     }
@@ -60,20 +63,22 @@ impl Game for Fight {
 
     fn start(&self, deal: Seed) -> Box<dyn State + '_> {
         let position = self.opening(deal);
-        let (sheet, legal) = (Sheet::new(&position), Vec::with_capacity(256));
+        let (writer, legal) = (ViewWriter::new(&position), Vec::with_capacity(256));
         Box::new(Match {
             rules: &self.rules,
             position,
-            sheet,
+            writer,
             legal,
             has_begun: false,
             observers: 0,
         })
     }
+}
 
+impl Abilities for TacticsGame {
     fn roles(&self) -> Vec<Role> {
         let mut roles: Vec<Role> = Vec::new();
-        for (seat, characters) in Seat::all(2).zip(&self.draw.characters) {
+        for (seat, characters) in Seat::all(2).zip(&self.openings.characters) {
             for name in characters.iter().map(|&character| self.rules.role(seat, character)) {
                 match roles.iter_mut().find(|role| role.name == name) {
                     Some(shared) => shared.seat = None,
@@ -87,48 +92,44 @@ impl Game for Fight {
     fn role(&self, deal: Seed, seat: Seat) -> String {
         self.rules.role(seat, self.opening(deal).fighters[seat.index()].character)
     }
+}
 
-    fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
-        Ok(notation::briefing(&self.rules, View::new(&self.rules, view)?.position(), seat))
+impl ViewNotation for TacticsGame {
+    type Family = Tactics;
+
+    fn family(&self) -> &Tactics {
+        &self.rules
     }
 
-    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+    fn picture(&self, seat: Seat, view: &View<'_>, _: &[String]) -> Result<String, Malformed> {
+        Ok(notation::briefing(&self.rules, view.position(), seat))
+    }
+
+    fn rules_json(&self, _: Seat) -> serde_json::Value {
         notation::rules_as_json(&self.rules)
     }
 
-    fn view_as_json(&self, _: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
-        Ok(serde_json::json!(View::new(&self.rules, view)?.position()))
+    fn view_json(&self, _: Seat, view: &View<'_>) -> serde_json::Value {
+        serde_json::json!(view.position())
     }
 
-    fn format_action(&self, _: Seat, view: &[Word], action: Action) -> String {
-        match (View::new(&self.rules, view), Order::decode(action)) {
-            (Ok(view), Some(order)) => notation::write(&self.rules, view.position(), order),
-            _ => action.0.to_string(),
-        }
+    fn name(&self, view: &View<'_>, action: Action) -> Option<String> {
+        Some(notation::write(&self.rules, view.position(), Order::decode(action)?))
     }
 
-    fn offer(&self, _: Seat, view: &[Word], _: Legal<'_>) -> Vec<String> {
-        View::new(&self.rules, view)
-            .map_or(Vec::new(), |view| notation::offer(&self.rules, view.position()))
+    fn choices(&self, view: &View<'_>, _: Legal<'_>) -> Vec<String> {
+        notation::offer(&self.rules, view.position())
     }
 
-    fn parse_action(
-        &self,
-        _: Seat,
-        view: &[Word],
-        _: Legal<'_>,
-        typed: &str,
-    ) -> Result<Action, Illegal> {
-        let view =
-            View::new(&self.rules, view).map_err(|malformed| Illegal(malformed.to_string()))?;
-        notation::parse(&self.rules, view.position(), typed).map(Action::from).map_err(Illegal)
+    fn parse(&self, view: &View<'_>, _: Legal<'_>, typed: &str) -> Result<Action, String> {
+        notation::parse(&self.rules, view.position(), typed).map(Action::from)
     }
 }
 
 struct Match<'a> {
     rules: &'a Tactics,
     position: Position,
-    sheet: Sheet,
+    writer: ViewWriter,
     /// One range for each order, in rising order.
     legal: Vec<[Word; 2]>,
     has_begun: bool,
@@ -140,9 +141,9 @@ impl State for Match<'_> {
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
         let (rules, position) = (self.rules, &self.position);
         if !std::mem::replace(&mut self.has_begun, true) {
-            journal.tell(Audience::All, |names| notation::picture(rules, position, names));
+            journal.emit(|names| JournalEvent::Board(notation::picture(rules, position, names)));
         }
-        let view = self.sheet.words();
+        let view = self.writer.words();
         if rules.result(position).is_none() {
             self.legal.clear();
             rules.orders(position).for_each(|order| self.legal.push([Action::from(order).0; 2]));
@@ -165,8 +166,10 @@ impl State for Match<'_> {
         };
         let before = self.position;
         self.position = self.rules.after(&before, order);
-        self.sheet.add(order, &self.position);
-        journal.tell(Audience::All, |names| notation::story(self.rules, &before, order, names));
+        self.writer.add(order, &self.position);
+        if !journal.is_silent() {
+            notation::narrate(self.rules, &before, order, journal);
+        }
         Ok(Applied::Exactly)
     }
 

@@ -1,9 +1,9 @@
 //! The state of a fight, and how an order changes it.
 
+use arena_core::{Action, Seat, Word};
 use serde::Serialize;
 
 use super::{Ability, Cell, Effect, Mode, Tactics};
-use crate::{Action, Seat, Word};
 
 /// One of the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use super::{Board, Cell};
-use crate::Seat;
+use arena_core::Seat;
 
-crate::choice! {
+use super::{Board, Cell};
+
+arena_core::choice! {
     /// How a fight is won, apart from bringing the other to 0 HP.
     pub enum Mode {
         /// A storm closes in on both.

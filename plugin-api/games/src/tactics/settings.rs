@@ -1,16 +1,17 @@
 //! What users can set for `tactics`.
 
-use super::play::{Draw, Fight};
+use arena_core::params::{File, Refusal};
+use arena_core::{Game, Seat, text};
+
+use super::play::{Openings, TacticsGame};
 use super::{Mode, Tactics, file};
-use crate::catalog::{Listing, Settings};
-use crate::params::{File, Refusal};
-use crate::{Game, Seat, text};
+use crate::listing::{Listing, Settings};
 
 pub(crate) const GAMES: &[Listing] = &[Listing::of::<TacticsSettings>()];
 
-crate::params! {
+arena_core::params! {
     struct TacticsSettings {
-        /// Fight in a closing storm, or have the first seat raid the centre.
+        /// TacticsGame in a closing storm, or have the first seat raid the centre.
         mode: Mode = Mode::Duel;
         /// Your own characters and map, as TOML.
         rules: Option<File>;
@@ -46,7 +47,7 @@ impl Settings for TacticsSettings {
             (None, Mode::Raid) => Seat::all(2).collect(),
         };
         let characters = self.characters(&rules).map_err(|why| Refusal::of("characters", why))?;
-        Ok(Box::new(Fight::new(rules, Draw { characters, starts, first_movers })))
+        Ok(Box::new(TacticsGame::new(rules, Openings { characters, starts, first_movers })))
     }
 }
 

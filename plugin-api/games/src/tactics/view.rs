@@ -2,19 +2,20 @@
 
 use std::ops::RangeInclusive;
 
+use arena_core::simulation::{Simulation, Turn};
+use arena_core::words::{Reader, list_field};
+use arena_core::{Action, Family, Legal, Malformed, Seat, Word};
+
 use super::{Cell, Fighter, Order, Position, Tactics};
-use crate::simulation::{Simulation, Turn};
-use crate::words::{Reader, list_field};
-use crate::{Action, Family, Legal, Malformed, Seat, Word};
 
 /// A view is the present position, the opening one, and the list of the orders between them.
 const POSITION_SIZE: usize = 12;
 const ORDERS: usize = 2 * POSITION_SIZE;
 
 /// The words of a view, which both seats share.
-pub(super) struct Sheet(Vec<Word>);
+pub(super) struct ViewWriter(Vec<Word>);
 
-impl Sheet {
+impl ViewWriter {
     pub(super) fn new(opening: &Position) -> Self {
         let mut words = Vec::with_capacity(256);
         words.extend([encode(opening); 2].as_flattened());
@@ -76,13 +77,6 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline]
-    pub(super) fn new(rules: &'a Tactics, words: &'a [Word]) -> Result<Self, Malformed> {
-        let orders = Reader::view(words).list(ORDERS)?;
-        let (position, opening) = (decode(rules, words)?, decode(rules, &words[POSITION_SIZE..])?);
-        Ok(Self { rules, position, opening, orders })
-    }
-
     /// The rules, which also know the legal orders and what each leads to.
     #[inline]
     pub fn rules(&self) -> &'a Tactics {
@@ -123,7 +117,9 @@ impl Family for Tactics {
         words: &'a [Word],
         _: Legal<'a>,
     ) -> Result<View<'a>, Malformed> {
-        View::new(self, words)
+        let orders = Reader::view(words).list(ORDERS)?;
+        let (position, opening) = (decode(self, words)?, decode(self, &words[POSITION_SIZE..])?);
+        Ok(View { rules: self, position, opening, orders })
     }
 }
 

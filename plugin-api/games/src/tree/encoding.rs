@@ -1,8 +1,9 @@
 //! A tree as words. `docs/trees.md` gives the same layout for bots in other languages.
 
-use super::{Draw, InfoSet, Kind, NodeId, Outline, Tree};
-use crate::words::{Reader, Writer};
-use crate::{Malformed, Seat, Word};
+use arena_core::words::{Reader, Writer};
+use arena_core::{Malformed, Seat, Word};
+
+use super::{ChanceMove, InfoSet, NodeId, NodeKind, Outline, Tree};
 
 /// Positions in the encoded rules. All but the first two are lists.
 mod field {
@@ -32,14 +33,13 @@ mod field {
 }
 
 const VERSION: Word = 1;
-const MALFORMED: Malformed = Malformed("rules");
 
 const TAG_BITS: u32 = 8;
 const LEAF: u8 = 0;
 const DECISION: u8 = 1;
 const CHANCE: u8 = 2;
 
-impl Kind {
+impl NodeKind {
     fn encode(self) -> Word {
         let (tag, position) = match self {
             Self::Leaf(leaf) => (LEAF, leaf),
@@ -55,7 +55,7 @@ impl Kind {
             LEAF => Ok(Self::Leaf(position)),
             DECISION => Ok(Self::Decision(position)),
             CHANCE => Ok(Self::Chance(position)),
-            _ => Err(MALFORMED),
+            _ => Err(Malformed::RULES),
         }
     }
 }
@@ -96,17 +96,20 @@ impl Tree {
         let sets = reader.list(field::SET_SEATS)?.iter().zip(reader.list(field::SET_SIZES)?);
         let sets = sets.map(|(&seat, &size)| {
             reader.require(seat < seats as Word)?;
-            let name = names.next().ok_or(MALFORMED)?;
+            let name = names.next().ok_or(Malformed::RULES)?;
             Ok(InfoSet::new(Seat::new(seat as usize), name, take(&mut actions, size)?))
         });
 
         let mut results = reader.strings(field::RESULT_NAMES)?.into_iter();
         let mut chances = reals(field::PROBABILITIES)?;
         let draws = reader.list(field::DRAW_SIZES)?.iter().map(|&size| {
-            Ok(Draw { names: take(&mut results, size)?, probabilities: take(&mut chances, size)? })
+            Ok(ChanceMove {
+                names: take(&mut results, size)?,
+                probabilities: take(&mut chances, size)?,
+            })
         });
 
-        let nodes = reader.list(field::NODES)?.iter().copied().map(Kind::decode);
+        let nodes = reader.list(field::NODES)?.iter().copied().map(NodeKind::decode);
         let outline = Outline {
             title: reader.strings(field::TITLE)?.concat(),
             players,
@@ -117,7 +120,7 @@ impl Tree {
         };
         let endings = reader.list(field::ENDINGS)?;
         reader.require(endings.len() == outline.payoffs.len())?;
-        let mut tree = Self::new(outline, reader.narrow(field::HANDS)?).ok_or(MALFORMED)?;
+        let mut tree = Self::new(outline, reader.narrow(field::HANDS)?).ok_or(Malformed::RULES)?;
         for seat in 0..seats {
             let own = endings.chunks_exact(seats).map(|leaf| NodeId(leaf[seat] as u32));
             tree.push_endings(own.collect());
@@ -129,5 +132,5 @@ impl Tree {
 /// The next `count` items, which must be at least one.
 fn take<T>(items: &mut impl Iterator<Item = T>, count: Word) -> Result<Vec<T>, Malformed> {
     let taken: Vec<T> = items.take(count as usize).collect();
-    if count > 0 && taken.len() as Word == count { Ok(taken) } else { Err(MALFORMED) }
+    if count > 0 && taken.len() as Word == count { Ok(taken) } else { Err(Malformed::RULES) }
 }

@@ -5,25 +5,38 @@
 //! choose, or tells what it may know of how the hand ended.
 
 mod encoding;
+#[cfg(feature = "host")]
 mod play;
+#[cfg(feature = "host")]
 mod poker;
+#[cfg(feature = "host")]
 mod probe;
 mod rules;
+#[cfg(feature = "host")]
 mod secrecy;
 #[doc(hidden)]
+#[cfg(feature = "host")]
 pub mod sequences;
+#[cfg(feature = "host")]
 mod settings;
+#[cfg(feature = "host")]
 mod simultaneous;
 mod view;
 mod walk;
 
-pub(crate) use rules::{Draw, Kind, MOST_NODES, Outline};
+pub(crate) use rules::{ChanceMove, NodeKind, Outline};
 pub use rules::{InfoSet, Node, NodeId, Tree};
-pub(crate) use settings::{GAMES, strategic_form};
 pub use view::View;
 pub(crate) use walk::Walk;
+#[cfg(feature = "host")]
+pub(crate) use {
+    play::{MatchSettings, TreeGame},
+    rules::MOST_NODES,
+    settings::{GAMES, tree_settings},
+    simultaneous::StrategicForm,
+};
 
-use crate::{Action, Word};
+use arena_core::{Action, Word};
 
 /// One of the actions of an [`InfoSet`], counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,30 +2,31 @@
 
 use std::iter;
 
+use arena_core::referee::Stop;
+use arena_core::text::number;
+use arena_core::{
+    Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, Legal, Malformed,
+    Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome, Seed, Sit, State, Step,
+    ViewNotation, Word,
+};
 use serde_json::json;
 
 use super::secrecy::Secrecy;
 use super::view::{self, View};
-use super::{InfoSet, Kind, Node, NodeId, Outline, Tree, probe};
-use crate::referee::Fault;
-use crate::text::number;
-use crate::{
-    Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal, Malformed,
-    Measure, PERFECT_INFORMATION, Rng, Seat, SeatOutcome, Seed, Sit, State, Step, Word,
-};
+use super::{InfoSet, Node, NodeId, NodeKind, Outline, Tree, probe};
 
 /// Programs are sent the rules before every match, so the nodes of a larger tree are left out.
-const MOST_NODES: usize = 20_000;
+const MOST_SENT_NODES: usize = 20_000;
 
 /// How a tree becomes a match.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub(super) hands: u32,
-    pub(super) reveal: bool,
-    pub(super) probes: u32,
+pub(crate) struct MatchSettings {
+    pub(crate) hands: u32,
+    pub(crate) reveal: bool,
+    pub(crate) probes: u32,
 }
 
-pub(super) struct TreeGame {
+pub(crate) struct TreeGame {
     tree: Tree,
     secrecy: Secrecy,
     probes: u32,
@@ -36,11 +37,11 @@ pub(super) struct TreeGame {
 impl TreeGame {
     /// `tag` is the name under which a bot lists this game alone. Without a `secrecy`, the
     /// information sets imply one.
-    pub(super) fn new(
+    pub(crate) fn new(
         tag: &'static str,
         outline: Outline,
         secrecy: Option<Secrecy>,
-        Terms { hands, reveal, probes }: Terms,
+        MatchSettings { hands, reveal, probes }: MatchSettings,
     ) -> Self {
         let mut tree = Tree::new(outline, hands).expect("our own outlines are whole");
         let mut secrecy = secrecy.unwrap_or_else(|| Secrecy::implied_by(&tree));
@@ -89,7 +90,7 @@ impl TreeGame {
     }
 }
 
-impl Game for TreeGame {
+impl Rules for TreeGame {
     fn info(&self) -> &Info {
         &self.info
     }
@@ -110,9 +111,27 @@ impl Game for TreeGame {
             legal: [[0, 0]],
         })
     }
+}
 
-    fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
-        let view = View::decode(&self.tree, seat, view)?;
+impl Abilities for TreeGame {
+    fn exploitability(
+        &self,
+        seed: Seed,
+        most_questions: u32,
+        sit: &mut Sit<'_>,
+    ) -> Result<Option<f64>, Stop> {
+        probe::exploitability(&self.tree, self.probes.min(most_questions), seed, sit)
+    }
+}
+
+impl ViewNotation for TreeGame {
+    type Family = Tree;
+
+    fn family(&self) -> &Tree {
+        &self.tree
+    }
+
+    fn picture(&self, seat: Seat, view: &View<'_>, _: &[String]) -> Result<String, Malformed> {
         let (played, hands, total) =
             (view.hands_played(), self.tree.hands, number(view.my_total()));
         let Some(set) = view.set else {
@@ -129,7 +148,7 @@ impl Game for TreeGame {
         ))
     }
 
-    fn rules_as_json(&self, _: Seat) -> serde_json::Value {
+    fn rules_json(&self, _: Seat) -> serde_json::Value {
         let tree = &self.tree;
         let node = |id| {
             let children: Vec<_> = tree.children(id).iter().map(|child| child.index()).collect();
@@ -145,37 +164,25 @@ impl Game for TreeGame {
             }
         };
         let nodes =
-            (tree.nodes().len() <= MOST_NODES).then(|| Vec::from_iter(tree.nodes().map(node)));
+            (tree.nodes().len() <= MOST_SENT_NODES).then(|| Vec::from_iter(tree.nodes().map(node)));
         json!({ "title": tree.title(), "players": tree.players(), "hands": tree.hands(), "nodes": nodes })
     }
 
-    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<serde_json::Value, Malformed> {
-        let view = View::decode(&self.tree, seat, view)?;
+    fn view_json(&self, _: Seat, view: &View<'_>) -> serde_json::Value {
         let nodes = || Vec::from_iter(view.nodes().iter().map(|node| node.index()));
-        Ok(json!({
+        json!({
             "hands_played": view.hands_played(),
             "set": view.set.map(InfoSet::name),
             "history": view.set.map(|set| self.tree.history(set)),
             "actions": view.set.map(InfoSet::actions),
-            "nodes": (self.tree.nodes().len() <= MOST_NODES).then(nodes),
+            "nodes": (self.tree.nodes().len() <= MOST_SENT_NODES).then(nodes),
             "total": view.my_total(),
             "payoff": view.payoff(),
-        }))
+        })
     }
 
-    fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {
-        let set = View::decode(&self.tree, seat, view).ok().and_then(|view| view.set);
-        let name = set.and_then(|set| set.actions().get(action.0 as usize));
-        name.map_or_else(|| action.0.to_string(), String::clone)
-    }
-
-    fn exploitability(
-        &self,
-        seed: Seed,
-        most_questions: u32,
-        sit: &mut Sit<'_>,
-    ) -> Result<Option<f64>, Fault> {
-        probe::exploitability(&self.tree, self.probes.min(most_questions), seed, sit)
+    fn name(&self, view: &View<'_>, action: Action) -> Option<String> {
+        view.set?.actions().get(action.0 as usize).cloned()
     }
 }
 
@@ -229,11 +236,11 @@ impl Match<'_> {
         let TreeGame { tree, secrecy, .. } = self.game;
         self.phase = loop {
             match tree.kind(node) {
-                Kind::Chance(draw) => {
+                NodeKind::Chance(draw) => {
                     let drawn = self.luck.weighted(&tree.outline.draws[draw].probabilities);
                     node = self.follow(node, drawn, journal);
                 }
-                Kind::Decision(set) => {
+                NodeKind::Decision(set) => {
                     let set = &tree.sets()[set];
                     if !secrecy.has_open_actions {
                         journal.tell(Audience::Only(set.seat()), |names| {
@@ -242,7 +249,7 @@ impl Match<'_> {
                     }
                     break Phase::Choosing(node, set);
                 }
-                Kind::Leaf(leaf) => {
+                NodeKind::Leaf(leaf) => {
                     self.settle(node, leaf, journal);
                     break Phase::Showing { leaf, seat: 0 };
                 }

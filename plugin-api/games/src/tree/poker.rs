@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use arena_core::{Audience, Seat};
+
 use super::secrecy::Secrecy;
-use super::{Draw, InfoSet, Kind, Outline};
-use crate::{Audience, Seat};
+use super::{ChanceMove, InfoSet, NodeKind, Outline};
 
 /// Each seat antes 1 and gets one card. A public card comes before a second round.
 pub(super) struct Poker {
@@ -80,8 +81,8 @@ impl Dealer<'_> {
     fn deal(&mut self, hand: &Hand) {
         let deck = self.poker.cards;
         let left: Vec<_> = (0..deck.len()).filter(|card| !hand.cards.contains(card)).collect();
-        self.outline.nodes.push(Kind::Chance(self.outline.draws.len()));
-        self.outline.draws.push(Draw {
+        self.outline.nodes.push(NodeKind::Chance(self.outline.draws.len()));
+        self.outline.draws.push(ChanceMove {
             names: left.iter().map(|&card| deck[card].to_owned()).collect(),
             probabilities: vec![1.0 / left.len() as f64; left.len()],
         });
@@ -145,7 +146,7 @@ impl Dealer<'_> {
             self.outline.sets.push(InfoSet::new(seat, self.poker.set_name(hand, me), actions));
             self.outline.sets.len() - 1
         });
-        self.outline.nodes.push(Kind::Decision(set));
+        self.outline.nodes.push(NodeKind::Decision(set));
     }
 
     /// A pair with the public card wins, or else the higher rank.

@@ -5,10 +5,11 @@
 //! best response to one half is scored against the other, so that it gains nothing from the noise
 //! that it was fitted to: the estimate errs low, by what the response failed to find.
 
+use arena_core::referee::{Fault, FaultKind, Player, Stop};
+use arena_core::{Legal, Rng, Seat, Seed, Sit, Word};
+
 use super::sequences::{SequenceForm, Sequences, expectation};
 use super::{Tree, play, view};
-use crate::referee::{Fault, FaultKind, Player};
-use crate::{Legal, Rng, Seat, Seed, Sit, Word};
 
 /// A bot whose answers never vary in this many sweeps is taken to be deterministic.
 const SWEEPS_WITHOUT_VARIETY: usize = 256;
@@ -22,7 +23,7 @@ pub(super) fn exploitability(
     probes: u32,
     seed: Seed,
     sit: &mut Sit<'_>,
-) -> Result<Option<f64>, Fault> {
+) -> Result<Option<f64>, Stop> {
     let Some(sum) = tree.constant_sum().filter(|_| tree.players().len() == 2) else {
         return Ok(None);
     };
@@ -91,16 +92,18 @@ impl<'a> Interview<'a> {
     /// Questions players in sweeps, each of which covers all that a deterministic bot can meet.
     fn conduct<P: Player>(
         &mut self,
-        sit: &mut impl FnMut() -> Result<P, Fault>,
-    ) -> Result<(), Fault> {
+        sit: &mut impl FnMut() -> Result<P, Stop>,
+    ) -> Result<(), Stop> {
         let mut sweeps = 0;
         while self.questions_left >= self.sweep_cost
             && !(sweeps == SWEEPS_WITHOUT_VARIETY && self.is_unanimous())
         {
             for _ in 0..breadth(&self.branches[0]) {
                 let mut player = sit()?;
-                let asked = self.lead(&mut player, sweeps % 2);
-                asked.and(player.finish())?;
+                match self.lead(&mut player, sweeps % 2) {
+                    Err(Stop::Abort(abort)) => return Err(abort.into()),
+                    asked => asked.and(player.finish())?,
+                }
             }
             sweeps += 1;
         }
@@ -108,7 +111,7 @@ impl<'a> Interview<'a> {
     }
 
     /// Takes one player through a hand.
-    fn lead(&mut self, player: &mut impl Player, half: usize) -> Result<(), Fault> {
+    fn lead(&mut self, player: &mut impl Player, half: usize) -> Result<(), Stop> {
         let counts = &mut self.counts[half];
         let mut sequence = 0;
         loop {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use arena_core::{Bounds, Seat};
+
 use super::Choice;
-use crate::{Bounds, Seat};
 
 /// The most nodes that a tree may have.
 pub(crate) const MOST_NODES: usize = 2_000_000;
@@ -94,14 +95,14 @@ impl InfoSet {
 
 /// A move of chance, which several nodes may share.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Draw {
+pub(crate) struct ChanceMove {
     pub(crate) names: Vec<String>,
     pub(crate) probabilities: Vec<f64>,
 }
 
 /// A node, as a position among an [`Outline`]'s draws, sets or leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum NodeKind {
     Chance(usize),
     Decision(usize),
     Leaf(usize),
@@ -113,16 +114,16 @@ pub(crate) struct Outline {
     pub(crate) title: String,
     pub(crate) players: Vec<String>,
     /// In pre-order.
-    pub(crate) nodes: Vec<Kind>,
+    pub(crate) nodes: Vec<NodeKind>,
     pub(crate) sets: Vec<InfoSet>,
-    pub(crate) draws: Vec<Draw>,
+    pub(crate) draws: Vec<ChanceMove>,
     /// For each leaf, one for each player.
     pub(crate) payoffs: Vec<f64>,
 }
 
 impl Outline {
     pub(crate) fn push_leaf(&mut self, payoffs: &[f64]) {
-        self.nodes.push(Kind::Leaf(self.leaf_count()));
+        self.nodes.push(NodeKind::Leaf(self.leaf_count()));
         self.payoffs.extend(payoffs);
     }
 
@@ -139,18 +140,18 @@ impl Outline {
             self.sets.extend(sets[old].take());
         }
         for node in &mut self.nodes {
-            if let Kind::Decision(set) = node {
+            if let NodeKind::Decision(set) = node {
                 *set = positions[*set];
             }
         }
     }
 
     /// The names of the moves from a node. `None` if the node points at nothing.
-    fn moves(&self, kind: Kind) -> Option<&[String]> {
+    fn moves(&self, kind: NodeKind) -> Option<&[String]> {
         match kind {
-            Kind::Chance(draw) => self.draws.get(draw).map(|draw| &draw.names[..]),
-            Kind::Decision(set) => self.sets.get(set).map(InfoSet::actions),
-            Kind::Leaf(leaf) => (leaf < self.leaf_count()).then_some(&[]),
+            NodeKind::Chance(draw) => self.draws.get(draw).map(|draw| &draw.names[..]),
+            NodeKind::Decision(set) => self.sets.get(set).map(InfoSet::actions),
+            NodeKind::Leaf(leaf) => (leaf < self.leaf_count()).then_some(&[]),
         }
     }
 }
@@ -210,7 +211,7 @@ impl Tree {
             children.resize(places.end, id);
             first_child.push(places.end as u32);
             vacancies.extend(places.rev().map(|place| (id, place)));
-            if let Kind::Decision(set) = kind {
+            if let NodeKind::Decision(set) = kind {
                 outline.sets[set].nodes.push(id);
             }
         }
@@ -253,9 +254,9 @@ impl Tree {
     #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {
         match self.kind(id) {
-            Kind::Chance(draw) => Node::Chance(&self.outline.draws[draw].probabilities),
-            Kind::Decision(set) => Node::Decision(&self.outline.sets[set]),
-            Kind::Leaf(leaf) => Node::Leaf(self.payoffs(leaf)),
+            NodeKind::Chance(draw) => Node::Chance(&self.outline.draws[draw].probabilities),
+            NodeKind::Decision(set) => Node::Decision(&self.outline.sets[set]),
+            NodeKind::Leaf(leaf) => Node::Leaf(self.payoffs(leaf)),
         }
     }
 
@@ -310,7 +311,7 @@ impl Tree {
     }
 
     #[inline]
-    pub(super) fn kind(&self, id: NodeId) -> Kind {
+    pub(super) fn kind(&self, id: NodeId) -> NodeKind {
         self.outline.nodes[id.index()]
     }
 
@@ -328,7 +329,7 @@ impl Tree {
     #[inline]
     pub(super) fn leaf_index(&self, id: NodeId) -> Option<usize> {
         match self.outline.nodes.get(id.index()) {
-            Some(&Kind::Leaf(leaf)) => Some(leaf),
+            Some(&NodeKind::Leaf(leaf)) => Some(leaf),
             _ => None,
         }
     }

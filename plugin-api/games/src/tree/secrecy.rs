@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Kind, NodeId, Tree};
-use crate::{Audience, Seat};
+use arena_core::{Audience, Seat};
+
+use super::{NodeId, NodeKind, Tree};
 
 /// What information sets leave unsaid: they tell what a seat knows only when it must choose.
 /// Every seat hears the payoffs.
-pub(super) struct Secrecy {
+pub(crate) struct Secrecy {
     /// Who sees the result of each draw, if anybody does.
     pub(super) draws: Vec<Option<Audience>>,
     /// Whether all hear each action. If not, a seat hears only its own sets and actions.
@@ -32,11 +33,11 @@ impl Secrecy {
     #[inline]
     pub(super) fn audience(&self, tree: &Tree, node: NodeId) -> Option<Audience> {
         match tree.kind(node) {
-            Kind::Chance(draw) => self.draws[draw],
-            Kind::Decision(set) if !self.has_open_actions => {
+            NodeKind::Chance(draw) => self.draws[draw],
+            NodeKind::Decision(set) if !self.has_open_actions => {
                 Some(Audience::Only(tree.sets()[set].seat()))
             }
-            Kind::Decision(_) | Kind::Leaf(_) => Some(Audience::All),
+            NodeKind::Decision(_) | NodeKind::Leaf(_) => Some(Audience::All),
         }
     }
 
@@ -53,7 +54,7 @@ impl Secrecy {
             let before = heard[parent.index()];
             let is_heard = self.audience(tree, parent).is_some_and(|who| who.includes(seat));
             let told_set = match tree.kind(parent) {
-                Kind::Decision(set) if !self.has_open_actions => Some(set),
+                NodeKind::Decision(set) if !self.has_open_actions => Some(set),
                 _ => None,
             };
             heard[node.index()] = if is_heard {

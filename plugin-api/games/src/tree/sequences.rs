@@ -8,8 +8,9 @@
 use std::collections::HashMap;
 use std::ops::{Deref, DerefMut, Range};
 
+use arena_core::Seat;
+
 use super::{InfoSet, Node, NodeId, Tree};
-use crate::Seat;
 
 /// A probability for each action of each set, laid out by [`InfoSet::slots`].
 #[derive(Clone, Debug, PartialEq)]

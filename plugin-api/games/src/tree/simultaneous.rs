@@ -1,9 +1,19 @@
 //! A game in strategic form, as a tree: the seats move in turn, and none sees another's move.
 
-use super::{InfoSet, Kind, Outline, Tree};
-use crate::Seat;
-use crate::gambit::StrategicForm;
+use arena_core::Seat;
+
+use super::{InfoSet, NodeKind, Outline, Tree};
 use crate::matrix::Matrix;
+
+/// A game in which every player picks one strategy, all at once.
+pub(crate) struct StrategicForm {
+    pub(crate) title: String,
+    pub(crate) players: Vec<String>,
+    /// The names of each player's strategies.
+    pub(crate) strategies: Vec<Vec<String>>,
+    /// For each profile, one for each player. The first player's strategy changes fastest.
+    pub(crate) payoffs: Vec<f64>,
+}
 
 impl From<StrategicForm> for Outline {
     fn from(form: StrategicForm) -> Self {
@@ -24,7 +34,7 @@ impl Outline {
         if seat == seats {
             return self.push_leaf(&payoffs[profile * seats..][..seats]);
         }
-        self.nodes.push(Kind::Decision(seat));
+        self.nodes.push(NodeKind::Decision(seat));
         let count = self.sets[seat].actions().len();
         for action in 0..count {
             self.unfold(payoffs, seat + 1, profile + action * stride, stride * count);

@@ -1,8 +1,9 @@
 //! What a seat sees of a tree game.
 
+use arena_core::words::Reader;
+use arena_core::{Family, Legal, Malformed, Seat, Word};
+
 use super::{Choice, InfoSet, NodeId, Tree};
-use crate::words::Reader;
-use crate::{Family, Legal, Malformed, Seat, Word};
 
 /// Positions in a view.
 mod field {
@@ -47,23 +48,6 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline]
-    pub(super) fn decode(tree: &'a Tree, seat: Seat, words: &[Word]) -> Result<Self, Malformed> {
-        let reader = Reader::view(words);
-        let set = tree.sets().get(reader.get(field::SET)? as usize);
-        let first_node = NodeId(reader.narrow(field::NODE)?);
-        reader.require(set.is_some() || tree.leaf_index(first_node).is_some())?;
-        Ok(Self {
-            tree,
-            seat,
-            set,
-            first_node,
-            hands_played: reader.narrow(field::HANDS_PLAYED)?,
-            total: reader.real(field::TOTAL)?,
-            payoff: reader.real(field::PAYOFF)?,
-        })
-    }
-
     /// The rules.
     #[inline]
     pub fn tree(&self) -> &'a Tree {
@@ -119,6 +103,18 @@ impl Family for Tree {
         words: &'a [Word],
         _: Legal<'a>,
     ) -> Result<View<'a>, Malformed> {
-        View::decode(self, seat, words)
+        let reader = Reader::view(words);
+        let set = self.sets().get(reader.get(field::SET)? as usize);
+        let first_node = NodeId(reader.narrow(field::NODE)?);
+        reader.require(set.is_some() || self.leaf_index(first_node).is_some())?;
+        Ok(View {
+            tree: self,
+            seat,
+            set,
+            first_node,
+            hands_played: reader.narrow(field::HANDS_PLAYED)?,
+            total: reader.real(field::TOTAL)?,
+            payoff: reader.real(field::PAYOFF)?,
+        })
     }
 }

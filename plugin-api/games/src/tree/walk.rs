@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use arena_core::simulation::{Simulation, Turn};
+use arena_core::{Action, Bounds, Seat, Word};
+
 use super::{Node, NodeId, Tree, View};
-use crate::simulation::{Simulation, Turn};
-use crate::{Action, Bounds, Seat, Word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {

@@ -5,11 +5,9 @@ mod c;
 use abi_stable::library::LibraryError;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
 use arena_games::params::Values;
-use arena_games::referee::{Fault, FaultKind, Player};
-use arena_games::{Action, Assessment, Legal, Seat, Seed, Word};
+use arena_games::referee::{Fault, FaultKind, Player, Stop};
+use arena_games::{Action, Legal, Seat, Seed, Word};
 use serde::{Deserialize, Serialize};
-
-use crate::extensions;
 
 /// Why a bot did not start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,12 +37,18 @@ impl From<NoStart> for Fault {
     }
 }
 
+impl From<NoStart> for Stop {
+    fn from(no_start: NoStart) -> Self {
+        Self::Fault(no_start.into())
+    }
+}
+
 /// A library whose layout has been checked.
 #[derive(Clone, Copy)]
-pub struct Plugin(Root);
+pub struct Plugin(Interface);
 
 #[derive(Clone, Copy)]
-enum Root {
+enum Interface {
     Rust(PluginRef),
     C(&'static c::Library),
 }
@@ -52,7 +56,7 @@ enum Root {
 impl Plugin {
     /// Checks the library's version and layout against ours.
     pub fn open(header: &'static LibHeader) -> Result<Self, String> {
-        header.init_root_module().map(Root::Rust).map(Self).map_err(|error| match error {
+        header.init_root_module().map(Interface::Rust).map(Self).map_err(|error| match error {
             LibraryError::IncompatibleVersionNumber { actual_version, .. } => {
                 format!("it was built for version {actual_version} of the plugin interface")
             }
@@ -68,14 +72,14 @@ impl Plugin {
     pub unsafe fn open_c(entry_point: arena_abi::c::EntryPoint) -> Result<Self, String> {
         // SAFETY: the caller's promise.
         let library = unsafe { c::Library::read(entry_point()) }?;
-        Ok(Self(Root::C(Box::leak(Box::new(library)))))
+        Ok(Self(Interface::C(Box::leak(Box::new(library)))))
     }
 
     /// The library's [`Manifest`](crate::manifest::Manifest), as unchecked JSON.
     pub fn manifest(self) -> Result<String, String> {
         let listed = match self.0 {
-            Root::Rust(root) => root.manifest()().into_result(),
-            Root::C(library) => return library.manifest(),
+            Interface::Rust(root) => root.manifest()().into_result(),
+            Interface::C(library) => return library.manifest(),
         };
         listed.map(Into::into).map_err(|why| format!("listing its bots failed: {}", why.message))
     }
@@ -87,7 +91,7 @@ impl Plugin {
         values: &Values,
         family: &str,
         rules: &[Word],
-    ) -> Result<Entrant, NoStart> {
+    ) -> Result<PlayerFactory, NoStart> {
         let argument =
             |(name, value)| Argument { name: From::from(name), value: From::from(value) };
         let arguments: Vec<Argument<'_>> = values.iter().map(argument).collect();
@@ -97,27 +101,56 @@ impl Plugin {
             rules: rules.into(),
             arguments: arguments.as_slice().into(),
         };
-        Ok(Entrant(match self.0 {
-            Root::Rust(root) => root.enter()(&entry).into_result()?,
-            Root::C(library) => library.enter(&entry)?,
+        Ok(PlayerFactory(match self.0 {
+            Interface::Rust(root) => root.enter()(&entry).into_result()?,
+            Interface::C(library) => library.enter(&entry)?,
         }))
     }
 }
 
 /// A bot that is ready to play matches.
-pub struct Entrant(FactoryBox);
+pub struct PlayerFactory(FactoryBox);
 
-impl Entrant {
+impl PlayerFactory {
     /// Makes the player of one match.
     pub fn create(&mut self, seat: Seat, seed: Seed) -> Result<Seated, NoStart> {
         Ok(Seated(self.0.create(seat.index() as u32, &seed.0).into_result()?))
     }
 }
 
-/// A bot in a match, in this process.
+/// A bot in a match, in this process. It never aborts, so its own methods fail with a plain [`Fault`].
 pub struct Seated(PlayerBox);
 
 impl Seated {
+    /// See [`Player::act`].
+    #[inline]
+    pub fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+        let reply = self.0.act(view.into(), legal.as_words().into());
+        self.check(reply.status).map(|()| Action(reply.action))
+    }
+
+    /// See [`Player::observe`].
+    #[inline]
+    pub fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+        let status = self.0.observe(view.into());
+        self.check(status)
+    }
+
+    /// Makes the optional call `id`, which must come before `finish`. `None` if the bot lacks it.
+    pub fn extension(&mut self, id: &str, input: &[u8]) -> Result<Option<Vec<u8>>, Fault> {
+        match self.0.extension(id.into(), input.into()).into_result() {
+            Ok(bytes) => Ok(Some(bytes.into())),
+            Err(failure) if failure.status == Status::UNSUPPORTED => Ok(None),
+            Err(failure) => Err(Fault::new(FaultKind::Panic, failure.message)),
+        }
+    }
+
+    /// See [`Player::finish`].
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        let status = self.0.finish();
+        self.check(status)
+    }
+
     #[inline]
     fn check(&self, status: Status) -> Result<(), Fault> {
         if status == Status::OK { Ok(()) } else { Err(self.fault()) }
@@ -131,27 +164,16 @@ impl Seated {
 
 impl Player for Seated {
     #[inline]
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
-        let reply = self.0.act(view.into(), legal.as_words().into());
-        self.check(reply.status).map(|()| Action(reply.action))
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        Ok(Seated::act(self, view, legal)?)
     }
 
     #[inline]
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
-        let status = self.0.observe(view.into());
-        self.check(status)
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        Ok(Seated::observe(self, view)?)
     }
 
-    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
-        match self.0.extension(extensions::ASSESSMENTS.into(), (&[][..]).into()).into_result() {
-            Ok(bytes) => Ok(extensions::decode(&bytes)),
-            Err(failure) if failure.status == Status::UNSUPPORTED => Ok(Vec::new()),
-            Err(failure) => Err(Fault::new(FaultKind::Panic, failure.message)),
-        }
-    }
-
-    fn finish(&mut self) -> Result<(), Fault> {
-        let status = self.0.finish();
-        self.check(status)
+    fn finish(&mut self) -> Result<(), Stop> {
+        Ok(Seated::finish(self)?)
     }
 }

@@ -1,11 +1,12 @@
 //! Plays a history through our rules. No gap is filled: every action must be there, and legal.
 
+use arena_core::{Seat, text};
+
 use super::history::{History, chips, required};
 use crate::holdem::betting::Betting;
 use crate::holdem::{
     BySeat, Card, Cards, Chips, Event, HandValue, Play, Seats, Street, narrate, pots,
 };
-use crate::{Seat, text};
 
 /// A hand that was legal to its end.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! The fields of one hand, and the table that they set.
 
+use arena_core::text;
 use serde::Deserialize;
 
 use crate::holdem::betting::{Betting, Forced};
 use crate::holdem::{BySeat, Chips, MOST_SEATS};
-use crate::text;
 
 /// The largest amount in a history. Every whole number up to it is exact as a float.
 const LARGEST_AMOUNT: f64 = 1e13;

@@ -1,17 +1,6 @@
-//! A bot's own opinion of each action, and the mill model of Pegorin, Menechelli and Silva.
+//! The mill model of Pegorin, Menechelli and Silva: a fitness from two bots' opinions of a game.
 
-use serde::{Deserialize, Serialize};
-
-/// How a bot would weigh one action of a match, its own or another's, from the actor's side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Assessment {
-    /// Whether the bot itself took the action.
-    pub is_own: bool,
-    /// V, what speaks for it.
-    pub advantage: f64,
-    /// D, what speaks against it.
-    pub disadvantage: f64,
-}
+use arena_sdk::Assessment;
 
 /// The mill's Δ for one game, which serves both players.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

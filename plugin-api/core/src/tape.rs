@@ -2,37 +2,29 @@
 
 use std::cell::RefCell;
 
-use serde::{Deserialize, Serialize};
+use crate::referee::{self, Abort, Fault, FaultKind, Player, Stop, Verdict};
+pub use crate::verdict::Track;
+use crate::{Action, Journal, Legal, Rules, Seed, Word};
 
-use crate::referee::{self, Fault, FaultKind, Player, Verdict};
-use crate::{Action, Assessment, Game, Journal, Legal, Seed, Word};
-
-/// What one seat did in a match. League databases store these fields, in this order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Track {
-    /// The views that it took without failing. `None` if it never sat down.
-    views: Option<u64>,
-    /// The actions that it chose, an illegal last one included.
-    actions: Vec<Action>,
-}
-
-/// As [`referee::play`], and each seat's verdict has its track.
-pub fn record<P: Player>(
-    game: &dyn Game,
+/// As [`referee::play_and_ask`], and each seat's verdict has its track.
+pub fn record<P: Player, T: Default>(
+    game: &dyn Rules,
     deal: Seed,
-    players: impl IntoIterator<Item = Result<P, Fault>>,
+    players: impl IntoIterator<Item = Result<P, Stop>>,
     journal: &mut Journal<'_>,
-) -> Verdict {
+    mut ask: impl FnMut(&mut P) -> Result<T, Stop>,
+) -> Result<(Verdict, Vec<T>), Abort> {
     let tracks = vec![RefCell::<Track>::default(); game.info().seats()];
     let players = players.into_iter().zip(&tracks).map(|(player, track)| {
         track.borrow_mut().views = player.is_ok().then_some(0);
         player.map(|player| Recorded { player, track })
     });
-    let mut verdict = referee::play(game, deal, players, journal);
+    let (mut verdict, answers) =
+        referee::play_and_ask(game, deal, players, journal, |it| ask(&mut it.player))?;
     for (seat, track) in verdict.seats.iter_mut().zip(tracks) {
         seat.track = Some(track.into_inner());
     }
-    verdict
+    Ok((verdict, answers))
 }
 
 struct Recorded<'a, P> {
@@ -49,19 +41,15 @@ impl<P> Recorded<'_, P> {
 }
 
 impl<P: Player> Player for Recorded<'_, P> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         self.player.act(view, legal).inspect(|&action| self.note(Some(action)))
     }
 
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.player.observe(view).inspect(|()| self.note(None))
     }
 
-    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
-        self.player.assessments()
-    }
-
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         self.player.finish()
     }
 }
@@ -87,17 +75,17 @@ impl Playback {
 }
 
 impl Player for Playback {
-    fn act(&mut self, view: &[Word], _: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, view: &[Word], _: Legal<'_>) -> Result<Action, Stop> {
         self.observe(view)?;
-        self.actions.next().ok_or_else(|| self.ending())
+        Ok(self.actions.next().ok_or_else(|| self.ending())?)
     }
 
-    fn observe(&mut self, _: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {
         self.views = self.views.checked_sub(1).ok_or_else(|| self.ending())?;
         Ok(())
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
-        self.fault.take().map_or(Ok(()), Err)
+    fn finish(&mut self) -> Result<(), Stop> {
+        self.fault.take().map_or(Ok(()), |fault| Err(fault.into()))
     }
 }

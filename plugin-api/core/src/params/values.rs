@@ -42,7 +42,7 @@ impl Values {
 
     /// Reads the value of a field declared by [`params!`](crate::params!).
     pub fn get<T: ParamType>(&self, field: &str) -> Result<T, Refusal> {
-        let name = super::declare::typed_name(field);
+        let name = typed_name(field);
         let value = self.0.get(&name).map_or_else(T::absent, |bytes| T::read(bytes));
         value.ok_or_else(|| Refusal::of(&name, format!("expected {}", T::kind())))
     }
@@ -58,6 +58,11 @@ impl Values {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_slice()))
     }
+}
+
+/// What users type for a struct's field.
+pub(super) fn typed_name(field: &str) -> String {
+    text::normalise(field.trim_start_matches("r#"))
 }
 
 impl FromIterator<(String, Vec<u8>)> for Values {

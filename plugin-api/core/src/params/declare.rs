@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Kind, ParamSpec, Refusal, Values};
-use crate::text;
+use super::values::typed_name;
+use super::{Kind, ParamSpec, ParamType, Refusal, Values};
 
 /// A struct of parameters. [`params!`](crate::params!) implements it; `()` has none.
 pub trait Params: Sized + 'static {
@@ -26,85 +26,6 @@ impl Params for () {
     }
 }
 
-/// A type that a parameter can have.
-pub trait ParamType: Sized {
-    /// The values that the type can hold.
-    fn kind() -> Kind;
-
-    /// Reads a checked value.
-    fn read(bytes: &[u8]) -> Option<Self>;
-
-    /// The value when the parameter is left out, if it may be.
-    fn absent() -> Option<Self> {
-        None
-    }
-}
-
-macro_rules! read_from_text {
-    ($($type:ty => $kind:expr,)*) => {$(
-        impl ParamType for $type {
-            fn kind() -> Kind {
-                $kind
-            }
-
-            fn read(bytes: &[u8]) -> Option<Self> {
-                str::from_utf8(bytes).ok()?.parse().ok()
-            }
-        }
-    )*};
-}
-
-read_from_text! {
-    i32 => Kind::Integer { min: i32::MIN.into(), max: i32::MAX.into() },
-    i64 => Kind::Integer { min: i64::MIN, max: i64::MAX },
-    u32 => Kind::Integer { min: 0, max: u32::MAX.into() },
-    u64 => Kind::Integer { min: 0, max: i64::MAX },
-    usize => Kind::Integer { min: 0, max: u32::MAX.into() },
-    f64 => Kind::Real { min: f64::MIN, max: f64::MAX },
-    bool => Kind::Flag,
-    String => Kind::Text,
-}
-
-impl<T: ParamType> ParamType for Option<T> {
-    fn kind() -> Kind {
-        T::kind()
-    }
-
-    fn read(bytes: &[u8]) -> Option<Self> {
-        T::read(bytes).map(Some)
-    }
-
-    fn absent() -> Option<Self> {
-        Some(None)
-    }
-}
-
-/// The contents of a file that the user named. The host reads it, so a bot needs no file access.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File(Vec<u8>);
-
-impl File {
-    /// The contents as they are.
-    pub fn bytes(&self) -> &[u8] {
-        &self.0
-    }
-
-    /// The contents as text, whichever way an editor saved them. See [`text::decode`].
-    pub fn text(&self) -> String {
-        text::decode(&self.0)
-    }
-}
-
-impl ParamType for File {
-    fn kind() -> Kind {
-        Kind::File
-    }
-
-    fn read(bytes: &[u8]) -> Option<Self> {
-        Some(Self(bytes.to_vec()))
-    }
-}
-
 /// What may follow `evolve` in [`params!`](crate::params!).
 pub trait GeneRange {
     #[doc(hidden)]
@@ -122,11 +43,6 @@ impl<N: Into<f64>> GeneRange for RangeInclusive<N> {
         let (low, high) = self.into_inner();
         Some([low.into(), high.into()])
     }
-}
-
-/// What users type for a struct's field.
-pub(super) fn typed_name(field: &str) -> String {
-    text::normalise(field.trim_start_matches("r#"))
 }
 
 #[doc(hidden)]
@@ -165,14 +81,14 @@ impl ParamSpec {
 ///
 /// Each field has a doc comment (its help), a type, and optionally a default and a range. A field
 /// with no default is required, unless it is an `Option`. Users write `warm_up` as `warm-up`.
-/// The types are `i32`, `i64`, `u32`, `u64`, `usize`, `f64`, `bool`, `String`, [`File`] and enums
+/// The types are `i32`, `i64`, `u32`, `u64`, `usize`, `f64`, `bool`, `String`, [`File`](crate::params::File) and enums
 /// from [`choice!`](crate::choice!).
 ///
 /// A number with a range is a gene for `arena evolve`. After the range, `evolve 1..=8` narrows it
 /// for that, and `evolve false` keeps it out, as befits a budget of time.
 ///
 /// ```
-/// # use arena_games::params;
+/// # use arena_core::params;
 /// params! {
 ///     struct Params {
 ///         /// Chance of overlooking a defection.
@@ -220,7 +136,7 @@ macro_rules! params {
 /// Declares an enum that a parameter can have as its type, with the word for each variant.
 ///
 /// ```
-/// # use arena_games::choice;
+/// # use arena_core::choice;
 /// choice! {
 ///     enum Mood { Kind = "kind", Harsh = "harsh" }
 /// }

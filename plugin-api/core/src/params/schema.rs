@@ -1,36 +1,8 @@
-//! Typed parameters, for games and bots alike.
-//!
-//! [`params!`](crate::params!) declares a struct and its [`ParamSpec`]s. What a user types is split
-//! into a [`Spec`], checked against those into [`Values`], and read back into the struct.
-
-mod declare;
-mod spec;
-mod values;
+//! What a parameter declares: its name, its kind of value and its default.
 
 use serde::{Deserialize, Serialize};
 
-pub use declare::{File, GeneRange, ParamType, Params};
-pub use spec::Spec;
-pub use values::Values;
-
 use crate::text;
-
-/// Why parameters or settings cannot be used, in words for the user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(String);
-
-impl Refusal {
-    /// A refusal that gives `reason`.
-    pub fn new(reason: impl ToString) -> Self {
-        Self(reason.to_string())
-    }
-
-    /// A refusal of the parameter `name`.
-    pub fn of(name: &str, reason: impl std::fmt::Display) -> Self {
-        Self(format!("`{name}`: {reason}"))
-    }
-}
 
 /// The values that a parameter can take.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -28,11 +28,13 @@ pub fn line_at(source: &str, offset: usize) -> usize {
 }
 
 /// The line of `source` at which a TOML error starts.
+#[cfg(feature = "host")]
 pub fn line_of(source: &str, error: &toml::de::Error) -> usize {
     line_at(source, error.span().map_or(0, |span| span.start))
 }
 
 /// A TOML error in one line, which quotes the start of the line at fault.
+#[cfg(feature = "host")]
 pub fn toml_error(source: &str, error: &toml::de::Error) -> String {
     let number = line_of(source, error);
     let line = source.lines().nth(number - 1).unwrap_or_default().trim();
@@ -102,6 +104,29 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// Breaks each line that is wider than a terminal, between clauses if it can and else between words.
+/// What is carried over is indented further. A word that is too long stays whole.
+#[cfg(feature = "host")]
+pub fn wrap(text: &str) -> String {
+    const WIDTH: usize = 80;
+    let mut lines = Vec::new();
+    for whole in text.split('\n') {
+        let margin = " ".repeat(whole.len() - whole.trim_start_matches(' ').len() + 2);
+        let (mut indent, mut rest) = ("", whole);
+        while let Some((last, c)) = rest.char_indices().nth(WIDTH.saturating_sub(indent.len())) {
+            // The space at a break is dropped, so it may lie in the first column that is too far.
+            let window = &rest[..last + c.len_utf8()];
+            let gap = |mark: &str| Some(window.rfind(mark)? + mark.len() - 1);
+            let mut gaps = ["; ", "| ", ". ", ", ", " "].into_iter().filter_map(gap);
+            let Some(gap) = gaps.find(|&gap| gap > WIDTH / 4) else { break };
+            lines.push(format!("{indent}{}", rest[..gap].trim_end()));
+            (indent, rest) = (&margin, rest[gap..].trim_start_matches(' '));
+        }
+        lines.push(format!("{indent}{rest}"));
+    }
+    lines.join("\n")
+}
+
 /// A number with at most six decimals and no trailing zeros.
 pub fn number(value: f64) -> String {
     // Adding zero turns a negative zero into a plain one.
@@ -137,6 +162,19 @@ mod tests {
         assert_eq!(decode(b"\xEF\xBB\xBFon\xC3\xA7a\r\n"), "onça\n");
         assert_eq!(decode(b"\xFF\xFEo\0n\0\xE7\0a\0\r\0"), "onça\n");
         assert_eq!(decode(b"on\xE7a\n"), "onça\n");
+    }
+
+    #[test]
+    #[cfg(feature = "host")]
+    fn wraps_between_clauses_and_only_when_it_must() {
+        let (first, second) = ("é".repeat(38), "a b, ".repeat(7) + "c");
+        let fits = format!("  {first}; {second}zz\n");
+        assert_eq!(wrap(&fits), fits);
+        assert_eq!(
+            wrap(&format!("  {first}; {second}zzz")),
+            format!("  {first};\n    {second}zzz")
+        );
+        assert_eq!(wrap(&"x".repeat(99)), "x".repeat(99));
     }
 
     #[test]

@@ -1,0 +1,71 @@
+//! What a game provides to the host: its rules, its notation, and any optional abilities.
+
+use crate::player::{Player, Stop};
+use crate::{Info, Notation, Seat, Seed, State, Word};
+
+/// A game with its settings. Whatever has the three parts is one.
+pub trait Game: Rules + Notation + Abilities + Send + Sync {}
+
+impl<G: Rules + Notation + Abilities + Send + Sync> Game for G {}
+
+/// All that the referee needs of a game.
+pub trait Rules {
+    /// What the host needs to know.
+    fn info(&self) -> &Info;
+
+    /// The settings, in the family's encoding.
+    fn rules(&self) -> &[Word];
+
+    /// Begins a match. All its chance follows from `deal`, and as far as possible not from the
+    /// play, so that different seat orders meet the same luck.
+    fn start(&self, deal: Seed) -> Box<dyn State + '_>;
+}
+
+/// What only some games can do. Every method has a default for those that cannot.
+pub trait Abilities: Rules {
+    /// The parts that a bot may be given, which `arena evolve` breeds apart. By default these are the
+    /// sides, or else one part with no name.
+    fn roles(&self) -> Vec<Role> {
+        let sides = &self.info().sides;
+        if sides.is_empty() {
+            return vec![Role { name: String::new(), seat: None }];
+        }
+        Seat::all(sides.len())
+            .zip(sides)
+            .map(|(seat, name)| Role { name: name.clone(), seat: Some(seat) })
+            .collect()
+    }
+
+    /// The name of the role that `seat` has on `deal`.
+    fn role(&self, _deal: Seed, seat: Seat) -> String {
+        self.info().sides.get(seat.index()).cloned().unwrap_or_default()
+    }
+
+    /// The extension of the standard file in which the game can record a match, if it has one.
+    fn record_format(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Estimates what a best response would win against a bot, by questioning players that `sit`
+    /// makes of it, at most `most_questions` times. `None` if the game has no way to tell.
+    fn exploitability(
+        &self,
+        _seed: Seed,
+        _most_questions: u32,
+        _sit: &mut Sit<'_>,
+    ) -> Result<Option<f64>, Stop> {
+        Ok(None)
+    }
+}
+
+/// A part that a bot may be given, such as a side or a character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Role {
+    /// What it is called.
+    pub name: String,
+    /// The one seat that can have it, if not any.
+    pub seat: Option<Seat>,
+}
+
+/// Makes a fresh player of one bot, for a seat and with a seed.
+pub type Sit<'a> = dyn FnMut(Seat, Seed) -> Result<Box<dyn Player + 'a>, Stop> + 'a;

@@ -1,0 +1,141 @@
+//! What a match tells as it goes, and who watches it.
+
+use crate::player::Abort;
+use crate::{Seat, Word, text};
+
+/// Who may hear a line of commentary. Spectators also hear all that any seat does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Every seat.
+    All,
+    /// One seat alone.
+    Only(Seat),
+    /// No seat.
+    Spectators,
+}
+
+impl Audience {
+    /// Whether `seat` may hear the line.
+    pub fn includes(self, seat: Seat) -> bool {
+        self == Self::All || self == Self::Only(seat)
+    }
+}
+
+/// Something that a game tells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JournalEvent {
+    /// Lines of words. An empty one is only there for spacing.
+    Commentary(Audience, String),
+    /// A drawing of the position, which all may see. It replaces the one before.
+    Board(String),
+    /// A part of the match's file in [`record_format`](crate::Abilities::record_format).
+    Record(String),
+}
+
+impl JournalEvent {
+    /// The text to show on a screen that all of `seats` can see. With none, it is for spectators.
+    pub fn shown_to(&self, seats: &[Seat]) -> Option<&str> {
+        match self {
+            Self::Commentary(audience, text) => {
+                seats.iter().all(|&seat| audience.includes(seat)).then_some(text)
+            }
+            Self::Board(drawing) => Some(drawing),
+            Self::Record(_) => None,
+        }
+    }
+}
+
+/// Watches a match. An error from any method aborts it. A closure is an observer that only hears.
+pub trait Observer {
+    /// The game has told something.
+    fn hear(&mut self, _event: JournalEvent) -> Result<(), Abort> {
+        Ok(())
+    }
+
+    /// `seat` is about to act on `view`.
+    fn turn(&mut self, _seat: Seat, _view: &[Word]) -> Result<(), Abort> {
+        Ok(())
+    }
+
+    /// A seat has been shown the end of a round, hand or game, so this comes once for each.
+    /// `payoff` gives any seat's mean over the `length` units that have been played.
+    fn round_over(&mut self, _length: u32, _payoff: &dyn Fn(Seat) -> f64) -> Result<(), Abort> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(JournalEvent) -> Result<(), Abort>> Observer for F {
+    fn hear(&mut self, event: JournalEvent) -> Result<(), Abort> {
+        self(event)
+    }
+}
+
+/// Where a game tells what happens. A seat's view may hold only what follows from the events that
+/// it is shown; the conformance suite checks that.
+pub struct Journal<'a> {
+    /// `None` if no text is to be built.
+    names: Option<&'a [String]>,
+    observer: Option<&'a mut dyn Observer>,
+    /// Telling cannot fail, so the observer's error waits here for the referee.
+    abort: Option<Abort>,
+}
+
+impl<'a> Journal<'a> {
+    /// A journal with no observer, which costs nothing.
+    pub fn silent() -> Self {
+        Self { names: None, observer: None, abort: None }
+    }
+
+    /// Shows `observer` everything, calling the seats by `names`.
+    pub fn new(names: &'a [String], observer: &'a mut dyn Observer) -> Self {
+        Self { names: Some(names), observer: Some(observer), abort: None }
+    }
+
+    /// Shows `observer` the turns and the ends of rounds, and builds no text.
+    pub fn without_text(observer: &'a mut dyn Observer) -> Self {
+        Self { names: None, observer: Some(observer), abort: None }
+    }
+
+    /// Whether no text is wanted, so that a loop over lines can be skipped.
+    #[inline]
+    pub fn is_silent(&self) -> bool {
+        self.names.is_none()
+    }
+
+    /// Tells the commentary that `write` makes from the seats' names. Long lines are broken.
+    #[inline]
+    pub fn tell(&mut self, audience: Audience, write: impl FnOnce(&[String]) -> String) {
+        self.emit(move |names| JournalEvent::Commentary(audience, text::wrap(&write(names))));
+    }
+
+    /// Passes on the event that `make` makes from the seats' names, if text is wanted.
+    #[inline]
+    pub fn emit(&mut self, make: impl FnOnce(&[String]) -> JournalEvent) {
+        #[cold]
+        #[inline(never)]
+        fn aloud(tell: impl FnOnce()) {
+            tell();
+        }
+        if let Some(names) = self.names {
+            aloud(move || self.abort = self.show(|to| to.hear(make(names))).err());
+        }
+    }
+
+    pub(crate) fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    /// Calls the observer, unless it has failed before.
+    pub(crate) fn show(
+        &mut self,
+        call: impl FnOnce(&mut dyn Observer) -> Result<(), Abort>,
+    ) -> Result<(), Abort> {
+        self.check()?;
+        self.observer.as_mut().map_or(Ok(()), |observer| call(*observer))
+    }
+
+    /// Takes the error that the observer had in hearing, if any.
+    pub(crate) fn check(&mut self) -> Result<(), Abort> {
+        self.abort.take().map_or(Ok(()), Err)
+    }
+}

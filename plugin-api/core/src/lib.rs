@@ -1,0 +1,52 @@
+//! What all of the arena's games have in common. It knows no game, and does no I/O.
+//!
+//! A bot gets [`words`], which a [`Family`] turns into typed views, and answers with an [`Action`].
+//!
+//! The feature `host` adds the other side. A [`Game`] holds fixed rules and starts a [`State`] for
+//! each match, which [`referee::play`] takes to its end and tells to a [`Journal`].
+
+mod action;
+mod bounds;
+mod family;
+pub mod params;
+mod rng;
+mod seat;
+pub mod simulation;
+pub mod text;
+pub mod words;
+
+pub use action::{Action, Legal};
+pub use bounds::Bounds;
+pub use family::{AnyGame, Family};
+pub use rng::{Rng, Seed};
+pub use seat::Seat;
+pub use simulation::PERFECT_INFORMATION;
+pub use words::{Malformed, Word};
+
+#[cfg(feature = "host")]
+mod game;
+#[cfg(feature = "host")]
+mod info;
+#[cfg(feature = "host")]
+mod journal;
+#[cfg(feature = "host")]
+mod notation;
+#[cfg(feature = "host")]
+mod player;
+#[cfg(feature = "host")]
+pub mod referee;
+#[cfg(feature = "host")]
+mod state;
+#[cfg(feature = "host")]
+pub mod tape;
+#[cfg(feature = "host")]
+mod verdict;
+
+#[cfg(feature = "host")]
+pub use {
+    game::{Abilities, Game, Role, Rules, Sit},
+    info::{Info, Measure},
+    journal::{Audience, Journal, JournalEvent, Observer},
+    notation::{Notation, ViewNotation},
+    state::{Applied, Illegal, SeatOutcome, State, Step},
+};

@@ -1,0 +1,154 @@
+//! Views and actions as people and programs read and write them.
+
+use serde_json::Value;
+
+use crate::{Action, Family, Illegal, Legal, Malformed, Seat, Word, text};
+
+/// A game's text and JSON. It works from a seat's view alone, so it cannot leak.
+///
+/// A game whose views have a type implements [`ViewNotation`], and gets this.
+pub trait Notation {
+    /// The rules as `seat` needs them, for programs.
+    fn rules_as_json(&self, seat: Seat) -> Value;
+
+    /// What `seat` sees, for programs.
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed>;
+
+    /// Draws what `seat` sees, for a person. `names` has one entry per seat.
+    fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed>;
+
+    /// Writes a legal action.
+    fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String;
+
+    /// Lists the legal actions for a person.
+    fn offer(&self, seat: Seat, view: &[Word], legal: Legal<'_>) -> Vec<String>;
+
+    /// Reads a legal action in any letter case. A beginning that fits only one action is enough.
+    fn parse_action(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        legal: Legal<'_>,
+        text: &str,
+    ) -> Result<Action, Illegal>;
+
+    /// The legal actions that are listed for a program.
+    fn menu(&self, legal: Legal<'_>) -> Vec<Action>;
+
+    /// Reads a program's answer that is not on its menu. Unlike a person, who is asked again, a
+    /// program may get an action that the rules will repair.
+    fn parse_answer(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        legal: Legal<'_>,
+        text: &str,
+    ) -> Result<Action, Illegal>;
+}
+
+type View<'a, N> = <<N as ViewNotation>::Family as Family>::View<'a>;
+
+/// A [`Notation`] on the typed views that bots get. Each view is read afresh, so it lacks what a
+/// [`Family`] remembers of earlier ones.
+pub trait ViewNotation {
+    /// What reads the views.
+    type Family: Family;
+
+    /// The decoded rules.
+    fn family(&self) -> &Self::Family;
+
+    /// See [`Notation::rules_as_json`].
+    fn rules_json(&self, seat: Seat) -> Value;
+
+    /// See [`Notation::view_as_json`].
+    fn view_json(&self, seat: Seat, view: &View<'_, Self>) -> Value;
+
+    /// See [`Notation::draw`]. Long lines are broken afterwards.
+    fn picture(
+        &self,
+        seat: Seat,
+        view: &View<'_, Self>,
+        names: &[String],
+    ) -> Result<String, Malformed>;
+
+    /// See [`Notation::format_action`]. `None` if it has no name, and is written as its number.
+    fn name(&self, view: &View<'_, Self>, action: Action) -> Option<String>;
+
+    /// See [`Notation::offer`].
+    fn choices(&self, view: &View<'_, Self>, legal: Legal<'_>) -> Vec<String> {
+        legal.iter().filter_map(|action| self.name(view, action)).collect()
+    }
+
+    /// See [`Notation::parse_action`].
+    fn parse(&self, view: &View<'_, Self>, legal: Legal<'_>, text: &str) -> Result<Action, String> {
+        let index = text::complete(text, &self.choices(view, legal))?;
+        legal.iter().nth(index).ok_or_else(|| format!("`{text}` is not legal here"))
+    }
+
+    /// See [`Notation::menu`].
+    fn listed(&self, legal: Legal<'_>) -> Vec<Action> {
+        legal.iter().collect()
+    }
+
+    /// Reads an answer that need not be legal, since the rules would repair it.
+    fn parse_repairable(&self, _text: &str) -> Option<Action> {
+        None
+    }
+}
+
+fn read<N: ViewNotation, T>(
+    game: &N,
+    seat: Seat,
+    words: &[Word],
+    then: impl FnOnce(&View<'_, N>) -> T,
+) -> Result<T, Malformed> {
+    game.family().view(&mut Default::default(), seat, words, Legal::NONE).map(|view| then(&view))
+}
+
+impl<N: ViewNotation> Notation for N {
+    fn rules_as_json(&self, seat: Seat) -> Value {
+        self.rules_json(seat)
+    }
+
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed> {
+        read(self, seat, view, |view| self.view_json(seat, view))
+    }
+
+    fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed> {
+        read(self, seat, view, |view| self.picture(seat, view, names))?.map(|it| text::wrap(&it))
+    }
+
+    fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {
+        let name = read(self, seat, view, |view| self.name(view, action));
+        name.ok().flatten().unwrap_or_else(|| action.0.to_string())
+    }
+
+    fn offer(&self, seat: Seat, view: &[Word], legal: Legal<'_>) -> Vec<String> {
+        read(self, seat, view, |view| self.choices(view, legal)).unwrap_or_default()
+    }
+
+    fn parse_action(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        legal: Legal<'_>,
+        text: &str,
+    ) -> Result<Action, Illegal> {
+        let parsed = read(self, seat, view, |view| self.parse(view, legal, text));
+        parsed.unwrap_or_else(|malformed| Err(malformed.to_string())).map_err(Illegal)
+    }
+
+    fn menu(&self, legal: Legal<'_>) -> Vec<Action> {
+        self.listed(legal)
+    }
+
+    fn parse_answer(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        legal: Legal<'_>,
+        text: &str,
+    ) -> Result<Action, Illegal> {
+        self.parse_repairable(text).map_or_else(|| self.parse_action(seat, view, legal, text), Ok)
+    }
+}

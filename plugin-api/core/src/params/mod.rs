@@ -1,0 +1,18 @@
+//! Typed parameters, for games and bots alike.
+//!
+//! [`params!`](crate::params!) declares a struct and its [`ParamSpec`]s. What a user types is split
+//! into a [`Spec`], checked against those into [`Values`], and read back into the struct.
+
+mod declare;
+mod refusal;
+mod schema;
+mod spec;
+mod types;
+mod values;
+
+pub use declare::{GeneRange, Params};
+pub use refusal::Refusal;
+pub use schema::{Kind, ParamSpec};
+pub use spec::Spec;
+pub use types::{File, ParamType};
+pub use values::Values;

@@ -1,0 +1,127 @@
+//! Takes one match from its deal to its verdict, whatever the players do.
+
+pub use crate::player::{Abort, Fault, FaultKind, Player, Stop};
+pub use crate::state::Turns;
+pub use crate::verdict::{SeatVerdict, Verdict};
+use crate::{Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State};
+
+/// Plays one match. `players` has one entry per seat: the player, or its failure to turn up.
+///
+/// A fault ends a duel. At a larger table the others play on, and the offender's seat takes the
+/// most passive action from then on.
+///
+/// # Errors
+/// If a player or the journal's observer aborts. The players are then dropped with no further call.
+pub fn play<P: Player>(
+    game: &dyn Rules,
+    deal: Seed,
+    players: impl IntoIterator<Item = Result<P, Stop>>,
+    journal: &mut Journal<'_>,
+) -> Result<Verdict, Abort> {
+    play_and_ask(game, deal, players, journal, |_| Ok(())).map(|(verdict, _)| verdict)
+}
+
+/// As [`play`], and once the match is over, `ask` questions each player before it leaves. Returns
+/// the answers by seat, with the default for a seat that forfeited. Failing to answer is a fault.
+pub fn play_and_ask<P: Player, T: Default>(
+    game: &dyn Rules,
+    deal: Seed,
+    players: impl IntoIterator<Item = Result<P, Stop>>,
+    journal: &mut Journal<'_>,
+    mut ask: impl FnMut(&mut P) -> Result<T, Stop>,
+) -> Result<(Verdict, Vec<T>), Abort> {
+    let seats = vec![SeatVerdict::default(); game.info().seats()];
+    let verdict = Verdict { length: 0, decisions: 0, digest: 0, seats };
+    let mut referee = Referee { players: Vec::with_capacity(verdict.seats.len()), verdict };
+    for (index, player) in players.into_iter().enumerate() {
+        match player {
+            Ok(player) => referee.players.push(Some(player)),
+            Err(stop) => {
+                referee.players.push(None);
+                referee.charge(Seat::new(index), stop, journal)?;
+            }
+        }
+    }
+    let mut state = game.start(deal);
+    referee.run(state.as_mut(), journal)?;
+    let mut answers = Vec::from_iter(referee.players.iter().map(|_| T::default()));
+    for (seat, answer) in Seat::all(answers.len()).zip(&mut answers) {
+        let Some(player) = &mut referee.players[seat.index()] else { continue };
+        let given = ask(player).and_then(|given| referee.dismiss(seat).map(|()| given));
+        match given {
+            Ok(given) => *answer = given,
+            Err(stop) => referee.charge(seat, stop, journal)?,
+        }
+    }
+    journal.check()?;
+    Ok((settle(referee.verdict, game.info(), state.as_ref()), answers))
+}
+
+struct Referee<P> {
+    /// `None` once a seat has forfeited or left.
+    players: Vec<Option<P>>,
+    verdict: Verdict,
+}
+
+impl<P: Player> Referee<P> {
+    fn run(&mut self, state: &mut dyn State, journal: &mut Journal<'_>) -> Result<(), Abort> {
+        while !self.is_abandoned() {
+            let mut turns = Turns { players: Default::default(), verdict: &mut self.verdict };
+            for (lent, player) in turns.players.iter_mut().zip(&mut self.players) {
+                *lent = player.as_mut().map(|player| player as &mut dyn Player);
+            }
+            let stopped = if journal.is_observed() {
+                turns.take::<_, true>(state, journal)
+            } else {
+                state.run(turns, journal)
+            };
+            let Some((seat, stop)) = stopped else { break };
+            self.charge(seat, stop, journal)?;
+        }
+        Ok(())
+    }
+
+    /// Makes `seat` forfeit, unless `stop` is an abort.
+    fn charge(&mut self, seat: Seat, stop: Stop, journal: &mut Journal<'_>) -> Result<(), Abort> {
+        let fault = stop.into_fault()?;
+        // Only the first fault of a match counts.
+        self.dismiss(seat).err().map(Stop::into_fault).transpose()?;
+        // The bot's message is not wrapped, so that it can be searched for.
+        journal.emit(|names| {
+            let text = format!("{} forfeits ({fault})", names[seat.index()]);
+            JournalEvent::Commentary(Audience::All, text)
+        });
+        self.verdict.seats[seat.index()].fault = Some(fault);
+        Ok(())
+    }
+
+    fn dismiss(&mut self, seat: Seat) -> Result<(), Stop> {
+        self.players[seat.index()].take().map_or(Ok(()), |mut player| player.finish())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        let present = self.players.iter().flatten().count();
+        present == 0 || (present == 1 && self.players.len() == 2)
+    }
+}
+
+/// Fills in payoffs and places. Offenders come last, with the worst payoff.
+fn settle(mut verdict: Verdict, info: &Info, state: &dyn State) -> Verdict {
+    let is_forfeited_duel =
+        verdict.seats.len() == 2 && verdict.seats.iter().any(|seat| seat.fault.is_some());
+    let mut standings = [f64::NEG_INFINITY; Seat::MAX];
+    for (index, (seat, bounds)) in verdict.seats.iter_mut().zip(&info.bounds).enumerate() {
+        (seat.payoff, seat.buy_ins, standings[index]) = if seat.fault.is_some() {
+            (Some(bounds.worst), 1, f64::NEG_INFINITY)
+        } else if is_forfeited_duel {
+            (info.zero_sum.then_some(bounds.best), 1, 0.0)
+        } else {
+            let outcome = state.outcome(Seat::new(index));
+            (Some(outcome.payoff), outcome.buy_ins, outcome.standing)
+        };
+    }
+    for (seat, own) in verdict.seats.iter_mut().zip(standings) {
+        seat.place = 1 + standings.iter().filter(|&&other| other > own).count() as u8;
+    }
+    Verdict { length: state.length(), ..verdict }
+}

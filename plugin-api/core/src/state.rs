@@ -1,0 +1,163 @@
+//! A match in progress, and the loop that takes it from one decision to the next.
+
+use crate::player::{Fault, FaultKind, Player, Stop};
+use crate::verdict::Verdict;
+use crate::{Action, Journal, Legal, Seat, Word};
+
+/// A match in progress.
+pub trait State {
+    /// Advances to the next thing that involves a seat. [`Step::Act`] must be answered by
+    /// [`State::apply`] before the next call.
+    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_>;
+
+    /// Plays the waiting seat's action. An illegal one changes nothing.
+    fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal>;
+
+    /// How many units have been played.
+    fn length(&self) -> u32;
+
+    /// How `seat` did, once the match is over.
+    fn outcome(&self, seat: Seat) -> SeatOutcome;
+
+    /// The referee's loop. No game overrides it: it is here to be compiled once for each, so that
+    /// [`State::next`] and [`State::apply`] can be inlined in it.
+    fn run(&mut self, turns: Turns<'_>, journal: &mut Journal<'_>) -> Option<(Seat, Stop)> {
+        turns.take::<_, false>(self, journal)
+    }
+}
+
+/// What a match needs next. Views are updated in place, so they last until the next call.
+#[derive(Debug)]
+pub enum Step<'a> {
+    /// A seat must choose.
+    Act {
+        /// Who chooses.
+        seat: Seat,
+        /// What it may know.
+        view: &'a [Word],
+        /// What it may do.
+        legal: Legal<'a>,
+    },
+    /// A seat is shown how a round, hand or game ended.
+    Observe {
+        /// Who is shown.
+        seat: Seat,
+        /// What it may know.
+        view: &'a [Word],
+    },
+    /// The match has ended.
+    Over,
+}
+
+/// How an action was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applied {
+    /// As it was given.
+    Exactly,
+    /// As the nearest legal action, where the rules allow that.
+    Repaired,
+}
+
+/// Why an action cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Illegal(pub String);
+
+/// One seat's result by the game's own rules.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SeatOutcome {
+    /// The mean payoff per unit.
+    pub payoff: f64,
+    /// Orders the finishing places: higher is better, and equals share a place.
+    pub standing: f64,
+    /// Buy-ins paid, rebuys and add-ons included.
+    pub buy_ins: u32,
+}
+
+impl SeatOutcome {
+    /// The outcome in a game where payoffs decide the places.
+    pub fn paid(payoff: f64) -> Self {
+        // Rounded, so that equal totals that were summed in different orders share a place.
+        Self { payoff, standing: (payoff * 1e9).round(), buy_ins: 1 }
+    }
+}
+
+/// The players of a match and the count of their actions, as lent to [`State::run`].
+pub struct Turns<'a> {
+    pub(crate) players: [Option<&'a mut dyn Player>; Seat::MAX],
+    pub(crate) verdict: &'a mut Verdict,
+}
+
+impl Turns<'_> {
+    /// Plays up to the end or the next stop, and leaves the state ready for its next step. Only if
+    /// `IS_OBSERVED` is the journal's observer shown the turns, so that other matches pay nothing.
+    #[inline]
+    pub(crate) fn take<S: State + ?Sized, const IS_OBSERVED: bool>(
+        mut self,
+        state: &mut S,
+        journal: &mut Journal<'_>,
+    ) -> Option<(Seat, Stop)> {
+        loop {
+            match state.next(journal) {
+                Step::Act { seat, view, legal } => {
+                    if IS_OBSERVED && let Err(abort) = journal.show(|to| to.turn(seat, view)) {
+                        return Some((seat, abort.into()));
+                    }
+                    let passive = legal.first();
+                    let Some(player) = &mut self.players[seat.index()] else {
+                        stand_in(state, passive, journal);
+                        continue;
+                    };
+                    let stop = match player.act(view, legal) {
+                        Ok(action) => match state.apply(action, journal) {
+                            Ok(applied) => {
+                                self.count(seat, action, applied);
+                                continue;
+                            }
+                            Err(illegal) => Fault::new(FaultKind::Illegal, illegal.0).into(),
+                        },
+                        Err(stop) => stop,
+                    };
+                    if self.verdict.seats.len() > 2 && matches!(stop, Stop::Fault(_)) {
+                        stand_in(state, passive, journal);
+                    }
+                    return Some((seat, stop));
+                }
+                Step::Observe { seat, view } => {
+                    if let Some(player) = &mut self.players[seat.index()]
+                        && let Err(stop) = player.observe(view)
+                    {
+                        return Some((seat, stop));
+                    }
+                    let payoff = |seat| state.outcome(seat).payoff;
+                    if IS_OBSERVED
+                        && let Err(abort) =
+                            journal.show(|to| to.round_over(state.length(), &payoff))
+                    {
+                        return Some((seat, abort.into()));
+                    }
+                }
+                Step::Over => return None,
+            }
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, seat: Seat, action: Action, applied: Applied) {
+        // A multiplicative hash: it catches a bot that plays differently, not one that forges.
+        const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+        let verdict = &mut *self.verdict;
+        verdict.decisions += 1;
+        verdict.digest = (verdict.digest.rotate_left(23) ^ !action.0).wrapping_mul(MIXER);
+        if applied == Applied::Repaired {
+            verdict.seats[seat.index()].repairs += 1;
+        }
+    }
+}
+
+/// Acts for a seat that has forfeited.
+#[cold]
+#[inline(never)]
+fn stand_in<S: State + ?Sized>(state: &mut S, passive: Action, journal: &mut Journal<'_>) {
+    state.apply(passive, journal).expect("a game accepts what it offers");
+}
