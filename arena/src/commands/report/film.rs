@@ -1,8 +1,7 @@
 //! Cuts a game's commentary and drawings into the viewer's frames.
 
-use std::ops::ControlFlow;
-
-use arena_games::{Audience, Seat};
+use arena_games::referee::Abort;
+use arena_games::{JournalEvent, Notation, Observer, Seat, Word};
 use arena_results::render::printable;
 use arena_results::report::Frame;
 
@@ -10,60 +9,32 @@ use arena_results::report::Frame;
 const MOST_FRAMES: usize = 1000;
 const MOST_BYTES: usize = 200_000;
 
-#[derive(Default)]
-pub(super) struct Film {
+/// Watches a match, and aborts it once it has as many frames as a report can hold.
+pub(super) struct Film<'a> {
+    game: &'a dyn Notation,
+    names: &'a [String],
     frames: Vec<Frame>,
     /// Since the last frame.
     said: String,
     board: Option<String>,
     draws_boards: bool,
     bytes: usize,
-    is_cut: bool,
 }
 
-impl Film {
-    pub(super) fn hear(&mut self, audience: Audience, text: &str) {
-        if audience == Audience::Record {
-            return;
-        }
-        self.bytes += text.len();
-        for paragraph in text.split("\n\n").map(|paragraph| paragraph.trim_end_matches('\n')) {
-            if is_drawing(paragraph) {
-                self.draws_boards = true;
-                self.board = Some(printable_lines(paragraph.trim_start_matches('\n')));
-            } else if !paragraph.is_empty() {
-                self.said += &(printable_lines(paragraph) + "\n");
-            }
-        }
+impl<'a> Film<'a> {
+    pub(super) fn new(game: &'a dyn Notation, names: &'a [String]) -> Self {
+        let (frames, said, board, draws_boards, bytes) = Default::default();
+        Self { game, names, frames, said, board, draws_boards, bytes }
     }
 
-    /// Takes a frame as `seat` is to act, unless nothing has happened, as when seats choose at once.
-    /// If the game draws a board, each frame waits for a new one, so that none is out of date.
-    pub(super) fn shoot(
-        &mut self,
-        seat: Seat,
-        draw: impl FnOnce() -> Option<String>,
-    ) -> ControlFlow<()> {
-        let has_news = if self.draws_boards { self.board.is_some() } else { !self.said.is_empty() };
-        self.roll_on()?;
-        if has_news || self.frames.is_empty() {
-            let view = printable_lines(draw().unwrap_or_default().trim_matches('\n'));
-            self.bytes += view.len();
-            self.close_frame(Some((seat.index(), view)));
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// Breaks once the film is full.
-    pub(super) fn roll_on(&mut self) -> ControlFlow<()> {
-        self.is_cut = self.frames.len() > MOST_FRAMES || self.bytes > MOST_BYTES;
-        if self.is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    /// The frames, and whether they stop before the match does.
-    pub(super) fn finish(mut self) -> (Vec<Frame>, bool) {
+    pub(super) fn finish(mut self) -> Vec<Frame> {
         self.close_frame(None);
-        (self.frames, self.is_cut)
+        self.frames
+    }
+
+    fn check_room(&self) -> Result<(), Abort> {
+        let is_full = self.frames.len() > MOST_FRAMES || self.bytes > MOST_BYTES;
+        if is_full { Err(Abort::new("the match is too long to show")) } else { Ok(()) }
     }
 
     fn close_frame(&mut self, turn: Option<(usize, String)>) {
@@ -72,14 +43,38 @@ impl Film {
     }
 }
 
-fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+impl Observer for Film<'_> {
+    fn hear(&mut self, event: JournalEvent) -> Result<(), Abort> {
+        let text = event.shown_to(&[]).unwrap_or_default().trim_end_matches('\n');
+        self.bytes += text.len();
+        if let JournalEvent::Board(_) = event {
+            self.draws_boards = true;
+            self.board = Some(printable_lines(text));
+        } else if !text.is_empty() {
+            self.said += &(printable_lines(text) + "\n");
+        }
+        Ok(())
+    }
+
+    /// Takes a frame, unless nothing has happened, as when seats choose at once. If the game draws a
+    /// board, each frame waits for a new one, so that none is out of date.
+    fn turn(&mut self, seat: Seat, view: &[Word]) -> Result<(), Abort> {
+        self.check_room()?;
+        let has_news = if self.draws_boards { self.board.is_some() } else { !self.said.is_empty() };
+        if has_news || self.frames.is_empty() {
+            let drawn = self.game.draw(seat, view, self.names).unwrap_or_default();
+            let drawn = printable_lines(drawn.trim_matches('\n'));
+            self.bytes += drawn.len();
+            self.close_frame(Some((seat.index(), drawn)));
+        }
+        Ok(())
+    }
+
+    fn round_over(&mut self, _: u32, _: &dyn Fn(Seat) -> f64) -> Result<(), Abort> {
+        self.check_room()
+    }
 }
 
-/// Whether a paragraph is a board rather than words: several lines, most of them with few letters.
-/// The viewer keeps the latest board in sight, apart from the words.
-fn is_drawing(paragraph: &str) -> bool {
-    let is_sparse = |line: &&str| 3 * line.matches(char::is_alphabetic).count() < line.len();
-    let lines = paragraph.lines().count();
-    lines >= 4 && 4 * paragraph.lines().filter(is_sparse).count() > 3 * lines
+fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }

@@ -4,7 +4,6 @@ mod evolution;
 mod film;
 mod playback;
 mod rerun;
-mod watched;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -1,15 +1,11 @@
 //! Plays recorded matches back, without their bots, and watches them.
 
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-
-use arena_games::referee::{self, Verdict};
-use arena_games::{Game, Journal, Measure, Seat};
+use arena_games::referee::{self, Abort, Verdict};
+use arena_games::{Game, Journal, Measure, Observer, Seat};
 use arena_results::report::{Course, Exhibits, Findings, Replay};
 use arena_results::{MatchRecord, Store};
 
 use super::film::Film;
-use super::watched::{Sight, Watch, WatchedGame};
 use crate::error::{Error, Result};
 use crate::game::GameChoice;
 use crate::{recording, seeds};
@@ -19,9 +15,6 @@ use crate::{recording, seeds};
 const MOST_LINES: usize = 600;
 const MOST_DECISIONS: u64 = 10_000_000;
 const MOST_POINTS: u32 = 120;
-
-/// A game must be `Sync`, and so must what watches it, though one thread does all the work.
-const ONE_THREAD: &str = "no other thread can have panicked";
 
 /// Adds the courses and the replays.
 pub(super) fn exhibit<'a>(
@@ -37,82 +30,77 @@ pub(super) fn exhibit<'a>(
     let game = game.build(seats)?;
     // A game that is ranked by places pays once, for the whole match.
     exhibits.pays_by_round = game.info().measure != Measure::Places;
-    let projector = Projector { store, findings, game: game.as_ref() };
+    let replayer = Replayer { store, findings, game: game.as_ref() };
     let mut decisions = 0_u64;
     let pairings = findings.pairings().into_iter().filter(|played| played.length > 1);
     for played in pairings.take(MOST_LINES / seats) {
-        exhibits.courses.push(projector.course(played, exhibits.pays_by_round)?);
+        exhibits.courses.push(replayer.course(played, exhibits.pays_by_round)?);
         decisions = decisions.saturating_add(played.decisions);
         if decisions >= MOST_DECISIONS {
             break;
         }
     }
     for (reason, played) in highlights {
-        exhibits.replays.push(projector.replay(played, reason)?);
+        exhibits.replays.push(replayer.replay(played, reason)?);
     }
     Ok(())
 }
 
-struct Projector<'a> {
+struct Replayer<'a> {
     store: &'a Store,
     findings: &'a Findings,
     game: &'a dyn Game,
 }
 
-impl Projector<'_> {
+impl Replayer<'_> {
     fn course<'a>(&self, played: &'a MatchRecord, pays_by_round: bool) -> Result<Course<'a>> {
-        let stride = played.length.div_ceil(MOST_POINTS);
-        let totals = Mutex::new(Vec::<(u32, Vec<f64>)>::new());
-        let watch = |sight: Sight<'_>| {
-            if let Sight::RoundOver(state) = sight {
-                let (round, mut totals) = (state.length(), totals.lock().expect(ONE_THREAD));
-                let is_charted = round == 1 || round % stride == 0 || round == played.length;
-                if is_charted && totals.last().is_none_or(|&(last, _)| last < round) {
-                    let rounds = if pays_by_round { f64::from(round) } else { 1.0 };
-                    let total = |seat| state.outcome(seat).payoff * rounds;
-                    totals.push((round, Seat::all(played.seats.len()).map(total).collect()));
-                }
-            }
-            ControlFlow::Continue(())
-        };
-        confirm(played, &self.play(played, &watch, &mut Journal::silent())?)?;
-        Ok(Course { played, totals: totals.into_inner().expect(ONE_THREAD) })
+        let mut chart = RunningTotals { played, pays_by_round, totals: Vec::new() };
+        self.play(played, &mut Journal::without_text(&mut chart))??;
+        Ok(Course { played, totals: chart.totals })
     }
 
     fn replay<'a>(&self, played: &'a MatchRecord, reason: &'static str) -> Result<Replay<'a>> {
         let name = |bot| self.findings.name(bot).to_owned();
         let names: Vec<_> = played.seats.iter().map(|seat| name(seat.bot)).collect();
-        let film = Mutex::new(Film::default());
-        let watch = |sight: Sight<'_>| match sight {
-            Sight::Turn(seat, view) => film
-                .lock()
-                .expect(ONE_THREAD)
-                .shoot(seat, || self.game.draw(seat, view, &names).ok()),
-            Sight::RoundOver(_) => film.lock().expect(ONE_THREAD).roll_on(),
-        };
-        let mut listen =
-            |audience, text: String| film.lock().expect(ONE_THREAD).hear(audience, &text);
-        let verdict = self.play(played, &watch, &mut Journal::new(&names, &mut listen))?;
-        let (frames, is_cut) = film.into_inner().expect(ONE_THREAD).finish();
-        if !is_cut {
-            confirm(played, &verdict)?;
-        }
-        Ok(Replay { played, reason, frames, is_cut })
+        let mut film = Film::new(self.game, &names);
+        let is_cut = self.play(played, &mut Journal::new(&names, &mut film))?.is_err();
+        Ok(Replay { played, reason, frames: film.finish(), is_cut })
     }
 
-    fn play(
-        &self,
-        played: &MatchRecord,
-        watch: &Watch<'_>,
-        journal: &mut Journal<'_>,
-    ) -> Result<Verdict> {
+    /// The inner error is that of the journal's observer.
+    fn play(&self, played: &MatchRecord, journal: &mut Journal<'_>) -> Result<Result<(), Abort>> {
         let stand_ins = recording::stand_ins(self.store, played)?
             .filter(|stand_ins| stand_ins.len() == self.game.info().seats())
             .ok_or_else(|| Error::input(format!("match {} lacks a seat's record", played.id)))?;
         let labels: Vec<_> =
             played.seats.iter().map(|seat| self.findings.label(seat.bot)).collect();
         let (deal, _) = seeds::for_match(self.findings.league.seed, played.id.cycle, &labels);
-        Ok(referee::play(&WatchedGame { game: self.game, watch }, deal, stand_ins, journal))
+        let players = stand_ins.into_iter().map(|stand_in| Ok(stand_in?));
+        match referee::play(self.game, deal, players, journal) {
+            Ok(verdict) => confirm(played, &verdict).map(Ok),
+            Err(abort) => Ok(Err(abort)),
+        }
+    }
+}
+
+/// Notes every seat's total after some of the rounds.
+struct RunningTotals<'a> {
+    played: &'a MatchRecord,
+    pays_by_round: bool,
+    totals: Vec<(u32, Vec<f64>)>,
+}
+
+impl Observer for RunningTotals<'_> {
+    fn round_over(&mut self, round: u32, payoff: &dyn Fn(Seat) -> f64) -> Result<(), Abort> {
+        let MatchRecord { length, seats, .. } = self.played;
+        let is_charted =
+            round == 1 || round.is_multiple_of(length.div_ceil(MOST_POINTS)) || round == *length;
+        if is_charted && self.totals.last().is_none_or(|&(last, _)| last < round) {
+            let rounds = if self.pays_by_round { f64::from(round) } else { 1.0 };
+            let totals = Seat::all(seats.len()).map(|seat| payoff(seat) * rounds);
+            self.totals.push((round, totals.collect()));
+        }
+        Ok(())
     }
 }
 
