@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::process::ExitCode;
 
 use arena_games::params::Refusal;
+use arena_games::referee::{Abort, Stop};
 use arena_results::Problem;
 
 use crate::{interrupt, output};
@@ -62,6 +63,18 @@ impl Error {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Self::input(refusal)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Abort::new(error).into()
+    }
+}
+
+impl From<Abort> for Error {
+    fn from(abort: Abort) -> Self {
+        abort.downcast().unwrap_or_else(|other| Self::Failure(other.to_string()))
     }
 }
 

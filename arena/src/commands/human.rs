@@ -1,15 +1,13 @@
 //! The person at the terminal, as a player. They see what a bot in their seat would see.
 
-use std::cell::OnceCell;
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use arena_games::referee::{Fault, Player};
+use arena_games::referee::{Player, Stop};
 use arena_games::{Action, Game, Legal, Seat, Word, text};
 use arena_results::render::{Format, paragraph, printable};
 
 use crate::error::{Error, Result};
 use crate::output::{self, OutFile};
-use crate::worker::Remote;
 
 const LONGEST_LINE: u64 = 4096;
 
@@ -19,8 +17,6 @@ pub(super) struct Human<'a> {
     pub(super) names: &'a [String],
     /// Where each decision is saved, as a line of JSON.
     pub(super) log: Option<&'a OutFile>,
-    /// As for [`Remote`].
-    pub(super) stop: &'a OnceCell<Error>,
 }
 
 impl Human<'_> {
@@ -78,15 +74,15 @@ fn read_line() -> Result<String> {
 }
 
 impl Player for Human<'_> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
-        self.ask(view, legal).map_err(|error| Remote::abandon(self.stop, error))
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        Ok(self.ask(view, legal)?)
     }
 
-    fn observe(&mut self, _: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {
         Ok(())
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         Ok(())
     }
 }

@@ -1,11 +1,10 @@
 //! One match, refereed here and told as it happens. `play` and `replay` both seat such a table.
 
-use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::referee::{self, Abort, Fault, Player, Stop, Verdict};
 use arena_games::tape::Playback;
-use arena_games::{Audience, Game, Info, Journal, Seat, text};
+use arena_games::{Game, Info, Journal, JournalEvent, Seat, text};
 use arena_results::render::{Column, Format, Grid};
 use clap::Args;
 
@@ -15,7 +14,7 @@ use crate::game::GameChoice;
 use crate::output::{self, OutFile};
 use crate::roster::{self, Entrant};
 use crate::seeds;
-use crate::worker::{self, Booths, Limits, Remote, Reuse};
+use crate::worker::{self, Booths, Limits, Reuse};
 
 /// What `play` and `replay` can do beside showing the match.
 #[derive(Debug, Args)]
@@ -109,41 +108,31 @@ impl Table {
 
         let labels: Vec<_> = names.iter().map(String::as_str).collect();
         let (deal, own) = seeds::for_match(seed, occasion.cycle, &labels);
-        let stop = OnceCell::new();
         let is_person = |seat: &Seat| matches!(seats[seat.index()], Occupant::Person);
         let people: Vec<_> = Seat::all(seats.len()).filter(is_person).collect();
-        let mut listen = |audience: Audience, line: String| {
-            let told = match (audience, &history) {
-                _ if stop.get().is_some() => Ok(()),
-                (Audience::Record, file) => file.iter().try_for_each(|file| file.write_line(&line)),
+        let mut listen = |event: JournalEvent| {
+            let told = match &event {
+                JournalEvent::Record(part) => history.iter().try_for_each(|it| it.write_line(part)),
                 // With nobody at the table we watch as spectators, and hear everything.
-                _ if people.iter().all(|&seat| audience.includes(seat)) => {
-                    output::print_lines(&line)
-                }
-                _ => Ok(()),
+                _ => event.shown_to(&people).map_or(Ok(()), output::print_lines),
             };
-            told.map_err(|error| Remote::abandon(&stop, error)).ok();
+            told.map_err(Abort::new)
         };
-        let sit = |(seat, occupant): (Seat, _)| -> Result<Box<dyn Player>, Fault> {
+        let sit = |(seat, occupant): (Seat, _)| -> Result<Box<dyn Player>, Stop> {
             let seed = own[seat.index()];
             Ok(match occupant {
                 Occupant::Bot(bot) if watch.debug && !bots[bot].is_program() => {
                     Box::new(worker::sit_here(&bots[bot].source, game, seed, seat, deal)?)
                 }
-                Occupant::Bot(bot) => Box::new(booths.sit((bot, seed), seat, deal, &stop)?),
-                Occupant::Person => Box::new(Human {
-                    game,
-                    seat,
-                    names: &names,
-                    log: decisions.as_ref(),
-                    stop: &stop,
-                }),
+                Occupant::Bot(bot) => Box::new(booths.sit((bot, seed), seat, deal)??),
+                Occupant::Person => {
+                    Box::new(Human { game, seat, names: &names, log: decisions.as_ref() })
+                }
                 Occupant::StandIn(stand_in) => Box::new(stand_in?),
             })
         };
         let players = Seat::all(seats.len()).zip(seats).map(sit);
-        let verdict = referee::play(game, deal, players, &mut Journal::new(&names, &mut listen));
-        stop.into_inner().map_or(Ok(()), Err)?;
+        let verdict = referee::play(game, deal, players, &mut Journal::new(&names, &mut listen))?;
         output::print(&format!("\n{}", result(&verdict, &names, game.info())))?;
         let output = booths.take_conduct().into_iter().map(|seat| seat.output).collect();
         Ok(Watched { verdict, output })

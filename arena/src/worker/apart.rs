@@ -1,11 +1,11 @@
 //! Bots in processes of their own, driven one call at a time, so that whatever goes wrong in a
 //! process is its bot's doing.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::process::Stdio;
 use std::time::Duration;
 
-use arena_games::referee::{Fault, FaultKind, Player, Verdict};
+use arena_games::referee::{Fault, FaultKind, Player, Stop, Verdict};
 use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 use serde_json::Value;
@@ -81,43 +81,35 @@ impl<'a> Booths<'a> {
     }
 
     /// Seats a bot with its own seed, in the match on `deal`.
-    ///
-    /// What stops the whole command reaches the referee as a fault and is left in `stop`. The caller
-    /// must look there before it believes the verdict.
-    pub(crate) fn sit<'b>(
-        &'b self,
+    pub(crate) fn sit(
+        &self,
         (bot, seed): (usize, Seed),
         seat: Seat,
         deal: Seed,
-        stop: &'b OnceCell<Error>,
-    ) -> Result<Remote<'b>, NoStart> {
+    ) -> Result<Result<Remote<'_>, NoStart>> {
         let role = self.game.role(deal, seat);
         let seated = |process, was_warm| {
             let process = Some(process);
-            let mut remote =
-                Remote { booths: self, bot, seat, process, was_warm, is_fit: false, stop };
-            remote.start(seed, &role).map(|()| remote)
+            let mut remote = Remote { booths: self, bot, seat, process, was_warm, is_fit: false };
+            remote.start(seed, &role).map(|started| started.map(|()| remote))
         };
         let position = self.warm.borrow().iter().position(|&(owner, _)| owner == bot);
         let warm = position.map(|position| self.warm.borrow_mut().remove(position).1);
-        match warm.map(|process| seated(process, true)) {
+        match warm.map(|process| seated(process, true)).transpose()? {
             // A program is free to exit after a match, so this failure does not count.
             Some(Err(_)) if self.venue.bots[bot].is_program() => {}
-            Some(outcome) => return outcome,
+            Some(outcome) => return Ok(outcome),
             None => {}
         }
-        let fresh = self.launch(bot).map_err(|error| Remote::abandon(stop, error));
-        seated(fresh.map_err(NoStart::Fault)?, false).map(Remote::with_helpers)
+        Ok(seated(self.launch(bot)?, false)?.map(Remote::with_helpers))
     }
 
     /// Referees a match between bots of the venue.
     pub(crate) fn play(&self, job: &Job) -> Result<Verdict> {
-        let stop = OnceCell::new();
         let players = Seat::all(job.seats.len())
             .zip(&job.seats)
-            .map(|(seat, &entry)| self.sit(entry, seat, job.deal, &stop).map_err(Fault::from));
-        let verdict = job.play(self.game, players);
-        stop.into_inner().map_or(Ok(verdict), Err)
+            .map(|(seat, &entry)| Ok(self.sit(entry, seat, job.deal)??));
+        Ok(job.play(self.game, players)?)
     }
 
     /// What was seen of each seat since this was last asked. Their players must have been dropped.
@@ -148,7 +140,6 @@ pub(crate) struct Remote<'a> {
     was_warm: bool,
     /// Whether its match has ended, and its process is sound.
     is_fit: bool,
-    stop: &'a OnceCell<Error>,
 }
 
 impl From<Fault> for Lost {
@@ -158,13 +149,7 @@ impl From<Fault> for Lost {
 }
 
 impl<'a> Remote<'a> {
-    /// Leaves `error` in `stop`, and returns the fault that makes the referee end the match.
-    pub(crate) fn abandon(stop: &OnceCell<Error>, error: Error) -> Fault {
-        stop.get_or_init(|| error);
-        Fault::new(FaultKind::Crash, "the match was abandoned")
-    }
-
-    fn start(&mut self, seed: Seed, role: &str) -> Result<(), NoStart> {
+    fn start(&mut self, seed: Seed, role: &str) -> Result<Result<(), NoStart>> {
         let (seat, name) = (self.seat, &self.booths.venue.game.name);
         let refusal = self.attempt(|remote| {
             let refusal = match remote.interpreter() {
@@ -184,7 +169,10 @@ impl<'a> Remote<'a> {
             remote.process().meter.begin_match();
             Ok(refusal)
         });
-        refusal.map_err(NoStart::Fault)?.map(NoStart::Refused).map_or(Ok(()), Err)
+        Ok(match refusal {
+            Ok(refusal) => refusal.map(NoStart::Refused).map_or(Ok(()), Err),
+            Err(stop) => Err(NoStart::Fault(stop.into_fault()?)),
+        })
     }
 
     fn with_helpers(mut self) -> Self {
@@ -205,11 +193,10 @@ impl<'a> Remote<'a> {
         venue.bots[self.bot].is_program().then_some(Interpreter { game: *game, seat: self.seat })
     }
 
-    fn attempt<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, Lost>) -> Result<T, Fault> {
-        let outcome = if self.stop.get().is_some() { Err(Error::Left.into()) } else { call(self) };
-        outcome.map_err(|lost| match lost {
-            Lost::Fault(fault) => fault,
-            Lost::Stop(error) => Self::abandon(self.stop, error),
+    fn attempt<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, Lost>) -> Result<T, Stop> {
+        call(self).map_err(|lost| match lost {
+            Lost::Fault(fault) => fault.into(),
+            Lost::Stop(error) => error.into(),
         })
     }
 
@@ -246,7 +233,7 @@ impl<'a> Remote<'a> {
 }
 
 impl Player for Remote<'_> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         self.attempt(|remote| {
             if let Some(program) = remote.interpreter() {
                 return program.act(view, legal, |message| remote.say(message, Phase::Move));
@@ -259,14 +246,14 @@ impl Player for Remote<'_> {
         })
     }
 
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.attempt(|remote| match remote.interpreter() {
             Some(program) => remote.say(&program.observe(view)?, Phase::Move).map(drop),
             None => remote.tell(&Request::Observe { view: view.to_vec() }),
         })
     }
 
-    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
+    fn assessments(&mut self) -> Result<Vec<Assessment>, Stop> {
         if !self.booths.venue.wants_assessments || self.interpreter().is_some() {
             return Ok(Vec::new());
         }
@@ -276,7 +263,7 @@ impl Player for Remote<'_> {
         })
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         self.attempt(|remote| {
             match (remote.interpreter(), remote.booths.grace) {
                 (Some(program), _) => drop(remote.say(&program.end(), Phase::Move)?),

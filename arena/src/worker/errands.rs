@@ -1,6 +1,5 @@
 //! What workers do outside matches.
 
-use std::cell::OnceCell;
 use std::path::Path;
 use std::process::Stdio;
 
@@ -62,10 +61,11 @@ pub(crate) fn refusals(
 type Tried = Result<Result<(), NoStart>>;
 
 fn try_apart(booths: &Booths<'_>, bot: usize, seat: Seat, seed: Seed) -> Tried {
-    let stop = OnceCell::new();
-    let tried = (booths.sit((bot, seed), seat, seed, &stop))
-        .and_then(|mut player| player.finish().map_err(NoStart::Fault));
-    stop.into_inner().map_or(Ok(tried), Err)
+    match booths.sit((bot, seed), seat, seed)?.map(|mut player| player.finish()) {
+        Ok(Ok(())) => Ok(Ok(())),
+        Ok(Err(stop)) => Ok(Err(NoStart::Fault(stop.into_fault()?))),
+        Err(no_start) => Ok(Err(no_start)),
+    }
 }
 
 fn try_shared(
@@ -102,14 +102,14 @@ pub(crate) fn probe(
     bot: usize,
     seed: Seed,
 ) -> Result<Result<Option<f64>, Fault>> {
-    let (venue, stop) = (venue.only(bot), OnceCell::new());
+    let venue = venue.only(bot);
     let (mut process, phase) = match &venue.bots[0].body {
         Body::Program(_) => {
             let booths = Booths::new(game, venue, limits, Reuse::Everybody);
             let found = game.exploitability(seed, QUESTIONS_FOR_PROGRAMS, &mut |seat, seed| {
-                Ok(Box::new(booths.sit((0, seed), seat, seed, &stop)?))
+                Ok(Box::new(booths.sit((0, seed), seat, seed)??))
             });
-            return stop.into_inner().map_or(Ok(found), Err);
+            return found.map(Ok).or_else(|stop| Ok(Err(stop.into_fault()?)));
         }
         // It gets no beacon to tamper with, so the whole probe is timed as one call.
         body if limits.sandbox => {

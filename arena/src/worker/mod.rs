@@ -16,7 +16,7 @@ mod protocol;
 mod runner;
 mod serve;
 
-pub(crate) use apart::{Booths, Conduct, Remote, Reuse};
+pub(crate) use apart::{Booths, Conduct, Reuse};
 pub(crate) use errands::{describe, probe, refusals, require_hidden};
 pub(crate) use launch::start;
 pub(crate) use meter::Limits;

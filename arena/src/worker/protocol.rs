@@ -1,7 +1,7 @@
 //! What a supervisor and its worker say to each other. Both are the same program.
 
 use arena_games::params::Values;
-use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::referee::{self, Abort, Fault, Player, Stop, Verdict};
 use arena_games::{Action, Assessment, Game, Info, Journal, Role, Seat, Seed, Word, tape};
 use arena_sdk::host::NoStart;
 
@@ -89,10 +89,11 @@ impl Job {
     pub(crate) fn play<P: Player>(
         &self,
         game: &dyn Game,
-        players: impl IntoIterator<Item = Result<P, Fault>>,
-    ) -> Verdict {
-        let play = if self.is_recorded { tape::record } else { referee::play };
-        play(game, self.deal, players, &mut Journal::silent())
+        players: impl IntoIterator<Item = Result<P, Stop>>,
+    ) -> Result<Verdict, Abort> {
+        let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
+        play(game, self.deal, players, &mut Journal::silent(), |_| Ok(()))
+            .map(|(verdict, _)| verdict)
     }
 }
 

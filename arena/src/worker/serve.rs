@@ -6,9 +6,9 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
-use arena_games::referee::{Fault, FaultKind, Player, Verdict};
+use arena_games::referee::{Fault, FaultKind, Player, Stop, Verdict};
 use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
-use arena_sdk::host::{Entrant, NoStart, Seated};
+use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
 use super::beacon::{Beacon, Phase};
 use super::inbox::{self, Inbox};
@@ -81,7 +81,10 @@ struct Worker<'a> {
 impl Worker<'_> {
     fn answer(&mut self, request: Request) -> Result<Reply, String> {
         const TOO_EARLY: &str = "a worker was asked out of turn";
-        let done = |result: Result<(), Fault>| result.map_or_else(Reply::Fault, |()| Reply::Done);
+        let stopped = |stop: Stop| {
+            stop.into_fault().map_or_else(|abort| Reply::Broken(abort.to_string()), Reply::Fault)
+        };
+        let done = |result: Result<(), Stop>| result.map_or_else(stopped, |()| Reply::Done);
         Ok(match request {
             Request::Ping => Reply::Done,
             Request::Describe => {
@@ -113,7 +116,7 @@ impl Worker<'_> {
             Request::Probe { bot, seed } => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
                 let found = probe(game, &mut self.bots[bot], seed, self.beacon);
-                found.map_or_else(Reply::Fault, Reply::Probed)
+                found.map_or_else(stopped, Reply::Probed)
             }
             Request::Sit { bot, seat, seed, role } => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
@@ -124,7 +127,7 @@ impl Worker<'_> {
             }
             Request::Act { view, legal } => {
                 let action = self.seated.as_mut().ok_or(TOO_EARLY)?.act(&view, Legal::new(&legal));
-                action.map_or_else(Reply::Fault, Reply::Acted)
+                action.map_or_else(stopped, Reply::Acted)
             }
             Request::Observe { view } => {
                 done(self.seated.as_mut().ok_or(TOO_EARLY)?.observe(&view))
@@ -134,7 +137,7 @@ impl Worker<'_> {
                 .as_mut()
                 .ok_or(TOO_EARLY)?
                 .assessments()
-                .map_or_else(Reply::Fault, Reply::Assessed),
+                .map_or_else(stopped, Reply::Assessed),
             Request::Leave => done(self.seated.take().ok_or(TOO_EARLY)?.finish()),
         })
     }
@@ -153,9 +156,9 @@ fn play(
         beacon.set_job(index);
         for (seat, &(bot, seed)) in Seat::all(job.seats.len()).zip(&job.seats) {
             let role = || game.role(job.deal, seat);
-            players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Fault::from));
+            players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Stop::from));
         }
-        verdicts.push(job.play(game, players.drain(..)));
+        verdicts.push(job.play(game, players.drain(..)).map_err(|abort| abort.to_string())?);
         if verdicts[index].has_fault() || started.elapsed() >= TIME_SLICE {
             break;
         }
@@ -163,12 +166,7 @@ fn play(
     Ok(verdicts)
 }
 
-fn probe(
-    game: &dyn Game,
-    bot: &mut Bot,
-    seed: Seed,
-    beacon: &Beacon,
-) -> Result<Option<f64>, Fault> {
+fn probe(game: &dyn Game, bot: &mut Bot, seed: Seed, beacon: &Beacon) -> Result<Option<f64>, Stop> {
     game.exploitability(seed, u32::MAX, &mut |seat, seed| {
         let loaded = bot.sit(game, seat, seed, || game.role(seed, seat), beacon);
         Ok(Box::new(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??))
@@ -179,7 +177,7 @@ fn probe(
 struct Bot {
     source: BotSource,
     /// By position in the source's `by_role`, with `None` for its other roles.
-    ready: BTreeMap<Option<usize>, Entrant>,
+    ready: BTreeMap<Option<usize>, PlayerFactory>,
     wants_assessments: bool,
 }
 
@@ -227,15 +225,15 @@ struct Watched<'a> {
 
 impl Player for Watched<'_> {
     #[inline]
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         self.beacon.begin(Phase::Move);
-        self.player.act(view, legal)
+        Ok(self.player.act(view, legal)?)
     }
 
     #[inline]
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.beacon.begin(Phase::Move);
-        self.player.observe(view)
+        Ok(self.player.observe(view)?)
     }
 
     fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
@@ -243,8 +241,8 @@ impl Player for Watched<'_> {
         if self.wants_assessments { self.player.assessments() } else { Ok(Vec::new()) }
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         self.beacon.begin(Phase::Move);
-        self.player.finish()
+        Ok(self.player.finish()?)
     }
 }

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use arena_abi::LibHeader;
 use arena_games::params::Values;
-use arena_games::referee::{self, Fault, Player};
+use arena_games::referee::{self, Player, Stop};
 use arena_games::{Action, Game, Journal, Legal, Rng, Seat, Word, catalog};
-use arena_sdk::host::{Entrant, NoStart, Plugin, Seated};
+use arena_sdk::host::{NoStart, PlayerFactory, Plugin, Seated};
 use arena_sdk::manifest::{BotInfo, Manifest};
 
 use crate::records::{self, Shape};
@@ -74,7 +74,7 @@ fn old_bots() -> Vec<(Plugin, BotInfo)> {
     plugins.into_iter().flat_map(|it| bots(it).into_iter().map(move |bot| (it, bot))).collect()
 }
 
-fn enter(bot: &(Plugin, BotInfo), family: &str, rules: &[Word]) -> Result<Entrant, NoStart> {
+fn enter(bot: &(Plugin, BotInfo), family: &str, rules: &[Word]) -> Result<PlayerFactory, NoStart> {
     let values = Values::resolve(&bot.1.params, &[], |_, _| unreachable!()).unwrap();
     bot.0.enter(&bot.1.name, &values, family, rules)
 }
@@ -85,16 +85,16 @@ type Rewrite = fn(&Shape, &[Word]) -> Vec<Word>;
 struct Relay<'a>(Seated, &'a Shape, Rewrite);
 
 impl Player for Relay<'_> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
-        self.0.act(&self.2(self.1, view), legal)
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        Ok(self.0.act(&self.2(self.1, view), legal)?)
     }
 
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
-        self.0.observe(&self.2(self.1, view))
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        Ok(self.0.observe(&self.2(self.1, view))?)
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
-        self.0.finish()
+    fn finish(&mut self) -> Result<(), Stop> {
+        Ok(self.0.finish()?)
     }
 }
 
@@ -107,7 +107,7 @@ fn play(bot: &(Plugin, BotInfo), game: &dyn Game, rewrite: Rewrite) -> u64 {
     let deal = rng.seed();
     let players = Seat::all(info.seats())
         .map(|seat| Ok(Relay(entrant.create(seat, rng.seed())?, &view, rewrite)));
-    let verdict = referee::play(game, deal, players, &mut Journal::silent());
+    let verdict = referee::play(game, deal, players, &mut Journal::silent()).unwrap();
     assert!(verdict.seats.iter().all(|seat| seat.fault.is_none()), "{}: {verdict:?}", bot.1.name);
     verdict.digest
 }

@@ -4,10 +4,10 @@
 //! where other actions mean that the bot is not deterministic. Then all are played in one process,
 //! where other actions mean that it keeps state. So do they in a match against itself.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use arena_games::referee::{self, Fault, Player, Verdict};
+use arena_games::referee::{self, Fault, Player, Stop, Verdict};
 use arena_games::{Action, Game, Journal, Legal, Seat, Word};
 
 use crate::error::Result;
@@ -167,8 +167,8 @@ impl Trial<'_> {
             seats.clone().map(|seat| sitter(seat).label().to_owned()).collect();
         roster::number_repeats(&mut labels);
         let labels: Vec<_> = labels.iter().map(String::as_str).collect();
-        let ((deal, own), stop) = (seeds::for_match(self.seed, cycle, &labels), OnceCell::new());
-        let players = seats.zip(own).map(|(seat, seed)| -> Result<Box<dyn Player>, Fault> {
+        let (deal, own) = seeds::for_match(self.seed, cycle, &labels);
+        let players = seats.zip(own).map(|(seat, seed)| -> Result<Box<dyn Player>, Stop> {
             if seat != own_seat {
                 return Ok(Box::new(worker::sit_here(
                     &self.opponent.source,
@@ -179,13 +179,12 @@ impl Trial<'_> {
                 )?));
             }
             let started = Instant::now();
-            let player = booths.sit((0, seed), seat, deal, &stop)?;
+            let player = booths.sit((0, seed), seat, deal)??;
             let startup = &mut costs.borrow_mut().startup;
             *startup = started.elapsed().max(*startup);
             Ok(Box::new(Timed { player, costs }))
         });
-        let verdict = referee::play(game, deal, players, &mut Journal::silent());
-        stop.into_inner().map_or(Ok(()), Err)?;
+        let verdict = referee::play(game, deal, players, &mut Journal::silent())?;
         Ok((verdict, booths.take_conduct().swap_remove(own_seat.index())))
     }
 
@@ -203,7 +202,7 @@ struct Timed<'a, P> {
 }
 
 impl<P: Player> Player for Timed<'_, P> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let started = Instant::now();
         let action = self.player.act(view, legal);
         let (time, mut costs) = (started.elapsed(), self.costs.borrow_mut());
@@ -213,11 +212,11 @@ impl<P: Player> Player for Timed<'_, P> {
         action
     }
 
-    fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.player.observe(view)
     }
 
-    fn finish(&mut self) -> Result<(), Fault> {
+    fn finish(&mut self) -> Result<(), Stop> {
         self.player.finish()
     }
 }
