@@ -5,7 +5,7 @@ use arena_games::{Game, Rng, Role, Seat, Seed};
 
 use super::ring::Ring;
 use crate::error::{Error, Result};
-use crate::worker::{BotSource, Job};
+use crate::worker::{Answers, BotSource, Job};
 
 /// Deals tried in search of one with the wanted roles. The rarest pair has one in a few hundred.
 const MOST_DEALS: usize = 100_000;
@@ -74,5 +74,10 @@ impl Card {
     /// Each game's verdict, and the seat of the bot whose game it was.
     pub(super) fn play(self, ring: &Ring<'_>) -> Result<Vec<(Verdict, Seat)>> {
         Ok(ring.play(&self.bots, &self.jobs)?.into_iter().zip(self.seats).collect())
+    }
+
+    /// The same, with what the bots answered after each game.
+    pub(super) fn play_and_ask(self, ring: &Ring<'_>) -> Result<Vec<((Verdict, Answers), Seat)>> {
+        Ok(ring.play_and_ask(&self.bots, &self.jobs)?.into_iter().zip(self.seats).collect())
     }
 }

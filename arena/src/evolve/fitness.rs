@@ -1,7 +1,9 @@
 //! What one game is worth to the individual that played it.
 
+use arena_algorithms::mill::mill;
 use arena_games::referee::Verdict;
 use arena_games::{Rng, Seat};
+use arena_sdk::Assessment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Fitness {
@@ -20,22 +22,39 @@ impl Fitness {
         matches!(self, Self::Mill | Self::MillAbs)
     }
 
+    /// The extension that bots are asked for after each game.
+    pub(crate) fn question(self) -> Option<String> {
+        self.is_mill().then(|| Assessment::EXTENSION.to_owned())
+    }
+
     /// Under the mill, a game against one who assesses nothing counts by its result alone.
-    pub(super) fn of(self, verdict: &Verdict, seat: Seat, rng: &mut Rng) -> f64 {
-        let (own, other) =
-            (&verdict.seats[seat.index()], &verdict.seats[usize::from(seat.index() == 0)]);
+    pub(super) fn of(
+        self,
+        verdict: &Verdict,
+        seat: Seat,
+        answers: &[Vec<u8>],
+        rng: &mut Rng,
+    ) -> f64 {
+        let seats = [seat.index(), usize::from(seat.index() == 0)];
+        let [own, other] = seats.map(|seat| &verdict.seats[seat]);
         match self {
             Self::Random => rng.unit(),
             _ if own.fault.is_some() => f64::NEG_INFINITY,
             Self::Result => own.payoff.unwrap_or(0.0),
             Self::Mill | Self::MillAbs => {
-                let delta = arena_games::mill(&own.assessments, &other.assessments);
+                let [mine, theirs] = seats.map(|seat| assessments(answers, seat));
+                let delta = mill(&mine, &theirs);
                 let size = if self == Self::Mill { delta.published } else { delta.absolute };
                 // Just above 0, so that a win with no change still beats a draw.
                 (size + 1e-9) * f64::from(other.place.cmp(&own.place) as i8)
             }
         }
     }
+}
+
+/// What the bot in `seat` answered to [`Fitness::question`].
+pub(super) fn assessments(answers: &[Vec<u8>], seat: usize) -> Vec<Assessment> {
+    answers.get(seat).map(|bytes| Assessment::decode(bytes)).unwrap_or_default()
 }
 
 impl std::fmt::Display for Fitness {

@@ -21,7 +21,7 @@ pub(crate) use ring::Ring;
 
 use crate::error::{Error, Result};
 use crate::seeds;
-use crate::worker::BotSource;
+use crate::worker::{Answers, BotSource};
 
 /// The numbers of the algorithm.
 #[derive(Clone, Copy, Debug)]
@@ -148,10 +148,13 @@ impl Tournament<'_> {
                 let individual = card.enter(self.individual(chromosome));
                 bouts.iter().for_each(|bout| card.add(individual, opponent, bout));
             }
-            let played = card.play(&self.ring)?;
+            let played = card.play_and_ask(&self.ring)?;
             self.inspect(&played)?;
-            let worth = |games: &[(Verdict, Seat)]| -> f64 {
-                games.iter().map(|(verdict, seat)| fitness.of(verdict, *seat, rng)).sum()
+            let worth = |games: &[((Verdict, Answers), Seat)]| -> f64 {
+                games
+                    .iter()
+                    .map(|((verdict, answers), seat)| fitness.of(verdict, *seat, answers, rng))
+                    .sum()
             };
             let population = &mut self.progress.species[own].population;
             let mut ranked: Vec<_> =
@@ -167,8 +170,8 @@ impl Tournament<'_> {
     }
 
     /// Counts the individuals' faults, and stops a mill that has nothing to work on.
-    fn inspect(&mut self, played: &[(Verdict, Seat)]) -> Result<()> {
-        for (verdict, seat) in played {
+    fn inspect(&mut self, played: &[((Verdict, Answers), Seat)]) -> Result<()> {
+        for ((verdict, answers), seat) in played {
             let own = &verdict.seats[seat.index()];
             if let Some(fault) = &own.fault {
                 self.faults.get_or_insert_with(|| (0, fault.clone())).0 += 1;
@@ -177,7 +180,7 @@ impl Tournament<'_> {
             if self.recipe.fitness.is_mill()
                 && is_clean
                 && verdict.decisions > 0
-                && own.assessments.is_empty()
+                && fitness::assessments(answers, seat.index()).is_empty()
             {
                 let name = &self.bot.name;
                 return Err(Error::input(format!(

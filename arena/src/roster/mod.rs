@@ -22,7 +22,7 @@ pub(crate) const HUMAN: &str = "human";
 
 pub(crate) fn venue(game: &GameChoice, entrants: usize, bots: &[Entrant]) -> Venue {
     let bots = bots.iter().map(|entrant| entrant.source.clone()).collect();
-    Venue { game: game.clone(), entrants, bots, wants_assessments: false }
+    Venue { game: game.clone(), entrants, bots, question: None }
 }
 
 /// Has each bot look at the game, built for `headcount`. One that refuses it is an error if it was

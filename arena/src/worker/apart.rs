@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use arena_games::referee::{Fault, FaultKind, Player, Stop, Verdict};
-use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
+use arena_games::{Action, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::NoStart;
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use super::beacon::Phase;
 use super::json_lines::{Answer, Interpreter};
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
-use super::{Body, BotSource, Job, Limits, Venue};
+use super::{Answers, Body, BotSource, Job, Limits, Venue};
 use crate::error::{Error, Result};
 use crate::output::OutFile;
 
@@ -105,11 +105,11 @@ impl<'a> Booths<'a> {
     }
 
     /// Referees a match between bots of the venue.
-    pub(crate) fn play(&self, job: &Job) -> Result<Verdict> {
+    pub(crate) fn play(&self, job: &Job) -> Result<(Verdict, Answers)> {
         let players = Seat::all(job.seats.len())
             .zip(&job.seats)
             .map(|(seat, &entry)| Ok(self.sit(entry, seat, job.deal)??));
-        Ok(job.play(self.game, players)?)
+        Ok(job.play(self.game, players, Remote::question)?)
     }
 
     /// What was seen of each seat since this was last asked. Their players must have been dropped.
@@ -224,6 +224,17 @@ impl<'a> Remote<'a> {
         }
     }
 
+    /// Puts the venue's question, if there is one, to a library.
+    fn question(&mut self) -> Result<Vec<u8>, Stop> {
+        if self.booths.venue.question.is_none() || self.interpreter().is_some() {
+            return Ok(Vec::new());
+        }
+        self.attempt(|remote| match remote.ask(&Request::Ask, Phase::Move)? {
+            Reply::Answered(answer) => Ok(answer),
+            _ => Err(remote.process().confused()),
+        })
+    }
+
     fn tell(&mut self, request: &Request) -> Result<(), Lost> {
         match self.ask(request, Phase::Move)? {
             Reply::Done => Ok(()),
@@ -250,16 +261,6 @@ impl Player for Remote<'_> {
         self.attempt(|remote| match remote.interpreter() {
             Some(program) => remote.say(&program.observe(view)?, Phase::Move).map(drop),
             None => remote.tell(&Request::Observe { view: view.to_vec() }),
-        })
-    }
-
-    fn assessments(&mut self) -> Result<Vec<Assessment>, Stop> {
-        if !self.booths.venue.wants_assessments || self.interpreter().is_some() {
-            return Ok(Vec::new());
-        }
-        self.attempt(|remote| match remote.ask(&Request::Assess, Phase::Move)? {
-            Reply::Assessed(assessments) => Ok(assessments),
-            _ => Err(remote.process().confused()),
         })
     }
 

@@ -20,7 +20,7 @@ pub(crate) use apart::{Booths, Conduct, Reuse};
 pub(crate) use errands::{describe, probe, refusals, require_hidden};
 pub(crate) use launch::start;
 pub(crate) use meter::Limits;
-pub(crate) use protocol::{Body, BotSource, Job, Venue};
+pub(crate) use protocol::{Answers, Body, BotSource, Job, Venue};
 pub(crate) use runner::Runner;
 pub(crate) use serve::sit_here;
 

@@ -2,7 +2,7 @@
 
 use arena_games::params::Values;
 use arena_games::referee::{self, Abort, Fault, Player, Stop, Verdict};
-use arena_games::{Action, Assessment, Game, Info, Journal, Role, Seat, Seed, Word, tape};
+use arena_games::{Action, Game, Info, Journal, Role, Seat, Seed, Word, tape};
 use arena_sdk::host::NoStart;
 
 use serde::{Deserialize, Serialize};
@@ -64,15 +64,20 @@ pub(crate) struct Venue {
     /// What the game is built for. Disqualified bots stay in `bots` but do not count here.
     pub(crate) entrants: usize,
     pub(crate) bots: Vec<BotSource>,
-    pub(crate) wants_assessments: bool,
+    /// An extension that each library is asked for after its match.
+    pub(crate) question: Option<String>,
 }
 
 impl Venue {
     /// The same game with one of the bots, which is then at position 0.
     pub(super) fn only(&self, bot: usize) -> Self {
-        Self { game: self.game.clone(), bots: vec![self.bots[bot].clone()], ..*self }
+        let (game, question) = (self.game.clone(), self.question.clone());
+        Self { game, question, bots: vec![self.bots[bot].clone()], ..*self }
     }
 }
+
+/// By seat, the answers to [`Venue::question`]. One that was not given is empty.
+pub(crate) type Answers = Vec<Vec<u8>>;
 
 /// One match to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,10 +95,10 @@ impl Job {
         &self,
         game: &dyn Game,
         players: impl IntoIterator<Item = Result<P, Stop>>,
-    ) -> Result<Verdict, Abort> {
+        ask: impl FnMut(&mut P) -> Result<Vec<u8>, Stop>,
+    ) -> Result<(Verdict, Answers), Abort> {
         let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
-        play(game, self.deal, players, &mut Journal::silent(), |_| Ok(()))
-            .map(|(verdict, _)| verdict)
+        play(game, self.deal, players, &mut Journal::silent(), ask)
     }
 }
 
@@ -128,7 +133,8 @@ pub(super) enum Request {
     Observe {
         view: Vec<Word>,
     },
-    Assess,
+    /// Puts the question of the venue. Answered by [`Reply::Answered`].
+    Ask,
     Leave,
 }
 
@@ -139,13 +145,15 @@ pub(super) enum Reply {
     Played {
         /// Of the first jobs, at least one. A worker stops at a fault, or when its time slice is over.
         verdicts: Vec<Verdict>,
+        /// One for each verdict if there is a question, and else none.
+        answers: Vec<Answers>,
         /// Whether a bot has left processes behind, which end only with the worker.
         has_children: bool,
     },
     /// `None` if the game cannot measure exploitability.
     Probed(Option<f64>),
     Acted(Action),
-    Assessed(Vec<Assessment>),
+    Answered(Vec<u8>),
     NoStart(NoStart),
     Fault(Fault),
     /// A library cannot be loaded, or the request makes no sense. That is an error, never a result.

@@ -9,7 +9,7 @@ use arena_games::{Game, Seat};
 use super::beacon::Phase;
 use super::process::{Lost, Process};
 use super::protocol::{Reply, Request};
-use super::{Booths, BotSource, Job, Limits, Reuse, Venue};
+use super::{Answers, Booths, BotSource, Job, Limits, Reuse, Venue};
 use crate::error::{Error, Result};
 use crate::output;
 
@@ -21,6 +21,8 @@ pub(crate) struct Played {
     /// The position of the first of them.
     pub(crate) first: usize,
     pub(crate) verdicts: Vec<Verdict>,
+    /// One for each verdict, if the venue has a question.
+    pub(crate) answers: Vec<Answers>,
     /// If there was a fault, the end of what each seat printed in that match.
     pub(crate) output: Vec<String>,
 }
@@ -72,10 +74,10 @@ impl<'a> Runner<'a> {
         let reply = process.ask(&request, Phase::Host);
         let Request::Play(jobs) = request else { unreachable!("it was made just above") };
         let has_crashed = match reply {
-            Ok(Reply::Played { verdicts, has_children }) if self.fit(&verdicts, &jobs) => {
+            Ok(Reply::Played { verdicts, answers, has_children }) if self.fit(&verdicts, &jobs) => {
                 if process.meter.check_memory().is_ok() {
                     self.shared = (!has_children).then_some(process);
-                    return self.confirm(&jobs, verdicts);
+                    return self.confirm(&jobs, verdicts, answers);
                 }
                 false
             }
@@ -101,14 +103,19 @@ impl<'a> Runner<'a> {
 
     /// In a shared worker nobody can tell who printed what, nor whether another bot prepared the
     /// fall. So a match with a fault is played again, and only that counts.
-    fn confirm(&mut self, jobs: &[Job], mut verdicts: Vec<Verdict>) -> Result<Played> {
+    fn confirm(
+        &mut self,
+        jobs: &[Job],
+        mut verdicts: Vec<Verdict>,
+        mut answers: Vec<Answers>,
+    ) -> Result<Played> {
         let last = verdicts.len() - 1;
         let Some((seat, fault)) =
             verdicts[last].faults().next().map(|(seat, fault)| (seat, fault.clone()))
         else {
-            return Ok(Played { first: 0, verdicts, output: Vec::new() });
+            return Ok(Played { first: 0, verdicts, answers, output: Vec::new() });
         };
-        let Played { verdicts: again, output, .. } = self.play_apart(jobs, last)?;
+        let Played { verdicts: again, answers: anew, output, .. } = self.play_apart(jobs, last)?;
         if !again.iter().any(Verdict::has_fault) {
             static TOLD: Once = Once::new();
             let name = &self.booths.venue.bots[jobs[last].seats[seat.index()].0].name;
@@ -119,7 +126,9 @@ impl<'a> Runner<'a> {
             self.shared = None;
         }
         verdicts.splice(last.., again);
-        Ok(Played { first: 0, verdicts, output })
+        answers.truncate(last);
+        answers.extend(anew);
+        Ok(Played { first: 0, verdicts, answers, output })
     }
 
     fn play_apart(&mut self, jobs: &[Job], index: usize) -> Result<Played> {
@@ -130,7 +139,7 @@ impl<'a> Runner<'a> {
         } else {
             Duration::ZERO
         };
-        let verdict = self.booths.play(job)?;
+        let (verdict, answers) = self.booths.play(job)?;
         let conduct = self.booths.take_conduct();
         // Earlier matches may have left some of that memory, and which they were is chance.
         let is_doubtful = |(seat, fault): (Seat, &Fault)| {
@@ -148,6 +157,6 @@ impl<'a> Runner<'a> {
         }
         let output =
             conduct.into_iter().filter(|_| verdict.has_fault()).map(|seat| seat.output).collect();
-        Ok(Played { first: index, verdicts: vec![verdict], output })
+        Ok(Played { first: index, verdicts: vec![verdict], answers: vec![answers], output })
     }
 }

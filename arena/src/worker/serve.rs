@@ -7,12 +7,12 @@ use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use arena_games::referee::{Fault, FaultKind, Player, Stop, Verdict};
-use arena_games::{Action, Assessment, Game, Legal, Seat, Seed, Word};
+use arena_games::{Action, Game, Legal, Seat, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
 use super::beacon::{Beacon, Phase};
 use super::inbox::{self, Inbox};
-use super::protocol::{Body, BotSource, Job, Reply, Request};
+use super::protocol::{Answers, Body, BotSource, Job, Reply, Request};
 
 use crate::library::Code;
 use crate::linux::{self, keeper};
@@ -28,14 +28,8 @@ pub(super) fn serve(
     beacon: &Beacon,
     own: Option<Code>,
 ) -> ! {
-    let mut worker = Worker {
-        beacon,
-        own,
-        game: None,
-        bots: Vec::new(),
-        seated: None,
-        wants_assessments: false,
-    };
+    let mut worker =
+        Worker { beacon, own, game: None, bots: Vec::new(), seated: None, question: None };
     let (own_id, mut inbox) = (std::process::id(), Inbox::default());
     loop {
         let request = match inbox.fill(&mut requests).and_then(|()| inbox.take(u32::MAX)) {
@@ -63,7 +57,7 @@ pub(crate) fn sit_here(
     seat: Seat,
     deal: Seed,
 ) -> Result<Seated, Fault> {
-    let (mut bot, unwatched) = (Bot::new(source.clone(), false), Beacon::default());
+    let (mut bot, unwatched) = (Bot::new(source.clone()), Beacon::default());
     let loaded = bot.sit(game, seat, seed, || game.role(deal, seat), &unwatched);
     Ok(loaded.map_err(|reason| Fault::new(FaultKind::Crash, reason))??.player)
 }
@@ -75,7 +69,7 @@ struct Worker<'a> {
     bots: Vec<Bot>,
     /// The player of the match that the supervisor referees.
     seated: Option<Watched<'a>>,
-    wants_assessments: bool,
+    question: Option<String>,
 }
 
 impl Worker<'_> {
@@ -92,7 +86,7 @@ impl Worker<'_> {
             }
             Request::Open(venue) => {
                 self.game = Some(venue.game.build(venue.entrants).map_err(|why| why.to_string())?);
-                self.wants_assessments = venue.wants_assessments;
+                self.question = venue.question;
                 self.answer(Request::Bots(venue.bots))?
             }
             Request::Bots(mut sources) => {
@@ -103,15 +97,16 @@ impl Worker<'_> {
                 let keep_or_make =
                     |source| match earlier.iter().position(|bot| bot.source == source) {
                         Some(index) => earlier.swap_remove(index),
-                        None => Bot::new(source, self.wants_assessments),
+                        None => Bot::new(source),
                     };
                 self.bots = sources.into_iter().map(keep_or_make).collect();
                 Reply::Done
             }
             Request::Play(jobs) => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
-                let verdicts = play(game, &mut self.bots, &jobs, self.beacon)?;
-                Reply::Played { verdicts, has_children: keeper::has_children() }
+                let question = self.question.as_deref();
+                let (verdicts, answers) = play(game, &mut self.bots, &jobs, question, self.beacon)?;
+                Reply::Played { verdicts, answers, has_children: keeper::has_children() }
             }
             Request::Probe { bot, seed } => {
                 let game = self.game.as_deref().ok_or(TOO_EARLY)?;
@@ -132,12 +127,10 @@ impl Worker<'_> {
             Request::Observe { view } => {
                 done(self.seated.as_mut().ok_or(TOO_EARLY)?.observe(&view))
             }
-            Request::Assess => self
-                .seated
-                .as_mut()
-                .ok_or(TOO_EARLY)?
-                .assessments()
-                .map_or_else(stopped, Reply::Assessed),
+            Request::Ask => {
+                let answer = self.seated.as_mut().ok_or(TOO_EARLY)?.ask(self.question.as_deref());
+                answer.map_or_else(stopped, Reply::Answered)
+            }
             Request::Leave => done(self.seated.take().ok_or(TOO_EARLY)?.finish()),
         })
     }
@@ -147,23 +140,27 @@ fn play(
     game: &dyn Game,
     bots: &mut [Bot],
     jobs: &[Job],
+    question: Option<&str>,
     beacon: &Beacon,
-) -> Result<Vec<Verdict>, String> {
+) -> Result<(Vec<Verdict>, Vec<Answers>), String> {
     let started = Instant::now();
     let mut verdicts = Vec::with_capacity(jobs.len());
-    let mut players = Vec::new();
+    let (mut players, mut answers) = (Vec::new(), Vec::new());
     for (index, job) in jobs.iter().enumerate() {
         beacon.set_job(index);
         for (seat, &(bot, seed)) in Seat::all(job.seats.len()).zip(&job.seats) {
             let role = || game.role(job.deal, seat);
             players.push(bots[bot].sit(game, seat, seed, role, beacon)?.map_err(Stop::from));
         }
-        verdicts.push(job.play(game, players.drain(..)).map_err(|abort| abort.to_string())?);
+        let played = job.play(game, players.drain(..), |player| player.ask(question));
+        let (verdict, given) = played.map_err(|abort| abort.to_string())?;
+        verdicts.push(verdict);
+        answers.extend(question.map(|_| given));
         if verdicts[index].has_fault() || started.elapsed() >= TIME_SLICE {
             break;
         }
     }
-    Ok(verdicts)
+    Ok((verdicts, answers))
 }
 
 fn probe(game: &dyn Game, bot: &mut Bot, seed: Seed, beacon: &Beacon) -> Result<Option<f64>, Stop> {
@@ -178,12 +175,11 @@ struct Bot {
     source: BotSource,
     /// By position in the source's `by_role`, with `None` for its other roles.
     ready: BTreeMap<Option<usize>, PlayerFactory>,
-    wants_assessments: bool,
 }
 
 impl Bot {
-    fn new(source: BotSource, wants_assessments: bool) -> Self {
-        Self { source, ready: BTreeMap::new(), wants_assessments }
+    fn new(source: BotSource) -> Self {
+        Self { source, ready: BTreeMap::new() }
     }
 
     /// The outer error means that the library cannot be loaded.
@@ -211,8 +207,7 @@ impl Bot {
                 }
             }
         };
-        let wants_assessments = self.wants_assessments;
-        Ok(entrant.create(seat, seed).map(|player| Watched { player, beacon, wants_assessments }))
+        Ok(entrant.create(seat, seed).map(|player| Watched { player, beacon }))
     }
 }
 
@@ -220,7 +215,14 @@ impl Bot {
 struct Watched<'a> {
     player: Seated,
     beacon: &'a Beacon,
-    wants_assessments: bool,
+}
+
+impl Watched<'_> {
+    fn ask(&mut self, question: Option<&str>) -> Result<Vec<u8>, Stop> {
+        let Some(id) = question else { return Ok(Vec::new()) };
+        self.beacon.begin(Phase::Move);
+        Ok(self.player.extension(id, &[])?.unwrap_or_default())
+    }
 }
 
 impl Player for Watched<'_> {
@@ -234,11 +236,6 @@ impl Player for Watched<'_> {
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.beacon.begin(Phase::Move);
         Ok(self.player.observe(view)?)
-    }
-
-    fn assessments(&mut self) -> Result<Vec<Assessment>, Fault> {
-        self.beacon.begin(Phase::Move);
-        if self.wants_assessments { self.player.assessments() } else { Ok(Vec::new()) }
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

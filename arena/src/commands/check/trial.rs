@@ -149,7 +149,7 @@ impl Trial<'_> {
             seats: own.into_iter().map(|seed| (0, seed)).collect(),
             is_recorded: false,
         };
-        let alone = apart.play(&job)?;
+        let (alone, _) = apart.play(&job)?;
         let together = Runner::new(game, venue, self.limits).play(vec![job])?.verdicts;
         Ok(together[0].digest != alone.digest && !alone.has_fault())
     }

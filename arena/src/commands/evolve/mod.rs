@@ -48,8 +48,7 @@ pub(super) fn run(args: &EvolveArgs) -> Result<()> {
         return Err(Error::input("--out must end in .toml"));
     }
     let out = args.out.clone().map(Claim::new).transpose()?;
-    let venue =
-        Venue { wants_assessments: recipe.fitness.is_mill(), ..roster::venue(&choice, 2, &[]) };
+    let venue = Venue { question: recipe.fitness.question(), ..roster::venue(&choice, 2, &[]) };
     let mut tournament = Tournament {
         game: game.as_ref(),
         ring: Ring::new(game.as_ref(), &venue, limits, cli::jobs(args.jobs))?,
