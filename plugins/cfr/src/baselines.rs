@@ -6,6 +6,8 @@ use arena_algorithms::solving::{Policy, policy_file};
 use arena_sdk::tree::{Choice, Tree, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
+use crate::sample::draw;
+
 const POKER: &[&str] = &["kuhn", "kuhn-raise", "leduc"];
 
 /// The first of `actions` that the seat may play.
@@ -56,9 +58,9 @@ arena_sdk::params! {
     }
 }
 
-pub(crate) struct Table(Rc<Policy>);
+pub(crate) struct SavedPolicy(Rc<Policy>);
 
-impl Bot for Table {
+impl Bot for SavedPolicy {
     const NAME: &str = "policy";
     const ABOUT: &str = "Plays by a table of probabilities.";
     type Game = Tree;
@@ -70,7 +72,7 @@ impl Bot for Table {
     }
 
     fn act(&mut self, view: &View, rng: &mut Rng) -> Choice {
-        crate::draw(&self.0, view, rng)
+        draw(&self.0, view, rng)
     }
 }
 
@@ -89,6 +91,6 @@ impl Bot for ThesisTables {
     }
 
     fn act(&mut self, view: &View, rng: &mut Rng) -> Choice {
-        crate::draw(&self.0, view, rng)
+        draw(&self.0, view, rng)
     }
 }

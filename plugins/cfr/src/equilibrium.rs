@@ -7,6 +7,8 @@ use arena_algorithms::solving::{Policy, SequenceForm, policy_file};
 use arena_sdk::tree::{Choice, Tree, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
+use crate::sample::draw;
+
 /// The most work that training does unasked: a second or two, well within the start-up time.
 const TRAINING_STEPS: u64 = 1_000_000_000;
 
@@ -56,6 +58,6 @@ impl Bot for Cfr {
     }
 
     fn act(&mut self, view: &View, rng: &mut Rng) -> Choice {
-        crate::draw(&self.0, view, rng)
+        draw(&self.0, view, rng)
     }
 }

@@ -1,6 +1,6 @@
 //! What the bots win from one another, and the policy files that they read.
 
-use arena_algorithms::solving::{Assessment, SequenceForm, policy_file};
+use arena_algorithms::solving::{Evaluation, SequenceForm, policy_file};
 use arena_games::catalog;
 use arena_sdk::Family;
 use arena_sdk::testing::Table;
@@ -68,8 +68,8 @@ fn without_evidence_the_exploiter_plays_exactly_as_cfr() {
 fn a_policy_saved_in_version_1_still_opens() {
     let kuhn = tree("kuhn");
     let policy = policy_file::read(&kuhn, SAVED).unwrap();
-    let assessment = Assessment::of(&SequenceForm::new(&kuhn), &policy);
-    assert!((assessment.values[0] + 1.0 / 18.0).abs() < 1e-4 && assessment.nash_conv < 1e-4);
+    let evaluation = Evaluation::of(&SequenceForm::new(&kuhn), &policy);
+    assert!((evaluation.values[0] + 1.0 / 18.0).abs() < 1e-4 && evaluation.nash_conv < 1e-4);
     assert_eq!(policy_file::write(&kuhn, &policy), SAVED);
 }
 

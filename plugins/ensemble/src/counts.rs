@@ -60,7 +60,7 @@ const DESIGNS: &[Design] = &[
     Design { period: 2, ..design([1, 0], Origin::TheirLast, 1.0) },
 ];
 
-struct Table {
+struct CountTable {
     design: Design,
     their_contexts: usize,
     /// For each context, a count for each of their moves and then for each of mine.
@@ -70,7 +70,7 @@ struct Table {
 
 pub(crate) struct Counts {
     moves: [usize; 2],
-    tables: Vec<Table>,
+    tables: Vec<CountTable>,
     /// By origin and player, the move that counts as 0 in the present contexts.
     zeros: [[usize; 2]; 3],
 }
@@ -80,7 +80,7 @@ impl Counts {
         let table = |&design: &Design| {
             let [theirs, mine] = [THEIRS, MINE].map(|it| moves[it].pow(design.depths[it] as u32));
             let contexts = theirs * mine * design.period;
-            (contexts <= MOST_CONTEXTS).then(|| Table {
+            (contexts <= MOST_CONTEXTS).then(|| CountTable {
                 design,
                 their_contexts: theirs,
                 counts: vec![0.0; contexts * (moves[THEIRS] + moves[MINE])],

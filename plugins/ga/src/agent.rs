@@ -3,6 +3,7 @@
 use arena_sdk::tactics::{Effect, Order, Tactics, View};
 use arena_sdk::{Assessment, Bot, Refusal, Rng, Seat, Setup};
 
+use crate::choose::best_order;
 use crate::chromosome::Genes;
 use crate::indicators::{self, COUNT, PerIndicator, SEVENTHS, weigh};
 
@@ -57,7 +58,7 @@ impl Bot for Agent {
         let net = std::array::from_fn(|index| advantage[index] - disadvantage[index]);
         let (rules, position) = (view.rules(), view.position());
         let mut missed_with = None;
-        crate::best_order(view, |order| {
+        best_order(view, |order| {
             // All the misses of one attack come to the same, so only the first can be the best.
             if let Effect::Attack { area, .. } = rules.ability(position, order).effect
                 && position.enemy().cell.distance(order.target) > area

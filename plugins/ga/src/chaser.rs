@@ -3,6 +3,8 @@
 use arena_sdk::tactics::{Effect, Order, Tactics, View};
 use arena_sdk::{Bot, Refusal, Rng, Setup};
 
+use crate::choose::best_order;
+
 pub(crate) struct Chaser;
 
 impl Bot for Chaser {
@@ -21,7 +23,7 @@ impl Bot for Chaser {
         rested.ap = rules.action_points;
         let is_in_reach = rules.can_attack(rested, enemy.cell);
         let distance = |cell| i64::from(rules.board.walk(enemy.cell, cell));
-        crate::best_order(view, |order| {
+        best_order(view, |order| {
             let ability = rules.ability(position, order);
             let damage = enemy.hp - rules.strike(position, order).enemy().hp;
             match ability.effect {

@@ -8,7 +8,7 @@ use crate::evaluate::{Evaluator, WIN};
 use crate::line::Line;
 use crate::order::{Orderer, is_threatened};
 use crate::params::Params;
-use crate::table::{Bound, Entry, Table};
+use crate::table::{Bound, Entry, TranspositionTable};
 
 const DEEPEST: i16 = 100;
 
@@ -49,7 +49,7 @@ pub(crate) struct Search {
     /// How often a position can occur without ending the match.
     most_occurrences: usize,
     evaluator: Evaluator,
-    table: Table,
+    table: TranspositionTable,
     orderer: Orderer,
     line: Line,
     nodes_left: u32,
@@ -68,7 +68,7 @@ impl Search {
             ply_limit: rules.ply_limit(),
             most_occurrences: rules.drawing_occurrence().map_or(usize::MAX, |n| n as usize - 1),
             evaluator: Evaluator::new(params),
-            table: Table::new(params.nodes),
+            table: TranspositionTable::new(params.nodes),
             orderer: Orderer::new(),
             line: Line::new(),
             nodes_left: 0,

@@ -24,12 +24,12 @@ pub(crate) struct Entry {
 }
 
 /// Entries hold their whole position, so two positions are never mistaken for each other.
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     entries: Vec<Option<Entry>>,
     bits: u32,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table that suits searches of `nodes` positions, of at most 32 MiB.
     pub(crate) fn new(nodes: u32) -> Self {
         let bits = nodes.ilog2().clamp(8, 20);

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod params;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -9,18 +10,8 @@ mod tests;
 use arena_sdk::simulation::{AnySimulation, PerfectInformation};
 use arena_sdk::{Action, Bot, Refusal, Rng, Setup};
 
+use crate::params::Params;
 use crate::search::Search;
-
-arena_sdk::params! {
-    struct Params {
-        /// Games played out for each move.
-        playouts: u32 = 1000, in 1..=10_000_000, evolve false;
-        /// How strongly little-tried actions are preferred, for payoffs scaled from 0 to 1.
-        exploration: f64 = 0.3, in 0.0..=4.0;
-        /// How much of a result is left for each action before it, so that a quick win beats a slow one.
-        discount: f64 = 0.98, in 0.5..=1.0;
-    }
-}
 
 struct Mcts(Search);
 

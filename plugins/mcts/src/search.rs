@@ -6,7 +6,7 @@ use std::ops::Range;
 use arena_sdk::simulation::{Simulation, Turn};
 use arena_sdk::{Action, Rng, Seat};
 
-use crate::Params;
+use crate::params::Params;
 
 /// Past this size, about 100 MB, the tree stops growing and playouts start from its leaves.
 const MOST_NODES: usize = 2_000_000;

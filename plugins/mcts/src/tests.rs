@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use arena_sdk::simulation::{Simulation, Turn};
 use arena_sdk::{Action, Rng, Seat};
 
-use crate::Params;
+use crate::params::Params;
 use crate::search::Search;
 
 enum Tree {

@@ -3,8 +3,7 @@
 use arena_sdk::Rng;
 use arena_sdk::onca::{Move, Position, Side};
 
-use crate::Utility;
-use crate::utility::WIN;
+use crate::utility::{Utility, WIN};
 
 /// Searches with one utility function, which it takes both sides to follow.
 #[derive(Debug)]

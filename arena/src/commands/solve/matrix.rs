@@ -1,14 +1,15 @@
 //! Solving one round of a matrix game.
 
 use arena_algorithms::maximin;
-use arena_algorithms::solving::{Assessment, Policy, SequenceForm, bimatrix, cfr};
+use arena_algorithms::solving::{Evaluation, Policy, SequenceForm, bimatrix, cfr};
 use arena_games::matrix::{Matrix, Side};
 use arena_games::tree::Tree;
 use arena_games::{Bounds, Seat};
 use arena_results::render::count;
 
+use super::args::SolveArgs;
 use super::report::{Maximin, Mixed, Mixture, Report};
-use super::{SolveArgs, tree};
+use super::tree;
 use crate::error::{Error, Result};
 
 /// `sides` names the seats, if the game does.
@@ -46,11 +47,11 @@ fn exactly(title: &str, matrix: &Matrix, round: &Tree) -> Result<Report> {
     report.maximin = Some(guarantees);
 
     if matrix.is_zero_sum() {
-        let assessment = Assessment::of(&SequenceForm::new(round), &cautious);
+        let evaluation = Evaluation::of(&SequenceForm::new(round), &cautious);
         report.add_strategy(round, &cautious);
-        report.exploitability = Some(assessment.exploitability());
-        report.nash_conv = Some(assessment.nash_conv);
-        report.equilibrium = assessment.nash_conv <= cfr::default_tolerance(round);
+        report.exploitability = Some(evaluation.exploitability());
+        report.nash_conv = Some(evaluation.nash_conv);
+        report.equilibrium = evaluation.nash_conv <= cfr::default_tolerance(round);
     } else {
         report.note("The game is general-sum, so a value is only what a player can make sure of.");
     }

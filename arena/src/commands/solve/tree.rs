@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use arena_algorithms::solving::cfr::{self, Goal, Method, Solver};
-use arena_algorithms::solving::{Assessment, Policy, SequenceForm, backward, policy_file};
+use arena_algorithms::solving::{Evaluation, Policy, SequenceForm, backward, policy_file};
 use arena_games::text;
 use arena_games::tree::Tree;
 
-use super::SolveArgs;
+use super::args::SolveArgs;
 use super::render::figure;
 use super::report::Report;
 use crate::error::{Error, Result};
@@ -100,16 +100,16 @@ impl Job<'_> {
 
     fn assess(&mut self, policy: &Policy) {
         let Self { tree, form, tolerance, report } = self;
-        let assessment = Assessment::of(form, policy);
+        let evaluation = Evaluation::of(form, policy);
         let is_duel = tree.players().len() == 2 && tree.constant_sum().is_some();
         report.add_strategy(tree, policy);
-        report.exploitability = is_duel.then(|| assessment.exploitability());
-        report.nash_conv = Some(assessment.nash_conv);
-        report.equilibrium = assessment.nash_conv <= *tolerance;
-        report.value = assessment.values;
+        report.exploitability = is_duel.then(|| evaluation.exploitability());
+        report.nash_conv = Some(evaluation.nash_conv);
+        report.equilibrium = evaluation.nash_conv <= *tolerance;
+        report.value = evaluation.values;
 
         let limit = figure(*tolerance);
-        let gain = format!("best responses gain {} in all", figure(assessment.nash_conv));
+        let gain = format!("best responses gain {} in all", figure(evaluation.nash_conv));
         report.note(match (report.equilibrium, form.has_perfect_recall) {
             (true, _) => format!("Checked by best responses: an equilibrium to within {limit}."),
             (false, true) => format!("This is not an equilibrium to within {limit}: {gain}."),

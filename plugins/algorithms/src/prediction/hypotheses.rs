@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::{TIE, first_best};
+use super::choose::{TIE, first_best};
 
 /// Up to this many counts, every possible hypothesis has its place from the start.
 const MOST_DENSE_COUNTS: u64 = 1 << 20;

@@ -1,38 +1,14 @@
 //! Models that predict an opponent's next move in a repeated game. They know no game: a move, or
 //! anything else that a context is made of, is a symbol counted from 0.
 
+mod choose;
 mod context;
 mod density;
 mod hypotheses;
 mod kernel;
 mod weighting;
 
+pub use choose::{any_best, first_best, weighted_sum};
 pub use context::{Context, Shape};
 pub use density::Density;
 pub use hypotheses::{Entropy, Hypotheses};
-
-/// Values this close are equal.
-const TIE: f64 = 1e-9;
-
-/// The positions of the values that tie for the highest.
-fn all_best(values: impl Iterator<Item = f64> + Clone) -> impl Iterator<Item = usize> {
-    let best = values.clone().fold(f64::NEG_INFINITY, f64::max);
-    values.enumerate().filter(move |&(_, value)| value >= best - TIE).map(|(index, _)| index)
-}
-
-/// The position of the highest value, the first among ties, or 0 if there are no values.
-pub fn first_best(values: impl Iterator<Item = f64> + Clone) -> usize {
-    all_best(values).next().unwrap_or(0)
-}
-
-/// The same, but a tie goes by `draw`, which picks a number below the one that it is given.
-pub fn any_best(values: &[f64], draw: impl FnOnce(usize) -> usize) -> usize {
-    let best = || all_best(values.iter().copied());
-    best().nth(draw(best().count())).unwrap_or(0)
-}
-
-/// The sum of `values`, each times its weight.
-#[inline]
-pub fn weighted_sum(values: &[f64], weights: &[f64]) -> f64 {
-    values.iter().zip(weights).map(|(value, weight)| value * weight).sum()
-}

@@ -2,7 +2,8 @@
 
 use arena_games::tree::{Node, Tree};
 
-use super::{Policy, rounding};
+use super::Policy;
+use super::scale::rounding;
 
 /// A subgame-perfect equilibrium in pure strategies.
 #[derive(Clone, Debug)]

@@ -11,7 +11,8 @@ use std::ops::Range;
 use arena_games::tree::{InfoSet, Node, NodeId, Tree};
 use arena_games::{Bounds, Seat};
 
-use super::{Assessment, Policy, SequenceForm, payoff_bounds};
+use super::scale::payoff_bounds;
+use super::{Evaluation, Policy, SequenceForm};
 
 arena_games::choice! {
     /// How old regrets and old policies are weighted.
@@ -165,7 +166,7 @@ impl<'a> Solver<'a> {
             }
             let mut expected = goal.iterations;
             if let Some(tolerance) = goal.tolerance {
-                let gap = Assessment::of(self.form, &self.average()).nash_conv;
+                let gap = Evaluation::of(self.form, &self.average()).nash_conv;
                 if gap <= tolerance {
                     return;
                 }

@@ -33,8 +33,8 @@ const VERSION: u32 = 1;
 /// How far from 1 a row of rounded probabilities may add up to.
 const ROUNDING: f64 = 0.02;
 
-type Table<T> = BTreeMap<Spanned<String>, T>;
-type Row = Table<Spanned<f64>>;
+type ByName<T> = BTreeMap<Spanned<String>, T>;
+type Row = ByName<Spanned<f64>>;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -49,7 +49,7 @@ struct Contents {
     /// For people and for messages. It is the fingerprint that is checked.
     game: Option<String>,
     fingerprint: Option<String>,
-    strategy: Table<Table<Row>>,
+    strategy: ByName<ByName<Row>>,
 }
 
 /// Writes a policy, with every digit of each probability.

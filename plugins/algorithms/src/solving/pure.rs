@@ -2,7 +2,7 @@
 
 use arena_games::tree::{Choice, Node, NodeId, Tree};
 
-use super::rounding;
+use super::scale::rounding;
 
 /// The most nodes visited, over all profiles.
 const MOST_VISITS: usize = 40_000_000;

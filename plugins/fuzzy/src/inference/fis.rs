@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Clause, Defuzzifier, Operator, Rule, Shape, System, Variable};
+use super::shape::Shape;
+use super::system::{Clause, Defuzzifier, Operator, Rule, System, Variable};
 
 const MOST_LINES: usize = 20_000;
 const MOST_VARIABLES_OR_TERMS: usize = 100;

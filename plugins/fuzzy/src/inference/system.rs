@@ -1,11 +1,6 @@
-//! Mamdani inference with one output.
+//! A system of rules, and how it turns inputs into an output.
 
-mod fis;
-mod shape;
-#[cfg(test)]
-mod tests;
-
-use shape::Shape;
+use super::shape::Shape;
 
 /// The output's range is cut into this many equal slices, and each is sampled at its middle.
 const SLICES: usize = 100;
@@ -14,42 +9,42 @@ type Samples = [f64; SLICES];
 
 #[derive(Debug)]
 pub(crate) struct System {
-    inputs: Vec<Variable>,
-    output: Variable,
+    pub(super) inputs: Vec<Variable>,
+    pub(super) output: Variable,
     /// Each output term at each slice.
-    sampled: Vec<Samples>,
-    rules: Vec<Rule>,
-    and: Operator,
-    or: Operator,
-    implication: Operator,
-    aggregation: Operator,
-    defuzzifier: Defuzzifier,
+    pub(super) sampled: Vec<Samples>,
+    pub(super) rules: Vec<Rule>,
+    pub(super) and: Operator,
+    pub(super) or: Operator,
+    pub(super) implication: Operator,
+    pub(super) aggregation: Operator,
+    pub(super) defuzzifier: Defuzzifier,
 }
 
 #[derive(Debug)]
-struct Variable {
-    range: [f64; 2],
-    terms: Vec<Shape>,
+pub(super) struct Variable {
+    pub(super) range: [f64; 2],
+    pub(super) terms: Vec<Shape>,
 }
 
 /// "The variable is (not) this term."
 #[derive(Clone, Copy, Debug)]
-struct Clause {
-    term: usize,
-    is_negated: bool,
+pub(super) struct Clause {
+    pub(super) term: usize,
+    pub(super) is_negated: bool,
 }
 
 #[derive(Debug)]
-struct Rule {
+pub(super) struct Rule {
     /// With the input that each tests.
-    conditions: Vec<(usize, Clause)>,
-    needs_all: bool,
-    weight: f64,
-    conclusion: Clause,
+    pub(super) conditions: Vec<(usize, Clause)>,
+    pub(super) needs_all: bool,
+    pub(super) weight: f64,
+    pub(super) conclusion: Clause,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Operator {
+pub(super) enum Operator {
     Min,
     Product,
     Max,
@@ -58,7 +53,7 @@ enum Operator {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Defuzzifier {
+pub(super) enum Defuzzifier {
     Centroid,
     Bisector,
     SmallestOfMaximum,
@@ -119,7 +114,7 @@ impl Variable {
         low + (slice + 0.5) * (high - low) / SLICES as f64
     }
 
-    fn sample(&self) -> Vec<Samples> {
+    pub(super) fn sample(&self) -> Vec<Samples> {
         let sample =
             |term: &Shape| std::array::from_fn(|slice| term.at(self.middle_of(slice as f64)));
         self.terms.iter().map(sample).collect()

@@ -1,0 +1,9 @@
+//! Mamdani inference with one output.
+
+mod fis;
+mod shape;
+mod system;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use system::System;
