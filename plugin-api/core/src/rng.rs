@@ -35,6 +35,7 @@ pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
     /// A generator for tests and experiments. In a match, use the one that the bot is given.
+    #[inline]
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
@@ -86,6 +87,7 @@ impl Rng {
     }
 
     /// An index, with probability in proportion to its weight. Weights must not be negative.
+    #[inline]
     pub fn weighted(&mut self, weights: &[f64]) -> usize {
         let mut rest = self.unit() * weights.iter().sum::<f64>();
         let drawn = weights.iter().position(|weight| {
