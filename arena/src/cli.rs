@@ -121,9 +121,10 @@ pub(crate) struct LeagueArgs {
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     pub(crate) self_play: Option<bool>,
 
-    /// Play only this bot's matches: a label, or a further bot
+    /// Rank only this bot (a label, or a further bot) against the others. If repeated, the
+    /// candidates meet the same opponents and not each other
     #[arg(long, value_name = "BOT")]
-    pub(crate) gauntlet: Option<String>,
+    pub(crate) gauntlet: Vec<String>,
 
     /// Play only the Ith of N equal parts, for `arena merge` to join
     #[arg(long, value_name = "I/N")]
@@ -141,6 +142,11 @@ pub(crate) struct LeagueArgs {
     /// Faults that a bot may have before it is disqualified [default: 10]
     #[arg(long, value_name = "N")]
     pub(crate) max_faults: Option<u32>,
+
+    /// Play the stored matches that were forfeited again, and judge disqualifications afresh
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    pub(crate) retry_faults: Option<bool>,
 
     #[command(flatten)]
     pub(crate) limits: LimitArgs,

@@ -3,10 +3,10 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use arena_games::Game;
 use arena_games::catalog::{self, FILE_SETTING, Listing};
 use arena_games::params::{Refusal, Spec, Values};
-use arena_results::League;
+use arena_games::{Game, Seat};
+use arena_results::{BotRecord, GameFacts, League};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -60,14 +60,57 @@ impl GameChoice {
         Ok(Self { name: listing.name.to_owned(), values, title })
     }
 
-    /// The game of a stored league. Settings that were added since then take their defaults.
+    /// The game of a stored league, if this arena plays it by the same rules.
     pub(crate) fn stored(league: &League) -> Result<Self> {
-        let params = Listing::find(&league.game)?.params().into_iter();
+        Listing::find(&league.game)?;
+        let game = Self::described(league);
+        match (league.rules_version, game.rules_version()) {
+            (then, now) if then == now => Ok(game),
+            (then, now) => Err(Error::input(format!(
+                "it was played under version {then} of the rules, and this arena has {now}"
+            ))),
+        }
+    }
+
+    /// The same whatever its rules, so only to be compared or shown. Settings that were added since
+    /// then take their defaults.
+    pub(crate) fn described(league: &League) -> Self {
+        let params = Listing::find(&league.game).map(Listing::params).into_iter().flatten();
         let defaults = params.filter_map(|param| {
             Some((param.name, param.kind.canonical(&param.default?).ok()?.into_bytes()))
         });
         let values = defaults.chain(league.settings.clone()).collect();
-        Ok(Self { name: league.game.clone(), values, title: league.title.clone() })
+        Self { name: league.game.clone(), values, title: league.title.clone() }
+    }
+
+    /// It changes whenever the same actions could give another result.
+    pub(crate) fn rules_version(&self) -> u32 {
+        1
+    }
+
+    /// What a league stores of the game, where `headcount` of `roster` can share a table.
+    pub(crate) fn facts(&self, roster: &[&BotRecord], headcount: usize) -> Result<GameFacts> {
+        let game = self.build(2)?;
+        let admitted = |seat| {
+            let names = roster.iter().flat_map(|bot| &bot.games);
+            names.filter(|name| game.info().admits(name, Seat::new(seat))).cloned().collect()
+        };
+        let settings =
+            postcard::to_stdvec(&(&self.name, &self.values)).expect("they are plain bytes");
+        Ok(GameFacts {
+            family: game.info().family.to_owned(),
+            hash: blake3::hash(&settings).to_string(),
+            fewest_seats: game.info().seats(),
+            most_seats: self.build(headcount)?.info().seats(),
+            admitted: [0, 1].map(admitted),
+        })
+    }
+
+    /// What a league's file is named for: the game, or the file that holds it.
+    pub(crate) fn stem(&self) -> String {
+        let name = self.title.split(':').next().unwrap_or_default();
+        let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        name.chars().take(40).collect()
     }
 
     /// Builds the game for `entrants` bots.

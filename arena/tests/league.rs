@@ -181,3 +181,19 @@ fn a_person_can_play_and_mistype() {
     assert!(ran.stdout.contains("| 0 to 0\n"), "{ran:?}");
     assert_eq!(Folder::new().type_into("play rps human rock", "quit\n").status, Some(0));
 }
+
+#[test]
+fn programs_alone_bring_in_the_shipped_bots_with_a_note() {
+    let folder = Folder::new();
+    folder.write("bot.sh", r#"while read -r line; do echo '{"action": "defect"}'; done"#);
+    let league = "league ipd:rounds=1 --cycles 1 --exec 'a=sh bot.sh' --exec 'b=sh bot.sh'";
+    assert!(folder.ok(league).stderr.contains("shipped bots take part too"));
+    assert!(!folder.ok(&format!("{league} a b")).stderr.contains("shipped"));
+}
+
+#[test]
+fn a_league_of_a_game_file_is_named_for_the_file() {
+    let ran =
+        Folder::with_examples().ok("league examples/games/threat.efg random:copies=2 --cycles 1");
+    assert!(ran.stderr.contains("leagues/threat-2"), "{ran:?}");
+}

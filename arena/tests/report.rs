@@ -152,6 +152,32 @@ fn the_printed_command_plays_the_same_league_elsewhere() {
 }
 
 #[test]
+fn the_printed_command_keeps_namesakes_and_direction_marks() {
+    let folder = Folder::with_rogue();
+    for (owner, action, word) in [("uma", "0", "cooperate"), ("victor", "1", "defect")] {
+        folder
+            .write(&format!("{owner}/libbot.so"), [folder.read("rogue.so"), owner.into()].concat());
+        folder.write(&format!("{owner}/move.txt"), action);
+        let script = format!(r#"while read -r line; do echo '{{"action": "{word}"}}'; done"#);
+        folder.write(&format!("{owner}/bot.sh"), script);
+    }
+    let bots = format!(
+        "uma/libbot.so:script=uma/move.txt victor/libbot.so:script=victor/move.txt \
+         \"random:name=it's \u{202E}odd\" --exec 'u\u{2066}=sh uma/bot.sh' --exec 'v=sh \"{}\"'",
+        folder.path("victor/bot.sh").display()
+    );
+    let page = report(&folder, &format!("ipd:rounds=9 {bots} --cycles 2"));
+    assert!(!page.contains("onça") && !page.contains('\u{202E}') && !page.contains("other luck"));
+    let command = words(between(&page, "class=\"command\">", "</pre>"));
+    let command = format!("\"$0\" {} --out again.db", command.strip_prefix("arena ").unwrap());
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &command, env!("CARGO_BIN_EXE_arena")]).current_dir(folder.path(""));
+    assert!(shell.output().unwrap().status.success(), "{command}");
+    assert_eq!(folder.json("show again.db"), folder.json("show league.db"));
+    assert!(self::page(&folder, "again.db") == page);
+}
+
+#[test]
 fn it_needs_no_bot_and_names_no_folder() {
     let folder = Folder::with_rogue();
     folder.write("secret/move.txt", "1");

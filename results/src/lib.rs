@@ -3,6 +3,7 @@
 //! A [`Store`] is one SQLite file. [`Summary::read`] ranks what it holds, and [`render`] prints
 //! that. Nothing here knows a game or a bot.
 
+pub mod merge;
 mod records;
 pub mod render;
 pub mod report;
@@ -11,9 +12,9 @@ mod summary;
 mod worst;
 
 pub use records::{
-    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, League, MatchId, MatchRecord, Origin,
-    SeatRecord, Shard, Trace,
+    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, GameFacts, League, MatchId, MatchRecord,
+    Origin, SeatRecord, Shard, Trace,
 };
 pub use store::{Error, Problem, Store};
-pub use summary::{FaultNote, Line, PairLine, SideLine, Summary, analysis};
+pub use summary::{AgainstLine, FaultNote, Line, PairLine, Role, SideLine, Summary, analysis};
 pub use worst::{MatchLine, WorstMatches};

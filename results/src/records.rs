@@ -1,9 +1,10 @@
 //! What a league database holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use arena_scoring::Score;
+use arena_scoring::{Score, SeatResult};
+use serde::{Deserialize, Serialize};
 
 /// A league's settings, and the facts about its game that ranking needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +13,10 @@ pub struct League {
     pub game: String,
     /// All the game's settings: a file's contents, or else text.
     pub settings: BTreeMap<String, Vec<u8>>,
+    /// The version of the game's rules. Results under different versions are never mixed.
+    pub rules_version: u32,
+    /// What scheduling needs to know of the game. Release 0.1 did not store it.
+    pub facts: Option<GameFacts>,
     /// The game as the user named it, for captions.
     pub title: String,
     /// What payoffs are averaged over.
@@ -40,8 +45,8 @@ pub struct League {
     pub max_faults: u32,
     /// How the league is ranked unless the user says otherwise.
     pub score: Score,
-    /// The label of the bot whose matches alone are scheduled.
-    pub gauntlet: Option<String>,
+    /// If it is a gauntlet, the labels of the bots that meet the others and not each other.
+    pub candidates: BTreeSet<String>,
     /// The part of the schedule that this file is to hold, if not all.
     pub shard: Option<Shard>,
     /// Whether the actions of every match are stored, and not only those of the first few.
@@ -50,6 +55,33 @@ pub struct League {
     pub cycles: u32,
     /// The matches scheduled in each.
     pub cycle_size: u32,
+}
+
+/// What a game is, and how it seats one roster. With these, nobody need build it to list matches.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameFacts {
+    /// The family whose encoding it uses.
+    pub family: String,
+    /// A hash of its name and all its settings, the contents of files included.
+    pub hash: String,
+    /// The seats in a match when there are only two bots.
+    pub fewest_seats: usize,
+    /// The seats in a match with the whole roster.
+    pub most_seats: usize,
+    /// For each seat of a duel, the entries of [`BotRecord::games`] that let a bot take it.
+    pub admitted: [BTreeSet<String>; 2],
+}
+
+impl GameFacts {
+    /// The seats in a match when there are `bots` to fill them.
+    pub fn seats(&self, bots: usize) -> usize {
+        bots.min(self.most_seats).max(self.fewest_seats).clamp(2, u8::MAX.into())
+    }
+
+    /// Whether `bot` may take `seat` of a duel.
+    pub fn admits(&self, bot: &BotRecord, seat: usize) -> bool {
+        bot.games.iter().any(|name| self.admitted[seat].contains(name))
+    }
 }
 
 /// One of several equal parts of a schedule. It is written `index/count`.
@@ -90,7 +122,8 @@ pub struct BotId(pub(crate) u32);
 pub struct BotRecord {
     /// Its name in the tables.
     pub label: String,
-    /// A hash of its code, parameters and files.
+    /// A hash of its code, parameters and files. If it may read further files, as a program may,
+    /// a `+` and a hash of those follow. Compare with [`BotRecord::is_same_build`].
     pub identity: String,
     /// Where its code is.
     pub origin: Origin,
@@ -102,6 +135,19 @@ pub struct BotRecord {
     pub games: Vec<String>,
     /// The parameters that were given, with files as absolute paths.
     pub params: Vec<(String, String)>,
+}
+
+impl BotRecord {
+    /// Whether both play alike, as far as their identities tell. Release 0.1 stored only the part
+    /// before the `+`, so an identity without one matches any that begins with it.
+    pub fn is_same_build(&self, other: &Self) -> bool {
+        self.identity == other.identity || self.widens(other) || other.widens(self)
+    }
+
+    /// Whether this identity is that of `other`, with a hash of further files.
+    pub(crate) fn widens(&self, other: &Self) -> bool {
+        self.identity.split_once('+').is_some_and(|(narrow, _)| narrow == other.identity)
+    }
 }
 
 /// Where a bot's code is. Paths are absolute.
@@ -190,6 +236,14 @@ pub struct SeatRecord {
     pub repairs: u32,
     /// Why it forfeited.
     pub fault: Option<FaultRecord>,
+}
+
+impl SeatRecord {
+    /// How it ended, for the bot that scoring knows as `bot`.
+    pub(crate) fn result(&self, bot: usize) -> SeatResult {
+        let &Self { payoff, place, buy_ins, .. } = self;
+        SeatResult { bot, payoff, place, buy_ins, has_forfeited: self.fault.is_some() }
+    }
 }
 
 /// A failure that cost a bot a match.

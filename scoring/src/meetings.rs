@@ -4,8 +4,8 @@ use std::num::NonZeroU32;
 
 use crate::folds::{Folds, MOST_FOLDS};
 use crate::mean::Mean;
+use crate::seat::mean_of_seats;
 use crate::side::SideTotals;
-use crate::tally::mean_of_seats;
 use crate::{SeatResult, SideResult};
 
 /// One bot's result against one opponent in two-player matches.

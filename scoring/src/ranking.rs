@@ -9,8 +9,11 @@ use crate::{Interval, Meetings, SideResult};
 /// A league's outcome.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking {
-    /// Best first. Equal scores keep the order of the indices, and bots without one come last.
+    /// Best first. Equal scores keep the order of the indices, and bots without one follow. Last
+    /// are those that forfeited every match, since that is what can leave the others with none.
     pub standings: Vec<Standing>,
+    /// A gauntlet's opponents, in the order of the indices. They have neither rank nor lead.
+    pub panel: Vec<Standing>,
     /// Each bot's results against each other.
     pub meetings: Meetings,
 }
@@ -20,7 +23,7 @@ pub struct Ranking {
 pub struct Standing {
     /// The bot's index.
     pub bot: usize,
-    /// One more than the number of bots with a better score.
+    /// One more than the number of bots that are ahead of it.
     pub rank: usize,
     /// The mean over its matches, or its rating, if it has any.
     pub score: Option<f64>,
@@ -40,6 +43,21 @@ pub struct Standing {
     pub wins: u64,
     /// By seat, if [`Tally::with_sides`](crate::Tally::with_sides) asked for that.
     pub sides: Vec<SideResult>,
+    /// Whether it has matches in its score, and forfeited them all.
+    pub forfeited_all: bool,
+    /// For a gauntlet's candidate, its result against each opponent, in the order of the indices.
+    pub against: Vec<Against>,
+}
+
+/// A candidate's result in the matches in which one opponent had a seat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Against {
+    /// The opponent's index.
+    pub opponent: usize,
+    /// The mean over those matches.
+    pub score: f64,
+    /// Their number.
+    pub matches: u64,
 }
 
 /// What a rating is when only the prior keeps it finite.
@@ -122,7 +140,9 @@ impl Scale for Means<'_> {
 /// Sorts the standings, and fills in their ranks and leads.
 pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<Standing> {
     // Scores that differ only by rounding in the payoffs are a tie.
-    let merit = |line: &Standing| line.score.map(|score| (score * 1e12).round() as i128);
+    let merit = |line: &Standing| {
+        (!line.forfeited_all, line.score.map(|score| (score * 1e12).round() as i128))
+    };
     standings.sort_by_key(|line| std::cmp::Reverse(merit(line)));
     let mut ahead = 0;
     for tied in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
@@ -136,7 +156,7 @@ pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<S
         own.interval.and(next.interval).filter(|_| own.group == next.group)?;
         let by = if own.rank == next.rank { 0.0 } else { own.score? - next.score? };
         let [down, up] = doubt(own.bot, next.bot);
-        Some(Lead { by, low: by - down, high: by + up, separated: by > down })
+        (by >= 0.0).then_some(Lead { by, low: by - down, high: by + up, separated: by > down })
     };
     for index in 1..standings.len() {
         standings[index - 1].lead = lead(&standings[index - 1], &standings[index]);

@@ -1,39 +1,14 @@
 //! Adds up a league.
 
+use std::collections::BTreeMap;
+
 use crate::elo::Ratings;
 use crate::estimate::Estimate;
+use crate::mean::Mean;
 use crate::ranking::{self, Means, Scale};
+use crate::seat::mean_of_seats;
 use crate::side::SideTotals;
-use crate::{Interval, Meetings, Ranking, Score, Standing};
-
-/// How a match ended for one seat.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SeatResult {
-    /// The bot, as an index below the number given to [`Tally::new`].
-    pub bot: usize,
-    /// The mean payoff per unit. `None` leaves the match out of this bot's figures.
-    pub payoff: Option<f64>,
-    /// One more than the number of seats that did better.
-    pub place: u8,
-    /// Buy-ins paid, at least 1.
-    pub buy_ins: u32,
-}
-
-impl SeatResult {
-    /// How many seats share this one's place, itself included.
-    pub(crate) fn tied(&self, table: &[Self]) -> usize {
-        table.iter().filter(|other| other.place == self.place).count()
-    }
-
-    /// ½ for finishing ahead of `other`, 0 for level and -½ for behind.
-    pub(crate) fn edge_over(&self, other: &Self) -> f64 {
-        f64::from(other.place.cmp(&self.place) as i8) / 2.0
-    }
-
-    pub(crate) fn has_won(&self, table: &[Self]) -> bool {
-        self.payoff.is_some() && self.place == 1 && self.tied(table) == 1
-    }
-}
+use crate::{Against, Interval, Meetings, Ranking, Score, SeatResult, Standing};
 
 /// Running totals. Their size is bounded by the number of bots, whatever the number of matches.
 #[derive(Clone, Debug)]
@@ -43,6 +18,10 @@ pub struct Tally {
     cycle: Option<u32>,
     estimates: Vec<Estimate>,
     wins: Vec<u64>,
+    /// For each bot, whether it forfeited all the matches in its score. `None` while there are none.
+    forfeited_all: Vec<Option<bool>>,
+    /// In a gauntlet, each candidate's results by opponent.
+    candidates: Option<BTreeMap<usize, BTreeMap<usize, Mean>>>,
     /// By bot and seat.
     sides: Vec<Vec<SideTotals>>,
     meetings: Meetings,
@@ -59,6 +38,8 @@ impl Tally {
             cycle: None,
             estimates: vec![Estimate::default(); bots],
             wins: vec![0; bots],
+            forfeited_all: vec![None; bots],
+            candidates: None,
             sides: vec![Vec::new(); bots],
             meetings: Meetings::new(bots),
             range: Interval { low: f64::INFINITY, high: f64::NEG_INFINITY },
@@ -69,6 +50,12 @@ impl Tally {
     pub fn with_sides(mut self, count: usize) -> Self {
         self.sides.fill(vec![SideTotals::default(); count]);
         self.meetings.side_count = count;
+        self
+    }
+
+    /// Makes it a gauntlet: only `candidates` are ranked, and the other bots are their panel.
+    pub fn with_candidates(mut self, candidates: impl IntoIterator<Item = usize>) -> Self {
+        self.candidates = Some(candidates.into_iter().map(|bot| (bot, BTreeMap::new())).collect());
         self
     }
 
@@ -86,6 +73,11 @@ impl Tally {
             let Some(worth) = worth(seat) else { continue };
             self.range.low = self.range.low.min(worth);
             self.range.high = self.range.high.max(worth);
+            *self.forfeited_all[seat.bot].get_or_insert(true) &= seat.has_forfeited;
+            if let Some(against) = self.candidates.as_mut().and_then(|all| all.get_mut(&seat.bot)) {
+                let opponents = table.iter().filter(|other| other.bot != seat.bot);
+                opponents.for_each(|other| against.entry(other.bot).or_default().add(worth));
+            }
             if let Some(side) = self.sides[seat.bot].get_mut(index) {
                 side.add(worth, seat, table);
             }
@@ -127,19 +119,26 @@ impl Tally {
             Score::Elo => &Ratings::fit(&self.meetings, &self.estimates),
             _ => &Means { estimates: &self.estimates, range: self.range, folds },
         };
+        let against = |bot| {
+            let results = self.candidates.iter().filter_map(|all| all.get(&bot)).flatten();
+            let result = |(&opponent, mean): (&usize, &Mean)| {
+                Some(Against { opponent, score: mean.value()?, matches: mean.count() })
+            };
+            results.filter_map(result).collect()
+        };
         let standing = |(bot, estimate): (usize, &Estimate)| Standing {
             bot,
             matches: estimate.folds.overall().count(),
             wins: self.wins[bot],
+            forfeited_all: self.forfeited_all[bot] == Some(true),
+            against: against(bot),
             sides: self.sides[bot].iter().map(SideTotals::result).collect(),
             ..scale.figures(bot)
         };
-        let standings = self.estimates.iter().enumerate().map(standing).collect();
-        Ranking { standings: ranking::in_order(standings, scale), meetings: self.meetings }
+        let is_ranked = |line: &Standing| {
+            self.candidates.as_ref().is_none_or(|all| all.contains_key(&line.bot))
+        };
+        let (ranked, panel) = self.estimates.iter().enumerate().map(standing).partition(is_ranked);
+        Ranking { standings: ranking::in_order(ranked, scale), panel, meetings: self.meetings }
     }
-}
-
-/// What a match against itself is worth to a bot.
-pub(crate) fn mean_of_seats(worths: [Option<f64>; 2]) -> Option<f64> {
-    worths.into_iter().flatten().reduce(f64::midpoint)
 }

@@ -27,6 +27,13 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
         }
     }
     if has_faults {
+        let unscored = summary.standings.iter().filter(|it| it.score.is_none() && !it.disqualified);
+        for line in unscored.filter(|_| summary.complete) {
+            output::warn(format_args!("{} has no score: no opponent finished a match", line.bot));
+        }
+        output::note(format_args!(
+            "To play the forfeits again: arena league {file} --retry-faults"
+        ));
         output::note(format_args!("To list every fault: arena faults {file}"));
         output::note("To debug a library: gdb --args arena replay FILE MATCH --debug");
         if store.roster()?.iter().any(|(_, bot, _)| matches!(bot.origin, Origin::Command { .. })) {

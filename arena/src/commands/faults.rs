@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use arena_results::FaultEntry;
 use arena_results::render::{self, Column, Format, Grid};
-use arena_results::{FaultEntry, Store};
 use clap::Args;
 use serde_json::json;
 
@@ -36,7 +36,7 @@ pub(crate) struct FaultsArgs {
 
 pub(super) fn run(args: &FaultsArgs) -> Result<()> {
     let path = args.file.clone().map_or_else(show::newest, Ok)?;
-    let store = Store::open(&path)?;
+    let store = show::open(&path)?;
     let labels: Vec<_> = store.roster()?.into_iter().map(|(_, bot, _)| bot.label).collect();
     let bot = args.bot.as_deref().map(|typed| crate::roster::find_label(typed, &labels));
     let mut faults = store.faults(bot.transpose()?, u64::from(args.limit) + 1)?;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use arena_games::text;
+use arena_results::merge::Source;
 use arena_results::render::count;
 use arena_results::{Shard, Store};
 use clap::Args;
@@ -10,7 +11,7 @@ use clap::Args;
 use super::epilogue;
 use super::show::{self, ViewArgs};
 use crate::error::{Error, Result};
-use crate::league::merge::{self, Merged, Source};
+use crate::league::merge::{self, Merged};
 use crate::{interrupt, output};
 
 /// Join the shards of a league, and print its ranking
@@ -36,32 +37,35 @@ pub(super) fn run(args: &MergeArgs) -> Result<()> {
     // Nothing is created or changed until all the input has been checked.
     let mut sources = Vec::new();
     for path in args.files.iter().filter(|path| !is_same_file(path, &args.out)) {
+        show::warn_if_played_elsewhere(path);
         // A task that was killed as it began leaves a file with nothing in it.
         match Store::open_or_blank(path)? {
-            Some(store) => sources.push(Source::new(store)?),
+            Some(store) => sources.push(Source::new(&store)?),
             None => output::warn(format_args!("{} holds no league yet", path.display())),
         }
     }
-    sources.sort_by_key(|source| (source.league.shard, source.store.path().to_owned()));
-    let [model, others @ ..] = &sources[..] else {
+    sources.sort_by_key(|source| (source.league.shard, source.path.clone()));
+    let [model, others @ ..] = &mut sources[..] else {
         return Err(Error::input("there is nothing to merge; name the new file, then the shards"));
     };
-    others.iter().try_for_each(|source| source.require_same(model))?;
+    for source in others {
+        merge::require_same(source, model)?;
+        model.widen(source);
+    }
     output::make_room(&args.out)?;
-    let mut out = Store::claim(&args.out)?;
+    let out = Store::claim(&args.out)?;
     if let Some(league) = out.league()? {
         if let Some(shard) = league.shard {
             let reason = format!("this is shard {shard}; name the new file first, then the shards");
             return Err(Error::Input(reason).at(args.out.display()));
         }
-        let existing = Source::new(out)?;
-        model.require_same(&existing)?;
-        out = existing.store;
+        merge::require_same(model, &Source::new(&out)?)?;
     }
 
     let merged = interrupt::deferred(|| merge::merge(&out, &sources))?;
-    let repeats = count(merged.repeats, "repeat", "repeats");
-    let (added, files) = (count(merged.added, "match", "matches"), sources.len() as u64);
+    out.require_in_place()?;
+    let repeats = count(merged.copied.repeats, "repeat", "repeats");
+    let (added, files) = (count(merged.copied.added, "match", "matches"), sources.len() as u64);
     output::note(format_args!(
         "Added {added} from {}; ignored {repeats}.",
         count(files, "file", "files")
@@ -80,8 +84,8 @@ fn is_same_file(one: &std::path::Path, other: &std::path::Path) -> bool {
 
 fn warn_of_gaps(merged: &Merged, sources: &[Source]) {
     const MOST_NAMED: usize = 20;
-    if merged.conflicts > 0 {
-        let conflicts = count(merged.conflicts, "repeat", "repeats");
+    if merged.copied.conflicts > 0 {
+        let conflicts = count(merged.copied.conflicts, "repeat", "repeats");
         output::warn(format_args!("{conflicts} went otherwise, so a bot is not deterministic"));
     }
     let is_given = |shard: Shard| sources.iter().any(|source| source.league.shard == Some(shard));
@@ -90,7 +94,10 @@ fn warn_of_gaps(merged: &Merged, sources: &[Source]) {
         output::warn(match shard {
             Some(shard) if is_given(shard) => format!("shard {shard} is missing {matches}"),
             Some(shard) => format!("shard {shard} is missing, with {matches}"),
-            None => format!("no file has {matches}; a disqualification changes the tables"),
+            None if merged.is_redrawn => {
+                format!("no file has {matches}; a disqualification changes the tables")
+            }
+            None => format!("no file has {matches}; the league is unfinished"),
         });
     }
     if let Some(more @ 1..) = merged.missing.len().checked_sub(MOST_NAMED) {

@@ -92,10 +92,26 @@ pub(super) fn not_negative(typed: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(args: &ShowArgs) -> Result<()> {
     let path = args.file.clone().map_or_else(newest, Ok)?;
-    let store = Store::open(&path)?;
+    let store = open(&path)?;
     match &args.matches {
         Some(label) => print_matches(&store, label, args),
         None => print(&store, &args.view),
+    }
+}
+
+/// Opens a league to read it.
+pub(super) fn open(path: &Path) -> Result<Store> {
+    warn_if_played_elsewhere(path);
+    Ok(Store::open(path)?)
+}
+
+pub(super) fn warn_if_played_elsewhere(path: &Path) {
+    if let Some(machine) = Store::other_machine(path) {
+        output::warn(format_args!(
+            "{} is running on {machine}, or was killed there.",
+            path.display()
+        ));
+        output::note("  Read a running league only on its own machine; here it can read wrongly.");
     }
 }
 

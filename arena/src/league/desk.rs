@@ -1,12 +1,12 @@
 //! Where the threads of a league take their matches and hand in the results.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use arena_results::{MatchRecord, Store, Trace};
 use indicatif::ProgressBar;
 
-use super::discipline::Discipline;
+use super::discipline::{Discipline, Position};
 use super::plan::{Fixture, Plan};
 use crate::error::{Error, Result};
 use crate::interrupt;
@@ -21,9 +21,12 @@ struct Books<'a> {
     plan: Plan<'a>,
     discipline: Discipline,
     bar: &'a ProgressBar,
+    /// In the order of the schedule.
     waiting: VecDeque<Fixture>,
-    /// Batches that have been taken and not handed in.
-    outstanding: usize,
+    /// The first position of each batch that has been taken and not handed in.
+    outstanding: BTreeSet<Position>,
+    /// Stored batches that an earlier match could still put past a disqualification, or has.
+    ahead: Vec<Vec<Fixture>>,
     /// The first error, which stops every thread.
     error: Option<Error>,
 }
@@ -44,8 +47,9 @@ impl<'a> Desk<'a> {
         discipline: Discipline,
         bar: &'a ProgressBar,
     ) -> Self {
-        let waiting = VecDeque::new();
-        let books = Books { store, plan, discipline, bar, waiting, outstanding: 0, error: None };
+        let (waiting, outstanding, ahead) = Default::default();
+        let books =
+            Books { store, plan, discipline, bar, waiting, outstanding, ahead, error: None };
         Self { books: Mutex::new(books), returned: Condvar::new() }
     }
 
@@ -57,10 +61,10 @@ impl<'a> Desk<'a> {
             match books.next_batch(most) {
                 Err(error) => books.error = Some(error),
                 Ok(batch) if !batch.is_empty() => {
-                    books.outstanding += 1;
+                    books.outstanding.insert(batch[0].position);
                     return Some(batch);
                 }
-                Ok(_) if books.outstanding == 0 => break,
+                Ok(_) if books.outstanding.is_empty() => break,
                 Ok(_) => books = self.returned.wait(books).unwrap_or_else(PoisonError::into_inner),
             }
         }
@@ -69,17 +73,22 @@ impl<'a> Desk<'a> {
 
     pub(super) fn hand_in(&self, returns: Result<Returns>) {
         let mut books = self.lock();
-        books.outstanding -= 1;
         if let Err(error) = returns.and_then(|returns| books.enter(returns)) {
             books.error.get_or_insert(error);
         }
         self.returned.notify_all();
     }
 
-    /// The bot that must be disqualified before the league can go on, if any.
+    /// The bot that must be disqualified before the league can go on, if any. What other threads
+    /// played beyond its last fault is deleted, so that the file is the same for any `--jobs`.
     pub(super) fn close(self) -> Result<Option<usize>> {
         let books = self.books.into_inner().unwrap_or_else(PoisonError::into_inner);
-        books.error.map_or(Ok(books.discipline.offender()), Err)
+        let Books { store, discipline, bar, ahead, error, .. } = books;
+        error.map_or(Ok(()), Err)?;
+        let beyond = ahead.iter().flatten().filter(|fixture| !discipline.needs(fixture.position));
+        let mut beyond = beyond.inspect(|_| bar.dec(1));
+        store.transaction(|| beyond.try_for_each(|fixture| store.remove_match(fixture.id)))?;
+        Ok(discipline.offender())
     }
 
     fn lock(&self) -> MutexGuard<'_, Books<'a>> {
@@ -111,7 +120,21 @@ impl Books<'_> {
         for (fixture, record) in played.iter().zip(&records) {
             self.discipline.note_match(fixture.position, &fixture.lineup, record);
         }
-        unplayed.into_iter().rev().for_each(|fixture| self.waiting.push_front(fixture));
+        for fixture in played.first().into_iter().chain(unplayed.first()) {
+            self.outstanding.remove(&fixture.position);
+        }
+        for fixture in unplayed.into_iter().rev() {
+            let place = self.waiting.partition_point(|other| other.position < fixture.position);
+            self.waiting.insert(place, fixture);
+        }
+        let unplayed = self.waiting.front().map(|fixture| &fixture.position);
+        let earliest = self.outstanding.first().into_iter().chain(unplayed).min();
+        let is_ahead = |last: &Fixture| {
+            earliest.is_some_and(|&open| open < last.position)
+                || !self.discipline.needs(last.position)
+        };
+        self.ahead.push(played);
+        self.ahead.retain(|batch| batch.last().is_some_and(is_ahead));
         Ok(())
     }
 }

@@ -9,12 +9,11 @@ mod plan;
 mod probe;
 pub(crate) mod terms;
 
-use arena_games::Game;
 use arena_results::render::count;
-use arena_results::{BotId, BotRecord, BotStatus, League, Store};
+use arena_results::{BotId, BotRecord, BotStatus, GameFacts, League, Store};
 use desk::Desk;
 use discipline::Discipline;
-pub(crate) use fixtures::Fixtures;
+pub(crate) use fixtures::{Fixtures, headcount};
 use pass::Pass;
 use plan::Plan;
 
@@ -28,9 +27,12 @@ pub(crate) struct Run<'a> {
     pub(crate) store: &'a mut Store,
     pub(crate) league: League,
     pub(crate) game: &'a GameChoice,
+    pub(crate) facts: &'a GameFacts,
     /// In the order of their labels, so that the order in which they were named does not matter.
     pub(crate) roster: &'a [Entrant],
     pub(crate) jobs: usize,
+    /// Whether the stored forfeits are still to be removed, and so played again.
+    pub(crate) retries_faults: bool,
     /// The matches that this run has added.
     pub(crate) played: u64,
 }
@@ -50,18 +52,27 @@ impl Run<'_> {
                 self.roster[offender].label()
             ));
         }
-        Ok(())
+        Ok(self.store.require_in_place()?)
     }
 
     /// Plays the league of the active bots, until it is whole or one of them must go.
     fn pass(&mut self, statuses: &[BotStatus], pool: &rayon::ThreadPool) -> Result<Option<usize>> {
         let records: Vec<_> = self.roster.iter().map(|entrant| &entrant.record).collect();
-        let Review { game, fixtures, ids, discipline, stored, scheduled } =
-            Review::new(self.store, &mut self.league, self.game, &records, statuses)?;
+        let retries_faults = std::mem::take(&mut self.retries_faults);
+        let Review { fixtures, ids, discipline, stored, scheduled } = Review::new(
+            self.store,
+            &mut self.league,
+            self.facts,
+            &records,
+            statuses,
+            retries_faults,
+        )?;
         let league = &self.league;
+        let headcount = headcount(league, &records, statuses);
+        let game = self.game.build(headcount)?;
         let pass = Pass {
             game: game.as_ref(),
-            venue: roster::venue(self.game, fixtures::headcount(league, statuses), self.roster),
+            venue: roster::venue(self.game, headcount, self.roster),
             limits: terms::limits(league),
             seed: league.seed,
             records_all: league.record,
@@ -75,9 +86,10 @@ impl Run<'_> {
             let plan = Plan::new(fixtures, league.cycles, &ids);
             let desk = Desk::new(self.store, plan, discipline, &bar);
             pool.broadcast(|_| pass.work(&desk));
+            let offender = desk.close();
             self.played += bar.position() - stored;
             bar.finish_and_clear();
-            desk.close()?
+            offender?
         };
         if offender.is_none() {
             let is_ours =
@@ -92,7 +104,6 @@ impl Run<'_> {
 
 /// A database beside the schedule of the bots that are still active.
 struct Review {
-    game: Box<dyn Game>,
     fixtures: Fixtures,
     /// By position in the roster.
     ids: Vec<BotId>,
@@ -107,21 +118,26 @@ impl Review {
     fn new(
         store: &Store,
         league: &mut League,
-        game: &GameChoice,
+        game: &GameFacts,
         roster: &[&BotRecord],
         statuses: &[BotStatus],
+        removes_forfeits: bool,
     ) -> Result<Self> {
-        let game = game.build(fixtures::headcount(league, statuses))?;
-        let fixtures = Fixtures::new(league, game.info(), roster, statuses);
+        let fixtures = Fixtures::new(league, game, roster, statuses);
+        league.facts = Some(game.clone());
         league.cycle_size = fixtures.cycle_size();
         let mut discipline = Discipline::new(league.max_faults);
         let (ids, stored) = store.transaction(|| {
             store.set_league(league)?;
             let ids = store.set_roster(roster.iter().copied().zip(statuses.iter().copied()))?;
-            let plan = Plan::new(fixtures.clone(), league.cycles, &ids);
-            plan.reconcile(store, &mut discipline).map(|stored| (ids, stored))
+            if removes_forfeits {
+                store.remove_forfeits(league.cycles)?;
+            }
+            Plan::new(fixtures.clone(), league.cycles, &ids)
+                .reconcile(store, |at, lineup, played| discipline.note_match(at, lineup, played))
+                .map(|stored| (ids, stored))
         })?;
         let scheduled = fixtures.count(league.cycles)?;
-        Ok(Self { game, fixtures, ids, discipline, stored, scheduled })
+        Ok(Self { fixtures, ids, discipline, stored, scheduled })
     }
 }

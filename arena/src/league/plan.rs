@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use arena_results::{BotId, MatchId, MatchRecord, Store};
 
 use super::Fixtures;
-use super::discipline::{Discipline, Position};
+use super::discipline::Position;
 use crate::error::Result;
 use crate::interrupt;
 use crate::schedule::Lineup;
@@ -42,15 +42,19 @@ impl<'a> Plan<'a> {
     }
 
     /// Makes the database count exactly the stored matches that are in the schedule, and returns
-    /// their number. Their faults go to `discipline`. Call it within a transaction.
-    pub(super) fn reconcile(mut self, store: &Store, discipline: &mut Discipline) -> Result<u64> {
+    /// their number. Each is shown to `visit`. Call it within a transaction.
+    pub(super) fn reconcile(
+        mut self,
+        store: &Store,
+        mut visit: impl FnMut(Position, &[usize], &MatchRecord),
+    ) -> Result<u64> {
         let mut stored = 0;
-        for _ in 0..store.last_cycle()? {
+        while let Some(cycle) = store.cycle_after(self.cycle)? {
             interrupt::check()?;
-            let Comparison { found, unscheduled, .. } = self.compare_next_cycle(store)?;
+            let Comparison { found, unscheduled, .. } = self.compare(cycle, store)?;
             for (position, lineup, played) in found {
                 stored += 1;
-                discipline.note_match(position, &lineup, &played);
+                visit(position, &lineup, &played);
                 if !played.counted {
                     store.set_counted(played.id, true)?;
                 }
@@ -70,12 +74,11 @@ impl<'a> Plan<'a> {
     /// What the next cycle lacks, in order. `None` after the last cycle.
     pub(super) fn next_missing(&mut self, store: &Store) -> Result<Option<Vec<Fixture>>> {
         let is_over = self.cycle >= self.cycles;
-        (!is_over).then(|| Ok(self.compare_next_cycle(store)?.missing)).transpose()
+        (!is_over).then(|| Ok(self.compare(self.cycle + 1, store)?.missing)).transpose()
     }
 
-    fn compare_next_cycle(&mut self, store: &Store) -> Result<Comparison> {
-        self.cycle += 1;
-        let cycle = self.cycle;
+    fn compare(&mut self, cycle: u32, store: &Store) -> Result<Comparison> {
+        self.cycle = cycle;
         let mut comparison = Comparison::default();
         let mut stored: HashMap<Vec<BotId>, MatchRecord> = HashMap::new();
         let mut taken = Vec::new();
@@ -85,7 +88,7 @@ impl<'a> Plan<'a> {
             comparison.unscheduled.extend(stored.insert(bots, played.clone()));
         })?;
         let mut spare = self.fixtures.breadth().max(taken.last().copied().unwrap_or(0));
-        let listed = if cycle <= self.cycles { self.fixtures.next_cycle() } else { Vec::new() };
+        let listed = if cycle <= self.cycles { self.fixtures.list(cycle) } else { Vec::new() };
         for (position, lineup) in listed {
             let bots = || lineup.iter().map(|&bot| self.ids[bot]).collect::<Vec<_>>();
             match if stored.is_empty() { None } else { stored.remove(&bots()) } {

@@ -47,11 +47,12 @@ pub(crate) fn settle(
         shard: args.shard.or(base.shard),
         max_faults: args.max_faults.unwrap_or(base.max_faults),
         score: args.view.score.unwrap_or(base.score),
+        rules_version: game.rules_version(),
         cycles: args.cycles.unwrap_or(base.cycles),
         ..base
     };
     if let Some(stored) = stored {
-        refuse_differences(&fixed(stored, &GameChoice::stored(stored)?), &fixed(&league, game))?;
+        refuse_differences(&fixed(stored, &GameChoice::described(stored)), &fixed(&league, game))?;
     }
     Ok(league)
 }
@@ -62,6 +63,8 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
     Ok(League {
         game: game.name.clone(),
         settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
+        rules_version: game.rules_version(),
+        facts: None,
         title: game.title.clone(),
         unit: info.unit.to_owned(),
         sides: info.sides.clone(),
@@ -74,7 +77,7 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         memory,
         sandbox,
         zero_sum: info.zero_sum,
-        gauntlet: None,
+        candidates: BTreeSet::new(),
         shard: None,
         record: false,
         max_faults: DEFAULT_MAX_FAULTS,
@@ -99,6 +102,7 @@ const GAME: &str = "the game";
 /// Everything that decides a league's results, by the name under which the user sets it.
 pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
     let own = [
+        ("the version of the rules", league.rules_version.to_string()),
         ("--seed", league.seed.to_string()),
         ("--self-play", league.self_play.to_string()),
         ("--max-faults", league.max_faults.to_string()),

@@ -58,6 +58,11 @@ impl Schedule {
         self.clone().next_cycle().len() as u32
     }
 
+    /// Whether every cycle is the same, as it is with two seats.
+    pub(crate) fn repeats(&self) -> bool {
+        matches!(&self.tables, Tables::Fixed(tables) if tables.first().is_none_or(|it| it.len() == 2))
+    }
+
     /// The matches of the next cycle, in order.
     pub(crate) fn next_cycle(&mut self) -> Vec<Lineup> {
         let tables = match &mut self.tables {

@@ -6,6 +6,10 @@ use textwrap::core::display_width;
 use super::{WIDTH, count};
 use crate::{Line, Summary};
 
+pub(crate) const GAUNTLET: &str = "This is a gauntlet. Only the candidates are ranked, on the same \
+                                   opponents. Candidates did not meet each other.";
+pub(crate) const FORFEITED_ALL: &str = "A bot that forfeited every match is ranked last.";
+
 /// What a score is, in words. `unit` is what payoffs are averaged over.
 pub fn measure(score: Score, unit: &str) -> String {
     match score {
@@ -57,14 +61,12 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
 
 /// Explains the marks that the table has, and no others.
 pub(super) fn notes(summary: &Summary) -> Vec<String> {
-    let any = |holds: fn(&Line) -> bool| summary.standings.iter().any(holds);
+    let any = |holds: fn(&Line) -> bool| summary.ranked().any(holds);
     let is_one_sided = |line: &Line| line.matches > 0 && line.sides.iter().any(|s| s.matches == 0);
     let is_partial = summary.matches > 0 && summary.whole_cycles == 0;
     let notes = [
-        (
-            summary.gauntlet.is_some(),
-            "This is a gauntlet: one bot met all the others, and they met only that one.",
-        ),
+        (summary.is_gauntlet(), GAUNTLET),
+        (any(|line| line.forfeited_all), FORFEITED_ALL),
         (
             any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
             "open: not yet separated from the next bot; more cycles may change their order.",

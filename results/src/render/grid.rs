@@ -6,7 +6,7 @@ use tabled::settings::{Alignment, Style};
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator};
 
-use super::{Format, WIDTH, markdown, printable};
+use super::text::{Format, WIDTH, markdown, printable};
 
 /// A column's heading and kind.
 #[derive(Clone, Debug)]
@@ -104,18 +104,27 @@ impl Grid {
     /// The cells for a terminal. The widest text gives way until the table fits.
     fn fitted(&self) -> Vec<Vec<String>> {
         const NARROWEST: usize = 8;
+        const NARROWEST_HEADING: usize = 12;
 
         let mut rows = self.escaped(printable);
         let mut widths = self.widths(&rows);
-        let texts = || (0..self.columns.len()).filter(|&column| self.columns[column].is_text());
+        let figures = self.widths(&rows[1..]);
+        // Figures are never wrapped, but a long heading above them is.
+        let narrowest = |column: usize| match self.columns[column] {
+            Column::Text(_) => NARROWEST,
+            Column::Figures(_) => figures[column].max(NARROWEST_HEADING),
+        };
         while !fits(&widths) {
-            match texts().max_by_key(|&column| widths[column]) {
-                Some(column) if widths[column] > NARROWEST => widths[column] -= 1,
-                _ => break,
-            }
+            let loose = (0..widths.len()).filter(|&column| widths[column] > narrowest(column));
+            let Some(column) = loose.max_by_key(|&column| widths[column]) else { break };
+            widths[column] -= 1;
         }
-        for row in &mut rows {
-            texts().for_each(|column| row[column] = wrap(&row[column], widths[column]));
+        for (index, row) in rows.iter_mut().enumerate() {
+            for ((cell, column), &width) in row.iter_mut().zip(&self.columns).zip(&widths) {
+                if column.is_text() || index == 0 {
+                    *cell = wrap(cell, width);
+                }
+            }
         }
         rows
     }

@@ -7,7 +7,7 @@ use arena_scoring::{Bound, Score};
 use super::caption::{caption, notes};
 use super::columns::Columns;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
-use crate::{Line, Summary};
+use crate::{Line, Role, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
 const MOST_SIDES_SHOWN: usize = 2;
@@ -25,6 +25,7 @@ pub fn standings(summary: &Summary, format: Format) -> String {
             let gap = if notes.is_empty() { "" } else { "\n" };
             paragraphs(caption(summary))
                 + &table
+                + &against(summary, format)
                 + gap
                 + &notes
                 + &analysis::sections(&summary.analysis, format)
@@ -39,7 +40,7 @@ fn side_names(summary: &Summary) -> impl Iterator<Item = (usize, &str)> {
 
 fn exact_grid(summary: &Summary) -> Grid {
     let mut columns = Columns::of(&summary.standings);
-    columns.figures("rank", |line| line.rank);
+    columns.figures("rank", |line| blank_or(line.rank));
     columns.text("bot", |line| &line.bot);
     columns.figures("score", |line| blank_or(line.score));
     columns.figures("low", |line| blank_or(line.low));
@@ -63,23 +64,27 @@ fn exact_grid(summary: &Summary) -> Grid {
     for (index, side) in side_names(summary) {
         columns.figures(&format!("score as {side}"), |line| blank_or(side_score(line, index)));
     }
+    if summary.is_gauntlet() {
+        columns.text("role", |line| blank_or(line.role.map(Role::name)));
+    }
+    for Line { bot, .. } in summary.active(Role::Opponent) {
+        columns.figures(&format!("score against {bot}"), |line| blank_or(line.score_against(bot)));
+    }
     analysis::add_columns(&mut columns, &summary.analysis);
     columns.grid
 }
 
 /// Columns that would say nothing are left out, to leave room for the labels.
 fn rounded_grid(summary: &Summary) -> Grid {
-    let scores = summary.standings.iter().filter_map(|line| line.score);
+    let scores = summary.ranked().filter_map(|line| line.score);
     // Beside a rating, the other figures are shares of the points.
     let (score_heading, score_decimals, decimals) = match (summary.score, decimals(scores, 4)) {
         (Score::Elo, _) => ("Elo", 0, 3),
         (_, decimals) => ("Score", decimals, decimals),
     };
-    let mut columns = Columns::of(&summary.standings);
-    columns.figures("#", |line| if line.disqualified { "-".into() } else { line.rank.to_string() });
-    columns.text("Bot", |line| {
-        format!("{}{}", line.bot, if line.disqualified { " (disqualified)" } else { "" })
-    });
+    let mut columns = Columns::of(summary.ranked());
+    columns.figures("#", |line| if line.disqualified { "-".into() } else { blank_or(line.rank) });
+    columns.text("Bot", label);
     columns.figures(score_heading, |line| {
         let sign = match line.bound {
             Some(Bound::Floor) => "≥ ",
@@ -126,6 +131,40 @@ fn rounded_grid(summary: &Summary) -> Grid {
     columns.grid
 }
 
+/// For a gauntlet, a row for each opponent and a column for each candidate. For a terminal the
+/// columns come in blocks that fit.
+fn against(summary: &Summary, format: Format) -> String {
+    const CANDIDATES_IN_BLOCK: usize = 4;
+    let candidates: Vec<_> = summary.active(Role::Candidate).collect();
+    if candidates.is_empty() {
+        return String::new();
+    }
+    let scores = candidates.iter().flat_map(|line| &line.against).map(|against| against.score);
+    let decimals = decimals(scores, 4);
+    let size = if format == Format::Table { CANDIDATES_IN_BLOCK } else { candidates.len() };
+    let blocks = candidates.chunks(size).map(|block| {
+        let opponents = summary.standings.iter().filter(|line| line.role == Some(Role::Opponent));
+        let mut columns = Columns::of(opponents);
+        columns.text("Opponent", label);
+        for candidate in block {
+            columns.figures(&candidate.bot, |line| {
+                rounded(candidate.score_against(&line.bot), decimals)
+            });
+        }
+        columns.grid.render(format)
+    });
+    let title = format!("Each candidate's {} against each opponent", pair_figure(summary));
+    format!("\n{}{}", paragraph(&title, format), blocks.collect::<Vec<_>>().join("\n"))
+}
+
+fn label(line: &Line) -> String {
+    format!("{}{}", line.bot, if line.disqualified { " (disqualified)" } else { "" })
+}
+
+fn pair_figure(summary: &Summary) -> &'static str {
+    if summary.score == Score::Elo { "share of the points" } else { "score" }
+}
+
 fn side_score(line: &Line, side: usize) -> Option<f64> {
     line.sides.get(side)?.score
 }
@@ -167,7 +206,7 @@ pub fn crosstable(summary: &Summary, format: Format) -> String {
         };
         Grid { columns, rows: numbered.iter().map(row).collect() }.render(format)
     });
-    let figure = if summary.score == Score::Elo { "share of the points" } else { "score" };
+    let figure = pair_figure(summary);
     paragraph(&format!("Each row's {figure} against the bot with the column's number"), format)
         + &blocks.collect::<Vec<_>>().join("\n")
 }

@@ -1,23 +1,27 @@
 //! Keeps the organiser's folders out of a page that others will read.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use crate::render::printable;
 use crate::{BotRecord, Origin};
 
-/// Cuts the absolute paths in any text down to their files' names.
+/// Cuts the absolute paths in any text down to their files' names. Where the bots have different
+/// files of one name, each keeps the folders that tell it from the others.
 #[derive(Clone, Debug, Default)]
 pub struct Discretion {
     /// Longest first, each ending in `/`. Only by knowing a folder can we tell that a space in
     /// running text is part of a path.
     folders: Vec<String>,
+    /// The files that share their name with another, each with the length of what is cut off.
+    namesakes: BTreeMap<String, usize>,
 }
 
 impl Discretion {
     /// Knows the folders of `bots` and of their files, and all the folders above those.
-    pub(super) fn about<'a>(bots: impl Iterator<Item = &'a BotRecord>) -> Self {
-        let paths = bots.flat_map(|bot| {
+    pub(super) fn about<'a>(bots: impl Iterator<Item = &'a BotRecord> + Clone) -> Self {
+        let paths = bots.clone().flat_map(|bot| {
             let code = match &bot.origin {
                 Origin::Shipped => None,
                 Origin::File(path) => Some(path.clone()),
@@ -33,11 +37,16 @@ impl Discretion {
         }
         folders.sort_by_key(|folder| (Reverse(folder.len()), folder.clone()));
         folders.dedup();
-        Self { folders }
+        Self { folders, namesakes: namesakes(bots.flat_map(files)) }
     }
 
     /// `text` as one printable line, without the folders of any absolute path.
     pub fn text(&self, text: &str) -> String {
+        printable(&self.cut(text))
+    }
+
+    /// `text` without the folders of any absolute path, and otherwise unchanged.
+    pub fn cut(&self, text: &str) -> String {
         let (mut kept, mut rest) = (String::new(), text);
         while let Some(slash) = rest.find('/') {
             kept.push_str(&rest[..slash]);
@@ -48,17 +57,32 @@ impl Discretion {
             }
             rest = &rest[folders.max(1)..];
         }
-        printable(&(kept + rest))
+        kept + rest
     }
 
-    /// A value that is all one path if it begins with `/`, as [`Discretion::text`] would give it.
-    pub fn value(&self, value: &str) -> String {
+    /// A value that is all one path if it begins with `/`, as [`Discretion::cut`] would give it.
+    pub fn path(&self, value: &str) -> String {
+        if let Some(&length) = self.namesakes.get(value) {
+            return value[length..].to_owned();
+        }
         let name = Path::new(value).file_name().filter(|_| value.starts_with('/'));
-        self.text(name.and_then(|name| name.to_str()).unwrap_or(value))
+        self.cut(name.and_then(|name| name.to_str()).unwrap_or(value))
+    }
+
+    /// The same for a word of a command that runs in `folder`.
+    pub fn argument(&self, word: &str, folder: &str) -> String {
+        let (flag, value) = split_flag(word);
+        let whole = Path::new(folder).join(value).display().to_string();
+        flag.to_owned()
+            + &self.path(if self.namesakes.contains_key(&whole) { &whole } else { value })
     }
 
     /// The length of the folders with which `text` begins, or 0 if no path begins there.
     fn folders_of(&self, text: &str, before: Option<char>) -> usize {
+        if let Some((_, &length)) = self.namesakes.iter().rfind(|(path, _)| text.starts_with(*path))
+        {
+            return length;
+        }
         let ends_path = |c: char| match before {
             Some(quote @ ('"' | '\'' | '`')) => c == quote,
             Some('=') => c == ',',
@@ -79,13 +103,59 @@ impl Discretion {
     }
 }
 
+/// Splits `--book=FILE` after its `=`.
+fn split_flag(word: &str) -> (&str, &str) {
+    word.split_at(word.find('=').filter(|_| !word.starts_with('/')).map_or(0, |at| at + 1))
+}
+
+/// The files that `bot` names, each with the folder from which it is named. A command's relative
+/// word is taken for a file if it has a slash or an extension.
+fn files(bot: &BotRecord) -> Vec<(PathBuf, PathBuf)> {
+    let (folder, mut words) = match &bot.origin {
+        Origin::Shipped => ("", Vec::new()),
+        Origin::File(path) => ("", vec![path.clone()]),
+        Origin::Command { line, folder } => (&**folder, shlex::split(line).unwrap_or_default()),
+    };
+    words.extend(bot.params.iter().map(|(_, value)| value.clone()));
+    let file = |word: &String| {
+        let path = Path::new(split_flag(word).1);
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        let is_file =
+            word.contains('/') || extension.is_some_and(|it| it.starts_with(char::is_alphabetic));
+        let base = if path.is_absolute() { path.parent()? } else { Path::new(folder) };
+        (is_file && base.is_absolute()).then(|| (Path::new(folder).join(path), base.to_owned()))
+    };
+    words.iter().filter_map(file).collect()
+}
+
+/// Each file that shares its name with another, with the length of the folders common to them.
+fn namesakes(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> BTreeMap<String, usize> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for (path, base) in files {
+        by_name.entry(path.file_name().map(ToOwned::to_owned)).or_default().push((path, base));
+    }
+    let mut namesakes = BTreeMap::new();
+    for files in by_name.values().filter(|files| files.iter().any(|file| file.0 != files[0].0)) {
+        let holds_all = |folder: &&Path| files.iter().all(|(_, base)| base.starts_with(folder));
+        let Some(common) = files[0].1.ancestors().find(holds_all) else { continue };
+        for (path, _) in files {
+            let kept = path.strip_prefix(common).unwrap_or(path).as_os_str().len();
+            let path = path.display().to_string();
+            let cut = path.floor_char_boundary(path.len() - kept);
+            namesakes.insert(path, cut);
+        }
+    }
+    namesakes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_absolute_paths_lose_their_folders() {
-        let discretion = Discretion { folders: vec!["/home/a b/".to_owned()] };
+        let discretion =
+            Discretion { folders: vec!["/home/a b/".to_owned()], ..Discretion::default() };
         for (text, public) in [
             ("at /srv/bots/src/lib.rs:3:9: oops", "at lib.rs:3:9: oops"),
             ("at /home/a b/src/lib.rs and /tmp/x", "at lib.rs and x"),

@@ -36,7 +36,7 @@ pub struct Yardstick {
 impl Evolution {
     /// The whole HTML page.
     pub fn page(&self) -> String {
-        super::render(self)
+        super::page::render(self)
     }
 
     fn cycles(&self) -> u32 {

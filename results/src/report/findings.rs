@@ -34,7 +34,7 @@ impl Findings {
         let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
         let summary =
             Summary::read_with(store, score, &Questions { topics, ..Questions::default() })?;
-        let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
+        let league = store.settings()?;
         let mut roster: HashMap<_, _> = store
             .roster()?
             .into_iter()
@@ -65,7 +65,7 @@ impl Findings {
         let mut missing = self.summary.analysis.missing.iter();
         let missing = missing.find(|missing| missing.topic == Topic::Replicator)?;
         let is_expected =
-            self.summary.complete && self.survey.seats == 2 && self.league.gauntlet.is_none();
+            self.summary.complete && self.survey.seats == 2 && !self.summary.is_gauntlet();
         is_expected.then_some(&missing.reason)
     }
 

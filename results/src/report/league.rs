@@ -8,9 +8,9 @@ use super::analyses::Analyses;
 use super::chart::{Chart, Curve};
 use super::crosstable::Crosstable;
 use super::figures::{Brief, Precision, grouped};
-use super::standings::{Places, Standings};
+use super::standings::{Against, Places, Standings};
 use super::{Course, Exhibits, Findings, Replay};
-use crate::render::{count, measure};
+use crate::render::{FORFEITED_ALL, count, measure, printable};
 use crate::{BotRecord, Line, MatchRecord, Origin, Summary};
 
 #[derive(Template)]
@@ -21,6 +21,7 @@ struct Page<'a> {
     exhibits: &'a Exhibits<'a>,
     game: String,
     standings: Standings<'a>,
+    against: Option<Against<'a>>,
     crosstable: Option<Crosstable<'a>>,
     history: Option<Chart>,
     analyses: Analyses<'a>,
@@ -40,13 +41,14 @@ struct Offender<'a> {
 impl Findings {
     /// The whole HTML page.
     pub fn page(&self, exhibits: &Exhibits<'_>) -> String {
-        super::render(&Page {
+        super::page::render(&Page {
             findings: self,
             summary: &self.summary,
             exhibits,
             game: self.discretion.text(&self.summary.title),
             standings: Standings::of(self),
-            crosstable: Crosstable::of(self),
+            against: Against::of(self),
+            crosstable: Crosstable::of(self).filter(|_| !self.summary.is_gauntlet()),
             history: self.history(),
             analyses: Analyses::of(self),
             places: Places::of(self),
@@ -74,11 +76,12 @@ impl Findings {
             row,
             y: history.iter().map(|(_, scores)| scores[row].map(Brief)).collect(),
         };
+        let is_ranked = |row: &usize| self.summary.standings[*row].rank.is_some();
         Some(Chart {
             x_label: "Cycle".to_owned(),
             y_label: self.measure(),
             x: history.iter().map(|&(cycle, _)| Brief(cycle.into())).collect(),
-            lines: (0..history.first()?.1.len()).map(curve).collect(),
+            lines: (0..history.first()?.1.len()).filter(is_ranked).map(curve).collect(),
             ..Chart::default()
         })
     }
@@ -103,13 +106,15 @@ impl Page<'_> {
     /// Who is first, in a sentence.
     fn verdict(&self) -> String {
         let rows = &self.standings.rows;
-        let firsts = rows.iter().take_while(|row| row.line.rank == 1 && row.line.score.is_some());
+        let firsts =
+            rows.iter().take_while(|row| row.line.rank == Some(1) && row.line.score.is_some());
         let verb = if self.summary.complete { "finishes first" } else { "leads so far" };
         match (firsts.count(), &rows[..]) {
-            (0, _) => "No results yet".to_owned(),
-            _ if let Some(bot) = &self.findings.league.gauntlet => {
-                format!("{} runs the gauntlet", self.findings.discretion.text(bot))
+            (0, _) if self.summary.matches == 0 => "No results yet".to_owned(),
+            _ if rows.iter().all(|row| row.line.score.is_none() || row.line.forfeited_all) => {
+                "No match was played to its end".to_owned()
             }
+            (_, [only]) if self.summary.is_gauntlet() => format!("{} runs the gauntlet", only.name),
             _ if self.any(|line| line.group.is_some()) => "Not all ratings can be compared".into(),
             (1, [first, second, ..]) if first.is_open => {
                 format!("{} {verb}, but is not yet separated from {}", first.name, second.name)
@@ -145,13 +150,14 @@ impl Page<'_> {
     }
 
     fn any(&self, holds: fn(&Line) -> bool) -> bool {
-        self.summary.standings.iter().any(holds)
+        self.summary.ranked().any(holds)
     }
 
     /// Explains the marks that the standings have, and no others.
     fn notes(&self) -> impl Iterator<Item = &'static str> {
         type Applies = fn(&Line) -> bool;
-        let notes: [(Applies, _); 4] = [
+        let notes: [(Applies, _); 5] = [
+            (|line| line.forfeited_all, FORFEITED_ALL),
             (|line| line.exact, "Exact: every cycle repeated the same play and score."),
             (
                 |line| line.bound.is_some(),
@@ -175,7 +181,7 @@ impl Page<'_> {
 
     /// Seeds follow from labels, so a bot that the page has renamed would meet other luck.
     fn has_renamed(&self) -> bool {
-        self.entrants().any(|(name, bot)| *name != bot.label)
+        self.entrants().any(|(name, bot)| *name != printable(&bot.label))
     }
 
     fn entrants(&self) -> impl Iterator<Item = (&String, &BotRecord)> {
@@ -187,13 +193,13 @@ impl Page<'_> {
         let discretion = &self.findings.discretion;
         let origin = match &bot.origin {
             Origin::Shipped => "shipped".to_owned(),
-            Origin::File(path) => format!("from {}", discretion.value(path)),
+            Origin::File(path) => format!("from {}", discretion.path(path)),
             Origin::Command { .. } => "a program".to_owned(),
         };
         let own = discretion.text(format!("{} {}", bot.name, bot.version).trim());
         let params =
-            bot.params.iter().map(|(key, value)| format!("{key}={}", discretion.value(value)));
-        [own, origin].into_iter().chain(params).collect::<Vec<_>>().join(", ")
+            bot.params.iter().map(|(key, value)| format!("{key}={}", discretion.path(value)));
+        printable(&[own, origin].into_iter().chain(params).collect::<Vec<_>>().join(", "))
     }
 
     fn lineup(&self, played: &MatchRecord) -> String {

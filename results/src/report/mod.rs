@@ -13,6 +13,7 @@ mod exhibits;
 mod figures;
 mod findings;
 mod league;
+mod page;
 mod selection;
 mod standings;
 mod survey;
@@ -21,24 +22,4 @@ pub use discretion::Discretion;
 pub use evolution::{Evolution, Yardstick};
 pub use exhibits::{Course, Exhibits, Frame, Replay, Setting};
 pub use findings::Findings;
-
-/// How every report begins, which tells it from other files.
-pub const SIGNATURE: &str = "<!DOCTYPE html>\n<!-- arena report -->";
-
-const STYLES: &str =
-    concat!(include_str!("assets/vendor/uplot/uPlot.min.css"), include_str!("assets/report.css"));
-
-const SCRIPTS: &str = concat!(
-    "'use strict';\n/* uPlot\n\n",
-    include_str!("assets/vendor/uplot/LICENSE"),
-    "*/\n",
-    include_str!("assets/vendor/uplot/uPlot.iife.min.js"),
-    include_str!("assets/page.js"),
-    include_str!("assets/charts.js"),
-    include_str!("assets/heat.js"),
-    include_str!("assets/viewer.js"),
-);
-
-fn render(page: &impl askama::Template) -> String {
-    page.render().expect("a page holds only text and numbers")
-}
+pub use page::SIGNATURE;

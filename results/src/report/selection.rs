@@ -39,7 +39,7 @@ impl Findings {
         let varies = of_leader.first().map(|worst| worst.0) < of_leader.last().map(|best| best.0);
         let extreme = |end: Option<&(f64, _)>| end.filter(|_| varies).map(|&(_, played)| played);
         let notable = [
-            ("Best-ranked bots", pairings.first().copied()),
+            ("Best-ranked bots", pairings.first().copied().filter(|_| !self.summary.is_gauntlet())),
             ("Leader's best", extreme(of_leader.last())),
             ("Leader's worst", extreme(of_leader.first())),
             ("Biggest upset", self.upset(clean())),
@@ -62,8 +62,8 @@ impl Findings {
             let rank = |bot| self.summary.standings[self.rows[bot]].rank;
             let mut winners = played.seats.iter().filter(|seat| seat.place == 1);
             let winner = winners.next().filter(|_| winners.next().is_none())?;
-            let favourite = played.seats.iter().map(|seat| rank(&seat.bot)).min()?;
-            Some(rank(&winner.bot) - favourite).filter(|&gap| gap > 0)
+            let favourite = played.seats.iter().filter_map(|seat| rank(&seat.bot)).min()?;
+            Some(rank(&winner.bot)? - favourite).filter(|&gap| gap > 0)
         };
         let upsets = matches.filter_map(|played| Some((gap(played)?, played)));
         upsets.max_by_key(|&(gap, _)| gap).map(|(_, played)| played)

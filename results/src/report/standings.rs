@@ -4,7 +4,7 @@ use arena_scoring::{Bound, Score};
 
 use super::Findings;
 use super::figures::{Axis, Precision, grouped};
-use crate::Line;
+use crate::{Line, Role};
 
 /// More would crowd out the error bars.
 const MOST_SIDES_SHOWN: usize = 3;
@@ -31,13 +31,13 @@ pub(super) struct Row<'a> {
 
 impl<'a> Standings<'a> {
     pub(super) fn of(findings: &'a Findings) -> Self {
-        let lines = &findings.summary.standings;
+        let lines = findings.summary.ranked();
         // Beside a rating, the other figures are shares of the points.
         let [precision, of_details] = match findings.summary.score {
             Score::Elo => [Precision(0), Precision(3)],
-            _ => [Precision::of(lines.iter().filter_map(|line| line.score), 4); 2],
+            _ => [Precision::of(lines.clone().filter_map(|line| line.score), 4); 2],
         };
-        let ends = lines.iter().flat_map(|line| [line.low, line.score, line.high]);
+        let ends = lines.flat_map(|line| [line.low, line.score, line.high]);
         let axis = Axis::around(ends.flatten());
         let (headings, columns): (_, Vec<_>) = details(findings, of_details).into_iter().unzip();
         let row = |(index, line): (usize, &'a Line)| {
@@ -65,7 +65,12 @@ impl<'a> Standings<'a> {
                 details: columns.iter().map(|column| column[index].clone()).collect(),
             }
         };
-        Self { rows: lines.iter().enumerate().map(row).collect(), axis, headings }
+        let lines = findings.summary.standings.iter().enumerate();
+        Self {
+            rows: lines.filter(|(_, line)| line.rank.is_some()).map(row).collect(),
+            axis,
+            headings,
+        }
     }
 
     pub(super) fn has_intervals(&self) -> bool {
@@ -105,6 +110,32 @@ fn details(findings: &Findings, precision: Precision) -> Vec<(String, Vec<String
     columns
 }
 
+/// A gauntlet's results by opponent.
+pub(super) struct Against<'a> {
+    pub(super) candidates: Vec<&'a str>,
+    /// Each opponent, with each candidate's score against it.
+    pub(super) rows: Vec<(&'a str, Vec<String>)>,
+}
+
+impl<'a> Against<'a> {
+    /// `None` without candidates.
+    pub(super) fn of(findings: &'a Findings) -> Option<Self> {
+        let with_role = |role| {
+            let named = findings.names.iter().map(String::as_str).zip(&findings.summary.standings);
+            named.filter(move |(_, line)| line.role == Some(role) && !line.disqualified)
+        };
+        let (candidates, lines): (Vec<_>, Vec<_>) = with_role(Role::Candidate).unzip();
+        let scores = lines.iter().flat_map(|line| &line.against).map(|against| against.score);
+        let precision = Precision::of(scores, 4);
+        let rows = with_role(Role::Opponent).map(|(name, opponent)| {
+            let scores =
+                lines.iter().map(|line| precision.write(line.score_against(&opponent.bot)));
+            (name, scores.collect())
+        });
+        (!lines.is_empty()).then(|| Self { candidates, rows: rows.collect() })
+    }
+}
+
 /// How often one bot took each place.
 pub(super) struct Places<'a> {
     pub(super) name: &'a str,
@@ -125,8 +156,9 @@ impl<'a> Places<'a> {
             let share = |place| counts.get(place).map_or(0.0, |&n| n as f64 / total as f64);
             (total > 0).then(|| (0..survey.seats).map(share).collect::<Vec<_>>())
         };
-        let bots: Vec<_> = (names.iter().zip(&survey.places))
-            .filter_map(|(name, counts)| Some((name, shares(counts)?)))
+        let bots: Vec<_> = (names.iter().zip(&survey.places).zip(&findings.summary.standings))
+            .filter(|(_, line)| line.rank.is_some())
+            .filter_map(|((name, counts), _)| Some((name, shares(counts)?)))
             .collect();
         let largest = bots.iter().flat_map(|(_, shares)| shares).copied().fold(0.0, f64::max);
         let places = |(name, shares): (&'a String, Vec<f64>)| Self {

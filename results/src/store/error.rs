@@ -1,7 +1,9 @@
 //! What can go wrong with a league database.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
+use nix::libc::{EMFILE, ENFILE};
 use rusqlite::ErrorCode;
 
 /// A problem and the file that has it.
@@ -14,27 +16,50 @@ pub struct Error {
     pub problem: Problem,
 }
 
+impl Error {
+    /// SQLite does not say why it cannot open a file, so a lack of descriptors is looked for here.
+    pub(super) fn new(path: &Path, problem: Problem) -> Self {
+        // A database, its log, the log's index and the lock.
+        const FILES: usize = 4;
+        let is_shortage =
+            |error: std::io::Error| matches!(error.raw_os_error(), Some(EMFILE | ENFILE));
+        let trials = || [(); FILES].map(|()| File::open("/dev/null")).map(Result::err);
+        let problem = match problem {
+            Problem::Open(_) | Problem::Storage(_)
+                if trials().into_iter().flatten().any(is_shortage) =>
+            {
+                Problem::Storage("not opened: the arena has too many open files (ulimit -n)".into())
+            }
+            other => other,
+        };
+        Self { path: path.to_owned(), problem }
+    }
+}
+
 /// What is wrong with a league database.
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     /// The file cannot be opened.
     #[error("{0}")]
-    Open(std::io::Error),
+    Open(#[from] std::io::Error),
     /// It is some other kind of file.
     #[error("this is not a league database")]
     NotALeague,
     /// It was written in a later format.
     #[error("this league is in format {0}, which needs a newer arena")]
     Newer(i32),
+    /// It claims a format that no release has written.
+    #[error("this league is in format {0}, which no arena has written")]
+    UnknownFormat(i32),
     /// Another process is writing it.
     #[error("another arena is playing this league; `arena show` can read it meanwhile")]
     InUse,
     /// Its contents make no sense.
     #[error("this league database is damaged ({0})")]
     Damaged(String),
-    /// Reading or writing failed, as on a full disk.
+    /// Reading or writing failed through no fault of the file, as on a full disk.
     #[error("{0}")]
-    Storage(rusqlite::Error),
+    Storage(String),
 }
 
 impl From<rusqlite::Error> for Problem {
@@ -45,7 +70,7 @@ impl From<rusqlite::Error> for Problem {
             None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) => {
                 Self::Damaged(error.to_string())
             }
-            Some(_) => Self::Storage(error),
+            Some(_) => Self::Storage(error.to_string()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use arena_scoring::Score;
-use rusqlite::{Row, params};
+use rusqlite::{Row, ToSql};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -14,13 +14,23 @@ use crate::{BotId, BotRecord, BotStatus, League, Origin};
 impl Store {
     /// The league's settings, or `None` if the file is new.
     pub fn league(&self) -> Result<Option<League>, Error> {
-        if self.is_blank()? {
+        let version = self.version()?;
+        if version == 0 {
             return Ok(None);
         }
         self.run(|db| {
             let mut settings = db.prepare("SELECT name, value FROM game_settings")?;
-            let settings = settings.query_map([], |row| row.try_into())?;
-            let mut league = db.prepare("SELECT * FROM league")?;
+            let settings =
+                settings.query_map([], |row| Ok((row.get("name")?, row.get("value")?)))?;
+            let [league, candidates] = match version {
+                1 => [
+                    "SELECT *, 1 AS rules_version, NULL AS facts FROM league",
+                    "SELECT gauntlet AS label FROM league WHERE gauntlet IS NOT NULL",
+                ],
+                _ => ["SELECT * FROM league", "SELECT label FROM candidates"],
+            };
+            let (mut league, mut candidates) = (db.prepare(league)?, db.prepare(candidates)?);
+            let candidates = candidates.query_map([], |row| row.get("label"))?;
             let mut rows = league.query([])?;
             let row = rows.next()?.ok_or(Problem::Damaged("it has no settings".to_owned()))?;
             let natural = |column| row.get(column).map(i64::cast_unsigned);
@@ -29,6 +39,8 @@ impl Store {
             Ok(Some(League {
                 game: row.get("game")?,
                 settings: settings.collect::<Result<_, _>>()?,
+                rules_version: row.get("rules_version")?,
+                facts: read_json(row, "facts")?,
                 title: row.get("title")?,
                 unit: row.get("unit")?,
                 sides: read_json(row, "sides")?,
@@ -44,7 +56,7 @@ impl Store {
                 max_faults: row.get("max_faults")?,
                 score: Score::from_name(&score)
                     .ok_or(Problem::Damaged(format!("score {score}")))?,
-                gauntlet: row.get("gauntlet")?,
+                candidates: candidates.collect::<Result<_, _>>()?,
                 shard: shard.map(|shard| shard.parse()).transpose().map_err(Problem::Damaged)?,
                 record: row.get("record")?,
                 cycles: row.get("cycles")?,
@@ -62,34 +74,42 @@ impl Store {
     pub fn set_league(&self, league: &League) -> Result<(), Error> {
         let nanos = |time: Duration| i64::try_from(time.as_nanos()).unwrap_or(i64::MAX);
         self.run(|db| {
-            db.execute(
-                "REPLACE INTO league
-                 VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![
-                    league.game,
-                    league.title,
-                    league.unit,
-                    json!(league.sides).to_string(),
-                    league.buy_in,
-                    league.zero_sum,
-                    league.seed.cast_signed(),
-                    league.self_play,
-                    nanos(league.move_time),
-                    nanos(league.match_time),
-                    nanos(league.startup_time),
-                    league.memory.cast_signed(),
-                    league.sandbox,
-                    league.max_faults,
-                    league.score.name(),
-                    league.gauntlet,
-                    league.shard.map(|shard| shard.to_string()),
-                    league.record,
-                    league.cycles,
-                    league.cycle_size,
-                ],
-            )?;
+            let columns: &[(&str, &dyn ToSql)] = &[
+                ("id", &1),
+                ("game", &league.game),
+                ("rules_version", &league.rules_version),
+                ("facts", &league.facts.as_ref().map(|facts| json!(facts).to_string())),
+                ("title", &league.title),
+                ("unit", &league.unit),
+                ("sides", &json!(league.sides).to_string()),
+                ("buy_in", &league.buy_in),
+                ("zero_sum", &league.zero_sum),
+                ("seed", &league.seed.cast_signed()),
+                ("self_play", &league.self_play),
+                ("move_time_ns", &nanos(league.move_time)),
+                ("match_time_ns", &nanos(league.match_time)),
+                ("startup_time_ns", &nanos(league.startup_time)),
+                ("memory", &league.memory.cast_signed()),
+                ("sandbox", &league.sandbox),
+                ("max_faults", &league.max_faults),
+                ("score", &league.score.name()),
+                ("shard", &league.shard.map(|shard| shard.to_string())),
+                ("record", &league.record),
+                ("cycles", &league.cycles),
+                ("cycle_size", &league.cycle_size),
+            ];
+            let (names, values): (Vec<_>, Vec<_>) = columns.iter().copied().unzip();
+            let (names, marks) = (names.join(","), vec!["?"; values.len()].join(","));
+            db.execute(&format!("REPLACE INTO league ({names}) VALUES ({marks})"), &*values)?;
+            db.execute("DELETE FROM candidates", [])?;
+            for label in &league.candidates {
+                db.execute("INSERT INTO candidates (label) VALUES (?)", [label])?;
+            }
             for setting in &league.settings {
-                db.execute("INSERT OR IGNORE INTO game_settings VALUES (?, ?)", setting)?;
+                db.execute(
+                    "INSERT OR IGNORE INTO game_settings (name, value) VALUES (?, ?)",
+                    setting,
+                )?;
             }
             Ok(())
         })
@@ -110,20 +130,31 @@ impl Store {
     }
 
     /// Makes `bots` the roster and withdraws all others. A bot that was stored before, with the same
-    /// label and identity, gets its old id back. Call it within [`Store::transaction`].
+    /// label and build, gets its old id back and keeps the wider of the two identities.
+    /// Call it within [`Store::transaction`].
     pub fn set_roster<'a>(
         &self,
         bots: impl Iterator<Item = (&'a BotRecord, BotStatus)>,
     ) -> Result<Vec<BotId>, Error> {
         self.run(|db| {
+            let mut earlier = db.prepare("SELECT * FROM bots ORDER BY status = 'withdrawn', id")?;
+            let earlier: Vec<_> =
+                earlier.query_and_then([], read_bot)?.collect::<Result<_, _>>()?;
             db.execute("UPDATE bots SET status = 'withdrawn'", [])?;
             let mut enrol = db.prepare(
-                "INSERT INTO bots VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-                 ON CONFLICT DO UPDATE SET path = ?3, command = ?4, params = ?8, status = ?9
-                 RETURNING id",
+                "REPLACE INTO bots
+                 (id, label, identity, path, command, name, version, games, params, status)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             )?;
             let enrol = |(bot, status): (&BotRecord, _)| {
-                let BotRecord { label, identity, origin, name, version, games, params } = bot;
+                let BotRecord { label, origin, name, version, games, params, .. } = bot;
+                let same = earlier
+                    .iter()
+                    .filter(|(_, old, _)| old.label == *label && old.is_same_build(bot));
+                let same = same.min_by_key(|(_, old, _)| old.identity != bot.identity);
+                let id = same.map(|(id, ..)| id.0);
+                let wider = same.map(|(_, old, _)| old).filter(|old| old.widens(bot));
+                let identity = &wider.unwrap_or(bot).identity;
                 let (path, command) = match origin {
                     Origin::Shipped => (None, None),
                     Origin::File(path) => (Some(path), None),
@@ -131,8 +162,9 @@ impl Store {
                 };
                 let [games, params] = [json!(games), json!(params)].map(|list| list.to_string());
                 let status = status_name(status);
-                let row = (label, identity, path, command, name, version, games, params, status);
-                Ok(BotId(enrol.query_row(row, |row| row.get(0))?))
+                let row =
+                    (id, label, identity, path, command, name, version, games, params, status);
+                Ok(BotId(enrol.query_row(row, |row| row.get("id"))?))
             };
             bots.map(enrol).collect()
         })
@@ -141,7 +173,7 @@ impl Store {
     /// What a best response would win against each bot that has been probed.
     pub fn exploitabilities(&self) -> Result<HashMap<BotId, f64>, Error> {
         self.run(|db| {
-            let read = |row: &Row<'_>| Ok((BotId(row.get(0)?), row.get(1)?));
+            let read = |row: &Row<'_>| Ok((BotId(row.get("bot")?), row.get("exploitability")?));
             db.prepare("SELECT * FROM probes")?.query_and_then([], read)?.collect()
         })
     }
@@ -149,7 +181,9 @@ impl Store {
     /// Stores the result of probing a bot.
     pub fn set_exploitability(&self, bot: BotId, figure: f64) -> Result<(), Error> {
         self.run(|db| {
-            Ok(db.execute("REPLACE INTO probes VALUES (?, ?)", (bot.0, figure)).map(drop)?)
+            Ok(db
+                .execute("REPLACE INTO probes (bot, exploitability) VALUES (?, ?)", (bot.0, figure))
+                .map(drop)?)
         })
     }
 }
@@ -182,6 +216,6 @@ fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
 }
 
 fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> Result<T, Problem> {
-    serde_json::from_str(&row.get::<_, String>(column)?)
+    serde_json::from_str(row.get::<_, Option<String>>(column)?.as_deref().unwrap_or("null"))
         .map_err(|why| Problem::Damaged(why.to_string()))
 }

@@ -1,11 +1,39 @@
 //! Reading and writing matches.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use rusqlite::{Connection, Row};
 
 use super::{Error, Store};
 use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
+
+/// The columns of `seats`. Finding one by its name costs more than reading it, so the statements
+/// that run for every seat name them in this order, and [`column`] does the finding as we compile.
+const SEAT_COLUMNS: [&str; 14] = [
+    "cycle",
+    "number",
+    "seat",
+    "counted",
+    "length",
+    "decisions",
+    "digest",
+    "bot",
+    "payoff",
+    "place",
+    "buy_ins",
+    "repairs",
+    "fault_kind",
+    "fault_detail",
+];
+
+const fn column(name: &str) -> usize {
+    let mut index = 0;
+    while !SEAT_COLUMNS[index].eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    index
+}
 
 /// One statement that appends many rows finds its place in the table once.
 const ROWS_AT_ONCE: usize = 64;
@@ -13,6 +41,7 @@ const ROWS_AT_ONCE: usize = 64;
 impl Store {
     /// Stores all of `matches` and their `traces`, or none. The league must have been stored first.
     pub fn add_matches(&self, matches: &[MatchRecord], traces: &[Trace]) -> Result<(), Error> {
+        self.require_in_place()?;
         self.run(|db| {
             let transaction = db.unchecked_transaction()?;
             let rows = matches
@@ -23,8 +52,9 @@ impl Store {
             insert_seats(db, whole)?;
             insert_seats(db, rest.as_chunks::<1>().0)?;
             for Trace { id, seat, track, output } in traces {
-                db.prepare_cached("INSERT INTO traces VALUES (?, ?, ?, ?, ?)")?
-                    .execute((id.cycle, id.number, seat, track, output))?;
+                let insert = "INSERT INTO traces (cycle, number, seat, track, output)
+                              VALUES (?, ?, ?, ?, ?)";
+                db.prepare_cached(insert)?.execute((id.cycle, id.number, seat, track, output))?;
             }
             Ok(transaction.commit()?)
         })
@@ -39,8 +69,8 @@ impl Store {
             )?;
             let (first, last) = ids.into_inner();
             let read = |row: &Row<'_>| {
-                let (cycle, number, seat, track, output) = row.try_into()?;
-                Ok(Trace { id: MatchId { cycle, number }, seat, track, output })
+                let (track, output) = (row.get("track")?, row.get("output")?);
+                Ok(Trace { id: read_id(row)?, seat: row.get("seat")?, track, output })
             };
             query
                 .query_and_then((first.cycle, first.number, last.cycle, last.number), read)?
@@ -54,9 +84,13 @@ impl Store {
             let query = "SELECT * FROM faults WHERE bot = ifnull(?, bot)
                          ORDER BY cycle, number, seat LIMIT ?";
             let read = |row: &Row<'_>| {
-                let (cycle, number, seat, bot, kind, detail, output) = row.try_into()?;
-                let (id, fault) = (MatchId { cycle, number }, FaultRecord { kind, detail });
-                Ok(FaultEntry { id, seat, bot, fault, output })
+                Ok(FaultEntry {
+                    id: read_id(row)?,
+                    seat: row.get("seat")?,
+                    bot: row.get("bot")?,
+                    fault: FaultRecord { kind: row.get("kind")?, detail: row.get("detail")? },
+                    output: row.get("output")?,
+                })
             };
             db.prepare(query)?.query_and_then((bot, limit.cast_signed()), read)?.collect()
         })
@@ -71,22 +105,67 @@ impl Store {
         })
     }
 
+    /// Deletes a match. Call it within [`Store::transaction`].
+    pub fn remove_match(&self, id: MatchId) -> Result<(), Error> {
+        self.run(|db| {
+            for table in ["seats", "traces"] {
+                let delete = format!("DELETE FROM {table} WHERE cycle = ? AND number = ?");
+                db.prepare_cached(&delete)?.execute((id.cycle, id.number))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Deletes the forfeited matches between bots of the roster, up to the cycle `last`, so that
+    /// they are missing again. Call it within [`Store::transaction`].
+    pub fn remove_forfeits(&self, last: u32) -> Result<(), Error> {
+        self.run(|db| {
+            for table in ["traces", "seats"] {
+                let delete = format!(
+                    "DELETE FROM {table} WHERE (cycle, number) IN (
+                         SELECT cycle, number FROM seats JOIN bots ON bots.id = seats.bot
+                         WHERE cycle <= ? GROUP BY cycle, number
+                         HAVING count(fault_kind) > 0 AND NOT max(status = 'withdrawn'))"
+                );
+                db.execute(&delete, [last])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The first `limit` recorded matches that count, in order.
+    pub(crate) fn recorded(&self, limit: u32) -> Result<Vec<MatchId>, Error> {
+        self.run(|db| {
+            let query =
+                "SELECT cycle, number FROM traces CROSS JOIN seats USING (cycle, number, seat)
+                 WHERE seat = 0 AND counted AND track IS NOT NULL
+                 ORDER BY cycle, number LIMIT ?";
+            Ok(db.prepare(query)?.query_map([limit], read_id)?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// The first cycle after `cycle` with a stored match.
+    pub fn cycle_after(&self, cycle: u32) -> Result<Option<u32>, Error> {
+        let query = "SELECT min(cycle) AS next FROM seats WHERE cycle > ?";
+        self.run(|db| Ok(db.prepare_cached(query)?.query_row([cycle], |row| row.get("next"))?))
+    }
+
     /// The last cycle with a stored match, or 0.
     pub fn last_cycle(&self) -> Result<u32, Error> {
-        let query = "SELECT ifnull(max(cycle), 0) FROM seats";
-        self.run(|db| Ok(db.query_row(query, [], |row| row.get(0))?))
+        let query = "SELECT ifnull(max(cycle), 0) AS last FROM seats";
+        self.run(|db| Ok(db.query_row(query, [], |row| row.get("last"))?))
     }
 
     /// The number of counted matches, and of leading cycles that have all their `cycle_size`.
     pub(crate) fn progress(&self, cycle_size: u32) -> Result<(u64, u32), Error> {
         self.run(|db| {
             let mut query = db.prepare(
-                "SELECT cycle, count(*) FROM seats WHERE counted AND seat = 0
+                "SELECT cycle, count(*) AS matches FROM seats WHERE counted AND seat = 0
                  GROUP BY cycle ORDER BY cycle",
             )?;
             let (mut stored, mut whole_cycles) = (0, 0);
-            for row in query.query_map([], |row| <(u32, u32)>::try_from(row))? {
-                let (cycle, count) = row?;
+            for row in query.query_map([], |row| Ok((row.get("cycle")?, row.get("matches")?)))? {
+                let (cycle, count): (u32, u32) = row?;
                 stored += u64::from(count);
                 if (cycle, count) == (whole_cycles + 1, cycle_size) {
                     whole_cycles = cycle;
@@ -102,15 +181,19 @@ impl Store {
         cycles: RangeInclusive<u32>,
         mut visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
+        static QUERY: LazyLock<String> = LazyLock::new(|| {
+            let rest = "FROM seats WHERE cycle BETWEEN ? AND ? ORDER BY cycle, number, seat";
+            format!("SELECT {} {rest}", SEAT_COLUMNS.join(","))
+        });
         self.run(|db| {
-            let mut query = db.prepare_cached(
-                "SELECT * FROM seats WHERE cycle BETWEEN ? AND ? ORDER BY cycle, number, seat",
-            )?;
+            let mut query = db.prepare_cached(&QUERY)?;
             let mut rows = query.query((cycles.start(), cycles.end()))?;
             let mut current: Option<MatchRecord> = None;
             while let Some(row) = rows.next()? {
                 match &mut current {
-                    Some(played) if row.get::<_, u8>(2)? > 0 => played.seats.push(read_seat(row)?),
+                    Some(played) if row.get::<_, u8>(const { column("seat") })? > 0 => {
+                        played.seats.push(read_seat(row)?)
+                    }
                     _ => {
                         current.iter().for_each(&mut visit);
                         let seats = current.take().map(|earlier| earlier.seats).unwrap_or_default();
@@ -129,10 +212,12 @@ fn insert_seats<const ROWS: usize>(
     db: &Connection,
     groups: &[[(&MatchRecord, usize); ROWS]],
 ) -> rusqlite::Result<()> {
-    const COLUMNS: usize = 14;
+    const COLUMNS: usize = SEAT_COLUMNS.len();
+    let names = SEAT_COLUMNS.join(",");
     let values = vec![format!("({})", ["?"; COLUMNS].join(",")); ROWS].join(",");
     // OR FAIL spares SQLite a journal for each statement; the transaction is undone anyway.
-    let mut insert = db.prepare_cached(&format!("INSERT OR FAIL INTO seats VALUES {values}"))?;
+    let mut insert =
+        db.prepare_cached(&format!("INSERT OR FAIL INTO seats ({names}) VALUES {values}"))?;
     for group in groups {
         for (first, &(played, index)) in (1..).step_by(COLUMNS).zip(group) {
             let seat = &played.seats[index];
@@ -149,17 +234,26 @@ fn insert_seats<const ROWS: usize>(
             for (column, value) in (first..).zip(integers) {
                 insert.raw_bind_parameter(column, value)?;
             }
-            insert.raw_bind_parameter(first + 8, seat.payoff)?;
-            insert.raw_bind_parameter(first + 9, seat.place)?;
-            insert.raw_bind_parameter(first + 10, seat.buy_ins)?;
-            insert.raw_bind_parameter(first + 11, seat.repairs)?;
-            insert.raw_bind_parameter(first + 12, seat.fault.as_ref().map(|fault| &fault.kind))?;
-            insert
-                .raw_bind_parameter(first + 13, seat.fault.as_ref().map(|fault| &fault.detail))?;
+            insert.raw_bind_parameter(first + const { column("payoff") }, seat.payoff)?;
+            insert.raw_bind_parameter(first + const { column("place") }, seat.place)?;
+            insert.raw_bind_parameter(first + const { column("buy_ins") }, seat.buy_ins)?;
+            insert.raw_bind_parameter(first + const { column("repairs") }, seat.repairs)?;
+            insert.raw_bind_parameter(
+                first + const { column("fault_kind") },
+                seat.fault.as_ref().map(|fault| &fault.kind),
+            )?;
+            insert.raw_bind_parameter(
+                first + const { column("fault_detail") },
+                seat.fault.as_ref().map(|fault| &fault.detail),
+            )?;
         }
         insert.raw_execute()?;
     }
     Ok(())
+}
+
+fn read_id(row: &Row<'_>) -> rusqlite::Result<MatchId> {
+    Ok(MatchId { cycle: row.get("cycle")?, number: row.get("number")? })
 }
 
 /// Reads a match and its first seat, into the room of `seats`.
@@ -167,23 +261,30 @@ fn read_match(row: &Row<'_>, mut seats: Vec<SeatRecord>) -> rusqlite::Result<Mat
     seats.clear();
     seats.push(read_seat(row)?);
     Ok(MatchRecord {
-        id: MatchId { cycle: row.get(0)?, number: row.get(1)? },
-        counted: row.get(3)?,
-        length: row.get(4)?,
-        decisions: row.get(5).map(i64::cast_unsigned)?,
-        digest: row.get(6).map(i64::cast_unsigned)?,
+        id: MatchId {
+            cycle: row.get(const { column("cycle") })?,
+            number: row.get(const { column("number") })?,
+        },
+        counted: row.get(const { column("counted") })?,
+        length: row.get(const { column("length") })?,
+        decisions: row.get(const { column("decisions") }).map(i64::cast_unsigned)?,
+        digest: row.get(const { column("digest") }).map(i64::cast_unsigned)?,
         seats,
     })
 }
 
 fn read_seat(row: &Row<'_>) -> rusqlite::Result<SeatRecord> {
-    let fault = |kind| row.get(13).map(|detail| FaultRecord { kind, detail });
+    let fault =
+        |kind| row.get(const { column("fault_detail") }).map(|detail| FaultRecord { kind, detail });
     Ok(SeatRecord {
-        bot: BotId(row.get(7)?),
-        payoff: row.get(8)?,
-        place: row.get(9)?,
-        buy_ins: row.get(10)?,
-        repairs: row.get(11)?,
-        fault: row.get::<_, Option<String>>(12)?.map(fault).transpose()?,
+        bot: BotId(row.get(const { column("bot") })?),
+        payoff: row.get(const { column("payoff") })?,
+        place: row.get(const { column("place") })?,
+        buy_ins: row.get(const { column("buy_ins") })?,
+        repairs: row.get(const { column("repairs") })?,
+        fault: row
+            .get::<_, Option<String>>(const { column("fault_kind") })?
+            .map(fault)
+            .transpose()?,
     })
 }

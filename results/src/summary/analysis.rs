@@ -166,7 +166,8 @@ impl Analysis {
         is_zero_sum: bool,
         questions: &Questions,
     ) -> Self {
-        let order = ranking.standings.iter().map(|standing| standing.bot).collect();
+        let order =
+            ranking.standings.iter().chain(&ranking.panel).map(|standing| standing.bot).collect();
         let field = Field { meetings: &ranking.meetings, labels, order, is_zero_sum };
         let mut analysis = Self::default();
         for topic in Topic::ALL.into_iter().filter(|topic| questions.topics.contains(topic)) {

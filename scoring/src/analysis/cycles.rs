@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Obstacle;
+use super::payoffs::Obstacle;
 use crate::Meetings;
 use crate::folds::{RISK, length, student_factor};
 use crate::meetings::Meeting;

@@ -1,7 +1,7 @@
 //! The Moran process in a finite population, with mutants so rare that each has died out or taken
 //! over before the next appears. This is single-population alpha-rank (Omidshafiei et al., 2019).
 
-use super::{Obstacle, normalised};
+use super::payoffs::{Obstacle, normalised};
 use crate::linear::{Matrix, add_scaled};
 
 /// The most terms in all the chances of fixation together.

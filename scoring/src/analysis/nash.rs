@@ -1,7 +1,7 @@
 //! Nash averaging (Balduzzi, Tuyls, Pérolat and Graepel, 2018): each bot's score against the
 //! unbeatable mix of bots that has the greatest entropy.
 
-use super::{Obstacle, normalised, shares};
+use super::payoffs::{Obstacle, normalised, shares};
 use crate::Meetings;
 use crate::folds::Folds;
 use crate::linear::{Cholesky, Matrix, add_scaled, dot, largest_size};

@@ -1,7 +1,7 @@
 //! Replicator dynamics (Taylor and Jonker, 1978): in an endless population, each bot's share
 //! grows at the rate by which it outscores the average.
 
-use super::shares;
+use super::payoffs::shares;
 use crate::linear::{Matrix, add_scaled};
 
 /// Each lasts 1 over the spread of the payoffs, so that no log-share gains more than 1 on another.

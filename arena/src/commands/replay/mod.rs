@@ -51,7 +51,7 @@ pub(super) fn run(args: &ReplayArgs) -> Result<()> {
     if ["phh", "phhs"].iter().any(|extension| input::has_extension(&args.file, extension)) {
         return hands::run(args);
     }
-    let store = Store::open(&args.file)?;
+    let store = super::show::open(&args.file)?;
     if args.output.format != Format::Table {
         return Err(Error::input(
             "a stored match is shown as text; --format is for hand histories",
@@ -140,7 +140,7 @@ fn seat_again(
     let (mut table, mut changed) = (Table::default(), Vec::new());
     for record in bots {
         let entrant = Entrant::stored(record, &mut known)?;
-        if entrant.record.identity != record.identity {
+        if !entrant.record.is_same_build(record) {
             output::warn(format_args!("{} has changed since this match", record.label));
             changed.push(record.label.clone());
         }

@@ -58,7 +58,7 @@ pub(super) fn run(args: &ReportArgs) -> Result<()> {
     let page = match (BotFile::is_one(&file), args.score) {
         (true, Some(_)) => return Err(Error::input("--score is for leagues, not evolutions")),
         (true, None) => evolution::read(&file, title)?.page(),
-        (false, score) => league_page(&Store::open(&file)?, score, title)?,
+        (false, score) => league_page(&show::open(&file)?, score, title)?,
     };
     output::make_room(&out)?;
     interrupt::deferred(|| {
@@ -70,16 +70,18 @@ pub(super) fn run(args: &ReportArgs) -> Result<()> {
 
 fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Result<String> {
     let findings = Findings::read(store, score)?;
-    let game = GameChoice::stored(&findings.league);
-    let game = game.map_err(|error| error.at(store.path().display()))?;
+    let game = GameChoice::described(&findings.league);
     let mut exhibits = Exhibits {
         title,
-        about: Listing::find(&game.name)?.about,
+        about: Listing::find(&game.name).map_or("", |listing| listing.about),
         command: rerun::command(&findings, &game),
         settings: rerun::settings(&findings, &game),
         ..Exhibits::default()
     };
-    if let Err(error) = playback::exhibit(store, &findings, &game, &mut exhibits) {
+    let playable = GameChoice::stored(&findings.league);
+    if let Err(error) =
+        playable.and_then(|game| playback::exhibit(store, &findings, &game, &mut exhibits))
+    {
         output::warn(format_args!("leaving out recorded matches: {error}"));
     }
     if let Some(lack) = findings.lack() {

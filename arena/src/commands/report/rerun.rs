@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use arena_games::params::Spec;
+use arena_games::text;
+use arena_results::render::shell_word;
 use arena_results::report::{Discretion, Findings, Setting};
 use arena_results::{BotRecord, Origin};
 
@@ -17,6 +19,7 @@ pub(super) fn settings(findings: &Findings, game: &GameChoice) -> Vec<Setting> {
     let league = &findings.league;
     let mut all = terms::of_play(game, terms::limits(league));
     all.extend(flags(findings).map(|(flag, value)| (flag.to_owned(), value)));
+    all.insert("--gauntlet".to_owned(), text::join(&Vec::from_iter(&league.candidates)));
     in_order(all, &findings.discretion)
 }
 
@@ -39,26 +42,28 @@ fn flags(findings: &Findings) -> impl Iterator<Item = (&'static str, String)> {
         ("--score", Some(findings.score().name().to_owned())),
         ("--max-faults", Some(league.max_faults.to_string())),
         ("--self-play", league.self_play.then(|| true.to_string())),
-        ("--gauntlet", league.gauntlet.as_ref().map(|label| findings.discretion.text(label))),
         ("--shard", league.shard.map(|shard| shard.to_string())),
     ]
     .into_iter()
     .filter_map(|(flag, value)| Some((flag, value?)))
 }
 
-/// The arguments, quoted for a shell. Every file is taken to be in the current folder.
+/// The arguments, quoted for a shell. Every file is taken to be in the current folder, unless
+/// another has its name.
 pub(super) fn command(findings: &Findings, game: &GameChoice) -> Vec<String> {
     let Findings { league, bots, discretion, .. } = findings;
     let usual = terms::of_play(game, DEFAULT_LIMITS);
     let mut limits = terms::of_play(game, terms::limits(league));
     limits.retain(|name, value| usual.get(name) != Some(value));
     let flags = flags(findings).map(|(flag, value)| (flag.to_owned(), value)).chain(limits);
-    let flags = flags.map(|(flag, value)| match value.as_str() {
+    let candidates =
+        league.candidates.iter().map(|label| ("--gauntlet".to_owned(), discretion.cut(label)));
+    let flags = flags.chain(candidates).map(|(flag, value)| match value.as_str() {
         "true" if flag != "--gauntlet" => flag,
-        _ if value.starts_with('-') => format!("{flag}={}", quoted(&value)),
-        _ => format!("{flag} {}", quoted(&value)),
+        _ if value.starts_with('-') => format!("{flag}={}", shell_word(&value)),
+        _ => format!("{flag} {}", shell_word(&value)),
     });
-    let start = ["arena league".to_owned(), quoted(&discretion.text(&league.title))];
+    let start = ["arena league".to_owned(), shell_word(&discretion.cut(&league.title))];
     let programs: BTreeSet<_> = bots.iter().filter_map(|bot| program(bot, discretion)).collect();
     start.into_iter().chain(entries(bots, discretion)).chain(programs).chain(flags).collect()
 }
@@ -83,39 +88,39 @@ fn entries(bots: &[BotRecord], discretion: &Discretion) -> Vec<String> {
 fn entry(bot: &BotRecord, copies: usize, discretion: &Discretion) -> String {
     match &bot.origin {
         Origin::Shipped | Origin::Command { .. } => {
-            quoted(&spec(bot, &bot.name, copies, discretion).to_string())
+            shell_word(&spec(bot, &bot.name, copies, discretion).to_string())
         }
         Origin::File(path) if BotFile::is_one(Path::new(path)) => {
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-            let name = format!("./{}", discretion.value(path));
-            quoted(&Spec { name, ..spec(bot, &stem, copies, discretion) }.to_string())
+            let name = format!("./{}", discretion.path(path));
+            shell_word(&Spec { name, ..spec(bot, &stem, copies, discretion) }.to_string())
         }
         Origin::File(path) => {
             let spec = spec(bot, &bot.name, copies, discretion);
-            quoted(&format!("./{}@{spec}", discretion.value(path)))
+            shell_word(&format!("./{}@{spec}", discretion.path(path)))
         }
     }
 }
 
 /// The flag that makes `bot` known, if it is a program.
 fn program(bot: &BotRecord, discretion: &Discretion) -> Option<String> {
-    let Origin::Command { line, .. } = &bot.origin else { return None };
+    let Origin::Command { line, folder } = &bot.origin else { return None };
     let words = shlex::split(line)?;
-    let mut public: Vec<_> = words.iter().map(|word| discretion.value(word)).collect();
+    let mut public: Vec<_> = words.iter().map(|word| discretion.argument(word, folder)).collect();
     // A program in a folder named `bin` is taken to be on the PATH.
-    let folder = Path::new(words.first()?).parent();
-    if folder.is_some_and(|folder| folder.is_absolute() && !folder.ends_with("bin")) {
+    let home = Path::new(words.first()?).parent();
+    if home.is_some_and(|home| home.is_absolute() && !home.ends_with("bin")) {
         public[0].insert_str(0, "./");
     }
-    let line = public.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
-    Some(format!("--exec {}", quoted(&format!("{}={line}", discretion.text(&bot.name)))))
+    let line = shlex::try_join(public.iter().map(String::as_str)).ok()?;
+    Some(format!("--exec {}", shell_word(&format!("{}={line}", discretion.cut(&bot.name)))))
 }
 
 /// What enters `bot`, which is known as `name`, under its label.
 fn spec(bot: &BotRecord, name: &str, copies: usize, discretion: &Discretion) -> Spec {
-    let label = discretion.text(&bot.label);
-    let params = bot.params.iter().map(|(key, value)| (key.clone(), discretion.value(value)));
-    let mut spec = Spec { name: discretion.text(name), settings: params.collect() };
+    let label = discretion.cut(&bot.label);
+    let params = bot.params.iter().map(|(key, value)| (key.clone(), discretion.path(value)));
+    let mut spec = Spec { name: discretion.cut(name), settings: params.collect() };
     if label.contains(',') {
         // `name=` cannot give such a label, so it is the text that was typed.
         spec = Spec::parse(&label).unwrap_or(spec);
@@ -124,13 +129,4 @@ fn spec(bot: &BotRecord, name: &str, copies: usize, discretion: &Discretion) -> 
     }
     spec.settings.extend((copies > 1).then(|| ("copies".to_owned(), copies.to_string())));
     spec
-}
-
-/// Leaves the usual `name:key=value,...` bare, which `shlex` would quote.
-fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,=@+".contains(c);
-    if word.starts_with(|c: char| is_plain(c) && c != '=') && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    shlex::try_quote(word).expect("printable text has no zero byte").into_owned()
 }

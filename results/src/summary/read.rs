@@ -1,37 +1,83 @@
-//! One pass over a league's matches.
+//! Ranks a league, in one pass over its matches.
 
 use std::collections::HashMap;
 
-use arena_scoring::{Score, SeatResult, SideResult, Tally};
+use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
 
 use super::analysis::{Analysis, Questions};
-use super::{FaultNote, Line, PairLine, SideLine};
-use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, SeatRecord, Store};
+use super::lines::{AgainstLine, FaultNote, Line, PairLine, Role, SideLine, Summary};
+use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, Store};
 
-impl SeatRecord {
-    /// How it ended, for the bot that scoring knows as `bot`.
-    pub(crate) fn result(&self, bot: usize) -> SeatResult {
-        SeatResult { bot, payoff: self.payoff, place: self.place, buy_ins: self.buy_ins }
+impl Summary {
+    /// Ranks the league in `store` by `score`, or else by its own.
+    pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
+        Self::read_with(store, score, &Questions::default())
+    }
+
+    /// The same, with analyses of the same matches under the same score.
+    pub fn read_with(
+        store: &Store,
+        score: Option<Score>,
+        questions: &Questions,
+    ) -> Result<Self, Error> {
+        store.snapshot(|| {
+            let league = store.settings()?;
+            let score = score.unwrap_or(league.score);
+            let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
+            let shard = league.shard.filter(|shard| shard.count > 1);
+            let pass = |whole_cycles| Count::read(store, &league, score, whole_cycles);
+            // Most leagues are complete, and one pass shows that too.
+            let may_be_complete = shard.is_none() && store.last_cycle()? >= league.cycles;
+            let complete = may_be_complete.then(|| pass(league.cycles)).transpose()?;
+            let (stored, count) = match complete.filter(|count| count.matches == scheduled) {
+                Some(count) => (scheduled, count),
+                None => {
+                    let (stored, whole_cycles) = store.progress(league.cycle_size)?;
+                    (stored, pass(if shard.is_some() { 0 } else { whole_cycles })?)
+                }
+            };
+            let Count { matches, decisions, whole_cycles, .. } = count;
+            let (standings, pairs, analysis) = count.finish(&league, questions);
+            let League { game, seed, cycles, title, unit, .. } = league;
+            Ok(Self {
+                game,
+                score,
+                seed,
+                cycles,
+                complete: stored == scheduled,
+                matches,
+                stored,
+                scheduled,
+                decisions,
+                standings,
+                pairs,
+                analysis,
+                whole_cycles,
+                shard,
+                title,
+                unit,
+            })
+        })
     }
 }
 
 /// The totals of one pass over the matches.
-pub(super) struct Count {
+struct Count {
     tally: Tally,
     /// The active bots first, so that their positions are their indices in the tally.
     lines: Vec<Line>,
     active: usize,
     positions: HashMap<BotId, usize>,
     table: Vec<SeatResult>,
-    pub(super) matches: u64,
-    pub(super) decisions: u64,
-    pub(super) whole_cycles: u32,
+    matches: u64,
+    decisions: u64,
+    whole_cycles: u32,
     senseless: Option<MatchId>,
 }
 
 impl Count {
     /// Counts the first `whole_cycles`, or all that is stored if that is 0.
-    pub(super) fn read(
+    fn read(
         store: &Store,
         league: &League,
         score: Score,
@@ -52,21 +98,32 @@ impl Count {
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
         let positions = roster.iter().map(|(id, ..)| *id).zip(0..).collect();
         let probed = store.exploitabilities()?;
-        let lines = roster.into_iter().map(|(id, bot, status)| match status {
-            BotStatus::Active => {
-                Line { bot: bot.label, exploitability: probed.get(&id).copied(), ..Line::default() }
-            }
-            _ => Line {
-                rank: active + 1,
+        let is_gauntlet = !league.candidates.is_empty();
+        let is_ranked = |label: &String| !is_gauntlet || league.candidates.contains(label);
+        let ranked: Vec<_> = (0..active).filter(|&bot| is_ranked(&roster[bot].1.label)).collect();
+        let lines = roster.into_iter().map(|(id, bot, status)| {
+            let (is_ranked, disqualified) = (is_ranked(&bot.label), status != BotStatus::Active);
+            Line {
+                // An active bot's rank is filled in at the end.
+                rank: is_ranked.then_some(ranked.len() + 1),
                 bot: bot.label,
-                faults: u64::from(league.max_faults) + 1,
-                disqualified: true,
+                role: is_gauntlet.then_some(if is_ranked {
+                    Role::Candidate
+                } else {
+                    Role::Opponent
+                }),
+                faults: if disqualified { u64::from(league.max_faults) + 1 } else { 0 },
+                disqualified,
+                exploitability: probed.get(&id).copied().filter(|_| !disqualified),
                 ..Line::default()
-            },
+            }
         });
+        let lines = lines.collect();
+        let tally = Tally::new(active, score, league.buy_in).with_sides(league.sides.len());
+        let tally = if is_gauntlet { tally.with_candidates(ranked) } else { tally };
         Ok(Self {
-            tally: Tally::new(active, score, league.buy_in).with_sides(league.sides.len()),
-            lines: lines.collect(),
+            tally,
+            lines,
             active,
             positions,
             table: Vec::new(),
@@ -104,7 +161,7 @@ impl Count {
         }
     }
 
-    pub(super) fn finish(
+    fn finish(
         self,
         league: &League,
         questions: &Questions,
@@ -124,8 +181,18 @@ impl Count {
                 })
                 .collect()
         };
-        let ranked = ranking.standings.iter().map(|standing| Line {
-            rank: standing.rank,
+        let against = |standing: &Standing| {
+            let lines = standing.against.iter().map(|against| AgainstLine {
+                opponent: labels[against.opponent].to_owned(),
+                score: against.score,
+                matches: against.matches,
+            });
+            lines.collect()
+        };
+        let line = |standing: &Standing| Line {
+            rank: self.lines[standing.bot].rank.and(Some(standing.rank)),
+            against: against(standing),
+            forfeited_all: standing.forfeited_all,
             score: standing.score,
             low: standing.interval.map(|interval| interval.low),
             high: standing.interval.map(|interval| interval.high),
@@ -137,7 +204,8 @@ impl Count {
             wins: standing.wins,
             sides: sides(&standing.sides),
             ..self.lines[standing.bot].clone()
-        });
+        };
+        let active = ranking.standings.iter().chain(&ranking.panel).map(line);
         let pairs =
             ranking.meetings.pairs().take_while(|_| !questions.omits_pairs).map(|pair| PairLine {
                 bot: self.lines[pair.bot].bot.clone(),
@@ -147,7 +215,7 @@ impl Count {
                 sides: sides(&pair.sides),
             });
         (
-            ranked.chain(self.lines[self.active..].iter().cloned()).collect(),
+            active.chain(self.lines[self.active..].iter().cloned()).collect(),
             pairs.collect(),
             analysis,
         )

@@ -1,0 +1,111 @@
+//! The formats, and text that is safe in each.
+
+use textwrap::{Options, WordSplitter};
+
+/// The width of a terminal that everything must fit.
+pub const WIDTH: usize = 80;
+
+/// How results are printed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// For a terminal.
+    #[default]
+    Table,
+    /// For programs.
+    Json,
+    /// For spreadsheets.
+    Csv,
+    /// For documents.
+    Markdown,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 4] = [Self::Table, Self::Json, Self::Csv, Self::Markdown];
+
+    /// The word that users type.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Markdown => "markdown",
+        }
+    }
+}
+
+/// One line of text, with whatever could steer a terminal written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+fn is_unprintable(c: char) -> bool {
+    let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    c.is_control() || reorders_text
+}
+
+/// A word that any POSIX shell reads as exactly `text`. What [`printable`] would escape is spelled
+/// out for `printf`, except a line break, which the shell would drop from its output.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,=@+".contains(c);
+    if text.starts_with(|c| c != '=') && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    let mut word = String::from("'");
+    for c in text.chars() {
+        match c {
+            '\'' => word.push_str(r"'\''"),
+            _ if is_unprintable(c) && c != '\n' => {
+                let octal: String = c.to_string().bytes().map(|b| format!("\\{b:03o}")).collect();
+                word.push_str(&format!("'\"$(printf '{octal}')\"'"));
+            }
+            _ => word.push(c),
+        }
+    }
+    word + "'"
+}
+
+/// A paragraph for a terminal or for Markdown.
+pub fn paragraph(text: &str, format: Format) -> String {
+    match format {
+        Format::Markdown => format!("{}\n\n", markdown(text)),
+        _ => {
+            let whole_words = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation);
+            format!("{}\n", textwrap::fill(&printable(text), whole_words))
+        }
+    }
+}
+
+/// Indented JSON that ends its line.
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("results have only string keys") + "\n"
+}
+
+/// A count with its thousands separated, and its noun in the right number.
+pub fn count(number: u64, one: &str, many: &str) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    format!("{} {}", groups.collect::<Vec<_>>().join(","), if number == 1 { one } else { many })
+}
+
+pub(super) fn markdown(text: &str) -> String {
+    let mut safe = String::new();
+    for c in printable(text).chars() {
+        match c {
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '&' => safe.push_str("&amp;"),
+            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => safe.extend(['\\', c]),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}

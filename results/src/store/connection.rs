@@ -1,0 +1,162 @@
+//! Opening and closing a league, and its transactions.
+
+use std::cell::Cell;
+use std::fs::{self, File, Metadata};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
+
+use super::error::{Error, Problem};
+use super::lock::{self, Lock};
+use super::{schema, wal};
+
+/// An open league database. Every change is a transaction, so a match is stored whole or not at all.
+pub struct Store {
+    connection: Connection,
+    /// As the user gave it.
+    path: PathBuf,
+    canonical: PathBuf,
+    /// After the connection, so that the lock is released last.
+    writer: Option<Writer>,
+}
+
+struct Writer {
+    _lock: Lock,
+    file: Metadata,
+    /// Set while a first transaction has been tried on a blank file and none has succeeded.
+    has_failed_to_fill: Cell<bool>,
+}
+
+impl Store {
+    /// Opens a league to read it, even one that is being played. No file is created or changed.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::open_or_blank(path)?.ok_or_else(|| Error::new(path, Problem::NotALeague))
+    }
+
+    /// As [`Store::open`], but gives `None` for a file in which nothing has been stored yet.
+    pub fn open_or_blank(path: &Path) -> Result<Option<Self>, Error> {
+        let open = || {
+            let canonical = locate(path)?;
+            Self::new(wal::open_read_only(&canonical)?, path, canonical, None)
+        };
+        let store = open().map_err(|problem| Error::new(path, problem))?;
+        Ok((store.version()? > 0).then_some(store))
+    }
+
+    /// Opens a file for writing, creating it if need be. Only one process at a time can.
+    pub fn claim(path: &Path) -> Result<Self, Error> {
+        let open = || {
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            let canonical = locate(path)?;
+            let lock = Lock::take(&canonical)?;
+            let (file, has_failed_to_fill) = (canonical.metadata()?, Cell::new(false));
+            let writer = Writer { _lock: lock, file, has_failed_to_fill };
+            let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+            let connection = Connection::open_with_flags(&canonical, flags)?;
+            Self::new(connection, path, canonical, Some(writer))
+        };
+        let store = open().map_err(|problem| Error::new(path, problem))?;
+        store.version()?;
+        Ok(store)
+    }
+
+    fn new(
+        connection: Connection,
+        path: &Path,
+        canonical: PathBuf,
+        writer: Option<Writer>,
+    ) -> Result<Self, Problem> {
+        connection.busy_timeout(Duration::from_secs(5))?;
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
+        Ok(Self { connection, path: path.to_owned(), canonical, writer })
+    }
+
+    /// The file's path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The other machine, if any, that is playing the league at `path` or was killed playing it.
+    /// SQLite cannot keep a reader in step with a writer on another machine.
+    pub fn other_machine(path: &Path) -> Option<String> {
+        lock::other_machine(&path.canonicalize().ok()?)
+    }
+
+    /// Fails if the file that is being written has been deleted, moved or replaced. The system
+    /// would let us go on writing it, for nobody.
+    pub fn require_in_place(&self) -> Result<(), Error> {
+        if self.writer.iter().all(|writer| lock::is_at(&writer.file, &self.canonical)) {
+            return Ok(());
+        }
+        Err(self.error(Problem::Storage("it was deleted or moved while in use".to_owned())))
+    }
+
+    /// Runs `change` as one transaction, which first brings the file to the latest format.
+    pub fn transaction<T, E: From<Error>>(
+        &self,
+        change: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.require_in_place()?;
+        let note = |is_blank| self.writer.iter().for_each(|it| it.has_failed_to_fill.set(is_blank));
+        note(self.version()? == 0);
+        let transaction = self.run(|db| {
+            wal::start(db)?;
+            let transaction = db.unchecked_transaction()?;
+            schema::migrate(db)?;
+            Ok(transaction)
+        })?;
+        let value = change()?;
+        self.run(|_| Ok(transaction.commit()?))?;
+        note(false);
+        Ok(value)
+    }
+
+    /// Runs `read` on the file as it is at one moment, whatever a writer does meanwhile.
+    pub(crate) fn snapshot<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let _until_dropped = self.run(|db| Ok(db.unchecked_transaction()?))?;
+        read()
+    }
+
+    /// The version of the file's format, or 0 if nothing has been stored yet.
+    pub(super) fn version(&self) -> Result<usize, Error> {
+        self.run(schema::version)
+    }
+
+    pub(super) fn run<'a, T>(
+        &'a self,
+        work: impl FnOnce(&'a Connection) -> Result<T, Problem>,
+    ) -> Result<T, Error> {
+        work(&self.connection).map_err(|problem| self.error(problem))
+    }
+
+    pub(crate) fn error(&self, problem: Problem) -> Error {
+        Error::new(&self.path, problem)
+    }
+}
+
+impl Drop for Store {
+    /// A writer leaves a single file, or none if there was no room to store anything in it.
+    fn drop(&mut self) {
+        let Some(writer) = self.writer.as_ref().filter(|_| self.require_in_place().is_ok()) else {
+            return;
+        };
+        if writer.has_failed_to_fill.get() {
+            wal::remove(&self.canonical);
+            fs::remove_file(&self.canonical).ok();
+        } else if self.version().is_ok() {
+            wal::end(&self.connection, &self.canonical).ok();
+        }
+    }
+}
+
+/// The canonical path, beside which SQLite keeps its log.
+fn locate(path: &Path) -> Result<PathBuf, Problem> {
+    let file = path.metadata()?;
+    // SQLite would take a file of one byte for an empty one.
+    if !file.is_file() || file.len() == 1 {
+        return Err(Problem::NotALeague);
+    }
+    Ok(path.canonicalize()?)
+}

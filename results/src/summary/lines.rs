@@ -1,0 +1,199 @@
+//! The standings and the pairs, as they are printed.
+
+use arena_scoring::{Bound, Lead, Score};
+use serde::Serialize;
+
+use super::analysis::Analysis;
+use crate::{FaultRecord, MatchId, Shard};
+
+/// What `league` and `show` print. The JSON has no times or paths, so equal leagues print alike.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    /// The game's name.
+    pub game: String,
+    /// How the bots are ranked.
+    pub score: Score,
+    /// The league's seed.
+    pub seed: u64,
+    /// The cycles scheduled.
+    pub cycles: u32,
+    /// Whether every scheduled match is stored.
+    pub complete: bool,
+    /// The matches behind the standings. In an unfinished league these are its leading whole
+    /// cycles, or all that there is in a shard or if not even the first is whole.
+    pub matches: u64,
+    /// The matches of the schedule that are stored.
+    pub stored: u64,
+    /// The matches of the whole schedule.
+    pub scheduled: u64,
+    /// The actions chosen in `matches`.
+    pub decisions: u64,
+    /// Best first, then a gauntlet's opponents by label, and the disqualified last.
+    pub standings: Vec<Line>,
+    /// Both directions of each two-player pairing, and self-play.
+    pub pairs: Vec<PairLine>,
+    /// What [`Summary::read_with`] was asked for.
+    #[serde(skip_serializing_if = "Analysis::is_empty")]
+    pub analysis: Analysis,
+    /// The game as the user named it.
+    #[serde(skip)]
+    pub title: String,
+    /// The whole cycles behind the standings. Without any, bots have met different opponents.
+    #[serde(skip)]
+    pub whole_cycles: u32,
+    /// The part of the schedule that the file is to hold, if not all.
+    #[serde(skip)]
+    pub shard: Option<Shard>,
+    /// What payoffs are averaged over.
+    #[serde(skip)]
+    pub unit: String,
+}
+
+impl Summary {
+    /// Whether some bots met only the others.
+    pub fn is_gauntlet(&self) -> bool {
+        self.standings.iter().any(|line| line.role.is_some())
+    }
+
+    /// The lines that have a rank: all but a gauntlet's opponents.
+    pub(crate) fn ranked(&self) -> impl Iterator<Item = &Line> + Clone {
+        self.standings.iter().filter(|line| line.rank.is_some())
+    }
+
+    /// The lines of the bots that have `role` and are not disqualified.
+    pub(crate) fn active(&self, role: Role) -> impl Iterator<Item = &Line> + Clone {
+        self.standings.iter().filter(move |line| line.role == Some(role) && !line.disqualified)
+    }
+}
+
+/// A bot's part in a gauntlet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// It met every opponent, and is ranked among the candidates.
+    Candidate,
+    /// It met only the candidates, so its score does not compare with theirs.
+    Opponent,
+}
+
+impl Role {
+    /// The word that exports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Candidate => "candidate",
+            Self::Opponent => "opponent",
+        }
+    }
+}
+
+/// One bot's line in the standings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Line {
+    /// Equal scores share a rank. A gauntlet's opponents have none.
+    pub rank: Option<usize>,
+    /// The bot's label.
+    pub bot: String,
+    /// Set in a gauntlet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    /// `None` if no match counts for it.
+    pub score: Option<f64>,
+    /// The lower end of the 95% interval, which needs two whole cycles.
+    pub low: Option<f64>,
+    /// The upper end.
+    pub high: Option<f64>,
+    /// Whether every cycle repeated the play and the results behind its score.
+    pub exact: bool,
+    /// How it compares with the next line, if both have an interval on the same scale.
+    pub lead: Option<Lead>,
+    /// Set if it won or lost everything, so that its rating is limited on one side only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Bound>,
+    /// Set, from 1, if the rated bots fall into groups that no match connects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
+    /// The matches in its score.
+    pub matches: u64,
+    /// Those that it finished first alone.
+    pub wins: u64,
+    /// Those that it forfeited. For a disqualified bot, the limit plus one.
+    pub faults: u64,
+    /// Its actions that the rules had to repair.
+    pub repairs: u64,
+    /// Whether it had too many faults.
+    pub disqualified: bool,
+    /// What a best response would win against it, in games that can tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exploitability: Option<f64>,
+    /// Its results on each side, in games whose sides differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<SideLine>,
+    /// For a candidate, its result against each opponent with which it has one, by label.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub against: Vec<AgainstLine>,
+    /// The first of its faults.
+    #[serde(skip)]
+    pub first_fault: Option<FaultNote>,
+    /// Whether it forfeited every match in its score, which ranks it last.
+    #[serde(skip)]
+    pub forfeited_all: bool,
+}
+
+impl Line {
+    /// A candidate's score against the opponent with this label.
+    pub(crate) fn score_against(&self, opponent: &str) -> Option<f64> {
+        let found = self.against.binary_search_by(|line| line.opponent.as_str().cmp(opponent));
+        found.ok().map(|index| self.against[index].score)
+    }
+}
+
+/// A candidate's result in the matches in which one opponent had a seat.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct AgainstLine {
+    /// The opponent's label.
+    pub opponent: String,
+    /// The candidate's score. Under Elo, its share of the points.
+    pub score: f64,
+    /// The matches in the score.
+    pub matches: u64,
+}
+
+/// A fault and the match in which it happened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FaultNote {
+    /// Where.
+    pub id: MatchId,
+    /// What.
+    pub fault: FaultRecord,
+}
+
+/// One bot's result against one opponent.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PairLine {
+    /// Whose result it is.
+    pub bot: String,
+    /// Against whom.
+    pub opponent: String,
+    /// `None` if none of their matches counts for `bot`. Under Elo, its share of the points.
+    pub score: Option<f64>,
+    /// The matches in the score.
+    pub matches: u64,
+    /// The result on each side, in games whose sides differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<SideLine>,
+}
+
+/// A bot's results on one side.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideLine {
+    /// The side's name.
+    pub side: String,
+    /// `None` if it has no match on this side.
+    pub score: Option<f64>,
+    /// The matches in the score.
+    pub matches: u64,
+    /// Those that it finished first alone.
+    pub wins: u64,
+    /// Those in which another seat did better.
+    pub losses: u64,
+}
