@@ -110,6 +110,19 @@ fn a_disqualified_candidate_or_opponent_changes_nothing() {
 }
 
 #[test]
+fn no_lead_is_claimed_over_a_candidate_that_lacks_an_opponent() {
+    let folder = Folder::new();
+    folder.ok(&format!("{TWO} --out g.db"));
+    // As if `ad` had forfeited whenever it met `ac`.
+    let update = "UPDATE seats SET payoff = NULL WHERE payoff = 0";
+    Connection::open(folder.path("g.db")).unwrap().execute(update, []).unwrap();
+    assert!(
+        column(&folder.json("show g.db"), "lead").as_array().unwrap().iter().all(Value::is_null)
+    );
+    assert!(folder.ok("show g.db").stdout.contains("different opponents"));
+}
+
+#[test]
 fn long_labels_fit_the_terminal() {
     let candidates = (0..6).map(|n| format!("--gauntlet gtft:cd=0.{n},name={}{n}", "x".repeat(90)));
     let league = format!("league ipd:rounds=2 tft ad {}", Vec::from_iter(candidates).join(" "));

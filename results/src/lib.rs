@@ -16,5 +16,7 @@ pub use records::{
     Origin, SeatRecord, Shard, Trace,
 };
 pub use store::{Error, Problem, Store};
-pub use summary::{AgainstLine, FaultNote, Line, PairLine, Role, SideLine, Summary, analysis};
+pub use summary::{
+    AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary, analysis,
+};
 pub use worst::{MatchLine, WorstMatches};

@@ -113,11 +113,11 @@ impl std::str::FromStr for Shard {
     }
 }
 
-/// Names one build of one entrant within a database.
+/// Names one build of one bot within a database.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BotId(pub(crate) u32);
 
-/// An entrant, with what is needed to enter it again.
+/// A bot of a league, with what is needed to enter it again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotRecord {
     /// Its name in the tables.

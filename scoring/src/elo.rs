@@ -8,8 +8,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::estimate::Estimate;
 use crate::folds::{RISK, length, student_factor};
-use crate::linear::{Cholesky, Matrix, add_scaled, dot, largest_size, solve_sparse};
-use crate::ranking::{Doubt, Scale};
+use crate::linear::{self, Matrix, add_scaled, dot, largest_size, solve_sparse};
+use crate::ranking::{Margins, Scale};
 use crate::{Bound, Interval, Meetings, Standing};
 
 const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
@@ -129,7 +129,7 @@ impl Scale for Ratings {
         self.standings[bot].clone()
     }
 
-    fn doubt(&self, risk: f64) -> Option<Doubt<'_>> {
+    fn margins(&self, risk: f64) -> Option<Margins<'_>> {
         let margin = margin(self.folds, risk)?;
         Some(Box::new(move |ahead, behind| {
             let apart =
@@ -212,7 +212,7 @@ impl Slope {
         for (&Link { bots: [one, other], .. }, coupling) in links.iter().zip(&self.couplings) {
             lower[other][one] = -coupling;
         }
-        Cholesky::of(lower).inverse()
+        linear::inverse(&lower)
     }
 }
 

@@ -18,7 +18,7 @@ mod sequential;
 mod side;
 mod tally;
 
-pub use analysis::{Cycle, Moran, Nash, Obstacle, Population, Replicator};
+pub use analysis::{Moran, Nash, Obstacle, Population, Replicator, WinCycle};
 pub use estimate::Interval;
 pub use meetings::{Meetings, Pair};
 pub use ranking::{Against, Bound, Lead, Ranking, Standing};

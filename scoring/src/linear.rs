@@ -1,5 +1,7 @@
 //! Solves symmetric, positive definite systems. Matrices are lists of rows.
 
+use nalgebra::{Cholesky, DMatrix, DVectorViewMut, Dyn};
+
 pub(crate) type Matrix = Vec<Vec<f64>>;
 
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -26,50 +28,37 @@ pub(crate) fn largest_size(values: &[f64]) -> f64 {
     values.iter().fold(0.0, |largest, value| value.abs().max(largest))
 }
 
-/// The lower triangle `L` for which `L Lᵀ` is a given matrix.
-pub(crate) struct Cholesky(Matrix);
+/// Cholesky's factor of the matrix whose lower triangle is `lower`. A pivot that is lost in
+/// rounding is kept just positive.
+fn factor(lower: &Matrix) -> Cholesky<f64, Dyn> {
+    let size = lower.len();
+    let matrix =
+        DMatrix::from_fn(size, size, |row, column| *lower[row].get(column).unwrap_or(&0.0));
+    let least = (largest_size(matrix.diagonal().as_slice()) * f64::EPSILON).max(f64::MIN_POSITIVE);
+    Cholesky::new_with_substitute(matrix, least).expect("the substitute is positive")
+}
 
-impl Cholesky {
-    /// Reads only the lower triangle. A pivot that is lost in rounding is kept just positive.
-    pub(crate) fn of(mut rows: Matrix) -> Self {
-        for index in 0..rows.len() {
-            let (above, rest) = rows.split_at_mut(index);
-            let row = &mut rest[0];
-            for (column, other) in above.iter().enumerate() {
-                row[column] = (row[column] - dot(&row[..column], other)) / other[column];
-            }
-            let least = (row[index] * f64::EPSILON).max(f64::MIN_POSITIVE);
-            row[index] = (row[index] - dot(&row[..index], row)).max(least).sqrt();
-        }
-        Self(rows)
-    }
+/// Solves in place, for the matrix whose lower triangle is `lower`.
+pub(crate) fn solve(lower: &Matrix, right_side: &mut [f64]) {
+    factor(lower).solve_mut(&mut DVectorViewMut::from_slice(right_side, lower.len()));
+}
 
-    /// Solves in place for the last unknowns, given that the right side is zero before them.
-    pub(crate) fn solve(&self, tail: &mut [f64]) {
-        let start = self.0.len() - tail.len();
-        let rows = || self.0[start..].iter().map(|row| &row[start..]).enumerate();
-        for (index, row) in rows() {
-            tail[index] = (tail[index] - dot(&tail[..index], row)) / row[index];
-        }
-        for (index, row) in rows().rev() {
-            tail[index] /= row[index];
-            let known = tail[index];
-            add_scaled(&mut tail[..index], -known, row);
-        }
+/// The inverse is symmetric, so each row is solved only from the diagonal on. That is a third of
+/// the work of [`Cholesky::inverse`].
+pub(crate) fn inverse(lower: &Matrix) -> Matrix {
+    let (size, factor) = (lower.len(), factor(lower).unpack_dirty());
+    let mut inverse = Matrix::with_capacity(size);
+    for index in 0..size {
+        let mut row: Vec<f64> = inverse.iter().map(|above| above[index]).collect();
+        row.resize(size, 0.0);
+        row[index] = 1.0;
+        let corner = factor.view_range(index.., index..);
+        let mut tail = DVectorViewMut::from_slice(&mut row[index..], size - index);
+        corner.solve_lower_triangular_unchecked_mut(&mut tail);
+        corner.tr_solve_lower_triangular_unchecked_mut(&mut tail);
+        inverse.push(row);
     }
-
-    pub(crate) fn inverse(&self) -> Matrix {
-        let size = self.0.len();
-        let mut inverse = Matrix::with_capacity(size);
-        for index in 0..size {
-            let mut row: Vec<f64> = inverse.iter().map(|above| above[index]).collect();
-            row.resize(size, 0.0);
-            row[index] = 1.0;
-            self.solve(&mut row[index..]);
-            inverse.push(row);
-        }
-        inverse
-    }
+    inverse
 }
 
 /// Solves roughly, by conjugate gradients, for a matrix that is known by its `diagonal` and by

@@ -49,6 +49,15 @@ pub struct Standing {
     pub against: Vec<Against>,
 }
 
+impl Standing {
+    /// Ratings must be of one group, and candidates must have results against the same opponents,
+    /// which an opponent's forfeits can prevent.
+    fn is_comparable(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|line| line.against.iter().map(|it| it.opponent));
+        self.group == other.group && own.eq(others)
+    }
+}
+
 /// A candidate's result in the matches in which one opponent had a seat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Against {
@@ -101,10 +110,10 @@ pub(crate) trait Scale {
 
     /// Makes the function that says how far down and up the difference of two bots' scores could
     /// be off, wrongly with chance `risk`.
-    fn doubt(&self, risk: f64) -> Option<Doubt<'_>>;
+    fn margins(&self, risk: f64) -> Option<Margins<'_>>;
 }
 
-pub(crate) type Doubt<'a> = Box<dyn Fn(usize, usize) -> [f64; 2] + 'a>;
+pub(crate) type Margins<'a> = Box<dyn Fn(usize, usize) -> [f64; 2] + 'a>;
 
 /// Scores that are plain means.
 pub(crate) struct Means<'a> {
@@ -125,7 +134,7 @@ impl Scale for Means<'_> {
         }
     }
 
-    fn doubt(&self, risk: f64) -> Option<Doubt<'_>> {
+    fn margins(&self, risk: f64) -> Option<Margins<'_>> {
         let factor = student_factor(self.folds, risk)?;
         Some(Box::new(move |ahead, behind| {
             let both = [&self.estimates[ahead], &self.estimates[behind]];
@@ -151,11 +160,11 @@ pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<S
     }
 
     let claims = standings.iter().filter(|line| line.interval.is_some()).count().saturating_sub(1);
-    let Some(doubt) = scale.doubt(RISK / claims.max(1) as f64) else { return standings };
+    let Some(margins) = scale.margins(RISK / claims.max(1) as f64) else { return standings };
     let lead = |own: &Standing, next: &Standing| {
-        own.interval.and(next.interval).filter(|_| own.group == next.group)?;
+        own.interval.and(next.interval).filter(|_| own.is_comparable(next))?;
         let by = if own.rank == next.rank { 0.0 } else { own.score? - next.score? };
-        let [down, up] = doubt(own.bot, next.bot);
+        let [down, up] = margins(own.bot, next.bot);
         (by >= 0.0).then_some(Lead { by, low: by - down, high: by + up, separated: by > down })
     };
     for index in 1..standings.len() {

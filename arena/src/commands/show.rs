@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_results::analysis::{Questions, Topic};
+use arena_results::analysis::{SummaryOptions, Topic};
 use arena_results::render::{self, Format};
 use arena_results::{Store, Summary, WorstMatches};
 use arena_scoring::{Population, Score};
@@ -70,7 +70,7 @@ pub(crate) struct ViewArgs {
 }
 
 impl ViewArgs {
-    fn questions(&self) -> Questions {
+    fn options(&self) -> SummaryOptions {
         let mut topics = self.analysis.clone();
         topics.extend(
             (self.population.is_some() || self.selection.is_some()).then_some(Topic::Moran),
@@ -81,7 +81,7 @@ impl ViewArgs {
             selection: self.selection.unwrap_or(usual.selection),
         };
         let omits_pairs = self.output.format != Format::Json && self.crosstable != Some(true);
-        Questions { omits_pairs, topics, population }
+        SummaryOptions { omits_pairs, topics, population }
     }
 }
 
@@ -142,7 +142,7 @@ pub(super) fn newest() -> Result<PathBuf> {
 /// Prints the standings, then on stderr the faults and how to finish an unfinished league. An
 /// analysis that the league cannot give is an error, after all else has been printed.
 pub(super) fn print(store: &Store, view: &ViewArgs) -> Result<()> {
-    let summary = Summary::read_with(store, view.score, &view.questions())?;
+    let summary = Summary::read_with(store, view.score, &view.options())?;
     let format = view.output.format;
     let standings = || render::standings(&summary, format);
     output::print(&match (format, view.crosstable.unwrap_or(false)) {

@@ -4,7 +4,7 @@ use super::columns::Columns;
 use super::figures::percent;
 use super::{Format, blank_or, decimals, paragraph, rounded};
 use crate::Line;
-use crate::analysis::{Analysis, CycleLine, Cycles, Dynamics, NashLine, Takeovers};
+use crate::analysis::{Analysis, CycleLine, Dynamics, NashLine, Takeovers, WinCycles};
 
 /// A section for each analysis that was made, after a blank line.
 pub(super) fn sections(analysis: &Analysis, format: Format) -> String {
@@ -22,7 +22,7 @@ fn chain(cycle: &CycleLine) -> String {
     round.map(String::as_str).collect::<Vec<_>>().join(" beats ")
 }
 
-fn cycles(cycles: &Cycles, format: Format) -> String {
+fn cycles(cycles: &WinCycles, format: Format) -> String {
     let basis = if cycles.tested { "wins too clear to be luck" } else { "wins, which may be luck" };
     if cycles.found.is_empty() {
         return paragraph(&format!("No bots beat each other in a cycle, by {basis}."), format);
@@ -89,7 +89,7 @@ fn moran(takeovers: &Takeovers, format: Format) -> String {
 
 /// Adds each bot's figures to the CSV of the standings.
 pub(super) fn add_columns(columns: &mut Columns<'_, Line>, analysis: &Analysis) {
-    if let Some(Cycles { found, .. }) = &analysis.cycles {
+    if let Some(WinCycles { found, .. }) = &analysis.cycles {
         columns.text("cycle", |line| {
             blank_or(found.iter().find(|cycle| cycle.bots.contains(&line.bot)).map(chain))
         });

@@ -81,7 +81,7 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
             "Group: no match connects these groups, so ratings compare only within one.",
         ),
         (
-            is_partial,
+            is_partial || summary.has_uneven_panel(),
             "Bots have met different opponents here, so their scores compare only roughly.",
         ),
         (

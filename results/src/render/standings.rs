@@ -7,7 +7,7 @@ use arena_scoring::{Bound, Score};
 use super::caption::{caption, notes};
 use super::columns::Columns;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
-use crate::{Line, Role, Summary};
+use crate::{GauntletRole, Line, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
 const MOST_SIDES_SHOWN: usize = 2;
@@ -65,9 +65,9 @@ fn exact_grid(summary: &Summary) -> Grid {
         columns.figures(&format!("score as {side}"), |line| blank_or(side_score(line, index)));
     }
     if summary.is_gauntlet() {
-        columns.text("role", |line| blank_or(line.role.map(Role::name)));
+        columns.text("role", |line| blank_or(line.role.map(GauntletRole::name)));
     }
-    for Line { bot, .. } in summary.active(Role::Opponent) {
+    for Line { bot, .. } in summary.active(GauntletRole::Opponent) {
         columns.figures(&format!("score against {bot}"), |line| blank_or(line.score_against(bot)));
     }
     analysis::add_columns(&mut columns, &summary.analysis);
@@ -135,7 +135,7 @@ fn rounded_grid(summary: &Summary) -> Grid {
 /// columns come in blocks that fit.
 fn against(summary: &Summary, format: Format) -> String {
     const CANDIDATES_IN_BLOCK: usize = 4;
-    let candidates: Vec<_> = summary.active(Role::Candidate).collect();
+    let candidates: Vec<_> = summary.active(GauntletRole::Candidate).collect();
     if candidates.is_empty() {
         return String::new();
     }
@@ -143,7 +143,8 @@ fn against(summary: &Summary, format: Format) -> String {
     let decimals = decimals(scores, 4);
     let size = if format == Format::Table { CANDIDATES_IN_BLOCK } else { candidates.len() };
     let blocks = candidates.chunks(size).map(|block| {
-        let opponents = summary.standings.iter().filter(|line| line.role == Some(Role::Opponent));
+        let opponents =
+            summary.standings.iter().filter(|line| line.role == Some(GauntletRole::Opponent));
         let mut columns = Columns::of(opponents);
         columns.text("Opponent", label);
         for candidate in block {

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::Findings;
+use super::LeagueReport;
 use super::chart::{Chart, Curve};
-use super::figures::{Brief, Precision};
+use super::figures::{Compact, Precision};
 use crate::analysis::{CycleLine, Dynamics, NashLine, Takeovers};
 
 const MOST_CYCLES: usize = 5;
@@ -26,16 +26,16 @@ pub(super) struct Shares<'a> {
 }
 
 /// Finds the bots that an analysis names by label.
-struct Index<'a> {
+struct NameIndex<'a> {
     names: &'a [String],
     rows: HashMap<&'a str, usize>,
 }
 
 impl<'a> Analyses<'a> {
-    pub(super) fn of(findings: &'a Findings) -> Self {
-        let rows = findings.bots.iter().map(|bot| bot.label.as_str()).zip(0..).collect();
+    pub(super) fn of(report: &'a LeagueReport) -> Self {
+        let rows = report.bots.iter().map(|bot| bot.label.as_str()).zip(0..).collect();
         let (index, analysis) =
-            (Index { names: &findings.names, rows }, &findings.summary.analysis);
+            (NameIndex { names: &report.names, rows }, &report.summary.analysis);
         let cycles = analysis.cycles.as_ref().map_or(&[][..], |cycles| &cycles.found);
         Self {
             cycles: cycles.iter().take(MOST_CYCLES).map(|cycle| index.cycle(cycle)).collect(),
@@ -47,7 +47,7 @@ impl<'a> Analyses<'a> {
     }
 }
 
-impl<'a> Index<'a> {
+impl<'a> NameIndex<'a> {
     fn name(&self, label: &str) -> &'a str {
         &self.names[self.rows[label]]
     }
@@ -76,7 +76,7 @@ impl<'a> Index<'a> {
         let peak = |shares: &[f64]| shares.iter().copied().fold(0.0, f64::max);
         let mut bots: Vec<_> = bots.iter().collect();
         bots.sort_by(|a, b| peak(&b.shares).total_cmp(&peak(&a.shares)));
-        let visible = |share: &f64| Some(Brief((share * 1e4).round() / 1e4));
+        let visible = |share: &f64| Some(Compact((share * 1e4).round() / 1e4));
         let lines = bots.into_iter().map(|line| Curve {
             name: self.name(&line.bot).to_owned(),
             row: self.rows[&*line.bot],
@@ -87,7 +87,7 @@ impl<'a> Index<'a> {
             y_label: "Share of the population".to_owned(),
             is_share: true,
             is_logarithmic: true,
-            x: times.iter().skip(1).copied().map(Brief).collect(),
+            x: times.iter().skip(1).copied().map(Compact).collect(),
             lines: lines.collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::figures::Brief;
+use super::figures::Compact;
 
 /// More lines than this would only be a smear.
 pub(super) const MOST_LINES: usize = 300;
@@ -15,7 +15,7 @@ pub(super) struct Chart {
     pub(super) is_share: bool,
     /// Whether the x axis is. If not, it counts whole things.
     pub(super) is_logarithmic: bool,
-    pub(super) x: Vec<Brief>,
+    pub(super) x: Vec<Compact>,
     /// The most notable first: those get colours, and the rest are grey.
     pub(super) lines: Vec<Curve>,
 }
@@ -25,5 +25,5 @@ pub(super) struct Curve {
     pub(super) name: String,
     /// Its bot's row in the standings, by which it keeps one colour in every chart.
     pub(super) row: usize,
-    pub(super) y: Vec<Option<Brief>>,
+    pub(super) y: Vec<Option<Compact>>,
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::Findings;
-use super::figures::{Brief, Precision};
+use super::LeagueReport;
+use super::figures::{Compact, Precision};
 
 /// With more bots the cells are too small for figures, and `heat.js` paints them instead.
 const MOST_TABULATED: usize = 40;
@@ -17,7 +17,7 @@ const MOST_DENSE: usize = 24;
 pub(super) struct Crosstable<'a> {
     pub(super) names: &'a [String],
     /// By bot, then by opponent.
-    scores: Vec<Vec<Option<Brief>>>,
+    scores: Vec<Vec<Option<Compact>>>,
     /// The scores with the deepest colours. The extreme 2% at each end do not stretch the scale.
     low: f64,
     high: f64,
@@ -34,15 +34,15 @@ pub(super) struct Cell {
 
 impl<'a> Crosstable<'a> {
     /// `None` without two-player matches.
-    pub(super) fn of(findings: &'a Findings) -> Option<Self> {
-        let summary = &findings.summary;
+    pub(super) fn of(report: &'a LeagueReport) -> Option<Self> {
+        let summary = &report.summary;
         let active = summary.standings.iter().filter(|line| !line.disqualified);
         let rows: HashMap<&str, usize> =
             active.clone().map(|line| line.bot.as_str()).zip(0..MOST_PAINTED).collect();
         let mut scores = vec![vec![None; rows.len()]; rows.len()];
         for pair in &summary.pairs {
             if let Some((&bot, &opponent)) = rows.get(&*pair.bot).zip(rows.get(&*pair.opponent)) {
-                scores[bot][opponent] = pair.score.map(Brief);
+                scores[bot][opponent] = pair.score.map(Compact);
             }
         }
         let mut sorted: Vec<_> = scores.iter().flatten().flatten().map(|score| score.0).collect();
@@ -54,7 +54,7 @@ impl<'a> Crosstable<'a> {
         }
         let is_tight = (MOST_DENSE + 1..=MOST_TABULATED).contains(&rows.len());
         Some(Self {
-            names: &findings.names[..rows.len()],
+            names: &report.names[..rows.len()],
             scores,
             low,
             high,
@@ -78,7 +78,7 @@ impl<'a> Crosstable<'a> {
 
     pub(super) fn row(&self, bot: &usize) -> Vec<Option<Cell>> {
         let reach = ((self.high - self.low) / 2.0).max(f64::MIN_POSITIVE);
-        let cell = |Brief(score)| Cell {
+        let cell = |Compact(score)| Cell {
             score: Precision(self.decimals).write(score),
             heat: ((score - self.low.midpoint(self.high)) / reach).clamp(-1.0, 1.0),
         };

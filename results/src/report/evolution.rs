@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::Setting;
 use super::chart::{Chart, Curve};
-use super::figures::{Brief, Precision};
+use super::figures::{Compact, Precision};
 use crate::render::count;
 
 /// What `arena evolve` came to. None of it may hold a folder.
@@ -14,7 +14,7 @@ pub struct Evolution {
     /// The page's heading.
     pub title: String,
     /// Generation 0, then the fixed opponents.
-    pub yardsticks: Vec<Yardstick>,
+    pub baselines: Vec<Baseline>,
     /// The name of each species. A lone one may have none.
     pub roles: Vec<String>,
     /// Each gene's name, with its value in each species.
@@ -24,7 +24,7 @@ pub struct Evolution {
 }
 
 /// An opponent, and how the elite did against it after each cycle from 0.
-pub struct Yardstick {
+pub struct Baseline {
     /// The opponent.
     pub name: String,
     /// The elite's mean payoff.
@@ -40,7 +40,7 @@ impl Evolution {
     }
 
     fn cycles(&self) -> u32 {
-        self.yardsticks.first().map_or(0, |first| first.payoffs.len().saturating_sub(1) as u32)
+        self.baselines.first().map_or(0, |first| first.payoffs.len().saturating_sub(1) as u32)
     }
 
     fn extent(&self) -> String {
@@ -50,19 +50,19 @@ impl Evolution {
     }
 
     fn charts(&self) -> [Chart; 2] {
-        let chart = |y_label: &str, is_share, values: fn(&Yardstick) -> &[f64]| {
-            let curve = |(row, yardstick): (usize, &Yardstick)| Curve {
-                name: format!("against {}", yardstick.name),
+        let chart = |y_label: &str, is_share, values: fn(&Baseline) -> &[f64]| {
+            let curve = |(row, baseline): (usize, &Baseline)| Curve {
+                name: format!("against {}", baseline.name),
                 row,
-                y: values(yardstick).iter().map(|&value| Some(Brief(value))).collect(),
+                y: values(baseline).iter().map(|&value| Some(Compact(value))).collect(),
             };
             Chart {
                 x_label: "Cycle".to_owned(),
                 y_label: y_label.to_owned(),
                 is_share,
                 is_logarithmic: false,
-                x: (0..=self.cycles()).map(|cycle| Brief(cycle.into())).collect(),
-                lines: self.yardsticks.iter().enumerate().map(curve).collect(),
+                x: (0..=self.cycles()).map(|cycle| Compact(cycle.into())).collect(),
+                lines: self.baselines.iter().enumerate().map(curve).collect(),
             }
         };
         [
@@ -72,7 +72,7 @@ impl Evolution {
     }
 }
 
-impl Yardstick {
+impl Baseline {
     /// The payoff at first and at last, then the share of games won at first and at last.
     fn gains(&self) -> [String; 4] {
         let precision = Precision::of(self.payoffs.iter().copied(), 4);

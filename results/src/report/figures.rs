@@ -27,9 +27,9 @@ pub(super) fn grouped(number: u64) -> String {
 
 /// A number for the page's scripts, cut to six digits or to a whole one to keep the page small.
 #[derive(Clone, Copy)]
-pub(super) struct Brief(pub(super) f64);
+pub(super) struct Compact(pub(super) f64);
 
-impl Serialize for Brief {
+impl Serialize for Compact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let short = match self.0.abs() {
             1e5.. => self.0.round(),

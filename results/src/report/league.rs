@@ -7,21 +7,21 @@ use serde_json::{Value, json};
 use super::analyses::Analyses;
 use super::chart::{Chart, Curve};
 use super::crosstable::Crosstable;
-use super::figures::{Brief, Precision, grouped};
-use super::standings::{Against, Places, Standings};
-use super::{Course, Exhibits, Findings, Replay};
+use super::figures::{Compact, Precision, grouped};
+use super::standings::{GauntletTable, Places, Standings};
+use super::{Extras, LeagueReport, Replay, RunningTotals};
 use crate::render::{FORFEITED_ALL, count, measure, printable};
 use crate::{BotRecord, Line, MatchRecord, Origin, Summary};
 
 #[derive(Template)]
 #[template(path = "league.html")]
 struct Page<'a> {
-    findings: &'a Findings,
+    report: &'a LeagueReport,
     summary: &'a Summary,
-    exhibits: &'a Exhibits<'a>,
+    extras: &'a Extras<'a>,
     game: String,
     standings: Standings<'a>,
-    against: Option<Against<'a>>,
+    against: Option<GauntletTable<'a>>,
     crosstable: Option<Crosstable<'a>>,
     history: Option<Chart>,
     analyses: Analyses<'a>,
@@ -38,16 +38,16 @@ struct Offender<'a> {
     first: Option<(String, String)>,
 }
 
-impl Findings {
+impl LeagueReport {
     /// The whole HTML page.
-    pub fn page(&self, exhibits: &Exhibits<'_>) -> String {
+    pub fn page(&self, extras: &Extras<'_>) -> String {
         super::page::render(&Page {
-            findings: self,
+            report: self,
             summary: &self.summary,
-            exhibits,
-            game: self.discretion.text(&self.summary.title),
+            extras,
+            game: self.redactor.text(&self.summary.title),
             standings: Standings::of(self),
-            against: Against::of(self),
+            against: GauntletTable::of(self),
             crosstable: Crosstable::of(self).filter(|_| !self.summary.is_gauntlet()),
             history: self.history(),
             analyses: Analyses::of(self),
@@ -70,17 +70,17 @@ impl Findings {
     }
 
     fn history(&self) -> Option<Chart> {
-        let history = &self.survey.history;
+        let history = &self.stats.history;
         let curve = |row: usize| Curve {
             name: self.names[row].clone(),
             row,
-            y: history.iter().map(|(_, scores)| scores[row].map(Brief)).collect(),
+            y: history.iter().map(|(_, scores)| scores[row].map(Compact)).collect(),
         };
         let is_ranked = |row: &usize| self.summary.standings[*row].rank.is_some();
         Some(Chart {
             x_label: "Cycle".to_owned(),
             y_label: self.measure(),
-            x: history.iter().map(|&(cycle, _)| Brief(cycle.into())).collect(),
+            x: history.iter().map(|&(cycle, _)| Compact(cycle.into())).collect(),
             lines: (0..history.first()?.1.len()).filter(is_ranked).map(curve).collect(),
             ..Chart::default()
         })
@@ -89,12 +89,12 @@ impl Findings {
     fn offenders(&self) -> Vec<Offender<'_>> {
         let lines = self.summary.standings.iter().enumerate().filter(|(_, line)| line.faults > 0);
         let offenders = lines.map(|(row, line)| {
-            let kinds = self.survey.faults.get(row).into_iter().flatten();
+            let kinds = self.stats.faults.get(row).into_iter().flatten();
             let kinds: Vec<_> =
                 kinds.map(|(kind, &n)| format!("{kind} × {}", grouped(n))).collect();
             let first = line.first_fault.as_ref().map(|note| {
                 let what = format!("{}: {}", note.fault.kind, note.fault.detail);
-                (note.id.to_string(), self.discretion.text(&what))
+                (note.id.to_string(), self.redactor.text(&what))
             });
             Offender { name: &self.names[row], line, kinds: kinds.join(", "), first }
         });
@@ -176,62 +176,64 @@ impl Page<'_> {
         let partial =
             "Bots have met different opponents here, so their scores compare only roughly.";
         let notes = notes.into_iter().filter(|&(applies, _)| self.any(applies));
-        notes.map(|(_, note)| note).chain(is_partial.then_some(partial))
+        notes
+            .map(|(_, note)| note)
+            .chain((is_partial || self.summary.has_uneven_panel()).then_some(partial))
     }
 
     /// Seeds follow from labels, so a bot that the page has renamed would meet other luck.
     fn has_renamed(&self) -> bool {
-        self.entrants().any(|(name, bot)| *name != printable(&bot.label))
+        self.named_bots().any(|(name, bot)| *name != printable(&bot.label))
     }
 
-    fn entrants(&self) -> impl Iterator<Item = (&String, &BotRecord)> {
-        self.findings.names.iter().zip(&self.findings.bots)
+    fn named_bots(&self) -> impl Iterator<Item = (&String, &BotRecord)> {
+        self.report.names.iter().zip(&self.report.bots)
     }
 
     /// A bot's own name and version, where its code is, and its parameters.
     fn build(&self, bot: &BotRecord) -> String {
-        let discretion = &self.findings.discretion;
+        let redactor = &self.report.redactor;
         let origin = match &bot.origin {
             Origin::Shipped => "shipped".to_owned(),
-            Origin::File(path) => format!("from {}", discretion.path(path)),
+            Origin::File(path) => format!("from {}", redactor.path(path)),
             Origin::Command { .. } => "a program".to_owned(),
         };
-        let own = discretion.text(format!("{} {}", bot.name, bot.version).trim());
+        let own = redactor.text(format!("{} {}", bot.name, bot.version).trim());
         let params =
-            bot.params.iter().map(|(key, value)| format!("{key}={}", discretion.path(value)));
+            bot.params.iter().map(|(key, value)| format!("{key}={}", redactor.path(value)));
         printable(&[own, origin].into_iter().chain(params).collect::<Vec<_>>().join(", "))
     }
 
     fn lineup(&self, played: &MatchRecord) -> String {
-        let names: Vec<_> = played.seats.iter().map(|seat| self.findings.name(seat.bot)).collect();
+        let names: Vec<_> = played.seats.iter().map(|seat| self.report.name(seat.bot)).collect();
         format!("{} (match {})", names.join(if names.len() == 2 { " v " } else { ", " }), played.id)
     }
 
     fn courses(&self) -> Value {
-        let course = |Course { played, totals }: &Course<'_>| {
+        let course = |RunningTotals { played, totals }: &RunningTotals<'_>| {
             let curve = |seat: usize| {
                 let bot = played.seats[seat].bot;
-                let y = totals.iter().map(|(_, totals)| Some(Brief(totals[seat]))).collect();
-                Curve { name: self.findings.name(bot).to_owned(), row: self.findings.rows[&bot], y }
+                let y = totals.iter().map(|(_, totals)| Some(Compact(totals[seat]))).collect();
+                Curve { name: self.report.name(bot).to_owned(), row: self.report.rows[&bot], y }
             };
             let mut lines: Vec<_> = (0..played.seats.len()).map(curve).collect();
             lines.sort_by_key(|line| line.row);
             json!(Chart {
-                x_label: if self.exhibits.pays_by_round { &self.summary.unit } else { "round" }
+                x_label: if self.extras.pays_by_round { &self.summary.unit } else { "round" }
                     .into(),
                 y_label: "Total payoff".to_owned(),
-                x: totals.iter().map(|&(round, _)| Brief(round.into())).collect(),
+                x: totals.iter().map(|&(round, _)| Compact(round.into())).collect(),
                 lines,
                 ..Chart::default()
             })
         };
-        self.exhibits.courses.iter().map(course).collect()
+        self.extras.courses.iter().map(course).collect()
     }
 
     fn replays(&self) -> Value {
         let replay = |Replay { played, frames, is_cut, .. }: &Replay<'_>| {
             let precision = Precision::of(played.seats.iter().filter_map(|seat| seat.payoff), 3);
-            let names = played.seats.iter().map(|seat| self.findings.name(seat.bot));
+            let names = played.seats.iter().map(|seat| self.report.name(seat.bot));
             let mut seats: Vec<_> = played.seats.iter().zip(names.clone()).collect();
             seats.sort_by_key(|(seat, _)| seat.place);
             let result = seats.into_iter().map(|(seat, name)| {
@@ -247,6 +249,6 @@ impl Page<'_> {
                 "unit": self.summary.unit,
             })
         };
-        self.exhibits.replays.iter().map(replay).collect()
+        self.extras.replays.iter().map(replay).collect()
     }
 }

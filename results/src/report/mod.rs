@@ -1,25 +1,25 @@
 //! A league or an evolution as one self-contained HTML page.
 //!
-//! [`Findings`] reads a league and picks the recorded matches worth showing. The host, which knows
-//! the game, plays those back into [`Exhibits`]. The templates escape all text, and the page's
+//! [`LeagueReport`] reads a league and picks the recorded matches worth showing. The host, which knows
+//! the game, plays those back into [`Extras`]. The templates escape all text, and the page's
 //! scripts only ever insert it as text.
 
 mod analyses;
 mod chart;
 mod crosstable;
-mod discretion;
 mod evolution;
-mod exhibits;
+mod extras;
 mod figures;
-mod findings;
 mod league;
+mod league_report;
 mod page;
+mod redactor;
 mod selection;
 mod standings;
-mod survey;
+mod stats;
 
-pub use discretion::Discretion;
-pub use evolution::{Evolution, Yardstick};
-pub use exhibits::{Course, Exhibits, Frame, Replay, Setting};
-pub use findings::Findings;
+pub use evolution::{Baseline, Evolution};
+pub use extras::{Extras, Frame, Replay, RunningTotals, Setting};
+pub use league_report::LeagueReport;
 pub use page::SIGNATURE;
+pub use redactor::Redactor;

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::Findings;
+use super::LeagueReport;
 use crate::MatchRecord;
 
 const MOST_HIGHLIGHTS: usize = 6;
 const ENOUGH_PAIRINGS: usize = 12;
 
-impl Findings {
+impl LeagueReport {
     /// Recorded matches without a fault: the first of each set of bots, the best-ranked sets first.
     /// Where the sets are few, further matches follow.
     pub fn pairings(&self) -> Vec<&MatchRecord> {
         let (mut firsts, mut repeats) = (BTreeMap::new(), Vec::new());
-        for played in self.survey.recorded.iter().filter(|played| !has_fault(played)) {
+        for played in self.stats.recorded.iter().filter(|played| !has_fault(played)) {
             let mut lineup: Vec<_> = played.seats.iter().map(|seat| self.rows[&seat.bot]).collect();
             lineup.sort_unstable();
             let is_self_play = lineup.first() == lineup.last();
@@ -28,7 +28,7 @@ impl Findings {
 
     /// A few recorded matches worth stepping through, each with the reason.
     pub fn highlights(&self) -> Vec<(&'static str, &MatchRecord)> {
-        let (recorded, pairings) = (&self.survey.recorded, self.pairings());
+        let (recorded, pairings) = (&self.stats.recorded, self.pairings());
         let clean = || recorded.iter().filter(|played| !has_fault(played));
         let leaders_payoff = |played: &MatchRecord| {
             played.seats.iter().find(|seat| self.rows[&seat.bot] == 0).and_then(|seat| seat.payoff)

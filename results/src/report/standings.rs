@@ -2,9 +2,9 @@
 
 use arena_scoring::{Bound, Score};
 
-use super::Findings;
+use super::LeagueReport;
 use super::figures::{Axis, Precision, grouped};
-use crate::{Line, Role};
+use crate::{GauntletRole, Line};
 
 /// More would crowd out the error bars.
 const MOST_SIDES_SHOWN: usize = 3;
@@ -30,16 +30,16 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Standings<'a> {
-    pub(super) fn of(findings: &'a Findings) -> Self {
-        let lines = findings.summary.ranked();
+    pub(super) fn of(report: &'a LeagueReport) -> Self {
+        let lines = report.summary.ranked();
         // Beside a rating, the other figures are shares of the points.
-        let [precision, of_details] = match findings.summary.score {
+        let [precision, of_details] = match report.summary.score {
             Score::Elo => [Precision(0), Precision(3)],
             _ => [Precision::of(lines.clone().filter_map(|line| line.score), 4); 2],
         };
         let ends = lines.flat_map(|line| [line.low, line.score, line.high]);
         let axis = Axis::around(ends.flatten());
-        let (headings, columns): (_, Vec<_>) = details(findings, of_details).into_iter().unzip();
+        let (headings, columns): (_, Vec<_>) = details(report, of_details).into_iter().unzip();
         let row = |(index, line): (usize, &'a Line)| {
             let interval = line.low.zip(line.high).filter(|_| !line.exact);
             let margin = match (line.score, interval) {
@@ -56,7 +56,7 @@ impl<'a> Standings<'a> {
             };
             Row {
                 line,
-                name: &findings.names[index],
+                name: &report.names[index],
                 score: format!("{sign}{}", precision.write(line.score)),
                 margin,
                 is_open: line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0),
@@ -65,7 +65,7 @@ impl<'a> Standings<'a> {
                 details: columns.iter().map(|column| column[index].clone()).collect(),
             }
         };
-        let lines = findings.summary.standings.iter().enumerate();
+        let lines = report.summary.standings.iter().enumerate();
         Self {
             rows: lines.filter(|(_, line)| line.rank.is_some()).map(row).collect(),
             axis,
@@ -83,8 +83,8 @@ impl<'a> Standings<'a> {
 }
 
 /// The further columns that say something, each with its heading.
-fn details(findings: &Findings, precision: Precision) -> Vec<(String, Vec<String>)> {
-    let (lines, sides) = (&findings.summary.standings, &findings.league.sides);
+fn details(report: &LeagueReport, precision: Precision) -> Vec<(String, Vec<String>)> {
+    let (lines, sides) = (&report.summary.standings, &report.league.sides);
     let mut columns = Vec::new();
     let mut add = |heading: &str, cell: &dyn Fn(&Line) -> String| {
         columns.push((heading.to_owned(), lines.iter().map(cell).collect()));
@@ -111,23 +111,23 @@ fn details(findings: &Findings, precision: Precision) -> Vec<(String, Vec<String
 }
 
 /// A gauntlet's results by opponent.
-pub(super) struct Against<'a> {
+pub(super) struct GauntletTable<'a> {
     pub(super) candidates: Vec<&'a str>,
     /// Each opponent, with each candidate's score against it.
     pub(super) rows: Vec<(&'a str, Vec<String>)>,
 }
 
-impl<'a> Against<'a> {
+impl<'a> GauntletTable<'a> {
     /// `None` without candidates.
-    pub(super) fn of(findings: &'a Findings) -> Option<Self> {
+    pub(super) fn of(report: &'a LeagueReport) -> Option<Self> {
         let with_role = |role| {
-            let named = findings.names.iter().map(String::as_str).zip(&findings.summary.standings);
+            let named = report.names.iter().map(String::as_str).zip(&report.summary.standings);
             named.filter(move |(_, line)| line.role == Some(role) && !line.disqualified)
         };
-        let (candidates, lines): (Vec<_>, Vec<_>) = with_role(Role::Candidate).unzip();
+        let (candidates, lines): (Vec<_>, Vec<_>) = with_role(GauntletRole::Candidate).unzip();
         let scores = lines.iter().flat_map(|line| &line.against).map(|against| against.score);
         let precision = Precision::of(scores, 4);
-        let rows = with_role(Role::Opponent).map(|(name, opponent)| {
+        let rows = with_role(GauntletRole::Opponent).map(|(name, opponent)| {
             let scores =
                 lines.iter().map(|line| precision.write(line.score_against(&opponent.bot)));
             (name, scores.collect())
@@ -146,17 +146,17 @@ pub(super) struct Places<'a> {
 
 impl<'a> Places<'a> {
     /// Empty unless the matches are tournaments or have more than two seats.
-    pub(super) fn of(findings: &'a Findings) -> Vec<Self> {
-        let Findings { survey, league, names, .. } = findings;
-        if survey.seats <= 2 && league.buy_in.is_none() {
+    pub(super) fn of(report: &'a LeagueReport) -> Vec<Self> {
+        let LeagueReport { stats, league, names, .. } = report;
+        if stats.seats <= 2 && league.buy_in.is_none() {
             return Vec::new();
         }
         let shares = |counts: &Vec<u64>| {
             let total = counts.iter().sum::<u64>();
             let share = |place| counts.get(place).map_or(0.0, |&n| n as f64 / total as f64);
-            (total > 0).then(|| (0..survey.seats).map(share).collect::<Vec<_>>())
+            (total > 0).then(|| (0..stats.seats).map(share).collect::<Vec<_>>())
         };
-        let bots: Vec<_> = (names.iter().zip(&survey.places).zip(&findings.summary.standings))
+        let bots: Vec<_> = (names.iter().zip(&stats.places).zip(&report.summary.standings))
             .filter(|(_, line)| line.rank.is_some())
             .filter_map(|((name, counts), _)| Some((name, shares(counts)?)))
             .collect();

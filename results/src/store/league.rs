@@ -219,3 +219,34 @@ fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> Result<T, Prob
     serde_json::from_str(row.get::<_, Option<String>>(column)?.as_deref().unwrap_or("null"))
         .map_err(|why| Problem::Damaged(why.to_string()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_identity_is_widened_in_place_and_a_later_edit_is_noticed() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::claim(&folder.path().join("league.db")).unwrap();
+        let enrol = |identity: &str| {
+            let bot = BotRecord {
+                label: "mine".to_owned(),
+                identity: identity.to_owned(),
+                origin: Origin::Shipped,
+                name: "mine".to_owned(),
+                version: String::new(),
+                games: Vec::new(),
+                params: Vec::new(),
+            };
+            store
+                .transaction(|| store.set_roster([(&bot, BotStatus::Active)].into_iter()))
+                .unwrap();
+            let (id, stored, _) = store.roster().unwrap().remove(0);
+            format!("{} {}", id.0, stored.identity)
+        };
+        assert_eq!(
+            ["a", "a+x", "a+y", "a", "a+x", "b+x"].map(enrol),
+            ["1 a", "1 a+x", "2 a+y", "2 a+y", "1 a+x", "3 b+x"]
+        );
+    }
+}

@@ -34,7 +34,7 @@ impl Topic {
 
 /// What is wanted beside the standings.
 #[derive(Clone, Debug, Default)]
-pub struct Questions {
+pub struct SummaryOptions {
     /// Whether to leave the pairs empty. With many bots they take most of the memory.
     pub omits_pairs: bool,
     /// The analyses.
@@ -48,7 +48,7 @@ pub struct Questions {
 pub struct Analysis {
     /// For [`Topic::Cycles`].
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cycles: Option<Cycles>,
+    pub cycles: Option<WinCycles>,
     /// For [`Topic::Nash`]. It is ordered by its own scores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nash: Option<Vec<NashLine>>,
@@ -74,7 +74,7 @@ pub struct Missing {
 
 /// Cycles that together name every bot that is in one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Cycles {
+pub struct WinCycles {
     /// Whether only wins beyond luck were counted, which needs two samples.
     pub tested: bool,
     /// The cycles.
@@ -164,29 +164,29 @@ impl Analysis {
         ranking: &Ranking,
         labels: &[&str],
         is_zero_sum: bool,
-        questions: &Questions,
+        options: &SummaryOptions,
     ) -> Self {
         let order =
             ranking.standings.iter().chain(&ranking.panel).map(|standing| standing.bot).collect();
-        let field = Field { meetings: &ranking.meetings, labels, order, is_zero_sum };
+        let bots = RankedBots { meetings: &ranking.meetings, labels, order, is_zero_sum };
         let mut analysis = Self::default();
-        for topic in Topic::ALL.into_iter().filter(|topic| questions.topics.contains(topic)) {
+        for topic in Topic::ALL.into_iter().filter(|topic| options.topics.contains(topic)) {
             let answered = match topic {
-                Topic::Cycles => field.cycles().map(|answer| analysis.cycles = Some(answer)),
+                Topic::Cycles => bots.cycles().map(|answer| analysis.cycles = Some(answer)),
                 Topic::Nash if !is_zero_sum => {
                     let reason = "needs a zero-sum game; try replicator or moran".to_owned();
                     analysis.missing.push(Missing { topic, reason });
                     continue;
                 }
-                Topic::Nash => field.nash().map(|answer| analysis.nash = Some(answer)),
+                Topic::Nash => bots.nash().map(|answer| analysis.nash = Some(answer)),
                 Topic::Replicator => {
-                    field.dynamics().map(|answer| analysis.replicator = Some(answer))
+                    bots.dynamics().map(|answer| analysis.replicator = Some(answer))
                 }
-                Topic::Moran => field
-                    .takeovers(questions.population)
-                    .map(|answer| analysis.moran = Some(answer)),
+                Topic::Moran => {
+                    bots.takeovers(options.population).map(|answer| analysis.moran = Some(answer))
+                }
             };
-            let missing = |obstacle| Missing { topic, reason: field.explain(obstacle) };
+            let missing = |obstacle| Missing { topic, reason: bots.explain(obstacle) };
             analysis.missing.extend(answered.err().map(missing));
         }
         analysis
@@ -194,24 +194,24 @@ impl Analysis {
 }
 
 /// The ranked bots.
-struct Field<'a> {
+struct RankedBots<'a> {
     meetings: &'a Meetings,
     labels: &'a [&'a str],
     order: Vec<usize>,
     is_zero_sum: bool,
 }
 
-impl Field<'_> {
+impl RankedBots<'_> {
     fn each<T>(&self, line: impl Fn(usize, String) -> T) -> Vec<T> {
         self.order.iter().map(|&bot| line(bot, self.labels[bot].to_owned())).collect()
     }
 
-    fn cycles(&self) -> Result<Cycles, Obstacle> {
+    fn cycles(&self) -> Result<WinCycles, Obstacle> {
         let found = self.meetings.cycles(&self.order)?.into_iter().map(|cycle| CycleLine {
             bots: cycle.bots.iter().map(|&bot| self.labels[bot].to_owned()).collect(),
             leads: cycle.leads,
         });
-        Ok(Cycles { tested: self.meetings.can_test(), found: found.collect() })
+        Ok(WinCycles { tested: self.meetings.can_test(), found: found.collect() })
     }
 
     fn nash(&self) -> Result<Vec<NashLine>, Obstacle> {

@@ -55,13 +55,21 @@ impl Summary {
         self.standings.iter().any(|line| line.role.is_some())
     }
 
+    /// Whether some candidate has no result against an opponent with which another has one.
+    pub(crate) fn has_uneven_panel(&self) -> bool {
+        let panels = self
+            .active(GauntletRole::Candidate)
+            .map(|line| line.against.iter().map(|it| &it.opponent));
+        panels.clone().zip(panels.skip(1)).any(|(one, next)| one.ne(next))
+    }
+
     /// The lines that have a rank: all but a gauntlet's opponents.
     pub(crate) fn ranked(&self) -> impl Iterator<Item = &Line> + Clone {
         self.standings.iter().filter(|line| line.rank.is_some())
     }
 
     /// The lines of the bots that have `role` and are not disqualified.
-    pub(crate) fn active(&self, role: Role) -> impl Iterator<Item = &Line> + Clone {
+    pub(crate) fn active(&self, role: GauntletRole) -> impl Iterator<Item = &Line> + Clone {
         self.standings.iter().filter(move |line| line.role == Some(role) && !line.disqualified)
     }
 }
@@ -69,14 +77,14 @@ impl Summary {
 /// A bot's part in a gauntlet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub enum GauntletRole {
     /// It met every opponent, and is ranked among the candidates.
     Candidate,
     /// It met only the candidates, so its score does not compare with theirs.
     Opponent,
 }
 
-impl Role {
+impl GauntletRole {
     /// The word that exports use.
     pub fn name(self) -> &'static str {
         match self {
@@ -95,7 +103,7 @@ pub struct Line {
     pub bot: String,
     /// Set in a gauntlet.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub role: Option<Role>,
+    pub role: Option<GauntletRole>,
     /// `None` if no match counts for it.
     pub score: Option<f64>,
     /// The lower end of the 95% interval, which needs two whole cycles.

@@ -4,4 +4,4 @@ pub mod analysis;
 mod lines;
 mod read;
 
-pub use lines::{AgainstLine, FaultNote, Line, PairLine, Role, SideLine, Summary};
+pub use lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};

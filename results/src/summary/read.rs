@@ -4,40 +4,40 @@ use std::collections::HashMap;
 
 use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
 
-use super::analysis::{Analysis, Questions};
-use super::lines::{AgainstLine, FaultNote, Line, PairLine, Role, SideLine, Summary};
+use super::analysis::{Analysis, SummaryOptions};
+use super::lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
 use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, Store};
 
 impl Summary {
     /// Ranks the league in `store` by `score`, or else by its own.
     pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
-        Self::read_with(store, score, &Questions::default())
+        Self::read_with(store, score, &SummaryOptions::default())
     }
 
     /// The same, with analyses of the same matches under the same score.
     pub fn read_with(
         store: &Store,
         score: Option<Score>,
-        questions: &Questions,
+        options: &SummaryOptions,
     ) -> Result<Self, Error> {
         store.snapshot(|| {
             let league = store.settings()?;
             let score = score.unwrap_or(league.score);
             let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
             let shard = league.shard.filter(|shard| shard.count > 1);
-            let pass = |whole_cycles| Count::read(store, &league, score, whole_cycles);
+            let pass = |whole_cycles| Totals::read(store, &league, score, whole_cycles);
             // Most leagues are complete, and one pass shows that too.
             let may_be_complete = shard.is_none() && store.last_cycle()? >= league.cycles;
             let complete = may_be_complete.then(|| pass(league.cycles)).transpose()?;
-            let (stored, count) = match complete.filter(|count| count.matches == scheduled) {
-                Some(count) => (scheduled, count),
+            let (stored, totals) = match complete.filter(|totals| totals.matches == scheduled) {
+                Some(totals) => (scheduled, totals),
                 None => {
                     let (stored, whole_cycles) = store.progress(league.cycle_size)?;
                     (stored, pass(if shard.is_some() { 0 } else { whole_cycles })?)
                 }
             };
-            let Count { matches, decisions, whole_cycles, .. } = count;
-            let (standings, pairs, analysis) = count.finish(&league, questions);
+            let Totals { matches, decisions, whole_cycles, .. } = totals;
+            let (standings, pairs, analysis) = totals.finish(&league, options);
             let League { game, seed, cycles, title, unit, .. } = league;
             Ok(Self {
                 game,
@@ -62,7 +62,7 @@ impl Summary {
 }
 
 /// The totals of one pass over the matches.
-struct Count {
+struct Totals {
     tally: Tally,
     /// The active bots first, so that their positions are their indices in the tally.
     lines: Vec<Line>,
@@ -75,7 +75,7 @@ struct Count {
     senseless: Option<MatchId>,
 }
 
-impl Count {
+impl Totals {
     /// Counts the first `whole_cycles`, or all that is stored if that is 0.
     fn read(
         store: &Store,
@@ -83,12 +83,12 @@ impl Count {
         score: Score,
         whole_cycles: u32,
     ) -> Result<Self, Error> {
-        let mut count = Self::new(store, league, score, whole_cycles)?;
+        let mut totals = Self::new(store, league, score, whole_cycles)?;
         let last = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
-        store.each_match(1..=last, |played| count.add(played))?;
-        match count.senseless {
+        store.each_match(1..=last, |played| totals.add(played))?;
+        match totals.senseless {
             Some(id) => Err(store.error(Problem::Damaged(format!("match {id} makes no sense")))),
-            None => Ok(count),
+            None => Ok(totals),
         }
     }
 
@@ -108,9 +108,9 @@ impl Count {
                 rank: is_ranked.then_some(ranked.len() + 1),
                 bot: bot.label,
                 role: is_gauntlet.then_some(if is_ranked {
-                    Role::Candidate
+                    GauntletRole::Candidate
                 } else {
-                    Role::Opponent
+                    GauntletRole::Opponent
                 }),
                 faults: if disqualified { u64::from(league.max_faults) + 1 } else { 0 },
                 disqualified,
@@ -164,11 +164,11 @@ impl Count {
     fn finish(
         self,
         league: &League,
-        questions: &Questions,
+        options: &SummaryOptions,
     ) -> (Vec<Line>, Vec<PairLine>, Analysis) {
         let ranking = self.tally.finish();
         let labels: Vec<_> = self.lines.iter().map(|line| line.bot.as_str()).collect();
-        let analysis = Analysis::of(&ranking, &labels, league.zero_sum, questions);
+        let analysis = Analysis::of(&ranking, &labels, league.zero_sum, options);
         let sides = |sides: &[SideResult]| {
             let named = league.sides.iter().cloned().zip(sides);
             named
@@ -207,7 +207,7 @@ impl Count {
         };
         let active = ranking.standings.iter().chain(&ranking.panel).map(line);
         let pairs =
-            ranking.meetings.pairs().take_while(|_| !questions.omits_pairs).map(|pair| PairLine {
+            ranking.meetings.pairs().take_while(|_| !options.omits_pairs).map(|pair| PairLine {
                 bot: self.lines[pair.bot].bot.clone(),
                 opponent: self.lines[pair.opponent].bot.clone(),
                 score: pair.score,

@@ -9,7 +9,7 @@ use crate::meetings::Meeting;
 
 /// Each bot beats the next, and the last beats the first.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cycle {
+pub struct WinCycle {
     /// The bots.
     pub bots: Vec<usize>,
     /// How much more each scores than the next when they meet.
@@ -28,7 +28,7 @@ impl Meetings {
 
     /// A shortest cycle through each bot of `order` that is in one and has not been named yet.
     /// All the wins in them hold together with 95% confidence.
-    pub fn cycles(&self, order: &[usize]) -> Result<Vec<Cycle>, Obstacle> {
+    pub fn cycles(&self, order: &[usize]) -> Result<Vec<WinCycle>, Obstacle> {
         if !self.are_duels {
             return Err(Obstacle::NoDuels);
         }
@@ -74,7 +74,7 @@ impl Meetings {
 }
 
 /// A breadth-first search from `start` back to it.
-fn shortest_cycle(victims: &Victims, start: usize) -> Option<Cycle> {
+fn shortest_cycle(victims: &Victims, start: usize) -> Option<WinCycle> {
     let mut beaten_by: Vec<Option<(usize, f64)>> = vec![None; victims.len()];
     let mut queue = VecDeque::from([start]);
     while beaten_by[start].is_none() {
@@ -89,5 +89,5 @@ fn shortest_cycle(victims: &Victims, start: usize) -> Option<Cycle> {
     let earlier = |&(bot, _): &(usize, f64)| beaten_by[bot].filter(|_| bot != start);
     let backwards: Vec<_> = std::iter::successors(beaten_by[start], earlier).collect();
     let (bots, leads) = backwards.into_iter().rev().unzip();
-    Some(Cycle { bots, leads })
+    Some(WinCycle { bots, leads })
 }

@@ -7,7 +7,7 @@ mod nash;
 mod payoffs;
 mod replicator;
 
-pub use cycles::Cycle;
+pub use cycles::WinCycle;
 pub use moran::{Moran, Population};
 pub use nash::Nash;
 pub use payoffs::Obstacle;

@@ -4,7 +4,7 @@
 use super::payoffs::{Obstacle, normalised, shares};
 use crate::Meetings;
 use crate::folds::Folds;
-use crate::linear::{Cholesky, Matrix, add_scaled, dot, largest_size};
+use crate::linear::{self, Matrix, add_scaled, dot, largest_size};
 
 /// The work grows with the cube of the bots that are in the mix or close to it.
 const MOST_CONTENDERS: usize = 300;
@@ -123,7 +123,7 @@ impl Dual<'_> {
         const MOST_TRIALS: usize = 80;
         let mut step = self.descent(prices);
         let descent = step.clone();
-        Cholesky::of(self.curvature(prices)).solve(&mut step);
+        linear::solve(&self.curvature(prices), &mut step);
         let promise = dot(&descent, &step);
         if !promise.is_finite() || promise < SETTLED * self.slack {
             return false;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use arena_games::text;
-use arena_results::report::{Discretion, Evolution, Yardstick};
+use arena_results::report::{Baseline, Evolution, Redactor};
 use toml::Value;
 
 use super::rerun;
@@ -27,7 +27,7 @@ fn describe(
     title: Option<String>,
 ) -> Result<Evolution, String> {
     let Progress { seed, mut settings, strengths, species } = progress;
-    let discretion = Discretion::default();
+    let redactor = Redactor::default();
     let genes = settings.remove("the list of genes").unwrap_or_default();
     let setting = |name: &str| settings.get(name).map_or("", String::as_str);
     let names: Vec<_> =
@@ -35,14 +35,14 @@ fn describe(
     if strengths.is_empty() || strengths.iter().any(|cycle| cycle.len() != names.len()) {
         return Err("its strengths do not fit its opponents".to_owned());
     }
-    let yardstick = |(index, name): (usize, &str)| Yardstick {
-        name: discretion.text(name),
+    let baseline = |(index, name): (usize, &str)| Baseline {
+        name: redactor.text(name),
         payoffs: strengths.iter().map(|cycle| cycle[index].payoff).collect(),
         won: strengths.iter().map(|cycle| cycle[index].won).collect(),
     };
-    let yardsticks = names.into_iter().enumerate().map(yardstick).collect();
-    let title = title
-        .unwrap_or_else(|| discretion.text(&format!("{} in {}", file.bot, setting("the game"))));
+    let baselines = names.into_iter().enumerate().map(baseline).collect();
+    let title =
+        title.unwrap_or_else(|| redactor.text(&format!("{} in {}", file.bot, setting("the game"))));
 
     let value = |role: &str, gene: &str| match file
         .roles
@@ -59,10 +59,10 @@ fn describe(
     settings.insert("--cycles".to_owned(), (strengths.len() - 1).to_string());
     Ok(Evolution {
         title,
-        yardsticks,
-        roles: species.iter().map(|species| discretion.text(&species.role)).collect(),
-        genes: genes.split_whitespace().map(|gene| (discretion.text(gene), values(gene))).collect(),
-        settings: rerun::in_order(settings, &discretion),
+        baselines,
+        roles: species.iter().map(|species| redactor.text(&species.role)).collect(),
+        genes: genes.split_whitespace().map(|gene| (redactor.text(gene), values(gene))).collect(),
+        settings: rerun::in_order(settings, &redactor),
     })
 }
 

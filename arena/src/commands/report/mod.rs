@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use arena_games::catalog::Listing;
 use arena_results::Store;
 use arena_results::render::printable;
-use arena_results::report::{Exhibits, Findings, SIGNATURE};
+use arena_results::report::{Extras, LeagueReport, SIGNATURE};
 use arena_scoring::Score;
 use clap::{Args, ValueHint};
 
@@ -69,25 +69,25 @@ pub(super) fn run(args: &ReportArgs) -> Result<()> {
 }
 
 fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Result<String> {
-    let findings = Findings::read(store, score)?;
-    let game = GameChoice::described(&findings.league);
-    let mut exhibits = Exhibits {
+    let report = LeagueReport::read(store, score)?;
+    let game = GameChoice::described(&report.league);
+    let mut extras = Extras {
         title,
         about: Listing::find(&game.name).map_or("", |listing| listing.about),
-        command: rerun::command(&findings, &game),
-        settings: rerun::settings(&findings, &game),
-        ..Exhibits::default()
+        command: rerun::command(&report, &game),
+        settings: rerun::settings(&report, &game),
+        ..Extras::default()
     };
-    let playable = GameChoice::stored(&findings.league);
+    let playable = GameChoice::stored(&report.league);
     if let Err(error) =
-        playable.and_then(|game| playback::exhibit(store, &findings, &game, &mut exhibits))
+        playable.and_then(|game| playback::add_matches(store, &report, &game, &mut extras))
     {
         output::warn(format_args!("leaving out recorded matches: {error}"));
     }
-    if let Some(lack) = findings.lack() {
+    if let Some(lack) = report.lack() {
         output::note(format_args!("note: the section on population dynamics {lack}"));
     }
-    Ok(findings.page(&exhibits))
+    Ok(report.page(&extras))
 }
 
 /// Only a missing file, an empty one or an earlier report may be written.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use arena_games::referee::{self, Verdict};
 use arena_games::{Game, Journal, Measure, Seat};
-use arena_results::report::{Course, Exhibits, Findings, Replay};
+use arena_results::report::{Extras, LeagueReport, Replay, RunningTotals};
 use arena_results::{MatchRecord, Store};
 
 use super::film::Film;
@@ -24,43 +24,47 @@ const MOST_POINTS: u32 = 120;
 const ONE_THREAD: &str = "no other thread can have panicked";
 
 /// Adds the courses and the replays.
-pub(super) fn exhibit<'a>(
+pub(super) fn add_matches<'a>(
     store: &Store,
-    findings: &'a Findings,
+    report: &'a LeagueReport,
     game: &GameChoice,
-    exhibits: &mut Exhibits<'a>,
+    extras: &mut Extras<'a>,
 ) -> Result<()> {
-    let highlights = findings.highlights();
+    let highlights = report.highlights();
     let Some(seats) = highlights.first().map(|(_, played)| played.seats.len()) else {
         return Ok(());
     };
     let game = game.build(seats)?;
     // A game that is ranked by places pays once, for the whole match.
-    exhibits.pays_by_round = game.info().measure != Measure::Places;
-    let projector = Projector { store, findings, game: game.as_ref() };
+    extras.pays_by_round = game.info().measure != Measure::Places;
+    let projector = Projector { store, report, game: game.as_ref() };
     let mut decisions = 0_u64;
-    let pairings = findings.pairings().into_iter().filter(|played| played.length > 1);
+    let pairings = report.pairings().into_iter().filter(|played| played.length > 1);
     for played in pairings.take(MOST_LINES / seats) {
-        exhibits.courses.push(projector.course(played, exhibits.pays_by_round)?);
+        extras.courses.push(projector.course(played, extras.pays_by_round)?);
         decisions = decisions.saturating_add(played.decisions);
         if decisions >= MOST_DECISIONS {
             break;
         }
     }
     for (reason, played) in highlights {
-        exhibits.replays.push(projector.replay(played, reason)?);
+        extras.replays.push(projector.replay(played, reason)?);
     }
     Ok(())
 }
 
 struct Projector<'a> {
     store: &'a Store,
-    findings: &'a Findings,
+    report: &'a LeagueReport,
     game: &'a dyn Game,
 }
 
 impl Projector<'_> {
-    fn course<'a>(&self, played: &'a MatchRecord, pays_by_round: bool) -> Result<Course<'a>> {
+    fn course<'a>(
+        &self,
+        played: &'a MatchRecord,
+        pays_by_round: bool,
+    ) -> Result<RunningTotals<'a>> {
         let stride = played.length.div_ceil(MOST_POINTS);
         let totals = Mutex::new(Vec::<(u32, Vec<f64>)>::new());
         let watch = |sight: Sight<'_>| {
@@ -76,11 +80,11 @@ impl Projector<'_> {
             ControlFlow::Continue(())
         };
         confirm(played, &self.play(played, &watch, &mut Journal::silent())?)?;
-        Ok(Course { played, totals: totals.into_inner().expect(ONE_THREAD) })
+        Ok(RunningTotals { played, totals: totals.into_inner().expect(ONE_THREAD) })
     }
 
     fn replay<'a>(&self, played: &'a MatchRecord, reason: &'static str) -> Result<Replay<'a>> {
-        let name = |bot| self.findings.name(bot).to_owned();
+        let name = |bot| self.report.name(bot).to_owned();
         let names: Vec<_> = played.seats.iter().map(|seat| name(seat.bot)).collect();
         let film = Mutex::new(Film::default());
         let watch = |sight: Sight<'_>| match sight {
@@ -109,9 +113,8 @@ impl Projector<'_> {
         let stand_ins = recording::stand_ins(self.store, played)?
             .filter(|stand_ins| stand_ins.len() == self.game.info().seats())
             .ok_or_else(|| Error::input(format!("match {} lacks a seat's record", played.id)))?;
-        let labels: Vec<_> =
-            played.seats.iter().map(|seat| self.findings.label(seat.bot)).collect();
-        let (deal, _) = seeds::for_match(self.findings.league.seed, played.id.cycle, &labels);
+        let labels: Vec<_> = played.seats.iter().map(|seat| self.report.label(seat.bot)).collect();
+        let (deal, _) = seeds::for_match(self.report.league.seed, played.id.cycle, &labels);
         Ok(referee::play(&WatchedGame { game: self.game, watch }, deal, stand_ins, journal))
     }
 }

@@ -1,5 +1,5 @@
 
-// Steps through a match. See `exhibits.rs` for its frames.
+// Steps through a match. See `extras.rs` for its frames.
 
 /** The width and height, in characters, that hold any of `texts`. */
 function extent(texts) {

@@ -15,7 +15,7 @@ const MOST_PAIRS_RANKED: usize = 1_000_000;
 
 /// Bots are known by their rows in the standings. The size does not grow with the matches.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct MatchStats {
     /// Some of the cycles, each with the leading bots' scores had the league ended there.
     pub(super) history: Vec<(u32, Vec<Option<f64>>)>,
     /// For each bot, how often it took each place.
@@ -27,9 +27,9 @@ pub(super) struct Survey {
     pub(super) seats: usize,
 }
 
-impl Survey {
+impl MatchStats {
     /// Covers just the matches behind `summary`, even if more have been stored since.
-    pub(super) fn take(
+    pub(super) fn read(
         store: &Store,
         league: &League,
         summary: &Summary,
@@ -38,7 +38,7 @@ impl Survey {
         let bots = summary.standings.iter().filter(|line| !line.disqualified).count();
         let checkpoints = checkpoints(summary.whole_cycles, bots);
         let recorded = store.recorded(MOST_RECORDED)?;
-        let mut survey = Self {
+        let mut stats = Self {
             places: vec![Vec::new(); bots],
             faults: vec![BTreeMap::new(); bots],
             ..Self::default()
@@ -54,18 +54,18 @@ impl Survey {
                 return;
             }
             seen += 1;
-            survey.count(played, &table);
+            stats.count(played, &table);
             if recorded.binary_search(&played.id).is_ok() {
-                survey.recorded.push(played.clone());
+                stats.recorded.push(played.clone());
             }
-            let Some(&cycle) = checkpoints.get(survey.history.len()) else { return };
+            let Some(&cycle) = checkpoints.get(stats.history.len()) else { return };
             // As one sample, since intervals are not wanted and would take time and memory.
             tally.add(1, played.digest, &table);
             if seen == u64::from(cycle) * u64::from(league.cycle_size) {
-                survey.history.push((cycle, scores(&tally, bots)));
+                stats.history.push((cycle, scores(&tally, bots)));
             }
         })?;
-        Ok(survey)
+        Ok(stats)
     }
 
     fn count(&mut self, played: &MatchRecord, table: &[SeatResult]) {

@@ -4,18 +4,18 @@ use serde::Serialize;
 
 use crate::MatchRecord;
 
-/// What the host adds to the [`Findings`](super::Findings). None of it may hold a folder.
+/// What the host adds to the [`LeagueReport`](super::LeagueReport). None of it may hold a folder.
 #[derive(Default)]
-pub struct Exhibits<'a> {
+pub struct Extras<'a> {
     /// The page's heading, if it is not to be the game's name.
     pub title: Option<String>,
     /// What the game is, in a line.
     pub about: &'static str,
-    /// For some of the [pairings](super::Findings::pairings).
-    pub courses: Vec<Course<'a>>,
+    /// For some of the [pairings](super::LeagueReport::pairings).
+    pub courses: Vec<RunningTotals<'a>>,
     /// Whether payoffs are means over the rounds of a match, rather than totals.
     pub pays_by_round: bool,
-    /// For some of the [highlights](super::Findings::highlights).
+    /// For some of the [highlights](super::LeagueReport::highlights).
     pub replays: Vec<Replay<'a>>,
     /// The words of the command that plays the league again, quoted for a shell. Each item stays
     /// on one line.
@@ -33,7 +33,7 @@ pub struct Setting {
 }
 
 /// How the payoffs of a match came about.
-pub struct Course<'a> {
+pub struct RunningTotals<'a> {
     /// The match.
     pub played: &'a MatchRecord,
     /// Some of its rounds, in order, each with every seat's total after it.

@@ -4,36 +4,39 @@ use std::collections::{HashMap, HashSet};
 
 use arena_scoring::Score;
 
-use super::Discretion;
-use super::survey::Survey;
-use crate::analysis::{Questions, Topic};
+use super::Redactor;
+use super::stats::MatchStats;
+use crate::analysis::{SummaryOptions, Topic};
 use crate::{BotId, BotRecord, Error, League, Problem, Store, Summary};
 
 /// The analyses of more bots would take long, and `show` has them.
 const MOST_ANALYSED: usize = 300;
 
 /// A league, read for its report.
-pub struct Findings {
+pub struct LeagueReport {
     /// Its settings.
     pub league: League,
-    /// The entrants, in the order of the standings.
+    /// The bots, in the order of the standings.
     pub bots: Vec<BotRecord>,
-    /// Knows the entrants' folders.
-    pub discretion: Discretion,
+    /// Knows the bots' folders.
+    pub redactor: Redactor,
     /// The labels of `bots` without folders, and still distinct.
     pub(super) names: Vec<String>,
     pub(super) rows: HashMap<BotId, usize>,
     pub(super) summary: Summary,
-    pub(super) survey: Survey,
+    pub(super) stats: MatchStats,
 }
 
-impl Findings {
+impl LeagueReport {
     /// Reads the league in `store`, ranked by `score` or else by its own.
     pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
         let is_analysed = store.roster()?.len() <= MOST_ANALYSED;
         let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
-        let summary =
-            Summary::read_with(store, score, &Questions { topics, ..Questions::default() })?;
+        let summary = Summary::read_with(
+            store,
+            score,
+            &SummaryOptions { topics, ..SummaryOptions::default() },
+        )?;
         let league = store.settings()?;
         let mut roster: HashMap<_, _> = store
             .roster()?
@@ -45,14 +48,14 @@ impl Findings {
         let (ids, bots): (Vec<_>, Vec<_>) =
             ranked.collect::<Option<_>>().ok_or_else(|| store.error(Problem::InUse))?;
         let rows = ids.into_iter().zip(0..).collect();
-        let discretion = Discretion::about(bots.iter());
-        let mut survey = Survey::take(store, &league, &summary, &rows)?;
-        let seats = survey.recorded.iter_mut().flat_map(|played| &mut played.seats);
+        let redactor = Redactor::about(bots.iter());
+        let mut stats = MatchStats::read(store, &league, &summary, &rows)?;
+        let seats = stats.recorded.iter_mut().flat_map(|played| &mut played.seats);
         for fault in seats.filter_map(|seat| seat.fault.as_mut()) {
-            fault.detail = discretion.text(&fault.detail);
+            fault.detail = redactor.text(&fault.detail);
         }
-        let names = distinct(bots.iter().map(|bot| discretion.text(&bot.label)));
-        Ok(Self { league, bots, discretion, names, rows, summary, survey })
+        let names = distinct(bots.iter().map(|bot| redactor.text(&bot.label)));
+        Ok(Self { league, bots, redactor, names, rows, summary, stats })
     }
 
     /// How the bots are ranked.
@@ -65,11 +68,11 @@ impl Findings {
         let mut missing = self.summary.analysis.missing.iter();
         let missing = missing.find(|missing| missing.topic == Topic::Replicator)?;
         let is_expected =
-            self.summary.complete && self.survey.seats == 2 && !self.summary.is_gauntlet();
+            self.summary.complete && self.stats.seats == 2 && !self.summary.is_gauntlet();
         is_expected.then_some(&missing.reason)
     }
 
-    /// The label of a bot of a match that these findings gave, from which its seeds follow.
+    /// The label of a bot of a match that this report gave, from which its seeds follow.
     pub fn label(&self, bot: BotId) -> &str {
         &self.bots[self.rows[&bot]].label
     }

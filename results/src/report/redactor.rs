@@ -10,7 +10,7 @@ use crate::{BotRecord, Origin};
 /// Cuts the absolute paths in any text down to their files' names. Where the bots have different
 /// files of one name, each keeps the folders that tell it from the others.
 #[derive(Clone, Debug, Default)]
-pub struct Discretion {
+pub struct Redactor {
     /// Longest first, each ending in `/`. Only by knowing a folder can we tell that a space in
     /// running text is part of a path.
     folders: Vec<String>,
@@ -18,7 +18,7 @@ pub struct Discretion {
     namesakes: BTreeMap<String, usize>,
 }
 
-impl Discretion {
+impl Redactor {
     /// Knows the folders of `bots` and of their files, and all the folders above those.
     pub(super) fn about<'a>(bots: impl Iterator<Item = &'a BotRecord> + Clone) -> Self {
         let paths = bots.clone().flat_map(|bot| {
@@ -60,7 +60,7 @@ impl Discretion {
         kept + rest
     }
 
-    /// A value that is all one path if it begins with `/`, as [`Discretion::cut`] would give it.
+    /// A value that is all one path if it begins with `/`, as [`Redactor::cut`] would give it.
     pub fn path(&self, value: &str) -> String {
         if let Some(&length) = self.namesakes.get(value) {
             return value[length..].to_owned();
@@ -154,8 +154,7 @@ mod tests {
 
     #[test]
     fn only_absolute_paths_lose_their_folders() {
-        let discretion =
-            Discretion { folders: vec!["/home/a b/".to_owned()], ..Discretion::default() };
+        let redactor = Redactor { folders: vec!["/home/a b/".to_owned()], ..Redactor::default() };
         for (text, public) in [
             ("at /srv/bots/src/lib.rs:3:9: oops", "at lib.rs:3:9: oops"),
             ("at /home/a b/src/lib.rs and /tmp/x", "at lib.rs and x"),
@@ -163,7 +162,7 @@ mod tests {
             ("File \"/my bots/bot.py\", line 3", "File \"bot.py\", line 3"),
             ("fuzzy:system=/my bots/a.fis,mix=1/2", "fuzzy:system=a.fis,mix=1/2"),
         ] {
-            assert_eq!(discretion.text(text), public);
+            assert_eq!(redactor.text(text), public);
         }
         for text in [
             "ipd:payoffs=3/0/5/1",
@@ -174,7 +173,7 @@ mod tests {
             "é/é/",
             "https://a.org/b",
         ] {
-            assert_eq!(discretion.text(text), text);
+            assert_eq!(redactor.text(text), text);
         }
     }
 }
