@@ -9,8 +9,11 @@ use crate::{Interval, Meetings, SideResult};
 /// A league's outcome.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking {
-    /// Best first. Equal scores keep the order of the indices, and bots without one come last.
+    /// Best first. Equal scores keep the order of the indices, and bots without one follow. Last
+    /// are those that forfeited every match, since that is what can leave the others with none.
     pub standings: Vec<Standing>,
+    /// A gauntlet's opponents, in the order of the indices. They have neither rank nor lead.
+    pub panel: Vec<Standing>,
     /// Each bot's results against each other.
     pub meetings: Meetings,
 }
@@ -20,7 +23,7 @@ pub struct Ranking {
 pub struct Standing {
     /// The bot's index.
     pub bot: usize,
-    /// One more than the number of bots with a better score.
+    /// One more than the number of bots that are ahead of it.
     pub rank: usize,
     /// The mean over its matches, or its rating, if it has any.
     pub score: Option<f64>,
@@ -40,6 +43,30 @@ pub struct Standing {
     pub wins: u64,
     /// By seat, if [`Tally::with_sides`](crate::Tally::with_sides) asked for that.
     pub sides: Vec<SideResult>,
+    /// Whether it has matches in its score, and forfeited them all.
+    pub forfeited_all: bool,
+    /// For a gauntlet's candidate, its result against each opponent, in the order of the indices.
+    pub against: Vec<Against>,
+}
+
+impl Standing {
+    /// Ratings must be of one group, and candidates must have results against the same opponents,
+    /// which an opponent's forfeits can prevent.
+    fn is_comparable(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|line| line.against.iter().map(|it| it.opponent));
+        self.group == other.group && own.eq(others)
+    }
+}
+
+/// A candidate's result in the matches in which one opponent had a seat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Against {
+    /// The opponent's index.
+    pub opponent: usize,
+    /// The mean over those matches.
+    pub score: f64,
+    /// Their number.
+    pub matches: u64,
 }
 
 /// What a rating is when only the prior keeps it finite.
@@ -83,10 +110,10 @@ pub(crate) trait Scale {
 
     /// Makes the function that says how far down and up the difference of two bots' scores could
     /// be off, wrongly with chance `risk`.
-    fn doubt(&self, risk: f64) -> Option<Doubt<'_>>;
+    fn margins(&self, risk: f64) -> Option<Margins<'_>>;
 }
 
-pub(crate) type Doubt<'a> = Box<dyn Fn(usize, usize) -> [f64; 2] + 'a>;
+pub(crate) type Margins<'a> = Box<dyn Fn(usize, usize) -> [f64; 2] + 'a>;
 
 /// Scores that are plain means.
 pub(crate) struct Means<'a> {
@@ -107,7 +134,7 @@ impl Scale for Means<'_> {
         }
     }
 
-    fn doubt(&self, risk: f64) -> Option<Doubt<'_>> {
+    fn margins(&self, risk: f64) -> Option<Margins<'_>> {
         let factor = student_factor(self.folds, risk)?;
         Some(Box::new(move |ahead, behind| {
             let both = [&self.estimates[ahead], &self.estimates[behind]];
@@ -122,7 +149,9 @@ impl Scale for Means<'_> {
 /// Sorts the standings, and fills in their ranks and leads.
 pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<Standing> {
     // Scores that differ only by rounding in the payoffs are a tie.
-    let merit = |line: &Standing| line.score.map(|score| (score * 1e12).round() as i128);
+    let merit = |line: &Standing| {
+        (!line.forfeited_all, line.score.map(|score| (score * 1e12).round() as i128))
+    };
     standings.sort_by_key(|line| std::cmp::Reverse(merit(line)));
     let mut ahead = 0;
     for tied in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
@@ -131,12 +160,12 @@ pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<S
     }
 
     let claims = standings.iter().filter(|line| line.interval.is_some()).count().saturating_sub(1);
-    let Some(doubt) = scale.doubt(RISK / claims.max(1) as f64) else { return standings };
+    let Some(margins) = scale.margins(RISK / claims.max(1) as f64) else { return standings };
     let lead = |own: &Standing, next: &Standing| {
-        own.interval.and(next.interval).filter(|_| own.group == next.group)?;
+        own.interval.and(next.interval).filter(|_| own.is_comparable(next))?;
         let by = if own.rank == next.rank { 0.0 } else { own.score? - next.score? };
-        let [down, up] = doubt(own.bot, next.bot);
-        Some(Lead { by, low: by - down, high: by + up, separated: by > down })
+        let [down, up] = margins(own.bot, next.bot);
+        (by >= 0.0).then_some(Lead { by, low: by - down, high: by + up, separated: by > down })
     };
     for index in 1..standings.len() {
         standings[index - 1].lead = lead(&standings[index - 1], &standings[index]);

@@ -2,7 +2,7 @@
 
 use arena_games::referee::{self, Abort, Verdict};
 use arena_games::{Game, Journal, Measure, Observer, Seat};
-use arena_results::report::{Course, Exhibits, Findings, Replay};
+use arena_results::report::{Extras, LeagueReport, Replay, RunningTotals};
 use arena_results::{MatchRecord, Store};
 
 use super::film::Film;
@@ -17,50 +17,50 @@ const MOST_DECISIONS: u64 = 10_000_000;
 const MOST_POINTS: u32 = 120;
 
 /// Adds the courses and the replays.
-pub(super) fn exhibit<'a>(
+pub(super) fn add_matches<'a>(
     store: &Store,
-    findings: &'a Findings,
+    report: &'a LeagueReport,
     game: &GameChoice,
-    exhibits: &mut Exhibits<'a>,
+    extras: &mut Extras<'a>,
 ) -> Result<()> {
-    let highlights = findings.highlights();
+    let highlights = report.highlights();
     let Some(seats) = highlights.first().map(|(_, played)| played.seats.len()) else {
         return Ok(());
     };
     let game = game.build(seats)?;
     // A game that is ranked by places pays once, for the whole match.
-    exhibits.pays_by_round = game.info().measure != Measure::Places;
-    let replayer = Replayer { store, findings, game: game.as_ref() };
+    extras.pays_by_round = game.info().measure != Measure::Places;
+    let replayer = Replayer { store, report, game: game.as_ref() };
     let mut decisions = 0_u64;
-    let pairings = findings.pairings().into_iter().filter(|played| played.length > 1);
+    let pairings = report.pairings().into_iter().filter(|played| played.length > 1);
     for played in pairings.take(MOST_LINES / seats) {
-        exhibits.courses.push(replayer.course(played, exhibits.pays_by_round)?);
+        extras.courses.push(replayer.course(played, extras.pays_by_round)?);
         decisions = decisions.saturating_add(played.decisions);
         if decisions >= MOST_DECISIONS {
             break;
         }
     }
     for (reason, played) in highlights {
-        exhibits.replays.push(replayer.replay(played, reason)?);
+        extras.replays.push(replayer.replay(played, reason)?);
     }
     Ok(())
 }
 
 struct Replayer<'a> {
     store: &'a Store,
-    findings: &'a Findings,
+    report: &'a LeagueReport,
     game: &'a dyn Game,
 }
 
 impl Replayer<'_> {
-    fn course<'a>(&self, played: &'a MatchRecord, pays_by_round: bool) -> Result<Course<'a>> {
-        let mut chart = RunningTotals { played, pays_by_round, totals: Vec::new() };
+    fn course<'a>(&self, played: &'a MatchRecord, pays_by_round: bool) -> Result<RunningTotals<'a>> {
+        let mut chart = Chart { played, pays_by_round, totals: Vec::new() };
         self.play(played, &mut Journal::without_text(&mut chart))??;
-        Ok(Course { played, totals: chart.totals })
+        Ok(RunningTotals { played, totals: chart.totals })
     }
 
     fn replay<'a>(&self, played: &'a MatchRecord, reason: &'static str) -> Result<Replay<'a>> {
-        let name = |bot| self.findings.name(bot).to_owned();
+        let name = |bot| self.report.name(bot).to_owned();
         let names: Vec<_> = played.seats.iter().map(|seat| name(seat.bot)).collect();
         let mut film = Film::new(self.game, &names);
         let is_cut = self.play(played, &mut Journal::new(&names, &mut film))?.is_err();
@@ -73,8 +73,8 @@ impl Replayer<'_> {
             .filter(|stand_ins| stand_ins.len() == self.game.info().seats())
             .ok_or_else(|| Error::input(format!("match {} lacks a seat's record", played.id)))?;
         let labels: Vec<_> =
-            played.seats.iter().map(|seat| self.findings.label(seat.bot)).collect();
-        let (deal, _) = seeds::for_match(self.findings.league.seed, played.id.cycle, &labels);
+            played.seats.iter().map(|seat| self.report.label(seat.bot)).collect();
+        let (deal, _) = seeds::for_match(self.report.league.seed, played.id.cycle, &labels);
         let players = stand_ins.into_iter().map(|stand_in| Ok(stand_in?));
         match referee::play(self.game, deal, players, journal) {
             Ok(verdict) => confirm(played, &verdict).map(Ok),
@@ -84,13 +84,13 @@ impl Replayer<'_> {
 }
 
 /// Notes every seat's total after some of the rounds.
-struct RunningTotals<'a> {
+struct Chart<'a> {
     played: &'a MatchRecord,
     pays_by_round: bool,
     totals: Vec<(u32, Vec<f64>)>,
 }
 
-impl Observer for RunningTotals<'_> {
+impl Observer for Chart<'_> {
     fn round_over(&mut self, round: u32, payoff: &dyn Fn(Seat) -> f64) -> Result<(), Abort> {
         let MatchRecord { length, seats, .. } = self.played;
         let is_charted =

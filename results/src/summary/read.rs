@@ -1,0 +1,223 @@
+//! Ranks a league, in one pass over its matches.
+
+use std::collections::HashMap;
+
+use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
+
+use super::analysis::{Analysis, SummaryOptions};
+use super::lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
+use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, Store};
+
+impl Summary {
+    /// Ranks the league in `store` by `score`, or else by its own.
+    pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
+        Self::read_with(store, score, &SummaryOptions::default())
+    }
+
+    /// The same, with analyses of the same matches under the same score.
+    pub fn read_with(
+        store: &Store,
+        score: Option<Score>,
+        options: &SummaryOptions,
+    ) -> Result<Self, Error> {
+        store.snapshot(|| {
+            let league = store.settings()?;
+            let score = score.unwrap_or(league.score);
+            let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
+            let shard = league.shard.filter(|shard| shard.count > 1);
+            let pass = |whole_cycles| Totals::read(store, &league, score, whole_cycles);
+            // Most leagues are complete, and one pass shows that too.
+            let may_be_complete = shard.is_none() && store.last_cycle()? >= league.cycles;
+            let complete = may_be_complete.then(|| pass(league.cycles)).transpose()?;
+            let (stored, totals) = match complete.filter(|totals| totals.matches == scheduled) {
+                Some(totals) => (scheduled, totals),
+                None => {
+                    let (stored, whole_cycles) = store.progress(league.cycle_size)?;
+                    (stored, pass(if shard.is_some() { 0 } else { whole_cycles })?)
+                }
+            };
+            let Totals { matches, decisions, whole_cycles, .. } = totals;
+            let (standings, pairs, analysis) = totals.finish(&league, options);
+            let League { game, seed, cycles, title, unit, .. } = league;
+            Ok(Self {
+                game,
+                score,
+                seed,
+                cycles,
+                complete: stored == scheduled,
+                matches,
+                stored,
+                scheduled,
+                decisions,
+                standings,
+                pairs,
+                analysis,
+                whole_cycles,
+                shard,
+                title,
+                unit,
+            })
+        })
+    }
+}
+
+/// The totals of one pass over the matches.
+struct Totals {
+    tally: Tally,
+    /// The active bots first, so that their positions are their indices in the tally.
+    lines: Vec<Line>,
+    active: usize,
+    positions: HashMap<BotId, usize>,
+    table: Vec<SeatResult>,
+    matches: u64,
+    decisions: u64,
+    whole_cycles: u32,
+    senseless: Option<MatchId>,
+}
+
+impl Totals {
+    /// Counts the first `whole_cycles`, or all that is stored if that is 0.
+    fn read(
+        store: &Store,
+        league: &League,
+        score: Score,
+        whole_cycles: u32,
+    ) -> Result<Self, Error> {
+        let mut totals = Self::new(store, league, score, whole_cycles)?;
+        let last = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
+        store.each_match(1..=last, |played| totals.add(played))?;
+        match totals.senseless {
+            Some(id) => Err(store.error(Problem::Damaged(format!("match {id} makes no sense")))),
+            None => Ok(totals),
+        }
+    }
+
+    fn new(store: &Store, league: &League, score: Score, whole_cycles: u32) -> Result<Self, Error> {
+        let mut roster = store.roster()?;
+        roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
+        let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
+        let positions = roster.iter().map(|(id, ..)| *id).zip(0..).collect();
+        let probed = store.exploitabilities()?;
+        let is_gauntlet = !league.candidates.is_empty();
+        let is_ranked = |label: &String| !is_gauntlet || league.candidates.contains(label);
+        let ranked: Vec<_> = (0..active).filter(|&bot| is_ranked(&roster[bot].1.label)).collect();
+        let lines = roster.into_iter().map(|(id, bot, status)| {
+            let (is_ranked, disqualified) = (is_ranked(&bot.label), status != BotStatus::Active);
+            Line {
+                // An active bot's rank is filled in at the end.
+                rank: is_ranked.then_some(ranked.len() + 1),
+                bot: bot.label,
+                role: is_gauntlet.then_some(if is_ranked {
+                    GauntletRole::Candidate
+                } else {
+                    GauntletRole::Opponent
+                }),
+                faults: if disqualified { u64::from(league.max_faults) + 1 } else { 0 },
+                disqualified,
+                exploitability: probed.get(&id).copied().filter(|_| !disqualified),
+                ..Line::default()
+            }
+        });
+        let lines = lines.collect();
+        let tally = Tally::new(active, score, league.buy_in).with_sides(league.sides.len());
+        let tally = if is_gauntlet { tally.with_candidates(ranked) } else { tally };
+        Ok(Self {
+            tally,
+            lines,
+            active,
+            positions,
+            table: Vec::new(),
+            matches: 0,
+            decisions: 0,
+            whole_cycles,
+            senseless: None,
+        })
+    }
+
+    /// Parts of cycles are no samples, so they are all counted as one and give no interval.
+    fn add(&mut self, played: &MatchRecord) {
+        self.table.clear();
+        for seat in &played.seats {
+            let Some(&bot) = self.positions.get(&seat.bot) else { continue };
+            let line = &mut self.lines[bot];
+            if let Some(fault) = seat.fault.as_ref().filter(|_| played.counted || line.disqualified)
+            {
+                let note = || FaultNote { id: played.id, fault: fault.clone() };
+                line.first_fault.get_or_insert_with(note);
+            }
+            if played.counted && bot < self.active && seat.buy_ins > 0 {
+                line.faults += u64::from(seat.fault.is_some());
+                line.repairs += u64::from(seat.repairs);
+                self.table.push(seat.result(bot));
+            }
+        }
+        if self.table.len() == played.seats.len() {
+            let sample = if self.whole_cycles > 0 { played.id.cycle } else { 1 };
+            self.tally.add(sample, played.digest, &self.table);
+            self.matches += 1;
+            self.decisions = self.decisions.saturating_add(played.decisions);
+        } else if played.counted {
+            self.senseless.get_or_insert(played.id);
+        }
+    }
+
+    fn finish(
+        self,
+        league: &League,
+        options: &SummaryOptions,
+    ) -> (Vec<Line>, Vec<PairLine>, Analysis) {
+        let ranking = self.tally.finish();
+        let labels: Vec<_> = self.lines.iter().map(|line| line.bot.as_str()).collect();
+        let analysis = Analysis::of(&ranking, &labels, league.zero_sum, options);
+        let sides = |sides: &[SideResult]| {
+            let named = league.sides.iter().cloned().zip(sides);
+            named
+                .map(|(side, &SideResult { score, matches, wins, losses })| SideLine {
+                    side,
+                    score,
+                    matches,
+                    wins,
+                    losses,
+                })
+                .collect()
+        };
+        let against = |standing: &Standing| {
+            let lines = standing.against.iter().map(|against| AgainstLine {
+                opponent: labels[against.opponent].to_owned(),
+                score: against.score,
+                matches: against.matches,
+            });
+            lines.collect()
+        };
+        let line = |standing: &Standing| Line {
+            rank: self.lines[standing.bot].rank.and(Some(standing.rank)),
+            against: against(standing),
+            forfeited_all: standing.forfeited_all,
+            score: standing.score,
+            low: standing.interval.map(|interval| interval.low),
+            high: standing.interval.map(|interval| interval.high),
+            exact: standing.is_exact,
+            lead: standing.lead,
+            bound: standing.bound,
+            group: standing.group,
+            matches: standing.matches,
+            wins: standing.wins,
+            sides: sides(&standing.sides),
+            ..self.lines[standing.bot].clone()
+        };
+        let active = ranking.standings.iter().chain(&ranking.panel).map(line);
+        let pairs =
+            ranking.meetings.pairs().take_while(|_| !options.omits_pairs).map(|pair| PairLine {
+                bot: self.lines[pair.bot].bot.clone(),
+                opponent: self.lines[pair.opponent].bot.clone(),
+                score: pair.score,
+                matches: pair.matches,
+                sides: sides(&pair.sides),
+            });
+        (
+            active.chain(self.lines[self.active..].iter().cloned()).collect(),
+            pairs.collect(),
+            analysis,
+        )
+    }
+}
