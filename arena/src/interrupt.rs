@@ -3,36 +3,32 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use arena_engine::{Cancel, Error, Result};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
-use crate::error::{Error, Result};
-
 pub(crate) const EXIT_STATUS: u8 = 130;
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 
-pub(crate) fn install() -> Result<()> {
+pub(crate) fn install() -> Result<Cancel> {
+    let requested = Arc::<AtomicBool>::default();
     let install = || {
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_shutdown(signal, EXIT_STATUS.into(), EXIT_AT_ONCE.clone())?;
-            flag::register(signal, REQUESTED.clone())?;
+            flag::register(signal, requested.clone())?;
         }
         // Caught, so that a file-size limit makes a write fail like a full disk does.
         flag::register(SIGXFSZ, Arc::default())
     };
-    install().map(drop).map_err(|error| Error::failure("handle signals", error))
+    install().map_err(|error| Error::failure("handle signals", error))?;
+    Ok(requested.into())
 }
 
-/// Runs `work`, during which an interruption only makes [`check`] fail.
+/// Runs `work`, during which an interruption only cancels the engine.
 pub(crate) fn deferred<T>(work: impl FnOnce() -> T) -> T {
     EXIT_AT_ONCE.store(false, Ordering::SeqCst);
     let value = work();
     EXIT_AT_ONCE.store(true, Ordering::SeqCst);
     value
-}
-
-pub(crate) fn check() -> Result<()> {
-    if REQUESTED.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
 }

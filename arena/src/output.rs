@@ -2,17 +2,14 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use arena_results::render::printable;
-use bytesize::ByteSize;
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use jiff::Timestamp;
-use jiff::fmt::friendly::SpanPrinter;
+use arena_engine::{Error, Event, Result, Task};
+use arena_results::render::{WIDTH, printable, shell_word};
+use textwrap::{Options, WordSeparator, WordSplitter};
 
-use crate::error::{Error, Result};
+use crate::progress;
 
 /// Writes text that is already safe for a terminal.
 pub(crate) fn print(text: &str) -> Result<()> {
@@ -30,58 +27,51 @@ pub(crate) fn print_lines(text: &str) -> Result<()> {
     print(&text.split('\n').map(|line| printable(line) + "\n").collect::<String>())
 }
 
-/// Writes one line to stderr. With nobody to read it, the work goes on.
+/// Writes a message to stderr, as one line unless that is a terminal. With nobody to read it, the
+/// work goes on.
 pub(crate) fn note(message: impl Display) {
-    writeln!(io::stderr(), "{}", printable(&message.to_string())).ok();
+    let text = printable(&message.to_string());
+    let text = if io::stderr().is_terminal() { wrap(&text) } else { text };
+    progress::current().suspend(|| writeln!(io::stderr(), "{text}").ok());
 }
 
 pub(crate) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }
 
-/// A bar that shows only on a terminal. `things` is what it counts.
-pub(crate) fn progress_bar(done: u64, total: u64, things: &str) -> ProgressBar {
-    // Not as wide as the terminal: the echo of Ctrl-C would wrap the line and leave it behind.
-    let template = format!(
-        "{{bar:20.cyan/blue}} {{human_pos}}/{{human_len}} {things}, {{rate}}/s, {{eta}} left"
-    );
-    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        match state.per_sec() {
-            slow @ ..10.0 => write!(out, "{slow:.1}"),
-            fast => write!(out, "{}", HumanCount(fast as u64)),
+/// Breaks a long line between words, and indents the rest. A command at its end stays whole, so that
+/// it can be copied.
+pub(crate) fn wrap(line: &str) -> String {
+    let indent = " ".repeat(2 + line.len() - line.trim_start().len());
+    let options = Options::new(WIDTH).subsequent_indent(&indent).break_words(false);
+    let options = options
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation);
+    match line.split_once(": arena ").filter(|_| textwrap::core::display_width(line) > WIDTH) {
+        Some((words, command)) => {
+            format!("{}:\n{indent}arena {command}", textwrap::fill(words, options))
         }
-        .ok();
-    };
-    let style = ProgressStyle::with_template(&template).expect("the template is valid");
-    let bar = ProgressBar::new(total)
-        .with_finish(ProgressFinish::AndClear)
-        .with_position(done)
-        .with_style(style.with_key("rate", rate));
-    bar.reset_eta();
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
+        None => textwrap::fill(line, options),
     }
-    bar
 }
 
-/// A time as it can be typed, exactly. Leagues store their limits in this form and compare the text.
-pub(crate) fn duration(time: Duration) -> String {
-    SpanPrinter::new().unsigned_duration_to_string(&time)
-}
-
-/// A size as it can be typed, exactly.
-pub(crate) fn size(bytes: u64) -> String {
-    let units = [
-        ("TiB", ByteSize::tib(1)),
-        ("GiB", ByteSize::gib(1)),
-        ("MiB", ByteSize::mib(1)),
-        ("MB", ByteSize::mb(1)),
-    ];
-    let unit = units.into_iter().find(|(_, unit)| bytes.is_multiple_of(unit.as_u64()));
-    unit.map_or_else(
-        || format!("{bytes}B"),
-        |(name, unit)| format!("{}{name}", bytes / unit.as_u64()),
-    )
+/// The engine's listener.
+pub(crate) fn show_event(event: Event) {
+    match event {
+        Event::TaskStarted { task, done, total } => {
+            let things = match task {
+                Task::Matches => "matches",
+                Task::Probes => "bots probed",
+                _ => "games",
+            };
+            progress::start_bar(done, total, things);
+        }
+        Event::TaskAdvanced(count) => progress::current().inc(count),
+        Event::TaskEnded => progress::clear(),
+        Event::Notice(notice) if notice.is_warning() => warn(notice),
+        Event::Notice(notice) => note(format_args!("note: {notice}")),
+        _ => {}
+    }
 }
 
 /// A path as it must be typed in a shell.
@@ -91,19 +81,11 @@ pub(crate) fn quoted(path: &Path) -> String {
     shell_word(&text)
 }
 
-/// Text as one word of a shell command.
-pub(crate) fn shell_word(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=@+".contains(c);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        return text.to_owned();
-    }
-    shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into)
-}
-
 /// A file that the user asked for. Each line is written at once, so Ctrl-C loses none.
 pub(crate) struct OutFile {
     file: File,
     path: PathBuf,
+    is_new: bool,
 }
 
 impl OutFile {
@@ -118,10 +100,12 @@ impl OutFile {
     }
 
     pub(crate) fn append(path: &Path) -> Result<Self> {
+        let is_new = path.symlink_metadata().is_err();
         let file = File::options().append(true).create(true).open(path);
         Ok(Self {
             file: file.map_err(|why| Error::input(why).at(path.display()))?,
             path: path.into(),
+            is_new,
         })
     }
 
@@ -131,25 +115,22 @@ impl OutFile {
     }
 }
 
-/// Creates the folder in which `file` is to be.
-pub(crate) fn make_room(file: &Path) -> Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    std::fs::create_dir_all(folder).map_err(|error| Error::input(error).at(folder.display()))
-}
-
-/// Creates an empty file in `folder`, named for `subject` and the time (UTC).
-pub(crate) fn new_file(folder: &str, subject: &str, extension: &str) -> Result<PathBuf> {
-    let stem = format!("{subject}-{}", Timestamp::now().strftime("%Y%m%d-%H%M%S"));
-    let mut path = Path::new(folder).join(format!("{stem}.{extension}"));
-    make_room(&path)?;
-    for attempt in 2.. {
-        match File::create_new(&path) {
-            Ok(_) => break,
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                path.set_file_name(format!("{stem}-{attempt}.{extension}"));
-            }
-            Err(error) => return Err(Error::failure(&format!("create {}", path.display()), error)),
+/// A file that got nothing, as on a full disk, is not left behind.
+impl Drop for OutFile {
+    fn drop(&mut self) {
+        if self.is_new && self.file.metadata().is_ok_and(|file| file.len() == 0) {
+            std::fs::remove_file(&self.path).ok();
         }
     }
-    Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_message_is_wrapped_but_not_its_command() {
+        let (words, path) = ("word ".repeat(17), "folder/".repeat(12));
+        let wrapped = super::wrap(&format!("{words}to resume: arena league {path} --seed 1"));
+        let command = format!("  arena league {path} --seed 1");
+        assert_eq!(Vec::from_iter(wrapped.lines()), [&words[..79], "  word to resume:", &command]);
+    }
 }

@@ -45,3 +45,22 @@ fn each_fault_comes_with_its_output_and_a_command_that_shows_it() {
     let debugged = folder.run(&format!("{replay} --debug"));
     assert!(debugged.status.is_none() && debugged.stdout.contains("last words"), "{debugged:?}");
 }
+
+#[test]
+fn a_transcript_is_of_the_bot_that_is_chosen_and_needs_no_bot_if_it_was_recorded() {
+    let folder = Folder::new();
+    folder.python_bot("a/bot.py", "def act(self, view, legal): return legal[0]");
+    folder.python_bot("b/bot.py", "def act(self, view, legal): return legal[1]");
+    let bots = "a b --exec 'a=python3 a/bot.py' --exec 'b=python3 b/bot.py' --seed 1";
+    folder.ok(&format!("league ipd:rounds=3 {bots} --cycles 1 --record --out it.db"));
+    folder.ok(&format!("play ipd:rounds=3 {bots} --transcript live --bot b"));
+    assert!(String::from_utf8_lossy(&folder.read("live")).contains(r#""seat":1"#));
+    std::fs::remove_dir_all(folder.path("a")).unwrap();
+
+    folder.ok("replay it.db 1.1 --transcript stored --bot b");
+    assert_eq!(folder.read("stored"), folder.read("live"));
+    let unchosen = folder.ok("replay it.db 1.1 --transcript first").stderr;
+    assert!(unchosen.contains("The transcript is that of a; choose with --bot"), "{unchosen}");
+    folder.refuses("replay it.db 1.1 --transcript none --bot c", "unknown bot `c`");
+    assert!(!folder.path("none").exists());
+}

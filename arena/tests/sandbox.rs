@@ -135,3 +135,63 @@ fn it_refuses_to_run_where_the_kernel_lacks_landlock() {
     assert!(ran.status == Some(1) && ran.stderr.contains("cannot be enforced here"), "{ran:?}");
     assert!(!folder.path("leagues").exists());
 }
+
+/// Runs a confined Python bot, whose every move first runs `code`, in a home of its own. `python3`
+/// there is a link in `~/.local/bin`. Returns what the arena said, and the bot's faults.
+fn confined_python(folder: &Folder, code: &str, arguments: &str) -> (String, u64) {
+    let ask = |code| Ran::from(Command::new("python3").args(["-c", code]).output().unwrap()).stdout;
+    let link = folder.path("home/.local/bin/python3");
+    if !link.exists() {
+        let version = ask("import sys; print('%d.%d' % sys.version_info[:2], end='')");
+        folder.write(&format!("home/.local/lib/python{version}/site-packages/installed.py"), "");
+        folder.write("home/.local/bin/other", "");
+        let real = ask("import os, sys; print(os.path.realpath(sys.executable), end='')");
+        std::os::unix::fs::symlink(real, &link).unwrap();
+    }
+    folder.python_bot(
+        "bot/it.py",
+        &format!("def act(self, view, legal):\n  {code}\n  return legal[0]"),
+    );
+    let league =
+        format!("{DUEL} --exec 'it=python3 bot/it.py {arguments}' --sandbox --format json");
+    let mut command = folder.command(&league);
+    command.env("HOME", folder.path("home")).env("PATH", link.parent().unwrap());
+    let ran = Ran::from(command.env_remove("PYTHONUSERBASE").output().unwrap());
+    assert_eq!(ran.status, Some(0), "{code}: {ran:?}");
+    let faults = line(&serde_json::from_str(&ran.stdout).unwrap(), "it")["faults"].as_u64();
+    (ran.stderr, faults.unwrap())
+}
+
+#[test]
+fn honest_python_works() {
+    let folder = Folder::new();
+    let book = rusqlite::Connection::open(folder.path("book.db")).unwrap();
+    book.execute_batch("CREATE TABLE moves (move); INSERT INTO moves VALUES (1)").unwrap();
+    let read = "__import__('sqlite3').connect('file:book.db?mode=ro', uri=True)\
+                .execute('SELECT * FROM moves').fetchone()[0]";
+    for (code, arguments) in [
+        ("import installed", ""),
+        (read, "book.db"),
+        ("__import__('getpass').getuser()", ""),
+        ("print('chatter', file=open('/dev/stderr', 'w'))", "--log /dev/stderr"),
+    ] {
+        let (said, faults) = confined_python(&folder, code, arguments);
+        assert_eq!(faults, 0, "{code}: {said}");
+    }
+}
+
+#[test]
+fn what_lies_beside_an_interpreters_link_is_hidden_and_a_denial_says_how_to_cure_it() {
+    let folder = Folder::new();
+    folder.write("home/.local/share/keys", "");
+    folder.write("home/.local/lib/notes", "");
+    for code in [
+        "open('home/.local/share/keys')",
+        "open('home/.local/lib/notes')",
+        "open('home/.local/bin/other')",
+        "__import__('multiprocessing').Pool(1)",
+    ] {
+        let (said, faults) = confined_python(&folder, code, "");
+        assert!(faults == 2 && said.contains("--sandbox may have caused this"), "{code}: {said}");
+    }
+}

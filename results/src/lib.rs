@@ -15,7 +15,7 @@ pub use records::{
     BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, GameFacts, League, MatchId, MatchRecord,
     Origin, SeatRecord, Shard, Trace,
 };
-pub use store::{Error, Problem, Store};
+pub use store::{Error, FileLock, Problem, Store};
 pub use summary::{
     AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary, analysis,
 };

@@ -1,6 +1,6 @@
 //! What one match is worth to one seat.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::SeatResult;
 
@@ -8,7 +8,7 @@ use crate::SeatResult;
 const DEFAULT_BUY_IN: f64 = 1000.0;
 
 /// How bots are ranked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Score {
     /// The mean payoff per round, hand or game.

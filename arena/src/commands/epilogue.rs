@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use arena_engine::Result;
 use arena_results::render::count;
 use arena_results::{MatchId, Origin, Store, Summary};
 
-use crate::error::Result;
 use crate::output;
 
 /// Tells of the faults, and how to finish an unfinished league.

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use arena_engine::{Result, position_of_label};
 use arena_results::FaultEntry;
 use arena_results::render::{self, Column, Format, Grid};
 use clap::Args;
 use serde_json::json;
 
 use super::{epilogue, show};
-use crate::cli::FormatArgs;
-use crate::error::Result;
+use crate::args::FormatArgs;
 use crate::output;
 
 /// List a league's faults, each with the command that replays it
@@ -34,22 +34,27 @@ pub(crate) struct FaultsArgs {
     output: FormatArgs,
 }
 
-pub(super) fn run(args: &FaultsArgs) -> Result<()> {
+pub(crate) fn run(args: &FaultsArgs) -> Result<()> {
     let path = args.file.clone().map_or_else(show::newest, Ok)?;
     let store = show::open(&path)?;
     let labels: Vec<_> = store.roster()?.into_iter().map(|(_, bot, _)| bot.label).collect();
-    let bot = args.bot.as_deref().map(|typed| crate::roster::find_label(typed, &labels));
+    let bot =
+        args.bot.as_deref().map(|typed| position_of_label(typed, &labels).map(|it| &*labels[it]));
     let mut faults = store.faults(bot.transpose()?, u64::from(args.limit) + 1)?;
     let has_more = faults.len() > args.limit as usize;
     faults.truncate(args.limit as usize);
 
     let replay = |entry: &FaultEntry| epilogue::replay_command(&path, entry.id);
-    match args.output.format {
+    match args.output.format() {
         Format::Table if faults.is_empty() => output::print("No faults.\n"),
         Format::Table => faults.iter().try_for_each(|entry| {
             let FaultEntry { bot, fault, .. } = entry;
-            let detail = fault.detail.replace('\n', " ");
-            output::print_lines(&format!("{bot}: {}: {detail}\n  {}", fault.kind, replay(entry)))
+            let line = format!("{bot}: {}: {}", fault.kind, fault.detail.replace('\n', " "));
+            output::print_lines(&format!(
+                "{}\n  {}",
+                output::wrap(&render::printable(&line)),
+                replay(entry)
+            ))
         }),
         Format::Json => {
             let faults = faults.iter().map(|entry| {

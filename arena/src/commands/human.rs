@@ -2,11 +2,11 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use arena_engine::{Error, Result};
 use arena_games::referee::{Player, Stop};
 use arena_games::{Action, Game, Legal, Seat, Word, text};
 use arena_results::render::{Format, paragraph, printable};
 
-use crate::error::{Error, Result};
 use crate::output::{self, OutFile};
 
 const LONGEST_LINE: u64 = 4096;

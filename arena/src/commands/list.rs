@@ -2,17 +2,35 @@
 
 use std::fmt::Display;
 
+use arena_engine::{Engine, Error, HUMAN, InputText, KnownBot, KnownBots, Limits, Result};
 use arena_games::catalog::{self, Listing};
 use arena_games::params::{Kind, ParamSpec};
 use arena_games::text;
 use arena_results::render::{self, Column, Format, Grid, WIDTH, printable};
 use serde::Serialize;
 
-use crate::cli::{DEFAULT_LIMITS, ListArgs};
-use crate::error::{Error, Result};
-use crate::input::Typed;
+use crate::args::{FormatArgs, PluginArgs};
 use crate::output;
-use crate::roster::{HUMAN, Known, KnownBot};
+use clap::Args;
+
+/// List the games and bots, with their parameters
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  arena list
+  arena list ipd
+  arena list gtft
+  arena list ./libmine.so")]
+pub(crate) struct ListArgs {
+    /// A game, a bot or a library [default: everything]
+    name: Option<String>,
+
+    #[command(flatten)]
+    folders: PluginArgs,
+
+    #[command(flatten)]
+    output: FormatArgs,
+}
 
 #[derive(Default, Serialize)]
 struct Contents {
@@ -38,16 +56,16 @@ struct BotFacts {
     library: Option<String>,
 }
 
-pub(super) fn run(args: &ListArgs) -> Result<()> {
-    let mut known = Known::load(&args.folders, DEFAULT_LIMITS)?;
+pub(crate) fn run(engine: &Engine, args: &ListArgs) -> Result<()> {
+    let mut known = KnownBots::load(engine, &args.folders.sources(), Limits::default())?;
     let contents = match &args.name {
-        Some(name) => select(&Typed::argument(name), &mut known)?,
+        Some(name) => select(&name.as_str().into(), &mut known)?,
         None => Contents {
             games: catalog::games().map(Item::game).collect(),
-            bots: known.bots.iter().map(Item::bot).chain([Item::human()]).collect(),
+            bots: known.all().iter().map(Item::bot).chain([Item::human()]).collect(),
         },
     };
-    output::print(&match args.output.format {
+    output::print(&match args.output.format() {
         Format::Json => render::json(&contents),
         Format::Table => contents.outline(),
         format @ (Format::Csv | Format::Markdown) => contents.grid().render(format),
@@ -55,22 +73,22 @@ pub(super) fn run(args: &ListArgs) -> Result<()> {
 }
 
 /// A game with its bots, a bot, or a library's bots.
-fn select(typed: &Typed, known: &mut Known) -> Result<Contents> {
+fn select(typed: &InputText, known: &mut KnownBots) -> Result<Contents> {
     let name = typed.head();
     if let Ok(listing) = Listing::find(name) {
         let game = catalog::build(&format!("{name}:{}", listing.example), 2)?;
-        let players = known.bots.iter().filter(|bot| bot.info().plays(game.info()));
+        let players = known.all().iter().filter(|bot| bot.info().plays(game.info()));
         return Ok(Contents {
             games: vec![Item::game(listing)],
             bots: players.map(Item::bot).collect(),
         });
     }
-    let named = known.bots.iter().filter(|bot| bot.info().answers_to(name)).map(Item::bot);
+    let named = known.all().iter().filter(|bot| bot.info().answers_to(name)).map(Item::bot);
     let mut bots: Vec<_> =
         named.chain((text::normalise(name) == HUMAN).then(Item::human)).collect();
     if bots.is_empty() {
         let Some((path, _)) = typed.split_file() else {
-            let bots = known.bots.iter().flat_map(|bot| bot.info().names()).map(String::as_str);
+            let bots = known.all().iter().flat_map(|bot| bot.info().names()).map(String::as_str);
             let names: Vec<_> = catalog::games().map(|game| game.name).chain(bots).collect();
             let unknown = || Error::input(text::unknown("game or bot", name, &names));
             return Err(typed.missing_file().unwrap_or_else(unknown));

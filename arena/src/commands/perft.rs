@@ -1,11 +1,11 @@
 //! `arena perft`
 
+use arena_engine::{Error, Result};
 use arena_games::catalog::Listing;
 use arena_games::onca::{Onca, Position};
 use arena_games::{Family, text};
 use clap::{Args, value_parser};
 
-use crate::error::{Error, Result};
 use crate::output;
 
 /// Count the move sequences of a given length, to check a move generator
@@ -33,7 +33,7 @@ pub(crate) struct PerftArgs {
     divide: bool,
 }
 
-pub(super) fn run(args: &PerftArgs) -> Result<()> {
+pub(crate) fn run(args: &PerftArgs) -> Result<()> {
     let (name, settings) = args.game.split_once(':').unwrap_or((&args.game, ""));
     let game = Listing::find(name)?.name;
     if game != Onca::NAME {

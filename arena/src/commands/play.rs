@@ -1,51 +1,90 @@
 //! `arena play`
 
+use std::path::PathBuf;
+
+use arena_engine::{
+    Engine, Error, GameChoice, HUMAN, InputText, KnownBots, Result, RosterBuilder, SingleMatch,
+    check_label, fresh_seed, number_repeats,
+};
 use arena_games::params::Spec;
 use arena_games::text;
+use clap::{Args, value_parser};
 
-use super::table::{self, Occasion, Table, Watched};
-use crate::cli::{DEFAULT_LIMITS, PlayArgs};
-use crate::error::{Error, Result};
-use crate::game::GameChoice;
-use crate::input::Typed;
-use crate::roster::{self, HUMAN, Known, Recruiter};
-use crate::seeds;
+use super::watch::{self, Occupant, Showing, WatchArgs};
+use crate::args::{self, LimitArgs, PluginArgs};
 
-pub(super) fn run(args: &PlayArgs) -> Result<()> {
-    let game = GameChoice::parse(&Typed::argument(&args.game))?;
-    let limits = args.limits.or(DEFAULT_LIMITS);
-    let mut recruiter = Recruiter::new(Known::load(&args.folders, limits)?, &game)?;
-    let (mut table, mut has_person) = (Table::default(), false);
-    for typed in args.bots.iter().map(|bot| Typed::argument(bot)) {
+/// Play one match and show it move by move
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  arena play ipd:rounds=10 tft prober
+  arena play rps:rounds=5 human biased
+  arena play holdem human smart fuzzy --decisions mine.jsonl")]
+pub(crate) struct PlayArgs {
+    #[arg(help = "NAME[:key=value,...]")]
+    game: String,
+
+    /// A bot for each seat, written as for `league`; `human` is you
+    #[arg(value_name = "BOT", required_unless_present = "exec")]
+    bots: Vec<InputText>,
+
+    /// The source of all chance [default: random]
+    #[arg(long, value_name = "N", value_parser = args::seed())]
+    seed: Option<u64>,
+
+    /// Meet the luck of this cycle of a league with the same seed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    cycle: u32,
+
+    #[command(flatten)]
+    watch: WatchArgs,
+
+    /// Add each of the person's decisions, with its view, to a JSON Lines file
+    #[arg(long, value_name = "FILE")]
+    decisions: Option<PathBuf>,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+
+    #[command(flatten)]
+    folders: PluginArgs,
+}
+
+pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
+    let (game, limits) = (GameChoice::parse(&args.game.as_str().into())?, args.limits.or_usual());
+    let mut known = KnownBots::load(engine, &args.folders.sources(), limits)?;
+    let mut builder = RosterBuilder::new(&mut known, &game)?;
+    let (mut seats, mut entrants) = (Vec::new(), Vec::new());
+    for typed in &args.bots {
         if text::normalise(typed.head()) == HUMAN {
-            table.seat_person(person(&typed.text).map_err(|error| error.at(HUMAN))?);
-            has_person = true;
+            seats.push((person(&typed.text).map_err(|error| error.at(HUMAN))?, Occupant::Person));
         } else {
-            recruiter.these(&[typed])?.into_iter().for_each(|entrant| table.seat_bot(entrant));
+            let named = builder.named(std::slice::from_ref(typed))?;
+            seats.extend(named.iter().map(Occupant::labelled));
+            entrants.extend(named);
         }
     }
-    recruiter.other_programs(table.bots())?.into_iter().for_each(|entrant| table.seat_bot(entrant));
-    if args.decisions.is_some() && !has_person {
+    let unnamed = builder.unnamed(&entrants)?;
+    seats.extend(unnamed.iter().map(Occupant::labelled));
+    entrants.extend(unnamed);
+    if args.decisions.is_some() && seats.len() == entrants.len() {
         return Err(Error::input("--decisions saves a person's moves, but `human` has no seat"));
     }
-    roster::number_repeats(&mut table.names);
-    let occasion = Occasion {
+    number_repeats(seats.iter_mut().map(|(label, _)| label));
+    SingleMatch::require_willing(engine, &game, &entrants, seats.len(), limits)?;
+    let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
+    let showing = Showing {
         game: &game,
         limits,
-        seed: args.seed.map_or_else(seeds::fresh, Ok)?,
+        seed: args.seed.map_or_else(fresh_seed, Ok)?,
         cycle: args.cycle,
         watch: &args.watch,
         decisions: args.decisions.as_deref(),
+        faulty: None,
     };
-    let (bots, names) = (table.bots().to_vec(), table.names.clone());
-    if roster::vet(bots, &game, names.len(), limits)?.len() < table.bots().len() {
-        return Err(Error::input("a seat is left empty"));
-    }
-    let Watched { verdict, output } = table.play(&occasion)?;
-    let mut seats = verdict.seats.iter().zip(names).zip(output);
-    seats.try_for_each(|((seat, name), printed)| {
-        seat.fault.as_ref().map_or(Ok(()), |_| table::print_output(&name, &printed))
-    })
+    let (verdict, output) = showing.play(engine, seats)?;
+    let mut faulty = verdict.faults().map(|(seat, _)| seat.index());
+    faulty.try_for_each(|seat| watch::print_output(&labels[seat], &output[seat]))
 }
 
 /// The label of `human[:name=...]`.
@@ -54,6 +93,6 @@ fn person(typed: &str) -> Result<String> {
     let name = spec.take("name").unwrap_or_else(|| HUMAN.to_owned());
     match spec.settings.first() {
         Some((key, _)) => Err(Error::input(text::unknown("parameter", key, &["name"]))),
-        None => roster::check_label(name),
+        None => check_label(name),
     }
 }

@@ -1,7 +1,9 @@
 //! `arena show`
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use arena_engine::{Error, LeagueSpec, Result, files, position_of_label};
 use arena_results::analysis::{SummaryOptions, Topic};
 use arena_results::render::{self, Format};
 use arena_results::{Store, Summary, WorstMatches};
@@ -9,12 +11,11 @@ use arena_scoring::{Population, Score};
 use clap::{Args, value_parser};
 
 use super::epilogue;
-use crate::cli::{FormatArgs, one_of};
-use crate::error::{Error, Result};
-use crate::{input, output, roster};
+use crate::args::{FormatArgs, not_negative, one_of};
+use crate::output;
 
-/// Where leagues go unless `--out` is given.
-pub(super) const FOLDER: &str = "leagues";
+/// The sizes that the moran analysis takes.
+pub(super) const POPULATIONS: RangeInclusive<u32> = 2..=1_000_000;
 
 /// Print the standings of a stored league
 #[derive(Debug, Args)]
@@ -41,7 +42,7 @@ pub(crate) struct ShowArgs {
     pub(crate) view: ViewArgs,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct ViewArgs {
     /// What to rank by [default: by game]
     #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
@@ -55,21 +56,33 @@ pub(crate) struct ViewArgs {
     /// Also look beyond the mean, in any of these ways
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = one_of(&Topic::ALL, Topic::name))]
-    analysis: Vec<Topic>,
+    pub(super) analysis: Vec<Topic>,
 
     /// Individuals in the moran analysis, which it implies [default: 100]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1_000_000))]
-    population: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(i64::from(*POPULATIONS.start())..=i64::from(*POPULATIONS.end())))]
+    pub(super) population: Option<u32>,
 
     /// Strength of selection in the moran analysis, which it implies [default: 0.1]
     #[arg(long, value_name = "X", value_parser = not_negative)]
-    selection: Option<f64>,
+    pub(super) selection: Option<f64>,
 
     #[command(flatten)]
     pub(crate) output: FormatArgs,
 }
 
 impl ViewArgs {
+    /// These, and `others` for the rest. Analyses add up.
+    pub(super) fn or(self, others: Self) -> Self {
+        Self {
+            score: self.score.or(others.score),
+            crosstable: self.crosstable.or(others.crosstable),
+            analysis: [others.analysis, self.analysis].concat(),
+            population: self.population.or(others.population),
+            selection: self.selection.or(others.selection),
+            output: if self.output.format.is_some() { self.output } else { others.output },
+        }
+    }
+
     fn options(&self) -> SummaryOptions {
         let mut topics = self.analysis.clone();
         topics.extend(
@@ -80,17 +93,12 @@ impl ViewArgs {
             size: self.population.unwrap_or(usual.size),
             selection: self.selection.unwrap_or(usual.selection),
         };
-        let omits_pairs = self.output.format != Format::Json && self.crosstable != Some(true);
+        let omits_pairs = self.output.format() != Format::Json && self.crosstable != Some(true);
         SummaryOptions { omits_pairs, topics, population }
     }
 }
 
-pub(super) fn not_negative(typed: &str) -> Result<f64, &'static str> {
-    let number = typed.trim().parse().ok();
-    number.filter(|number| (0.0..=1e12).contains(number)).ok_or("expected a number from 0 to 1e12")
-}
-
-pub(super) fn run(args: &ShowArgs) -> Result<()> {
+pub(crate) fn run(args: &ShowArgs) -> Result<()> {
     let path = args.file.clone().map_or_else(newest, Ok)?;
     let store = open(&path)?;
     match &args.matches {
@@ -119,11 +127,11 @@ fn print_matches(store: &Store, label: &str, args: &ShowArgs) -> Result<()> {
     const USUAL_LIMIT: u32 = 20;
     let bots = store.roster()?;
     let labels: Vec<_> = bots.iter().map(|(_, bot, _)| bot.label.as_str()).collect();
-    let position = roster::position_of_label(label, &labels)
-        .map_err(|error| error.at(store.path().display()))?;
+    let position =
+        position_of_label(label, &labels).map_err(|error| error.at(store.path().display()))?;
     let limit = args.limit.unwrap_or(USUAL_LIMIT) as usize;
     let worst = WorstMatches::read(store, bots[position].0, args.view.score, limit)?;
-    output::print(&render::worst_matches(&worst, args.view.output.format))?;
+    output::print(&render::worst_matches(&worst, args.view.output.format()))?;
     if let Some(first) = worst.matches.first() {
         let command = epilogue::replay_command(store.path(), first.id);
         output::note(format_args!("To see one: {command}"));
@@ -132,8 +140,9 @@ fn print_matches(store: &Store, label: &str, args: &ShowArgs) -> Result<()> {
 }
 
 pub(super) fn newest() -> Result<PathBuf> {
+    const FOLDER: &str = LeagueSpec::FOLDER;
     let entries = Path::new(FOLDER).read_dir().into_iter().flatten().flatten();
-    let leagues = entries.map(|entry| entry.path()).filter(|path| input::has_extension(path, "db"));
+    let leagues = entries.map(|entry| entry.path()).filter(|path| files::has_extension(path, "db"));
     let dated = leagues.filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)));
     let missing = || Error::input(format!("there is no league in {FOLDER}/; name its file"));
     dated.max().map(|(_, path)| path).ok_or_else(missing)
@@ -143,7 +152,7 @@ pub(super) fn newest() -> Result<PathBuf> {
 /// analysis that the league cannot give is an error, after all else has been printed.
 pub(super) fn print(store: &Store, view: &ViewArgs) -> Result<()> {
     let summary = Summary::read_with(store, view.score, &view.options())?;
-    let format = view.output.format;
+    let format = view.output.format();
     let standings = || render::standings(&summary, format);
     output::print(&match (format, view.crosstable.unwrap_or(false)) {
         (Format::Json, _) | (_, false) => standings(),

@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-mod c;
+pub(crate) mod c;
 pub(crate) mod cargo;
 pub(crate) mod misdeeds;
 

@@ -3,7 +3,7 @@
  *
  * Describe each bot in an `arena_bot`, name them in ARENA_EXPORT, and build a shared library:
  *
- *     cc -O2 -shared -fPIC -o libmine.so mine.c
+ *     cc -O2 -shared -fPIC -fvisibility=hidden -o libmine.so mine.c
  *
  * There is nothing to link with. A library built with this header loads in every later arena.
  *

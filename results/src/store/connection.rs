@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::{self, File, Metadata};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,10 +10,10 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::error::{Error, Problem};
-use super::lock::{self, Lock};
+use super::lock::{self, FileLock};
 use super::{schema, wal};
 
-/// An open league database. Every change is a transaction, so a match is stored whole or not at all.
+/// An open league database. Each change is a transaction: a match is stored whole or not at all.
 pub struct Store {
     connection: Connection,
     /// As the user gave it.
@@ -23,7 +24,7 @@ pub struct Store {
 }
 
 struct Writer {
-    _lock: Lock,
+    _lock: FileLock,
     file: Metadata,
     /// Set while a first transaction has been tried on a blank file and none has succeeded.
     has_failed_to_fill: Cell<bool>,
@@ -50,7 +51,7 @@ impl Store {
         let open = || {
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             let canonical = locate(path)?;
-            let lock = Lock::take(&canonical)?;
+            let lock = FileLock::of_league(&canonical)?;
             let (file, has_failed_to_fill) = (canonical.metadata()?, Cell::new(false));
             let writer = Writer { _lock: lock, file, has_failed_to_fill };
             let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
@@ -71,6 +72,15 @@ impl Store {
         connection.busy_timeout(Duration::from_secs(5))?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
         Ok(Self { connection, path: path.to_owned(), canonical, writer })
+    }
+
+    /// Whether the file is a league of any format. One that is being written is not opened, since
+    /// closing it again would release the locks that SQLite holds on it in this process.
+    pub fn is_league(path: &Path) -> bool {
+        let mut header = [0; 72];
+        wal::beside(path, lock::SUFFIX).exists()
+            || File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+                && header.ends_with(&schema::APPLICATION_ID.to_be_bytes())
     }
 
     /// The file's path.

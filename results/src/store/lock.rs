@@ -11,33 +11,39 @@ use std::path::{Path, PathBuf};
 use super::error::Problem;
 use super::wal::beside;
 
-const SUFFIX: &str = "-lock";
+pub(super) const SUFFIX: &str = "-lock";
 
-/// The kernel releases it when we die, so a file that a kill leaves behind is in nobody's way.
-pub(super) struct Lock {
+/// Holds a file that exists only for this. The kernel releases it when we die, so a file that a kill
+/// leaves behind is in nobody's way.
+pub struct FileLock {
     file: File,
     path: PathBuf,
 }
 
-impl Lock {
-    pub(super) fn take(database: &Path) -> Result<Self, Problem> {
-        let path = beside(database, SUFFIX);
+impl FileLock {
+    /// Creates the file if need be, and never waits.
+    pub fn take(path: PathBuf) -> Result<Self, TryLockError> {
         loop {
-            let mut file = File::options().create(true).append(true).open(&path)?;
-            file.try_lock().map_err(|error| match error {
-                TryLockError::WouldBlock => Problem::InUse,
-                TryLockError::Error(error) => error.into(),
-            })?;
+            let file = File::options().create(true).append(true).open(&path);
+            let mut file = file.map_err(TryLockError::Error)?;
+            file.try_lock()?;
             // The last holder may have removed it since we opened it.
-            if is_at(&file.metadata()?, &path) {
+            if is_at(&file.metadata().map_err(TryLockError::Error)?, &path) {
                 file.set_len(0).and_then(|()| file.write_all(this_machine().as_bytes())).ok();
                 return Ok(Self { file, path });
             }
         }
     }
+
+    pub(super) fn of_league(database: &Path) -> Result<Self, Problem> {
+        Self::take(beside(database, SUFFIX)).map_err(|error| match error {
+            TryLockError::WouldBlock => Problem::InUse,
+            TryLockError::Error(error) => error.into(),
+        })
+    }
 }
 
-impl Drop for Lock {
+impl Drop for FileLock {
     fn drop(&mut self) {
         if self.file.metadata().is_ok_and(|file| is_at(&file, &self.path)) {
             fs::remove_file(&self.path).ok();

@@ -10,3 +10,4 @@ mod wal;
 
 pub use connection::Store;
 pub use error::{Error, Problem};
+pub use lock::FileLock;

@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use super::error::Problem;
 
 /// "ARNA", which marks a SQLite file as a league.
-const APPLICATION_ID: i32 = 0x4152_4E41;
+pub(super) const APPLICATION_ID: i32 = 0x4152_4E41;
 
 /// Each leads to the next version, from a blank file. One that was released never changes. Only a
 /// writer migrates, so the code that reads must accept every version.

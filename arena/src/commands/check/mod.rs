@@ -1,19 +1,15 @@
 //! `arena check`
 
 mod report;
-mod trial;
 
-use arena_games::catalog::{self, Listing};
+use std::process::ExitCode;
+
+use arena_engine::{CheckSpec, Engine, InputText, LimitsSpec, Result};
 use clap::{Args, value_parser};
-use report::Report;
-use trial::{Case, Trial};
+use report::CheckReport;
 
-use crate::cli::{DEFAULT_LIMITS, FormatArgs, LimitArgs, PluginArgs};
-use crate::error::{Error, Result};
-use crate::game::GameChoice;
-use crate::input::Typed;
-use crate::roster::{Entrant, Known, Recruiter};
-use crate::{output, seeds};
+use crate::args::{self, FormatArgs, LimitArgs, PluginArgs};
+use crate::output;
 
 /// Test a bot before entering it
 #[derive(Debug, Args)]
@@ -28,7 +24,7 @@ Examples:
 pub(crate) struct CheckArgs {
     /// A bot or a library, written as for `league`
     #[arg(required_unless_present = "exec")]
-    bot: Option<String>,
+    bot: Option<InputText>,
 
     /// Only this game; with settings, only those [default: all that it plays]
     #[arg(long, value_name = "GAME")]
@@ -39,7 +35,7 @@ pub(crate) struct CheckArgs {
     cycles: u32,
 
     /// The source of all chance
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..=seeds::LARGEST))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = args::seed())]
     seed: u64,
 
     #[command(flatten)]
@@ -52,42 +48,18 @@ pub(crate) struct CheckArgs {
     output: FormatArgs,
 }
 
-pub(super) fn run(args: &CheckArgs) -> Result<()> {
-    let limits = args.limits.or(DEFAULT_LIMITS);
-    let cases = cases(&args.game)?;
-    let mut known = Known::load(&args.folders, limits)?;
-    let opponent = known.sparring_partner()?;
-    let bar = output::progress_bar(0, cases.len() as u64, "games");
-    let (mut findings, mut first_error) = (Vec::new(), None);
-    for case in &cases {
-        let mut recruiter = Recruiter::new(known, &case.game)?;
-        match candidates(args, &mut recruiter) {
-            Ok(bots) => {
-                for bot in &bots {
-                    let (seed, cycles) = (args.seed, args.cycles);
-                    findings.push(
-                        Trial { case, bot, opponent: &opponent, limits, seed, cycles }.run()?,
-                    );
-                }
-            }
-            Err(Error::Input(_)) if recruiter.has_met_stranger() && args.game.is_empty() => {}
-            Err(error @ Error::Input(_)) if args.game.is_empty() => {
-                first_error = first_error.or(Some(error));
-            }
-            Err(error) => return Err(error),
-        }
-        known = recruiter.known;
-        bar.inc(1);
-    }
-    drop(bar);
-    if findings.is_empty() {
-        let none =
-            || Error::input("it plays none of the games that need no file; name one with --game");
-        return Err(first_error.unwrap_or_else(none));
-    }
-    let report = Report::new(findings);
-    output::print(&report.render(args.output.format, &args.arguments_of_play()))?;
-    if report.has_passed() { Ok(()) } else { Err(Error::Status(1)) }
+pub(crate) fn run(engine: &Engine, args: &CheckArgs) -> Result<ExitCode> {
+    let spec = CheckSpec {
+        bot: args.bot.clone(),
+        games: args.game.clone(),
+        sources: args.folders.sources(),
+        cycles: args.cycles,
+        seed: args.seed,
+        limits: args.limits.or_usual(),
+    };
+    let report = CheckReport::new(arena_engine::check(engine, &spec)?);
+    output::print(&report.render(args.output.format(), &args.arguments_of_play()))?;
+    Ok(if report.has_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 impl CheckArgs {
@@ -97,37 +69,10 @@ impl CheckArgs {
         let plugins =
             self.folders.plugins.iter().map(|path| format!("--plugins={}", path.display()));
         let seed = ["--seed".to_owned(), self.seed.to_string()];
-        exec.chain(plugins).chain(self.limits.as_flags()).chain(seed).collect()
-    }
-}
-
-fn candidates(args: &CheckArgs, recruiter: &mut Recruiter<'_>) -> Result<Vec<Entrant>> {
-    match &args.bot {
-        Some(bot) => recruiter.these(&[Typed::argument(bot)]),
-        None => recruiter.other_programs(&[]),
-    }
-}
-
-/// The games that were named, or else all. One that has no settings brings its edge cases.
-fn cases(named: &[String]) -> Result<Vec<Case>> {
-    let all = catalog::games().filter(|game| !game.is_file_type).map(|game| game.name.to_owned());
-    let named = if named.is_empty() { all.collect() } else { named.to_vec() };
-    let mut cases = Vec::new();
-    for text in named {
-        let Ok(Listing { name, example, edge_cases, .. }) = Listing::find(&text) else {
-            cases.push(Case::new(text, 2)?);
-            continue;
-        };
-        for &(headcount, settings) in [(2, *example)].iter().chain(*edge_cases) {
-            let separator = if settings.is_empty() { "" } else { ":" };
-            cases.push(Case::new(format!("{name}{separator}{settings}"), headcount)?);
-        }
-    }
-    Ok(cases)
-}
-
-impl Case {
-    fn new(text: String, headcount: usize) -> Result<Self> {
-        Ok(Self { game: GameChoice::parse(&Typed::argument(&text))?, text, headcount })
+        let limits = self.limits.or(LimitsSpec::default()).by_flag();
+        exec.chain(plugins)
+            .chain(limits.map(|(flag, value)| format!("{flag}={value}")))
+            .chain(seed)
+            .collect()
     }
 }

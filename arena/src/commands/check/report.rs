@@ -3,21 +3,24 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use arena_results::render::{self, Column, Format, Grid, count, printable};
+use arena_engine::{CheckResult, Costs, Finding};
+use arena_results::render::{self, Column, Format, Grid, count, printable, shell_word};
 use serde_json::{Value, json};
 
-use super::trial::{Costs, Finding, Outcome};
-use crate::output;
+use crate::output::wrap;
 
 /// The lines of a bot's output that are shown with its fault.
 const SHOWN_LINES: usize = 12;
 
-pub(super) struct Report {
+const LATE_FAULT: &str = "  That came only after other matches in the same process. Does it keep a \
+    global, or a pointer into an earlier match's state?";
+
+pub(super) struct CheckReport {
     /// Each bot's together.
     findings: Vec<Finding>,
 }
 
-impl Report {
+impl CheckReport {
     pub(super) fn new(mut findings: Vec<Finding>) -> Self {
         findings.sort_by(|a, b| a.bot.cmp(&b.bot));
         Self { findings }
@@ -31,7 +34,7 @@ impl Report {
     pub(super) fn render(&self, format: Format, flags: &[String]) -> String {
         match format {
             Format::Json => {
-                let checks = Vec::from_iter(self.findings.iter().map(|each| each.json(flags)));
+                let checks = Vec::from_iter(self.findings.iter().map(|each| json(each, flags)));
                 render::json(&json!({ "passed": self.has_passed(), "checks": checks }))
             }
             Format::Csv => {
@@ -50,42 +53,40 @@ impl Report {
 /// A bot may refuse some settings, but not all.
 fn has_passed(findings: &[Finding]) -> bool {
     played(findings).count() > 0
-        && played(findings).all(|own| matches!(own.outcome, Outcome::Passed))
+        && played(findings).all(|own| matches!(own.result, CheckResult::Passed))
 }
 
 fn played(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
-    findings.iter().filter(|finding| !matches!(finding.outcome, Outcome::Refused(_)))
+    findings.iter().filter(|finding| !matches!(finding.result, CheckResult::Refused(_)))
 }
 
 /// All that there is to say of one bot.
 fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
     let played = Vec::from_iter(played(findings));
-    let games = played.chunk_by(|a, b| a.game_name() == b.game_name());
-    let rows = games.map(|cases| row([cases[0].game_name()], cases));
+    let games = played.chunk_by(|a, b| game_name(a) == game_name(b));
+    let rows = games.map(|cases| row([game_name(cases[0])], cases));
     let mut text =
         if played.is_empty() { String::new() } else { grid(&["Game"], rows).render(format) };
-    let mut say =
-        |line: &str| writeln!(text, "{}", printable(line)).expect("memory takes any write");
+    let mut say = |line: &str| writeln!(text, "{line}").expect("memory takes any write");
     let mut told = Vec::new();
     for finding in findings {
-        let Some(problem) = finding.problem().filter(|problem| !told.contains(problem)) else {
+        let Some(problem) = problem(finding).filter(|problem| !told.contains(problem)) else {
             continue;
         };
         say("");
-        say(&format!("{}: {problem}", finding.game));
-        if let Outcome::Fault { output, play, .. } = &finding.outcome {
+        say(&wrap(&printable(&format!("{}: {problem}", finding.game))));
+        if let CheckResult::Fault { output, .. } = &finding.result {
             let lines: Vec<_> = output.trim().lines().collect();
             let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];
-            last.iter().for_each(|line| say(&format!("  | {line}")));
-            say(&match play {
-                Some(play) => format!("  {}", play_command(play, flags)),
-                None => "  That came only after other matches in the same process.".to_owned(),
-            });
+            last.iter().for_each(|line| say(&format!("  | {}", printable(line))));
+            say(&play_command(finding, flags)
+                .map_or_else(|| wrap(LATE_FAULT), |it| format!("  {}", printable(&it))));
         }
         told.push(problem);
     }
-    let (bot, sum) =
-        (&findings[0].bot, |of: fn(&Costs) -> u64| findings.iter().map(|own| of(&own.costs)).sum());
+    let (bot, sum) = (printable(&findings[0].bot), |of: fn(&Costs) -> u64| {
+        findings.iter().map(|own| of(&own.costs)).sum()
+    });
     say("");
     if let repairs @ 1.. = sum(|costs| costs.repairs) {
         say(&format!(
@@ -93,14 +94,14 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
             count(repairs, "amount out of range", "amounts out of range")
         ));
     }
-    say(&if has_passed(findings) {
+    say(&wrap(&if has_passed(findings) {
         let matches = count(sum(|costs| costs.matches), "match", "matches");
         format!("{bot} passed: no fault in {matches}, deterministic, and free of state.")
     } else if played.is_empty() {
         format!("{bot} failed: it refused every game.")
     } else {
         format!("{bot} failed.")
-    });
+    }));
     text
 }
 
@@ -112,8 +113,8 @@ fn grid(subjects: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Grid {
 
 /// The first failure among `cases`, which must not be empty, and their costs together.
 fn row<const N: usize>(subject: [&str; N], cases: &[&Finding]) -> Vec<String> {
-    let failure = cases.iter().find(|case| !matches!(case.outcome, Outcome::Passed));
-    let result = failure.unwrap_or(&cases[0]).outcome.name();
+    let failure = cases.iter().find(|case| !matches!(case.result, CheckResult::Passed));
+    let result = name(&failure.unwrap_or(&cases[0]).result);
     let costs = cases.iter().fold(Costs::default(), |sum, case| sum.with(&case.costs));
     let times = [costs.mean_move(), costs.slowest_move, costs.startup].map(time);
     let memory = format!("{:.1} MiB", costs.memory as f64 / f64::from(1 << 20));
@@ -129,74 +130,53 @@ fn time(time: Duration) -> String {
     }
 }
 
-fn play_command(own: &[String], flags: &[String]) -> String {
-    let words = Vec::from_iter(own.iter().chain(flags).map(|word| output::shell_word(word)));
-    format!("arena play {}", words.join(" "))
+/// The command that shows the match with the fault, if one can.
+fn play_command(finding: &Finding, flags: &[String]) -> Option<String> {
+    let CheckResult::Fault { replay: Some((cycle, bots)), .. } = &finding.result else {
+        return None;
+    };
+    let cycle = ["--cycle".to_owned(), cycle.to_string()];
+    let words = [&finding.game].into_iter().chain(bots).chain(&cycle).chain(flags);
+    Some(format!("arena play {}", Vec::from_iter(words.map(|word| shell_word(word))).join(" ")))
 }
 
-impl Costs {
-    fn with(self, other: &Self) -> Self {
-        Self {
-            matches: self.matches + other.matches,
-            moves: self.moves + other.moves,
-            thinking: self.thinking + other.thinking,
-            slowest_move: self.slowest_move.max(other.slowest_move),
-            startup: self.startup.max(other.startup),
-            memory: self.memory.max(other.memory),
-            repairs: self.repairs + other.repairs,
-        }
-    }
-
-    fn mean_move(&self) -> Duration {
-        self.thinking.div_f64(self.moves.max(1) as f64)
+fn name(result: &CheckResult) -> &'static str {
+    match result {
+        CheckResult::Passed => "ok",
+        CheckResult::Refused(_) => "refused",
+        CheckResult::Fault { fault, .. } => fault.kind.name(),
+        CheckResult::NotDeterministic => "varies",
+        CheckResult::KeepsState => "stateful",
     }
 }
 
-impl Outcome {
-    fn name(&self) -> &'static str {
-        match self {
-            Self::Passed => "ok",
-            Self::Refused(_) => "refused",
-            Self::Fault { fault, .. } => fault.kind.name(),
-            Self::NotDeterministic => "varies",
-            Self::KeepsState => "stateful",
-        }
-    }
+fn game_name(finding: &Finding) -> &str {
+    finding.game.split(':').next().unwrap_or_default()
 }
 
-impl Finding {
-    fn game_name(&self) -> &str {
-        self.game.split(':').next().unwrap_or_default()
-    }
+fn problem(finding: &Finding) -> Option<String> {
+    Some(match &finding.result {
+        CheckResult::Passed => return None,
+        CheckResult::Refused(reason) => format!("refused: {reason}"),
+        CheckResult::Fault { fault, .. } => fault.to_string(),
+        CheckResult::NotDeterministic => "it is not deterministic: it played the same match \
+            otherwise in another process. Take all chance from the seed, and none from a clock"
+            .to_owned(),
+        CheckResult::KeepsState => "it keeps state outside its player, as in a global: it played \
+            otherwise after other matches, or beside a copy, in the same process"
+            .to_owned(),
+    })
+}
 
-    fn problem(&self) -> Option<String> {
-        Some(match &self.outcome {
-            Outcome::Passed => return None,
-            Outcome::Refused(reason) => format!("refused: {reason}"),
-            Outcome::Fault { fault, .. } => fault.to_string(),
-            Outcome::NotDeterministic => "it is not deterministic: it played the same match \
-                otherwise in another process. Take all chance from the seed, and none from a clock"
-                .to_owned(),
-            Outcome::KeepsState => "it keeps state outside its player, as in a global: it played \
-                otherwise after other matches, or beside a copy, in the same process"
-                .to_owned(),
-        })
-    }
-
-    fn json(&self, flags: &[String]) -> Value {
-        let Self { bot, game, costs, outcome } = self;
-        let (output, play) = match outcome {
-            Outcome::Fault { output, play, .. } => {
-                (Some(output), play.as_ref().map(|play| play_command(play, flags)))
-            }
-            _ => (None, None),
-        };
-        json!({
-            "bot": bot, "game": game, "result": outcome.name(), "detail": self.problem(),
-            "output": output, "replay": play, "matches": costs.matches, "moves": costs.moves,
-            "repairs": costs.repairs, "mean_move_seconds": costs.mean_move().as_secs_f64(),
-            "slowest_move_seconds": costs.slowest_move.as_secs_f64(),
-            "startup_seconds": costs.startup.as_secs_f64(), "memory_bytes": costs.memory,
-        })
-    }
+fn json(finding: &Finding, flags: &[String]) -> Value {
+    let Finding { bot, game, costs, result } = finding;
+    let output = if let CheckResult::Fault { output, .. } = result { Some(output) } else { None };
+    json!({
+        "bot": bot, "game": game, "result": name(result), "detail": problem(finding),
+        "output": output, "replay": play_command(finding, flags), "matches": costs.matches,
+        "moves": costs.moves, "repairs": costs.repairs,
+        "mean_move_seconds": costs.mean_move().as_secs_f64(),
+        "slowest_move_seconds": costs.slowest_move.as_secs_f64(),
+        "startup_seconds": costs.startup.as_secs_f64(), "memory_bytes": costs.memory,
+    })
 }

@@ -1,11 +1,12 @@
 //! The command line of `arena duel`.
 
+use std::num::NonZero;
+
+use arena_engine::{DuelSpec, InputText};
 use arena_scoring::{Conclusion, Method, Score};
 use clap::{Args, value_parser};
 
-use crate::cli::{FormatArgs, LimitArgs, PluginArgs, one_of};
-use crate::commands::show::not_negative;
-use crate::seeds;
+use crate::args::{self, FormatArgs, LimitArgs, PluginArgs, not_negative, one_of};
 
 /// Play until it is clear which of two bots is better
 #[derive(Debug, Args)]
@@ -19,19 +20,19 @@ Examples:
   arena duel ipd:noise=0.05 gtft tft --against pavlov --against tft")]
 pub(crate) struct DuelArgs {
     #[arg(help = "NAME[:key=value,...]")]
-    pub(super) game: String,
+    pub(super) game: InputText,
 
     /// The bot that the verdict is about, written as for `league`
     #[arg(value_name = "BOT")]
-    pub(super) bot: String,
+    pub(super) bot: InputText,
 
     /// The bot that it is compared with
     #[arg(value_name = "RIVAL")]
-    pub(super) rival: String,
+    pub(super) rival: InputText,
 
     /// Compare their payoffs against this bot, not each other; may be repeated
     #[arg(long, value_name = "BOT")]
-    pub(super) against: Vec<String>,
+    pub(super) against: Vec<InputText>,
 
     /// What to compare [default: by game]
     #[arg(long, ignore_case = true, value_parser = one_of(&[Score::Payoff, Score::Elo], Score::name))]
@@ -60,12 +61,12 @@ pub(crate) struct DuelArgs {
     pub(super) accept: Vec<Conclusion>,
 
     /// The source of all chance [default: random]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=seeds::LARGEST))]
+    #[arg(long, value_name = "N", value_parser = args::seed())]
     pub(super) seed: Option<u64>,
 
     /// Matches played at once; it never changes a result [default: the cores]
-    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub(super) jobs: Option<u16>,
+    #[arg(long, short, value_name = "N", value_parser = args::jobs())]
+    pub(super) jobs: Option<NonZero<u16>>,
 
     /// Faults that a bot may have before it loses the duel
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -79,6 +80,28 @@ pub(crate) struct DuelArgs {
 
     #[command(flatten)]
     pub(super) output: FormatArgs,
+}
+
+impl DuelArgs {
+    pub(super) fn spec(&self) -> DuelSpec {
+        let Self { score, method, confidence, margin, cycles, seed, jobs, max_faults, .. } = *self;
+        DuelSpec {
+            game: self.game.clone(),
+            bot: self.bot.clone(),
+            rival: self.rival.clone(),
+            against: self.against.clone(),
+            sources: self.folders.sources(),
+            limits: self.limits.or_usual(),
+            score,
+            method,
+            confidence,
+            margin,
+            cycles,
+            seed,
+            jobs,
+            max_faults,
+        }
+    }
 }
 
 fn percentage(typed: &str) -> Result<f64, &'static str> {

@@ -1,13 +1,13 @@
 //! The flags of `arena evolve`.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
+use arena_engine::{EvolutionSpec, Fitness, InputText, Recipe};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
-use crate::cli::{FormatArgs, LimitArgs, PluginArgs};
-use crate::evolve::{Fitness, Recipe};
-use crate::seeds;
+use crate::args::{self, FormatArgs, LimitArgs, PluginArgs, one_of};
 
 /// Evolve a bot's numeric parameters by the Red Tournament
 #[derive(Debug, Args)]
@@ -19,14 +19,14 @@ Examples:
   arena league tactics:mode=raid raider.toml chaser")]
 pub(crate) struct EvolveArgs {
     #[arg(help = "NAME[:key=value,...]")]
-    pub(super) game: String,
+    pub(super) game: InputText,
 
     #[arg(
         value_name = "BOT",
         help = "The bot to evolve, in which given parameters stay fixed, then any fixed opponents \
                 [default: the game's bot with the most genes]"
     )]
-    pub(super) bots: Vec<String>,
+    pub(super) bots: Vec<InputText>,
 
     /// Times that each species evolves against each enemy
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
@@ -36,8 +36,10 @@ pub(crate) struct EvolveArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) patience: Option<u32>,
 
-    /// What selects
+    /// What selects: the game's payoff, the mill model as published or with each change counted,
+    /// or chance alone as a control
     #[arg(long, default_value = "result", ignore_case = true)]
+    #[arg(value_parser = one_of(&Fitness::ALL, Fitness::name))]
     fitness: Fitness,
 
     /// Individuals in each species
@@ -61,12 +63,12 @@ pub(crate) struct EvolveArgs {
     trials: usize,
 
     /// The source of all chance [default: random]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=seeds::LARGEST))]
+    #[arg(long, value_name = "N", value_parser = args::seed())]
     pub(super) seed: Option<u64>,
 
     /// Games played at once; it never changes a result [default: the cores]
-    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub(super) jobs: Option<u16>,
+    #[arg(long, short, value_name = "N", value_parser = args::jobs())]
+    pub(super) jobs: Option<NonZero<u16>>,
 
     /// The bot file (.toml) to write, or to go on with [default: a new one in evolved/]
     #[arg(long, short, value_name = "FILE")]
@@ -83,9 +85,20 @@ pub(crate) struct EvolveArgs {
 }
 
 impl EvolveArgs {
-    pub(super) fn recipe(&self) -> Recipe {
+    pub(super) fn spec(&self) -> EvolutionSpec {
         let Self { fitness, population, elite, generations, games, trials, .. } = *self;
-        Recipe { fitness, population, elite, generations, games, trials }
+        EvolutionSpec {
+            game: self.game.clone(),
+            bots: self.bots.clone(),
+            sources: self.folders.sources(),
+            cycles: self.cycles,
+            patience: self.patience,
+            recipe: Recipe { fitness, population, elite, generations, games, trials },
+            seed: self.seed,
+            jobs: self.jobs,
+            out: self.out.clone(),
+            limits: self.limits.or_usual(),
+        }
     }
 }
 

@@ -1,24 +1,21 @@
 //! What `arena evolve` prints.
 
+use arena_engine::{Champions, Progress, Strength};
 use arena_results::render::{self, Column, Format, Grid};
 use serde_json::{Value, json};
 
-use crate::evolve::{Progress, Strength};
-
-pub(super) struct Report<'a> {
-    pub(super) progress: Progress,
+pub(super) struct EvolutionReport<'a> {
+    pub(super) progress: &'a Progress,
     /// Generation 0, then the fixed opponents.
-    pub(super) yardsticks: &'a [String],
-    /// Each species' evolved parameters.
-    pub(super) champions: Vec<toml::Table>,
-    pub(super) balance: Vec<Vec<Option<Strength>>>,
+    pub(super) baselines: Vec<&'a str>,
+    pub(super) champions: Champions,
 }
 
 pub(super) fn figure(strength: Strength) -> String {
     format!("{:+.3} ({:.0}%)", strength.payoff, 100.0 * strength.won)
 }
 
-impl Report<'_> {
+impl EvolutionReport<'_> {
     pub(super) fn render(&self, format: Format) -> String {
         let titled = |title, grid: Grid| render::paragraph(title, format) + &grid.render(format);
         match format {
@@ -42,7 +39,7 @@ impl Report<'_> {
     fn history(&self, cell: impl Fn(Strength) -> String) -> Grid {
         let columns = [Column::figures("Cycle")]
             .into_iter()
-            .chain(self.yardsticks.iter().map(Column::figures));
+            .chain(self.baselines.iter().copied().map(Column::figures));
         let rows = self.progress.strengths.iter().enumerate().map(|(cycle, strengths)| {
             [cycle.to_string()].into_iter().chain(strengths.iter().copied().map(&cell)).collect()
         });
@@ -51,14 +48,14 @@ impl Report<'_> {
 
     /// Where the roles fall in two camps, only the first has rows and only the second columns.
     fn balance(&self) -> Option<Grid> {
-        let (first, roles): (_, Vec<_>) = (self.balance.first()?, self.roles().collect());
+        let (first, roles): (_, Vec<_>) = (self.champions.balance.first()?, self.roles().collect());
         let (met, unmet): (Vec<_>, Vec<_>) =
             (0..roles.len()).partition(|&other| first[other].is_some());
         let all: Vec<_> = (0..roles.len()).collect();
         let (rows, columns) = if unmet.len() > 1 { (&unmet, &met) } else { (&all, &all) };
         let row = |&own: &usize| {
             let won = |&other: &usize| {
-                self.balance[own][other]
+                self.champions.balance[own][other]
                     .map_or("-".to_owned(), |each| format!("{:.0}%", 100.0 * each.won))
             };
             [roles[own].to_owned()].into_iter().chain(columns.iter().map(won)).collect()
@@ -70,15 +67,15 @@ impl Report<'_> {
 
     fn json(&self) -> Value {
         let strengths = self.progress.strengths.iter().enumerate().flat_map(|(cycle, strengths)| {
-            self.yardsticks.iter().zip(strengths).map(move |(against, Strength { payoff, won })| {
+            self.baselines.iter().zip(strengths).map(move |(against, Strength { payoff, won })| {
                 json!({ "cycle": cycle, "against": against, "payoff": payoff, "won": won })
             })
         });
         let champions = self
             .roles()
-            .zip(&self.champions)
+            .zip(&self.champions.params)
             .map(|(role, params)| json!({ "role": role, "params": params }));
-        let balance = self.roles().zip(&self.balance).flat_map(|(role, row)| {
+        let balance = self.roles().zip(&self.champions.balance).flat_map(|(role, row)| {
             self.roles().zip(row).filter_map(move |(against, strength)| {
                 let Strength { payoff, won } = (*strength)?;
                 Some(json!({ "role": role, "against": against, "payoff": payoff, "won": won }))

@@ -2,12 +2,11 @@
 
 mod markdown;
 
-use clap::{CommandFactory, ValueEnum};
+use arena_engine::{Error, Result};
+use clap::ValueEnum;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::cli::Cli;
-use crate::error::{Error, Result};
 use crate::output;
 
 /// Print the man page, the command reference, or completions for a shell
@@ -42,8 +41,8 @@ const CLOSING_SECTIONS: &[(&str, &str)] = &[
     ),
 ];
 
-pub(super) fn run(args: &ManualArgs) -> Result<()> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub(crate) fn run(args: &ManualArgs, arena: clap::Command) -> Result<()> {
+    let mut command = arena.disable_help_subcommand(true);
     let mut text = Vec::new();
     let mut complete = |shell| clap_complete::generate(shell, &mut command, "arena", &mut text);
     match args.form {

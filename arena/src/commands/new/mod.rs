@@ -7,15 +7,13 @@ mod starter;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use arena_engine::{Error, GameChoice, HUMAN, InputText, Result, files};
 use arena_games::{AnyGame, Family, Info, text};
 use clap::ValueHint;
 use project::{Language, Project};
 use starter::Starter;
 
-use crate::error::{Error, Result};
-use crate::game::GameChoice;
-use crate::input::Typed;
-use crate::{output, roster};
+use crate::output;
 
 const DEFAULT_GAME: &str = "ipd";
 
@@ -40,11 +38,11 @@ pub(crate) struct NewArgs {
     lang: Language,
 }
 
-pub(super) fn run(args: &NewArgs) -> Result<()> {
+pub(crate) fn run(args: &NewArgs) -> Result<()> {
     let folder: PathBuf = args.name.components().collect();
     let name = bot_name(&folder).map_err(|reason| Error::input(reason).at(folder.display()))?;
     let plays_any = text::normalise(&args.game) == AnyGame::NAME;
-    let typed = Typed::argument(if plays_any { DEFAULT_GAME } else { &args.game });
+    let typed = InputText::from(if plays_any { DEFAULT_GAME } else { &args.game });
     let choice = GameChoice::parse(&typed)?;
     let game = choice.build(2)?;
     let info = game.info();
@@ -73,23 +71,29 @@ fn bot_name(folder: &Path) -> Result<&str, &'static str> {
     let name = name.ok_or(
         "a new bot's name must start with a letter, and have at most 64 of a-z, A-Z, 0-9, - and _",
     )?;
-    let taken = [roster::HUMAN, "arena-abi", "arena-core", "arena-games", "arena-sdk"];
+    let taken = [HUMAN, "arena-abi", "arena-core", "arena-games", "arena-sdk"];
     if taken.contains(&text::normalise(name).as_str()) {
         return Err("the arena keeps this name for itself");
     }
     Ok(name)
 }
 
-fn write(folder: &Path, files: Vec<(PathBuf, String)>) -> Result<()> {
+fn write(folder: &Path, contents: Vec<(PathBuf, String)>) -> Result<()> {
     if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
         return Err(Error::input("it exists already; choose another name").at(folder.display()));
     }
-    files.into_iter().try_for_each(|(path, contents)| {
+    let is_new = !folder.exists();
+    let written = contents.into_iter().try_for_each(|(path, text)| {
         let path = folder.join(path);
-        output::make_room(&path)?;
-        fs::write(&path, contents)
-            .map_err(|error| Error::failure(&format!("write {}", path.display()), error))
-    })
+        files::make_room(&path)?;
+        fs::write(&path, text)
+            .map_err(|why| Error::failure(&format!("write {}", path.display()), why))
+    });
+    // Half a project, as on a full disk, would only be in the way of the next try.
+    if written.is_err() && fs::remove_dir_all(folder).is_ok() && !is_new {
+        fs::create_dir(folder).ok();
+    }
+    written
 }
 
 /// They run from the current folder, in which the game's files were named, and call the arena as it

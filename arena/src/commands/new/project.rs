@@ -1,5 +1,6 @@
 //! What a new bot needs in each language.
 
+use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::sdk;
@@ -48,16 +49,19 @@ impl Project {
                     inside("Cargo.toml"),
                     inside("target")
                 )),
-                entry: inside(&format!("target/release/lib{}.so", name.replace('-', "_"))),
+                entry: inside(&format!("target/release/lib{}{DLL_SUFFIX}", name.replace('-', "_"))),
             },
             Language::C => {
-                let (library, source) = (inside(&format!("lib{name}.so")), inside("bot.c"));
+                let (library, source) =
+                    (inside(&format!("lib{name}{DLL_SUFFIX}")), inside("bot.c"));
                 Self {
                     source_path: "bot.c",
                     source: starter.c,
-                    templates: &[(".gitignore", "*.so\n")],
+                    templates: &[(".gitignore", "*.so\n*.dylib\n")],
                     supplies: vec![("arena.h".into(), HEADER.to_owned())],
-                    build: Some(format!("cc -O2 -Wall -shared -fPIC -o {library} {source} -lm")),
+                    build: Some(format!(
+                        "cc -O2 -Wall -shared -fPIC -fvisibility=hidden -o {library} {source} -lm"
+                    )),
                     entry: library,
                 }
             }

@@ -1,15 +1,15 @@
 //! Checks and shows the hands of a `.phh` or `.phhs` file.
 
 use std::collections::HashSet;
+use std::path::Path;
 
+use arena_engine::{Error, Result, files};
 use arena_games::holdem::phh::{self, Checked, History};
 use arena_games::text;
 use arena_results::render::{self, Column, Format, Grid, count};
 use serde_json::json;
 
-use super::ReplayArgs;
-use crate::error::{Error, Result};
-use crate::{input, output};
+use crate::output;
 
 const LARGEST_FILE_MIB: u64 = 256;
 
@@ -22,16 +22,10 @@ struct Section<'a> {
     body: &'a str,
 }
 
-pub(super) fn run(args: &ReplayArgs) -> Result<()> {
-    if args.watch.history.is_some() {
-        return Err(Error::input(
-            "--history is for a stored match; this file is a history already",
-        ));
-    }
-    let source = text::decode(&input::read(&args.file, LARGEST_FILE_MIB)?);
-    let hands =
-        check_all(&source, args.which.as_deref()).map_err(|error| error.at(args.file.display()))?;
-    match args.output.format {
+pub(super) fn run(file: &Path, which: Option<&str>, format: Format) -> Result<()> {
+    let source = text::decode(&files::read(file, LARGEST_FILE_MIB)?);
+    let hands = check_all(&source, which).map_err(|error| error.at(file.display()))?;
+    match format {
         Format::Table => {
             hands.iter().try_for_each(|(name, hand)| output::print_lines(&story(name, hand)))?
         }

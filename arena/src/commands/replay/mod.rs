@@ -4,21 +4,17 @@ mod hands;
 
 use std::path::PathBuf;
 
-use arena_games::Seat;
-use arena_games::referee::{Fault, Verdict};
-use arena_games::tape::Playback;
+use arena_engine::{
+    BotSources, Engine, Entrant, Error, GameChoice, KnownBots, Limits, Recording, Result, files,
+};
+use arena_games::referee::Verdict;
 use arena_results::render::Format;
 use arena_results::{BotRecord, League, MatchId, MatchRecord, Store};
 use clap::Args;
 
-use super::table::{self, Occasion, Table, WatchArgs};
-use crate::cli::FormatArgs;
-use crate::error::{Error, Result};
-use crate::game::GameChoice;
-use crate::league::terms;
-use crate::roster::{Entrant, Known};
-use crate::worker::Limits;
-use crate::{input, output, recording};
+use super::watch::{self, Occupant, Showing, WatchArgs};
+use crate::args::FormatArgs;
+use crate::output;
 
 /// Show a stored match move by move, or check poker hand histories
 #[derive(Debug, Args)]
@@ -47,19 +43,24 @@ pub(crate) struct ReplayArgs {
     pub(crate) output: FormatArgs,
 }
 
-pub(super) fn run(args: &ReplayArgs) -> Result<()> {
-    if ["phh", "phhs"].iter().any(|extension| input::has_extension(&args.file, extension)) {
-        return hands::run(args);
+pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
+    if ["phh", "phhs"].iter().any(|extension| files::has_extension(&args.file, extension)) {
+        if args.watch.history.is_some() {
+            return Err(Error::input(
+                "--history is for a stored match; this file is a history already",
+            ));
+        }
+        return hands::run(&args.file, args.which.as_deref(), args.output.format());
     }
     let store = super::show::open(&args.file)?;
-    if args.output.format != Format::Table {
+    if args.output.format() != Format::Table {
         return Err(Error::input(
             "a stored match is shown as text; --format is for hand histories",
         ));
     }
     let in_file = |error: Error| error.at(args.file.display());
     let stored = find(&store, args.which.as_deref()).map_err(in_file)?;
-    show(&store, &stored, args)
+    show(engine, &store, &stored, args)
 }
 
 /// The counted match with the id `which`, or else the first.
@@ -77,37 +78,44 @@ fn find(store: &Store, which: Option<&str>) -> Result<MatchRecord> {
     found.ok_or_else(|| Error::input(format!("there is no match {}", which.unwrap_or("yet"))))
 }
 
-fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
+fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
     let league = store.settings()?;
     let bots: Vec<_> =
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
-    let needs_bots = args.again || args.watch.debug || args.watch.transcript.is_some();
-    let stand_ins = recording::stand_ins(store, stored)?.filter(|_| !needs_bots);
-    let with_bots = || seat_again(&bots, &league, args.watch.debug);
-    let (mut table, changed) = match stand_ins {
+    let recording = Recording::read(store, stored)?.filter(|_| !args.again && !args.watch.debug);
+    let with_bots = || seat_again(engine, &bots, &league, args.watch.debug);
+    let with_stand_ins = |recording: Recording| {
+        let seats = bots.iter().zip(recording.stand_ins);
+        let seats = seats.map(|(bot, it)| (bot.label.clone(), Occupant::StandIn(bot.clone(), it)));
+        (seats.collect(), Vec::new())
+    };
+    let (seats, changed) = match recording {
         None => with_bots()?,
-        Some(stand_ins) if league.record => (seat_stand_ins(&bots, stand_ins), Vec::new()),
+        Some(recording) if league.record || args.watch.transcript.is_some() => {
+            with_stand_ins(recording)
+        }
         // Any league has the actions of its first few matches.
-        Some(stand_ins) => with_bots().unwrap_or_else(|error| {
+        Some(recording) => with_bots().unwrap_or_else(|error| {
             output::warn(format_args!("{error}; showing the stored actions"));
-            (seat_stand_ins(&bots, stand_ins), Vec::new())
+            with_stand_ins(recording)
         }),
     };
-    table.of_interest = stored.seats.iter().position(|seat| seat.fault.is_some()).map(Seat::new);
-    let watched = table.play(&Occasion {
+    let showing = Showing {
         game: &GameChoice::stored(&league)?,
-        limits: terms::limits(&league),
+        limits: (&league).into(),
         seed: league.seed,
         cycle: stored.id.cycle,
         watch: &args.watch,
         decisions: None,
-    })?;
+        faulty: stored.seats.iter().position(|seat| seat.fault.is_some()),
+    };
+    let (verdict, _) = showing.play(engine, seats)?;
     for trace in store.traces(stored.id..=stored.id)?.iter().filter(|_| !args.watch.debug) {
         if let (Some(bot), Some(printed)) = (bots.get(usize::from(trace.seat)), &trace.output) {
-            table::print_output(&bot.label, printed)?;
+            watch::print_output(&bot.label, printed)?;
         }
     }
-    if is_same(&watched.verdict, stored) {
+    if is_same(&verdict, stored) {
         return Ok(());
     }
     let reason = match &changed[..] {
@@ -118,35 +126,30 @@ fn show(store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
     Err(Error::Failure(format!("match {} went differently this time: {reason}", stored.id)))
 }
 
-fn seat_stand_ins(bots: &[BotRecord], stand_ins: Vec<Result<Playback, Fault>>) -> Table {
-    let mut table = Table::default();
-    for (bot, stand_in) in bots.iter().zip(stand_ins) {
-        table.seat_stand_in(bot.label.clone(), stand_in);
-    }
-    table
-}
+type Seats = Vec<(String, Occupant)>;
 
-/// A table of the bots as they are now, and the labels of those that have changed.
+/// The bots as they are now, and the labels of those that have changed.
 fn seat_again(
+    engine: &Engine,
     bots: &[BotRecord],
     league: &League,
     is_debugged: bool,
-) -> Result<(Table, Vec<String>)> {
+) -> Result<(Seats, Vec<String>)> {
     if league.sandbox && is_debugged {
         output::warn("--debug runs these bots outside the league's sandbox");
     }
-    let limits = if is_debugged { Limits::LIFTED } else { terms::limits(league) };
-    let mut known = Known::load(&Default::default(), limits)?;
-    let (mut table, mut changed) = (Table::default(), Vec::new());
+    let limits = if is_debugged { Limits::LIFTED } else { league.into() };
+    let mut known = KnownBots::load(engine, &BotSources::default(), limits)?;
+    let (mut seats, mut changed) = (Vec::new(), Vec::new());
     for record in bots {
         let entrant = Entrant::stored(record, &mut known)?;
-        if !entrant.record.is_same_build(record) {
+        if !entrant.record().is_same_build(record) {
             output::warn(format_args!("{} has changed since this match", record.label));
             changed.push(record.label.clone());
         }
-        table.seat_bot(entrant);
+        seats.push(Occupant::labelled(&entrant));
     }
-    Ok((table, changed))
+    Ok((seats, changed))
 }
 
 fn is_same(verdict: &Verdict, stored: &MatchRecord) -> bool {

@@ -2,23 +2,20 @@
 
 use std::path::Path;
 
+use arena_engine::{BotFile, Error, Progress, Result};
 use arena_games::text;
 use arena_results::report::{Baseline, Evolution, Redactor};
 use toml::Value;
 
 use super::rerun;
-use crate::error::{Error, Result};
-use crate::evolve::Progress;
-use crate::roster::BotFile;
 
 pub(super) fn read(path: &Path, title: Option<String>) -> Result<Evolution> {
-    let mut file = BotFile::read(path)?;
-    let progress = file.evolution.take().ok_or_else(|| "it holds no evolution".to_owned());
-    let progress = progress.and_then(|progress| {
-        progress.try_into().map_err(|error: toml::de::Error| error.message().to_owned())
-    });
-    let described = progress.and_then(|progress| describe(&file, progress, title));
-    described.map_err(|reason| Error::Input(reason).at(path.display()))
+    let file = BotFile::read(path)?;
+    let describe = |progress: Option<Progress>| {
+        let progress = progress.ok_or_else(|| Error::input("it holds no evolution"))?;
+        describe(&file, progress, title).map_err(Error::Input)
+    };
+    Progress::of(&file).and_then(describe).map_err(|error| error.at(path.display()))
 }
 
 fn describe(

@@ -1,14 +1,12 @@
 //! Plays recorded matches back, without their bots, and watches them.
 
-use arena_games::referee::{self, Abort, Verdict};
+use arena_engine::{Error, GameChoice, Recording, Result};
+use arena_games::referee::{Abort, Verdict};
 use arena_games::{Game, Journal, Measure, Observer, Seat};
 use arena_results::report::{Extras, LeagueReport, Replay, RunningTotals};
 use arena_results::{MatchRecord, Store};
 
 use super::film::Film;
-use crate::error::{Error, Result};
-use crate::game::GameChoice;
-use crate::{recording, seeds};
 
 /// Over all the charted matches: a line for each seat, and the decisions played back. The first
 /// match is charted whatever its length.
@@ -53,7 +51,11 @@ struct Replayer<'a> {
 }
 
 impl Replayer<'_> {
-    fn course<'a>(&self, played: &'a MatchRecord, pays_by_round: bool) -> Result<RunningTotals<'a>> {
+    fn course<'a>(
+        &self,
+        played: &'a MatchRecord,
+        pays_by_round: bool,
+    ) -> Result<RunningTotals<'a>> {
         let mut chart = Chart { played, pays_by_round, totals: Vec::new() };
         self.play(played, &mut Journal::without_text(&mut chart))??;
         Ok(RunningTotals { played, totals: chart.totals })
@@ -69,14 +71,11 @@ impl Replayer<'_> {
 
     /// The inner error is that of the journal's observer.
     fn play(&self, played: &MatchRecord, journal: &mut Journal<'_>) -> Result<Result<(), Abort>> {
-        let stand_ins = recording::stand_ins(self.store, played)?
-            .filter(|stand_ins| stand_ins.len() == self.game.info().seats())
+        let recording = Recording::read(self.store, played)?
+            .filter(|recording| recording.stand_ins.len() == self.game.info().seats())
             .ok_or_else(|| Error::input(format!("match {} lacks a seat's record", played.id)))?;
-        let labels: Vec<_> =
-            played.seats.iter().map(|seat| self.report.label(seat.bot)).collect();
-        let (deal, _) = seeds::for_match(self.report.league.seed, played.id.cycle, &labels);
-        let players = stand_ins.into_iter().map(|stand_in| Ok(stand_in?));
-        match referee::play(self.game, deal, players, journal) {
+        let labels: Vec<_> = played.seats.iter().map(|seat| self.report.label(seat.bot)).collect();
+        match recording.play(self.game, self.report.league.seed, &labels, journal) {
             Ok(verdict) => confirm(played, &verdict).map(Ok),
             Err(abort) => Ok(Err(abort)),
         }

@@ -3,21 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use arena_engine::{BotFile, GameChoice, Limits, settings_of_play};
 use arena_games::params::Spec;
 use arena_games::text;
 use arena_results::render::shell_word;
 use arena_results::report::{LeagueReport, Redactor, Setting};
 use arena_results::{BotRecord, Origin};
 
-use crate::cli::DEFAULT_LIMITS;
-use crate::game::GameChoice;
-use crate::league::terms;
-use crate::roster::BotFile;
-
 /// The game's settings and then the league's, whether or not they are the defaults.
 pub(super) fn settings(report: &LeagueReport, game: &GameChoice) -> Vec<Setting> {
     let league = &report.league;
-    let mut all = terms::of_play(game, terms::limits(league));
+    let mut all = settings_of_play(game, league.into());
     all.extend(flags(report).map(|(flag, value)| (flag.to_owned(), value)));
     all.insert("--gauntlet".to_owned(), text::join(&Vec::from_iter(&league.candidates)));
     in_order(all, &report.redactor)
@@ -52,8 +48,8 @@ fn flags(report: &LeagueReport) -> impl Iterator<Item = (&'static str, String)> 
 /// another has its name.
 pub(super) fn command(report: &LeagueReport, game: &GameChoice) -> Vec<String> {
     let LeagueReport { league, bots, redactor, .. } = report;
-    let usual = terms::of_play(game, DEFAULT_LIMITS);
-    let mut limits = terms::of_play(game, terms::limits(league));
+    let usual = settings_of_play(game, Limits::default());
+    let mut limits = settings_of_play(game, league.into());
     limits.retain(|name, value| usual.get(name) != Some(value));
     let flags = flags(report).map(|(flag, value)| (flag.to_owned(), value)).chain(limits);
     let candidates =

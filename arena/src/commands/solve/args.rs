@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use arena_algorithms::solving::cfr::Method;
+use arena_engine::{Error, Result};
 use clap::{Args, ValueEnum, ValueHint, value_parser};
 
-use crate::cli::FormatArgs;
-use crate::error::{Error, Result};
+use crate::args::FormatArgs;
 
 /// Find the equilibria of a game tree or a matrix game
 #[derive(Debug, Args)]

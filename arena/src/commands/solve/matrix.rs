@@ -2,6 +2,7 @@
 
 use arena_algorithms::maximin;
 use arena_algorithms::solving::{Evaluation, Policy, SequenceForm, bimatrix, cfr};
+use arena_engine::{Error, Result};
 use arena_games::matrix::{Matrix, Side};
 use arena_games::tree::Tree;
 use arena_games::{Bounds, Seat};
@@ -10,7 +11,6 @@ use arena_results::render::count;
 use super::args::SolveArgs;
 use super::report::{Maximin, Mixed, Mixture, Report};
 use super::tree;
-use crate::error::{Error, Result};
 
 /// `sides` names the seats, if the game does.
 pub(super) fn solve(

@@ -10,19 +10,17 @@ use std::io::Read;
 use std::path::Path;
 
 use arena_algorithms::solving::policy_file;
+use arena_engine::{Error, GameChoice, Result};
 use arena_games::Family;
 use arena_games::catalog::Listing;
 use arena_games::matrix::Matrix;
 use arena_games::tree::Tree;
 pub(crate) use args::SolveArgs;
 
-use crate::error::{Error, Result};
-use crate::game::GameChoice;
-use crate::input::Typed;
 use crate::output;
 
-pub(super) fn run(args: &SolveArgs) -> Result<()> {
-    let choice = GameChoice::parse(&Typed::argument(&args.game))?;
+pub(crate) fn run(args: &SolveArgs) -> Result<()> {
+    let choice = GameChoice::parse(&args.game.as_str().into())?;
     let game = choice.build(2)?;
     let (family, title) = (game.info().family, &choice.title);
     let unreadable = |error| Error::failure("read the game", error);
@@ -31,8 +29,7 @@ pub(super) fn run(args: &SolveArgs) -> Result<()> {
         args.save.as_deref().map(check_destination).transpose()?;
         let (policy, report) = tree::solve(title, &tree, args)?;
         if let Some(path) = &args.save {
-            std::fs::write(path, policy_file::write(&tree, &policy))
-                .map_err(|error| Error::failure(&format!("write {}", path.display()), error))?;
+            arena_engine::files::replace(path, &policy_file::write(&tree, &policy))?;
             output::note(format_args!("Saved the policy as {}", output::quoted(path)));
         }
         report
@@ -50,7 +47,7 @@ pub(super) fn run(args: &SolveArgs) -> Result<()> {
     };
     // The names of our own games' sets tell their history; those in a file need not.
     let with_history = Listing::find(&choice.name)?.is_file_type;
-    output::print(&render::report(&report, args.output.format, with_history))
+    output::print(&render::report(&report, args.output.format(), with_history))
 }
 
 /// Refuses, before any work is done, a place where a policy cannot go or would destroy something.

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use arena_algorithms::solving::cfr::{self, Goal, Method, Solver};
 use arena_algorithms::solving::{Evaluation, Policy, SequenceForm, backward, policy_file};
+use arena_engine::{Error, Result, files};
 use arena_games::text;
 use arena_games::tree::Tree;
 
 use super::args::SolveArgs;
 use super::render::figure;
 use super::report::Report;
-use crate::error::{Error, Result};
-use crate::{input, output};
+use crate::progress;
 
 /// The most work that CFR does unasked where it must converge: about half a minute.
 const STEPS_IF_PROMISED: u64 = 40_000_000_000;
@@ -41,7 +41,7 @@ pub(super) fn solve(title: &str, tree: &Tree, args: &SolveArgs) -> Result<(Polic
 impl Job<'_> {
     fn load(&mut self, path: &Path) -> Result<Policy> {
         self.report.method = "policy".to_owned();
-        let text = text::decode(&input::read(path, input::DATA_FILE_MIB)?);
+        let text = text::decode(&files::read(path, files::DATA_FILE_MIB)?);
         policy_file::read(self.tree, &text).map_err(|why| Error::from(why).at(path.display()))
     }
 
@@ -66,7 +66,7 @@ impl Job<'_> {
             tolerance: args.tolerance.or(args.iterations.is_none().then_some(self.tolerance)),
         };
         let mut solver = Solver::new(self.tree, &self.form, method);
-        let bar = output::progress_bar(0, goal.iterations, "iterations");
+        let bar = progress::start_bar(0, goal.iterations, "iterations");
         solver.run(goal, |done, expected| {
             bar.set_length(expected);
             bar.set_position(done);

@@ -1,5 +1,6 @@
 //! The calling side of the binary interface, for the arena and for [`testing`](crate::testing).
 
+#[cfg(feature = "c-plugins")]
 mod c;
 
 use abi_stable::library::LibraryError;
@@ -50,7 +51,8 @@ pub struct Plugin(Interface);
 #[derive(Clone, Copy)]
 enum Interface {
     Rust(PluginRef),
-    C(&'static c::Library),
+    #[cfg(feature = "c-plugins")]
+    C(&'static c::CLibrary),
 }
 
 impl Plugin {
@@ -68,10 +70,11 @@ impl Plugin {
     ///
     /// # Safety
     /// `entry_point` must keep the header's contract, and its library must never be unloaded.
+    #[cfg(feature = "c-plugins")]
     #[expect(unsafe_code, reason = "this is the boundary with C")]
     pub unsafe fn open_c(entry_point: arena_abi::c::EntryPoint) -> Result<Self, String> {
         // SAFETY: the caller's promise.
-        let library = unsafe { c::Library::read(entry_point()) }?;
+        let library = unsafe { c::CLibrary::read(entry_point()) }?;
         Ok(Self(Interface::C(Box::leak(Box::new(library)))))
     }
 
@@ -79,6 +82,7 @@ impl Plugin {
     pub fn manifest(self) -> Result<String, String> {
         let listed = match self.0 {
             Interface::Rust(root) => root.manifest()().into_result(),
+            #[cfg(feature = "c-plugins")]
             Interface::C(library) => return library.manifest(),
         };
         listed.map(Into::into).map_err(|why| format!("listing its bots failed: {}", why.message))
@@ -103,7 +107,8 @@ impl Plugin {
         };
         Ok(PlayerFactory(match self.0 {
             Interface::Rust(root) => root.enter()(&entry).into_result()?,
-            Interface::C(library) => library.enter(&entry)?,
+            #[cfg(feature = "c-plugins")]
+            Interface::C(library) => c::enter(library, &entry)?,
         }))
     }
 }

@@ -1,9 +1,8 @@
-//! The entrants and players of a C bot. The structs that it sees lie in cells on the heap, since it
-//! may keep their addresses and write to them.
+//! The entrants and players of a C bot. The structs that it sees never move, and are reached only
+//! through raw pointers, since it may keep their addresses and write to them.
 
-use std::alloc::{self, Layout};
 use std::cell::UnsafeCell;
-use std::ptr::{self, NonNull};
+use std::ptr;
 use std::rc::Rc;
 
 use abi_stable::sabi_trait::TD_Opaque;
@@ -13,9 +12,13 @@ use arena_abi::{Argument, Entry, Factory, FactoryBox, Failure, Player, PlayerBox
 use arena_games::Word;
 use arena_games::params::Kind;
 
-use super::{Bot, failure};
+use super::describe::{CBot, CLibrary};
+use super::pages::Pages;
 
-pub(super) fn enter(bot: &'static Bot, entry: &Entry<'_>) -> Result<FactoryBox, Failure> {
+pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<FactoryBox, Failure> {
+    let bot = library.0.iter().find(|bot| bot.info.name == entry.bot.as_str());
+    let bot =
+        bot.ok_or_else(|| failure(Status::REFUSED, format!("no bot is named `{}`", entry.bot)))?;
     let mut texts = Texts::default();
     let rules = entry.rules.to_vec();
     let arguments = Vec::from_iter(entry.arguments.iter().map(|it| argument(bot, it, &mut texts)));
@@ -28,18 +31,18 @@ pub(super) fn enter(bot: &'static Bot, entry: &Entry<'_>) -> Result<FactoryBox, 
         argument_count: arguments.len(),
         shared: ptr::null_mut(),
     }));
-    let mut entrant = Entrant { bot, raw, is_in: false, _pointees: (rules, arguments, texts) };
+    let mut entrant = EnteredBot { bot, raw, is_in: false, _pointees: (rules, arguments, texts) };
     // SAFETY: the entrant and all that it points to are alive, and the answer is null or text.
     let refusal = bot.calls.enter.and_then(|enter| unsafe { enter(entrant.raw.get()).read() });
     if let Some(reason) = refusal {
         return Err(failure(Status::REFUSED, reason));
     }
     entrant.is_in = true;
-    Ok(FactoryBox::from_value(Shared(Rc::new(entrant)), TD_Opaque))
+    Ok(FactoryBox::from_value(CFactory(Rc::new(entrant)), TD_Opaque))
 }
 
 /// Numbers are read here, because C's `strtod` depends on the locale.
-fn argument(bot: &Bot, given: &Argument<'_>, texts: &mut Texts) -> c::Argument {
+fn argument(bot: &CBot, given: &Argument<'_>, texts: &mut Texts) -> c::Argument {
     let param = bot.info.params.iter().find(|param| param.name == given.name.as_str());
     let text = str::from_utf8(&given.value).unwrap_or_default();
     let (integer, real) = match param.map(|param| &param.kind) {
@@ -73,15 +76,15 @@ impl Texts {
     }
 }
 
-struct Entrant {
-    bot: &'static Bot,
+struct EnteredBot {
+    bot: &'static CBot,
     raw: Box<UnsafeCell<c::Entrant>>,
     /// Whether `leave` is due.
     is_in: bool,
     _pointees: (Vec<Word>, Vec<c::Argument>, Texts),
 }
 
-impl Drop for Entrant {
+impl Drop for EnteredBot {
     fn drop(&mut self) {
         if let Some(leave) = self.bot.calls.leave.filter(|_| self.is_in) {
             // SAFETY: each player holds the entrant, so none is left.
@@ -90,27 +93,34 @@ impl Drop for Entrant {
     }
 }
 
-struct Shared(Rc<Entrant>);
+/// A player's pages hold its struct and then its state, at the alignment of `max_align_t`.
+const STATE_OFFSET: usize = size_of::<c::Player>().next_multiple_of(16);
 
-impl Factory for Shared {
+struct CFactory(Rc<EnteredBot>);
+
+impl Factory for CFactory {
     fn create(&mut self, seat: u32, seed: &[u64; 4]) -> RResult<PlayerBox, Failure> {
         let bot = self.0.bot;
-        let Some(state) = State::zeroed(bot.calls.state_size) else {
-            let size = bot.calls.state_size;
+        let size = bot.calls.state_size;
+        let Some(pages) = size.checked_add(STATE_OFFSET).and_then(|all| bot.pages.take(all)) else {
             return RErr(failure(Status::FAILED, format!("no room for a state of {size} bytes")));
         };
-        let raw = Box::new(UnsafeCell::new(c::Player {
+        let (raw, state) = (pages.start.as_ptr(), pages.start.as_ptr().wrapping_add(STATE_OFFSET));
+        let player = c::Player {
             size: size_of::<c::Player>(),
             entrant: self.0.raw.get(),
             seat: seat as usize,
             rng: *seed,
-            state: state.0.map_or(ptr::null_mut(), |(start, _)| start.as_ptr().cast()),
+            state: if size == 0 { ptr::null_mut() } else { state.cast() },
             failure: Text::NULL,
-        }));
-        let (reason, _held) = (String::new(), (state, self.0.clone()));
-        let mut seated = Seated { bot, raw, is_playing: false, reason, _held };
+        };
+        let (raw, reason, _held) =
+            (raw.cast::<c::Player>(), String::new(), (pages, self.0.clone()));
+        // SAFETY: the pages are ours, and have room for it before the state.
+        unsafe { raw.write(player) };
+        let mut seated = CPlayer { bot, raw, is_playing: false, reason, _held };
         // SAFETY: the player and its entrant are alive, and the answer is null or text.
-        let refusal = bot.calls.start.and_then(|start| unsafe { start(seated.raw.get()).read() });
+        let refusal = bot.calls.start.and_then(|start| unsafe { start(seated.raw).read() });
         if let Some(reason) = refusal {
             return RErr(failure(Status::REFUSED, reason));
         }
@@ -122,48 +132,21 @@ impl Factory for Shared {
     }
 }
 
-/// The memory that a bot asked for, if any.
-struct State(Option<(NonNull<u8>, Layout)>);
-
-impl State {
-    /// That of `max_align_t`.
-    const ALIGNMENT: usize = 16;
-
-    fn zeroed(size: usize) -> Option<Self> {
-        if size == 0 {
-            return Some(Self(None));
-        }
-        let layout = Layout::from_size_align(size, Self::ALIGNMENT).ok()?;
-        // SAFETY: the size is not zero.
-        NonNull::new(unsafe { alloc::alloc_zeroed(layout) })
-            .map(|start| Self(Some((start, layout))))
-    }
-}
-
-impl Drop for State {
-    fn drop(&mut self) {
-        if let Some((start, layout)) = self.0 {
-            // SAFETY: it was allocated with this layout, and the bot has finished.
-            unsafe { alloc::dealloc(start.as_ptr(), layout) }
-        }
-    }
-}
-
-struct Seated {
-    bot: &'static Bot,
-    raw: Box<UnsafeCell<c::Player>>,
+struct CPlayer {
+    bot: &'static CBot,
+    raw: *mut c::Player,
     /// Whether `finish` is due.
     is_playing: bool,
     reason: String,
-    _held: (State, Rc<Entrant>),
+    _held: (Pages, Rc<EnteredBot>),
 }
 
-impl Seated {
+impl CPlayer {
     /// Takes the failure that the latest call has set, if it has.
     #[inline]
     fn status(&mut self) -> Status {
         // SAFETY: no call is running, and the field is null or text.
-        let reason = unsafe { ptr::replace(&raw mut (*self.raw.get()).failure, Text::NULL).read() };
+        let reason = unsafe { ptr::replace(&raw mut (*self.raw).failure, Text::NULL).read() };
         reason.map_or(Status::OK, |reason| {
             self.reason = reason;
             Status::FAILED
@@ -171,18 +154,18 @@ impl Seated {
     }
 }
 
-impl Player for Seated {
+impl Player for CPlayer {
     fn act(&mut self, view: RSlice<'_, u64>, legal: RSlice<'_, [u64; 2]>) -> Reply {
         let (view, legal) = (view.as_slice().into(), legal.as_slice().into());
         // SAFETY: the player has started, and the slices outlast the call.
-        let action = unsafe { (self.bot.act)(self.raw.get(), view, legal) };
+        let action = unsafe { (self.bot.act)(self.raw, view, legal) };
         Reply { status: self.status(), action }
     }
 
     fn observe(&mut self, view: RSlice<'_, u64>) -> Status {
         let Some(observe) = self.bot.calls.observe else { return Status::OK };
         // SAFETY: as in `act`.
-        unsafe { observe(self.raw.get(), view.as_slice().into()) };
+        unsafe { observe(self.raw, view.as_slice().into()) };
         self.status()
     }
 
@@ -190,7 +173,7 @@ impl Player for Seated {
         let is_due = std::mem::take(&mut self.is_playing);
         if let Some(finish) = self.bot.calls.finish.filter(|_| is_due) {
             // SAFETY: the player has started, and this is its last call.
-            unsafe { finish(self.raw.get()) };
+            unsafe { finish(self.raw) };
         }
         self.status()
     }
@@ -204,7 +187,7 @@ impl Player for Seated {
         let (name, input) = (texts.keep(id.as_bytes()), input.as_slice().into());
         let is_known = self.bot.calls.extension.is_some_and(|extension| {
             // SAFETY: as in `act`.
-            unsafe { extension(self.raw.get(), name, input, &mut output) }
+            unsafe { extension(self.raw, name, input, &mut output) }
         });
         match self.status() {
             Status::OK if !is_known => {
@@ -220,8 +203,12 @@ impl Player for Seated {
     }
 }
 
-impl Drop for Seated {
+impl Drop for CPlayer {
     fn drop(&mut self) {
         self.finish();
     }
+}
+
+fn failure(status: Status, message: String) -> Failure {
+    Failure { status, message: message.into() }
 }

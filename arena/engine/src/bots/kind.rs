@@ -1,0 +1,107 @@
+//! What a kind of bot must say of itself: how it is described, identified, isolated and seated.
+
+use std::time::Duration;
+
+use arena_core::referee::Stop;
+use arena_core::{Action, Game, Legal, Seat, Seed, Word};
+use arena_results::Origin;
+use arena_sdk::manifest::Manifest;
+
+use crate::error::Result;
+use crate::system::Confinement;
+use crate::worker::{BotSettings, Code, Process, Supervision, WorkerConfig};
+
+/// The code of one or more bots: a library, or a program.
+pub(crate) trait BotKind: Send + Sync {
+    /// Its bots and their parameters.
+    fn manifest(&self) -> &Manifest;
+
+    /// Where a stored league finds it again.
+    fn origin(&self) -> Origin;
+
+    /// `None` if its bots are known by their versions.
+    fn fingerprint(&self) -> Option<Fingerprint>;
+
+    /// Fails if what it runs from is gone, or is no longer what the fingerprint stands for.
+    fn verify(&self) -> Result<()>;
+
+    /// The least that keeps it from reaching other bots by accident.
+    fn isolation(&self) -> Isolation;
+
+    /// Why it needs more isolation than others of its kind, if it does.
+    fn reason_for_isolation(&self) -> Option<&str> {
+        None
+    }
+
+    /// What it may do under `--sandbox`.
+    fn confinement(&self) -> Confinement;
+
+    /// What a worker loads, if it can run inside one. It must, to be [`Isolation::Shared`].
+    fn code(&self) -> Option<&Code> {
+        None
+    }
+
+    /// Starts a process for one of its bots.
+    fn launch(
+        &self,
+        supervision: &Supervision,
+        config: &WorkerConfig,
+        settings: &BotSettings,
+    ) -> Result<Box<dyn Connection>>;
+}
+
+/// Hashes of a bot's code. Leagues store them, so what each covers must never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fingerprint {
+    /// Of the files that the user named.
+    pub(crate) named: blake3::Hash,
+    /// Of its other files, which leagues of release 0.1 have no hash of.
+    pub(crate) others: Option<blake3::Hash>,
+}
+
+/// Where a bot plays. Each is stricter, and slower, than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Isolation {
+    /// In a worker with other bots.
+    Shared,
+    /// In a process of its own, which goes on to its next match.
+    OwnProcess,
+    /// In a new process for every match.
+    FreshProcess,
+}
+
+/// What a bot is told as a match begins.
+#[derive(Clone, Copy)]
+pub(crate) struct MatchStart<'a> {
+    pub(crate) game: &'a dyn Game,
+    pub(crate) game_name: &'a str,
+    pub(crate) seat: Seat,
+    pub(crate) seed: Seed,
+    pub(crate) role: &'a str,
+}
+
+/// The way to one bot in a process of its own, for one match after another. After a [`Stop`] it is
+/// good only for `finish`.
+pub(crate) trait Connection: Send {
+    fn process(&mut self) -> &mut Process;
+
+    /// Whether it is free to exit between matches.
+    fn may_exit(&self) -> bool {
+        false
+    }
+
+    /// Returns the bot's reason if it refuses.
+    fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop>;
+
+    fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop>;
+
+    fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop>;
+
+    /// Its answer to an extension, which is empty if it does not know that one.
+    fn answer(&mut self, _question: &str) -> Result<Vec<u8>, Stop> {
+        Ok(Vec::new())
+    }
+
+    /// Ends the match. Threads that should have ended with it are watched for up to `grace`.
+    fn finish(&mut self, grace: Duration) -> Result<(), Stop>;
+}

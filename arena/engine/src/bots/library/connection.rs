@@ -1,0 +1,79 @@
+//! Drives a library's bot in a worker of its own, one call at a time.
+
+use std::time::Duration;
+
+use arena_core::referee::{Fault, FaultKind, Stop};
+use arena_core::{Action, Game, Legal, Word};
+
+use crate::bots::kind::{Connection, MatchStart};
+use crate::error::Error;
+use crate::job::Seating;
+use crate::worker::{Phase, Process, Reply, Request};
+
+pub(super) struct LibraryConnection {
+    pub(super) process: Process,
+    pub(super) is_confined: bool,
+}
+
+impl LibraryConnection {
+    /// `read` takes what is wanted from the reply, if it is of the right kind.
+    fn ask<T>(
+        &mut self,
+        request: &Request,
+        phase: Phase,
+        read: impl FnOnce(Reply) -> Option<T>,
+    ) -> Result<T, Stop> {
+        match self.process.ask(request, phase)? {
+            // The bot could have written the reply itself, so its length is cut here again.
+            Reply::Fault(fault) => Err(Fault::new(fault.kind, fault.detail).into()),
+            // A confined bot must have no way to stop the league.
+            Reply::Broken(why) if self.is_confined => Err(Fault::new(FaultKind::Crash, why).into()),
+            Reply::Broken(why) => Err(Error::Failure(why).into()),
+            reply => read(reply).ok_or_else(|| self.process.confused()),
+        }
+    }
+
+    fn tell(&mut self, request: &Request) -> Result<(), Stop> {
+        self.ask(request, Phase::Move, |reply| matches!(reply, Reply::Done).then_some(()))
+    }
+}
+
+impl Connection for LibraryConnection {
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
+    }
+
+    fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop> {
+        let seating = Seating { bot: 0, seat: start.seat, seed: start.seed };
+        self.ask(&Request::Sit(seating, start.role.to_owned()), Phase::StartUp, |reply| match reply
+        {
+            Reply::Done => Some(None),
+            Reply::Refused(reason) => Some(Some(reason)),
+            _ => None,
+        })
+    }
+
+    fn act(&mut self, _: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        let request = Request::Act { view: view.to_vec(), legal: legal.as_words().to_vec() };
+        self.ask(&request, Phase::Move, |reply| match reply {
+            Reply::Acted(action) => Some(action),
+            _ => None,
+        })
+    }
+
+    fn observe(&mut self, _: &dyn Game, view: &[Word]) -> Result<(), Stop> {
+        self.tell(&Request::Observe { view: view.to_vec() })
+    }
+
+    fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
+        self.ask(&Request::Question(question.to_owned()), Phase::Move, |reply| match reply {
+            Reply::Answer(answer) => Some(answer),
+            _ => None,
+        })
+    }
+
+    fn finish(&mut self, grace: Duration) -> Result<(), Stop> {
+        self.tell(&Request::Leave)?;
+        if grace.is_zero() { Ok(()) } else { self.process.await_threads(grace) }
+    }
+}

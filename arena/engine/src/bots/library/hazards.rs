@@ -1,0 +1,92 @@
+//! Tells from a library's symbols whether it could reach the other bots of a worker.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::binary::Binary;
+use super::dependencies::is_runtime;
+use crate::bots::kind::Isolation;
+use crate::worker::is_defined_here;
+
+/// What a process or thread has only one of, and the functions that change it. A bot that uses one
+/// gets the results of `--sandbox` only in a fresh process. C++ names are as GCC and Clang mangle them.
+const PROCESS_STATE: [(&str, &str); 9] = [
+    (
+        "floating-point mode",
+        "fesetround fesetenv feupdateenv feholdexcept fesetmode feenableexcept fedisableexcept",
+    ),
+    (
+        "random generator",
+        "rand srand random srandom initstate setstate drand48 lrand48 mrand48 srand48 seed48 lcong48",
+    ),
+    ("locale", "setlocale uselocale _ZNSt6locale6globalERKS_ _ZNSt3__16locale6globalERKS0_"),
+    ("environment", "setenv putenv unsetenv clearenv"),
+    ("working folder and file modes", "chdir fchdir chroot umask"),
+    (
+        "signal handlers",
+        "signal __sysv_signal sysv_signal bsd_signal sigset sigaction sigprocmask pthread_sigmask \
+         _ZSt13set_terminatePFvvE _ZSt15set_new_handlerPFvvE",
+    ),
+    ("timers", "alarm ualarm setitimer timer_create"),
+    (
+        "limits and priority",
+        "setrlimit setrlimit64 prlimit prlimit64 nice setpriority sched_setaffinity \
+         sched_setscheduler pthread_setaffinity_np pthread_setschedparam mallopt mlockall",
+    ),
+    ("hidden tables", "strtok hcreate hsearch"),
+];
+
+/// `malloc` and its kin, and `operator new`. Whoever loads the C++ runtime first lends it theirs.
+const ALLOCATORS: [&str; 6] = ["malloc", "calloc", "realloc", "free", "_Znwm", "_Znam"];
+
+/// How the names of the standard library's own tables begin. They are the same in every build.
+const STANDARD: [&str; 8] =
+    ["_ZSt", "_ZNSt", "_ZNKSt", "_ZZSt", "_ZZNSt", "_ZZNKSt", "_ZGVZNSt", "_ZN9__gnu_cxx"];
+
+/// The [unique](Binary::unique) symbols of the libraries that share workers, and who has each.
+#[derive(Default)]
+pub(crate) struct SharedSymbols(HashMap<String, PathBuf>);
+
+/// Why the library at `path` cannot share a worker, and what it needs instead. `binaries` are the
+/// library and what it brings along.
+pub(super) fn hazard(
+    path: &Path,
+    binaries: &[&Binary],
+    shared: &mut SharedSymbols,
+) -> Option<(Isolation, String)> {
+    let all = |names: fn(&Binary) -> &Vec<String>| binaries.iter().flat_map(move |it| names(it));
+    for (state, functions) in PROCESS_STATE {
+        let changes_it = |name: &&String| functions.split_whitespace().any(|it| it == *name);
+        if let Some(function) = all(|it| &it.imports).find(changes_it) {
+            let reason =
+                format!("it calls `{function}`, and all bots of a worker share its {state}");
+            return Some((Isolation::FreshProcess, reason));
+        }
+    }
+    let is_own = |name: &&String| !STANDARD.iter().any(|start| name.starts_with(start));
+    let unique = || all(|it| &it.unique).filter(is_own);
+    let reason = if let Some(name) = all(|it| &it.needed).find(|name| !is_runtime(name)) {
+        format!("it needs {name}, of which a worker would load only one")
+    } else if binaries.iter().any(|binary| has_allocator(binary)) {
+        "it has an allocator of its own".to_owned()
+    } else if let Some(other) = unique().find_map(|name| shared.0.get(name)) {
+        let other = other.display();
+        format!("it would share C++ statics with {other}; build with -fvisibility=hidden")
+    } else {
+        shared.0.extend(unique().map(|name| (name.clone(), path.to_owned())));
+        return None;
+    };
+    Some((Isolation::OwnProcess, reason))
+}
+
+/// Whether the loader, which looks in the program first, would take one of its names for ours.
+/// Not so if that name is an allocator: the C library would go on with another, and free its blocks.
+pub(super) fn shadows_ours(binaries: &[&Binary]) -> bool {
+    let mut exports = binaries.iter().flat_map(|binary| &binary.exports);
+    let has_malloc = exports.clone().any(|name| name == ALLOCATORS[0]);
+    !has_malloc && exports.any(|name| !name.starts_with('_') && is_defined_here(name))
+}
+
+fn has_allocator(binary: &Binary) -> bool {
+    binary.exports.iter().any(|name| ALLOCATORS.contains(&name.as_str()))
+}

@@ -1,0 +1,13 @@
+//! The kinds of bot. Each is a folder with a type that implements [`BotKind`]; nothing outside this
+//! folder asks which kind it has.
+
+mod bot;
+mod kind;
+mod library;
+mod program;
+mod watched_files;
+
+pub(crate) use bot::Bot;
+pub(crate) use kind::{BotKind, Connection, Fingerprint, Isolation, MatchStart};
+pub(crate) use library::{Library, SharedSymbols, is_library_name};
+pub(crate) use program::{Program, Transcribed};

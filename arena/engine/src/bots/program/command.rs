@@ -1,0 +1,115 @@
+//! A program's command, and the files that its words name. No shell reads it.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::system::is_runnable;
+
+/// Of the files that an interpreter loads.
+const SOURCE_EXTENSIONS: &str =
+    "py pyw js mjs cjs ts rb lua pl pm php sh bash r jl tcl java class jar kts groovy clj scm rkt";
+
+/// Programs whose first argument, if it looks like a source file, is one. Their names may go on with
+/// a version.
+const INTERPRETERS: &str = "python pypy node ruby lua luajit perl php sh bash Rscript julia java";
+
+pub(super) struct Command {
+    /// Where it runs, as an absolute path.
+    pub(super) folder: PathBuf,
+    pub(super) executable: PathBuf,
+    pub(super) words: Vec<String>,
+}
+
+impl Command {
+    pub(super) fn find(line: &str, folder: &Path) -> Result<Self> {
+        let folder = PathBuf::from(files::absolute(&folder.join("."))?);
+        let words = shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?;
+        let first = words.first().ok_or_else(|| Error::input("the command is empty"))?;
+        if !folder.is_dir() {
+            return Err(Error::input("the folder in which it runs is gone").at(folder.display()));
+        }
+        let executable = locate(first, &folder).ok_or_else(|| {
+            let local = folder.join(first);
+            Error::input(match (local.is_file(), first.contains('/')) {
+                (true, _) if !is_runnable(&local) => {
+                    format!("`{first}` is not executable; name its interpreter first, or chmod it")
+                }
+                (true, _) => format!("the command `{first}` is not found; write ./{first}"),
+                (false, true) => format!("there is no program `{first}`"),
+                (false, false) => format!("the command `{first}` is not found"),
+            })
+        })?;
+        let is_interpreted = INTERPRETERS.split(' ').any(|name| name == unversioned(&executable));
+        if let Some(script) = words.get(1).filter(|word| is_interpreted && !word.starts_with('-'))
+            && is_source(Path::new(script))
+            && !folder.join(script).exists()
+        {
+            return Err(Error::input(format!("there is no file `{script}`")));
+        }
+        Ok(Self { folder, executable, words })
+    }
+
+    /// For each word, the file or folder that it names, alone or as in `--book=FILE`.
+    pub(super) fn named_by_word(&self) -> impl Iterator<Item = Option<PathBuf>> {
+        self.words.iter().enumerate().map(|(index, word)| {
+            let value = word.split_once('=').map(|(_, value)| value);
+            let mut texts = [Some(word.as_str()), value].into_iter().flatten();
+            texts.find_map(|text| self.path(text).filter(|_| index > 0 || text.contains('/')))
+        })
+    }
+
+    /// Those, and the parts of any search path, as in `-cp classes:lib/*`.
+    pub(super) fn named(&self) -> Vec<PathBuf> {
+        let lists = self.words[1..].iter().filter_map(|word| word.rsplit('=').next());
+        let parts = lists.flat_map(|list| list.split(':')).map(|part| part.trim_end_matches('*'));
+        let mut named = Vec::new();
+        for path in self.named_by_word().flatten().chain(parts.filter_map(|part| self.path(part))) {
+            named.extend((!named.contains(&path)).then_some(path));
+        }
+        named
+    }
+
+    /// Devices, pipes and what the kernel tells of a process are no part of a program.
+    fn path(&self, text: &str) -> Option<PathBuf> {
+        let path = self.folder.join(text);
+        let is_kernels = ["/dev", "/proc", "/sys"].iter().any(|root| path.starts_with(root));
+        let is_ordinary = !is_kernels || path.starts_with("/dev/shm");
+        (!text.is_empty() && is_ordinary && (path.is_file() || path.is_dir())).then_some(path)
+    }
+
+    /// The programs that the executable's `#!` line names.
+    pub(super) fn interpreters(&self) -> Vec<PathBuf> {
+        let line = interpreter_line(&self.executable).unwrap_or_default();
+        line.split_whitespace().filter_map(|word| locate(word, &self.folder)).collect()
+    }
+}
+
+/// What follows the `#!` with which a script begins.
+pub(super) fn interpreter_line(script: &Path) -> Option<String> {
+    const LONGEST_LINE: u64 = 256;
+    let line = BufReader::new(File::open(script).ok()?.take(LONGEST_LINE)).lines().next()?.ok()?;
+    line.strip_prefix("#!").map(str::to_owned)
+}
+
+pub(super) fn is_source(path: &Path) -> bool {
+    SOURCE_EXTENSIONS.split(' ').any(|extension| files::has_extension(path, extension))
+}
+
+/// `python`, of `/usr/bin/python3.12`.
+pub(super) fn unversioned(program: &Path) -> &str {
+    let name = program.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    name.split(|c: char| c.is_ascii_digit()).next().unwrap_or(name)
+}
+
+fn locate(name: &str, folder: &Path) -> Option<PathBuf> {
+    if name.contains('/') {
+        return Some(folder.join(name)).filter(|path| is_runnable(path));
+    }
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let mut candidates =
+        std::env::split_paths(&search_path).map(|path| folder.join(path).join(name));
+    candidates.find(|path| is_runnable(path))
+}

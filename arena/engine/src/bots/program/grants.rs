@@ -1,0 +1,74 @@
+//! What a confined program may read: what its interpreter needs, the files and folders that its
+//! command names, and the modules beside its script.
+
+use std::path::{Path, PathBuf};
+
+use super::command::{Command, unversioned};
+use crate::system::Grant;
+
+/// The parts of an installation that running its programs needs.
+const INSTALLED: &str = "bin lib lib32 lib64 libexec share conf release";
+
+/// It marks a virtual environment, and names the installation behind it.
+const VENV_SETTINGS: &str = "pyvenv.cfg";
+
+pub(super) fn grants(command: &Command) -> Vec<Grant> {
+    let named = command.named();
+    let script = named.iter().find(|path| path.is_file() && path.extension().is_some());
+    let script = script.and_then(|script| script.canonicalize().ok());
+    let folder = script.as_deref().and_then(Path::parent);
+    let modules = folder.into_iter().flat_map(entries).filter(|path| {
+        path.symlink_metadata().is_ok_and(|file| file.is_file())
+            && path.extension() == script.as_deref().and_then(Path::extension)
+    });
+    let programs = command.interpreters().into_iter().chain([command.executable.clone()]);
+    let needs = programs.flat_map(|program| needs_of(&program, &command.folder));
+    let readable =
+        needs.chain(user_packages()).chain(modules).chain(named.clone()).map(Grant::Read);
+    readable.chain(folder.map(|folder| Grant::List(folder.into()))).collect()
+}
+
+/// Where a link to a program lies says nothing of what it needs, except in a virtual environment.
+fn needs_of(program: &Path, working_folder: &Path) -> Vec<PathBuf> {
+    let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
+    let mut folders = Vec::from_iter(real.parent().map(PathBuf::from));
+    let mut needs = vec![real.clone()];
+    if let Some(bin) = program.parent()
+        && let Ok(settings) = std::fs::read_to_string(bin.with_file_name(VENV_SETTINGS))
+    {
+        let home = settings.lines().find_map(|line| line.strip_prefix("home")?.split_once('='));
+        folders.extend(home.map(|(_, home)| home.trim().into()).into_iter().chain([bin.into()]));
+        needs.push(bin.with_file_name(VENV_SETTINGS));
+    }
+    let private = [Some(working_folder.to_owned()), std::env::home_dir()];
+    let private = Vec::from_iter(private.iter().flatten().filter_map(|it| it.canonicalize().ok()));
+    for folder in folders.iter().filter_map(|folder| folder.canonicalize().ok()) {
+        let Some(prefix) = folder.parent() else { continue };
+        // Such a prefix holds much besides the program's own installation.
+        let is_mixed =
+            prefix.ends_with(".local") || private.iter().any(|it| it.starts_with(prefix));
+        if folder.ends_with("bin") && is_mixed {
+            let name = unversioned(&real);
+            let is_its_own = |path: &PathBuf| unversioned(path).trim_start_matches("lib") == name;
+            needs.extend(entries(&prefix.join("lib")).filter(is_its_own));
+        } else if folder.ends_with("bin") {
+            needs.extend(INSTALLED.split(' ').map(|part| prefix.join(part)));
+        } else if folder.ends_with("shims") && !is_mixed {
+            // A version manager, such as pyenv, runs scripts from all over its folder.
+            needs.push(prefix.to_owned());
+        }
+    }
+    needs
+}
+
+/// Where `pip install --user` puts them.
+fn user_packages() -> impl Iterator<Item = PathBuf> {
+    let usual = || Some(std::env::home_dir()?.join(".local"));
+    let base = std::env::var_os("PYTHONUSERBASE").map(PathBuf::from).or_else(usual);
+    let versions = base.into_iter().flat_map(|base| entries(&base.join("lib")));
+    versions.map(|version| version.join("site-packages"))
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}

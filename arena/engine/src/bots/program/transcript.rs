@@ -1,0 +1,45 @@
+//! The lines that a program is sent, for any player.
+
+use arena_core::referee::{Player, Stop};
+use arena_core::{Action, Game, Legal, Seat, Word};
+
+use super::json_lines::{self, Turn};
+use crate::bots::kind::MatchStart;
+use crate::error::Result;
+
+/// Writes down each call before the player gets it, so that the last line is the one that it fails at.
+pub(crate) struct Transcribed<'a, P> {
+    player: P,
+    game: &'a dyn Game,
+    seat: Seat,
+    write: &'a dyn Fn(&str) -> Result<()>,
+}
+
+impl<'a, P> Transcribed<'a, P> {
+    pub(crate) fn sit(
+        start: MatchStart<'_>,
+        game: &'a dyn Game,
+        write: &'a dyn Fn(&str) -> Result<()>,
+        sit: impl FnOnce() -> Result<P, Stop>,
+    ) -> Result<Self, Stop> {
+        write(&json_lines::start(start).to_string())?;
+        Ok(Self { player: sit()?, game, seat: start.seat, write })
+    }
+}
+
+impl<P: Player> Player for Transcribed<'_, P> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        (self.write)(&Turn::new(self.game, self.seat, view, legal).message()?.to_string())?;
+        self.player.act(view, legal)
+    }
+
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        (self.write)(&json_lines::observe(self.game, self.seat, view)?.to_string())?;
+        self.player.observe(view)
+    }
+
+    fn finish(&mut self) -> Result<(), Stop> {
+        (self.write)(&json_lines::end().to_string())?;
+        self.player.finish()
+    }
+}

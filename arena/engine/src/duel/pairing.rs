@@ -1,0 +1,143 @@
+//! The matches of one cycle, and the one sample that they make.
+
+use arena_core::referee::{SeatVerdict, Verdict};
+use arena_core::{Info, Measure, Seat};
+use arena_scoring::{Sample, Score};
+
+use crate::bots::Bot;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::schedule::Lineup;
+use crate::seeds;
+
+/// Positions in the roster. Common opponents come after them.
+pub(super) const BOT: usize = 0;
+pub(super) const RIVAL: usize = 1;
+
+/// A cycle is a list of lineups with the bot in them. Each is played as it is, and again with bot
+/// and rival exchanged, on the same deal.
+pub(super) struct Pairing {
+    info: Info,
+    labels: Vec<String>,
+    lineups: Vec<Lineup>,
+    score: Score,
+    seed: u64,
+}
+
+impl Pairing {
+    pub(super) fn new(info: &Info, roster: &[Bot], score: Score, seed: u64) -> Result<Self> {
+        let seats = info.seats();
+        let labels: Vec<_> = roster.iter().map(|bot| bot.label.clone()).collect();
+        let can_sit = |lineup: &Lineup| {
+            lineup.iter().zip(Seat::all(seats)).all(|(&bot, seat)| roster[bot].plays_in(info, seat))
+        };
+        let is_fair = |lineup: &Lineup| can_sit(lineup) && can_sit(&exchanged(lineup));
+        let mut lineups = Vec::new();
+        for (opponent, label) in labels.iter().enumerate().skip(RIVAL + 1) {
+            let sitting =
+                |own| (0..seats).map(|seat| if seat == own { BOT } else { opponent }).collect();
+            let fair: Vec<_> = (0..seats).map(sitting).filter(is_fair).collect();
+            if fair.is_empty() {
+                return Err(Error::input(format!(
+                    "there is no side on which both bots can meet `{label}`"
+                )));
+            }
+            lineups.extend(fair);
+        }
+        if lineups.is_empty() {
+            lineups.push([BOT, RIVAL].into_iter().cycle().take(seats).collect());
+            if seats < 2 || !is_fair(&lineups[0]) {
+                return Err(Error::input(
+                    "these two cannot swap sides; compare them on one side with --against BOT",
+                ));
+            }
+        }
+        Ok(Self { info: info.clone(), labels, lineups, score, seed })
+    }
+
+    fn is_head_to_head(&self) -> bool {
+        self.labels.len() == 2
+    }
+
+    /// The number of matches in a cycle.
+    pub(super) fn size(&self) -> usize {
+        2 * self.lineups.len()
+    }
+
+    /// The most by which one bot can outscore the other.
+    pub(super) fn limit(&self) -> f64 {
+        let spreads = self.info.bounds.iter().map(|bounds| bounds.best - bounds.worst);
+        if self.score == Score::Elo { 1.0 } else { spreads.fold(0.0, f64::max) }
+    }
+
+    /// The bots of a cycle's match, by seat.
+    pub(super) fn lineup(&self, index: usize) -> Lineup {
+        let lineup = &self.lineups[index / 2];
+        if index.is_multiple_of(2) { lineup.clone() } else { exchanged(lineup) }
+    }
+
+    pub(super) fn job(&self, cycle: u32, index: usize) -> Job {
+        let seeds_of = |lineup: &Lineup| {
+            let labels = Vec::from_iter(lineup.iter().map(|&bot| self.labels[bot].as_str()));
+            seeds::for_match(self.seed, cycle, &labels)
+        };
+        let (lineup, (deal, own)) = (self.lineup(index), seeds_of(&self.lineups[index / 2]));
+        // Head to head, the seeds are a league's. A common opponent repeats its own luck too.
+        let own = if self.is_head_to_head() { seeds_of(&lineup).1 } else { own };
+        Job::new(deal, lineup, own)
+    }
+
+    /// The sample from the verdicts of a cycle's matches.
+    pub(super) fn sample(&self, verdicts: &[Verdict]) -> Sample {
+        let twins = self.lineups.iter().zip(verdicts.as_chunks().0);
+        let total: f64 = twins.map(|(lineup, twins)| self.difference(lineup, twins)).sum();
+        let units: u64 = verdicts.iter().map(|verdict| u64::from(verdict.length)).sum();
+        Sample {
+            difference: total / self.lineups.len() as f64,
+            // A tournament is one win or loss, however many hands it lasts.
+            units: if self.score == Score::Elo || self.info.measure != Measure::Payoff {
+                verdicts.len() as u64
+            } else {
+                units
+            },
+            play: verdicts
+                .iter()
+                .fold(0, |play: u64, verdict| play.rotate_left(7) ^ verdict.digest),
+        }
+    }
+
+    /// The mean, over the seats that the two took in turn, of what the bot made of a seat less what
+    /// the rival did.
+    fn difference(&self, lineup: &Lineup, twins: &[Verdict; 2]) -> f64 {
+        let shared = || (0..lineup.len()).filter(|&seat| lineup[seat] <= RIVAL);
+        let gain = |seat: usize| {
+            let worths = twins.each_ref().map(|verdict| self.worth(lineup, &verdict.seats, seat));
+            // A common opponent's forfeit says nothing about either.
+            let [Some(first), Some(second)] = worths else { return 0.0 };
+            if lineup[seat] == BOT { first - second } else { second - first }
+        };
+        shared().map(gain).sum::<f64>() / shared().count() as f64
+    }
+
+    fn worth(&self, lineup: &Lineup, seats: &[SeatVerdict], seat: usize) -> Option<f64> {
+        let foes = || (0..seats.len()).filter(|&other| lineup[other] != lineup[seat]);
+        if self.score == Score::Elo {
+            let points =
+                |foe: usize| f64::from(seats[foe].place.cmp(&seats[seat].place) as i8 + 1) / 2.0;
+            return Some(foes().map(points).sum::<f64>() / foes().count() as f64);
+        }
+        if self.is_head_to_head() {
+            return seats[seat].payoff.or(Some(self.info.bounds[seat].best));
+        }
+        seats[seat].payoff.filter(|_| foes().all(|foe| seats[foe].fault.is_none()))
+    }
+}
+
+fn exchanged(lineup: &Lineup) -> Lineup {
+    let other = |&bot| match bot {
+        BOT => RIVAL,
+        RIVAL => BOT,
+        opponent => opponent,
+    };
+    lineup.iter().map(other).collect()
+}

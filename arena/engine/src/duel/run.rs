@@ -1,0 +1,166 @@
+//! From a specification to a duel's verdict.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+
+use arena_core::{Info, Measure};
+use arena_results::render::count;
+use arena_scoring::{Evidence, Method, Score};
+
+use super::pairing::{BOT, Pairing, RIVAL};
+use super::standing::{self, DuelStanding, DuelTerms};
+use super::tally::{Cycles, FaultTally, Tally};
+use crate::bots::Bot;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::game::GameChoice;
+use crate::input::InputText;
+use crate::limits::Limits;
+use crate::play::{MatchContext, Pool};
+use crate::roster::{self, BotSources, IfItFails, KnownBots, RosterBuilder};
+use crate::seeds;
+
+/// The game is built as for a league of two.
+const HEADCOUNT: usize = 2;
+
+/// What a duel is asked to be. What is left out is chosen by the game.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "the fields are those of `DuelTerms` and `LeagueSpec`")]
+pub struct DuelSpec {
+    pub game: InputText,
+    pub bot: InputText,
+    pub rival: InputText,
+    pub against: Vec<InputText>,
+    pub sources: BotSources,
+    pub score: Option<Score>,
+    pub method: Option<Method>,
+    pub confidence: f64,
+    pub margin: Option<f64>,
+    /// The most to play.
+    pub cycles: u32,
+    pub seed: Option<u64>,
+    pub jobs: Option<NonZero<u16>>,
+    pub max_faults: u32,
+    pub limits: Limits,
+}
+
+/// Two bots that are ready to play until it is clear which is better.
+pub struct Duel {
+    context: MatchContext,
+    /// The bot, the rival, and any common opponents.
+    bots: Vec<Bot>,
+    terms: DuelTerms,
+    pairing: Pairing,
+    tally: Tally,
+    cycles: u32,
+    jobs: Option<NonZero<u16>>,
+}
+
+impl Duel {
+    /// Finds and tries the bots. One that never starts is an error.
+    pub fn prepare(engine: &Engine, spec: &DuelSpec) -> Result<Self> {
+        let game = GameChoice::parse(&spec.game)?;
+        let context = MatchContext::new(engine, &game, HEADCOUNT, spec.limits)?;
+        let info = context.game.info();
+        let (score, bots) = (score(spec, info)?, enter_bots(spec, &context)?);
+        let seed = seeds::given_or_fresh(spec.seed)?;
+        let pairing = Pairing::new(info, &bots, score, seed)?;
+        let terms = DuelTerms {
+            game: game.name,
+            bot: bots[BOT].label.clone(),
+            rival: bots[RIVAL].label.clone(),
+            against: bots[RIVAL + 1..].iter().map(|bot| bot.label.clone()).collect(),
+            score,
+            method: spec.method.unwrap_or(match (score, info.measure) {
+                (Score::Payoff, Measure::Payoff) => Method::Mixture,
+                _ => Method::Bernstein,
+            }),
+            confidence: spec.confidence,
+            margin: spec.margin.unwrap_or_else(|| usual_margin(score, info, pairing.limit())),
+            seed,
+            title: game.title,
+            unit: info.unit,
+            zero_sum: info.zero_sum,
+        };
+        let tally = Tally {
+            evidence: Evidence::new(terms.method, pairing.limit(), 1.0 - spec.confidence / 100.0),
+            margin: if score == Score::Elo {
+                standing::lead_at(terms.margin)
+            } else {
+                terms.margin
+            },
+            max_faults: spec.max_faults.into(),
+            matches: 0,
+            faults: vec![FaultTally::default(); bots.len()],
+        };
+        Ok(Self { context, bots, terms, pairing, tally, cycles: spec.cycles, jobs: spec.jobs })
+    }
+
+    /// Plays until there is a verdict or the cycles run out. It calls `show` as the evidence grows.
+    pub fn play(&mut self, mut show: impl FnMut(DuelStanding<'_>) + Send) -> Result<()> {
+        let Self { context, bots, terms, pairing, tally, cycles, jobs } = self;
+        let mut source = Cycles {
+            unasked: tally.evidence.samples() as u32 + 1..=*cycles,
+            tally,
+            pairing,
+            open: BTreeMap::new(),
+            is_decided: false,
+            show: |tally: &Tally| show(DuelStanding::of(terms, tally)),
+        };
+        Pool::new(context, *jobs)?
+            .run(bots, &mut source, |&(cycle, index)| pairing.job(cycle, index))
+    }
+
+    /// How it stands now.
+    pub fn standing(&self) -> DuelStanding<'_> {
+        DuelStanding::of(&self.terms, &self.tally)
+    }
+
+    /// Each bot's label and forfeits.
+    pub fn faults(&self) -> impl Iterator<Item = (&str, &FaultTally)> {
+        self.bots.iter().map(|bot| bot.label.as_str()).zip(&self.tally.faults)
+    }
+}
+
+fn score(spec: &DuelSpec, info: &Info) -> Result<Score> {
+    match (spec.score, spec.against.is_empty()) {
+        (Some(Score::Elo), false) => Err(Error::input("--against compares payoffs, not Elo")),
+        (Some(score), _) => Ok(score),
+        (None, true) if info.measure != Measure::Payoff => Ok(Score::Elo),
+        (None, _) => Ok(Score::Payoff),
+    }
+}
+
+/// A difference that a few thousand cycles can rule out. A mean over many rounds or hands is far
+/// steadier than the result of one game.
+fn usual_margin(score: Score, info: &Info, limit: f64) -> f64 {
+    match (score, info.measure) {
+        (Score::Elo, _) => 20.0,
+        (_, Measure::Payoff) => limit / 1000.0,
+        _ => limit / 40.0,
+    }
+}
+
+fn enter_bots(spec: &DuelSpec, context: &MatchContext) -> Result<Vec<Bot>> {
+    let mut known = KnownBots::load(context.engine(), &spec.sources, spec.limits)?;
+    let mut builder = RosterBuilder::new(&mut known, &context.config.game)?;
+    let mut roster = Vec::new();
+    for typed in [&spec.bot, &spec.rival] {
+        let entrants = builder.named(std::slice::from_ref(typed))?;
+        if entrants.len() != 1 {
+            let (typed, bots) = (&typed.text, count(entrants.len() as u64, "bot", "bots"));
+            return Err(Error::input(format!(
+                "`{typed}` is {bots}, and a duel takes one; pick a library's with PATH@BOT"
+            )));
+        }
+        roster.extend(entrants);
+    }
+    roster.extend(builder.named(&spec.against)?);
+    roster::number_labels(&mut roster);
+    let entered = roster.len();
+    let willing = roster::vet(context, roster, IfItFails::Refuse)?;
+    if willing.len() < entered {
+        return Err(Error::input("a duel cannot go on without any of its bots"));
+    }
+    Ok(roster::bots_of(&willing))
+}

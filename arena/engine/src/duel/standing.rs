@@ -1,0 +1,107 @@
+//! A duel's evidence, in the units that users read.
+
+use arena_scoring::{Conclusion, Method, Score};
+use serde::Serialize;
+
+use super::pairing::{BOT, RIVAL};
+use super::tally::Tally;
+
+/// What is fixed before a duel's first match.
+#[derive(Clone, Debug, Serialize)]
+pub struct DuelTerms {
+    /// The game's name.
+    pub game: String,
+    /// The label of the bot that the verdict is about.
+    pub bot: String,
+    /// That of the bot that it is compared with.
+    pub rival: String,
+    /// Those of their common opponents, if they do not play each other.
+    pub against: Vec<String>,
+    /// What is compared.
+    pub score: Score,
+    /// How the interval is found.
+    pub method: Method,
+    /// In percent.
+    pub confidence: f64,
+    /// The largest difference that counts as equal.
+    pub margin: f64,
+    /// The source of all chance.
+    pub seed: u64,
+    /// The game as it was named.
+    #[serde(skip)]
+    pub title: String,
+    /// What payoffs are averaged over.
+    #[serde(skip)]
+    pub unit: &'static str,
+    /// Whether what one bot gains, the other loses.
+    #[serde(skip)]
+    pub zero_sum: bool,
+}
+
+/// How a duel stands.
+#[derive(Debug, Serialize)]
+pub struct DuelStanding<'a> {
+    /// What was asked.
+    #[serde(flatten)]
+    pub terms: &'a DuelTerms,
+    /// What can be said of the bot.
+    pub verdict: Conclusion,
+    /// Its lead. `None` before the first cycle.
+    pub difference: Option<f64>,
+    /// The least that the lead can be. `None` where a rating has no limit.
+    pub low: Option<f64>,
+    /// The most.
+    pub high: Option<f64>,
+    /// Whether every cycle was the same.
+    pub exact: bool,
+    /// Those that count.
+    pub cycles: u64,
+    /// Those of these cycles.
+    pub matches: u64,
+    /// The bot's forfeits.
+    pub faults: u64,
+    /// The rival's.
+    pub rival_faults: u64,
+    /// The label of the bot whose faults ended the duel.
+    pub disqualified: Option<&'a str>,
+}
+
+/// The lead in points per game of a bot that is `elo` stronger.
+pub(super) fn lead_at(elo: f64) -> f64 {
+    (elo * std::f64::consts::LN_10 / 800.0).tanh()
+}
+
+fn elo_at(lead: f64) -> f64 {
+    lead.atanh() * 800.0 / std::f64::consts::LN_10
+}
+
+impl<'a> DuelStanding<'a> {
+    pub(super) fn of(terms: &'a DuelTerms, tally: &Tally) -> Self {
+        let evidence = &tally.evidence;
+        let (mean, interval) = (evidence.mean(), evidence.interval());
+        let [difference, low, high] = match terms.score {
+            Score::Elo => {
+                // Half a draw keeps a clean sweep finite, as in a league.
+                let tempered = mean * tally.matches as f64 / (tally.matches as f64 + 0.5);
+                let middle = if mean.abs() < 1.0 { mean } else { tempered };
+                [middle, interval.low.min(middle), interval.high.max(middle)].map(elo_at)
+            }
+            _ => [mean, interval.low, interval.high],
+        }
+        .map(|figure| Some(figure).filter(|figure| figure.is_finite() && tally.matches > 0));
+        let labels = [&terms.bot, &terms.rival].into_iter().chain(&terms.against);
+        Self {
+            terms,
+            verdict: tally.conclusion(),
+            difference,
+            low,
+            high,
+            exact: evidence.is_exact(),
+            cycles: evidence.samples(),
+            matches: tally.matches,
+            faults: tally.faults[BOT].faults,
+            rival_faults: tally.faults[RIVAL].faults,
+            disqualified: tally.disqualified().and_then(|bot| labels.map(String::as_str).nth(bot)),
+        }
+    }
+}

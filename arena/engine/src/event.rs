@@ -1,0 +1,121 @@
+//! What the engine tells as it works.
+
+use std::path::PathBuf;
+
+use arena_core::referee::Fault;
+use arena_core::text;
+use arena_results::render::count;
+
+/// Something that has happened. Events come from any of the engine's threads.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A task has begun. Tasks do not overlap.
+    TaskStarted {
+        /// What is counted.
+        task: Task,
+        /// How many an earlier run has done.
+        done: u64,
+        /// How many there are in all.
+        total: u64,
+    },
+    /// So many more are done.
+    TaskAdvanced(u64),
+    /// The task is over, whether or not it is complete.
+    TaskEnded,
+    /// Something that the user should know. The engine gives each only once.
+    Notice(Notice),
+}
+
+/// A stretch of work that can be counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// A league's matches.
+    Matches,
+    /// The bots whose exploitability is measured.
+    Probes,
+    /// The games of an evolution, or those in which a bot is checked.
+    Games,
+}
+
+/// A note or a warning. It is displayed as a sentence for the user, and may hold a bot's own text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what its variant and fields mean")]
+pub enum Notice {
+    #[error("{bot} sits out: {reason}")]
+    SitsOut { bot: String, reason: String },
+    #[error("--exec replaces the known bot `{bot}`")]
+    ProgramReplaces { bot: String },
+    #[error("{} replaces the shipped `{}`{}", library.display(), bots[0], and_more(bots.len() - 1))]
+    LibraryReplaces { library: PathBuf, bots: Vec<String> },
+    #[error("`{bot}` plays in a process of its own, which is slower: {reason}")]
+    KeptApart { bot: String, reason: String },
+    #[error(
+        "no BOT is named, so {} part too. To leave them out, name your own: \
+         arena league GAME NAME... --exec ...",
+        count(*shipped, "shipped bot takes", "shipped bots take")
+    )]
+    ShippedBotsJoin { shipped: u64 },
+    #[error("changed, so playing again: {}", text::join(bots))]
+    Changed { bots: Vec<String> },
+    #[error("not entered this time, but kept in the file: {}", text::join(bots))]
+    Withdrawn { bots: Vec<String> },
+    #[error("cycles after {cycles} do not count, but stay in the file")]
+    FewerCycles { cycles: u32 },
+
+    #[error("{} holds no libraries (*{})", folder.display(), std::env::consts::DLL_SUFFIX)]
+    NoLibraries { folder: PathBuf },
+    #[error("skipped {reason}")]
+    LibrarySkipped { reason: String },
+    #[error("a change to `{bot}` may go unnoticed: its files are more than {limit}")]
+    TooLargeToWatch { bot: String, limit: String },
+    #[error(
+        "`{bot}` failed in a shared worker ({fault}) but not alone, so that does not count. \
+         Some bot keeps state or is not deterministic; try `arena check`"
+    )]
+    FailedOnlyInSharedWorker { bot: String, fault: Fault },
+    #[error(
+        "`{bot}` failed ({fault}) but not again in a new process, so that does not count. \
+         If this comes often, try `arena check`"
+    )]
+    FailedOnlyOnce { bot: String, fault: Fault },
+    #[error("{bot} is disqualified for {}", count(*faults, "fault", "faults"))]
+    Disqualified { bot: String, faults: u64 },
+    #[error("{} holds no league yet", path.display())]
+    BlankShard { path: PathBuf },
+    #[error("{bot} cannot be probed: {fault}")]
+    NotProbed { bot: String, fault: Fault },
+}
+
+impl Notice {
+    /// Whether something may be wrong. Other notices only say what the engine does.
+    pub fn is_warning(&self) -> bool {
+        !matches!(
+            self,
+            Self::SitsOut { .. }
+                | Self::ProgramReplaces { .. }
+                | Self::LibraryReplaces { .. }
+                | Self::KeptApart { .. }
+                | Self::ShippedBotsJoin { .. }
+                | Self::Changed { .. }
+                | Self::Withdrawn { .. }
+                | Self::FewerCycles { .. }
+        )
+    }
+
+    /// Whether it would only say again what `earlier` did. A fault's words may differ each time.
+    pub(crate) fn repeats(&self, earlier: &Self) -> bool {
+        use Notice::{FailedOnlyInSharedWorker as Shared, FailedOnlyOnce as Once};
+        match (self, earlier) {
+            (Shared { bot, .. }, Shared { bot: other, .. })
+            | (Once { bot, .. }, Once { bot: other, .. }) => bot == other,
+            _ => self == earlier,
+        }
+    }
+}
+
+fn and_more(more: usize) -> String {
+    if more == 0 { String::new() } else { format!(" and {more} more") }
+}

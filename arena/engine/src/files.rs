@@ -1,0 +1,90 @@
+//! Reading and writing the user's files, with errors that name them.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use crate::error::{Error, Result};
+use crate::seeds::fresh_seed;
+
+/// The largest game file or parameter file.
+pub const DATA_FILE_MIB: u64 = 64;
+
+/// Reads a regular file of at most `limit_mib` MiB.
+pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
+    let read = || {
+        // Checked before opening, because opening a pipe waits for a writer.
+        let metadata = path.metadata()?;
+        let refuse = |reason: String| Err(io::Error::other(reason));
+        if !metadata.is_file() {
+            let kind = if metadata.is_dir() { "a folder" } else { "a device or pipe" };
+            return refuse(format!("this is {kind}, not a file"));
+        }
+        if metadata.len() > limit_mib << 20 {
+            return refuse(format!("this file is larger than the limit of {limit_mib} MiB"));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path)?.take(limit_mib << 20).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|error| Error::input(error).at(path.display()))
+}
+
+/// A path in the form in which a league stores it.
+pub(crate) fn absolute(path: &Path) -> Result<String> {
+    let absolute = std::path::absolute(path).map_err(Error::input);
+    let text = absolute.and_then(|absolute| {
+        absolute.into_os_string().into_string().map_err(|_| Error::input("the path is not UTF-8"))
+    });
+    text.map_err(|error| error.at(path.display()))
+}
+
+/// Whether `path` ends in `.extension`, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Creates the folder in which `file` is to be.
+pub fn make_room(file: &Path) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder).map_err(|error| Error::input(error).at(folder.display()))
+}
+
+/// Creates an empty file in `folder`, named for `subject` and the time (UTC).
+pub(crate) fn new_file(folder: &str, subject: &str, extension: &str) -> Result<PathBuf> {
+    let stem = format!("{subject}-{}", Timestamp::now().strftime("%Y%m%d-%H%M%S"));
+    let mut path = Path::new(folder).join(format!("{stem}.{extension}"));
+    make_room(&path)?;
+    for attempt in 2.. {
+        match File::create_new(&path) {
+            Ok(_) => break,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                path.set_file_name(format!("{stem}-{attempt}.{extension}"));
+            }
+            Err(error) => return Err(Error::failure(&format!("create {}", path.display()), error)),
+        }
+    }
+    Ok(path)
+}
+
+/// Replaces the file in one step, so that a reader, a kill or a full disk finds the old one whole.
+pub fn replace(path: &Path, contents: &str) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let draft = target.with_file_name(format!(".arena-{}.part", fresh_seed()?));
+    let write = || {
+        // A device or pipe can only be written to.
+        if path.exists() && !path.is_file() {
+            return fs::write(path, contents);
+        }
+        let mut file = File::create_new(&draft)?;
+        file.write_all(contents.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(&draft, &target)
+    };
+    write().map_err(|error| {
+        fs::remove_file(&draft).ok();
+        Error::failure(&format!("write {}", path.display()), error)
+    })
+}

@@ -1,0 +1,74 @@
+//! A game or a bot, as the user wrote it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use toml::Value;
+
+use crate::error::{Error, Result};
+
+/// A game or bot as written on the command line or in a league file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct InputText {
+    /// Such as `gtft:name=kind`.
+    pub text: String,
+    /// The folder from which its paths start.
+    pub base: PathBuf,
+    /// Where it was written, for errors, unless that was the command line.
+    pub place: Option<String>,
+}
+
+impl From<&str> for InputText {
+    fn from(text: &str) -> Self {
+        Self { text: text.trim().to_owned(), ..Self::default() }
+    }
+}
+
+impl InputText {
+    /// The text of a TOML value, as it would be typed.
+    pub fn of_value(value: &Value) -> Result<String> {
+        match value {
+            Value::String(text) => Ok(text.trim().to_owned()),
+            Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),
+            other => Err(Error::input(format!(
+                "expected text, a number, true or false, but found this {}",
+                other.type_str()
+            ))),
+        }
+    }
+
+    /// Adds the place to an error about this text.
+    pub(crate) fn locate<T>(&self, result: Result<T>) -> Result<T> {
+        match &self.place {
+            Some(place) => result.map_err(|error| error.at(place)),
+            None => result,
+        }
+    }
+
+    /// What comes before the settings.
+    pub fn head(&self) -> &str {
+        self.text.split(':').next().unwrap_or_default().trim()
+    }
+
+    /// Splits off the longest beginning that names a file, since a path may itself hold `:` or `@`.
+    /// The rest keeps its separator.
+    pub fn split_file(&self) -> Option<(PathBuf, &str)> {
+        const LONGEST_PATH: usize = 4096;
+        let separators = self.text.rmatch_indices([':', '@']).map(|(index, _)| index);
+        let ends = [self.text.len()].into_iter().chain(separators);
+        ends.filter(|end| (1..LONGEST_PATH).contains(end))
+            .map(|end| (self.base.join(&self.text[..end]), &self.text[end..]))
+            .find(|(path, _)| path.exists())
+    }
+
+    /// The error for text that looks like a path, when [`InputText::split_file`] finds none.
+    pub fn missing_file(&self) -> Option<Error> {
+        let path = self.head().split('@').next().unwrap_or_default();
+        let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
+            !extension.is_empty() && extension.chars().all(|c| c.is_ascii_alphabetic())
+        });
+        (path.contains('/') || has_extension)
+            .then(|| Error::input("no such file").at(self.base.join(path).display()))
+    }
+}

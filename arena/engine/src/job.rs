@@ -1,0 +1,75 @@
+//! One match to play, and the one function that seats its players and has it refereed.
+
+use arena_core::referee::{self, Abort, Player, Stop, Verdict};
+use arena_core::{Game, Journal, Seat, Seed, tape};
+use serde::{Deserialize, Serialize};
+
+/// One match to play.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) deal: Seed,
+    /// For each seat, a position in the list of bots and that bot's seed.
+    pub(crate) seats: Vec<(usize, Seed)>,
+    /// Whether the verdict is to have each seat's track.
+    pub(crate) is_recorded: bool,
+    /// The id of an extension, which each player is asked at the end.
+    pub(crate) question: Option<String>,
+}
+
+/// A bot's place in a match.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Seating {
+    /// A position in the list of bots.
+    pub(crate) bot: usize,
+    pub(crate) seat: Seat,
+    pub(crate) seed: Seed,
+}
+
+/// A player that can be asked more than its moves.
+pub(crate) trait Questioned: Player {
+    /// Its answer to an extension, which is empty if it does not know that one.
+    fn answer(&mut self, _question: &str) -> Result<Vec<u8>, Stop> {
+        Ok(Vec::new())
+    }
+}
+
+impl Questioned for Box<dyn Player + '_> {}
+
+/// What came of a [`Job`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub(crate) verdict: Verdict,
+    /// To the job's question, by seat.
+    pub(crate) answers: Vec<Vec<u8>>,
+}
+
+impl Job {
+    /// A match that is not recorded, between `bots` with their `seeds`.
+    pub(crate) fn new(deal: Seed, bots: impl IntoIterator<Item = usize>, seeds: Vec<Seed>) -> Self {
+        let seats = bots.into_iter().zip(seeds).collect();
+        Self { deal, seats, is_recorded: false, question: None }
+    }
+
+    pub(crate) fn bot_in(&self, seat: Seat) -> usize {
+        self.seats[seat.index()].0
+    }
+
+    /// Has `sit` make each seat's player, and referees the match.
+    pub(crate) fn play<P: Questioned>(
+        &self,
+        game: &dyn Game,
+        journal: &mut Journal<'_>,
+        mut sit: impl FnMut(Seating) -> Result<P, Stop>,
+    ) -> Result<Outcome, Abort> {
+        let seats = Seat::all(self.seats.len()).zip(&self.seats);
+        let players = seats.map(|(seat, &(bot, seed))| sit(Seating { bot, seat, seed }));
+        let ask = |player: &mut P| match &self.question {
+            Some(question) => player.answer(question),
+            None => Ok(Vec::new()),
+        };
+        let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
+        let (verdict, mut answers) = play(game, self.deal, players, journal, ask)?;
+        answers.retain(|_| self.question.is_some());
+        Ok(Outcome { verdict, answers })
+    }
+}

@@ -1,0 +1,160 @@
+//! Which matches of the schedule a league file is to hold.
+
+use arena_core::{Rng, Seat};
+use arena_results::{BotRecord, BotStatus, GameFacts, League, Shard};
+
+use super::fault_count::Position;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::schedule::{Lineup, Schedule};
+use crate::seeds;
+
+/// A schedule, less the matches of disqualified bots, outside the gauntlet or of other shards.
+///
+/// A match keeps its position whatever is left out, so it has the same id in all such files.
+#[derive(Clone)]
+pub(super) struct Fixtures {
+    /// In a gauntlet it has only the first candidate, whose seat each candidate takes in turn. So
+    /// all meet the same opponents, from the same seats.
+    schedule: Schedule,
+    candidates: Vec<usize>,
+    /// The positions in one cycle.
+    breadth: u32,
+    /// By position in the roster.
+    is_active: Vec<bool>,
+    shard: Option<Shard>,
+    /// The cycle that was listed last.
+    cycle: u32,
+}
+
+impl Fixtures {
+    pub(super) fn new(
+        league: &League,
+        game: &GameFacts,
+        roster: &[&BotRecord],
+        statuses: &[BotStatus],
+    ) -> Self {
+        let is_active: Vec<_> =
+            statuses.iter().map(|&status| status == BotStatus::Active).collect();
+        let seats = game.seats(headcount(league, roster, statuses));
+        // Larger tables are drawn again without a disqualified bot, but not in a shard: the others
+        // may not have seen it go.
+        let is_redrawn = seats > 2 && league.shard.is_none();
+        let (candidates, mut bots): (Vec<_>, Vec<_>) = (0..roster.len())
+            .filter(|&bot| is_active[bot] || !is_redrawn)
+            .partition(|&bot| league.candidates.contains(&roster[bot].label));
+        match candidates.first() {
+            Some(&first) => bots.insert(bots.partition_point(|&bot| bot < first), first),
+            None if !league.candidates.is_empty() => bots.clear(),
+            None => {}
+        }
+        let plays = |bot: usize, seat: Seat| {
+            let takers = if candidates.first() == Some(&bot) { &candidates[..] } else { &[bot] };
+            takers.iter().all(|&bot| game.admits(roster[bot], seat.index()))
+        };
+        let seed = seeds::for_purpose(league.seed, "tables", "");
+        let schedule = Schedule::new(&bots, seats, league.self_play, plays, seed);
+        let breadth = schedule.cycle_size() * candidates.len().max(1) as u32;
+        Self { schedule, candidates, breadth, is_active, shard: league.shard, cycle: 0 }
+    }
+
+    /// The number of matches in each cycle, over all shards.
+    pub(super) fn cycle_size(&self) -> u32 {
+        if self.candidates.is_empty() && !self.is_active.contains(&false) {
+            return self.breadth;
+        }
+        Self { shard: None, ..self.clone() }.list(1).len() as u32
+    }
+
+    /// The number of matches that the file is to hold.
+    pub(super) fn count(&self, engine: &Engine, cycles: u32) -> Result<u64> {
+        match self.shard {
+            None => Ok(u64::from(self.cycle_size()) * u64::from(cycles)),
+            Some(shard) => Ok(self.shares(engine, cycles, shard.count)?[shard.index as usize - 1]),
+        }
+    }
+
+    /// The number of matches that each of `shards` is to play.
+    pub(super) fn shares(&self, engine: &Engine, cycles: u32, shards: u32) -> Result<Vec<u64>> {
+        let mut shares = vec![0; shards as usize];
+        if self.cycle_size() == self.breadth {
+            let (all, run) = (u64::from(self.breadth) * u64::from(cycles), u64::from(shards));
+            shares.fill(all / run);
+            (all - all % run..all).for_each(|serial| shares[dealt(serial, shards)] += 1);
+            return Ok(shares);
+        }
+        let (mut whole, mut listed) = (Self { shard: None, ..self.clone() }, Vec::new());
+        for cycle in 1..=cycles {
+            engine.check()?;
+            if cycle == 1 || !self.schedule.repeats() {
+                listed = whole.list(cycle);
+            }
+            for &(position, _) in &listed {
+                shares[self.owner(Position { cycle, ..position }, shards)] += 1;
+            }
+        }
+        Ok(shares)
+    }
+
+    /// Every position in a cycle has an index below this.
+    pub(super) fn breadth(&self) -> u32 {
+        self.breadth
+    }
+
+    /// The matches of `cycle`, which must come after the one that was listed last.
+    pub(super) fn list(&mut self, cycle: u32) -> Vec<(Position, Lineup)> {
+        if !self.schedule.repeats() {
+            (self.cycle + 1..cycle).for_each(|_| drop(self.schedule.next_cycle()));
+        }
+        self.cycle = cycle;
+        let (lineups, mut listed) = (self.schedule.next_cycle(), Vec::new());
+        let mut add = |index, lineup: Lineup| {
+            let position = Position { cycle, index };
+            let is_ours = |own: Shard| self.owner(position, own.count) + 1 == own.index as usize;
+            if lineup.iter().all(|&bot| self.is_active[bot]) && self.shard.is_none_or(is_ours) {
+                listed.push((position, lineup));
+            }
+        };
+        for (index, lineup) in (0..).zip(lineups) {
+            match self.candidates.first() {
+                None => add(index, lineup),
+                Some(first) if lineup.contains(first) => {
+                    for (index, own) in
+                        (index * self.candidates.len() as u32..).zip(&self.candidates)
+                    {
+                        add(
+                            index,
+                            lineup
+                                .iter()
+                                .map(|bot| *if bot == first { own } else { bot })
+                                .collect(),
+                        );
+                    }
+                }
+                Some(_) => {}
+            }
+        }
+        listed
+    }
+
+    /// The one of `shards` that plays a match, counted from 0.
+    pub(super) fn owner(&self, Position { cycle, index }: Position, shards: u32) -> usize {
+        dealt(u64::from(cycle - 1) * u64::from(self.breadth) + u64::from(index), shards)
+    }
+}
+
+/// Each run of as many matches as `shards` is dealt round, from a start that is drawn, so that no
+/// shard gets the same slow pairing in every cycle.
+fn dealt(serial: u64, shards: u32) -> usize {
+    let start = Rng::new(serial / u64::from(shards)).below(shards as usize) as u64;
+    ((serial + start) % u64::from(shards)) as usize
+}
+
+/// The number of bots for which the game is built, which decides how many seats a table has.
+/// Candidates never share a table, so they count as one.
+pub(super) fn headcount(league: &League, roster: &[&BotRecord], statuses: &[BotStatus]) -> usize {
+    let is_seated = |bot: &usize| statuses[*bot] == BotStatus::Active || league.shard.is_some();
+    let seated = (0..roster.len()).filter(is_seated);
+    let candidates = seated.clone().filter(|&bot| league.candidates.contains(&roster[bot].label));
+    seated.count() - candidates.skip(1).count()
+}

@@ -1,0 +1,137 @@
+//! Joins the files of one league into another.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use arena_core::text;
+use arena_results::merge::{self, Copied, Source};
+use arena_results::{BotStatus, League, Shard, Store};
+
+use super::fixtures::headcount;
+use super::plan::Plan;
+use super::review::Review;
+use super::settings;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::files;
+use crate::game::GameChoice;
+
+/// What came of a merge.
+pub struct Merged {
+    /// The whole league.
+    pub store: Store,
+    /// The shard of each file that was read.
+    pub shards: Vec<Option<Shard>>,
+    /// What was taken from them.
+    pub copied: Copied,
+    /// The matches that are still to be played, by the shard that was to play them, if one was.
+    pub missing: BTreeMap<Option<Shard>, u64>,
+    /// Whether a disqualification has seated the bots otherwise than the shards did.
+    pub is_redrawn: bool,
+    /// The labels of the bots that have no exploitability, although others have.
+    pub unprobed: Vec<String>,
+}
+
+/// Joins the `files` of one league into `out`, which may hold that league already. They are not
+/// changed, and nor is `out` until they have all been checked.
+pub fn merge(engine: &Engine, out: &Path, files: &[PathBuf]) -> Result<Merged> {
+    let (mut sources, real_out) = (Vec::new(), out.canonicalize().ok());
+    let is_out = |path: &Path| real_out.is_some() && path.canonicalize().ok() == real_out;
+    for path in files.iter().filter(|path| !is_out(path)) {
+        engine.check()?;
+        // A task that was killed as it began leaves a file with nothing in it.
+        match Store::open_or_blank(path)? {
+            Some(store) => sources.push(Source::new(&store)?),
+            None => engine.notify(Notice::BlankShard { path: path.clone() }),
+        }
+    }
+    sources.sort_by_key(|source| (source.league.shard, source.path.clone()));
+    let [model, others @ ..] = &mut sources[..] else {
+        return Err(Error::input("there is nothing to merge; name the new file, then the shards"));
+    };
+    for source in others {
+        require_same(source, model)?;
+        model.widen(source);
+    }
+    files::make_room(out)?;
+    let store = Store::claim(out)?;
+    if let Some(league) = store.league()? {
+        if let Some(shard) = league.shard {
+            let reason = format!("this is shard {shard}; name the new file first, then the shards");
+            return Err(Error::Input(reason).at(out.display()));
+        }
+        require_same(model, &Source::new(&store)?)?;
+    }
+    copy(engine, store, &sources)
+}
+
+/// Fails unless `source` is the same league as `model`, between the same builds of the same bots.
+fn require_same(source: &Source, model: &Source) -> Result<()> {
+    let settings = |Source { league, .. }: &Source| {
+        let mut settings = settings::fixed(league, &GameChoice::described(league));
+        settings.remove("--shard");
+        settings.insert("--gauntlet".to_owned(), text::join(&Vec::from_iter(&league.candidates)));
+        settings
+    };
+    let mut differences = settings::differences(&settings(source), &settings(model));
+    differences.extend(source.roster_differences(model));
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let (model, differences) = (model.path.display(), differences.join("; "));
+    let reason = format!("it is not the league of {model}: {differences}");
+    Err(Error::Input(reason).at(source.path.display()))
+}
+
+/// Adds to `store` what it lacks of `sources`, which must all be of the league of the first, and
+/// disqualifies as the whole league would.
+fn copy(engine: &Engine, store: Store, sources: &[Source]) -> Result<Merged> {
+    let (out, stored) = (&store, store.league()?);
+    let leagues = || sources.iter().map(|source| &source.league).chain(&stored);
+    let mut league = League {
+        shard: None,
+        cycles: leagues().map(|league| league.cycles).max().unwrap_or(1),
+        cycle_size: leagues().map(|league| league.cycle_size).max().unwrap_or(1),
+        ..sources[0].league.clone()
+    };
+    let roster: Vec<_> = sources[0].bots.iter().collect();
+    let mut statuses = vec![BotStatus::Active; roster.len()];
+    let everyone = headcount(&league, &roster, &statuses);
+    let facts = match leagues().find_map(|league| league.facts.clone()) {
+        Some(facts) => facts,
+        None => GameChoice::stored(&league)?.facts(&roster, everyone)?,
+    };
+    let ids = out.transaction(|| {
+        out.set_league(&league)?;
+        out.set_roster(roster.iter().copied().zip(statuses.iter().copied()))
+    })?;
+    let copied = merge::copy(sources, out, &ids, || engine.check())?;
+
+    let review = loop {
+        let review = Review::new(engine, out, &mut league, &facts, &roster, &statuses, false)?;
+        let Some(offender) = review.faults.offender() else { break review };
+        statuses[offender] = BotStatus::Disqualified;
+    };
+    let probed = out.exploitabilities()?;
+    let is_unprobed =
+        |&bot: &usize| statuses[bot] == BotStatus::Active && !probed.contains_key(&ids[bot]);
+    let unprobed = (0..roster.len()).filter(is_unprobed).filter(|_| !probed.is_empty());
+    let unprobed = unprobed.map(|bot| roster[bot].label.clone()).collect();
+
+    let shard = leagues().find_map(|league| league.shard);
+    let is_redrawn =
+        shard.is_some() && facts.seats(everyone) > 2 && statuses.contains(&BotStatus::Disqualified);
+    let mut missing = BTreeMap::from([(None, review.scheduled - review.stored)]);
+    if let Some(Shard { count, .. }) = shard.filter(|_| !is_redrawn && missing[&None] > 0) {
+        let mut left = review.fixtures.shares(engine, league.cycles, count)?;
+        let plan = Plan::new(review.fixtures.clone(), league.cycles, &ids);
+        let found = |position, _: &_, _: &_| left[review.fixtures.owner(position, count)] -= 1;
+        out.transaction(|| plan.reconcile(engine, out, found))?;
+        missing = (1..).map(|index| Some(Shard { index, count })).zip(left).collect();
+    }
+    missing.retain(|_, matches| *matches > 0);
+    out.require_in_place()?;
+    let shards = sources.iter().map(|source| source.league.shard).collect();
+    Ok(Merged { store, shards, copied, missing, is_redrawn, unprobed })
+}

@@ -1,0 +1,18 @@
+//! Plays a league into its database: whatever of the schedule is not there yet.
+
+mod fault_count;
+mod fixtures;
+mod merge;
+mod plan;
+mod prepare;
+mod review;
+mod run;
+mod settings;
+mod source;
+mod spec;
+
+pub use merge::{Merged, merge};
+pub use run::LeagueRun;
+pub(crate) use settings::refuse_differences;
+pub use settings::settings_of_play;
+pub use spec::LeagueSpec;

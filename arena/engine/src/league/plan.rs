@@ -1,0 +1,112 @@
+//! Compares the schedule with the database, one cycle at a time, to find what is missing.
+
+use std::collections::HashMap;
+
+use arena_results::{BotId, MatchId, MatchRecord, Store};
+
+use super::fault_count::Position;
+use super::fixtures::Fixtures;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::schedule::Lineup;
+
+/// A scheduled match that is not stored.
+#[derive(Debug)]
+pub(super) struct Fixture {
+    pub(super) position: Position,
+    pub(super) id: MatchId,
+    pub(super) lineup: Lineup,
+}
+
+#[derive(Clone)]
+pub(super) struct Plan<'a> {
+    fixtures: Fixtures,
+    cycles: u32,
+    /// By position in the roster.
+    ids: &'a [BotId],
+    /// The cycle that was read last.
+    cycle: u32,
+}
+
+/// One cycle of the schedule beside its stored matches.
+#[derive(Default)]
+struct Comparison {
+    missing: Vec<Fixture>,
+    found: Vec<(Position, Lineup, MatchRecord)>,
+    unscheduled: Vec<MatchRecord>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(fixtures: Fixtures, cycles: u32, ids: &'a [BotId]) -> Self {
+        Self { fixtures, cycles, ids, cycle: 0 }
+    }
+
+    /// Makes the database count exactly the stored matches that are in the schedule, and returns
+    /// their number. Each is shown to `visit`. Call it within a transaction.
+    pub(super) fn reconcile(
+        mut self,
+        engine: &Engine,
+        store: &Store,
+        mut visit: impl FnMut(Position, &[usize], &MatchRecord),
+    ) -> Result<u64> {
+        let mut stored = 0;
+        while let Some(cycle) = store.cycle_after(self.cycle)? {
+            engine.check()?;
+            let Comparison { found, unscheduled, .. } = self.compare(cycle, store)?;
+            for (position, lineup, played) in found {
+                stored += 1;
+                visit(position, &lineup, &played);
+                if !played.counted {
+                    store.set_counted(played.id, true)?;
+                }
+            }
+            for played in unscheduled.iter().filter(|played| played.counted) {
+                store.set_counted(played.id, false)?;
+            }
+        }
+        Ok(stored)
+    }
+
+    /// Where the next cycle starts.
+    pub(super) fn next_position(&self) -> Position {
+        Position { cycle: self.cycle + 1, index: 0 }
+    }
+
+    /// What the next cycle lacks, in order. `None` after the last cycle.
+    pub(super) fn next_missing(&mut self, store: &Store) -> Result<Option<Vec<Fixture>>> {
+        let is_over = self.cycle >= self.cycles;
+        (!is_over).then(|| Ok(self.compare(self.cycle + 1, store)?.missing)).transpose()
+    }
+
+    fn compare(&mut self, cycle: u32, store: &Store) -> Result<Comparison> {
+        self.cycle = cycle;
+        let mut comparison = Comparison::default();
+        let mut stored: HashMap<Vec<BotId>, MatchRecord> = HashMap::new();
+        let mut taken = Vec::new();
+        store.each_match(cycle..=cycle, |played| {
+            taken.push(played.id.number);
+            let bots = played.seats.iter().map(|seat| seat.bot).collect();
+            comparison.unscheduled.extend(stored.insert(bots, played.clone()));
+        })?;
+        let mut spare = self.fixtures.breadth().max(taken.last().copied().unwrap_or(0));
+        let listed = if cycle <= self.cycles { self.fixtures.list(cycle) } else { Vec::new() };
+        for (position, lineup) in listed {
+            let bots = || lineup.iter().map(|&bot| self.ids[bot]).collect::<Vec<_>>();
+            match if stored.is_empty() { None } else { stored.remove(&bots()) } {
+                Some(played) => comparison.found.push((position, lineup, played)),
+                None => {
+                    // Its place in the cycle, unless a match of another roster has that number.
+                    let mut number = position.index + 1;
+                    if taken.binary_search(&number).is_ok() {
+                        spare += 1;
+                        number = spare;
+                    }
+                    let id = MatchId { cycle, number };
+                    comparison.missing.push(Fixture { position, id, lineup });
+                }
+            }
+        }
+        comparison.unscheduled.extend(stored.into_values());
+        Ok(comparison)
+    }
+}

@@ -1,0 +1,153 @@
+//! From a specification to a league's settings, roster and database.
+
+use std::path::Path;
+
+use arena_results::render::count;
+use arena_results::{BotStatus, GameFacts, League, Origin, Store};
+
+use super::fixtures::{Fixtures, headcount};
+use super::settings;
+use super::spec::LeagueSpec;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::files;
+use crate::game::GameChoice;
+use crate::play::MatchContext;
+use crate::roster::{self, Entrant, IfItFails, KnownBots, RosterBuilder};
+
+pub(super) struct Prepared {
+    pub(super) store: Store,
+    pub(super) league: League,
+    pub(super) game: GameChoice,
+    pub(super) facts: GameFacts,
+    /// In the order of their labels, so that the order in which they were named does not matter.
+    pub(super) roster: Vec<Entrant>,
+}
+
+pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Prepared> {
+    let game = match (&spec.game, &spec.out) {
+        (Some(typed), _) => GameChoice::parse(typed)?,
+        (None, Some(path)) => GameChoice::stored(&Store::open(path)?.settings()?)
+            .map_err(|error| error.at(path.display()))?,
+        (None, None) => return Err(Error::input("the league has no game")),
+    };
+    let settle = |store: Option<&Store>| {
+        let stored = store.map(Store::league).transpose()?.flatten();
+        let league = settings::settle(spec, &game, game.build(2)?.info(), stored.as_ref());
+        league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
+    };
+    let existing =
+        spec.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
+    let mut league = settle(existing.as_ref())?;
+    let kept = existing.as_ref().filter(|_| spec.game.is_none());
+    let roster = enter_bots(engine, spec, &game, &mut league, kept)?;
+    let facts = require_matches(&game, &league, &roster)?;
+    let out = spec.out.as_deref().unwrap_or(Path::new(LeagueSpec::FOLDER));
+    for secret in spec.file.as_deref().into_iter().chain([out]).filter(|_| league.sandbox) {
+        roster::require_hidden(secret, &roster)?;
+    }
+    let store = match existing {
+        Some(store) => store,
+        None => {
+            let store = Store::claim(&match &spec.out {
+                Some(path) => files::make_room(path).map(|()| path.clone())?,
+                None => files::new_file(LeagueSpec::FOLDER, &game.stem(), "db")?,
+            })?;
+            // If another arena was quicker, its settings hold as usual.
+            if store.league()?.is_some() {
+                league = League { candidates: league.candidates, ..settle(Some(&store))? };
+            }
+            store
+        }
+    };
+    note_changes(engine, &store, &league, &roster)?;
+    Ok(Prepared { store, league, game, facts, roster })
+}
+
+/// The bots of `spec`, and those of a `kept` league. It also settles who runs the gauntlet.
+fn enter_bots(
+    engine: &Engine,
+    spec: &LeagueSpec,
+    game: &GameChoice,
+    league: &mut League,
+    kept: Option<&Store>,
+) -> Result<Vec<Entrant>> {
+    let mut known = KnownBots::load(engine, &spec.sources, (&*league).into())?;
+    let mut builder = RosterBuilder::new(&mut known, game)?;
+    let takes_everyone = spec.bots.is_empty() && kept.is_none();
+    let mut entrants =
+        if takes_everyone { builder.everyone()? } else { builder.named(&spec.bots)? };
+    entrants.extend(builder.unnamed(&entrants)?);
+    roster::number_labels(&mut entrants);
+    if let Some(store) = kept {
+        // A bot that is named again takes the place of the stored one with its label.
+        let mut stored = store.roster()?;
+        stored.retain(|(_, bot, _)| entrants.iter().all(|named| named.label() != bot.label));
+        for (_, record, _) in stored {
+            entrants.push(Entrant::stored(&record, builder.known)?);
+        }
+    }
+    if kept.is_none() || !spec.gauntlet.is_empty() {
+        let labels = spec.gauntlet.iter().map(|bot| builder.find_or_add(bot, &mut entrants));
+        league.candidates = labels.collect::<Result<_>>().map_err(|why| why.at("--gauntlet"))?;
+    }
+    entrants.sort_by(|a, b| a.label().cmp(b.label()));
+    let at_one_table = entrants.len() - league.candidates.len().saturating_sub(1);
+    let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
+    let entrants = roster::vet(&context, entrants, IfItFails::LetItPlay)?;
+    let shipped = entrants.iter().filter(|bot| bot.record.origin == Origin::Shipped).count() as u64;
+    if takes_everyone && shipped > 0 && !spec.sources.exec.is_empty() {
+        engine.notify(Notice::ShippedBotsJoin { shipped });
+    }
+    Ok(entrants)
+}
+
+/// Fails unless there is something to play.
+fn require_matches(game: &GameChoice, league: &League, entrants: &[Entrant]) -> Result<GameFacts> {
+    let records: Vec<_> = entrants.iter().map(|entrant| &entrant.record).collect();
+    let statuses = vec![BotStatus::Active; records.len()];
+    let headcount = headcount(league, &records, &statuses);
+    let facts = game.facts(&records, headcount)?;
+    let (name, seats) = (&game.name, facts.most_seats);
+    let is_short = headcount < if league.self_play { 1 } else { seats };
+    let reason = if league.self_play && seats != 2 {
+        "--self-play is for two seats; enter a bot with copies= instead".to_owned()
+    } else if is_short && league.candidates.len() > 1 {
+        let needed = count(seats as u64 - 1, "opponent", "opponents");
+        format!("candidates do not meet each other, so they need at least {needed}")
+    } else if is_short {
+        let given = count(headcount as u64, "is", "are");
+        format!("{name} needs at least {seats} bots, and {given} entered")
+    } else if Fixtures::new(league, &facts, &records, &statuses).cycle_size() > 0 {
+        return Ok(facts);
+    } else if league.candidates.len() > 1 {
+        "there is no side from which all the candidates can meet an opponent".to_owned()
+    } else {
+        "these bots all play the same side, so none can meet".to_owned()
+    };
+    Err(Error::Input(reason))
+}
+
+/// Says which stored matches will stop counting. They all stay in the file.
+fn note_changes(engine: &Engine, store: &Store, league: &League, roster: &[Entrant]) -> Result<()> {
+    let Some(stored) = store.league()? else { return Ok(()) };
+    let (mut changed, mut withdrawn) = (Vec::new(), Vec::new());
+    for (_, old, _) in store.roster()? {
+        match roster.iter().find(|entrant| entrant.label() == old.label) {
+            Some(new) if new.record.is_same_build(&old) => {}
+            Some(_) => changed.push(old.label),
+            None => withdrawn.push(old.label),
+        }
+    }
+    if !changed.is_empty() {
+        engine.notify(Notice::Changed { bots: changed });
+    }
+    if !withdrawn.is_empty() {
+        engine.notify(Notice::Withdrawn { bots: withdrawn });
+    }
+    if league.cycles < stored.cycles {
+        engine.notify(Notice::FewerCycles { cycles: league.cycles });
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! A league's settings: those given, or else those stored, or else the defaults.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use arena_core::{Info, Measure, text};
+use arena_results::League;
+use arena_scoring::Score;
+
+use super::spec::LeagueSpec;
+use crate::error::{Error, Result};
+use crate::game::GameChoice;
+use crate::limits::{Limits, LimitsSpec};
+use crate::seeds;
+
+const DEFAULT_MAX_FAULTS: u32 = 10;
+
+/// The settings to play under. Only the cycles and the score may differ from the stored ones.
+pub(super) fn settle(
+    spec: &LeagueSpec,
+    game: &GameChoice,
+    info: &Info,
+    stored: Option<&League>,
+) -> Result<League> {
+    if spec.shard.is_some() && spec.seed.is_none() && stored.is_none() {
+        return Err(Error::input("--shard needs a --seed, the same for every shard"));
+    }
+    if spec.cycles.is_some_and(|cycles| !(1..=LeagueSpec::MOST_CYCLES).contains(&cycles)) {
+        return Err(Error::input(format!("expected 1 to {} cycles", LeagueSpec::MOST_CYCLES)));
+    }
+    let base = match stored {
+        Some(stored) => stored.clone(),
+        None => defaults(game, info)?,
+    };
+    let limits = spec.limits.or(Limits::from(&base));
+    let league = League {
+        seed: seeds::given_or_fresh(spec.seed.or(Some(base.seed)))?,
+        self_play: spec.self_play.unwrap_or(base.self_play),
+        move_time: limits.move_time,
+        match_time: limits.match_time,
+        startup_time: limits.startup_time,
+        memory: limits.memory,
+        sandbox: limits.sandbox,
+        record: spec.record.unwrap_or(base.record),
+        shard: spec.shard.or(base.shard),
+        max_faults: spec.max_faults.unwrap_or(base.max_faults),
+        score: spec.score.unwrap_or(base.score),
+        rules_version: game.rules_version(),
+        cycles: spec.cycles.unwrap_or(base.cycles),
+        ..base
+    };
+    if let Some(stored) = stored {
+        refuse_differences(&fixed(stored, &GameChoice::described(stored)), &fixed(&league, game))?;
+    }
+    Ok(league)
+}
+
+fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
+    let Limits { move_time, match_time, startup_time, memory, sandbox } = Limits::default();
+    Ok(League {
+        game: game.name.clone(),
+        settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
+        rules_version: game.rules_version(),
+        facts: None,
+        title: game.title.clone(),
+        unit: info.unit.to_owned(),
+        sides: info.sides.clone(),
+        buy_in: info.buy_in,
+        seed: seeds::fresh_seed()?,
+        self_play: false,
+        move_time,
+        match_time,
+        startup_time,
+        memory,
+        sandbox,
+        zero_sum: info.zero_sum,
+        candidates: BTreeSet::new(),
+        shard: None,
+        record: false,
+        max_faults: DEFAULT_MAX_FAULTS,
+        score: default_score(info.measure),
+        cycles: info.cycles,
+        cycle_size: 0,
+    })
+}
+
+/// What ranks a game's bots unless the user says otherwise.
+fn default_score(measure: Measure) -> Score {
+    match measure {
+        Measure::Payoff => Score::Payoff,
+        Measure::Outcomes => Score::Elo,
+        Measure::Places => Score::Neau,
+    }
+}
+
+/// The key of the game's name among settings.
+const GAME: &str = "the game";
+
+/// Everything that decides a league's results, by the name under which the user sets it.
+pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
+    let own = [
+        ("the version of the rules", league.rules_version.to_string()),
+        ("--seed", league.seed.to_string()),
+        ("--self-play", league.self_play.to_string()),
+        ("--max-faults", league.max_faults.to_string()),
+        ("--shard", league.shard.map(|shard| shard.to_string()).unwrap_or_default()),
+    ];
+    own.into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .chain(settings_of_play(game, league.into()))
+        .collect()
+}
+
+/// The settings that decide how a match goes. A file's contents stand as their hash.
+pub fn settings_of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, String> {
+    let short = |value: &[u8]| match str::from_utf8(value) {
+        Ok(text) if text == text::excerpt(text) && !text.contains('\n') => text.to_owned(),
+        _ => format!("a text with the hash {}", &blake3::hash(value).to_hex()[..16]),
+    };
+    let own = LimitsSpec::from(limits).by_flag().chain([(GAME, game.name.clone())]);
+    let settings = game.values.iter().map(|(name, value)| (name, short(value)));
+    settings
+        .chain(own.map(|(name, value)| (name as &str, value)))
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect()
+}
+
+/// Names each setting that `stored` has otherwise than `given`.
+pub(super) fn differences(
+    stored: &BTreeMap<String, String>,
+    given: &BTreeMap<String, String>,
+) -> Vec<String> {
+    let is_same_game = stored.get(GAME) == given.get(GAME);
+    let names: BTreeSet<_> = stored.keys().chain(given.keys()).collect();
+    let differing = names
+        .into_iter()
+        .filter(|&name| stored.get(name) != given.get(name) && (is_same_game || name == GAME));
+    differing
+        .map(|name| {
+            let value = |settings: &BTreeMap<_, String>| {
+                settings.get(name).filter(|value| !value.is_empty()).cloned()
+            };
+            let [old, new] = [stored, given]
+                .map(|settings| value(settings).unwrap_or_else(|| "not set".to_owned()));
+            format!("{name} is {old} there, not {new}")
+        })
+        .collect()
+}
+
+pub(crate) fn refuse_differences(
+    stored: &BTreeMap<String, String>,
+    given: &BTreeMap<String, String>,
+) -> Result<()> {
+    let differences = differences(stored, given);
+    if differences.is_empty() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "it has other settings: {}. Use another --out",
+        differences.join("; ")
+    )))
+}

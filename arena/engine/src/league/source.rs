@@ -1,0 +1,127 @@
+//! Gives the pool the matches that a league lacks, and stores their results.
+
+use std::collections::BTreeMap;
+
+use arena_core::referee::SeatVerdict;
+use arena_results::{BotId, FaultRecord, League, MatchId, MatchRecord, SeatRecord, Store, Trace};
+
+use super::fault_count::{FaultCount, Position};
+use super::plan::{Fixture, Plan};
+use crate::bots::Bot;
+use crate::engine::{Engine, RunningTask};
+use crate::error::Result;
+use crate::job::Job;
+use crate::play::{JobSource, Played};
+use crate::{recording, seeds};
+
+/// These matches are recorded in any league, so that a report has some to show and runs no bot.
+const ALWAYS_RECORDED_BEFORE: Position = Position { cycle: 1, index: 1000 };
+
+/// Of those, the nth is kept only if it has at most an nth of this many decisions.
+const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
+
+pub(super) struct MissingMatches<'a> {
+    pub(super) engine: &'a Engine,
+    pub(super) store: &'a mut Store,
+    pub(super) plan: Plan<'a>,
+    pub(super) faults: FaultCount,
+    /// By position in the roster.
+    pub(super) ids: &'a [BotId],
+    pub(super) records_all: bool,
+    pub(super) task: RunningTask,
+    /// The matches that have been added.
+    pub(super) played: &'a mut u64,
+    /// The cycles that a match of their own or an earlier one could still put past a
+    /// disqualification, or has.
+    pub(super) open: BTreeMap<u32, OpenCycle>,
+}
+
+#[derive(Default)]
+pub(super) struct OpenCycle {
+    unplayed: usize,
+    added: Vec<(Position, MatchId)>,
+}
+
+/// The job of a scheduled match between `bots`.
+pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
+    let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| bots[bot].label.as_str()));
+    let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
+    let is_recorded = league.record || fixture.position < ALWAYS_RECORDED_BEFORE;
+    Job { is_recorded, ..Job::new(deal, fixture.lineup.iter().copied(), own) }
+}
+
+impl JobSource for MissingMatches<'_> {
+    type Ticket = Fixture;
+
+    fn next(&mut self) -> Result<Vec<Fixture>> {
+        while self.faults.needs(self.plan.next_position())
+            && let Some(missing) = self.plan.next_missing(self.store)?
+        {
+            self.engine.check()?;
+            if let Some(first) = missing.first() {
+                self.open.entry(first.id.cycle).or_default().unplayed = missing.len();
+                return Ok(missing);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn needs(&self, fixture: &Fixture) -> bool {
+        self.faults.needs(fixture.position)
+    }
+
+    fn finish(&mut self, results: Vec<(Fixture, Played)>) -> Result<()> {
+        let (mut records, mut traces) = (Vec::with_capacity(results.len()), Vec::new());
+        for (fixture, played) in results {
+            let record = self.record(&fixture, played, &mut traces);
+            self.faults.note_match(fixture.position, &fixture.lineup, &record);
+            let cycle = self.open.entry(fixture.id.cycle).or_default();
+            cycle.unplayed -= 1;
+            cycle.added.push((fixture.position, fixture.id));
+            records.push(record);
+        }
+        self.store.add_matches(&records, &traces)?;
+        self.task.advance(records.len());
+        *self.played += records.len() as u64;
+        while let Some(first) = self.open.first_entry()
+            && first.get().unplayed == 0
+            && self.faults.needs(Position { cycle: *first.key(), index: u32::MAX })
+        {
+            first.remove();
+        }
+        Ok(())
+    }
+}
+
+impl MissingMatches<'_> {
+    /// The bot that must be disqualified before the league can go on, if any. What other threads
+    /// played beyond its last fault is deleted, so that the file is the same for any `--jobs`.
+    pub(super) fn close(self) -> Result<Option<usize>> {
+        let added = self.open.into_values().flat_map(|cycle| cycle.added);
+        let beyond = added.filter(|&(position, _)| !self.faults.needs(position));
+        let mut beyond = beyond.inspect(|_| *self.played -= 1);
+        self.store.transaction(|| beyond.try_for_each(|(_, id)| self.store.remove_match(id)))?;
+        Ok(self.faults.offender())
+    }
+
+    fn record(&self, fixture: &Fixture, played: Played, traces: &mut Vec<Trace>) -> MatchRecord {
+        let (id, verdict, mut output) =
+            (fixture.id, played.outcome.verdict, played.output.into_iter());
+        let is_short =
+            verdict.decisions <= MOST_RECORDED_DECISIONS / (u64::from(fixture.position.index) + 1);
+        let seats = (0..).zip(&fixture.lineup).zip(verdict.seats).map(|((index, &bot), seat)| {
+            let SeatVerdict { payoff, place, buy_ins, repairs, fault, track } = seat;
+            let track = track.filter(|_| self.records_all || is_short);
+            let output = output.next().filter(|printed| !printed.is_empty());
+            if track.is_some() || output.is_some() {
+                let track = track.as_ref().map(recording::encode);
+                traces.push(Trace { id, seat: index, track, output });
+            }
+            let fault =
+                fault.map(|it| FaultRecord { kind: it.kind.name().to_owned(), detail: it.detail });
+            SeatRecord { bot: self.ids[bot], payoff, place, buy_ins, repairs, fault }
+        });
+        let (length, decisions, digest) = (verdict.length, verdict.decisions, verdict.digest);
+        MatchRecord { id, counted: true, length, decisions, digest, seats: seats.collect() }
+    }
+}

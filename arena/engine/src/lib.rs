@@ -1,0 +1,53 @@
+//! Runs leagues, duels, evolutions and checks between bots. It prints nothing and has no globals.
+//!
+//! Each kind of work takes a specification and an [`Engine`], which holds the way to [`Cancel`] it
+//! and the receiver of its [`Event`]s. Bots run in worker processes, which are copies of the calling
+//! program; see [`run_if_worker`]. `docs/internals/architecture.md` is the map.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/league.rs")]
+//! ```
+
+mod bots;
+mod check;
+mod duel;
+mod engine;
+mod error;
+mod event;
+mod evolve;
+pub mod files;
+mod game;
+mod input;
+mod job;
+mod league;
+mod limits;
+mod play;
+mod recording;
+mod roster;
+mod schedule;
+mod seeds;
+mod single_match;
+mod system;
+mod worker;
+
+pub use check::{CheckResult, CheckSpec, Costs, Finding, check};
+pub use duel::{Duel, DuelSpec, DuelStanding, DuelTerms, FaultTally};
+pub use engine::{Cancel, Engine};
+pub use error::{Error, Result};
+pub use event::{Event, Notice, Task};
+pub use evolve::{
+    Champions, Evolution, EvolutionSpec, EvolutionStep, Fitness, Progress, Recipe, Species,
+    Strength,
+};
+pub use game::GameChoice;
+pub use input::InputText;
+pub use league::{LeagueRun, LeagueSpec, Merged, merge, settings_of_play};
+pub use limits::{Limits, LimitsSpec, MemoryLimit, TimeLimit};
+pub use recording::Recording;
+pub use roster::{
+    BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, PluginFolder, RosterBuilder,
+    check_label, number_repeats, position_of_label,
+};
+pub use seeds::{LARGEST_SEED, fresh_seed};
+pub use single_match::{SingleMatch, Transcript};
+pub use worker::run_if_worker;

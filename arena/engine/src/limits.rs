@@ -1,0 +1,199 @@
+//! What each bot is allowed.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use arena_results::League;
+use bytesize::ByteSize;
+use jiff::fmt::friendly::{SpanParser, SpanPrinter};
+use serde::{Deserialize, Serialize};
+
+/// What each bot is allowed.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// For each call.
+    pub move_time: Duration,
+    /// For all its calls in one match.
+    pub match_time: Duration,
+    /// For loading it and setting it up.
+    pub startup_time: Duration,
+    /// In bytes.
+    pub memory: u64,
+    /// Whether it is confined, in a fresh process for every match.
+    pub sandbox: bool,
+}
+
+impl Limits {
+    /// For a bot that is being debugged.
+    pub const LIFTED: Self = {
+        let week = Duration::from_secs(7 * 24 * 60 * 60);
+        Self {
+            move_time: week,
+            match_time: week,
+            startup_time: week,
+            memory: u64::MAX,
+            sandbox: false,
+        }
+    };
+}
+
+impl From<&League> for Limits {
+    fn from(league: &League) -> Self {
+        let &League { move_time, match_time, startup_time, memory, sandbox, .. } = league;
+        Self { move_time, match_time, startup_time, memory, sandbox }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            move_time: Duration::from_secs(1),
+            match_time: Duration::from_secs(600),
+            startup_time: Duration::from_secs(10),
+            memory: 1 << 30,
+            sandbox: false,
+        }
+    }
+}
+
+/// Those of the [`Limits`] that the user has chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "the fields are those of `Limits`")]
+pub struct LimitsSpec {
+    pub move_time: Option<TimeLimit>,
+    pub match_time: Option<TimeLimit>,
+    pub startup_time: Option<TimeLimit>,
+    pub memory: Option<MemoryLimit>,
+    pub sandbox: Option<bool>,
+}
+
+impl LimitsSpec {
+    /// These, and `fallback` for the rest.
+    pub fn or(self, fallback: Limits) -> Limits {
+        let time = |chosen: Option<TimeLimit>, usual| chosen.map_or(usual, |limit| limit.0);
+        Limits {
+            move_time: time(self.move_time, fallback.move_time),
+            match_time: time(self.match_time, fallback.match_time),
+            startup_time: time(self.startup_time, fallback.startup_time),
+            memory: self.memory.map_or(fallback.memory, |limit| limit.0),
+            sandbox: self.sandbox.unwrap_or(fallback.sandbox),
+        }
+    }
+
+    /// The flag of each that is chosen, with its value as it can be typed.
+    pub fn by_flag(self) -> impl Iterator<Item = (&'static str, String)> {
+        let time = |chosen: Option<TimeLimit>| chosen.map(String::from);
+        let flags = [
+            ("--move-time", time(self.move_time)),
+            ("--match-time", time(self.match_time)),
+            ("--startup-time", time(self.startup_time)),
+            ("--memory", self.memory.map(String::from)),
+            ("--sandbox", self.sandbox.map(|on| on.to_string())),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
+    }
+}
+
+impl From<Limits> for LimitsSpec {
+    fn from(limits: Limits) -> Self {
+        Self {
+            move_time: Some(TimeLimit(limits.move_time)),
+            match_time: Some(TimeLimit(limits.match_time)),
+            startup_time: Some(TimeLimit(limits.startup_time)),
+            memory: Some(MemoryLimit(limits.memory)),
+            sandbox: Some(limits.sandbox),
+        }
+    }
+}
+
+/// A time such as `500ms`. Bot files store it as it is displayed, and compare the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct TimeLimit(pub(crate) Duration);
+
+impl FromStr for TimeLimit {
+    type Err = &'static str;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        let allowed = Duration::from_millis(1)..=Duration::from_secs(24 * 60 * 60);
+        let time = SpanParser::new().parse_unsigned_duration(typed.trim().to_lowercase()).ok();
+        (time.filter(|time| allowed.contains(time)).map(Self))
+            .ok_or("expected a time with its unit, from 1ms to 24h")
+    }
+}
+
+impl fmt::Display for TimeLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&SpanPrinter::new().unsigned_duration_to_string(&self.0))
+    }
+}
+
+/// A size such as `256MiB`. It is displayed exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct MemoryLimit(pub(crate) u64);
+
+impl FromStr for MemoryLimit {
+    type Err = &'static str;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        let bytes = typed.trim().parse::<ByteSize>().ok().map(|size| size.as_u64());
+        (bytes.filter(|bytes| (16_000_000..=1 << 44).contains(bytes)).map(Self))
+            .ok_or("expected a size with its unit, from 16MiB to 16TiB")
+    }
+}
+
+impl fmt::Display for MemoryLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [("TiB", 1 << 40), ("GiB", 1 << 30), ("MiB", 1 << 20), ("MB", 1_000_000)];
+        let unit = units.into_iter().find(|&(_, unit)| self.0.is_multiple_of(unit));
+        let (name, unit) = unit.unwrap_or(("B", 1));
+        write!(f, "{}{name}", self.0 / unit)
+    }
+}
+
+macro_rules! serialised_as_text {
+    ($($limit:ty),*) => {$(
+        impl TryFrom<String> for $limit {
+            type Error = &'static str;
+
+            fn try_from(typed: String) -> Result<Self, Self::Error> {
+                typed.parse()
+            }
+        }
+
+        impl From<$limit> for String {
+            fn from(limit: $limit) -> Self {
+                limit.to_string()
+            }
+        }
+    )*};
+}
+
+serialised_as_text!(TimeLimit, MemoryLimit);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stored files hold the text on the right, so it must never change.
+    #[test]
+    fn a_time_is_stored_in_one_form_however_it_is_typed() {
+        for (typed, stored) in [
+            ("1000ms", "1s"),
+            ("10 MIN", "10m"),
+            (" 0.05s ", "50ms"),
+            ("90s", "1m 30s"),
+            ("1.5ms", "1ms 500µs"),
+            ("24 hours", "24h"),
+        ] {
+            assert_eq!(typed.parse::<TimeLimit>().map(String::from).as_deref(), Ok(stored));
+            assert_eq!(stored.parse::<TimeLimit>(), typed.parse());
+        }
+        for typed in ["", "5", "0s", "-1s", "1s ago", "25h", "99999999999999999999h"] {
+            assert!(typed.parse::<TimeLimit>().is_err(), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Decides which faults count. A fault counts only if the bot has it alone, in a new process, with
+//! its files in place, and if nothing from outside can explain it.
+
+use std::time::Duration;
+
+use arena_core::Seat;
+use arena_core::referee::{Fault, FaultKind};
+
+use super::own_processes::Conduct;
+use super::shared_worker::{SharedRun, Trouble};
+use crate::bots::Isolation;
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::job::{Job, Outcome};
+use crate::worker::Ending;
+
+/// How long a signal that was sent to every process of a job may take to reach ours.
+const SIGNAL_DELAY: Duration = Duration::from_millis(50);
+
+/// The waits before each further try of a match that seems to have been ended from outside. If the
+/// last try too ends at the very same point, the bot does it itself.
+const WAITS: [Duration; 3] = [SIGNAL_DELAY, Duration::from_millis(150), Duration::from_millis(450)];
+
+/// After so many tries that end at different points, nothing can be played on this machine.
+const MOST_TRIES: usize = 12;
+
+/// The processes in which matches are played. Bots are known by their positions.
+pub(super) trait Processes {
+    fn play_shared(&mut self, jobs: &[Job]) -> Result<SharedRun>;
+    /// Plays with each bot in its own process.
+    fn play_apart(&mut self, job: &Job, care: Care) -> Result<(Outcome, Vec<Conduct>)>;
+    fn isolation(&self, bot: usize) -> Isolation;
+    fn label(&self, bot: usize) -> &str;
+    /// Fails if the bot's files are gone or have changed.
+    fn verify(&self, bot: usize) -> Result<()>;
+    /// Waits, and fails if the work is cancelled.
+    fn pause(&self, time: Duration) -> Result<()>;
+    fn notify(&self, notice: Notice);
+    fn is_sandboxed(&self) -> bool;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Care {
+    /// Whether no process may have played before.
+    pub(super) is_fresh: bool,
+    /// Whether to wait for the threads that bots leave running.
+    pub(super) watches_threads: bool,
+}
+
+/// A match that counts.
+#[derive(Debug)]
+pub(crate) struct Played {
+    pub(crate) outcome: Outcome,
+    /// If there was a fault, the end of what each seat printed.
+    pub(crate) output: Vec<String>,
+}
+
+/// What has been learnt of a bot that may share a worker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Trust {
+    #[default]
+    Trusted,
+    /// It may have ended a process. Its next match goes apart at once, which also saves waiting for
+    /// the same time-out twice.
+    Suspected,
+    /// It has failed in a shared worker and not alone, so it is never seated in one again.
+    Withdrawn,
+}
+
+/// By bot.
+#[derive(Default)]
+pub(super) struct Blame(Vec<Trust>);
+
+impl Blame {
+    pub(super) fn new(bots: usize) -> Self {
+        Self(vec![Trust::Trusted; bots])
+    }
+
+    /// Plays at least one of `jobs`, which must not be empty. Returns consecutive matches, and the
+    /// position of the first. The rest should be offered again.
+    pub(super) fn play(
+        &mut self,
+        processes: &mut impl Processes,
+        jobs: &[Job],
+    ) -> Result<(usize, Vec<Played>)> {
+        let may_share = |&(bot, _): &(usize, _)| {
+            self.0[bot] == Trust::Trusted && processes.isolation(bot) == Isolation::Shared
+        };
+        let sharing = jobs.iter().take_while(|job| job.seats.iter().all(may_share)).count();
+        if sharing == 0 {
+            return Ok((0, vec![self.play_apart(processes, &jobs[0])?]));
+        }
+        let SharedRun { outcomes, trouble } = processes.play_shared(&jobs[..sharing])?;
+        let clean = |outcome| Played { outcome, output: Vec::new() };
+        let mut played = Vec::from_iter(outcomes.into_iter().map(clean));
+        let Some(Trouble { job, fault, ending, seat }) = trouble else { return Ok((0, played)) };
+        let again = self.play_apart(processes, &jobs[job])?;
+        match seat.map(|seat| jobs[job].bot_in(seat)) {
+            _ if again.outcome.verdict.has_fault() => {}
+            Some(bot) => {
+                self.0[bot] = Trust::Withdrawn;
+                let bot = processes.label(bot).to_owned();
+                processes.notify(Notice::FailedOnlyInSharedWorker { bot, fault });
+            }
+            // Then a thread that an earlier match left behind may have done it.
+            None if fault.kind == FaultKind::Crash && ending != Ending::Outside => {
+                let trusted = self.0.iter_mut().filter(|trust| **trust == Trust::Trusted);
+                trusted.for_each(|trust| *trust = Trust::Suspected);
+            }
+            None => {}
+        }
+        let first = job - played.len();
+        played.push(again);
+        Ok((first, played))
+    }
+
+    fn play_apart(&mut self, processes: &mut impl Processes, job: &Job) -> Result<Played> {
+        let has_suspect = job.seats.iter().any(|&(bot, _)| self.0[bot] == Trust::Suspected);
+        let care =
+            Care { is_fresh: false, watches_threads: has_suspect && !processes.is_sandboxed() };
+        let (outcome, conduct) = confirm(processes, job, care)?;
+        for (&(bot, _), seat) in job.seats.iter().zip(&outcome.verdict.seats) {
+            use FaultKind::{Crash, Memory, Timeout};
+            let kind = seat.fault.as_ref().map(|fault| fault.kind);
+            self.0[bot] = match self.0[bot] {
+                Trust::Withdrawn => Trust::Withdrawn,
+                _ if matches!(kind, Some(Crash | Memory | Timeout)) => Trust::Suspected,
+                _ => Trust::Trusted,
+            };
+        }
+        let output = conduct.into_iter().filter(|_| outcome.verdict.has_fault());
+        Ok(Played { output: output.map(|seat| seat.output).collect(), outcome })
+    }
+}
+
+/// Plays a match apart until it has no fault, or only faults that count.
+fn confirm(
+    processes: &mut impl Processes,
+    job: &Job,
+    mut care: Care,
+) -> Result<(Outcome, Vec<Conduct>)> {
+    // Each doubted fault, with the number of decisions in its match.
+    let mut doubted: Vec<(Seat, Fault, u64)> = Vec::new();
+    loop {
+        let (outcome, conduct) = processes.play_apart(job, care)?;
+        let verdict = &outcome.verdict;
+        verdict.faults().try_for_each(|(seat, _)| processes.verify(job.bot_in(seat)))?;
+        let wait = |(seat, fault): (Seat, &Fault)| {
+            let (own, point) = (&conduct[seat.index()], (seat, fault.clone(), verdict.decisions));
+            let repeats = doubted.iter().rev().take_while(|&earlier| *earlier == point).count();
+            let wait = match own.ending {
+                Some(Ending::Outside) => *WAITS.get(repeats)?,
+                // Earlier matches may have prepared it, and which they were is chance.
+                _ if own.was_warm => Duration::ZERO,
+                // What it starts from may have been missing for a moment.
+                Some(Ending::Exited) if own.startup.is_none() && repeats == 0 => SIGNAL_DELAY,
+                _ => return None,
+            };
+            Some((wait, point))
+        };
+        match verdict.faults().find_map(wait) {
+            Some((wait, point)) if doubted.len() < MOST_TRIES => {
+                processes.pause(wait)?;
+                doubted.push(point);
+                care.is_fresh = true;
+                continue;
+            }
+            // A confined bot must have no way to stop the league.
+            Some((_, (seat, fault, _))) if !processes.is_sandboxed() => {
+                let doing = format!("finish a match of `{}`", processes.label(job.bot_in(seat)));
+                return Err(Error::failure(&doing, format!("time and again, {}", fault.detail)));
+            }
+            _ if conduct.iter().any(|own| own.ending == Some(Ending::Exited)) => {
+                processes.pause(SIGNAL_DELAY)?;
+            }
+            _ => {}
+        }
+        for (seat, fault, _) in doubted {
+            // A leak is only the sum of matches that were each within the limit.
+            if verdict.seats[seat.index()].fault.is_none() && fault.kind != FaultKind::Memory {
+                let bot = processes.label(job.bot_in(seat)).to_owned();
+                processes.notify(Notice::FailedOnlyOnce { bot, fault });
+            }
+        }
+        return Ok((outcome, conduct));
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,178 @@
+//! Blame, with processes that do as a script says.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use arena_core::Rng;
+use arena_core::referee::{SeatVerdict, Verdict};
+
+use super::*;
+
+/// Bot 1 has seat 1 in every match, and any fault.
+#[derive(Default)]
+struct Script {
+    shared: VecDeque<SharedRun>,
+    apart: VecDeque<(Outcome, Vec<Conduct>)>,
+    is_sandboxed: bool,
+    has_lost_files: bool,
+    is_cancelled: bool,
+    cares: Vec<Care>,
+    notices: RefCell<Vec<Notice>>,
+}
+
+impl Processes for Script {
+    fn play_shared(&mut self, _: &[Job]) -> Result<SharedRun> {
+        Ok(self.shared.pop_front().expect("no match was to share a worker"))
+    }
+
+    fn play_apart(&mut self, _: &Job, care: Care) -> Result<(Outcome, Vec<Conduct>)> {
+        self.cares.push(care);
+        Ok(self.apart.pop_front().expect("no match was to be played apart"))
+    }
+
+    fn isolation(&self, _: usize) -> Isolation {
+        if self.is_sandboxed { Isolation::FreshProcess } else { Isolation::Shared }
+    }
+
+    fn label(&self, bot: usize) -> &str {
+        ["honest", "other"][bot]
+    }
+
+    fn verify(&self, _: usize) -> Result<()> {
+        if self.has_lost_files { Err(Error::Failure("gone".to_owned())) } else { Ok(()) }
+    }
+
+    fn pause(&self, _: Duration) -> Result<()> {
+        if self.is_cancelled { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    fn notify(&self, notice: Notice) {
+        self.notices.borrow_mut().push(notice);
+    }
+
+    fn is_sandboxed(&self) -> bool {
+        self.is_sandboxed
+    }
+}
+
+impl Script {
+    fn apart(tries: impl IntoIterator<Item = (Outcome, Vec<Conduct>)>) -> Self {
+        Self { apart: tries.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Whether the match that counts has a fault. The whole script must have been used.
+    fn confirms(&mut self) -> Result<bool> {
+        let (outcome, _) = confirm(self, &jobs()[0], Care::default())?;
+        assert!(self.apart.is_empty());
+        Ok(outcome.verdict.has_fault())
+    }
+}
+
+fn jobs() -> Vec<Job> {
+    let seed = Rng::new(0).seed();
+    vec![Job::new(seed, [0, 1], vec![seed; 2]); 3]
+}
+
+fn fault(kind: FaultKind) -> Fault {
+    Fault::new(kind, "it failed")
+}
+
+fn clean() -> (Outcome, Vec<Conduct>) {
+    let seats = vec![SeatVerdict::default(); 2];
+    let verdict = Verdict { length: 1, decisions: 100, digest: 0, seats };
+    let conduct = Conduct { startup: Some(Duration::ZERO), ..Conduct::default() };
+    (Outcome { verdict, answers: Vec::new() }, vec![conduct; 2])
+}
+
+fn crash(ending: Ending, decisions: u64) -> (Outcome, Vec<Conduct>) {
+    let (mut outcome, mut conduct) = clean();
+    outcome.verdict.decisions = decisions;
+    outcome.verdict.seats[1].fault = Some(fault(FaultKind::Crash));
+    conduct[1].ending = Some(ending);
+    (outcome, conduct)
+}
+
+/// The worker is lost in the last match of [`jobs`].
+fn lost(kind: FaultKind, ending: Ending) -> SharedRun {
+    let seat = (ending == Ending::InCall).then(|| Seat::new(1));
+    SharedRun {
+        outcomes: Vec::new(),
+        trouble: Some(Trouble { job: 2, fault: fault(kind), ending, seat }),
+    }
+}
+
+#[test]
+fn a_fault_that_a_bot_has_alone_counts_at_once() {
+    for ending in [Ending::Own, Ending::InCall, Ending::Exited] {
+        assert!(Script::apart([crash(ending, 5)]).confirms().unwrap());
+    }
+}
+
+#[test]
+fn a_signal_from_outside_is_no_fault() {
+    let mut script = Script::apart([crash(Ending::Outside, 5), crash(Ending::Outside, 5), clean()]);
+    assert!(!script.confirms().unwrap());
+    assert!(
+        matches!(&script.notices.borrow()[0], Notice::FailedOnlyOnce { bot, .. } if bot == "other")
+    );
+}
+
+#[test]
+fn a_bot_that_signals_itself_does_so_at_one_point() {
+    assert!(
+        Script::apart([5, 9, 9, 9, 9].map(|at| crash(Ending::Outside, at))).confirms().unwrap()
+    );
+}
+
+#[test]
+fn endless_signals_stop_the_run_unless_a_confined_bot_could_have_sent_them() {
+    let script = || Script::apart((0..=MOST_TRIES as u64).map(|at| crash(Ending::Outside, at)));
+    assert!(matches!(script().confirms(), Err(Error::Failure(_))));
+    assert!(Script { is_sandboxed: true, ..script() }.confirms().unwrap());
+}
+
+#[test]
+fn nothing_counts_if_the_job_is_being_cancelled_or_the_files_are_gone() {
+    for ending in [Ending::Outside, Ending::Exited] {
+        let mut script = Script { is_cancelled: true, ..Script::apart([crash(ending, 5)]) };
+        assert!(matches!(script.confirms(), Err(Error::Cancelled)));
+    }
+    let mut script = Script { has_lost_files: true, ..Script::apart([crash(Ending::Own, 5)]) };
+    assert!(matches!(script.confirms(), Err(Error::Failure(_))));
+}
+
+#[test]
+fn a_fault_in_a_used_process_must_come_again_in_a_new_one() {
+    let (outcome, mut conduct) = crash(Ending::Own, 5);
+    conduct[1].was_warm = true;
+    let mut script = Script::apart([(outcome, conduct), clean()]);
+    assert!(!script.confirms().unwrap());
+    assert_eq!(Vec::from_iter(script.cares.iter().map(|care| care.is_fresh)), [false, true]);
+}
+
+#[test]
+fn an_exit_before_the_start_gets_one_more_try() {
+    let (outcome, mut conduct) = crash(Ending::Exited, 0);
+    conduct[1].startup = None;
+    assert!(Script::apart(vec![(outcome, conduct); 2]).confirms().unwrap());
+}
+
+#[test]
+fn a_bot_that_is_too_slow_only_in_a_shared_worker_is_named_and_kept_out_of_it() {
+    let (mut script, mut blame) = (Script::apart(vec![clean(); 3]), Blame::new(2));
+    script.shared.push_back(lost(FaultKind::Timeout, Ending::InCall));
+    let firsts = [(); 3].map(|()| blame.play(&mut script, &jobs()).unwrap().0);
+    assert_eq!(firsts, [2, 0, 0]);
+    let (bot, fault) = ("other".to_owned(), fault(FaultKind::Timeout));
+    assert_eq!(*script.notices.borrow(), [Notice::FailedOnlyInSharedWorker { bot, fault }]);
+}
+
+#[test]
+fn a_crash_that_nobody_owns_has_everybody_watched_once() {
+    let (mut script, mut blame) = (Script::apart(vec![clean(); 2]), Blame::new(2));
+    let sound = SharedRun { outcomes: vec![clean().0; 3], trouble: None };
+    script.shared.extend([lost(FaultKind::Crash, Ending::Own), sound]);
+    let counts = [(); 3].map(|()| blame.play(&mut script, &jobs()).unwrap().1.len());
+    assert_eq!(counts, [1, 1, 3]);
+    assert_eq!(Vec::from_iter(script.cares.iter().map(|care| care.watches_threads)), [false, true]);
+}

@@ -1,0 +1,59 @@
+//! What is the same for every match of a run.
+
+use std::sync::Arc;
+
+use arena_core::{Game, Seed};
+
+use crate::bots::{Bot, Isolation, MatchStart};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::game::GameChoice;
+use crate::job::Seating;
+use crate::limits::Limits;
+use crate::worker::{Supervision, WorkerConfig};
+
+#[derive(Clone)]
+pub(crate) struct MatchContext {
+    pub(crate) game: Arc<dyn Game>,
+    pub(crate) config: Arc<WorkerConfig>,
+    pub(crate) supervision: Supervision,
+}
+
+impl MatchContext {
+    /// Builds `game` for `headcount` bots.
+    pub(crate) fn new(
+        engine: &Engine,
+        game: &GameChoice,
+        headcount: usize,
+        limits: Limits,
+    ) -> Result<Self> {
+        Ok(Self {
+            game: game.build(headcount)?.into(),
+            config: Arc::new(WorkerConfig { game: game.clone(), headcount }),
+            supervision: Supervision { engine: engine.clone(), limits, echoes: false },
+        })
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.supervision.engine
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.supervision.limits
+    }
+
+    pub(crate) fn isolation(&self, bot: &Bot) -> Isolation {
+        if self.limits().sandbox { Isolation::FreshProcess } else { bot.kind.isolation() }
+    }
+
+    /// Calls `start` with what a bot is told as the match on `deal` begins.
+    pub(crate) fn with_start<T>(
+        &self,
+        Seating { seat, seed, .. }: Seating,
+        deal: Seed,
+        start: impl FnOnce(MatchStart<'_>) -> T,
+    ) -> T {
+        let (game, game_name) = (self.game.as_ref(), &self.config.game.name);
+        start(MatchStart { game, game_name, seat, seed, role: &game.role(deal, seat) })
+    }
+}

@@ -1,0 +1,21 @@
+//! Turns jobs into results, whatever the bots do.
+//!
+//! The [`Pool`] has one runner for each thread. A runner has a shared worker play whole matches in
+//! batches, and seats other bots in processes of their own. Its `blame` decides which faults count.
+
+mod blame;
+mod context;
+mod own_processes;
+mod pool;
+mod probe;
+mod readiness;
+mod runner;
+mod shared_worker;
+
+pub(crate) use blame::Played;
+pub(crate) use context::MatchContext;
+pub(crate) use own_processes::{Conduct, OwnProcesses, Reuse};
+pub(crate) use pool::{JobSource, Pool};
+pub(crate) use probe::probe;
+pub(crate) use readiness::{Readiness, note_isolation, readiness, require_start};
+pub(crate) use shared_worker::SharedWorker;

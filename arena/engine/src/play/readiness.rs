@@ -1,0 +1,80 @@
+//! Has bots take their seats once before any match, to learn whether they will and can.
+
+use arena_core::referee::{Fault, Player, Stop};
+use arena_core::{Rng, Seat};
+
+use super::context::MatchContext;
+use super::own_processes::{OwnProcesses, Reuse};
+use super::shared_worker::SharedWorker;
+use crate::bots::{Bot, Isolation};
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::job::Seating;
+
+/// How much of what a bot printed an error quotes.
+const QUOTED_CHARACTERS: usize = 300;
+
+pub(crate) enum Readiness {
+    Ready,
+    /// It gave this reason.
+    Refuses(String),
+    /// It had a fault, which it may or may not have in a match.
+    Fails,
+}
+
+/// Tries each bot in each of its seats.
+pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Readiness>> {
+    let (game, seed) = (context.game.as_ref(), Rng::new(0).seed());
+    let mut shared = SharedWorker::new(context, bots);
+    let apart = OwnProcesses::new(context, bots.to_vec(), Reuse::Everybody);
+    let try_bot = |(index, bot): (usize, &Bot)| {
+        for seat in bot.seats(game.info()) {
+            let seating = Seating { bot: index, seat, seed };
+            let tried = match context.isolation(bot) {
+                Isolation::Shared => shared.offer_seat(seating, game.role(seed, seat)),
+                _ => apart.offer_seat(seating, seed).and_then(|offered| match offered {
+                    Ok(mut player) => player.finish().map(Ok),
+                    Err(reason) => Ok(Err(reason)),
+                }),
+            };
+            match tried {
+                Ok(Ok(())) => {}
+                Ok(Err(reason)) => return Ok(Readiness::Refuses(reason)),
+                Err(Stop::Fault(_)) => return Ok(Readiness::Fails),
+                Err(Stop::Abort(abort)) => return Err(abort.into()),
+            }
+        }
+        Ok(Readiness::Ready)
+    };
+    bots.iter().enumerate().map(try_bot).collect()
+}
+
+/// Tells the user if `bot` is slowed down for the others' sake.
+pub(crate) fn note_isolation(context: &MatchContext, bot: &Bot) {
+    if let Some(reason) = bot.kind.reason_for_isolation().filter(|_| !context.limits().sandbox) {
+        let (bot, reason) = (bot.settings.name.clone(), reason.to_owned());
+        context.engine().notify(Notice::KeptApart { bot, reason });
+    }
+}
+
+/// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
+pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
+    let apart = OwnProcesses::new(context, vec![bot.clone()], Reuse::Nobody);
+    let (mut rng, mut failure) = (Rng::new(1), None::<(Seat, Fault)>);
+    for seat in bot.seats(context.game.info()).cycle().take(2) {
+        match apart.sit(Seating { bot: 0, seat, seed: rng.seed() }, rng.seed()) {
+            Ok(_) => return Ok(()),
+            Err(stop) => failure = Some((seat, stop.into_fault()?)),
+        }
+    }
+    let Some((seat, fault)) = failure else { return Ok(()) };
+    let output = apart.take_conduct().swap_remove(seat.index()).output;
+    let last_words = output.lines().rfind(|line| !line.trim().is_empty()).map(|line| {
+        format!(
+            ", after printing: {}",
+            String::from_iter(line.trim().chars().take(QUOTED_CHARACTERS))
+        )
+    });
+    let reason = format!("it never started ({fault}){}", last_words.unwrap_or_default());
+    Err(Error::input(reason).at(&bot.label))
+}

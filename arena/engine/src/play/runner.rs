@@ -1,0 +1,80 @@
+//! One thread's real processes.
+
+use std::time::Duration;
+
+use super::blame::{Care, Processes};
+use super::context::MatchContext;
+use super::own_processes::{Conduct, OwnProcesses, Reuse};
+use super::shared_worker::{SharedRun, SharedWorker};
+use crate::bots::{Bot, Isolation};
+use crate::error::Result;
+use crate::event::Notice;
+use crate::job::{Job, Outcome};
+
+/// How long the threads that a suspect leaves running are watched, at most.
+const GRACE: Duration = Duration::from_millis(250);
+
+pub(super) struct Runner {
+    context: MatchContext,
+    bots: Vec<Bot>,
+    shared: SharedWorker,
+    apart: OwnProcesses,
+}
+
+impl Runner {
+    pub(super) fn new(context: &MatchContext) -> Self {
+        let apart = OwnProcesses::new(context, Vec::new(), Reuse::AsIsolated);
+        Self {
+            context: context.clone(),
+            bots: Vec::new(),
+            shared: SharedWorker::new(context, &[]),
+            apart,
+        }
+    }
+
+    /// Makes later jobs refer to `bots`. Those that it has already stay loaded.
+    pub(super) fn replace_bots(&mut self, bots: &[Bot]) -> Result<()> {
+        self.bots = bots.to_vec();
+        self.apart.replace_bots(bots);
+        self.shared.replace_bots(bots)
+    }
+}
+
+impl Processes for Runner {
+    fn play_shared(&mut self, jobs: &[Job]) -> Result<SharedRun> {
+        self.shared.play(jobs)
+    }
+
+    fn play_apart(&mut self, job: &Job, care: Care) -> Result<(Outcome, Vec<Conduct>)> {
+        if care.is_fresh {
+            self.apart.cool(job);
+        }
+        let grace = GRACE.min(self.context.limits().move_time);
+        self.apart.grace = if care.watches_threads { grace } else { Duration::ZERO };
+        self.apart.play(job)
+    }
+
+    fn isolation(&self, bot: usize) -> Isolation {
+        self.context.isolation(&self.bots[bot])
+    }
+
+    fn label(&self, bot: usize) -> &str {
+        &self.bots[bot].label
+    }
+
+    fn verify(&self, bot: usize) -> Result<()> {
+        self.bots[bot].kind.verify()
+    }
+
+    fn pause(&self, time: Duration) -> Result<()> {
+        self.context.engine().pause(time)
+    }
+
+    fn notify(&self, notice: Notice) {
+        self.context.engine().notify(notice);
+    }
+
+    fn is_sandboxed(&self) -> bool {
+        self.context.limits().sandbox
+    }
+}

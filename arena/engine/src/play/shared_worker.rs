@@ -1,0 +1,124 @@
+//! A worker in which many bots play whole matches. It is replaced after any trouble.
+
+use arena_core::Seat;
+use arena_core::referee::{Fault, Stop};
+
+use super::context::MatchContext;
+use crate::bots::Bot;
+use crate::error::{Error, Result};
+use crate::job::{Job, Outcome, Seating};
+use crate::worker::{Ending, LibraryBot, Phase, Process, Reply, Request, WorkerConfig};
+
+/// What a shared worker made of a batch.
+#[derive(Default)]
+pub(crate) struct SharedRun {
+    /// Of the first jobs. None has a fault.
+    pub(crate) outcomes: Vec<Outcome>,
+    /// With no outcomes, there is trouble.
+    pub(crate) trouble: Option<Trouble>,
+}
+
+/// A fault in a shared worker. It says little, since any bot there may have prepared it.
+pub(crate) struct Trouble {
+    /// The position of the match in the batch. It follows the outcomes, if there are any.
+    pub(crate) job: usize,
+    pub(crate) fault: Fault,
+    pub(crate) ending: Ending,
+    /// Whose call went wrong, if that is known.
+    pub(crate) seat: Option<Seat>,
+}
+
+pub(crate) struct SharedWorker {
+    context: MatchContext,
+    bots: Vec<Option<LibraryBot>>,
+    process: Option<Process>,
+}
+
+impl SharedWorker {
+    pub(crate) fn new(context: &MatchContext, bots: &[Bot]) -> Self {
+        Self {
+            context: context.clone(),
+            bots: bots.iter().map(Bot::in_worker).collect(),
+            process: None,
+        }
+    }
+
+    /// Those that the worker has already stay loaded.
+    pub(super) fn replace_bots(&mut self, bots: &[Bot]) -> Result<()> {
+        self.bots = bots.iter().map(Bot::in_worker).collect();
+        let Some(process) = &mut self.process else { return Ok(()) };
+        match process.ask(&Request::Bots(self.bots.clone()), Phase::Host) {
+            Ok(Reply::Done) => {}
+            Err(Stop::Abort(abort)) => return Err(abort.into()),
+            _ => self.process = None,
+        }
+        Ok(())
+    }
+
+    /// Plays the first of `jobs`, which must not be empty, and as many more as fit its time slice.
+    pub(crate) fn play(&mut self, jobs: &[Job]) -> Result<SharedRun> {
+        let (mut process, seats) = (self.take_process()?, jobs[0].seats.len());
+        let fit = |outcomes: &[Outcome]| {
+            (1..=jobs.len()).contains(&outcomes.len())
+                && outcomes.iter().all(|outcome| outcome.verdict.seats.len() == seats)
+        };
+        process.meter.begin_match();
+        let reply = match process.ask(&Request::Play(jobs.to_vec()), Phase::Host) {
+            Ok(Reply::Played { outcomes, has_children }) if fit(&outcomes) => {
+                process.meter.check_memory().map(|()| (outcomes, has_children))
+            }
+            Ok(Reply::Broken(reason)) => return Err(Error::Failure(reason)),
+            Ok(_) => Err(process.confused().into_fault()?),
+            Err(stop) => Err(stop.into_fault()?),
+        };
+        match reply {
+            Ok((mut outcomes, has_children)) => {
+                let last = outcomes.pop_if(|last| last.verdict.has_fault());
+                let trouble = last.as_ref().and_then(|last| last.verdict.faults().next());
+                let trouble = trouble.map(|(seat, fault)| Trouble {
+                    job: outcomes.len(),
+                    fault: fault.clone(),
+                    ending: Ending::InCall,
+                    seat: Some(seat),
+                });
+                self.process = (trouble.is_none() && !has_children).then_some(process);
+                Ok(SharedRun { outcomes, trouble })
+            }
+            Err(fault) => {
+                let ((job, seat), ending) = (process.place_of(&fault), process.ending(&fault));
+                let seat = seat.filter(|seat| ending == Ending::InCall && seat.index() < seats);
+                let trouble = Trouble { job: job.min(jobs.len() - 1), fault, ending, seat };
+                Ok(SharedRun { outcomes: Vec::new(), trouble: Some(trouble) })
+            }
+        }
+    }
+
+    /// Has a bot take a seat and leave it. The inner error is its reason for refusing.
+    pub(super) fn offer_seat(
+        &mut self,
+        seating: Seating,
+        role: String,
+    ) -> Result<Result<(), String>, Stop> {
+        let mut process = self.take_process()?;
+        for request in [Request::Sit(seating, role), Request::Leave] {
+            match process.ask(&request, Phase::Host)? {
+                Reply::Done => {}
+                Reply::Refused(reason) => return Ok(Err(reason)),
+                Reply::Fault(fault) => return Err(fault.into()),
+                Reply::Broken(reason) => return Err(Error::Failure(reason).into()),
+                _ => return Err(process.confused()),
+            }
+        }
+        self.process = Some(process);
+        Ok(Ok(()))
+    }
+
+    pub(super) fn take_process(&mut self) -> Result<Process> {
+        self.process.take().map(Ok).unwrap_or_else(|| {
+            let MatchContext { config, supervision, .. } = &self.context;
+            let setup =
+                [Request::Open(WorkerConfig::clone(config)), Request::Bots(self.bots.clone())];
+            Process::shared(supervision, &setup)
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! One bot with its parameters and label.
+
+use std::path::Path;
+
+use arena_core::params::{Kind, Spec, Values};
+use arena_core::text;
+use arena_results::{BotRecord, Origin};
+use arena_sdk::manifest::BotInfo;
+
+use super::bot_file::{self, BotFile};
+use super::known::{KnownBot, KnownBots, find};
+use super::labels::{check_label, number_repeats};
+use crate::bots::{Bot, Fingerprint};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::worker::BotSettings;
+
+type Settings = Vec<(String, String)>;
+
+/// The most bots in a league.
+pub(super) const MOST_ENTRANTS: usize = 2000;
+
+/// One bot with its parameters and label.
+#[derive(Clone)]
+pub struct Entrant {
+    pub(crate) record: BotRecord,
+    settings: BotSettings,
+    /// Whether it was entered with a whole library or folder. If so, and it refuses the game's
+    /// settings, the league goes on without it.
+    pub(super) is_optional: bool,
+    pub(super) known: KnownBot,
+}
+
+impl Entrant {
+    /// The entrants that `spec` asks for: one, or its `copies`. `make` is given the label and the
+    /// settings that are the bot's own.
+    pub(super) fn copies(
+        mut spec: Spec,
+        make: impl FnOnce(String, Settings) -> Result<Self>,
+    ) -> Result<Vec<Self>> {
+        let copies = spec.take("copies").unwrap_or_else(|| "1".to_owned());
+        let copies = Kind::Integer { min: 1, max: MOST_ENTRANTS as i64 }
+            .canonical(&copies)
+            .and_then(|count| count.parse().map_err(|_| count))
+            .map_err(|reason| Error::input(reason).at("`copies`"))?;
+        let label = match spec.take("name") {
+            Some(name) => check_label(name).map_err(|error| error.at("`name`"))?,
+            None => spec.to_string().replace(char::is_control, " "),
+        };
+        Ok(vec![make(label, spec.settings)?; copies])
+    }
+
+    /// Enters a bot of a stored league again, from its library and files as they are now.
+    pub fn stored(record: &BotRecord, known: &mut KnownBots) -> Result<Self> {
+        let mut restore = || {
+            let bots = match &record.origin {
+                Origin::File(path) if BotFile::is_one(Path::new(path)) => {
+                    let (label, params) = (record.label.clone(), record.params.clone());
+                    return Self::from_file(Path::new(path), label, params, Path::new(""), known);
+                }
+                Origin::File(path) => known.bots_in(Path::new(path))?,
+                Origin::Command { line, folder } => {
+                    vec![known.program(&record.name, line, Path::new(folder))?]
+                }
+                Origin::Shipped => known.shipped.clone(),
+            };
+            Self::new(
+                find(&record.name, &bots)?,
+                record.label.clone(),
+                record.params.clone(),
+                Path::new(""),
+            )
+        };
+        restore().map_err(|error| error.at(format!("the league's bot `{}`", record.label)))
+    }
+
+    /// Files that `params` name start from `base`.
+    pub(super) fn new(
+        bot: &KnownBot,
+        label: String,
+        params: Settings,
+        base: &Path,
+    ) -> Result<Self> {
+        let params = anchored(bot.info(), params, base)?;
+        let values = resolve(bot.info(), &params)?;
+        let origin = bot.kind.origin();
+        Ok(Self::assemble(bot, label, origin, params, values, Vec::new()))
+    }
+
+    /// The bot of a bot file. `params` go before the file's.
+    pub(super) fn from_file(
+        path: &Path,
+        label: String,
+        params: Settings,
+        base: &Path,
+        known: &mut KnownBots,
+    ) -> Result<Self> {
+        let (file, folder) = (BotFile::read(path)?, path.parent().unwrap_or(Path::new("")));
+        let enter = || {
+            let bots = match &file.library {
+                Some(library) => known.bots_in(&folder.join(library))?,
+                None => known.all().to_vec(),
+            };
+            let bot = find(&file.bot, &bots)?;
+            let (info, shared) = (bot.info(), bot_file::settings(&file.params)?);
+            let params = anchored(info, params, base)?;
+            let values = |own: Settings| {
+                resolve(
+                    info,
+                    &[anchored(info, [shared.clone(), own].concat(), folder)?, params.clone()]
+                        .concat(),
+                )
+            };
+            let mut by_role = Vec::new();
+            for (role, own) in &file.roles {
+                let own = own
+                    .as_table()
+                    .ok_or_else(|| Error::input("expected a table"))
+                    .and_then(bot_file::settings);
+                by_role.push((
+                    role.clone(),
+                    own.and_then(values).map_err(|error| error.at(format!("role `{role}`")))?,
+                ));
+            }
+            // Other roles take the defaults, or the first role's values where there are none.
+            let values = values(Vec::new())
+                .or_else(|error| by_role.first().map(|(_, own)| own.clone()).ok_or(error))?;
+            Ok(Self::assemble(
+                bot,
+                label,
+                Origin::File(files::absolute(path)?),
+                params,
+                values,
+                by_role,
+            ))
+        };
+        enter().map_err(|error: Error| error.at(path.display()))
+    }
+
+    fn assemble(
+        bot: &KnownBot,
+        label: String,
+        origin: Origin,
+        params: Settings,
+        values: Values,
+        by_role: Vec<(String, Values)>,
+    ) -> Self {
+        let BotInfo { name, version, games, .. } = bot.info().clone();
+        let (mut identity, fingerprint) =
+            (blake3::Hasher::new_derive_key("arena bot v1"), bot.kind.fingerprint());
+        let mut add = |part: &[u8]| {
+            identity.update(&(part.len() as u64).to_le_bytes()).update(part);
+        };
+        add(fingerprint.as_ref().map_or(version.as_bytes(), |it| it.named.as_bytes()));
+        for (heading, values) in
+            [(&name, &values)].into_iter().chain(by_role.iter().map(|(role, own)| (role, own)))
+        {
+            add(heading.as_bytes());
+            values.iter().flat_map(|(name, value)| [name.as_bytes(), value]).for_each(&mut add);
+        }
+        let identity = match fingerprint {
+            Some(Fingerprint { others: Some(others), .. }) => {
+                format!("{}+{others}", identity.finalize())
+            }
+            _ => identity.finalize().to_string(),
+        };
+        Self {
+            settings: BotSettings { name: name.clone(), values, by_role },
+            record: BotRecord { label, identity, origin, name, version, games, params },
+            is_optional: false,
+            known: bot.clone(),
+        }
+    }
+
+    /// The shipped bot that plays any game at random.
+    pub(crate) fn random(known: &KnownBots) -> Result<Self> {
+        const NAME: &str = "random";
+        Self::new(find(NAME, &known.shipped)?, NAME.to_owned(), Vec::new(), Path::new(""))
+    }
+
+    /// What a league stores of it.
+    pub fn record(&self) -> &BotRecord {
+        &self.record
+    }
+
+    pub(crate) fn info(&self) -> &BotInfo {
+        self.known.info()
+    }
+
+    pub(crate) fn bot(&self) -> Bot {
+        let BotRecord { label, games, .. } = self.record.clone();
+        Bot { kind: self.known.kind.clone(), settings: self.settings.clone(), label, games }
+    }
+
+    /// How it can be entered again under its label.
+    pub(crate) fn as_typed(&self) -> String {
+        let BotRecord { label, origin, name, params, .. } = &self.record;
+        let head = match (origin, self.known.path()) {
+            (Origin::File(path), _) if BotFile::is_one(Path::new(path)) => path.clone(),
+            (_, Some(library)) => format!("{}@{name}", library.display()),
+            _ => name.clone(),
+        };
+        let mut spec = Spec { name: head, settings: params.clone() };
+        let usual = Spec { name: name.clone(), settings: params.clone() }.to_string();
+        spec.settings.extend(
+            (*label != usual && !label.contains(',')).then(|| ("name".into(), label.clone())),
+        );
+        spec.to_string()
+    }
+
+    /// Its name in the tables.
+    pub fn label(&self) -> &str {
+        &self.record.label
+    }
+}
+
+pub(crate) fn bots_of(entrants: &[Entrant]) -> Vec<Bot> {
+    entrants.iter().map(Entrant::bot).collect()
+}
+
+/// Makes their labels differ.
+pub(crate) fn number_labels(entrants: &mut [Entrant]) {
+    number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.record.label));
+}
+
+/// Makes the paths among `params` absolute, so that they hold from any folder.
+fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings> {
+    let files = || bot.params.iter().filter(|param| param.kind == Kind::File);
+    for (key, path) in &mut params {
+        if files().any(|param| text::normalise(&param.name) == text::normalise(key)) {
+            *path = files::absolute(&base.join(&*path))?;
+        }
+    }
+    Ok(params)
+}
+
+fn resolve(bot: &BotInfo, params: &[(String, String)]) -> Result<Values> {
+    let read = |_: &str, path: &str| {
+        files::read(Path::new(path), files::DATA_FILE_MIB).map_err(|why| why.to_string())
+    };
+    Ok(Values::resolve(&bot.params, params, read)?)
+}

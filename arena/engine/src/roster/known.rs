@@ -1,0 +1,219 @@
+//! The bots that can be entered by name, and the libraries opened so far.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arena_core::text;
+use arena_results::Origin;
+use arena_sdk::manifest::BotInfo;
+use serde::{Deserialize, Serialize};
+
+use super::labels::check_label;
+use crate::bots::{BotKind, Library, Program, SharedSymbols, is_library_name};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::files;
+use crate::input::InputText;
+use crate::limits::Limits;
+use crate::worker::Supervision;
+
+/// Where bots come from beside the shipped ones.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BotSources {
+    /// Folders of libraries.
+    pub plugins: Vec<PluginFolder>,
+    /// Programs, each as `NAME=COMMAND`. They take part without being named.
+    pub exec: Vec<InputText>,
+}
+
+/// A folder of libraries.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PluginFolder {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Where it was named, for errors, unless that was the command line.
+    pub place: Option<String>,
+}
+
+/// One bot of a library or a program, before it has parameters.
+#[derive(Clone)]
+pub struct KnownBot {
+    pub(super) kind: Arc<dyn BotKind>,
+    info: Arc<BotInfo>,
+    path: Option<PathBuf>,
+    /// Whether it takes part without being named.
+    pub(super) is_always_entered: bool,
+}
+
+impl KnownBot {
+    fn all_of(kind: impl BotKind + 'static, path: Option<&Path>) -> Vec<Self> {
+        let (kind, path) = (Arc::new(kind), path.map(PathBuf::from));
+        let bot = |info: &BotInfo| Self {
+            kind: kind.clone(),
+            info: Arc::new(info.clone()),
+            path: path.clone(),
+            is_always_entered: false,
+        };
+        kind.manifest().bots.iter().map(bot).collect()
+    }
+
+    /// Its name, games and parameters.
+    pub fn info(&self) -> &BotInfo {
+        &self.info
+    }
+
+    /// Its library's file, as the user gave it. `None` for a shipped bot or a program.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The same bot, with a stand-in default for each gene that would otherwise be required.
+    pub(super) fn with_optional_genes(&self) -> Self {
+        let mut info = self.info().clone();
+        for param in info.params.iter_mut().filter(|param| param.is_required()) {
+            param.default = param.gene_range().map(|[least, _]| least.to_string());
+        }
+        Self { info: Arc::new(info), ..self.clone() }
+    }
+}
+
+/// The bots that can be entered by name.
+pub struct KnownBots {
+    bots: Vec<KnownBot>,
+    /// Those too that a folder's bot has replaced, which a stored league may still need.
+    pub(super) shipped: Vec<KnownBot>,
+    /// The bots of each library and program so far.
+    opened: Vec<(Origin, Vec<KnownBot>)>,
+    shared_symbols: SharedSymbols,
+    supervision: Supervision,
+}
+
+impl KnownBots {
+    /// The shipped bots and those of `sources`, whose libraries are loaded under `limits`.
+    pub fn load(engine: &Engine, sources: &BotSources, limits: Limits) -> Result<Self> {
+        let libraries = Library::shipped()?.into_iter();
+        let shipped = Vec::from_iter(libraries.flat_map(|library| KnownBot::all_of(library, None)));
+        let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
+        let (opened, shared_symbols) = Default::default();
+        let mut known =
+            Self { bots: shipped.clone(), shipped, opened, shared_symbols, supervision };
+        for PluginFolder { path, place } in &sources.plugins {
+            known.add_folder(path).map_err(|error| place.iter().fold(error, Error::at))?;
+        }
+        sources.exec.iter().try_for_each(|typed| typed.locate(known.add_program(typed)))?;
+        Ok(known)
+    }
+
+    /// All of them, in the order in which they became known.
+    pub fn all(&self) -> &[KnownBot] {
+        &self.bots
+    }
+
+    /// The bots of the library at `path`, which is opened once however often it is named.
+    pub fn bots_in(&mut self, path: &Path) -> Result<Vec<KnownBot>> {
+        let origin = Origin::File(files::absolute(path)?);
+        if let Some((_, bots)) = self.opened.iter().find(|(known, _)| *known == origin) {
+            return Ok(bots.clone());
+        }
+        let library = Library::open(path, &self.supervision, &mut self.shared_symbols)?;
+        let bots = KnownBot::all_of(library, Some(path));
+        self.opened.push((origin, bots.clone()));
+        Ok(bots)
+    }
+
+    /// The bot `name`, which runs the command `line` in `folder`.
+    pub(super) fn program(&mut self, name: &str, line: &str, folder: &Path) -> Result<KnownBot> {
+        let origin = Origin::Command { line: line.into(), folder: folder.to_string_lossy().into() };
+        let mut opened = self.opened.iter().filter(|(known, _)| *known == origin);
+        if let Some((_, bots)) = opened.find(|(_, bots)| bots[0].info.name == name) {
+            return Ok(bots[0].clone());
+        }
+        let program = Program::find(&self.supervision.engine, name, line, folder)?;
+        let bots = KnownBot::all_of(program, None);
+        self.opened.push((origin, bots.clone()));
+        Ok(bots[0].clone())
+    }
+
+    fn add_program(&mut self, typed: &InputText) -> Result<()> {
+        let in_flag = |error: Error| error.at(format!("--exec `{}`", text::excerpt(&typed.text)));
+        let form = || in_flag(Error::input("expected NAME=COMMAND, as in 'mine=python3 bot.py'"));
+        let (name, line) = typed.text.split_once('=').ok_or_else(form)?;
+        let name = check_label(name.trim().to_owned()).map_err(|_| form())?;
+        let bot = self.program(&name, line.trim(), &typed.base).map_err(in_flag)?;
+        let is_namesake = |other: &mut KnownBot| bot.info().answers_to(&other.info().name);
+        let replaced: Vec<_> = self.bots.extract_if(.., is_namesake).collect();
+        if replaced.iter().any(|bot| bot.is_always_entered) {
+            return Err(in_flag(Error::input(format!("two programs are named `{name}`"))));
+        } else if !replaced.is_empty() {
+            self.notify(Notice::ProgramReplaces { bot: name });
+        }
+        self.bots.push(KnownBot { is_always_entered: true, ..bot });
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        let entries = entries.map_err(|error| Error::input(error).at(folder.display()))?;
+        let mut paths: Vec<_> = entries.iter().map(std::fs::DirEntry::path).collect();
+        paths.retain(|path| is_library_name(path));
+        paths.sort();
+        if paths.is_empty() {
+            self.notify(Notice::NoLibraries { folder: folder.to_owned() });
+        }
+        for path in paths {
+            match self.bots_in(&path) {
+                Ok(bots) => self.add_library(bots, path),
+                Err(Error::Input(reason)) => self.notify(Notice::LibrarySkipped { reason }),
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_library(&mut self, bots: Vec<KnownBot>, library: PathBuf) {
+        let Some(kind) = bots.first().map(|bot| &bot.kind) else { return };
+        if self.bots.iter().any(|bot| bot.kind.fingerprint() == kind.fingerprint()) {
+            return;
+        }
+        let is_replaced = |bot: &mut KnownBot| {
+            bot.path.is_none() && kind.manifest().find(&bot.info.name).is_some()
+        };
+        let replaced = self.bots.extract_if(.., is_replaced);
+        let replaced = Vec::from_iter(replaced.map(|bot| bot.info.name.clone()));
+        if !replaced.is_empty() {
+            self.notify(Notice::LibraryReplaces { library, bots: replaced });
+        }
+        self.bots.extend(bots);
+    }
+
+    fn notify(&self, notice: Notice) {
+        self.supervision.engine.notify(notice);
+    }
+
+    /// The bot that answers to `name`, if there is one. A folder's bot goes before a shipped one.
+    pub(crate) fn find(&self, name: &str) -> Result<Option<KnownBot>> {
+        let answering: Vec<_> =
+            self.bots.iter().filter(|bot| bot.info().answers_to(name)).collect();
+        let paths: Vec<_> = answering.iter().filter_map(|bot| bot.path()).collect();
+        if let [first, second, ..] = paths[..] {
+            let (first, second) = (first.display(), second.display());
+            return Err(Error::input(format!(
+                "both {first} and {second} have a bot `{name}`; pick one, as in {first}@{name}"
+            )));
+        }
+        Ok(answering.last().map(|&bot| bot.clone()))
+    }
+}
+
+/// The error for a name that none of `bots` has.
+pub(super) fn unknown_bot(name: &str, bots: &[KnownBot]) -> Error {
+    let names: Vec<_> = bots.iter().flat_map(|bot| bot.info().names()).collect();
+    Error::input(text::unknown("bot", name, &names))
+}
+
+/// The last of `bots` that answers to `name`.
+pub(super) fn find<'a>(name: &str, bots: &'a [KnownBot]) -> Result<&'a KnownBot> {
+    bots.iter().rfind(|bot| bot.info().answers_to(name)).ok_or_else(|| unknown_bot(name, bots))
+}

@@ -1,0 +1,16 @@
+//! From what the user wrote to the bots that take part.
+
+mod bot_file;
+mod builder;
+mod entrant;
+mod known;
+mod labels;
+mod vet;
+
+pub use bot_file::BotFile;
+pub use builder::{HUMAN, RosterBuilder};
+pub use entrant::Entrant;
+pub(crate) use entrant::{bots_of, number_labels};
+pub use known::{BotSources, KnownBot, KnownBots, PluginFolder};
+pub use labels::{check_label, number_repeats, position_of_label};
+pub(crate) use vet::{IfItFails, require_hidden, vet};

@@ -1,0 +1,69 @@
+//! What is made sure of before the entrants play.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::entrant::{Entrant, bots_of};
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::play::{self, MatchContext, Readiness};
+use crate::system;
+
+/// What becomes of a bot that fails to take its seat.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfItFails {
+    /// It has its faults, which the results show.
+    LetItPlay,
+    /// It is an error, since its forfeits would pass for another bot's strength.
+    Refuse,
+}
+
+/// Has each bot look at the game. One that refuses it is an error if it was named, and is otherwise
+/// left out.
+pub(crate) fn vet(
+    context: &MatchContext,
+    entrants: Vec<Entrant>,
+    if_it_fails: IfItFails,
+) -> Result<Vec<Entrant>> {
+    let (engine, mut willing) = (context.engine(), Vec::<Entrant>::new());
+    let readiness = play::readiness(context, &bots_of(&entrants))?;
+    for (entrant, readiness) in entrants.into_iter().zip(readiness) {
+        match readiness {
+            Readiness::Refuses(reason) if entrant.is_optional => {
+                engine.notify(Notice::SitsOut { bot: entrant.label().to_owned(), reason });
+                continue;
+            }
+            Readiness::Refuses(reason) => return Err(Error::Input(reason).at(&entrant.record.name)),
+            Readiness::Fails if if_it_fails == IfItFails::Refuse => {
+                play::require_start(context, &entrant.bot())?;
+            }
+            Readiness::Fails | Readiness::Ready => {}
+        }
+        play::note_isolation(context, &entrant.bot());
+        willing.push(entrant);
+    }
+    Ok(willing)
+}
+
+/// Refuses a `secret` file that an entrant could read although it is confined. The file need not
+/// exist yet.
+pub(crate) fn require_hidden(secret: &Path, entrants: &[Entrant]) -> Result<()> {
+    let absolute = std::path::absolute(secret).unwrap_or_default();
+    let Some(real) = absolute.ancestors().find_map(|part| part.canonicalize().ok()) else {
+        return Ok(());
+    };
+    let mut bots = bots_of(entrants);
+    bots.dedup_by(|a, b| Arc::ptr_eq(&a.kind, &b.kind));
+    for bot in bots {
+        let mut readable = system::readable_when_confined(&bot.kind.confinement()).into_iter();
+        if let Some(root) =
+            readable.find(|it| it.canonicalize().is_ok_and(|it| real.starts_with(it)))
+        {
+            let (name, root) = (&bot.settings.name, root.display());
+            let reason =
+                format!("--sandbox cannot hide it, since `{name}` may read {root}; move it");
+            return Err(Error::Input(reason).at(secret.display()));
+        }
+    }
+    Ok(())
+}

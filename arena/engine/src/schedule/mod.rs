@@ -1,0 +1,7 @@
+//! Who meets whom in each cycle. Bots are known here only by their position in the roster.
+
+mod cycles;
+mod draw;
+
+pub(crate) use cycles::Schedule;
+pub(crate) use draw::Lineup;

@@ -1,0 +1,127 @@
+//! One match, refereed in this process so that it can be watched as it goes.
+
+use arena_core::referee::{Player, Stop, Verdict};
+use arena_core::{Game, Journal, Observer, Seat, text};
+
+use crate::bots::{Bot, Transcribed};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::game::GameChoice;
+use crate::job::{Job, Seating};
+use crate::limits::Limits;
+use crate::play::{MatchContext, OwnProcesses, Reuse};
+use crate::roster::{self, Entrant, IfItFails};
+use crate::{seeds, worker};
+
+/// Asks for the lines that a program in one seat is sent, whoever sits there.
+#[derive(Clone, Copy)]
+pub struct Transcript<'a> {
+    /// Whose they are.
+    pub seat: Seat,
+    /// It gets each before the player does.
+    pub write: &'a dyn Fn(&str) -> Result<()>,
+}
+
+/// One match. Its chance is that which the same labels meet in a league.
+pub struct SingleMatch {
+    context: MatchContext,
+    labels: Vec<String>,
+    /// By seat, with `None` for a guest.
+    bots: Vec<Option<Bot>>,
+    is_debugged: bool,
+}
+
+impl SingleMatch {
+    /// `seats` has each seat's label, and its entrant unless it is for a guest. If `is_debugged`,
+    /// libraries run in this very process, programs print to its stderr, and no limit holds.
+    pub fn new(
+        engine: &Engine,
+        game: &GameChoice,
+        seats: &[(String, Option<Entrant>)],
+        limits: Limits,
+        is_debugged: bool,
+    ) -> Result<Self> {
+        let limits = if is_debugged { Limits::LIFTED } else { limits };
+        let mut context = MatchContext::new(engine, game, seats.len(), limits)?;
+        context.supervision.echoes = is_debugged;
+        let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
+        let bots = Vec::from_iter(seats.iter().map(|(_, it)| it.as_ref().map(Entrant::bot)));
+        let (info, name) = (context.game.info(), &game.name);
+        if seats.len() != info.seats() {
+            let (needed, labels) = (info.seats(), text::join(&labels));
+            return Err(Error::input(format!(
+                "{name} has {needed} seats, which does not fit {labels}"
+            )));
+        }
+        for ((seat, label), bot) in Seat::all(seats.len()).zip(&labels).zip(&bots) {
+            if bot.as_ref().is_some_and(|bot| !bot.plays_in(info, seat)) {
+                let sides = text::join(&info.sides);
+                return Err(Error::input(format!(
+                    "{label} does not play that side; the seats are {sides}"
+                )));
+            }
+        }
+        Ok(Self { context, labels, bots, is_debugged })
+    }
+
+    /// Fails if one of `entrants` refuses the game, when it is built for `headcount` bots.
+    pub fn require_willing(
+        engine: &Engine,
+        game: &GameChoice,
+        entrants: &[Entrant],
+        headcount: usize,
+        limits: Limits,
+    ) -> Result<()> {
+        let context = MatchContext::new(engine, game, headcount, limits)?;
+        let willing = roster::vet(&context, entrants.to_vec(), IfItFails::LetItPlay)?;
+        if willing.len() < entrants.len() {
+            Err(Error::input("a seat is left empty"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The game, built for these seats.
+    pub fn game(&self) -> &dyn Game {
+        self.context.game.as_ref()
+    }
+
+    /// Plays the match of `cycle` in a league with `seed`. `guest` makes the player of each seat that
+    /// has no entrant. Returns the verdict, and the end of what each seat printed.
+    pub fn play<'a>(
+        &'a self,
+        (seed, cycle): (u64, u32),
+        mut guest: impl FnMut(Seat) -> Result<Box<dyn Player + 'a>, Stop>,
+        observer: &mut dyn Observer,
+        transcript: Option<Transcript<'a>>,
+    ) -> Result<(Verdict, Vec<String>)> {
+        let labels = Vec::from_iter(self.labels.iter().map(String::as_str));
+        let (deal, own) = seeds::for_match(seed, cycle, &labels);
+        let positions = (0..labels.len()).map(|seat| self.bots[..seat].iter().flatten().count());
+        let (job, game) = (Job::new(deal, positions, own), self.game());
+        let bots = self.bots.iter().flatten().cloned().collect();
+        let apart = OwnProcesses::new(&self.context, bots, Reuse::Nobody);
+        let outcome =
+            job.play(game, &mut Journal::new(&self.labels, observer), |seating: Seating| {
+                let mut sit = || -> Result<Box<dyn Player + '_>, Stop> {
+                    let Some(bot) = &self.bots[seating.seat.index()] else {
+                        return Ok(guest(seating.seat)?);
+                    };
+                    Ok(match bot.in_worker().filter(|_| self.is_debugged) {
+                        Some(bot) => Box::new(worker::sit_here(bot, game, seating, deal)?),
+                        None => Box::new(apart.sit(seating, deal)?),
+                    })
+                };
+                let Some(Transcript { write, .. }) =
+                    transcript.filter(|it| it.seat == seating.seat)
+                else {
+                    return sit();
+                };
+                let player = self
+                    .context
+                    .with_start(seating, deal, |start| Transcribed::sit(start, game, write, sit));
+                Ok(Box::new(player?))
+            })?;
+        Ok((outcome.verdict, apart.take_conduct().into_iter().map(|seat| seat.output).collect()))
+    }
+}

@@ -1,0 +1,20 @@
+//! What a process may still do under `--sandbox`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// What is allowed beyond the system's own files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Grant {
+    /// Reading and running a file, or all that is in a folder.
+    Read(PathBuf),
+    /// Seeing the names in a folder and below it.
+    List(PathBuf),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Confinement {
+    pub(crate) grants: Vec<Grant>,
+    pub(crate) may_start_programs: bool,
+}

@@ -1,0 +1,14 @@
+//! The back end for Linux.
+
+mod lifetime;
+mod proc;
+mod sandbox;
+mod shared_file;
+mod syscalls;
+
+pub(super) use lifetime::{
+    adopt_orphans, become_keeper, become_worker, close_descriptors_from, own_program,
+};
+pub(super) use proc::{FOOTPRINT_LIFE, activity, cpu_time, footprint, processes_with_parents};
+pub(crate) use sandbox::{confine, readable_when_confined};
+pub(crate) use shared_file::SharedFile;

@@ -1,0 +1,61 @@
+//! What processes are using, as `/proc` tells it.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use nix::time::{clock_getcpuclockid, clock_gettime};
+use nix::unistd::Pid;
+
+use crate::system::usage::{Activity, Footprint};
+
+/// How long a footprint stands for the next. Measuring one is cheap here.
+pub(crate) const FOOTPRINT_LIFE: Duration = Duration::ZERO;
+
+pub(crate) fn processes_with_parents() -> impl Iterator<Item = (Pid, Pid)> {
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?);
+        Some((pid, state_and_parent(&entry.path())?.1))
+    })
+}
+
+/// Of all its threads.
+pub(crate) fn cpu_time(pid: Pid) -> Option<Duration> {
+    clock_getcpuclockid(pid).and_then(clock_gettime).ok().map(Duration::from)
+}
+
+pub(crate) fn activity(pid: Pid) -> Activity {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let activities = threads.map(|thread| match state_and_parent(&thread.path()) {
+        // A thread stopped by a debugger (`t`) is not the bot's doing.
+        Some(('R' | 'D' | 't', _)) => Activity::Busy,
+        Some(('T', _)) => Activity::Stopped,
+        _ => Activity::Asleep,
+    });
+    activities.fold(Activity::Asleep, Ord::max)
+}
+
+/// Memory is the most that each has had resident, and what it has in swap. The kernel keeps that
+/// peak, so a brief excess is found later too.
+pub(crate) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
+    let (mut memory, mut threads) = (0, 0);
+    for pid in pids {
+        let status = fs::read(format!("/proc/{pid}/status")).unwrap_or_default();
+        let status = String::from_utf8_lossy(&status);
+        let field = |name| {
+            let line = status.lines().find_map(|line| line.strip_prefix(name));
+            line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok()).unwrap_or(0)
+        };
+        memory += (field("VmHWM:") + field("VmSwap:")) << 10;
+        threads += field("Threads:");
+    }
+    Footprint { memory, threads: Some(threads) }
+}
+
+fn state_and_parent(task: &Path) -> Option<(char, Pid)> {
+    // They follow the task's name, which is in brackets and may hold anything.
+    let stat = fs::read(task.join("stat")).ok()?;
+    let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    let mut fields = after_name.split_whitespace();
+    Some((fields.next()?.chars().next()?, Pid::from_raw(fields.next()?.parse().ok()?)))
+}

@@ -1,0 +1,39 @@
+//! Files in memory, which need no cleaning up.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+
+use nix::fcntl::{FcntlArg, SealFlag, fcntl};
+use nix::sys::memfd::{MFdFlags, memfd_create};
+
+/// A file of fixed size that this process and its children can open for as long as this lives.
+pub(crate) struct SharedFile(File);
+
+impl SharedFile {
+    /// One that starts with `contents`.
+    pub(crate) fn writable(contents: &[u8]) -> io::Result<Self> {
+        let flags = MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING;
+        let mut file = File::from(memfd_create("arena", flags)?);
+        file.write_all(contents)?;
+        fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_SHRINK | SealFlag::F_SEAL_GROW))?;
+        Ok(Self(file))
+    }
+
+    /// One that holds `contents` and can never change.
+    pub(crate) fn frozen(contents: &[u8]) -> io::Result<Self> {
+        let Self(file) = Self::writable(contents)?;
+        fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_WRITE | SealFlag::F_SEAL_SEAL))?;
+        Ok(Self(file))
+    }
+
+    /// Gives another process's file a path here, which holds after this one has been confined.
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        File::open(path).map(Self)
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        format!("/proc/{}/fd/{}", std::process::id(), self.0.as_raw_fd()).into()
+    }
+}

@@ -1,0 +1,83 @@
+//! What a process and all that it has started are using.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use nix::unistd::Pid;
+
+use super::os;
+use super::usage::{Activity, Footprint, Gauge};
+
+/// The machine's processes. Listing them takes milliseconds, so clones share the latest list.
+#[derive(Clone, Default)]
+pub(crate) struct ProcessList(Arc<Mutex<Option<(Instant, Children)>>>);
+
+type Children = HashMap<Pid, Vec<Pid>>;
+
+impl ProcessList {
+    /// Those below `root`, in a list that is at most `max_age` old.
+    pub(super) fn descendants(&self, root: Pid, max_age: Duration) -> Vec<Pid> {
+        let list = || {
+            let mut children = Children::new();
+            for (pid, parent) in os::processes_with_parents() {
+                children.entry(parent).or_default().push(pid);
+            }
+            (Instant::now(), children)
+        };
+        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|(listed, _)| listed.elapsed() >= max_age);
+        let (_, children) = latest.get_or_insert_with(list);
+        let (mut found, mut next) = (vec![root], 0);
+        while let Some(parent) = found.get(next) {
+            // An id that was used again while the list was made could close a loop.
+            found.extend(children.get(parent).into_iter().flatten().filter(|&&pid| pid != root));
+            next += 1;
+        }
+        found.split_off(1)
+    }
+}
+
+/// The processes below one keeper.
+pub(crate) struct ProcessTree {
+    list: ProcessList,
+    keeper: Pid,
+    /// Each with the processor time that it had used when last asked. The keeper's child is first.
+    members: Vec<(Pid, Duration)>,
+    measured: Option<(Instant, Footprint)>,
+}
+
+impl ProcessTree {
+    pub(crate) fn new(list: &ProcessList, keeper: u32, child: u32) -> Self {
+        let [keeper, child] = [keeper, child].map(|id| Pid::from_raw(id.cast_signed()));
+        Self { list: list.clone(), keeper, members: vec![(child, Duration::ZERO)], measured: None }
+    }
+}
+
+impl Gauge for ProcessTree {
+    fn refresh(&mut self, max_age: Duration) {
+        let known: HashMap<_, _> = self.members.drain(1..).collect();
+        let child = self.members[0].0;
+        let below = self.list.descendants(self.keeper, max_age);
+        let others = below.into_iter().filter(|&pid| pid != child);
+        self.members.extend(others.map(|pid| (pid, known.get(&pid).copied().unwrap_or_default())));
+    }
+
+    fn take_cpu_time(&mut self) -> Duration {
+        let take = |(pid, before): &mut (Pid, Duration)| {
+            let now = os::cpu_time(*pid)?;
+            Some(now.saturating_sub(std::mem::replace(before, now)))
+        };
+        self.members.iter_mut().filter_map(take).sum()
+    }
+
+    fn activity(&self) -> Activity {
+        self.members.iter().map(|&(pid, _)| os::activity(pid)).fold(Activity::Asleep, Ord::max)
+    }
+
+    fn footprint(&mut self) -> Footprint {
+        self.measured.take_if(|(when, _)| when.elapsed() >= os::FOOTPRINT_LIFE);
+        let measure = || (Instant::now(), os::footprint(self.members.iter().map(|own| own.0)));
+        self.measured.get_or_insert_with(measure).1
+    }
+}

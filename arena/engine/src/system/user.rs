@@ -1,0 +1,26 @@
+//! The user's name, rights and quotas.
+
+use std::path::Path;
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::unistd::{AccessFlags, User, access, getuid};
+
+/// The login name, or the number of a user who has none.
+pub(crate) fn user_name() -> String {
+    let user = User::from_uid(getuid()).ok().flatten();
+    user.map_or_else(|| getuid().to_string(), |user| user.name)
+}
+
+pub(crate) fn is_runnable(path: &Path) -> bool {
+    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+}
+
+/// Each library and worker holds descriptors, so the usual limit of 256 or 1024 can be too few.
+pub(crate) fn allow_many_files() {
+    /// The most that macOS accepts where its hard limit is infinite.
+    const OPEN_MAX: u64 = 10_240;
+    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        let raise = |soft| setrlimit(Resource::RLIMIT_NOFILE, soft, hard);
+        raise(hard).or_else(|_| raise(OPEN_MAX.max(soft))).ok();
+    }
+}

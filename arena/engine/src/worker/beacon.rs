@@ -1,0 +1,104 @@
+//! Two words of shared memory in which a worker shows what it is doing. Marking a call costs a
+//! store, where reading a clock would cost more than a trivial bot's whole move.
+
+#![expect(unsafe_code, reason = "memory shared between processes")]
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use arena_core::Seat;
+use memmap2::MmapRaw;
+
+/// Whose code a worker runs, which decides the time limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Host,
+    StartUp,
+    Move,
+}
+
+/// Differs from one call to the next, so an unchanged value means that one call is still running.
+/// From the lowest bits up, it holds the phase, the seat and a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Call(u64);
+
+impl Call {
+    const PHASE: u64 = 0b11;
+    const PHASE_AND_SEAT: u64 = 0xFF;
+
+    pub(super) fn phase(self) -> Phase {
+        let mut phases = [Phase::StartUp, Phase::Move].into_iter();
+        phases.find(|&phase| phase as u64 == self.0 & Self::PHASE).unwrap_or(Phase::Host)
+    }
+
+    /// A bot may have overwritten it, so it need not be a seat of the match.
+    pub(super) fn seat(self) -> Seat {
+        Seat::new(((self.0 & Self::PHASE_AND_SEAT) >> 2) as usize % Seat::MAX)
+    }
+}
+
+#[derive(Default)]
+#[repr(C)]
+pub(super) struct Beacon {
+    call: AtomicU64,
+    job: AtomicU64,
+}
+
+impl Beacon {
+    /// Marks the start of a call. The supervisor does so only while the worker waits for it.
+    #[inline]
+    pub(super) fn begin(&self, phase: Phase, seat: Seat) {
+        let next = (self.call.load(Relaxed) | Call::PHASE_AND_SEAT).wrapping_add(1);
+        self.call.store(next | (seat.index() as u64) << 2 | phase as u64, Relaxed);
+    }
+
+    pub(super) fn call(&self) -> Call {
+        Call(self.call.load(Relaxed))
+    }
+
+    pub(super) fn set_job(&self, index: usize) {
+        self.job.store(index as u64, Relaxed);
+    }
+
+    /// The position in its batch of the match being played. A bot may have overwritten it.
+    pub(super) fn job(&self) -> usize {
+        self.job.load(Relaxed) as usize
+    }
+}
+
+/// Where a process keeps its [`Beacon`].
+pub(super) enum BeaconMemory {
+    Shared(MmapRaw),
+    /// A bot that is alone is told each call, so its supervisor need not take its word.
+    Private(Beacon),
+}
+
+impl BeaconMemory {
+    /// What the file of a shared beacon starts with.
+    pub(super) const BLANK: [u8; size_of::<Beacon>()] = [0; _];
+
+    /// Maps the beacon's file, if there is one.
+    pub(super) fn open(path: Option<&Path>) -> io::Result<Self> {
+        let Some(path) = path else { return Ok(Self::Private(Beacon::default())) };
+        let map = MmapRaw::map_raw(&File::options().read(true).write(true).open(path)?)?;
+        if map.len() != size_of::<Beacon>() {
+            return Err(io::Error::other("this is not a beacon"));
+        }
+        Ok(Self::Shared(map))
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(self, Self::Shared(_))
+    }
+
+    pub(super) fn beacon(&self) -> &Beacon {
+        match self {
+            // SAFETY: the mapping is page-aligned, has the size of a `Beacon`, and lives as long as
+            // `self`; a `SharedFile` keeps its size. Any bytes are valid atomics.
+            Self::Shared(map) => unsafe { &*map.as_ptr().cast() },
+            Self::Private(beacon) => beacon,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Loads a library into this process.
+
+#![expect(unsafe_code, reason = "this is where foreign code is loaded")]
+
+use std::error::Error;
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use abi_stable::library::AbiHeaderRef;
+use arena_abi::c;
+use arena_sdk::host::Plugin;
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use serde::{Deserialize, Serialize};
+
+use super::shipped;
+
+/// Puts a library's own symbols before the process's. On macOS they always come first.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const OWN_SYMBOLS_FIRST: std::ffi::c_int = nix::libc::RTLD_DEEPBIND;
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+const OWN_SYMBOLS_FIRST: std::ffi::c_int = 0;
+
+/// Where a worker finds a library.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Code {
+    /// A position in the list of shipped plugins.
+    Shipped(usize),
+    File {
+        path: PathBuf,
+        /// Whether the path is that of a `SharedFile`, and not of the user's own.
+        is_copy: bool,
+        /// The name of its header or C entry point.
+        symbol: String,
+        /// Whether it means its own by a name that this program has too, such as glibc's `step`.
+        shadows_ours: bool,
+    },
+}
+
+impl Code {
+    pub(crate) fn all_shipped() -> impl Iterator<Item = Self> {
+        (0..shipped::PLUGINS.len()).map(Self::Shipped)
+    }
+}
+
+/// Whether this program or one of its libraries defines `symbol`. Then every worker does.
+pub(crate) fn is_defined_here(symbol: &str) -> bool {
+    // SAFETY: the address is not used.
+    unsafe { Library::this().get::<*const ()>(symbol) }.is_ok()
+}
+
+/// Remembers what it has loaded, since checking a layout takes longer than a short match.
+#[derive(Default)]
+pub(crate) struct Loader(Vec<(Code, Plugin)>);
+
+impl Loader {
+    /// Runs the library's code, so for a file only a worker or a debugger's user may want this.
+    pub(crate) fn load(&mut self, code: &Code) -> Result<Plugin, String> {
+        if let Some(&(_, plugin)) = self.0.iter().find(|(loaded, _)| loaded == code) {
+            return Ok(plugin);
+        }
+        let plugin = open(code)?;
+        self.0.push((code.clone(), plugin));
+        Ok(plugin)
+    }
+}
+
+fn open(code: &Code) -> Result<Plugin, String> {
+    let (path, symbol, binding) = match code {
+        Code::Shipped(index) => return Plugin::open(shipped::PLUGINS[*index]),
+        Code::File { path, symbol, shadows_ours, .. } => {
+            (path, symbol.as_str(), if *shadows_ours { OWN_SYMBOLS_FIRST } else { 0 })
+        }
+    };
+    let explain = |error: libloading::Error| {
+        let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+        // The path of our copy would mean nothing to the user.
+        format!("it cannot be loaded: {}", cause.replace(&format!("{}: ", path.display()), ""))
+    };
+    // SAFETY: a library may do anything as it loads, which is why this process is a disposable
+    // worker. RTLD_NOW finds a missing symbol here instead of in the middle of a match.
+    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | binding) };
+    let library = ManuallyDrop::new(library.map_err(explain)?);
+    if symbol == c::SYMBOL {
+        // SAFETY: a symbol of this name is the entry point, and the library is never unloaded.
+        return unsafe { Plugin::open_c(*library.get(symbol).map_err(explain)?) };
+    }
+    // SAFETY: a symbol of this name is a `LibHeader`, which starts with the `AbiHeader` that
+    // `upgrade` checks. The library is never unloaded, so the reference lasts.
+    let header = *unsafe { library.get::<AbiHeaderRef>(symbol) }.map_err(explain)?;
+    Plugin::open(header.upgrade().map_err(|_| "it was built for a different plugin interface")?)
+}

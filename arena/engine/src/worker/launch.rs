@@ -1,0 +1,42 @@
+//! The first message to a worker, which tells it what to be.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::code::Code;
+use crate::system::Confinement;
+
+/// The argument that makes the engine's program a worker.
+pub(super) const ARGUMENT: &str = "--worker";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub(crate) purpose: Purpose,
+    /// It holds before any of a bot's code runs.
+    pub(crate) confinement: Option<Confinement>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Purpose {
+    /// It plays whole matches, and marks its calls on the beacon at this path.
+    Shared(PathBuf),
+    /// It runs one bot of this library, and is told each call.
+    Library(Code),
+    /// It turns into another program.
+    Exec(Exec),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Exec {
+    pub(crate) executable: PathBuf,
+    pub(crate) arguments: Vec<String>,
+    pub(crate) folder: PathBuf,
+    pub(crate) environment: Vec<(String, String)>,
+    /// If the program cannot be started, the worker writes this and then the reason, as one line.
+    /// No program learns it, so none can pass off its own failure as the arena's.
+    pub(crate) failure_mark: String,
+}
+
+/// The answer, before any bot has run: the worker's process id, or why it cannot go on.
+pub(super) type Launched = Result<u32, String>;

@@ -1,0 +1,131 @@
+//! Bots of libraries, in this process.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
+use arena_core::{Action, Game, Legal, Seat, Seed, Word};
+use arena_sdk::host::{NoStart, PlayerFactory, Seated};
+
+use super::beacon::{Beacon, Phase};
+use super::code::{Code, Loader};
+use super::protocol::{BotSettings, LibraryBot};
+use crate::job::{Questioned, Seating};
+use crate::system::float_mode;
+
+/// Seats a library's bot in this very process, where no limit holds and a debugger sees it.
+pub(crate) fn sit_here(
+    bot: LibraryBot,
+    game: &dyn Game,
+    seating: Seating,
+    deal: Seed,
+) -> Result<Seated, Stop> {
+    let (loader, unwatched) = (&mut Loader::default(), Beacon::default());
+    let role = || game.role(deal, seating.seat);
+    let seated = LoadedBot::new(bot).sit(loader, game, seating, role, &unwatched)?;
+    Ok(seated.map_err(Fault::from)?.player)
+}
+
+/// A bot, which is loaded when it first plays.
+pub(super) struct LoadedBot {
+    pub(super) source: LibraryBot,
+    /// By position in `by_role`, with `None` for its other roles.
+    factories: BTreeMap<Option<usize>, PlayerFactory>,
+}
+
+impl LoadedBot {
+    pub(super) fn new(source: LibraryBot) -> Self {
+        Self { source, factories: BTreeMap::new() }
+    }
+
+    /// It aborts if the library cannot be loaded.
+    pub(super) fn sit<'a>(
+        &mut self,
+        loader: &mut Loader,
+        game: &dyn Game,
+        Seating { seat, seed, .. }: Seating,
+        role: impl FnOnce() -> String,
+        beacon: &'a Beacon,
+    ) -> Result<Result<Watched<'a>, NoStart>, Abort> {
+        beacon.begin(Phase::StartUp, seat);
+        let LibraryBot { code, settings: BotSettings { name, values, by_role } } = &self.source;
+        let role = (!by_role.is_empty()).then(role);
+        let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
+        let factory = match self.factories.entry(variant) {
+            Entry::Occupied(ready) => ready.into_mut(),
+            Entry::Vacant(slot) => {
+                let values = variant.map_or(values, |variant| &by_role[variant].1);
+                let plugin =
+                    loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))?;
+                match plugin.enter(name, values, game.info().family, game.rules()) {
+                    Ok(factory) => slot.insert(factory),
+                    Err(no_start) => return Ok(Err(no_start)),
+                }
+            }
+        };
+        let watched = |player| Watched { player, beacon, seat, guards_mode: false };
+        Ok(factory.create(seat, seed).map(watched))
+    }
+
+    /// Whether its code is from a file, and so not known to be harmless.
+    pub(super) fn is_foreign(&self) -> bool {
+        matches!(self.source.code, Code::File { .. })
+    }
+}
+
+/// A player whose every call shows on the beacon.
+pub(super) struct Watched<'a> {
+    player: Seated,
+    beacon: &'a Beacon,
+    seat: Seat,
+    guards_mode: bool,
+}
+
+impl Watched<'_> {
+    /// Makes it a fault to leave the floating-point mode changed, which would reach the other bots
+    /// and the game. The match is then played again with the bots apart, where that is no fault.
+    pub(super) fn guard_mode(self) -> Result<Self, Stop> {
+        require_default_mode().map(|()| Self { guards_mode: true, ..self })
+    }
+
+    #[inline]
+    fn call<T>(&mut self, call: impl FnOnce(&mut Seated) -> Result<T, Fault>) -> Result<T, Stop> {
+        self.beacon.begin(Phase::Move, self.seat);
+        let value = call(&mut self.player)?;
+        if self.guards_mode {
+            require_default_mode()?;
+        }
+        Ok(value)
+    }
+}
+
+#[inline]
+pub(super) fn require_default_mode() -> Result<(), Stop> {
+    #[cold]
+    fn changed() -> Stop {
+        Fault::new(FaultKind::Crash, "it changed the floating-point mode").into()
+    }
+    if float_mode::is_default() { Ok(()) } else { Err(changed()) }
+}
+
+impl Player for Watched<'_> {
+    #[inline]
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        self.call(|player| player.act(view, legal))
+    }
+
+    #[inline]
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        self.call(|player| player.observe(view))
+    }
+
+    fn finish(&mut self) -> Result<(), Stop> {
+        self.call(Seated::finish)
+    }
+}
+
+impl Questioned for Watched<'_> {
+    fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
+        self.call(|player| Ok(player.extension(question, &[])?.unwrap_or_default()))
+    }
+}

@@ -1,0 +1,74 @@
+//! The first moments of a worker process: it learns what it is to be, and is confined.
+
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use super::beacon::BeaconMemory;
+use super::code::Code;
+use super::inbox::{self, Inbox};
+use super::launch::{ARGUMENT, Exec, Launch, Launched, Purpose};
+use super::serve;
+use crate::system::{self, SharedFile, keeper};
+
+/// Turns this process into a worker if an engine has started it as one, and otherwise returns.
+///
+/// Workers are copies of the program that uses the engine, so its `main` must call this first.
+pub fn run_if_worker() {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    if let [_, first, arena] = &arguments[..]
+        && first == ARGUMENT
+    {
+        if let Err(error) = keeper::fork_worker(&arena.to_string_lossy()).and_then(|()| launch()) {
+            writeln!(io::stderr(), "error: this is not a worker of an arena: {error}").ok();
+        }
+        keeper::exit_now(2)
+    }
+}
+
+fn launch() -> io::Result<()> {
+    // Nothing follows this message until it is answered, so no more than it is read.
+    let mut inbox = Inbox::default();
+    let Launch { purpose, confinement } = loop {
+        inbox.fill(&mut io::stdin())?;
+        if let Some(launch) = inbox.take(u32::MAX)? {
+            break launch;
+        }
+    };
+    let explain = |why| io::Error::other(format!("--sandbox cannot be enforced here: {why}"));
+    let confine = || confinement.iter().try_for_each(system::confine).map_err(explain);
+    let (beacon, mut own) = match purpose {
+        Purpose::Shared(beacon) => (Some(beacon), None),
+        Purpose::Library(code) => (None, Some(code)),
+        Purpose::Exec(exec) => {
+            report(&mut io::stdout(), confine())?;
+            let Exec { executable, arguments, folder, environment, failure_mark } = exec;
+            let mut command = Command::new(executable);
+            let error = command.args(arguments).current_dir(folder).envs(environment).exec();
+            return writeln!(io::stdout(), "{failure_mark}{error}");
+        }
+    };
+    let (requests, mut replies) = keeper::take_standard_streams()?;
+    let mut prepare = || {
+        let copy = own.as_mut().map(bring_along).transpose()?;
+        confine()?;
+        Ok((copy, BeaconMemory::open(beacon.as_deref())?))
+    };
+    let (_kept_open, memory) = report(&mut replies, prepare())?;
+    serve::serve(requests, replies, memory.beacon(), own)
+}
+
+/// Opens the copy of a library here, since a confined process cannot reach the arena's.
+fn bring_along(code: &mut Code) -> io::Result<Option<SharedFile>> {
+    let Code::File { path, is_copy: true, .. } = code else { return Ok(None) };
+    let file = SharedFile::open(path)?;
+    *path = file.path();
+    Ok(Some(file))
+}
+
+fn report<T>(replies: &mut impl Write, ready: io::Result<T>) -> io::Result<T> {
+    let answer: Launched = ready.as_ref().map(|_| std::process::id()).map_err(ToString::to_string);
+    replies.write_all(&inbox::frame(&answer)?)?;
+    replies.flush()?;
+    ready
+}

@@ -1,0 +1,272 @@
+//! Holds a worker to its limits from outside, by sampling.
+//!
+//! A bot is charged for the processor time that its processes use and for the time that they sleep,
+//! but not for waiting their turn on a busy machine. Charging starts at the first sample that sees
+//! a call, so a call within its limit is never over it.
+
+use std::time::Duration;
+
+use arena_core::Seat;
+use arena_core::referee::{Fault, FaultKind};
+
+use super::beacon::{Beacon, Call, Phase};
+use crate::limits::{Limits, MemoryLimit, TimeLimit};
+use crate::system::{Activity, Footprint, Gauge};
+
+/// What the worker's own code may take between two calls to bots.
+const HOST_TIME: Duration = Duration::from_secs(120);
+
+/// What a call across processes may cost the one that answers, before its bot has done anything.
+const MESSAGE_TIME: Duration = Duration::from_micros(25);
+
+/// Far above what any runtime needs, and far below what would exhaust the machine's process ids.
+const MOST_THREADS: u64 = 2048;
+
+/// How long a process that a bot started may go unseen, during a long call and otherwise.
+const PROMPTLY: Duration = Duration::from_millis(100);
+const EVENTUALLY: Duration = Duration::from_secs(1);
+
+pub(crate) struct Meter {
+    limits: Limits,
+    gauge: Box<dyn Gauge>,
+    /// The bytes that the worker needs for itself.
+    baseline: u64,
+    latest: Footprint,
+    running: Option<Running>,
+    /// The call that the latest sample saw.
+    pub(super) sampled: Option<Call>,
+    /// The match that was seen last, and what each seat's moves in it have been charged.
+    in_match: (usize, [Duration; Seat::MAX]),
+    /// What the messages of that match may have cost.
+    allowance: Duration,
+    was_held_up: bool,
+}
+
+struct Running {
+    call: Call,
+    charged: Duration,
+    elapsed: Duration,
+}
+
+impl Meter {
+    pub(super) fn new(limits: Limits, gauge: Box<dyn Gauge>) -> Self {
+        let (baseline, latest, running, sampled, in_match, allowance, was_held_up) =
+            Default::default();
+        Self { limits, gauge, baseline, latest, running, sampled, in_match, allowance, was_held_up }
+    }
+
+    /// The time between samples.
+    pub(super) fn tick(limits: Limits) -> Duration {
+        let shortest = limits.move_time.min(limits.match_time);
+        (shortest / 8).clamp(Duration::from_millis(1), Duration::from_millis(25))
+    }
+
+    /// Leaves the memory that has been used so far out of the count.
+    pub(super) fn tare(&mut self) {
+        self.baseline = self.gauge.footprint().memory;
+    }
+
+    /// Looks for the processes that a program started as it came up.
+    pub(crate) fn find_helpers(&mut self) {
+        self.gauge.refresh(Duration::ZERO);
+    }
+
+    pub(crate) fn begin_match(&mut self) {
+        self.gauge.take_cpu_time();
+        (self.in_match, self.allowance, self.was_held_up) = Default::default();
+    }
+
+    pub(super) fn note_message(&mut self) {
+        self.allowance += MESSAGE_TIME;
+    }
+
+    /// Takes a sample after waiting for `gap`. `has_answered` tells whether a reply is there.
+    pub(super) fn sample(
+        &mut self,
+        beacon: &Beacon,
+        gap: Duration,
+        has_answered: impl FnOnce() -> bool,
+    ) -> Result<(), Fault> {
+        // A longer gap means that we were held up or suspended ourselves, and saw nothing.
+        let gap = gap.min(Self::tick(self.limits) * 2);
+        let (call, job) = (beacon.call(), beacon.job());
+        self.running.take_if(|running| running.call != call);
+        self.gauge.refresh(if self.running.is_some() { PROMPTLY } else { EVENTUALLY });
+        let (used, activity) = (self.gauge.take_cpu_time(), self.gauge.activity());
+        // Checked again, so that what was read belongs to this call even if we were held up.
+        let is_steady = beacon.call() == call && !has_answered();
+        let cost = if activity != Activity::Busy && is_steady { used.max(gap) } else { used };
+        self.was_held_up |= activity == Activity::Stopped;
+
+        if self.in_match.0 != job {
+            self.in_match = (job, Default::default());
+        } else if call.phase() == Phase::Move {
+            self.in_match.1[call.seat().index()] += cost;
+        }
+        match &mut self.running {
+            _ if !is_steady => self.running = None,
+            Some(running) => {
+                running.charged += cost;
+                running.elapsed += gap;
+            }
+            None => {
+                self.running =
+                    Some(Running { call, charged: Duration::ZERO, elapsed: Duration::ZERO });
+            }
+        }
+        self.sampled = Some(call);
+        self.check_memory().and_then(|()| self.check_call()).and_then(|()| self.check_match())
+    }
+
+    /// The last check of a match that a bot played alone.
+    pub(crate) fn end_match(&mut self) -> Result<(), Fault> {
+        self.in_match.1[0] += self.gauge.take_cpu_time();
+        self.check_memory().and_then(|()| self.check_match())
+    }
+
+    pub(crate) fn check_memory(&mut self) -> Result<(), Fault> {
+        self.latest = self.gauge.footprint();
+        let excess = if self.memory() > self.limits.memory {
+            format!("it used more than {}", MemoryLimit(self.limits.memory))
+        } else if self.latest.threads > Some(MOST_THREADS) {
+            format!("it had more than {MOST_THREADS} threads and processes")
+        } else {
+            return Ok(());
+        };
+        Err(Fault::new(FaultKind::Memory, excess))
+    }
+
+    /// The bytes that were counted last.
+    pub(crate) fn memory(&self) -> u64 {
+        self.latest.memory.saturating_sub(self.baseline)
+    }
+
+    /// Whether, in this match, it was charged for being stopped, or stuck with nothing to do.
+    pub(super) fn was_held_up(&self) -> bool {
+        self.was_held_up
+    }
+
+    pub(super) fn may_have_other_threads(&mut self) -> bool {
+        self.gauge.footprint().threads.is_none_or(|threads| threads > 1)
+    }
+
+    fn check_call(&mut self) -> Result<(), Fault> {
+        let Some(Running { call, charged, elapsed }) = self.running else { return Ok(()) };
+        let (what, limit) = match call.phase() {
+            Phase::Move => ("a move", self.limits.move_time),
+            Phase::StartUp => ("starting up", self.limits.startup_time),
+            Phase::Host => ("its process", HOST_TIME),
+        };
+        // For a call that neither computes nor sleeps, such as one that waits for a dead disk.
+        let is_stuck = elapsed > limit * 100 + Duration::from_secs(10);
+        self.was_held_up |= is_stuck;
+        if charged > limit || is_stuck { Err(overrun(what, limit)) } else { Ok(()) }
+    }
+
+    fn check_match(&self) -> Result<(), Fault> {
+        let limit = self.limits.match_time;
+        if self.in_match.1.iter().any(|&charged| charged > limit + self.allowance) {
+            Err(overrun("its moves together", limit))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn overrun(what: &str, limit: Duration) -> Fault {
+    Fault::new(FaultKind::Timeout, format!("{what} took longer than {}", TimeLimit(limit)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TICK: Duration = Duration::from_millis(10);
+
+    /// Processes that use the same between any two samples.
+    struct Steady(Duration, Activity);
+
+    impl Gauge for Steady {
+        fn refresh(&mut self, _: Duration) {}
+
+        fn take_cpu_time(&mut self) -> Duration {
+            self.0
+        }
+
+        fn activity(&self) -> Activity {
+            self.1
+        }
+
+        fn footprint(&mut self) -> Footprint {
+            Footprint { memory: 100 << 20, threads: Some(1) }
+        }
+    }
+
+    /// It allows 8 ticks for a move and 20 for a match.
+    fn meter(gauge: Steady) -> Meter {
+        let limits = Limits { move_time: 8 * TICK, match_time: 20 * TICK, ..Limits::default() };
+        Meter::new(limits, Box::new(gauge))
+    }
+
+    /// The number of the sample that finds a fault, and its detail. `step` runs before each.
+    fn first_fault(meter: &mut Meter, step: impl Fn(usize, &Beacon)) -> (usize, String) {
+        let beacon = Beacon::default();
+        let mut faults = (1..10_000).filter_map(|number| {
+            step(number, &beacon);
+            Some((number, meter.sample(&beacon, TICK, || false).err()?.detail))
+        });
+        faults.next().unwrap()
+    }
+
+    fn one_long(phase: Phase) -> impl Fn(usize, &Beacon) {
+        move |number, beacon| (number == 1).then(|| beacon.begin(phase, Seat::new(0))).unwrap_or(())
+    }
+
+    #[test]
+    fn computing_and_sleeping_are_charged_from_the_first_sample_on() {
+        for gauge in [Steady(TICK, Activity::Busy), Steady(Duration::ZERO, Activity::Asleep)] {
+            let mut meter = meter(gauge);
+            let found = first_fault(&mut meter, one_long(Phase::Move));
+            assert_eq!(found, (10, "a move took longer than 80ms".to_owned()));
+            assert!(!meter.was_held_up());
+        }
+    }
+
+    #[test]
+    fn waiting_for_a_processor_is_not_charged() {
+        let mut meter = meter(Steady(TICK / 10, Activity::Busy));
+        assert_eq!(first_fault(&mut meter, one_long(Phase::Move)).0, 82);
+    }
+
+    #[test]
+    fn a_stopped_or_stuck_process_is_known_to_be_held_up() {
+        // 8 s and 10 s are 1800 ticks.
+        for (activity, sample) in [(Activity::Stopped, 10), (Activity::Busy, 1802)] {
+            let mut meter = meter(Steady(Duration::ZERO, activity));
+            assert_eq!(first_fault(&mut meter, one_long(Phase::Move)).0, sample);
+            assert!(meter.was_held_up());
+        }
+    }
+
+    #[test]
+    fn starting_up_has_a_limit_of_its_own() {
+        let found = first_fault(&mut meter(Steady(TICK, Activity::Busy)), one_long(Phase::StartUp));
+        assert_eq!(found, (1002, "starting up took longer than 10s".to_owned()));
+    }
+
+    #[test]
+    fn each_seat_has_the_whole_time_of_a_match() {
+        let in_turn = |number, beacon: &Beacon| beacon.begin(Phase::Move, Seat::new(number % 2));
+        let found = first_fault(&mut meter(Steady(TICK, Activity::Busy)), in_turn);
+        assert_eq!(found, (41, "its moves together took longer than 200ms".to_owned()));
+    }
+
+    #[test]
+    fn the_workers_own_memory_is_not_the_bots() {
+        let mut meter = meter(Steady(TICK, Activity::Busy));
+        meter.limits.memory = 32 << 20;
+        assert_eq!(meter.check_memory().unwrap_err().detail, "it used more than 32MiB");
+        meter.tare();
+        assert_eq!(meter.check_memory(), Ok(()));
+    }
+}

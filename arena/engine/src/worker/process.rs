@@ -1,0 +1,348 @@
+//! The supervisor's handle on one worker process.
+
+use std::collections::VecDeque;
+use std::io::{ErrorKind, Read, Write};
+use std::os::fd::AsFd;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::time::{Duration, Instant};
+
+use arena_core::Seat;
+use arena_core::referee::{Fault, FaultKind, Stop};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::beacon::{BeaconMemory, Phase};
+use super::inbox::{self, Inbox};
+use super::launch::{ARGUMENT, Launch, Launched, Purpose};
+use super::meter::Meter;
+use super::protocol::{Reply, Request};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::system::keeper::{self, Exit};
+use crate::system::{self, ProcessTree, SharedFile, Wanted};
+
+/// How many of the last bytes that a bot printed are kept.
+const KEPT_OUTPUT: usize = 8 << 10;
+
+/// The most that is believed of a process in which one bot could write anything.
+const LARGEST_REPLY: u32 = 16 << 20;
+
+/// The variables that a confined process keeps.
+const CONFINED_ENVIRONMENT: [&str; 6] =
+    ["PATH", "HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONUSERBASE"];
+
+/// Who watches a process, and for what.
+#[derive(Clone)]
+pub(crate) struct Supervision {
+    pub(crate) engine: Engine,
+    pub(crate) limits: Limits,
+    /// Whether what a bot prints goes straight to stderr, instead of being kept.
+    pub(crate) echoes: bool,
+}
+
+/// What the way in which a process failed says about the cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// Any code in it may have done it, also a thread that was left running.
+    #[default]
+    Own,
+    /// The call that was running did it: it was too slow, or the processor refused it.
+    InCall,
+    /// It exited, which may have been its answer to a signal.
+    Exited,
+    /// It was killed, stopped or held up in a way that is more often done to a bot than by it.
+    Outside,
+}
+
+/// A worker. It is killed with all that it started when this is dropped, and on Linux also when the
+/// thread that started it ends.
+pub(crate) struct Process {
+    engine: Engine,
+    /// `None` once it has been killed.
+    keeper: Option<Child>,
+    exit: Option<Exit>,
+    requests: ChildStdin,
+    replies: ChildStdout,
+    inbox: Inbox,
+    /// `None` if what it prints is not kept, or has ended.
+    output: Option<ChildStderr>,
+    printed: VecDeque<u8>,
+    memory: BeaconMemory,
+    pub(crate) meter: Meter,
+    tick: Duration,
+    /// Since the last sample. It adds up over calls, so that many short sleeps are seen too.
+    waited: Duration,
+}
+
+impl Process {
+    /// A worker that plays whole matches. What its bots print is dropped.
+    pub(crate) fn shared(supervision: &Supervision, setup: &[Request]) -> Result<Self> {
+        let beacon = SharedFile::writable(&BeaconMemory::BLANK).map_err(cannot_start)?;
+        let launch = Launch { purpose: Purpose::Shared(beacon.path()), confinement: None };
+        Self::start(supervision, &launch, setup)
+    }
+
+    /// Starts a worker and sends it `setup`. No bot runs yet, so any failure is the arena's.
+    pub(crate) fn start(
+        supervision: &Supervision,
+        launch: &Launch,
+        setup: &[Request],
+    ) -> Result<Self> {
+        const ATTEMPTS: usize = 5;
+        let mut faults = Vec::new();
+        while faults.len() < ATTEMPTS {
+            match Self::try_start(supervision, launch, setup) {
+                Ok(process) => return Ok(process),
+                Err(stop) => faults.push(stop.into_fault()?),
+            }
+            // The signal that ended it may be on its way to us.
+            supervision.engine.pause(Duration::from_millis(100))?;
+        }
+        Err(cannot_start(&faults[0].detail))
+    }
+
+    fn try_start(
+        supervision: &Supervision,
+        launch: &Launch,
+        setup: &[Request],
+    ) -> Result<Self, Stop> {
+        let &Supervision { ref engine, limits, echoes } = supervision;
+        let (beacon, output) = match &launch.purpose {
+            Purpose::Shared(beacon) => (Some(beacon.as_path()), Stdio::null()),
+            _ => (None, if echoes { Stdio::inherit() } else { Stdio::piped() }),
+        };
+        let memory = BeaconMemory::open(beacon).map_err(cannot_start)?;
+        let mut command = keeper::command(ARGUMENT).map_err(cannot_start)?;
+        if launch.confinement.is_some() {
+            let kept = |name| Some((name, std::env::var_os(name)?));
+            command.env_clear().envs(CONFINED_ENVIRONMENT.into_iter().filter_map(kept));
+            // The list of users cannot be read in there.
+            let user = system::user_name();
+            command.env("USER", &user).env("LOGNAME", user);
+        }
+        command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut keeper = command.stderr(output).spawn().map_err(cannot_start)?;
+        let (requests, replies) = keeper.stdin.take().zip(keeper.stdout.take()).expect("piped");
+        let (id, output) = (keeper.id(), keeper.stderr.take());
+        let tree = |worker| Box::new(ProcessTree::new(&engine.processes, id, worker));
+        let mut process = Self {
+            engine: engine.clone(),
+            keeper: Some(keeper),
+            exit: None,
+            requests,
+            replies,
+            inbox: Inbox::default(),
+            output,
+            printed: VecDeque::new(),
+            memory,
+            // Until the worker tells its id, the keeper stands in for it.
+            meter: Meter::new(Limits::LIFTED, tree(id)),
+            tick: Meter::tick(limits),
+            waited: Duration::ZERO,
+        };
+        system::never_block(&process.requests).map_err(cannot_start)?;
+        process.output.iter().try_for_each(system::never_block).map_err(cannot_start)?;
+        let launched: Launched = process.call(launch, Phase::Host)?;
+        process.meter = Meter::new(limits, tree(launched.map_err(Error::Failure)?));
+        for request in setup {
+            match process.ask(request, Phase::Host)? {
+                Reply::Done => {}
+                other => return Err(cannot_start(format!("{other:?}")).into()),
+            }
+        }
+        // A program's interpreter counts as its own, but our worker does not.
+        if !matches!(launch.purpose, Purpose::Exec(_)) {
+            process.meter.tare();
+        }
+        Ok(process)
+    }
+
+    /// Sends a request and waits for the reply. A shared worker marks its own phases from there on.
+    pub(crate) fn ask(&mut self, request: &Request, phase: Phase) -> Result<Reply, Stop> {
+        self.call(request, phase)
+    }
+
+    fn call<T: DeserializeOwned>(
+        &mut self,
+        sent: &impl Serialize,
+        phase: Phase,
+    ) -> Result<T, Stop> {
+        let frame = inbox::frame(sent).map_err(|why| Error::failure("ask a worker", why))?;
+        let limit = if self.memory.is_shared() { u32::MAX } else { LARGEST_REPLY };
+        self.exchange(&frame, phase, |inbox| inbox.take(limit).map_err(|_| corruption().into()))
+    }
+
+    /// Sends bytes and reads until `parse` has a reply, watching the limits and for cancelling.
+    pub(crate) fn exchange<T>(
+        &mut self,
+        mut unsent: &[u8],
+        phase: Phase,
+        mut parse: impl FnMut(&mut Inbox) -> Result<Option<T>, Stop>,
+    ) -> Result<T, Stop> {
+        if self.keeper.is_none() {
+            return Err(Fault::new(FaultKind::Crash, "its process ended").into());
+        }
+        self.memory.beacon().set_job(0);
+        self.memory.beacon().begin(phase, Seat::new(0));
+        self.meter.note_message();
+        let mut has_news = !self.inbox.waiting().is_empty();
+        let mut since = Instant::now();
+        loop {
+            self.engine.check()?;
+            self.send(&mut unsent);
+            if has_news
+                && unsent.is_empty()
+                && let Some(reply) = parse(&mut self.inbox).inspect_err(|_| _ = self.kill())?
+            {
+                return Ok(reply);
+            }
+            if self.waited >= self.tick {
+                self.sample()?;
+            }
+            let is_ready = self.wait(unsent.is_empty(), self.tick - self.waited);
+            self.waited += since.elapsed();
+            since = Instant::now();
+            if is_ready && unsent.is_empty() {
+                match self.inbox.fill(&mut self.replies) {
+                    Err(error) if error.kind() != ErrorKind::Interrupted => {
+                        return Err(self.crashed().into());
+                    }
+                    _ => has_news = true,
+                }
+            }
+        }
+    }
+
+    fn send(&mut self, unsent: &mut &[u8]) {
+        if unsent.is_empty() {
+            return;
+        }
+        *unsent = match self.requests.write(unsent).map_err(|error| error.kind()) {
+            Ok(count) => &unsent[count..],
+            Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) => unsent,
+            // It has stopped reading, but what it wrote before may say why.
+            Err(_) => &[],
+        };
+    }
+
+    /// Whether a reply can be read, or else a request written. Meanwhile it takes what is printed.
+    fn wait(&mut self, is_for_reply: bool, timeout: Duration) -> bool {
+        let channel = if is_for_reply {
+            Wanted::Read(self.replies.as_fd())
+        } else {
+            Wanted::Write(self.requests.as_fd())
+        };
+        let output = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
+        let [is_ready, has_printed] = system::wait_for(channel, output, timeout);
+        if has_printed {
+            self.take_output();
+        }
+        is_ready
+    }
+
+    fn sample(&mut self) -> Result<(), Stop> {
+        let replies = Wanted::Read(self.replies.as_fd());
+        let has_answered = || system::wait_for(replies, None, Duration::ZERO)[0];
+        let gap = std::mem::take(&mut self.waited);
+        let verdict = self.meter.sample(self.memory.beacon(), gap, has_answered);
+        Ok(verdict.inspect_err(|_| _ = self.kill())?)
+    }
+
+    /// Reads one pipe's worth, so that a flood cannot keep the supervisor from its samples.
+    fn take_output(&mut self) {
+        const PIPE_SIZE: u64 = 64 << 10;
+        let Some(output) = &mut self.output else { return };
+        let mut bytes = Vec::new();
+        if output.take(PIPE_SIZE).read_to_end(&mut bytes).is_ok_and(|count| count == 0) {
+            self.output = None;
+        }
+        self.printed.extend(bytes);
+        self.printed.drain(..self.printed.len().saturating_sub(KEPT_OUTPUT));
+    }
+
+    /// The end of what it has printed since that was last taken.
+    pub(crate) fn printed(&mut self) -> String {
+        self.take_output();
+        String::from_utf8_lossy(self.printed.make_contiguous()).into_owned()
+    }
+
+    pub(crate) fn take_printed(&mut self) -> String {
+        let printed = self.printed();
+        self.printed.clear();
+        printed
+    }
+
+    /// What is known about the cause of `fault`, which this process has had.
+    pub(crate) fn ending(&self, fault: &Fault) -> Ending {
+        match (fault.kind, self.exit) {
+            (FaultKind::Timeout, _) if self.meter.was_held_up() => Ending::Outside,
+            (FaultKind::Timeout, _) => Ending::InCall,
+            (FaultKind::Crash, Some(exit)) if exit.is_by_outside_signal() => Ending::Outside,
+            (FaultKind::Crash, Some(exit)) if exit.is_by_trap() => Ending::InCall,
+            (FaultKind::Crash, Some(exit)) if exit.has_status() => Ending::Exited,
+            _ => Ending::Own,
+        }
+    }
+
+    /// Where a shared worker was when it had `fault`: the position of the match in its batch, and
+    /// the seat whose call was running. A bot may have overwritten either.
+    pub(crate) fn place_of(&self, fault: &Fault) -> (usize, Option<Seat>) {
+        let (beacon, is_timeout) = (self.memory.beacon(), fault.kind == FaultKind::Timeout);
+        let call = self.meter.sampled.filter(|_| is_timeout).unwrap_or_else(|| beacon.call());
+        (beacon.job(), (call.phase() != Phase::Host).then(|| call.seat()))
+    }
+
+    fn is_alive(&self) -> bool {
+        self.keeper.as_ref().is_some_and(|keeper| !keeper::has_ended(keeper))
+    }
+
+    /// Waits for up to `grace` on threads that a bot left running, in case they end its process.
+    pub(crate) fn await_threads(&mut self, grace: Duration) -> Result<(), Stop> {
+        let started = Instant::now();
+        while self.meter.may_have_other_threads() && started.elapsed() < grace {
+            self.wait(true, Duration::from_millis(2));
+        }
+        // Only a living worker answers.
+        self.ask(&Request::Ping, Phase::Host).map(drop)
+    }
+
+    /// Kills a worker that answered something other than what was asked.
+    pub(crate) fn confused(&mut self) -> Stop {
+        self.kill();
+        corruption().into()
+    }
+
+    fn crashed(&mut self) -> Fault {
+        // A program may close its output some time before it exits.
+        const PATIENCE: Duration = Duration::from_millis(500);
+        let started = Instant::now();
+        while self.is_alive() && started.elapsed() < PATIENCE {
+            self.take_output();
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        let was_alive = self.is_alive();
+        self.exit = self.kill().filter(|exit| !(was_alive && exit.is_by_kill()));
+        let cause = self.exit.map(|exit| exit.to_string());
+        Fault::new(FaultKind::Crash, cause.unwrap_or_else(|| "it closed its output".to_owned()))
+    }
+
+    /// Returns how the worker ended, the first time.
+    fn kill(&mut self) -> Option<Exit> {
+        keeper::dismiss(self.keeper.take()?).ok()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn cannot_start(reason: impl std::fmt::Display) -> Error {
+    Error::failure("start a worker", reason)
+}
+
+fn corruption() -> Fault {
+    Fault::new(FaultKind::Crash, "it corrupted its process")
+}

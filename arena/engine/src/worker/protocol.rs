@@ -1,0 +1,83 @@
+//! What a supervisor and its worker say to each other. Both are the same program.
+
+use arena_core::params::Values;
+use arena_core::referee::Fault;
+use arena_core::{Action, Seed, Word};
+use serde::{Deserialize, Serialize};
+
+use super::code::Code;
+use crate::game::GameChoice;
+use crate::job::{Job, Outcome, Seating};
+
+/// Which bot of a library is meant, and its parameters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BotSettings {
+    pub(crate) name: String,
+    pub(crate) values: Values,
+    /// What takes the place of `values` in some roles.
+    pub(crate) by_role: Vec<(String, Values)>,
+}
+
+/// How a worker makes one bot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LibraryBot {
+    pub(crate) code: Code,
+    pub(crate) settings: BotSettings,
+}
+
+/// How a worker builds the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct WorkerConfig {
+    pub(crate) game: GameChoice,
+    /// The number of bots that it is built for.
+    pub(crate) headcount: usize,
+}
+
+/// Each request gets one reply.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    Ping,
+    /// Of the library that the worker was launched for. Answered by [`Reply::Manifest`].
+    Describe,
+    /// Must come before any of the requests below.
+    Open(WorkerConfig),
+    /// Replaces the list of bots, which has gaps for those that the worker never plays.
+    Bots(Vec<Option<LibraryBot>>),
+    /// Answered by [`Reply::Played`].
+    Play(Vec<Job>),
+    /// Of the first bot. Answered by [`Reply::Probed`].
+    Probe(Seed),
+    /// Seats one bot, in a role, in a match that the supervisor referees.
+    Sit(Seating, String),
+    Act {
+        view: Vec<Word>,
+        legal: Vec<[Word; 2]>,
+    },
+    Observe {
+        view: Vec<Word>,
+    },
+    /// Answered by [`Reply::Answer`].
+    Question(String),
+    Leave,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Reply {
+    Done,
+    Manifest(String),
+    Played {
+        /// Of the first jobs, at least one. A worker stops at a fault, or when its time slice is over.
+        outcomes: Vec<Outcome>,
+        /// Whether a bot has left processes behind, which end only with the worker.
+        has_children: bool,
+    },
+    /// `None` if the game cannot measure exploitability.
+    Probed(Option<f64>),
+    Acted(Action),
+    Answer(Vec<u8>),
+    /// Why the bot will not take its seat.
+    Refused(String),
+    Fault(Fault),
+    /// A library cannot be loaded, or the request makes no sense. That is an error, never a result.
+    Broken(String),
+}

@@ -1,0 +1,18 @@
+//! The plugins that are linked into the arena. Each is also a library file like any other.
+
+use arena_abi::LibHeader;
+
+pub(crate) static PLUGINS: &[&LibHeader] = &[
+    &arena_classic::ARENA_PLUGIN,
+    &arena_poker::ARENA_PLUGIN,
+    &arena_fuzzy::ARENA_PLUGIN,
+    &arena_minimax::ARENA_PLUGIN,
+    &arena_hunter::ARENA_PLUGIN,
+    &arena_mcts::ARENA_PLUGIN,
+    &arena_cfr::ARENA_PLUGIN,
+    &arena_edks::ARENA_PLUGIN,
+    &arena_elph::ARENA_PLUGIN,
+    &arena_adaptive::ARENA_PLUGIN,
+    &arena_ensemble::ARENA_PLUGIN,
+    &arena_ga::ARENA_PLUGIN,
+];

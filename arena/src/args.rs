@@ -1,0 +1,127 @@
+//! The flags that several commands have.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use arena_engine::{
+    BotSources, InputText, Limits, LimitsSpec, MemoryLimit, PluginFolder, TimeLimit,
+};
+use arena_results::render::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint, value_parser};
+
+/// Names further folders of libraries, separated by colons.
+const FOLDERS_VARIABLE: &str = "ARENA_PLUGINS";
+
+pub(crate) const MOST_JOBS: u16 = 1024;
+
+#[derive(Debug, Args)]
+pub(crate) struct LimitArgs {
+    /// Time for one move, such as 500ms [default: 1s]
+    #[arg(long, value_name = "TIME")]
+    move_time: Option<TimeLimit>,
+
+    /// Time for all of a bot's moves in one match [default: 10m]
+    #[arg(long, value_name = "TIME")]
+    match_time: Option<TimeLimit>,
+
+    /// Time for loading or constructing a bot [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    startup_time: Option<TimeLimit>,
+
+    /// Memory for each bot, such as 256MiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<MemoryLimit>,
+
+    /// Confine each bot, in a fresh process for every match
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    sandbox: Option<bool>,
+}
+
+impl LimitArgs {
+    /// These, and `others` for the rest.
+    pub(crate) fn or(&self, others: LimitsSpec) -> LimitsSpec {
+        LimitsSpec {
+            move_time: self.move_time.or(others.move_time),
+            match_time: self.match_time.or(others.match_time),
+            startup_time: self.startup_time.or(others.startup_time),
+            memory: self.memory.or(others.memory),
+            sandbox: self.sandbox.or(others.sandbox),
+        }
+    }
+
+    pub(crate) fn or_usual(&self) -> Limits {
+        self.or(LimitsSpec::default()).or(Limits::default())
+    }
+}
+
+#[derive(Debug, Default, Args)]
+pub(crate) struct PluginArgs {
+    /// Add the bots of every library in a folder, as ARENA_PLUGINS does
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(crate) plugins: Vec<PathBuf>,
+
+    /// Enter a program that speaks JSON Lines, as in 'mine=python3 bot.py'
+    #[arg(long, value_name = "NAME=COMMAND")]
+    pub(crate) exec: Vec<InputText>,
+}
+
+impl PluginArgs {
+    /// Those of the environment, then `earlier`, then these.
+    pub(crate) fn after(&self, earlier: BotSources) -> BotSources {
+        let variable = std::env::var_os(FOLDERS_VARIABLE).unwrap_or_default();
+        // An empty entry must not come to mean the current folder.
+        let listed = std::env::split_paths(&variable).filter(|path| !path.as_os_str().is_empty());
+        let listed = listed.map(|path| PluginFolder { path, place: Some(FOLDERS_VARIABLE.into()) });
+        let own = self.plugins.iter().map(|path| PluginFolder { path: path.clone(), place: None });
+        let plugins = listed.chain(earlier.plugins).chain(own).collect();
+        BotSources { plugins, exec: [earlier.exec, self.exec.clone()].concat() }
+    }
+
+    pub(crate) fn sources(&self) -> BotSources {
+        self.after(BotSources::default())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Args)]
+pub(crate) struct FormatArgs {
+    /// How to print the results [default: table]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Format::ALL, Format::name))]
+    pub(crate) format: Option<Format>,
+}
+
+impl FormatArgs {
+    pub(crate) fn format(self) -> Format {
+        self.format.unwrap_or(Format::Table)
+    }
+}
+
+/// Parses one of `values` by its name.
+pub(crate) fn one_of<T: Copy + Send + Sync>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |typed| {
+        values
+            .iter()
+            .copied()
+            .find(|&value| name(value).eq_ignore_ascii_case(&typed))
+            .ok_or("unknown")
+    })
+}
+
+pub(crate) fn not_negative(typed: &str) -> Result<f64, &'static str> {
+    let number = typed.trim().parse().ok();
+    number.filter(|number| (0.0..=1e12).contains(number)).ok_or("expected a number from 0 to 1e12")
+}
+
+/// Parses the value of `--jobs`.
+pub(crate) fn jobs() -> impl TypedValueParser<Value = NonZero<u16>> {
+    value_parser!(u16).range(1..=MOST_JOBS.into()).try_map(NonZero::try_from)
+}
+
+/// Parses the value of `--seed`.
+pub(crate) fn seed() -> impl TypedValueParser<Value = u64> {
+    value_parser!(u64).range(..=arena_engine::LARGEST_SEED)
+}

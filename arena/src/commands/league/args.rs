@@ -1,0 +1,112 @@
+//! The command line of `arena league`.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use arena_engine::{InputText, LeagueSpec};
+use arena_results::Shard;
+use clap::{Args, ValueHint, value_parser};
+
+use crate::args::{self, LimitArgs, PluginArgs};
+use crate::commands::show::ViewArgs;
+
+/// Play all against all, and print the ranking
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  arena league ipd
+  arena league ipd:rounds=50,noise=0.01 tft gtft pavlov --cycles 100
+  arena league rps random:copies=2 biased:weights=1/1/4,name=snip --seed 7
+  arena league ipd --plugins bots --out contest.db
+  arena league contest.db --cycles 50      resume it, or add cycles or bots
+  arena league league.toml")]
+pub(crate) struct LeagueArgs {
+    #[arg(help = "NAME[:key=value,...], a league file (.toml) or a stored league (.db)")]
+    pub(super) game: String,
+
+    #[arg(
+        value_name = "BOT",
+        help = "NAME[:key=value,...], a library's PATH, or PATH@NAME[:key=value,...]. Any bot \
+                takes name= and copies= [default: every bot that plays the game]"
+    )]
+    bots: Vec<InputText>,
+
+    /// Times that each pairing is played in each seat order [default: by game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_CYCLES.into()))]
+    cycles: Option<u32>,
+
+    /// The source of all chance [default: random]
+    #[arg(long, value_name = "N", value_parser = args::seed())]
+    seed: Option<u64>,
+
+    /// Matches played at once; it never changes a result [default: the cores]
+    #[arg(long, short, value_name = "N", value_parser = args::jobs())]
+    jobs: Option<NonZero<u16>>,
+
+    /// Let each bot also meet itself
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    self_play: Option<bool>,
+
+    /// Rank only this bot (a label, or a further bot) against the others. If repeated, the
+    /// candidates meet the same opponents and not each other
+    #[arg(long, value_name = "BOT")]
+    gauntlet: Vec<String>,
+
+    /// Play only the Ith of N equal parts, for `arena merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Store the actions of every match, so that `replay` needs no bots
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    record: Option<bool>,
+
+    /// The database; only what it lacks is played [default: a new one in leagues/]
+    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    out: Option<PathBuf>,
+
+    /// Faults that a bot may have before it is disqualified [default: 10]
+    #[arg(long, value_name = "N")]
+    max_faults: Option<u32>,
+
+    /// Play the stored matches that were forfeited again, and judge disqualifications afresh
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    retry_faults: Option<bool>,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+
+    #[command(flatten)]
+    folders: PluginArgs,
+
+    #[command(flatten)]
+    view: ViewArgs,
+}
+
+impl LeagueArgs {
+    /// What a league file says, with these flags in the place of its keys. Bots and programs add up.
+    pub(super) fn over(self, file: LeagueSpec, view: ViewArgs) -> (LeagueSpec, ViewArgs) {
+        let view = self.view.or(view);
+        let spec = LeagueSpec {
+            game: file.game,
+            bots: [file.bots, self.bots].concat(),
+            sources: self.folders.after(file.sources),
+            cycles: self.cycles.or(file.cycles),
+            seed: self.seed.or(file.seed),
+            jobs: self.jobs.or(file.jobs),
+            self_play: self.self_play.or(file.self_play),
+            gauntlet: if self.gauntlet.is_empty() { file.gauntlet } else { self.gauntlet },
+            shard: self.shard.or(file.shard),
+            record: self.record.or(file.record),
+            out: self.out.or(file.out),
+            max_faults: self.max_faults.or(file.max_faults),
+            retry_faults: self.retry_faults.unwrap_or(file.retry_faults),
+            limits: self.limits.or(file.limits),
+            score: view.score,
+            file: file.file,
+        };
+        (spec, view)
+    }
+}

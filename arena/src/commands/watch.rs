@@ -1,0 +1,176 @@
+//! Shows one match as it happens, for `play` and `replay`.
+
+use std::path::{Path, PathBuf};
+
+use arena_engine::{
+    Engine, Entrant, Error, GameChoice, Limits, Result, SingleMatch, Transcript, position_of_label,
+};
+use arena_games::referee::{Abort, Fault, Player, Stop, Verdict};
+use arena_games::tape::Playback;
+use arena_games::{Info, JournalEvent, Seat, text};
+use arena_results::render::{Column, Format, Grid};
+use arena_results::{BotRecord, Origin};
+use clap::Args;
+
+use super::human::Human;
+use crate::output::{self, OutFile};
+
+/// What `play` and `replay` can do beside showing the match.
+#[derive(Debug, Args)]
+pub(crate) struct WatchArgs {
+    /// Write the match to a new file, as PHH (.phhs) for holdem
+    #[arg(long, value_name = "FILE")]
+    pub(crate) history: Option<PathBuf>,
+
+    /// Run libraries in this process, for gdb, and show what bots print. No limit or sandbox holds
+    #[arg(long)]
+    pub(crate) debug: bool,
+
+    /// Write the lines that an --exec program is sent to a new file, to feed them to it again
+    #[arg(long, value_name = "FILE")]
+    pub(crate) transcript: Option<PathBuf>,
+
+    /// Whose transcript to write [default: a program that had a fault, or else the first]
+    #[arg(long, value_name = "BOT", requires = "transcript")]
+    bot: Option<String>,
+}
+
+/// Who sits in a seat.
+pub(super) enum Occupant {
+    Bot(Entrant),
+    Person,
+    /// It does what this bot did.
+    StandIn(BotRecord, Result<Playback, Fault>),
+}
+
+impl Occupant {
+    pub(super) fn labelled(entrant: &Entrant) -> (String, Self) {
+        (entrant.label().to_owned(), Self::Bot(entrant.clone()))
+    }
+
+    fn has_command(&self) -> bool {
+        let origin = match self {
+            Self::Bot(entrant) => &entrant.record().origin,
+            Self::StandIn(record, _) => &record.origin,
+            Self::Person => return false,
+        };
+        matches!(origin, Origin::Command { .. })
+    }
+}
+
+/// The match to play, and the files to write about it.
+pub(super) struct Showing<'a> {
+    pub(super) game: &'a GameChoice,
+    pub(super) limits: Limits,
+    pub(super) seed: u64,
+    pub(super) cycle: u32,
+    pub(super) watch: &'a WatchArgs,
+    /// For the people's decisions.
+    pub(super) decisions: Option<&'a Path>,
+    /// A seat that had a fault when the match was stored.
+    pub(super) faulty: Option<usize>,
+}
+
+impl Showing<'_> {
+    /// Plays the match between labelled `seats`, and prints it and its result. Returns that, and the
+    /// end of what each seat printed.
+    pub(super) fn play(
+        &self,
+        engine: &Engine,
+        seats: Vec<(String, Occupant)>,
+    ) -> Result<(Verdict, Vec<String>)> {
+        let &Self { game, limits, seed, watch, .. } = self;
+        let entrant = |(label, occupant): &(String, Occupant)| match occupant {
+            Occupant::Bot(entrant) => (label.clone(), Some(entrant.clone())),
+            _ => (label.clone(), None),
+        };
+        let entrants = Vec::from_iter(seats.iter().map(entrant));
+        let (names, mut occupants): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
+        let single = SingleMatch::new(engine, game, &entrants, limits, watch.debug)?;
+        if watch.history.is_some() && single.game().record_format().is_none() {
+            return Err(Error::input(format!("{} has no format for --history", game.name)));
+        }
+        let transcribed = watch.transcript.as_ref().map(|_| self.transcribed(&names, &occupants));
+        let transcribed = transcribed.transpose()?;
+        let transcript = watch.transcript.as_deref().map(OutFile::create).transpose()?;
+        let history = watch.history.as_deref().map(OutFile::create).transpose()?;
+        let decisions = self.decisions.map(OutFile::append).transpose()?;
+        output::note(format_args!("{}: {}; seed {seed}", game.title, text::join(&names)));
+
+        let is_person = |seat: &Seat| matches!(occupants[seat.index()], Occupant::Person);
+        let people: Vec<_> = Seat::all(names.len()).filter(is_person).collect();
+        let mut listen = |event: JournalEvent| {
+            let told = match &event {
+                JournalEvent::Record(part) => history.iter().try_for_each(|it| it.write_line(part)),
+                // With nobody at the table we watch as spectators, and hear everything.
+                _ => event.shown_to(&people).map_or(Ok(()), output::print_lines),
+            };
+            told.map_err(Abort::from)
+        };
+        let guest = |seat: Seat| -> Result<Box<dyn Player>, Stop> {
+            Ok(match std::mem::replace(&mut occupants[seat.index()], Occupant::Person) {
+                Occupant::StandIn(_, stand_in) => Box::new(stand_in?),
+                _ => Box::new(Human {
+                    game: single.game(),
+                    seat,
+                    names: &names,
+                    log: decisions.as_ref(),
+                }),
+            })
+        };
+        let write = &|line: &str| transcript.iter().try_for_each(|file| file.write_line(line));
+        let transcribed = transcribed.map(|seat| Transcript { seat, write });
+        let (verdict, output) = single.play((seed, self.cycle), guest, &mut listen, transcribed)?;
+        output::print(&format!("\n{}", result(&verdict, &names, single.game().info())))?;
+        Ok((verdict, output))
+    }
+
+    /// The seat whose transcript is wanted. It says which, if there is a choice that was not made.
+    fn transcribed(&self, labels: &[String], occupants: &[Occupant]) -> Result<Seat> {
+        let chosen = self.watch.bot.as_deref().map(|typed| position_of_label(typed, labels));
+        let chosen = chosen.transpose().map_err(|error| error.at("--bot"))?;
+        let fits = |&seat: &usize| match chosen {
+            Some(chosen) => labels[seat] == labels[chosen],
+            None => occupants[seat].has_command(),
+        };
+        let none =
+            || Error::input("no program has a seat; name the bot of --transcript with --bot");
+        let seat = self.faulty.into_iter().chain(0..labels.len()).find(fits).ok_or_else(none)?;
+        if (0..labels.len()).filter(fits).any(|other| labels[other] != labels[seat]) {
+            output::note(format_args!(
+                "The transcript is that of {}; choose with --bot.",
+                labels[seat]
+            ));
+        }
+        Ok(Seat::new(seat))
+    }
+}
+
+/// Shows what a bot printed in a match with a fault.
+pub(super) fn print_output(name: &str, printed: &str) -> Result<()> {
+    if printed.trim().is_empty() {
+        return Ok(());
+    }
+    let quoted = printed
+        .trim_matches('\n')
+        .lines()
+        .map(|line| format!("\n| {}", line.replace('\t', "    ")));
+    output::print_lines(&format!("\nThe last that {name} printed:{}", String::from_iter(quoted)))
+}
+
+fn result(verdict: &Verdict, names: &[String], game: &Info) -> String {
+    let mut seats: Vec<_> = verdict.seats.iter().zip(names).collect();
+    seats.sort_by_key(|(seat, _)| seat.place);
+    let rows = seats.into_iter().map(|(seat, name)| {
+        let payoff = seat.payoff.map_or_else(|| "-".to_owned(), text::number);
+        let note = match (&seat.fault, seat.repairs) {
+            (Some(fault), _) => format!(" ({})", fault.kind.name()),
+            (None, 0) => String::new(),
+            (None, repairs) => format!(" ({repairs} repaired)"),
+        };
+        vec![seat.place.to_string(), format!("{name}{note}"), payoff]
+    });
+    let payoff = Column::figures(format!("Payoff per {}", game.unit));
+    let columns = vec![Column::figures("#"), Column::text("Player"), payoff];
+    Grid { columns, rows: rows.collect() }.render(Format::Table)
+}

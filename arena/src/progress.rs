@@ -1,0 +1,52 @@
+//! The one line on a terminal that shows how far the work has come.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// The line that is shown, or else a hidden one.
+pub(crate) fn current() -> ProgressBar {
+    let shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    shown.clone().unwrap_or_else(ProgressBar::hidden)
+}
+
+pub(crate) fn clear() {
+    let shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner).take();
+    shown.iter().for_each(ProgressBar::finish_and_clear);
+}
+
+/// Shows a bar. `things` is what it counts.
+pub(crate) fn start_bar(done: u64, total: u64, things: &str) -> ProgressBar {
+    // Not as wide as the terminal: the echo of Ctrl-C would wrap the line and leave it behind.
+    let template = format!(
+        "{{bar:20.cyan/blue}} {{human_pos}}/{{human_len}} {things}, {{rate}}/s, {{eta}} left"
+    );
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        match state.per_sec() {
+            slow @ ..10.0 => write!(out, "{slow:.1}"),
+            fast => write!(out, "{}", HumanCount(fast as u64)),
+        }
+        .ok();
+    };
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    show(ProgressBar::new(total).with_position(done).with_style(style.with_key("rate", rate)))
+}
+
+/// Shows a line for messages.
+pub(crate) fn start_spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg}").expect("the template is valid");
+    show(ProgressBar::new_spinner().with_style(style))
+}
+
+fn show(line: ProgressBar) -> ProgressBar {
+    let line = line.with_finish(ProgressFinish::AndClear);
+    line.reset_eta();
+    if !line.is_hidden() {
+        line.enable_steady_tick(Duration::from_millis(200));
+    }
+    *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = Some(line.clone());
+    line
+}
