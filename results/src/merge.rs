@@ -51,6 +51,25 @@ impl Source {
         })
     }
 
+    /// How its roster differs from that of `model`, as clauses of a message.
+    pub fn roster_differences(&self, model: &Self) -> Vec<String> {
+        let [own, wanted] = [self, model]
+            .map(|source| BTreeMap::from_iter(source.bots.iter().map(|bot| (&*bot.label, bot))));
+        let clause = |what: &str, bots: &[BotRecord], applies: &dyn Fn(&BotRecord) -> bool| {
+            let labels =
+                Vec::from_iter(bots.iter().filter(|bot| applies(bot)).map(|bot| &*bot.label));
+            (!labels.is_empty()).then(|| format!("{what} {}", labels.join(", ")))
+        };
+        let clauses = [
+            clause("it lacks", &model.bots, &|bot| !own.contains_key(&*bot.label)),
+            clause("it also has", &self.bots, &|bot| !wanted.contains_key(&*bot.label)),
+            clause("it has another build or other parameters of", &self.bots, &|bot| {
+                wanted.get(&*bot.label).is_some_and(|other| !other.is_same_build(bot))
+            }),
+        ];
+        clauses.into_iter().flatten().collect()
+    }
+
     /// Takes the identities of `other`, which has the same builds, where those are wider. Two
     /// builds can both match a narrow identity and still differ.
     pub fn widen(&mut self, other: &Self) {

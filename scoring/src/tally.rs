@@ -18,7 +18,7 @@ pub struct Tally {
     cycle: Option<u32>,
     estimates: Vec<Estimate>,
     wins: Vec<u64>,
-    /// For each bot, whether it forfeited all the matches in its score. `None` while there are none.
+    /// For each bot, whether it forfeited all the matches in its score. `None` before the first.
     forfeited_all: Vec<Option<bool>>,
     /// In a gauntlet, each candidate's results by opponent.
     candidates: Option<BTreeMap<usize, BTreeMap<usize, Mean>>>,

@@ -115,22 +115,12 @@ impl Request {
             }
             bots.splice(..0, file.bots);
             args.folders.exec.splice(..0, file.exec);
-            return Ok(Self {
-                args,
-                game: GameChoice::parse(&file.game)?,
-                bots,
-                keeps_roster: false,
-                file: Some(path),
-            });
+            let game = GameChoice::parse(&file.game)?;
+            return Ok(Self { args, game, bots, keeps_roster: false, file: Some(path) });
         }
         if !is_file || GameChoice::file_type(&path).is_some() {
-            return Ok(Self {
-                args,
-                game: GameChoice::parse(&typed)?,
-                bots,
-                keeps_roster: false,
-                file: None,
-            });
+            let game = GameChoice::parse(&typed)?;
+            return Ok(Self { args, game, bots, keeps_roster: false, file: None });
         }
         if args.out.as_ref().is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok())
         {

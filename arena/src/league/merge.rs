@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use arena_games::text;
 use arena_results::merge::{self, Copied, Source};
-use arena_results::{BotRecord, BotStatus, League, Shard, Store};
+use arena_results::{BotStatus, League, Shard, Store};
 
 use super::plan::Plan;
 use super::{Review, headcount, terms};
@@ -32,17 +32,7 @@ pub(crate) fn require_same(source: &Source, model: &Source) -> Result<()> {
         settings
     };
     let mut differences = terms::differences(&settings(source), &settings(model));
-    let [own, wanted] = [source, model]
-        .map(|source| BTreeMap::from_iter(source.bots.iter().map(|bot| (&*bot.label, bot))));
-    let mut note = |what: &str, bots: &[BotRecord], applies: &dyn Fn(&BotRecord) -> bool| {
-        let labels = Vec::from_iter(bots.iter().filter(|bot| applies(bot)).map(|bot| &bot.label));
-        differences.extend((!labels.is_empty()).then(|| format!("{what} {}", text::join(&labels))));
-    };
-    note("it lacks", &model.bots, &|bot| !own.contains_key(&*bot.label));
-    note("it also has", &source.bots, &|bot| !wanted.contains_key(&*bot.label));
-    note("it has another build or other parameters of", &source.bots, &|bot| {
-        wanted.get(&*bot.label).is_some_and(|other| !other.is_same_build(bot))
-    });
+    differences.extend(source.roster_differences(model));
     if differences.is_empty() {
         return Ok(());
     }

@@ -60,7 +60,7 @@ impl Schedule {
 
     /// Whether every cycle is the same, as it is with two seats.
     pub(crate) fn repeats(&self) -> bool {
-        matches!(&self.tables, Tables::Fixed(tables) if tables.first().is_none_or(|it| it.len() == 2))
+        matches!(&self.tables, Tables::Fixed(all) if all.first().is_none_or(|it| it.len() == 2))
     }
 
     /// The matches of the next cycle, in order.

@@ -1,7 +1,7 @@
 //! A league or an evolution as one self-contained HTML page.
 //!
-//! [`LeagueReport`] reads a league and picks the recorded matches worth showing. The host, which knows
-//! the game, plays those back into [`Extras`]. The templates escape all text, and the page's
+//! [`LeagueReport`] reads a league and picks the recorded matches worth showing. The host, which
+//! knows the game, plays those back into [`Extras`]. The templates escape all text, and the page's
 //! scripts only ever insert it as text.
 
 mod analyses;
@@ -21,5 +21,5 @@ mod stats;
 pub use evolution::{Baseline, Evolution};
 pub use extras::{Extras, Frame, Replay, RunningTotals, Setting};
 pub use league_report::LeagueReport;
-pub use page::SIGNATURE;
+pub use page::{replace, require_replaceable};
 pub use redactor::Redactor;

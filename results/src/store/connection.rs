@@ -12,7 +12,7 @@ use super::error::{Error, Problem};
 use super::lock::{self, Lock};
 use super::{schema, wal};
 
-/// An open league database. Every change is a transaction, so a match is stored whole or not at all.
+/// An open league database. Each change is a transaction: a match is stored whole or not at all.
 pub struct Store {
     connection: Connection,
     /// As the user gave it.

@@ -9,7 +9,7 @@ use super::{Error, Store};
 use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
 /// The columns of `seats`. Finding one by its name costs more than reading it, so the statements
-/// that run for every seat name them in this order, and [`column`] does the finding as we compile.
+/// that run for every seat name them in this order, and `column` does the finding as we compile.
 const SEAT_COLUMNS: [&str; 14] = [
     "cycle",
     "number",

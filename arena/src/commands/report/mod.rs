@@ -6,14 +6,12 @@ mod playback;
 mod rerun;
 mod watched;
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use arena_games::catalog::Listing;
 use arena_results::Store;
 use arena_results::render::printable;
-use arena_results::report::{Extras, LeagueReport, SIGNATURE};
+use arena_results::report::{Extras, LeagueReport, replace, require_replaceable};
 use arena_scoring::Score;
 use clap::{Args, ValueHint};
 
@@ -53,7 +51,7 @@ pub(super) fn run(args: &ReportArgs) -> Result<()> {
     let file = args.file.clone().map_or_else(show::newest, Ok)?;
     file.metadata().map_err(|why| Error::input(why).at(file.display()))?;
     let out = args.out.clone().unwrap_or_else(|| file.with_extension("html"));
-    require_replaceable(&out).map_err(|error| error.at(out.display()))?;
+    require_replaceable(&out).map_err(|why| Error::input(why).at(out.display()))?;
     let title = args.title.as_deref().filter(|title| !title.trim().is_empty()).map(printable);
     let page = match (BotFile::is_one(&file), args.score) {
         (true, Some(_)) => return Err(Error::input("--score is for leagues, not evolutions")),
@@ -88,30 +86,4 @@ fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Re
         output::note(format_args!("note: the section on population dynamics {lack}"));
     }
     Ok(report.page(&extras))
-}
-
-/// Only a missing file, an empty one or an earlier report may be written.
-fn require_replaceable(path: &Path) -> Result<()> {
-    let Ok(metadata) = path.metadata() else { return Ok(()) };
-    if !metadata.is_file() {
-        return Err(Error::input("this is not a file; give --out the name of one"));
-    }
-    let mut start = Vec::new();
-    let file = File::open(path).map_err(Error::input)?;
-    file.take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start).map_err(Error::input)?;
-    // Version control may have changed the line ends of a published page.
-    start.retain(|&byte| byte != b'\r');
-    if start.is_empty() || start.starts_with(SIGNATURE.as_bytes()) {
-        return Ok(());
-    }
-    Err(Error::input("it exists and is not a report; remove it or name another with --out"))
-}
-
-/// Replaces the file in one step, so that a web server never shows half a page.
-fn replace(path: &Path, page: &str) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = path.with_file_name(format!(".report-{}.part", std::process::id()));
-    let mut file = File::create_new(&draft)?;
-    let written = file.write_all(page.as_bytes()).and_then(|()| fs::rename(&draft, &path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
