@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Fails if Rust files of one crate import each other in a circle, outside a game's own folder.
 
 A name that a module only re-exports counts as imported from the file that defines it.
@@ -49,8 +50,12 @@ class Crate:
             uses = re.findall(r"^ *(pub\S* )?use ([^;]*);", code, re.MULTILINE)
             rest = re.sub(r"^ *(pub\S* )?use [^;]*;", "", code, flags=re.MULTILINE)
             inline = re.findall(r"(?<!\$)\b\w+(?:::\w+)+", rest)
-            own = [tree for public, tree in uses if not public] + inline
-            self.imports[module] = [path for tree in own for path in paths(tree)]
+            own = [path for public, tree in uses if not public for path in paths(tree)]
+            own = [path[:-1] if path[-1] == "self" else path for path in own]
+            known = {path[-1]: path for path in own}
+            for first, *more in (path.split("::") for path in inline):
+                own.append((*known.get(first, (first,)), *more))
+            self.imports[module] = own
             self.exports[module] = [path for public, tree in uses if public for path in paths(tree)]
 
     def resolve(self, module: Module, path: Module) -> Module:
@@ -60,7 +65,7 @@ class Crate:
                 module = () if name == "crate" else module[:-1]
             elif (*module, name) in self.imports:
                 module = (*module, name)
-            elif name != "self":
+            else:
                 found = (it for it in self.exports.get(module, []) if it[-1] == name != it[0])
                 return next((self.resolve(module, it) for it in found), module)
         return module

@@ -33,7 +33,9 @@ const MISDEEDS: &[(&str, &str, &str)] = &[
 fn blames_each_misdeed(league: &str) {
     let (folder, league) = (Folder::with_rogue(), format!("league {league} --seed 1"));
     let clean = folder.json(&league);
-    for (misdeed, limits, reason) in MISDEEDS {
+    // The plain back end misses an excess of memory that lasts only a moment.
+    let is_seen = |misdeed: &str| !(cfg!(feature = "plain-unix") && misdeed.starts_with("hoard"));
+    for (misdeed, limits, reason) in MISDEEDS.iter().filter(|(misdeed, ..)| is_seen(misdeed)) {
         folder.blames(
             &league,
             &format!("rogue.so:does={misdeed},name=bad {limits}"),
@@ -50,6 +52,7 @@ fn every_misdeed_is_blamed_on_the_right_bot() {
 }
 
 #[test]
+#[cfg_attr(feature = "plain-unix", ignore = "it has no sandbox")]
 fn so_it_is_in_the_sandbox() {
     blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --sandbox");
 }
@@ -85,7 +88,18 @@ fn a_fault_that_needs_a_shared_worker_does_not_count() {
     let league = "league ipd:rounds=5 tft ad rogue.so:does=tire,name=tired --cycles 3 --seed 1";
     let folder = Folder::with_rogue();
     assert!(folder.ok(&format!("{league} -j 1 -o one.db")).stderr.contains("but not alone"));
-    assert_eq!(folder.json("show one.db"), folder.json(&format!("{league} --sandbox")));
+    if !cfg!(feature = "plain-unix") {
+        assert_eq!(folder.json("show one.db"), folder.json(&format!("{league} --sandbox")));
+    }
+}
+
+#[test]
+#[cfg(feature = "plain-unix")]
+fn the_plain_back_end_refuses_to_confine() {
+    let folder = Folder::new();
+    let ran = folder.run("league rps rock paper --sandbox");
+    assert!(ran.status == Some(1) && ran.stderr.contains("it needs Linux"), "{ran:?}");
+    assert!(!folder.path("leagues").exists());
 }
 
 #[test]
@@ -116,6 +130,7 @@ fn a_library_that_fails_as_it_loads_is_an_error() {
 }
 
 #[test]
+#[cfg_attr(feature = "plain-unix", ignore = "it loses sight of a process that leaves its group")]
 fn no_process_outlives_the_arena() {
     let folder = Folder::with_rogue();
     let forker = "league ipd:rounds=2 rogue.so:does=fork,when=new,name=forker";
@@ -134,6 +149,7 @@ fn no_process_outlives_the_arena() {
 }
 
 #[test]
+#[cfg_attr(feature = "plain-unix", ignore = "its time is by the clock")]
 fn a_crowded_machine_times_nobody_out() {
     let jobs = 8 * std::thread::available_parallelism().unwrap().get();
     let league = format!(

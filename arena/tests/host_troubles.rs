@@ -151,6 +151,7 @@ fn a_duel_or_an_evolution_against_a_bot_that_never_starts_is_an_error() {
             assert_eq!(ran.stdout, "");
         }
     }
+    folder.refuses("evolve ipd rogue.so:does=abort,when=new tft", "it never started");
     let duel = folder.json("duel rps:rounds=3 paper old --exec 'old=python3 alive.py'");
     assert_eq!(duel["verdict"], "better");
 }
@@ -158,7 +159,7 @@ fn a_duel_or_an_evolution_against_a_bot_that_never_starts_is_an_error() {
 #[test]
 fn a_program_is_known_by_all_of_its_own_that_it_may_read() {
     let folder = Folder::new();
-    let import = "def act(self, view, legal):\n  import helper, tables.moves\n  return legal[0]";
+    let import = "def act(self, view, legal):\n  import helper, tables.moves\n  # import fast\n  return legal[0]";
     folder.python_bot("bot/it.py", import);
     for file in ["bot/helper.py", "bot/tables/moves.py", "classes/a/B.class", "jars/c.jar"] {
         folder.write(file, "");
@@ -169,14 +170,24 @@ fn a_program_is_known_by_all_of_its_own_that_it_may_read() {
         folder.write(file, "# edited");
         folder.ok("league classes/it.db").stderr.contains("Played 2 matches")
     };
-    for own in
-        ["bot/helper.py", "bot/tables/moves.py", "classes/a/B.class", "classes/book", "jars/c.jar"]
-    {
+    for own in [
+        "bot/helper.py",
+        "bot/tables/moves.py",
+        "bot/fast.abi3.so",
+        "classes/a/B.class",
+        "classes/book",
+        "jars/c.jar",
+    ] {
         assert!(is_played_again(own), "{own}");
     }
-    for other in
-        ["bot/__pycache__/x.pyc", "bot/notes.txt", "bot/rival/it.py", "classes/.git/HEAD", "x.py"]
-    {
+    for other in [
+        "bot/__pycache__/x.pyc",
+        "bot/notes.txt",
+        "bot/librival.so",
+        "bot/rival/it.py",
+        "classes/.git/HEAD",
+        "x.py",
+    ] {
         assert!(!is_played_again(other), "{other}");
     }
     assert_eq!(line(&folder.json("show classes/it.db"), "it")["faults"], 0);
@@ -190,6 +201,18 @@ fn so_is_one_that_is_run_as_a_module() {
     assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
     folder.python_bot("it.py", "def act(self, view, legal): return legal[1]");
     assert_eq!(line(&folder.json("league it.db"), "it")["score"], 3.0);
+}
+
+#[test]
+fn of_a_named_working_folder_only_sources_and_what_they_mention_count() {
+    let folder = Folder::new();
+    folder.python_bot("it.py", "def act(self, view, legal): return open('book.txt').read()");
+    folder.write("book.txt", "cooperate");
+    folder.ok("league ipd:rounds=2 ac --exec 'it=python3 it.py .' --cycles 1 --out it.db");
+    folder.write("slurm-1.out", "");
+    assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
+    folder.write("book.txt", "defect");
+    assert_eq!(line(&folder.json("league it.db"), "it")["score"], 5.0);
 }
 
 #[test]

@@ -14,6 +14,7 @@ impl Folder {
     /// The league, which must be the same with one job, with several, and in the sandbox.
     #[track_caller]
     fn same_in_any_mode(&self, league: &str) -> Value {
+        let league = format!("{league} --seed 1");
         let found = self.json(&format!("{league} -j 1"));
         assert_eq!(found, self.json(&format!("{league} -j 3")), "{league}");
         if !cfg!(feature = "plain-unix") {

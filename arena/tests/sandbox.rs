@@ -1,5 +1,7 @@
 //! What `--sandbox` stops. Each trespass is first shown to succeed without it.
 
+#![cfg(all(target_os = "linux", not(feature = "plain-unix")))]
+
 mod support;
 
 use std::collections::BTreeMap;
@@ -194,4 +196,27 @@ fn what_lies_beside_an_interpreters_link_is_hidden_and_a_denial_says_how_to_cure
         let (said, faults) = confined_python(&folder, code, "");
         assert!(faults == 2 && said.contains("--sandbox may have caused this"), "{code}: {said}");
     }
+}
+
+#[test]
+fn an_interpreter_with_a_dot_in_its_name_is_not_the_script() {
+    let folder = Folder::new();
+    confined_python(&folder, "pass", "");
+    std::fs::rename(folder.path("home/.local/bin/python3"), folder.path("python3.99")).unwrap();
+    let league = folder.json(&format!("{DUEL} --exec 'it=./python3.99 bot/it.py' --sandbox"));
+    assert_eq!(line(&league, "it")["faults"], 0);
+}
+
+#[test]
+fn a_bot_gets_no_second_chance_by_ending_itself_when_it_is_behind() {
+    let folder = Folder::new();
+    // It plays by true chance, and half the time gives up as if on SIGTERM. The chance that
+    // it never does so in 20 matches is 2^-20.
+    let body = "def act(self, view, legal):\n  \
+                if view['rounds_played'] == 30 and os.urandom(1)[0] < 128: os._exit(143)\n  \
+                return legal[os.urandom(1)[0] % 3]";
+    folder.python_bot("bad.py", body);
+    let league = "league rps:rounds=31 rock --exec 'bad=python3 bad.py' --cycles 10 --sandbox";
+    let ran = folder.ok(&format!("{league} --max-faults 20"));
+    assert!(ran.stderr.contains("bad has") && !ran.stderr.contains("does not count"), "{ran:?}");
 }

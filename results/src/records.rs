@@ -75,7 +75,7 @@ pub struct GameFacts {
 impl GameFacts {
     /// The seats in a match when there are `bots` to fill them.
     pub fn seats(&self, bots: usize) -> usize {
-        bots.min(self.most_seats).max(self.fewest_seats).clamp(2, u8::MAX.into())
+        bots.min(self.most_seats).max(self.fewest_seats).clamp(1, u8::MAX.into())
     }
 
     /// Whether `bot` may take `seat` of a duel.

@@ -77,6 +77,10 @@ pub enum Notice {
     )]
     FailedOnlyInSharedWorker { bot: String, fault: Fault },
     #[error(
+        "a shared worker failed ({fault}), but no bot of its match did alone; try `arena check`"
+    )]
+    SharedWorkerLost { fault: Fault },
+    #[error(
         "`{bot}` failed ({fault}) but not again in a new process, so that does not count. \
          If this comes often, try `arena check`"
     )]

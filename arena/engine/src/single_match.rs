@@ -105,7 +105,7 @@ impl SingleMatch {
             job.play(game, &mut Journal::new(&self.labels, observer), |seating: Seating| {
                 let mut sit = || -> Result<Box<dyn Player + '_>, Stop> {
                     let Some(bot) = &self.bots[seating.seat.index()] else {
-                        return Ok(guest(seating.seat)?);
+                        return guest(seating.seat).map(|player| player as _);
                     };
                     Ok(match bot.in_worker().filter(|_| self.is_debugged) {
                         Some(bot) => Box::new(worker::sit_here(bot, game, seating, deal)?),

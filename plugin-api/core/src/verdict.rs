@@ -56,3 +56,10 @@ pub struct Track {
     /// The actions that it chose, an illegal last one included.
     pub(crate) actions: Vec<Action>,
 }
+
+impl Track {
+    /// Whether its actions begin with all those of `earlier`.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        self.actions.starts_with(&earlier.actions)
+    }
+}

@@ -19,7 +19,7 @@ use crate::game::GameChoice;
 use crate::input::InputText;
 use crate::league;
 use crate::limits::Limits;
-use crate::play::{MatchContext, Pool};
+use crate::play::{self, MatchContext, Pool, Readiness};
 use crate::roster::{self, BotFile, BotSources, Entrant, IfItFails, KnownBots, RosterBuilder};
 
 /// What an evolution is asked to be.
@@ -195,6 +195,11 @@ fn enter_bots(spec: &EvolutionSpec, context: &MatchContext) -> Result<(Entrant, 
             "to go on from a bot file, name its bot and give the file as --out",
         ));
     }
+    // It may well refuse the stand-ins for its genes, but it must start.
+    if let [Readiness::Fails] = play::readiness(context, &[bot.bot()])?[..] {
+        play::require_start(context, &bot.bot())?;
+    }
+    play::note_isolation(context, &bot.bot());
     Ok((bot, roster::vet(context, opponents, IfItFails::Refuse)?))
 }
 

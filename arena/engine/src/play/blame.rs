@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use arena_core::Seat;
-use arena_core::referee::{Fault, FaultKind};
+use arena_core::referee::{FaultKind, SeatVerdict, Verdict};
 
 use super::own_processes::Conduct;
 use super::shared_worker::{SharedRun, Trouble};
@@ -28,7 +28,7 @@ const MOST_TRIES: usize = 12;
 pub(super) trait Processes {
     fn play_shared(&mut self, jobs: &[Job]) -> Result<SharedRun>;
     /// Plays with each bot in its own process.
-    fn play_apart(&mut self, job: &Job, care: Care) -> Result<(Outcome, Vec<Conduct>)>;
+    fn play_apart(&mut self, job: &Job, care: Care) -> Result<Attempt>;
     fn isolation(&self, bot: usize) -> Isolation;
     fn label(&self, bot: usize) -> &str;
     /// Fails if the bot's files are gone or have changed.
@@ -106,6 +106,7 @@ impl Blame {
             None if fault.kind == FaultKind::Crash && ending != Ending::Outside => {
                 let trusted = self.0.iter_mut().filter(|trust| **trust == Trust::Trusted);
                 trusted.for_each(|trust| *trust = Trust::Suspected);
+                processes.notify(Notice::SharedWorkerLost { fault });
             }
             None => {}
         }
@@ -118,7 +119,14 @@ impl Blame {
         let has_suspect = job.seats.iter().any(|&(bot, _)| self.0[bot] == Trust::Suspected);
         let care =
             Care { is_fresh: false, watches_threads: has_suspect && !processes.is_sandboxed() };
-        let (outcome, conduct) = confirm(processes, job, care)?;
+        let recorded =
+            Job { is_recorded: job.is_recorded || processes.is_sandboxed(), ..job.clone() };
+        let (mut outcome, conduct) = confirm(processes, &recorded, care)?;
+        outcome
+            .verdict
+            .seats
+            .iter_mut()
+            .for_each(|seat| _ = seat.track.take_if(|_| !job.is_recorded));
         for (&(bot, _), seat) in job.seats.iter().zip(&outcome.verdict.seats) {
             use FaultKind::{Crash, Memory, Timeout};
             let kind = seat.fault.as_ref().map(|fault| fault.kind);
@@ -133,56 +141,91 @@ impl Blame {
     }
 }
 
+/// A match that was played apart, and what was seen of each seat.
+pub(super) type Attempt = (Outcome, Vec<Conduct>);
+
+/// An attempt whose fault, in this seat, may not be the bot's own.
+struct Doubted(Attempt, Seat);
+
+impl Doubted {
+    fn seat(&self) -> &SeatVerdict {
+        &self.0.0.verdict.seats[self.1.index()]
+    }
+
+    fn ends_like(&self, verdict: &Verdict, seat: Seat) -> bool {
+        (self.1, &self.seat().fault, self.0.0.verdict.decisions)
+            == (seat, &verdict.seats[seat.index()].fault, verdict.decisions)
+    }
+
+    /// Whether the seat has played as it did then, as far as it got then.
+    fn is_continued_by(&self, verdict: &Verdict) -> bool {
+        let tracks = verdict.seats[self.1.index()].track.as_ref().zip(self.seat().track.as_ref());
+        tracks.is_none_or(|(now, then)| now.continues(then) || then.continues(now))
+    }
+}
+
 /// Plays a match apart until it has no fault, or only faults that count.
-fn confirm(
-    processes: &mut impl Processes,
-    job: &Job,
-    mut care: Care,
-) -> Result<(Outcome, Vec<Conduct>)> {
-    // Each doubted fault, with the number of decisions in its match.
-    let mut doubted: Vec<(Seat, Fault, u64)> = Vec::new();
+fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<Attempt> {
+    let mut doubted = Vec::<Doubted>::new();
     loop {
-        let (outcome, conduct) = processes.play_apart(job, care)?;
-        let verdict = &outcome.verdict;
+        let attempt = processes.play_apart(job, care)?;
+        let (verdict, conduct) = (&attempt.0.verdict, &attempt.1);
         verdict.faults().try_for_each(|(seat, _)| processes.verify(job.bot_in(seat)))?;
-        let wait = |(seat, fault): (Seat, &Fault)| {
-            let (own, point) = (&conduct[seat.index()], (seat, fault.clone(), verdict.decisions));
-            let repeats = doubted.iter().rev().take_while(|&earlier| *earlier == point).count();
-            let wait = match own.ending {
-                Some(Ending::Outside) => *WAITS.get(repeats)?,
-                // Earlier matches may have prepared it, and which they were is chance.
-                _ if own.was_warm => Duration::ZERO,
-                // What it starts from may have been missing for a moment.
-                Some(Ending::Exited) if own.startup.is_none() && repeats == 0 => SIGNAL_DELAY,
-                _ => return None,
-            };
-            Some((wait, point))
+        // A confined bot must gain nothing by ending itself when it is behind.
+        let has_strayed =
+            |earlier: &Doubted| processes.is_sandboxed() && !earlier.is_continued_by(verdict);
+        if let Some(index) = doubted.iter().position(has_strayed) {
+            return Ok(doubted.swap_remove(index).0);
+        }
+        let doubt = |(seat, _): (Seat, _)| {
+            let repeats = doubted.iter().rev().take_while(|it| it.ends_like(verdict, seat)).count();
+            Some((seat, wait_to_retry(&conduct[seat.index()], repeats)?))
         };
-        match verdict.faults().find_map(wait) {
-            Some((wait, point)) if doubted.len() < MOST_TRIES => {
+        let doubt = verdict.faults().find_map(doubt);
+        match doubt {
+            Some((seat, wait)) if doubted.len() < MOST_TRIES => {
                 processes.pause(wait)?;
-                doubted.push(point);
+                doubted.push(Doubted(attempt, seat));
                 care.is_fresh = true;
                 continue;
             }
             // A confined bot must have no way to stop the league.
-            Some((_, (seat, fault, _))) if !processes.is_sandboxed() => {
+            Some((seat, _)) if !processes.is_sandboxed() => {
                 let doing = format!("finish a match of `{}`", processes.label(job.bot_in(seat)));
-                return Err(Error::failure(&doing, format!("time and again, {}", fault.detail)));
+                return Err(Error::failure(
+                    &doing,
+                    "its process is ended from outside time and again",
+                ));
             }
-            _ if conduct.iter().any(|own| own.ending == Some(Ending::Exited)) => {
+            _ if conduct.iter().any(|own| own.ending == Some(Ending::MaybeSignalled)) => {
                 processes.pause(SIGNAL_DELAY)?;
             }
             _ => {}
         }
-        for (seat, fault, _) in doubted {
+        for earlier in doubted.iter().filter(|it| verdict.seats[it.1.index()].fault.is_none()) {
             // A leak is only the sum of matches that were each within the limit.
-            if verdict.seats[seat.index()].fault.is_none() && fault.kind != FaultKind::Memory {
-                let bot = processes.label(job.bot_in(seat)).to_owned();
+            if let Some(fault) =
+                earlier.seat().fault.clone().filter(|it| it.kind != FaultKind::Memory)
+            {
+                let bot = processes.label(job.bot_in(earlier.1)).to_owned();
                 processes.notify(Notice::FailedOnlyOnce { bot, fault });
             }
         }
-        return Ok((outcome, conduct));
+        return Ok(attempt);
+    }
+}
+
+/// `None` if the seat's fault counts. It has come just so `repeats` times before.
+fn wait_to_retry(conduct: &Conduct, repeats: usize) -> Option<Duration> {
+    match conduct.ending {
+        Some(Ending::Outside) => WAITS.get(repeats).copied(),
+        // Earlier matches may have prepared it, and which they were is chance.
+        _ if conduct.was_warm => Some(Duration::ZERO),
+        // What it starts from may have been missing for a moment.
+        Some(Ending::MaybeSignalled) if conduct.startup.is_none() && repeats == 0 => {
+            Some(SIGNAL_DELAY)
+        }
+        _ => None,
     }
 }
 

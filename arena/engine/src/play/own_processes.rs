@@ -18,7 +18,7 @@ use crate::worker::Ending;
 const MOST_WARM: usize = 32;
 
 /// What languages say when the sandbox denies them a file, a module or a system call.
-const DENIALS: [&str; 9] = [
+const DENIALS: [&str; 10] = [
     "permission denied",
     "permissiondenied",
     "not implemented",
@@ -28,6 +28,7 @@ const DENIALS: [&str; 9] = [
     "no module named",
     "no usable temporary directory",
     "unable to open database",
+    "readonly database",
 ];
 
 const DENIAL_HINT: &str = "--sandbox may have caused this: a confined bot reads only its \

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::blame::{Care, Processes};
+use super::blame::{Attempt, Care, Processes};
 use super::context::MatchContext;
-use super::own_processes::{Conduct, OwnProcesses, Reuse};
+use super::own_processes::{OwnProcesses, Reuse};
 use super::shared_worker::{SharedRun, SharedWorker};
 use crate::bots::{Bot, Isolation};
 use crate::error::Result;
 use crate::event::Notice;
-use crate::job::{Job, Outcome};
+use crate::job::Job;
 
 /// How long the threads that a suspect leaves running are watched, at most.
 const GRACE: Duration = Duration::from_millis(250);
@@ -45,7 +45,7 @@ impl Processes for Runner {
         self.shared.play(jobs)
     }
 
-    fn play_apart(&mut self, job: &Job, care: Care) -> Result<(Outcome, Vec<Conduct>)> {
+    fn play_apart(&mut self, job: &Job, care: Care) -> Result<Attempt> {
         if care.is_fresh {
             self.apart.cool(job);
         }

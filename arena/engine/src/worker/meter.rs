@@ -219,7 +219,11 @@ mod tests {
     }
 
     fn one_long(phase: Phase) -> impl Fn(usize, &Beacon) {
-        move |number, beacon| (number == 1).then(|| beacon.begin(phase, Seat::new(0))).unwrap_or(())
+        move |number, beacon| {
+            if number == 1 {
+                beacon.begin(phase, Seat::new(0));
+            }
+        }
     }
 
     #[test]

@@ -49,8 +49,8 @@ pub(crate) enum Ending {
     Own,
     /// The call that was running did it: it was too slow, or the processor refused it.
     InCall,
-    /// It exited, which may have been its answer to a signal.
-    Exited,
+    /// It exited, or is a program that gave up, which may have been its answer to a signal.
+    MaybeSignalled,
     /// It was killed, stopped or held up in a way that is more often done to a bot than by it.
     Outside,
 }
@@ -61,6 +61,7 @@ pub(crate) struct Process {
     engine: Engine,
     /// `None` once it has been killed.
     keeper: Option<Child>,
+    is_program: bool,
     exit: Option<Exit>,
     requests: ChildStdin,
     replies: ChildStdout,
@@ -129,6 +130,7 @@ impl Process {
         let mut process = Self {
             engine: engine.clone(),
             keeper: Some(keeper),
+            is_program: matches!(launch.purpose, Purpose::Exec(_)),
             exit: None,
             requests,
             replies,
@@ -152,7 +154,7 @@ impl Process {
             }
         }
         // A program's interpreter counts as its own, but our worker does not.
-        if !matches!(launch.purpose, Purpose::Exec(_)) {
+        if !process.is_program {
             process.meter.tare();
         }
         Ok(process)
@@ -280,7 +282,10 @@ impl Process {
             (FaultKind::Timeout, _) => Ending::InCall,
             (FaultKind::Crash, Some(exit)) if exit.is_by_outside_signal() => Ending::Outside,
             (FaultKind::Crash, Some(exit)) if exit.is_by_trap() => Ending::InCall,
-            (FaultKind::Crash, Some(exit)) if exit.has_status() => Ending::Exited,
+            (FaultKind::Crash, Some(exit)) if exit.has_status() => Ending::MaybeSignalled,
+            (FaultKind::Panic | FaultKind::Protocol, _) if self.is_program => {
+                Ending::MaybeSignalled
+            }
             _ => Ending::Own,
         }
     }

@@ -153,6 +153,7 @@ impl Binary {
 
 #[cfg(test)]
 mod tests {
+    use super::super::dependencies::is_runtime;
     use super::*;
 
     /// `scripts/build-for-mac` builds these, and says where in this variable.
@@ -166,7 +167,7 @@ mod tests {
             let binary = Binary::read(&bytes, mac).unwrap();
             assert!(binary.plugin_symbol().unwrap().starts_with("arena_"));
             assert!(binary.needed.contains(&"/usr/lib/libSystem.B.dylib".to_owned()));
-            assert!(binary.imports.iter().all(|name| name != "_memcpy"));
+            assert!(binary.needed.iter().all(|name| is_runtime(name)), "{:?}", binary.needed);
             assert_eq!(Binary::read(&bytes[..bytes.len() / 2], mac).err().unwrap(), DAMAGED);
         }
     }

@@ -9,8 +9,8 @@ use crate::files;
 use crate::system::is_runnable;
 
 /// Of the files that an interpreter loads.
-const SOURCE_EXTENSIONS: &str =
-    "py pyw js mjs cjs ts rb lua pl pm php sh bash r jl tcl java class jar kts groovy clj scm rkt";
+const SOURCE_EXTENSIONS: &str = "py pyw js mjs cjs ts rb lua pl pm php sh bash r jl tcl awk m java \
+    class jar kts groovy scala clj scm rkt lisp hs ml ex exs erl beam go dart swift fsx csx dll raku";
 
 /// Programs whose first argument, if it looks like a source file, is one. Their names may go on with
 /// a version.
@@ -80,6 +80,13 @@ impl Command {
         (!text.is_empty() && is_ordinary && (path.is_file() || path.is_dir())).then_some(path)
     }
 
+    /// The file that its interpreter runs, with any links followed.
+    pub(super) fn script(&self) -> Option<PathBuf> {
+        let scripts = self.named().into_iter().filter(|path| is_script(path));
+        // A script with no extension before it is more likely a version manager's shim.
+        scripts.min_by_key(|path| !is_source(path))?.canonicalize().ok()
+    }
+
     /// The programs that the executable's `#!` line names.
     pub(super) fn interpreters(&self) -> Vec<PathBuf> {
         let line = interpreter_line(&self.executable).unwrap_or_default();
@@ -87,8 +94,12 @@ impl Command {
     }
 }
 
+pub(super) fn is_script(path: &Path) -> bool {
+    path.is_file() && (is_source(path) || interpreter_line(path).is_some())
+}
+
 /// What follows the `#!` with which a script begins.
-pub(super) fn interpreter_line(script: &Path) -> Option<String> {
+fn interpreter_line(script: &Path) -> Option<String> {
     const LONGEST_LINE: u64 = 256;
     let line = BufReader::new(File::open(script).ok()?.take(LONGEST_LINE)).lines().next()?.ok()?;
     line.strip_prefix("#!").map(str::to_owned)

@@ -14,8 +14,11 @@ const VENV_SETTINGS: &str = "pyvenv.cfg";
 
 pub(super) fn grants(command: &Command) -> Vec<Grant> {
     let named = command.named();
-    let script = named.iter().find(|path| path.is_file() && path.extension().is_some());
-    let script = script.and_then(|script| script.canonicalize().ok());
+    let arguments = named.iter().filter(|&path| *path != command.executable);
+    let first = || {
+        arguments.clone().find(|it| it.is_file() && it.extension().is_some())?.canonicalize().ok()
+    };
+    let script = command.script().filter(|script| script.extension().is_some()).or_else(first);
     let folder = script.as_deref().and_then(Path::parent);
     let modules = folder.into_iter().flat_map(entries).filter(|path| {
         path.symlink_metadata().is_ok_and(|file| file.is_file())

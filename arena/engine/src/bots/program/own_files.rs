@@ -1,14 +1,15 @@
 //! Finds and hashes the files that make a program what it is.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use arena_results::Store;
 use walkdir::{DirEntry, WalkDir};
 
-use super::command::{Command, interpreter_line, is_source};
+use super::command::{Command, is_script, is_source};
 use crate::bots::kind::Fingerprint;
+use crate::bots::library::is_library_name;
 use crate::bots::watched_files::{WatchedFiles, hash_file};
 use crate::error::{Error, Result};
 use crate::files;
@@ -48,31 +49,34 @@ impl OwnFiles {
             );
             search.note_words(word.as_bytes());
         }
-        let named = command.named();
-        let script =
-            named.iter().find(|path| is_script(path)).and_then(|it| it.canonicalize().ok());
+        let script = command.script();
         search.extension = script.as_deref().and_then(Path::extension).map(Into::into);
         let mut roots = Vec::from_iter(script.as_deref().and_then(Path::parent).map(PathBuf::from));
+        let real_folder = command.folder.canonicalize().unwrap_or_default();
         if script.is_none() && names_a_module(command) {
-            roots.push(command.folder.clone());
+            roots.push(real_folder.clone());
         }
         search.watched.require(&command.folder);
-        let real_folder = command.folder.canonicalize().unwrap_or_default();
-        for path in named {
+        let mut named_roots = Vec::new();
+        for path in command.named() {
             search.watched.require(&path);
             let real = path.canonicalize().unwrap_or_default();
             if real == command.executable.canonicalize().unwrap_or_default() || is_script(&path) {
                 search.watched.pin(&path).map_err(|why| Error::input(why).at(path.display()))?;
             }
             if real_folder.starts_with(&real) {
-                // All else that is in the working folder would count too, such as saved results.
-                roots.push(real);
+                // Not all that is in the working folder can count: results are saved there.
+                named_roots.push(real);
             } else if !command.named_by_word().flatten().any(|it| it == path && it.is_file()) {
                 search.add_all(&path, usize::MAX, |_, _| true);
             }
         }
+        roots.extend(named_roots.iter().cloned());
         roots.dedup();
         roots.iter().for_each(|root| search.add_sources(root));
+        for root in named_roots {
+            search.add_all(&root, 1, |search, path| search.mentions(path.file_name()));
+        }
         let limit = format!("{MOST_MIB} MiB or {MOST_ENTRIES} in number");
         Ok(Self {
             fingerprint: Fingerprint {
@@ -83,10 +87,6 @@ impl OwnFiles {
             passed_limit: search.has_passed_limit.then_some(limit),
         })
     }
-}
-
-fn is_script(path: &Path) -> bool {
-    path.is_file() && (is_source(path) || interpreter_line(path).is_some())
 }
 
 /// Whether a word is a module or class in the working folder, as in `python3 -m bot` or `java Main`.
@@ -122,11 +122,19 @@ impl Search {
         let folders =
             walk(root, 1).filter(|entry| entry.depth() == 1 && entry.file_type().is_dir());
         let mut folders = Vec::from_iter(folders.take(MOST_ENTRIES));
-        while let Some(index) = folders.iter().position(|folder| {
-            words(folder.file_name().as_encoded_bytes()).all(|word| self.words.contains(word))
-        }) {
+        while let Some(index) = folders.iter().position(|it| self.mentions(Some(it.file_name()))) {
             self.add_all(folders.remove(index).path(), usize::MAX, Self::is_source);
         }
+        // Compiled modules, but not the libraries of other bots.
+        self.add_all(root, 1, |own, path| {
+            is_library_name(path) && own.mentions(path.file_prefix())
+        });
+    }
+
+    fn mentions(&self, name: Option<&OsStr>) -> bool {
+        name.is_some_and(|name| {
+            words(name.as_encoded_bytes()).all(|word| self.words.contains(word))
+        })
     }
 
     fn add_all(&mut self, root: &Path, depth: usize, is_wanted: fn(&Self, &Path) -> bool) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use arena_core::Rng;
-use arena_core::referee::{SeatVerdict, Verdict};
+use arena_core::referee::Fault;
 
 use super::*;
 
@@ -12,7 +12,7 @@ use super::*;
 #[derive(Default)]
 struct Script {
     shared: VecDeque<SharedRun>,
-    apart: VecDeque<(Outcome, Vec<Conduct>)>,
+    apart: VecDeque<Attempt>,
     is_sandboxed: bool,
     has_lost_files: bool,
     is_cancelled: bool,
@@ -25,7 +25,7 @@ impl Processes for Script {
         Ok(self.shared.pop_front().expect("no match was to share a worker"))
     }
 
-    fn play_apart(&mut self, _: &Job, care: Care) -> Result<(Outcome, Vec<Conduct>)> {
+    fn play_apart(&mut self, _: &Job, care: Care) -> Result<Attempt> {
         self.cares.push(care);
         Ok(self.apart.pop_front().expect("no match was to be played apart"))
     }
@@ -56,7 +56,7 @@ impl Processes for Script {
 }
 
 impl Script {
-    fn apart(tries: impl IntoIterator<Item = (Outcome, Vec<Conduct>)>) -> Self {
+    fn apart(tries: impl IntoIterator<Item = Attempt>) -> Self {
         Self { apart: tries.into_iter().collect(), ..Self::default() }
     }
 
@@ -77,14 +77,14 @@ fn fault(kind: FaultKind) -> Fault {
     Fault::new(kind, "it failed")
 }
 
-fn clean() -> (Outcome, Vec<Conduct>) {
+fn clean() -> Attempt {
     let seats = vec![SeatVerdict::default(); 2];
     let verdict = Verdict { length: 1, decisions: 100, digest: 0, seats };
     let conduct = Conduct { startup: Some(Duration::ZERO), ..Conduct::default() };
     (Outcome { verdict, answers: Vec::new() }, vec![conduct; 2])
 }
 
-fn crash(ending: Ending, decisions: u64) -> (Outcome, Vec<Conduct>) {
+fn crash(ending: Ending, decisions: u64) -> Attempt {
     let (mut outcome, mut conduct) = clean();
     outcome.verdict.decisions = decisions;
     outcome.verdict.seats[1].fault = Some(fault(FaultKind::Crash));
@@ -103,7 +103,7 @@ fn lost(kind: FaultKind, ending: Ending) -> SharedRun {
 
 #[test]
 fn a_fault_that_a_bot_has_alone_counts_at_once() {
-    for ending in [Ending::Own, Ending::InCall, Ending::Exited] {
+    for ending in [Ending::Own, Ending::InCall, Ending::MaybeSignalled] {
         assert!(Script::apart([crash(ending, 5)]).confirms().unwrap());
     }
 }
@@ -133,7 +133,7 @@ fn endless_signals_stop_the_run_unless_a_confined_bot_could_have_sent_them() {
 
 #[test]
 fn nothing_counts_if_the_job_is_being_cancelled_or_the_files_are_gone() {
-    for ending in [Ending::Outside, Ending::Exited] {
+    for ending in [Ending::Outside, Ending::MaybeSignalled] {
         let mut script = Script { is_cancelled: true, ..Script::apart([crash(ending, 5)]) };
         assert!(matches!(script.confirms(), Err(Error::Cancelled)));
     }
@@ -152,7 +152,7 @@ fn a_fault_in_a_used_process_must_come_again_in_a_new_one() {
 
 #[test]
 fn an_exit_before_the_start_gets_one_more_try() {
-    let (outcome, mut conduct) = crash(Ending::Exited, 0);
+    let (outcome, mut conduct) = crash(Ending::MaybeSignalled, 0);
     conduct[1].startup = None;
     assert!(Script::apart(vec![(outcome, conduct); 2]).confirms().unwrap());
 }
