@@ -13,6 +13,7 @@ pub(crate) mod keeper;
 mod os;
 mod pipes;
 mod process_tree;
+pub(crate) mod symbols;
 mod usage;
 mod user;
 

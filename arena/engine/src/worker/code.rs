@@ -13,12 +13,7 @@ use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use serde::{Deserialize, Serialize};
 
 use super::shipped;
-
-/// Puts a library's own symbols before the process's. On macOS they always come first.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-const OWN_SYMBOLS_FIRST: std::ffi::c_int = nix::libc::RTLD_DEEPBIND;
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-const OWN_SYMBOLS_FIRST: std::ffi::c_int = 0;
+use crate::system::symbols::OWN_FIRST;
 
 /// Where a worker finds a library.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,12 +37,6 @@ impl Code {
     }
 }
 
-/// Whether this program or one of its libraries defines `symbol`. Then every worker does.
-pub(crate) fn is_defined_here(symbol: &str) -> bool {
-    // SAFETY: the address is not used.
-    unsafe { Library::this().get::<*const ()>(symbol) }.is_ok()
-}
-
 /// Remembers what it has loaded, since checking a layout takes longer than a short match.
 #[derive(Default)]
 pub(crate) struct Loader(Vec<(Code, Plugin)>);
@@ -68,7 +57,7 @@ fn open(code: &Code) -> Result<Plugin, String> {
     let (path, symbol, binding) = match code {
         Code::Shipped(index) => return Plugin::open(shipped::PLUGINS[*index]),
         Code::File { path, symbol, shadows_ours, .. } => {
-            (path, symbol.as_str(), if *shadows_ours { OWN_SYMBOLS_FIRST } else { 0 })
+            (path, symbol.as_str(), if *shadows_ours { OWN_FIRST } else { 0 })
         }
     };
     let explain = |error: libloading::Error| {

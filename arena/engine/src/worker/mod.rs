@@ -16,7 +16,7 @@ mod serve;
 mod shipped;
 
 pub(crate) use beacon::Phase;
-pub(crate) use code::{Code, Loader, is_defined_here};
+pub(crate) use code::{Code, Loader};
 pub(crate) use inbox::Inbox;
 pub(crate) use launch::{Exec, Launch, Purpose};
 pub(crate) use loaded::sit_here;

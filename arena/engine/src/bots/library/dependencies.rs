@@ -51,7 +51,7 @@ fn locate(path: &Path, binary: &Binary) -> Vec<PathBuf> {
 /// Whether a needed library is the C or C++ runtime, which every worker may have.
 pub(super) fn is_runtime(name: &str) -> bool {
     const RUNTIMES: &str = "libc libm libmvec libdl libpthread librt libutil libatomic libgcc_s \
-        libstdc++ libc++ libc++abi libunwind libSystem libiconv libresolv";
+        libstdc++ libc++ libc++abi libunwind libSystem libiconv libcharset libresolv";
     let file = name.rsplit('/').next().unwrap_or(name);
     let stem = file.split('.').next().unwrap_or(file);
     stem.starts_with("ld-") || RUNTIMES.split_whitespace().any(|runtime| runtime == stem)

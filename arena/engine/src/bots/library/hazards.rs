@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::binary::Binary;
 use super::dependencies::is_runtime;
 use crate::bots::kind::Isolation;
-use crate::worker::is_defined_here;
+use crate::system::symbols::comes_from_here;
 
 /// What a process or thread has only one of, and the functions that change it. A bot that uses one
 /// gets the results of `--sandbox` only in a fresh process. C++ names are as GCC and Clang mangle them.
@@ -84,7 +84,7 @@ pub(super) fn hazard(
 pub(super) fn shadows_ours(binaries: &[&Binary]) -> bool {
     let mut exports = binaries.iter().flat_map(|binary| &binary.exports);
     let has_malloc = exports.clone().any(|name| name == ALLOCATORS[0]);
-    !has_malloc && exports.any(|name| !name.starts_with('_') && is_defined_here(name))
+    !has_malloc && exports.any(|name| !name.starts_with('_') && comes_from_here(name))
 }
 
 fn has_allocator(binary: &Binary) -> bool {
