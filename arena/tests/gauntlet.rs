@@ -129,3 +129,16 @@ fn long_labels_fit_the_terminal() {
     let table = Folder::new().ok(&league).stdout;
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
 }
+
+#[test]
+fn no_lead_is_claimed_if_an_opponents_forfeits_weigh_the_panel_otherwise() {
+    let folder = Folder::new();
+    let body = "def act(self, view, legal):\n  \
+                assert not (view['last'] and view['last']['theirs'] == 'defect' and self.setup.seat)\n  \
+                return legal[0]";
+    folder.python_bot("flaky.py", body);
+    let league = "league ipd:rounds=20 tft --exec 'flaky=python3 flaky.py' --gauntlet ad \
+                  --gauntlet ac --cycles 3";
+    let table = folder.ok(league).stdout;
+    assert!(table.contains("compare only roughly") && !table.contains("clear"), "{table}");
+}

@@ -194,13 +194,31 @@ fn a_program_is_known_by_all_of_its_own_that_it_may_read() {
 }
 
 #[test]
-fn so_is_one_that_is_run_as_a_module() {
+fn so_it_is_however_its_command_names_it() {
+    for command in [
+        "python3 -m it",
+        "python3 -mit",
+        "sh -c 'exec python3 it.py 2> errors'",
+        "sh -c 'cd . && python3 it.py'",
+        "env PYTHONPATH=lib:. python3 -m it",
+    ] {
+        let folder = Folder::new();
+        folder
+            .python_bot("it.py", "def act(self, view, legal): return legal[__import__('h').MOVE]");
+        folder.write("h.py", "MOVE = 0");
+        folder.ok(&format!("league ipd:rounds=2 tft --exec \"it={command}\" --cycles 1 -o it.db"));
+        assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"), "{command}");
+        folder.write("h.py", "MOVE = 1 # defect");
+        assert_eq!(line(&folder.json("league it.db"), "it")["score"], 3.0, "{command}");
+    }
+}
+
+#[test]
+fn two_programs_that_never_start_both_forfeit() {
     let folder = Folder::new();
-    folder.python_bot("it.py", "def act(self, view, legal): return legal[0]");
-    folder.ok("league ipd:rounds=2 tft --exec 'it=python3 -m it' --cycles 1 --out it.db");
-    assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
-    folder.python_bot("it.py", "def act(self, view, legal): return legal[1]");
-    assert_eq!(line(&folder.json("league it.db"), "it")["score"], 3.0);
+    folder.write("dead.sh", "exit 1");
+    let league = folder.json("league rps rock dead:copies=2 --exec 'dead=sh dead.sh' --cycles 1");
+    assert_eq!([&line(&league, "dead")["faults"], &line(&league, "rock")["score"]], [4.0, 1.0]);
 }
 
 #[test]
@@ -216,12 +234,30 @@ fn of_a_named_working_folder_only_sources_and_what_they_mention_count() {
 }
 
 #[test]
-fn a_program_that_is_too_large_to_know_gets_a_warning() {
+fn a_program_that_is_too_large_or_too_hidden_to_know_gets_a_warning() {
     let folder = Folder::new();
     folder.write("alive.py", include_str!("fixtures/accidents/alive.py"));
     folder.write("model/weights", "");
     let weights = std::fs::File::create(folder.path("model/weights")).unwrap();
     weights.set_len(300 << 20).unwrap();
     let ran = folder.ok("league ipd:rounds=2 tft --exec 'it=python3 alive.py model' --cycles 1");
-    assert!(ran.stderr.contains("a change to `it` may go unnoticed"), "{ran:?}");
+    assert!(ran.stderr.contains("a change to `it` may go unnoticed: its files are"), "{ran:?}");
+    let ran = folder.ok("league ipd:rounds=2 tft --exec it=cat --cycles 1");
+    assert!(ran.stderr.contains("may go unnoticed: its command names none"), "{ran:?}");
+}
+
+#[test]
+fn a_league_of_release_0_1_is_not_played_again_but_then_notices_an_edit() {
+    // What that release stored for this command and script.
+    const IDENTITY: &str = "a785e95076c37230dc3ea1e228efb41be005bc302cf321d01f2ba73fa041803a";
+    let folder = Folder::new();
+    folder.write("alive.py", include_str!("fixtures/accidents/alive.py"));
+    folder.ok("league ipd:rounds=2 tft --exec 'it=python3 alive.py' --cycles 1 --out it.db");
+    let db = rusqlite::Connection::open(folder.path("it.db")).unwrap();
+    db.execute("UPDATE bots SET identity = ? WHERE label = 'it'", [IDENTITY]).unwrap();
+    drop(db);
+    folder.write("helper.py", "");
+    assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
+    folder.write("helper.py", "# edited");
+    assert!(folder.ok("league it.db").stderr.contains("Played 2 matches"));
 }

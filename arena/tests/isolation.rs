@@ -34,8 +34,13 @@ fn two_builds_of_a_cpp_bot_keep_their_own_statics() {
         "inline unsigned *moves() { static unsigned own[2] = {MOVE, MOVE}; return own; }",
     );
     let by_thread = table.replace("static constexpr", "static inline thread_local");
+    let in_std = table.replace("Book::moves", "std::hash<Book>()()").replace(
+        member,
+        "#include <functional>\nstruct Book {};\ntemplate <> struct std::hash<Book> { const unsigned \
+         *operator()() const { static constexpr unsigned own[2] = {MOVE, MOVE}; return own; } };",
+    );
     let folder = Folder::new();
-    for source in [table, &local, &by_thread] {
+    for source in [table, &local, &by_thread, &in_std] {
         folder.compile_cpp("libold.so", source, &["-std=c++17", "-DMOVE=0", r#"-DNAME="old""#]);
         folder.compile_cpp("libnew.so", source, &["-std=c++17", "-DMOVE=1", r#"-DNAME="new""#]);
         let league = folder.same_in_any_mode("league rps:rounds=9 libnew.so libold.so --cycles 2");
@@ -43,6 +48,37 @@ fn two_builds_of_a_cpp_bot_keep_their_own_statics() {
         let duel = folder.ok("duel rps:rounds=9 libnew.so libold.so");
         assert!(duel.stdout.contains("Better") && duel.stderr.contains("C++ statics"), "{duel:?}");
     }
+}
+
+#[test]
+#[ignore = "it needs a C++ compiler"]
+fn cpp_bots_that_only_use_the_standard_library_share_a_worker() {
+    let source = include_str!("fixtures/accidents/two-builds.cpp").replace(
+        "Book::moves[arena_matrix_read_view(words).rounds_played % 2]",
+        "std::map<std::string, std::shared_ptr<int>>()[std::to_string(words.count)] == \
+         std::make_shared<int>()",
+    );
+    let (folder, source) =
+        (Folder::new(), format!("#include <map>\n#include <memory>\n#include <string>\n{source}"));
+    for name in ["a", "b"] {
+        let options = ["-O2", "-DMOVE=0", &format!("-DNAME=\"{name}\"")];
+        folder.compile_cpp(&format!("{name}.so"), &source, &options);
+    }
+    let ran = folder.ok("league rps:rounds=1 a.so b.so --cycles 1");
+    assert!(!ran.stderr.contains("process of its own"), "{ran:?}");
+}
+
+#[test]
+fn one_bots_open_files_do_not_keep_another_from_its_own() {
+    let folder = Folder::new();
+    let (open, close) = (r#"FILE *it = fopen("/dev/null", "r");"#, "return it && !fclose(it);");
+    folder.compile("leaky.so", &c_bot("leaky", "", &format!("{open} return 0;")), &[]);
+    folder.compile("reader.so", &c_bot("reader", "", &format!("{open} {close}")), &[]);
+    let league = "league rps:rounds=100 rock leaky.so reader.so --cycles 5 -j 1 --out it.db";
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", &format!("ulimit -n 256; \"$0\" {league}"), env!("CARGO_BIN_EXE_arena")]);
+    assert!(limited.current_dir(folder.path("")).output().unwrap().status.success());
+    assert_eq!(line(&folder.json("show it.db"), "reader")["score"], 1.0);
 }
 
 #[test]
@@ -67,6 +103,8 @@ fn a_changed_floating_point_mode_reaches_nobody() {
         let (header, round) = ("#include <xmmintrin.h>\n", "_mm_setcsr(_mm_getcsr() | 0x6000);");
         let early = format!("{header}__attribute__((constructor)) void early(void) {{ {round} }}");
         sources.push(c_bot("rounding", header, &format!("{round} return 0;")));
+        let upward = round.replace("0x6000", "0x4000");
+        sources.push(c_bot("rounding", header, &format!("{upward} return 0;")));
         sources.push(c_bot("rounding", &early, "return 0;"));
     }
     for source in sources {
@@ -74,6 +112,19 @@ fn a_changed_floating_point_mode_reaches_nobody() {
         let league = folder.same_in_any_mode(&format!("{SENSITIVE} rounding.so"));
         assert_eq!(pair(&league, "ensemble", "biased"), pair(&expected, "ensemble", "biased"));
         assert_eq!(line(&league, "rounding")["faults"], 0);
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn each_part_of_the_mode_is_noticed() {
+    let folder = Folder::new();
+    // Flush to zero, denormals are zero, and the three other ways to round.
+    for bits in ["0x8000", "0x40", "0x2000", "0x4000", "0x6000"] {
+        let act = format!("_mm_setcsr(_mm_getcsr() | {bits}); return 0;");
+        folder.compile("it.so", &c_bot("it", "#include <xmmintrin.h>", &act), &[]);
+        let ran = folder.ok("league rps:rounds=1 rock it.so --cycles 1");
+        assert!(ran.stderr.contains("it changed the floating-point mode"), "{bits}: {ran:?}");
     }
 }
 
@@ -90,6 +141,7 @@ fn nor_does_anything_else_that_a_process_has_one_of() {
         (r#"chdir("/")"#, r#"access("mark", F_OK) != 0"#),
         (r#"setlocale(LC_ALL, "C.UTF-8")"#, "MB_CUR_MAX > 1"),
         ("signal(SIGUSR1, SIG_IGN)", "signal(SIGUSR1, SIG_DFL) == SIG_IGN"),
+        (r#"getopt(2, (char *[]){"", "-x", 0}, "x")"#, "optind > 1"),
         ("alarm(999)", "alarm(0) > 0"),
         (
             "setrlimit(RLIMIT_FSIZE, &(struct rlimit){7, 7})",

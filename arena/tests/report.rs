@@ -178,6 +178,22 @@ fn the_printed_command_keeps_namesakes_and_direction_marks() {
 }
 
 #[test]
+fn programs_that_differ_only_by_their_folders_are_run_there_again() {
+    let folder = Folder::new();
+    for (owner, action) in [("uma", 0), ("victor", 1)] {
+        let body = format!("def act(self, view, legal): return legal[{action}]");
+        folder.python_bot(&format!("{owner}/bot.py"), &body);
+    }
+    folder.write("uma/it.toml", "game = 'ipd:rounds=2'\nbots = 'tft'\nexec = 'u=python3 -m bot'");
+    folder.ok("league uma/it.toml --cycles 1 --out league.db");
+    let mut add = folder.command("league ../league.db --exec 'v=python3 -m bot'");
+    assert!(add.current_dir(folder.path("victor")).output().unwrap().status.success());
+    let command = words(between(&page(&folder, "league.db"), "class=\"command\">", "</pre>"));
+    let again = folder.json(command.strip_prefix("arena ").unwrap());
+    assert_eq!(again, folder.json("show league.db"), "{command}");
+}
+
+#[test]
 fn it_needs_no_bot_and_names_no_folder() {
     let folder = Folder::with_rogue();
     folder.write("secret/move.txt", "1");

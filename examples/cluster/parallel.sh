@@ -37,5 +37,8 @@ seq "$shards" | parallel --jobs 1 --retries 3 --joblog jobs.log --workdir "$remo
     sh -c "$play" sh "league-files/$(basename "$league")" "{}/$shards" 'shard-{}.db' \
     >/dev/null || status=1
 find . -maxdepth 1 -name 'shard-*.db-wal' -empty -delete
-arena merge league.db shard-*.db
+# Afresh, since an earlier merge may be of other builds of the bots.
+rm -f merging.db*
+arena merge merging.db shard-*.db
+mv merging.db league.db
 exit $status

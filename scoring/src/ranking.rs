@@ -50,10 +50,11 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// Ratings must be of one group, and candidates must have results against the same opponents,
+    /// Ratings must be of one group, and candidates must have met each opponent equally often,
     /// which an opponent's forfeits can prevent.
     fn is_comparable(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|line| line.against.iter().map(|it| it.opponent));
+        let [own, others] =
+            [self, other].map(|line| line.against.iter().map(|it| (it.opponent, it.matches)));
         self.group == other.group && own.eq(others)
     }
 }

@@ -69,8 +69,8 @@ pub enum Notice {
     NoLibraries { folder: PathBuf },
     #[error("skipped {reason}")]
     LibrarySkipped { reason: String },
-    #[error("a change to `{bot}` may go unnoticed: its files are more than {limit}")]
-    TooLargeToWatch { bot: String, limit: String },
+    #[error("a change to `{bot}` may go unnoticed: {reason}")]
+    NotWatched { bot: String, reason: String },
     #[error(
         "`{bot}` failed in a shared worker ({fault}) but not alone, so that does not count. \
          Some bot keeps state or is not deterministic; try `arena check`"

@@ -55,11 +55,11 @@ impl Summary {
         self.standings.iter().any(|line| line.role.is_some())
     }
 
-    /// Whether some candidate has no result against an opponent with which another has one.
+    /// Whether some candidate has fewer results against an opponent than another has.
     pub(crate) fn has_uneven_panel(&self) -> bool {
         let panels = self
             .active(GauntletRole::Candidate)
-            .map(|line| line.against.iter().map(|it| &it.opponent));
+            .map(|line| line.against.iter().map(|it| (&it.opponent, it.matches)));
         panels.clone().zip(panels.skip(1)).any(|(one, next)| one.ne(next))
     }
 

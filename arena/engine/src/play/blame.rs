@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use arena_core::Seat;
-use arena_core::referee::{FaultKind, SeatVerdict, Verdict};
+use arena_core::referee::{Fault, FaultKind, Verdict};
 
 use super::own_processes::Conduct;
 use super::shared_worker::{SharedRun, Trouble};
@@ -144,75 +144,67 @@ impl Blame {
 /// A match that was played apart, and what was seen of each seat.
 pub(super) type Attempt = (Outcome, Vec<Conduct>);
 
-/// An attempt whose fault, in this seat, may not be the bot's own.
-struct Doubted(Attempt, Seat);
-
-impl Doubted {
-    fn seat(&self) -> &SeatVerdict {
-        &self.0.0.verdict.seats[self.1.index()]
-    }
-
-    fn ends_like(&self, verdict: &Verdict, seat: Seat) -> bool {
-        (self.1, &self.seat().fault, self.0.0.verdict.decisions)
-            == (seat, &verdict.seats[seat.index()].fault, verdict.decisions)
-    }
-
-    /// Whether the seat has played as it did then, as far as it got then.
-    fn is_continued_by(&self, verdict: &Verdict) -> bool {
-        let tracks = verdict.seats[self.1.index()].track.as_ref().zip(self.seat().track.as_ref());
-        tracks.is_none_or(|(now, then)| now.continues(then) || then.continues(now))
-    }
-}
-
 /// Plays a match apart until it has no fault, or only faults that count.
 fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<Attempt> {
-    let mut doubted = Vec::<Doubted>::new();
+    let mut doubted = Vec::<Attempt>::new();
     loop {
         let attempt = processes.play_apart(job, care)?;
         let (verdict, conduct) = (&attempt.0.verdict, &attempt.1);
         verdict.faults().try_for_each(|(seat, _)| processes.verify(job.bot_in(seat)))?;
         // A confined bot must gain nothing by ending itself when it is behind.
-        let has_strayed =
-            |earlier: &Doubted| processes.is_sandboxed() && !earlier.is_continued_by(verdict);
-        if let Some(index) = doubted.iter().position(has_strayed) {
-            return Ok(doubted.swap_remove(index).0);
+        let strayed =
+            doubted.iter().position(|(earlier, _)| has_strayed(&earlier.verdict, verdict));
+        if let Some(index) = strayed.filter(|_| processes.is_sandboxed()) {
+            return Ok(doubted.swap_remove(index));
         }
         let doubt = |(seat, _): (Seat, _)| {
-            let repeats = doubted.iter().rev().take_while(|it| it.ends_like(verdict, seat)).count();
+            let is_alike = |earlier: &&Attempt| ending(earlier, seat) == ending(&attempt, seat);
+            let repeats = doubted.iter().rev().take_while(is_alike).count();
             Some((seat, wait_to_retry(&conduct[seat.index()], repeats)?))
         };
         let doubt = verdict.faults().find_map(doubt);
         match doubt {
-            Some((seat, wait)) if doubted.len() < MOST_TRIES => {
+            Some((_, wait)) if doubted.len() < MOST_TRIES => {
                 processes.pause(wait)?;
-                doubted.push(Doubted(attempt, seat));
+                doubted.push(attempt);
                 care.is_fresh = true;
                 continue;
             }
             // A confined bot must have no way to stop the league.
             Some((seat, _)) if !processes.is_sandboxed() => {
                 let doing = format!("finish a match of `{}`", processes.label(job.bot_in(seat)));
-                return Err(Error::failure(
-                    &doing,
-                    "its process is ended from outside time and again",
-                ));
+                let reason = "a signal ends it time and again, from outside or from the bot itself";
+                return Err(Error::failure(&doing, reason));
             }
             _ if conduct.iter().any(|own| own.ending == Some(Ending::MaybeSignalled)) => {
                 processes.pause(SIGNAL_DELAY)?;
             }
             _ => {}
         }
-        for earlier in doubted.iter().filter(|it| verdict.seats[it.1.index()].fault.is_none()) {
+        for (seat, fault) in doubted.iter().flat_map(|(earlier, _)| earlier.verdict.faults()) {
             // A leak is only the sum of matches that were each within the limit.
-            if let Some(fault) =
-                earlier.seat().fault.clone().filter(|it| it.kind != FaultKind::Memory)
-            {
-                let bot = processes.label(job.bot_in(earlier.1)).to_owned();
-                processes.notify(Notice::FailedOnlyOnce { bot, fault });
+            if verdict.seats[seat.index()].fault.is_none() && fault.kind != FaultKind::Memory {
+                let bot = processes.label(job.bot_in(seat)).to_owned();
+                processes.notify(Notice::FailedOnlyOnce { bot, fault: fault.clone() });
             }
         }
         return Ok(attempt);
     }
+}
+
+/// The seat's fault, and how many of its moves came before it.
+fn ending((outcome, conduct): &Attempt, seat: Seat) -> (Option<&Fault>, u64) {
+    (outcome.verdict.seats[seat.index()].fault.as_ref(), conduct[seat.index()].moves)
+}
+
+/// Whether a seat that had a fault `then` has `now` played otherwise up to there.
+fn has_strayed(then: &Verdict, now: &Verdict) -> bool {
+    then.faults().any(|(seat, _)| {
+        match [then, now].map(|it| it.seats[seat.index()].track.as_ref()) {
+            [Some(then), Some(now)] => !now.continues(then) && !then.continues(now),
+            _ => false,
+        }
+    })
 }
 
 /// `None` if the seat's fault counts. It has come just so `repeats` times before.

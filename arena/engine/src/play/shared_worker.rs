@@ -68,6 +68,7 @@ impl SharedWorker {
                 process.meter.check_memory().map(|()| (outcomes, has_children))
             }
             Ok(Reply::Broken(reason)) => return Err(Error::Failure(reason)),
+            Ok(Reply::Fault(fault)) => Err(fault),
             Ok(_) => Err(process.confused().into_fault()?),
             Err(stop) => Err(stop.into_fault()?),
         };

@@ -1,41 +1,35 @@
-//! How this thread rounds, whether it flushes tiny numbers to zero, and which operations trap.
-//! A library can change all that without calling any function.
+//! How this thread rounds, and whether it flushes tiny numbers to zero. A library can change that
+//! without calling any function.
 
-#![expect(unsafe_code, reason = "only assembly can read these registers")]
+use std::hint::black_box;
 
-/// Whether the mode is the one in which every process starts. It takes a few cycles.
+/// Whether the mode is the one in which every process starts. It tries three sums, which takes a
+/// tenth of the time of reading x86's register MXCSR.
+#[inline]
+pub(crate) fn is_default() -> bool {
+    const STEP: f32 = f32::EPSILON;
+    const TINY: f32 = f32::from_bits(1);
+    const TERMS: [[f32; 4]; 2] = [[1.0, 1.0, TINY, 0.0], [0.25 * STEP, 0.75 * STEP, TINY, 0.0]];
+    const SUMS: [u32; 4] = [1_f32.to_bits(), (1.0 + STEP).to_bits(), 2, 0];
+    let [left, right] = black_box(&TERMS);
+    std::array::from_fn(|lane| (left[lane] + right[lane]).to_bits()) == SUMS && has_default_x87()
+}
+
+/// C's `long double` has a mode of its own there.
 #[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "only assembly can read this register")]
 #[inline]
-pub(crate) fn is_default() -> bool {
-    /// The low bits of MXCSR only record which exceptions have happened.
-    const SSE_CONTROL: u32 = !0x3F;
-    let (mut sse, mut x87) = (0_u32, 0_u16);
-    // SAFETY: each instruction stores one register in a variable of its size.
+fn has_default_x87() -> bool {
+    let mut control = 0_u16;
+    // SAFETY: it stores one register in a variable of its size.
     unsafe {
-        std::arch::asm!(
-            "stmxcsr [{}]",
-            "fnstcw [{}]",
-            in(reg) &raw mut sse,
-            in(reg) &raw mut x87,
-            options(nostack, preserves_flags),
-        );
-    }
-    // The initial values in the System V ABI for AMD64, section 3.4.1.
-    sse & SSE_CONTROL == 0x1F80 && x87 == 0x037F
+        std::arch::asm!("fnstcw [{}]", in(reg) &raw mut control, options(nostack, preserves_flags))
+    };
+    // The initial value in the System V ABI for AMD64, section 3.4.1.
+    control == 0x037F
 }
 
-/// Whether the mode is the one in which every process starts. It takes a few cycles.
-#[cfg(target_arch = "aarch64")]
-#[inline]
-pub(crate) fn is_default() -> bool {
-    let control: u64;
-    // SAFETY: it only reads a register.
-    unsafe { std::arch::asm!("mrs {}, fpcr", out(reg) control, options(nostack, preserves_flags)) };
-    control == 0
-}
-
-/// On other processors, only the functions of `fenv.h` are noticed, by their names.
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-pub(crate) fn is_default() -> bool {
+#[cfg(not(target_arch = "x86_64"))]
+fn has_default_x87() -> bool {
     true
 }

@@ -29,9 +29,12 @@ impl Exit {
     /// Whether a signal ended it that people and schedulers send. Shells and Java report one as 128
     /// plus its number.
     pub(crate) fn is_by_outside_signal(self) -> bool {
-        use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+        use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
         let signal = self.0.signal().or(self.0.code().map(|code| code - 128));
-        matches!(signal, Some(SIGHUP | SIGINT | SIGKILL | SIGQUIT | SIGTERM | SIGUSR1 | SIGUSR2))
+        matches!(
+            signal,
+            Some(SIGHUP | SIGINT | SIGKILL | SIGQUIT | SIGTERM | SIGUSR1 | SIGUSR2 | SIGXCPU)
+        )
     }
 
     /// Whether the processor refused an instruction, which is the doing of the code that ran.

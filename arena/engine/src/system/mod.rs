@@ -23,4 +23,4 @@ pub(crate) use os::{SharedFile, confine, readable_when_confined};
 pub(crate) use pipes::{Wanted, never_block, wait_for};
 pub(crate) use process_tree::{ProcessList, ProcessTree};
 pub(crate) use usage::{Activity, Footprint, Gauge};
-pub(crate) use user::{allow_many_files, is_runnable, user_name};
+pub(crate) use user::{allow_many_files, is_runnable, is_short_of_descriptors, user_name};

@@ -1,5 +1,6 @@
 //! The user's name, rights and quotas.
 
+use std::os::fd::{AsFd, AsRawFd};
 use std::path::Path;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -23,4 +24,11 @@ pub(crate) fn allow_many_files() {
         let raise = |soft| setrlimit(Resource::RLIMIT_NOFILE, soft, hard);
         raise(hard).or_else(|_| raise(OPEN_MAX.max(soft))).ok();
     }
+}
+
+/// Whether this process has used up half of the files that it may have open.
+pub(crate) fn is_short_of_descriptors() -> bool {
+    let limit = getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(soft, _)| soft);
+    let lowest_free = std::io::stderr().as_fd().try_clone_to_owned();
+    !lowest_free.is_ok_and(|free| (free.as_raw_fd() as u64) < limit / 2)
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{Abort, Fault, Player, Stop};
+use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
 use arena_core::{Game, Journal, Legal, Seat, Seed};
 use arena_sdk::host::NoStart;
 
@@ -14,7 +14,7 @@ use super::inbox::{self, Inbox};
 use super::loaded::{self, LoadedBot, Watched};
 use super::protocol::{LibraryBot, Reply, Request};
 use crate::job::{Job, Questioned, Seating};
-use crate::system::keeper;
+use crate::system::{self, keeper};
 
 /// How long a worker plays before it reports. It bounds what a kill loses, and how long other
 /// workers wait for the rest of a slow batch.
@@ -113,7 +113,7 @@ impl Worker<'_> {
         loaded::require_default_mode()
     }
 
-    fn play(&mut self, jobs: &[Job]) -> Result<Reply, Abort> {
+    fn play(&mut self, jobs: &[Job]) -> Result<Reply, Stop> {
         let (game, started) = (expected(self.game.as_deref())?, Instant::now());
         let mut outcomes = Vec::with_capacity(jobs.len());
         for (index, job) in jobs.iter().enumerate() {
@@ -128,6 +128,10 @@ impl Worker<'_> {
             if outcomes[index].verdict.has_fault() || started.elapsed() >= TIME_SLICE {
                 break;
             }
+        }
+        // One bot's leak may then have kept another from opening a file.
+        if system::is_short_of_descriptors() {
+            return Err(Fault::new(FaultKind::Crash, "too many files were left open").into());
         }
         Ok(Reply::Played { outcomes, has_children: keeper::has_children() })
     }

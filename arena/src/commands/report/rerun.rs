@@ -60,7 +60,7 @@ pub(super) fn command(report: &LeagueReport, game: &GameChoice) -> Vec<String> {
         _ => format!("{flag} {}", shell_word(&value)),
     });
     let start = ["arena league".to_owned(), shell_word(&redactor.cut(&league.title))];
-    let programs: BTreeSet<_> = bots.iter().filter_map(|bot| program(bot, redactor)).collect();
+    let programs = programs(bots, redactor);
     start.into_iter().chain(entries(bots, redactor)).chain(programs).chain(flags).collect()
 }
 
@@ -98,8 +98,22 @@ fn entry(bot: &BotRecord, copies: usize, redactor: &Redactor) -> String {
     }
 }
 
-/// The flag that makes `bot` known, if it is a program.
-fn program(bot: &BotRecord, redactor: &Redactor) -> Option<String> {
+/// The flags that make the programs known. Those that only their folders tell apart go there first.
+fn programs(bots: &[BotRecord], redactor: &Redactor) -> BTreeSet<String> {
+    let all = Vec::from_iter(bots.iter().filter_map(|bot| Some((bot, command_of(bot, redactor)?))));
+    let flag = |(bot, (line, folder)): &(&BotRecord, (String, &Path))| {
+        let alike = || all.iter().filter(|(_, other)| other.0 == *line).map(|(_, other)| other.1);
+        let common = folder.ancestors().find(|above| alike().all(|other| other.starts_with(above)));
+        let own = common.and_then(|common| folder.strip_prefix(common).ok()).and_then(Path::to_str);
+        let place = own.filter(|own| !own.is_empty()).and_then(|own| shlex::try_quote(own).ok());
+        let start = place.map(|place| format!("env -C {place} ")).unwrap_or_default();
+        format!("--exec {}", shell_word(&format!("{}={start}{line}", redactor.cut(&bot.name))))
+    };
+    all.iter().map(flag).collect()
+}
+
+/// The command line of `bot` and the folder in which it ran, if it is a program.
+fn command_of<'a>(bot: &'a BotRecord, redactor: &Redactor) -> Option<(String, &'a Path)> {
     let Origin::Command { line, folder } = &bot.origin else { return None };
     let words = shlex::split(line)?;
     let mut public: Vec<_> = words.iter().map(|word| redactor.argument(word, folder)).collect();
@@ -109,7 +123,7 @@ fn program(bot: &BotRecord, redactor: &Redactor) -> Option<String> {
         public[0].insert_str(0, "./");
     }
     let line = shlex::try_join(public.iter().map(String::as_str)).ok()?;
-    Some(format!("--exec {}", shell_word(&format!("{}={line}", redactor.cut(&bot.name)))))
+    Some((line, Path::new(folder)))
 }
 
 /// What enters `bot`, which is known as `name`, under its label.

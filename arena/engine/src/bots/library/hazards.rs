@@ -33,15 +33,11 @@ const PROCESS_STATE: [(&str, &str); 9] = [
         "setrlimit setrlimit64 prlimit prlimit64 nice setpriority sched_setaffinity \
          sched_setscheduler pthread_setaffinity_np pthread_setschedparam mallopt mlockall",
     ),
-    ("hidden tables", "strtok hcreate hsearch"),
+    ("hidden tables", "strtok hcreate hsearch getopt __posix_getopt getopt_long getopt_long_only"),
 ];
 
 /// `malloc` and its kin, and `operator new`. Whoever loads the C++ runtime first lends it theirs.
 const ALLOCATORS: [&str; 6] = ["malloc", "calloc", "realloc", "free", "_Znwm", "_Znam"];
-
-/// How the names of the standard library's own tables begin. They are the same in every build.
-const STANDARD: [&str; 8] =
-    ["_ZSt", "_ZNSt", "_ZNKSt", "_ZZSt", "_ZZNSt", "_ZZNKSt", "_ZGVZNSt", "_ZN9__gnu_cxx"];
 
 /// The [unique](Binary::unique) symbols of the libraries that share workers, and who has each.
 #[derive(Default)]
@@ -63,8 +59,7 @@ pub(super) fn hazard(
             return Some((Isolation::FreshProcess, reason));
         }
     }
-    let is_own = |name: &&String| !STANDARD.iter().any(|start| name.starts_with(start));
-    let unique = || all(|it| &it.unique).filter(is_own);
+    let unique = || all(|it| &it.unique).filter(|name| !is_standard(name));
     let reason = if let Some(name) = all(|it| &it.needed).find(|name| !is_runtime(name)) {
         format!("it needs {name}, of which a worker would load only one")
     } else if binaries.iter().any(|binary| has_allocator(binary)) {
@@ -85,6 +80,20 @@ pub(super) fn shadows_ours(binaries: &[&Binary]) -> bool {
     let mut exports = binaries.iter().flat_map(|binary| &binary.exports);
     let has_malloc = exports.clone().any(|name| name == ALLOCATORS[0]);
     !has_malloc && exports.any(|name| !name.starts_with('_') && comes_from_here(name))
+}
+
+/// Whether a mangled name is one of the standard library's own tables, which are the same in every
+/// build. Not all in `std` are: a bot may specialise `std::hash`, but nothing with a reserved name.
+fn is_standard(name: &str) -> bool {
+    const TAGS: [&str; 4] =
+        ["_ZSt19piecewise_construct", "_ZSt7nullopt", "_ZSt8in_place", "_ZSt6ignore"];
+    // What marks a guard, a local, a nested name or a const method comes before the outermost scope.
+    let scope = name.trim_start_matches(['_', 'Z', 'G', 'V', 'N', 'K']);
+    let inner =
+        scope.strip_prefix("St").map(|it| it.trim_start_matches(|c: char| c.is_ascii_digit()));
+    TAGS.contains(&name)
+        || scope.starts_with("9__gnu_cxx")
+        || inner.is_some_and(|it| it.starts_with('_'))
 }
 
 fn has_allocator(binary: &Binary) -> bool {

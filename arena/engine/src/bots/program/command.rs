@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use arena_core::text;
+
 use crate::error::{Error, Result};
 use crate::files;
 use crate::system::is_runnable;
@@ -15,6 +17,8 @@ const SOURCE_EXTENSIONS: &str = "py pyw js mjs cjs ts rb lua pl pm php sh bash r
 /// Programs whose first argument, if it looks like a source file, is one. Their names may go on with
 /// a version.
 const INTERPRETERS: &str = "python pypy node ruby lua luajit perl php sh bash Rscript julia java";
+
+const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
 
 pub(super) struct Command {
     /// Where it runs, as an absolute path.
@@ -61,15 +65,41 @@ impl Command {
         })
     }
 
-    /// Those, and the parts of any search path, as in `-cp classes:lib/*`.
+    /// Those, and whatever else its [`terms`](Self::terms) name.
     pub(super) fn named(&self) -> Vec<PathBuf> {
-        let lists = self.words[1..].iter().filter_map(|word| word.rsplit('=').next());
-        let parts = lists.flat_map(|list| list.split(':')).map(|part| part.trim_end_matches('*'));
-        let mut named = Vec::new();
-        for path in self.named_by_word().flatten().chain(parts.filter_map(|part| self.path(part))) {
+        let (terms, mut named) = (self.terms(), Vec::new());
+        let others = terms.iter().filter_map(|term| self.path(term));
+        for path in self.named_by_word().flatten().chain(others) {
             named.extend((!named.contains(&path)).then_some(path));
         }
         named
+    }
+
+    /// All in its arguments that could be a path or a module: also what is in the line of `sh -c` or
+    /// in Java's `@FILE`, the value in `-Ilib` or `--book=FILE`, and each part of `classes:lib/*`.
+    pub(super) fn terms(&self) -> Vec<String> {
+        let mut terms = Vec::new();
+        let is_shell = self.words.iter().any(|word| SHELLS.contains(&unversioned(Path::new(word))));
+        for word in &self.words[1..] {
+            let listed =
+                word.strip_prefix('@').and_then(|file| files::read(&self.path(file)?, 1).ok());
+            let line = listed.map(|bytes| text::decode(&bytes)).or(is_shell.then(|| word.clone()));
+            let mut inner = line.as_deref().and_then(shlex::split).unwrap_or_default();
+            // What a shell's output goes to is no part of the program.
+            while let Some(index) = inner.iter().position(|word| word.ends_with('>')) {
+                inner.drain(index..inner.len().min(index + 2));
+            }
+            for word in [word].into_iter().chain(&inner) {
+                let attached =
+                    word.strip_prefix('-').and_then(|flag| flag.strip_prefix(char::is_alphabetic));
+                let list =
+                    word.split_once('=').map(|(_, value)| value).or(attached).unwrap_or(word);
+                terms.extend(
+                    list.split(':').map(|part| part.trim_end_matches(['*', ';']).to_owned()),
+                );
+            }
+        }
+        terms
     }
 
     /// Devices, pipes and what the kernel tells of a process are no part of a program.

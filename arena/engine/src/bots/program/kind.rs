@@ -33,8 +33,8 @@ impl Program {
     pub(crate) fn find(engine: &Engine, name: &str, line: &str, folder: &Path) -> Result<Self> {
         let command = Command::find(line, folder)?;
         let mut files = OwnFiles::of(&command)?;
-        if let Some(limit) = files.passed_limit.take() {
-            engine.notify(Notice::TooLargeToWatch { bot: name.to_owned(), limit });
+        if let Some(reason) = files.gap.take() {
+            engine.notify(Notice::NotWatched { bot: name.to_owned(), reason });
         }
         let bot = BotInfo {
             name: name.to_owned(),

@@ -27,8 +27,8 @@ const TRANSIENT: &str = "__pycache__ node_modules .log .tmp .bak ~ -wal -shm -jo
 pub(super) struct OwnFiles {
     pub(super) fingerprint: Fingerprint,
     pub(super) watched: WatchedFiles,
-    /// The limits, if its files are past them.
-    pub(super) passed_limit: Option<String>,
+    /// Why a change could go unnoticed, if it could.
+    pub(super) gap: Option<String>,
 }
 
 impl OwnFiles {
@@ -47,8 +47,8 @@ impl OwnFiles {
                 }
                 .as_bytes(),
             );
-            search.note_words(word.as_bytes());
         }
+        command.terms().iter().for_each(|term| search.note_words(term.as_bytes()));
         let script = command.script();
         search.extension = script.as_deref().and_then(Path::extension).map(Into::into);
         let mut roots = Vec::from_iter(script.as_deref().and_then(Path::parent).map(PathBuf::from));
@@ -77,23 +77,30 @@ impl OwnFiles {
         for root in named_roots {
             search.add_all(&root, 1, |search, path| search.mentions(path.file_name()));
         }
-        let limit = format!("{MOST_MIB} MiB or {MOST_ENTRIES} in number");
+        let gap = if search.has_passed_limit {
+            Some(format!("its files are more than {MOST_MIB} MiB or {MOST_ENTRIES} in number"))
+        } else {
+            let is_unknown = roots.is_empty() && command.named().is_empty();
+            is_unknown.then(|| "its command names none of its files".to_owned())
+        };
         Ok(Self {
             fingerprint: Fingerprint {
                 named: named_hash.finalize(),
                 others: Some(search.hash.finalize()),
             },
             watched: search.watched,
-            passed_limit: search.has_passed_limit.then_some(limit),
+            gap,
         })
     }
 }
 
-/// Whether a word is a module or class in the working folder, as in `python3 -m bot` or `java Main`.
+/// Whether a word is a module or class in the working folder, as in `python3 -m bot`, `node bot/main`
+/// or `java Main`.
 fn names_a_module(command: &Command) -> bool {
     let entries = Vec::from_iter(command.folder.read_dir().into_iter().flatten().flatten());
-    command.words[1..].iter().any(|word| {
-        let (first, is_dotted) = word.split_once('.').map_or((&**word, false), |it| (it.0, true));
+    command.terms().iter().any(|word| {
+        let (first, is_dotted) =
+            word.split_once(['.', '/']).map_or((&**word, false), |it| (it.0, true));
         entries.iter().map(|entry| entry.path()).any(|path| {
             let is_package = path.is_dir() && (is_dotted || path.join("__main__.py").exists());
             path.file_stem().is_some_and(|stem| stem == first) && (is_package || is_source(&path))

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use arena_core::Rng;
-use arena_core::referee::Fault;
+use arena_core::referee::SeatVerdict;
 
 use super::*;
 
@@ -84,9 +84,9 @@ fn clean() -> Attempt {
     (Outcome { verdict, answers: Vec::new() }, vec![conduct; 2])
 }
 
-fn crash(ending: Ending, decisions: u64) -> Attempt {
+fn crash(ending: Ending, moves: u64) -> Attempt {
     let (mut outcome, mut conduct) = clean();
-    outcome.verdict.decisions = decisions;
+    conduct[1].moves = moves;
     outcome.verdict.seats[1].fault = Some(fault(FaultKind::Crash));
     conduct[1].ending = Some(ending);
     (outcome, conduct)
@@ -152,8 +152,11 @@ fn a_fault_in_a_used_process_must_come_again_in_a_new_one() {
 
 #[test]
 fn an_exit_before_the_start_gets_one_more_try() {
-    let (outcome, mut conduct) = crash(Ending::MaybeSignalled, 0);
+    let (mut outcome, mut conduct) = crash(Ending::MaybeSignalled, 0);
     conduct[1].startup = None;
+    assert!(Script::apart(vec![(outcome.clone(), conduct.clone()); 2]).confirms().unwrap());
+    // So do two in one match.
+    (outcome.verdict.seats[0], conduct[0]) = (outcome.verdict.seats[1].clone(), conduct[1].clone());
     assert!(Script::apart(vec![(outcome, conduct); 2]).confirms().unwrap());
 }
 
