@@ -105,6 +105,10 @@ fn a_changed_floating_point_mode_reaches_nobody() {
         sources.push(c_bot("rounding", header, &format!("{round} return 0;")));
         let upward = round.replace("0x6000", "0x4000");
         sources.push(c_bot("rounding", header, &format!("{upward} return 0;")));
+        // It is tidy again by the end of the match.
+        let (read, back) = ("arena_matrix_read_view(view)", "_mm_setcsr(_mm_getcsr() & ~0x6000);");
+        let tidy = format!("if ({read}.rounds_played < 299) {round} else {back} return 0;");
+        sources.push(c_bot("rounding", header, &tidy));
         sources.push(c_bot("rounding", &early, "return 0;"));
     }
     for source in sources {
@@ -125,6 +129,15 @@ fn each_part_of_the_mode_is_noticed() {
         folder.compile("it.so", &c_bot("it", "#include <xmmintrin.h>", &act), &[]);
         let ran = folder.ok("league rps:rounds=1 rock it.so --cycles 1");
         assert!(ran.stderr.contains("it changed the floating-point mode"), "{bits}: {ran:?}");
+    }
+    // A change that is taken back within the match, in both encodings, and one to x87's own mode.
+    let twice = "_mm_setcsr(_mm_getcsr() ^ 0x6000); return 0;";
+    let x87 = r#"short mode = 0xF7F; __asm__ volatile("fldcw %0" :: "m"(mode)); return 0;"#;
+    let vex = if is_x86_feature_detected!("avx") { "-mavx" } else { "-O1" };
+    for (act, option) in [(twice, "-O2"), (twice, vex), (x87, "-O2")] {
+        folder.compile("it.so", &c_bot("it", "#include <xmmintrin.h>", act), &[option]);
+        let ran = folder.ok("league rps:rounds=2 rock it.so --cycles 1");
+        assert!(ran.stderr.contains("it changed the floating-point mode"), "{act}: {ran:?}");
     }
 }
 

@@ -13,9 +13,9 @@ pub(crate) struct Bot {
     pub(crate) kind: Arc<dyn BotKind>,
     pub(crate) settings: BotSettings,
     /// What notices call it.
-    pub(crate) label: String,
+    pub(crate) label: Arc<str>,
     /// As in its manifest.
-    pub(crate) games: Vec<String>,
+    pub(crate) games: Arc<[String]>,
 }
 
 impl PartialEq for Bot {

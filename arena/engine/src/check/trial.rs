@@ -42,8 +42,8 @@ impl Trial<'_> {
         let in_cycle = |cycle| own.clone().filter(is_typical).map(move |seat| (cycle, seat));
         let matches: Vec<Match> = (1..=self.cycles).flat_map(in_cycle).collect();
 
-        let fresh = OwnProcesses::new(context, bots.to_vec(), Reuse::Nobody);
-        let kept = OwnProcesses::new(context, bots.to_vec(), Reuse::Everybody);
+        let fresh = OwnProcesses::new(context, bots.clone().into(), Reuse::Nobody);
+        let kept = OwnProcesses::new(context, bots.clone().into(), Reuse::Everybody);
         let in_order = || matches.iter().enumerate();
         let first = in_order().map(|each| (each, &fresh, CheckResult::Passed));
         let again = in_order().map(|each| (each, &fresh, CheckResult::NotDeterministic));
@@ -88,11 +88,11 @@ impl Trial<'_> {
         let (deal, own) = seeds::for_match(self.seed, 1, &vec![self.candidate.label(); seats]);
         let job = Job::new(deal, vec![0; seats], own);
         let alone = apart.play(&job)?.0.verdict;
-        let together = SharedWorker::new(self.context, std::slice::from_ref(&bot)).play(&[job])?;
+        let together = SharedWorker::new(self.context, [bot.clone()].into()).play(&[job])?;
         let is_news = !alone.has_fault() && bot.kind.reason_for_isolation().is_none();
         if let Some(trouble) = together.trouble.filter(|trouble| is_news && trouble.seat.is_some())
         {
-            let (bot, fault) = (bot.label, trouble.fault);
+            let (bot, fault) = (bot.label.to_string(), trouble.fault);
             self.context.engine().notify(Notice::FailedOnlyInSharedWorker { bot, fault });
         }
         Ok(!alone.has_fault()

@@ -27,7 +27,7 @@ pub(super) struct Pairing {
 impl Pairing {
     pub(super) fn new(info: &Info, roster: &[Bot], score: Score, seed: u64) -> Result<Self> {
         let seats = info.seats();
-        let labels: Vec<_> = roster.iter().map(|bot| bot.label.clone()).collect();
+        let labels: Vec<_> = roster.iter().map(|bot| bot.label.to_string()).collect();
         let can_sit = |lineup: &Lineup| {
             lineup.iter().zip(Seat::all(seats)).all(|(&bot, seat)| roster[bot].plays_in(info, seat))
         };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::sync::Arc;
 
 use arena_core::{Info, Measure};
 use arena_results::render::count;
@@ -48,7 +49,7 @@ pub struct DuelSpec {
 pub struct Duel {
     context: MatchContext,
     /// The bot, the rival, and any common opponents.
-    bots: Vec<Bot>,
+    bots: Arc<[Bot]>,
     terms: DuelTerms,
     pairing: Pairing,
     tally: Tally,
@@ -67,9 +68,9 @@ impl Duel {
         let pairing = Pairing::new(info, &bots, score, seed)?;
         let terms = DuelTerms {
             game: game.name,
-            bot: bots[BOT].label.clone(),
-            rival: bots[RIVAL].label.clone(),
-            against: bots[RIVAL + 1..].iter().map(|bot| bot.label.clone()).collect(),
+            bot: bots[BOT].label.to_string(),
+            rival: bots[RIVAL].label.to_string(),
+            against: bots[RIVAL + 1..].iter().map(|bot| bot.label.to_string()).collect(),
             score,
             method: spec.method.unwrap_or(match (score, info.measure) {
                 (Score::Payoff, Measure::Payoff) => Method::Mixture,
@@ -118,7 +119,7 @@ impl Duel {
 
     /// Each bot's label and forfeits.
     pub fn faults(&self) -> impl Iterator<Item = (&str, &FaultTally)> {
-        self.bots.iter().map(|bot| bot.label.as_str()).zip(&self.tally.faults)
+        self.bots.iter().map(|bot| &*bot.label).zip(&self.tally.faults)
     }
 }
 
@@ -141,7 +142,7 @@ fn usual_margin(score: Score, info: &Info, limit: f64) -> f64 {
     }
 }
 
-fn enter_bots(spec: &DuelSpec, context: &MatchContext) -> Result<Vec<Bot>> {
+fn enter_bots(spec: &DuelSpec, context: &MatchContext) -> Result<Arc<[Bot]>> {
     let mut known = KnownBots::load(context.engine(), &spec.sources, spec.limits)?;
     let mut builder = RosterBuilder::new(&mut known, &context.config.game)?;
     let mut roster = Vec::new();

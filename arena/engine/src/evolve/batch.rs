@@ -79,7 +79,7 @@ impl Batch {
         pool: &Pool,
         count: impl FnMut(usize) + Send,
     ) -> Result<Vec<(Outcome, Seat)>> {
-        let played = pool.play_all(&self.bots, &self.jobs, count)?;
+        let played = pool.play_all(&self.bots.into(), &self.jobs, count)?;
         Ok(played.into_iter().map(|played| played.outcome).zip(self.seats).collect())
     }
 }

@@ -103,7 +103,7 @@ impl Evolution {
             recipe,
             genome,
             bot: bot.bot(),
-            opponents: roster::bots_of(&opponents),
+            opponents: roster::bots_of(&opponents).to_vec(),
             roles: context.game.roles(),
             faults: None,
         };
@@ -157,7 +157,7 @@ impl Evolution {
 
     /// What each cycle's strengths are measured against.
     pub fn baselines(&self) -> Vec<&str> {
-        let opponents = self.tournament.opponents.iter().map(|bot| bot.label.as_str());
+        let opponents = self.tournament.opponents.iter().map(|bot| &*bot.label);
         ["generation 0"].into_iter().chain(opponents).collect()
     }
 

@@ -130,7 +130,7 @@ fn probe_missing(
                 Ok(None) if bot.kind.code().is_some() => break,
                 Ok(None) => {}
                 Err(Stop::Fault(fault)) => {
-                    engine.notify(Notice::NotProbed { bot: bot.label.clone(), fault });
+                    engine.notify(Notice::NotProbed { bot: bot.label.to_string(), fault });
                 }
                 Err(Stop::Abort(abort)) => return Err(abort.into()),
             }

@@ -44,7 +44,7 @@ pub(super) struct OpenCycle {
 
 /// The job of a scheduled match between `bots`.
 pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
-    let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| bots[bot].label.as_str()));
+    let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
     let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
     let is_recorded = league.record || fixture.position < ALWAYS_RECORDED_BEFORE;
     Job { is_recorded, ..Job::new(deal, fixture.lineup.iter().copied(), own) }

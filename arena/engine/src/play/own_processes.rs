@@ -2,6 +2,7 @@
 //! process is its bot's doing or comes from outside.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_core::referee::{Fault, Player, Stop};
@@ -64,7 +65,7 @@ pub(crate) struct Conduct {
 
 pub(crate) struct OwnProcesses {
     context: MatchContext,
-    bots: Vec<Bot>,
+    bots: Arc<[Bot]>,
     reuse: Reuse,
     /// How long threads that outlast a match are watched.
     pub(super) grace: Duration,
@@ -75,14 +76,14 @@ pub(crate) struct OwnProcesses {
 }
 
 impl OwnProcesses {
-    pub(crate) fn new(context: &MatchContext, bots: Vec<Bot>, reuse: Reuse) -> Self {
+    pub(crate) fn new(context: &MatchContext, bots: Arc<[Bot]>, reuse: Reuse) -> Self {
         let (grace, warm, conduct) = Default::default();
         Self { context: context.clone(), bots, reuse, grace, warm, conduct }
     }
 
-    pub(super) fn replace_bots(&mut self, bots: &[Bot]) {
+    pub(super) fn replace_bots(&mut self, bots: Arc<[Bot]>) {
         self.warm.get_mut().retain(|&(bot, _)| bots.get(bot) == Some(&self.bots[bot]));
-        self.bots = bots.to_vec();
+        self.bots = bots;
     }
 
     /// Makes the bots of `job` start afresh.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::num::NonZero;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::blame::{Blame, Played};
 use super::context::MatchContext;
@@ -59,7 +59,7 @@ impl Pool {
     /// Plays until `source` needs no more. `job` says what a ticket stands for, among `bots`.
     pub(crate) fn run<S: JobSource>(
         &self,
-        bots: &[Bot],
+        bots: &Arc<[Bot]>,
         source: &mut S,
         job: impl Fn(&S::Ticket) -> Job + Sync,
     ) -> Result<()> {
@@ -96,7 +96,7 @@ impl Pool {
     /// The results of `jobs`, in their order. `count` is told how many more have been played.
     pub(crate) fn play_all(
         &self,
-        bots: &[Bot],
+        bots: &Arc<[Bot]>,
         jobs: &[Job],
         count: impl FnMut(usize) + Send,
     ) -> Result<Vec<Played>> {

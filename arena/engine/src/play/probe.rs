@@ -23,7 +23,7 @@ pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Opt
         _ => Err(process.confused()),
     };
     if bot.kind.code().is_none() {
-        let apart = OwnProcesses::new(context, vec![bot.clone()], Reuse::Everybody);
+        let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Everybody);
         context.game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {
             Ok(Box::new(apart.sit(Seating { bot: 0, seat, seed }, seed)?))
         })
@@ -33,7 +33,7 @@ pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Opt
         let supervision = Supervision { limits, ..context.supervision.clone() };
         ask(bot.kind.launch(&supervision, &context.config, &bot.settings)?.process(), Phase::Move)
     } else {
-        let mut worker = SharedWorker::new(context, std::slice::from_ref(bot));
+        let mut worker = SharedWorker::new(context, [bot.clone()].into());
         ask(&mut worker.take_process()?, Phase::Host)
     }
 }

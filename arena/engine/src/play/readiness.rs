@@ -25,8 +25,8 @@ pub(crate) enum Readiness {
 /// Tries each bot in each of its seats.
 pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Readiness>> {
     let (game, seed) = (context.game.as_ref(), Rng::new(0).seed());
-    let mut shared = SharedWorker::new(context, bots);
-    let apart = OwnProcesses::new(context, bots.to_vec(), Reuse::Everybody);
+    let mut shared = SharedWorker::new(context, bots.into());
+    let apart = OwnProcesses::new(context, bots.into(), Reuse::Everybody);
     let try_bot = |(index, bot): (usize, &Bot)| {
         for seat in bot.seats(game.info()) {
             let seating = Seating { bot: index, seat, seed };
@@ -59,7 +59,7 @@ pub(crate) fn note_isolation(context: &MatchContext, bot: &Bot) {
 
 /// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
 pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
-    let apart = OwnProcesses::new(context, vec![bot.clone()], Reuse::Nobody);
+    let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Nobody);
     let (mut rng, mut failure) = (Rng::new(1), None::<(Seat, Fault)>);
     for seat in bot.seats(context.game.info()).cycle().take(2) {
         match apart.sit(Seating { bot: 0, seat, seed: rng.seed() }, rng.seed()) {

@@ -1,5 +1,6 @@
 //! One thread's real processes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::blame::{Attempt, Care, Processes};
@@ -16,27 +17,27 @@ const GRACE: Duration = Duration::from_millis(250);
 
 pub(super) struct Runner {
     context: MatchContext,
-    bots: Vec<Bot>,
+    bots: Arc<[Bot]>,
     shared: SharedWorker,
     apart: OwnProcesses,
 }
 
 impl Runner {
     pub(super) fn new(context: &MatchContext) -> Self {
-        let apart = OwnProcesses::new(context, Vec::new(), Reuse::AsIsolated);
+        let apart = OwnProcesses::new(context, Arc::default(), Reuse::AsIsolated);
         Self {
             context: context.clone(),
-            bots: Vec::new(),
-            shared: SharedWorker::new(context, &[]),
+            bots: Arc::default(),
+            shared: SharedWorker::new(context, Arc::default()),
             apart,
         }
     }
 
     /// Makes later jobs refer to `bots`. Those that it has already stay loaded.
-    pub(super) fn replace_bots(&mut self, bots: &[Bot]) -> Result<()> {
-        self.bots = bots.to_vec();
-        self.apart.replace_bots(bots);
-        self.shared.replace_bots(bots)
+    pub(super) fn replace_bots(&mut self, bots: &Arc<[Bot]>) -> Result<()> {
+        self.bots = bots.clone();
+        self.apart.replace_bots(bots.clone());
+        self.shared.replace_bots(bots.clone())
     }
 }
 

@@ -1,5 +1,7 @@
 //! A worker in which many bots play whole matches. It is replaced after any trouble.
 
+use std::sync::Arc;
+
 use arena_core::Seat;
 use arena_core::referee::{Fault, Stop};
 
@@ -7,7 +9,7 @@ use super::context::MatchContext;
 use crate::bots::Bot;
 use crate::error::{Error, Result};
 use crate::job::{Job, Outcome, Seating};
-use crate::worker::{Ending, LibraryBot, Phase, Process, Reply, Request, WorkerConfig};
+use crate::worker::{Ending, Phase, Process, Reply, Request, WorkerConfig};
 
 /// What a shared worker made of a batch.
 #[derive(Default)]
@@ -30,24 +32,20 @@ pub(crate) struct Trouble {
 
 pub(crate) struct SharedWorker {
     context: MatchContext,
-    bots: Vec<Option<LibraryBot>>,
+    bots: Arc<[Bot]>,
     process: Option<Process>,
 }
 
 impl SharedWorker {
-    pub(crate) fn new(context: &MatchContext, bots: &[Bot]) -> Self {
-        Self {
-            context: context.clone(),
-            bots: bots.iter().map(Bot::in_worker).collect(),
-            process: None,
-        }
+    pub(crate) fn new(context: &MatchContext, bots: Arc<[Bot]>) -> Self {
+        Self { context: context.clone(), bots, process: None }
     }
 
     /// Those that the worker has already stay loaded.
-    pub(super) fn replace_bots(&mut self, bots: &[Bot]) -> Result<()> {
-        self.bots = bots.iter().map(Bot::in_worker).collect();
+    pub(super) fn replace_bots(&mut self, bots: Arc<[Bot]>) -> Result<()> {
+        self.bots = bots;
         let Some(process) = &mut self.process else { return Ok(()) };
-        match process.ask(&Request::Bots(self.bots.clone()), Phase::Host) {
+        match process.ask(&listing(&self.bots), Phase::Host) {
             Ok(Reply::Done) => {}
             Err(Stop::Abort(abort)) => return Err(abort.into()),
             _ => self.process = None,
@@ -63,7 +61,7 @@ impl SharedWorker {
                 && outcomes.iter().all(|outcome| outcome.verdict.seats.len() == seats)
         };
         process.meter.begin_match();
-        let reply = match process.ask(&Request::Play(jobs.to_vec()), Phase::Host) {
+        let reply = match process.ask(&Request::Play(jobs.into()), Phase::Host) {
             Ok(Reply::Played { outcomes, has_children }) if fit(&outcomes) => {
                 process.meter.check_memory().map(|()| (outcomes, has_children))
             }
@@ -117,9 +115,12 @@ impl SharedWorker {
     pub(super) fn take_process(&mut self) -> Result<Process> {
         self.process.take().map(Ok).unwrap_or_else(|| {
             let MatchContext { config, supervision, .. } = &self.context;
-            let setup =
-                [Request::Open(WorkerConfig::clone(config)), Request::Bots(self.bots.clone())];
+            let setup = [Request::Open(WorkerConfig::clone(config)), listing(&self.bots)];
             Process::shared(supervision, &setup)
         })
     }
+}
+
+fn listing(bots: &[Bot]) -> Request<'static> {
+    Request::Bots(bots.iter().map(Bot::in_worker).collect())
 }

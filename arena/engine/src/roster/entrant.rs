@@ -1,6 +1,7 @@
 //! One bot with its parameters and label.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use arena_core::params::{Kind, Spec, Values};
 use arena_core::text;
@@ -189,7 +190,12 @@ impl Entrant {
 
     pub(crate) fn bot(&self) -> Bot {
         let BotRecord { label, games, .. } = self.record.clone();
-        Bot { kind: self.known.kind.clone(), settings: self.settings.clone(), label, games }
+        Bot {
+            kind: self.known.kind.clone(),
+            settings: self.settings.clone(),
+            label: label.into(),
+            games: games.into(),
+        }
     }
 
     /// How it can be entered again under its label.
@@ -214,7 +220,7 @@ impl Entrant {
     }
 }
 
-pub(crate) fn bots_of(entrants: &[Entrant]) -> Vec<Bot> {
+pub(crate) fn bots_of(entrants: &[Entrant]) -> Arc<[Bot]> {
     entrants.iter().map(Entrant::bot).collect()
 }
 

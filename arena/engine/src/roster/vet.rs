@@ -52,7 +52,7 @@ pub(crate) fn require_hidden(secret: &Path, entrants: &[Entrant]) -> Result<()> 
     let Some(real) = absolute.ancestors().find_map(|part| part.canonicalize().ok()) else {
         return Ok(());
     };
-    let mut bots = bots_of(entrants);
+    let mut bots = bots_of(entrants).to_vec();
     bots.dedup_by(|a, b| Arc::ptr_eq(&a.kind, &b.kind));
     for bot in bots {
         let mut readable = system::readable_when_confined(&bot.kind.confinement()).into_iter();

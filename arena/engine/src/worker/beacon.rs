@@ -20,13 +20,14 @@ pub(crate) enum Phase {
 }
 
 /// Differs from one call to the next, so an unchanged value means that one call is still running.
-/// From the lowest bits up, it holds the phase, the seat and a count.
+/// From the lowest bits up, it holds the phase, the seat, a count, and the number of its series.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Call(u64);
 
 impl Call {
     const PHASE: u64 = 0b11;
     const PHASE_AND_SEAT: u64 = 0xFF;
+    const BELOW_SERIES: u64 = u32::MAX as u64;
 
     pub(super) fn phase(self) -> Phase {
         let mut phases = [Phase::StartUp, Phase::Move].into_iter();
@@ -48,10 +49,20 @@ pub(super) struct Beacon {
 
 impl Beacon {
     /// Marks the start of a call. The supervisor does so only while the worker waits for it.
-    #[inline]
     pub(super) fn begin(&self, phase: Phase, seat: Seat) {
-        let next = (self.call.load(Relaxed) | Call::PHASE_AND_SEAT).wrapping_add(1);
-        self.call.store(next | (seat.index() as u64) << 2 | phase as u64, Relaxed);
+        self.call.store(self.series(phase, seat).0, Relaxed);
+    }
+
+    /// The first of a new series of calls, which [`Beacon::begin_next`] marks more cheaply.
+    pub(super) fn series(&self, phase: Phase, seat: Seat) -> Call {
+        let next = (self.call.load(Relaxed) | Call::BELOW_SERIES).wrapping_add(1);
+        Call(next | (seat.index() as u64) << 2 | phase as u64)
+    }
+
+    #[inline]
+    pub(super) fn begin_next(&self, call: &mut Call) {
+        call.0 = call.0.wrapping_add(Call::PHASE_AND_SEAT + 1);
+        self.call.store(call.0, Relaxed);
     }
 
     pub(super) fn call(&self) -> Call {

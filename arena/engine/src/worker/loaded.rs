@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
-use arena_core::{Action, Game, Legal, Seat, Seed, Word};
+use arena_core::{Action, Game, Legal, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
-use super::beacon::{Beacon, Phase};
+use super::beacon::{Beacon, Call, Phase};
 use super::code::{Code, Loader};
 use super::protocol::{BotSettings, LibraryBot};
 use crate::job::{Questioned, Seating};
@@ -63,13 +63,9 @@ impl LoadedBot {
                 }
             }
         };
-        let watched = |player| Watched { player, beacon, seat, guards_mode: false };
+        let latest = beacon.series(Phase::Move, seat);
+        let watched = |player| Watched { player, beacon, latest, guard: ModeGuard::Never };
         Ok(factory.create(seat, seed).map(watched))
-    }
-
-    /// Whether its code is from a file, and so not known to be harmless.
-    pub(super) fn is_foreign(&self) -> bool {
-        matches!(self.source.code, Code::File { .. })
     }
 }
 
@@ -77,22 +73,33 @@ impl LoadedBot {
 pub(super) struct Watched<'a> {
     player: Seated,
     beacon: &'a Beacon,
-    seat: Seat,
-    guards_mode: bool,
+    latest: Call,
+    guard: ModeGuard,
+}
+
+/// When the floating-point mode is checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ModeGuard {
+    Never,
+    StartAndFinish,
+    EveryCall,
 }
 
 impl Watched<'_> {
     /// Makes it a fault to leave the floating-point mode changed, which would reach the other bots
     /// and the game. The match is then played again with the bots apart, where that is no fault.
-    pub(super) fn guard_mode(self) -> Result<Self, Stop> {
-        require_default_mode().map(|()| Self { guards_mode: true, ..self })
+    /// A check costs a fifth of a trivial move, so only suspect code has one after every call.
+    pub(super) fn guard_mode(self, bot: &LoadedBot) -> Result<Self, Stop> {
+        let Code::File { may_set_mode, .. } = bot.source.code else { return Ok(self) };
+        let guard = if may_set_mode { ModeGuard::EveryCall } else { ModeGuard::StartAndFinish };
+        require_default_mode().map(|()| Self { guard, ..self })
     }
 
     #[inline]
     fn call<T>(&mut self, call: impl FnOnce(&mut Seated) -> Result<T, Fault>) -> Result<T, Stop> {
-        self.beacon.begin(Phase::Move, self.seat);
+        self.beacon.begin_next(&mut self.latest);
         let value = call(&mut self.player)?;
-        if self.guards_mode {
+        if self.guard == ModeGuard::EveryCall {
             require_default_mode()?;
         }
         Ok(value)
@@ -120,6 +127,11 @@ impl Player for Watched<'_> {
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
+        // Before, since it may tidy up as it leaves, and after.
+        if self.guard != ModeGuard::Never {
+            require_default_mode()?;
+            self.guard = ModeGuard::EveryCall;
+        }
         self.call(Seated::finish)
     }
 }

@@ -78,7 +78,7 @@ pub(crate) struct Process {
 
 impl Process {
     /// A worker that plays whole matches. What its bots print is dropped.
-    pub(crate) fn shared(supervision: &Supervision, setup: &[Request]) -> Result<Self> {
+    pub(crate) fn shared(supervision: &Supervision, setup: &[Request<'_>]) -> Result<Self> {
         let beacon = SharedFile::writable(&BeaconMemory::BLANK).map_err(cannot_start)?;
         let launch = Launch { purpose: Purpose::Shared(beacon.path()), confinement: None };
         Self::start(supervision, &launch, setup)
@@ -88,7 +88,7 @@ impl Process {
     pub(crate) fn start(
         supervision: &Supervision,
         launch: &Launch,
-        setup: &[Request],
+        setup: &[Request<'_>],
     ) -> Result<Self> {
         const ATTEMPTS: usize = 5;
         let mut faults = Vec::new();
@@ -106,7 +106,7 @@ impl Process {
     fn try_start(
         supervision: &Supervision,
         launch: &Launch,
-        setup: &[Request],
+        setup: &[Request<'_>],
     ) -> Result<Self, Stop> {
         let &Supervision { ref engine, limits, echoes } = supervision;
         let (beacon, output) = match &launch.purpose {
@@ -161,7 +161,7 @@ impl Process {
     }
 
     /// Sends a request and waits for the reply. A shared worker marks its own phases from there on.
-    pub(crate) fn ask(&mut self, request: &Request, phase: Phase) -> Result<Reply, Stop> {
+    pub(crate) fn ask(&mut self, request: &Request<'_>, phase: Phase) -> Result<Reply, Stop> {
         self.call(request, phase)
     }
 

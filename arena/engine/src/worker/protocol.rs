@@ -1,5 +1,7 @@
 //! What a supervisor and its worker say to each other. Both are the same program.
 
+use std::borrow::Cow;
+
 use arena_core::params::Values;
 use arena_core::referee::Fault;
 use arena_core::{Action, Seed, Word};
@@ -35,7 +37,7 @@ pub(crate) struct WorkerConfig {
 
 /// Each request gets one reply.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Request {
+pub(crate) enum Request<'a> {
     Ping,
     /// Of the library that the worker was launched for. Answered by [`Reply::Manifest`].
     Describe,
@@ -44,7 +46,7 @@ pub(crate) enum Request {
     /// Replaces the list of bots, which has gaps for those that the worker never plays.
     Bots(Vec<Option<LibraryBot>>),
     /// Answered by [`Reply::Played`].
-    Play(Vec<Job>),
+    Play(Cow<'a, [Job]>),
     /// Of the first bot. Answered by [`Reply::Probed`].
     Probe(Seed),
     /// Seats one bot, in a role, in a match that the supervisor referees.

@@ -62,7 +62,7 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    fn answer(&mut self, request: Request) -> Result<Reply, Stop> {
+    fn answer(&mut self, request: Request<'_>) -> Result<Reply, Stop> {
         Ok(match request {
             Request::Ping => Reply::Done,
             Request::Describe => {
@@ -122,8 +122,7 @@ impl Worker<'_> {
                 let bot = expected(self.bots[seating.bot].as_mut())?;
                 let role = || game.role(job.deal, seating.seat);
                 let player = bot.sit(&mut self.loader, game, seating, role, self.beacon)?;
-                let player = player.map_err(Fault::from)?;
-                if bot.is_foreign() { player.guard_mode() } else { Ok(player) }
+                player.map_err(Fault::from)?.guard_mode(bot)
             })?);
             if outcomes[index].verdict.has_fault() || started.elapsed() >= TIME_SLICE {
                 break;

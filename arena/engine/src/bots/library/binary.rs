@@ -5,9 +5,13 @@ use std::path::Path;
 
 use arena_abi::{SYMBOL_PREFIX, c};
 use object::read::macho::{FatArch, LoadCommandVariant, MachOFatFile32};
-use object::{Architecture, ExportFlags, File, Object, ObjectKind, ObjectSegment, elf};
+use object::{
+    Architecture, ExportFlags, File, Object, ObjectKind, ObjectSection, ObjectSegment, SectionKind,
+    elf,
+};
 
 use crate::files;
+use crate::system::float_mode;
 
 const DAMAGED: &str = "this library is truncated or damaged; build it again";
 
@@ -49,6 +53,8 @@ pub(super) struct Binary {
     pub(super) needed: Vec<String>,
     /// Where it has the loader look for them.
     pub(super) search_paths: Vec<String>,
+    /// Whether its own code could set the floating-point mode.
+    pub(super) may_set_mode: bool,
 }
 
 impl Binary {
@@ -88,6 +94,9 @@ impl Binary {
         let symbol =
             |name: &[u8]| text(name.strip_prefix(b"_").filter(|_| is_mach).unwrap_or(name));
         let mut binary = Self::default();
+        for section in file.sections().filter(|section| section.kind() == SectionKind::Text) {
+            binary.may_set_mode |= float_mode::may_be_set_by(section.data()?);
+        }
         for export in file.exports()? {
             let export = export?;
             let is_unique = match export.flags() {

@@ -19,7 +19,7 @@ impl LibraryConnection {
     /// `read` takes what is wanted from the reply, if it is of the right kind.
     fn ask<T>(
         &mut self,
-        request: &Request,
+        request: &Request<'_>,
         phase: Phase,
         read: impl FnOnce(Reply) -> Option<T>,
     ) -> Result<T, Stop> {
@@ -33,7 +33,7 @@ impl LibraryConnection {
         }
     }
 
-    fn tell(&mut self, request: &Request) -> Result<(), Stop> {
+    fn tell(&mut self, request: &Request<'_>) -> Result<(), Stop> {
         self.ask(request, Phase::Move, |reply| matches!(reply, Reply::Done).then_some(()))
     }
 }

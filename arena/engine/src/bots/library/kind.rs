@@ -75,6 +75,7 @@ impl Library {
             path: copy.as_ref().map_or(real, SharedFile::path),
             is_copy: copy.is_some(),
             symbol,
+            may_set_mode: binary.may_set_mode,
             shadows_ours: hazards::shadows_ours(&binaries),
         };
         let listed = describe(start(&code, &confinement, supervision, &[])?)?;
@@ -142,7 +143,7 @@ fn start(
     code: &Code,
     confinement: &Confinement,
     supervision: &Supervision,
-    setup: &[Request],
+    setup: &[Request<'_>],
 ) -> Result<Process> {
     let confinement = supervision.limits.sandbox.then(|| confinement.clone());
     Process::start(
