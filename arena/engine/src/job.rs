@@ -37,7 +37,7 @@ impl Questioned for Box<dyn Player + '_> {}
 
 /// What came of a [`Job`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub(crate) struct JobResult {
     pub(crate) verdict: Verdict,
     /// To the job's question, by seat.
     pub(crate) answers: Vec<Vec<u8>>,
@@ -60,7 +60,7 @@ impl Job {
         game: &dyn Game,
         journal: &mut Journal<'_>,
         mut sit: impl FnMut(Seating) -> Result<P, Stop>,
-    ) -> Result<Outcome, Abort> {
+    ) -> Result<JobResult, Abort> {
         let seats = Seat::all(self.seats.len()).zip(&self.seats);
         let players = seats.map(|(seat, &(bot, seed))| sit(Seating { bot, seat, seed }));
         let ask = |player: &mut P| match &self.question {
@@ -70,6 +70,6 @@ impl Job {
         let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
         let (verdict, mut answers) = play(game, self.deal, players, journal, ask)?;
         answers.retain(|_| self.question.is_some());
-        Ok(Outcome { verdict, answers })
+        Ok(JobResult { verdict, answers })
     }
 }

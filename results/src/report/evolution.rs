@@ -10,7 +10,7 @@ use crate::render::count;
 /// What `arena evolve` came to. None of it may hold a folder.
 #[derive(Template)]
 #[template(path = "evolution.html")]
-pub struct Evolution {
+pub struct EvolutionChart {
     /// The page's heading.
     pub title: String,
     /// Generation 0, then the fixed opponents.
@@ -33,7 +33,7 @@ pub struct Baseline {
     pub won: Vec<f64>,
 }
 
-impl Evolution {
+impl EvolutionChart {
     /// The whole HTML page.
     pub fn page(&self) -> String {
         super::page::render(self)

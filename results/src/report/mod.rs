@@ -18,7 +18,7 @@ mod selection;
 mod standings;
 mod stats;
 
-pub use evolution::{Baseline, Evolution};
+pub use evolution::{Baseline, EvolutionChart};
 pub use extras::{Extras, Frame, Replay, RunningTotals, Setting};
 pub use league_report::LeagueReport;
 pub use page::require_replaceable;

@@ -8,9 +8,9 @@ use std::time::SystemTime;
 use crate::error::{Error, Result};
 
 #[derive(Default)]
-pub(super) struct WatchedFiles(Vec<(PathBuf, Option<Contents>)>);
+pub(super) struct WatchedFiles(Vec<(PathBuf, Option<Pinned>)>);
 
-struct Contents {
+struct Pinned {
     stamp: Stamp,
     hash: blake3::Hash,
 }
@@ -27,7 +27,7 @@ impl WatchedFiles {
     /// Watches its contents, and returns their hash.
     pub(super) fn pin(&mut self, path: &Path) -> io::Result<blake3::Hash> {
         let (stamp, hash) = (stamp(path)?, hash_file(path)?);
-        self.0.push((path.to_owned(), Some(Contents { stamp, hash })));
+        self.0.push((path.to_owned(), Some(Pinned { stamp, hash })));
         Ok(hash)
     }
 

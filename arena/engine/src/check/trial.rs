@@ -28,7 +28,7 @@ pub(super) struct Trial<'a> {
 }
 
 /// A cycle, and the candidate's seat.
-type Match = (u32, Seat);
+type CycleAndSeat = (u32, Seat);
 
 impl Trial<'_> {
     pub(super) fn run(&self) -> Result<(CheckResult, Costs)> {
@@ -40,7 +40,7 @@ impl Trial<'_> {
         let (own, seats) = (bots[0].seats(context.game.info()), context.game.info().seats());
         let is_typical = |seat: &Seat| seat.index() + 1 < MOST_SEATS || seat.index() + 1 == seats;
         let in_cycle = |cycle| own.clone().filter(is_typical).map(move |seat| (cycle, seat));
-        let matches: Vec<Match> = (1..=self.cycles).flat_map(in_cycle).collect();
+        let matches: Vec<CycleAndSeat> = (1..=self.cycles).flat_map(in_cycle).collect();
 
         let fresh = OwnProcesses::new(context, bots.clone().into(), Reuse::Nobody);
         let kept = OwnProcesses::new(context, bots.clone().into(), Reuse::Everybody);
@@ -99,7 +99,11 @@ impl Trial<'_> {
             && together.outcomes.iter().any(|it| it.verdict.digest != alone.digest))
     }
 
-    fn play(&self, processes: &OwnProcesses, (cycle, own): Match) -> Result<(Verdict, Conduct)> {
+    fn play(
+        &self,
+        processes: &OwnProcesses,
+        (cycle, own): CycleAndSeat,
+    ) -> Result<(Verdict, Conduct)> {
         let mut labels = Vec::from_iter(self.lineup(own).map(|bot| bot.label().to_owned()));
         roster::number_repeats(&mut labels);
         let labels = Vec::from_iter(labels.iter().map(String::as_str));

@@ -10,7 +10,7 @@ use arena_scoring::{Evidence, Method, Score};
 
 use super::pairing::{BOT, Pairing, RIVAL};
 use super::standing::{self, DuelStanding, DuelTerms};
-use super::tally::{Cycles, FaultTally, Tally};
+use super::tally::{Cycles, DuelTally, FaultTally};
 use crate::bots::Bot;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -52,7 +52,7 @@ pub struct Duel {
     bots: Arc<[Bot]>,
     terms: DuelTerms,
     pairing: Pairing,
-    tally: Tally,
+    tally: DuelTally,
     cycles: u32,
     jobs: Option<NonZero<u16>>,
 }
@@ -83,7 +83,7 @@ impl Duel {
             unit: info.unit,
             zero_sum: info.zero_sum,
         };
-        let tally = Tally {
+        let tally = DuelTally {
             evidence: Evidence::new(terms.method, pairing.limit(), 1.0 - spec.confidence / 100.0),
             margin: if score == Score::Elo {
                 standing::lead_at(terms.margin)
@@ -106,7 +106,7 @@ impl Duel {
             pairing,
             open: BTreeMap::new(),
             is_decided: false,
-            show: |tally: &Tally| show(DuelStanding::of(terms, tally)),
+            show: |tally: &DuelTally| show(DuelStanding::of(terms, tally)),
         };
         Pool::new(context, *jobs)?
             .run(bots, &mut source, |&(cycle, index)| pairing.job(cycle, index))

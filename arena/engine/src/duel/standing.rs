@@ -4,7 +4,7 @@ use arena_scoring::{Conclusion, Method, Score};
 use serde::Serialize;
 
 use super::pairing::{BOT, RIVAL};
-use super::tally::Tally;
+use super::tally::DuelTally;
 
 /// What is fixed before a duel's first match.
 #[derive(Clone, Debug, Serialize)]
@@ -76,7 +76,7 @@ fn elo_at(lead: f64) -> f64 {
 }
 
 impl<'a> DuelStanding<'a> {
-    pub(super) fn of(terms: &'a DuelTerms, tally: &Tally) -> Self {
+    pub(super) fn of(terms: &'a DuelTerms, tally: &DuelTally) -> Self {
         let evidence = &tally.evidence;
         let (mean, interval) = (evidence.mean(), evidence.interval());
         let [difference, low, high] = match terms.score {

@@ -22,7 +22,7 @@ pub struct FaultTally {
     pub first: Option<(u64, Fault)>,
 }
 
-pub(super) struct Tally {
+pub(super) struct DuelTally {
     pub(super) evidence: Evidence,
     /// In the units of the evidence.
     pub(super) margin: f64,
@@ -32,7 +32,7 @@ pub(super) struct Tally {
     pub(super) faults: Vec<FaultTally>,
 }
 
-impl Tally {
+impl DuelTally {
     /// The first in the roster with too many faults.
     pub(super) fn disqualified(&self) -> Option<usize> {
         self.faults.iter().position(|own| own.faults > self.max_faults)
@@ -64,7 +64,7 @@ impl Tally {
 
 /// Asks for cycle after cycle, until the tally has a verdict.
 pub(super) struct Cycles<'a, F> {
-    pub(super) tally: &'a mut Tally,
+    pub(super) tally: &'a mut DuelTally,
     pub(super) pairing: &'a Pairing,
     /// Those that are still to be asked for.
     pub(super) unasked: std::ops::RangeInclusive<u32>,
@@ -75,7 +75,7 @@ pub(super) struct Cycles<'a, F> {
     pub(super) show: F,
 }
 
-impl<F: FnMut(&Tally) + Send> JobSource for Cycles<'_, F> {
+impl<F: FnMut(&DuelTally) + Send> JobSource for Cycles<'_, F> {
     /// A cycle, and a match of it.
     type Ticket = (u32, usize);
 

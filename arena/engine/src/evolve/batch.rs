@@ -4,7 +4,7 @@ use arena_core::{Game, Rng, Role, Seat, Seed};
 
 use crate::bots::Bot;
 use crate::error::{Error, Result};
-use crate::job::{Job, Outcome};
+use crate::job::{Job, JobResult};
 use crate::play::Pool;
 
 /// Deals tried in search of one with the wanted roles. The rarest pair has one in a few hundred.
@@ -78,7 +78,7 @@ impl Batch {
         self,
         pool: &Pool,
         count: impl FnMut(usize) + Send,
-    ) -> Result<Vec<(Outcome, Seat)>> {
+    ) -> Result<Vec<(JobResult, Seat)>> {
         let played = pool.play_all(&self.bots.into(), &self.jobs, count)?;
         Ok(played.into_iter().map(|played| played.outcome).zip(self.seats).collect())
     }

@@ -4,7 +4,7 @@ use arena_algorithms::mill::mill;
 use arena_core::{Rng, Seat};
 use arena_sdk::Assessment;
 
-use crate::job::Outcome;
+use crate::job::JobResult;
 
 /// What selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Fitness {
     /// Under the mill, a game against one who assesses nothing counts by its result alone.
     pub(super) fn of(
         self,
-        Outcome { verdict, answers }: &Outcome,
+        JobResult { verdict, answers }: &JobResult,
         seat: Seat,
         rng: &mut Rng,
     ) -> f64 {

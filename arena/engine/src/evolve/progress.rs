@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::genes::Chromosome;
 use crate::error::{Error, Result};
-use crate::job::Outcome;
+use crate::job::JobResult;
 use crate::roster::BotFile;
 
 /// What an evolution has come to.
@@ -44,9 +44,9 @@ pub struct Strength {
 }
 
 impl Strength {
-    pub(super) fn of(games: &[(Outcome, Seat)]) -> Self {
+    pub(super) fn of(games: &[(JobResult, Seat)]) -> Self {
         let mean = |values: Vec<f64>| values.iter().sum::<f64>() / values.len().max(1) as f64;
-        let has_won = |(Outcome { verdict, .. }, seat): &(Outcome, Seat)| {
+        let has_won = |(JobResult { verdict, .. }, seat): &(JobResult, Seat)| {
             let firsts = verdict.seats.iter().filter(|each| each.place == 1).count();
             f64::from(firsts == 1 && verdict.seats[seat.index()].place == 1)
         };

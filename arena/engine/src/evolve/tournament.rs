@@ -12,7 +12,7 @@ use super::progress::{Progress, Species, Strength};
 use crate::bots::Bot;
 use crate::engine::RunningTask;
 use crate::error::{Error, Result};
-use crate::job::Outcome;
+use crate::job::JobResult;
 use crate::play::Pool;
 use crate::seeds;
 
@@ -144,7 +144,7 @@ impl Tournament {
             batch.ask(fitness.question());
             let played = self.play(batch)?;
             self.inspect(&played)?;
-            let worth = |games: &[(Outcome, Seat)]| -> f64 {
+            let worth = |games: &[(JobResult, Seat)]| -> f64 {
                 games.iter().map(|(outcome, seat)| fitness.of(outcome, *seat, rng)).sum()
             };
             let population = &mut self.progress.species[own].population;
@@ -161,8 +161,8 @@ impl Tournament {
     }
 
     /// Counts the individuals' faults, and stops a mill that has nothing to work on.
-    fn inspect(&mut self, played: &[(Outcome, Seat)]) -> Result<()> {
-        for (Outcome { verdict, answers }, seat) in played {
+    fn inspect(&mut self, played: &[(JobResult, Seat)]) -> Result<()> {
+        for (JobResult { verdict, answers }, seat) in played {
             let own = &verdict.seats[seat.index()];
             if let Some(fault) = &own.fault {
                 self.faults.get_or_insert_with(|| (0, fault.clone())).0 += 1;
@@ -296,7 +296,7 @@ impl Tournament {
         self.pool.context.game.as_ref()
     }
 
-    fn play(&self, batch: Batch) -> Result<Vec<(Outcome, Seat)>> {
+    fn play(&self, batch: Batch) -> Result<Vec<(JobResult, Seat)>> {
         batch.play(&self.pool, |count| self.task.iter().for_each(|task| task.advance(count)))
     }
 

@@ -11,8 +11,8 @@ use super::shared_worker::{SharedRun, Trouble};
 use crate::bots::Isolation;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::job::{Job, Outcome};
-use crate::worker::Ending;
+use crate::job::{Job, JobResult};
+use crate::worker::FaultCause;
 
 /// How long a signal that was sent to every process of a job may take to reach ours.
 const SIGNAL_DELAY: Duration = Duration::from_millis(50);
@@ -50,7 +50,7 @@ pub(super) struct Care {
 /// A match that counts.
 #[derive(Debug)]
 pub(crate) struct Played {
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: JobResult,
     /// If there was a fault, the end of what each seat printed.
     pub(crate) output: Vec<String>,
 }
@@ -93,7 +93,7 @@ impl Blame {
         let SharedRun { outcomes, trouble } = processes.play_shared(&jobs[..sharing])?;
         let clean = |outcome| Played { outcome, output: Vec::new() };
         let mut played = Vec::from_iter(outcomes.into_iter().map(clean));
-        let Some(Trouble { job, fault, ending, seat }) = trouble else { return Ok((0, played)) };
+        let Some(Trouble { job, fault, cause, seat }) = trouble else { return Ok((0, played)) };
         let again = self.play_apart(processes, &jobs[job])?;
         match seat.map(|seat| jobs[job].bot_in(seat)) {
             _ if again.outcome.verdict.has_fault() => {}
@@ -103,7 +103,7 @@ impl Blame {
                 processes.notify(Notice::FailedOnlyInSharedWorker { bot, fault });
             }
             // Then a thread that an earlier match left behind may have done it.
-            None if fault.kind == FaultKind::Crash && ending != Ending::Outside => {
+            None if fault.kind == FaultKind::Crash && cause != FaultCause::Outside => {
                 let trusted = self.0.iter_mut().filter(|trust| **trust == Trust::Trusted);
                 trusted.for_each(|trust| *trust = Trust::Suspected);
                 processes.notify(Notice::SharedWorkerLost { fault });
@@ -142,7 +142,7 @@ impl Blame {
 }
 
 /// A match that was played apart, and what was seen of each seat.
-pub(super) type Attempt = (Outcome, Vec<Conduct>);
+pub(super) type Attempt = (JobResult, Vec<Conduct>);
 
 /// Plays a match apart until it has no fault, or only faults that count.
 fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<Attempt> {
@@ -158,7 +158,8 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
             return Ok(doubted.swap_remove(index));
         }
         let doubt = |(seat, _): (Seat, _)| {
-            let is_alike = |earlier: &&Attempt| ending(earlier, seat) == ending(&attempt, seat);
+            let is_alike =
+                |earlier: &&Attempt| last_step(earlier, seat) == last_step(&attempt, seat);
             let repeats = doubted.iter().rev().take_while(is_alike).count();
             Some((seat, wait_to_retry(&conduct[seat.index()], repeats)?))
         };
@@ -176,7 +177,7 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
                 let reason = "a signal ends it time and again, from outside or from the bot itself";
                 return Err(Error::failure(&doing, reason));
             }
-            _ if conduct.iter().any(|own| own.ending == Some(Ending::MaybeSignalled)) => {
+            _ if conduct.iter().any(|own| own.cause == Some(FaultCause::MaybeSignalled)) => {
                 processes.pause(SIGNAL_DELAY)?;
             }
             _ => {}
@@ -193,7 +194,7 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
 }
 
 /// The seat's fault, and how many of its moves came before it.
-fn ending((outcome, conduct): &Attempt, seat: Seat) -> (Option<&Fault>, u64) {
+fn last_step((outcome, conduct): &Attempt, seat: Seat) -> (Option<&Fault>, u64) {
     (outcome.verdict.seats[seat.index()].fault.as_ref(), conduct[seat.index()].moves)
 }
 
@@ -209,12 +210,12 @@ fn has_strayed(then: &Verdict, now: &Verdict) -> bool {
 
 /// `None` if the seat's fault counts. It has come just so `repeats` times before.
 fn wait_to_retry(conduct: &Conduct, repeats: usize) -> Option<Duration> {
-    match conduct.ending {
-        Some(Ending::Outside) => WAITS.get(repeats).copied(),
+    match conduct.cause {
+        Some(FaultCause::Outside) => WAITS.get(repeats).copied(),
         // Earlier matches may have prepared it, and which they were is chance.
         _ if conduct.was_warm => Some(Duration::ZERO),
         // What it starts from may have been missing for a moment.
-        Some(Ending::MaybeSignalled) if conduct.startup.is_none() && repeats == 0 => {
+        Some(FaultCause::MaybeSignalled) if conduct.startup.is_none() && repeats == 0 => {
             Some(SIGNAL_DELAY)
         }
         _ => None,

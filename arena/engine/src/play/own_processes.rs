@@ -12,8 +12,8 @@ use arena_sdk::host::NoStart;
 use super::context::MatchContext;
 use crate::bots::{Bot, Connection, Isolation};
 use crate::error::Result;
-use crate::job::{Job, Outcome, Questioned, Seating};
-use crate::worker::Ending;
+use crate::job::{Job, JobResult, Questioned, Seating};
+use crate::worker::FaultCause;
 
 /// The most processes that one thread keeps waiting for their next match.
 const MOST_WARM: usize = 32;
@@ -60,7 +60,7 @@ pub(crate) struct Conduct {
     pub(crate) thinking: Duration,
     pub(crate) slowest_move: Duration,
     /// Of its first fault.
-    pub(crate) ending: Option<Ending>,
+    pub(crate) cause: Option<FaultCause>,
 }
 
 pub(crate) struct OwnProcesses {
@@ -92,7 +92,7 @@ impl OwnProcesses {
     }
 
     /// Referees a match, and tells what was seen of each seat.
-    pub(crate) fn play(&self, job: &Job) -> Result<(Outcome, Vec<Conduct>)> {
+    pub(crate) fn play(&self, job: &Job) -> Result<(JobResult, Vec<Conduct>)> {
         let sit = |seating| self.sit(seating, job.deal);
         let outcome = job.play(self.context.game.as_ref(), &mut Journal::silent(), sit)?;
         Ok((outcome, self.take_conduct()))
@@ -169,7 +169,7 @@ impl RemotePlayer<'_> {
             other => return other,
         };
         let process = connection.process();
-        self.conduct.ending.get_or_insert_with(|| process.ending(&fault));
+        self.conduct.cause.get_or_insert_with(|| process.cause(&fault));
         let words = format!("{} {}", fault.detail, process.printed()).to_lowercase();
         if self.home.context.limits().sandbox && DENIALS.iter().any(|it| words.contains(it)) {
             let detail = format!("{}. {DENIAL_HINT}", fault.detail);
@@ -201,7 +201,7 @@ impl Player for RemotePlayer<'_> {
             connection.finish(grace)?;
             Ok(connection.process().meter.end_match()?)
         })?;
-        self.is_fit = self.conduct.ending.is_none();
+        self.is_fit = self.conduct.cause.is_none();
         Ok(())
     }
 }

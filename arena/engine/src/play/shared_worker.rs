@@ -8,14 +8,14 @@ use arena_core::referee::{Fault, Stop};
 use super::context::MatchContext;
 use crate::bots::Bot;
 use crate::error::{Error, Result};
-use crate::job::{Job, Outcome, Seating};
-use crate::worker::{Ending, Phase, Process, Reply, Request, WorkerConfig};
+use crate::job::{Job, JobResult, Seating};
+use crate::worker::{FaultCause, Phase, Process, Reply, Request, WorkerConfig};
 
 /// What a shared worker made of a batch.
 #[derive(Default)]
 pub(crate) struct SharedRun {
     /// Of the first jobs. None has a fault.
-    pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) outcomes: Vec<JobResult>,
     /// With no outcomes, there is trouble.
     pub(crate) trouble: Option<Trouble>,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Trouble {
     /// The position of the match in the batch. It follows the outcomes, if there are any.
     pub(crate) job: usize,
     pub(crate) fault: Fault,
-    pub(crate) ending: Ending,
+    pub(crate) cause: FaultCause,
     /// Whose call went wrong, if that is known.
     pub(crate) seat: Option<Seat>,
 }
@@ -56,7 +56,7 @@ impl SharedWorker {
     /// Plays the first of `jobs`, which must not be empty, and as many more as fit its time slice.
     pub(crate) fn play(&mut self, jobs: &[Job]) -> Result<SharedRun> {
         let (mut process, seats) = (self.take_process()?, jobs[0].seats.len());
-        let fit = |outcomes: &[Outcome]| {
+        let fit = |outcomes: &[JobResult]| {
             (1..=jobs.len()).contains(&outcomes.len())
                 && outcomes.iter().all(|outcome| outcome.verdict.seats.len() == seats)
         };
@@ -77,16 +77,16 @@ impl SharedWorker {
                 let trouble = trouble.map(|(seat, fault)| Trouble {
                     job: outcomes.len(),
                     fault: fault.clone(),
-                    ending: Ending::InCall,
+                    cause: FaultCause::InCall,
                     seat: Some(seat),
                 });
                 self.process = (trouble.is_none() && !has_children).then_some(process);
                 Ok(SharedRun { outcomes, trouble })
             }
             Err(fault) => {
-                let ((job, seat), ending) = (process.place_of(&fault), process.ending(&fault));
-                let seat = seat.filter(|seat| ending == Ending::InCall && seat.index() < seats);
-                let trouble = Trouble { job: job.min(jobs.len() - 1), fault, ending, seat };
+                let ((job, seat), cause) = (process.place_of(&fault), process.cause(&fault));
+                let seat = seat.filter(|seat| cause == FaultCause::InCall && seat.index() < seats);
+                let trouble = Trouble { job: job.min(jobs.len() - 1), fault, cause, seat };
                 Ok(SharedRun { outcomes: Vec::new(), trouble: Some(trouble) })
             }
         }

@@ -21,5 +21,5 @@ pub(crate) use inbox::Inbox;
 pub(crate) use launch::{Exec, Launch, Purpose};
 pub(crate) use loaded::sit_here;
 pub use main::run_if_worker;
-pub(crate) use process::{Ending, Process, Supervision};
+pub(crate) use process::{FaultCause, Process, Supervision};
 pub(crate) use protocol::{BotSettings, LibraryBot, Reply, Request, WorkerConfig};

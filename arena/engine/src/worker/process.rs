@@ -43,7 +43,7 @@ pub(crate) struct Supervision {
 
 /// What the way in which a process failed says about the cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(crate) enum FaultCause {
     /// Any code in it may have done it, also a thread that was left running.
     #[default]
     Own,
@@ -276,17 +276,17 @@ impl Process {
     }
 
     /// What is known about the cause of `fault`, which this process has had.
-    pub(crate) fn ending(&self, fault: &Fault) -> Ending {
+    pub(crate) fn cause(&self, fault: &Fault) -> FaultCause {
         match (fault.kind, self.exit) {
-            (FaultKind::Timeout, _) if self.meter.was_held_up() => Ending::Outside,
-            (FaultKind::Timeout, _) => Ending::InCall,
-            (FaultKind::Crash, Some(exit)) if exit.is_by_outside_signal() => Ending::Outside,
-            (FaultKind::Crash, Some(exit)) if exit.is_by_trap() => Ending::InCall,
-            (FaultKind::Crash, Some(exit)) if exit.has_status() => Ending::MaybeSignalled,
+            (FaultKind::Timeout, _) if self.meter.was_held_up() => FaultCause::Outside,
+            (FaultKind::Timeout, _) => FaultCause::InCall,
+            (FaultKind::Crash, Some(exit)) if exit.is_by_outside_signal() => FaultCause::Outside,
+            (FaultKind::Crash, Some(exit)) if exit.is_by_trap() => FaultCause::InCall,
+            (FaultKind::Crash, Some(exit)) if exit.has_status() => FaultCause::MaybeSignalled,
             (FaultKind::Panic | FaultKind::Protocol, _) if self.is_program => {
-                Ending::MaybeSignalled
+                FaultCause::MaybeSignalled
             }
-            _ => Ending::Own,
+            _ => FaultCause::Own,
         }
     }
 

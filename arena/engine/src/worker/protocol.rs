@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::code::Code;
 use crate::game::GameChoice;
-use crate::job::{Job, Outcome, Seating};
+use crate::job::{Job, JobResult, Seating};
 
 /// Which bot of a library is meant, and its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ pub(crate) enum Reply {
     Manifest(String),
     Played {
         /// Of the first jobs, at least one. A worker stops at a fault, or when its time slice is over.
-        outcomes: Vec<Outcome>,
+        outcomes: Vec<JobResult>,
         /// Whether a bot has left processes behind, which end only with the worker.
         has_children: bool,
     },

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use arena_engine::{BotFile, Error, Progress, Result};
 use arena_games::text;
-use arena_results::report::{Baseline, Evolution, Redactor};
+use arena_results::report::{Baseline, EvolutionChart, Redactor};
 use toml::Value;
 
 use super::rerun;
 
-pub(super) fn read(path: &Path, title: Option<String>) -> Result<Evolution> {
+pub(super) fn read(path: &Path, title: Option<String>) -> Result<EvolutionChart> {
     let file = BotFile::read(path)?;
     let describe = |progress: Option<Progress>| {
         let progress = progress.ok_or_else(|| Error::input("it holds no evolution"))?;
@@ -22,7 +22,7 @@ fn describe(
     file: &BotFile,
     progress: Progress,
     title: Option<String>,
-) -> Result<Evolution, String> {
+) -> Result<EvolutionChart, String> {
     let Progress { seed, mut settings, strengths, species } = progress;
     let redactor = Redactor::default();
     let genes = settings.remove("the list of genes").unwrap_or_default();
@@ -54,7 +54,7 @@ fn describe(
     let values = |gene| species.iter().map(|species| value(&species.role, gene)).collect();
     settings.insert("--seed".to_owned(), seed.to_string());
     settings.insert("--cycles".to_owned(), (strengths.len() - 1).to_string());
-    Ok(Evolution {
+    Ok(EvolutionChart {
         title,
         baselines,
         roles: species.iter().map(|species| redactor.text(&species.role)).collect(),

@@ -18,7 +18,7 @@ const STEPS_IF_PROMISED: u64 = 40_000_000_000;
 /// The same where it may never converge: a second or two.
 const STEPS_OTHERWISE: u64 = 2_000_000_000;
 
-struct Job<'a> {
+struct TreeSolver<'a> {
     tree: &'a Tree,
     form: SequenceForm,
     tolerance: f64,
@@ -27,18 +27,22 @@ struct Job<'a> {
 
 pub(super) fn solve(title: &str, tree: &Tree, args: &SolveArgs) -> Result<(Policy, Report)> {
     let tolerance = args.tolerance.unwrap_or_else(|| cfr::default_tolerance(tree));
-    let mut job =
-        Job { tree, form: SequenceForm::new(tree), tolerance, report: Report::new(title, tree) };
-    let policy = match (&args.policy, args.variant(tree.has_perfect_information())?) {
-        (Some(path), _) => job.load(path)?,
-        (None, Some(method)) => job.minimise_regret(method, args),
-        (None, None) => job.induce(),
+    let mut solving = TreeSolver {
+        tree,
+        form: SequenceForm::new(tree),
+        tolerance,
+        report: Report::new(title, tree),
     };
-    job.assess(&policy);
-    Ok((policy, job.report))
+    let policy = match (&args.policy, args.variant(tree.has_perfect_information())?) {
+        (Some(path), _) => solving.load(path)?,
+        (None, Some(method)) => solving.minimise_regret(method, args),
+        (None, None) => solving.induce(),
+    };
+    solving.assess(&policy);
+    Ok((policy, solving.report))
 }
 
-impl Job<'_> {
+impl TreeSolver<'_> {
     fn load(&mut self, path: &Path) -> Result<Policy> {
         self.report.method = "policy".to_owned();
         let text = text::decode(&files::read(path, files::DATA_FILE_MIB)?);

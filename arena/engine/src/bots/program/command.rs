@@ -20,14 +20,14 @@ const INTERPRETERS: &str = "python pypy node ruby lua luajit perl php sh bash Rs
 
 const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
 
-pub(super) struct Command {
+pub(super) struct CommandLine {
     /// Where it runs, as an absolute path.
     pub(super) folder: PathBuf,
     pub(super) executable: PathBuf,
     pub(super) words: Vec<String>,
 }
 
-impl Command {
+impl CommandLine {
     pub(super) fn find(line: &str, folder: &Path) -> Result<Self> {
         let folder = PathBuf::from(files::absolute(&folder.join("."))?);
         let words = shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?;

@@ -6,7 +6,7 @@ use arena_core::referee::Stop;
 use arena_core::{Action, Game, Legal, Seat, Word};
 use serde_json::Value;
 
-use super::json_lines::{self, Answer, Turn};
+use super::json_lines::{self, Answer, Decision};
 use crate::bots::kind::{Connection, MatchStart};
 use crate::error::Error;
 use crate::worker::{Inbox, Phase, Process};
@@ -65,8 +65,8 @@ impl Connection for ProgramConnection {
     }
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        let turn = Turn::new(game, self.seat, view, legal);
-        Ok(turn.action(self.say(&turn.message()?, Phase::Move)?)?)
+        let decision = Decision::new(game, self.seat, view, legal);
+        Ok(decision.action(self.say(&decision.message()?, Phase::Move)?)?)
     }
 
     fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop> {

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::command::{Command, unversioned};
+use super::command::{CommandLine, unversioned};
 use crate::system::Grant;
 
 /// The parts of an installation that running its programs needs.
@@ -12,7 +12,7 @@ const INSTALLED: &str = "bin lib lib32 lib64 libexec share conf release";
 /// It marks a virtual environment, and names the installation behind it.
 const VENV_SETTINGS: &str = "pyvenv.cfg";
 
-pub(super) fn grants(command: &Command) -> Vec<Grant> {
+pub(super) fn grants(command: &CommandLine) -> Vec<Grant> {
     let named = command.named();
     let arguments = named.iter().filter(|&path| *path != command.executable);
     let first = || {

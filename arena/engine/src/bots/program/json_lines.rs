@@ -35,7 +35,7 @@ fn view_as_json(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<Value, Fau
 }
 
 /// One decision.
-pub(super) struct Turn<'a> {
+pub(super) struct Decision<'a> {
     game: &'a dyn Game,
     seat: Seat,
     view: &'a [Word],
@@ -45,7 +45,7 @@ pub(super) struct Turn<'a> {
     names: Vec<String>,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> Decision<'a> {
     pub(super) fn new(game: &'a dyn Game, seat: Seat, view: &'a [Word], legal: Legal<'a>) -> Self {
         let menu = game.menu(legal);
         let names = menu.iter().map(|&each| game.format_action(seat, view, each)).collect();

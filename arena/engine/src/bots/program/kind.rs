@@ -6,7 +6,7 @@ use arena_core::{AnyGame, Family};
 use arena_results::Origin;
 use arena_sdk::manifest::{BotInfo, Manifest};
 
-use super::command::Command;
+use super::command::CommandLine;
 use super::connection::ProgramConnection;
 use super::own_files::OwnFiles;
 use super::{grants, json_lines};
@@ -22,7 +22,7 @@ use crate::worker::{BotSettings, Exec, Launch, Process, Purpose, Supervision, Wo
 pub(crate) struct Program {
     /// As it was given.
     line: String,
-    command: Command,
+    command: CommandLine,
     manifest: Manifest,
     files: OwnFiles,
 }
@@ -31,7 +31,7 @@ impl Program {
     /// The bot `name`, which runs `line` in `folder`. It is taken to play any game, until it
     /// refuses one.
     pub(crate) fn find(engine: &Engine, name: &str, line: &str, folder: &Path) -> Result<Self> {
-        let command = Command::find(line, folder)?;
+        let command = CommandLine::find(line, folder)?;
         let mut files = OwnFiles::of(&command)?;
         if let Some(reason) = files.gap.take() {
             engine.notify(Notice::NotWatched { bot: name.to_owned(), reason });
@@ -81,7 +81,7 @@ impl BotKind for Program {
         _: &WorkerConfig,
         _: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
-        let Command { folder, executable, words } = &self.command;
+        let CommandLine { folder, executable, words } = &self.command;
         let version = json_lines::VERSION.to_string();
         // Python would otherwise hold back answers, and order its sets differently in each run.
         let environment =

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use arena_results::Store;
 use walkdir::{DirEntry, WalkDir};
 
-use super::command::{Command, is_script, is_source};
+use super::command::{CommandLine, is_script, is_source};
 use crate::bots::kind::Fingerprint;
 use crate::bots::library::is_library_name;
 use crate::bots::watched_files::{WatchedFiles, hash_file};
@@ -34,9 +34,9 @@ pub(super) struct OwnFiles {
 impl OwnFiles {
     /// Paths count only as far as they lie within a folder, and an interpreter from `PATH` only by
     /// its name, so that the hashes are the same on other machines.
-    pub(super) fn of(command: &Command) -> Result<Self> {
+    pub(super) fn of(command: &CommandLine) -> Result<Self> {
         let mut named_hash = blake3::Hasher::new_derive_key("arena program v1");
-        let mut search = Search::default();
+        let mut search = FileSearch::default();
         for (word, path) in command.words.iter().zip(command.named_by_word()) {
             named_hash.update(
                 match path.filter(|path| path.is_file()) {
@@ -96,7 +96,7 @@ impl OwnFiles {
 
 /// Whether a word is a module or class in the working folder, as in `python3 -m bot`, `node bot/main`
 /// or `java Main`.
-fn names_a_module(command: &Command) -> bool {
+fn names_a_module(command: &CommandLine) -> bool {
     let entries = Vec::from_iter(command.folder.read_dir().into_iter().flatten().flatten());
     command.terms().iter().any(|word| {
         let (first, is_dotted) =
@@ -109,7 +109,7 @@ fn names_a_module(command: &Command) -> bool {
 }
 
 #[derive(Default)]
-struct Search {
+struct FileSearch {
     hash: blake3::Hasher,
     watched: WatchedFiles,
     /// That of the script, which may be in a language that we do not know.
@@ -121,7 +121,7 @@ struct Search {
     has_passed_limit: bool,
 }
 
-impl Search {
+impl FileSearch {
     /// The sources in `root`, and in those of its folders whose names they mention. Its other folders
     /// may hold anything, such as the other bots of a contest.
     fn add_sources(&mut self, root: &Path) {

@@ -3,7 +3,7 @@
 use arena_core::referee::{Player, Stop};
 use arena_core::{Action, Game, Legal, Seat, Word};
 
-use super::json_lines::{self, Turn};
+use super::json_lines::{self, Decision};
 use crate::bots::kind::MatchStart;
 use crate::error::Result;
 
@@ -29,7 +29,7 @@ impl<'a, P> Transcribed<'a, P> {
 
 impl<P: Player> Player for Transcribed<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        (self.write)(&Turn::new(self.game, self.seat, view, legal).message()?.to_string())?;
+        (self.write)(&Decision::new(self.game, self.seat, view, legal).message()?.to_string())?;
         self.player.act(view, legal)
     }
 

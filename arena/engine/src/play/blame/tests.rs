@@ -81,36 +81,37 @@ fn clean() -> Attempt {
     let seats = vec![SeatVerdict::default(); 2];
     let verdict = Verdict { length: 1, decisions: 100, digest: 0, seats };
     let conduct = Conduct { startup: Some(Duration::ZERO), ..Conduct::default() };
-    (Outcome { verdict, answers: Vec::new() }, vec![conduct; 2])
+    (JobResult { verdict, answers: Vec::new() }, vec![conduct; 2])
 }
 
-fn crash(ending: Ending, moves: u64) -> Attempt {
+fn crash(cause: FaultCause, moves: u64) -> Attempt {
     let (mut outcome, mut conduct) = clean();
     conduct[1].moves = moves;
     outcome.verdict.seats[1].fault = Some(fault(FaultKind::Crash));
-    conduct[1].ending = Some(ending);
+    conduct[1].cause = Some(cause);
     (outcome, conduct)
 }
 
 /// The worker is lost in the last match of [`jobs`].
-fn lost(kind: FaultKind, ending: Ending) -> SharedRun {
-    let seat = (ending == Ending::InCall).then(|| Seat::new(1));
+fn lost(kind: FaultKind, cause: FaultCause) -> SharedRun {
+    let seat = (cause == FaultCause::InCall).then(|| Seat::new(1));
     SharedRun {
         outcomes: Vec::new(),
-        trouble: Some(Trouble { job: 2, fault: fault(kind), ending, seat }),
+        trouble: Some(Trouble { job: 2, fault: fault(kind), cause, seat }),
     }
 }
 
 #[test]
 fn a_fault_that_a_bot_has_alone_counts_at_once() {
-    for ending in [Ending::Own, Ending::InCall, Ending::MaybeSignalled] {
-        assert!(Script::apart([crash(ending, 5)]).confirms().unwrap());
+    for cause in [FaultCause::Own, FaultCause::InCall, FaultCause::MaybeSignalled] {
+        assert!(Script::apart([crash(cause, 5)]).confirms().unwrap());
     }
 }
 
 #[test]
 fn a_signal_from_outside_is_no_fault() {
-    let mut script = Script::apart([crash(Ending::Outside, 5), crash(Ending::Outside, 5), clean()]);
+    let mut script =
+        Script::apart([crash(FaultCause::Outside, 5), crash(FaultCause::Outside, 5), clean()]);
     assert!(!script.confirms().unwrap());
     assert!(
         matches!(&script.notices.borrow()[0], Notice::FailedOnlyOnce { bot, .. } if bot == "other")
@@ -120,30 +121,30 @@ fn a_signal_from_outside_is_no_fault() {
 #[test]
 fn a_bot_that_signals_itself_does_so_at_one_point() {
     assert!(
-        Script::apart([5, 9, 9, 9, 9].map(|at| crash(Ending::Outside, at))).confirms().unwrap()
+        Script::apart([5, 9, 9, 9, 9].map(|at| crash(FaultCause::Outside, at))).confirms().unwrap()
     );
 }
 
 #[test]
 fn endless_signals_stop_the_run_unless_a_confined_bot_could_have_sent_them() {
-    let script = || Script::apart((0..=MOST_TRIES as u64).map(|at| crash(Ending::Outside, at)));
+    let script = || Script::apart((0..=MOST_TRIES as u64).map(|at| crash(FaultCause::Outside, at)));
     assert!(matches!(script().confirms(), Err(Error::Failure(_))));
     assert!(Script { is_sandboxed: true, ..script() }.confirms().unwrap());
 }
 
 #[test]
 fn nothing_counts_if_the_job_is_being_cancelled_or_the_files_are_gone() {
-    for ending in [Ending::Outside, Ending::MaybeSignalled] {
-        let mut script = Script { is_cancelled: true, ..Script::apart([crash(ending, 5)]) };
+    for cause in [FaultCause::Outside, FaultCause::MaybeSignalled] {
+        let mut script = Script { is_cancelled: true, ..Script::apart([crash(cause, 5)]) };
         assert!(matches!(script.confirms(), Err(Error::Cancelled)));
     }
-    let mut script = Script { has_lost_files: true, ..Script::apart([crash(Ending::Own, 5)]) };
+    let mut script = Script { has_lost_files: true, ..Script::apart([crash(FaultCause::Own, 5)]) };
     assert!(matches!(script.confirms(), Err(Error::Failure(_))));
 }
 
 #[test]
 fn a_fault_in_a_used_process_must_come_again_in_a_new_one() {
-    let (outcome, mut conduct) = crash(Ending::Own, 5);
+    let (outcome, mut conduct) = crash(FaultCause::Own, 5);
     conduct[1].was_warm = true;
     let mut script = Script::apart([(outcome, conduct), clean()]);
     assert!(!script.confirms().unwrap());
@@ -152,7 +153,7 @@ fn a_fault_in_a_used_process_must_come_again_in_a_new_one() {
 
 #[test]
 fn an_exit_before_the_start_gets_one_more_try() {
-    let (mut outcome, mut conduct) = crash(Ending::MaybeSignalled, 0);
+    let (mut outcome, mut conduct) = crash(FaultCause::MaybeSignalled, 0);
     conduct[1].startup = None;
     assert!(Script::apart(vec![(outcome.clone(), conduct.clone()); 2]).confirms().unwrap());
     // So do two in one match.
@@ -163,7 +164,7 @@ fn an_exit_before_the_start_gets_one_more_try() {
 #[test]
 fn a_bot_that_is_too_slow_only_in_a_shared_worker_is_named_and_kept_out_of_it() {
     let (mut script, mut blame) = (Script::apart(vec![clean(); 3]), Blame::new(2));
-    script.shared.push_back(lost(FaultKind::Timeout, Ending::InCall));
+    script.shared.push_back(lost(FaultKind::Timeout, FaultCause::InCall));
     let firsts = [(); 3].map(|()| blame.play(&mut script, &jobs()).unwrap().0);
     assert_eq!(firsts, [2, 0, 0]);
     let (bot, fault) = ("other".to_owned(), fault(FaultKind::Timeout));
@@ -174,7 +175,7 @@ fn a_bot_that_is_too_slow_only_in_a_shared_worker_is_named_and_kept_out_of_it() 
 fn a_crash_that_nobody_owns_has_everybody_watched_once() {
     let (mut script, mut blame) = (Script::apart(vec![clean(); 2]), Blame::new(2));
     let sound = SharedRun { outcomes: vec![clean().0; 3], trouble: None };
-    script.shared.extend([lost(FaultKind::Crash, Ending::Own), sound]);
+    script.shared.extend([lost(FaultKind::Crash, FaultCause::Own), sound]);
     let counts = [(); 3].map(|()| blame.play(&mut script, &jobs()).unwrap().1.len());
     assert_eq!(counts, [1, 1, 3]);
     assert_eq!(Vec::from_iter(script.cares.iter().map(|care| care.watches_threads)), [false, true]);
