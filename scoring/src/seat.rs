@@ -3,7 +3,7 @@
 /// How a match ended for one seat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SeatResult {
-    /// The bot, as an index below the number given to [`Tally::new`].
+    /// The bot, as an index below the number given to [`Tally::new`](crate::Tally::new).
     pub bot: usize,
     /// The mean payoff per unit. `None` leaves the match out of this bot's figures.
     pub payoff: Option<f64>,
