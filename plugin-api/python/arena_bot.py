@@ -1,4 +1,4 @@
-"""Write a bot for the arena in Python. Copy this file beside your own.
+"""Write a bot for the arena in Python.
 
     import arena_bot
 
@@ -10,7 +10,10 @@
 
     arena_bot.run(Copycat)
 
-Then: arena league ipd --exec 'copycat=python3 copycat.py'
+Then: arena league ipd copycat.py tft
+
+The arena provides this module to a `.py` bot. Copy it beside your own file to run that in any other
+way, such as with `--exec`.
 
 Whatever the bot prints goes to stderr, and is kept if the match has a fault. It needs Python 3.9.
 """
@@ -22,18 +25,21 @@ import os
 import random
 import sys
 import traceback
+import types
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, ClassVar, TextIO
+from typing import Any, BinaryIO, ClassVar
 
-__all__ = ["Bot", "Refusal", "Setup", "View", "run"]
+__all__ = ["Bot", "Equity", "HandValue", "Position", "Refusal", "Setup", "View", "run"]
 
 PROTOCOL = 1
 
-View = dict[str, Any]
-"""What the bot's seat can see. Its fields depend on the game."""
+View = Any
+"""What the bot's seat can see: a dict in the arena's own games, and any JSON in others."""
+
+_Json = dict[str, Any]
+_Exchange = Callable[[_Json], _Json]
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,27 @@ class Setup:
     """Its side or character, or empty if the game has none."""
     seed: int
     rules: dict[str, Any]
+    tags: tuple[str, ...] = ()
+    """Further names of the game, such as `2x2` or `perfect-information`."""
+
+
+@dataclass(frozen=True, order=True)
+class HandValue:
+    """The strength of a poker hand. The greater wins, and equals split the pot."""
+
+    value: int
+    category: str
+    """Such as `two pair`."""
+
+
+@dataclass(frozen=True)
+class Equity:
+    """How a poker hand fares against random ones, in fractions from 0 to 1."""
+
+    win: float
+    tie: float
+    share: float
+    """The part of the pot that it can expect."""
 
 
 class Refusal(Exception):
@@ -60,7 +87,8 @@ class Bot(ABC):
     """The player of one match. Each match gets a new one."""
 
     games: ClassVar[Sequence[str]] = ()
-    """The games or families that it plays. Empty means all."""
+    """The games, families or tags that it plays, each perhaps with a side, as in `onca/jaguar`.
+    Empty means all, as does `any`."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -74,54 +102,320 @@ class Bot(ABC):
     def observe(self, view: View) -> None:  # noqa: B027
         """Sees how a round, hand or game ended."""
 
+    def position(self) -> Position:
+        """Returns a copy of the present position, to look ahead in. It lasts until `act` returns.
+
+        Only a game of perfect information has one.
+        """
+        decision = _deciding("position")
+        if "perfect-information" not in decision.setup.tags:
+            game = decision.setup.game
+            raise RuntimeError(f"position() needs a game of perfect information, unlike {game}")
+        if decision.present is None:
+            decision.present = decision.ask({"ask": "status", "position": 0})
+        return Position(_Held(decision, decision.present))
+
+    def hand_value(self, cards: Sequence[str]) -> HandValue:
+        """Judges the best hand among up to seven cards, such as `["Ts", "5h"]`, during `act`."""
+        decision = _at_poker("hand_value", cards)
+        if len(cards) > 7:
+            raise ValueError(f"a hand has up to 7 cards, not {len(cards)}")
+        answer = decision.ask({"ask": "hand_value", "cards": list(cards)})
+        return HandValue(answer["value"], answer["category"])
+
+    def equity(
+        self, hole: Sequence[str], board: Sequence[str], opponents: int = 1, samples: int = 1000
+    ) -> Equity:
+        """Estimates how two hole cards fare at a showdown with random hands, during `act`."""
+        decision = _at_poker("equity", [*hole, *board])
+        if len(hole) != 2 or len(board) > 5:
+            raise ValueError("equity() takes 2 hole cards, and a board of up to 5")
+        if opponents not in range(1, 10) or not 1 <= samples <= 1_000_000:
+            raise ValueError("equity() takes 1 to 9 opponents, and 1 to 1,000,000 samples")
+        cards = {"hole": list(hole), "board": list(board)}
+        counts = {"opponents": int(opponents), "samples": int(samples)}
+        answer = decision.ask({"ask": "equity", **cards, **counts})
+        return Equity(answer["win"], answer["tie"], answer["share"])
+
+
+class Position:
+    """A position to play on. Its chance is drawn afresh, and says nothing of the real dice."""
+
+    def __init__(self, held: _Held) -> None:
+        self._held = held
+
+    def to_act(self) -> list[int]:
+        """Returns one seat, several for simultaneous moves, or none once the game is over."""
+        return list(self._status().get("to_act", ()))
+
+    def legal(self, seat: int | None = None) -> list[str]:
+        """Names the seat's actions, which are none unless it is to act.
+
+        The seat may be left out if only one is to act.
+        """
+        status = self._status()
+        if "to_act" not in status:
+            return []
+        seats = status["to_act"]
+        seat = self._mover() if seat is None else seat
+        return list(status["legal"][seats.index(seat)]) if seat in seats else []
+
+    def play(self, actions: Mapping[int, str] | Sequence[str | None] | str) -> None:
+        """Moves on, given a dict or list of actions by seat, or the action of the one to act."""
+        status = self._status()
+        if "to_act" not in status:
+            raise ValueError("the game is over in this position")
+        chosen: dict[int, str | None]
+        if isinstance(actions, str):
+            chosen = {self._mover(): actions}
+        elif isinstance(actions, Mapping):
+            chosen = dict(actions)
+        elif isinstance(actions, Sequence):
+            chosen = dict(enumerate(actions))
+        else:
+            raise ValueError(f"an action is a name from legal(), not {actions!r}")
+        by_seat: list[str | None] = [None] * self._held.decision.setup.seats
+        for index, seat in enumerate(status["to_act"]):
+            legal = status["legal"][index]
+            action = by_seat[seat] = chosen.pop(seat, None)
+            if action not in legal:
+                raise ValueError(f"seat {seat} must play one of {legal}, not {action!r}")
+        for seat, action in chosen.items():
+            if action is not None:
+                raise ValueError(f"seat {seat!r} is not to act")
+        self._advance({"ask": "play", "position": status["position"], "actions": by_seat})
+
+    def play_out(self) -> list[float]:
+        """Plays random actions to the end, far faster than `play` can, and returns the result."""
+        status = self._status()
+        if "result" not in status:
+            self._advance({"ask": "play_out", "position": status["position"]})
+        return self.result()
+
+    def result(self) -> list[float]:
+        """Returns each seat's payoff, once the game is over."""
+        status = self._status()
+        if "result" not in status:
+            raise ValueError("the game is not over in this position")
+        return list(status["result"])
+
+    def view(self, seat: int | None = None) -> View:
+        """Returns what `act` would see. The seat may be left out if only one is to act."""
+        number, decision = self._status()["position"], self._held.decision
+        seat = self._mover() if seat is None else seat
+        if seat not in range(decision.setup.seats):
+            raise ValueError(f"there is no seat {seat!r}")
+        return decision.ask({"ask": "view", "position": number, "seat": int(seat)})["view"]
+
+    def copy(self) -> Position:
+        """Returns an independent position. It costs next to nothing."""
+        self._status()
+        return Position(self._held)
+
+    def __deepcopy__(self, memo: object) -> Position:
+        return self.copy()
+
+    def _status(self) -> _Json:
+        if self._held.decision is not _decision:
+            raise RuntimeError("a position lasts only until act() returns; call position() again")
+        return self._held.status
+
+    def _mover(self) -> int:
+        seats = self.to_act()
+        if len(seats) != 1:
+            raise ValueError(f"say which seat is meant, since those to act are {seats}")
+        return seats[0]
+
+    def _advance(self, question: _Json) -> None:
+        decision = self._held.decision
+        # If no copy shares the old position, this question forgets it, and the arena can play
+        # in place.
+        del self._held
+        self._held = _Held(decision, decision.ask(question))
+
+
+class _Held:
+    """One of the arena's positions, which never changes. It is forgotten with its last user."""
+
+    def __init__(self, decision: _Decision, status: _Json) -> None:
+        self.decision, self.status = decision, status
+
+    def __del__(self) -> None:
+        if self.status["position"]:
+            self.decision.unused.append(self.status["position"])
+
+
+class _Decision:
+    """One call of `act`, during which the arena answers questions."""
+
+    def __init__(self, setup: Setup, exchange: _Exchange) -> None:
+        self.setup, self.exchange = setup, exchange
+        self.present: _Json | None = None
+        self.unused: list[int] = []
+
+    def ask(self, question: _Json) -> _Json:
+        if self.unused:
+            question["forget"], self.unused = self.unused, []
+        return self.exchange(question)
+
+
+# Not an attribute of the bot, which need not call `Bot.__init__`.
+_decision: _Decision | None = None
+
+_CARDS = frozenset(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
+
+
+def _deciding(method: str) -> _Decision:
+    if _decision is None:
+        raise RuntimeError(f"{method}() works only during act()")
+    return _decision
+
+
+def _at_poker(method: str, cards: Sequence[str]) -> _Decision:
+    decision = _deciding(method)
+    if "holdem" not in (decision.setup.game, decision.setup.family):
+        raise RuntimeError(f"{method}() works only in holdem")
+    if len(_CARDS.intersection(cards)) != len(cards):
+        raise ValueError(f'cards must be distinct, and listed as in ["Ts", "5h"], not {cards!r}')
+    return decision
+
 
 def run(bot: type[Bot]) -> None:
     """Plays matches until the arena has no more."""
+    if _loaded is not None:
+        _loaded.append(bot)
+        return
     requests, answers = _take_streams()
-    player: Bot | None = None
-    for line in requests:
-        message = json.loads(line)
-        answer: dict[str, Any] = {}
-        try:
-            if message["type"] == "start":
-                player = None
-                player = _start(bot, message)
-            elif message["type"] == "act" and player is not None:
-                answer = {"action": player.act(message["view"], message["legal"])}
-            elif message["type"] == "observe" and player is not None:
-                player.observe(message["view"])
-            elif message["type"] == "end":
-                player = None
-        except Refusal as refusal:
-            answer = {"refuse" if message["type"] == "start" else "error": str(refusal)}
-        except Exception as error:
-            traceback.print_exc()
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            where = f"{os.path.basename(place.filename)}:{place.lineno}"
-            answer = {"error": f"{type(error).__name__}: {error} (at {where})"}
-        sys.stdout.flush()
-        answers.write(json.dumps(answer, default=repr) + "\n")
+    if requests.closed:
+        return
+    encode = json.JSONEncoder(default=repr).encode
+
+    def send(message: _Json) -> None:
+        answers.write((encode(message) + "\n").encode())
         answers.flush()
 
+    def exchange(question: _Json) -> _Json:
+        send(question)
+        if not (line := requests.readline()):
+            sys.exit("the arena has gone")
+        answer: _Json = json.loads(line.decode())
+        return answer
 
-def _start(bot: type[Bot], message: dict[str, Any]) -> Bot:
-    if message["protocol"] != PROTOCOL:
-        raise Refusal(f"it speaks protocol {PROTOCOL}, not {message['protocol']}")
-    setup = Setup(**{name: message[name] for name in Setup.__dataclass_fields__})
-    games = [bot.games] if isinstance(bot.games, str) else bot.games
-    if games and setup.game not in games and setup.family not in games:
-        raise Refusal(f"it plays only {', '.join(games)}")
-    # For bots that call `random` directly.
-    random.seed(setup.seed + 1)
-    return bot(setup)
+    seat = _Seat(bot, exchange)
+    with requests:
+        for line in requests:
+            answer = seat.answer(json.loads(line.decode()))
+            sys.stdout.flush()
+            send(answer)
 
 
-@cache
-def _take_streams() -> tuple[TextIO, TextIO]:
-    """Keeps stdout for the protocol, and sends all else that is printed to stderr."""
-    sys.stdout.flush()
-    streams = open(0, encoding="utf-8"), open(os.dup(1), "w", encoding="utf-8")  # noqa: SIM115
-    os.dup2(2, 1)
+class _Seat:
+    """Answers the arena's messages, with a new bot for each match."""
+
+    def __init__(self, bot: type[Bot], exchange: _Exchange) -> None:
+        self.bot, self.exchange = bot, exchange
+        self.player: Bot | None = None
+
+    def answer(self, message: _Json) -> _Json:
+        global _decision
+        kind = message["type"]
+        try:
+            if kind == "start":
+                self.player = None
+                self.start(message)
+            elif kind == "act" and self.player is not None:
+                _decision = _Decision(self.setup, self.exchange)
+                return {"action": self.player.act(message["view"], message["legal"])}
+            elif kind == "observe" and self.player is not None:
+                self.player.observe(message["view"])
+            elif kind == "end":
+                self.player = None
+            elif kind == "describe" and "ARENA_GAME_PROTOCOL" in os.environ:
+                return {"refuse": "this is a bot, not a game; the game comes first"}
+        except Refusal as refusal:
+            return {"refuse" if kind == "start" else "error": str(refusal)}
+        except Exception as error:
+            return {"error": _report(error)}
+        finally:
+            _decision = None
+        return {}
+
+    def start(self, message: _Json) -> None:
+        if message["protocol"] != PROTOCOL:
+            raise Refusal(f"it speaks protocol {PROTOCOL}, not {message['protocol']}")
+        fields = {**message, "tags": tuple(message.get("tags") or ())}
+        setup = self.setup = Setup(**{name: fields[name] for name in Setup.__dataclass_fields__})
+        games = [self.bot.games] if isinstance(self.bot.games, str) else self.bot.games
+        names = ["any", setup.game, setup.family, *setup.tags]
+        names += [f"{name}/{setup.role}" for name in names]
+        if games and not any(name in games for name in names):
+            raise Refusal(f"it plays only {', '.join(games)}")
+        # For bots that call `random` directly.
+        random.seed(setup.seed + 1)
+        self.player = self.bot(setup)
+
+
+def _report(error: Exception) -> str:
+    """Prints the traceback, and sums it up with the last line that is the bot's own."""
+    trace = error.__traceback__
+    while trace and trace.tb_next and trace.tb_frame.f_globals is globals():
+        trace = trace.tb_next
+    traceback.print_exception(type(error), error, trace)
+    places = traceback.extract_tb(trace)
+    libraries = (__file__, os.path.dirname(random.__file__) + os.sep, "<frozen")
+    place = ([p for p in places if not p.filename.startswith(libraries)] or places)[-1]
+    return f"{type(error).__name__}: {error} (at {os.path.basename(place.filename)}:{place.lineno})"
+
+
+_loaded: list[type[Bot]] | None = None
+"""While `_load` runs a file, `run` puts the bot here."""
+
+
+def _load(path: str, exchange: _Exchange) -> _Exchange:
+    """Runs a bot's file in this process, for arena_game. Returns what answers its messages."""
+    global _loaded
+    module = types.ModuleType("__main__")
+    module.__file__ = os.path.abspath(path)
+    sys.path.append(os.path.dirname(module.__file__))
+
+    def as_main(action: Callable[[], Any]) -> Any:
+        # `pickle` and `dataclasses` look for the bot's classes there.
+        outer = sys.modules["__main__"], sys.argv
+        sys.modules["__main__"], sys.argv = module, [path]
+        try:
+            return action()
+        finally:
+            sys.modules["__main__"], sys.argv = outer
+
+    with open(path, "rb") as file:
+        source = file.read()
+    bots = _loaded = []
+    try:
+        code = compile(source, path, "exec", dont_inherit=True)
+        as_main(lambda: exec(code, vars(module)))
+    except SyntaxError as error:
+        traceback.print_exception(type(error), error, None)
+        sys.exit(f"error: {path} failed: SyntaxError: {error}")
+    except Exception as error:
+        sys.exit(f"error: {path} failed: {_report(error)}")
+    finally:
+        _loaded = None
+    if not bots:
+        sys.exit(f"error: {path} never calls arena_bot.run(YourBot)")
+    seat = _Seat(bots[0], exchange)
+    return lambda message: as_main(lambda: seat.answer(message))
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keeps stdout for the protocol, and sends all else that is printed to stderr.
+
+    That can be done only once, so arena_game and the launcher keep the streams in the same place.
+    """
+    if "arena_streams" not in vars(sys):
+        sys.stdout.flush()
+        vars(sys)["arena_streams"] = open(0, "rb", closefd=False), open(os.dup(1), "wb")  # noqa: SIM115
+        os.dup2(2, 1)
+    streams: tuple[BinaryIO, BinaryIO] = vars(sys)["arena_streams"]
     return streams
 
 
