@@ -29,8 +29,11 @@ SEED_PARAMETERS = ("rng_seed", "seed")
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
-UNFIT: dict[str, str] = {}
-"""Why some games cannot be played, although they declare nothing amiss."""
+STEP_TIMES = {"bridge": 120, "bridge_uncontested_bidding": 120}
+"""These score a deal by solving it, which can take seconds."""
+
+LEAST_PAYOFFS = {"crazy_eights": -2000.0}
+"""Where OpenSpiel's own bound is too high: it declares -544, and a full hand can cost more."""
 
 
 class OpenSpiel(arena_game.Game):
@@ -67,10 +70,11 @@ class OpenSpiel(arena_game.Game):
         )
         return {
             "seats": game.num_players(),
-            "payoffs": (game.min_utility(), game.max_utility()),
+            "payoffs": (LEAST_PAYOFFS.get(kind.short_name, game.min_utility()), game.max_utility()),
             "zero_sum": kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
             "perfect_information": cls.perfect_information,
             "most_steps": game.max_game_length() if game.max_game_length() > 0 else None,
+            "step_time": STEP_TIMES.get(kind.short_name),
         }
 
     def __init__(self, setup: arena_game.Setup) -> None:
@@ -185,19 +189,26 @@ def name_actions(texts: list[str], numbers: list[int]) -> dict[str, int]:
 
 
 def load(name: str, settings: dict[str, str]) -> Any:
+    parameters: dict[str, Any] = {}
+    if "(" in name:  # OpenSpiel's own notation, as in misere(game=tic_tac_toe()).
+        parameters = convert("game", name, {})
+        name = parameters.pop("name")
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     kind = kinds[find(name, kinds, "OpenSpiel has no game")]
     defaults = kind.parameter_specification
-    parameters = {}
     for given, text in settings.items():
         key = find(given, defaults, f"{kind.short_name} has no setting")
         if kind.chance_mode.name == "SAMPLED_STOCHASTIC" and key in SEED_PARAMETERS:
             raise Refusal(f"{given} cannot be set, since the arena seeds each match")
         parameters[key] = convert(given, text, defaults[key])
     try:
-        return pyspiel.load_game(kind.short_name, parameters)
+        game = pyspiel.load_game(kind.short_name, parameters)
+        # Some games check their parameters only here.
+        game.new_initial_state()
     except Exception as error:
-        raise Refusal(f"OpenSpiel cannot load {kind.short_name}: {error}") from None
+        reason = " ".join(str(error).split())
+        raise Refusal(f"OpenSpiel cannot load {kind.short_name}: {reason}") from None
+    return game
 
 
 def find(given: str, names: Iterable[str], missing: str) -> str:
@@ -238,7 +249,7 @@ def unfit(game: Any) -> str | None:
         return "has no bounds on its payoffs"
     if kind.chance_mode.name == "SAMPLED_STOCHASTIC" and not seed_parameter(kind):
         return "rolls its own dice and takes no seed, so its matches cannot be repeated"
-    return UNFIT.get(kind.short_name)
+    return None
 
 
 arena_game.run(OpenSpiel)
