@@ -1,0 +1,91 @@
+"""Starts scripts as the arena does."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import textwrap
+import unittest
+from pathlib import Path
+from typing import Any
+
+HELPERS = Path(__file__).resolve().parents[1]
+EXAMPLES = HELPERS.parents[1] / "examples" / "games"
+
+PLAIN_ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(("ARENA_", "PYTHON"))}
+
+START = {
+    "type": "start",
+    "protocol": 1,
+    "game": "nim",
+    "family": "generic",
+    "tags": ["nim", "perfect-information"],
+    "seat": 0,
+    "seats": 2,
+    "role": "",
+    "seed": 1,
+    "rules": {},
+}
+
+
+class Case(unittest.TestCase):
+    """Has a folder of its own."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name).resolve()
+        self.stderr = ""
+
+    def write(self, name: str, *parts: str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("\n".join(map(textwrap.dedent, parts)), encoding="utf-8")
+        return path
+
+    def talk(self, kind: str, target: Path | str, *lines: dict[str, Any]) -> list[Any]:
+        """Launches a bot or game, sends it all the lines, and returns those that it writes."""
+        environment = {
+            **PLAIN_ENVIRONMENT,
+            "ARENA_GAME_PROTOCOL" if kind == "game" else "ARENA_PROTOCOL": "1",
+            "ARENA_LAUNCH": (HELPERS / "launch.py").read_text(encoding="utf-8"),
+        }
+        for path in HELPERS.glob("arena_*.py"):
+            environment[f"ARENA_SOURCE_{path.stem}"] = path.read_text(encoding="utf-8")
+        done = subprocess.run(
+            [sys.executable, "-c", "import os;exec(os.environ['ARENA_LAUNCH'])", str(target)],
+            input="".join(json.dumps(line) + "\n" for line in lines),
+            env=environment,
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=60,
+        )
+        self.stderr = done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def configure(**settings: Any) -> dict[str, Any]:
+    return {"type": "configure", "settings": settings}
+
+
+def start(seed: int = 1, seats: int = 2) -> dict[str, Any]:
+    return {"type": "start", "to": 0, "seats": seats, "seed": seed}
+
+
+def play(*actions: str | None, source: int = 0, to: int = 0, seed: int = 1) -> dict[str, Any]:
+    return {"type": "play", "from": source, "to": to, "actions": actions, "seed": seed}
+
+
+def play_out(most: int = 100_000, to: int = 1, seed: int = 1) -> dict[str, Any]:
+    return {"type": "play_out", "from": 0, "to": to, "most": most, "seed": seed}
+
+
+def view(position: int = 0, seat: int = 0) -> dict[str, Any]:
+    return {"type": "view", "position": position, "seat": seat}
+
+
+DESCRIBE = {"type": "describe", "protocol": 1}
