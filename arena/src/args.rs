@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use arena_engine::{
-    BotSources, InputText, Limits, LimitsSpec, MemoryLimit, PluginFolder, TimeLimit,
+    BotSources, Engine, GameFinder, InputText, Limits, LimitsSpec, MemoryLimit, PluginFolder,
+    TimeLimit,
 };
 use arena_results::render::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -58,7 +59,7 @@ impl LimitArgs {
 
 #[derive(Debug, Default, Args)]
 pub(crate) struct PluginArgs {
-    /// Add the bots of every library in a folder, as ARENA_PLUGINS does
+    /// Add the games in a folder, and the bots of its libraries, as ARENA_PLUGINS does
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) plugins: Vec<PathBuf>,
 
@@ -77,6 +78,11 @@ impl PluginArgs {
         let own = self.plugins.iter().map(|path| PluginFolder { path: path.clone(), place: None });
         let plugins = listed.chain(earlier.plugins).chain(own).collect();
         BotSources { plugins, exec: [earlier.exec, self.exec.clone()].concat() }
+    }
+
+    /// What finds a game, whose bots will be under `limits`.
+    pub(crate) fn games(&self, engine: &Engine, limits: Limits) -> GameFinder {
+        GameFinder::new(engine, &self.sources().plugins, limits)
     }
 
     pub(crate) fn sources(&self) -> BotSources {

@@ -56,9 +56,9 @@ impl Command {
             Self::Merge(args) => merge::run(engine, &args),
             Self::List(args) => list::run(engine, &args),
             Self::Play(args) => play::run(engine, &args),
-            Self::New(args) => new::run(&args),
+            Self::New(args) => new::run(engine, &args),
             Self::Evolve(args) => evolve::run(engine, &args),
-            Self::Solve(args) => solve::run(&args),
+            Self::Solve(args) => solve::run(engine, &args),
             Self::Perft(args) => perft::run(&args),
             Self::Manual(args) => manual::run(&args, Cli::command()),
         }

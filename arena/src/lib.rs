@@ -4,6 +4,7 @@
 mod args;
 mod cli;
 mod commands;
+mod failure;
 mod interrupt;
 mod output;
 mod progress;
@@ -24,9 +25,9 @@ pub fn run() -> ExitCode {
             Error::Left => return ExitCode::SUCCESS,
             Error::Cancelled => return interrupt::EXIT_STATUS.into(),
             Error::Input(_) => 2,
-            Error::Failure(_) => 1,
+            Error::Failure(_) | Error::Game(_) => 1,
         };
-        output::note(format_args!("error: {error}"));
+        failure::print(&error);
         status.into()
     })
 }

@@ -32,7 +32,20 @@ pub(crate) fn print_lines(text: &str) -> Result<()> {
 pub(crate) fn note(message: impl Display) {
     let text = printable(&message.to_string());
     let text = if io::stderr().is_terminal() { wrap(&text) } else { text };
+    note_lines(&text);
+}
+
+/// Writes lines that are already safe for a terminal to stderr, as they are.
+pub(crate) fn note_lines(text: &str) {
     progress::current().suspend(|| writeln!(io::stderr(), "{text}").ok());
+}
+
+/// What a bot or a game has printed, marked as such and safe for a terminal. `None` if it is blank.
+pub(crate) fn quotation(printed: &str) -> Option<String> {
+    let lines = printed.trim_matches('\n').lines();
+    let lines =
+        Vec::from_iter(lines.map(|line| format!("| {}", printable(&line.replace('\t', "    ")))));
+    (!printed.trim().is_empty()).then(|| lines.join("\n"))
 }
 
 pub(crate) fn warn(message: impl Display) {
@@ -62,6 +75,7 @@ pub(crate) fn show_event(event: Event) {
             let things = match task {
                 Task::Matches => "matches",
                 Task::Probes => "bots probed",
+                Task::Checks => "checks",
                 _ => "games",
             };
             progress::start_bar(done, total, things);

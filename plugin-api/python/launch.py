@@ -97,7 +97,12 @@ def launch() -> None:
     os.close(unused)
 
     # Imported now, before the script's folder can hide a standard module.
+    import faulthandler
     import json
+    import signal
+
+    # The arena sends this before it ends a process that is too slow.
+    faulthandler.register(signal.SIGUSR2)
 
     kind = "game" if "ARENA_GAME_PROTOCOL" in os.environ else "bot"
     __import__(f"arena_{kind}")

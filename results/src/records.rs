@@ -15,6 +15,8 @@ pub struct League {
     pub settings: BTreeMap<String, Vec<u8>>,
     /// The version of the game's rules. Results under different versions are never mixed.
     pub rules_version: u32,
+    /// If it is an outside game, what the engine knows of it and where its code is, as JSON.
+    pub outside_game: Option<String>,
     /// What scheduling needs to know of the game. Release 0.1 did not store it.
     pub facts: Option<GameFacts>,
     /// The game as the user named it, for captions.
@@ -170,7 +172,7 @@ impl BotRecord {
 pub enum Origin {
     /// In the arena itself.
     Shipped,
-    /// In a library, or in what a bot file names.
+    /// In a library or a Python file, or in what a bot file names.
     File(String),
     /// In a program.
     Command {
@@ -179,6 +181,17 @@ pub enum Origin {
         /// Where it runs.
         folder: String,
     },
+}
+
+impl Origin {
+    /// Whether the bot speaks the text protocol.
+    pub fn is_program(&self) -> bool {
+        match self {
+            Self::Shipped => false,
+            Self::File(path) => path.to_lowercase().ends_with(".py"),
+            Self::Command { .. } => true,
+        }
+    }
 }
 
 /// Whether a stored bot is in the league.
@@ -296,4 +309,6 @@ pub struct Trace {
     pub track: Option<Vec<u8>>,
     /// The end of what its bot printed, if the match had a fault.
     pub output: Option<String>,
+    /// With the first seat's track, what an outside game said in the match, in the host's encoding.
+    pub tape: Option<Vec<u8>>,
 }

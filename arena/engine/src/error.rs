@@ -2,10 +2,14 @@
 
 use std::fmt::Display;
 use std::io::ErrorKind;
+use std::path::PathBuf;
 
+use arena_core::Seed;
+use arena_core::game_code::GameFailure;
 use arena_core::params::Refusal;
 use arena_core::referee::{Abort, Stop};
-use arena_results::Problem;
+use arena_results::{MatchId, Problem};
+use serde::{Deserialize, Serialize};
 
 /// A result whose error is the engine's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -19,6 +23,9 @@ pub enum Error {
     /// Something outside the user's input went wrong.
     #[error("{0}")]
     Failure(String),
+    /// An outside game has failed. No bot is blamed, and what was stored is safe.
+    #[error("the game failed: {}", .0.what)]
+    Game(Box<GameError>),
     /// The work was [cancelled](crate::Cancel). What it had stored is safe.
     #[error("interrupted")]
     Cancelled,
@@ -27,7 +34,41 @@ pub enum Error {
     Left,
 }
 
+/// What an outside game has done wrong.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct GameError {
+    /// In a sentence, which may hold the game's own text.
+    pub what: String,
+    /// The end of what it printed, such as a traceback.
+    pub output: String,
+    /// How to see it again.
+    #[serde(skip)]
+    pub repeat: Repeat,
+    /// The seed of the first seat in the match, which no other match has.
+    pub(crate) first_seed: Option<Seed>,
+}
+
+/// What makes a game fail again.
+#[derive(Debug, Default)]
+pub enum Repeat {
+    /// Doing the same work.
+    #[default]
+    Same,
+    /// Doing it with this seed.
+    WithSeed(u64),
+    /// Playing this match of the league in that file.
+    Match(PathBuf, MatchId),
+}
+
 impl Error {
+    /// Says how to repeat it, if it is a game's failure.
+    pub fn repeated_by(mut self, repeat: Repeat) -> Self {
+        if let Self::Game(error) = &mut self {
+            error.repeat = repeat;
+        }
+        self
+    }
+
     /// Bad input.
     pub fn input(reason: impl Display) -> Self {
         Self::Input(without_error_numbers(&reason.to_string()))
@@ -86,6 +127,14 @@ impl From<Error> for Stop {
 
 impl From<Abort> for Error {
     fn from(abort: Abort) -> Self {
-        abort.downcast().unwrap_or_else(|other| Self::Failure(other.to_string()))
+        abort.downcast().unwrap_or_else(|other| match other.downcast() {
+            Ok(GameFailure { what, output }) => Self::Game(Box::new(GameError {
+                what,
+                output,
+                repeat: Repeat::Same,
+                first_seed: None,
+            })),
+            Err(other) => Self::Failure(other.to_string()),
+        })
     }
 }

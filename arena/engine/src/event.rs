@@ -1,6 +1,7 @@
 //! What the engine tells as it works.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use arena_core::referee::Fault;
 use arena_core::text;
@@ -37,6 +38,8 @@ pub enum Task {
     Probes,
     /// The games of an evolution, or those in which a bot is checked.
     Games,
+    /// The checks of an outside game.
+    Checks,
 }
 
 /// A note or a warning. It is displayed as a sentence for the user, and may hold a bot's own text.
@@ -64,8 +67,13 @@ pub enum Notice {
     Withdrawn { bots: Vec<String> },
     #[error("cycles after {cycles} do not count, but stay in the file")]
     FewerCycles { cycles: u32 },
+    #[error(
+        "a step of this game takes up to {step:?}, so `mcts` searches less. That figure is measured; to \
+         have the same on every machine, declare the game's `step_time`"
+    )]
+    SlowGame { step: Duration },
 
-    #[error("{} holds no libraries (*{})", folder.display(), std::env::consts::DLL_SUFFIX)]
+    #[error("{} holds no libraries (*{}) and no games", folder.display(), std::env::consts::DLL_SUFFIX)]
     NoLibraries { folder: PathBuf },
     #[error("skipped {reason}")]
     LibrarySkipped { reason: String },
@@ -106,6 +114,7 @@ impl Notice {
                 | Self::Changed { .. }
                 | Self::Withdrawn { .. }
                 | Self::FewerCycles { .. }
+                | Self::SlowGame { .. }
         )
     }
 

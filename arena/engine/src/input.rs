@@ -72,3 +72,12 @@ impl InputText {
             .then(|| Error::input("no such file").at(self.base.join(path).display()))
     }
 }
+
+/// A folder of libraries and games.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PluginFolder {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Where it was named, for errors, unless that was the command line.
+    pub place: Option<String>,
+}

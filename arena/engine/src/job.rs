@@ -1,8 +1,10 @@
 //! One match to play, and the one function that seats its players and has it refereed.
 
 use arena_core::referee::{self, Abort, Player, Stop, Verdict};
-use arena_core::{Game, Journal, Seat, Seed, tape};
+use arena_core::{Game, GameTape, Journal, Seat, Seed, tape};
 use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
 
 /// One match to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -12,6 +14,8 @@ pub(crate) struct Job {
     pub(crate) seats: Vec<(usize, Seed)>,
     /// Whether the verdict is to have each seat's track.
     pub(crate) is_recorded: bool,
+    /// Whether the result is to have an outside game's tape.
+    pub(crate) is_taped: bool,
     /// The id of an extension, which each player is asked at the end.
     pub(crate) question: Option<String>,
 }
@@ -41,13 +45,14 @@ pub(crate) struct JobResult {
     pub(crate) verdict: Verdict,
     /// To the job's question, by seat.
     pub(crate) answers: Vec<Vec<u8>>,
+    pub(crate) tape: Option<Box<GameTape>>,
 }
 
 impl Job {
     /// A match that is not recorded, between `bots` with their `seeds`.
     pub(crate) fn new(deal: Seed, bots: impl IntoIterator<Item = usize>, seeds: Vec<Seed>) -> Self {
         let seats = bots.into_iter().zip(seeds).collect();
-        Self { deal, seats, is_recorded: false, question: None }
+        Self { deal, seats, is_recorded: false, is_taped: false, question: None }
     }
 
     pub(crate) fn bot_in(&self, seat: Seat) -> usize {
@@ -68,8 +73,22 @@ impl Job {
             None => Ok(Vec::new()),
         };
         let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
-        let (verdict, mut answers) = play(game, self.deal, players, journal, ask)?;
+        let taped = self.is_taped.then(|| game.positions()).flatten();
+        taped.iter().for_each(|positions| positions.lock().tape = Some(GameTape::default()));
+        let played = play(game, self.deal, players, journal, ask);
+        let tape = taped.and_then(|positions| positions.lock().tape.take()).map(Box::new);
+        let (verdict, mut answers) = played.map_err(|abort| self.locate(abort))?;
         answers.retain(|_| self.question.is_some());
-        Ok(JobResult { verdict, answers })
+        Ok(JobResult { verdict, answers, tape })
+    }
+
+    /// Notes in a game's failure that it came in this match.
+    #[cold]
+    fn locate(&self, abort: Abort) -> Abort {
+        let mut error = Error::from(abort);
+        if let Error::Game(error) = &mut error {
+            error.first_seed = Some(self.seats[0].1);
+        }
+        error.into()
     }
 }

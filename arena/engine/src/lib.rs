@@ -10,13 +10,14 @@
 
 mod bots;
 mod check;
+mod code_files;
 mod duel;
 mod engine;
 mod error;
 mod event;
 mod evolve;
 pub mod files;
-mod game;
+mod games;
 mod input;
 mod job;
 mod league;
@@ -30,23 +31,25 @@ mod single_match;
 mod system;
 mod worker;
 
-pub use check::{CheckResult, CheckSpec, Costs, Finding, check};
+pub use check::{
+    CheckResult, CheckSpec, Costs, Finding, GameCheck, GameFinding, check, check_game,
+};
 pub use duel::{Duel, DuelSpec, DuelStanding, DuelTerms, FaultTally};
 pub use engine::{Cancel, Engine};
-pub use error::{Error, Result};
+pub use error::{Error, GameError, Repeat, Result};
 pub use event::{Event, Notice, Task};
 pub use evolve::{
     Champions, Evolution, EvolutionSpec, EvolutionStep, Fitness, Progress, Recipe, Species,
     Strength,
 };
-pub use game::GameChoice;
-pub use input::InputText;
-pub use league::{LeagueRun, LeagueSpec, Merged, merge, settings_of_play};
+pub use games::{GameChoice, GameFinder, ListedGame};
+pub use input::{InputText, PluginFolder};
+pub use league::{LeagueRun, LeagueSpec, Merged, merge, scheduled_match, settings_of_play};
 pub use limits::{Limits, LimitsSpec, MemoryLimit, TimeLimit};
 pub use recording::Recording;
 pub use roster::{
-    BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, PluginFolder, RosterBuilder,
-    check_label, number_repeats, position_of_label,
+    BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, RosterBuilder, check_label,
+    number_repeats, position_of_label,
 };
 pub use seeds::{LARGEST_SEED, fresh_seed};
 pub use single_match::{SingleMatch, Transcript};

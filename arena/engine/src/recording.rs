@@ -2,10 +2,11 @@
 
 use arena_core::referee::{self, Abort, Fault, FaultKind, Verdict};
 use arena_core::tape::{Playback, Track};
-use arena_core::{Game, Journal};
+use arena_core::{Game, GameTape, Journal};
 use arena_results::{MatchRecord, Store};
 
 use crate::error::{Error, Result};
+use crate::games::GameChoice;
 use crate::seeds;
 
 /// A track as a league database holds it.
@@ -13,9 +14,25 @@ pub(crate) fn encode(track: &Track) -> Vec<u8> {
     postcard::to_stdvec(track).expect("a track is plain numbers")
 }
 
+/// A game's tape as a league database holds it. Drawings of one match are much alike, so it is deflated.
+pub(crate) fn encode_tape(tape: &GameTape) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(
+        &postcard::to_stdvec(tape).expect("a tape is plain numbers"),
+        1,
+    )
+}
+
+fn decode_tape(bytes: &[u8]) -> Option<GameTape> {
+    const LARGEST: usize = 256 << 20;
+    postcard::from_bytes(&miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, LARGEST).ok()?)
+        .ok()
+}
+
 /// What every seat of a stored match did.
 pub struct Recording {
     cycle: u32,
+    /// What an outside game said.
+    tape: Option<GameTape>,
     /// For each seat, a player that does the same, or its failure to turn up.
     pub stand_ins: Vec<Result<Playback, Fault>>,
 }
@@ -23,7 +40,14 @@ pub struct Recording {
 impl Recording {
     /// `None` if `played` was not recorded.
     pub fn read(store: &Store, played: &MatchRecord) -> Result<Option<Self>> {
-        let tracks = store.traces(played.id..=played.id)?.into_iter().filter_map(|it| it.track);
+        let damaged = || {
+            Error::input(format!("the record of match {} is damaged", played.id))
+                .at(store.path().display())
+        };
+        let traces = store.traces(played.id..=played.id)?;
+        let tape = traces.iter().find_map(|trace| trace.tape.as_deref());
+        let tape = tape.map(|bytes| decode_tape(bytes).ok_or_else(damaged)).transpose()?;
+        let tracks = traces.into_iter().filter_map(|it| it.track);
         let stand_ins = tracks.zip(&played.seats).map(|(track, seat)| {
             let fault = seat.fault.as_ref().map(|fault| {
                 Fault::new(
@@ -33,16 +57,18 @@ impl Recording {
             });
             postcard::from_bytes(&track).map(|track| Playback::sit(track, fault))
         });
-        let stand_ins: Vec<_> = stand_ins.collect::<Result<_, _>>().map_err(|_| {
-            Error::input(format!("the record of match {} is damaged", played.id))
-                .at(store.path().display())
-        })?;
+        let stand_ins: Vec<_> = stand_ins.collect::<Result<_, _>>().map_err(|_| damaged())?;
         let is_whole = stand_ins.len() == played.seats.len();
-        Ok(is_whole.then_some(Self { cycle: played.id.cycle, stand_ins }))
+        Ok(is_whole.then_some(Self { cycle: played.id.cycle, tape, stand_ins }))
+    }
+
+    /// If `game` is an outside one, the same with this match's tape in place of its code.
+    pub fn taped(&self, game: &GameChoice) -> Option<GameChoice> {
+        self.tape.clone().map(|tape| game.taped(tape))
     }
 
     /// Plays it back, given its league's `seed` and its seats' `labels`. It fails only if the
-    /// journal's observer does.
+    /// journal's observer does, or a tape ends before its match.
     pub fn play(
         self,
         game: &dyn Game,

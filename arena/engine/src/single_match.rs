@@ -6,12 +6,13 @@ use arena_core::{Game, Journal, Observer, Seat, text};
 use crate::bots::{Bot, Transcribed};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::game::GameChoice;
+use crate::games::GameChoice;
 use crate::job::{Job, Seating};
 use crate::limits::Limits;
 use crate::play::{MatchContext, OwnProcesses, Reuse};
 use crate::roster::{self, Entrant, IfItFails};
-use crate::{seeds, worker};
+use crate::seeds;
+use crate::worker::{self, Supervision};
 
 /// Asks for the lines that a program in one seat is sent, whoever sits there.
 #[derive(Clone, Copy)]
@@ -41,9 +42,10 @@ impl SingleMatch {
         limits: Limits,
         is_debugged: bool,
     ) -> Result<Self> {
-        let limits = if is_debugged { Limits::LIFTED } else { limits };
-        let mut context = MatchContext::new(engine, game, seats.len(), limits)?;
-        context.supervision.echoes = is_debugged;
+        let held_to = if is_debugged { Limits::LIFTED } else { limits };
+        let supervision =
+            Supervision { engine: engine.clone(), limits: held_to, echoes: is_debugged };
+        let context = MatchContext::watched_by(supervision, game, seats.len(), limits)?;
         let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
         let bots = Vec::from_iter(seats.iter().map(|(_, it)| it.as_ref().map(Entrant::bot)));
         let (info, name) = (context.game.info(), &game.name);

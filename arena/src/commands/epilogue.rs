@@ -4,7 +4,7 @@ use std::path::Path;
 
 use arena_engine::Result;
 use arena_results::render::count;
-use arena_results::{MatchId, Origin, Store, Summary};
+use arena_results::{MatchId, Store, Summary};
 
 use crate::output;
 
@@ -36,7 +36,7 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
         ));
         output::note(format_args!("To list every fault: arena faults {file}"));
         output::note("To debug a library: gdb --args arena replay FILE MATCH --debug");
-        if store.roster()?.iter().any(|(_, bot, _)| matches!(bot.origin, Origin::Command { .. })) {
+        if store.roster()?.iter().any(|(_, bot, _)| bot.origin.is_program()) {
             output::note("To save a program's input: arena replay FILE MATCH --transcript INPUT");
         }
     }
@@ -54,7 +54,7 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn replay_command(path: &Path, id: MatchId) -> String {
+pub(crate) fn replay_command(path: &Path, id: MatchId) -> String {
     format!("arena replay {} {id}", output::quoted(path))
 }
 

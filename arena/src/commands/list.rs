@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use arena_engine::{Engine, Error, HUMAN, InputText, KnownBot, KnownBots, Limits, Result};
+use arena_engine::{
+    Engine, Error, GameFinder, HUMAN, InputText, KnownBot, KnownBots, Limits, ListedGame, Result,
+};
 use arena_games::catalog::{self, Listing};
 use arena_games::params::{Kind, ParamSpec};
 use arena_games::text;
@@ -22,7 +24,7 @@ Examples:
   arena list gtft
   arena list ./libmine.so")]
 pub(crate) struct ListArgs {
-    /// A game, a bot or a library [default: everything]
+    /// A game, a bot, or the file of either [default: everything]
     name: Option<String>,
 
     #[command(flatten)]
@@ -58,10 +60,11 @@ struct BotFacts {
 
 pub(crate) fn run(engine: &Engine, args: &ListArgs) -> Result<()> {
     let mut known = KnownBots::load(engine, &args.folders.sources(), Limits::default())?;
+    let finder = args.folders.games(engine, Limits::default());
     let contents = match &args.name {
-        Some(name) => select(&name.as_str().into(), &mut known)?,
+        Some(name) => select(&name.as_str().into(), &finder, &mut known)?,
         None => Contents {
-            games: catalog::games().map(Item::game).collect(),
+            games: finder.all()?.into_iter().map(Item::game).collect(),
             bots: known.all().iter().map(Item::bot).chain([Item::human()]).collect(),
         },
     };
@@ -73,23 +76,35 @@ pub(crate) fn run(engine: &Engine, args: &ListArgs) -> Result<()> {
 }
 
 /// A game with its bots, a bot, or a library's bots.
-fn select(typed: &InputText, known: &mut KnownBots) -> Result<Contents> {
+fn select(typed: &InputText, finder: &GameFinder, known: &mut KnownBots) -> Result<Contents> {
     let name = typed.head();
     if let Ok(listing) = Listing::find(name) {
         let game = catalog::build(&format!("{name}:{}", listing.example), 2)?;
         let players = known.all().iter().filter(|bot| bot.info().plays(game.info()));
         return Ok(Contents {
-            games: vec![Item::game(listing)],
+            games: vec![Item::game(listing.into())],
             bots: players.map(Item::bot).collect(),
         });
     }
     let named = known.all().iter().filter(|bot| bot.info().answers_to(name)).map(Item::bot);
     let mut bots: Vec<_> =
         named.chain((text::normalise(name) == HUMAN).then(Item::human)).collect();
-    if bots.is_empty() {
+    if bots.is_empty() && finder.is_outside_game(typed) {
+        let game = finder.listed(typed)?;
+        // Who plays it follows from its facts, which it tells only once it has its settings.
+        let is_ready =
+            typed.text.contains(':') || !game.settings.iter().any(ParamSpec::is_required);
+        if let Some(built) = is_ready.then(|| finder.find(typed)?.build(2)).transpose()? {
+            bots.extend(
+                known.all().iter().filter(|bot| bot.info().plays(built.info())).map(Item::bot),
+            );
+        }
+        return Ok(Contents { games: vec![Item::game(game)], bots });
+    } else if bots.is_empty() {
         let Some((path, _)) = typed.split_file() else {
+            let games = finder.all()?;
             let bots = known.all().iter().flat_map(|bot| bot.info().names()).map(String::as_str);
-            let names: Vec<_> = catalog::games().map(|game| game.name).chain(bots).collect();
+            let names: Vec<_> = games.iter().map(|game| game.name.as_str()).chain(bots).collect();
             let unknown = || Error::input(text::unknown("game or bot", name, &names));
             return Err(typed.missing_file().unwrap_or_else(unknown));
         };
@@ -99,13 +114,8 @@ fn select(typed: &InputText, known: &mut KnownBots) -> Result<Contents> {
 }
 
 impl Item {
-    fn game(listing: &Listing) -> Self {
-        Self {
-            name: listing.name.into(),
-            about: listing.about.into(),
-            bot: None,
-            params: listing.params(),
-        }
+    fn game(ListedGame { name, about, settings }: ListedGame) -> Self {
+        Self { name, about, bot: None, params: settings }
     }
 
     fn bot(bot: &KnownBot) -> Self {

@@ -18,3 +18,5 @@ pub(crate) mod report;
 pub(crate) mod show;
 pub(crate) mod solve;
 mod watch;
+
+pub(crate) use epilogue::replay_command;

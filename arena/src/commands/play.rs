@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use arena_engine::{
-    Engine, Error, GameChoice, HUMAN, InputText, KnownBots, Result, RosterBuilder, SingleMatch,
+    Engine, Error, HUMAN, InputText, KnownBots, Repeat, Result, RosterBuilder, SingleMatch,
     check_label, fresh_seed, number_repeats,
 };
 use arena_games::params::Spec;
@@ -21,7 +21,7 @@ Examples:
   arena play rps:rounds=5 human biased
   arena play holdem human smart fuzzy --decisions mine.jsonl")]
 pub(crate) struct PlayArgs {
-    #[arg(help = "NAME[:key=value,...]")]
+    #[arg(help = "NAME[:key=value,...], or a game's file or folder")]
     game: String,
 
     /// A bot for each seat, written as for `league`; `human` is you
@@ -51,7 +51,8 @@ pub(crate) struct PlayArgs {
 }
 
 pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
-    let (game, limits) = (GameChoice::parse(&args.game.as_str().into())?, args.limits.or_usual());
+    let limits = args.limits.or_usual();
+    let game = args.folders.games(engine, limits).find(&args.game.as_str().into())?;
     let mut known = KnownBots::load(engine, &args.folders.sources(), limits)?;
     let mut builder = RosterBuilder::new(&mut known, &game)?;
     let (mut seats, mut entrants) = (Vec::new(), Vec::new());
@@ -82,7 +83,9 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
         decisions: args.decisions.as_deref(),
         faulty: None,
     };
-    let (verdict, output) = showing.play(engine, seats)?;
+    let (verdict, output) = showing
+        .play(engine, seats)
+        .map_err(|error| error.repeated_by(Repeat::WithSeed(showing.seed)))?;
     let mut faulty = verdict.faults().map(|(seat, _)| seat.index());
     faulty.try_for_each(|seat| watch::print_output(&labels[seat], &output[seat]))
 }

@@ -8,8 +8,8 @@ use arena_engine::{
 use arena_games::referee::{Abort, Fault, Player, Stop, Verdict};
 use arena_games::tape::Playback;
 use arena_games::{Info, JournalEvent, Seat, text};
+use arena_results::BotRecord;
 use arena_results::render::{Column, Format, Grid};
-use arena_results::{BotRecord, Origin};
 use clap::Args;
 
 use super::human::Human;
@@ -26,7 +26,7 @@ pub(crate) struct WatchArgs {
     #[arg(long)]
     pub(crate) debug: bool,
 
-    /// Write the lines that an --exec program is sent to a new file, to feed them to it again
+    /// Write the lines that a program is sent to a new file, to feed them to it again
     #[arg(long, value_name = "FILE")]
     pub(crate) transcript: Option<PathBuf>,
 
@@ -48,13 +48,13 @@ impl Occupant {
         (entrant.label().to_owned(), Self::Bot(entrant.clone()))
     }
 
-    fn has_command(&self) -> bool {
+    fn is_program(&self) -> bool {
         let origin = match self {
             Self::Bot(entrant) => &entrant.record().origin,
             Self::StandIn(record, _) => &record.origin,
             Self::Person => return false,
         };
-        matches!(origin, Origin::Command { .. })
+        origin.is_program()
     }
 }
 
@@ -131,7 +131,7 @@ impl Showing<'_> {
         let chosen = chosen.transpose().map_err(|error| error.at("--bot"))?;
         let fits = |&seat: &usize| match chosen {
             Some(chosen) => labels[seat] == labels[chosen],
-            None => occupants[seat].has_command(),
+            None => occupants[seat].is_program(),
         };
         let none =
             || Error::input("no program has a seat; name the bot of --transcript with --bot");
@@ -148,14 +148,8 @@ impl Showing<'_> {
 
 /// Shows what a bot printed in a match with a fault.
 pub(super) fn print_output(name: &str, printed: &str) -> Result<()> {
-    if printed.trim().is_empty() {
-        return Ok(());
-    }
-    let quoted = printed
-        .trim_matches('\n')
-        .lines()
-        .map(|line| format!("\n| {}", line.replace('\t', "    ")));
-    output::print_lines(&format!("\nThe last that {name} printed:{}", String::from_iter(quoted)))
+    let Some(quoted) = output::quotation(printed) else { return Ok(()) };
+    output::print_lines(&format!("\nThe last that {name} printed:\n{quoted}"))
 }
 
 fn result(verdict: &Verdict, names: &[String], game: &Info) -> String {

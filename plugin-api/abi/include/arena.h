@@ -100,12 +100,43 @@ typedef struct arena_argument {
 typedef struct arena_entrant {
     size_t size;        /* Of this struct, in the arena that made it. */
     const char *bot;    /* The bot's name. */
-    const char *family; /* "matrix", "holdem", "tree", "onca", "tactics", or a later one. */
+    const char *family; /* "matrix", "holdem", "tree", "onca", "tactics" or "generic". */
     arena_words rules;
     const arena_argument *arguments; /* Each parameter that was given or has a default. */
     size_t argument_count;
     void *shared; /* Yours to set in `enter`; at first NULL. */
 } arena_entrant;
+
+/* The number of a position that the arena keeps while a bot looks ahead. */
+typedef uint32_t arena_position;
+
+/* The position of the real match. It can be read and copied, but not changed. */
+#define ARENA_PRESENT 0
+
+/* What happens next in a position. */
+typedef struct arena_outlook {
+    bool over;       /* If so, there is no seat and no action. */
+    bool had_chance; /* Whether the step that led here had chance in it. */
+    size_t seat;     /* Who acts. Seats that choose at once take turns, the bot's own first. */
+    arena_words actions; /* They last until the position is changed or released. */
+} arena_outlook;
+
+/* What the arena does for a bot. The helpers of parts 2 and 3 call these, and describe them. Chance in
+ * a copy follows from `seed` alone. The last two return false if the cards are not different ones. */
+typedef struct arena_host {
+    size_t size; /* Of this struct, in the arena that made it. */
+    arena_position (*copy)(void *context, arena_position from);
+    void (*restore)(void *context, arena_position into, arena_position from);
+    void (*release)(void *context, arena_position position);
+    arena_outlook (*outlook)(void *context, arena_position position);
+    double (*payoff)(void *context, arena_position position, size_t seat);
+    void (*play)(void *context, arena_position position, arena_action action, uint64_t seed);
+    uint32_t (*play_out)(void *context, arena_position position, uint32_t most, uint64_t seed);
+    arena_words (*view)(void *context, arena_position position, size_t seat);
+    bool (*hand_value)(const uint8_t *cards, size_t count, uint32_t *value);
+    bool (*equity)(const uint8_t *cards, size_t count, size_t opponents, uint32_t samples,
+                   uint64_t seed, double chances[3]);
+} arena_host;
 
 /* One seat in one match. The arena owns it. It stays at one address from `start` until `finish`
  * returns, and its entrant outlives it. */
@@ -120,6 +151,9 @@ typedef struct arena_player {
     /* Set this to a reason in any call to give up the match, which counts as a fault. Only `finish`
      * is called afterwards. The text must outlast the call: a literal, or in `state`. */
     const char *failure;
+    /* Release 0.1 has neither of these, which `size` tells. */
+    const arena_host *host;
+    void *context; /* For the host's calls; NULL where there are no positions to look ahead in. */
 } arena_player;
 
 /* A bot. Only `name`, `games` and `act` are required. */
@@ -241,6 +275,61 @@ static inline bool arena_is_legal(arena_legal legal, arena_action action) {
     for (size_t i = 0; i < legal.count; i++)
         if (legal.ranges[i].first <= action && action <= legal.ranges[i].last) return true;
     return false;
+}
+
+/* Looking ahead, in `act`, in any game of perfect information. A bot may hold 65,535 copies, which
+ * last until `act` returns. The time that these calls take counts as the move's. One that makes no
+ * sense, such as an illegal action, is a fault, and every position looks over after it. */
+
+/* Whether the arena has positions for this player. If not, the bot gives up the match. */
+static inline bool arena_has_positions(arena_player *me) {
+    if (me->size >= offsetof(arena_player, context) + sizeof(void *) && me->context) return true;
+    me->failure = "looking ahead needs a game of perfect information, and arena 0.2 or later";
+    return false;
+}
+
+/* A new copy of `from`, which may be ARENA_PRESENT. */
+static inline arena_position arena_copy(arena_player *me, arena_position from) {
+    return arena_has_positions(me) ? me->host->copy(me->context, from) : ARENA_PRESENT;
+}
+
+/* Makes the copy `into` equal to `from`. */
+static inline void arena_restore(arena_player *me, arena_position into, arena_position from) {
+    if (arena_has_positions(me)) me->host->restore(me->context, into, from);
+}
+
+/* Frees a copy. */
+static inline void arena_release(arena_player *me, arena_position position) {
+    if (arena_has_positions(me)) me->host->release(me->context, position);
+}
+
+/* Who acts in `position`, and with which actions. */
+static inline arena_outlook arena_look(arena_player *me, arena_position position) {
+    arena_outlook over = {true, false, 0, {NULL, 0}};
+    return arena_has_positions(me) ? me->host->outlook(me->context, position) : over;
+}
+
+/* What `seat` is paid, once the game is over in `position`. */
+static inline double arena_result(arena_player *me, arena_position position, size_t seat) {
+    return arena_has_positions(me) ? me->host->payoff(me->context, position, seat) : 0;
+}
+
+/* Plays an action in a copy. Its chance comes from the bot's generator, never from the real dice. */
+static inline void arena_play(arena_player *me, arena_position position, arena_action action) {
+    if (arena_has_positions(me))
+        me->host->play(me->context, position, action, arena_random_bits(&me->rng));
+}
+
+/* Plays random actions in a copy, up to the end or for `most` steps, and returns the steps taken. */
+static inline uint32_t arena_play_out(arena_player *me, arena_position position, uint32_t most) {
+    if (!arena_has_positions(me)) return 0;
+    return me->host->play_out(me->context, position, most, arena_random_bits(&me->rng));
+}
+
+/* What `seat` sees in `position`, for the game's readers. It lasts until the next such call. */
+static inline arena_words arena_view_of(arena_player *me, arena_position position, size_t seat) {
+    arena_words none = {NULL, 0};
+    return arena_has_positions(me) ? me->host->view(me->context, position, seat) : none;
 }
 
 /* The word at `index`, or 0 past the end. Every reader below goes through this or `arena_slice`, so
@@ -476,6 +565,58 @@ static inline arena_holdem_event arena_holdem_event_at(const arena_holdem_view *
 static inline arena_action arena_holdem_raise_to(uint64_t total) {
     uint64_t largest = (uint64_t)1 << 53;
     return 2 + (total < largest ? total : largest);
+}
+
+/* The kinds of hand, from the worst. */
+enum {
+    ARENA_HIGH_CARD, ARENA_PAIR, ARENA_TWO_PAIR, ARENA_THREE_OF_A_KIND, ARENA_STRAIGHT, ARENA_FLUSH,
+    ARENA_FULL_HOUSE, ARENA_FOUR_OF_A_KIND, ARENA_STRAIGHT_FLUSH
+};
+
+/* The chances of a hand at a showdown. */
+typedef struct arena_equity {
+    double win, tie; /* Of beating every opponent, and of sharing the best hand. */
+    double share;    /* The expected share of the pot. */
+} arena_equity;
+
+/* Joins two lists for the arena to judge, or gives up the match if it cannot. */
+static inline size_t arena_join_cards(arena_player *me, arena_cards hole, arena_cards board,
+                                      uint8_t cards[14]) {
+    me->failure = "judging a hand needs up to seven different cards, and arena 0.2 or later";
+    if (me->size < offsetof(arena_player, context) || hole.count > 7 || board.count > 7) return 0;
+    memcpy(cards, hole.at, hole.count);
+    memcpy(cards + hole.count, board.at, board.count);
+    return (size_t)hole.count + board.count;
+}
+
+/* The worth of the best five cards: greater wins, and equals split. */
+static inline uint32_t arena_hand_value(arena_player *me, arena_cards hole, arena_cards board) {
+    const char *before = me->failure;
+    uint8_t cards[14];
+    uint32_t value = 0;
+    size_t count = arena_join_cards(me, hole, board, cards);
+    if (count > 0 && me->host->hand_value(cards, count, &value)) me->failure = before;
+    return value;
+}
+
+/* The kind of hand that has this value, such as ARENA_FLUSH. */
+static inline uint32_t arena_hand_category(uint32_t value) {
+    return value >> 16;
+}
+
+/* Estimates the chances of two `hole` cards from `samples` random completions of `board`, each with
+ * a random hand for each of up to 9 `opponents`. */
+static inline arena_equity arena_holdem_equity(arena_player *me, arena_cards hole, arena_cards board,
+                                               size_t opponents, uint32_t samples) {
+    const char *before = me->failure;
+    uint8_t cards[14];
+    double chances[3] = {0, 0, 0};
+    size_t count = arena_join_cards(me, hole, board, cards);
+    if (count > 0 && hole.count == 2 &&
+        me->host->equity(cards, count, opponents, samples, arena_random_bits(&me->rng), chances))
+        me->failure = before;
+    arena_equity equity = {chances[0], chances[1], chances[2]};
+    return equity;
 }
 
 /* ---- "tree": Kuhn, Leduc and Gambit files. An action is its index in its information set. -----
@@ -777,6 +918,39 @@ static inline arena_tactics_order arena_tactics_read_order(arena_action action) 
 /* The action that gives `order`. */
 static inline arena_action arena_tactics_action(arena_tactics_order order) {
     return order.ability << 16 | order.target.y << 8 | order.target.x;
+}
+
+/* ---- "generic": every outside game. Each legal range is one action. --------------------------- */
+
+typedef struct arena_generic_rules {
+    const char *name; /* What the game calls itself. */
+    const char *json; /* Its facts and settings. */
+    uint64_t seats;
+    double least_payoff, most_payoff;
+    bool perfect_information;
+    uint64_t step_budget; /* The steps ahead that safely fit in a move; a copy counts as three. */
+} arena_generic_rules;
+
+typedef struct arena_generic_view {
+    const char *json;    /* What the game says that this seat sees. */
+    arena_words actions; /* The legal ones. */
+    arena_words names;   /* Theirs, in the same order, for `arena_name`. */
+    arena_words result;  /* In `observe`, each seat's payoff, for `arena_real`. */
+} arena_generic_view;
+
+static inline arena_generic_rules arena_generic_read_rules(arena_words w) {
+    arena_generic_rules rules = {
+        arena_name(arena_list(w, 7), 0), arena_name(arena_list(w, 7), 1), arena_word(w, 1),
+        arena_real(w, 2), arena_real(w, 3), arena_word(w, 4) != 0, arena_word(w, 6),
+    };
+    return rules;
+}
+
+static inline arena_generic_view arena_generic_read_view(arena_words w) {
+    arena_generic_view view = {
+        arena_name(arena_list(w, 0), 0), arena_list(w, 1), arena_list(w, 2), arena_list(w, 3),
+    };
+    return view;
 }
 
 #ifdef __cplusplus

@@ -77,6 +77,52 @@ pub struct Player {
     pub rng: [u64; 4],
     pub state: *mut c_void,
     pub failure: Text,
+    pub host: *const Host,
+    pub context: *mut c_void,
+}
+
+#[repr(C)]
+pub struct Outlook {
+    pub over: bool,
+    pub had_chance: bool,
+    pub seat: usize,
+    pub actions: Slice<u64>,
+}
+
+#[repr(C)]
+pub struct Host {
+    pub size: usize,
+    pub copy: unsafe extern "C" fn(*mut c_void, u32) -> u32,
+    pub restore: unsafe extern "C" fn(*mut c_void, u32, u32),
+    pub release: unsafe extern "C" fn(*mut c_void, u32),
+    pub outlook: unsafe extern "C" fn(*mut c_void, u32) -> Outlook,
+    pub payoff: unsafe extern "C" fn(*mut c_void, u32, usize) -> f64,
+    pub play: unsafe extern "C" fn(*mut c_void, u32, u64, u64),
+    pub play_out: unsafe extern "C" fn(*mut c_void, u32, u32, u64) -> u32,
+    pub view: unsafe extern "C" fn(*mut c_void, u32, usize) -> Slice<u64>,
+    pub hand_value: unsafe extern "C" fn(*const u8, usize, *mut u32) -> bool,
+    pub equity: unsafe extern "C" fn(*const u8, usize, usize, u32, u64, *mut [f64; 3]) -> bool,
+}
+
+impl Host {
+    /// The extension that hands a player the table and its context, before its first decision. Both
+    /// outlive the player. The answer is one byte, which is 1 if the bot reads an outside game's views.
+    pub const EXTENSION: &str = "host/1";
+
+    /// The extension's input: the two addresses, in this machine's byte order.
+    pub fn write_input(table: &'static Self, context: *mut c_void) -> Vec<u8> {
+        let addresses =
+            [std::ptr::from_ref(table).expose_provenance(), context.expose_provenance()];
+        addresses.map(usize::to_ne_bytes).concat()
+    }
+
+    pub fn read_input(input: &[u8]) -> Option<(*const Self, *mut c_void)> {
+        let [table, context] = input.as_chunks().0.first_chunk()?.map(usize::from_ne_bytes);
+        Some((
+            std::ptr::with_exposed_provenance(table),
+            std::ptr::with_exposed_provenance_mut(context),
+        ))
+    }
 }
 
 pub type Act = unsafe extern "C" fn(*mut Player, Slice<u64>, Slice<[u64; 2]>) -> u64;

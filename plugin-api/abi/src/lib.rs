@@ -8,7 +8,8 @@
 //! A library exports one [`LibHeader`] whose name starts with [`SYMBOL_PREFIX`]. It leads to a
 //! [`Plugin`], which makes a [`Factory`] for each entrant, which makes a [`Player`] for each match.
 //!
-//! [`c`] is the same interface for other languages.
+//! [`c`] is the same interface for other languages, and [`game`] that of games. Those two may gain
+//! what their headers allow.
 //!
 //! All calls come from one thread. Borrowed arguments last for the call only. No panic may leave
 //! a call: one that does ends the process.
@@ -23,6 +24,7 @@ use abi_stable::std_types::{RBox, ROk, RResult, RSlice, RStr, RString, RVec};
 use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings, sabi_trait};
 
 pub mod c;
+pub mod game;
 
 pub use abi_stable::library::LibHeader;
 

@@ -8,6 +8,7 @@ use crate::{Rng, Word};
 
 /// An action in its game's encoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[repr(transparent)]
 pub struct Action(pub Word);
 
 /// The legal actions, as inclusive ranges. A range is one kind of action, such as every size of

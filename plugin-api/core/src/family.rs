@@ -1,5 +1,8 @@
 //! The typed face of a game's words.
 
+use std::rc::Rc;
+
+use crate::look_ahead::LookAhead;
 use crate::{Action, Legal, Malformed, Seat, Word};
 
 /// Games that share one encoding, and so one set of bots. A value holds the decoded rules.
@@ -16,6 +19,14 @@ pub trait Family: Sized + 'static {
     /// What is kept from one view to the next, so that the words need not repeat the past.
     #[doc(hidden)]
     type Memory: Default;
+
+    /// Whether its views hold what an outside game must be asked for.
+    #[doc(hidden)]
+    const READS_DATA: bool = false;
+
+    /// Keeps the way to the arena's positions, and a seed for the chance in copies of them.
+    #[doc(hidden)]
+    fn attach(_memory: &mut Self::Memory, _arena: &Rc<dyn LookAhead>, _seed: u64) {}
 
     /// Whether this type can read games of the family named `family`.
     #[doc(hidden)]

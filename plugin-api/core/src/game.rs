@@ -1,7 +1,9 @@
 //! What a game provides to the host: its rules, its notation, and any optional abilities.
 
+use serde_json::{Map, Value};
+
 use crate::player::{Player, Stop};
-use crate::{Info, Notation, Seat, Seed, State, Word};
+use crate::{Info, Notation, Rng, Seat, Seed, SharedPositions, State, Word};
 
 /// A game with its settings. Whatever has the three parts is one.
 pub trait Game: Rules + Notation + Abilities + Send + Sync {}
@@ -43,6 +45,22 @@ pub trait Abilities: Rules {
 
     /// The extension of the standard file in which the game can record a match, if it has one.
     fn record_format(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The positions of this thread's matches, if the game's own code keeps them.
+    fn positions(&self) -> Option<SharedPositions> {
+        None
+    }
+
+    /// Answers a program's question of the kind `ask`, or says why it makes no sense. `None` if the
+    /// game does not know that kind.
+    fn answer(
+        &self,
+        _ask: &str,
+        _question: &Map<String, Value>,
+        _rng: &mut Rng,
+    ) -> Option<Result<Value, String>> {
         None
     }
 

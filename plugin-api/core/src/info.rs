@@ -19,7 +19,7 @@ pub struct Info {
     /// The [`Family`] whose encoding the game uses.
     pub family: &'static str,
     /// Further names under which a bot may list the game, such as its own.
-    pub tags: Vec<&'static str>,
+    pub tags: Vec<String>,
     /// One entry per seat.
     pub bounds: Vec<Bounds>,
     /// The name of each seat, where the seats are different sides and results are shown for each.
@@ -45,7 +45,7 @@ impl Info {
 
     /// Whether a bot that lists `name` among its games plays this one, in every seat.
     pub fn answers_to(&self, name: &str) -> bool {
-        name == AnyGame::NAME || name == self.family || self.tags.contains(&name)
+        name == AnyGame::NAME || name == self.family || self.tags.iter().any(|tag| tag == name)
     }
 
     /// Whether a bot that lists `name` among its games may take `seat`.

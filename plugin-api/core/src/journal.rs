@@ -121,6 +121,11 @@ impl<'a> Journal<'a> {
         }
     }
 
+    /// Gives up the match. The state must then be [over](crate::Step::Over).
+    pub fn abort(&mut self, reason: Abort) {
+        self.abort.get_or_insert(reason);
+    }
+
     pub(crate) fn is_observed(&self) -> bool {
         self.observer.is_some()
     }
@@ -134,7 +139,7 @@ impl<'a> Journal<'a> {
         self.observer.as_mut().map_or(Ok(()), |observer| call(*observer))
     }
 
-    /// Takes the error that the observer had in hearing, if any.
+    /// Takes the error of the game, or that which the observer had in hearing.
     pub(crate) fn check(&mut self) -> Result<(), Abort> {
         self.abort.take().map_or(Ok(()), Err)
     }

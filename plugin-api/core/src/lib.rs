@@ -8,6 +8,7 @@
 mod action;
 mod bounds;
 mod family;
+pub mod look_ahead;
 pub mod params;
 mod rng;
 mod seat;
@@ -26,6 +27,10 @@ pub use words::{Malformed, Word};
 #[cfg(feature = "host")]
 mod game;
 #[cfg(feature = "host")]
+pub mod game_code;
+#[cfg(feature = "host")]
+mod game_tape;
+#[cfg(feature = "host")]
 mod info;
 #[cfg(feature = "host")]
 mod journal;
@@ -33,6 +38,8 @@ mod journal;
 mod notation;
 #[cfg(feature = "host")]
 mod player;
+#[cfg(feature = "host")]
+mod positions;
 #[cfg(feature = "host")]
 pub mod referee;
 #[cfg(feature = "host")]
@@ -45,8 +52,10 @@ mod verdict;
 #[cfg(feature = "host")]
 pub use {
     game::{Abilities, Game, Role, Rules, Sit},
+    game_tape::GameTape,
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},
     notation::{Notation, ViewNotation},
+    positions::{OpenCode, Positions, Promises, SharedPositions},
     state::{Applied, Illegal, SeatOutcome, State, Step},
 };

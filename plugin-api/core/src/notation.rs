@@ -14,11 +14,21 @@ pub trait Notation {
     /// What `seat` sees, for programs.
     fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed>;
 
+    /// The same as one line. A game that has it as text gives that, so that no number is rounded.
+    fn view_as_line(&self, seat: Seat, view: &[Word]) -> Result<String, Malformed> {
+        self.view_as_json(seat, view).map(|view| view.to_string())
+    }
+
     /// Draws what `seat` sees, for a person. `names` has one entry per seat.
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed>;
 
     /// Writes a legal action.
     fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String;
+
+    /// Writes several.
+    fn format_actions(&self, seat: Seat, view: &[Word], actions: &[Action]) -> Vec<String> {
+        actions.iter().map(|&action| self.format_action(seat, view, action)).collect()
+    }
 
     /// Lists the legal actions for a person.
     fn offer(&self, seat: Seat, view: &[Word], legal: Legal<'_>) -> Vec<String>;

@@ -11,7 +11,7 @@ use crate::{Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State};
 /// most passive action from then on.
 ///
 /// # Errors
-/// If a player or the journal's observer aborts. The players are then dropped with no further call.
+/// If a player, the game or the journal's observer aborts. The players are then dropped with no further call.
 pub fn play<P: Player>(
     game: &dyn Rules,
     deal: Seed,
@@ -44,6 +44,7 @@ pub fn play_and_ask<P: Player, T: Default>(
     }
     let mut state = game.start(deal);
     referee.run(state.as_mut(), journal)?;
+    journal.check()?;
     let mut answers = Vec::from_iter(referee.players.iter().map(|_| T::default()));
     for (seat, answer) in Seat::all(answers.len()).zip(&mut answers) {
         let Some(player) = &mut referee.players[seat.index()] else { continue };

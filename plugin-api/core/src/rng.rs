@@ -30,7 +30,7 @@ impl From<[u8; 32]> for Seed {
 }
 
 /// A fast generator (xoshiro256++) that gives the same numbers on every machine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {

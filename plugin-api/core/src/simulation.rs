@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Action, Seat};
+use crate::{Action, Rng, Seat};
 
 /// The name under which a bot lists every game in which nothing is hidden from the seat to act.
 pub const PERFECT_INFORMATION: &str = "perfect-information";
@@ -52,5 +52,31 @@ pub trait Simulation: Clone {
     /// Becomes a copy of `other`, reusing its own memory where it can.
     fn restore(&mut self, other: &Self) {
         self.clone_from(other);
+    }
+
+    /// Plays random actions up to the end, or for `most` steps, and returns the steps taken. In an
+    /// outside game this is much faster than a loop of your own. `actions` is only used as a buffer.
+    #[inline]
+    fn play_out(&mut self, most: u32, actions: &mut Vec<Action>, rng: &mut Rng) -> u32 {
+        let (mut steps, mut weights) = (0, Vec::new());
+        while steps < most && self.turn() != Turn::Over {
+            self.actions(actions);
+            let index = if self.turn() == Turn::Chance {
+                weights.clear();
+                weights.extend(actions.iter().map(|&action| self.weight(action)));
+                rng.weighted(&weights)
+            } else {
+                rng.below(actions.len())
+            };
+            self.play(actions[index]);
+            steps += 1;
+        }
+        steps
+    }
+
+    /// How many steps safely fit in the time of a move, where a copy counts as three. It is the same
+    /// in every match of a league. `None` in the built-in games, which are all fast.
+    fn step_budget(&self) -> Option<u32> {
+        None
     }
 }

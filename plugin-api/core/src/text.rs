@@ -90,6 +90,24 @@ pub fn complete<S: AsRef<str>>(typed: &str, names: &[S]) -> Result<usize, String
     Err(format!("`{}`{guess} is not one of {}", excerpt(typed.trim()), join(names)))
 }
 
+/// Checks that a plugin's `name` for something can be typed, and adds it to those that are `taken`.
+pub fn check_name(name: &str, taken: &mut std::collections::HashSet<String>) -> Result<(), String> {
+    const LONGEST_NAME: usize = 64;
+    let is_typable = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c));
+    if !is_typable || name.chars().count() > LONGEST_NAME {
+        return Err(format!(
+            "the name `{}` must start with a letter or digit, and have at most {LONGEST_NAME} \
+             letters, digits, `-`, `_`, `.` or `+`",
+            excerpt(name)
+        ));
+    }
+    if !taken.insert(normalise(name)) {
+        return Err(format!("the name `{name}` is used twice"));
+    }
+    Ok(())
+}
+
 /// The names, separated by commas.
 pub fn join<S: AsRef<str>>(names: &[S]) -> String {
     names.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ")

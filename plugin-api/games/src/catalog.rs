@@ -4,7 +4,7 @@ use arena_core::params::{Refusal, Spec, Values};
 use arena_core::{AnyGame, Family, Game, PERFECT_INFORMATION, text};
 
 pub use crate::listing::Listing;
-use crate::{gambit, holdem, matrix, onca, tactics, tree};
+use crate::{gambit, generic, holdem, matrix, onca, tactics, tree};
 
 /// Each module's games. A new module adds its line here.
 const MODULES: &[&[Listing]] = &[
@@ -49,6 +49,11 @@ pub fn build_from(spec: &Spec, entrants: usize) -> Result<Box<dyn Game>, Refusal
     listing.build(&values, entrants)
 }
 
+/// Whether a bot that lists `name` among its games means a built-in game, family or tag by it.
+pub fn is_reserved(name: &str) -> bool {
+    Listing::find(name).is_ok() || describe_tag(name) != name
+}
+
 /// What a name in a bot's list of games stands for, in words.
 pub fn describe_tag(tag: &str) -> &str {
     match tag {
@@ -56,6 +61,7 @@ pub fn describe_tag(tag: &str) -> &str {
         matrix::Matrix::NAME => "any matrix game",
         matrix::TWO_BY_TWO => "ipd and other 2x2 games",
         PERFECT_INFORMATION => "any game of perfect information",
+        generic::Generic::NAME => "any outside game",
         tree::Tree::NAME => "any game tree",
         game => game,
     }

@@ -15,13 +15,18 @@
 pub mod catalog;
 #[cfg(feature = "host")]
 mod gambit;
+pub mod generic;
 pub mod holdem;
 #[cfg(feature = "host")]
 mod listing;
 pub mod matrix;
 pub mod onca;
+#[cfg(feature = "host")]
+mod simulated_code;
 pub mod simulation;
 pub mod tactics;
 pub mod tree;
 
 pub use arena_core::*;
+#[cfg(feature = "host")]
+pub use simulated_code::simulated_positions;

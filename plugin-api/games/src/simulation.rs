@@ -20,14 +20,16 @@
 //! ```
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
+use arena_core::look_ahead::LookAhead;
 pub use arena_core::simulation::{Simulation, Turn};
-use arena_core::{Action, Family, Legal, Malformed, PERFECT_INFORMATION, Seat, Word};
+use arena_core::{Action, Family, Legal, Malformed, PERFECT_INFORMATION, Rng, Seat, Word};
 
-use crate::{onca, tactics, tree};
+use crate::{generic, onca, tactics, tree};
 
-/// Every game of perfect information that this version of the SDK can simulate. A bot must be
-/// rebuilt to play one that is added later; until then it refuses that game.
+/// Every game of perfect information, outside games included. A bot must be rebuilt to play one that
+/// is built into a later arena; until then it refuses that game.
 #[derive(Debug)]
 pub struct PerfectInformation(AnyRules);
 
@@ -61,6 +63,10 @@ macro_rules! simulated {
             type View<'a> = AnySimulation<'a>;
             type Action = Action;
             type Memory = Memory;
+
+            fn attach(memory: &mut Memory, arena: &Rc<dyn LookAhead>, seed: u64) {
+                $(<$family>::attach(&mut memory.$name, arena, seed);)+
+            }
 
             fn reads(family: &str) -> bool {
                 $(<$family>::reads(family))||+
@@ -129,12 +135,22 @@ macro_rules! simulated {
                     _ => self.clone_from(other),
                 }
             }
+
+            #[inline]
+            fn play_out(&mut self, most: u32, actions: &mut Vec<Action>, rng: &mut Rng) -> u32 {
+                match &mut self.0 { $(AnyView::$name(game) => game.play_out(most, actions, rng),)+ }
+            }
+
+            fn step_budget(&self) -> Option<u32> {
+                match &self.0 { $(AnyView::$name(game) => game.step_budget(),)+ }
+            }
         }
     };
 }
 
-// A game with the tag `PERFECT_INFORMATION` adds its family's line here.
+// A game with the tag `PERFECT_INFORMATION` adds its family's line here, and in `simulated_code.rs`.
 simulated! {
+    Generic: generic::Generic => generic::Position<'a>,
     Onca: onca::Onca => onca::View<'a>,
     Tactics: tactics::Tactics => tactics::View<'a>,
     Tree: tree::Tree => tree::Walk<'a>,

@@ -5,14 +5,17 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use abi_stable::sabi_trait::TD_Opaque;
-use abi_stable::std_types::{RErr, RResult, RSlice, RStr, RString, RVec};
+use abi_stable::std_types::{RErr, ROk, RResult, RSlice, RStr, RString, RVec};
+use arena_abi::c::Host;
 use arena_abi::{
     Entry, Export, Factory, FactoryBox, Failure, Player, PlayerBox, Plugin, Reply, Status,
 };
+use arena_games::look_ahead::LookAhead;
 use arena_games::params::Values;
 use arena_games::{Malformed, Seed, Word};
 
 use crate::bot::Cache;
+use crate::look_ahead::ArenaHost;
 use crate::manifest::{BotInfo, Manifest};
 use crate::{Assessment, Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, panics};
 
@@ -211,7 +214,16 @@ impl<B: Bot> Player for BotPlayer<B> {
         self.failure.as_str().into()
     }
 
-    fn extension(&mut self, id: RStr<'_>, _: RSlice<'_, u8>) -> RResult<RVec<u8>, Failure> {
+    fn extension(&mut self, id: RStr<'_>, input: RSlice<'_, u8>) -> RResult<RVec<u8>, Failure> {
+        #[expect(unsafe_code, reason = "the input holds addresses")]
+        // SAFETY: it is the input of that extension.
+        let host = (id == Host::EXTENSION).then(|| unsafe { ArenaHost::read(&input) });
+        if let Some(host) = host.flatten() {
+            // The bot's own generator is left as it was.
+            let (host, seed) = (Rc::new(host) as Rc<dyn LookAhead>, self.rng.clone().bits());
+            B::Game::attach(&mut self.memory, &host, seed);
+            return ROk(vec![B::Game::READS_DATA.into()].into());
+        }
         if id != Assessment::EXTENSION {
             return RErr(Failure {
                 status: Status::UNSUPPORTED,

@@ -29,15 +29,19 @@
 //! arena, see [`testing`]. That module takes the default feature `testing`, which is best left to
 //! `[dev-dependencies]`, as `arena new` does.
 //!
+//! To write a game, see [`game`].
+//!
 //! What this reference shows keeps compiling in later releases. Hidden items serve the arena and
 //! the macros, and may change; so [`Family`] and [`Params`] are not for implementing by hand.
 
 mod assessment;
 mod bot;
 mod export;
+pub mod game;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod host;
+mod look_ahead;
 #[doc(hidden)]
 pub mod manifest;
 mod panics;
@@ -48,8 +52,8 @@ pub mod testing;
 pub use arena_games::params::{File, Params, Refusal};
 pub use arena_games::text::numbers;
 pub use arena_games::{
-    Action, AnyGame, Family, Legal, Rng, Seat, Seed, holdem, matrix, onca, simulation, tactics,
-    tree,
+    Action, AnyGame, Family, Legal, Rng, Seat, Seed, generic, holdem, matrix, onca, simulation,
+    tactics, tree,
 };
 pub use assessment::Assessment;
 pub use bot::{Bot, Setup};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use arena_games::params::{Kind, ParamSpec};
+use arena_games::params::ParamSpec;
 use arena_games::text;
 #[cfg(feature = "testing")]
 use arena_games::{Info, Seat};
@@ -10,8 +10,6 @@ use serde::{Deserialize, Serialize};
 
 /// Settings of a bot that the host keeps for itself.
 pub const RESERVED_PARAMS: [&str; 2] = ["name", "copies"];
-
-const LONGEST_NAME: usize = 64;
 
 /// A library's bots.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +41,7 @@ impl Manifest {
         let mut names = HashSet::new();
         for bot in &manifest.bots {
             for name in bot.names() {
-                check_name(name, &mut names)?;
+                text::check_name(name, &mut names)?;
             }
             bot.check_params().map_err(|reason| format!("bot `{}`: {reason}", bot.name))?;
         }
@@ -81,37 +79,11 @@ impl BotInfo {
     }
 
     fn check_params(&self) -> Result<(), String> {
-        let mut names = HashSet::new();
-        for param in &self.params {
-            check_name(&param.name, &mut names)?;
-            if RESERVED_PARAMS.contains(&text::normalise(&param.name).as_str()) {
-                return Err(format!("the arena keeps the parameter `{}` for itself", param.name));
-            }
-            if let Some(default) = &param.default {
-                let checked = match &param.kind {
-                    // Otherwise a library could make the host read any file for it.
-                    Kind::File => Err("a file cannot have one".to_owned()),
-                    kind => kind.canonical(default),
-                };
-                checked.map_err(|reason| format!("the default of `{}`: {reason}", param.name))?;
-            }
+        let is_reserved =
+            |name: &&String| RESERVED_PARAMS.contains(&text::normalise(name).as_str());
+        match self.params.iter().map(|param| &param.name).find(is_reserved) {
+            Some(name) => Err(format!("the arena keeps the parameter `{name}` for itself")),
+            None => ParamSpec::check_all(&self.params),
         }
-        Ok(())
     }
-}
-
-fn check_name(name: &str, taken: &mut HashSet<String>) -> Result<(), String> {
-    let is_typable = name.starts_with(char::is_alphanumeric)
-        && name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c));
-    if !is_typable || name.chars().count() > LONGEST_NAME {
-        return Err(format!(
-            "the name `{}` must start with a letter or digit, and have at most {LONGEST_NAME} \
-             letters, digits, `-`, `_`, `.` or `+`",
-            text::excerpt(name)
-        ));
-    }
-    if !taken.insert(text::normalise(name)) {
-        return Err(format!("the name `{name}` is used twice"));
-    }
-    Ok(())
 }

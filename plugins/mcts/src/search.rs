@@ -6,10 +6,13 @@ use std::ops::Range;
 use arena_sdk::simulation::{Simulation, Turn};
 use arena_sdk::{Action, Rng, Seat};
 
-use crate::params::Params;
+use crate::params::{Params, USUAL_PLAYOUTS};
 
 /// Past this size, about 100 MB, the tree stops growing and playouts start from its leaves.
 const MOST_NODES: usize = 2_000_000;
+
+/// What a copy of the position costs, in steps.
+const COPY_STEPS: u32 = 3;
 
 /// A number from 0 to 1 for each seat: its payoff, scaled to its range.
 type Rewards = [f64; Seat::MAX];
@@ -45,6 +48,8 @@ pub(crate) struct Search {
     path: Vec<(usize, Turn)>,
     actions: Vec<Action>,
     weights: Vec<f64>,
+    /// The steps that this move may still take, if they are counted.
+    budget: Option<u32>,
 }
 
 impl Search {
@@ -57,6 +62,7 @@ impl Search {
             path: Vec::new(),
             actions: Vec::new(),
             weights: Vec::new(),
+            budget: None,
         }
     }
 
@@ -68,15 +74,24 @@ impl Search {
         self.nodes.clear();
         self.nodes.push(Node::new(Action(0), 1.0));
         self.expand(0, root, rng);
+        self.budget = root.step_budget().filter(|_| self.params.playouts == USUAL_PLAYOUTS);
         let mut game = root.clone();
         for _ in 0..self.params.playouts {
-            if self.nodes[0].solution.is_some() || self.children(0).len() == 1 {
+            self.spend(COPY_STEPS);
+            if self.nodes[0].solution.is_some()
+                || self.children(0).len() == 1
+                || self.budget == Some(0)
+            {
                 break;
             }
             game.restore(root);
             self.iterate(&mut game, rng);
         }
         self.nodes[self.conclude(seat)].action
+    }
+
+    fn spend(&mut self, steps: u32) {
+        self.budget = self.budget.map(|left| left.saturating_sub(steps));
     }
 
     /// The most tried of the open actions, unless a solved one is better than its mean. Among
@@ -118,6 +133,7 @@ impl Search {
                 _ => self.draw(node, rng),
             };
             game.play(self.nodes[node].action);
+            self.spend(1);
         };
         self.nodes[0].visits += 1;
         while let Some((parent, turn)) = self.path.pop() {
@@ -167,19 +183,12 @@ impl Search {
     }
 
     fn play_out(&mut self, game: &mut impl Simulation, rng: &mut Rng) -> Rewards {
-        let mut left = 1.0;
-        while game.turn() != Turn::Over {
-            game.actions(&mut self.actions);
-            let index = if game.turn() == Turn::Chance {
-                self.weights.clear();
-                self.weights.extend(self.actions.iter().map(|&action| game.weight(action)));
-                rng.weighted(&self.weights)
-            } else {
-                rng.below(self.actions.len())
-            };
-            game.play(self.actions[index]);
-            left *= self.params.discount;
+        let steps = game.play_out(self.budget.unwrap_or(u32::MAX), &mut self.actions, rng);
+        self.spend(steps);
+        if game.turn() != Turn::Over {
+            return [0.5; Seat::MAX];
         }
+        let left = (0..steps).fold(1.0, |left, _| left * self.params.discount);
         let mut rewards = rewards_of(game);
         self.fade(&mut rewards, left);
         rewards

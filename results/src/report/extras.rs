@@ -10,7 +10,7 @@ pub struct Extras<'a> {
     /// The page's heading, if it is not to be the game's name.
     pub title: Option<String>,
     /// What the game is, in a line.
-    pub about: &'static str,
+    pub about: &'a str,
     /// For some of the [pairings](super::LeagueReport::pairings).
     pub courses: Vec<RunningTotals<'a>>,
     /// Whether payoffs are means over the rounds of a match, rather than totals.

@@ -24,7 +24,7 @@ impl Store {
                 settings.query_map([], |row| Ok((row.get("name")?, row.get("value")?)))?;
             let [league, candidates] = match version {
                 1 => [
-                    "SELECT *, 1 AS rules_version, NULL AS facts FROM league",
+                    "SELECT *, 1 AS rules_version, NULL AS facts, NULL AS outside_game FROM league",
                     "SELECT gauntlet AS label FROM league WHERE gauntlet IS NOT NULL",
                 ],
                 _ => ["SELECT * FROM league", "SELECT label FROM candidates"],
@@ -40,6 +40,7 @@ impl Store {
                 game: row.get("game")?,
                 settings: settings.collect::<Result<_, _>>()?,
                 rules_version: row.get("rules_version")?,
+                outside_game: row.get("outside_game")?,
                 facts: read_json(row, "facts")?,
                 title: row.get("title")?,
                 unit: row.get("unit")?,
@@ -79,6 +80,7 @@ impl Store {
                 ("game", &league.game),
                 ("rules_version", &league.rules_version),
                 ("facts", &league.facts.as_ref().map(|facts| json!(facts).to_string())),
+                ("outside_game", &league.outside_game),
                 ("title", &league.title),
                 ("unit", &league.unit),
                 ("sides", &json!(league.sides).to_string()),

@@ -51,10 +51,11 @@ impl Store {
             let (whole, rest) = rows.as_chunks::<ROWS_AT_ONCE>();
             insert_seats(db, whole)?;
             insert_seats(db, rest.as_chunks::<1>().0)?;
-            for Trace { id, seat, track, output } in traces {
-                let insert = "INSERT INTO traces (cycle, number, seat, track, output)
-                              VALUES (?, ?, ?, ?, ?)";
-                db.prepare_cached(insert)?.execute((id.cycle, id.number, seat, track, output))?;
+            for Trace { id, seat, track, output, tape } in traces {
+                let insert = "INSERT INTO traces (cycle, number, seat, track, output, tape)
+                              VALUES (?, ?, ?, ?, ?, ?)";
+                db.prepare_cached(insert)?
+                    .execute((id.cycle, id.number, seat, track, output, tape))?;
             }
             Ok(transaction.commit()?)
         })
@@ -62,6 +63,7 @@ impl Store {
 
     /// The traces of the matches in `ids`, in the order of their ids and seats.
     pub fn traces(&self, ids: RangeInclusive<MatchId>) -> Result<Vec<Trace>, Error> {
+        let has_tapes = self.version()? > 1;
         self.run(|db| {
             let mut query = db.prepare_cached(
                 "SELECT * FROM traces WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
@@ -70,7 +72,8 @@ impl Store {
             let (first, last) = ids.into_inner();
             let read = |row: &Row<'_>| {
                 let (track, output) = (row.get("track")?, row.get("output")?);
-                Ok(Trace { id: read_id(row)?, seat: row.get("seat")?, track, output })
+                let tape = if has_tapes { row.get("tape")? } else { None };
+                Ok(Trace { id: read_id(row)?, seat: row.get("seat")?, track, output, tape })
             };
             query
                 .query_and_then((first.cycle, first.number, last.cycle, last.number), read)?

@@ -7,6 +7,7 @@ use arena_core::{Action, Game, Legal, Seat, Seed, Word};
 use arena_results::Origin;
 use arena_sdk::manifest::Manifest;
 
+use crate::code_files::Fingerprint;
 use crate::error::Result;
 use crate::system::Confinement;
 use crate::worker::{BotSettings, Code, Process, Supervision, WorkerConfig};
@@ -48,15 +49,6 @@ pub(crate) trait BotKind: Send + Sync {
         config: &WorkerConfig,
         settings: &BotSettings,
     ) -> Result<Box<dyn Connection>>;
-}
-
-/// Hashes of a bot's code. Leagues store them, so what each covers must never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fingerprint {
-    /// Of the files that the user named.
-    pub(crate) named: blake3::Hash,
-    /// Of its other files, which leagues of release 0.1 have no hash of.
-    pub(crate) others: Option<blake3::Hash>,
 }
 
 /// Where a bot plays. Each is stricter, and slower, than the one before.

@@ -5,9 +5,8 @@ mod bot;
 mod kind;
 mod library;
 mod program;
-mod watched_files;
 
 pub(crate) use bot::Bot;
-pub(crate) use kind::{BotKind, Connection, Fingerprint, Isolation, MatchStart};
-pub(crate) use library::{Library, SharedSymbols, is_library_name};
+pub(crate) use kind::{BotKind, Connection, Isolation, MatchStart};
+pub(crate) use library::{Library, SharedSymbols};
 pub(crate) use program::{Program, Transcribed};

@@ -1,13 +1,13 @@
 //! The games and settings in which a bot is checked.
 
-use arena_games::catalog::{self, Listing};
+use arena_games::catalog::Listing;
 
 use super::finding::Finding;
 use super::trial::Trial;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Task;
-use crate::game::GameChoice;
+use crate::games::{GameChoice, GameFinder};
 use crate::input::InputText;
 use crate::limits::Limits;
 use crate::play::MatchContext;
@@ -32,7 +32,7 @@ pub struct CheckSpec {
 
 /// Has each bot of `spec` play at least one game against chance.
 pub fn check(engine: &Engine, spec: &CheckSpec) -> Result<Vec<Finding>> {
-    let cases = cases(&spec.games)?;
+    let cases = cases(&GameFinder::new(engine, &spec.sources.plugins, spec.limits), &spec.games)?;
     let mut known = KnownBots::load(engine, &spec.sources, spec.limits)?;
     let opponent = &Entrant::random(&known)?;
     let task = engine.start_task(Task::Games, 0, cases.len() as u64);
@@ -68,8 +68,8 @@ pub fn check(engine: &Engine, spec: &CheckSpec) -> Result<Vec<Finding>> {
 }
 
 /// Each as it would be typed, as it is read, and with the number of bots that it is built for.
-fn cases(named: &[String]) -> Result<Vec<(String, GameChoice, usize)>> {
-    let all = catalog::games().filter(|game| !game.is_file_type).map(|game| game.name.to_owned());
+fn cases(finder: &GameFinder, named: &[String]) -> Result<Vec<(String, GameChoice, usize)>> {
+    let all = GameFinder::self_contained().map(String::from);
     let mut cases = Vec::new();
     for text in if named.is_empty() { all.collect() } else { named.to_vec() } {
         let Ok(Listing { name, example, edge_cases, .. }) = Listing::find(&text) else {
@@ -82,7 +82,7 @@ fn cases(named: &[String]) -> Result<Vec<(String, GameChoice, usize)>> {
         }
     }
     let read = |(text, headcount): (String, _)| {
-        GameChoice::parse(&text.as_str().into()).map(|game| (text, game, headcount))
+        finder.find(&text.as_str().into()).map(|game| (text, game, headcount))
     };
     cases.into_iter().map(read).collect()
 }

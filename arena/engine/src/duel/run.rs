@@ -14,7 +14,7 @@ use super::tally::{Cycles, DuelTally, FaultTally};
 use crate::bots::Bot;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::game::GameChoice;
+use crate::games::GameFinder;
 use crate::input::InputText;
 use crate::limits::Limits;
 use crate::play::{MatchContext, Pool};
@@ -60,7 +60,7 @@ pub struct Duel {
 impl Duel {
     /// Finds and tries the bots. One that never starts is an error.
     pub fn prepare(engine: &Engine, spec: &DuelSpec) -> Result<Self> {
-        let game = GameChoice::parse(&spec.game)?;
+        let game = GameFinder::new(engine, &spec.sources.plugins, spec.limits).find(&spec.game)?;
         let context = MatchContext::new(engine, &game, HEADCOUNT, spec.limits)?;
         let info = context.game.info();
         let (score, bots) = (score(spec, info)?, enter_bots(spec, &context)?);

@@ -45,7 +45,7 @@ impl Fitness {
     /// Under the mill, a game against one who assesses nothing counts by its result alone.
     pub(super) fn of(
         self,
-        JobResult { verdict, answers }: &JobResult,
+        JobResult { verdict, answers, .. }: &JobResult,
         seat: Seat,
         rng: &mut Rng,
     ) -> f64 {

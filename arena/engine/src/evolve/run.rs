@@ -15,7 +15,7 @@ use super::tournament::{Recipe, Tournament};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Task;
-use crate::game::GameChoice;
+use crate::games::{GameChoice, GameFinder};
 use crate::input::InputText;
 use crate::league;
 use crate::limits::Limits;
@@ -78,7 +78,8 @@ pub struct Evolution {
 impl Evolution {
     /// Finds the bots, claims the bot file, and makes or reads the populations.
     pub fn prepare(engine: &Engine, spec: &EvolutionSpec) -> Result<Self> {
-        let (game, recipe) = (GameChoice::parse(&spec.game)?, spec.recipe);
+        let finder = GameFinder::new(engine, &spec.sources.plugins, spec.limits);
+        let (game, recipe) = (finder.find(&spec.game)?, spec.recipe);
         let context = MatchContext::new(engine, &game, 2, spec.limits)?;
         if recipe.elite >= recipe.population {
             return Err(Error::input("--elite must be smaller than --population"));

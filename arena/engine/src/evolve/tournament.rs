@@ -162,7 +162,7 @@ impl Tournament {
 
     /// Counts the individuals' faults, and stops a mill that has nothing to work on.
     fn inspect(&mut self, played: &[(JobResult, Seat)]) -> Result<()> {
-        for (JobResult { verdict, answers }, seat) in played {
+        for (JobResult { verdict, answers, .. }, seat) in played {
             let own = &verdict.seats[seat.index()];
             if let Some(fault) = &own.fault {
                 self.faults.get_or_insert_with(|| (0, fault.clone())).0 += 1;

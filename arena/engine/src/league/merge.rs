@@ -15,7 +15,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::files;
-use crate::game::GameChoice;
+use crate::games::GameChoice;
 
 /// What came of a merge.
 pub struct Merged {

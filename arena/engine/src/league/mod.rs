@@ -12,7 +12,7 @@ mod source;
 mod spec;
 
 pub use merge::{Merged, merge};
-pub use run::LeagueRun;
+pub use run::{LeagueRun, scheduled_match};
 pub(crate) use settings::refuse_differences;
 pub use settings::settings_of_play;
 pub use spec::LeagueSpec;

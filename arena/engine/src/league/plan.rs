@@ -75,7 +75,12 @@ impl<'a> Plan<'a> {
     /// What the next cycle lacks, in order. `None` after the last cycle.
     pub(super) fn next_missing(&mut self, store: &Store) -> Result<Option<Vec<Fixture>>> {
         let is_over = self.cycle >= self.cycles;
-        (!is_over).then(|| Ok(self.compare(self.cycle + 1, store)?.missing)).transpose()
+        (!is_over).then(|| self.missing_in(self.cycle + 1, store)).transpose()
+    }
+
+    /// What `cycle` lacks, which must come after the one that was read last.
+    pub(super) fn missing_in(&mut self, cycle: u32, store: &Store) -> Result<Vec<Fixture>> {
+        Ok(self.compare(cycle, store)?.missing)
     }
 
     fn compare(&mut self, cycle: u32, store: &Store) -> Result<Comparison> {

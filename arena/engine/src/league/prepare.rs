@@ -12,7 +12,8 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::files;
-use crate::game::GameChoice;
+use crate::games::{GameChoice, GameFinder};
+use crate::limits::Limits;
 use crate::play::MatchContext;
 use crate::roster::{self, Entrant, IfItFails, KnownBots, RosterBuilder};
 
@@ -26,19 +27,29 @@ pub(super) struct Prepared {
 }
 
 pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Prepared> {
-    let game = match (&spec.game, &spec.out) {
-        (Some(typed), _) => GameChoice::parse(typed)?,
-        (None, Some(path)) => GameChoice::stored(&Store::open(path)?.settings()?)
-            .map_err(|error| error.at(path.display()))?,
+    let earlier = spec.out.as_deref().filter(|_| spec.game.is_none());
+    let earlier =
+        earlier.map(|path| Ok::<_, Error>((path, Store::open(path)?.settings()?))).transpose()?;
+    let limits =
+        spec.limits.or(earlier.as_ref().map_or_else(Limits::default, |(_, league)| league.into()));
+    let finder = GameFinder::new(engine, &spec.sources.plugins, limits);
+    let mut game = match (&spec.game, &earlier) {
+        (Some(typed), _) => finder.find(typed)?,
+        (None, Some((path, league))) => {
+            finder.reopen(league).map_err(|error| error.at(path.display()))?
+        }
         (None, None) => return Err(Error::input("the league has no game")),
     };
+    let existing =
+        spec.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
+    if let Some(stored) = existing.as_ref().map(Store::league).transpose()?.flatten() {
+        game.keep_pace_of(&GameChoice::described(&stored));
+    }
     let settle = |store: Option<&Store>| {
         let stored = store.map(Store::league).transpose()?.flatten();
         let league = settings::settle(spec, &game, game.build(2)?.info(), stored.as_ref());
         league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
     };
-    let existing =
-        spec.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
     let mut league = settle(existing.as_ref())?;
     let kept = existing.as_ref().filter(|_| spec.game.is_none());
     let roster = enter_bots(engine, spec, &game, &mut league, kept)?;

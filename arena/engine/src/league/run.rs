@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use arena_core::referee::Stop;
-use arena_results::{BotId, BotStatus, League, Store};
+use arena_results::{BotId, BotRecord, BotStatus, League, MatchId, Store};
 
-use super::fixtures::headcount;
-use super::plan::Plan;
+use super::fixtures::{Fixtures, headcount};
+use super::plan::{Fixture, Plan};
 use super::prepare::{self, Prepared};
 use super::review::Review;
 use super::source::{self, MissingMatches};
 use super::spec::LeagueSpec;
 use crate::bots::Bot;
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Repeat, Result};
 use crate::event::{Notice, Task};
 use crate::play::{self, MatchContext, Pool};
 use crate::roster::{self, Entrant};
@@ -86,7 +86,7 @@ impl LeagueRun {
             let mut missing = MissingMatches {
                 engine,
                 store,
-                plan: Plan::new(fixtures, league.cycles, &ids),
+                plan: Plan::new(fixtures.clone(), league.cycles, &ids),
                 faults,
                 ids: &ids,
                 records_all: league.record,
@@ -94,7 +94,22 @@ impl LeagueRun {
                 played,
                 open: BTreeMap::new(),
             };
-            pool.run(&bots, &mut missing, |fixture| source::job(league, &bots, fixture))?;
+            let job = |fixture: &Fixture| source::job(league, &bots, fixture);
+            match pool.run(&bots, &mut missing, job) {
+                Err(Error::Game(mut error)) => {
+                    let mut plan = Plan::new(fixtures, league.cycles, &ids);
+                    for cycle in missing.open_cycles() {
+                        let unplayed = plan.missing_in(cycle, store)?;
+                        if let Some(failed) =
+                            unplayed.iter().find(|it| Some(job(it).seats[0].1) == error.first_seed)
+                        {
+                            error.repeat = Repeat::Match(store.path().to_owned(), failed.id);
+                        }
+                    }
+                    return Err(Error::Game(error));
+                }
+                ended => ended?,
+            }
             missing.close()?
         };
         if offender.is_none() {
@@ -106,6 +121,18 @@ impl LeagueRun {
         }
         Ok(offender)
     }
+}
+
+/// The bots, by seat, of a match that a stored league has on its schedule and has not played.
+pub fn scheduled_match(store: &Store, id: MatchId) -> Result<Option<Vec<BotRecord>>> {
+    let (league, roster) = (store.settings()?, store.roster()?);
+    let Some(facts) = league.facts.as_ref().filter(|_| id.cycle > 0) else { return Ok(None) };
+    let (ids, records, statuses): (Vec<_>, Vec<_>, Vec<_>) =
+        roster.iter().map(|(id, bot, status)| (*id, bot, *status)).collect();
+    let mut plan =
+        Plan::new(Fixtures::new(&league, facts, &records, &statuses), league.cycles, &ids);
+    let found = plan.missing_in(id.cycle, store)?.into_iter().find(|fixture| fixture.id == id);
+    Ok(found.map(|fixture| fixture.lineup.iter().map(|&bot| records[bot].clone()).collect()))
 }
 
 /// Measures the exploitability of those of `bots` that have no stored figure, in games that can

@@ -8,7 +8,7 @@ use arena_scoring::Score;
 
 use super::spec::LeagueSpec;
 use crate::error::{Error, Result};
-use crate::game::GameChoice;
+use crate::games::GameChoice;
 use crate::limits::{Limits, LimitsSpec};
 use crate::seeds;
 
@@ -45,11 +45,20 @@ pub(super) fn settle(
         max_faults: spec.max_faults.unwrap_or(base.max_faults),
         score: spec.score.unwrap_or(base.score),
         rules_version: game.rules_version(),
+        outside_game: game.outside_as_json(),
         cycles: spec.cycles.unwrap_or(base.cycles),
         ..base
     };
     if let Some(stored) = stored {
-        refuse_differences(&fixed(stored, &GameChoice::described(stored)), &fixed(&league, game))?;
+        let earlier = GameChoice::described(stored);
+        if earlier.name == game.name && earlier.differs_in_code(game) {
+            return Err(Error::input(format!(
+                "the game {} has changed since this league was played, and the results of two \
+                 versions are never mixed. Undo the change, or start a league with another --out",
+                game.name
+            )));
+        }
+        refuse_differences(&fixed(stored, &earlier), &fixed(&league, game))?;
     }
     Ok(league)
 }
@@ -60,6 +69,7 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         game: game.name.clone(),
         settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
         rules_version: game.rules_version(),
+        outside_game: None,
         facts: None,
         title: game.title.clone(),
         unit: info.unit.to_owned(),
@@ -116,7 +126,10 @@ pub fn settings_of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, S
         Ok(text) if text == text::excerpt(text) && !text.contains('\n') => text.to_owned(),
         _ => format!("a text with the hash {}", &blake3::hash(value).to_hex()[..16]),
     };
-    let own = LimitsSpec::from(limits).by_flag().chain([(GAME, game.name.clone())]);
+    let code = game
+        .code_hash()
+        .map(|hash| ("the hash of the game's code", hash.chars().take(16).collect()));
+    let own = LimitsSpec::from(limits).by_flag().chain([(GAME, game.name.clone())]).chain(code);
     let settings = game.values.iter().map(|(name, value)| (name, short(value)));
     settings
         .chain(own.map(|(name, value)| (name as &str, value)))

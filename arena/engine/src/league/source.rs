@@ -20,6 +20,9 @@ const ALWAYS_RECORDED_BEFORE: Position = Position { cycle: 1, index: 1000 };
 /// Of those, the nth is kept only if it has at most an nth of this many decisions.
 const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
 
+/// The same for the tape of an outside game.
+const MOST_TAPED_BYTES: usize = 4 << 20;
+
 pub(super) struct MissingMatches<'a> {
     pub(super) engine: &'a Engine,
     pub(super) store: &'a mut Store,
@@ -47,7 +50,11 @@ pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
     let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
     let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
     let is_recorded = league.record || fixture.position < ALWAYS_RECORDED_BEFORE;
-    Job { is_recorded, ..Job::new(deal, fixture.lineup.iter().copied(), own) }
+    Job {
+        is_recorded,
+        is_taped: is_recorded,
+        ..Job::new(deal, fixture.lineup.iter().copied(), own)
+    }
 }
 
 impl JobSource for MissingMatches<'_> {
@@ -104,18 +111,29 @@ impl MissingMatches<'_> {
         Ok(self.faults.offender())
     }
 
+    /// The cycles in which a match may have been begun and not stored.
+    pub(super) fn open_cycles(&self) -> Vec<u32> {
+        self.open.keys().copied().collect()
+    }
+
     fn record(&self, fixture: &Fixture, played: Played, traces: &mut Vec<Trace>) -> MatchRecord {
         let (id, verdict, mut output) =
             (fixture.id, played.outcome.verdict, played.output.into_iter());
         let is_short =
             verdict.decisions <= MOST_RECORDED_DECISIONS / (u64::from(fixture.position.index) + 1);
+        let mut tape = played.outcome.tape.as_deref().map(recording::encode_tape);
+        let is_short = is_short
+            && tape.as_ref().is_none_or(|it| {
+                it.len() <= MOST_TAPED_BYTES / (fixture.position.index as usize + 1)
+            });
         let seats = (0..).zip(&fixture.lineup).zip(verdict.seats).map(|((index, &bot), seat)| {
             let SeatVerdict { payoff, place, buy_ins, repairs, fault, track } = seat;
             let track = track.filter(|_| self.records_all || is_short);
             let output = output.next().filter(|printed| !printed.is_empty());
             if track.is_some() || output.is_some() {
                 let track = track.as_ref().map(recording::encode);
-                traces.push(Trace { id, seat: index, track, output });
+                let tape = tape.take().filter(|_| track.is_some());
+                traces.push(Trace { id, seat: index, track, output, tape });
             }
             let fault =
                 fault.map(|it| FaultRecord { kind: it.kind.name().to_owned(), detail: it.detail });

@@ -7,7 +7,7 @@ use arena_core::{Game, Seed};
 use crate::bots::{Bot, Isolation, MatchStart};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::game::GameChoice;
+use crate::games::{self, GameChoice};
 use crate::job::Seating;
 use crate::limits::Limits;
 use crate::worker::{Supervision, WorkerConfig};
@@ -27,10 +27,26 @@ impl MatchContext {
         headcount: usize,
         limits: Limits,
     ) -> Result<Self> {
+        Self::watched_by(
+            Supervision { engine: engine.clone(), limits, echoes: false },
+            game,
+            headcount,
+            limits,
+        )
+    }
+
+    /// The same, where processes are held to other limits than those that the match is played for.
+    pub(crate) fn watched_by(
+        supervision: Supervision,
+        game: &GameChoice,
+        headcount: usize,
+        limits: Limits,
+    ) -> Result<Self> {
+        let code = games::supervised(game, headcount, &supervision);
         Ok(Self {
-            game: game.build(headcount)?.into(),
-            config: Arc::new(WorkerConfig { game: game.clone(), headcount }),
-            supervision: Supervision { engine: engine.clone(), limits, echoes: false },
+            game: game.build_with(headcount, limits, code)?.into(),
+            config: Arc::new(WorkerConfig { game: game.clone(), headcount, limits }),
+            supervision,
         })
     }
 

@@ -16,6 +16,10 @@ const MOST_REMOTE_QUESTIONS: u32 = 20_000;
 
 /// `None` if the game cannot tell, or not with the questions that this bot can be asked.
 pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Option<f64>, Stop> {
+    // An outside game cannot tell.
+    if context.game.positions().is_some() {
+        return Ok(None);
+    }
     let limits = context.limits();
     let ask = |process: &mut Process, phase| match process.ask(&Request::Probe(seed), phase)? {
         Reply::Probed(found) => Ok(found.filter(|figure| figure.is_finite())),

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use arena_core::Seat;
-use arena_core::referee::{Fault, Stop};
+use arena_core::referee::{Fault, FaultKind, Stop};
 
 use super::context::MatchContext;
 use crate::bots::Bot;
 use crate::error::{Error, Result};
+use crate::games::GameSource;
 use crate::job::{Job, JobResult, Seating};
 use crate::worker::{FaultCause, Phase, Process, Reply, Request, WorkerConfig};
 
@@ -66,6 +67,13 @@ impl SharedWorker {
                 process.meter.check_memory().map(|()| (outcomes, has_children))
             }
             Ok(Reply::Broken(reason)) => return Err(Error::Failure(reason)),
+            // A game in the worker's own memory may have been spoilt by a bot, as a program cannot.
+            Ok(Reply::GameFailed(error)) => match self.context.config.game.source() {
+                Some(GameSource::Library(_)) => {
+                    Err(Fault::new(FaultKind::Crash, Error::Game(error).to_string()))
+                }
+                _ => return Err(Error::Game(error)),
+            },
             Ok(Reply::Fault(fault)) => Err(fault),
             Ok(_) => Err(process.confused().into_fault()?),
             Err(stop) => Err(stop.into_fault()?),
@@ -101,7 +109,7 @@ impl SharedWorker {
         let mut process = self.take_process()?;
         for request in [Request::Sit(seating, role), Request::Leave] {
             match process.ask(&request, Phase::Host)? {
-                Reply::Done => {}
+                Reply::Done | Reply::Seated { .. } => {}
                 Reply::Refused(reason) => return Ok(Err(reason)),
                 Reply::Fault(fault) => return Err(fault.into()),
                 Reply::Broken(reason) => return Err(Error::Failure(reason).into()),
@@ -115,7 +123,8 @@ impl SharedWorker {
     pub(super) fn take_process(&mut self) -> Result<Process> {
         self.process.take().map(Ok).unwrap_or_else(|| {
             let MatchContext { config, supervision, .. } = &self.context;
-            let setup = [Request::Open(WorkerConfig::clone(config)), listing(&self.bots)];
+            config.game.verify()?;
+            let setup = [Request::Open(Box::new(WorkerConfig::clone(config))), listing(&self.bots)];
             Process::shared(supervision, &setup)
         })
     }

@@ -13,7 +13,7 @@ use super::entrant::{Entrant, MOST_ENTRANTS, number_labels};
 use super::known::{self, KnownBot, KnownBots, unknown_bot};
 use super::labels::position_of_label;
 use crate::error::{Error, Result};
-use crate::game::GameChoice;
+use crate::games::GameChoice;
 use crate::input::InputText;
 
 /// The name that stands for the person at the terminal.

@@ -11,7 +11,8 @@ use arena_sdk::manifest::BotInfo;
 use super::bot_file::{self, BotFile};
 use super::known::{KnownBot, KnownBots, find};
 use super::labels::{check_label, number_repeats};
-use crate::bots::{Bot, Fingerprint};
+use crate::bots::Bot;
+use crate::code_files::Fingerprint;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::worker::BotSettings;
@@ -203,6 +204,7 @@ impl Entrant {
         let BotRecord { label, origin, name, params, .. } = &self.record;
         let head = match (origin, self.known.path()) {
             (Origin::File(path), _) if BotFile::is_one(Path::new(path)) => path.clone(),
+            (_, Some(script)) if origin.is_program() => script.display().to_string(),
             (_, Some(library)) => format!("{}@{name}", library.display()),
             _ => name.clone(),
         };

@@ -9,12 +9,14 @@ use arena_sdk::manifest::BotInfo;
 use serde::{Deserialize, Serialize};
 
 use super::labels::check_label;
-use crate::bots::{BotKind, Library, Program, SharedSymbols, is_library_name};
+use crate::bots::{BotKind, Library, Program, SharedSymbols};
+use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::files;
-use crate::input::InputText;
+use crate::games::GameFinder;
+use crate::input::{InputText, PluginFolder};
 use crate::limits::Limits;
 use crate::worker::Supervision;
 
@@ -22,19 +24,10 @@ use crate::worker::Supervision;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct BotSources {
-    /// Folders of libraries.
+    /// Folders of libraries and games.
     pub plugins: Vec<PluginFolder>,
     /// Programs, each as `NAME=COMMAND`. They take part without being named.
     pub exec: Vec<InputText>,
-}
-
-/// A folder of libraries.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PluginFolder {
-    /// Where it is.
-    pub path: PathBuf,
-    /// Where it was named, for errors, unless that was the command line.
-    pub place: Option<String>,
 }
 
 /// One bot of a library or a program, before it has parameters.
@@ -64,7 +57,7 @@ impl KnownBot {
         &self.info
     }
 
-    /// Its library's file, as the user gave it. `None` for a shipped bot or a program.
+    /// Its file, as the user gave it. `None` for a shipped bot or a command.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -111,14 +104,20 @@ impl KnownBots {
         &self.bots
     }
 
-    /// The bots of the library at `path`, which is opened once however often it is named.
+    /// The bots of the library or Python file at `path`, which is opened once however often it is named.
     pub fn bots_in(&mut self, path: &Path) -> Result<Vec<KnownBot>> {
         let origin = Origin::File(files::absolute(path)?);
         if let Some((_, bots)) = self.opened.iter().find(|(known, _)| *known == origin) {
             return Ok(bots.clone());
         }
-        let library = Library::open(path, &self.supervision, &mut self.shared_symbols)?;
-        let bots = KnownBot::all_of(library, Some(path));
+        let bots = if python::is_python(path) {
+            KnownBot::all_of(Program::of_python(&self.supervision.engine, path)?, Some(path))
+        } else {
+            KnownBot::all_of(
+                Library::open(path, &self.supervision, &mut self.shared_symbols)?,
+                Some(path),
+            )
+        };
         self.opened.push((origin, bots.clone()));
         Ok(bots)
     }
@@ -130,7 +129,7 @@ impl KnownBots {
         if let Some((_, bots)) = opened.find(|(_, bots)| bots[0].info.name == name) {
             return Ok(bots[0].clone());
         }
-        let program = Program::find(&self.supervision.engine, name, line, folder)?;
+        let program = Program::of_command(&self.supervision.engine, name, line, folder)?;
         let bots = KnownBot::all_of(program, None);
         self.opened.push((origin, bots.clone()));
         Ok(bots[0].clone())
@@ -157,9 +156,9 @@ impl KnownBots {
         let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let entries = entries.map_err(|error| Error::input(error).at(folder.display()))?;
         let mut paths: Vec<_> = entries.iter().map(std::fs::DirEntry::path).collect();
-        paths.retain(|path| is_library_name(path));
+        paths.retain(|path| is_library_name(path) && LibraryFile::contents(path) != (true, false));
         paths.sort();
-        if paths.is_empty() {
+        if paths.is_empty() && GameFinder::games_in(folder).next().is_none() {
             self.notify(Notice::NoLibraries { folder: folder.to_owned() });
         }
         for path in paths {

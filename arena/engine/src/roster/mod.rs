@@ -11,6 +11,6 @@ pub use bot_file::BotFile;
 pub use builder::{HUMAN, RosterBuilder};
 pub use entrant::Entrant;
 pub(crate) use entrant::{bots_of, number_labels};
-pub use known::{BotSources, KnownBot, KnownBots, PluginFolder};
+pub use known::{BotSources, KnownBot, KnownBots};
 pub use labels::{check_label, number_repeats, position_of_label};
 pub(crate) use vet::{IfItFails, require_hidden, vet};

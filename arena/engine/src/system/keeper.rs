@@ -79,6 +79,12 @@ pub(crate) fn dismiss(mut keeper: Child) -> io::Result<Exit> {
     keeper.wait().map(Exit)
 }
 
+/// Sends a worker the signal on which Python, under our launcher, prints its stack. Its keeper must
+/// not have ended, so that the id is still the worker's.
+pub(crate) fn ask_for_stack(worker: u32) {
+    kill(Pid::from_raw(worker.cast_signed()), Signal::SIGUSR2).ok();
+}
+
 /// Whether `keeper` has ended. It is not reaped, so its id stays its own until [`dismiss`].
 pub(crate) fn has_ended(keeper: &Child) -> bool {
     !matches!(peek(libc::P_PID, keeper.id()), Ok(None))

@@ -17,6 +17,8 @@ pub(crate) enum Phase {
     Host,
     StartUp,
     Move,
+    /// A step of an outside game.
+    Game,
 }
 
 /// Differs from one call to the next, so an unchanged value means that one call is still running.
@@ -30,7 +32,7 @@ impl Call {
     const BELOW_SERIES: u64 = u32::MAX as u64;
 
     pub(super) fn phase(self) -> Phase {
-        let mut phases = [Phase::StartUp, Phase::Move].into_iter();
+        let mut phases = [Phase::StartUp, Phase::Move, Phase::Game].into_iter();
         phases.find(|&phase| phase as u64 == self.0 & Self::PHASE).unwrap_or(Phase::Host)
     }
 

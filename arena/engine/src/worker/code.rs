@@ -4,11 +4,11 @@
 
 use std::error::Error;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use abi_stable::library::AbiHeaderRef;
 use arena_abi::c;
-use arena_sdk::host::Plugin;
+use arena_sdk::host::{GameLibrary, Plugin};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ use crate::system::symbols::OWN_FIRST;
 /// Where a worker finds a library.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Code {
-    /// A position in the list of shipped plugins.
+    /// A position in the list of shipped plugins, or in that of shipped games.
     Shipped(usize),
     File {
         path: PathBuf,
@@ -56,27 +56,49 @@ impl Loader {
 }
 
 fn open(code: &Code) -> Result<Plugin, String> {
-    let (path, symbol, binding) = match code {
-        Code::Shipped(index) => return Plugin::open(shipped::PLUGINS[*index]),
-        Code::File { path, symbol, shadows_ours, .. } => {
-            (path, symbol.as_str(), if *shadows_ours { OWN_FIRST } else { 0 })
+    match code {
+        Code::Shipped(index) => Plugin::open(shipped::PLUGINS[*index]),
+        Code::File { path, symbol, shadows_ours, .. } if symbol == c::SYMBOL => {
+            // SAFETY: a symbol of this name is the entry point, and the library is never unloaded.
+            unsafe { Plugin::open_c(find(path, symbol, *shadows_ours)?) }
         }
-    };
+        Code::File { path, symbol, shadows_ours, .. } => {
+            // SAFETY: a symbol of this name is a `LibHeader`, which starts with the `AbiHeader` that
+            // `upgrade` checks. The library is never unloaded, so the reference lasts.
+            let header: AbiHeaderRef = unsafe { find(path, symbol, *shadows_ours) }?;
+            Plugin::open(
+                header.upgrade().map_err(|_| "it was built for a different plugin interface")?,
+            )
+        }
+    }
+}
+
+/// Runs the library's code, as [`Loader::load`] does.
+pub(crate) fn load_game(code: &Code) -> Result<GameLibrary, String> {
+    // SAFETY: a symbol of this name is a game's entry point, and the library is never unloaded.
+    unsafe {
+        GameLibrary::open(match code {
+            Code::Shipped(index) => shipped::GAMES[*index].1,
+            Code::File { path, symbol, shadows_ours, .. } => find(path, symbol, *shadows_ours)?,
+        })
+    }
+}
+
+/// Loads a library for good, and returns one of its symbols.
+///
+/// # Safety
+/// The symbol must be a `T`.
+unsafe fn find<T: Copy>(path: &Path, symbol: &str, shadows_ours: bool) -> Result<T, String> {
     let explain = |error: libloading::Error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         // The path of our copy would mean nothing to the user.
         format!("it cannot be loaded: {}", cause.replace(&format!("{}: ", path.display()), ""))
     };
+    let binding = if shadows_ours { OWN_FIRST } else { 0 };
     // SAFETY: a library may do anything as it loads, which is why this process is a disposable
     // worker. RTLD_NOW finds a missing symbol here instead of in the middle of a match.
     let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | binding) };
     let library = ManuallyDrop::new(library.map_err(explain)?);
-    if symbol == c::SYMBOL {
-        // SAFETY: a symbol of this name is the entry point, and the library is never unloaded.
-        return unsafe { Plugin::open_c(*library.get(symbol).map_err(explain)?) };
-    }
-    // SAFETY: a symbol of this name is a `LibHeader`, which starts with the `AbiHeader` that
-    // `upgrade` checks. The library is never unloaded, so the reference lasts.
-    let header = *unsafe { library.get::<AbiHeaderRef>(symbol) }.map_err(explain)?;
-    Plugin::open(header.upgrade().map_err(|_| "it was built for a different plugin interface")?)
+    // SAFETY: the caller's promise.
+    unsafe { library.get::<T>(symbol) }.map(|found| *found).map_err(explain)
 }

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 /// A message with its length in front.
 pub(crate) fn frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -11,6 +12,11 @@ pub(crate) fn frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
     let length = u32::try_from(bytes.len() - 4).map_err(io::Error::other)?;
     bytes[..4].copy_from_slice(&length.to_le_bytes());
     Ok(bytes)
+}
+
+/// What a program has said in a field of its answer, as text.
+pub(crate) fn words(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 #[derive(Default)]
@@ -40,6 +46,15 @@ impl Inbox {
     pub(crate) fn discard(&mut self, count: usize) {
         self.bytes.copy_within(count..self.filled, 0);
         self.filled -= count;
+    }
+
+    /// A program's next line once it is whole, and all that follows. Blank lines, a BOM and CRLF are let pass.
+    pub(crate) fn line(&self) -> Option<(&[u8], &[u8])> {
+        let waiting = self.waiting();
+        let unread =
+            waiting.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(waiting).trim_ascii_start();
+        let (line, rest) = unread.split_at(unread.iter().position(|&byte| byte == b'\n')?);
+        Some((line.trim_ascii(), rest.trim_ascii()))
     }
 
     /// The next [`frame`], once it is whole. It must have at most `limit` bytes.

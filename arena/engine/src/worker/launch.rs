@@ -21,8 +21,14 @@ pub(crate) struct Launch {
 pub(crate) enum Purpose {
     /// It plays whole matches, and marks its calls on the beacon at this path.
     Shared(PathBuf),
-    /// It runs one bot of this library, and is told each call.
-    Library(Code),
+    /// It runs one bot of a library, and is told each call.
+    Library {
+        bot: Code,
+        /// An outside game's library, in which the bot looks ahead.
+        game: Option<Code>,
+    },
+    /// It runs the game of this library, and is told each call.
+    Game(Code),
     /// It turns into another program.
     Exec(Exec),
 }
@@ -36,6 +42,8 @@ pub(crate) struct Exec {
     /// If the program cannot be started, the worker writes this and then the reason, as one line.
     /// No program learns it, so none can pass off its own failure as the arena's.
     pub(crate) failure_mark: String,
+    /// Whether it prints where it is on SIGUSR2, as Python does under our launcher.
+    pub(crate) prints_stack: bool,
 }
 
 /// The answer, before any bot has run: the worker's process id, or why it cannot go on.

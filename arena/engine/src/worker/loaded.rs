@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
-use arena_core::{Action, Game, Legal, Seed, Word};
+use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
 use super::beacon::{Beacon, Call, Phase};
@@ -65,7 +65,15 @@ impl LoadedBot {
         };
         let latest = beacon.series(Phase::Move, seat);
         let watched = |player| Watched { player, beacon, latest, guard: ModeGuard::Never };
-        Ok(factory.create(seat, seed).map(watched))
+        let join = |mut player: Seated| {
+            if let Some(positions) = game.positions() {
+                let is_open = game.info().answers_to(PERFECT_INFORMATION);
+                let reads_views = player.join(&positions, seat, is_open).map_err(NoStart::Fault)?;
+                positions.lock().readers[seat.index()] = reads_views;
+            }
+            Ok(player)
+        };
+        Ok(factory.create(seat, seed).and_then(join).map(watched))
     }
 }
 
@@ -96,7 +104,10 @@ impl Watched<'_> {
     }
 
     #[inline]
-    fn call<T>(&mut self, call: impl FnOnce(&mut Seated) -> Result<T, Fault>) -> Result<T, Stop> {
+    fn call<T, E>(&mut self, call: impl FnOnce(&mut Seated) -> Result<T, E>) -> Result<T, Stop>
+    where
+        Stop: From<E>,
+    {
         self.beacon.begin_next(&mut self.latest);
         let value = call(&mut self.player)?;
         if self.guard == ModeGuard::EveryCall {
@@ -138,6 +149,6 @@ impl Player for Watched<'_> {
 
 impl Questioned for Watched<'_> {
     fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
-        self.call(|player| Ok(player.extension(question, &[])?.unwrap_or_default()))
+        self.call(|player| player.extension(question, &[]).map(Option::unwrap_or_default))
     }
 }

@@ -37,12 +37,13 @@ fn launch() -> io::Result<()> {
     };
     let explain = |why| io::Error::other(format!("--sandbox cannot be enforced here: {why}"));
     let confine = || confinement.iter().try_for_each(system::confine).map_err(explain);
-    let (beacon, mut own) = match purpose {
-        Purpose::Shared(beacon) => (Some(beacon), None),
-        Purpose::Library(code) => (None, Some(code)),
+    let (beacon, mut own, mut game) = match purpose {
+        Purpose::Shared(beacon) => (Some(beacon), None, None),
+        Purpose::Library { bot, game } => (None, Some(bot), game),
+        Purpose::Game(code) => (None, None, Some(code)),
         Purpose::Exec(exec) => {
             report(&mut io::stdout(), confine())?;
-            let Exec { executable, arguments, folder, environment, failure_mark } = exec;
+            let Exec { executable, arguments, folder, environment, failure_mark, .. } = exec;
             let mut command = Command::new(executable);
             let error = command.args(arguments).current_dir(folder).envs(environment).exec();
             return writeln!(io::stdout(), "{failure_mark}{error}");
@@ -50,12 +51,13 @@ fn launch() -> io::Result<()> {
     };
     let (requests, mut replies) = keeper::take_standard_streams()?;
     let mut prepare = || {
-        let copy = own.as_mut().map(bring_along).transpose()?;
+        let copies: Vec<_> =
+            own.iter_mut().chain(&mut game).map(bring_along).collect::<Result<_, _>>()?;
         confine()?;
-        Ok((copy, BeaconMemory::open(beacon.as_deref())?))
+        Ok((copies, BeaconMemory::open(beacon.as_deref())?))
     };
     let (_kept_open, memory) = report(&mut replies, prepare())?;
-    serve::serve(requests, replies, memory.beacon(), own)
+    serve::serve([requests, replies], Box::leak(Box::new(memory)).beacon(), own, game)
 }
 
 /// Opens the copy of a library here, since a confined process cannot reach the arena's.

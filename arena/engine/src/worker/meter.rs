@@ -118,6 +118,28 @@ impl Meter {
         self.check_memory().and_then(|()| self.check_call()).and_then(|()| self.check_match())
     }
 
+    /// The processor time that it has used since the last sample.
+    pub(crate) fn take_cpu_time(&mut self) -> Duration {
+        self.gauge.take_cpu_time()
+    }
+
+    /// What a bot that plays alone had been charged in this match when `call` began.
+    pub(super) fn charged_before(&mut self, call: Call) -> Duration {
+        self.in_match.1[0] += self.gauge.take_cpu_time();
+        let running = self.running.as_ref().filter(|running| running.call == call);
+        self.in_match.1[0].saturating_sub(running.map_or(Duration::ZERO, |running| running.charged))
+    }
+
+    /// Charges such a bot for `work` that was done for it, in a move of several calls that began when
+    /// it had been charged `before`.
+    pub(super) fn charge_move(&mut self, before: Duration, work: Duration) -> Result<(), Fault> {
+        self.in_match.1[0] += self.gauge.take_cpu_time() + work;
+        if self.in_match.1[0].saturating_sub(before) > self.limits.move_time {
+            return Err(overrun("a move", self.limits.move_time));
+        }
+        self.check_match()
+    }
+
     /// The last check of a match that a bot played alone.
     pub(crate) fn end_match(&mut self) -> Result<(), Fault> {
         self.in_match.1[0] += self.gauge.take_cpu_time();
@@ -155,6 +177,7 @@ impl Meter {
         let (what, limit) = match call.phase() {
             Phase::Move => ("a move", self.limits.move_time),
             Phase::StartUp => ("starting up", self.limits.startup_time),
+            Phase::Game => ("a step of the game", self.limits.startup_time),
             Phase::Host => ("its process", HOST_TIME),
         };
         // For a call that neither computes nor sleeps, such as one that waits for a dead disk.

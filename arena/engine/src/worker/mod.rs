@@ -1,10 +1,11 @@
-//! Worker processes, which run all the bots' code so that the main process never does.
+//! Worker processes, which run all outside code, of bots and of games, so that the main process never does.
 //!
-//! `process` and `meter` are the supervisor's side, `main`, `serve` and `loaded` the worker's, and
+//! `process` and `meter` are the supervisor's side, `main`, `serve`, `loaded` and `game` the worker's, and
 //! the rest is what passes between them. Nothing here knows the kinds of bot, or who is to blame.
 
 mod beacon;
 mod code;
+mod game;
 mod inbox;
 mod launch;
 mod loaded;
@@ -12,14 +13,17 @@ mod main;
 mod meter;
 mod process;
 mod protocol;
+mod question_clock;
 mod serve;
 mod shipped;
 
 pub(crate) use beacon::Phase;
-pub(crate) use code::{Code, Loader};
-pub(crate) use inbox::Inbox;
+pub(crate) use code::{Code, Loader, load_game};
+pub(crate) use inbox::{Inbox, words};
 pub(crate) use launch::{Exec, Launch, Purpose};
 pub(crate) use loaded::sit_here;
 pub use main::run_if_worker;
 pub(crate) use process::{FaultCause, Process, Supervision};
 pub(crate) use protocol::{BotSettings, LibraryBot, Reply, Request, WorkerConfig};
+pub(crate) use question_clock::QuestionClock;
+pub(crate) use shipped::GAMES as SHIPPED_GAMES;

@@ -62,6 +62,8 @@ pub(crate) struct Process {
     /// `None` once it has been killed.
     keeper: Option<Child>,
     is_program: bool,
+    /// The id of the process that prints its stack when asked, if it does.
+    prints_stack: Option<u32>,
     exit: Option<Exit>,
     requests: ChildStdin,
     replies: ChildStdout,
@@ -131,6 +133,7 @@ impl Process {
             engine: engine.clone(),
             keeper: Some(keeper),
             is_program: matches!(launch.purpose, Purpose::Exec(_)),
+            prints_stack: None,
             exit: None,
             requests,
             replies,
@@ -146,7 +149,10 @@ impl Process {
         system::never_block(&process.requests).map_err(cannot_start)?;
         process.output.iter().try_for_each(system::never_block).map_err(cannot_start)?;
         let launched: Launched = process.call(launch, Phase::Host)?;
-        process.meter = Meter::new(limits, tree(launched.map_err(Error::Failure)?));
+        let worker = launched.map_err(Error::Failure)?;
+        process.meter = Meter::new(limits, tree(worker));
+        process.prints_stack =
+            matches!(&launch.purpose, Purpose::Exec(exec) if exec.prints_stack).then_some(worker);
         for request in setup {
             match process.ask(request, Phase::Host)? {
                 Reply::Done => {}
@@ -248,7 +254,32 @@ impl Process {
         let has_answered = || system::wait_for(replies, None, Duration::ZERO)[0];
         let gap = std::mem::take(&mut self.waited);
         let verdict = self.meter.sample(self.memory.beacon(), gap, has_answered);
-        Ok(verdict.inspect_err(|_| _ = self.kill())?)
+        verdict.map_err(|fault| self.end_with(fault.into()))
+    }
+
+    /// Kills it, and passes on the reason. One that was too slow may first print where it is.
+    pub(crate) fn end_with(&mut self, stop: Stop) -> Stop {
+        const PATIENCE: Duration = Duration::from_millis(100);
+        let is_timeout = matches!(&stop, Stop::Fault(fault) if fault.kind == FaultKind::Timeout);
+        if let Some(worker) = self.prints_stack.filter(|_| is_timeout && self.is_alive()) {
+            self.take_output();
+            keeper::ask_for_stack(worker);
+            // It writes a frame at a time.
+            let (started, mut patience) = (Instant::now(), PATIENCE);
+            while let Some(output) = self.output.as_ref().filter(|_| started.elapsed() < PATIENCE)
+                && system::wait_for(Wanted::Read(output.as_fd()), None, patience)[0]
+            {
+                self.take_output();
+                patience = PATIENCE / 10;
+            }
+        }
+        self.kill();
+        stop
+    }
+
+    /// What its match had been charged when the latest call began.
+    pub(super) fn charged_before_call(&mut self) -> Duration {
+        self.meter.charged_before(self.memory.beacon().call())
     }
 
     /// Reads one pipe's worth, so that a flood cannot keep the supervisor from its samples.
@@ -295,7 +326,7 @@ impl Process {
     pub(crate) fn place_of(&self, fault: &Fault) -> (usize, Option<Seat>) {
         let (beacon, is_timeout) = (self.memory.beacon(), fault.kind == FaultKind::Timeout);
         let call = self.meter.sampled.filter(|_| is_timeout).unwrap_or_else(|| beacon.call());
-        (beacon.job(), (call.phase() != Phase::Host).then(|| call.seat()))
+        (beacon.job(), matches!(call.phase(), Phase::StartUp | Phase::Move).then(|| call.seat()))
     }
 
     fn is_alive(&self) -> bool {

@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 
+use arena_core::game_code::Change;
 use arena_core::params::Values;
 use arena_core::referee::Fault;
 use arena_core::{Action, Seed, Word};
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
-use crate::game::GameChoice;
+use crate::error::GameError;
+use crate::games::{GameAnswer, GameCall, GameChoice};
 use crate::job::{Job, JobResult, Seating};
+use crate::limits::Limits;
 
 /// Which bot of a library is meant, and its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,8 @@ pub(crate) struct WorkerConfig {
     pub(crate) game: GameChoice,
     /// The number of bots that it is built for.
     pub(crate) headcount: usize,
+    /// The bots', from which the game's own follow.
+    pub(crate) limits: Limits,
 }
 
 /// Each request gets one reply.
@@ -41,8 +46,14 @@ pub(crate) enum Request<'a> {
     Ping,
     /// Of the library that the worker was launched for. Answered by [`Reply::Manifest`].
     Describe,
+    /// Of the game that the worker was launched for. Answered by [`Reply::Manifest`].
+    DescribeGame,
+    /// Readies that for so many seats. Answered by its facts as a [`Reply::Manifest`], or a refusal.
+    ConfigureGame(Values, usize),
+    /// Answered by [`Reply::Game`].
+    Game(GameCall),
     /// Must come before any of the requests below.
-    Open(WorkerConfig),
+    Open(Box<WorkerConfig>),
     /// Replaces the list of bots, which has gaps for those that the worker never plays.
     Bots(Vec<Option<LibraryBot>>),
     /// Answered by [`Reply::Played`].
@@ -54,7 +65,11 @@ pub(crate) enum Request<'a> {
     Act {
         view: Vec<Word>,
         legal: Vec<[Word; 2]>,
+        /// What has happened to an outside game's position since the bot last acted.
+        news: Vec<Change>,
     },
+    /// The answer to [`Reply::Asks`], after which the bot goes on with its move.
+    Answered(GameAnswer),
     Observe {
         view: Vec<Word>,
     },
@@ -75,7 +90,15 @@ pub(crate) enum Reply {
     },
     /// `None` if the game cannot measure exploitability.
     Probed(Option<f64>),
+    Seated {
+        /// Whether an outside game must be asked for its views.
+        reads_views: bool,
+    },
     Acted(Action),
+    /// The bot is looking ahead.
+    Asks(GameCall),
+    Game(GameAnswer),
+    GameFailed(Box<GameError>),
     Answer(Vec<u8>),
     /// Why the bot will not take its seat.
     Refused(String),

@@ -2,17 +2,22 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use arena_core::game_code::GameCode;
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
 use arena_core::{Game, Journal, Legal, Seat, Seed};
 use arena_sdk::host::NoStart;
 
 use super::beacon::{Beacon, Phase};
-use super::code::{Code, Loader};
+use super::code::{Code, Loader, load_game};
+use super::game;
 use super::inbox::{self, Inbox};
 use super::loaded::{self, LoadedBot, Watched};
-use super::protocol::{LibraryBot, Reply, Request};
+use super::protocol::{LibraryBot, Reply, Request, WorkerConfig};
+use crate::error::Error;
+use crate::games::GameSource;
 use crate::job::{Job, Questioned, Seating};
 use crate::system::{self, keeper};
 
@@ -20,25 +25,42 @@ use crate::system::{self, keeper};
 /// workers wait for the rest of a slow batch.
 const TIME_SLICE: Duration = Duration::from_millis(25);
 
-/// Answers requests until the supervisor goes away. `own` is the library of a bot that is alone.
+/// Answers requests until the supervisor goes away. `pipes` are those of the requests and the replies.
+/// `own` and `own_game` are the libraries that it was launched for.
 pub(super) fn serve(
-    mut requests: File,
-    mut replies: File,
-    beacon: &Beacon,
+    pipes: [File; 2],
+    beacon: &'static Beacon,
     own: Option<Code>,
+    own_game: Option<Code>,
 ) -> ! {
-    let (loader, game, bots, seated) = Default::default();
-    let mut worker = Worker { beacon, own, loader, game, bots, seated };
-    let (own_id, mut inbox) = (std::process::id(), Inbox::default());
+    let (pipes, (loader, game, has_game_program, code, bots, seated)) =
+        (Arc::new(pipes), Default::default());
+    let mut worker = Worker {
+        beacon,
+        pipes: pipes.clone(),
+        own,
+        own_game,
+        loader,
+        game,
+        has_game_program,
+        code,
+        bots,
+        seated,
+    };
+    let (own_id, mut inbox, [mut requests, mut replies]) =
+        (std::process::id(), Inbox::default(), pipes.each_ref());
     loop {
         let request = match inbox.fill(&mut requests).and_then(|()| inbox.take(u32::MAX)) {
             Ok(Some(request)) => request,
             Err(error) if error.kind() != ErrorKind::Interrupted => keeper::exit_now(0),
             _ => continue,
         };
-        let reply = worker.answer(request).unwrap_or_else(|stop| match stop {
-            Stop::Fault(fault) => Reply::Fault(fault),
-            Stop::Abort(reason) => Reply::Broken(reason.to_string()),
+        let reply = worker.answer(request).unwrap_or_else(|stop| {
+            match stop.into_fault().map_err(Error::from) {
+                Ok(fault) => Reply::Fault(fault),
+                Err(Error::Game(error)) => Reply::GameFailed(error),
+                Err(other) => Reply::Broken(other.to_string()),
+            }
         });
         // A copy of this process that a bot forked must not answer too.
         if std::process::id() != own_id {
@@ -51,17 +73,23 @@ pub(super) fn serve(
     }
 }
 
-struct Worker<'a> {
-    beacon: &'a Beacon,
+struct Worker {
+    beacon: &'static Beacon,
+    pipes: Arc<[File; 2]>,
     own: Option<Code>,
+    own_game: Option<Code>,
     loader: Loader,
     game: Option<Box<dyn Game>>,
+    /// Whether that runs as a child of this process.
+    has_game_program: bool,
+    /// That of `own_game`, if it is all that this worker runs.
+    code: Option<Box<dyn GameCode>>,
     bots: Vec<Option<LoadedBot>>,
     /// The player of the match that the supervisor referees.
-    seated: Option<Watched<'a>>,
+    seated: Option<Watched<'static>>,
 }
 
-impl Worker<'_> {
+impl Worker {
     fn answer(&mut self, request: Request<'_>) -> Result<Reply, Stop> {
         Ok(match request {
             Request::Ping => Reply::Done,
@@ -69,10 +97,18 @@ impl Worker<'_> {
                 let plugin = self.loader.load(expected(self.own.as_ref())?);
                 Reply::Manifest(plugin.and_then(|plugin| plugin.manifest()).map_err(Abort::new)?)
             }
-            Request::Open(config) => {
-                self.game = Some(config.game.build(config.headcount)?);
-                Reply::Done
+            Request::DescribeGame => Reply::Manifest(
+                load_game(expected(self.own_game.as_ref())?).map_err(Abort::new)?.description(),
+            ),
+            Request::ConfigureGame(values, seats) => {
+                let library = load_game(expected(self.own_game.as_ref())?).map_err(Abort::new)?;
+                library.configure(&values)?.map_or_else(Reply::Refused, |(game, facts)| {
+                    self.code = Some(game.with_seats(seats));
+                    Reply::Manifest(facts)
+                })
             }
+            Request::Game(call) => Reply::Game(call.answer(expected(self.code.as_deref_mut())?)?),
+            Request::Open(config) => self.open(*config).map(|()| Reply::Done)?,
             Request::Bots(bots) => self.replace_bots(bots).map(|()| Reply::Done)?,
             Request::Play(jobs) => self.play(&jobs)?,
             Request::Probe(seed) => Reply::Probed(self.probe(seed)?),
@@ -84,9 +120,15 @@ impl Worker<'_> {
                     Err(NoStart::Refused(reason)) => return Ok(Reply::Refused(reason)),
                     Err(NoStart::Fault(fault)) => return Err(fault.into()),
                 }
-                Reply::Done
+                let reads_views =
+                    game.positions().is_some_and(|it| it.lock().readers[seating.seat.index()]);
+                Reply::Seated { reads_views }
             }
-            Request::Act { view, legal } => {
+            Request::Answered(_) => expected(None)?,
+            Request::Act { view, legal, news } => {
+                if let Some(positions) = expected(self.game.as_deref())?.positions() {
+                    news.into_iter().for_each(|change| positions.lock().follow(change));
+                }
                 Reply::Acted(expected(self.seated.as_mut())?.act(&view, Legal::new(&legal))?)
             }
             Request::Observe { view } => {
@@ -95,6 +137,17 @@ impl Worker<'_> {
             Request::Question(id) => Reply::Answer(expected(self.seated.as_mut())?.answer(&id)?),
             Request::Leave => expected(self.seated.take())?.finish().map(|()| Reply::Done)?,
         })
+    }
+
+    fn open(&mut self, mut config: WorkerConfig) -> Result<(), Stop> {
+        self.has_game_program = matches!(config.game.source(), Some(GameSource::Program { .. }));
+        self.own_game.iter().for_each(|code| config.game.load_from(code));
+        let code = match self.own {
+            Some(_) => game::for_one_bot(&config, &self.pipes),
+            None => game::for_matches(&config, self.beacon),
+        };
+        self.game = Some(config.game.build_with(config.headcount, config.limits, code)?);
+        Ok(())
     }
 
     /// Those that it has already stay loaded.
@@ -132,7 +185,10 @@ impl Worker<'_> {
         if system::is_short_of_descriptors() {
             return Err(Fault::new(FaultKind::Crash, "too many files were left open").into());
         }
-        Ok(Reply::Played { outcomes, has_children: keeper::has_children() })
+        Ok(Reply::Played {
+            outcomes,
+            has_children: !self.has_game_program && keeper::has_children(),
+        })
     }
 
     fn probe(&mut self, seed: Seed) -> Result<Option<f64>, Stop> {

@@ -1,6 +1,11 @@
 //! The plugins that are linked into the arena. Each is also a library file like any other.
 
 use arena_abi::LibHeader;
+use arena_abi::game::EntryPoint;
+
+/// By name. Leagues take the rules under a name to be the same for good.
+pub(crate) static GAMES: &[(&str, EntryPoint)] =
+    &[("connect-four", arena_connect_four::arena_game)];
 
 pub(crate) static PLUGINS: &[&LibHeader] = &[
     &arena_classic::ARENA_PLUGIN,

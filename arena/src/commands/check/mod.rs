@@ -1,36 +1,44 @@
 //! `arena check`
 
+mod game;
 mod report;
 
 use std::process::ExitCode;
 
-use arena_engine::{CheckSpec, Engine, InputText, LimitsSpec, Result};
+use arena_engine::{CheckSpec, Engine, Error, InputText, KnownBots, LimitsSpec, Result};
 use clap::{Args, value_parser};
+use game::GameReport;
 use report::CheckReport;
 
 use crate::args::{self, FormatArgs, LimitArgs, PluginArgs};
 use crate::output;
 
-/// Test a bot before entering it
+const MATCHES_PER_CYCLE: u32 = 100;
+
+/// Test a bot before entering it, or a game of your own
 #[derive(Debug, Args)]
 #[command(after_help = "\
-It plays `random` in each of its games, with the usual and with odd settings.
+A bot plays `random` in each of its games, with the usual and with odd settings.
 The exit status is 1 if it has a fault, is not deterministic or keeps state.
+
+A game is played at random. The exit status is 1 unless it ends, repeats under a
+seed, copies independently and keeps its declared facts.
 
 Examples:
   arena check ./libmine.so
   arena check hunter --game onca:plies=60
+  arena check nim.py
   arena check --exec 'mine=python3 bot.py' --game holdem")]
 pub(crate) struct CheckArgs {
-    /// A bot or a library, written as for `league`
-    #[arg(required_unless_present = "exec")]
+    /// A bot, a library or an outside game, written as for `league`
+    #[arg(value_name = "BOT|GAME", required_unless_present = "exec")]
     bot: Option<InputText>,
 
     /// Only this game; with settings, only those [default: all that it plays]
     #[arg(long, value_name = "GAME")]
     game: Vec<String>,
 
-    /// Deals that are played from each seat
+    /// Deals that are played from each seat. A game plays up to 100 matches for each
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..=100_000))]
     cycles: u32,
 
@@ -49,13 +57,35 @@ pub(crate) struct CheckArgs {
 }
 
 pub(crate) fn run(engine: &Engine, args: &CheckArgs) -> Result<ExitCode> {
+    let limits = args.limits.or_usual();
+    let finder = args.folders.games(engine, limits);
+    let is_bot = |typed: &InputText| {
+        let known = KnownBots::load(engine, &args.folders.sources(), limits)?;
+        Ok::<_, Error>(known.all().iter().any(|bot| bot.info().answers_to(typed.head())))
+    };
+    if let Some(typed) =
+        args.bot.as_ref().filter(|typed| args.game.is_empty() && finder.is_outside_game(typed))
+        && !is_bot(typed)?
+    {
+        let game = finder.find(typed)?;
+        let findings = arena_engine::check_game(
+            engine,
+            &game,
+            args.cycles * MATCHES_PER_CYCLE,
+            args.seed,
+            limits,
+        )?;
+        let report = GameReport { title: &game.title, findings };
+        output::print(&report.render(args.output.format()))?;
+        return Ok(if report.has_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+    }
     let spec = CheckSpec {
         bot: args.bot.clone(),
         games: args.game.clone(),
         sources: args.folders.sources(),
         cycles: args.cycles,
         seed: args.seed,
-        limits: args.limits.or_usual(),
+        limits,
     };
     let report = CheckReport::new(arena_engine::check(engine, &spec)?);
     output::print(&report.render(args.output.format(), &args.arguments_of_play()))?;

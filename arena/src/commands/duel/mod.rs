@@ -5,7 +5,7 @@ mod report;
 
 use std::process::ExitCode;
 
-use arena_engine::{Duel, DuelTerms, Engine, Error, Result};
+use arena_engine::{Duel, DuelTerms, Engine, Error, Repeat, Result};
 use arena_results::render::{count, headline};
 use arena_scoring::Conclusion;
 pub(crate) use args::DuelArgs;
@@ -38,7 +38,9 @@ pub(crate) fn run(engine: &Engine, args: &DuelArgs) -> Result<ExitCode> {
         // With nobody to read the verdict, the exit status must still tell it.
         Ok(Ok(()) | Err(Error::Left)) => Ok(status(duel.standing().verdict, &args.accept).into()),
         Err(Error::Cancelled) => print().or(Ok(())).and(Err(Error::Cancelled)),
-        Ok(Err(error)) | Err(error) => Err(error),
+        Ok(Err(error)) | Err(error) => {
+            Err(error.repeated_by(Repeat::WithSeed(duel.standing().terms.seed)))
+        }
     }
 }
 

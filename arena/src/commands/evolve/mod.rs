@@ -3,7 +3,7 @@
 mod args;
 mod report;
 
-use arena_engine::{Champions, Engine, Evolution, EvolutionStep, Result};
+use arena_engine::{Champions, Engine, Evolution, EvolutionStep, Repeat, Result};
 use arena_games::text;
 use arena_results::render::count;
 pub(crate) use args::EvolveArgs;
@@ -33,7 +33,8 @@ pub(crate) fn run(engine: &Engine, args: &EvolveArgs) -> Result<()> {
         });
     }
     let (progress, baselines) = (evolution.progress(), evolution.baselines());
-    let report = EvolutionReport { progress, baselines, champions: outcome? };
+    let champions = outcome.map_err(|error| error.repeated_by(Repeat::WithSeed(seed)))?;
+    let report = EvolutionReport { progress, baselines, champions };
     output::print(&report.render(args.output.format()))
 }
 

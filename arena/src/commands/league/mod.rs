@@ -6,7 +6,7 @@ mod file;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use arena_engine::{Engine, Error, GameChoice, InputText, LeagueRun, LeagueSpec, Result, files};
+use arena_engine::{Engine, Error, GameFinder, InputText, LeagueRun, LeagueSpec, Result, files};
 use arena_games::catalog::Listing;
 use arena_results::render::{count, headline};
 pub(crate) use args::LeagueArgs;
@@ -51,13 +51,14 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
 /// Reads GAME as a game, a league file or a stored league, and adds the flags.
 fn specify(args: LeagueArgs) -> Result<(LeagueSpec, ViewArgs)> {
     let (game, path) = (InputText::from(args.game.as_str()), PathBuf::from(&args.game));
-    let is_file = Listing::find(game.head()).is_err() && path.is_file();
+    let is_file =
+        Listing::find(game.head()).is_err() && path.is_file() && !GameFinder::is_game(&path);
     if is_file && files::has_extension(&path, "toml") {
         let (spec, view) = file::read(&path)?;
         return Ok(args.over(spec, view));
     }
     let (spec, view) = args.over(LeagueSpec::default(), ViewArgs::default());
-    if !is_file || GameChoice::file_type(&path).is_some() {
+    if !is_file {
         return Ok((LeagueSpec { game: Some(game), ..spec }, view));
     }
     if spec.out.as_ref().is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok()) {

@@ -7,7 +7,7 @@ mod starter;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_engine::{Error, GameChoice, HUMAN, InputText, Result, files};
+use arena_engine::{Engine, Error, GameFinder, HUMAN, InputText, Limits, Result, files};
 use arena_games::{AnyGame, Family, Info, text};
 use clap::ValueHint;
 use project::{Language, Project};
@@ -38,12 +38,12 @@ pub(crate) struct NewArgs {
     lang: Language,
 }
 
-pub(crate) fn run(args: &NewArgs) -> Result<()> {
+pub(crate) fn run(engine: &Engine, args: &NewArgs) -> Result<()> {
     let folder: PathBuf = args.name.components().collect();
     let name = bot_name(&folder).map_err(|reason| Error::input(reason).at(folder.display()))?;
     let plays_any = text::normalise(&args.game) == AnyGame::NAME;
     let typed = InputText::from(if plays_any { DEFAULT_GAME } else { &args.game });
-    let choice = GameChoice::parse(&typed)?;
+    let choice = GameFinder::new(engine, &[], Limits::default()).find(&typed)?;
     let game = choice.build(2)?;
     let info = game.info();
     let (starter, listed) = match () {

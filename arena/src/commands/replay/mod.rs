@@ -5,7 +5,8 @@ mod hands;
 use std::path::PathBuf;
 
 use arena_engine::{
-    BotSources, Engine, Entrant, Error, GameChoice, KnownBots, Limits, Recording, Result, files,
+    BotSources, Engine, Entrant, Error, GameChoice, GameFinder, KnownBots, Limits, Recording,
+    Result, files, scheduled_match,
 };
 use arena_games::referee::Verdict;
 use arena_results::render::Format;
@@ -59,13 +60,23 @@ pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
         ));
     }
     let in_file = |error: Error| error.at(args.file.display());
-    let stored = find(&store, args.which.as_deref()).map_err(in_file)?;
-    show(engine, &store, &stored, args)
+    let which = args.which.as_deref();
+    let wanted =
+        which.map(str::parse::<MatchId>).transpose().map_err(Error::Input).map_err(in_file)?;
+    if let Some(stored) = find(&store, wanted)? {
+        return show(engine, &store, &stored, args);
+    }
+    // A match in which an outside game failed is never stored.
+    let unplayed =
+        wanted.filter(|_| store.settings().is_ok_and(|league| league.outside_game.is_some()));
+    match (unplayed, unplayed.map(|id| scheduled_match(&store, id)).transpose()?.flatten()) {
+        (Some(id), Some(bots)) => show_unplayed(engine, &store.settings()?, id, &bots, args),
+        _ => Err(in_file(Error::input(format!("there is no match {}", which.unwrap_or("yet"))))),
+    }
 }
 
-/// The counted match with the id `which`, or else the first.
-fn find(store: &Store, which: Option<&str>) -> Result<MatchRecord> {
-    let wanted = which.map(str::parse::<MatchId>).transpose().map_err(Error::Input)?;
+/// The match with the id `wanted`, or else the first that counts.
+fn find(store: &Store, wanted: Option<MatchId>) -> Result<Option<MatchRecord>> {
     let mut cycles = wanted.map_or(1..=store.last_cycle()?, |id| id.cycle..=id.cycle);
     let mut found = None;
     while let Some(cycle) = cycles.next().filter(|_| found.is_none()) {
@@ -75,7 +86,65 @@ fn find(store: &Store, which: Option<&str>) -> Result<MatchRecord> {
             }
         })?;
     }
-    found.ok_or_else(|| Error::input(format!("there is no match {}", which.unwrap_or("yet"))))
+    Ok(found)
+}
+
+fn show_unplayed(
+    engine: &Engine,
+    league: &League,
+    id: MatchId,
+    bots: &[BotRecord],
+    args: &ReplayArgs,
+) -> Result<()> {
+    output::note(format_args!(
+        "note: the league has no result for match {id}, and gets none from this"
+    ));
+    let (game, _) = game_again(engine, league, None)?;
+    let (seats, _) = seat_again(engine, bots, league, args.watch.debug)?;
+    showing(&game, league, id, args).play(engine, seats).map(drop)
+}
+
+fn showing<'a>(
+    game: &'a GameChoice,
+    league: &League,
+    id: MatchId,
+    args: &'a ReplayArgs,
+) -> Showing<'a> {
+    let (limits, seed, watch) = (league.into(), league.seed, &args.watch);
+    Showing { game, limits, seed, cycle: id.cycle, watch, decisions: None, faulty: None }
+}
+
+/// The league's game as it is now. If that is not as it was, a `recording`'s tape takes its place.
+fn game_again(
+    engine: &Engine,
+    league: &League,
+    recording: Option<&Recording>,
+) -> Result<(GameChoice, Fate)> {
+    let then = GameChoice::stored(league)?;
+    let now = GameFinder::new(engine, &[], league.into()).reopen(league);
+    let trouble = match &now {
+        Ok(now) if now.differs_in_code(&then) => {
+            "the game has changed since this league was played".to_owned()
+        }
+        Err(error @ (Error::Input(_) | Error::Game(_))) => error.to_string(),
+        _ => return Ok((now?, Fate::Same)),
+    };
+    if let Some(taped) = recording.and_then(|recording| recording.taped(&then)) {
+        output::warn(format_args!("{trouble}; showing what was stored"));
+        return Ok((taped, Fate::Taped));
+    }
+    let now = now?;
+    output::warn(trouble);
+    Ok((now, Fate::Changed))
+}
+
+/// What has become of a league's game.
+#[derive(PartialEq, Eq)]
+enum Fate {
+    Same,
+    Changed,
+    /// Only its tape of this match is left, which no bot can play with.
+    Taped,
 }
 
 fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs) -> Result<()> {
@@ -83,15 +152,18 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     let bots: Vec<_> =
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let recording = Recording::read(store, stored)?.filter(|_| !args.again && !args.watch.debug);
+    let (game, fate) = game_again(engine, &league, recording.as_ref())?;
     let with_bots = || seat_again(engine, &bots, &league, args.watch.debug);
     let with_stand_ins = |recording: Recording| {
         let seats = bots.iter().zip(recording.stand_ins);
         let seats = seats.map(|(bot, it)| (bot.label.clone(), Occupant::StandIn(bot.clone(), it)));
         (seats.collect(), Vec::new())
     };
-    let (seats, changed) = match recording {
+    let (seats, mut changed) = match recording {
         None => with_bots()?,
-        Some(recording) if league.record || args.watch.transcript.is_some() => {
+        Some(recording)
+            if league.record || args.watch.transcript.is_some() || fate == Fate::Taped =>
+        {
             with_stand_ins(recording)
         }
         // Any league has the actions of its first few matches.
@@ -100,16 +172,10 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
             with_stand_ins(recording)
         }),
     };
-    let showing = Showing {
-        game: &GameChoice::stored(&league)?,
-        limits: (&league).into(),
-        seed: league.seed,
-        cycle: stored.id.cycle,
-        watch: &args.watch,
-        decisions: None,
-        faulty: stored.seats.iter().position(|seat| seat.fault.is_some()),
-    };
-    let (verdict, _) = showing.play(engine, seats)?;
+    changed.extend((fate == Fate::Changed).then(|| "the game".to_owned()));
+    let faulty = stored.seats.iter().position(|seat| seat.fault.is_some());
+    let (verdict, _) =
+        Showing { faulty, ..showing(&game, &league, stored.id, args) }.play(engine, seats)?;
     for trace in store.traces(stored.id..=stored.id)?.iter().filter(|_| !args.watch.debug) {
         if let (Some(bot), Some(printed)) = (bots.get(usize::from(trace.seat)), &trace.output) {
             watch::print_output(&bot.label, printed)?;
@@ -120,6 +186,7 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     }
     let reason = match &changed[..] {
         [] if args.watch.debug => "no limit held, or a bot is not deterministic".to_owned(),
+        [] if league.outside_game.is_some() => "a bot or the game is not deterministic".to_owned(),
         [] => "a bot is not deterministic".to_owned(),
         changed => format!("{} has changed", changed.join(" and ")),
     };

@@ -8,7 +8,6 @@ mod rerun;
 use std::path::PathBuf;
 
 use arena_engine::{BotFile, Error, GameChoice, Result, files};
-use arena_games::catalog::Listing;
 use arena_results::Store;
 use arena_results::render::printable;
 use arena_results::report::{Extras, LeagueReport, require_replaceable};
@@ -66,7 +65,7 @@ fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Re
     let game = GameChoice::described(&report.league);
     let mut extras = Extras {
         title,
-        about: Listing::find(&game.name).map_or("", |listing| listing.about),
+        about: game.about(),
         command: rerun::command(&report, &game),
         settings: rerun::settings(&report, &game),
         ..Extras::default()

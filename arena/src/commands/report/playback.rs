@@ -25,10 +25,10 @@ pub(super) fn add_matches<'a>(
     let Some(seats) = highlights.first().map(|(_, played)| played.seats.len()) else {
         return Ok(());
     };
-    let game = game.build(seats)?;
+    let (choice, game) = (game, game.build(seats)?);
     // A game that is ranked by places pays once, for the whole match.
     extras.pays_by_round = game.info().measure != Measure::Places;
-    let replayer = Replayer { store, report, game: game.as_ref() };
+    let replayer = Replayer { store, report, choice, game: game.as_ref() };
     let mut decisions = 0_u64;
     let pairings = report.pairings().into_iter().filter(|played| played.length > 1);
     for played in pairings.take(MOST_LINES / seats) {
@@ -47,6 +47,7 @@ pub(super) fn add_matches<'a>(
 struct Replayer<'a> {
     store: &'a Store,
     report: &'a LeagueReport,
+    choice: &'a GameChoice,
     game: &'a dyn Game,
 }
 
@@ -69,13 +70,20 @@ impl Replayer<'_> {
         Ok(Replay { played, reason, frames: film.finish(), is_cut })
     }
 
-    /// The inner error is that of the journal's observer.
+    /// The inner error is that of the journal's observer, or the end of an outside game's tape.
     fn play(&self, played: &MatchRecord, journal: &mut Journal<'_>) -> Result<Result<(), Abort>> {
         let recording = Recording::read(self.store, played)?
             .filter(|recording| recording.stand_ins.len() == self.game.info().seats())
             .ok_or_else(|| Error::input(format!("match {} lacks a seat's record", played.id)))?;
         let labels: Vec<_> = played.seats.iter().map(|seat| self.report.label(seat.bot)).collect();
-        match recording.play(self.game, self.report.league.seed, &labels, journal) {
+        let taped =
+            recording.taped(self.choice).map(|game| game.build(labels.len())).transpose()?;
+        match recording.play(
+            taped.as_deref().unwrap_or(self.game),
+            self.report.league.seed,
+            &labels,
+            journal,
+        ) {
             Ok(verdict) => confirm(played, &verdict).map(Ok),
             Err(abort) => Ok(Err(abort)),
         }

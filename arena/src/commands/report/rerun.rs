@@ -86,7 +86,7 @@ fn entry(bot: &BotRecord, copies: usize, redactor: &Redactor) -> String {
         Origin::Shipped | Origin::Command { .. } => {
             shell_word(&spec(bot, &bot.name, copies, redactor).to_string())
         }
-        Origin::File(path) if BotFile::is_one(Path::new(path)) => {
+        Origin::File(path) if BotFile::is_one(Path::new(path)) || bot.origin.is_program() => {
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
             let name = format!("./{}", redactor.path(path));
             shell_word(&Spec { name, ..spec(bot, &stem, copies, redactor) }.to_string())

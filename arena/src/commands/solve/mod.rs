@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 use arena_algorithms::solving::policy_file;
-use arena_engine::{Error, GameChoice, Result};
+use arena_engine::{Engine, Error, GameFinder, Limits, Result};
 use arena_games::Family;
 use arena_games::catalog::Listing;
 use arena_games::matrix::Matrix;
@@ -19,8 +19,9 @@ pub(crate) use args::SolveArgs;
 
 use crate::output;
 
-pub(crate) fn run(args: &SolveArgs) -> Result<()> {
-    let choice = GameChoice::parse(&args.game.as_str().into())?;
+pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
+    let choice =
+        GameFinder::new(engine, &[], Limits::default()).find(&args.game.as_str().into())?;
     let game = choice.build(2)?;
     let (family, title) = (game.info().family, &choice.title);
     let unreadable = |error| Error::failure("read the game", error);

@@ -122,6 +122,23 @@ impl ParamSpec {
         (low < high && high - low < WIDEST).then_some([low, high])
     }
 
+    /// Checks the names and the defaults that a plugin has declared.
+    pub fn check_all(params: &[Self]) -> Result<(), String> {
+        let mut names = std::collections::HashSet::new();
+        for param in params {
+            text::check_name(&param.name, &mut names)?;
+            if let Some(default) = &param.default {
+                let checked = match &param.kind {
+                    // Otherwise a plugin could make the host read any file for it.
+                    Kind::File => Err("a file cannot have one".to_owned()),
+                    kind => kind.canonical(default),
+                };
+                checked.map_err(|reason| format!("the default of `{}`: {reason}", param.name))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the user must give a value.
     pub fn is_required(&self) -> bool {
         self.default.is_none() && !self.optional

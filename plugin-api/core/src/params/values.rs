@@ -40,6 +40,17 @@ impl Values {
         Ok(Self(values))
     }
 
+    /// The defaults of those `specs` that have one.
+    pub fn defaults(specs: &[ParamSpec]) -> Self {
+        let default = |spec: &ParamSpec| {
+            Some((
+                spec.name.clone(),
+                spec.kind.canonical(spec.default.as_ref()?).ok()?.into_bytes(),
+            ))
+        };
+        specs.iter().filter_map(default).collect()
+    }
+
     /// Reads the value of a field declared by [`params!`](crate::params!).
     pub fn get<T: ParamType>(&self, field: &str) -> Result<T, Refusal> {
         let name = typed_name(field);

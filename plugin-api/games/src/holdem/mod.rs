@@ -16,6 +16,8 @@ pub mod phh;
 mod play;
 #[cfg(feature = "host")]
 mod pots;
+#[cfg(feature = "host")]
+mod questions;
 mod rules;
 #[cfg(feature = "host")]
 mod settings;

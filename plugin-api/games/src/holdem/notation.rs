@@ -56,6 +56,15 @@ impl Abilities for HoldemGame {
     fn record_format(&self) -> Option<&'static str> {
         Some("phhs")
     }
+
+    fn answer(
+        &self,
+        ask: &str,
+        question: &serde_json::Map<String, serde_json::Value>,
+        rng: &mut arena_core::Rng,
+    ) -> Option<Result<serde_json::Value, String>> {
+        super::questions::answer(ask, question, rng)
+    }
 }
 
 impl ViewNotation for HoldemGame {

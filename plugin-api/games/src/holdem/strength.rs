@@ -48,6 +48,12 @@ impl HandValue {
         SharedCards::new(board).value(hole)
     }
 
+    /// A number that is ordered as the values are, for bots in other languages.
+    #[doc(hidden)]
+    pub fn number(self) -> u32 {
+        (self.category() as u32) << 16 | u32::from(self.0)
+    }
+
     /// The kind of hand.
     pub fn category(self) -> Category {
         use PokerRankCategory as Theirs;

@@ -21,9 +21,10 @@ impl MatrixGame {
     /// `tag` is the name under which a bot lists this game alone.
     pub(crate) fn new(tag: &'static str, matrix: Matrix) -> Self {
         let counts = matrix.sides.each_ref().map(|side| side.move_count() as Word);
+        let square = (counts == [2, 2]).then_some(TWO_BY_TWO);
         let info = Info {
             family: Matrix::NAME,
-            tags: [tag].into_iter().chain((counts == [2, 2]).then_some(TWO_BY_TWO)).collect(),
+            tags: [tag].into_iter().chain(square).map(String::from).collect(),
             bounds: matrix.sides.iter().map(|side| side.bounds()).collect(),
             sides: Vec::new(),
             zero_sum: matrix.is_zero_sum(),

@@ -24,7 +24,7 @@ impl OncaGame {
     pub(super) fn new(onca: Onca) -> Self {
         let info = Info {
             family: Onca::NAME,
-            tags: vec![PERFECT_INFORMATION],
+            tags: vec![PERFECT_INFORMATION.into()],
             bounds: vec![Bounds { worst: -1.0, best: 1.0 }; 2],
             sides: SIDES.map(|side| side.to_string()).into(),
             zero_sum: true,

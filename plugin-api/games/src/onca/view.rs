@@ -44,6 +44,18 @@ impl Present {
         let ending = rules.judge(position, ply, occurrence);
         *self = Self { position, ply, last_move: Some(legal), occurrence, ending };
     }
+
+    /// Fills in the fields of a view whose history is in place.
+    #[inline]
+    fn write(self, words: &mut [Word]) {
+        let Self { position, ply, last_move, occurrence, ending } = self;
+        words[field::POSITION] = position.key();
+        words[field::PLY] = ply.into();
+        words[field::LAST_MOVE] = last_move.map_or(0, |played| played.0);
+        words[field::OCCURRENCE] = occurrence.into();
+        words[field::ENDING] = ending.map_or(0, |ending| ending as Word);
+        words[field::HISTORY] = list_field(field::COUNT, words.len() - field::COUNT);
+    }
 }
 
 #[inline]
@@ -82,15 +94,8 @@ impl ViewWriter {
     }
 
     fn write(&mut self) {
-        let Present { position, ply, last_move, occurrence, ending } = self.present;
-        let words = &mut self.words;
-        words.push(position.key());
-        words[field::POSITION] = position.key();
-        words[field::PLY] = ply.into();
-        words[field::LAST_MOVE] = last_move.map_or(0, |played| played.0);
-        words[field::OCCURRENCE] = occurrence.into();
-        words[field::ENDING] = ending.map_or(0, |ending| ending as Word);
-        words[field::HISTORY] = list_field(field::COUNT, words.len() - field::COUNT);
+        self.words.push(self.present.position.key());
+        self.present.write(&mut self.words);
     }
 }
 
@@ -137,6 +142,13 @@ impl<'a> View<'a> {
     /// How often `position` is in the [history](View::history).
     pub fn occurrences(&self, position: Position) -> u32 {
         count(position, [self.real, &self.simulated])
+    }
+
+    /// The words that are read as this view.
+    pub(crate) fn to_words(&self) -> Vec<Word> {
+        let mut words = [&[0; field::COUNT], self.real, &self.simulated].concat();
+        self.present.write(&mut words);
+        words
     }
 }
 

@@ -30,7 +30,7 @@ impl TacticsGame {
         let sides = Tactics::SIDES.into_iter().filter(|_| rules.mode == Mode::Raid);
         let info = Info {
             family: Tactics::NAME,
-            tags: vec![PERFECT_INFORMATION],
+            tags: vec![PERFECT_INFORMATION.into()],
             bounds: vec![Bounds { worst: -1.0, best: 1.0 }; 2],
             sides: sides.map(String::from).collect(),
             zero_sum: true,

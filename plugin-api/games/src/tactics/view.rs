@@ -97,6 +97,12 @@ impl<'a> View<'a> {
             Some((std::mem::replace(position, rules.after(position, order)), order))
         })
     }
+
+    /// The words that are read as this view.
+    pub(crate) fn to_words(self) -> Vec<Word> {
+        let orders = [list_field(ORDERS + 1, self.orders.len())];
+        [&encode(&self.position), &encode(&self.opening), &orders[..], self.orders].concat()
+    }
 }
 
 impl Family for Tactics {

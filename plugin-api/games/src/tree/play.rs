@@ -55,7 +55,7 @@ impl TreeGame {
         let open = tree.has_perfect_information().then_some(PERFECT_INFORMATION);
         let info = Info {
             family: Tree::NAME,
-            tags: [tag].into_iter().chain(open).collect(),
+            tags: [tag].into_iter().chain(open).map(String::from).collect(),
             bounds: tree.bounds.clone(),
             sides: tree.players().to_vec(),
             zero_sum: tree.constant_sum().is_some(),

@@ -38,10 +38,10 @@ pub(super) fn ended(first_alike: NodeId, hands_played: u32, total: f64, payoff: 
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     tree: &'a Tree,
-    seat: Seat,
+    pub(super) seat: Seat,
     /// `None` once the hand is over.
     pub(super) set: Option<&'a InfoSet>,
-    first_node: NodeId,
+    pub(super) first_node: NodeId,
     hands_played: u32,
     total: f64,
     payoff: f64,

@@ -5,17 +5,33 @@ use std::ops::RangeInclusive;
 use arena_core::simulation::{Simulation, Turn};
 use arena_core::{Action, Bounds, Seat, Word};
 
-use super::{Node, NodeId, Tree, View};
+use super::{Node, NodeId, Tree, View, view};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {
     tree: &'a Tree,
     node: NodeId,
+    hands_played: u32,
+    /// The seat whose view it began as, and what earlier hands have paid that seat.
+    total: (Seat, f64),
 }
 
 impl<'a> From<View<'a>> for Walk<'a> {
     fn from(view: View<'a>) -> Self {
-        Self { tree: view.tree(), node: view.nodes()[0] }
+        let (hands_played, total) = (view.hands_played(), (view.seat, view.my_total()));
+        Self { tree: view.tree(), node: view.first_node, hands_played, total }
+    }
+}
+
+impl Walk<'_> {
+    /// The view of `seat`, unless chance is to act. Its total is that before this hand, and is known
+    /// only of the seat that looks ahead.
+    pub(crate) fn to_words(self, seat: Seat) -> Vec<Word> {
+        let total = if seat == self.total.0 { self.total.1 } else { 0.0 };
+        Vec::from(match self.tree.node(self.node) {
+            Node::Decision(set) => view::choosing(set, self.hands_played, total),
+            _ => view::ended(self.node, self.hands_played, total, self.payoff(seat)),
+        })
     }
 }
 

@@ -2,12 +2,17 @@
 
 #[cfg(feature = "c-plugins")]
 mod c;
+mod explorer;
+mod table;
 
 use abi_stable::library::LibraryError;
+use arena_abi::c::Host;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
 use arena_games::params::Values;
 use arena_games::referee::{Fault, FaultKind, Player, Stop};
-use arena_games::{Action, Legal, Seat, Seed, Word};
+use arena_games::{Action, Legal, Seat, Seed, SharedPositions, Word};
+#[cfg(feature = "c-plugins")]
+pub use c::{GameLibrary, LoadedGame};
 use serde::{Deserialize, Serialize};
 
 /// Why a bot did not start.
@@ -105,45 +110,90 @@ impl Plugin {
             rules: rules.into(),
             arguments: arguments.as_slice().into(),
         };
-        Ok(PlayerFactory(match self.0 {
-            Interface::Rust(root) => root.enter()(&entry).into_result()?,
+        let (factory, simulated) = match self.0 {
+            Interface::Rust(root) => (root.enter()(&entry).into_result()?, None),
             #[cfg(feature = "c-plugins")]
-            Interface::C(library) => c::enter(library, &entry)?,
-        }))
+            Interface::C(library) => {
+                (c::enter(library, &entry)?, arena_games::simulated_positions(family, rules))
+            }
+        };
+        Ok(PlayerFactory { factory, simulated })
     }
 }
 
 /// A bot that is ready to play matches.
-pub struct PlayerFactory(FactoryBox);
+pub struct PlayerFactory {
+    factory: FactoryBox,
+    /// Where a bot in C looks ahead in a built-in game. One in Rust has those rules itself.
+    simulated: Option<SharedPositions>,
+}
 
 impl PlayerFactory {
     /// Makes the player of one match.
     pub fn create(&mut self, seat: Seat, seed: Seed) -> Result<Seated, NoStart> {
-        Ok(Seated(self.0.create(seat.index() as u32, &seed.0).into_result()?))
+        let player = self.factory.create(seat.index() as u32, &seed.0).into_result()?;
+        let mut seated = Seated { player, context: None };
+        if let Some(positions) = &self.simulated {
+            seated
+                .attach(table::Context::new(positions.clone(), seat, true))
+                .map_err(NoStart::Fault)?;
+        }
+        Ok(seated)
     }
 }
 
-/// A bot in a match, in this process. It never aborts, so its own methods fail with a plain [`Fault`].
-pub struct Seated(PlayerBox);
+/// A bot in a match, in this process. Only a game in which it looks ahead can make it abort.
+pub struct Seated {
+    player: PlayerBox,
+    /// It comes second, to outlive the player.
+    context: Option<table::Context>,
+}
 
 impl Seated {
+    /// Tells the bot of an outside game's `positions`, and returns whether it reads that game's views.
+    /// It can reach them only if `may_look_ahead`.
+    pub fn join(
+        &mut self,
+        positions: &SharedPositions,
+        seat: Seat,
+        may_look_ahead: bool,
+    ) -> Result<bool, Fault> {
+        if may_look_ahead {
+            return self.attach(table::Context::new(positions.clone(), seat, false));
+        }
+        self.offer_host(&Host::write_input(&table::HOST, std::ptr::null_mut()))
+    }
+
+    fn attach(&mut self, context: table::Context) -> Result<bool, Fault> {
+        let input = self.context.insert(context).input();
+        self.offer_host(&input)
+    }
+
+    fn offer_host(&mut self, input: &[u8]) -> Result<bool, Fault> {
+        Ok(self.extension(Host::EXTENSION, input)?.is_some_and(|answer| answer == [1]))
+    }
+
     /// See [`Player::act`].
     #[inline]
-    pub fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Fault> {
-        let reply = self.0.act(view.into(), legal.as_words().into());
-        self.check(reply.status).map(|()| Action(reply.action))
+    pub fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        let mut act = || self.player.act(view.into(), legal.as_words().into());
+        let reply = match &mut self.context {
+            None => act(),
+            Some(context) => context.during(view, act)?,
+        };
+        Ok(self.check(reply.status).map(|()| Action(reply.action))?)
     }
 
     /// See [`Player::observe`].
     #[inline]
     pub fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
-        let status = self.0.observe(view.into());
+        let status = self.player.observe(view.into());
         self.check(status)
     }
 
     /// Makes the optional call `id`, which must come before `finish`. `None` if the bot lacks it.
     pub fn extension(&mut self, id: &str, input: &[u8]) -> Result<Option<Vec<u8>>, Fault> {
-        match self.0.extension(id.into(), input.into()).into_result() {
+        match self.player.extension(id.into(), input.into()).into_result() {
             Ok(bytes) => Ok(Some(bytes.into())),
             Err(failure) if failure.status == Status::UNSUPPORTED => Ok(None),
             Err(failure) => Err(Fault::new(FaultKind::Panic, failure.message)),
@@ -152,7 +202,7 @@ impl Seated {
 
     /// See [`Player::finish`].
     pub fn finish(&mut self) -> Result<(), Fault> {
-        let status = self.0.finish();
+        let status = self.player.finish();
         self.check(status)
     }
 
@@ -163,14 +213,14 @@ impl Seated {
 
     #[cold]
     fn fault(&self) -> Fault {
-        Fault::new(FaultKind::Panic, self.0.explain())
+        Fault::new(FaultKind::Panic, self.player.explain())
     }
 }
 
 impl Player for Seated {
     #[inline]
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        Ok(Seated::act(self, view, legal)?)
+        Seated::act(self, view, legal)
     }
 
     #[inline]

@@ -9,8 +9,8 @@ use std::mem::offset_of;
 use std::path::Path;
 use std::process::Command;
 
-use arena_abi::c;
-use arena_sdk::holdem::{Deed, Play, Status, Street};
+use arena_abi::{c, game};
+use arena_sdk::holdem::{Category, Deed, Play, Status, Street};
 use arena_sdk::onca::{Ending, Side};
 use arena_sdk::tactics::Terrain;
 use arena_sdk::{Action, matrix};
@@ -59,7 +59,18 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_param", c::Param: name about r#type flags default_value min max options);
     layout!("arena_argument", c::Argument: name text length integer real);
     layout!("arena_entrant", c::Entrant: size bot family rules arguments argument_count shared);
-    layout!("arena_player", c::Player: size entrant seat rng state failure);
+    layout!("arena_player", c::Player: size entrant seat rng state failure host context);
+    layout!("arena_outlook", c::Outlook: over had_chance seat actions);
+    layout!("arena_host", c::Host: size copy restore release outlook payoff play play_out view);
+    layout!("arena_host", c::Host: hand_value equity);
+    layout!("arena_facts", game::Facts: size seats most_seats least_payoff most_payoff zero_sum);
+    layout!("arena_facts", game::Facts: perfect_information elo sides cycles most_steps step_time);
+    layout!("arena_context", game::Context: size arguments argument_count seats shared rng);
+    layout!("arena_context", game::Context: failure offer write);
+    layout!("arena_game", game::Game: name about settings setting_count state_size configure start);
+    layout!("arena_game", game::Game: to_act legal play view result name_action draw copy release);
+    layout!("arena_game", game::Game: leave);
+    layout!("arena_game_library", game::Library: size game_size param_size game);
     layout!("arena_bot", c::Bot: name about games params param_count state_size);
     layout!("arena_bot", c::Bot: enter start act observe finish leave extension);
     layout!("arena_library", c::Library: abi_version size bot_size param_size version bots bot_count);
@@ -83,6 +94,20 @@ fn facts() -> Vec<(String, usize)> {
     let statuses = [Status::Out, Status::Folded, Status::Active, Status::AllIn];
     let names = "HOLDEM_OUT HOLDEM_FOLDED HOLDEM_ACTIVE HOLDEM_ALL_IN";
     constants(names, &statuses.map(|it| it as usize));
+    use Category::*;
+    let kinds = [
+        HighCard,
+        Pair,
+        TwoPair,
+        ThreeOfAKind,
+        Straight,
+        Flush,
+        FullHouse,
+        FourOfAKind,
+        StraightFlush,
+    ];
+    let names = "HIGH_CARD PAIR TWO_PAIR THREE_OF_A_KIND STRAIGHT FLUSH FULL_HOUSE FOUR_OF_A_KIND STRAIGHT_FLUSH";
+    constants(names, &kinds.map(|it| it as usize));
     constants("JAGUAR DOGS", &[Side::Jaguar, Side::Dogs].map(|it| it.seat().index()));
     let endings = [Ending::Captures, Ending::Trapped, Ending::Repetition, Ending::PlyLimit];
     let names = "ONCA_CAPTURES ONCA_TRAPPED ONCA_REPETITION ONCA_PLY_LIMIT";
@@ -95,12 +120,13 @@ fn facts() -> Vec<(String, usize)> {
 }
 
 fn check_layout(standards: &[&str]) {
-    let mut source = String::from("#include \"arena.h\"\n");
+    let mut source = String::from("#include \"arena_game.h\"\n");
     for (index, (expression, value)) in facts().iter().enumerate() {
         // An array of negative size is a static assertion in every standard.
         writeln!(source, "typedef char fact{index}[{expression} == {value} ? 1 : -1];").unwrap();
     }
     source += "static arena_bot bots[1];\nARENA_EXPORT(\"1\", bots)\n";
+    source += "static arena_game own;\nARENA_EXPORT_GAME(own)\n";
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, source).unwrap();
     for standard in standards {

@@ -1,7 +1,9 @@
--- The game's identity, gauntlets of several bots, and views that SQLite 3.8 can read.
+-- The game's identity, outside games, gauntlets of several bots, and views that SQLite 3.8 can read.
 
 ALTER TABLE league ADD COLUMN rules_version INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE league ADD COLUMN facts TEXT; -- JSON
+ALTER TABLE league ADD COLUMN outside_game TEXT; -- JSON
+ALTER TABLE traces ADD COLUMN tape BLOB;
 
 CREATE TABLE candidates (label TEXT PRIMARY KEY);
 INSERT INTO candidates SELECT gauntlet FROM league WHERE gauntlet IS NOT NULL;

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use arena_core::referee::{Fault, FaultKind, Stop};
-use arena_core::{Action, Game, Legal, Word};
+use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Word};
 
+use super::look_ahead::LookAhead;
 use crate::bots::kind::{Connection, MatchStart};
 use crate::error::Error;
 use crate::job::Seating;
@@ -13,6 +14,9 @@ use crate::worker::{Phase, Process, Reply, Request};
 pub(super) struct LibraryConnection {
     pub(super) process: Process,
     pub(super) is_confined: bool,
+    /// Whether its worker loads the game's library too.
+    pub(super) has_game_library: bool,
+    pub(super) look_ahead: Option<LookAhead>,
 }
 
 impl LibraryConnection {
@@ -23,11 +27,21 @@ impl LibraryConnection {
         phase: Phase,
         read: impl FnOnce(Reply) -> Option<T>,
     ) -> Result<T, Stop> {
-        match self.process.ask(request, phase)? {
+        let mut reply = self.process.ask(request, phase)?;
+        if let (Some(look_ahead), Request::Act { .. }) = (&self.look_ahead, request) {
+            reply = look_ahead.answer(&mut self.process, reply)?;
+        }
+        match reply {
             // The bot could have written the reply itself, so its length is cut here again.
             Reply::Fault(fault) => Err(Fault::new(fault.kind, fault.detail).into()),
             // A confined bot must have no way to stop the league.
             Reply::Broken(why) if self.is_confined => Err(Fault::new(FaultKind::Crash, why).into()),
+            Reply::GameFailed(error) if self.is_confined => Err(Fault::new(
+                FaultKind::Crash,
+                format!("the game failed in its process: {}", error.what),
+            )
+            .into()),
+            Reply::GameFailed(error) => Err(Error::Game(error).into()),
             Reply::Broken(why) => Err(Error::Failure(why).into()),
             reply => read(reply).ok_or_else(|| self.process.confused()),
         }
@@ -45,20 +59,30 @@ impl Connection for LibraryConnection {
 
     fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop> {
         let seating = Seating { bot: 0, seat: start.seat, seed: start.seed };
-        self.ask(&Request::Sit(seating, start.role.to_owned()), Phase::StartUp, |reply| match reply
-        {
-            Reply::Done => Some(None),
-            Reply::Refused(reason) => Some(Some(reason)),
+        let sit = Request::Sit(seating, start.role.to_owned());
+        let seated = self.ask(&sit, Phase::StartUp, |reply| match reply {
+            Reply::Seated { reads_views } => Some(Ok(reads_views)),
+            Reply::Refused(reason) => Some(Err(reason)),
             _ => None,
-        })
+        })?;
+        let positions = start.game.positions();
+        positions.iter().for_each(|it| it.lock().readers[start.seat.index()] = seated == Ok(true));
+        let open = positions.filter(|_| start.game.info().answers_to(PERFECT_INFORMATION));
+        self.look_ahead = open.map(|it| LookAhead::new(it, start.seat, self.has_game_library));
+        Ok(seated.err())
     }
 
     fn act(&mut self, _: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        let request = Request::Act { view: view.to_vec(), legal: legal.as_words().to_vec() };
-        self.ask(&request, Phase::Move, |reply| match reply {
+        let news = self.look_ahead.as_mut().map(LookAhead::news).unwrap_or_default();
+        let request = Request::Act { view: view.to_vec(), legal: legal.as_words().to_vec(), news };
+        let action = self.ask(&request, Phase::Move, |reply| match reply {
             Reply::Acted(action) => Some(action),
             _ => None,
-        })
+        });
+        if let (Some(look_ahead), Err(stop)) = (&self.look_ahead, &action) {
+            look_ahead.vouch_for_game(stop)?;
+        }
+        action
     }
 
     fn observe(&mut self, _: &dyn Game, view: &[Word]) -> Result<(), Stop> {

@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::binary::Binary;
-use super::dependencies::is_runtime;
 use crate::bots::kind::Isolation;
-use crate::system::symbols::comes_from_here;
+use crate::code_files::{Binary, is_runtime};
 
 /// What a process or thread has only one of, and the functions that change it. A bot that uses one
 /// gets the results of `--sandbox` only in a fresh process. C++ names are as GCC and Clang mangle them.
@@ -47,10 +45,10 @@ pub(crate) struct SharedSymbols(HashMap<String, PathBuf>);
 /// library and what it brings along.
 pub(super) fn hazard(
     path: &Path,
-    binaries: &[&Binary],
+    binaries: &[Binary],
     shared: &mut SharedSymbols,
 ) -> Option<(Isolation, String)> {
-    let all = |names: fn(&Binary) -> &Vec<String>| binaries.iter().flat_map(move |it| names(it));
+    let all = |names: fn(&Binary) -> &Vec<String>| binaries.iter().flat_map(names);
     for (state, functions) in PROCESS_STATE {
         let changes_it = |name: &&String| functions.split_whitespace().any(|it| it == *name);
         if let Some(function) = all(|it| &it.imports).find(changes_it) {
@@ -62,7 +60,7 @@ pub(super) fn hazard(
     let unique = || all(|it| &it.unique).filter(|name| !is_standard(name));
     let reason = if let Some(name) = all(|it| &it.needed).find(|name| !is_runtime(name)) {
         format!("it needs {name}, of which a worker would load only one")
-    } else if binaries.iter().any(|binary| has_allocator(binary)) {
+    } else if binaries.iter().any(has_allocator) {
         "it has an allocator of its own".to_owned()
     } else if let Some(other) = unique().find_map(|name| shared.0.get(name)) {
         let other = other.display();
@@ -72,14 +70,6 @@ pub(super) fn hazard(
         return None;
     };
     Some((Isolation::OwnProcess, reason))
-}
-
-/// Whether the loader, which looks in the program first, would take one of its names for ours.
-/// Not so if that name is an allocator: the C library would go on with another, and free its blocks.
-pub(super) fn shadows_ours(binaries: &[&Binary]) -> bool {
-    let mut exports = binaries.iter().flat_map(|binary| &binary.exports);
-    let has_malloc = exports.clone().any(|name| name == ALLOCATORS[0]);
-    !has_malloc && exports.any(|name| !name.starts_with('_') && comes_from_here(name))
 }
 
 /// Whether a mangled name is one of the standard library's own tables, which are the same in every

@@ -5,15 +5,14 @@ use std::path::Path;
 use arena_results::Origin;
 use arena_sdk::manifest::Manifest;
 
-use super::binary::{Binary, Target};
 use super::connection::LibraryConnection;
-use super::dependencies::{self, LARGEST_LIBRARY_MIB};
 use super::hazards::{self, SharedSymbols};
-use crate::bots::kind::{BotKind, Connection, Fingerprint, Isolation};
-use crate::bots::watched_files::WatchedFiles;
+use crate::bots::kind::{BotKind, Connection, Isolation};
+use crate::code_files::{Binary, Fingerprint, LibraryFile};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::system::{Confinement, Grant, SharedFile};
+use crate::games::GameSource;
+use crate::system::Confinement;
 use crate::worker::{
     BotSettings, Code, Launch, LibraryBot, Loader, Phase, Process, Purpose, Reply, Request,
     Supervision, WorkerConfig,
@@ -23,14 +22,10 @@ pub(crate) struct Library {
     code: Code,
     manifest: Manifest,
     origin: Origin,
-    fingerprint: Option<Fingerprint>,
     /// Why it cannot share a worker, and what it needs instead.
     hazard: Option<(Isolation, String)>,
-    /// What workers load from where it lies.
-    in_place: WatchedFiles,
-    confinement: Confinement,
-    /// What they load otherwise, so that rebuilding the original cannot disturb a league.
-    _copy: Option<SharedFile>,
+    /// `None` if it is linked in.
+    file: Option<LibraryFile>,
 }
 
 impl Library {
@@ -38,9 +33,7 @@ impl Library {
     pub(crate) fn shipped() -> Result<Vec<Self>> {
         let open = |code| {
             let manifest = Manifest::parse(&Loader::default().load(&code)?.manifest()?)?;
-            let (fingerprint, hazard, in_place, confinement, _copy) = Default::default();
-            let origin = Origin::Shipped;
-            Ok(Self { code, manifest, origin, fingerprint, hazard, in_place, confinement, _copy })
+            Ok(Self { code, manifest, origin: Origin::Shipped, hazard: None, file: None })
         };
         let libraries: Result<_, String> = Code::all_shipped().map(open).collect();
         libraries.map_err(|reason| Error::failure("read a shipped plugin", reason))
@@ -52,43 +45,17 @@ impl Library {
         supervision: &Supervision,
         shared: &mut SharedSymbols,
     ) -> Result<Self> {
-        let (bytes, absolute) = (files::read(path, LARGEST_LIBRARY_MIB)?, files::absolute(path)?);
-        let unusable = |reason: String| Error::input(reason).at(path.display());
-        let binary = Binary::read(&bytes, Target::HERE).map_err(unusable)?;
-        let symbol = binary.plugin_symbol().map_err(unusable)?;
-        // Its own folder is that of the file to which any links lead.
-        let real = path.canonicalize().map_err(|why| unusable(why.to_string()))?;
-        let bundled = dependencies::bundled(&real, &binary);
-        let binaries = Vec::from_iter([&binary].into_iter().chain(bundled.iter().map(|it| &it.1)));
-
-        let copy = (!dependencies::needs_its_place(&binary)).then(|| SharedFile::frozen(&bytes));
-        let failed = |error| Error::failure(&format!("copy {}", path.display()), error);
-        let copy = copy.transpose().map_err(failed)?;
-        let (mut in_place, mut others) = (WatchedFiles::default(), blake3::Hasher::new());
-        let mut confinement = Confinement::default();
-        for file in bundled.iter().map(|it| &it.0).chain(copy.is_none().then_some(&real)) {
-            let hash = in_place.pin(file).map_err(|why| Error::input(why).at(file.display()))?;
-            others.update(hash.as_bytes());
-            confinement.grants.push(Grant::Read(file.clone()));
-        }
-        let code = Code::File {
-            path: copy.as_ref().map_or(real, SharedFile::path),
-            is_copy: copy.is_some(),
-            symbol,
-            may_set_mode: binary.may_set_mode,
-            shadows_ours: hazards::shadows_ours(&binaries),
-        };
-        let listed = describe(start(&code, &confinement, supervision, &[])?)?;
-        let others = (!bundled.is_empty()).then(|| others.finalize());
+        let file = LibraryFile::open(path, Binary::plugin_symbol)?;
+        let purpose = Purpose::Library { bot: file.code.clone(), game: None };
+        let confinement = Confinement { grants: file.grants.clone(), may_start_programs: false };
+        let listed = describe(start(purpose, confinement, supervision, &[])?)?;
+        let manifest = listed.and_then(|json| Manifest::parse(&json));
         Ok(Self {
-            manifest: listed.and_then(|json| Manifest::parse(&json)).map_err(unusable)?,
-            code,
-            origin: Origin::File(absolute),
-            fingerprint: Some(Fingerprint { named: blake3::hash(&bytes), others }),
-            hazard: hazards::hazard(path, &binaries, shared),
-            in_place,
-            confinement,
-            _copy: copy,
+            manifest: manifest.map_err(|reason| Error::input(reason).at(path.display()))?,
+            code: file.code.clone(),
+            origin: Origin::File(files::absolute(path)?),
+            hazard: hazards::hazard(path, &file.binaries, shared),
+            file: Some(file),
         })
     }
 }
@@ -103,11 +70,11 @@ impl BotKind for Library {
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        self.fingerprint
+        self.file.as_ref().map(|file| file.fingerprint)
     }
 
     fn verify(&self) -> Result<()> {
-        self.in_place.verify()
+        self.file.iter().try_for_each(LibraryFile::verify)
     }
 
     fn isolation(&self) -> Isolation {
@@ -119,7 +86,8 @@ impl BotKind for Library {
     }
 
     fn confinement(&self) -> Confinement {
-        self.confinement.clone()
+        let grants = self.file.iter().flat_map(|file| file.grants.clone()).collect();
+        Confinement { grants, may_start_programs: false }
     }
 
     fn code(&self) -> Option<&Code> {
@@ -133,24 +101,36 @@ impl BotKind for Library {
         settings: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
         let bot = LibraryBot { code: self.code.clone(), settings: settings.clone() };
-        let setup = [Request::Open(config.clone()), Request::Bots(vec![Some(bot)])];
-        let process = start(&self.code, &self.confinement, supervision, &setup)?;
-        Ok(Box::new(LibraryConnection { process, is_confined: supervision.limits.sandbox }))
+        config.game.verify()?;
+        let ((game, grants), mut confinement) = (config.game.for_a_bot(), self.confinement());
+        confinement.grants.extend(grants);
+        let library = match game.source() {
+            Some(GameSource::Library(code)) => Some(code.clone()),
+            _ => None,
+        };
+        let has_game_library = library.is_some();
+        let setup = [
+            Request::Open(Box::new(WorkerConfig { game, ..*config })),
+            Request::Bots(vec![Some(bot)]),
+        ];
+        let purpose = Purpose::Library { bot: self.code.clone(), game: library };
+        Ok(Box::new(LibraryConnection {
+            process: start(purpose, confinement, supervision, &setup)?,
+            is_confined: supervision.limits.sandbox,
+            has_game_library,
+            look_ahead: None,
+        }))
     }
 }
 
 fn start(
-    code: &Code,
-    confinement: &Confinement,
+    purpose: Purpose,
+    confinement: Confinement,
     supervision: &Supervision,
     setup: &[Request<'_>],
 ) -> Result<Process> {
-    let confinement = supervision.limits.sandbox.then(|| confinement.clone());
-    Process::start(
-        supervision,
-        &Launch { purpose: Purpose::Library(code.clone()), confinement },
-        setup,
-    )
+    let confinement = supervision.limits.sandbox.then_some(confinement);
+    Process::start(supervision, &Launch { purpose, confinement }, setup)
 }
 
 /// The manifest of the worker's library, or why it has none.

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use arena_core::referee::Stop;
-use arena_core::{Action, Game, Legal, Seat, Word};
-use serde_json::Value;
+use arena_core::{Action, Game, Legal, Rng, Seat, Word};
 
 use super::json_lines::{self, Answer, Decision};
+use super::questions::Questions;
 use crate::bots::kind::{Connection, MatchStart};
 use crate::error::Error;
-use crate::worker::{Inbox, Phase, Process};
+use crate::worker::{Inbox, Phase, Process, QuestionClock};
 
 pub(super) struct ProgramConnection {
     process: Process,
@@ -17,6 +17,7 @@ pub(super) struct ProgramConnection {
     /// See [`Exec`](crate::worker::Exec). `None` once the program has answered.
     failure_mark: Option<String>,
     seat: Seat,
+    questions: Questions,
 }
 
 impl ProgramConnection {
@@ -26,10 +27,11 @@ impl ProgramConnection {
             name: name.to_owned(),
             failure_mark: Some(failure_mark),
             seat: Seat::new(0),
+            questions: Questions::new(),
         }
     }
 
-    fn say(&mut self, message: &Value, phase: Phase) -> Result<Answer, Stop> {
+    fn say(&mut self, message: &str, phase: Phase) -> Result<Answer, Stop> {
         let parse = |inbox: &mut Inbox| {
             let mark = self.failure_mark.as_ref();
             match mark.and_then(|mark| inbox.waiting().strip_prefix(mark.as_bytes())) {
@@ -57,6 +59,8 @@ impl Connection for ProgramConnection {
 
     fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop> {
         self.seat = start.seat;
+        self.questions.begin_match(start.game, Rng::from_seed(start.seed));
+        start.game.positions().iter().for_each(|it| it.lock().readers[start.seat.index()] = true);
         let answer = self.say(&json_lines::start(start), Phase::StartUp)?;
         if self.failure_mark.take().is_some() {
             self.process.meter.find_helpers();
@@ -66,7 +70,21 @@ impl Connection for ProgramConnection {
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let decision = Decision::new(game, self.seat, view, legal);
-        Ok(decision.action(self.say(&decision.message()?, Phase::Move)?)?)
+        let mut answer = self.say(&decision.message()?, Phase::Move)?;
+        if answer.question().is_some() {
+            self.questions.begin_move(self.seat, view);
+            let positions = self.questions.positions.clone();
+            let mut clock = QuestionClock::start(&mut self.process, positions.as_ref());
+            while let Some(question) = answer.question() {
+                let line = self
+                    .questions
+                    .answer(game, question)
+                    .map_err(|stop| self.process.end_with(stop))?;
+                clock.check(&mut self.process)?;
+                answer = self.say(&line, Phase::Move)?;
+            }
+        }
+        Ok(decision.action(answer)?)
     }
 
     fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop> {

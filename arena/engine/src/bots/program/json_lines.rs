@@ -6,32 +6,34 @@ use arena_core::{Action, Game, Legal, Seat, Word, text};
 use serde_json::{Map, Value, json};
 
 use crate::bots::kind::MatchStart;
-use crate::worker::Inbox;
+use crate::worker::{Inbox, words};
 
 pub(super) const VERSION: u32 = 1;
 const LONGEST_LINE_MIB: usize = 1;
 
-pub(super) fn start(MatchStart { game, game_name, seat, seed, role }: MatchStart<'_>) -> Value {
+pub(super) fn start(MatchStart { game, game_name, seat, seed, role }: MatchStart<'_>) -> String {
     let info = game.info();
     json!({
         "type": "start", "protocol": VERSION, "game": game_name, "family": info.family,
+        "tags": info.tags,
         "seat": seat.index(), "seats": info.seats(), "role": role,
         // 53 bits survive any JSON reader.
         "seed": seed.0[0] >> 11,
         "rules": game.rules_as_json(seat),
     })
+    .to_string()
 }
 
-pub(super) fn observe(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<Value, Fault> {
-    Ok(json!({ "type": "observe", "view": view_as_json(game, seat, view)? }))
+pub(super) fn observe(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<String, Fault> {
+    Ok(format!(r#"{{"type":"observe","view":{}}}"#, view_as_line(game, seat, view)?))
 }
 
-pub(super) fn end() -> Value {
-    json!({ "type": "end" })
+pub(super) fn end() -> String {
+    json!({ "type": "end" }).to_string()
 }
 
-fn view_as_json(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<Value, Fault> {
-    game.view_as_json(seat, view).map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
+fn view_as_line(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<String, Fault> {
+    game.view_as_line(seat, view).map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
 }
 
 /// One decision.
@@ -48,13 +50,13 @@ pub(super) struct Decision<'a> {
 impl<'a> Decision<'a> {
     pub(super) fn new(game: &'a dyn Game, seat: Seat, view: &'a [Word], legal: Legal<'a>) -> Self {
         let menu = game.menu(legal);
-        let names = menu.iter().map(|&each| game.format_action(seat, view, each)).collect();
+        let names = game.format_actions(seat, view, &menu);
         Self { game, seat, view, legal, menu, names }
     }
 
-    pub(super) fn message(&self) -> Result<Value, Fault> {
-        let view = view_as_json(self.game, self.seat, self.view)?;
-        Ok(json!({ "type": "act", "view": view, "legal": self.names }))
+    pub(super) fn message(&self) -> Result<String, Fault> {
+        let view = view_as_line(self.game, self.seat, self.view)?;
+        Ok(format!(r#"{{"type":"act","view":{view},"legal":{}}}"#, json!(self.names)))
     }
 
     pub(super) fn action(&self, Answer(answer): Answer) -> Result<Action, Fault> {
@@ -74,17 +76,14 @@ impl<'a> Decision<'a> {
 pub(super) struct Answer(Map<String, Value>);
 
 impl Answer {
-    /// The next answer, once its line is whole. Blank lines, a BOM, CRLF and nulls are let pass.
+    /// The next answer, once its line is whole. Nulls count as left out.
     pub(super) fn take(inbox: &mut Inbox) -> Result<Option<Self>, Fault> {
         let waiting = inbox.waiting();
         if waiting.len() > LONGEST_LINE_MIB << 20 {
             let detail = format!("it wrote more than {LONGEST_LINE_MIB} MiB without an answer");
             return Err(Fault::new(FaultKind::Protocol, detail));
         }
-        let unread =
-            waiting.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(waiting).trim_ascii_start();
-        let Some(end) = unread.iter().position(|&byte| byte == b'\n') else { return Ok(None) };
-        let (line, rest) = (unread[..end].trim_ascii(), unread[end..].trim_ascii());
+        let Some((line, rest)) = inbox.line() else { return Ok(None) };
         let Ok(mut answer) = serde_json::from_slice::<Map<_, _>>(line) else {
             let reason = "which is no JSON object; anything else belongs on stderr";
             return Err(breach(&String::from_utf8_lossy(line), reason));
@@ -100,14 +99,15 @@ impl Answer {
         Ok(Some(Self(answer)))
     }
 
+    /// Its fields, if it is a question and not yet the action.
+    pub(super) fn question(&self) -> Option<&Map<String, Value>> {
+        (self.0.contains_key("ask") && !self.0.contains_key("action")).then_some(&self.0)
+    }
+
     /// Why it will not play, if it says so.
     pub(super) fn refusal(&self) -> Option<String> {
         self.0.get("refuse").map(words)
     }
-}
-
-fn words(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn breach(written: &str, reason: &str) -> Fault {

@@ -6,45 +6,70 @@ use arena_core::{AnyGame, Family};
 use arena_results::Origin;
 use arena_sdk::manifest::{BotInfo, Manifest};
 
-use super::command::CommandLine;
 use super::connection::ProgramConnection;
-use super::own_files::OwnFiles;
-use super::{grants, json_lines};
-use crate::bots::kind::{BotKind, Connection, Fingerprint, Isolation};
+use super::json_lines;
+use crate::bots::kind::{BotKind, Connection, Isolation};
+use crate::code_files::{Fingerprint, ProgramFiles, python};
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::seeds;
+use crate::files;
 use crate::system::Confinement;
-use crate::worker::{BotSettings, Exec, Launch, Process, Purpose, Supervision, WorkerConfig};
+use crate::worker::{BotSettings, Launch, Process, Purpose, Supervision, WorkerConfig};
 
-/// A command, as a library of one bot.
+/// A command or a Python file, as a library of one bot. It is taken to play any game, until it
+/// refuses one.
 pub(crate) struct Program {
-    /// As it was given.
-    line: String,
-    command: CommandLine,
+    origin: Origin,
     manifest: Manifest,
-    files: OwnFiles,
+    files: ProgramFiles,
 }
 
 impl Program {
-    /// The bot `name`, which runs `line` in `folder`. It is taken to play any game, until it
-    /// refuses one.
-    pub(crate) fn find(engine: &Engine, name: &str, line: &str, folder: &Path) -> Result<Self> {
-        let command = CommandLine::find(line, folder)?;
-        let mut files = OwnFiles::of(&command)?;
-        if let Some(reason) = files.gap.take() {
-            engine.notify(Notice::NotWatched { bot: name.to_owned(), reason });
+    /// The bot `name`, which runs `line` in `folder`.
+    pub(crate) fn of_command(
+        engine: &Engine,
+        name: &str,
+        line: &str,
+        folder: &Path,
+    ) -> Result<Self> {
+        let files = ProgramFiles::of_command(line, folder)?;
+        let folder = files.folder().to_string_lossy().into_owned();
+        Ok(Self::new(engine, name, line, Origin::Command { line: line.to_owned(), folder }, files))
+    }
+
+    /// The bot in a `.py` file, which is named after that.
+    pub(crate) fn of_python(engine: &Engine, script: &Path) -> Result<Self> {
+        if python::is_game(script) {
+            return Err(Error::input("this is a game, not a bot; the game comes first")
+                .at(script.display()));
+        }
+        // In a bot's name these would begin its settings.
+        let name =
+            script.file_stem().unwrap_or_default().to_string_lossy().replace([':', '@'], "-");
+        let origin = Origin::File(files::absolute(script)?);
+        Ok(Self::new(
+            engine,
+            name.trim(),
+            "A bot in Python.",
+            origin,
+            ProgramFiles::of_python(script)?,
+        ))
+    }
+
+    fn new(engine: &Engine, name: &str, about: &str, origin: Origin, files: ProgramFiles) -> Self {
+        if let Some(reason) = files.gap() {
+            engine.notify(Notice::NotWatched { bot: name.to_owned(), reason: reason.to_owned() });
         }
         let bot = BotInfo {
             name: name.to_owned(),
             aliases: Vec::new(),
             version: String::new(),
-            about: line.to_owned(),
+            about: about.to_owned(),
             games: vec![AnyGame::NAME.to_owned()],
             params: Vec::new(),
         };
-        Ok(Self { line: line.to_owned(), command, manifest: Manifest { bots: vec![bot] }, files })
+        Self { origin, manifest: Manifest { bots: vec![bot] }, files }
     }
 }
 
@@ -54,16 +79,15 @@ impl BotKind for Program {
     }
 
     fn origin(&self) -> Origin {
-        let folder = self.command.folder.to_string_lossy().into_owned();
-        Origin::Command { line: self.line.clone(), folder }
+        self.origin.clone()
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(self.files.fingerprint)
+        Some(self.files.fingerprint())
     }
 
     fn verify(&self) -> Result<()> {
-        self.files.watched.verify()
+        self.files.verify()
     }
 
     /// Programs are slow to start.
@@ -72,7 +96,7 @@ impl BotKind for Program {
     }
 
     fn confinement(&self) -> Confinement {
-        Confinement { grants: grants::grants(&self.command), may_start_programs: true }
+        Confinement { grants: self.files.grants(), may_start_programs: true }
     }
 
     fn launch(
@@ -81,19 +105,8 @@ impl BotKind for Program {
         _: &WorkerConfig,
         _: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
-        let CommandLine { folder, executable, words } = &self.command;
-        let version = json_lines::VERSION.to_string();
-        // Python would otherwise hold back answers, and order its sets differently in each run.
-        let environment =
-            [("ARENA_PROTOCOL", &*version), ("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
-        let failure_mark = format!("{} ", seeds::fresh_seed()?);
-        let exec = Exec {
-            executable: executable.clone(),
-            arguments: words[1..].to_vec(),
-            folder: folder.clone(),
-            environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
-            failure_mark: failure_mark.clone(),
-        };
+        let exec = self.files.exec("ARENA_PROTOCOL", json_lines::VERSION)?;
+        let failure_mark = exec.failure_mark.clone();
         let confinement = supervision.limits.sandbox.then(|| self.confinement());
         let launch = Launch { purpose: Purpose::Exec(exec), confinement };
         let process = Process::start(supervision, &launch, &[])?;

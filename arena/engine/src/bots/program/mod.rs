@@ -1,11 +1,9 @@
-//! Bots that are programs: what `--exec` names.
+//! Bots that are programs: Python files, and what `--exec` names.
 
-mod command;
 mod connection;
-mod grants;
 mod json_lines;
 mod kind;
-mod own_files;
+mod questions;
 mod transcript;
 
 pub(crate) use kind::Program;

@@ -22,24 +22,24 @@ impl<'a, P> Transcribed<'a, P> {
         write: &'a dyn Fn(&str) -> Result<()>,
         sit: impl FnOnce() -> Result<P, Stop>,
     ) -> Result<Self, Stop> {
-        write(&json_lines::start(start).to_string())?;
+        write(&json_lines::start(start))?;
         Ok(Self { player: sit()?, game, seat: start.seat, write })
     }
 }
 
 impl<P: Player> Player for Transcribed<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        (self.write)(&Decision::new(self.game, self.seat, view, legal).message()?.to_string())?;
+        (self.write)(&Decision::new(self.game, self.seat, view, legal).message()?)?;
         self.player.act(view, legal)
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
-        (self.write)(&json_lines::observe(self.game, self.seat, view)?.to_string())?;
+        (self.write)(&json_lines::observe(self.game, self.seat, view)?)?;
         self.player.observe(view)
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
-        (self.write)(&json_lines::end().to_string())?;
+        (self.write)(&json_lines::end())?;
         self.player.finish()
     }
 }

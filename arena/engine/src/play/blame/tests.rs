@@ -81,7 +81,7 @@ fn clean() -> Attempt {
     let seats = vec![SeatVerdict::default(); 2];
     let verdict = Verdict { length: 1, decisions: 100, digest: 0, seats };
     let conduct = Conduct { startup: Some(Duration::ZERO), ..Conduct::default() };
-    (JobResult { verdict, answers: Vec::new() }, vec![conduct; 2])
+    (JobResult { verdict, answers: Vec::new(), tape: None }, vec![conduct; 2])
 }
 
 fn crash(cause: FaultCause, moves: u64) -> Attempt {

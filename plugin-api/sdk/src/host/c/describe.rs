@@ -80,7 +80,7 @@ impl CBot {
 
 /// # Safety
 /// Its pointers must keep the header's contract.
-unsafe fn read_param(param: &Param) -> Result<ParamSpec, String> {
+pub(super) unsafe fn read_param(param: &Param) -> Result<ParamSpec, String> {
     let texts = [param.name, param.about, param.default_value, param.options];
     // SAFETY: the caller's promise.
     let [name, about, default, options] = texts.map(|text| unsafe { text.read() });
@@ -114,7 +114,7 @@ unsafe fn read_param(param: &Param) -> Result<ParamSpec, String> {
 }
 
 /// A larger struct is from a later header, whose additions are optional. `T` is as in the first.
-fn check_size<T>(name: &str, size: u32) -> Result<(), String> {
+pub(super) fn check_size<T>(name: &str, size: u32) -> Result<(), String> {
     let (size, ours) = (size as usize, size_of::<T>());
     if size < ours || !size.is_multiple_of(align_of::<T>()) {
         return Err(format!("its `{name}` has {size} bytes, but that of arena.h has {ours}"));
@@ -124,7 +124,7 @@ fn check_size<T>(name: &str, size: u32) -> Result<(), String> {
 
 /// # Safety
 /// Unless it is null, `first` must begin `count` items that last for good and lie `stride` apart.
-unsafe fn items<T: 'static>(
+pub(super) unsafe fn items<T: 'static>(
     name: &str,
     first: *const T,
     count: usize,

@@ -8,12 +8,13 @@ use std::rc::Rc;
 use abi_stable::sabi_trait::TD_Opaque;
 use abi_stable::std_types::{RErr, ROk, RResult, RSlice, RStr, RString, RVec};
 use arena_abi::c::{self, Text};
-use arena_abi::{Argument, Entry, Factory, FactoryBox, Failure, Player, PlayerBox, Reply, Status};
+use arena_abi::{Entry, Factory, FactoryBox, Failure, Player, PlayerBox, Reply, Status};
 use arena_games::Word;
-use arena_games::params::Kind;
 
+use super::arguments::Texts;
 use super::describe::{CBot, CLibrary};
 use super::pages::Pages;
+use crate::host::table::HOST;
 
 pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<FactoryBox, Failure> {
     let bot = library.0.iter().find(|bot| bot.info.name == entry.bot.as_str());
@@ -21,7 +22,9 @@ pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<Fac
         bot.ok_or_else(|| failure(Status::REFUSED, format!("no bot is named `{}`", entry.bot)))?;
     let mut texts = Texts::default();
     let rules = entry.rules.to_vec();
-    let arguments = Vec::from_iter(entry.arguments.iter().map(|it| argument(bot, it, &mut texts)));
+    let given = entry.arguments.iter();
+    let arguments =
+        Vec::from_iter(given.map(|it| texts.argument(&bot.info.params, &it.name, &it.value)));
     let raw = Box::new(UnsafeCell::new(c::Entrant {
         size: size_of::<c::Entrant>(),
         bot: bot.calls.name,
@@ -39,41 +42,6 @@ pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<Fac
     }
     entrant.is_in = true;
     Ok(FactoryBox::from_value(CFactory(Rc::new(entrant)), TD_Opaque))
-}
-
-/// Numbers are read here, because C's `strtod` depends on the locale.
-fn argument(bot: &CBot, given: &Argument<'_>, texts: &mut Texts) -> c::Argument {
-    let param = bot.info.params.iter().find(|param| param.name == given.name.as_str());
-    let text = str::from_utf8(&given.value).unwrap_or_default();
-    let (integer, real) = match param.map(|param| &param.kind) {
-        Some(Kind::Integer { .. }) => (text.parse().ok(), text.parse().ok()),
-        Some(Kind::Real { .. }) => (None, text.parse().ok()),
-        Some(Kind::Flag) => (text.parse::<bool>().ok().map(i64::from), None),
-        Some(Kind::Choice { options }) => {
-            (options.iter().position(|option| option == text).map(|index| index as i64), None)
-        }
-        Some(Kind::Text | Kind::File) | None => (None, None),
-    };
-    c::Argument {
-        name: texts.keep(given.name.as_bytes()),
-        text: texts.keep(&given.value),
-        length: given.value.len(),
-        integer: integer.unwrap_or_default(),
-        real: real.unwrap_or_default(),
-    }
-}
-
-/// Copies of text that end with a zero byte.
-#[derive(Default)]
-struct Texts(Vec<Vec<u8>>);
-
-impl Texts {
-    fn keep(&mut self, bytes: &[u8]) -> Text {
-        let copy = [bytes, &[0]].concat();
-        let text = Text(copy.as_ptr().cast());
-        self.0.push(copy);
-        text
-    }
 }
 
 struct EnteredBot {
@@ -113,6 +81,8 @@ impl Factory for CFactory {
             rng: *seed,
             state: if size == 0 { ptr::null_mut() } else { state.cast() },
             failure: Text::NULL,
+            host: &HOST,
+            context: ptr::null_mut(),
         };
         let (raw, reason, _held) =
             (raw.cast::<c::Player>(), String::new(), (pages, self.0.clone()));
@@ -183,6 +153,13 @@ impl Player for CPlayer {
     }
 
     fn extension(&mut self, id: RStr<'_>, input: RSlice<'_, u8>) -> RResult<RVec<u8>, Failure> {
+        if let Some((_, context)) = c::Host::read_input(&input).filter(|_| id == c::Host::EXTENSION)
+        {
+            // SAFETY: no call is running.
+            unsafe { (*self.raw).context = context };
+            // There is no telling whether it reads views.
+            return ROk(vec![1].into());
+        }
         let (mut texts, mut output) = (Texts::default(), c::Slice::from(&[][..]));
         let (name, input) = (texts.keep(id.as_bytes()), input.as_slice().into());
         let is_known = self.bot.calls.extension.is_some_and(|extension| {

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use super::binary::{Binary, Target};
 use crate::files;
 
-pub(super) const LARGEST_LIBRARY_MIB: u64 = 1024;
+pub(crate) const LARGEST_LIBRARY_MIB: u64 = 1024;
 const MOST_DEPENDENCIES: usize = 256;
 
 /// How a search path, or a needed library's name, says "the folder that I am in".
 const OWN_FOLDER: [&str; 3] = ["$ORIGIN", "${ORIGIN}", "@loader_path"];
 
 /// Whether it finds anything by its own place, which a copy of it would not have.
-pub(super) fn needs_its_place(binary: &Binary) -> bool {
+pub(crate) fn needs_its_place(binary: &Binary) -> bool {
     let mut paths = binary.search_paths.iter().chain(&binary.needed);
     paths.any(|path| OWN_FOLDER.iter().any(|token| path.contains(token)))
 }
 
 /// Those that the library at `path` needs, directly or not, and that lie on their search paths.
 /// The system's own are not among them, nor is another plugin.
-pub(super) fn bundled(path: &Path, binary: &Binary) -> Vec<(PathBuf, Binary)> {
+pub(crate) fn bundled(path: &Path, binary: &Binary) -> Vec<(PathBuf, Binary)> {
     let (mut found, mut waiting) = (Vec::<(PathBuf, Binary)>::new(), locate(path, binary));
     while let Some(path) = waiting.pop().filter(|_| found.len() < MOST_DEPENDENCIES) {
         let is_new = found.iter().all(|(known, _)| *known != path);
@@ -49,7 +49,7 @@ fn locate(path: &Path, binary: &Binary) -> Vec<PathBuf> {
 }
 
 /// Whether a needed library is the C or C++ runtime, which every worker may have.
-pub(super) fn is_runtime(name: &str) -> bool {
+pub(crate) fn is_runtime(name: &str) -> bool {
     const RUNTIMES: &str = "libc libm libmvec libdl libpthread librt libutil libatomic libgcc_s \
         libstdc++ libc++ libc++abi libunwind libSystem libiconv libcharset libresolv";
     let file = name.rsplit('/').next().unwrap_or(name);

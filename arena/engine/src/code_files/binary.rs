@@ -3,7 +3,7 @@
 use std::env::consts::DLL_SUFFIX;
 use std::path::Path;
 
-use arena_abi::{SYMBOL_PREFIX, c};
+use arena_abi::{SYMBOL_PREFIX, c, game};
 use object::read::macho::{FatArch, LoadCommandVariant, MachOFatFile32};
 use object::{
     Architecture, ExportFlags, File, Object, ObjectKind, ObjectSection, ObjectSegment, SectionKind,
@@ -17,14 +17,14 @@ const DAMAGED: &str = "this library is truncated or damaged; build it again";
 
 /// What a library is built for.
 #[derive(Clone, Copy)]
-pub(super) struct Target {
+pub(crate) struct Target {
     system: &'static str,
     /// `None` if it is not one that we can name.
     processor: Option<Architecture>,
 }
 
 impl Target {
-    pub(super) const HERE: Self = Self {
+    pub(crate) const HERE: Self = Self {
         system: if cfg!(target_vendor = "apple") { "macOS" } else { "Linux" },
         processor: if cfg!(target_arch = "x86_64") {
             Some(Architecture::X86_64)
@@ -43,23 +43,23 @@ pub(crate) fn is_library_name(path: &Path) -> bool {
 
 /// What a library's tables say. Symbols are named as in C.
 #[derive(Default)]
-pub(super) struct Binary {
-    pub(super) exports: Vec<String>,
+pub(crate) struct Binary {
+    pub(crate) exports: Vec<String>,
     /// Those exports of which a process keeps one for all its libraries: C++'s inline variables,
     /// and the statics of its templates and inline functions.
-    pub(super) unique: Vec<String>,
-    pub(super) imports: Vec<String>,
+    pub(crate) unique: Vec<String>,
+    pub(crate) imports: Vec<String>,
     /// The libraries that it needs.
-    pub(super) needed: Vec<String>,
+    pub(crate) needed: Vec<String>,
     /// Where it has the loader look for them.
-    pub(super) search_paths: Vec<String>,
+    pub(crate) search_paths: Vec<String>,
     /// Whether its own code could set the floating-point mode.
-    pub(super) may_set_mode: bool,
+    pub(crate) may_set_mode: bool,
 }
 
 impl Binary {
     /// Fails with the reason why `target` could not load it.
-    pub(super) fn read(mut bytes: &[u8], target: Target) -> Result<Self, String> {
+    pub(crate) fn read(mut bytes: &[u8], target: Target) -> Result<Self, String> {
         let no_library = || format!("this is not a shared library ({DLL_SUFFIX})");
         let system = match bytes {
             [] => return Err("this file is empty".to_owned()),
@@ -137,8 +137,23 @@ impl Binary {
         Ok(binary)
     }
 
+    /// The name of its game's entry point, or why it has none.
+    pub(crate) fn game_symbol(&self) -> Result<String, String> {
+        let mut names = self.exports.iter().filter(|name| name.starts_with(game::SYMBOL_PREFIX));
+        match (names.next(), names.next()) {
+            (Some(name), None) => Ok(name.clone()),
+            (Some(_), Some(_)) => {
+                Err("this library holds several games; a game must not depend on another".into())
+            }
+            (None, _) => {
+                Err("this library has no game; does it use `export_game!` or `ARENA_EXPORT_GAME`?"
+                    .into())
+            }
+        }
+    }
+
     /// The name of its header or C entry point, or why it is no plugin of ours.
-    pub(super) fn plugin_symbol(&self) -> Result<String, String> {
+    pub(crate) fn plugin_symbol(&self) -> Result<String, String> {
         let any_version = SYMBOL_PREFIX.trim_end_matches("1_");
         let headers: Vec<&str> = (self.exports.iter().map(String::as_str))
             .filter(|name| name.starts_with(any_version) || *name == c::SYMBOL)
@@ -147,6 +162,9 @@ impl Binary {
             [name] if name.starts_with(SYMBOL_PREFIX) || name == c::SYMBOL => Ok(name.to_owned()),
             [name] => {
                 Err(format!("this was built for another version of the arena (it has {name})"))
+            }
+            [] if self.game_symbol().is_ok() => {
+                Err("this is a game, not a bot; the game comes first".into())
             }
             [] => {
                 Err("this library has no bots; does it use `export_bots!` or `ARENA_EXPORT`?"

@@ -29,8 +29,14 @@ pub(super) struct CommandLine {
 
 impl CommandLine {
     pub(super) fn find(line: &str, folder: &Path) -> Result<Self> {
+        Self::of_words(
+            shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?,
+            folder,
+        )
+    }
+
+    pub(super) fn of_words(words: Vec<String>, folder: &Path) -> Result<Self> {
         let folder = PathBuf::from(files::absolute(&folder.join("."))?);
-        let words = shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?;
         let first = words.first().ok_or_else(|| Error::input("the command is empty"))?;
         if !folder.is_dir() {
             return Err(Error::input("the folder in which it runs is gone").at(folder.display()));

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use arena_results::Store;
 use walkdir::{DirEntry, WalkDir};
 
+use super::binary::is_library_name;
 use super::command::{CommandLine, is_script, is_source};
-use crate::bots::kind::Fingerprint;
-use crate::bots::library::is_library_name;
-use crate::bots::watched_files::{WatchedFiles, hash_file};
+use super::watched_files::{Fingerprint, WatchedFiles, hash_file};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -29,9 +28,31 @@ pub(super) struct OwnFiles {
     pub(super) watched: WatchedFiles,
     /// Why a change could go unnoticed, if it could.
     pub(super) gap: Option<String>,
+    /// The files, if they were given one by one.
+    pub(super) listed: Vec<PathBuf>,
 }
 
 impl OwnFiles {
+    /// Exactly `files`, which lie in `folder`. The name of the first does not count.
+    pub(super) fn listed(folder: &Path, files: &[PathBuf]) -> Result<Self> {
+        let mut search = FileSearch::default();
+        for (index, path) in files.iter().enumerate() {
+            let name =
+                path.strip_prefix(folder).ok().filter(|_| index > 0).unwrap_or(Path::new(""));
+            search.hash.update(name.as_os_str().as_encoded_bytes()).update(&[0]);
+            search.add_contents(
+                path,
+                path.metadata().map_err(|why| Error::input(why).at(path.display()))?.len(),
+            );
+        }
+        Ok(Self {
+            fingerprint: Fingerprint { named: search.hash.finalize(), others: None },
+            watched: search.watched,
+            gap: search.has_passed_limit.then(|| format!("its files are more than {MOST_MIB} MiB")),
+            listed: files.to_vec(),
+        })
+    }
+
     /// Paths count only as far as they lie within a folder, and an interpreter from `PATH` only by
     /// its name, so that the hashes are the same on other machines.
     pub(super) fn of(command: &CommandLine) -> Result<Self> {
@@ -90,6 +111,7 @@ impl OwnFiles {
             },
             watched: search.watched,
             gap,
+            listed: Vec::new(),
         })
     }
 }
@@ -193,7 +215,7 @@ fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// In the order of their names, less what is hidden or transient, and virtual environments.
-fn walk(root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> + use<> {
+pub(super) fn walk(root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> + use<> {
     let is_own = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_transient = TRANSIENT.split(' ').any(|end| name.ends_with(end));

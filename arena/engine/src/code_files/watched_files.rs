@@ -1,4 +1,4 @@
-//! Notices that the files from which a bot runs have gone or changed while it plays.
+//! Notices that the files from which a bot or game runs have gone or changed while it plays.
 
 use std::fs::File;
 use std::io;
@@ -6,6 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::error::{Error, Result};
+
+/// Hashes of a bot's or a game's code. Leagues store them, so what each covers must never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fingerprint {
+    /// Of the files that the user named.
+    pub(crate) named: blake3::Hash,
+    /// Of its other files, which leagues of release 0.1 have no hash of.
+    pub(crate) others: Option<blake3::Hash>,
+}
 
 #[derive(Default)]
 pub(super) struct WatchedFiles(Vec<(PathBuf, Option<Pinned>)>);
@@ -35,7 +44,7 @@ impl WatchedFiles {
         for (path, contents) in &self.0 {
             let check = || match (stamp(path)?, contents) {
                 (now, Some(then)) if now != then.stamp && hash_file(path)? != then.hash => {
-                    Err(io::Error::other("it has changed since its bot was entered"))
+                    Err(io::Error::other("it has changed since the run began"))
                 }
                 _ => Ok(()),
             };

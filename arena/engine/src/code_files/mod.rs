@@ -1,0 +1,18 @@
+//! The files that hold a bot's or a game's code: what is in them, what makes them what they are, and
+//! how they are started. Nothing here runs them.
+
+mod binary;
+mod command;
+mod dependencies;
+mod grants;
+mod library;
+mod own_files;
+mod program;
+pub(crate) mod python;
+mod watched_files;
+
+pub(crate) use binary::{Binary, is_library_name};
+pub(crate) use dependencies::is_runtime;
+pub(crate) use library::LibraryFile;
+pub(crate) use program::ProgramFiles;
+pub(crate) use watched_files::Fingerprint;

@@ -1,0 +1,80 @@
+//! What is known of an outside game once it has been described.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arena_core::GameTape;
+use arena_games::generic::Facts;
+use serde::{Deserialize, Serialize};
+
+use crate::code_files::{Fingerprint, LibraryFile, ProgramFiles};
+use crate::error::Result;
+use crate::worker::{Code, Exec};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct OutsideGame {
+    pub(super) record: GameRecord,
+    /// `None` if its code is not to be run.
+    pub(super) source: Option<GameSource>,
+    /// They stay open in the process that found the game.
+    #[serde(skip)]
+    pub(super) files: Option<Arc<GameFiles>>,
+    /// What stands in for its code, in one match.
+    #[serde(skip)]
+    pub(super) tape: Option<GameTape>,
+}
+
+/// All that building the game takes, but its code. League databases store it as JSON.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct GameRecord {
+    /// Its file or folder as an absolute path, or `None` if it ships with the arena.
+    pub(super) path: Option<String>,
+    /// Of its files and its version.
+    pub(super) hash: String,
+    pub(super) about: String,
+    pub(super) facts: Facts,
+    /// The JSON that bots get.
+    pub(super) settings: String,
+    pub(super) pace: Pace,
+}
+
+/// What a bot that searches must know. It is found once, so that all of a league's matches have the same.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Pace {
+    /// What a step of looking ahead takes, at most.
+    pub(super) step: Duration,
+    /// Whether a step was seen to have chance in it.
+    pub(super) has_chance: bool,
+}
+
+/// How any process starts a game's code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum GameSource {
+    Library(Code),
+    Program {
+        exec: Exec,
+        /// The JSON that it gets.
+        settings: String,
+    },
+}
+
+pub(super) enum GameFiles {
+    Library(LibraryFile),
+    Program(ProgramFiles),
+}
+
+impl GameFiles {
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        match self {
+            Self::Library(library) => library.fingerprint,
+            Self::Program(program) => program.fingerprint(),
+        }
+    }
+
+    pub(super) fn verify(&self) -> Result<()> {
+        match self {
+            Self::Library(library) => library.verify(),
+            Self::Program(program) => program.verify(),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Tries looking ahead in an outside game, to learn how fast that is and whether it has chance.
+//!
+//! A search must not depend on the clock, or no match could be repeated. So the time of a step is
+//! measured once, and rounded up so coarsely that nearly every game has the same on every machine.
+
+use std::time::{Duration, Instant};
+
+use arena_core::game_code::Change;
+use arena_core::look_ahead::Slot;
+use arena_core::referee::Stop;
+use arena_core::{Positions, Rng, SharedPositions};
+
+use super::choice::GameChoice;
+use super::open;
+use super::outside::{GameSource, Pace};
+use super::process::supervision_of_game;
+use crate::error::{Error, Result};
+use crate::event::Notice;
+use crate::worker::Supervision;
+
+/// The least that a step is taken to cost. A program's is that of its messages.
+const LIBRARY_STEP: Duration = Duration::from_micros(1);
+const PROGRAM_STEP: Duration = Duration::from_micros(100);
+
+/// Each class of speed is so many times as slow as the one before.
+const CLASS_RATIO: u32 = 8;
+
+const ROUNDS: u32 = 9;
+const LONGEST_TRIAL: Duration = Duration::from_millis(300);
+const LONGEST_CALL: Duration = Duration::from_secs(1);
+
+/// What a search counts for a copy, in steps.
+const COPY_STEPS: u32 = 3;
+
+pub(super) fn usual(source: &GameSource) -> Pace {
+    let step = if matches!(source, GameSource::Library(_)) { LIBRARY_STEP } else { PROGRAM_STEP };
+    Pace { step, has_chance: false }
+}
+
+/// A game that fails here is left to fail in a match, which can be shown.
+pub(super) fn measure(
+    game: &GameChoice,
+    mut pace: Pace,
+    supervision: &Supervision,
+) -> Result<Pace> {
+    let Some(facts) = game.declared().filter(|facts| facts.perfect_information) else {
+        return Ok(pace);
+    };
+    let mut own = supervision_of_game(supervision);
+    own.limits.move_time = own.limits.move_time.min(LONGEST_CALL);
+    // What a library's worker adds to each call, a search within a worker is spared.
+    let message = if pace.step == LIBRARY_STEP { PROGRAM_STEP } else { Duration::ZERO };
+    let positions = SharedPositions::new(open::watched_as(game, 2, own), game.promises(2));
+    let mut trial =
+        Trial { message, first_steps: Vec::new(), later_steps: Vec::new(), has_chance: false };
+    if let Err(Stop::Abort(abort)) = trial.run(&mut positions.lock())
+        && let Error::Cancelled = abort.into()
+    {
+        return Err(Error::Cancelled);
+    }
+    pace.has_chance = trial.has_chance;
+    if let Some(seconds) = facts.step_time {
+        return Ok(Pace { step: Duration::from_secs_f64(seconds).max(pace.step), ..pace });
+    }
+    let (usual, seen) = (pace.step, median(trial.first_steps).max(median(trial.later_steps)));
+    while pace.step < seen {
+        pace.step *= CLASS_RATIO;
+    }
+    if pace.step > usual.max(PROGRAM_STEP) {
+        supervision.engine.notify(Notice::SlowGame { step: pace.step });
+    }
+    Ok(pace)
+}
+
+struct Trial {
+    message: Duration,
+    /// What a step cost that needed a copy, and one of a playout.
+    first_steps: Vec<Duration>,
+    later_steps: Vec<Duration>,
+    has_chance: bool,
+}
+
+impl Trial {
+    fn run(&mut self, positions: &mut Positions) -> Result<(), Stop> {
+        let mut rng = Rng::new(0);
+        positions.advance(&Change::Start(rng.bits() >> 11))?;
+        let started = Instant::now();
+        for round in
+            (0..ROUNDS).take_while(|&round| round == 0 || started.elapsed() < LONGEST_TRIAL)
+        {
+            let actions = positions.present().random_actions(&mut rng);
+            let slot = positions.copy(Slot::PRESENT)?;
+            let (time, first) =
+                self.time(positions, slot, &Change::Play(actions, rng.bits() >> 11));
+            self.first_steps.push(time / COPY_STEPS);
+            first?;
+            let (time, steps) = self.time(
+                positions,
+                slot,
+                &Change::PlayOut { seed: rng.bits() >> 11, most: 4 << round },
+            );
+            self.later_steps.push(time / (steps.as_ref().copied().unwrap_or(0) + COPY_STEPS));
+            steps?;
+        }
+        Ok(())
+    }
+
+    fn time(
+        &mut self,
+        positions: &mut Positions,
+        slot: Slot,
+        change: &Change,
+    ) -> (Duration, Result<u32, Stop>) {
+        let started = Instant::now();
+        let steps = positions.change(slot, change).map(|status| {
+            self.has_chance |= status.had_chance;
+            status.steps
+        });
+        (started.elapsed().saturating_sub(self.message), steps)
+    }
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times.get(times.len() / 2).copied().unwrap_or_default()
+}

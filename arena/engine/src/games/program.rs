@@ -1,0 +1,287 @@
+//! A game that is a program, as `docs/reference/game-protocol.md` describes it.
+//!
+//! A copy of a position is only a second slot for the same number, until either is played on.
+
+use arena_core::game_code::{Actions, Change, GameCode, GameProcess, Parts, Status};
+use arena_core::look_ahead::Slot;
+use arena_core::referee::Abort;
+use arena_core::{Action, Rng, Seat, Word, text};
+use arena_games::generic::ViewText;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::process::OwnProcess;
+use crate::error::Error;
+use crate::worker::{Exec, Phase, Purpose, Supervision, words};
+
+pub(super) const VARIABLE: &str = "ARENA_GAME_PROTOCOL";
+pub(super) const VERSION: u32 = 1;
+
+/// The fields of every answer but those to `describe` and `configure`.
+#[derive(Deserialize)]
+struct Answer {
+    to_act: Option<Vec<i64>>,
+    legal: Option<Vec<Vec<String>>>,
+    result: Option<Vec<f64>>,
+    chance: Option<bool>,
+    steps: Option<u32>,
+    view: Option<Box<RawValue>>,
+    drawing: Option<String>,
+    error: Option<Value>,
+}
+
+/// One of the program's positions.
+#[derive(Default)]
+struct Numbered {
+    /// The slots that stand for it.
+    users: u32,
+    status: Status,
+    /// Of the status's actions.
+    names: Vec<String>,
+}
+
+pub(super) struct ProgramGame {
+    process: OwnProcess,
+    seats: usize,
+    /// By slot.
+    numbers: Vec<Option<usize>>,
+    /// By number.
+    positions: Vec<Numbered>,
+    unused: Vec<usize>,
+    /// Until it shows otherwise, it is taken to know `play_out`.
+    plays_out: bool,
+}
+
+impl ProgramGame {
+    /// Starts the program, and returns it with its answer to `describe`.
+    pub(super) fn start(supervision: &Supervision, exec: &Exec) -> Result<(Self, String), Abort> {
+        let process = OwnProcess::start(supervision, Purpose::Exec(exec.clone()))?;
+        let (seats, numbers, positions, unused) = Default::default();
+        let mut game = Self { process, seats, numbers, positions, unused, plays_out: true };
+        let described =
+            game.set_up(&json!({ "type": "describe", "protocol": VERSION }).to_string())?;
+        Ok((game, described))
+    }
+
+    /// Returns its facts. `settings` is JSON.
+    pub(super) fn configure(&mut self, settings: &str) -> Result<String, Abort> {
+        self.set_up(&format!(r#"{{"type":"configure","settings":{settings}}}"#))
+    }
+
+    pub(super) fn with_seats(self, seats: usize) -> Box<dyn GameCode> {
+        Box::new(Self { seats, ..self })
+    }
+
+    fn set_up(&mut self, message: &str) -> Result<String, Abort> {
+        let line = self.process.say(message, Phase::StartUp)?;
+        let answer = serde_json::from_slice::<serde_json::Map<_, _>>(&line);
+        let answer = answer.map_err(|why| self.breach(&line, &why))?;
+        let said = |field| answer.get(field).filter(|value| !value.is_null()).map(words);
+        match (said("error"), said("refuse")) {
+            (Some(error), _) => Err(self.process.failure(error)),
+            (_, Some(reason)) => Err(Error::Input(reason).into()),
+            _ => Ok(String::from_utf8_lossy(&line).into_owned()),
+        }
+    }
+
+    fn say(&mut self, message: &str) -> Result<Answer, Abort> {
+        let line = self.process.say(message, Phase::Move)?;
+        match serde_json::from_slice(&line) {
+            Ok(Answer { error: Some(error), .. }) => Err(self.process.failure(words(&error))),
+            Ok(answer) => Ok(answer),
+            Err(why) => Err(self.breach(&line, &why)),
+        }
+    }
+
+    fn breach(&mut self, line: &[u8], why: &serde_json::Error) -> Abort {
+        let line = text::excerpt(String::from_utf8_lossy(line).trim());
+        self.process.failure(format!(
+            "it wrote `{line}`, which is no answer ({why}); all else belongs on stderr"
+        ))
+    }
+
+    fn number(&self, slot: Slot) -> usize {
+        self.numbers[slot.index()].expect("only filled slots are used")
+    }
+
+    /// Makes `slot` stand for another number, or for none.
+    fn assign(&mut self, slot: usize, number: Option<usize>) {
+        self.numbers.resize(self.numbers.len().max(slot + 1), None);
+        number.iter().for_each(|&number| self.positions[number].users += 1);
+        if let Some(old) = std::mem::replace(&mut self.numbers[slot], number) {
+            self.positions[old].users -= 1;
+            self.unused.extend((self.positions[old].users == 0).then_some(old));
+        }
+    }
+
+    /// Gives `slot` a number that no other slot has. The position there is yet to be made.
+    fn unshare(&mut self, slot: Slot) -> usize {
+        let own = self.numbers.get(slot.index()).copied().flatten();
+        own.filter(|&number| self.positions[number].users == 1).unwrap_or_else(|| {
+            let number = self.unused.pop().unwrap_or_else(|| {
+                self.positions.push(Numbered::default());
+                self.positions.len() - 1
+            });
+            self.assign(slot.index(), Some(number));
+            number
+        })
+    }
+
+    /// Reads the status of the position `number`.
+    fn note(&mut self, number: usize, answer: Answer) -> Result<(), Abort> {
+        let (to_act, legal) = (answer.to_act.unwrap_or_default(), answer.legal.unwrap_or_default());
+        if to_act.len() != legal.len() || to_act.is_empty() && answer.result.is_none() {
+            let what =
+                "its status must have `result`, or a list in `legal` for each seat of `to_act`";
+            return Err(self.process.failure(what.to_owned()));
+        }
+        let Numbered { status, names, .. } = &mut self.positions[number];
+        status.clear();
+        names.clear();
+        for (seat, legal) in to_act.into_iter().zip(legal) {
+            if !(0..self.seats as i64).contains(&seat) {
+                return Err(self
+                    .process
+                    .failure(format!("it has seat {seat} act, of seats 0 to {}", self.seats - 1)));
+            }
+            legal.iter().try_for_each(|name| ViewText::check_name(name))?;
+            status.actions.extend(legal.iter().map(|name| action_named(name)));
+            status.end_turn(Seat::new(seat as usize));
+            names.extend(legal);
+        }
+        status
+            .payoffs
+            .extend(answer.result.filter(|_| status.turns.is_empty()).unwrap_or_default());
+        (status.had_chance, status.steps) =
+            (answer.chance.unwrap_or(false), answer.steps.unwrap_or(0));
+        Ok(())
+    }
+
+    fn play(&mut self, [from, to]: [usize; 2], actions: &Actions, seed: u64) -> Result<(), Abort> {
+        let (position, mut names) = (&self.positions[from], vec![None; self.seats]);
+        for (seat, _) in position.status.legal() {
+            names[seat.index()] =
+                position.legal(seat).find(|it| it.0 == actions[seat.index()]).map(|it| it.1);
+        }
+        let actions = serde_json::to_string(&names).expect("they are strings");
+        let answer = self.say(&format!(
+            r#"{{"type":"play","from":{from},"to":{to},"actions":{actions},"seed":{seed}}}"#
+        ))?;
+        self.note(to, answer)
+    }
+
+    /// There must be a step to take. It stops where a seat has no action, which the caller finds in the status.
+    fn play_out(&mut self, [mut from, to]: [usize; 2], most: u32, seed: u64) -> Result<(), Abort> {
+        if self.plays_out {
+            let answer = self.say(&format!(
+                r#"{{"type":"play_out","from":{from},"to":{to},"most":{most},"seed":{seed}}}"#
+            ))?;
+            if answer.to_act.is_some() || answer.result.is_some() {
+                return self.note(to, answer);
+            }
+            self.plays_out = false;
+        }
+        let (mut rng, mut steps, mut had_chance) = (Rng::new(seed), 0, false);
+        while steps < most && self.positions[from].status.can_go_on() {
+            let actions = self.positions[from].status.random_actions(&mut rng);
+            self.play([from, to], &actions, rng.bits() >> 11)?;
+            (from, steps, had_chance) =
+                (to, steps + 1, had_chance || self.positions[to].status.had_chance);
+        }
+        let status = &mut self.positions[to].status;
+        (status.steps, status.had_chance) = (steps, had_chance);
+        Ok(())
+    }
+}
+
+impl Numbered {
+    fn legal(&self, seat: Seat) -> impl Iterator<Item = (Action, &String)> {
+        let count = self.status.legal_of(seat).len();
+        let end = self.status.turns.iter().find(|turn| turn.0 == seat).map_or(0, |turn| turn.1);
+        (end - count..end).map(|index| (self.status.actions[index], &self.names[index]))
+    }
+}
+
+impl GameCode for ProgramGame {
+    fn change(&mut self, slot: Slot, change: &Change, status: &mut Status) -> Result<(), Abort> {
+        // The real match is then never a copy, whatever bots have done.
+        if slot == Slot::PRESENT {
+            (1..self.numbers.len()).for_each(|slot| self.assign(slot, None));
+            self.numbers.truncate(1);
+        }
+        match *change {
+            Change::Start(seed) => {
+                let (to, seats) = (self.unshare(slot), self.seats);
+                let answer = self.say(&format!(
+                    r#"{{"type":"start","to":{to},"seats":{seats},"seed":{seed}}}"#
+                ))?;
+                self.note(to, answer)?;
+            }
+            Change::Play(ref actions, seed) => {
+                let numbers = [self.number(slot), self.unshare(slot)];
+                self.play(numbers, actions, seed)?;
+            }
+            Change::PlayOut { most, .. }
+                if most == 0 || self.positions[self.number(slot)].status.is_over() =>
+            {
+                *status = Status {
+                    steps: 0,
+                    had_chance: false,
+                    ..self.positions[self.number(slot)].status.clone()
+                };
+                return Ok(());
+            }
+            Change::PlayOut { seed, most } => {
+                let numbers = [self.number(slot), self.unshare(slot)];
+                self.play_out(numbers, most, seed)?;
+            }
+            Change::Load(..) => {
+                return Err(Abort::new("a program's game cannot be set up from a view"));
+            }
+        }
+        status.assign(&self.positions[self.number(slot)].status);
+        Ok(())
+    }
+
+    fn copy(&mut self, into: Slot, from: Slot) -> Result<(), Abort> {
+        self.assign(into.index(), Some(self.number(from)));
+        Ok(())
+    }
+
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+        let (number, mut text) = (self.number(slot), ViewText::default());
+        let ask =
+            |what| format!(r#"{{"type":"{what}","position":{number},"seat":{}}}"#, json!(seat));
+        if let Some(seat) = seat {
+            (text.actions, text.names) =
+                self.positions[number].legal(seat).map(|(it, name)| (it, name.clone())).unzip();
+            if parts >= Parts::Data {
+                text.json = Some(
+                    self.say(&ask("view"))?.view.map_or("null".into(), |view| view.get().into()),
+                );
+            }
+        }
+        if parts >= Parts::Drawing {
+            text.drawing = self.say(&ask("draw"))?.drawing;
+        }
+        text.encode()
+    }
+
+    fn process(&mut self) -> Option<&mut dyn GameProcess> {
+        Some(&mut self.process)
+    }
+}
+
+/// A name that is a number stands for that number, and any other for its hash with the top bit set.
+/// So one name is one action in every position. Leagues store these.
+fn action_named(name: &str) -> Action {
+    const TOP_BIT: Word = 1 << 63;
+    let is_plain =
+        name.bytes().all(|byte| byte.is_ascii_digit()) && (name == "0" || !name.starts_with('0'));
+    let number = name.parse().ok().filter(|&number| is_plain && number < TOP_BIT);
+    Action(number.unwrap_or_else(|| {
+        let hash = blake3::hash(name.as_bytes());
+        TOP_BIT | Word::from_le_bytes(*hash.as_bytes().first_chunk().expect("it has 32 bytes"))
+    }))
+}

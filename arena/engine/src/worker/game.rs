@@ -1,0 +1,105 @@
+//! How a worker reaches an outside game's code.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::sync::Arc;
+
+use arena_core::game_code::{Change, GameCode, GameProcess, Parts, Status};
+use arena_core::look_ahead::Slot;
+use arena_core::referee::Abort;
+use arena_core::{OpenCode, Seat, Word};
+
+use super::beacon::{Beacon, Call, Phase};
+use super::inbox::{self, Inbox};
+use super::process::Supervision;
+use super::protocol::{Reply, Request, WorkerConfig};
+use crate::engine::{Cancel, Engine};
+use crate::games::{self, Channel, GameAnswer, GameCall, GameSource, RemoteCode};
+use crate::system::keeper;
+
+/// For a worker that plays whole matches. It loads a library itself, and watches a program.
+pub(super) fn for_matches(config: &WorkerConfig, beacon: &'static Beacon) -> OpenCode {
+    let (open, phase) = match loaded_here(config) {
+        Some(open) => (open, Phase::Game),
+        None => {
+            let engine = Engine::new(Cancel::default(), |_| {});
+            let supervision = Supervision { engine, limits: config.limits, echoes: false };
+            (games::supervised(&config.game, config.headcount, &supervision), Phase::Host)
+        }
+    };
+    Arc::new(move || {
+        let mut latest = beacon.series(phase, Seat::new(0));
+        beacon.begin_next(&mut latest);
+        Ok(Box::new(Marked { code: open()?, beacon, latest }))
+    })
+}
+
+/// For the worker of one bot, which only looks ahead. It asks its supervisor, unless it has the library.
+pub(super) fn for_one_bot(config: &WorkerConfig, pipes: &Arc<[File; 2]>) -> OpenCode {
+    let pipes = pipes.clone();
+    let ask =
+        move || Ok(RemoteCode::over(Supervisor { pipes: pipes.clone(), inbox: Inbox::default() }));
+    loaded_here(config).unwrap_or_else(|| Arc::new(ask))
+}
+
+fn loaded_here(WorkerConfig { game, headcount, .. }: &WorkerConfig) -> Option<OpenCode> {
+    let GameSource::Library(code) = game.source()?.clone() else { return None };
+    let (values, seats) = (game.values.clone(), game.promises(*headcount)?.seats);
+    Some(Arc::new(move || games::in_this_process(&code, &values, seats)))
+}
+
+/// Shows the steps of the real match on the beacon, so that their time is on no bot's clock.
+struct Marked {
+    code: Box<dyn GameCode>,
+    beacon: &'static Beacon,
+    latest: Call,
+}
+
+impl GameCode for Marked {
+    fn change(&mut self, slot: Slot, change: &Change, status: &mut Status) -> Result<(), Abort> {
+        if slot == Slot::PRESENT {
+            self.beacon.begin_next(&mut self.latest);
+        }
+        self.code.change(slot, change, status)
+    }
+
+    fn copy(&mut self, into: Slot, from: Slot) -> Result<(), Abort> {
+        self.code.copy(into, from)
+    }
+
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+        self.code.view(slot, seat, parts)
+    }
+
+    fn show(&mut self, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+        self.beacon.begin_next(&mut self.latest);
+        self.code.show(seat, parts)
+    }
+
+    fn process(&mut self) -> Option<&mut dyn GameProcess> {
+        self.code.process()
+    }
+}
+
+struct Supervisor {
+    /// That of its requests, and that of our replies.
+    pipes: Arc<[File; 2]>,
+    inbox: Inbox,
+}
+
+impl Channel for Supervisor {
+    fn call(&mut self, call: GameCall) -> Result<GameAnswer, Abort> {
+        let [requests, replies] = &*self.pipes;
+        inbox::frame(&Reply::Asks(call))
+            .and_then(|frame| (&*replies).write_all(&frame))
+            .map_err(Abort::new)?;
+        loop {
+            match self.inbox.fill(&mut &*requests).and_then(|()| self.inbox.take(u32::MAX)) {
+                Ok(Some(Request::Answered(answer))) => return Ok(answer),
+                Ok(None) => {}
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                _ => keeper::exit_now(0),
+            }
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! The positions of a [`GameCode`]: the real one, and the copies in which a bot looks ahead.
+//!
+//! Everything passes through here, in both directions, and is checked. What a game says against its
+//! [`Promises`] is a [`GameFailure`]; what a bot asks that makes no sense is its fault.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::game_code::{Change, GameCode, GameFailure, Parts, Status};
+use crate::game_tape::GameTape;
+use crate::look_ahead::Slot;
+use crate::player::{Abort, Fault, FaultKind, Stop};
+use crate::{Bounds, Seat, Word, text};
+
+const MOST_COPIES: u32 = 65_535;
+const MOST_ACTIONS: usize = 1_000_000;
+
+/// If so few copies fill a game's memory, that is not the bot's doing.
+const FEW_COPIES: usize = 1024;
+
+/// Starts a game's code. It is called when the code is first needed, and again after a failure.
+pub type OpenCode = Arc<dyn Fn() -> Result<Box<dyn GameCode>, Abort> + Send + Sync>;
+
+/// What a game has declared, and is held to in every position.
+#[derive(Clone, Copy, Debug)]
+pub struct Promises {
+    /// The seats of a match.
+    pub seats: usize,
+    /// What any seat can be paid.
+    pub bounds: Bounds,
+    /// The steps within which every match ends.
+    pub most_steps: u32,
+}
+
+impl Promises {
+    fn check(&self, status: &Status, steps: u32) -> Result<(), String> {
+        let Self { seats, bounds: Bounds { worst, best }, most_steps } = *self;
+        let mut seen = 0_u32;
+        for (seat, legal) in status.legal() {
+            let index = seat.index();
+            return Err(match legal.len() {
+                _ if index >= seats => {
+                    format!("it has seat {index} act, of seats 0 to {}", seats - 1)
+                }
+                _ if seen >> index & 1 == 1 => format!("it has seat {index} act twice in one step"),
+                0 => format!("it has seat {index} act, but offers it no action"),
+                MOST_ACTIONS.. => format!("it offers {MOST_ACTIONS} actions or more"),
+                _ => {
+                    seen |= 1 << index;
+                    continue;
+                }
+            });
+        }
+        if !status.is_over() {
+            let endless = || format!("it has not ended after {most_steps} steps (`most_steps`)");
+            return if steps < most_steps { Ok(()) } else { Err(endless()) };
+        }
+        if status.payoffs.len() != seats {
+            return Err(format!(
+                "its result has {} payoffs for {seats} seats",
+                status.payoffs.len()
+            ));
+        }
+        // Sums of fractions may miss a bound by a rounding error.
+        let slack = (best - worst) * 1e-9;
+        match status.payoffs.iter().position(|it| !(worst - slack..=best + slack).contains(it)) {
+            None => Ok(()),
+            Some(seat) => {
+                let [paid, worst, best] = [status.payoffs[seat], worst, best].map(text::number);
+                Err(format!(
+                    "it pays seat {seat} {paid}, outside its `payoffs` of {worst} to {best}"
+                ))
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Held {
+    status: Status,
+    /// Since the match began.
+    steps: u32,
+    /// The decision in which a copy was made, or 0 once it is released.
+    decision: u64,
+}
+
+/// One thread's positions of one game, for one match after another.
+pub struct Positions {
+    open: OpenCode,
+    code: Option<Box<dyn GameCode>>,
+    /// `None` if the code is our own, or another process checks it.
+    promises: Option<Promises>,
+    /// By slot.
+    held: Vec<Held>,
+    decision: u64,
+    /// The slots that this decision has used, and those of them that are free again.
+    used: u32,
+    free: Vec<Slot>,
+    /// What has happened to the present position, and the code has not been told.
+    backlog: Vec<Change>,
+    /// All that has happened to it in this match, if that is being kept.
+    pub history: Option<Vec<Change>>,
+    /// The present position after each step, and the views that were taken of it, if those are.
+    pub tape: Option<GameTape>,
+    /// By seat, whether its player reads views. They are not built for one that does not.
+    pub readers: [bool; Seat::MAX],
+}
+
+/// What the referee and the players of a match share.
+#[derive(Clone)]
+pub struct SharedPositions(Arc<Mutex<Positions>>);
+
+impl SharedPositions {
+    /// Positions whose code has not been started.
+    pub fn new(open: OpenCode, promises: Option<Promises>) -> Self {
+        let (code, used, free, backlog, history, tape, readers) = Default::default();
+        let (held, decision) = (vec![Held::default()], 1);
+        Self(Arc::new(Mutex::new(Positions {
+            open,
+            code,
+            promises,
+            held,
+            decision,
+            used,
+            free,
+            backlog,
+            history,
+            tape,
+            readers,
+        })))
+    }
+
+    /// Only one thread uses them, so this never waits.
+    #[inline]
+    pub fn lock(&self) -> MutexGuard<'_, Positions> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// For the referee.
+impl Positions {
+    /// Changes the present position.
+    pub fn advance(&mut self, change: &Change) -> Result<&Status, Abort> {
+        if let Some(history) = &mut self.history {
+            append(history, change.clone());
+        }
+        self.apply(Slot::PRESENT, change)?;
+        let status = &self.held[0].status;
+        self.tape.iter_mut().for_each(|tape| tape.add_step(status));
+        Ok(status)
+    }
+
+    /// The status that the last [`advance`](Self::advance) gave.
+    #[inline]
+    pub fn present(&self) -> &Status {
+        &self.held[0].status
+    }
+
+    /// What `seat`, or else a spectator, sees of the present position.
+    pub fn show(&mut self, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+        let words = self.call(|code, _| code.show(seat, parts))?;
+        self.tape.iter_mut().for_each(|tape| tape.add_view(seat, &words));
+        Ok(words)
+    }
+
+    /// Notes a change of the present position that happened elsewhere. The code hears of it only if
+    /// the bot looks ahead.
+    pub fn follow(&mut self, change: Change) {
+        append(&mut self.backlog, change);
+    }
+
+    /// Ends the life of every copy.
+    #[inline]
+    pub fn begin_decision(&mut self) {
+        (self.decision, self.used) = (self.decision + 1, 0);
+        self.free.clear();
+    }
+
+    /// The processor time that the game has used in a process of its own, since this was last asked.
+    pub fn take_cpu_time(&mut self) -> Duration {
+        let process = self.code.as_mut().and_then(|code| code.process());
+        process.map_or(Duration::ZERO, |process| process.take_cpu_time())
+    }
+
+    fn apply(&mut self, slot: Slot, change: &Change) -> Result<(), Abort> {
+        let promises = self.promises;
+        self.call(|code, held| {
+            let Held { status, steps, .. } = &mut held[slot.index()];
+            status.clear();
+            match (change, promises) {
+                (&Change::PlayOut { seed, most }, Some(promises)) => {
+                    let most = most.min(promises.most_steps.saturating_sub(*steps));
+                    code.change(slot, &Change::PlayOut { seed, most }, status)?;
+                }
+                _ => code.change(slot, change, status)?,
+            }
+            *steps = match change {
+                Change::Start(_) | Change::Load(..) => 0,
+                Change::Play(..) => steps.saturating_add(1),
+                Change::PlayOut { .. } => steps.saturating_add(status.steps),
+            };
+            promises.map_or(Ok(()), |it| it.check(status, *steps).map_err(GameFailure::abort))
+        })
+    }
+
+    #[inline]
+    fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn GameCode, &mut [Held]) -> Result<T, Abort>,
+    ) -> Result<T, Abort> {
+        let code = match &mut self.code {
+            Some(code) => code,
+            empty => empty.insert((self.open)()?),
+        };
+        call(code.as_mut(), &mut self.held).inspect_err(|_| self.code = None)
+    }
+}
+
+/// For a bot, during its decision.
+impl Positions {
+    /// The fault of a bot that asks for positions where it may have none.
+    pub const HIDDEN: &str = "it tried to look ahead in a game without perfect information";
+
+    /// Who is to act in `slot`, or how the game has ended there.
+    #[inline]
+    pub fn status(&mut self, slot: Slot) -> Result<&Status, Stop> {
+        if !self.backlog.is_empty() {
+            for change in std::mem::take(&mut self.backlog) {
+                // Code may find only as it starts that the bot should not have asked.
+                let refused = |abort: Abort| abort.downcast().map_or_else(Stop::Abort, Stop::Fault);
+                self.apply(Slot::PRESENT, &change).map_err(refused)?;
+            }
+        }
+        match self.held.get(slot.index()) {
+            Some(held) if slot == Slot::PRESENT || held.decision == self.decision => {
+                Ok(&held.status)
+            }
+            _ => Err(misuse(format!("it used position {}, which it does not hold", slot.0))),
+        }
+    }
+
+    /// Makes a copy in a slot that is free.
+    pub fn copy(&mut self, from: Slot) -> Result<Slot, Stop> {
+        let into = self.free.pop().unwrap_or_else(|| {
+            self.used += 1;
+            Slot(self.used)
+        });
+        self.copy_into(into, from).map(|()| into)
+    }
+
+    /// Makes a copy in a slot of the caller's choice.
+    pub fn copy_into(&mut self, into: Slot, from: Slot) -> Result<(), Stop> {
+        self.status(from)?;
+        Self::require_copy(into)?;
+        if into.index() >= self.held.len() {
+            let process = self.code.as_mut().and_then(|code| code.process());
+            let is_full = into.index() > FEW_COPIES && process.is_some_and(|it| !it.has_room());
+            if into.0 > MOST_COPIES || is_full {
+                let detail = format!("it held {} positions at once, which is too many", into.0);
+                return Err(Fault::new(FaultKind::Memory, detail).into());
+            }
+            self.held.resize_with(into.index() + 1, Held::default);
+        }
+        let Ok([target, source]) = self.held.get_disjoint_mut([into.index(), from.index()]) else {
+            return Ok(());
+        };
+        target.status.assign(&source.status);
+        (target.steps, target.decision) = (source.steps, self.decision);
+        Ok(self.call(|code, _| code.copy(into, from))?)
+    }
+
+    /// Frees a copy. Anything else is left alone.
+    pub fn release(&mut self, slot: Slot) {
+        let held = self.held.get_mut(slot.index()).filter(|held| held.decision == self.decision);
+        if let Some(held) = held {
+            held.decision = 0;
+            self.free.push(slot);
+        }
+    }
+
+    /// Plays on in a copy.
+    pub fn change(&mut self, slot: Slot, change: &Change) -> Result<&Status, Stop> {
+        Self::require_copy(slot)?;
+        let status = self.status(slot)?;
+        let is_fair = match change {
+            Change::Play(actions, _) => {
+                let is_legal = |(seat, legal): (Seat, &[_])| legal.contains(&actions[seat.index()]);
+                !status.is_over() && status.legal().all(is_legal)
+            }
+            Change::PlayOut { .. } => true,
+            Change::Start(_) | Change::Load(..) => false,
+        };
+        if !is_fair {
+            let detail = "looking ahead, it played an action that is not legal there";
+            return Err(Fault::new(FaultKind::Illegal, detail).into());
+        }
+        self.apply(slot, change)?;
+        Ok(&self.held[slot.index()].status)
+    }
+
+    /// Fails if `slot` is the present position, which no bot may change.
+    #[inline]
+    pub fn require_copy(slot: Slot) -> Result<(), Stop> {
+        let present = || misuse("it tried to change the present position; copy that first".into());
+        if slot == Slot::PRESENT { Err(present()) } else { Ok(()) }
+    }
+
+    /// What the seat with the number `seat` sees in `slot`.
+    pub fn view(&mut self, slot: Slot, seat: usize, parts: Parts) -> Result<Vec<Word>, Stop> {
+        self.status(slot)?;
+        if seat >= self.promises.map_or(Seat::MAX, |promises| promises.seats) {
+            return Err(misuse(format!("it asked for the view of seat {seat}")));
+        }
+        Ok(self.call(|code, _| code.view(slot, Some(Seat::new(seat)), parts))?)
+    }
+}
+
+/// Adds to a list of changes, and drops those that no longer matter.
+fn append(changes: &mut Vec<Change>, change: Change) {
+    if let Change::Start(_) | Change::Load(..) = change {
+        changes.clear();
+    }
+    changes.push(change);
+}
+
+#[cold]
+fn misuse(detail: String) -> Stop {
+    Fault::new(FaultKind::Protocol, detail).into()
+}

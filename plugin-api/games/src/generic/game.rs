@@ -1,0 +1,182 @@
+//! An outside game as the host sees any other.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ThreadId};
+
+use arena_core::{
+    Abilities, Action, Family, Illegal, Info, Legal, Malformed, Measure, Notation, OpenCode,
+    PERFECT_INFORMATION, Promises, Rules, Seat, Seed, SharedPositions, State, Word, text,
+};
+use serde_json::{Value, json};
+
+use super::play::Match;
+use super::{Facts, Generic, ViewText};
+
+/// All that is known of an outside game without its code.
+#[derive(Clone, Copy)]
+pub struct GameSetup<'a> {
+    /// What it calls itself.
+    pub name: &'a str,
+    /// Whether bots may list it by that name, which they may not if a built-in game has it.
+    pub is_name_free: bool,
+    /// What it declares.
+    pub facts: &'a Facts,
+    /// As bots get them.
+    pub settings: &'a Value,
+    /// The number of bots that there are to seat.
+    pub headcount: usize,
+    /// The length of a league, unless it declares one.
+    pub cycles: u32,
+    /// Whether a step was seen to have chance in it.
+    pub has_chance: bool,
+    /// See [`Simulation::step_budget`](arena_core::simulation::Simulation::step_budget).
+    pub step_budget: u32,
+}
+
+/// An outside game. Each thread that plays it starts its code once.
+pub struct GenericGame {
+    info: Info,
+    rules: Generic,
+    words: Vec<Word>,
+    promises: Promises,
+    open: OpenCode,
+    positions: Mutex<HashMap<ThreadId, SharedPositions>>,
+}
+
+impl GenericGame {
+    /// It calls `open` only when a match is played.
+    pub fn new(setup: GameSetup<'_>, open: OpenCode) -> Self {
+        let GameSetup { name, facts, settings, has_chance, step_budget, .. } = setup;
+        let Facts { payoffs, zero_sum, perfect_information, sides, .. } = facts;
+        let promises = facts.promises(setup.headcount);
+        let tags = [
+            setup.is_name_free.then_some(name),
+            perfect_information.then_some(PERFECT_INFORMATION),
+        ];
+        let info = Info {
+            family: Generic::NAME,
+            tags: tags.into_iter().flatten().map(String::from).collect(),
+            bounds: vec![promises.bounds; promises.seats],
+            sides: sides.clone(),
+            zero_sum: *zero_sum,
+            unit: "game",
+            measure: if facts.is_rated { Measure::Outcomes } else { Measure::Payoff },
+            buy_in: None,
+            cycles: facts.cycles.unwrap_or(setup.cycles),
+        };
+        let json = json!({
+            "name": name, "seats": promises.seats, "payoffs": payoffs, "sides": sides,
+            "zero_sum": zero_sum, "perfect_information": perfect_information, "settings": settings,
+        });
+        let rules = Generic {
+            name: name.to_owned(),
+            json: json.to_string(),
+            seats: promises.seats,
+            payoffs: *payoffs,
+            has_perfect_information: *perfect_information,
+            has_chance,
+            step_budget,
+        };
+        Self { info, words: rules.encode(), rules, promises, open, positions: Mutex::default() }
+    }
+
+    fn own_positions(&self) -> SharedPositions {
+        let mut all = self.positions.lock().unwrap_or_else(PoisonError::into_inner);
+        let fresh = || SharedPositions::new(self.open.clone(), Some(self.promises));
+        all.entry(thread::current().id()).or_insert_with(fresh).clone()
+    }
+}
+
+impl Rules for GenericGame {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn rules(&self) -> &[Word] {
+        &self.words
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        Box::new(Match::new(&self.info, self.own_positions(), deal))
+    }
+}
+
+impl Abilities for GenericGame {
+    fn positions(&self) -> Option<SharedPositions> {
+        Some(self.own_positions())
+    }
+}
+
+impl Notation for GenericGame {
+    fn rules_as_json(&self, _: Seat) -> Value {
+        serde_json::from_str(&self.rules.json).expect("we wrote it")
+    }
+
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed> {
+        serde_json::from_str(&self.view_as_line(seat, view)?).map_err(|_| Malformed::VIEW)
+    }
+
+    fn view_as_line(&self, _: Seat, view: &[Word]) -> Result<String, Malformed> {
+        ViewText::json_of(view).ok_or(Malformed::VIEW)
+    }
+
+    /// If nothing is hidden, the commentary has just drawn the position.
+    fn draw(&self, seat: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
+        let place = match self.info.sides.get(seat.index()) {
+            Some(side) => format!("You play {side}."),
+            None => format!("You have seat {}.", seat.index()),
+        };
+        Ok(match super::play::picture(view) {
+            Some(picture) if !self.rules.has_perfect_information => format!("{place}\n{picture}"),
+            _ => place,
+        })
+    }
+
+    fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {
+        self.format_actions(seat, view, &[action]).swap_remove(0)
+    }
+
+    fn format_actions(&self, _: Seat, view: &[Word], actions: &[Action]) -> Vec<String> {
+        let text = ViewText::names_of(view);
+        if text.actions == actions && text.names.len() == actions.len() {
+            return text.names;
+        }
+        let name = |&action: &Action| text.name(action).cloned().unwrap_or(action.0.to_string());
+        actions.iter().map(name).collect()
+    }
+
+    fn offer(&self, _: Seat, view: &[Word], _: Legal<'_>) -> Vec<String> {
+        ViewText::names_of(view).names
+    }
+
+    fn parse_action(
+        &self,
+        _: Seat,
+        view: &[Word],
+        _: Legal<'_>,
+        typed: &str,
+    ) -> Result<Action, Illegal> {
+        let text = ViewText::names_of(view);
+        text.action(typed.trim()).map(Ok).unwrap_or_else(|| {
+            let index = text::complete(typed, &text.names).map_err(Illegal)?;
+            text.actions.get(index).copied().ok_or(Illegal(Malformed::VIEW.to_string()))
+        })
+    }
+
+    fn menu(&self, legal: Legal<'_>) -> Vec<Action> {
+        legal.iter().collect()
+    }
+
+    /// A game's names may differ only in case, or begin with one another, so a program's is exact.
+    fn parse_answer(
+        &self,
+        _: Seat,
+        view: &[Word],
+        _: Legal<'_>,
+        typed: &str,
+    ) -> Result<Action, Illegal> {
+        let text = ViewText::names_of(view);
+        text.action(typed).ok_or_else(|| Illegal(text::unknown("action", typed, &text.names)))
+    }
+}

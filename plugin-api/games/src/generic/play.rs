@@ -1,0 +1,214 @@
+//! A match of an outside game, and its commentary.
+
+use arena_core::game_code::{Actions, Change, Parts};
+use arena_core::referee::Abort;
+use arena_core::{
+    Action, Applied, Audience, Illegal, Info, Journal, JournalEvent, Legal, PERFECT_INFORMATION,
+    Positions, Seat, SeatOutcome, Seed, SharedPositions, State, Step, Word, text,
+};
+use siphasher::sip::SipHasher24;
+
+use super::view::{self, ViewText};
+
+pub(super) struct Match<'a> {
+    info: &'a Info,
+    positions: SharedPositions,
+    deal: Seed,
+    /// `None` before the game has been started.
+    steps: Option<u32>,
+    /// The seats that have had their turn in this step, or seen the end.
+    served: usize,
+    seat: Seat,
+    chosen: Actions,
+    /// What they chose, if that is to be told once all have.
+    untold: Vec<(Seat, String)>,
+    view: Vec<Word>,
+    /// One range for each action, so that a random range is a uniformly random action.
+    legal: Vec<[Word; 2]>,
+    payoffs: [f64; Seat::MAX],
+}
+
+impl<'a> Match<'a> {
+    pub(super) fn new(info: &'a Info, positions: SharedPositions, deal: Seed) -> Self {
+        Self {
+            info,
+            positions,
+            deal,
+            steps: None,
+            served: 0,
+            seat: Seat::new(0),
+            chosen: [Action(0); _],
+            untold: Vec::new(),
+            view: Vec::new(),
+            legal: Vec::with_capacity(16),
+            payoffs: [0.0; _],
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        self.info.answers_to(PERFECT_INFORMATION)
+    }
+
+    /// Each step has a seed of its own, from which neither the deal nor another step's follows. So a
+    /// bot that is shown the past learns nothing of the future. It has 53 bits, for JSON.
+    fn seed(&self, step: u32) -> u64 {
+        let Seed([a, b, ..]) = self.deal;
+        SipHasher24::new_with_keys(a, b).hash(&step.to_le_bytes()) >> 11
+    }
+
+    /// Readies the view and the legal actions of the next seat. Returns whether there is one.
+    fn serve(
+        &mut self,
+        positions: &mut Positions,
+        journal: &mut Journal<'_>,
+    ) -> Result<bool, Abort> {
+        let has_all =
+            !positions.present().is_over() && self.served == positions.present().turns.len();
+        if self.steps.is_none() || has_all {
+            self.step(positions, journal)?;
+        }
+        let status = positions.present();
+        self.legal.clear();
+        if let Some((seat, legal)) = status.legal().nth(self.served) {
+            self.seat = seat;
+            self.legal.extend(legal.iter().map(|action| [action.0; 2]));
+        } else if self.served < self.info.seats() {
+            self.seat = Seat::new(self.served);
+        } else {
+            return Ok(false);
+        }
+        self.served += 1;
+        let is_read = positions.readers[self.seat.index()];
+        let drawn = is_drawn(positions, journal).then_some(Parts::Drawing);
+        match drawn.or(is_read.then_some(Parts::Data)) {
+            Some(parts) => self.view = positions.show(Some(self.seat), parts)?,
+            None => {
+                self.view.clear();
+                self.view.extend(view::BLANK);
+            }
+        }
+        if self.legal.is_empty() {
+            view::add_result(&mut self.view, &self.payoffs[..self.info.seats()]);
+            self.tell_ending(journal);
+        }
+        Ok(true)
+    }
+
+    fn step(&mut self, positions: &mut Positions, journal: &mut Journal<'_>) -> Result<(), Abort> {
+        let step = self.steps.map_or(0, |steps| steps + 1);
+        let change = match step {
+            0 => Change::Start(self.seed(step)),
+            _ => Change::Play(self.chosen, self.seed(step)),
+        };
+        // Before the step, so that the action at which a game fails is the last that was told.
+        self.tell_actions(step, journal);
+        let status = positions.advance(&change)?;
+        self.payoffs.iter_mut().zip(&status.payoffs).for_each(|(own, paid)| *own = *paid);
+        (self.steps, self.served) = (Some(step), 0);
+        if !is_drawn(positions, journal) {
+            return Ok(());
+        }
+        let mut drawing = picture(&positions.show(None, Parts::Drawing)?);
+        if drawing.is_none() && self.is_open() {
+            drawing = picture(&positions.show(Some(Seat::new(0)), Parts::Drawing)?);
+        }
+        if let Some(drawing) = drawing {
+            journal.emit(|_| match self.is_open() {
+                true => JournalEvent::Board(drawing),
+                false => JournalEvent::Commentary(Audience::Spectators, drawing),
+            });
+        }
+        Ok(())
+    }
+
+    fn player(&self, names: &[String], seat: Seat) -> String {
+        let side = self.info.sides.get(seat.index()).map(|side| format!(" ({side})"));
+        format!("{}{}", names[seat.index()], side.unwrap_or_default())
+    }
+
+    /// Where anything is hidden, only its view tells a seat what the others did.
+    fn tell_actions(&mut self, step: u32, journal: &mut Journal<'_>) {
+        for (seat, action) in std::mem::take(&mut self.untold) {
+            let audience = if self.is_open() { Audience::All } else { Audience::Only(seat) };
+            journal
+                .tell(audience, |names| format!("{step}. {}: {action}", self.player(names, seat)));
+        }
+    }
+
+    fn tell_ending(&self, journal: &mut Journal<'_>) {
+        if !journal.is_silent()
+            && !self.is_open()
+            && let Some(picture) = picture(&self.view)
+        {
+            journal.emit(|names| {
+                let text =
+                    format!("At the end, {} sees:\n{picture}", self.player(names, self.seat));
+                JournalEvent::Commentary(Audience::Only(self.seat), text)
+            });
+        }
+        if self.served == self.info.seats() {
+            journal.tell(Audience::All, |names| {
+                let paid = |seat: Seat| {
+                    format!(
+                        "{} {}",
+                        self.player(names, seat),
+                        text::number(self.payoffs[seat.index()])
+                    )
+                };
+                format!(
+                    "The game is over: {}.",
+                    text::join(&Vec::from_iter(Seat::all(names.len()).map(paid)))
+                )
+            });
+        }
+    }
+}
+
+fn is_drawn(positions: &Positions, journal: &Journal<'_>) -> bool {
+    !journal.is_silent() || positions.tape.as_ref().is_some_and(|tape| !tape.is_cut())
+}
+
+/// The game's drawing, or for want of one its JSON.
+pub(super) fn picture(view: &[Word]) -> Option<String> {
+    let drawing = ViewText::drawing_of(view).map(|drawing| drawing.trim_matches('\n').to_owned());
+    drawing.or_else(|| ViewText::json_of(view).map(|json| text::wrap(&json)))
+}
+
+impl State for Match<'_> {
+    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+        let positions = self.positions.clone();
+        match self.serve(&mut positions.lock(), journal) {
+            Ok(true) if self.legal.is_empty() => {
+                Step::Observe { seat: self.seat, view: &self.view }
+            }
+            Ok(true) => {
+                Step::Act { seat: self.seat, view: &self.view, legal: Legal::new(&self.legal) }
+            }
+            Ok(false) => Step::Over,
+            Err(abort) => {
+                journal.abort(abort);
+                Step::Over
+            }
+        }
+    }
+
+    fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal> {
+        if !self.legal.contains(&[action.0; 2]) {
+            return Err(Illegal(format!("played action {}, which is not legal there", action.0)));
+        }
+        self.chosen[self.seat.index()] = action;
+        if !journal.is_silent() {
+            let name = ViewText::names_of(&self.view).name(action).cloned();
+            self.untold.push((self.seat, name.unwrap_or_default()));
+        }
+        Ok(Applied::Exactly)
+    }
+
+    fn length(&self) -> u32 {
+        1
+    }
+
+    fn outcome(&self, seat: Seat) -> SeatOutcome {
+        SeatOutcome::paid(self.payoffs[seat.index()])
+    }
+}

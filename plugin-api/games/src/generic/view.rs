@@ -1,0 +1,188 @@
+//! What a seat sees of an outside game.
+
+use std::rc::Rc;
+
+use arena_core::look_ahead::LookAhead;
+use arena_core::words::{Reader, list_field};
+use arena_core::{Action, Family, Legal, Malformed, Rng, Seat, Word};
+
+use super::{Generic, Position};
+
+/// Positions in the encoded view. Each is a list, which is empty unless the bot reads it.
+mod field {
+    /// The view's JSON, as one string.
+    pub(super) const JSON: usize = 0;
+    /// The seat's legal actions, and their names in the same order.
+    pub(super) const ACTIONS: usize = 1;
+    pub(super) const NAMES: usize = 2;
+    /// Each seat's payoff, once the game is over.
+    pub(super) const RESULT: usize = 3;
+    /// A drawing as one string, in a match that is watched.
+    pub(super) const DRAWING: usize = 4;
+    pub(super) const COUNT: usize = 5;
+}
+
+/// The view of a bot that reads none.
+pub(super) const BLANK: [Word; field::COUNT] = [0; _];
+
+/// What a game's code says of a position, on its way into or out of words.
+#[derive(Debug, Default)]
+#[expect(missing_docs, reason = "the fields are those of the encoding")]
+pub struct ViewText {
+    pub json: Option<String>,
+    pub actions: Vec<Action>,
+    pub names: Vec<String>,
+    pub drawing: Option<String>,
+}
+
+impl ViewText {
+    /// Checks what a game has said, and puts it into words.
+    #[cfg(feature = "host")]
+    pub fn encode(mut self) -> Result<Vec<Word>, arena_core::referee::Abort> {
+        use arena_core::game_code::GameFailure;
+        self.names.iter().try_for_each(|name| Self::check_name(name))?;
+        if let Some(json) = &mut self.json {
+            serde_json::from_str::<serde::de::IgnoredAny>(json).map_err(|why| {
+                let start = arena_core::text::excerpt(json);
+                GameFailure::abort(format!("its view `{start}` is not JSON: {why}"))
+            })?;
+            // In JSON these can only be spacing, and a program's message is one line.
+            *json = json.replace(['\n', '\r'], " ");
+        }
+        self.drawing = self.drawing.filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
+        let mut writer = arena_core::words::Writer::with_fields(field::COUNT);
+        writer.strings(field::JSON, self.json.iter());
+        writer.list(field::ACTIONS, self.actions.iter().map(|action| action.0));
+        writer.strings(field::NAMES, self.names.iter());
+        writer.strings(field::DRAWING, self.drawing.iter());
+        Ok(writer.finish())
+    }
+
+    /// Fails unless an action can have this name.
+    #[cfg(feature = "host")]
+    pub fn check_name(name: &str) -> Result<(), arena_core::referee::Abort> {
+        if !name.is_empty() && !name.contains(char::is_control) {
+            return Ok(());
+        }
+        let what =
+            format!("it names an action {name:?}, which is empty or has a control character");
+        Err(arena_core::game_code::GameFailure::abort(what))
+    }
+
+    /// What is missing or malformed is left empty.
+    pub fn decode(words: &[Word]) -> Self {
+        let (json, drawing) = (Self::json_of(words), Self::drawing_of(words));
+        Self { json, drawing, ..Self::names_of(words) }
+    }
+
+    pub(super) fn names_of(words: &[Word]) -> Self {
+        let reader = Reader::view(words);
+        let actions = reader.list(field::ACTIONS).unwrap_or_default();
+        Self {
+            actions: actions.iter().copied().map(Action).collect(),
+            names: reader.strings(field::NAMES).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn json_of(words: &[Word]) -> Option<String> {
+        Reader::view(words).strings(field::JSON).ok()?.pop()
+    }
+
+    pub(super) fn drawing_of(words: &[Word]) -> Option<String> {
+        Reader::view(words).strings(field::DRAWING).ok()?.pop()
+    }
+
+    pub(super) fn name(&self, action: Action) -> Option<&String> {
+        self.names.get(self.actions.iter().position(|&own| own == action)?)
+    }
+
+    pub(super) fn action(&self, name: &str) -> Option<Action> {
+        self.actions.get(self.names.iter().position(|own| own == name)?).copied()
+    }
+}
+
+/// Adds the result to the view of a game that is over.
+pub(super) fn add_result(words: &mut Vec<Word>, payoffs: &[f64]) {
+    words.resize(words.len().max(field::COUNT), 0);
+    words[field::RESULT] = list_field(words.len(), payoffs.len());
+    words.extend(payoffs.iter().map(|payoff| payoff.to_bits()));
+}
+
+/// The present position, from one seat. Its text is read anew by each call.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(super) rules: &'a Generic,
+    pub(super) seat: Seat,
+    pub(super) result: &'a [Word],
+    pub(super) arena: Option<&'a dyn LookAhead>,
+    /// For the chance in this decision's copies.
+    pub(super) seed: u64,
+    words: &'a [Word],
+    legal: Legal<'a>,
+}
+
+impl<'a> View<'a> {
+    /// What the game's `view` gives for this seat.
+    pub fn json(&self) -> String {
+        ViewText::json_of(self.words).unwrap_or_default()
+    }
+
+    /// The legal actions, which are none once the game is over.
+    pub fn legal(&self) -> Legal<'a> {
+        self.legal
+    }
+
+    /// The name of a legal action.
+    pub fn name_of(&self, action: Action) -> Option<String> {
+        ViewText::names_of(self.words).name(action).cloned()
+    }
+
+    /// The legal action with exactly this name.
+    pub fn action_named(&self, name: &str) -> Option<Action> {
+        ViewText::names_of(self.words).action(name)
+    }
+
+    /// What `seat` is paid, once the game is over.
+    pub fn payoff(&self, seat: Seat) -> Option<f64> {
+        self.result.get(seat.index()).copied().map(f64::from_bits)
+    }
+
+    /// The position to look ahead from, if the game has perfect information.
+    pub fn position(&self) -> Option<Position<'a>> {
+        self.rules.has_perfect_information.then(|| Position::from(*self))
+    }
+}
+
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Memory(Option<(Rc<dyn LookAhead>, Rng)>);
+
+impl Family for Generic {
+    const NAME: &'static str = "generic";
+    const READS_DATA: bool = true;
+    type View<'a> = View<'a>;
+    type Action = Action;
+    type Memory = Memory;
+
+    fn attach(memory: &mut Memory, arena: &Rc<dyn LookAhead>, seed: u64) {
+        memory.0 = Some((arena.clone(), Rng::new(seed)));
+    }
+
+    fn decode(_: &str, rules: &[Word]) -> Result<Self, Malformed> {
+        Self::from_words(rules)
+    }
+
+    #[inline]
+    fn view<'a>(
+        &'a self,
+        memory: &'a mut Memory,
+        seat: Seat,
+        words: &'a [Word],
+        legal: Legal<'a>,
+    ) -> Result<View<'a>, Malformed> {
+        let result = Reader::view(words).list(field::RESULT)?;
+        let (arena, seed) = memory.0.as_mut().map(|(arena, rng)| (&**arena, rng.bits())).unzip();
+        Ok(View { rules: self, seat, result, arena, seed: seed.unwrap_or(0), words, legal })
+    }
+}

@@ -1,0 +1,227 @@
+//! The library's side of `arena_game.h`: wraps a [`Game`] in its functions.
+//!
+//! Each of those may rely on the header's contract: `game` is the context that `configure` was given,
+//! and a `state` was filled by `start` or `copy`.
+
+#![expect(unsafe_code, reason = "this is the boundary with the arena")]
+
+use std::ffi::{CString, c_void};
+use std::{ptr, slice};
+
+use arena_abi::c::{Param, Text};
+pub use arena_abi::game::Library;
+use arena_abi::game::{self as abi, Context, SPECTATOR, STATE_ALIGNMENT};
+use arena_games::params::{Kind, ParamSpec, Values};
+
+use super::rules::{Game, Setup};
+use crate::{Action, Params, Refusal, Rng, Seat, Seed, panics};
+
+/// What the entry point returns. The arena asks once, so it is leaked.
+pub fn library<G: Game>() -> *const Library {
+    const { assert!(align_of::<G>() <= STATE_ALIGNMENT, "box the fields that need more alignment") };
+    panics::note_locations();
+    let settings = Vec::from_iter(G::Settings::specs().into_iter().map(setting)).leak();
+    let game = abi::Game {
+        name: leak(G::NAME),
+        about: leak(G::ABOUT),
+        settings: if settings.is_empty() { ptr::null() } else { settings.as_ptr() },
+        setting_count: settings.len(),
+        state_size: size_of::<G>(),
+        configure: Some(configure::<G>),
+        start: Some(start::<G>),
+        to_act: Some(to_act::<G>),
+        legal: Some(legal::<G>),
+        play: Some(play::<G>),
+        view: Some(view::<G>),
+        result: Some(result::<G>),
+        name_action: Some(name_action::<G>),
+        draw: Some(draw::<G>),
+        copy: Some(copy::<G>),
+        release: std::mem::needs_drop::<G>().then_some(release::<G>),
+        leave: Some(leave::<G>),
+    };
+    Box::into_raw(Box::new(Library {
+        size: size_of::<Library>() as u32,
+        game_size: size_of::<abi::Game>() as u32,
+        param_size: size_of::<Param>() as u32,
+        game: Box::into_raw(Box::new(game)),
+    }))
+}
+
+/// For text that is made once, or as the game fails.
+fn leak(text: &str) -> Text {
+    Text(CString::new(text.replace('\0', " ")).unwrap_or_default().into_raw())
+}
+
+fn setting(spec: ParamSpec) -> Param {
+    let (r#type, [min, max], options) = match spec.kind {
+        Kind::Integer { min, max } => (Param::INTEGER, [min as f64, max as f64], Vec::new()),
+        Kind::Real { min, max } => (Param::REAL, [min, max], Vec::new()),
+        Kind::Flag => (Param::FLAG, [0.0; 2], Vec::new()),
+        Kind::Choice { options } => (Param::CHOICE, [0.0; 2], options),
+        Kind::Text => (Param::TEXT, [0.0; 2], Vec::new()),
+        Kind::File => (Param::FILE, [0.0; 2], Vec::new()),
+    };
+    Param {
+        name: leak(&spec.name),
+        about: leak(&spec.about),
+        r#type,
+        flags: if spec.optional { Param::OPTIONAL } else { 0 },
+        default_value: spec.default.as_deref().map_or(Text::NULL, leak),
+        min,
+        max,
+        options: leak(&options.join(" ")),
+    }
+}
+
+/// What `Context::shared` points to.
+struct Shared<G: Game> {
+    settings: G::Settings,
+    actions: Vec<Action>,
+}
+
+/// Runs the author's code, and turns a panic into the context's failure.
+///
+/// # Safety
+/// `game` must be a live context.
+#[inline]
+unsafe fn guarded<T>(game: *mut Context, failed: T, call: impl FnOnce() -> T) -> T {
+    panics::contain(call).unwrap_or_else(|panic| {
+        // SAFETY: the caller's promise.
+        unsafe { (*game).failure = leak(&format!("it panicked: {panic}")) };
+        failed
+    })
+}
+
+/// Lends the context's generator, and leaves that changed if it was drawn from.
+///
+/// # Safety
+/// `game` must be a live context.
+#[inline]
+unsafe fn with_chance(game: *mut Context, call: impl FnOnce(&mut Rng)) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let given = Rng::from_seed(Seed((*game).rng));
+        let mut rng = given.clone();
+        guarded(game, (), || call(&mut rng));
+        if rng != given {
+            (*game).rng = rng.seed().0;
+        }
+    }
+}
+
+/// # Safety
+/// `game` must be a live context, and `state` a live `G`.
+unsafe fn write<G>(game: *mut Context, state: *const c_void, text: impl FnOnce(&G) -> String) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let text = guarded(game, String::new(), || text(&*state.cast()));
+        ((*game).write)(game, text.as_ptr(), text.len());
+    }
+}
+
+unsafe extern "C" fn configure<G: Game>(game: *mut Context, out: *mut abi::Facts) -> Text {
+    // SAFETY: the header's contract, by which the arguments have their texts and `out` is ours to fill.
+    unsafe {
+        let arguments = slice::from_raw_parts((*game).arguments, (*game).argument_count).iter();
+        let values = Values::from_iter(arguments.map(|given| {
+            let value = slice::from_raw_parts(given.text.0.cast::<u8>(), given.length);
+            (given.name.read().unwrap_or_default(), value.to_vec())
+        }));
+        let read = || G::Settings::read(&values).and_then(|it| Ok((G::facts(&it)?, it)));
+        let (facts, settings) = match guarded(game, Err(Refusal::new("it panicked")), read) {
+            Ok(both) => both,
+            Err(refusal) => return leak(&refusal.to_string()),
+        };
+        *out = abi::Facts {
+            size: (*out).size,
+            seats: *facts.seats.start(),
+            most_seats: *facts.seats.end(),
+            least_payoff: *facts.payoffs.start(),
+            most_payoff: *facts.payoffs.end(),
+            zero_sum: facts.zero_sum,
+            perfect_information: facts.perfect_information,
+            elo: facts.elo,
+            sides: leak(&facts.sides),
+            cycles: facts.cycles,
+            most_steps: facts.most_steps,
+            step_time: facts.step_time.as_secs_f64(),
+        };
+        (*game).shared =
+            Box::into_raw(Box::new(Shared::<G> { settings, actions: Vec::new() })).cast();
+        Text::NULL
+    }
+}
+
+unsafe extern "C" fn start<G: Game>(game: *mut Context, state: *mut c_void) {
+    // SAFETY: the header's contract, by which `state` has the size and alignment of a `G`.
+    unsafe {
+        let settings = &(*(*game).shared.cast::<Shared<G>>()).settings;
+        let setup = Setup { settings, seats: (*game).seats };
+        with_chance(game, |rng| state.cast::<G>().write(G::new(&setup, rng)));
+    }
+}
+
+unsafe extern "C" fn to_act<G: Game>(game: *mut Context, state: *const c_void) -> u32 {
+    // SAFETY: the header's contract.
+    unsafe { guarded(game, 0, || (*state.cast::<G>()).to_act().0) }
+}
+
+unsafe extern "C" fn legal<G: Game>(game: *mut Context, state: *const c_void, seat: usize) {
+    // SAFETY: the header's contract. An `Action` is transparently a word.
+    unsafe {
+        let actions = &mut (*(*game).shared.cast::<Shared<G>>()).actions;
+        actions.clear();
+        guarded(game, (), || (*state.cast::<G>()).legal(Seat::new(seat), actions));
+        ((*game).offer)(game, actions.as_ptr().cast(), actions.len());
+    }
+}
+
+unsafe extern "C" fn play<G: Game>(game: *mut Context, state: *mut c_void, actions: *const u64) {
+    // SAFETY: the header's contract, by which each seat has a word. An `Action` is transparently one.
+    unsafe {
+        let actions = slice::from_raw_parts(actions.cast(), (*game).seats);
+        with_chance(game, |rng| (*state.cast::<G>()).play(actions, rng));
+    }
+}
+
+unsafe extern "C" fn view<G: Game>(game: *mut Context, state: *const c_void, seat: usize) {
+    // SAFETY: the header's contract.
+    unsafe { write(game, state, |state: &G| state.view(Seat::new(seat)).to_string()) }
+}
+
+unsafe extern "C" fn result<G: Game>(game: *mut Context, state: *const c_void, seat: usize) -> f64 {
+    // SAFETY: the header's contract.
+    unsafe { guarded(game, 0.0, || (*state.cast::<G>()).result(Seat::new(seat))) }
+}
+
+unsafe extern "C" fn name_action<G: Game>(
+    game: *mut Context,
+    state: *const c_void,
+    seat: usize,
+    action: u64,
+) {
+    // SAFETY: the header's contract.
+    unsafe { write(game, state, |state: &G| state.name(Seat::new(seat), Action(action))) }
+}
+
+unsafe extern "C" fn draw<G: Game>(game: *mut Context, state: *const c_void, seat: usize) {
+    let seat = (seat != SPECTATOR).then(|| Seat::new(seat));
+    // SAFETY: the header's contract.
+    unsafe { write(game, state, |state: &G| state.draw(seat).unwrap_or_default()) }
+}
+
+unsafe extern "C" fn copy<G: Game>(game: *mut Context, into: *mut c_void, from: *const c_void) {
+    // SAFETY: the header's contract, by which `into` has room for a `G` and holds none.
+    unsafe { guarded(game, (), || into.cast::<G>().write((*from.cast::<G>()).clone())) }
+}
+
+unsafe extern "C" fn release<G: Game>(game: *mut Context, state: *mut c_void) {
+    // SAFETY: the header's contract, by which the state is not used again.
+    unsafe { guarded(game, (), || state.cast::<G>().drop_in_place()) }
+}
+
+unsafe extern "C" fn leave<G: Game>(game: *mut Context) {
+    // SAFETY: `configure` has boxed it, and this is the last call.
+    unsafe { guarded(game, (), || drop(Box::from_raw((*game).shared.cast::<Shared<G>>()))) }
+}

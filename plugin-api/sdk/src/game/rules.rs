@@ -1,0 +1,86 @@
+//! The trait that a game implements.
+
+use serde_json::Value as Json;
+
+use super::facts::Facts;
+use crate::{Action, Params, Refusal, Rng, Seat};
+
+/// One position of a game. The arena makes one for each match, and clones it for bots that look ahead.
+///
+/// A panic in any method stops the league, and no bot is blamed.
+pub trait Game: Clone + 'static {
+    /// Letters, digits, `-`, `_`, `.` and `+`.
+    const NAME: &'static str;
+
+    /// One line for `arena list`.
+    const ABOUT: &'static str;
+
+    /// A struct from [`params!`](crate::params!), or `()`.
+    type Settings: Params;
+
+    /// What the arena must know of the game, and will hold it to.
+    ///
+    /// # Errors
+    /// If the settings do not suit each other. The reason is shown to the user.
+    fn facts(settings: &Self::Settings) -> Result<Facts, Refusal>;
+
+    /// Sets up a match. Take all chance from the `rng` of this call and of [`Game::play`]. Keep no
+    /// generator in the position, or a clone would show a bot the real dice.
+    fn new(setup: &Setup<'_, Self>, rng: &mut Rng) -> Self;
+
+    /// One seat, several for simultaneous moves, or none once the game is over.
+    fn to_act(&self) -> Seats;
+
+    /// Adds the legal actions of a seat that is to act, the most passive first. `actions` comes empty.
+    fn legal(&self, seat: Seat, actions: &mut Vec<Action>);
+
+    /// Takes a step. `actions` is by seat, and holds a legal action for each that was to act.
+    fn play(&mut self, actions: &[Action], rng: &mut Rng);
+
+    /// What `seat` may know. A program gets exactly this as its view.
+    fn view(&self, seat: Seat) -> Json;
+
+    /// What `seat` is paid, once the game is over.
+    fn result(&self, seat: Seat) -> f64;
+
+    /// The name of a legal action, for people and programs.
+    fn name(&self, _seat: Seat, action: Action) -> String {
+        action.0.to_string()
+    }
+
+    /// Draws what `seat` may know. With `None` it is for spectators, who may see everything.
+    fn draw(&self, _seat: Option<Seat>) -> Option<String> {
+        None
+    }
+}
+
+/// What a game is told at the start of a match.
+#[non_exhaustive]
+pub struct Setup<'a, G: Game> {
+    /// Its settings.
+    pub settings: &'a G::Settings,
+    /// The number of seats.
+    pub seats: usize,
+}
+
+/// A set of seats. Make it from one [`Seat`], or collect it from several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seats(pub(super) u32);
+
+impl Seats {
+    /// No seat.
+    pub const NONE: Self = Self(0);
+}
+
+impl From<Seat> for Seats {
+    #[inline]
+    fn from(seat: Seat) -> Self {
+        Self(1 << seat.index())
+    }
+}
+
+impl FromIterator<Seat> for Seats {
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        Self(seats.into_iter().fold(0, |all, seat| all | Self::from(seat).0))
+    }
+}

@@ -1,0 +1,125 @@
+//! Connect Four, as a game plugin. It uses only what any author can.
+//!
+//! Each side's discs are the bits of one word, a column after another from the bottom left. An empty
+//! bit above each column keeps lines from wrapping, so a line is found with a few shifts.
+
+#![forbid(unsafe_code)]
+
+#[cfg(test)]
+mod tests;
+
+use arena_sdk::game::{Facts, Game, Json, Seats, Setup, json};
+use arena_sdk::{Action, Refusal, Rng, Seat};
+
+const SIDES: [&str; 2] = ["x", "o"];
+
+arena_sdk::params! {
+    struct Settings {
+        /// The width of the board.
+        columns: u32 = 7, in 4..=9;
+        /// Its height.
+        rows: u32 = 6, in 4..=15;
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ConnectFour {
+    /// By seat.
+    discs: [u64; 2],
+    columns: u32,
+    rows: u32,
+    played: u32,
+    /// Whether the last disc made four.
+    is_won: bool,
+}
+
+impl ConnectFour {
+    fn empty(&Settings { columns, rows }: &Settings) -> Self {
+        Self { discs: [0; 2], columns, rows, played: 0, is_won: false }
+    }
+
+    fn mover(&self) -> usize {
+        self.played as usize % 2
+    }
+
+    fn cell(&self, column: u32, row: u32) -> u64 {
+        1 << (column * (self.rows + 1) + row)
+    }
+
+    fn has_four(&self, discs: u64) -> bool {
+        let directions = [1, self.rows, self.rows + 1, self.rows + 2];
+        directions.iter().fold(0, |fours, step| {
+            let pairs = discs & discs >> step;
+            fours | pairs & pairs >> (2 * step)
+        }) != 0
+    }
+
+    /// From the top, with a letter for each disc and `.` for an empty cell.
+    fn board(&self) -> Vec<String> {
+        let letter = |cell: u64| {
+            (0..2).find(|&seat| self.discs[seat] & cell != 0).map_or(".", |it| SIDES[it])
+        };
+        let line = |row| (0..self.columns).map(|column| letter(self.cell(column, row))).collect();
+        (0..self.rows).rev().map(line).collect()
+    }
+}
+
+/// An action is the number of a column, from 1.
+impl Game for ConnectFour {
+    const NAME: &str = "connect-four";
+    const ABOUT: &str = "Connect Four: drop discs in turn, and be the first with four in a line.";
+    type Settings = Settings;
+
+    fn facts(&Settings { columns, rows }: &Settings) -> Result<Facts, Refusal> {
+        if columns * (rows + 1) > u64::BITS {
+            let most = u64::BITS / columns - 1;
+            return Err(Refusal::of("rows", format!("{columns} columns can have at most {most}")));
+        }
+        let facts = Facts::new(2..=2, -1.0..=1.0).zero_sum().perfect_information();
+        Ok(facts.sides(&SIDES).elo().most_steps(columns * rows))
+    }
+
+    fn new(setup: &Setup<Self>, _: &mut Rng) -> Self {
+        Self::empty(setup.settings)
+    }
+
+    fn to_act(&self) -> Seats {
+        let is_over = self.is_won || self.played == self.columns * self.rows;
+        if is_over { Seats::NONE } else { Seat::new(self.mover()).into() }
+    }
+
+    fn legal(&self, _: Seat, actions: &mut Vec<Action>) {
+        let taken = self.discs[0] | self.discs[1];
+        let open =
+            (0..self.columns).filter(|&column| taken & self.cell(column, self.rows - 1) == 0);
+        actions.extend(open.map(|column| Action(u64::from(column) + 1)));
+    }
+
+    fn play(&mut self, actions: &[Action], _: &mut Rng) {
+        let (mover, taken) = (self.mover(), self.discs[0] | self.discs[1]);
+        // Adding the column's lowest bit carries up to its first empty cell.
+        self.discs[mover] |= (taken + self.cell(actions[mover].0 as u32 - 1, 0)) & !taken;
+        self.is_won = self.has_four(self.discs[mover]);
+        self.played += 1;
+    }
+
+    fn view(&self, seat: Seat) -> Json {
+        json!({ "side": SIDES[seat.index()], "board": self.board() })
+    }
+
+    fn result(&self, seat: Seat) -> f64 {
+        match (self.is_won, seat.index() == self.mover()) {
+            (false, _) => 0.0,
+            (true, true) => -1.0,
+            (true, false) => 1.0,
+        }
+    }
+
+    fn draw(&self, _: Option<Seat>) -> Option<String> {
+        let numbers = (1..=self.columns).map(|column| column.to_string()).collect();
+        let spaced = |line: String| String::from_iter(line.chars().flat_map(|cell| [' ', cell]));
+        Some(Vec::from_iter(self.board().into_iter().chain([numbers]).map(spaced)).join("\n"))
+    }
+}
+
+arena_sdk::export_game!(ConnectFour);
