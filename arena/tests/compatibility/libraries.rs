@@ -128,7 +128,7 @@ fn old_bots_play_the_same_after_rules_and_views_gain_fields() {
 #[test]
 fn a_new_game_is_played_by_the_old_bots_for_any_game_and_no_others() {
     let mut go = catalog::build("ipd", 2).unwrap().info().clone();
-    (go.family, go.tags) = ("go", vec!["go-9x9"]);
+    (go.family, go.tags) = ("go", vec!["go-9x9".into()]);
     let mut players = Vec::new();
     for bot in old_bots().into_iter().filter(|bot| bot.1.plays(&go)) {
         let mut entrant = enter(&bot, go.family, &[1, 9, 9]).unwrap();
