@@ -5,6 +5,7 @@
 pub(crate) mod c;
 pub(crate) mod cargo;
 pub(crate) mod misdeeds;
+pub(crate) mod python;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
