@@ -129,7 +129,7 @@ fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
         ("most_steps = 500\ndef play(self, actions): pass".into(), &["not ended after 500 steps"]),
         (
             "def legal(self, seat): return ['1'] if self.stones > 1 else []".into(),
-            &["offers it no action"],
+            &["must offer an action"],
         ),
         ("def result(self): return [5, -5]".into(), &["pays seat 0 5, outside"]),
         ("def result(self): return [1]".into(), &["payoffs"]),
@@ -266,7 +266,7 @@ def result(self): return [seat / 16 for seat in range(self.seats)]";
 fn a_bot_is_evolved_for_an_outside_game() {
     let folder = Folder::new();
     let evolve =
-        "evolve connect-four:columns=4,rows=4 mcts:playouts=5 --population 4 --elite 1 --cycles 1";
+        "evolve connect-four:columns=4,rows=4 mcts:playouts=5 --population 4 --elite 2 --cycles 1";
     folder.ok(&format!("{evolve} --seed 1 --out bred.toml"));
     assert_eq!(folder.json("league connect-four bred.toml random --cycles 1")["matches"], 2);
 }

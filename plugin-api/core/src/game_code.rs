@@ -37,8 +37,9 @@ pub trait GameCode: Send {
 
 /// What is known of a game's process from outside.
 pub trait GameProcess {
-    /// The processor time that it has used since this was last asked.
-    fn take_cpu_time(&mut self) -> std::time::Duration;
+    /// What it has spent computing or asleep in its calls since this was last asked. Waiting for a
+    /// processor does not count.
+    fn take_time(&mut self) -> std::time::Duration;
 
     /// Whether it is far enough from its limit of memory to keep more positions.
     fn has_room(&mut self) -> bool;

@@ -176,10 +176,10 @@ impl Positions {
         self.free.clear();
     }
 
-    /// The processor time that the game has used in a process of its own, since this was last asked.
-    pub fn take_cpu_time(&mut self) -> Duration {
+    /// See [`GameProcess::take_time`](crate::game_code::GameProcess::take_time). It is zero for code in this process.
+    pub fn take_time(&mut self) -> Duration {
         let process = self.code.as_mut().and_then(|code| code.process());
-        process.map_or(Duration::ZERO, |process| process.take_cpu_time())
+        process.map_or(Duration::ZERO, |process| process.take_time())
     }
 
     fn apply(&mut self, slot: Slot, change: &Change) -> Result<(), Abort> {

@@ -179,6 +179,10 @@ impl GameFinder {
         if let Some(missing) = typed.missing_file() {
             return Err(missing);
         }
+        let script = typed.base.join(format!("{name}.py"));
+        if self.folders.is_empty() && script.is_file() {
+            return Err(Error::input(format!("unknown game `{name}`; did you mean `{name}.py`?")));
+        }
         self.in_folders(name).map(|path| (Found::Outside(Place::Path(path), name), settings))
     }
 

@@ -1,7 +1,7 @@
 //! Tries looking ahead in an outside game, to learn how fast that is and whether it has chance.
 //!
 //! A search must not depend on the clock, or no match could be repeated. So the time of a step is
-//! measured once, and rounded up so coarsely that nearly every game has the same on every machine.
+//! measured once, as a bot's is, without any wait for a processor. It is rounded up so coarsely that nearly every game has the same on every machine.
 
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,6 @@ use super::open;
 use super::outside::{GameSource, Pace};
 use super::process::supervision_of_game;
 use crate::error::{Error, Result};
-use crate::event::Notice;
 use crate::worker::Supervision;
 
 /// The least that a step is taken to cost. A program's is that of its messages.
@@ -37,6 +36,12 @@ pub(super) fn usual(source: &GameSource) -> Pace {
     Pace { step, has_chance: false }
 }
 
+/// What a step was found to take, if that is more than nearly every game needs.
+pub(crate) fn slow_step(game: &GameChoice) -> Option<Duration> {
+    let record = game.record().filter(|record| record.facts.step_time.is_none())?;
+    (record.pace.step > PROGRAM_STEP).then_some(record.pace.step)
+}
+
 /// A game that fails here is left to fail in a match, which can be shown.
 pub(super) fn measure(
     game: &GameChoice,
@@ -51,8 +56,13 @@ pub(super) fn measure(
     // What a library's worker adds to each call, a search within a worker is spared.
     let message = if pace.step == LIBRARY_STEP { PROGRAM_STEP } else { Duration::ZERO };
     let positions = SharedPositions::new(open::watched_as(game, 2, own), game.promises(2));
-    let mut trial =
-        Trial { message, first_steps: Vec::new(), later_steps: Vec::new(), has_chance: false };
+    let mut trial = Trial {
+        message,
+        spent: Duration::ZERO,
+        first_steps: Vec::new(),
+        later_steps: Vec::new(),
+        has_chance: false,
+    };
     if let Err(Stop::Abort(abort)) = trial.run(&mut positions.lock())
         && let Error::Cancelled = abort.into()
     {
@@ -62,18 +72,16 @@ pub(super) fn measure(
     if let Some(seconds) = facts.step_time {
         return Ok(Pace { step: Duration::from_secs_f64(seconds).max(pace.step), ..pace });
     }
-    let (usual, seen) = (pace.step, median(trial.first_steps).max(median(trial.later_steps)));
+    let seen = median(trial.first_steps).max(median(trial.later_steps));
     while pace.step < seen {
         pace.step *= CLASS_RATIO;
-    }
-    if pace.step > usual.max(PROGRAM_STEP) {
-        supervision.engine.notify(Notice::SlowGame { step: pace.step });
     }
     Ok(pace)
 }
 
 struct Trial {
     message: Duration,
+    spent: Duration,
     /// What a step cost that needed a copy, and one of a playout.
     first_steps: Vec<Duration>,
     later_steps: Vec<Duration>,
@@ -84,39 +92,38 @@ impl Trial {
     fn run(&mut self, positions: &mut Positions) -> Result<(), Stop> {
         let mut rng = Rng::new(0);
         positions.advance(&Change::Start(rng.bits() >> 11))?;
-        let started = Instant::now();
-        for round in
-            (0..ROUNDS).take_while(|&round| round == 0 || started.elapsed() < LONGEST_TRIAL)
-        {
+        positions.take_time();
+        for round in 0..ROUNDS {
             let actions = positions.present().random_actions(&mut rng);
             let slot = positions.copy(Slot::PRESENT)?;
-            let (time, first) =
-                self.time(positions, slot, &Change::Play(actions, rng.bits() >> 11));
+            let (time, _) = self.time(positions, slot, &Change::Play(actions, rng.bits() >> 11))?;
             self.first_steps.push(time / COPY_STEPS);
-            first?;
-            let (time, steps) = self.time(
-                positions,
-                slot,
-                &Change::PlayOut { seed: rng.bits() >> 11, most: 4 << round },
-            );
-            self.later_steps.push(time / (steps.as_ref().copied().unwrap_or(0) + COPY_STEPS));
-            steps?;
+            let play_out = Change::PlayOut { seed: rng.bits() >> 11, most: 4 << round };
+            let (time, steps) = self.time(positions, slot, &play_out)?;
+            self.later_steps.push(time / (steps + COPY_STEPS));
+            if self.spent > LONGEST_TRIAL {
+                break;
+            }
         }
         Ok(())
     }
 
+    /// Returns the time and the steps of a change.
     fn time(
         &mut self,
         positions: &mut Positions,
         slot: Slot,
         change: &Change,
-    ) -> (Duration, Result<u32, Stop>) {
+    ) -> Result<(Duration, u32), Stop> {
         let started = Instant::now();
-        let steps = positions.change(slot, change).map(|status| {
-            self.has_chance |= status.had_chance;
-            status.steps
-        });
-        (started.elapsed().saturating_sub(self.message), steps)
+        let made = positions.change(slot, change).map(|status| (status.had_chance, status.steps));
+        if made.is_err() && started.elapsed() >= LONGEST_CALL {
+            self.first_steps = vec![LONGEST_CALL];
+        }
+        let ((had_chance, steps), time) = (made?, positions.take_time());
+        self.has_chance |= had_chance;
+        self.spent += time;
+        Ok((time.saturating_sub(self.message), steps))
     }
 }
 

@@ -40,7 +40,8 @@ impl OwnProcess {
             Purpose::Exec(Exec { failure_mark, .. }) => Some(failure_mark.clone()),
             _ => None,
         };
-        let process = Process::start(supervision, &Launch { purpose, confinement: None }, &[])?;
+        let mut process = Process::start(supervision, &Launch { purpose, confinement: None }, &[])?;
+        process.sample_often();
         Ok(Self { process, limits: supervision.limits, failure_mark })
     }
 
@@ -100,8 +101,8 @@ impl OwnProcess {
 }
 
 impl GameProcess for OwnProcess {
-    fn take_cpu_time(&mut self) -> Duration {
-        self.process.meter.take_cpu_time()
+    fn take_time(&mut self) -> Duration {
+        self.process.meter.take_charged()
     }
 
     fn has_room(&mut self) -> bool {

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use arena_core::PERFECT_INFORMATION;
+
 use super::entrant::{Entrant, bots_of};
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::play::{self, MatchContext, Readiness};
-use crate::system;
+use crate::{games, system};
 
 /// What becomes of a bot that fails to take its seat.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +40,10 @@ pub(crate) fn vet(
                 play::require_start(context, &entrant.bot())?;
             }
             Readiness::Fails | Readiness::Ready => {}
+        }
+        let searches = entrant.info().games.iter().any(|game| game == PERFECT_INFORMATION);
+        if let Some(step) = games::slow_step(&context.config.game).filter(|_| searches) {
+            engine.notify(Notice::SlowGame { step });
         }
         play::note_isolation(context, &entrant.bot());
         willing.push(entrant);

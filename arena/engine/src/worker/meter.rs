@@ -118,9 +118,9 @@ impl Meter {
         self.check_memory().and_then(|()| self.check_call()).and_then(|()| self.check_match())
     }
 
-    /// The processor time that it has used since the last sample.
-    pub(crate) fn take_cpu_time(&mut self) -> Duration {
-        self.gauge.take_cpu_time()
+    /// What a process with no limit on its match has been charged for moves since this was last asked.
+    pub(crate) fn take_charged(&mut self) -> Duration {
+        std::mem::take(&mut self.in_match.1[0]) + self.gauge.take_cpu_time()
     }
 
     /// What a bot that plays alone had been charged in this match when `call` began.

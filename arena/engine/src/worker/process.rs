@@ -166,6 +166,11 @@ impl Process {
         Ok(process)
     }
 
+    /// For a process whose sleep, which only samples can see, is to be known to a few milliseconds.
+    pub(crate) fn sample_often(&mut self) {
+        self.tick = self.tick.min(Duration::from_millis(2));
+    }
+
     /// Sends a request and waits for the reply. A shared worker marks its own phases from there on.
     pub(crate) fn ask(&mut self, request: &Request<'_>, phase: Phase) -> Result<Reply, Stop> {
         self.call(request, phase)

@@ -1,5 +1,5 @@
 //! Holds a move to its limit although the bot breaks it up with questions. It is charged for its own
-//! time between them, and for the processor time that the arena and the game spend on the answers.
+//! time between them, and for the time that the arena and the game spend on the answers.
 
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ pub(crate) struct QuestionClock<'a> {
 impl<'a> QuestionClock<'a> {
     /// To be called at a move's first question.
     pub(crate) fn start(bot: &mut Process, positions: Option<&'a SharedPositions>) -> Self {
-        positions.iter().for_each(|positions| _ = positions.lock().take_cpu_time());
+        positions.iter().for_each(|positions| _ = positions.lock().take_time());
         Self {
             positions,
             before: bot.charged_before_call(),
@@ -37,8 +37,7 @@ impl<'a> QuestionClock<'a> {
         if self.read_at.elapsed() < INTERVAL {
             return Ok(());
         }
-        let game =
-            self.positions.map_or(Duration::ZERO, |positions| positions.lock().take_cpu_time());
+        let game = self.positions.map_or(Duration::ZERO, |positions| positions.lock().take_time());
         let earlier = std::mem::replace(&mut self.thread_time, thread_time());
         self.read_at = Instant::now();
         let charged =
