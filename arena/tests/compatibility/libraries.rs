@@ -13,7 +13,7 @@ use arena_sdk::host::{NoStart, PlayerFactory, Plugin, Seated};
 use arena_sdk::manifest::{BotInfo, Manifest};
 
 use crate::records::{self, Shape};
-use crate::support::{Folder, cargo, line, pair};
+use crate::support::{Folder, cargo, line, pair, python};
 
 #[path = "../frozen/0.1/sdk_bots.rs"]
 mod sdk_bots;
@@ -44,6 +44,22 @@ fn old_libraries_play_in_leagues() {
         // Only the first is exploited, in one round of 200.
         let scores = ["a", "b"].map(|label| pair(&league, label, "ad")["score"].clone());
         assert_eq!(scores, [0.995, 1.0]);
+    }
+}
+
+#[test]
+fn old_bots_for_any_game_play_outside_games() {
+    let folder = with_old_libraries();
+    for file in ["arena_bot.py", "bot.py"] {
+        folder.copy(&Path::new("tests/frozen/0.1").join(file), file);
+    }
+    folder.write("nim.py", python::nim(""));
+    for game in ["connect-four", "nim.py"] {
+        let league = folder
+            .json(&format!("league {game} abi.so c.so --exec 'old=python3 bot.py' --cycles 1"));
+        let standings = league["standings"].as_array().unwrap();
+        assert!(standings.iter().all(|it| it["faults"] == 0 && it["matches"] != 0), "{league:#}");
+        assert_ne!(line(&league, "old-any")["matches"], 0);
     }
 }
 

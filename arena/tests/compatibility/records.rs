@@ -21,6 +21,7 @@ pub(crate) fn shapes(family: &str) -> [Shape; 2] {
         "tree" => [rules(14, &[2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], None), view(5, &[], None)],
         "onca" => [rules(5, &[], None), view(6, &[5], None)],
         "tactics" => [rules(16, &[10, 11, 12, 13, 15], Some((15, 14, 11))), view(25, &[24], None)],
+        "generic" => [rules(8, &[7], None), view(5, &[0, 1, 2, 3, 4], None)],
         _ => panic!("the family `{family}` needs its shapes here"),
     }
 }
