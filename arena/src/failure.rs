@@ -1,8 +1,7 @@
 //! What is said when a command fails.
 
-use std::path::Path;
-
 use arena_engine::{Error, GameError, Repeat};
+use arena_results::render::shell_word;
 
 use crate::commands::replay_command;
 use crate::output;
@@ -25,7 +24,7 @@ pub(crate) fn print(error: &Error) {
 
 fn command(failure: &GameError) -> String {
     let arguments =
-        Vec::from_iter(std::env::args_os().skip(1).map(|it| output::quoted(Path::new(&it))));
+        Vec::from_iter(std::env::args_os().skip(1).map(|it| shell_word(&it.to_string_lossy())));
     let has_seed = arguments.iter().any(|it| it == "--seed" || it.starts_with("--seed="));
     match &failure.repeat {
         Repeat::Match(file, id) => replay_command(file, *id),

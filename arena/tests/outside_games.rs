@@ -163,9 +163,10 @@ fn a_library_that_fails_is_not_taken_for_the_bot_that_looked_ahead() {
             assert!(ran.status == Some(1) && is_told, "{settings} {bots}: {ran:?}");
         }
     }
-    let ran = folder.run("duel libnim.so:prize=2 random mcts");
+    let ran = folder.run("duel libnim.so:prize=2 random mcts --jobs 1");
     assert!(
-        ran.stderr.contains("To repeat it: arena duel libnim.so:prize=2 random mcts --seed "),
+        ran.stderr
+            .contains("To repeat it: arena duel libnim.so:prize=2 random mcts --jobs 1 --seed "),
         "{ran:?}"
     );
 }
@@ -291,6 +292,29 @@ fn a_python_file_is_a_bot_and_is_told_the_tags() {
         .unwrap();
     assert!(
         String::from_utf8_lossy(&ran.stderr).contains("`no-python` is not found; ARENA_PYTHON")
+    );
+}
+
+#[test]
+fn a_program_may_play_one_side() {
+    let folder = Folder::new();
+    folder.write(
+        "first.py",
+        bot("games = ('connect-four/x',)\ndef act(self, view, legal): return legal[0]"),
+    );
+    let league = folder.json("league connect-four first.py random --cycles 3");
+    assert_eq!([&league["matches"], &line(&league, "first")["faults"]], [3, 0]);
+    folder.ok("check first.py --game connect-four");
+}
+
+#[test]
+fn the_shipped_game_plays_the_same_from_its_file() {
+    let folder = Folder::new();
+    folder.copy(&support::built("deps/libarena_connect_four.so"), "four.so");
+    let rest = "random mcts:playouts=20 --cycles 3 --seed 1";
+    assert_eq!(
+        folder.json(&format!("league four.so:rows=5 {rest}"))["pairs"],
+        folder.json(&format!("league connect-four:rows=5 {rest}"))["pairs"]
     );
 }
 

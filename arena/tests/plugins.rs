@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use support::{Folder, built, cargo, line, pair, repository};
 
-/// The library file of each crate in `plugins/` that is a plugin.
+/// The library file of each crate in `plugins/` that has bots.
 fn shipped_libraries() -> Vec<PathBuf> {
     let crates = repository().join("plugins").read_dir().unwrap();
     let names = crates.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let plugins = names.filter(|name| name != "algorithms");
+    let plugins = names.filter(|name| name != "algorithms" && name != "connect-four");
     plugins.map(|name| built(&format!("deps/libarena_{name}.so"))).collect()
 }
 

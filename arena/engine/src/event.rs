@@ -49,6 +49,8 @@ pub enum Task {
 pub enum Notice {
     #[error("{bot} sits out: {reason}")]
     SitsOut { bot: String, reason: String },
+    #[error("{bot} does not play every side: {reason}")]
+    OneSided { bot: String, reason: String },
     #[error("--exec replaces the known bot `{bot}`")]
     ProgramReplaces { bot: String },
     #[error("{} replaces the shipped `{}`{}", library.display(), bots[0], and_more(bots.len() - 1))]
@@ -107,6 +109,7 @@ impl Notice {
         !matches!(
             self,
             Self::SitsOut { .. }
+                | Self::OneSided { .. }
                 | Self::ProgramReplaces { .. }
                 | Self::LibraryReplaces { .. }
                 | Self::KeptApart { .. }

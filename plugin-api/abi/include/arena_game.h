@@ -103,6 +103,10 @@ typedef struct arena_game {
     /* Frees what a state owns. A game that has this must have `copy`. */
     void (*release)(arena_context *game, void *state);
 
+    /* Only for speed: takes up to `most` steps of uniformly random actions, which it picks by `seed`,
+     * and returns their number. It stops early at the end, or if a seat has no action. */
+    uint32_t (*play_out)(arena_context *game, void *state, uint32_t most, uint64_t seed);
+
     /* Frees `game->shared`. A process may end without this. */
     void (*leave)(arena_context *game);
 } arena_game;

@@ -66,6 +66,7 @@ pub struct Game {
     pub draw: Option<ForSeat>,
     pub copy: Option<unsafe extern "C" fn(*mut Context, *mut c_void, *const c_void)>,
     pub release: Option<unsafe extern "C" fn(*mut Context, *mut c_void)>,
+    pub play_out: Option<unsafe extern "C" fn(*mut Context, *mut c_void, u32, u64) -> u32>,
     pub leave: Option<unsafe extern "C" fn(*mut Context)>,
 }
 

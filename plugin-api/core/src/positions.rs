@@ -33,7 +33,21 @@ pub struct Promises {
 }
 
 impl Promises {
+    #[inline]
     fn check(&self, status: &Status, steps: u32) -> Result<(), String> {
+        match status.turns[..] {
+            [(seat, 1..MOST_ACTIONS)]
+                if seat.index() < self.seats
+                    && steps < self.most_steps
+                    && !status.actions.is_empty() =>
+            {
+                Ok(())
+            }
+            _ => self.check_unusual(status, steps),
+        }
+    }
+
+    fn check_unusual(&self, status: &Status, steps: u32) -> Result<(), String> {
         let Self { seats, bounds: Bounds { worst, best }, most_steps } = *self;
         let mut seen = 0_u32;
         for (seat, legal) in status.legal() {
@@ -182,6 +196,13 @@ impl Positions {
         process.map_or(Duration::ZERO, |process| process.take_time())
     }
 
+    /// See [`GameProcess::exercise`](crate::game_code::GameProcess::exercise).
+    pub fn exercise(&mut self, time: Duration) -> Result<(), Abort> {
+        self.begin_decision();
+        self.call(|code, _| code.process().map_or(Ok(()), |process| process.exercise(time)))
+    }
+
+    #[inline]
     fn apply(&mut self, slot: Slot, change: &Change) -> Result<(), Abort> {
         let promises = self.promises;
         self.call(|code, held| {
@@ -225,11 +246,7 @@ impl Positions {
     #[inline]
     pub fn status(&mut self, slot: Slot) -> Result<&Status, Stop> {
         if !self.backlog.is_empty() {
-            for change in std::mem::take(&mut self.backlog) {
-                // Code may find only as it starts that the bot should not have asked.
-                let refused = |abort: Abort| abort.downcast().map_or_else(Stop::Abort, Stop::Fault);
-                self.apply(Slot::PRESENT, &change).map_err(refused)?;
-            }
+            self.catch_up()?;
         }
         match self.held.get(slot.index()) {
             Some(held) if slot == Slot::PRESENT || held.decision == self.decision => {
@@ -237,6 +254,14 @@ impl Positions {
             }
             _ => Err(misuse(format!("it used position {}, which it does not hold", slot.0))),
         }
+    }
+
+    #[cold]
+    fn catch_up(&mut self) -> Result<(), Stop> {
+        // Code may find only as it starts that the bot should not have asked.
+        let refused = |abort: Abort| abort.downcast().map_or_else(Stop::Abort, Stop::Fault);
+        let backlog = std::mem::take(&mut self.backlog);
+        backlog.iter().try_for_each(|change| self.apply(Slot::PRESENT, change)).map_err(refused)
     }
 
     /// Makes a copy in a slot that is free.
@@ -279,6 +304,7 @@ impl Positions {
     }
 
     /// Plays on in a copy.
+    #[inline]
     pub fn change(&mut self, slot: Slot, change: &Change) -> Result<&Status, Stop> {
         Self::require_copy(slot)?;
         let status = self.status(slot)?;

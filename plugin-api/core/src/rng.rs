@@ -29,6 +29,20 @@ impl From<[u8; 32]> for Seed {
     }
 }
 
+#[doc(hidden)]
+impl Seed {
+    /// Four words that look random, also for numbers that are consecutive. They are those of SplitMix64.
+    #[inline]
+    pub fn spread(number: u64) -> Self {
+        Self([1_u64, 2, 3, 4].map(|step| {
+            let word = number.wrapping_add(step.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+            let word = (word ^ word >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+            let word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+            word ^ word >> 31
+        }))
+    }
+}
+
 /// A fast generator (xoshiro256++) that gives the same numbers on every machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rng(Xoshiro256PlusPlus);
@@ -41,6 +55,7 @@ impl Rng {
     }
 
     /// The generator that `seed` starts.
+    #[inline]
     pub fn from_seed(seed: Seed) -> Self {
         let mut bytes = [0; 32];
         bytes.copy_from_slice(seed.0.map(u64::to_le_bytes).as_flattened());
@@ -115,6 +130,11 @@ mod tests {
         // The first outputs of Blackman and Vigna's xoshiro256plusplus.c from the state 1, 2, 3, 4.
         let mut rng = Rng::from_seed(Seed([1, 2, 3, 4]));
         assert_eq!([rng.bits(), rng.bits(), rng.bits()], [41943041, 58720359, 3588806011781223]);
+    }
+
+    #[test]
+    fn a_number_is_spread_as_the_generators_own_crate_does_it() {
+        assert_eq!(Rng::from_seed(Seed::spread(7)), Rng::new(7));
     }
 
     #[test]

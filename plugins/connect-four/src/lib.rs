@@ -11,12 +11,13 @@ mod tests;
 use arena_sdk::game::{Facts, Game, Json, Seats, Setup, json};
 use arena_sdk::{Action, Refusal, Rng, Seat};
 
+const WIDEST: u32 = 9;
 const SIDES: [&str; 2] = ["x", "o"];
 
 arena_sdk::params! {
     struct Settings {
         /// The width of the board.
-        columns: u32 = 7, in 4..=9;
+        columns: u32 = 7, in 4..=WIDEST;
         /// Its height.
         rows: u32 = 6, in 4..=15;
     }
@@ -83,18 +84,28 @@ impl Game for ConnectFour {
         Self::empty(setup.settings)
     }
 
+    #[inline]
     fn to_act(&self) -> Seats {
         let is_over = self.is_won || self.played == self.columns * self.rows;
         if is_over { Seats::NONE } else { Seat::new(self.mover()).into() }
     }
 
+    #[inline]
     fn legal(&self, _: Seat, actions: &mut Vec<Action>) {
         let taken = self.discs[0] | self.discs[1];
-        let open =
-            (0..self.columns).filter(|&column| taken & self.cell(column, self.rows - 1) == 0);
-        actions.extend(open.map(|column| Action(u64::from(column) + 1)));
+        // Every column is written and only an open one kept, since a branch here is hard to predict.
+        let (mut open, mut count, mut top) =
+            ([Action(0); WIDEST as usize], 0, self.cell(0, self.rows - 1));
+        for column in 1..=self.columns {
+            open[count] = Action(column.into());
+            count += usize::from(taken & top == 0);
+            top <<= self.rows + 1;
+        }
+        actions.extend(open);
+        actions.truncate(count);
     }
 
+    #[inline]
     fn play(&mut self, actions: &[Action], _: &mut Rng) {
         let (mover, taken) = (self.mover(), self.discs[0] | self.discs[1]);
         // Adding the column's lowest bit carries up to its first empty cell.

@@ -27,13 +27,15 @@ struct Node {
     visits: u32,
     /// The sum of the rewards of the seat that chooses `action`.
     total: f64,
+    /// Their mean, which is read far more often than it changes.
+    mean: f64,
     /// Where the rewards under best play begin in `Search::solutions`, once they are known.
     solution: Option<u32>,
 }
 
 impl Node {
     fn new(action: Action, weight: f64) -> Self {
-        Self { action, weight, children: 0..0, visits: 0, total: 0.0, solution: None }
+        Self { action, weight, children: 0..0, visits: 0, total: 0.0, mean: 0.0, solution: None }
     }
 }
 
@@ -140,7 +142,9 @@ impl Search {
             self.fade(&mut rewards, self.params.discount);
             self.nodes[node].visits += 1;
             if let Turn::Seat(seat) = turn {
-                self.nodes[node].total += rewards[seat.index()];
+                let Node { total, mean, visits, .. } = &mut self.nodes[node];
+                *total += rewards[seat.index()];
+                *mean = *total / f64::from(*visits);
             }
             if self.nodes[node].solution.is_some() {
                 self.solve(parent, turn);
@@ -161,18 +165,22 @@ impl Search {
 
     /// The child with the highest upper confidence bound, and any untried one before that.
     fn select(&self, node: usize, seat: Seat) -> usize {
+        let children = self.children(node);
+        if let Some(untried) = children.clone().find(|&child| self.nodes[child].visits == 0) {
+            return untried;
+        }
         let log_visits = f64::from(self.nodes[node].visits.max(1)).ln();
-        let bound = |child: usize| {
-            let Node { total, visits, .. } = self.nodes[child];
-            let tries = f64::from(visits);
-            match self.solved(child, seat) {
-                _ if visits == 0 => f64::INFINITY,
-                // A certain loss is never worth another look.
-                Some(0.0) => f64::NEG_INFINITY,
-                _ => total / tries + self.params.exploration * (log_visits / tries).sqrt(),
-            }
-        };
-        best(self.children(node), bound).expect("a game that is not over has an action")
+        let (mut top, mut highest) = (children.start, f64::NEG_INFINITY);
+        for (child, own) in children.clone().zip(&self.nodes[children]) {
+            let bound =
+                own.mean + self.params.exploration * (log_visits / f64::from(own.visits)).sqrt();
+            // A certain loss is never worth another look.
+            let is_lost = own.solution.is_some() && self.solved(child, seat) == Some(0.0);
+            let is_higher = !is_lost & (bound > highest);
+            (top, highest) =
+                std::hint::select_unpredictable(is_higher, (child, bound), (top, highest));
+        }
+        top
     }
 
     fn draw(&mut self, node: usize, rng: &mut Rng) -> usize {

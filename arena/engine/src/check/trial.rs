@@ -32,9 +32,12 @@ type CycleAndSeat = (u32, Seat);
 
 impl Trial<'_> {
     pub(super) fn run(&self) -> Result<(CheckResult, Costs)> {
-        let (context, bots, mut costs) = (self.context, [self.candidate.bot()], Costs::default());
-        if let Some(Readiness::Refuses(reason)) = play::readiness(context, &bots)?.pop() {
-            return Ok((CheckResult::Refused(reason), costs));
+        let (context, mut bots, mut costs) =
+            (self.context, [self.candidate.bot()], Costs::default());
+        match play::readiness(context, &bots)?.pop() {
+            Some(Readiness::Refuses(reason)) => return Ok((CheckResult::Refused(reason), costs)),
+            Some(Readiness::OneSided(_, games)) => bots[0].games = games.into(),
+            _ => {}
         }
         play::note_isolation(context, &bots[0]);
         let (own, seats) = (bots[0].seats(context.game.info()), context.game.info().seats());

@@ -108,6 +108,10 @@ impl GameProcess for OwnProcess {
     fn has_room(&mut self) -> bool {
         self.process.meter.memory() <= self.limits.memory / 2
     }
+
+    fn exercise(&mut self, time: Duration) -> Result<(), Abort> {
+        self.call(GameCall::exercise(time.min(self.limits.move_time / 2))).map(drop)
+    }
 }
 
 impl Channel for OwnProcess {

@@ -1,7 +1,7 @@
 //! Has bots take their seats once before any match, to learn whether they will and can.
 
 use arena_core::referee::{Fault, Player, Stop};
-use arena_core::{Rng, Seat};
+use arena_core::{AnyGame, Family, Rng, Seat};
 
 use super::context::MatchContext;
 use super::own_processes::{OwnProcesses, Reuse};
@@ -18,6 +18,8 @@ pub(crate) enum Readiness {
     Ready,
     /// It gave this reason.
     Refuses(String),
+    /// It refuses some of the game's sides, for this reason, and plays those that these names admit.
+    OneSided(String, Vec<String>),
     /// It had a fault, which it may or may not have in a match.
     Fails,
 }
@@ -28,6 +30,7 @@ pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Read
     let mut shared = SharedWorker::new(context, bots.into());
     let apart = OwnProcesses::new(context, bots.into(), Reuse::Everybody);
     let try_bot = |(index, bot): (usize, &Bot)| {
+        let (mut refusal, mut sides) = (None, Vec::new());
         for seat in bot.seats(game.info()) {
             let seating = Seating { bot: index, seat, seed };
             let tried = match context.isolation(bot) {
@@ -38,13 +41,25 @@ pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Read
                 }),
             };
             match tried {
-                Ok(Ok(())) => {}
-                Ok(Err(reason)) => return Ok(Readiness::Refuses(reason)),
+                Ok(Ok(())) => sides.extend(
+                    game.info()
+                        .sides
+                        .get(seat.index())
+                        .map(|side| format!("{}/{side}", AnyGame::NAME)),
+                ),
+                Ok(Err(reason)) if game.info().sides.is_empty() => {
+                    return Ok(Readiness::Refuses(reason));
+                }
+                Ok(Err(reason)) => refusal = refusal.or(Some(reason)),
                 Err(Stop::Fault(_)) => return Ok(Readiness::Fails),
                 Err(Stop::Abort(abort)) => return Err(abort.into()),
             }
         }
-        Ok(Readiness::Ready)
+        Ok(match refusal {
+            None => Readiness::Ready,
+            Some(reason) if sides.is_empty() => Readiness::Refuses(reason),
+            Some(reason) => Readiness::OneSided(reason, sides),
+        })
     };
     bots.iter().enumerate().map(try_bot).collect()
 }

@@ -29,13 +29,17 @@ pub(crate) fn vet(
 ) -> Result<Vec<Entrant>> {
     let (engine, mut willing) = (context.engine(), Vec::<Entrant>::new());
     let readiness = play::readiness(context, &bots_of(&entrants))?;
-    for (entrant, readiness) in entrants.into_iter().zip(readiness) {
+    for (mut entrant, readiness) in entrants.into_iter().zip(readiness) {
         match readiness {
             Readiness::Refuses(reason) if entrant.is_optional => {
                 engine.notify(Notice::SitsOut { bot: entrant.label().to_owned(), reason });
                 continue;
             }
             Readiness::Refuses(reason) => return Err(Error::Input(reason).at(&entrant.record.name)),
+            Readiness::OneSided(reason, games) => {
+                engine.notify(Notice::OneSided { bot: entrant.label().to_owned(), reason });
+                entrant.record.games = games;
+            }
             Readiness::Fails if if_it_fails == IfItFails::Refuse => {
                 play::require_start(context, &entrant.bot())?;
             }

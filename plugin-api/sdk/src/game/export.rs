@@ -13,7 +13,7 @@ pub use arena_abi::game::Library;
 use arena_abi::game::{self as abi, Context, SPECTATOR, STATE_ALIGNMENT};
 use arena_games::params::{Kind, ParamSpec, Values};
 
-use super::rules::{Game, Setup};
+use super::rules::{Game, Seats, Setup};
 use crate::{Action, Params, Refusal, Rng, Seat, Seed, panics};
 
 /// What the entry point returns. The arena asks once, so it is leaked.
@@ -38,6 +38,7 @@ pub fn library<G: Game>() -> *const Library {
         draw: Some(draw::<G>),
         copy: Some(copy::<G>),
         release: std::mem::needs_drop::<G>().then_some(release::<G>),
+        play_out: Some(play_out::<G>),
         leave: Some(leave::<G>),
     };
     Box::into_raw(Box::new(Library {
@@ -183,6 +184,40 @@ unsafe extern "C" fn play<G: Game>(game: *mut Context, state: *mut c_void, actio
         let actions = slice::from_raw_parts(actions.cast(), (*game).seats);
         with_chance(game, |rng| (*state.cast::<G>()).play(actions, rng));
     }
+}
+
+unsafe extern "C" fn play_out<G: Game>(
+    game: *mut Context,
+    state: *mut c_void,
+    most: u32,
+    seed: u64,
+) -> u32 {
+    let (mut picker, mut chosen, mut steps) =
+        (Rng::from_seed(Seed::spread(seed)), [Action(0); Seat::MAX], 0);
+    // SAFETY: the header's contract.
+    let (position, legal, seats) = unsafe {
+        (&mut *state.cast::<G>(), &mut (*(*game).shared.cast::<Shared<G>>()).actions, (*game).seats)
+    };
+    let play_out = |rng: &mut Rng| {
+        while let Seats(mut acting @ 1..) = position.to_act()
+            && acting >> seats == 0
+            && steps < most
+        {
+            while acting != 0 {
+                let seat = acting.trailing_zeros() as usize;
+                acting &= acting - 1;
+                legal.clear();
+                position.legal(Seat::new(seat), legal);
+                let Some(&action) = legal.get(picker.below(legal.len())) else { return };
+                chosen[seat] = action;
+            }
+            position.play(&chosen[..seats], rng);
+            steps += 1;
+        }
+    };
+    // SAFETY: the header's contract.
+    unsafe { with_chance(game, play_out) };
+    steps
 }
 
 unsafe extern "C" fn view<G: Game>(game: *mut Context, state: *const c_void, seat: usize) {

@@ -3,7 +3,7 @@
 use arena_games::game_code::{Actions, Change};
 use arena_games::look_ahead::Slot;
 use arena_games::referee::{Fault, FaultKind, Stop};
-use arena_games::{Action, Positions, Rng, Seat};
+use arena_games::{Action, Positions, Rng, Seat, Seed};
 
 /// What some of the seats that are to act have chosen.
 #[derive(Clone, Copy)]
@@ -84,7 +84,9 @@ impl Explorer {
         seed: u64,
     ) -> Result<(), Stop> {
         Positions::require_copy(slot)?;
-        let next = self.next(positions, slot)?.0.filter(|next| next.legal.contains(&action));
+        let next = self.next(positions, slot)?.0;
+        // The last choice is checked with the whole step.
+        let next = next.filter(|next| next.is_last || next.legal.contains(&action));
         let Some(NextChoice { seat, is_last, .. }) = next else {
             let detail =
                 format!("looking ahead, it played action {}, which is not legal there", action.0);
@@ -107,7 +109,7 @@ impl Explorer {
         most: u32,
         seed: u64,
     ) -> Result<u32, Stop> {
-        let mut rng = Rng::new(seed);
+        let mut rng = Rng::from_seed(Seed::spread(seed));
         while let (Some(next), _) = self.next(positions, slot)?
             && self.choices[slot.index()].seats != 0
         {
@@ -121,5 +123,5 @@ impl Explorer {
 /// A bot's seeds may be consecutive, and a game's must look random and have 53 bits.
 #[inline]
 fn mixed(seed: u64) -> u64 {
-    Rng::new(seed).bits() >> 11
+    Seed::spread(seed).0[0] >> 11
 }

@@ -69,7 +69,7 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_context", game::Context: failure offer write);
     layout!("arena_game", game::Game: name about settings setting_count state_size configure start);
     layout!("arena_game", game::Game: to_act legal play view result name_action draw copy release);
-    layout!("arena_game", game::Game: leave);
+    layout!("arena_game", game::Game: play_out leave);
     layout!("arena_game_library", game::Library: size game_size param_size game);
     layout!("arena_bot", c::Bot: name about games params param_count state_size);
     layout!("arena_bot", c::Bot: enter start act observe finish leave extension);

@@ -16,6 +16,9 @@ use crate::worker::{Phase, Process, QuestionClock, Reply, Request};
 const TRIAL_TIME: Duration = Duration::from_millis(250);
 const TRIAL_PLAYOUTS: usize = 5000;
 
+/// After a crash it is tried for this long too, without our checks of each result, which is far faster.
+const CRASH_TRIAL_TIME: Duration = Duration::from_secs(2);
+
 /// Of one seat in one match of perfect information.
 pub(super) struct LookAhead {
     positions: SharedPositions,
@@ -77,6 +80,6 @@ impl LookAhead {
                 .and_then(|slot| positions.change(slot, &play_out).map(drop));
             played.err().map(Stop::into_fault).transpose()?;
         }
-        Ok(())
+        if fault.kind == FaultKind::Crash { positions.exercise(CRASH_TRIAL_TIME) } else { Ok(()) }
     }
 }

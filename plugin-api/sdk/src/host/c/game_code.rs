@@ -12,7 +12,7 @@ use arena_games::generic::ViewText;
 use arena_games::look_ahead::Slot;
 use arena_games::params::Values;
 use arena_games::referee::Abort;
-use arena_games::{Action, Rng, Seat, Word};
+use arena_games::{Action, Rng, Seat, Seed, Word};
 use serde_json::json;
 
 use super::arguments::Texts;
@@ -141,9 +141,13 @@ impl LoadedGame {
     /// Takes the failure that a call has set, if one has.
     #[inline]
     fn check(&mut self) -> Result<(), Abort> {
-        // SAFETY: the field is null or text.
-        let reason = unsafe { mem::replace(&mut self.outer().context.failure, Text::NULL).read() };
-        reason.map_or(Ok(()), |reason| Err(GameFailure::abort(reason)))
+        #[cold]
+        fn failure(reason: Text) -> Abort {
+            // SAFETY: the field holds text.
+            GameFailure::abort(unsafe { reason.read() }.unwrap_or_default())
+        }
+        let reason = &mut self.outer().context.failure;
+        if reason.0.is_null() { Ok(()) } else { Err(failure(mem::replace(reason, Text::NULL))) }
     }
 
     #[inline]
@@ -223,9 +227,15 @@ impl LoadedGame {
         &mut self,
         state: *mut c_void,
         most: u32,
-        rng: &mut Rng,
+        seed: u64,
         status: &mut Status,
     ) -> Result<(), Abort> {
+        if let Some(play_out) = self.calls.optional.play_out {
+            // SAFETY: the state is filled.
+            status.steps = unsafe { play_out(self.context(), state, most, seed) }.min(most);
+            return self.check().and_then(|()| self.describe(state, status));
+        }
+        let rng = &mut Rng::new(seed);
         self.describe(state, status)?;
         while status.steps < most && status.can_go_on() {
             self.play(state, &status.random_actions(rng))?;
@@ -251,8 +261,7 @@ impl GameCode for LoadedGame {
         else {
             return Err(Abort::new("a library's game cannot be set up from a view"));
         };
-        let mut rng = Rng::new(seed);
-        let chance = rng.seed().0;
+        let Seed(chance) = Seed::spread(seed);
         self.outer().context.rng = chance;
         if let Change::Start(_) = change {
             let start = self.calls.start;
@@ -261,7 +270,7 @@ impl GameCode for LoadedGame {
         }
         let state = self.state(slot);
         match change {
-            &Change::PlayOut { most, .. } => self.play_out(state, most, &mut rng, status)?,
+            &Change::PlayOut { most, .. } => self.play_out(state, most, !seed, status)?,
             Change::Play(actions, _) => {
                 self.play(state, actions).and_then(|()| self.describe(state, status))?
             }
