@@ -7,61 +7,114 @@ mod starter;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_engine::{Engine, Error, GameFinder, HUMAN, InputText, Limits, Result, files};
-use arena_games::{AnyGame, Family, Info, text};
+use arena_engine::{Engine, Error, HUMAN, InputText, Limits, Result, files};
+use arena_games::generic::Generic;
+use arena_games::{AnyGame, Family, PERFECT_INFORMATION, text};
 use clap::ValueHint;
 use project::{Language, Project};
 use starter::Starter;
 
-use crate::output;
+use crate::args::PluginArgs;
+use crate::output::{self, quoted};
 
 const DEFAULT_GAME: &str = "ipd";
 
-/// Start a bot of your own
+/// Where the encoded rules of an outside game say how many steps ahead fit in a move.
+const STEP_BUDGET_FIELD: usize = 6;
+
+/// Start a bot or a game of your own
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   arena new mine
   arena new shark --game holdem --lang python
-  arena new bots/bidder --game auction.efg --lang c")]
+  arena new bots/bidder --game auction.efg --lang c
+  arena new crosses --kind game --lang python")]
 pub(crate) struct NewArgs {
-    /// The folder to create, after which the bot is named
+    /// The folder to create, after which the bot or game is named
     #[arg(value_hint = ValueHint::DirPath)]
     name: PathBuf,
 
-    /// The game or game file, as for `league`, or `any`
-    #[arg(long, default_value = DEFAULT_GAME)]
-    game: String,
+    /// What to start
+    #[arg(long, value_enum, default_value_t = Kind::Bot, ignore_case = true)]
+    kind: Kind,
 
-    /// The language to write it in
+    /// The game that the bot plays, as for `league`, or `any` [default: ipd]
+    #[arg(long)]
+    game: Option<String>,
+
+    /// The language to write it in; for a game, one of the first three
     #[arg(long, value_enum, default_value_t = Language::Rust, ignore_case = true)]
     lang: Language,
 }
 
-pub(crate) fn run(engine: &Engine, args: &NewArgs) -> Result<()> {
-    let folder: PathBuf = args.name.components().collect();
-    let name = bot_name(&folder).map_err(|reason| Error::input(reason).at(folder.display()))?;
-    let plays_any = text::normalise(&args.game) == AnyGame::NAME;
-    let typed = InputText::from(if plays_any { DEFAULT_GAME } else { &args.game });
-    let choice = GameFinder::new(engine, &[], Limits::default()).find(&typed)?;
-    let game = choice.build(2)?;
-    let info = game.info();
-    let (starter, listed) = match () {
-        () if plays_any => (&Starter::ANY, AnyGame::NAME),
-        () if info.answers_to(&choice.name) => (Starter::of(info), choice.name.as_str()),
-        () => (Starter::of(info), info.family),
-    };
-    let project = Project::new(args.lang, &folder, name, starter);
-    let fill = |source: &str| source.replace("{{name}}", name).replace("{{game}}", listed);
-    write(&folder, project.files(fill))?;
-
-    let source = output::quoted(&folder.join(project.source_path));
-    let commands = next_commands(&project, &output::quoted(Path::new(&typed.text)), info);
-    output::print_lines(&format!("Your bot is in {source}. Next:\n\n  {}", commands.join("\n  ")))
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Kind {
+    Bot,
+    Game,
 }
 
-/// The folder's name, if it suits a bot, a crate and a library alike.
-fn bot_name(folder: &Path) -> Result<&str, &'static str> {
+pub(crate) fn run(engine: &Engine, args: &NewArgs) -> Result<()> {
+    let folder: PathBuf = args.name.components().collect();
+    let name = own_name(&folder).map_err(|reason| Error::input(reason).at(folder.display()))?;
+    match args.kind {
+        Kind::Bot => new_bot(engine, args, &folder, name),
+        Kind::Game => new_game(args, &folder, name),
+    }
+}
+
+fn new_bot(engine: &Engine, args: &NewArgs, folder: &Path, name: &str) -> Result<()> {
+    let wanted = args.game.as_deref().unwrap_or(DEFAULT_GAME);
+    let plays_any = text::normalise(wanted) == AnyGame::NAME;
+    let typed = InputText::from(if plays_any { DEFAULT_GAME } else { wanted });
+    let choice = PluginArgs::default().games(engine, Limits::default()).find(&typed)?;
+    let game = choice.build(2)?;
+    let info = game.info();
+    let starter = if plays_any { &Starter::ANY } else { Starter::of(info) };
+    let is_outside = info.family == Generic::NAME;
+    let listed = match () {
+        () if plays_any => AnyGame::NAME,
+        // Other games of its family may hide something.
+        () if starter.searches && !is_outside && choice.name != info.family => PERFECT_INFORMATION,
+        () if info.answers_to(&choice.name) => &choice.name,
+        () => info.family,
+    };
+    let budget = if is_outside { game.rules()[STEP_BUDGET_FIELD] } else { u64::MAX };
+    let project = Project::bot(args.lang, folder, name, starter);
+    let files = project.files(|source| starter::within_budget(&fill(source, name, listed), budget));
+    write(folder, files)?;
+
+    let (game, bot, rivals) =
+        (quoted(Path::new(&typed.text)), &project.entry, starter::rivals(info));
+    // Few enough cycles for a program, whose every move is a round trip.
+    let league = format!("league {game} {bot} {rivals} --cycles 3");
+    print_next("bot", folder, &project, &[format!("check {bot} --game {game}"), league])
+}
+
+fn new_game(args: &NewArgs, folder: &Path, name: &str) -> Result<()> {
+    if args.game.is_some() {
+        let reason = "--game names the game that a new bot plays; leave it out with --kind game";
+        return Err(Error::input(reason));
+    }
+    let project = Project::game(args.lang, folder, name)
+        .ok_or_else(|| Error::input("a new game's --lang must be rust, c or python"))?;
+    write(folder, project.files(|source| fill(source, name, PERFECT_INFORMATION)))?;
+
+    let game = &project.entry;
+    let commands = [
+        format!("check {game}"),
+        format!("play {game} random mcts"),
+        format!("league {game} random mcts"),
+    ];
+    print_next("game", folder, &project, &commands)
+}
+
+fn fill(source: &str, name: &str, game: &str) -> String {
+    source.replace("{{name}}", name).replace("{{game}}", game)
+}
+
+/// The folder's name, if it suits a bot, a game, a crate and a library alike.
+fn own_name(folder: &Path) -> Result<&str, &'static str> {
     let name = folder.to_str().and(folder.file_name()).and_then(|name| name.to_str());
     let name = name.filter(|name| {
         name.len() <= 64
@@ -69,7 +122,7 @@ fn bot_name(folder: &Path) -> Result<&str, &'static str> {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
     });
     let name = name.ok_or(
-        "a new bot's name must start with a letter, and have at most 64 of a-z, A-Z, 0-9, - and _",
+        "the name must start with a letter, and have at most 64 of a-z, A-Z, 0-9, - and _",
     )?;
     let taken = [HUMAN, "arena-abi", "arena-core", "arena-games", "arena-sdk"];
     if taken.contains(&text::normalise(name).as_str()) {
@@ -96,14 +149,13 @@ fn write(folder: &Path, contents: Vec<(PathBuf, String)>) -> Result<()> {
     written
 }
 
-/// They run from the current folder, in which the game's files were named, and call the arena as it
-/// was called, since it need not be on the path.
-fn next_commands(project: &Project, game: &str, info: &Info) -> Vec<String> {
+/// The commands run from the current folder, in which the game's files were named, and call the arena
+/// as it was called, since it need not be on the path.
+fn print_next(what: &str, folder: &Path, project: &Project, commands: &[String]) -> Result<()> {
     let program = std::env::args_os().next().unwrap_or_else(|| "arena".into());
-    let (arena, bot) = (output::quoted(Path::new(&program)), &project.entry);
-    let rivals = starter::rivals(info);
-    let check = format!("{arena} check {bot} --game {game}");
-    // Few enough cycles for a program, whose every move is a round trip.
-    let league = format!("{arena} league {game} {bot} {rivals} --cycles 3");
-    project.build.iter().cloned().chain([check, league]).collect()
+    let arena = quoted(Path::new(&program));
+    let commands = commands.iter().map(|command| format!("{arena} {command}"));
+    let commands = Vec::from_iter(project.build.iter().cloned().chain(commands)).join("\n  ");
+    let source = quoted(&folder.join(project.source_path()));
+    output::print_lines(&format!("Your {what} is in {source}. Next:\n\n  {commands}"))
 }

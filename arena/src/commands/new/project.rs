@@ -1,87 +1,132 @@
-//! What a new bot needs in each language.
+//! What a new bot or game needs in each language.
 
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::sdk;
-use super::starter::Starter;
+use super::starter::{self, Starter};
 use crate::output::quoted;
 
-const HEADER: &str = include_str!("../../../../plugin-api/abi/include/arena.h");
-const HELPER: &str = include_str!("../../../../plugin-api/python/arena_bot.py");
+/// A file of `plugin-api`, under its own name.
+macro_rules! supply {
+    ($folder:literal, $name:literal) => {
+        ($name, include_str!(concat!("../../../../plugin-api/", $folder, "/", $name)))
+    };
+}
+
+type Supply = (&'static str, &'static str);
+
+const C_BOT: Supply = supply!("abi/include", "arena.h");
+const C_GAME: Supply = supply!("abi/include", "arena_game.h");
+const PYTHON_BOT: Supply = supply!("python", "arena_bot.py");
+const PYTHON_GAME: Supply = supply!("python", "arena_game.py");
+const JAVA_BOT: Supply = supply!("java", "ArenaBot.java");
+const JAVASCRIPT_BOT: Supply = supply!("javascript", "arena_bot.js");
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum Language {
     Rust,
     C,
     Python,
+    Java,
+    #[value(alias = "js")]
+    Javascript,
 }
 
 pub(super) struct Project {
-    /// Of the file that its author will edit.
-    pub(super) source_path: &'static str,
-    source: &'static str,
-    /// The other files that are its own.
-    templates: &'static [(&'static str, &'static str)],
+    /// Its own files. The first is the one that its author will edit.
+    templates: Vec<(&'static str, String)>,
     /// What it takes from the arena.
     supplies: Vec<(PathBuf, String)>,
     /// The shell command that builds it.
     pub(super) build: Option<String>,
-    /// The shell words that enter it in a league.
+    /// The shell word that names it to the arena.
     pub(super) entry: String,
 }
 
 impl Project {
-    pub(super) fn new(language: Language, folder: &Path, name: &str, starter: &Starter) -> Self {
-        let inside = |path: &str| quoted(&folder.join(path));
+    pub(super) fn bot(language: Language, folder: &Path, name: &str, starter: &Starter) -> Self {
+        // A bare name would be that of a shipped bot.
+        let as_folder = quoted(&Path::new(".").join(folder));
         match language {
-            Language::Rust => Self {
-                source_path: "src/lib.rs",
-                source: starter.rust,
-                templates: &[
-                    ("Cargo.toml", include_str!("starters/manifest.toml")),
-                    (".gitignore", "/target\n"),
-                ],
-                supplies: sdk::files(),
-                // With the target named, the library is where we say whatever cargo's settings.
-                build: Some(format!(
-                    "cargo build --release --manifest-path {} --target-dir {}",
-                    inside("Cargo.toml"),
-                    inside("target")
-                )),
-                entry: inside(&format!("target/release/lib{}{DLL_SUFFIX}", name.replace('-', "_"))),
-            },
-            Language::C => {
-                let (library, source) =
-                    (inside(&format!("lib{name}{DLL_SUFFIX}")), inside("bot.c"));
-                Self {
-                    source_path: "bot.c",
-                    source: starter.c,
-                    templates: &[(".gitignore", "*.so\n*.dylib\n")],
-                    supplies: vec![("arena.h".into(), HEADER.to_owned())],
-                    build: Some(format!(
-                        "cc -O2 -Wall -shared -fPIC -fvisibility=hidden -o {library} {source} -lm"
-                    )),
-                    entry: library,
-                }
-            }
+            Language::Rust if starter.searches => Self::rust(folder, name, starter.rust)
+                .with("src/alpha_beta.rs", starter::ALPHA_BETA),
+            Language::Rust => Self::rust(folder, name, starter.rust),
+            Language::C => Self::c(folder, name, "bot.c", &starter.c(), &[C_BOT]),
             Language::Python => {
-                let program = format!("{name}=python3 {}", inside("bot.py"));
-                Self {
-                    source_path: "bot.py",
-                    source: starter.python,
-                    templates: &[(".gitignore", "__pycache__/\n")],
-                    supplies: vec![("arena_bot.py".into(), HELPER.to_owned())],
-                    build: None,
-                    entry: format!("--exec {}", quoted(Path::new(&program))),
-                }
+                let entry = quoted(&folder.join(format!("bot.py:name={name}")));
+                Self::python(entry, "bot.py", &starter.python(), &[PYTHON_BOT])
+            }
+            Language::Java => Self::new(as_folder, "Bot.java", starter.java(), &[JAVA_BOT])
+                .with(".gitignore", "*.class\n"),
+            // The manifest keeps it CommonJS inside a project that is not.
+            Language::Javascript => {
+                Self::new(as_folder, "bot.js", starter.javascript(), &[JAVASCRIPT_BOT])
+                    .with("package.json", "{ \"type\": \"commonjs\" }\n")
             }
         }
     }
 
+    /// `None` in a language that has no helper for games.
+    pub(super) fn game(language: Language, folder: &Path, name: &str) -> Option<Self> {
+        match language {
+            Language::Rust => Some(Self::rust(folder, name, starter::RUST_GAME)),
+            Language::C => Some(Self::c(folder, name, "game.c", starter::C_GAME, &[C_BOT, C_GAME])),
+            // With a bot and both helpers, it is all that someone with no arena needs.
+            Language::Python => {
+                let (entry, helpers) = (quoted(&folder.join("game.py")), [PYTHON_BOT, PYTHON_GAME]);
+                let project = Self::python(entry, "game.py", starter::PYTHON_GAME, &helpers);
+                Some(project.with("bot.py", &Starter::SEARCH.python()))
+            }
+            Language::Java | Language::Javascript => None,
+        }
+    }
+
+    fn new(entry: String, path: &'static str, source: &str, supplies: &[Supply]) -> Self {
+        let supplies = supplies.iter().map(|&(name, text)| (name.into(), text.into())).collect();
+        Self { templates: vec![(path, source.into())], supplies, build: None, entry }
+    }
+
+    fn with(mut self, path: &'static str, text: &str) -> Self {
+        self.templates.push((path, text.into()));
+        self
+    }
+
+    fn rust(folder: &Path, name: &str, source: &str) -> Self {
+        let inside = |path: &str| quoted(&folder.join(path));
+        let library = inside(&format!("target/release/lib{}{DLL_SUFFIX}", name.replace('-', "_")));
+        let project = Self::new(library, "src/lib.rs", source, &[])
+            .with("Cargo.toml", include_str!("starters/manifest.toml"))
+            .with(".gitignore", "/target\n");
+        // With the target named, the library is where we say whatever cargo's settings.
+        let (manifest, target) = (inside("Cargo.toml"), inside("target"));
+        let build =
+            format!("cargo build --release --manifest-path {manifest} --target-dir {target}");
+        Self { supplies: sdk::files(), build: Some(build), ..project }
+    }
+
+    fn c(folder: &Path, name: &str, path: &'static str, source: &str, headers: &[Supply]) -> Self {
+        let library = quoted(&folder.join(format!("lib{name}{DLL_SUFFIX}")));
+        let file = quoted(&folder.join(path));
+        let build =
+            format!("cc -O2 -Wall -shared -fPIC -fvisibility=hidden -o {library} {file} -lm");
+        let project =
+            Self::new(library, path, source, headers).with(".gitignore", "*.so\n*.dylib\n");
+        Self { build: Some(build), ..project }
+    }
+
+    fn python(entry: String, path: &'static str, source: &str, helpers: &[Supply]) -> Self {
+        Self::new(entry, path, source, helpers).with(".gitignore", "__pycache__/\n")
+    }
+
+    /// Of the file that its author will edit.
+    pub(super) fn source_path(&self) -> &'static str {
+        self.templates[0].0
+    }
+
     /// Every file, with its own ones passed through `fill`.
     pub(super) fn files(&self, fill: impl Fn(&str) -> String) -> Vec<(PathBuf, String)> {
-        let own = self.templates.iter().copied().chain([(self.source_path, self.source)]);
-        own.map(|(path, text)| (path.into(), fill(text))).chain(self.supplies.clone()).collect()
+        let own = self.templates.iter().map(|(path, text)| (path.into(), fill(text)));
+        own.chain(self.supplies.clone()).collect()
     }
 }

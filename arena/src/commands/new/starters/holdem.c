@@ -1,34 +1,39 @@
 #include "arena.h"
 
-/* Whether a hole card has the rank of the other, or of a card on the board. */
-static bool has_pair(arena_cards hole, arena_cards board) {
-    int first = hole.at[0] / 4, second = hole.at[1] / 4;
-    for (int i = 0; i < board.count; i++)
-        if (board.at[i] / 4 == first || board.at[i] / 4 == second) return true;
-    return first == second;
+/* The other players who are still in the hand. */
+static size_t opponents(const arena_player *me, const arena_holdem_view *view) {
+    uint64_t seats = arena_holdem_read_rules(me->entrant->rules).seats;
+    size_t count = 0;
+    for (uint64_t seat = 0; seat < seats; seat++)
+        if (seat != me->seat && arena_holdem_player_at(view, seat).status >= ARENA_HOLDEM_ACTIVE)
+            count++;
+    return count;
 }
 
 static arena_action act(arena_player *me, arena_words words, arena_legal legal) {
     (void)legal;
     arena_holdem_view view = arena_holdem_read_view(words);
-    if (has_pair(view.hole, view.board))
-        return view.min_raise > 0 ? arena_holdem_raise_to(view.min_raise) : ARENA_HOLDEM_CALL;
-    double price = arena_argument_named(me->entrant, "price")->real;
-    return (double)view.call <= price * (double)view.pot ? ARENA_HOLDEM_CALL : ARENA_HOLDEM_FOLD;
+    double share = arena_holdem_equity(me, view.hole, view.board, opponents(me, &view), 100).share;
+    if (share > arena_argument_named(me->entrant, "nerve")->real && view.min_raise > 0) {
+        uint64_t total = view.min_raise + view.pot;
+        return arena_holdem_raise_to(total < view.max_raise ? total : view.max_raise);
+    }
+    bool pays = share * (double)(view.pot + view.call) >= (double)view.call;
+    return pays ? ARENA_HOLDEM_CALL : ARENA_HOLDEM_FOLD;
 }
 
 static const arena_param params[] = {{
-    .name = "price",
-    .about = "The largest share of the pot that it calls without a pair.",
+    .name = "nerve",
+    .about = "The expected share of the pot above which it raises.",
     .type = ARENA_REAL,
-    .default_value = "0.25",
+    .default_value = "0.7",
     .min = 0,
     .max = 1,
 }};
 
 static const arena_bot bots[] = {{
     .name = "{{name}}",
-    .about = "Raises with a pair, and calls small bets.",
+    .about = "Raises its good hands, and calls when the pot odds allow.",
     .games = "{{game}}",
     .params = params,
     .param_count = ARENA_COUNT(params),

@@ -1,21 +1,24 @@
 import arena_bot
 from arena_bot import View
 
+# The expected share of the pot above which it raises.
+NERVE = 0.7
+
 
 class MyBot(arena_bot.Bot):
-    """Raises with a pair, and calls small bets."""
+    """Raises its good hands, and calls when the pot odds allow."""
 
     games = ("{{game}}",)
 
     def act(self, view: View, legal: list[str]) -> str:
-        # A card is a rank and a suit, such as "As".
-        ranks = [card[0] for card in view["hole"] + view["board"]]
-        has_pair = any(ranks.count(card[0]) > 1 for card in view["hole"])
-        if has_pair and view["raise"] is not None:
-            return f"raise {view['raise']['min']}"
-        if view["call"] == 0:
+        opponents = sum(player["status"] not in ("out", "folded") for player in view["players"]) - 1
+        share = self.equity(view["hole"], view["board"], opponents, samples=100).share
+        call, pot = view["call"], view["pot"]
+        if share > NERVE and view["raise"] is not None:
+            return f"raise {min(view['raise']['min'] + pot, view['raise']['max'])}"
+        if call == 0:
             return "check"
-        return "call" if has_pair or view["call"] <= view["pot"] / 4 else "fold"
+        return "call" if share * (pot + call) >= call else "fold"
 
 
 if __name__ == "__main__":

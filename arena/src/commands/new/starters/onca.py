@@ -1,20 +1,11 @@
-import arena_bot
-from arena_bot import View
+from arena_bot import Position, Setup
 
 
-class MyBot(arena_bot.Bot):
-    """Takes what it can as the jaguar, and closes ranks as the dogs."""
-
-    games = ("{{game}}",)
-
-    def act(self, view: View, legal: list[str]) -> str:
-        # A step is written "c3-c4", and a chain of jumps "c3xc5xe3".
-        self.rng.shuffle(legal)
-        if view["side"] == "jaguar":
-            return max(legal, key=lambda move: move.count("x"))
-        # The dogs start on the low ranks, so this brings up the rear.
-        return min(legal, key=lambda move: (move[4] <= move[1], move[1]))
-
-
-if __name__ == "__main__":
-    arena_bot.run(MyBot)
+def evaluate(position: Position, setup: Setup) -> float:
+    """Guesses this bot's payoff in an unfinished game. A better guess makes a better bot."""
+    # A letter for each point, from the dogs' end: `d` for a dog, and `j` for the jaguar.
+    points = position.view(setup.seat)["position"].split()[0]
+    dogs = [point for point, letter in enumerate(points) if letter == "d"]
+    # The dogs want to stay alive, and then to advance.
+    for_dogs = (len(dogs) - 14) / 10 + sum(point // 5 for point in dogs) / 1000
+    return for_dogs if setup.role == "dogs" else -for_dogs

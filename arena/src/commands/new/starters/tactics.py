@@ -1,31 +1,11 @@
-import arena_bot
-from arena_bot import View
+from arena_bot import Position, Setup
 
 
-class MyBot(arena_bot.Bot):
-    """Hits as hard as it can, or else makes for the centre."""
-
-    games = ("{{game}}",)
-
-    def act(self, view: View, legal: list[str]) -> str:
-        # An order is an ability and its target, such as "step 4,7".
-        rules, seat = self.setup.rules, self.setup.seat
-        me, enemy = view["fighters"][seat], view["fighters"][1 - seat]
-        hits = {
-            f"{ability['name']} {enemy['cell']['x']},{enemy['cell']['y']}": ability["effect"]
-            for ability in rules["characters"][me["character"]]["abilities"]
-            if ability["effect"]["kind"] == "attack"
-        }
-        if attacks := [order for order in legal if order in hits]:
-            return max(attacks, key=lambda order: hits[order]["damage"])
-        steps = [order for order in legal if order.startswith("step ")]
-        return min(steps, key=self.distance_to_centre, default="pass")
-
-    def distance_to_centre(self, step: str) -> int:
-        x, y = map(int, step.split()[1].split(","))
-        rows = self.setup.rules["map"]
-        return abs(x - len(rows[0]) // 2) + abs(y - len(rows) // 2)
-
-
-if __name__ == "__main__":
-    arena_bot.run(MyBot)
+def evaluate(position: Position, setup: Setup) -> float:
+    """Guesses this bot's payoff in an unfinished game. A better guess makes a better bot."""
+    fighters, rows = position.view(setup.seat)["fighters"], setup.rules["map"]
+    me, enemy = fighters[setup.seat], fighters[1 - setup.seat]
+    # It wants a lead in hit points, and then to be near the centre.
+    lead = (me["hp"] - enemy["hp"]) / (me["hp"] + enemy["hp"])
+    distance = abs(me["cell"]["x"] - len(rows[0]) // 2) + abs(me["cell"]["y"] - len(rows) // 2)
+    return float(0.8 * lead - distance / 500)

@@ -1,0 +1,22 @@
+import arena_bot
+from arena_bot import View
+
+
+def worth(view: View, action: str) -> float:
+    """Judges an action by what this seat can see, which is whatever the game's `view` returns."""
+    # What you know of the game goes here. For now, it likes an action that the view mentions.
+    return float(action in str(view))
+
+
+class MyBot(arena_bot.Bot):
+    """Takes the action that looks best in its view."""
+
+    games = ("{{game}}",)
+
+    def act(self, view: View, legal: list[str]) -> str:
+        self.rng.shuffle(legal)  # So that chance decides between equals.
+        return max(legal, key=lambda action: worth(view, action))
+
+
+if __name__ == "__main__":
+    arena_bot.run(MyBot)
