@@ -186,7 +186,7 @@ fn a_game_is_found_among_the_plugins_and_a_slow_one_gets_a_smaller_search() {
     folder.write("games/nim.py", nim.replace("seats = 2", "seats = 2\n    step_time = 0.01"));
     let mut new = folder.command("new mine --game nim --lang python");
     let ran = Ran::from(new.env("ARENA_PLUGINS", "games").output().unwrap());
-    assert!(ran.stdout.contains("league nim 'mine/bot.py:name=mine' mcts random"), "{ran:?}");
+    assert!(ran.stdout.contains("league nim mine/bot.py:name=mine mcts random"), "{ran:?}");
     assert!(String::from_utf8(folder.read("mine/bot.py")).unwrap().contains("STEPS = 33\n"));
 }
 

@@ -20,6 +20,7 @@
 
 "use strict";
 
+const { Console } = require("node:console");
 const fs = require("node:fs");
 const path = require("node:path");
 
@@ -461,6 +462,6 @@ function patiently(transfer) {
 
 // Stdout is kept for the protocol from the moment that this file is loaded.
 Object.defineProperty(process, "stdout", { get: () => process.stderr });
-globalThis.console = new console.Console(process.stderr);
+Object.assign(globalThis, { console: new Console(process.stderr) });
 
 module.exports = { Bot, Position, Refusal, Rng, run };
