@@ -34,15 +34,7 @@ print(sum(bot.mcts_search(game.new_initial_state()).explore_count for _ in range
 """
 
 # It gives up at its first turn, so the match ends after one search of the empty board.
-RESIGNER = """
-import arena_bot
-
-class Resigner(arena_bot.Bot):
-    def act(self, view, legal):
-        return "resign"
-
-arena_bot.run(Resigner)
-"""
+RESIGNER = """while read line; do echo '{"action": "resign"}'; done"""
 
 # Makes the calls that the arena makes for `random` bots, and prints the CPU time of a move.
 OWN_CODE = """
@@ -79,9 +71,9 @@ def peers(scale: Scale) -> Iterator[Row]:
     def our_playouts() -> float:
         cycles = scale(150)
         with tempfile.TemporaryDirectory() as folder:
-            resigner = Path(folder, "resigner.py")
+            resigner = Path(folder, "resigner.sh")
             resigner.write_text(RESIGNER)
-            bots = [f"mcts:playouts={PLAYOUTS}", str(resigner)]
+            bots = [f"mcts:playouts={PLAYOUTS}", f"--exec=resigner=sh {resigner}"]
             options = [f"--cycles={cycles}", "--seed=1", "--jobs=1", "--move-time=1m"]
             patience = f"--max-faults={2 * cycles}"
             run = harness.arena("league", "connect-four", *bots, *options, patience)

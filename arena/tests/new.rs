@@ -187,7 +187,9 @@ fn a_game_is_found_among_the_plugins_and_a_slow_one_gets_a_smaller_search() {
     let mut new = folder.command("new mine --game nim --lang python");
     let ran = Ran::from(new.env("ARENA_PLUGINS", "games").output().unwrap());
     assert!(ran.stdout.contains("league nim mine/bot.py:name=mine mcts random"), "{ran:?}");
-    assert!(String::from_utf8(folder.read("mine/bot.py")).unwrap().contains("STEPS = 33\n"));
+    // A third of a second holds 33 steps of 10 ms.
+    folder.ok("play games/nim.py:stones=3 mine/bot.py random --transcript sent");
+    assert!(String::from_utf8(folder.read("sent")).unwrap().contains(r#""step_budget":33}"#));
 }
 
 /// Checks the starters and the helper of a language whose bots are folders. `probe` is a bot for

@@ -758,6 +758,7 @@ class _Match:
                 "zero_sum": facts.get("zero_sum", False),
                 "perfect_information": perfect,
                 "settings": _stated({**self.server.settings, **dict.fromkeys(files)}),
+                "step_budget": 3333,  # As the arena gives a quick game in Python.
             },
         }
 

@@ -19,9 +19,6 @@ use crate::output::{self, quoted};
 
 const DEFAULT_GAME: &str = "ipd";
 
-/// Where the encoded rules of an outside game say how many steps ahead fit in a move.
-const STEP_BUDGET_FIELD: usize = 6;
-
 /// Start a bot or a game of your own
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -79,9 +76,8 @@ fn new_bot(engine: &Engine, args: &NewArgs, folder: &Path, name: &str) -> Result
         () if info.answers_to(&choice.name) => &choice.name,
         () => info.family,
     };
-    let budget = if is_outside { game.rules()[STEP_BUDGET_FIELD] } else { u64::MAX };
     let project = Project::bot(args.lang, folder, name, starter);
-    let files = project.files(|source| starter::within_budget(&fill(source, name, listed), budget));
+    let files = project.files(|source| fill(source, name, listed));
     write(folder, files)?;
 
     let (game, bot, rivals) =

@@ -18,9 +18,6 @@ pub(super) const PYTHON_GAME: &str = source!("game.py");
 /// The module that a searching bot in Rust has beside its own source.
 pub(super) const ALPHA_BETA: &str = source!("alpha_beta.rs");
 
-/// What `STEPS` is in the source of a searching program.
-const USUAL_STEPS: u64 = 2000;
-
 /// One bot's source in each language.
 pub(super) struct Starter {
     pub(super) rust: &'static str,
@@ -108,12 +105,6 @@ impl Starter {
         };
         search.replace(&evaluation(search), &evaluation(own))
     }
-}
-
-/// Cuts a searching program's steps down to `budget`. Unlike a library, it is not told that.
-pub(super) fn within_budget(source: &str, budget: u64) -> String {
-    let line = |steps| format!("STEPS = {steps}");
-    source.replace(&line(USUAL_STEPS), &line(budget.min(USUAL_STEPS)))
 }
 
 /// Enough opponents to fill the game's seats, as arguments of `arena league`.

@@ -68,6 +68,7 @@ impl GenericGame {
         let json = json!({
             "name": name, "seats": promises.seats, "payoffs": payoffs, "sides": sides,
             "zero_sum": zero_sum, "perfect_information": perfect_information, "settings": settings,
+            "step_budget": step_budget,
         });
         let rules = Generic {
             name: name.to_owned(),

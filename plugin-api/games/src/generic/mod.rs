@@ -24,10 +24,11 @@ mod view;
 pub use position::Position;
 pub use rules::Generic;
 pub use view::View;
+#[doc(hidden)]
+pub use view::ViewText;
 #[cfg(feature = "host")]
 #[doc(hidden)]
 pub use {
     description::{Description, Facts},
     game::{GameSetup, GenericGame},
-    view::ViewText,
 };

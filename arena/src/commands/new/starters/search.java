@@ -32,7 +32,9 @@ public class Bot extends ArenaBot {
     public String act(Json view, List<String> legal) {
         Collections.shuffle(legal, rng); // So that chance decides between equals.
         Position position = position();
-        steps = STEPS;
+        // A slow game, or a short move time, allows fewer.
+        Json budget = setup.rules.get("step_budget");
+        steps = budget.isNull() ? STEPS : (int) Math.min(STEPS, budget.asDouble());
         cutShort = legal.size() > 1;
         for (int depth = 0; cutShort; depth++) {
             cutShort = false;

@@ -34,7 +34,8 @@ class MyBot extends arena.Bot {
     this.rng.shuffle(legal); // So that chance decides between equals.
     const position = this.position();
     let best = legal[0];
-    this.steps = STEPS;
+    // A slow game, or a short move time, allows fewer.
+    this.steps = Math.min(STEPS, this.setup.rules.step_budget ?? STEPS);
     this.cutShort = legal.length > 1;
     for (let depth = 0; this.cutShort; depth++) {
       this.cutShort = false;

@@ -28,7 +28,9 @@ class MyBot(arena_bot.Bot):
     def act(self, view: View, legal: list[str]) -> str:
         self.rng.shuffle(legal)  # So that chance decides between equals.
         position, me = self.position(), self.setup.seat
-        self.steps, depth, best = STEPS, 0, legal[0]
+        # A slow game, or a short move time, allows fewer.
+        self.steps = min(STEPS, self.setup.rules.get("step_budget", STEPS))
+        depth, best = 0, legal[0]
         self.cut_short = len(legal) > 1
         try:
             while self.cut_short:
