@@ -6,9 +6,10 @@ use arena_engine::{Engine, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    check, duel, evolve, faults, league, list, manual, merge, new, perft, play, replay, report,
-    show, solve,
+    check, combine, duel, evolve, faults, league, list, manual, merge, new, perft, play, replay,
+    report, show, solve,
 };
+use crate::output;
 
 /// Leagues for game-playing bots.
 #[derive(Debug, Parser)]
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Replay(replay::ReplayArgs),
     Faults(faults::FaultsArgs),
     Merge(merge::MergeArgs),
+    Combine(combine::CombineArgs),
     Duel(duel::DuelArgs),
     List(list::ListArgs),
     Play(play::PlayArgs),
@@ -45,6 +47,12 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, engine: &Engine) -> Result<ExitCode> {
+        let outcome = self.dispatch(engine);
+        output::sum_up_repeats();
+        outcome
+    }
+
+    fn dispatch(self, engine: &Engine) -> Result<ExitCode> {
         match self {
             Self::Duel(args) => return duel::run(engine, &args),
             Self::Check(args) => return check::run(engine, &args),
@@ -54,6 +62,7 @@ impl Command {
             Self::Replay(args) => replay::run(engine, &args),
             Self::Faults(args) => faults::run(&args),
             Self::Merge(args) => merge::run(engine, &args),
+            Self::Combine(args) => combine::run(&args),
             Self::List(args) => list::run(engine, &args),
             Self::Play(args) => play::run(engine, &args),
             Self::New(args) => new::run(engine, &args),

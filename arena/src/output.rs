@@ -4,12 +4,19 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use arena_engine::{Error, Event, Result, Task};
+use arena_engine::{Error, Event, Notice, Result, Task};
 use arena_results::render::{WIDTH, printable, shell_word};
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::progress;
+
+/// Of the messages that differ only in their bot, so many are written in full.
+pub(crate) const MOST_IN_FULL: usize = 3;
+
+/// The notices that have a gist, in groups that share it.
+static ALIKE: Mutex<Vec<Vec<Notice>>> = Mutex::new(Vec::new());
 
 /// Writes text that is already safe for a terminal.
 pub(crate) fn print(text: &str) -> Result<()> {
@@ -71,6 +78,9 @@ pub(crate) fn wrap(line: &str) -> String {
 /// The engine's listener.
 pub(crate) fn show_event(event: Event) {
     match event {
+        Event::TaskStarted { task: Task::MatchesUntil(end), done, .. } => {
+            progress::start_countdown(done, end, "matches");
+        }
         Event::TaskStarted { task, done, total } => {
             let things = match task {
                 Task::Matches => "matches",
@@ -82,10 +92,49 @@ pub(crate) fn show_event(event: Event) {
         }
         Event::TaskAdvanced(count) => progress::current().inc(count),
         Event::TaskEnded => progress::clear(),
-        Event::Notice(notice) if notice.is_warning() => warn(notice),
-        Event::Notice(notice) => note(format_args!("note: {notice}")),
+        Event::Notice(notice) if count_alike(&notice) <= MOST_IN_FULL => tell(&notice, &notice),
         _ => {}
     }
+}
+
+/// Writes `words` as a warning or a note, whichever `notice` is.
+fn tell(notice: &Notice, words: impl Display) {
+    if notice.is_warning() { warn(words) } else { note(format_args!("note: {words}")) }
+}
+
+/// Remembers a notice that has a gist, and returns how many have had that one.
+fn count_alike(notice: &Notice) -> usize {
+    let gist = |notice: &Notice| notice.gist().map(|(gist, _)| gist);
+    if gist(notice).is_none() {
+        return 1;
+    }
+    let mut groups = ALIKE.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = groups.iter().position(|group| gist(&group[0]) == gist(notice));
+    let index = known.unwrap_or(groups.len());
+    groups.extend(known.is_none().then(Vec::new));
+    groups[index].push(notice.clone());
+    groups[index].len()
+}
+
+/// Writes one line for each kind of notice that has been held back.
+pub(crate) fn sum_up_repeats() {
+    let groups = std::mem::take(&mut *ALIKE.lock().unwrap_or_else(PoisonError::into_inner));
+    for held in groups.iter().filter_map(|group| group.get(MOST_IN_FULL..)) {
+        let (gists, bots): (Vec<_>, Vec<_>) = held.iter().filter_map(Notice::gist).unzip();
+        match held {
+            [] => {}
+            [only] => tell(only, only),
+            [first, ..] => tell(first, more_bots(gists[0], &bots)),
+        }
+    }
+}
+
+/// A line that says of several further `bots` that they `did` something.
+pub(crate) fn more_bots(did: &str, bots: &[&str]) -> String {
+    const MOST_NAMED: usize = 10;
+    let rest = if bots.len() > MOST_NAMED { ", ..." } else { "" };
+    let named = bots[..bots.len().min(MOST_NAMED)].join(", ");
+    format!("{} more bots {did}: {named}{rest}", bots.len())
 }
 
 /// A path as it must be typed in a shell.

@@ -1,9 +1,11 @@
 //! The one line on a terminal that shows how far the work has come.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{
+    FormattedDuration, HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle,
+};
 
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
@@ -33,6 +35,16 @@ pub(crate) fn start_bar(done: u64, total: u64, things: &str) -> ProgressBar {
     };
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
     show(ProgressBar::new(total).with_position(done).with_style(style.with_key("rate", rate)))
+}
+
+/// Shows a count of `things` that has no total, and the time left until `end`.
+pub(crate) fn start_countdown(done: u64, end: Instant, things: &str) -> ProgressBar {
+    let template = format!("{{spinner}} {{human_pos}} {things}, {{left}} left");
+    let left = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+        write!(out, "{}", FormattedDuration(end.saturating_duration_since(Instant::now()))).ok();
+    };
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    show(ProgressBar::no_length().with_position(done).with_style(style.with_key("left", left)))
 }
 
 /// Shows a line for messages.

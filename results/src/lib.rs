@@ -3,6 +3,8 @@
 //! A [`Store`] is one SQLite file. [`Summary::read`] ranks what it holds, and [`render`] prints
 //! that. Nothing here knows a game or a bot.
 
+mod combined;
+mod fault_limit;
 pub mod merge;
 mod records;
 pub mod render;
@@ -11,12 +13,15 @@ mod store;
 mod summary;
 mod worst;
 
+pub use combined::{Combined, CombinedLeague, CombinedLine};
+pub use fault_limit::FaultLimit;
 pub use records::{
     BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, GameFacts, League, MatchId, MatchRecord,
-    Origin, SeatRecord, Shard, Trace,
+    Origin, SeatRecord, Seeding, Shard, TieRecord, Trace,
 };
 pub use store::{Error, FileLock, Problem, Store};
 pub use summary::{
-    AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary, analysis,
+    AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, SideLine, Summary, TieLine,
+    analysis,
 };
 pub use worst::{MatchLine, WorstMatches};

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use arena_scoring::{Score, SeatResult};
+use arena_scoring::{Pairing, Score, SeatResult};
 use serde::{Deserialize, Serialize};
+
+use crate::FaultLimit;
 
 /// A league's settings, and the facts about its game that ranking needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +46,18 @@ pub struct League {
     /// Whether each bot is confined.
     pub sandbox: bool,
     /// The faults that a bot may have and stay in.
-    pub max_faults: u32,
+    pub max_faults: FaultLimit,
+    /// By label, the faults that disqualified each bot. Release 0.1 did not store them.
+    pub final_faults: BTreeMap<String, u64>,
+    /// Whether a cycle's duels are played so that all bots advance together. The order decides who
+    /// is disqualified first, so a league of release 0.1 keeps that of its ids.
+    pub interleaved: bool,
+    /// If it is played in rounds and not all against all, how those are paired.
+    pub pairing: Option<Pairing>,
+    /// The rounds of a Swiss league, if they were given.
+    pub rounds: Option<u32>,
+    /// The earlier league from which its field was taken.
+    pub seeding: Option<Seeding>,
     /// How the league is ranked unless the user says otherwise.
     pub score: Score,
     /// If it is a gauntlet, the labels of the bots that meet the others and not each other.
@@ -53,10 +66,49 @@ pub struct League {
     pub shard: Option<Shard>,
     /// Whether the actions of every match are stored, and not only those of the first few.
     pub record: bool,
-    /// The cycles scheduled.
+    /// The cycles scheduled: in all, or with a pairing in each tie.
     pub cycles: u32,
     /// The matches scheduled in each.
     pub cycle_size: u32,
+}
+
+impl League {
+    /// The matches that its rounds need between `bots`, as far as the `drawn` ties tell.
+    pub fn matches_in_rounds(&self, bots: usize, drawn: &[TieRecord]) -> u64 {
+        let ties = self.pairing.map_or(0, |pairing| pairing.ties(bots, self.rounds));
+        let extra = drawn.iter().map(|tie| u64::from(tie.cycles.saturating_sub(self.cycles)));
+        2 * (ties * u64::from(self.cycles) + extra.sum::<u64>())
+    }
+}
+
+/// The best bots of an earlier league.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seeding {
+    /// The name of its file, without folders.
+    pub file: String,
+    /// The bots' labels, best first.
+    pub labels: Vec<String>,
+}
+
+/// The matches between two bots in one round, or a bye.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TieRecord {
+    /// From 1.
+    pub round: u32,
+    /// The better placed of the two.
+    pub bot: BotId,
+    /// `None` for a bye.
+    pub opponent: Option<BotId>,
+    /// Each one's mean over the matches that count for it.
+    pub scores: [Option<f64>; 2],
+    /// The cycles scheduled so far.
+    pub cycles: u32,
+    /// Whether it has its result.
+    pub is_over: bool,
+    /// `None` for a draw, and until it is over. A bye is won.
+    pub winner: Option<BotId>,
+    /// Whether it stayed level, and went to the better seed.
+    pub by_seed: bool,
 }
 
 /// What a game is, and how it seats one roster. With these, nobody need build it to list matches.
@@ -268,7 +320,7 @@ pub struct SeatRecord {
 
 impl SeatRecord {
     /// How it ended, for the bot that scoring knows as `bot`.
-    pub(crate) fn result(&self, bot: usize) -> SeatResult {
+    pub fn result(&self, bot: usize) -> SeatResult {
         let &Self { payoff, place, buy_ins, .. } = self;
         SeatResult { bot, payoff, place, buy_ins, has_forfeited: self.fault.is_some() }
     }

@@ -5,6 +5,7 @@
 //! `docs/reference/statistics.md` has the methods.
 
 mod analysis;
+mod combine;
 mod elo;
 mod estimate;
 mod folds;
@@ -12,6 +13,7 @@ mod linear;
 mod mean;
 mod meetings;
 mod ranking;
+mod rounds;
 mod score;
 mod seat;
 mod sequential;
@@ -19,9 +21,11 @@ mod side;
 mod tally;
 
 pub use analysis::{Moran, Nash, Obstacle, Population, Replicator, WinCycle};
+pub use combine::{PlacePoints, ranks_of};
 pub use estimate::Interval;
 pub use meetings::{Meetings, Pair};
 pub use ranking::{Against, Bound, Lead, Ranking, Standing};
+pub use rounds::{Pairing, Placing, Round, Tie, TieScore};
 pub use score::{Score, neau_points};
 pub use seat::SeatResult;
 pub use sequential::{Conclusion, Evidence, Method, Sample};

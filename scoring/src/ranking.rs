@@ -147,12 +147,14 @@ impl Scale for Means<'_> {
     }
 }
 
+/// Scores that differ only by rounding in the payoffs are equal in this form.
+pub(crate) fn comparable(score: f64) -> i128 {
+    (score * 1e12).round() as i128
+}
+
 /// Sorts the standings, and fills in their ranks and leads.
 pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<Standing> {
-    // Scores that differ only by rounding in the payoffs are a tie.
-    let merit = |line: &Standing| {
-        (!line.forfeited_all, line.score.map(|score| (score * 1e12).round() as i128))
-    };
+    let merit = |line: &Standing| (!line.forfeited_all, line.score.map(comparable));
     standings.sort_by_key(|line| std::cmp::Reverse(merit(line)));
     let mut ahead = 0;
     for tied in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::SeatResult;
 
 /// The buy-in of a game that has none.
-const DEFAULT_BUY_IN: f64 = 1000.0;
+pub(crate) const DEFAULT_BUY_IN: f64 = 1000.0;
 
 /// How bots are ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! What the engine tells as it works.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arena_core::referee::Fault;
 use arena_core::text;
@@ -34,6 +34,8 @@ pub enum Event {
 pub enum Task {
     /// A league's matches.
     Matches,
+    /// Some matches of a league that adds cycles until about this time.
+    MatchesUntil(Instant),
     /// The bots whose exploitability is measured.
     Probes,
     /// The games of an evolution, or those in which a bot is checked.
@@ -95,6 +97,10 @@ pub enum Notice {
     FailedOnlyOnce { bot: String, fault: Fault },
     #[error("{bot} is disqualified for {}", count(*faults, "fault", "faults"))]
     Disqualified { bot: String, faults: u64 },
+    #[error("changed since the league that seeds them: {}", text::join(bots))]
+    ChangedSinceSeeding { bots: Vec<String> },
+    #[error("--top parts {taken} and {left_out}, which share a rank, by their labels alone")]
+    LevelAtTheCut { taken: String, left_out: String },
     #[error("{} holds no league yet", path.display())]
     BlankShard { path: PathBuf },
     #[error("{bot} cannot be probed: {fault}")]
@@ -118,12 +124,26 @@ impl Notice {
         )
     }
 
+    /// If many bots can each cause one like it: what they all did, and which bot this is.
+    pub fn gist(&self) -> Option<(&'static str, &str)> {
+        Some(match self {
+            Self::KeptApart { bot, .. } => ("play in processes of their own", bot),
+            Self::NotWatched { bot, .. } => ("may change unnoticed", bot),
+            Self::FailedOnlyInSharedWorker { bot, .. } => ("failed only in a shared worker", bot),
+            Self::FailedOnlyOnce { bot, .. } => ("failed, but not again in a new process", bot),
+            Self::Disqualified { bot, .. } => ("are disqualified", bot),
+            Self::NotProbed { bot, .. } => ("cannot be probed", bot),
+            _ => return None,
+        })
+    }
+
     /// Whether it would only say again what `earlier` did. A fault's words may differ each time.
     pub(crate) fn repeats(&self, earlier: &Self) -> bool {
         use Notice::{FailedOnlyInSharedWorker as Shared, FailedOnlyOnce as Once};
         match (self, earlier) {
             (Shared { bot, .. }, Shared { bot: other, .. })
             | (Once { bot, .. }, Once { bot: other, .. }) => bot == other,
+            (Self::SharedWorkerLost { .. }, Self::SharedWorkerLost { .. }) => true,
             _ => self == earlier,
         }
     }

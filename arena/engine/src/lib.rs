@@ -44,7 +44,9 @@ pub use evolve::{
 };
 pub use games::{GameChoice, GameFinder, ListedGame};
 pub use input::{InputText, PluginFolder};
-pub use league::{LeagueRun, LeagueSpec, Merged, merge, scheduled_match, settings_of_play};
+pub use league::{
+    Estimate, LeagueRun, LeagueSpec, Merged, estimate, merge, scheduled_match, settings_of_play,
+};
 pub use limits::{Limits, LimitsSpec, MemoryLimit, TimeLimit};
 pub use recording::Recording;
 pub use roster::{

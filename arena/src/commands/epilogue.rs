@@ -11,22 +11,29 @@ use crate::output;
 /// Tells of the faults, and how to finish an unfinished league.
 pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
     let file = output::quoted(store.path());
-    let mut has_faults = false;
-    for line in &summary.standings {
-        if let Some(first) = &line.first_fault {
-            let (faults, fault) = (count(line.faults, "fault", "faults"), &first.fault);
-            output::warn(format_args!(
-                "{} has {faults}, the first in match {}: {}: {}",
-                line.bot, first.id, fault.kind, fault.detail
-            ));
-            output::note(format_args!(
-                "  See it, and what it printed: {}",
-                replay_command(store.path(), first.id)
-            ));
-            has_faults = true;
-        }
+    let offenders = summary.standings.iter();
+    let offenders = Vec::from_iter(offenders.filter_map(|it| Some((it, it.first_fault.as_ref()?))));
+    // A line that sums up a single bot would save nothing.
+    let in_full = match offenders.len() {
+        few if few <= output::MOST_IN_FULL + 1 => few,
+        _ => output::MOST_IN_FULL,
+    };
+    for (line, first) in &offenders[..in_full] {
+        let (faults, fault) = (count(line.faults, "fault", "faults"), &first.fault);
+        output::warn(format_args!(
+            "{} has {faults}, the first in match {}: {}: {}",
+            line.bot, first.id, fault.kind, fault.detail
+        ));
+        output::note(format_args!(
+            "  See it, and what it printed: {}",
+            replay_command(store.path(), first.id)
+        ));
     }
-    if has_faults {
+    let others = Vec::from_iter(offenders[in_full..].iter().map(|(line, _)| &*line.bot));
+    if !others.is_empty() {
+        output::warn(output::more_bots("have faults", &others));
+    }
+    if !offenders.is_empty() {
         let unscored = summary.standings.iter().filter(|it| it.score.is_none() && !it.disqualified);
         for line in unscored.filter(|_| summary.complete) {
             output::warn(format_args!("{} has no score: no opponent finished a match", line.bot));

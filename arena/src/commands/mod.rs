@@ -1,6 +1,7 @@
 //! One module for each command, and a few that they share.
 
 pub(crate) mod check;
+pub(crate) mod combine;
 pub(crate) mod duel;
 mod epilogue;
 pub(crate) mod evolve;

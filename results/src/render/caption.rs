@@ -1,6 +1,6 @@
 //! The words above and below the standings.
 
-use arena_scoring::Score;
+use arena_scoring::{Pairing, Score};
 use textwrap::core::display_width;
 
 use super::{WIDTH, count};
@@ -17,6 +17,44 @@ pub fn measure(score: Score, unit: &str) -> String {
         Score::Neau => "mean points per match (Dr. Neau)".to_owned(),
         Score::Elo => "Elo rating".to_owned(),
     }
+}
+
+/// What decides a tie, in words.
+pub(crate) fn tie_measure(summary: &Summary) -> String {
+    match summary.score {
+        Score::Elo => "share of the points".to_owned(),
+        score => measure(score, &summary.unit),
+    }
+}
+
+/// The size of a league in rounds, as in "3 knockout rounds of 10 cycles".
+pub fn rounds_of(pairing: Pairing, rounds: u32, cycles: u32) -> String {
+    let rounds = match pairing {
+        Pairing::Swiss => count(rounds.into(), "Swiss round", "Swiss rounds"),
+        Pairing::Knockout => count(rounds.into(), "knockout round", "knockout rounds"),
+    };
+    format!("{rounds} of {}", count(cycles.into(), "cycle", "cycles"))
+}
+
+/// How a league in rounds is ranked, and how little that proves.
+pub(crate) fn round_notes(summary: &Summary) -> impl Iterator<Item = &'static str> {
+    let notes = [
+        (
+            summary.pairing == Some(Pairing::Swiss),
+            "Points: 1 for a win or a bye, ½ for a draw. Bots with equal points are ranked by \
+             Buchholz, the sum of their opponents' points, and then by Sonneborn-Berger (SB).",
+        ),
+        (
+            summary.pairing == Some(Pairing::Knockout),
+            "Points: the rounds that a bot got through. Those that went out together share a rank.",
+        ),
+        (
+            summary.ties().any(|tie| tie.by_seed),
+            "By seed: extra cycles left the tie level, so the better seed went through.",
+        ),
+        (summary.pairing.is_some(), "There are no intervals: luck may have decided any close tie."),
+    ];
+    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
 }
 
 /// A game as it was typed, followed by `rest`, on one line. Long values are cut, and then
@@ -49,21 +87,31 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
     let Summary { title, unit, seed, .. } = summary;
     let matches = count(summary.matches, "match", "matches");
     let extent = if summary.complete {
-        format!("{matches} in {}", count(summary.cycles.into(), "cycle", "cycles"))
+        let length = match summary.pairing {
+            Some(pairing) => rounds_of(pairing, summary.planned_rounds, summary.cycles),
+            None => count(summary.cycles.into(), "cycle", "cycles"),
+        };
+        format!("{matches} in {length}")
     } else {
         let state =
             summary.shard.map_or("Unfinished".to_owned(), |shard| format!("Shard {shard} alone"));
         format!("{state}: {matches} of {}", count(summary.scheduled, "", "").trim_end())
     };
-    let by = format!(", by {}", measure(summary.score, unit));
+    let by = match summary.pairing {
+        Some(_) => ", by ties won".to_owned(),
+        None => format!(", by {}", measure(summary.score, unit)),
+    };
     vec![headline(title, &by), format!("{extent}, seed {seed}")]
 }
 
 /// Explains the marks that the table has, and no others.
 pub(super) fn notes(summary: &Summary) -> Vec<String> {
+    if summary.pairing.is_some() {
+        return round_notes(summary).map(str::to_owned).collect();
+    }
     let any = |holds: fn(&Line) -> bool| summary.ranked().any(holds);
     let is_one_sided = |line: &Line| line.matches > 0 && line.sides.iter().any(|s| s.matches == 0);
-    let is_partial = summary.matches > 0 && summary.whole_cycles == 0;
+    let is_partial = summary.is_partial();
     let notes = [
         (summary.is_gauntlet(), GAUNTLET),
         (any(|line| line.forfeited_all), FORFEITED_ALL),

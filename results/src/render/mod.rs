@@ -3,14 +3,17 @@
 mod analysis;
 mod caption;
 mod columns;
+mod combined;
 mod figures;
 mod grid;
+mod rounds;
 mod standings;
 mod text;
 mod worst;
 
-pub(crate) use caption::{FORFEITED_ALL, GAUNTLET};
-pub use caption::{headline, measure};
+pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, round_notes, tie_measure};
+pub use caption::{headline, measure, rounds_of};
+pub use combined::combined;
 pub use figures::{blank_or, decimals, rounded};
 pub use grid::{Column, Grid};
 pub use standings::{crosstable, standings};

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use arena_scoring::{Bound, Score};
+use arena_scoring::{Bound, Pairing, Score};
 
 use super::caption::{caption, notes};
 use super::columns::Columns;
+use super::rounds;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
 use crate::{GauntletRole, Line, Summary};
 
@@ -24,6 +25,7 @@ pub fn standings(summary: &Summary, format: Format) -> String {
             let (table, notes) = (rounded_grid(summary).render(format), paragraphs(notes(summary)));
             let gap = if notes.is_empty() { "" } else { "\n" };
             paragraphs(caption(summary))
+                + &rounds::sections(summary, format)
                 + &table
                 + &against(summary, format)
                 + gap
@@ -52,6 +54,10 @@ fn exact_grid(summary: &Summary) -> Grid {
     columns.figures("disqualified", |line| line.disqualified);
     columns.figures("exact", |line| line.exact);
     columns.figures("separated", |line| blank_or(line.lead.map(|lead| lead.separated)));
+    if columns.any(|line| line.buchholz.is_some()) {
+        columns.figures("buchholz", |line| blank_or(line.buchholz));
+        columns.figures("sonneborn_berger", |line| blank_or(line.sonneborn_berger));
+    }
     if columns.any(|line| line.bound.is_some()) {
         columns.figures("bound", |line| blank_or(line.bound.map(Bound::name)));
     }
@@ -79,6 +85,9 @@ fn rounded_grid(summary: &Summary) -> Grid {
     let scores = summary.ranked().filter_map(|line| line.score);
     // Beside a rating, the other figures are shares of the points.
     let (score_heading, score_decimals, decimals) = match (summary.score, decimals(scores, 4)) {
+        _ if summary.pairing.is_some() => {
+            ("Points", usize::from(summary.pairing == Some(Pairing::Swiss)), 3)
+        }
         (Score::Elo, _) => ("Elo", 0, 3),
         (_, decimals) => ("Score", decimals, decimals),
     };
@@ -93,13 +102,19 @@ fn rounded_grid(summary: &Summary) -> Grid {
         };
         format!("{sign}{}", rounded(line.score, score_decimals))
     });
-    columns.figures("95% ±", |line| match (line.score, line.low, line.high) {
-        _ if line.exact => "exact".to_owned(),
-        (Some(score), Some(low), Some(high)) => {
-            rounded(Some((high - score).max(score - low)), score_decimals)
-        }
-        _ => "-".to_owned(),
-    });
+    if columns.any(|line| line.buchholz.is_some()) {
+        columns.figures("Buchholz", |line| rounded(line.buchholz, 1));
+        columns.figures("SB", |line| rounded(line.sonneborn_berger, 2));
+    }
+    if summary.pairing.is_none() {
+        columns.figures("95% ±", |line| match (line.score, line.low, line.high) {
+            _ if line.exact => "exact".to_owned(),
+            (Some(score), Some(low), Some(high)) => {
+                rounded(Some((high - score).max(score - low)), score_decimals)
+            }
+            _ => "-".to_owned(),
+        });
+    }
     if columns.any(|line| line.lead.is_some()) {
         columns.figures("Lead", |line| match line.lead {
             Some(lead) if lead.separated => "clear",
@@ -111,7 +126,7 @@ fn rounded_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.group.is_some()) {
         columns.figures("Group", |line| blank_or(line.group));
     }
-    let shows_sides = side_names(summary).count() <= MOST_SIDES_SHOWN;
+    let shows_sides = summary.pairing.is_none() && side_names(summary).count() <= MOST_SIDES_SHOWN;
     for (index, side) in side_names(summary).filter(|_| shows_sides) {
         let heading: String = format!("As {side}").chars().take(11).collect();
         columns.figures(&heading, |line| rounded(side_score(line, index), decimals));

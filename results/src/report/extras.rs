@@ -20,6 +20,8 @@ pub struct Extras<'a> {
     /// The words of the command that plays the league again, quoted for a shell. Each item stays
     /// on one line.
     pub command: Vec<String>,
+    /// Whether the command and the settings leave out the seed.
+    pub hides_seed: bool,
     /// All that decides how a match goes.
     pub settings: Vec<Setting>,
 }

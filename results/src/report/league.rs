@@ -1,6 +1,6 @@
 //! The page of a league.
 
-use arena_scoring::Score;
+use arena_scoring::{Pairing, Score};
 use askama::Template;
 use serde_json::{Value, json};
 
@@ -8,9 +8,10 @@ use super::analyses::Analyses;
 use super::chart::{Chart, Curve};
 use super::crosstable::Crosstable;
 use super::figures::{Compact, Precision, grouped};
+use super::rounds::RoundView;
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals};
-use crate::render::{FORFEITED_ALL, count, measure, printable};
+use crate::render::{FORFEITED_ALL, count, measure, printable, round_notes};
 use crate::{BotRecord, Line, MatchRecord, Origin, Summary};
 
 #[derive(Template)]
@@ -21,6 +22,7 @@ struct Page<'a> {
     extras: &'a Extras<'a>,
     game: String,
     standings: Standings<'a>,
+    rounds: Vec<RoundView<'a>>,
     against: Option<GauntletTable<'a>>,
     crosstable: Option<Crosstable<'a>>,
     history: Option<Chart>,
@@ -47,6 +49,7 @@ impl LeagueReport {
             extras,
             game: self.redactor.text(&self.summary.title),
             standings: Standings::of(self),
+            rounds: RoundView::of(self),
             against: GauntletTable::of(self),
             crosstable: Crosstable::of(self).filter(|_| !self.summary.is_gauntlet()),
             history: self.history(),
@@ -110,12 +113,18 @@ impl Page<'_> {
             rows.iter().take_while(|row| row.line.rank == Some(1) && row.line.score.is_some());
         let verb = if self.summary.complete { "finishes first" } else { "leads so far" };
         match (firsts.count(), &rows[..]) {
+            (0, _) if self.summary.pairing.is_some() && !self.summary.complete => {
+                "No round is over yet".to_owned()
+            }
             (0, _) if self.summary.matches == 0 => "No results yet".to_owned(),
             _ if rows.iter().all(|row| row.line.score.is_none() || row.line.forfeited_all) => {
                 "No match was played to its end".to_owned()
             }
             (_, [only]) if self.summary.is_gauntlet() => format!("{} runs the gauntlet", only.name),
             _ if self.any(|line| line.group.is_some()) => "Not all ratings can be compared".into(),
+            (1, [first, ..]) if self.is_won_by_seed() => {
+                format!("{} {verb} as the better seed, after a level final", first.name)
+            }
             (1, [first, second, ..]) if first.is_open => {
                 format!("{} {verb}, but is not yet separated from {}", first.name, second.name)
             }
@@ -128,6 +137,14 @@ impl Page<'_> {
         }
     }
 
+    fn is_knockout(&self) -> bool {
+        self.summary.pairing == Some(Pairing::Knockout)
+    }
+
+    fn is_won_by_seed(&self) -> bool {
+        self.summary.complete && self.summary.ties().next_back().is_some_and(|tie| tie.by_seed)
+    }
+
     /// The league's size, as figures with their nouns.
     fn extent(&self) -> Vec<(String, &'static str)> {
         let Summary { standings, matches, cycles, decisions, .. } = self.summary;
@@ -135,7 +152,9 @@ impl Page<'_> {
         vec![
             fact(standings.len() as u64, "bot", "bots"),
             fact(*matches, "match", "matches"),
-            if self.summary.complete {
+            if self.summary.pairing.is_some() {
+                fact(self.summary.planned_rounds.into(), "round", "rounds")
+            } else if self.summary.complete {
                 fact((*cycles).into(), "cycle", "cycles")
             } else {
                 fact((*cycles).into(), "cycle planned", "cycles planned")
@@ -172,13 +191,14 @@ impl Page<'_> {
                 "A bot that played one side only has that side's advantage in its score.",
             ),
         ];
-        let is_partial = self.summary.matches > 0 && self.summary.whole_cycles == 0;
+        let is_partial = self.summary.is_partial();
         let partial =
             "Bots have met different opponents here, so their scores compare only roughly.";
         let notes = notes.into_iter().filter(|&(applies, _)| self.any(applies));
         notes
             .map(|(_, note)| note)
             .chain((is_partial || self.summary.has_uneven_panel()).then_some(partial))
+            .chain(round_notes(self.summary))
     }
 
     /// Seeds follow from labels, so a bot that the page has renamed would meet other luck.

@@ -30,7 +30,8 @@ pub struct LeagueReport {
 impl LeagueReport {
     /// Reads the league in `store`, ranked by `score` or else by its own.
     pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
-        let is_analysed = store.roster()?.len() <= MOST_ANALYSED;
+        let is_analysed =
+            store.settings()?.pairing.is_none() && store.roster()?.len() <= MOST_ANALYSED;
         let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
         let summary = Summary::read_with(
             store,

@@ -14,6 +14,7 @@ mod league;
 mod league_report;
 mod page;
 mod redactor;
+mod rounds;
 mod selection;
 mod standings;
 mod stats;

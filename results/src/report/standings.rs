@@ -1,6 +1,6 @@
 //! The standings with their error bars, and the finishing places.
 
-use arena_scoring::{Bound, Score};
+use arena_scoring::{Bound, Pairing, Score};
 
 use super::LeagueReport;
 use super::figures::{Axis, Precision, grouped};
@@ -34,6 +34,10 @@ impl<'a> Standings<'a> {
         let lines = report.summary.ranked();
         // Beside a rating, the other figures are shares of the points.
         let [precision, of_details] = match report.summary.score {
+            _ if report.summary.pairing.is_some() => [
+                Precision(usize::from(report.summary.pairing == Some(Pairing::Swiss))),
+                Precision(3),
+            ],
             Score::Elo => [Precision(0), Precision(3)],
             _ => [Precision::of(lines.clone().filter_map(|line| line.score), 4); 2],
         };
@@ -89,6 +93,10 @@ fn details(report: &LeagueReport, precision: Precision) -> Vec<(String, Vec<Stri
     let mut add = |heading: &str, cell: &dyn Fn(&Line) -> String| {
         columns.push((heading.to_owned(), lines.iter().map(cell).collect()));
     };
+    if lines.iter().any(|line| line.buchholz.is_some()) {
+        add("Buchholz", &|line| Precision(1).write(line.buchholz));
+        add("SB", &|line| Precision(2).write(line.sonneborn_berger));
+    }
     if lines.iter().any(|line| line.group.is_some()) {
         add("Group", &|line| line.group.map(|group| group.to_string()).unwrap_or_default());
     }

@@ -57,6 +57,9 @@ pub enum Problem {
     /// Its contents make no sense.
     #[error("this league database is damaged ({0})")]
     Damaged(String),
+    /// Another score was asked of a league whose own score has decided who met whom.
+    #[error("its ties were decided by --score {0}, so it can be ranked by no other")]
+    FixedScore(&'static str),
     /// Reading or writing failed through no fault of the file, as on a full disk.
     #[error("{0}")]
     Storage(String),

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use arena_scoring::Score;
+use arena_scoring::{Pairing, Score};
 use rusqlite::{Row, ToSql};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{Error, Problem, Store};
-use crate::{BotId, BotRecord, BotStatus, League, Origin};
+use crate::{BotId, BotRecord, BotStatus, FaultLimit, League, Origin};
 
 impl Store {
     /// The league's settings, or `None` if the file is new.
@@ -24,7 +24,9 @@ impl Store {
                 settings.query_map([], |row| Ok((row.get("name")?, row.get("value")?)))?;
             let [league, candidates] = match version {
                 1 => [
-                    "SELECT *, 1 AS rules_version, NULL AS facts, NULL AS outside_game FROM league",
+                    "SELECT *, 1 AS rules_version, NULL AS facts, NULL AS outside_game,
+                            NULL AS faults_per_million, NULL AS final_faults, 0 AS interleaved,
+                            NULL AS pairing, NULL AS rounds, NULL AS seeding FROM league",
                     "SELECT gauntlet AS label FROM league WHERE gauntlet IS NOT NULL",
                 ],
                 _ => ["SELECT * FROM league", "SELECT label FROM candidates"],
@@ -36,6 +38,10 @@ impl Store {
             let natural = |column| row.get(column).map(i64::cast_unsigned);
             let score: String = row.get("score")?;
             let shard: Option<String> = row.get("shard")?;
+            let pairing: Option<String> = row.get("pairing")?;
+            let pairing = pairing.map(|name| {
+                Pairing::from_name(&name).ok_or(Problem::Damaged(format!("pairing {name}")))
+            });
             Ok(Some(League {
                 game: row.get("game")?,
                 settings: settings.collect::<Result<_, _>>()?,
@@ -54,7 +60,15 @@ impl Store {
                 match_time: Duration::from_nanos(natural("match_time_ns")?),
                 memory: natural("memory")?,
                 sandbox: row.get("sandbox")?,
-                max_faults: row.get("max_faults")?,
+                max_faults: match row.get("faults_per_million")? {
+                    Some(rate) => FaultLimit::PerMillion(rate),
+                    None => FaultLimit::Count(row.get("max_faults")?),
+                },
+                final_faults: read_json::<Option<_>>(row, "final_faults")?.unwrap_or_default(),
+                interleaved: row.get("interleaved")?,
+                pairing: pairing.transpose()?,
+                rounds: row.get("rounds")?,
+                seeding: read_json(row, "seeding")?,
                 score: Score::from_name(&score)
                     .ok_or(Problem::Damaged(format!("score {score}")))?,
                 candidates: candidates.collect::<Result<_, _>>()?,
@@ -74,6 +88,10 @@ impl Store {
     /// Stores the league's settings. Call it within [`Store::transaction`].
     pub fn set_league(&self, league: &League) -> Result<(), Error> {
         let nanos = |time: Duration| i64::try_from(time.as_nanos()).unwrap_or(i64::MAX);
+        let (max_faults, faults_per_million) = match league.max_faults {
+            FaultLimit::Count(count) => (count, None),
+            FaultLimit::PerMillion(rate) => (0, Some(rate)),
+        };
         self.run(|db| {
             let columns: &[(&str, &dyn ToSql)] = &[
                 ("id", &1),
@@ -93,7 +111,13 @@ impl Store {
                 ("startup_time_ns", &nanos(league.startup_time)),
                 ("memory", &league.memory.cast_signed()),
                 ("sandbox", &league.sandbox),
-                ("max_faults", &league.max_faults),
+                ("max_faults", &max_faults),
+                ("faults_per_million", &faults_per_million),
+                ("final_faults", &json!(league.final_faults).to_string()),
+                ("interleaved", &league.interleaved),
+                ("pairing", &league.pairing.map(Pairing::name)),
+                ("rounds", &league.rounds),
+                ("seeding", &league.seeding.as_ref().map(|seeding| json!(seeding).to_string())),
                 ("score", &league.score.name()),
                 ("shard", &league.shard.map(|shard| shard.to_string())),
                 ("record", &league.record),

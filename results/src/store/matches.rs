@@ -108,6 +108,12 @@ impl Store {
         })
     }
 
+    /// Moves all the matches of `cycles` out of the schedule. Call it within [`Store::transaction`].
+    pub fn discount(&self, cycles: RangeInclusive<u32>) -> Result<(), Error> {
+        let update = "UPDATE seats SET counted = 0 WHERE counted AND cycle BETWEEN ? AND ?";
+        self.run(|db| Ok(db.prepare_cached(update)?.execute(cycles.into_inner()).map(drop)?))
+    }
+
     /// Deletes a match. Call it within [`Store::transaction`].
     pub fn remove_match(&self, id: MatchId) -> Result<(), Error> {
         self.run(|db| {

@@ -1,6 +1,6 @@
 //! The standings and the pairs, as they are printed.
 
-use arena_scoring::{Bound, Lead, Score};
+use arena_scoring::{Bound, Lead, Pairing, Score};
 use serde::Serialize;
 
 use super::analysis::Analysis;
@@ -11,8 +11,11 @@ use crate::{FaultRecord, MatchId, Shard};
 pub struct Summary {
     /// The game's name.
     pub game: String,
-    /// How the bots are ranked.
+    /// How the bots are ranked, or with a pairing what decides a tie.
     pub score: Score,
+    /// Set if it is played in rounds. A bot's score is then its points from its ties.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairing: Option<Pairing>,
     /// The league's seed.
     pub seed: u64,
     /// The cycles scheduled.
@@ -32,6 +35,12 @@ pub struct Summary {
     pub standings: Vec<Line>,
     /// Both directions of each two-player pairing, and self-play.
     pub pairs: Vec<PairLine>,
+    /// With a pairing, the rounds that have been drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<Vec<RoundLine>>,
+    /// With a pairing, the rounds in all.
+    #[serde(skip)]
+    pub planned_rounds: u32,
     /// What [`Summary::read_with`] was asked for.
     #[serde(skip_serializing_if = "Analysis::is_empty")]
     pub analysis: Analysis,
@@ -63,6 +72,16 @@ impl Summary {
         panels.clone().zip(panels.skip(1)).any(|(one, next)| one.ne(next))
     }
 
+    /// Whether the bots' scores are from opponents so different that they compare only roughly.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.matches > 0 && self.whole_cycles == 0 && self.pairing.is_none()
+    }
+
+    /// The ties and byes of all the rounds.
+    pub(crate) fn ties(&self) -> impl DoubleEndedIterator<Item = &TieLine> {
+        self.rounds.iter().flatten().flat_map(|round| &round.ties)
+    }
+
     /// The lines that have a rank: all but a gauntlet's opponents.
     pub(crate) fn ranked(&self) -> impl Iterator<Item = &Line> + Clone {
         self.standings.iter().filter(|line| line.rank.is_some())
@@ -71,6 +90,68 @@ impl Summary {
     /// The lines of the bots that have `role` and are not disqualified.
     pub(crate) fn active(&self, role: GauntletRole) -> impl Iterator<Item = &Line> + Clone {
         self.standings.iter().filter(move |line| line.role == Some(role) && !line.disqualified)
+    }
+}
+
+/// One round of a Swiss league or a knockout.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RoundLine {
+    /// From 1.
+    pub round: u32,
+    /// The labels of the bots that meet.
+    pub pairs: Vec<[String; 2]>,
+    /// The labels of those that do not have to play.
+    pub byes: Vec<String>,
+    /// Both of those, with their results. In a knockout they are in the order of the bracket.
+    pub ties: Vec<TieLine>,
+}
+
+/// The matches between two bots in one round, or a bye.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TieLine {
+    /// The label of the better placed.
+    pub bot: String,
+    /// `None` for a bye.
+    pub opponent: Option<String>,
+    /// Each one's mean. Under Elo, its share of the points.
+    pub scores: [Option<f64>; 2],
+    /// The cycles scheduled so far.
+    pub cycles: u32,
+    /// Whether it has its result.
+    pub over: bool,
+    /// `None` for a draw, and until it is over.
+    pub winner: Option<String>,
+    /// Whether it stayed level, and went to the better seed.
+    pub by_seed: bool,
+}
+
+impl TieLine {
+    /// What its scores do not show, if anything. A tie has the `usual` cycles unless it was level.
+    pub(crate) fn remark(&self, usual: u32) -> String {
+        match self.cycles.saturating_sub(usual) {
+            _ if self.opponent.is_none() => "bye".to_owned(),
+            _ if !self.over => "to play".to_owned(),
+            _ if self.winner.is_none() => "drawn".to_owned(),
+            _ if self.by_seed => "by seed".to_owned(),
+            0 => String::new(),
+            1 => "+1 cycle".to_owned(),
+            extra => format!("+{extra} cycles"),
+        }
+    }
+
+    /// How it ended for `bot`, in a few words.
+    pub(crate) fn result(&self, usual: u32) -> String {
+        let verb = match &self.winner {
+            Some(winner) if self.opponent.is_some() => {
+                if *winner == self.bot {
+                    "won"
+                } else {
+                    "lost"
+                }
+            }
+            _ => "",
+        };
+        format!("{verb} {}", self.remark(usual)).trim().to_owned()
     }
 }
 
@@ -106,6 +187,12 @@ pub struct Line {
     pub role: Option<GauntletRole>,
     /// `None` if no match counts for it.
     pub score: Option<f64>,
+    /// The first tie-break of a Swiss league.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub buchholz: Option<f64>,
+    /// The second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sonneborn_berger: Option<f64>,
     /// The lower end of the 95% interval, which needs two whole cycles.
     pub low: Option<f64>,
     /// The upper end.

@@ -3,5 +3,8 @@
 pub mod analysis;
 mod lines;
 mod read;
+mod rounds;
 
-pub use lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
+pub use lines::{
+    AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, SideLine, Summary, TieLine,
+};

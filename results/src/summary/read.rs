@@ -6,6 +6,7 @@ use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
 
 use super::analysis::{Analysis, SummaryOptions};
 use super::lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
+use super::rounds;
 use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, Store};
 
 impl Summary {
@@ -23,23 +24,30 @@ impl Summary {
         store.snapshot(|| {
             let league = store.settings()?;
             let score = score.unwrap_or(league.score);
+            if league.pairing.is_some() && score != league.score {
+                return Err(store.error(Problem::FixedScore(league.score.name())));
+            }
             let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
             let shard = league.shard.filter(|shard| shard.count > 1);
             let pass = |whole_cycles| Totals::read(store, &league, score, whole_cycles);
             // Most leagues are complete, and one pass shows that too.
-            let may_be_complete = shard.is_none() && store.last_cycle()? >= league.cycles;
+            let has_cycles = shard.is_none() && league.pairing.is_none();
+            let may_be_complete = has_cycles && store.last_cycle()? >= league.cycles;
             let complete = may_be_complete.then(|| pass(league.cycles)).transpose()?;
             let (stored, totals) = match complete.filter(|totals| totals.matches == scheduled) {
                 Some(totals) => (scheduled, totals),
                 None => {
                     let (stored, whole_cycles) = store.progress(league.cycle_size)?;
-                    (stored, pass(if shard.is_some() { 0 } else { whole_cycles })?)
+                    (stored, pass(if has_cycles { whole_cycles } else { 0 })?)
                 }
             };
             let Totals { matches, decisions, whole_cycles, .. } = totals;
             let (standings, pairs, analysis) = totals.finish(&league, options);
-            let League { game, seed, cycles, title, unit, .. } = league;
-            Ok(Self {
+            let League { game, seed, cycles, title, unit, pairing, .. } = league.clone();
+            let mut summary = Self {
+                pairing,
+                rounds: None,
+                planned_rounds: 0,
                 game,
                 score,
                 seed,
@@ -56,7 +64,11 @@ impl Summary {
                 shard,
                 title,
                 unit,
-            })
+            };
+            if let Some(pairing) = pairing {
+                rounds::rank(&mut summary, store, &league, pairing)?;
+            }
+            Ok(summary)
         })
     }
 }
@@ -103,6 +115,8 @@ impl Totals {
         let ranked: Vec<_> = (0..active).filter(|&bot| is_ranked(&roster[bot].1.label)).collect();
         let lines = roster.into_iter().map(|(id, bot, status)| {
             let (is_ranked, disqualified) = (is_ranked(&bot.label), status != BotStatus::Active);
+            let final_faults = league.final_faults.get(&bot.label).copied();
+            let final_faults = final_faults.unwrap_or(league.max_faults.allowance(0) + 1);
             Line {
                 // An active bot's rank is filled in at the end.
                 rank: is_ranked.then_some(ranked.len() + 1),
@@ -112,7 +126,7 @@ impl Totals {
                 } else {
                     GauntletRole::Opponent
                 }),
-                faults: if disqualified { u64::from(league.max_faults) + 1 } else { 0 },
+                faults: if disqualified { final_faults } else { 0 },
                 disqualified,
                 exploitability: probed.get(&id).copied().filter(|_| !disqualified),
                 ..Line::default()

@@ -22,6 +22,9 @@ pub(super) struct Fixtures {
     breadth: u32,
     /// By position in the roster.
     is_active: Vec<bool>,
+    /// If duels are interleaved, each bot's place among the active ones. Leaving out the others
+    /// gives the order of the league without them.
+    places: Option<Vec<u32>>,
     shard: Option<Shard>,
     /// The cycle that was listed last.
     cycle: u32,
@@ -55,7 +58,42 @@ impl Fixtures {
         let seed = seeds::for_purpose(league.seed, "tables", "");
         let schedule = Schedule::new(&bots, seats, league.self_play, plays, seed);
         let breadth = schedule.cycle_size() * candidates.len().max(1) as u32;
-        Self { schedule, candidates, breadth, is_active, shard: league.shard, cycle: 0 }
+        let places = is_active.iter().scan(0, |next, &is_active| {
+            Some(std::mem::replace(next, *next + u32::from(is_active)))
+        });
+        let places = (league.interleaved && seats == 2).then(|| places.collect());
+        Self { schedule, candidates, breadth, is_active, places, shard: league.shard, cycle: 0 }
+    }
+
+    /// The duels of `pairs`, in a roster of `bots`. Those of pair `n` have the indices `2n` and
+    /// `2n + 1`.
+    pub(super) fn of_pairs(pairs: &[[usize; 2]], bots: usize) -> Self {
+        Self {
+            schedule: Schedule::of_pairs(pairs),
+            candidates: Vec::new(),
+            breadth: 2 * pairs.len() as u32,
+            is_active: vec![true; bots],
+            places: None,
+            shard: None,
+            cycle: 0,
+        }
+    }
+
+    /// The faults that each bot may have. A rate is of its matches in all cycles and all shards.
+    pub(super) fn allowances(&self, engine: &Engine, league: &League) -> Result<Vec<u64>> {
+        let mut matches = vec![0; self.is_active.len()];
+        if league.max_faults.is_rate() {
+            // Only what is left out of drawn tables can differ from one cycle to the next.
+            let is_even = self.schedule.repeats() || self.cycle_size() == self.breadth;
+            let (listed, times) = if is_even { (1, league.cycles) } else { (league.cycles, 1) };
+            let mut whole = Self { shard: None, ..self.clone() };
+            for cycle in 1..=listed {
+                engine.check()?;
+                let seats = whole.list(cycle).into_iter().flat_map(|(_, lineup)| lineup);
+                seats.for_each(|bot| matches[bot] += u64::from(times));
+            }
+        }
+        Ok(matches.into_iter().map(|own| league.max_faults.allowance(own)).collect())
     }
 
     /// The number of matches in each cycle, over all shards.
@@ -101,15 +139,20 @@ impl Fixtures {
         self.breadth
     }
 
-    /// The matches of `cycle`, which must come after the one that was listed last.
+    /// The matches of `cycle`, which must come after the one that was listed last. They are in the
+    /// order of their indices.
     pub(super) fn list(&mut self, cycle: u32) -> Vec<(Position, Lineup)> {
         if !self.schedule.repeats() {
             (self.cycle + 1..cycle).for_each(|_| drop(self.schedule.next_cycle()));
         }
         self.cycle = cycle;
         let (lineups, mut listed) = (self.schedule.next_cycle(), Vec::new());
+        let turns = self.is_active.iter().filter(|&&is_active| is_active).count().max(1) as u32;
         let mut add = |index, lineup: Lineup| {
-            let position = Position { cycle, index };
+            // The circle method: only one other place makes up each sum with a bot's own.
+            let sum = |places: &Vec<u32>| lineup.iter().map(|&bot| places[bot]).sum::<u32>();
+            let turn = self.places.as_ref().map_or(0, |places| sum(places) % turns);
+            let position = Position { cycle, turn, index };
             let is_ours = |own: Shard| self.owner(position, own.count) + 1 == own.index as usize;
             if lineup.iter().all(|&bot| self.is_active[bot]) && self.shard.is_none_or(is_ours) {
                 listed.push((position, lineup));
@@ -138,7 +181,7 @@ impl Fixtures {
     }
 
     /// The one of `shards` that plays a match, counted from 0.
-    pub(super) fn owner(&self, Position { cycle, index }: Position, shards: u32) -> usize {
+    pub(super) fn owner(&self, Position { cycle, index, .. }: Position, shards: u32) -> usize {
         dealt(u64::from(cycle - 1) * u64::from(self.breadth) + u64::from(index), shards)
     }
 }
@@ -151,10 +194,11 @@ fn dealt(serial: u64, shards: u32) -> usize {
 }
 
 /// The number of bots for which the game is built, which decides how many seats a table has.
-/// Candidates never share a table, so they count as one.
+/// Candidates never share a table, so they count as one, and a tie is between two.
 pub(super) fn headcount(league: &League, roster: &[&BotRecord], statuses: &[BotStatus]) -> usize {
     let is_seated = |bot: &usize| statuses[*bot] == BotStatus::Active || league.shard.is_some();
     let seated = (0..roster.len()).filter(is_seated);
     let candidates = seated.clone().filter(|&bot| league.candidates.contains(&roster[bot].label));
-    seated.count() - candidates.skip(1).count()
+    let count = seated.count() - candidates.skip(1).count();
+    if league.pairing.is_some() { count.min(2) } else { count }
 }

@@ -9,7 +9,7 @@ use arena_results::{BotStatus, League, Shard, Store};
 
 use super::fixtures::headcount;
 use super::plan::Plan;
-use super::review::Review;
+use super::review::{self, Review};
 use super::settings;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -45,6 +45,10 @@ pub fn merge(engine: &Engine, out: &Path, files: &[PathBuf]) -> Result<Merged> {
             Some(store) => sources.push(Source::new(&store)?),
             None => engine.notify(Notice::BlankShard { path: path.clone() }),
         }
+    }
+    if let Some(source) = sources.iter().find(|source| source.league.pairing.is_some()) {
+        let reason = "a league in rounds has no shards to merge; `arena combine` adds up leagues";
+        return Err(Error::input(reason).at(source.path.display()));
     }
     sources.sort_by_key(|source| (source.league.shard, source.path.clone()));
     let [model, others @ ..] = &mut sources[..] else {
@@ -91,28 +95,27 @@ fn copy(engine: &Engine, store: Store, sources: &[Source]) -> Result<Merged> {
     let leagues = || sources.iter().map(|source| &source.league).chain(&stored);
     let mut league = League {
         shard: None,
+        final_faults: BTreeMap::new(),
+        interleaved: leagues().all(|league| league.interleaved),
         cycles: leagues().map(|league| league.cycles).max().unwrap_or(1),
         cycle_size: leagues().map(|league| league.cycle_size).max().unwrap_or(1),
         ..sources[0].league.clone()
     };
     let roster: Vec<_> = sources[0].bots.iter().collect();
-    let mut statuses = vec![BotStatus::Active; roster.len()];
-    let everyone = headcount(&league, &roster, &statuses);
+    let everyone = headcount(&league, &roster, &vec![BotStatus::Active; roster.len()]);
     let facts = match leagues().find_map(|league| league.facts.clone()) {
         Some(facts) => facts,
         None => GameChoice::stored(&league)?.facts(&roster, everyone)?,
     };
-    let ids = out.transaction(|| {
-        out.set_league(&league)?;
-        out.set_roster(roster.iter().copied().zip(statuses.iter().copied()))
-    })?;
+    let ids = out.transaction(|| review::enrol(out, &league, &roster))?;
     let copied = merge::copy(sources, out, &ids, || engine.check())?;
 
     let review = loop {
-        let review = Review::new(engine, out, &mut league, &facts, &roster, &statuses, false)?;
-        let Some(offender) = review.faults.offender() else { break review };
-        statuses[offender] = BotStatus::Disqualified;
+        let review = Review::new(engine, out, &mut league, &facts, &roster, false)?;
+        let Some(offender) = review.offender else { break review };
+        review::disqualify(&mut league, &roster, offender);
     };
+    let statuses = review::statuses(&league, &roster);
     let probed = out.exploitabilities()?;
     let is_unprobed =
         |&bot: &usize| statuses[bot] == BotStatus::Active && !probed.contains_key(&ids[bot]);
@@ -125,7 +128,7 @@ fn copy(engine: &Engine, store: Store, sources: &[Source]) -> Result<Merged> {
     let mut missing = BTreeMap::from([(None, review.scheduled - review.stored)]);
     if let Some(Shard { count, .. }) = shard.filter(|_| !is_redrawn && missing[&None] > 0) {
         let mut left = review.fixtures.shares(engine, league.cycles, count)?;
-        let plan = Plan::new(review.fixtures.clone(), league.cycles, &ids);
+        let plan = Plan::new(review.fixtures.clone(), 1..=league.cycles, &ids);
         let found = |position, _: &_, _: &_| left[review.fixtures.owner(position, count)] -= 1;
         out.transaction(|| plan.reconcile(engine, out, found))?;
         missing = (1..).map(|index| Some(Shard { index, count })).zip(left).collect();

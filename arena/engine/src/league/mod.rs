@@ -1,16 +1,21 @@
 //! Plays a league into its database: whatever of the schedule is not there yet.
 
+mod estimate;
 mod fault_count;
 mod fixtures;
 mod merge;
 mod plan;
 mod prepare;
 mod review;
+mod rounds;
 mod run;
+mod seeding;
 mod settings;
 mod source;
 mod spec;
+mod time_budget;
 
+pub use estimate::{Estimate, estimate};
 pub use merge::{Merged, merge};
 pub use run::{LeagueRun, scheduled_match};
 pub(crate) use settings::refuse_differences;

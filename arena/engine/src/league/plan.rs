@@ -1,6 +1,7 @@
 //! Compares the schedule with the database, one cycle at a time, to find what is missing.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use arena_results::{BotId, MatchId, MatchRecord, Store};
 
@@ -10,18 +11,23 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::schedule::Lineup;
 
+/// So many matches of a plan's first cycle are showcases.
+const SHOWCASES: u32 = 1000;
+
 /// A scheduled match that is not stored.
 #[derive(Debug)]
 pub(super) struct Fixture {
     pub(super) position: Position,
     pub(super) id: MatchId,
     pub(super) lineup: Lineup,
+    /// Whether it is recorded in any league, so that a report has some to show and runs no bot.
+    pub(super) is_showcase: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct Plan<'a> {
     fixtures: Fixtures,
-    cycles: u32,
+    cycles: RangeInclusive<u32>,
     /// By position in the roster.
     ids: &'a [BotId],
     /// The cycle that was read last.
@@ -37,12 +43,12 @@ struct Comparison {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(fixtures: Fixtures, cycles: u32, ids: &'a [BotId]) -> Self {
-        Self { fixtures, cycles, ids, cycle: 0 }
+    pub(super) fn new(fixtures: Fixtures, cycles: RangeInclusive<u32>, ids: &'a [BotId]) -> Self {
+        Self { fixtures, cycle: cycles.start() - 1, cycles, ids }
     }
 
-    /// Makes the database count exactly the stored matches that are in the schedule, and returns
-    /// their number. Each is shown to `visit`. Call it within a transaction.
+    /// Makes the plan's cycles count exactly the stored matches that are in the schedule, and
+    /// returns their number. Each is shown to `visit`, cycle by cycle. Call it within a transaction.
     pub(super) fn reconcile(
         mut self,
         engine: &Engine,
@@ -50,7 +56,8 @@ impl<'a> Plan<'a> {
         mut visit: impl FnMut(Position, &[usize], &MatchRecord),
     ) -> Result<u64> {
         let mut stored = 0;
-        while let Some(cycle) = store.cycle_after(self.cycle)? {
+        while let Some(cycle) = store.cycle_after(self.cycle)?.filter(|it| self.cycles.contains(it))
+        {
             engine.check()?;
             let Comparison { found, unscheduled, .. } = self.compare(cycle, store)?;
             for (position, lineup, played) in found {
@@ -69,13 +76,23 @@ impl<'a> Plan<'a> {
 
     /// Where the next cycle starts.
     pub(super) fn next_position(&self) -> Position {
-        Position { cycle: self.cycle + 1, index: 0 }
+        Position::start_of(self.cycle + 1)
     }
 
-    /// What the next cycle lacks, in order. `None` after the last cycle.
-    pub(super) fn next_missing(&mut self, store: &Store) -> Result<Option<Vec<Fixture>>> {
-        let is_over = self.cycle >= self.cycles;
-        (!is_over).then(|| self.missing_in(self.cycle + 1, store)).transpose()
+    /// What the next cycle lacks, in the order of play. What it has is shown to `visit`. `None`
+    /// after the last cycle.
+    pub(super) fn next_missing(
+        &mut self,
+        store: &Store,
+        mut visit: impl FnMut(Position, &[usize], &MatchRecord),
+    ) -> Result<Option<Vec<Fixture>>> {
+        if self.cycle >= *self.cycles.end() {
+            return Ok(None);
+        }
+        let Comparison { mut missing, found, .. } = self.compare(self.cycle + 1, store)?;
+        found.iter().for_each(|(position, lineup, played)| visit(*position, lineup, played));
+        missing.sort_unstable_by_key(|fixture| fixture.position);
+        Ok(Some(missing))
     }
 
     /// What `cycle` lacks, which must come after the one that was read last.
@@ -94,7 +111,8 @@ impl<'a> Plan<'a> {
             comparison.unscheduled.extend(stored.insert(bots, played.clone()));
         })?;
         let mut spare = self.fixtures.breadth().max(taken.last().copied().unwrap_or(0));
-        let listed = if cycle <= self.cycles { self.fixtures.list(cycle) } else { Vec::new() };
+        let listed =
+            if self.cycles.contains(&cycle) { self.fixtures.list(cycle) } else { Vec::new() };
         for (position, lineup) in listed {
             let bots = || lineup.iter().map(|&bot| self.ids[bot]).collect::<Vec<_>>();
             match if stored.is_empty() { None } else { stored.remove(&bots()) } {
@@ -107,7 +125,8 @@ impl<'a> Plan<'a> {
                         number = spare;
                     }
                     let id = MatchId { cycle, number };
-                    comparison.missing.push(Fixture { position, id, lineup });
+                    let is_showcase = cycle == *self.cycles.start() && position.index < SHOWCASES;
+                    comparison.missing.push(Fixture { position, id, lineup, is_showcase });
                 }
             }
         }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use arena_results::render::count;
-use arena_results::{BotStatus, GameFacts, League, Origin, Store};
+use arena_results::{BotStatus, GameFacts, League, Origin, Seeding, Store};
 
 use super::fixtures::{Fixtures, headcount};
+use super::seeding::Field;
 use super::settings;
 use super::spec::LeagueSpec;
 use crate::engine::Engine;
@@ -17,8 +18,8 @@ use crate::limits::Limits;
 use crate::play::MatchContext;
 use crate::roster::{self, Entrant, IfItFails, KnownBots, RosterBuilder};
 
+/// A league whose input has all been checked.
 pub(super) struct Prepared {
-    pub(super) store: Store,
     pub(super) league: League,
     pub(super) game: GameChoice,
     pub(super) facts: GameFacts,
@@ -26,7 +27,10 @@ pub(super) struct Prepared {
     pub(super) roster: Vec<Entrant>,
 }
 
-pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Prepared> {
+/// Also claims the league's database, if that exists. No file is created or changed.
+pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, Option<Store>)> {
+    let field = Field::read(engine, spec)?;
+    let spec = &field.as_ref().map_or_else(|| spec.clone(), |field| field.under_its_limits(spec));
     let earlier = spec.out.as_deref().filter(|_| spec.game.is_none());
     let earlier =
         earlier.map(|path| Ok::<_, Error>((path, Store::open(path)?.settings()?))).transpose()?;
@@ -45,19 +49,30 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Prepared> {
     if let Some(stored) = existing.as_ref().map(Store::league).transpose()?.flatten() {
         game.keep_pace_of(&GameChoice::described(&stored));
     }
-    let settle = |store: Option<&Store>| {
-        let stored = store.map(Store::league).transpose()?.flatten();
-        let league = settings::settle(spec, &game, game.build(2)?.info(), stored.as_ref());
-        league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
-    };
-    let mut league = settle(existing.as_ref())?;
+    let seeding = field.as_ref().map(Field::seeding);
+    let mut league = settle(spec, &game, seeding, existing.as_ref())?;
     let kept = existing.as_ref().filter(|_| spec.game.is_none());
-    let roster = enter_bots(engine, spec, &game, &mut league, kept)?;
+    let mut roster = enter_bots(engine, spec, &game, &mut league, kept, field.as_ref())?;
+    if league.pairing.is_some() {
+        keep_fit_for_ties(engine, &game, &mut roster)?;
+    }
     let facts = require_matches(&game, &league, &roster)?;
     let out = spec.out.as_deref().unwrap_or(Path::new(LeagueSpec::FOLDER));
-    for secret in spec.file.as_deref().into_iter().chain([out]).filter(|_| league.sandbox) {
+    let secrets = [spec.file.as_deref(), spec.seeding.as_deref(), Some(out)];
+    for secret in secrets.into_iter().flatten().filter(|_| league.sandbox) {
         roster::require_hidden(secret, &roster)?;
     }
+    Ok((Prepared { league, game, facts, roster }, existing))
+}
+
+/// The database of a prepared league, which is created unless it is `existing`.
+pub(super) fn claim_store(
+    engine: &Engine,
+    spec: &LeagueSpec,
+    prepared: &mut Prepared,
+    existing: Option<Store>,
+) -> Result<Store> {
+    let Prepared { league, game, roster, .. } = prepared;
     let store = match existing {
         Some(store) => store,
         None => {
@@ -67,30 +82,46 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Prepared> {
             })?;
             // If another arena was quicker, its settings hold as usual.
             if store.league()?.is_some() {
-                league = League { candidates: league.candidates, ..settle(Some(&store))? };
+                let settled = settle(spec, game, league.seeding.take(), Some(&store))?;
+                *league = League { candidates: std::mem::take(&mut league.candidates), ..settled };
             }
             store
         }
     };
-    note_changes(engine, &store, &league, &roster)?;
-    Ok(Prepared { store, league, game, facts, roster })
+    note_changes(engine, &store, league, roster)?;
+    Ok(store)
 }
 
-/// The bots of `spec`, and those of a `kept` league. It also settles who runs the gauntlet.
+fn settle(
+    spec: &LeagueSpec,
+    game: &GameChoice,
+    seeding: Option<Seeding>,
+    store: Option<&Store>,
+) -> Result<League> {
+    let stored = store.map(Store::league).transpose()?.flatten();
+    let league = settings::settle(spec, game, game.build(2)?.info(), seeding, stored.as_ref());
+    league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
+}
+
+/// The bots of `spec`, and those of a `kept` league or a seeded `field`. It also settles who runs the gauntlet.
 fn enter_bots(
     engine: &Engine,
     spec: &LeagueSpec,
     game: &GameChoice,
     league: &mut League,
     kept: Option<&Store>,
+    field: Option<&Field>,
 ) -> Result<Vec<Entrant>> {
     let mut known = KnownBots::load(engine, &spec.sources, (&*league).into())?;
     let mut builder = RosterBuilder::new(&mut known, game)?;
-    let takes_everyone = spec.bots.is_empty() && kept.is_none();
+    let takes_everyone = spec.bots.is_empty() && kept.is_none() && field.is_none();
     let mut entrants =
         if takes_everyone { builder.everyone()? } else { builder.named(&spec.bots)? };
     entrants.extend(builder.unnamed(&entrants)?);
     roster::number_labels(&mut entrants);
+    if let Some(field) = field {
+        field.enter(engine, &mut entrants, builder.known)?;
+    }
     if let Some(store) = kept {
         // A bot that is named again takes the place of the stored one with its label.
         let mut stored = store.roster()?;
@@ -104,7 +135,10 @@ fn enter_bots(
         league.candidates = labels.collect::<Result<_>>().map_err(|why| why.at("--gauntlet"))?;
     }
     entrants.sort_by(|a, b| a.label().cmp(b.label()));
-    let at_one_table = entrants.len() - league.candidates.len().saturating_sub(1);
+    let at_one_table = match league.pairing {
+        Some(_) => 2,
+        None => entrants.len() - league.candidates.len().saturating_sub(1),
+    };
     let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
     let entrants = roster::vet(&context, entrants, IfItFails::LetItPlay)?;
     let shipped = entrants.iter().filter(|bot| bot.record.origin == Origin::Shipped).count() as u64;
@@ -112,6 +146,21 @@ fn enter_bots(
         engine.notify(Notice::ShippedBotsJoin { shipped });
     }
     Ok(entrants)
+}
+
+/// A tie is fair only between two bots that take each seat in turn, so any other bot sits out.
+fn keep_fit_for_ties(engine: &Engine, game: &GameChoice, roster: &mut Vec<Entrant>) -> Result<()> {
+    let facts = game.facts(&Vec::from_iter(roster.iter().map(Entrant::record)), 2)?;
+    if facts.most_seats != 2 {
+        let (name, seats) = (&game.name, facts.most_seats);
+        return Err(Error::input(format!("--pairing is for two seats, and {name} has {seats}")));
+    }
+    let is_one_sided = |bot: &mut Entrant| !(0..2).all(|seat| facts.admits(&bot.record, seat));
+    for bot in roster.extract_if(.., is_one_sided) {
+        let reason = "it plays one side only, and a tie needs both".to_owned();
+        engine.notify(Notice::SitsOut { bot: bot.record.label, reason });
+    }
+    Ok(())
 }
 
 /// Fails unless there is something to play.

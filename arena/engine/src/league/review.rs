@@ -2,7 +2,7 @@
 
 use arena_results::{BotId, BotRecord, BotStatus, GameFacts, League, Store};
 
-use super::fault_count::FaultCount;
+use super::fault_count::{FaultCount, Offender};
 use super::fixtures::Fixtures;
 use super::plan::Plan;
 use crate::engine::Engine;
@@ -13,8 +13,10 @@ pub(super) struct Review {
     pub(super) fixtures: Fixtures,
     /// By position in the roster.
     pub(super) ids: Vec<BotId>,
-    /// It has seen the stored faults.
-    pub(super) faults: FaultCount,
+    /// The faults that each bot may have.
+    pub(super) allowances: Vec<u64>,
+    /// The bot that the stored faults disqualify.
+    pub(super) offender: Option<Offender>,
     pub(super) stored: u64,
     pub(super) scheduled: u64,
 }
@@ -27,26 +29,45 @@ impl Review {
         league: &mut League,
         game: &GameFacts,
         roster: &[&BotRecord],
-        statuses: &[BotStatus],
         removes_forfeits: bool,
     ) -> Result<Self> {
-        let fixtures = Fixtures::new(league, game, roster, statuses);
+        let fixtures = Fixtures::new(league, game, roster, &statuses(league, roster));
         league.facts = Some(game.clone());
         league.cycle_size = fixtures.cycle_size();
-        let mut faults = FaultCount::new(league.max_faults);
+        let allowances = fixtures.allowances(engine, league)?;
+        let mut faults = FaultCount::new(allowances.clone());
         let (ids, stored) = store.transaction(|| {
-            store.set_league(league)?;
-            let ids = store.set_roster(roster.iter().copied().zip(statuses.iter().copied()))?;
+            let ids = enrol(store, league, roster)?;
             if removes_forfeits {
                 store.remove_forfeits(league.cycles)?;
             }
-            Plan::new(fixtures.clone(), league.cycles, &ids)
+            store.discount(league.cycles.saturating_add(1)..=u32::MAX)?;
+            Plan::new(fixtures.clone(), 1..=league.cycles, &ids)
                 .reconcile(engine, store, |at, lineup, played| {
-                    faults.note_match(at, lineup, played)
+                    faults.note_in_order(at, lineup, played)
                 })
                 .map(|stored| (ids, stored))
         })?;
         let scheduled = fixtures.count(engine, league.cycles)?;
-        Ok(Self { fixtures, ids, faults, stored, scheduled })
+        Ok(Self { fixtures, ids, allowances, offender: faults.offender(), stored, scheduled })
     }
+}
+
+/// Whether each bot is active, or has been [disqualified](disqualify).
+pub(super) fn statuses(league: &League, roster: &[&BotRecord]) -> Vec<BotStatus> {
+    let status = |bot: &&BotRecord| match league.final_faults.get(&bot.label) {
+        Some(_) => BotStatus::Disqualified,
+        None => BotStatus::Active,
+    };
+    roster.iter().map(status).collect()
+}
+
+pub(super) fn disqualify(league: &mut League, roster: &[&BotRecord], offender: Offender) {
+    league.final_faults.insert(roster[offender.bot].label.clone(), offender.faults);
+}
+
+/// Stores the settings and the roster, and returns the bots' ids. Call it within a transaction.
+pub(super) fn enrol(store: &Store, league: &League, roster: &[&BotRecord]) -> Result<Vec<BotId>> {
+    store.set_league(league)?;
+    Ok(store.set_roster(roster.iter().copied().zip(statuses(league, roster)))?)
 }

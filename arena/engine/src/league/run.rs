@@ -1,21 +1,25 @@
 //! One run of a league.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use arena_core::referee::Stop;
 use arena_results::{BotId, BotRecord, BotStatus, League, MatchId, Store};
 
+use super::fault_count::{FaultCount, Offender};
 use super::fixtures::{Fixtures, headcount};
 use super::plan::{Fixture, Plan};
 use super::prepare::{self, Prepared};
-use super::review::Review;
-use super::source::{self, MissingMatches};
+use super::review::{self, Review};
+use super::rounds::{self, Next, Rounds};
+use super::source::{self, MissingMatches, Stretch};
 use super::spec::LeagueSpec;
+use super::time_budget::TimeBudget;
 use crate::bots::Bot;
 use crate::engine::Engine;
 use crate::error::{Error, Repeat, Result};
 use crate::event::{Notice, Task};
+use crate::limits::TimeLimit;
 use crate::play::{self, MatchContext, Pool};
 use crate::roster::{self, Entrant};
 use crate::seeds;
@@ -25,6 +29,9 @@ pub struct LeagueRun {
     engine: Engine,
     spec: LeagueSpec,
     prepared: Prepared,
+    store: Store,
+    /// What its matches are announced as.
+    task: Task,
     played: u64,
 }
 
@@ -32,13 +39,15 @@ impl LeagueRun {
     /// Finds and tries the bots, and claims the database. Nothing is created or changed until all
     /// the input has been checked.
     pub fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Self> {
-        let prepared = prepare::prepare(engine, spec)?;
-        Ok(Self { engine: engine.clone(), spec: spec.clone(), prepared, played: 0 })
+        let (mut prepared, existing) = prepare::prepare(engine, spec)?;
+        let store = prepare::claim_store(engine, spec, &mut prepared, existing)?;
+        let (engine, spec) = (engine.clone(), spec.clone());
+        Ok(Self { engine, spec, prepared, store, task: Task::Matches, played: 0 })
     }
 
     /// The database, from which the standings are read.
     pub fn store(&self) -> &Store {
-        &self.prepared.store
+        &self.store
     }
 
     /// The settings that hold.
@@ -56,61 +65,94 @@ impl LeagueRun {
         self.played
     }
 
-    /// Plays to the end. Disqualifications are not taken from the file but found again, from the
-    /// stored faults, so they follow any change to the roster.
+    /// Plays to the end.
     pub fn play(&mut self) -> Result<()> {
-        let mut statuses = vec![BotStatus::Active; self.roster().len()];
-        while let Some(offender) = self.play_active(&statuses)? {
-            statuses[offender] = BotStatus::Disqualified;
-            let bot = self.roster()[offender].label().to_owned();
-            let faults = u64::from(self.settings().max_faults) + 1;
-            self.engine.notify(Notice::Disqualified { bot, faults });
+        match self.spec.duration {
+            Some(duration) => self.play_for(duration)?,
+            None => self.play_whole(Self::announce_disqualifications)?,
         }
-        Ok(self.store().require_in_place()?)
+        Ok(self.store.require_in_place()?)
+    }
+
+    /// Plays the league with more and more cycles, so that it is an ordinary one at every moment.
+    fn play_for(&mut self, duration: TimeLimit) -> Result<()> {
+        let most = self.spec.cycles.unwrap_or(LeagueSpec::MOST_CYCLES);
+        let begun = match self.store.league()? {
+            Some(stored) => stored.cycles.min(self.store.last_cycle()?),
+            None => 0,
+        };
+        let mut budget = TimeBudget::start(duration.0);
+        self.task = Task::MatchesUntil(budget.end());
+        let mut next = Some(begun.clamp(1, most));
+        while let Some(cycles) = next {
+            self.prepared.league.cycles = cycles;
+            // Under a rate, more cycles can bring a disqualified bot back.
+            self.play_whole(|_| {})?;
+            let has_matches = self.settings().cycle_size > 0;
+            let more = budget.next_step().filter(|_| cycles < most && has_matches);
+            next = more.map(|more| cycles.saturating_add(more).min(most));
+        }
+        self.announce_disqualifications();
+        Ok(())
+    }
+
+    /// Disqualifications are not taken from the file but found again, from the stored faults, so
+    /// they follow any change to the roster. `announce` is called after each.
+    fn play_whole(&mut self, announce: fn(&Self)) -> Result<()> {
+        self.prepared.league.final_faults.clear();
+        while let Some(offender) = self.play_active()? {
+            let Prepared { league, roster, .. } = &mut self.prepared;
+            review::disqualify(
+                league,
+                &Vec::from_iter(roster.iter().map(Entrant::record)),
+                offender,
+            );
+            announce(self);
+        }
+        Ok(())
+    }
+
+    fn announce_disqualifications(&self) {
+        for (bot, &faults) in &self.settings().final_faults {
+            self.engine.notify(Notice::Disqualified { bot: bot.clone(), faults });
+        }
     }
 
     /// Plays the league of the active bots, until it is whole or one of them must go.
-    fn play_active(&mut self, statuses: &[BotStatus]) -> Result<Option<usize>> {
-        let Self { engine, spec, prepared, played } = self;
-        let Prepared { store, league, game, facts, roster } = prepared;
+    fn play_active(&mut self) -> Result<Option<Offender>> {
+        let Self { engine, spec, prepared, store, task, played } = self;
+        let Prepared { league, game, facts, roster } = prepared;
         let records = Vec::from_iter(roster.iter().map(Entrant::record));
-        let retries_faults = std::mem::take(&mut spec.retry_faults);
-        let Review { fixtures, ids, faults, stored, scheduled } =
-            Review::new(engine, store, league, facts, &records, statuses, retries_faults)?;
-        let headcount = headcount(league, &records, statuses);
+        let statuses = review::statuses(league, &records);
+        let headcount = headcount(league, &records, &statuses);
         let context = MatchContext::new(engine, game, headcount, (&*league).into())?;
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
-        let offender = if stored == scheduled {
-            faults.offender()
-        } else {
-            let mut missing = MissingMatches {
-                engine,
-                store,
-                plan: Plan::new(fixtures.clone(), league.cycles, &ids),
-                faults,
-                ids: &ids,
-                records_all: league.record,
-                task: engine.start_task(Task::Matches, stored, scheduled),
-                played,
-                open: BTreeMap::new(),
-            };
-            let job = |fixture: &Fixture| source::job(league, &bots, fixture);
-            match pool.run(&bots, &mut missing, job) {
-                Err(Error::Game(mut error)) => {
-                    let mut plan = Plan::new(fixtures, league.cycles, &ids);
-                    for cycle in missing.open_cycles() {
-                        let unplayed = plan.missing_in(cycle, store)?;
-                        if let Some(failed) =
-                            unplayed.iter().find(|it| Some(job(it).seats[0].1) == error.first_seed)
-                        {
-                            error.repeat = Repeat::Match(store.path().to_owned(), failed.id);
-                        }
-                    }
-                    return Err(Error::Game(error));
+        let mut player = Player { pool: &pool, bots: &bots, task: *task, played };
+        let retries_faults = std::mem::take(&mut spec.retry_faults);
+        let (ids, offender) = if let Some(pairing) = league.pairing {
+            league.facts = Some(facts.clone());
+            let (mut rounds, mut next) =
+                Rounds::start(engine, store, league, pairing, &records, retries_faults)?;
+            let offender = loop {
+                let stretch = match next {
+                    Next::Play(stretch) => stretch,
+                    Next::End(offender) => break offender,
+                };
+                if let Some(offender) = player.play(league, store, rounds.ids(), *stretch)? {
+                    break Some(offender);
                 }
-                ended => ended?,
+                next = store.transaction(|| rounds.advance(engine, store))?;
+            };
+            (rounds.ids().to_vec(), offender)
+        } else {
+            let Review { fixtures, ids, allowances, mut offender, stored, scheduled } =
+                Review::new(engine, store, league, facts, &records, retries_faults)?;
+            if stored < scheduled {
+                let (cycles, faults) = (1..=league.cycles, FaultCount::new(allowances));
+                let stretch = Stretch { fixtures, cycles, faults, stored, scheduled };
+                offender = player.play(league, store, &ids, stretch)?;
             }
-            missing.close()?
+            (ids, offender)
         };
         if offender.is_none() {
             let is_ours =
@@ -123,15 +165,66 @@ impl LeagueRun {
     }
 }
 
+/// What plays the stretches of one run.
+struct Player<'a> {
+    pool: &'a Pool,
+    bots: &'a Arc<[Bot]>,
+    task: Task,
+    played: &'a mut u64,
+}
+
+impl Player<'_> {
+    /// Plays what `store` lacks of `stretch`, until it is whole or a bot must go.
+    fn play(
+        &mut self,
+        league: &League,
+        store: &mut Store,
+        ids: &[BotId],
+        stretch: Stretch,
+    ) -> Result<Option<Offender>> {
+        let Stretch { fixtures, cycles, faults, stored, scheduled } = stretch;
+        let (engine, mut plan) = (self.pool.context.engine(), Plan::new(fixtures, cycles, ids));
+        let mut missing = MissingMatches {
+            engine,
+            store,
+            plan: plan.clone(),
+            faults,
+            ids,
+            records_all: league.record,
+            task: engine.start_task(self.task, stored, scheduled),
+            played: self.played,
+            open: BTreeMap::new(),
+        };
+        let job = |fixture: &Fixture| source::job(league, self.bots, fixture);
+        match self.pool.run(self.bots, &mut missing, job) {
+            Err(Error::Game(mut error)) => {
+                for cycle in missing.open_cycles() {
+                    let unplayed = plan.missing_in(cycle, store)?;
+                    if let Some(failed) =
+                        unplayed.iter().find(|it| Some(job(it).seats[0].1) == error.first_seed)
+                    {
+                        error.repeat = Repeat::Match(store.path().to_owned(), failed.id);
+                    }
+                }
+                Err(Error::Game(error))
+            }
+            ended => ended.and_then(|()| missing.close()),
+        }
+    }
+}
+
 /// The bots, by seat, of a match that a stored league has on its schedule and has not played.
 pub fn scheduled_match(store: &Store, id: MatchId) -> Result<Option<Vec<BotRecord>>> {
     let (league, roster) = (store.settings()?, store.roster()?);
     let Some(facts) = league.facts.as_ref().filter(|_| id.cycle > 0) else { return Ok(None) };
     let (ids, records, statuses): (Vec<_>, Vec<_>, Vec<_>) =
         roster.iter().map(|(id, bot, status)| (*id, bot, *status)).collect();
-    let mut plan =
-        Plan::new(Fixtures::new(&league, facts, &records, &statuses), league.cycles, &ids);
-    let found = plan.missing_in(id.cycle, store)?.into_iter().find(|fixture| fixture.id == id);
+    let (fixtures, cycles) = match league.pairing {
+        Some(pairing) => rounds::open_stretch(&league, pairing, &store.ties()?, &ids),
+        None => (Fixtures::new(&league, facts, &records, &statuses), 1..=league.cycles),
+    };
+    let missing = Plan::new(fixtures, cycles, &ids).missing_in(id.cycle, store)?;
+    let found = missing.into_iter().find(|fixture| fixture.id == id);
     Ok(found.map(|fixture| fixture.lineup.iter().map(|&bot| records[bot].clone()).collect()))
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arena_core::{Info, Measure, text};
-use arena_results::League;
-use arena_scoring::Score;
+use arena_results::{FaultLimit, League, Seeding};
+use arena_scoring::{Pairing, Score};
 
 use super::spec::LeagueSpec;
 use crate::error::{Error, Result};
@@ -12,13 +12,17 @@ use crate::games::GameChoice;
 use crate::limits::{Limits, LimitsSpec};
 use crate::seeds;
 
-const DEFAULT_MAX_FAULTS: u32 = 10;
+const DEFAULT_MAX_FAULTS: FaultLimit = FaultLimit::Count(10);
 
-/// The settings to play under. Only the cycles and the score may differ from the stored ones.
+/// Each round has cycles of its own, and all must have a number.
+const MOST_CYCLES_IN_A_TIE: u32 = LeagueSpec::MOST_CYCLES / LeagueSpec::MOST_ROUNDS;
+
+/// The settings to play under. Those that are [`fixed`] may not differ from the stored ones.
 pub(super) fn settle(
     spec: &LeagueSpec,
     game: &GameChoice,
     info: &Info,
+    seeding: Option<Seeding>,
     stored: Option<&League>,
 ) -> Result<League> {
     if spec.shard.is_some() && spec.seed.is_none() && stored.is_none() {
@@ -47,8 +51,12 @@ pub(super) fn settle(
         rules_version: game.rules_version(),
         outside_game: game.outside_as_json(),
         cycles: spec.cycles.unwrap_or(base.cycles),
+        pairing: spec.pairing.or(base.pairing),
+        rounds: spec.rounds.or(base.rounds),
+        seeding: seeding.or(base.seeding),
         ..base
     };
+    refuse_conflicts(spec, &league)?;
     if let Some(stored) = stored {
         let earlier = GameChoice::described(stored);
         if earlier.name == game.name && earlier.differs_in_code(game) {
@@ -61,6 +69,38 @@ pub(super) fn settle(
         refuse_differences(&fixed(stored, &earlier), &fixed(&league, game))?;
     }
     Ok(league)
+}
+
+/// Fails if some settings cannot hold together.
+fn refuse_conflicts(spec: &LeagueSpec, league: &League) -> Result<()> {
+    let (has_rounds, is_timed) = (league.pairing.is_some(), spec.duration.is_some());
+    let conflicts = [
+        (
+            has_rounds && league.shard.is_some(),
+            "--pairing takes no --shard, since each round needs all the results of the last",
+        ),
+        (has_rounds && !spec.gauntlet.is_empty(), "--pairing takes no --gauntlet"),
+        (has_rounds && league.self_play, "--pairing takes no --self-play"),
+        (has_rounds && is_timed, "--pairing takes no --for; choose its --cycles with --estimate"),
+        (
+            has_rounds && league.cycles > MOST_CYCLES_IN_A_TIE,
+            "a tie has at most 10,000,000 --cycles",
+        ),
+        (
+            league.rounds.is_some() && league.pairing != Some(Pairing::Swiss),
+            "--rounds is for --pairing swiss",
+        ),
+        (
+            league.rounds.is_some_and(|rounds| !(1..=LeagueSpec::MOST_ROUNDS).contains(&rounds)),
+            "expected 1 to 100 --rounds",
+        ),
+        (
+            is_timed && league.shard.is_some(),
+            "--for takes no --shard, since all shards must play the same cycles",
+        ),
+    ];
+    let conflict = conflicts.into_iter().find(|&(applies, _)| applies);
+    conflict.map_or(Ok(()), |(_, reason)| Err(Error::input(reason)))
 }
 
 fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
@@ -87,6 +127,11 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         shard: None,
         record: false,
         max_faults: DEFAULT_MAX_FAULTS,
+        final_faults: BTreeMap::new(),
+        interleaved: true,
+        pairing: None,
+        rounds: None,
+        seeding: None,
         score: default_score(info.measure),
         cycles: info.cycles,
         cycle_size: 0,
@@ -104,6 +149,7 @@ fn default_score(measure: Measure) -> Score {
 
 /// The key of the game's name among settings.
 const GAME: &str = "the game";
+const PAIRING: &str = "--pairing";
 
 /// Everything that decides a league's results, by the name under which the user sets it.
 pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
@@ -113,8 +159,17 @@ pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, Stri
         ("--self-play", league.self_play.to_string()),
         ("--max-faults", league.max_faults.to_string()),
         ("--shard", league.shard.map(|shard| shard.to_string()).unwrap_or_default()),
+        (PAIRING, league.pairing.map(Pairing::name).unwrap_or_default().to_owned()),
+    ];
+    // These decide who meets whom in the next round.
+    let seeds = league.seeding.as_ref().map(|seeding| seeding.labels.join(", "));
+    let of_rounds = [
+        ("--cycles", league.cycles.to_string()),
+        ("--score", league.score.name().to_owned()),
+        ("the seeding", seeds.unwrap_or_default()),
     ];
     own.into_iter()
+        .chain(of_rounds.into_iter().filter(|_| league.pairing.is_some()))
         .map(|(name, value)| (name.to_owned(), value))
         .chain(settings_of_play(game, league.into()))
         .collect()
@@ -142,11 +197,12 @@ pub(super) fn differences(
     stored: &BTreeMap<String, String>,
     given: &BTreeMap<String, String>,
 ) -> Vec<String> {
-    let is_same_game = stored.get(GAME) == given.get(GAME);
+    // What only one game or one pairing has is not worth naming beside that difference.
+    let cause = [GAME, PAIRING].into_iter().find(|&name| stored.get(name) != given.get(name));
     let names: BTreeSet<_> = stored.keys().chain(given.keys()).collect();
-    let differing = names
-        .into_iter()
-        .filter(|&name| stored.get(name) != given.get(name) && (is_same_game || name == GAME));
+    let differing = names.into_iter().filter(|&name| {
+        stored.get(name) != given.get(name) && cause.is_none_or(|cause| name == cause)
+    });
     differing
         .map(|name| {
             let value = |settings: &BTreeMap<_, String>| {

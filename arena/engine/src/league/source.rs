@@ -1,11 +1,13 @@
 //! Gives the pool the matches that a league lacks, and stores their results.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use arena_core::referee::SeatVerdict;
 use arena_results::{BotId, FaultRecord, League, MatchId, MatchRecord, SeatRecord, Store, Trace};
 
-use super::fault_count::{FaultCount, Position};
+use super::fault_count::{FaultCount, Offender, Position};
+use super::fixtures::Fixtures;
 use super::plan::{Fixture, Plan};
 use crate::bots::Bot;
 use crate::engine::{Engine, RunningTask};
@@ -14,19 +16,28 @@ use crate::job::Job;
 use crate::play::{JobSource, Played};
 use crate::{recording, seeds};
 
-/// These matches are recorded in any league, so that a report has some to show and runs no bot.
-const ALWAYS_RECORDED_BEFORE: Position = Position { cycle: 1, index: 1000 };
-
-/// Of those, the nth is kept only if it has at most an nth of this many decisions.
+/// Of the showcases, the nth is kept only if it has at most an nth of this many decisions.
 const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
 
 /// The same for the tape of an outside game.
 const MOST_TAPED_BYTES: usize = 4 << 20;
 
+/// Some cycles of the same fixtures: a whole league, or the open ties of a round.
+pub(super) struct Stretch {
+    pub(super) fixtures: Fixtures,
+    pub(super) cycles: RangeInclusive<u32>,
+    /// It has seen the faults before those cycles.
+    pub(super) faults: FaultCount,
+    /// The matches of the whole league that are stored, and that are to be.
+    pub(super) stored: u64,
+    pub(super) scheduled: u64,
+}
+
 pub(super) struct MissingMatches<'a> {
     pub(super) engine: &'a Engine,
     pub(super) store: &'a mut Store,
     pub(super) plan: Plan<'a>,
+    /// It has seen the faults before the plan, and is shown the others as their cycles come.
     pub(super) faults: FaultCount,
     /// By position in the roster.
     pub(super) ids: &'a [BotId],
@@ -49,7 +60,7 @@ pub(super) struct OpenCycle {
 pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
     let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
     let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
-    let is_recorded = league.record || fixture.position < ALWAYS_RECORDED_BEFORE;
+    let is_recorded = league.record || fixture.is_showcase;
     Job {
         is_recorded,
         is_taped: is_recorded,
@@ -61,10 +72,12 @@ impl JobSource for MissingMatches<'_> {
     type Ticket = Fixture;
 
     fn next(&mut self) -> Result<Vec<Fixture>> {
-        while self.faults.needs(self.plan.next_position())
-            && let Some(missing) = self.plan.next_missing(self.store)?
-        {
+        while self.faults.needs(self.plan.next_position()) {
             self.engine.check()?;
+            let first_open = self.open.keys().next().copied();
+            self.faults.settle_before(first_open.unwrap_or(self.plan.next_position().cycle));
+            let note = |at, lineup: &_, played: &_| self.faults.note_match(at, lineup, played);
+            let Some(missing) = self.plan.next_missing(self.store, note)? else { break };
             if let Some(first) = missing.first() {
                 self.open.entry(first.id.cycle).or_default().unplayed = missing.len();
                 return Ok(missing);
@@ -92,7 +105,7 @@ impl JobSource for MissingMatches<'_> {
         *self.played += records.len() as u64;
         while let Some(first) = self.open.first_entry()
             && first.get().unplayed == 0
-            && self.faults.needs(Position { cycle: *first.key(), index: u32::MAX })
+            && self.faults.needs(Position::end_of(*first.key()))
         {
             first.remove();
         }
@@ -103,7 +116,7 @@ impl JobSource for MissingMatches<'_> {
 impl MissingMatches<'_> {
     /// The bot that must be disqualified before the league can go on, if any. What other threads
     /// played beyond its last fault is deleted, so that the file is the same for any `--jobs`.
-    pub(super) fn close(self) -> Result<Option<usize>> {
+    pub(super) fn close(self) -> Result<Option<Offender>> {
         let added = self.open.into_values().flat_map(|cycle| cycle.added);
         let beyond = added.filter(|&(position, _)| !self.faults.needs(position));
         let mut beyond = beyond.inspect(|_| *self.played -= 1);

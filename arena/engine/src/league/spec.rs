@@ -3,12 +3,12 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use arena_results::Shard;
-use arena_scoring::Score;
+use arena_results::{FaultLimit, Shard};
+use arena_scoring::{Pairing, Score};
 use serde::{Deserialize, Serialize};
 
 use crate::input::InputText;
-use crate::limits::LimitsSpec;
+use crate::limits::{LimitsSpec, TimeLimit};
 use crate::roster::BotSources;
 
 /// What a league is asked to be. What is left out is as stored in `out`, or else has its default.
@@ -23,6 +23,17 @@ pub struct LeagueSpec {
     pub sources: BotSources,
     /// The times that each pairing is played in each seat order.
     pub cycles: Option<u32>,
+    /// How long to add cycles for. Any `cycles` are then the most.
+    #[serde(rename = "for")]
+    pub duration: Option<TimeLimit>,
+    /// How rounds are paired, if it is not to be all against all.
+    pub pairing: Option<Pairing>,
+    /// The rounds of a Swiss league.
+    pub rounds: Option<u32>,
+    /// A finished league whose bots take part, seeded by their places there.
+    pub seeding: Option<PathBuf>,
+    /// How many of those to take.
+    pub top: Option<u32>,
     /// The source of all chance.
     pub seed: Option<u64>,
     /// The matches that are played at once. It never changes a result.
@@ -38,7 +49,7 @@ pub struct LeagueSpec {
     /// The database. By default it is a new one in [`Self::FOLDER`].
     pub out: Option<PathBuf>,
     /// The faults that a bot may have and stay in.
-    pub max_faults: Option<u32>,
+    pub max_faults: Option<FaultLimit>,
     /// Whether stored forfeits are played again.
     pub retry_faults: bool,
     /// What each bot is allowed.
@@ -55,4 +66,7 @@ impl LeagueSpec {
 
     /// The most that `cycles` can be.
     pub const MOST_CYCLES: u32 = 1_000_000_000;
+
+    /// The most that `rounds` can be.
+    pub const MOST_ROUNDS: u32 = 100;
 }

@@ -49,6 +49,12 @@ impl Schedule {
         Self { tables, barred, rng: Rng::from_seed(seed) }
     }
 
+    /// Just these pairs, each in both seat orders.
+    pub(crate) fn of_pairs(pairs: &[[usize; 2]]) -> Self {
+        let tables = Tables::Fixed(pairs.iter().map(|pair| pair.to_vec()).collect());
+        Self { tables, barred: HashSet::new(), rng: Rng::new(0) }
+    }
+
     /// The number of matches in each cycle.
     pub(crate) fn cycle_size(&self) -> u32 {
         self.clone().next_cycle().len() as u32

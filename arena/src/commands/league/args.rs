@@ -3,14 +3,15 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use arena_engine::{InputText, LeagueSpec};
-use arena_results::Shard;
+use arena_engine::{InputText, LeagueSpec, TimeLimit};
+use arena_results::{FaultLimit, Shard};
+use arena_scoring::Pairing;
 use clap::{Args, ValueHint, value_parser};
 
 use crate::args::{self, LimitArgs, PluginArgs};
 use crate::commands::show::ViewArgs;
 
-/// Play all against all, and print the ranking
+/// Play all against all, or in rounds, and print the ranking
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
@@ -19,6 +20,7 @@ Examples:
   arena league rps random:copies=2 biased:weights=1/1/4,name=snip --seed 7
   arena league ipd --plugins bots --out contest.db
   arena league contest.db --cycles 50      resume it, or add cycles or bots
+  arena league ipd --pairing knockout --seeding contest.db --top 8
   arena league league.toml")]
 pub(crate) struct LeagueArgs {
     #[arg(help = "NAME[:key=value,...], a league file (.toml) or a stored league (.db)")]
@@ -34,6 +36,31 @@ pub(crate) struct LeagueArgs {
     /// Times that each pairing is played in each seat order [default: by game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_CYCLES.into()))]
     cycles: Option<u32>,
+
+    /// Add whole cycles for this long, such as 2h; --cycles is then the most
+    #[arg(long = "for", value_name = "TIME")]
+    duration: Option<TimeLimit>,
+
+    /// Only time a sample of the matches, and predict how long the league takes
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    estimate: Option<bool>,
+
+    /// Play in rounds, each paired by the results so far [default: all against all]
+    #[arg(long, ignore_case = true, value_parser = args::one_of(&Pairing::ALL, Pairing::name))]
+    pairing: Option<Pairing>,
+
+    /// Rounds of a Swiss league [default: as many as a knockout has]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_ROUNDS.into()))]
+    rounds: Option<u32>,
+
+    /// Enter the bots of a finished league, seeded by their places and under its limits
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    seeding: Option<PathBuf>,
+
+    /// Take only the best N from --seeding
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    top: Option<u32>,
 
     /// The source of all chance [default: random]
     #[arg(long, value_name = "N", value_parser = args::seed())]
@@ -66,9 +93,10 @@ pub(crate) struct LeagueArgs {
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
     out: Option<PathBuf>,
 
-    /// Faults that a bot may have before it is disqualified [default: 10]
+    /// Faults that a bot may have before it is disqualified, or a rate of its scheduled matches
+    /// such as 5% [default: 10]
     #[arg(long, value_name = "N")]
-    max_faults: Option<u32>,
+    max_faults: Option<FaultLimit>,
 
     /// Play the stored matches that were forfeited again, and judge disqualifications afresh
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
@@ -85,15 +113,30 @@ pub(crate) struct LeagueArgs {
     view: ViewArgs,
 }
 
+/// All that the command is asked for.
+#[derive(Default)]
+pub(super) struct Request {
+    pub(super) spec: LeagueSpec,
+    pub(super) view: ViewArgs,
+    /// Whether the league is only to be timed.
+    pub(super) estimate: bool,
+}
+
 impl LeagueArgs {
     /// What a league file says, with these flags in the place of its keys. Bots and programs add up.
-    pub(super) fn over(self, file: LeagueSpec, view: ViewArgs) -> (LeagueSpec, ViewArgs) {
+    pub(super) fn over(self, file: Request) -> Request {
+        let Request { spec: file, view, estimate } = file;
         let view = self.view.or(view);
         let spec = LeagueSpec {
             game: file.game,
             bots: [file.bots, self.bots].concat(),
             sources: self.folders.after(file.sources),
             cycles: self.cycles.or(file.cycles),
+            duration: self.duration.or(file.duration),
+            pairing: self.pairing.or(file.pairing),
+            rounds: self.rounds.or(file.rounds),
+            seeding: self.seeding.or(file.seeding),
+            top: self.top.or(file.top),
             seed: self.seed.or(file.seed),
             jobs: self.jobs.or(file.jobs),
             self_play: self.self_play.or(file.self_play),
@@ -107,6 +150,6 @@ impl LeagueArgs {
             score: view.score,
             file: file.file,
         };
-        (spec, view)
+        Request { spec, view, estimate: self.estimate.unwrap_or(estimate) }
     }
 }

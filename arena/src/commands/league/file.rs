@@ -10,23 +10,23 @@ use arena_engine::{Error, InputText, LARGEST_SEED, LeagueSpec, PluginFolder, Res
 use arena_games::text;
 use arena_results::analysis::Topic;
 use arena_results::render::Format;
-use arena_scoring::Score;
+use arena_scoring::{Pairing, Score};
 use clap::{Arg, ArgAction, Args, Command};
 use toml::{Spanned, Value};
 
-use super::args::LeagueArgs;
+use super::args::{LeagueArgs, Request};
 use crate::args::{self, MOST_JOBS};
-use crate::commands::show::{POPULATIONS, ViewArgs};
+use crate::commands::show::POPULATIONS;
 
 const LARGEST_FILE_MIB: u64 = 1;
 
 /// The league, and how it is to be printed.
-pub(super) fn read(path: &Path) -> Result<(LeagueSpec, ViewArgs)> {
+pub(super) fn read(path: &Path) -> Result<Request> {
     let source = text::decode(&files::read(path, LARGEST_FILE_MIB)?);
     let place = |line: usize| format!("{}:{line}", path.display());
     let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source)
         .map_err(|error| Error::input(error.message()).at(place(text::line_of(&source, &error))))?;
-    let (mut spec, mut view) = (LeagueSpec::default(), ViewArgs::default());
+    let mut request = Request::default();
     let (flags, mut seen) = (flags(), Vec::new());
     for (key, value) in table {
         let (place, key) =
@@ -47,7 +47,7 @@ pub(super) fn read(path: &Path) -> Result<(LeagueSpec, ViewArgs)> {
                     InputText::of_value(item).map_err(|error| error.at(format!("`{key}`")))?;
                 let base = path.parent().unwrap_or(Path::new("")).into();
                 let value = InputText { text, base, place: Some(place.clone()) };
-                set(&mut spec, &mut view, &key, &value).map_err(|reason| {
+                set(&mut request, &key, &value).map_err(|reason| {
                     Error::input(format!("invalid value '{}' for '{flag}': {reason}", value.text))
                 })
             })
@@ -55,10 +55,11 @@ pub(super) fn read(path: &Path) -> Result<(LeagueSpec, ViewArgs)> {
         read_key().map_err(|error| error.at(&place))?;
         seen.push(key);
     }
-    if spec.game.as_ref().is_none_or(|game| game.text.is_empty()) {
+    if request.spec.game.as_ref().is_none_or(|game| game.text.is_empty()) {
         return Err(Error::input("it names no game; add `game = \"ipd\"`").at(path.display()));
     }
-    Ok((LeagueSpec { file: Some(path.to_owned()), ..spec }, view))
+    request.spec.file = Some(path.to_owned());
+    Ok(request)
 }
 
 /// The arguments of `arena league`, by their keys.
@@ -70,12 +71,8 @@ fn flags() -> BTreeMap<String, Arg> {
 }
 
 /// Sets a key, or adds to its list.
-fn set(
-    spec: &mut LeagueSpec,
-    view: &mut ViewArgs,
-    key: &str,
-    value: &InputText,
-) -> Result<(), String> {
+fn set(request: &mut Request, key: &str, value: &InputText) -> Result<(), String> {
+    let Request { spec, view, estimate } = request;
     let (text, path) = (value.text.as_str(), value.base.join(&value.text));
     let flag = || text.to_lowercase().parse::<bool>().map_err(|_| "expected true or false");
     match key {
@@ -84,6 +81,12 @@ fn set(
         "exec" => spec.sources.exec.push(value.clone()),
         "plugins" => spec.sources.plugins.push(PluginFolder { path, place: None }),
         "cycles" => spec.cycles = Some(whole(text, 1..=LeagueSpec::MOST_CYCLES)?),
+        "for" => spec.duration = Some(text.parse()?),
+        "estimate" => *estimate = flag()?,
+        "pairing" => spec.pairing = Some(named(text, &Pairing::ALL, Pairing::name)?),
+        "rounds" => spec.rounds = Some(whole(text, 1..=LeagueSpec::MOST_ROUNDS)?),
+        "seeding" => spec.seeding = Some(path),
+        "top" => spec.top = Some(whole(text, 1..=u32::MAX)?),
         "seed" => spec.seed = Some(whole(text, 0..=LARGEST_SEED)?),
         "jobs" => spec.jobs = whole(text, 1..=MOST_JOBS)?.try_into().ok(),
         "self-play" => spec.self_play = Some(flag()?),
@@ -91,7 +94,7 @@ fn set(
         "shard" => spec.shard = Some(text.parse()?),
         "record" => spec.record = Some(flag()?),
         "out" => spec.out = Some(path),
-        "max-faults" => spec.max_faults = Some(whole(text, 0..=u32::MAX)?),
+        "max-faults" => spec.max_faults = Some(text.parse()?),
         "retry-faults" => spec.retry_faults = flag()?,
         "move-time" => spec.limits.move_time = Some(text.parse()?),
         "match-time" => spec.limits.match_time = Some(text.parse()?),
@@ -138,13 +141,9 @@ mod tests {
 
     #[test]
     fn every_flag_is_a_key() {
-        let (mut spec, mut view) = Default::default();
+        let mut request = Request::default();
         for key in flags().keys() {
-            assert_ne!(
-                set(&mut spec, &mut view, key, &"1".into()),
-                Err(NO_KEY.to_owned()),
-                "{key}"
-            );
+            assert_ne!(set(&mut request, key, &"1".into()), Err(NO_KEY.to_owned()), "{key}");
         }
     }
 }

@@ -1,30 +1,42 @@
 //! `arena league`
 
 mod args;
+mod estimate;
 mod file;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-use arena_engine::{Engine, Error, GameFinder, InputText, LeagueRun, LeagueSpec, Result, files};
+use arena_engine::{Engine, Error, GameFinder, InputText, LeagueRun, Result, files};
 use arena_games::catalog::Listing;
-use arena_results::render::{count, headline};
+use arena_results::render::{count, headline, rounds_of};
 pub(crate) use args::LeagueArgs;
+use args::Request;
 
 use super::epilogue;
-use super::show::{self, ViewArgs};
+use super::show;
 use crate::{interrupt, output};
 
 pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
-    let (spec, view) = specify(args)?;
+    let Request { spec, view, estimate } = specify(args)?;
+    if estimate {
+        return estimate::run(engine, &spec, view.output.format());
+    }
     let mut run = LeagueRun::prepare(engine, &spec)?;
     let (league, bots) = (run.settings(), count(run.roster().len() as u64, "bot", "bots"));
-    let cycles = count(league.cycles.into(), "cycle", "cycles");
-    output::note(headline(&league.title, &format!(": {bots}, {cycles}, seed {}", league.seed)));
+    let length = match (league.pairing, spec.duration) {
+        (Some(pairing), _) => {
+            rounds_of(pairing, pairing.rounds(run.roster().len(), league.rounds), league.cycles)
+        }
+        (None, Some(duration)) => format!("for {duration}"),
+        (None, None) => count(league.cycles.into(), "cycle", "cycles"),
+    };
+    output::note(headline(&league.title, &format!(": {bots}, {length}, seed {}", league.seed)));
     output::note(format_args!("Storing in {}", run.store().path().display()));
 
     let started = Instant::now();
     let outcome = interrupt::deferred(|| run.play());
+    output::sum_up_repeats();
     let (played, seconds) =
         (count(run.played(), "match", "matches"), started.elapsed().as_secs_f64());
     output::note(format_args!("Played {played} in {seconds:.1} s."));
@@ -49,20 +61,22 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
 }
 
 /// Reads GAME as a game, a league file or a stored league, and adds the flags.
-fn specify(args: LeagueArgs) -> Result<(LeagueSpec, ViewArgs)> {
+fn specify(args: LeagueArgs) -> Result<Request> {
     let (game, path) = (InputText::from(args.game.as_str()), PathBuf::from(&args.game));
     let is_file =
         Listing::find(game.head()).is_err() && path.is_file() && !GameFinder::is_game(&path);
     if is_file && files::has_extension(&path, "toml") {
-        let (spec, view) = file::read(&path)?;
-        return Ok(args.over(spec, view));
+        return Ok(args.over(file::read(&path)?));
     }
-    let (spec, view) = args.over(LeagueSpec::default(), ViewArgs::default());
+    let mut request = args.over(Request::default());
     if !is_file {
-        return Ok((LeagueSpec { game: Some(game), ..spec }, view));
+        request.spec.game = Some(game);
+        return Ok(request);
     }
-    if spec.out.as_ref().is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok()) {
+    let out = request.spec.out.as_ref();
+    if out.is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok()) {
         return Err(Error::input("a stored league goes on in its own file; leave out --out"));
     }
-    Ok((LeagueSpec { out: Some(path), ..spec }, view))
+    request.spec.out = Some(path);
+    Ok(request)
 }

@@ -41,6 +41,11 @@ pub(crate) struct ReportArgs {
     /// What to rank a league by [default: its own score]
     #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
     score: Option<Score>,
+
+    /// Print a league's seed, from which every deal follows [default: unless it is sandboxed]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    show_seed: Option<bool>,
 }
 
 pub(crate) fn run(args: &ReportArgs) -> Result<()> {
@@ -51,8 +56,11 @@ pub(crate) fn run(args: &ReportArgs) -> Result<()> {
     let title = args.title.as_deref().filter(|title| !title.trim().is_empty()).map(printable);
     let page = match (BotFile::is_one(&file), args.score) {
         (true, Some(_)) => return Err(Error::input("--score is for leagues, not evolutions")),
+        (true, None) if args.show_seed.is_some() => {
+            return Err(Error::input("--show-seed is for leagues, not evolutions"));
+        }
         (true, None) => evolution::read(&file, title)?.page(),
-        (false, score) => league_page(&show::open(&file)?, score, title)?,
+        (false, _) => league_page(&show::open(&file)?, args, title)?,
     };
     files::make_room(&out)?;
     interrupt::deferred(|| files::replace(&out, &page))?;
@@ -60,14 +68,16 @@ pub(crate) fn run(args: &ReportArgs) -> Result<()> {
     Ok(())
 }
 
-fn league_page(store: &Store, score: Option<Score>, title: Option<String>) -> Result<String> {
-    let report = LeagueReport::read(store, score)?;
+fn league_page(store: &Store, args: &ReportArgs, title: Option<String>) -> Result<String> {
+    let report = LeagueReport::read(store, args.score)?;
+    let shows_seed = args.show_seed.unwrap_or(!report.league.sandbox);
     let game = GameChoice::described(&report.league);
     let mut extras = Extras {
         title,
         about: game.about(),
-        command: rerun::command(&report, &game),
-        settings: rerun::settings(&report, &game),
+        command: rerun::command(&report, &game, shows_seed),
+        settings: rerun::settings(&report, &game, shows_seed),
+        hides_seed: !shows_seed,
         ..Extras::default()
     };
     let playable = GameChoice::stored(&report.league);

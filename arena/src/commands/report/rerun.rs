@@ -11,10 +11,10 @@ use arena_results::report::{LeagueReport, Redactor, Setting};
 use arena_results::{BotRecord, Origin};
 
 /// The game's settings and then the league's, whether or not they are the defaults.
-pub(super) fn settings(report: &LeagueReport, game: &GameChoice) -> Vec<Setting> {
+pub(super) fn settings(report: &LeagueReport, game: &GameChoice, shows_seed: bool) -> Vec<Setting> {
     let league = &report.league;
     let mut all = settings_of_play(game, league.into());
-    all.extend(flags(report).map(|(flag, value)| (flag.to_owned(), value)));
+    all.extend(flags(report, shows_seed).map(|(flag, value)| (flag.to_owned(), value)));
     all.insert("--gauntlet".to_owned(), text::join(&Vec::from_iter(&league.candidates)));
     in_order(all, &report.redactor)
 }
@@ -30,13 +30,17 @@ pub(super) fn in_order(all: BTreeMap<String, String>, redactor: &Redactor) -> Ve
     all.into_iter().map(setting).collect()
 }
 
-fn flags(report: &LeagueReport) -> impl Iterator<Item = (&'static str, String)> {
+fn flags(report: &LeagueReport, shows_seed: bool) -> impl Iterator<Item = (&'static str, String)> {
     let league = &report.league;
     [
-        ("--seed", Some(league.seed.to_string())),
+        ("--seed", shows_seed.then(|| league.seed.to_string())),
         ("--cycles", Some(league.cycles.to_string())),
         ("--score", Some(report.score().name().to_owned())),
         ("--max-faults", Some(league.max_faults.to_string())),
+        ("--pairing", league.pairing.map(|pairing| pairing.name().to_owned())),
+        ("--rounds", league.rounds.map(|rounds| rounds.to_string())),
+        ("--seeding", league.seeding.as_ref().map(|seeding| seeding.file.clone())),
+        ("--top", league.seeding.as_ref().map(|seeding| seeding.labels.len().to_string())),
         ("--self-play", league.self_play.then(|| true.to_string())),
         ("--shard", league.shard.map(|shard| shard.to_string())),
     ]
@@ -46,12 +50,13 @@ fn flags(report: &LeagueReport) -> impl Iterator<Item = (&'static str, String)> 
 
 /// The arguments, quoted for a shell. Every file is taken to be in the current folder, unless
 /// another has its name.
-pub(super) fn command(report: &LeagueReport, game: &GameChoice) -> Vec<String> {
+pub(super) fn command(report: &LeagueReport, game: &GameChoice, shows_seed: bool) -> Vec<String> {
     let LeagueReport { league, bots, redactor, .. } = report;
     let usual = settings_of_play(game, Limits::default());
     let mut limits = settings_of_play(game, league.into());
     limits.retain(|name, value| usual.get(name) != Some(value));
-    let flags = flags(report).map(|(flag, value)| (flag.to_owned(), value)).chain(limits);
+    let flags =
+        flags(report, shows_seed).map(|(flag, value)| (flag.to_owned(), value)).chain(limits);
     let candidates =
         league.candidates.iter().map(|label| ("--gauntlet".to_owned(), redactor.cut(label)));
     let flags = flags.chain(candidates).map(|(flag, value)| match value.as_str() {

@@ -30,3 +30,32 @@ SELECT own.bot AS candidate, other.bot AS opponent, avg(own.payoff) AS payoff,
        count(own.payoff) AS matches
 FROM results AS own JOIN results AS other USING (cycle, number)
 WHERE own.role = 'candidate' AND other.role = 'opponent' GROUP BY own.bot, other.bot;
+
+-- Rates of faults, the order of play, and leagues in rounds.
+
+ALTER TABLE league ADD COLUMN faults_per_million INTEGER; -- if set, max_faults is not used
+ALTER TABLE league ADD COLUMN final_faults TEXT; -- JSON: {label: faults, ...}
+ALTER TABLE league ADD COLUMN interleaved INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE league ADD COLUMN pairing TEXT;
+ALTER TABLE league ADD COLUMN rounds INTEGER;
+ALTER TABLE league ADD COLUMN seeding TEXT; -- JSON
+
+CREATE TABLE drawn_ties (
+    id             INTEGER PRIMARY KEY,
+    round          INTEGER NOT NULL,
+    bot            INTEGER NOT NULL,
+    opponent       INTEGER,
+    score          REAL,
+    opponent_score REAL,
+    cycles         INTEGER NOT NULL,
+    is_over        INTEGER NOT NULL,
+    winner         INTEGER,
+    by_seed        INTEGER NOT NULL
+);
+
+CREATE VIEW ties AS
+SELECT round, own.label AS bot, other.label AS opponent, score, opponent_score, cycles,
+       winners.label AS winner, by_seed
+FROM drawn_ties JOIN bots AS own ON own.id = bot LEFT JOIN bots AS other ON other.id = opponent
+     LEFT JOIN bots AS winners ON winners.id = winner
+WHERE is_over;

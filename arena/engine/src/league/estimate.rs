@@ -1,0 +1,102 @@
+//! Predicts how long a league takes, from a sample of its matches.
+
+use std::time::{Duration, Instant};
+
+use arena_results::{BotStatus, League, MatchId};
+
+use super::fixtures::{Fixtures, headcount};
+use super::plan::Fixture;
+use super::prepare::{self, Prepared};
+use super::source;
+use super::spec::LeagueSpec;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::event::Task;
+use crate::play::{MatchContext, Pool};
+use crate::roster::{self, Entrant};
+
+/// No batch of the sample is begun after this long.
+const ENOUGH_TIME: Duration = Duration::from_secs(2);
+const LARGEST_BATCH: usize = 20_000;
+
+/// How long a league would take from its start, if no bot were disqualified.
+pub struct Estimate {
+    /// The settings that hold. With a time to play for, its cycles are those that would fit.
+    pub league: League,
+    /// The bots that take part.
+    pub bots: usize,
+    /// The matches of the whole league.
+    pub matches: u64,
+    /// The seconds that they would take.
+    pub seconds: f64,
+    /// The matches of the sample.
+    pub sampled: u64,
+    /// Those of them that were forfeited.
+    pub forfeited: u64,
+}
+
+/// Times the first matches of the league's schedule. No file is created or changed.
+pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
+    let (Prepared { mut league, game, facts, roster }, _) = prepare::prepare(engine, spec)?;
+    let records = Vec::from_iter(roster.iter().map(Entrant::record));
+    let statuses = vec![BotStatus::Active; records.len()];
+    let whole = League { shard: None, interleaved: true, ..league.clone() };
+    let fixtures = Fixtures::new(&whole, &facts, &records, &statuses);
+    let cycle_size = u64::from(fixtures.cycle_size());
+    if spec.duration.is_some() {
+        league.cycles = spec.cycles.unwrap_or(LeagueSpec::MOST_CYCLES);
+    }
+    let matches = |league: &League| match (league.pairing, league.shard) {
+        (Some(_), _) => league.matches_in_rounds(records.len(), &[]),
+        (None, shard) => {
+            (cycle_size * u64::from(league.cycles)).div_ceil(shard.map_or(1, |it| it.count.into()))
+        }
+    };
+
+    let context = MatchContext::new(
+        engine,
+        &game,
+        headcount(&league, &records, &statuses),
+        (&league).into(),
+    )?;
+    let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(&roster));
+    let mut jobs = in_order_of_play(fixtures).map(|fixture| source::job(&whole, &bots, &fixture));
+    // A small league is sampled in whole cycles, and a large one in turns that have every bot.
+    let mut batch =
+        if cycle_size <= 8 * bots.len() as u64 { cycle_size as usize } else { 2 * bots.len() };
+    let (started, mut timed) = (Instant::now(), Vec::new());
+    let (mut sampled, mut forfeited) = (0, 0);
+    while timed.is_empty() || started.elapsed() < ENOUGH_TIME && sampled < matches(&league) {
+        let task = engine.start_task(Task::Matches, sampled, sampled + batch as u64);
+        let begun = Instant::now();
+        let jobs = Vec::from_iter(jobs.by_ref().take(batch));
+        let played = pool.play_all(&bots, &jobs, |count| task.advance(count))?;
+        timed.push((begun.elapsed().as_secs_f64(), batch as f64));
+        sampled += batch as u64;
+        forfeited += played.iter().filter(|it| it.outcome.verdict.has_fault()).count() as u64;
+        batch *= if 2 * batch <= LARGEST_BATCH { 2 } else { 1 };
+    }
+
+    // The first batch also starts the workers, so it is used only if it is all there is.
+    let steady = &timed[usize::from(timed.len() > 1)..];
+    let pace =
+        steady.iter().map(|it| it.0).sum::<f64>() / steady.iter().map(|it| it.1).sum::<f64>();
+    if let Some(duration) = spec.duration {
+        let fitting = duration.0.as_secs_f64() / (pace * cycle_size as f64);
+        league.cycles = (fitting as u32).clamp(1, league.cycles);
+    }
+    let matches = matches(&league);
+    let seconds = pace * matches as f64;
+    Ok(Estimate { league, bots: bots.len(), matches, seconds, sampled, forfeited })
+}
+
+fn in_order_of_play(mut fixtures: Fixtures) -> impl Iterator<Item = Fixture> {
+    (1..).flat_map(move |cycle| {
+        let mut listed = fixtures.list(cycle);
+        listed.sort_unstable();
+        listed.into_iter().map(move |(position, lineup)| {
+            let id = MatchId { cycle, number: position.index + 1 };
+            Fixture { position, id, lineup, is_showcase: false }
+        })
+    })
+}

@@ -1,0 +1,60 @@
+//! `arena league --estimate`
+
+use arena_engine::{Engine, Estimate, LeagueSpec, Result};
+use arena_results::render::{self, Column, Format, Grid, count, headline, paragraph, rounds_of};
+use serde_json::json;
+
+use crate::{interrupt, output};
+
+pub(super) fn run(engine: &Engine, spec: &LeagueSpec, format: Format) -> Result<()> {
+    let estimate = interrupt::deferred(|| arena_engine::estimate(engine, spec))?;
+    let Estimate { league, bots, matches, seconds, sampled, forfeited } = &estimate;
+    let figures = [
+        ("bots", json!(bots)),
+        ("cycles", json!(league.cycles)),
+        ("matches", json!(matches)),
+        ("seconds", json!(seconds)),
+        ("sampled", json!(sampled)),
+        ("forfeited", json!(forfeited)),
+    ];
+    output::print(&match format {
+        Format::Json => render::json(&serde_json::Value::from_iter(figures)),
+        Format::Csv => {
+            let cells = figures.iter().map(|(name, it)| (Column::figures(*name), it.to_string()));
+            let (columns, row) = cells.unzip();
+            Grid { columns, rows: vec![row] }.render(format)
+        }
+        Format::Table | Format::Markdown => {
+            sentences(&estimate).iter().map(|line| paragraph(line, format)).collect()
+        }
+    })?;
+    if *forfeited > 0 {
+        let forfeited = count(*forfeited, "match of the sample was", "matches of the sample were");
+        output::warn(format_args!("{forfeited} forfeited; a disqualification changes the time"));
+    }
+    Ok(())
+}
+
+fn sentences(estimate: &Estimate) -> [String; 3] {
+    let Estimate { league, bots, matches, seconds, sampled, .. } = estimate;
+    let length = match league.pairing {
+        Some(pairing) => rounds_of(pairing, pairing.rounds(*bots, league.rounds), league.cycles),
+        None => count(league.cycles.into(), "cycle", "cycles"),
+    };
+    let [all, each] = [*seconds, seconds / f64::from(league.cycles)].map(time);
+    let [matches, sampled] = [matches, sampled].map(|&it| count(it, "match", "matches"));
+    [
+        headline(&league.title, &format!(": {}, {length}", count(*bots as u64, "bot", "bots"))),
+        format!("About {all} for all {matches}, or {each} for each cycle."),
+        format!("That is from a sample of {sampled}. Nothing was stored."),
+    ]
+}
+
+/// A time in the unit that suits it.
+fn time(seconds: f64) -> String {
+    let units = [("days", 86_400.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0)];
+    let unit = units.into_iter().find(|&(_, length)| seconds >= 2.0 * length);
+    let (name, length) = unit.unwrap_or(("ms", 0.001));
+    let amount = seconds / length;
+    format!("{amount:.*} {name}", render::decimals([amount].into_iter(), 2))
+}
