@@ -56,7 +56,7 @@ pub struct League {
     pub pairing: Option<Pairing>,
     /// The rounds of a Swiss league, if they were given.
     pub rounds: Option<u32>,
-    /// The earlier league from which its field was taken.
+    /// With a pairing, the earlier league that gave the seeds.
     pub seeding: Option<Seeding>,
     /// How the league is ranked unless the user says otherwise.
     pub score: Score,

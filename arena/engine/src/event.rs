@@ -101,6 +101,8 @@ pub enum Notice {
     ChangedSinceSeeding { bots: Vec<String> },
     #[error("--top parts {taken} and {left_out}, which share a rank, by their labels alone")]
     LevelAtTheCut { taken: String, left_out: String },
+    #[error("--top takes {taken} and not {left_out}, although its lead may be luck")]
+    OpenAtTheCut { taken: String, left_out: String },
     #[error("{} holds no league yet", path.display())]
     BlankShard { path: PathBuf },
     #[error("{bot} cannot be probed: {fault}")]

@@ -51,13 +51,13 @@ impl Field {
             return Err(refuse(&format!("it ranks only {bots}, so it has no --top {top}")));
         }
         let (taken, left_out) = ranked.split_at(top);
-        if let Some((last, next)) = taken.last().zip(left_out.first())
-            && last.rank == next.rank
-        {
-            engine.notify(Notice::LevelAtTheCut {
-                taken: last.bot.clone(),
-                left_out: next.bot.clone(),
-            });
+        if let Some((last, next)) = taken.last().zip(left_out.first()) {
+            let (taken, left_out) = (last.bot.clone(), next.bot.clone());
+            if last.rank == next.rank {
+                engine.notify(Notice::LevelAtTheCut { taken, left_out });
+            } else if last.lead.is_some_and(|lead| !lead.separated) {
+                engine.notify(Notice::OpenAtTheCut { taken, left_out });
+            }
         }
         let roster = store.roster()?;
         let record =

@@ -53,7 +53,7 @@ pub(super) fn settle(
         cycles: spec.cycles.unwrap_or(base.cycles),
         pairing: spec.pairing.or(base.pairing),
         rounds: spec.rounds.or(base.rounds),
-        seeding: seeding.or(base.seeding),
+        seeding: seeding.or(base.seeding).filter(|_| spec.pairing.or(base.pairing).is_some()),
         ..base
     };
     refuse_conflicts(spec, &league)?;

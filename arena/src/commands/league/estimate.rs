@@ -52,9 +52,9 @@ fn sentences(estimate: &Estimate) -> [String; 3] {
 
 /// A time in the unit that suits it.
 fn time(seconds: f64) -> String {
-    let units = [("days", 86_400.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0)];
-    let unit = units.into_iter().find(|&(_, length)| seconds >= 2.0 * length);
-    let (name, length) = unit.unwrap_or(("ms", 0.001));
+    let units = [("days", 86_400.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0), ("ms", 0.001)];
+    let unit = units.into_iter().find(|&(_, length)| seconds >= length);
+    let (name, length) = unit.unwrap_or(("µs", 1e-6));
     let amount = seconds / length;
     format!("{amount:.*} {name}", render::decimals([amount].into_iter(), 2))
 }
