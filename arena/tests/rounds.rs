@@ -117,12 +117,8 @@ fn a_bot_that_forfeits_loses_its_tie_in_any_game() {
 
 #[test]
 fn a_bot_that_plays_one_side_sits_out() {
-    let folder = Folder::new();
-    let source = "import arena_bot\nclass Cat(arena_bot.Bot):\n    games = ['onca/jaguar']\n    \
-                  def act(self, view, legal):\n        return legal[0]\narena_bot.run(Cat)\n";
-    folder.write("cat.py", source);
-    let ran = folder.ok("league onca random:copies=2 cat.py --pairing swiss --cycles 1");
-    assert!(ran.stderr.contains("cat sits out") && !ran.stdout.contains("cat"), "{ran:?}");
+    let ran = Folder::new().ok("league onca random:copies=2 f_o1 --pairing swiss --cycles 1");
+    assert!(ran.stderr.contains("f_o1 sits out") && !ran.stdout.contains("f_o1"), "{ran:?}");
 }
 
 #[test]

@@ -12,8 +12,8 @@ fn all_bots_advance_together_and_keep_their_ids() {
     let league =
         "league rps:rounds=1 random:copies=6 rogue.so:does=illegal,name=z --cycles 1 --seed 1";
     folder.ok(&format!("{league} --max-faults 0 --out z.db"));
-    // Places 1 and 6 make up the first turn's sum. Their first match is the 21st of the listing.
-    assert_eq!(folder.json("faults z.db")["faults"][0]["match"], "1.21");
+    // In the first turn of seven, places 2 and 6 meet. Theirs is the 15th pair of the listing.
+    assert_eq!(folder.json("faults z.db")["faults"][0]["match"], "1.29");
 
     // A league of release 0.1 is played, and judged, in the order of its ids.
     let database = rusqlite::Connection::open(folder.path("z.db")).unwrap();

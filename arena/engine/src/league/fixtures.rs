@@ -149,9 +149,10 @@ impl Fixtures {
         let (lineups, mut listed) = (self.schedule.next_cycle(), Vec::new());
         let turns = self.is_active.iter().filter(|&&is_active| is_active).count().max(1) as u32;
         let mut add = |index, lineup: Lineup| {
-            // The circle method: only one other place makes up each sum with a bot's own.
+            // The circle method: only one other place makes up each sum with a bot's own. The
+            // first turn has the sum 1, so that a cycle begins with its first match.
             let sum = |places: &Vec<u32>| lineup.iter().map(|&bot| places[bot]).sum::<u32>();
-            let turn = self.places.as_ref().map_or(0, |places| sum(places) % turns);
+            let turn = self.places.as_ref().map_or(0, |places| (sum(places) + turns - 1) % turns);
             let position = Position { cycle, turn, index };
             let is_ours = |own: Shard| self.owner(position, own.count) + 1 == own.index as usize;
             if lineup.iter().all(|&bot| self.is_active[bot]) && self.shard.is_none_or(is_ours) {
