@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use arena_engine::{
-    BotSources, Engine, GameFinder, InputText, Limits, LimitsSpec, MemoryLimit, PluginFolder,
-    TimeLimit,
+    BotSources, BuildOptions, Clock, Engine, GameFinder, InputText, Limits, LimitsSpec,
+    MemoryLimit, PluginFolder, TimeLimit,
 };
 use arena_results::render::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -25,6 +25,10 @@ pub(crate) struct LimitArgs {
     /// Time for all of a bot's moves in one match [default: 10m]
     #[arg(long, value_name = "TIME")]
     match_time: Option<TimeLimit>,
+
+    /// A bank of time for each match and what each move adds, such as 10s+100ms. It lifts the two defaults above
+    #[arg(long, value_name = "BANK+INCREMENT")]
+    clock: Option<Clock>,
 
     /// Time for loading or constructing a bot [default: 10s]
     #[arg(long, value_name = "TIME")]
@@ -49,6 +53,7 @@ impl LimitArgs {
             startup_time: self.startup_time.or(others.startup_time),
             memory: self.memory.or(others.memory),
             sandbox: self.sandbox.or(others.sandbox),
+            clock: self.clock.or(others.clock),
         }
     }
 
@@ -66,6 +71,10 @@ pub(crate) struct PluginArgs {
     /// Enter a program that speaks JSON Lines, as in 'mine=python3 bot.py'
     #[arg(long, value_name = "NAME=COMMAND")]
     pub(crate) exec: Vec<InputText>,
+
+    /// Time for building a bot that is a folder or a zip [default: 5m]
+    #[arg(long, value_name = "TIME")]
+    build_time: Option<TimeLimit>,
 }
 
 impl PluginArgs {
@@ -77,7 +86,9 @@ impl PluginArgs {
         let listed = listed.map(|path| PluginFolder { path, place: Some(FOLDERS_VARIABLE.into()) });
         let own = self.plugins.iter().map(|path| PluginFolder { path: path.clone(), place: None });
         let plugins = listed.chain(earlier.plugins).chain(own).collect();
-        BotSources { plugins, exec: [earlier.exec, self.exec.clone()].concat() }
+        let builds =
+            BuildOptions { time: self.build_time.or(earlier.builds.time), ..earlier.builds };
+        BotSources { plugins, exec: [earlier.exec, self.exec.clone()].concat(), builds }
     }
 
     /// What finds a game, whose bots will be under `limits`.

@@ -86,6 +86,8 @@ pub(crate) fn show_event(event: Event) {
                 Task::Matches => "matches",
                 Task::Probes => "bots probed",
                 Task::Checks => "checks",
+                Task::Builds => "entries built",
+                Task::Entries => "entries tried",
                 _ => "games",
             };
             progress::start_bar(done, total, things);

@@ -165,9 +165,10 @@ fn the_manual_shows_a_true_transcript() {
     folder.python_bot("bot.py", COPYCAT);
     folder.ok("play ipd:rounds=2 ad --exec 'mine=python3 bot.py' --seed 1 --transcript sent.jsonl");
     let page = std::fs::read_to_string(repository().join("docs/reference/protocol.md")).unwrap();
+    let example = page.split("```").nth(1).unwrap();
     let parse = |line: &str| serde_json::from_str::<Value>(line).unwrap();
     let shown: Vec<_> =
-        page.lines().filter_map(|line| line.strip_prefix("→ ")).map(parse).collect();
+        example.lines().filter_map(|line| line.strip_prefix("→ ")).map(parse).collect();
     let sent = String::from_utf8(folder.read("sent.jsonl")).unwrap();
     assert_eq!(shown, Vec::from_iter(sent.lines().map(parse)));
 }

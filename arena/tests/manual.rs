@@ -66,6 +66,7 @@ fn run(folder: &Folder, script: &str) -> String {
     let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&inherited)));
     let mut shell = Command::new("sh");
     shell.args(["-ec", &script]).current_dir(folder.path("")).env("PATH", path.unwrap());
+    shell.env("ARENA_CACHE", folder.path(".cache"));
     shell.env("CARGO_BUILD_BUILD_DIR", cargo::target()).env_remove("CARGO_TARGET_DIR");
     shell.env_remove("ARENA_PLUGINS");
     let ran = Ran::from(cargo::hurry(&mut shell).output().unwrap());

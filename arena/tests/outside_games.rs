@@ -132,7 +132,7 @@ fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
             &["must offer an action"],
         ),
         ("def result(self): return [5, -5]".into(), &["pays seat 0 5, outside"]),
-        ("def result(self): return [1]".into(), &["payoffs"]),
+        ("def result(self): return [1]".into(), &["each of 2 seats"]),
         ("def to_act(self): return [2]".into(), &["seat"]),
     ] {
         let folder = Folder::new();

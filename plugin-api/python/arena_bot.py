@@ -24,6 +24,7 @@ import json
 import os
 import random
 import sys
+import time
 import traceback
 import types
 from abc import ABC, abstractmethod
@@ -31,7 +32,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, ClassVar
 
-__all__ = ["Bot", "Equity", "HandValue", "Position", "Refusal", "Setup", "View", "run"]
+__all__ = ["Bot", "Equity", "HandValue", "Limits", "Position", "Refusal", "Setup", "View", "run"]
 
 PROTOCOL = 1
 
@@ -40,6 +41,16 @@ View = Any
 
 _Json = dict[str, Any]
 _Exchange = Callable[[_Json], _Json]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a bot is allowed. Times are in seconds."""
+
+    move_time: float = 1.0
+    match_time: float = 600.0
+    memory: int = 1 << 30
+    """In bytes."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,7 @@ class Setup:
     rules: dict[str, Any]
     tags: tuple[str, ...] = ()
     """Further names of the game, such as `2x2` or `perfect-information`."""
+    limits: Limits = Limits()
 
 
 @dataclass(frozen=True, order=True)
@@ -90,6 +102,10 @@ class Bot(ABC):
     """The games, families or tags that it plays, each perhaps with a side, as in `onca/jaguar`.
     Empty means all, as does `any`."""
 
+    clocked: ClassVar[bool] = False
+    """Set it if the bot's play depends on the time. `arena check` then does not expect it to play a
+    match the same way twice, and leagues record its matches."""
+
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.rng = random.Random(setup.seed)
@@ -101,6 +117,19 @@ class Bot(ABC):
 
     def observe(self, view: View) -> None:  # noqa: B027
         """Sees how a round, hand or game ended."""
+
+    def time_left(self) -> float:
+        """Returns the seconds that this move may still take, during `act`.
+
+        Under `--clock` that is what is in the bank, and otherwise the rest of the move time.
+        """
+        decision = _deciding("time_left")
+        allowed = min(decision.setup.limits.move_time, decision.clock.get("left_ms", 1e12) / 1000)
+        return max(0.0, float(allowed) - (time.monotonic() - decision.started))
+
+    def increment(self) -> float:
+        """Returns the seconds that `--clock` adds to the bank after each move, during `act`."""
+        return float(_deciding("increment").clock.get("increment_ms", 0)) / 1000
 
     def position(self) -> Position:
         """Returns a copy of the present position, to look ahead in. It lasts until `act` returns.
@@ -248,8 +277,9 @@ class _Held:
 class _Decision:
     """One call of `act`, during which the arena answers questions."""
 
-    def __init__(self, setup: Setup, exchange: _Exchange) -> None:
-        self.setup, self.exchange = setup, exchange
+    def __init__(self, setup: Setup, exchange: _Exchange, clock: _Json) -> None:
+        self.setup, self.exchange, self.clock = setup, exchange, clock
+        self.started = time.monotonic()
         self.present: _Json | None = None
         self.unused: list[int] = []
 
@@ -323,8 +353,10 @@ class _Seat:
             if kind == "start":
                 self.player = None
                 self.start(message)
+                # A bot of release 0.1 may mean something else by this name.
+                return {"clocked": True} if self.bot.clocked is True else {}
             elif kind == "act" and self.player is not None:
-                _decision = _Decision(self.setup, self.exchange)
+                _decision = _Decision(self.setup, self.exchange, message.get("clock") or {})
                 return {"action": self.player.act(message["view"], message["legal"])}
             elif kind == "observe" and self.player is not None:
                 self.player.observe(message["view"])
@@ -343,7 +375,10 @@ class _Seat:
     def start(self, message: _Json) -> None:
         if message["protocol"] != PROTOCOL:
             raise Refusal(f"it speaks protocol {PROTOCOL}, not {message['protocol']}")
-        fields = {**message, "tags": tuple(message.get("tags") or ())}
+        fields = {**message, "tags": tuple(message.get("tags") or ()), "limits": Limits()}
+        if told := message.get("limits"):
+            times = told["move_time_ms"] / 1000, told["match_time_ms"] / 1000
+            fields["limits"] = Limits(*times, told["memory"])
         setup = self.setup = Setup(**{name: fields[name] for name in Setup.__dataclass_fields__})
         games = [self.bot.games] if isinstance(self.bot.games, str) else self.bot.games
         names = ["any", setup.game, setup.family, *setup.tags]

@@ -61,14 +61,19 @@ impl Combined {
         for (index, (name, weight, summary)) in leagues.iter().enumerate() {
             let placed = summary.ranked().filter(|line| !line.disqualified);
             let ranks = Vec::from_iter(placed.filter_map(|line| line.rank));
+            let blank = |bot: &String| CombinedLine {
+                rank: 0,
+                bot: bot.clone(),
+                score: 0.0,
+                places: vec![None; leagues.len()],
+                points: vec![0.0; leagues.len()],
+            };
+            // Every entrant needs a grade.
+            for bot in summary.rejections().iter().map(|rejection| &rejection.bot) {
+                lines.entry(bot).or_insert_with(|| blank(bot));
+            }
             for line in summary.ranked() {
-                let own = lines.entry(&line.bot).or_insert_with(|| CombinedLine {
-                    rank: 0,
-                    bot: line.bot.clone(),
-                    score: 0.0,
-                    places: vec![None; leagues.len()],
-                    points: vec![0.0; leagues.len()],
-                });
+                let own = lines.entry(&line.bot).or_insert_with(|| blank(&line.bot));
                 own.places[index] = line.rank.filter(|_| !line.disqualified);
                 own.points[index] =
                     own.places[index].map_or(0.0, |rank| weight * score.of(rank, &ranks));

@@ -17,7 +17,7 @@ pub use combined::{Combined, CombinedLeague, CombinedLine};
 pub use fault_limit::FaultLimit;
 pub use records::{
     BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, GameFacts, League, MatchId, MatchRecord,
-    Origin, SeatRecord, Seeding, Shard, TieRecord, Trace,
+    Origin, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord, Trace,
 };
 pub use store::{Error, FileLock, Problem, Store};
 pub use summary::{

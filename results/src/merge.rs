@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::{BotId, BotRecord, Error, League, MatchId, MatchRecord, Store, Trace};
+use crate::{BotId, BotRecord, Error, League, MatchId, MatchRecord, Store, ThinkingRecord, Trace};
 
 /// About as many matches as are held in memory at once. Each block opens every file again, so
 /// blocks grow with the files, within this range.
@@ -23,6 +23,7 @@ pub struct Source {
     pub bots: Vec<BotRecord>,
     ids: Vec<BotId>,
     exploitabilities: HashMap<BotId, f64>,
+    thinking: HashMap<BotId, ThinkingRecord>,
     first_cycle: Option<u32>,
 }
 
@@ -47,6 +48,7 @@ impl Source {
             bots,
             ids,
             exploitabilities: store.exploitabilities()?,
+            thinking: store.thinking()?,
             first_cycle: store.cycle_after(0)?,
         })
     }
@@ -133,13 +135,19 @@ pub fn copy<E: From<Error>>(
         let (matches, traces): (Vec<_>, Vec<_>) = block.taken.into_values().flatten().unzip();
         out.add_matches(&matches, &traces.concat())?;
     }
-    for source in sources.iter().rev() {
-        for (own, &id) in source.ids.iter().zip(ids) {
-            if let Some(&figure) = source.exploitabilities.get(own) {
-                out.set_exploitability(id, figure)?;
+    out.transaction(|| {
+        for source in sources.iter().rev() {
+            for (own, &id) in source.ids.iter().zip(ids) {
+                source
+                    .exploitabilities
+                    .get(own)
+                    .map(|&figure| out.set_exploitability(id, figure))
+                    .transpose()?;
+                source.thinking.get(own).map(|more| out.add_thinking(id, more)).transpose()?;
             }
         }
-    }
+        Ok::<_, Error>(())
+    })?;
     Ok(copied)
 }
 

@@ -39,6 +39,8 @@ pub struct League {
     pub move_time: Duration,
     /// The time allowed for all the calls to a bot in one match.
     pub match_time: Duration,
+    /// Each bot's bank of time for a match, and what each move adds to it.
+    pub clock: Option<[Duration; 2]>,
     /// The time allowed for loading or constructing a bot.
     pub startup_time: Duration,
     /// The bytes of memory allowed to each bot.
@@ -66,6 +68,12 @@ pub struct League {
     pub shard: Option<Shard>,
     /// Whether the actions of every match are stored, and not only those of the first few.
     pub record: bool,
+    /// Whether what the bots print is stored for the first few matches, and not only after a fault.
+    pub keep_output: bool,
+    /// The folders of a contest's entries, as absolute paths.
+    pub entries: BTreeSet<String>,
+    /// Those of their entries that cannot play as they are.
+    pub rejected: Vec<Rejection>,
     /// The cycles scheduled: in all, or with a pairing in each tie.
     pub cycles: u32,
     /// The matches scheduled in each.
@@ -79,6 +87,30 @@ impl League {
         let extra = drawn.iter().map(|tie| u64::from(tie.cycles.saturating_sub(self.cycles)));
         2 * (ties * u64::from(self.cycles) + extra.sum::<u64>())
     }
+}
+
+/// An entry that cannot be built or started, or that refuses the game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rejection {
+    /// Its label.
+    pub bot: String,
+    /// In one line, which may quote its author's text.
+    pub reason: String,
+    /// Whether its last good version takes part in its place.
+    pub earlier_version_plays: bool,
+}
+
+/// How long a bot has taken over its moves, by the clock on the wall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ThinkingRecord {
+    /// The moves.
+    pub moves: u64,
+    /// Their time together.
+    pub total: Duration,
+    /// That of the slowest.
+    pub longest: Duration,
+    /// Whether it has said that its play depends on the time.
+    pub is_clocked: bool,
 }
 
 /// The best bots of an earlier league.
@@ -226,6 +258,13 @@ pub enum Origin {
     Shipped,
     /// In a library or a Python file, or in what a bot file names.
     File(String),
+    /// In the private copy of a contest's entry.
+    Entry {
+        /// What was handed in.
+        path: String,
+        /// A hash of that, as it was then.
+        contents: String,
+    },
     /// In a program.
     Command {
         /// The command, as it was given.
@@ -236,11 +275,11 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// Whether the bot speaks the text protocol.
+    /// Whether this shows that the bot speaks the text protocol. A folder or a zip may do so too.
     pub fn is_program(&self) -> bool {
         match self {
             Self::Shipped => false,
-            Self::File(path) => path.to_lowercase().ends_with(".py"),
+            Self::File(path) | Self::Entry { path, .. } => path.to_lowercase().ends_with(".py"),
             Self::Command { .. } => true,
         }
     }

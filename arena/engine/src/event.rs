@@ -40,8 +40,12 @@ pub enum Task {
     Probes,
     /// The games of an evolution, or those in which a bot is checked.
     Games,
-    /// The checks of an outside game.
+    /// The checks of an outside game, or of a contest's entries.
     Checks,
+    /// The entries that are copied and built.
+    Builds,
+    /// The entries that are loaded and started.
+    Entries,
 }
 
 /// A note or a warning. It is displayed as a sentence for the user, and may hold a bot's own text.
@@ -77,8 +81,18 @@ pub enum Notice {
     )]
     SlowGame { step: Duration },
 
-    #[error("{} holds no libraries (*{}) and no games", folder.display(), std::env::consts::DLL_SUFFIX)]
+    #[error("{} holds no libraries (*{}) and no games; for other bots, use --entries", folder.display(), std::env::consts::DLL_SUFFIX)]
     NoLibraries { folder: PathBuf },
+    #[error(
+        "not entered, since they are no folders, zips, .py files or libraries: {}",
+        text::join(files)
+    )]
+    NoEntries { files: Vec<String> },
+    #[error(
+        "the shards measured this game at different speeds, so a bot such as `mcts` searched more in \
+         some. To prevent that, declare the game's `step_time`"
+    )]
+    PacesDiffer,
     #[error("skipped {reason}")]
     LibrarySkipped { reason: String },
     #[error("a change to `{bot}` may go unnoticed: {reason}")]

@@ -16,6 +16,8 @@ pub(crate) struct Job {
     pub(crate) is_recorded: bool,
     /// Whether the result is to have an outside game's tape.
     pub(crate) is_taped: bool,
+    /// Whether what the bots print is wanted although none has a fault.
+    pub(crate) keeps_output: bool,
     /// The id of an extension, which each player is asked at the end.
     pub(crate) question: Option<String>,
 }
@@ -52,7 +54,14 @@ impl Job {
     /// A match that is not recorded, between `bots` with their `seeds`.
     pub(crate) fn new(deal: Seed, bots: impl IntoIterator<Item = usize>, seeds: Vec<Seed>) -> Self {
         let seats = bots.into_iter().zip(seeds).collect();
-        Self { deal, seats, is_recorded: false, is_taped: false, question: None }
+        Self {
+            deal,
+            seats,
+            is_recorded: false,
+            is_taped: false,
+            keeps_output: false,
+            question: None,
+        }
     }
 
     pub(crate) fn bot_in(&self, seat: Seat) -> usize {
@@ -73,8 +82,10 @@ impl Job {
             None => Ok(Vec::new()),
         };
         let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
-        let taped = self.is_taped.then(|| game.positions()).flatten();
-        taped.iter().for_each(|positions| positions.lock().tape = Some(GameTape::default()));
+        let taped = game.positions();
+        taped
+            .iter()
+            .for_each(|positions| positions.lock().tape = self.is_taped.then(GameTape::default));
         let played = play(game, self.deal, players, journal, ask);
         let tape = taped.and_then(|positions| positions.lock().tape.take()).map(Box::new);
         let (verdict, mut answers) = played.map_err(|abort| self.locate(abort))?;

@@ -29,10 +29,13 @@ mod schedule;
 mod seeds;
 mod single_match;
 mod system;
+mod thinking;
 mod worker;
 
+pub use bots::BuildOptions;
 pub use check::{
-    CheckResult, CheckSpec, Costs, Finding, GameCheck, GameFinding, check, check_game,
+    CheckResult, CheckSpec, Costs, EntryCheck, Finding, GameCheck, GameFinding, check,
+    check_entries, check_game,
 };
 pub use duel::{Duel, DuelSpec, DuelStanding, DuelTerms, FaultTally};
 pub use engine::{Cancel, Engine};
@@ -47,7 +50,7 @@ pub use input::{InputText, PluginFolder};
 pub use league::{
     Estimate, LeagueRun, LeagueSpec, Merged, estimate, merge, scheduled_match, settings_of_play,
 };
-pub use limits::{Limits, LimitsSpec, MemoryLimit, TimeLimit};
+pub use limits::{Clock, Limits, LimitsSpec, MemoryLimit, TimeLimit};
 pub use recording::Recording;
 pub use roster::{
     BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, RosterBuilder, check_label,

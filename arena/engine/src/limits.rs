@@ -22,9 +22,29 @@ pub struct Limits {
     pub memory: u64,
     /// Whether it is confined, in a fresh process for every match.
     pub sandbox: bool,
+    /// A bank of time for each match.
+    pub clock: Option<Clock>,
 }
 
 impl Limits {
+    /// What a bot that cannot read a clock may plan to spend on every move.
+    pub(crate) fn planned_move_time(self) -> Duration {
+        const EXPECTED_MOVES: u32 = 40;
+        self.move_time.min(
+            self.clock.map_or(Duration::MAX, |clock| clock.increment + clock.bank / EXPECTED_MOVES),
+        )
+    }
+
+    /// As a library's bot is told them.
+    pub(crate) fn for_a_bot(self) -> arena_sdk::Limits {
+        let mut told = arena_sdk::Limits::default();
+        (told.move_time, told.match_time, told.memory) =
+            (self.move_time, self.match_time, self.memory);
+        (told.bank, told.increment) =
+            (self.clock.map(|it| it.bank), self.clock.map_or(Duration::ZERO, |it| it.increment));
+        told
+    }
+
     /// For a bot that is being debugged.
     pub const LIFTED: Self = {
         let week = Duration::from_secs(7 * 24 * 60 * 60);
@@ -34,6 +54,7 @@ impl Limits {
             startup_time: week,
             memory: u64::MAX,
             sandbox: false,
+            clock: None,
         }
     };
 }
@@ -41,7 +62,14 @@ impl Limits {
 impl From<&League> for Limits {
     fn from(league: &League) -> Self {
         let &League { move_time, match_time, startup_time, memory, sandbox, .. } = league;
-        Self { move_time, match_time, startup_time, memory, sandbox }
+        Self {
+            move_time,
+            match_time,
+            startup_time,
+            memory,
+            sandbox,
+            clock: league.clock.map(|[bank, increment]| Clock { bank, increment }),
+        }
     }
 }
 
@@ -53,6 +81,7 @@ impl Default for Limits {
             startup_time: Duration::from_secs(10),
             memory: 1 << 30,
             sandbox: false,
+            clock: None,
         }
     }
 }
@@ -67,11 +96,15 @@ pub struct LimitsSpec {
     pub startup_time: Option<TimeLimit>,
     pub memory: Option<MemoryLimit>,
     pub sandbox: Option<bool>,
+    pub clock: Option<Clock>,
 }
 
 impl LimitsSpec {
-    /// These, and `fallback` for the rest.
-    pub fn or(self, fallback: Limits) -> Limits {
+    /// These, and `fallback` for the rest. A new clock takes the place of its times for a move and a match.
+    pub fn or(self, mut fallback: Limits) -> Limits {
+        if self.clock.is_some() && fallback.clock.is_none() {
+            (fallback.move_time, fallback.match_time) = (TimeLimit::LONGEST, TimeLimit::LONGEST);
+        }
         let time = |chosen: Option<TimeLimit>, usual| chosen.map_or(usual, |limit| limit.0);
         Limits {
             move_time: time(self.move_time, fallback.move_time),
@@ -79,6 +112,7 @@ impl LimitsSpec {
             startup_time: time(self.startup_time, fallback.startup_time),
             memory: self.memory.map_or(fallback.memory, |limit| limit.0),
             sandbox: self.sandbox.unwrap_or(fallback.sandbox),
+            clock: self.clock.or(fallback.clock),
         }
     }
 
@@ -90,6 +124,7 @@ impl LimitsSpec {
             ("--match-time", time(self.match_time)),
             ("--startup-time", time(self.startup_time)),
             ("--memory", self.memory.map(String::from)),
+            ("--clock", self.clock.map(String::from)),
             ("--sandbox", self.sandbox.map(|on| on.to_string())),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
@@ -104,6 +139,7 @@ impl From<Limits> for LimitsSpec {
             startup_time: Some(TimeLimit(limits.startup_time)),
             memory: Some(MemoryLimit(limits.memory)),
             sandbox: Some(limits.sandbox),
+            clock: limits.clock,
         }
     }
 }
@@ -113,11 +149,15 @@ impl From<Limits> for LimitsSpec {
 #[serde(try_from = "String", into = "String")]
 pub struct TimeLimit(pub(crate) Duration);
 
+impl TimeLimit {
+    const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+}
+
 impl FromStr for TimeLimit {
     type Err = &'static str;
 
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
-        let allowed = Duration::from_millis(1)..=Duration::from_secs(24 * 60 * 60);
+        let allowed = Duration::from_millis(1)..=Self::LONGEST;
         let time = SpanParser::new().parse_unsigned_duration(typed.trim().to_lowercase()).ok();
         (time.filter(|time| allowed.contains(time)).map(Self))
             .ok_or("expected a time with its unit, from 1ms to 24h")
@@ -127,6 +167,34 @@ impl FromStr for TimeLimit {
 impl fmt::Display for TimeLimit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&SpanPrinter::new().unsigned_duration_to_string(&self.0))
+    }
+}
+
+/// A bank of time and what each move adds to it, such as `10s+100ms`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Clock {
+    pub(crate) bank: Duration,
+    pub(crate) increment: Duration,
+}
+
+impl FromStr for Clock {
+    type Err = &'static str;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        let (bank, increment) = typed.split_once('+').unwrap_or((typed, "0"));
+        let is_zero = increment.trim().trim_end_matches(char::is_alphabetic).trim() == "0";
+        let increment = if is_zero { Ok(TimeLimit(Duration::ZERO)) } else { increment.parse() };
+        match (bank.parse(), increment) {
+            (Ok(TimeLimit(bank)), Ok(TimeLimit(increment))) => Ok(Self { bank, increment }),
+            _ => Err("expected a bank and an increment with their units, such as 10s+100ms"),
+        }
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}+{}", TimeLimit(self.bank), TimeLimit(self.increment))
     }
 }
 
@@ -172,7 +240,7 @@ macro_rules! serialised_as_text {
     )*};
 }
 
-serialised_as_text!(TimeLimit, MemoryLimit);
+serialised_as_text!(TimeLimit, Clock, MemoryLimit);
 
 #[cfg(test)]
 mod tests {

@@ -110,7 +110,13 @@ impl SingleMatch {
                         return guest(seating.seat).map(|player| player as _);
                     };
                     Ok(match bot.in_worker().filter(|_| self.is_debugged) {
-                        Some(bot) => Box::new(worker::sit_here(bot, game, seating, deal)?),
+                        Some(bot) => Box::new(worker::sit_here(
+                            bot,
+                            game,
+                            seating,
+                            deal,
+                            self.context.config.limits,
+                        )?),
                         None => Box::new(apart.sit(seating, deal)?),
                     })
                 };

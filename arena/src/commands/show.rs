@@ -31,7 +31,7 @@ pub(crate) struct ShowArgs {
     pub(crate) file: Option<PathBuf>,
 
     /// List this bot's matches instead, worst first
-    #[arg(long, value_name = "BOT", conflicts_with_all = ["crosstable", "analysis", "population", "selection"])]
+    #[arg(long, value_name = "BOT", conflicts_with_all = ["crosstable", "times", "analysis", "population", "selection"])]
     matches: Option<String>,
 
     /// The most matches to list [default: 20]
@@ -52,6 +52,11 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     pub(crate) crosstable: Option<bool>,
+
+    /// Also print each bot's mean and longest time for a move
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    pub(super) times: Option<bool>,
 
     /// Also look beyond the mean, in any of these ways
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
@@ -76,6 +81,7 @@ impl ViewArgs {
         Self {
             score: self.score.or(others.score),
             crosstable: self.crosstable.or(others.crosstable),
+            times: self.times.or(others.times),
             analysis: [others.analysis, self.analysis].concat(),
             population: self.population.or(others.population),
             selection: self.selection.or(others.selection),
@@ -94,7 +100,7 @@ impl ViewArgs {
             selection: self.selection.unwrap_or(usual.selection),
         };
         let omits_pairs = self.output.format() != Format::Json && self.crosstable != Some(true);
-        SummaryOptions { omits_pairs, topics, population }
+        SummaryOptions { omits_pairs, times: self.times == Some(true), topics, population }
     }
 }
 

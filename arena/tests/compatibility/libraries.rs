@@ -50,9 +50,8 @@ fn old_libraries_play_in_leagues() {
 #[test]
 fn old_bots_for_any_game_play_outside_games() {
     let folder = with_old_libraries();
-    for file in ["arena_bot.py", "bot.py"] {
-        folder.copy(&Path::new("tests/frozen/0.1").join(file), file);
-    }
+    folder.copy(Path::new("tests/frozen/0.1/arena_bot.py"), "arena_bot.py");
+    folder.write("bot.py", python::bot("def act(self, view, legal): return legal[0]"));
     folder.write("nim.py", python::nim(""));
     for game in ["connect-four", "nim.py"] {
         let league = folder

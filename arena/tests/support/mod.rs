@@ -91,7 +91,10 @@ impl Folder {
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.env_remove("ARENA_PLUGINS").stdin(Stdio::null());
+        command
+            .env("ARENA_CACHE", self.path(".cache"))
+            .env_remove("ARENA_PLUGINS")
+            .stdin(Stdio::null());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

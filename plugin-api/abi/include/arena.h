@@ -95,6 +95,13 @@ typedef struct arena_argument {
     double real;      /* A real or an integer. */
 } arena_argument;
 
+/* What a bot is allowed. Times are in seconds. */
+typedef struct arena_limits {
+    double move_time, match_time;
+    double bank, increment; /* Under --clock; otherwise 0. */
+    uint64_t memory;        /* In bytes. */
+} arena_limits;
+
 /* One bot with its parameters in one game. The arena owns it and all that it points to, apart from
  * `shared`. It stays at one address from `enter` until `leave` returns. */
 typedef struct arena_entrant {
@@ -105,6 +112,7 @@ typedef struct arena_entrant {
     const arena_argument *arguments; /* Each parameter that was given or has a default. */
     size_t argument_count;
     void *shared; /* Yours to set in `enter`; at first NULL. */
+    arena_limits limits; /* Release 0.1 lacks this, which `size` tells. */
 } arena_entrant;
 
 /* The number of a position that the arena keeps while a bot looks ahead. */
@@ -151,10 +159,20 @@ typedef struct arena_player {
     /* Set this to a reason in any call to give up the match, which counts as a fault. Only `finish`
      * is called afterwards. The text must outlast the call: a literal, or in `state`. */
     const char *failure;
-    /* Release 0.1 has neither of these, which `size` tells. */
+    /* Release 0.1 has none of these, which `size` tells. */
     const arena_host *host;
     void *context; /* For the host's calls; NULL where there are no positions to look ahead in. */
+    /* The seconds that this `act` may take, as it began: what is in the bank, or else the move time. A
+     * bot whose play depends on the time must have the flag ARENA_CLOCKED. */
+    double time_left;
 } arena_player;
+
+/* The flags of a bot. */
+enum {
+    /* It thinks by the clock. `arena check` then does not expect it to play a match the same way twice,
+     * and leagues record its matches. */
+    ARENA_CLOCKED = 1
+};
 
 /* A bot. Only `name`, `games` and `act` are required. */
 typedef struct arena_bot {
@@ -195,6 +213,8 @@ typedef struct arena_bot {
      * mill. Its output is three doubles for each action of the match, by either seat: 1 if the
      * action was the bot's own or else 0, what speaks for it, and what speaks against it. */
     bool (*extension)(arena_player *me, const char *id, arena_bytes input, arena_bytes *output);
+
+    uint64_t flags; /* ARENA_CLOCKED */
 } arena_bot;
 
 /* A library's bots. */

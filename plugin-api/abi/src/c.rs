@@ -67,6 +67,16 @@ pub struct Entrant {
     pub arguments: *const Argument,
     pub argument_count: usize,
     pub shared: *mut c_void,
+    pub limits: Limits,
+}
+
+#[repr(C)]
+pub struct Limits {
+    pub move_time: f64,
+    pub match_time: f64,
+    pub bank: f64,
+    pub increment: f64,
+    pub memory: u64,
 }
 
 #[repr(C)]
@@ -79,6 +89,7 @@ pub struct Player {
     pub failure: Text,
     pub host: *const Host,
     pub context: *mut c_void,
+    pub time_left: f64,
 }
 
 #[repr(C)]
@@ -143,6 +154,17 @@ pub struct Bot {
     pub finish: Option<unsafe extern "C" fn(*mut Player)>,
     pub leave: Option<unsafe extern "C" fn(*mut Entrant)>,
     pub extension: Option<Extension>,
+}
+
+/// `arena_bot`, of which a library of release 0.1 has only the first part.
+#[repr(C)]
+pub struct FlaggedBot {
+    pub first: Bot,
+    pub flags: u64,
+}
+
+impl FlaggedBot {
+    pub const CLOCKED: u64 = 1;
 }
 
 #[repr(C)]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::{Assessment, Family, Params, Preset, Refusal, Rng, Seat};
+use crate::{Assessment, Clock, Family, Limits, Params, Preset, Refusal, Rng, Seat};
 
 /// A player of one family of games. The arena makes a new value for each match.
 ///
@@ -18,6 +18,10 @@ pub trait Bot: Sized + 'static {
 
     /// The games that the bot plays. By default, its whole family.
     const GAMES: &'static [&'static str] = &[<Self::Game as Family>::NAME];
+
+    /// Whether its play depends on the time, as when it searches until a deadline. `arena check` then
+    /// does not expect it to play a match the same way twice, and leagues record its matches.
+    const CLOCKED: bool = false;
 
     /// The family of games, which decides the types of the view and the action.
     type Game: Family;
@@ -64,6 +68,9 @@ pub struct Setup<'a, B: Bot> {
     pub params: &'a B::Params,
     /// Where the bot sits.
     pub seat: Seat,
+    /// What it is allowed.
+    pub limits: Limits,
+    pub(crate) clock: &'a std::cell::OnceCell<Clock>,
     pub(crate) cache: &'a Cache,
 }
 
@@ -87,6 +94,11 @@ impl Cache {
 }
 
 impl<B: Bot> Setup<'_, B> {
+    /// What tells the time that is left, at any move of this match.
+    pub fn clock(&self) -> Clock {
+        self.clock.get_or_init(|| Clock(Rc::new(self.limits.first_move_time().into()))).clone()
+    }
+
     /// Runs `make` the first time that this process asks for a `T`, and shares the value with the
     /// entrant's later matches in every seat. It must depend on the rules and parameters alone.
     pub fn cached<T: 'static>(

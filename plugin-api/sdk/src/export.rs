@@ -1,6 +1,6 @@
 //! The library's side of the binary interface: wraps a [`Bot`] in the ABI's traits.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -17,7 +17,10 @@ use arena_games::{Malformed, Seed, Word};
 use crate::bot::Cache;
 use crate::look_ahead::ArenaHost;
 use crate::manifest::{BotInfo, Manifest};
-use crate::{Assessment, Bot, Family, Legal, Params, Preset, Refusal, Rng, Seat, Setup, panics};
+use crate::{
+    Assessment, Bot, Clock, Family, Legal, Limits, Params, Preset, Refusal, Rng, Seat, Setup,
+    panics,
+};
 
 /// The bots of one crate.
 pub trait Bots {
@@ -55,7 +58,16 @@ impl Exported {
         }
         params.retain(|param| fixed.iter().all(|(key, _)| *key != param.name));
         let games = games.unwrap_or_else(|| B::GAMES.iter().map(|&game| game.into()).collect());
-        let info = BotInfo { name, aliases, version: String::new(), about, games, params };
+        let info = BotInfo {
+            name,
+            aliases,
+            version: String::new(),
+            about,
+            games,
+            params,
+            clocked: B::CLOCKED,
+            takes_limits: true,
+        };
         Self { info, fixed, enter: BotFactory::<B>::enter }
     }
 }
@@ -110,6 +122,7 @@ fn shared_rules<F: Family>(family: &str, words: &[Word]) -> Result<Rc<F>, Malfor
 struct BotFactory<B: Bot> {
     rules: Rc<B::Game>,
     params: B::Params,
+    limits: Limits,
     cache: Cache,
 }
 
@@ -129,7 +142,10 @@ impl<B: Bot> BotFactory<B> {
             return Err(Refusal::new(format!("it is written for {written_for}, not {family}")));
         }
         let rules = shared_rules(family, &entry.rules).map_err(Refusal::new)?;
-        let factory = Self { rules, params: B::Params::read(values)?, cache: Cache::default() };
+        let limits =
+            Limits::from_argument(values.iter().find(|it| it.0 == Limits::ARGUMENT).map(|it| it.1));
+        let factory =
+            Self { rules, limits, params: B::Params::read(values)?, cache: Cache::default() };
         Ok(FactoryBox::from_value(factory, TD_Opaque))
     }
 }
@@ -137,10 +153,18 @@ impl<B: Bot> BotFactory<B> {
 impl<B: Bot> Factory for BotFactory<B> {
     fn create(&mut self, seat: u32, seed: &[u64; 4]) -> RResult<PlayerBox, Failure> {
         guarded(|| {
-            let Self { rules, params, cache } = &*self;
+            let (Self { rules, params, limits, cache }, clock) = (&*self, OnceCell::new());
             let seat = Seat::new(seat as usize);
             let player = BotPlayer {
-                bot: Some(B::new(&Setup { rules: &**rules, params, seat, cache })?),
+                bot: Some(B::new(&Setup {
+                    rules: &**rules,
+                    params,
+                    seat,
+                    limits: *limits,
+                    clock: &clock,
+                    cache,
+                })?),
+                clock: clock.into_inner(),
                 rules: rules.clone(),
                 memory: Default::default(),
                 seat,
@@ -159,6 +183,8 @@ struct BotPlayer<B: Bot> {
     memory: <B::Game as Family>::Memory,
     seat: Seat,
     rng: Rng,
+    /// If the bot has asked for it.
+    clock: Option<Clock>,
     failure: String,
 }
 
@@ -223,6 +249,10 @@ impl<B: Bot> Player for BotPlayer<B> {
             let (host, seed) = (Rc::new(host) as Rc<dyn LookAhead>, self.rng.clone().bits());
             B::Game::attach(&mut self.memory, &host, seed);
             return ROk(vec![B::Game::READS_DATA.into()].into());
+        }
+        if id == Clock::EXTENSION {
+            self.clock.iter().zip(Clock::read(&input)).for_each(|(clock, left)| clock.0.set(left));
+            return ROk(RVec::new());
         }
         if id != Assessment::EXTENSION {
             return RErr(Failure {

@@ -36,6 +36,7 @@
 
 mod assessment;
 mod bot;
+mod clock;
 mod export;
 pub mod game;
 #[cfg(feature = "testing")]
@@ -57,6 +58,7 @@ pub use arena_games::{
 };
 pub use assessment::Assessment;
 pub use bot::{Bot, Setup};
+pub use clock::{Clock, Limits};
 pub use preset::Preset;
 #[doc(inline)]
 pub use {arena_games::choice, private::params};

@@ -31,6 +31,12 @@ pub struct BotInfo {
     pub games: Vec<String>,
     #[serde(default)]
     pub params: Vec<ParamSpec>,
+    /// Whether it thinks by the clock.
+    #[serde(default)]
+    pub clocked: bool,
+    /// Whether it is to get [`Limits::ARGUMENT`](crate::Limits::ARGUMENT).
+    #[serde(default)]
+    pub takes_limits: bool,
 }
 
 impl Manifest {

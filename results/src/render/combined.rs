@@ -29,7 +29,7 @@ pub fn combined(combined: &Combined, format: Format) -> String {
             }
             let lacks_place = combined.standings.iter().any(|line| line.places.contains(&None));
             let note = "L1, L2, ...: its place in that league. \
-                        With none, it was not ranked or was disqualified, and gets no points.";
+                        With none, it was absent, rejected or disqualified, and gets no points.";
             let note = if lacks_place { note } else { "L1, L2, ...: its place in that league." };
             caption
                 + &rounded_grid(combined, format).render(format)

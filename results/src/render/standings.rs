@@ -8,7 +8,7 @@ use super::caption::{caption, notes};
 use super::columns::Columns;
 use super::rounds;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
-use crate::{GauntletRole, Line, Summary};
+use crate::{GauntletRole, Line, Rejection, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
 const MOST_SIDES_SHOWN: usize = 2;
@@ -30,9 +30,27 @@ pub fn standings(summary: &Summary, format: Format) -> String {
                 + &against(summary, format)
                 + gap
                 + &notes
+                + &rejections(summary, format)
                 + &analysis::sections(&summary.analysis, format)
         }
     }
+}
+
+fn rejections(summary: &Summary, format: Format) -> String {
+    let line = |Rejection { bot, reason, earlier_version_plays }: &Rejection| {
+        let outcome = if *earlier_version_plays { ", so an earlier version plays" } else { "" };
+        paragraph(&format!("Rejected: {bot}{outcome}: {reason}"), format)
+    };
+    let lines = String::from_iter(summary.rejections().iter().map(line));
+    if lines.is_empty() { lines } else { format!("\n{lines}") }
+}
+
+/// With two digits or three, in the unit that suits it.
+fn time(seconds: Option<f64>) -> String {
+    let Some(seconds) = seconds else { return "-".to_owned() };
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let (size, unit) = units.into_iter().find(|unit| seconds >= unit.0).unwrap_or((1e-9, "ns"));
+    format!("{:.*} {unit}", usize::from(seconds / size < 10.0), seconds / size)
 }
 
 fn side_names(summary: &Summary) -> impl Iterator<Item = (usize, &str)> {
@@ -70,6 +88,13 @@ fn exact_grid(summary: &Summary) -> Grid {
     for (index, side) in side_names(summary) {
         columns.figures(&format!("score as {side}"), |line| blank_or(side_score(line, index)));
     }
+    if columns.any(|line| line.mean_move_seconds.is_some()) {
+        columns.figures("mean_move_seconds", |line| blank_or(line.mean_move_seconds));
+        columns.figures("longest_move_seconds", |line| blank_or(line.longest_move_seconds));
+    }
+    if summary.rejected.is_some() {
+        columns.figures("earlier_version", |line| summary.is_earlier_version(&line.bot));
+    }
     if summary.is_gauntlet() {
         columns.text("role", |line| blank_or(line.role.map(GauntletRole::name)));
     }
@@ -93,7 +118,7 @@ fn rounded_grid(summary: &Summary) -> Grid {
     };
     let mut columns = Columns::of(summary.ranked());
     columns.figures("#", |line| if line.disqualified { "-".into() } else { blank_or(line.rank) });
-    columns.text("Bot", label);
+    columns.text("Bot", |line| label(summary, line));
     columns.figures(score_heading, |line| {
         let sign = match line.bound {
             Some(Bound::Floor) => "≥ ",
@@ -142,6 +167,10 @@ fn rounded_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.faults > 0) {
         columns.figures("Faults", |line| line.faults);
     }
+    if columns.any(|line| line.mean_move_seconds.is_some()) {
+        columns.figures("A move", |line| time(line.mean_move_seconds));
+        columns.figures("Longest", |line| time(line.longest_move_seconds));
+    }
     columns.grid.shed(&["Wins", "Matches"]);
     columns.grid
 }
@@ -161,7 +190,7 @@ fn against(summary: &Summary, format: Format) -> String {
         let opponents =
             summary.standings.iter().filter(|line| line.role == Some(GauntletRole::Opponent));
         let mut columns = Columns::of(opponents);
-        columns.text("Opponent", label);
+        columns.text("Opponent", |line| label(summary, line));
         for candidate in block {
             columns.figures(&candidate.bot, |line| {
                 rounded(candidate.score_against(&line.bot), decimals)
@@ -173,8 +202,13 @@ fn against(summary: &Summary, format: Format) -> String {
     format!("\n{}{}", paragraph(&title, format), blocks.collect::<Vec<_>>().join("\n"))
 }
 
-fn label(line: &Line) -> String {
-    format!("{}{}", line.bot, if line.disqualified { " (disqualified)" } else { "" })
+fn label(summary: &Summary, line: &Line) -> String {
+    let mark = match line {
+        Line { disqualified: true, .. } => " (disqualified)",
+        Line { bot, .. } if summary.is_earlier_version(bot) => " (earlier version)",
+        _ => "",
+    };
+    format!("{}{mark}", line.bot)
 }
 
 fn pair_figure(summary: &Summary) -> &'static str {

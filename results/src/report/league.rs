@@ -215,7 +215,9 @@ impl Page<'_> {
         let redactor = &self.report.redactor;
         let origin = match &bot.origin {
             Origin::Shipped => "shipped".to_owned(),
-            Origin::File(path) => format!("from {}", redactor.path(path)),
+            Origin::File(path) | Origin::Entry { path, .. } => {
+                format!("from {}", redactor.path(path))
+            }
             Origin::Command { .. } => "a program".to_owned(),
         };
         let own = redactor.text(format!("{} {}", bot.name, bot.version).trim());

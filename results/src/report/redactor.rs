@@ -24,7 +24,7 @@ impl Redactor {
         let paths = bots.clone().flat_map(|bot| {
             let code = match &bot.origin {
                 Origin::Shipped => None,
-                Origin::File(path) => Some(path.clone()),
+                Origin::File(path) | Origin::Entry { path, .. } => Some(path.clone()),
                 Origin::Command { folder, .. } => Some(format!("{folder}/program")),
             };
             code.into_iter().chain(bot.params.iter().map(|(_, value)| value.clone()))
@@ -113,7 +113,7 @@ fn split_flag(word: &str) -> (&str, &str) {
 fn files(bot: &BotRecord) -> Vec<(PathBuf, PathBuf)> {
     let (folder, mut words) = match &bot.origin {
         Origin::Shipped => ("", Vec::new()),
-        Origin::File(path) => ("", vec![path.clone()]),
+        Origin::File(path) | Origin::Entry { path, .. } => ("", vec![path.clone()]),
         Origin::Command { line, folder } => (&**folder, shlex::split(line).unwrap_or_default()),
     };
     words.extend(bot.params.iter().map(|(_, value)| value.clone()));

@@ -26,7 +26,8 @@ impl Store {
                 1 => [
                     "SELECT *, 1 AS rules_version, NULL AS facts, NULL AS outside_game,
                             NULL AS faults_per_million, NULL AS final_faults, 0 AS interleaved,
-                            NULL AS pairing, NULL AS rounds, NULL AS seeding FROM league",
+                            NULL AS pairing, NULL AS rounds, NULL AS seeding, NULL AS clock,
+                            0 AS keep_output, NULL AS entries, NULL AS rejected FROM league",
                     "SELECT gauntlet AS label FROM league WHERE gauntlet IS NOT NULL",
                 ],
                 _ => ["SELECT * FROM league", "SELECT label FROM candidates"],
@@ -74,6 +75,10 @@ impl Store {
                 candidates: candidates.collect::<Result<_, _>>()?,
                 shard: shard.map(|shard| shard.parse()).transpose().map_err(Problem::Damaged)?,
                 record: row.get("record")?,
+                clock: read_json(row, "clock")?,
+                keep_output: row.get("keep_output")?,
+                entries: read_json::<Option<_>>(row, "entries")?.unwrap_or_default(),
+                rejected: read_json::<Option<_>>(row, "rejected")?.unwrap_or_default(),
                 cycles: row.get("cycles")?,
                 cycle_size: row.get("cycle_size")?,
             }))
@@ -121,6 +126,10 @@ impl Store {
                 ("score", &league.score.name()),
                 ("shard", &league.shard.map(|shard| shard.to_string())),
                 ("record", &league.record),
+                ("clock", &league.clock.map(|clock| json!(clock).to_string())),
+                ("keep_output", &league.keep_output),
+                ("entries", &json!(league.entries).to_string()),
+                ("rejected", &json!(league.rejected).to_string()),
                 ("cycles", &league.cycles),
                 ("cycle_size", &league.cycle_size),
             ];
@@ -169,8 +178,8 @@ impl Store {
             db.execute("UPDATE bots SET status = 'withdrawn'", [])?;
             let mut enrol = db.prepare(
                 "REPLACE INTO bots
-                 (id, label, identity, path, command, name, version, games, params, status)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                 (id, label, identity, path, command, contents, name, version, games, params, status)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             )?;
             let enrol = |(bot, status): (&BotRecord, _)| {
                 let BotRecord { label, origin, name, version, games, params, .. } = bot;
@@ -181,15 +190,16 @@ impl Store {
                 let id = same.map(|(id, ..)| id.0);
                 let wider = same.map(|(_, old, _)| old).filter(|old| old.widens(bot));
                 let identity = &wider.unwrap_or(bot).identity;
-                let (path, command) = match origin {
-                    Origin::Shipped => (None, None),
-                    Origin::File(path) => (Some(path), None),
-                    Origin::Command { line, folder } => (Some(folder), Some(line)),
+                let (path, command, contents) = match origin {
+                    Origin::Shipped => (None, None, None),
+                    Origin::File(path) => (Some(path), None, None),
+                    Origin::Entry { path, contents } => (Some(path), None, Some(contents)),
+                    Origin::Command { line, folder } => (Some(folder), Some(line), None),
                 };
                 let [games, params] = [json!(games), json!(params)].map(|list| list.to_string());
                 let status = status_name(status);
                 let row =
-                    (id, label, identity, path, command, name, version, games, params, status);
+                    (id, label, identity, path, command, contents, name, version, games, params, status);
                 Ok(BotId(enrol.query_row(row, |row| row.get("id"))?))
             };
             bots.map(enrol).collect()
@@ -228,7 +238,12 @@ fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
         identity: row.get("identity")?,
         origin: match (row.get("path")?, row.get("command")?) {
             (None, _) => Origin::Shipped,
-            (Some(path), None) => Origin::File(path),
+            // Version 1 has no such column.
+            (Some(path), None) => match row.get("contents") {
+                Ok(None) | Err(rusqlite::Error::InvalidColumnName(_)) => Origin::File(path),
+                Ok(Some(contents)) => Origin::Entry { path, contents },
+                Err(other) => return Err(other.into()),
+            },
             (Some(folder), Some(line)) => Origin::Command { line, folder },
         },
         name: row.get("name")?,

@@ -6,6 +6,7 @@ mod league;
 mod lock;
 mod matches;
 mod schema;
+mod thinking;
 mod ties;
 mod wal;
 

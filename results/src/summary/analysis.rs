@@ -37,6 +37,8 @@ impl Topic {
 pub struct SummaryOptions {
     /// Whether to leave the pairs empty. With many bots they take most of the memory.
     pub omits_pairs: bool,
+    /// Whether the lines get thinking times, which differ from run to run.
+    pub times: bool,
     /// The analyses.
     pub topics: Vec<Topic>,
     /// For [`Topic::Moran`].

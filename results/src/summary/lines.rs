@@ -4,9 +4,9 @@ use arena_scoring::{Bound, Lead, Pairing, Score};
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use crate::{FaultRecord, MatchId, Shard};
+use crate::{FaultRecord, MatchId, Rejection, Shard};
 
-/// What `league` and `show` print. The JSON has no times or paths, so equal leagues print alike.
+/// What `league` and `show` print. Unless asked, the JSON has no times or paths, so equal leagues print alike.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     /// The game's name.
@@ -33,6 +33,9 @@ pub struct Summary {
     pub decisions: u64,
     /// Best first, then a gauntlet's opponents by label, and the disqualified last.
     pub standings: Vec<Line>,
+    /// If it has folders of entries, those that cannot play as they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejected: Option<Vec<Rejection>>,
     /// Both directions of each two-player pairing, and self-play.
     pub pairs: Vec<PairLine>,
     /// With a pairing, the rounds that have been drawn.
@@ -75,6 +78,16 @@ impl Summary {
     /// Whether the bots' scores are from opponents so different that they compare only roughly.
     pub(crate) fn is_partial(&self) -> bool {
         self.matches > 0 && self.whole_cycles == 0 && self.pairing.is_none()
+    }
+
+    /// The entries that cannot play as they are.
+    pub(crate) fn rejections(&self) -> &[Rejection] {
+        self.rejected.as_deref().unwrap_or_default()
+    }
+
+    /// Whether `bot` is the last good version of an entry that has been rejected since.
+    pub(crate) fn is_earlier_version(&self, bot: &str) -> bool {
+        self.rejections().iter().any(|rejection| rejection.bot == bot)
     }
 
     /// The ties and byes of all the rounds.
@@ -187,6 +200,12 @@ pub struct Line {
     pub role: Option<GauntletRole>,
     /// `None` if no match counts for it.
     pub score: Option<f64>,
+    /// Its mean time for a move, if times were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_move_seconds: Option<f64>,
+    /// Its longest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub longest_move_seconds: Option<f64>,
     /// The first tie-break of a Swiss league.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub buchholz: Option<f64>,

@@ -58,6 +58,7 @@ impl Summary {
                 scheduled,
                 decisions,
                 standings,
+                rejected: (!league.entries.is_empty()).then(|| league.rejected.clone()),
                 pairs,
                 analysis,
                 whole_cycles,
@@ -68,8 +69,24 @@ impl Summary {
             if let Some(pairing) = pairing {
                 rounds::rank(&mut summary, store, &league, pairing)?;
             }
+            if options.times {
+                summary.add_times(store)?;
+            }
             Ok(summary)
         })
+    }
+
+    fn add_times(&mut self, store: &Store) -> Result<(), Error> {
+        let ids: HashMap<_, _> =
+            store.roster()?.into_iter().map(|(id, bot, _)| (bot.label, id)).collect();
+        let thinking = store.thinking()?;
+        for line in &mut self.standings {
+            if let Some(own) = thinking.get(&ids[&line.bot]).filter(|own| own.moves > 0) {
+                line.mean_move_seconds = Some(own.total.as_secs_f64() / own.moves as f64);
+                line.longest_move_seconds = Some(own.longest.as_secs_f64());
+            }
+        }
+        Ok(())
     }
 }
 

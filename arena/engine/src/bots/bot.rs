@@ -16,6 +16,8 @@ pub(crate) struct Bot {
     pub(crate) label: Arc<str>,
     /// As in its manifest.
     pub(crate) games: Arc<[String]>,
+    /// Whether its manifest says that it thinks by the clock. A program says so as it starts.
+    pub(crate) is_clocked: bool,
 }
 
 impl PartialEq for Bot {

@@ -9,6 +9,7 @@ use arena_sdk::manifest::Manifest;
 
 use crate::code_files::Fingerprint;
 use crate::error::Result;
+use crate::limits::Limits;
 use crate::system::Confinement;
 use crate::worker::{BotSettings, Code, Process, Supervision, WorkerConfig};
 
@@ -70,6 +71,7 @@ pub(crate) struct MatchStart<'a> {
     pub(crate) seat: Seat,
     pub(crate) seed: Seed,
     pub(crate) role: &'a str,
+    pub(crate) limits: Limits,
 }
 
 /// The way to one bot in a process of its own, for one match after another. After a [`Stop`] it is
@@ -84,6 +86,11 @@ pub(crate) trait Connection: Send {
 
     /// Returns the bot's reason if it refuses.
     fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop>;
+
+    /// Whether it has said, as the match began, that it thinks by the clock.
+    fn is_clocked(&self) -> bool {
+        false
+    }
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop>;
 

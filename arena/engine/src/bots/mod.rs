@@ -5,8 +5,11 @@ mod bot;
 mod kind;
 mod library;
 mod program;
+mod submission;
 
 pub(crate) use bot::Bot;
 pub(crate) use kind::{BotKind, Connection, Isolation, MatchStart};
 pub(crate) use library::{Library, SharedSymbols};
 pub(crate) use program::{Program, Transcribed};
+pub use submission::BuildOptions;
+pub(crate) use submission::{BuiltCopy, Submission, Unusable, is_submission};

@@ -48,10 +48,9 @@ pub fn check(engine: &Engine, spec: &CheckSpec) -> Result<Vec<Finding>> {
                 let context = &MatchContext::new(engine, &game, headcount, spec.limits)?;
                 for candidate in &candidates {
                     let (seed, cycles) = (spec.seed, spec.cycles);
-                    let (result, costs) =
-                        Trial { context, candidate, opponent, seed, cycles }.run()?;
-                    let (bot, game) = (candidate.label().to_owned(), text.clone());
-                    findings.push(Finding { bot, game, costs, result });
+                    findings.push(
+                        Trial { context, candidate, opponent, seed, cycles }.run(text.clone())?,
+                    );
                 }
             }
             Err(Error::Input(_)) if builder.met_wrong_game.get() && spec.games.is_empty() => {}

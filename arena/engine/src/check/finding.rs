@@ -15,6 +15,10 @@ pub struct Finding {
     pub costs: Costs,
     /// Whether it passed.
     pub result: CheckResult,
+    /// Whether it thinks by the clock, so that its matches were not compared.
+    pub is_clocked: bool,
+    /// The end of what it printed in a match without a fault.
+    pub printed: String,
 }
 
 /// The first thing that was wrong with a bot.

@@ -2,17 +2,19 @@
 //!
 //! First each match has a fresh process, which finds faults. Then each is played again in another,
 //! where other actions mean that the bot is not deterministic. Then all are played in one process,
-//! where other actions mean that it keeps state. So do they in a match against itself.
+//! where other actions mean that it keeps state. So do they in a match against itself. A bot that
+//! thinks by the clock is only checked for faults.
 
 use arena_core::referee::{Player, Stop, Verdict};
 use arena_core::{Journal, Seat};
 
-use super::finding::{CheckResult, Costs};
+use super::finding::{CheckResult, Costs, Finding};
 use crate::error::Result;
 use crate::event::Notice;
 use crate::job::{Job, Seating};
 use crate::play::{self, Conduct, MatchContext, OwnProcesses, Readiness, Reuse, SharedWorker};
 use crate::roster::{self, Entrant};
+use crate::thinking::Thinking;
 use crate::{seeds, worker};
 
 /// At a larger table, the first seats and the last one stand for all.
@@ -31,11 +33,21 @@ pub(super) struct Trial<'a> {
 type CycleAndSeat = (u32, Seat);
 
 impl Trial<'_> {
-    pub(super) fn run(&self) -> Result<(CheckResult, Costs)> {
-        let (context, mut bots, mut costs) =
-            (self.context, [self.candidate.bot()], Costs::default());
+    /// `game` is as it would be typed.
+    pub(super) fn run(&self, game: String) -> Result<Finding> {
+        let (bot, (costs, is_clocked, printed)) =
+            (self.candidate.label().to_owned(), Default::default());
+        let mut finding =
+            Finding { bot, game, costs, result: CheckResult::Passed, is_clocked, printed };
+        finding.result = self.examine(&mut finding)?;
+        Ok(finding)
+    }
+
+    /// Notes in `seen` all but the result.
+    fn examine(&self, seen: &mut Finding) -> Result<CheckResult> {
+        let (context, mut bots) = (self.context, [self.candidate.bot()]);
         match play::readiness(context, &bots)?.pop() {
-            Some(Readiness::Refuses(reason)) => return Ok((CheckResult::Refused(reason), costs)),
+            Some(Readiness::Refuses(reason)) => return Ok(CheckResult::Refused(reason)),
             Some(Readiness::OneSided(_, games)) => bots[0].games = games.into(),
             _ => {}
         }
@@ -57,10 +69,12 @@ impl Trial<'_> {
         for ((index, &(cycle, seat)), processes, if_different) in first.chain(again).chain(together)
         {
             let (mut verdict, conduct) = self.play(processes, (cycle, seat))?;
-            let Conduct { output, memory, moves, thinking, slowest_move, startup, .. } = conduct;
+            let Conduct { output, memory, thinking, startup, is_clocked, .. } = conduct;
+            let Thinking { moves, total: thinking, longest: slowest_move } = thinking;
             let own = verdict.seats.swap_remove(seat.index());
             let (startup, repairs) = (startup.unwrap_or_default(), own.repairs.into());
-            costs = costs.with(&Costs {
+            seen.is_clocked |= is_clocked;
+            seen.costs = seen.costs.with(&Costs {
                 matches: 1,
                 moves,
                 thinking,
@@ -72,17 +86,25 @@ impl Trial<'_> {
             if let Some(fault) = own.fault {
                 let bots = || self.lineup(seat).map(Entrant::as_typed).collect();
                 let replay = std::ptr::eq(processes, &fresh).then(|| (cycle, bots()));
-                return Ok((CheckResult::Fault { fault, output, replay }, costs));
+                return Ok(CheckResult::Fault { fault, output, replay });
+            }
+            if seen.printed.is_empty() {
+                seen.printed = output;
             }
             match digests.get(index) {
                 None => digests.push(verdict.digest),
-                Some(&digest) if digest != verdict.digest => return Ok((if_different, costs)),
+                Some(&digest) if digest != verdict.digest && !seen.is_clocked => {
+                    return Ok(if_different);
+                }
                 Some(_) => {}
             }
         }
-        let can_share = bots[0].in_worker().is_some() && !context.limits().sandbox;
+        let can_share = bots[0].in_worker().is_some()
+            && !context.limits().sandbox
+            && context.limits().clock.is_none()
+            && !seen.is_clocked;
         let is_stateful = can_share && own.count() == seats && self.disturbs_its_copies(&fresh)?;
-        Ok((if is_stateful { CheckResult::KeepsState } else { CheckResult::Passed }, costs))
+        Ok(if is_stateful { CheckResult::KeepsState } else { CheckResult::Passed })
     }
 
     /// Whether a match against itself goes otherwise in one process than apart.
@@ -114,7 +136,13 @@ impl Trial<'_> {
             (seeds::for_match(self.seed, cycle, &labels), &*self.context.game);
         let sit = |seating: Seating| -> Result<Box<dyn Player>, Stop> {
             Ok(match self.opponent.bot().in_worker().filter(|_| seating.seat != own) {
-                Some(opponent) => Box::new(worker::sit_here(opponent, game, seating, deal)?),
+                Some(opponent) => Box::new(worker::sit_here(
+                    opponent,
+                    game,
+                    seating,
+                    deal,
+                    self.context.limits(),
+                )?),
                 None => Box::new(processes.sit(seating, deal)?),
             })
         };

@@ -135,7 +135,7 @@ pub(super) fn is_script(path: &Path) -> bool {
 }
 
 /// What follows the `#!` with which a script begins.
-fn interpreter_line(script: &Path) -> Option<String> {
+pub(super) fn interpreter_line(script: &Path) -> Option<String> {
     const LONGEST_LINE: u64 = 256;
     let line = BufReader::new(File::open(script).ok()?.take(LONGEST_LINE)).lines().next()?.ok()?;
     line.strip_prefix("#!").map(str::to_owned)
@@ -151,7 +151,12 @@ pub(super) fn unversioned(program: &Path) -> &str {
     name.split(|c: char| c.is_ascii_digit()).next().unwrap_or(name)
 }
 
-fn locate(name: &str, folder: &Path) -> Option<PathBuf> {
+/// Whether there is a program of this name on the `PATH`.
+pub(crate) fn is_installed(name: &str) -> bool {
+    locate(name, Path::new("/")).is_some()
+}
+
+pub(super) fn locate(name: &str, folder: &Path) -> Option<PathBuf> {
     if name.contains('/') {
         return Some(folder.join(name)).filter(|path| is_runnable(path));
     }

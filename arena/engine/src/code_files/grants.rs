@@ -3,7 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::command::{CommandLine, unversioned};
+use super::command::{CommandLine, interpreter_line, locate, unversioned};
+use super::python;
 use crate::system::Grant;
 
 /// The parts of an installation that running its programs needs.
@@ -29,6 +30,25 @@ pub(super) fn grants(command: &CommandLine) -> Vec<Grant> {
     let readable =
         needs.chain(user_packages()).chain(modules).chain(named.clone()).map(Grant::Read);
     readable.chain(folder.map(|folder| Grant::List(folder.into()))).collect()
+}
+
+/// For a command that a stranger wrote, and that runs in its private copy at `root`. No path that it names
+/// is believed, so it gets only the programs that it calls by name.
+pub(super) fn of_submission(command: &CommandLine, root: &Path) -> Vec<Grant> {
+    let line = interpreter_line(&command.executable).unwrap_or_default();
+    let names = line
+        .split_whitespace()
+        .chain([command.words[0].as_str()])
+        .filter(|name| !name.contains('/'));
+    let python = python::interpreter().unwrap_or_default();
+    let needs = names.chain([python.as_str()]).flat_map(needs_of_installed);
+    needs.chain(user_packages()).chain([root.to_owned()]).map(Grant::Read).collect()
+}
+
+/// What running the program of this name needs, if it is installed.
+pub(crate) fn needs_of_installed(name: &str) -> Vec<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    locate(name, Path::new("/")).map(|program| needs_of(&program, &here)).unwrap_or_default()
 }
 
 /// Where a link to a program lies says nothing of what it needs, except in a virtual environment.

@@ -12,7 +12,9 @@ pub(crate) mod python;
 mod watched_files;
 
 pub(crate) use binary::{Binary, is_library_name};
+pub(crate) use command::is_installed;
 pub(crate) use dependencies::is_runtime;
+pub(crate) use grants::needs_of_installed;
 pub(crate) use library::LibraryFile;
 pub(crate) use program::ProgramFiles;
 pub(crate) use watched_files::Fingerprint;

@@ -1,6 +1,6 @@
 //! A program: a command, or a Python file for which the arena provides the command and the helpers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::command::CommandLine;
 use super::own_files::OwnFiles;
@@ -16,13 +16,15 @@ pub(crate) struct ProgramFiles {
     files: OwnFiles,
     /// Whether it is started by the launcher, which provides the helpers.
     is_launched: bool,
+    /// The private copy of the submission that it is, if it is one.
+    copy: Option<PathBuf>,
 }
 
 impl ProgramFiles {
     /// The program that runs `line` in `folder`.
     pub(crate) fn of_command(line: &str, folder: &Path) -> Result<Self> {
         let command = CommandLine::find(line, folder)?;
-        Ok(Self { files: OwnFiles::of(&command)?, command, is_launched: false })
+        Ok(Self { files: OwnFiles::of(&command)?, command, is_launched: false, copy: None })
     }
 
     /// A `.py` file, which runs in its own folder. One that imports no helper speaks for itself.
@@ -36,7 +38,19 @@ impl ProgramFiles {
             command,
             files: OwnFiles::listed(folder, &imports.files)?,
             is_launched: imports.has_helper,
+            copy: None,
         })
+    }
+
+    /// The program that a submission runs by `line`, in a `folder` of its private copy.
+    pub(crate) fn of_copy(line: &str, folder: &Path) -> Result<Self> {
+        let (command, files) = (CommandLine::find(line, folder)?, OwnFiles::listed(folder, &[])?);
+        Ok(Self { command, files, is_launched: false, copy: None })
+    }
+
+    /// Confines it to its private copy at `root`, whatever its command names.
+    pub(crate) fn within(self, root: &Path) -> Self {
+        Self { copy: Some(root.to_owned()), ..self }
     }
 
     /// The bridge to OpenSpiel.
@@ -45,7 +59,7 @@ impl ProgramFiles {
             python::command(python::BRIDGE, Path::new(""))?,
             OwnFiles::listed(Path::new(""), &[])?,
         );
-        Ok(Self { command, files, is_launched: true })
+        Ok(Self { command, files, is_launched: true, copy: None })
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -68,6 +82,9 @@ impl ProgramFiles {
 
     /// What it may read when it is confined.
     pub(crate) fn grants(&self) -> Vec<Grant> {
+        if let Some(root) = &self.copy {
+            return grants::of_submission(&self.command, root);
+        }
         let listed = self.files.listed.iter().cloned().map(Grant::Read);
         grants::grants(&self.command).into_iter().chain(listed).collect()
     }

@@ -44,18 +44,25 @@ pub(super) fn sources(target: &str) -> Vec<(&'static str, &'static str)> {
     sources
 }
 
-pub(super) fn command(target: &str, folder: &Path) -> Result<CommandLine> {
-    let mut python =
+pub(super) fn interpreter() -> Result<String> {
+    let python =
         std::env::var(VARIABLE).ok().filter(|it| !it.is_empty()).unwrap_or("python3".into());
-    if python.contains('/') {
-        python = files::absolute(Path::new(&python))?;
-    }
-    CommandLine::of_words(vec![python, target.to_owned()], folder)
+    if python.contains('/') { files::absolute(Path::new(&python)) } else { Ok(python) }
+}
+
+pub(super) fn command(target: &str, folder: &Path) -> Result<CommandLine> {
+    CommandLine::of_words(vec![interpreter()?, target.to_owned()], folder)
         .map_err(|why| Error::input(format!("{why}; {VARIABLE} names the Python to use")))
 }
 
 pub(crate) fn is_python(path: &Path) -> bool {
     files::has_extension(path, "py")
+}
+
+/// Whether it is a copy of a helper, by its name.
+pub(crate) fn is_helper(path: &Path) -> bool {
+    is_python(path)
+        && path.file_stem().is_some_and(|stem| stem == BOT_HELPER || stem == GAME_HELPER)
 }
 
 /// Whether the file is written on the helper for games. A bot may import a game, for its rules.

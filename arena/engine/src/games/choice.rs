@@ -1,6 +1,7 @@
 //! A game with its settings, as data that any process can build the game from.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use arena_core::params::{Refusal, Values};
 use arena_core::referee::Abort;
@@ -101,6 +102,11 @@ impl GameChoice {
     /// What an outside game declares.
     pub(crate) fn declared(&self) -> Option<&Facts> {
         self.record().map(|record| &record.facts)
+    }
+
+    /// What was measured of an outside game for bots that search.
+    pub(crate) fn pace(&self) -> Option<(Duration, bool)> {
+        self.record().map(|record| (record.pace.step, record.pace.has_chance))
     }
 
     /// Takes over the pace that was measured when `earlier` was found.
@@ -219,7 +225,8 @@ impl GameChoice {
             headcount,
             cycles: USUAL_CYCLES,
             has_chance: pace.has_chance,
-            step_budget: (limits.move_time.div_duration_f64(pace.step) * SEARCH_SHARE) as u32,
+            step_budget: (limits.planned_move_time().div_duration_f64(pace.step) * SEARCH_SHARE)
+                as u32,
         };
         Ok(Box::new(GenericGame::new(setup, open)))
     }

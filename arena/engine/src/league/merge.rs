@@ -56,6 +56,10 @@ pub fn merge(engine: &Engine, out: &Path, files: &[PathBuf]) -> Result<Merged> {
     };
     for source in others {
         require_same(source, model)?;
+        let [own, usual] = [&*source, model].map(|it| GameChoice::described(&it.league).pace());
+        if own != usual {
+            engine.notify(Notice::PacesDiffer);
+        }
         model.widen(source);
     }
     files::make_room(out)?;

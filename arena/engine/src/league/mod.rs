@@ -1,5 +1,6 @@
 //! Plays a league into its database: whatever of the schedule is not there yet.
 
+mod entries;
 mod estimate;
 mod fault_count;
 mod fixtures;
@@ -14,6 +15,7 @@ mod settings;
 mod source;
 mod spec;
 mod time_budget;
+mod timing;
 
 pub use estimate::{Estimate, estimate};
 pub use merge::{Merged, merge};

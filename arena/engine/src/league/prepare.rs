@@ -5,6 +5,7 @@ use std::path::Path;
 use arena_results::render::count;
 use arena_results::{BotStatus, GameFacts, League, Origin, Seeding, Store};
 
+use super::entries::EntryFolders;
 use super::fixtures::{Fixtures, headcount};
 use super::seeding::Field;
 use super::settings;
@@ -51,8 +52,8 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
     }
     let seeding = field.as_ref().map(Field::seeding);
     let mut league = settle(spec, &game, seeding, existing.as_ref())?;
-    let kept = existing.as_ref().filter(|_| spec.game.is_none());
-    let mut roster = enter_bots(engine, spec, &game, &mut league, kept, field.as_ref())?;
+    let mut roster =
+        enter_bots(engine, spec, &game, &mut league, existing.as_ref(), field.as_ref())?;
     if league.pairing.is_some() {
         keep_fit_for_ties(engine, &game, &mut roster)?;
     }
@@ -83,7 +84,8 @@ pub(super) fn claim_store(
             // If another arena was quicker, its settings hold as usual.
             if store.league()?.is_some() {
                 let settled = settle(spec, game, league.seeding.take(), Some(&store))?;
-                *league = League { candidates: std::mem::take(&mut league.candidates), ..settled };
+                let League { candidates, entries, rejected, .. } = league.clone();
+                *league = League { candidates, entries, rejected, ..settled };
             }
             store
         }
@@ -103,18 +105,24 @@ fn settle(
     league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
 }
 
-/// The bots of `spec`, and those of a `kept` league or a seeded `field`. It also settles who runs the gauntlet.
+/// The bots and entries of `spec`, those of a seeded `field`, and those of the league in `store` if that is
+/// resumed by its file. It also settles who runs the gauntlet.
 fn enter_bots(
     engine: &Engine,
     spec: &LeagueSpec,
     game: &GameChoice,
     league: &mut League,
-    kept: Option<&Store>,
+    store: Option<&Store>,
     field: Option<&Field>,
 ) -> Result<Vec<Entrant>> {
-    let mut known = KnownBots::load(engine, &spec.sources, (&*league).into())?;
+    let kept = store.filter(|_| spec.game.is_none());
+    let folders = EntryFolders::settle(spec, league, kept.is_some())?;
+    let mut sources = spec.sources.clone();
+    sources.builds.retries_failures |= spec.retry_faults;
+    let mut known = KnownBots::load(engine, &sources, (&*league).into())?;
     let mut builder = RosterBuilder::new(&mut known, game)?;
-    let takes_everyone = spec.bots.is_empty() && kept.is_none() && field.is_none();
+    let takes_everyone =
+        spec.bots.is_empty() && spec.entries.is_empty() && kept.is_none() && field.is_none();
     let mut entrants =
         if takes_everyone { builder.everyone()? } else { builder.named(&spec.bots)? };
     entrants.extend(builder.unnamed(&entrants)?);
@@ -126,10 +134,18 @@ fn enter_bots(
         // A bot that is named again takes the place of the stored one with its label.
         let mut stored = store.roster()?;
         stored.retain(|(_, bot, _)| entrants.iter().all(|named| named.label() != bot.label));
+        stored.retain(|(_, bot, _)| !folders.cover(bot));
         for (_, record, _) in stored {
             entrants.push(Entrant::stored(&record, builder.known)?);
         }
     }
+    entrants.extend(folders.take_in(
+        (engine, spec, game),
+        &mut builder,
+        league,
+        store,
+        &entrants,
+    )?);
     if kept.is_none() || !spec.gauntlet.is_empty() {
         let labels = spec.gauntlet.iter().map(|bot| builder.find_or_add(bot, &mut entrants));
         league.candidates = labels.collect::<Result<_>>().map_err(|why| why.at("--gauntlet"))?;
@@ -140,7 +156,11 @@ fn enter_bots(
         None => entrants.len() - league.candidates.len().saturating_sub(1),
     };
     let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
-    let entrants = roster::vet(&context, entrants, IfItFails::LetItPlay)?;
+    let (entries, others): (Vec<_>, Vec<_>) =
+        entrants.into_iter().partition(|bot| folders.cover(&bot.record));
+    let mut entrants = roster::vet(&context, others, IfItFails::LetItPlay)?;
+    entrants.extend(entries);
+    entrants.sort_by(|a, b| a.label().cmp(b.label()));
     let shipped = entrants.iter().filter(|bot| bot.record.origin == Origin::Shipped).count() as u64;
     if takes_everyone && shipped > 0 && !spec.sources.exec.is_empty() {
         engine.notify(Notice::ShippedBotsJoin { shipped });
@@ -186,7 +206,9 @@ fn require_matches(game: &GameChoice, league: &League, entrants: &[Entrant]) -> 
     } else {
         "these bots all play the same side, so none can meet".to_owned()
     };
-    Err(Error::Input(reason))
+    let rejected =
+        league.rejected.iter().map(|it| format!("\nRejected: {}: {}", it.bot, it.reason));
+    Err(Error::Input(reason + &String::from_iter(rejected)))
 }
 
 /// Says which stored matches will stop counting. They all stay in the file.

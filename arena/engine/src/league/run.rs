@@ -15,6 +15,7 @@ use super::rounds::{self, Next, Rounds};
 use super::source::{self, MissingMatches, Stretch};
 use super::spec::LeagueSpec;
 use super::time_budget::TimeBudget;
+use super::timing::Timing;
 use crate::bots::Bot;
 use crate::engine::Engine;
 use crate::error::{Error, Repeat, Result};
@@ -191,6 +192,7 @@ impl Player<'_> {
             faults,
             ids,
             records_all: league.record,
+            timing: Timing::default(),
             task: engine.start_task(self.task, stored, scheduled),
             played: self.played,
             open: BTreeMap::new(),

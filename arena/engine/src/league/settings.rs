@@ -44,6 +44,8 @@ pub(super) fn settle(
         startup_time: limits.startup_time,
         memory: limits.memory,
         sandbox: limits.sandbox,
+        clock: limits.clock.map(|clock| [clock.bank, clock.increment]),
+        keep_output: spec.keep_output.unwrap_or(base.keep_output),
         record: spec.record.unwrap_or(base.record),
         shard: spec.shard.or(base.shard),
         max_faults: spec.max_faults.unwrap_or(base.max_faults),
@@ -104,7 +106,7 @@ fn refuse_conflicts(spec: &LeagueSpec, league: &League) -> Result<()> {
 }
 
 fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
-    let Limits { move_time, match_time, startup_time, memory, sandbox } = Limits::default();
+    let Limits { move_time, match_time, startup_time, memory, sandbox, .. } = Limits::default();
     Ok(League {
         game: game.name.clone(),
         settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
@@ -126,6 +128,10 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         candidates: BTreeSet::new(),
         shard: None,
         record: false,
+        clock: None,
+        keep_output: false,
+        entries: BTreeSet::new(),
+        rejected: Vec::new(),
         max_faults: DEFAULT_MAX_FAULTS,
         final_faults: BTreeMap::new(),
         interleaved: true,

@@ -9,6 +9,7 @@ use arena_results::{BotId, FaultRecord, League, MatchId, MatchRecord, SeatRecord
 use super::fault_count::{FaultCount, Offender, Position};
 use super::fixtures::Fixtures;
 use super::plan::{Fixture, Plan};
+use super::timing::Timing;
 use crate::bots::Bot;
 use crate::engine::{Engine, RunningTask};
 use crate::error::Result;
@@ -42,6 +43,7 @@ pub(super) struct MissingMatches<'a> {
     /// By position in the roster.
     pub(super) ids: &'a [BotId],
     pub(super) records_all: bool,
+    pub(super) timing: Timing,
     pub(super) task: RunningTask,
     /// The matches that have been added.
     pub(super) played: &'a mut u64,
@@ -61,9 +63,12 @@ pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
     let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
     let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
     let is_recorded = league.record || fixture.is_showcase;
+    // All bots advance together, so each has about four of these.
+    let is_early = fixture.id.cycle == 1 && (fixture.position.index as usize) < 2 * bots.len();
     Job {
         is_recorded,
         is_taped: is_recorded,
+        keeps_output: league.keep_output && is_early,
         ..Job::new(deal, fixture.lineup.iter().copied(), own)
     }
 }
@@ -93,6 +98,7 @@ impl JobSource for MissingMatches<'_> {
     fn finish(&mut self, results: Vec<(Fixture, Played)>) -> Result<()> {
         let (mut records, mut traces) = (Vec::with_capacity(results.len()), Vec::new());
         for (fixture, played) in results {
+            self.timing.add(&played);
             let record = self.record(&fixture, played, &mut traces);
             self.faults.note_match(fixture.position, &fixture.lineup, &record);
             let cycle = self.open.entry(fixture.id.cycle).or_default();
@@ -100,6 +106,7 @@ impl JobSource for MissingMatches<'_> {
             cycle.added.push((fixture.position, fixture.id));
             records.push(record);
         }
+        self.timing.store_if_due(self.store, self.ids)?;
         self.store.add_matches(&records, &traces)?;
         self.task.advance(records.len());
         *self.played += records.len() as u64;
@@ -116,7 +123,8 @@ impl JobSource for MissingMatches<'_> {
 impl MissingMatches<'_> {
     /// The bot that must be disqualified before the league can go on, if any. What other threads
     /// played beyond its last fault is deleted, so that the file is the same for any `--jobs`.
-    pub(super) fn close(self) -> Result<Option<Offender>> {
+    pub(super) fn close(mut self) -> Result<Option<Offender>> {
+        self.timing.store(self.store, self.ids)?;
         let added = self.open.into_values().flat_map(|cycle| cycle.added);
         let beyond = added.filter(|&(position, _)| !self.faults.needs(position));
         let mut beyond = beyond.inspect(|_| *self.played -= 1);
@@ -130,6 +138,7 @@ impl MissingMatches<'_> {
     }
 
     fn record(&self, fixture: &Fixture, played: Played, traces: &mut Vec<Trace>) -> MatchRecord {
+        let is_needed = self.records_all || !played.clocked.is_empty();
         let (id, verdict, mut output) =
             (fixture.id, played.outcome.verdict, played.output.into_iter());
         let is_short =
@@ -141,7 +150,7 @@ impl MissingMatches<'_> {
             });
         let seats = (0..).zip(&fixture.lineup).zip(verdict.seats).map(|((index, &bot), seat)| {
             let SeatVerdict { payoff, place, buy_ins, repairs, fault, track } = seat;
-            let track = track.filter(|_| self.records_all || is_short);
+            let track = track.filter(|_| is_needed || is_short);
             let output = output.next().filter(|printed| !printed.is_empty());
             if track.is_some() || output.is_some() {
                 let track = track.as_ref().map(recording::encode);

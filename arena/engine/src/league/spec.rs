@@ -19,6 +19,8 @@ pub struct LeagueSpec {
     pub game: Option<InputText>,
     /// With none, every known bot that plays the game takes part.
     pub bots: Vec<InputText>,
+    /// Folders of a contest's entries, each of which takes part. No shipped bot then does unless named.
+    pub entries: Vec<PathBuf>,
     /// Further bots to know.
     pub sources: BotSources,
     /// The times that each pairing is played in each seat order.
@@ -46,6 +48,8 @@ pub struct LeagueSpec {
     pub shard: Option<Shard>,
     /// Whether the actions of every match are stored.
     pub record: Option<bool>,
+    /// Whether what the bots print is stored for the first few matches.
+    pub keep_output: Option<bool>,
     /// The database. By default it is a new one in [`Self::FOLDER`].
     pub out: Option<PathBuf>,
     /// The faults that a bot may have and stay in.

@@ -12,6 +12,7 @@ use crate::bots::Isolation;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::job::{Job, JobResult};
+use crate::thinking::Thinking;
 use crate::worker::FaultCause;
 
 /// How long a signal that was sent to every process of a job may take to reach ours.
@@ -51,8 +52,12 @@ pub(super) struct Care {
 #[derive(Debug)]
 pub(crate) struct Played {
     pub(crate) outcome: JobResult,
-    /// If there was a fault, the end of what each seat printed.
+    /// If there was a fault or the job keeps that, the end of what each seat printed.
     pub(crate) output: Vec<String>,
+    /// Of some bots, in this match and perhaps in others of its batch.
+    pub(crate) thinking: Vec<(usize, Thinking)>,
+    /// Its bots that think by the clock. If there are any, it was recorded.
+    pub(crate) clocked: Vec<usize>,
 }
 
 /// What has been learnt of a bot that may share a worker.
@@ -86,13 +91,22 @@ impl Blame {
         let may_share = |&(bot, _): &(usize, _)| {
             self.0[bot] == Trust::Trusted && processes.isolation(bot) == Isolation::Shared
         };
-        let sharing = jobs.iter().take_while(|job| job.seats.iter().all(may_share)).count();
+        let sharing = jobs
+            .iter()
+            .take_while(|job| !job.keeps_output && job.seats.iter().all(may_share))
+            .count();
         if sharing == 0 {
             return Ok((0, vec![self.play_apart(processes, &jobs[0])?]));
         }
-        let SharedRun { outcomes, trouble } = processes.play_shared(&jobs[..sharing])?;
-        let clean = |outcome| Played { outcome, output: Vec::new() };
+        let SharedRun { outcomes, trouble, thinking } = processes.play_shared(&jobs[..sharing])?;
+        let clean = |outcome| Played {
+            outcome,
+            output: Vec::new(),
+            thinking: Vec::new(),
+            clocked: Vec::new(),
+        };
         let mut played = Vec::from_iter(outcomes.into_iter().map(clean));
+        played.first_mut().into_iter().for_each(|first| first.thinking.clone_from(&thinking));
         let Some(Trouble { job, fault, cause, seat }) = trouble else { return Ok((0, played)) };
         let again = self.play_apart(processes, &jobs[job])?;
         match seat.map(|seat| jobs[job].bot_in(seat)) {
@@ -119,14 +133,15 @@ impl Blame {
         let has_suspect = job.seats.iter().any(|&(bot, _)| self.0[bot] == Trust::Suspected);
         let care =
             Care { is_fresh: false, watches_threads: has_suspect && !processes.is_sandboxed() };
-        let recorded =
-            Job { is_recorded: job.is_recorded || processes.is_sandboxed(), ..job.clone() };
-        let (mut outcome, conduct) = confirm(processes, &recorded, care)?;
-        outcome
-            .verdict
-            .seats
-            .iter_mut()
-            .for_each(|seat| _ = seat.track.take_if(|_| !job.is_recorded));
+        // Only its start tells whether a program thinks by the clock.
+        let (mut outcome, conduct) =
+            confirm(processes, &Job { is_recorded: true, ..job.clone() }, care)?;
+        let seats = || job.seats.iter().map(|seat| seat.0).zip(&conduct);
+        let clocked = Vec::from_iter(seats().filter(|(_, own)| own.is_clocked).map(|(bot, _)| bot));
+        let thinking = seats().map(|(bot, own)| (bot, own.thinking)).collect();
+        if !job.is_recorded && clocked.is_empty() {
+            outcome.verdict.seats.iter_mut().for_each(|seat| seat.track = None);
+        }
         for (&(bot, _), seat) in job.seats.iter().zip(&outcome.verdict.seats) {
             use FaultKind::{Crash, Memory, Timeout};
             let kind = seat.fault.as_ref().map(|fault| fault.kind);
@@ -136,8 +151,9 @@ impl Blame {
                 _ => Trust::Trusted,
             };
         }
-        let output = conduct.into_iter().filter(|_| outcome.verdict.has_fault());
-        Ok(Played { output: output.map(|seat| seat.output).collect(), outcome })
+        let output =
+            conduct.into_iter().filter(|_| job.keeps_output || outcome.verdict.has_fault());
+        Ok(Played { output: output.map(|seat| seat.output).collect(), outcome, thinking, clocked })
     }
 }
 
@@ -195,7 +211,7 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
 
 /// The seat's fault, and how many of its moves came before it.
 fn last_step((outcome, conduct): &Attempt, seat: Seat) -> (Option<&Fault>, u64) {
-    (outcome.verdict.seats[seat.index()].fault.as_ref(), conduct[seat.index()].moves)
+    (outcome.verdict.seats[seat.index()].fault.as_ref(), conduct[seat.index()].thinking.moves)
 }
 
 /// Whether a seat that had a fault `then` has `now` played otherwise up to there.

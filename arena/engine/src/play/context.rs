@@ -59,7 +59,12 @@ impl MatchContext {
     }
 
     pub(crate) fn isolation(&self, bot: &Bot) -> Isolation {
-        if self.limits().sandbox { Isolation::FreshProcess } else { bot.kind.isolation() }
+        bot.kind.isolation().max(match self.limits() {
+            Limits { sandbox: true, .. } => Isolation::FreshProcess,
+            // Only there is each move timed.
+            Limits { clock, .. } if clock.is_some() || bot.is_clocked => Isolation::OwnProcess,
+            _ => Isolation::Shared,
+        })
     }
 
     /// Calls `start` with what a bot is told as the match on `deal` begins.
@@ -70,6 +75,13 @@ impl MatchContext {
         start: impl FnOnce(MatchStart<'_>) -> T,
     ) -> T {
         let (game, game_name) = (self.game.as_ref(), &self.config.game.name);
-        start(MatchStart { game, game_name, seat, seed, role: &game.role(deal, seat) })
+        start(MatchStart {
+            game,
+            game_name,
+            seat,
+            seed,
+            role: &game.role(deal, seat),
+            limits: self.config.limits,
+        })
     }
 }

@@ -13,6 +13,7 @@ use super::context::MatchContext;
 use crate::bots::{Bot, Connection, Isolation};
 use crate::error::Result;
 use crate::job::{Job, JobResult, Questioned, Seating};
+use crate::thinking::Thinking;
 use crate::worker::FaultCause;
 
 /// The most processes that one thread keeps waiting for their next match.
@@ -56,9 +57,9 @@ pub(crate) struct Conduct {
     pub(crate) was_warm: bool,
     /// `None` if it never took its seat.
     pub(crate) startup: Option<Duration>,
-    pub(crate) moves: u64,
-    pub(crate) thinking: Duration,
-    pub(crate) slowest_move: Duration,
+    pub(crate) thinking: Thinking,
+    /// Whether it has said that it thinks by the clock.
+    pub(crate) is_clocked: bool,
     /// Of its first fault.
     pub(crate) cause: Option<FaultCause>,
 }
@@ -151,12 +152,19 @@ pub(crate) struct RemotePlayer<'a> {
 impl RemotePlayer<'_> {
     fn start(&mut self, deal: Seed) -> Result<Option<String>, Stop> {
         let (context, seating) = (&self.home.context, self.seating);
-        self.call(|connection| {
+        let (refusal, says_so) = self.call(|connection| {
             let refusal = context.with_start(seating, deal, |start| connection.start(start))?;
             connection.process().meter.check_memory()?;
             connection.process().meter.begin_match();
-            Ok(refusal)
-        })
+            Ok((refusal, connection.is_clocked()))
+        })?;
+        self.conduct.is_clocked = says_so || self.home.bots[seating.bot].is_clocked;
+        // Its matches are recorded, since they cannot be played again.
+        if let Some(positions) = self.conduct.is_clocked.then(|| context.game.positions()).flatten()
+        {
+            positions.lock().tape.get_or_insert_default();
+        }
+        Ok(refusal)
     }
 
     fn call<T>(
@@ -182,11 +190,11 @@ impl RemotePlayer<'_> {
 impl Player for RemotePlayer<'_> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let (game, started) = (self.home.context.game.as_ref(), Instant::now());
-        let action = self.call(|connection| connection.act(game, view, legal));
-        let (time, conduct) = (started.elapsed(), &mut self.conduct);
-        conduct.moves += 1;
-        conduct.thinking += time;
-        conduct.slowest_move = conduct.slowest_move.max(time);
+        let action = self.call(|connection| {
+            let action = connection.act(game, view, legal)?;
+            Ok(connection.process().meter.end_move().map(|()| action)?)
+        });
+        self.conduct.thinking.add(started.elapsed(), 1);
         action
     }
 

@@ -106,6 +106,11 @@ impl Pool {
         Ok(list.results.into_iter().map(|result| result.1).collect())
     }
 
+    /// Runs `work`, whose parallel iterators then use these threads.
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.threads.install(work)
+    }
+
     /// Runs `work` once on each thread, for what is no match.
     pub(crate) fn on_each_thread(&self, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
         self.threads.broadcast(|_| work()).into_iter().collect()

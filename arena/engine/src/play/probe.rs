@@ -31,9 +31,13 @@ pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Opt
         context.game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {
             Ok(Box::new(apart.sit(Seating { bot: 0, seat, seed }, seed)?))
         })
-    } else if limits.sandbox {
+    } else if limits.sandbox || limits.clock.is_some() {
         // It gets no beacon to tamper with, so the whole probe is timed as one call.
-        let limits = Limits { move_time: limits.match_time, ..limits };
+        let limits = Limits {
+            move_time: limits.match_time.min(Limits::default().match_time),
+            clock: None,
+            ..limits
+        };
         let supervision = Supervision { limits, ..context.supervision.clone() };
         ask(bot.kind.launch(&supervision, &context.config, &bot.settings)?.process(), Phase::Move)
     } else {

@@ -74,22 +74,42 @@ pub(crate) fn note_isolation(context: &MatchContext, bot: &Bot) {
 
 /// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
 pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
+    start_again(context, bot)?
+        .map_or(Ok(()), |(reason, _)| Err(Error::Input(reason).at(&bot.label)))
+}
+
+/// Why the bot will not or cannot take its seats, and the end of what it printed. `None` if it does.
+pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<(String, String)>> {
+    match readiness(context, std::slice::from_ref(bot))?.pop() {
+        Some(Readiness::Refuses(reason) | Readiness::OneSided(reason, _)) => {
+            Ok(Some((format!("it refuses the game: {reason}"), String::new())))
+        }
+        Some(Readiness::Fails) => start_again(context, bot),
+        _ => Ok(None),
+    }
+}
+
+fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<(String, String)>> {
     let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Nobody);
     let (mut rng, mut failure) = (Rng::new(1), None::<(Seat, Fault)>);
     for seat in bot.seats(context.game.info()).cycle().take(2) {
         match apart.sit(Seating { bot: 0, seat, seed: rng.seed() }, rng.seed()) {
-            Ok(_) => return Ok(()),
+            Ok(_) => return Ok(None),
             Err(stop) => failure = Some((seat, stop.into_fault()?)),
         }
     }
-    let Some((seat, fault)) = failure else { return Ok(()) };
+    let Some((seat, fault)) = failure else { return Ok(None) };
     let output = apart.take_conduct().swap_remove(seat.index()).output;
-    let last_words = output.lines().rfind(|line| !line.trim().is_empty()).map(|line| {
+    // A bot that said why it gave up has printed the same.
+    let line = output
+        .lines()
+        .rfind(|line| !line.trim().is_empty())
+        .filter(|line| !fault.detail.contains(line.trim()));
+    let last_words = line.map(|line| {
         format!(
             ", after printing: {}",
             String::from_iter(line.trim().chars().take(QUOTED_CHARACTERS))
         )
     });
-    let reason = format!("it never started ({fault}){}", last_words.unwrap_or_default());
-    Err(Error::input(reason).at(&bot.label))
+    Ok(Some((format!("it never started ({fault}){}", last_words.unwrap_or_default()), output)))
 }

@@ -10,6 +10,7 @@ use crate::bots::Bot;
 use crate::error::{Error, Result};
 use crate::games::GameSource;
 use crate::job::{Job, JobResult, Seating};
+use crate::thinking::Thinking;
 use crate::worker::{FaultCause, Phase, Process, Reply, Request, WorkerConfig};
 
 /// What a shared worker made of a batch.
@@ -19,6 +20,8 @@ pub(crate) struct SharedRun {
     pub(crate) outcomes: Vec<JobResult>,
     /// With no outcomes, there is trouble.
     pub(crate) trouble: Option<Trouble>,
+    /// By bot, in the whole batch.
+    pub(crate) thinking: Vec<(usize, Thinking)>,
 }
 
 /// A fault in a shared worker. It says little, since any bot there may have prepared it.
@@ -63,8 +66,8 @@ impl SharedWorker {
         };
         process.meter.begin_match();
         let reply = match process.ask(&Request::Play(jobs.into()), Phase::Host) {
-            Ok(Reply::Played { outcomes, has_children }) if fit(&outcomes) => {
-                process.meter.check_memory().map(|()| (outcomes, has_children))
+            Ok(Reply::Played { outcomes, has_children, thinking }) if fit(&outcomes) => {
+                process.meter.check_memory().map(|()| (outcomes, has_children, thinking))
             }
             Ok(Reply::Broken(reason)) => return Err(Error::Failure(reason)),
             // A game in the worker's own memory may have been spoilt by a bot, as a program cannot.
@@ -79,7 +82,15 @@ impl SharedWorker {
             Err(stop) => Err(stop.into_fault()?),
         };
         match reply {
-            Ok((mut outcomes, has_children)) => {
+            Ok((mut outcomes, has_children, mut thinking)) => {
+                thinking.retain(|&(bot, _)| bot < self.bots.len());
+                // The worker times only a sample of a quick bot's moves, and may miss its one slow one.
+                for (job, seat, longest) in process.meter.long_moves() {
+                    let bot = jobs.get(job).and_then(|job| job.seats.get(seat.index()));
+                    thinking.extend(
+                        bot.map(|&(bot, _)| (bot, Thinking { longest, ..Thinking::default() })),
+                    );
+                }
                 let last = outcomes.pop_if(|last| last.verdict.has_fault());
                 let trouble = last.as_ref().and_then(|last| last.verdict.faults().next());
                 let trouble = trouble.map(|(seat, fault)| Trouble {
@@ -89,13 +100,13 @@ impl SharedWorker {
                     seat: Some(seat),
                 });
                 self.process = (trouble.is_none() && !has_children).then_some(process);
-                Ok(SharedRun { outcomes, trouble })
+                Ok(SharedRun { outcomes, trouble, thinking })
             }
             Err(fault) => {
                 let ((job, seat), cause) = (process.place_of(&fault), process.cause(&fault));
                 let seat = seat.filter(|seat| cause == FaultCause::InCall && seat.index() < seats);
                 let trouble = Trouble { job: job.min(jobs.len() - 1), fault, cause, seat };
-                Ok(SharedRun { outcomes: Vec::new(), trouble: Some(trouble) })
+                Ok(SharedRun { trouble: Some(trouble), ..SharedRun::default() })
             }
         }
     }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use arena_core::params::{ParamSpec, Spec};
 use arena_core::{Info, text};
+use arena_results::Origin;
 use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::BotFile;
 use super::entrant::{Entrant, MOST_ENTRANTS, number_labels};
 use super::known::{self, KnownBot, KnownBots, unknown_bot};
-use super::labels::position_of_label;
+use super::labels::{label_of, position_of_label};
+use crate::bots::{BuiltCopy, is_submission};
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
 use crate::input::InputText;
@@ -124,6 +126,10 @@ impl<'a> RosterBuilder<'a> {
         }
         let bots = self.known.bots_in(&path)?;
         let entrants = match rest.strip_prefix('@') {
+            None if is_submission(&path) => self.only_player(&bots).and_then(|bot| {
+                let spec = Spec::with_name(&label_of(&path), rest.get(1..).unwrap_or_default())?;
+                self.enter_as(bot, spec, typed)
+            }),
             Some(spec) => {
                 let name = spec.split(':').next().unwrap_or_default();
                 known::find(name, &bots).and_then(|bot| self.enter(bot, spec, typed))
@@ -131,6 +137,38 @@ impl<'a> RosterBuilder<'a> {
             None => self.whole_library(&bots, rest, typed),
         };
         entrants.map_err(|error| error.at(path.display()))
+    }
+
+    /// The entrant of one of a contest's entries.
+    pub(super) fn submitted(
+        &mut self,
+        copy: &BuiltCopy,
+        origin: Origin,
+        label: String,
+    ) -> Result<Entrant> {
+        let bots = self.known.submitted(copy, &label, origin, None)?;
+        Entrant::new(self.only_player(&bots)?, label, Vec::new(), Path::new(""))
+    }
+
+    /// A submission is one entrant.
+    fn only_player<'b>(&self, bots: &'b [KnownBot]) -> Result<&'b KnownBot> {
+        let players = Vec::from_iter(bots.iter().filter(|bot| bot.info().plays(&self.info)));
+        match (&players[..], bots) {
+            ([only], _) => Ok(only),
+            ([], [only]) => self.require_plays(only.info()).map(|()| only),
+            ([], _) => Err(self.no_player()),
+            (several, _) => {
+                let names = text::join(&Vec::from_iter(several.iter().map(|bot| &bot.info().name)));
+                Err(Error::input(format!(
+                    "it has several bots ({names}); name one as `bot` in a bot.toml"
+                )))
+            }
+        }
+    }
+
+    fn no_player(&self) -> Error {
+        self.met_wrong_game.set(true);
+        Error::input(format!("none of its bots plays {}", self.game.name))
     }
 
     fn bot_file(&mut self, path: &Path, settings: &str, typed: &InputText) -> Result<Vec<Entrant>> {
@@ -168,10 +206,7 @@ impl<'a> RosterBuilder<'a> {
         }
         match self.all_that_play(bots, settings, typed)? {
             entrants if !entrants.is_empty() => Ok(entrants),
-            _ if players.is_empty() => {
-                self.met_wrong_game.set(true);
-                Err(Error::input(format!("none of its bots plays {}", self.game.name)))
-            }
+            _ if players.is_empty() => Err(self.no_player()),
             _ => Err(Error::input("its bots need parameters; pick one with PATH@BOT:key=value")),
         }
     }
@@ -195,11 +230,14 @@ impl<'a> RosterBuilder<'a> {
 
     fn enter(&self, bot: &KnownBot, spec: &str, typed: &InputText) -> Result<Vec<Entrant>> {
         self.require_plays(bot.info())?;
-        let bot = if self.genes_are_optional { bot.with_optional_genes() } else { bot.clone() };
-        let entrants = Spec::parse(spec).map_err(Error::from).and_then(|spec| {
-            Entrant::copies(spec, |label, params| Entrant::new(&bot, label, params, &typed.base))
-        });
+        let entrants =
+            Spec::parse(spec).map_err(Error::from).and_then(|spec| self.enter_as(bot, spec, typed));
         entrants.map_err(|error| error.at(&bot.info().name))
+    }
+
+    fn enter_as(&self, bot: &KnownBot, spec: Spec, typed: &InputText) -> Result<Vec<Entrant>> {
+        let bot = if self.genes_are_optional { bot.with_optional_genes() } else { bot.clone() };
+        Entrant::copies(spec, |label, params| Entrant::new(&bot, label, params, &typed.base))
     }
 
     fn require_plays(&self, bot: &BotInfo) -> Result<()> {

@@ -10,8 +10,8 @@ use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
 use super::known::{KnownBot, KnownBots, find};
-use super::labels::{check_label, number_repeats};
-use crate::bots::Bot;
+use super::labels::{check_label, label_of, number_repeats};
+use crate::bots::{Bot, is_submission};
 use crate::code_files::Fingerprint;
 use crate::error::{Error, Result};
 use crate::files;
@@ -64,6 +64,7 @@ impl Entrant {
                 Origin::Command { line, folder } => {
                     vec![known.program(&record.name, line, Path::new(folder))?]
                 }
+                Origin::Entry { path, contents } => known.entry(&record.name, path, contents)?,
                 Origin::Shipped => known.shipped.clone(),
             };
             Self::new(
@@ -84,7 +85,7 @@ impl Entrant {
         base: &Path,
     ) -> Result<Self> {
         let params = anchored(bot.info(), params, base)?;
-        let values = resolve(bot.info(), &params)?;
+        let values = resolve(bot.info(), &[&bot.own_params[..], &params].concat())?;
         let origin = bot.kind.origin();
         Ok(Self::assemble(bot, label, origin, params, values, Vec::new()))
     }
@@ -167,7 +168,12 @@ impl Entrant {
             _ => identity.finalize().to_string(),
         };
         Self {
-            settings: BotSettings { name: name.clone(), values, by_role },
+            settings: BotSettings {
+                name: name.clone(),
+                values,
+                by_role,
+                takes_limits: bot.info().takes_limits,
+            },
             record: BotRecord { label, identity, origin, name, version, games, params },
             is_optional: false,
             known: bot.clone(),
@@ -196,6 +202,7 @@ impl Entrant {
             settings: self.settings.clone(),
             label: label.into(),
             games: games.into(),
+            is_clocked: self.info().clocked,
         }
     }
 
@@ -204,12 +211,20 @@ impl Entrant {
         let BotRecord { label, origin, name, params, .. } = &self.record;
         let head = match (origin, self.known.path()) {
             (Origin::File(path), _) if BotFile::is_one(Path::new(path)) => path.clone(),
-            (_, Some(script)) if origin.is_program() => script.display().to_string(),
+            // As its author has it.
+            (Origin::Entry { path, .. }, _) => {
+                return format!("./{}", Path::new(path).file_name().unwrap_or_default().display());
+            }
+            (_, Some(script)) if origin.is_program() || is_submission(script) => {
+                script.display().to_string()
+            }
             (_, Some(library)) => format!("{}@{name}", library.display()),
             _ => name.clone(),
         };
         let mut spec = Spec { name: head, settings: params.clone() };
-        let usual = Spec { name: name.clone(), settings: params.clone() }.to_string();
+        let own_name =
+            self.known.path().filter(|path| is_submission(path)).map_or(name.clone(), label_of);
+        let usual = Spec { name: own_name, settings: params.clone() }.to_string();
         spec.settings.extend(
             (*label != usual && !label.contains(',')).then(|| ("name".into(), label.clone())),
         );

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use arena_core::params::Kind;
 use arena_core::text;
 use arena_results::Origin;
 use arena_sdk::manifest::BotInfo;
 use serde::{Deserialize, Serialize};
 
 use super::labels::check_label;
-use crate::bots::{BotKind, Library, Program, SharedSymbols};
+use super::labels::label_of;
+use crate::bots::{
+    BotKind, BuildOptions, BuiltCopy, Library, Program, SharedSymbols, Submission, is_submission,
+};
 use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -28,6 +32,8 @@ pub struct BotSources {
     pub plugins: Vec<PluginFolder>,
     /// Programs, each as `NAME=COMMAND`. They take part without being named.
     pub exec: Vec<InputText>,
+    /// For bots that are folders or zips.
+    pub builds: BuildOptions,
 }
 
 /// One bot of a library or a program, before it has parameters.
@@ -38,6 +44,8 @@ pub struct KnownBot {
     path: Option<PathBuf>,
     /// Whether it takes part without being named.
     pub(super) is_always_entered: bool,
+    /// The parameters that a submission gives itself.
+    pub(super) own_params: Vec<(String, String)>,
 }
 
 impl KnownBot {
@@ -48,6 +56,7 @@ impl KnownBot {
             info: Arc::new(info.clone()),
             path: path.clone(),
             is_always_entered: false,
+            own_params: Vec::new(),
         };
         kind.manifest().bots.iter().map(bot).collect()
     }
@@ -81,6 +90,7 @@ pub struct KnownBots {
     opened: Vec<(Origin, Vec<KnownBot>)>,
     shared_symbols: SharedSymbols,
     supervision: Supervision,
+    pub(super) build_options: BuildOptions,
 }
 
 impl KnownBots {
@@ -90,8 +100,14 @@ impl KnownBots {
         let shipped = Vec::from_iter(libraries.flat_map(|library| KnownBot::all_of(library, None)));
         let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
         let (opened, shared_symbols) = Default::default();
-        let mut known =
-            Self { bots: shipped.clone(), shipped, opened, shared_symbols, supervision };
+        let mut known = Self {
+            bots: shipped.clone(),
+            shipped,
+            opened,
+            shared_symbols,
+            supervision,
+            build_options: sources.builds,
+        };
         for PluginFolder { path, place } in &sources.plugins {
             known.add_folder(path).map_err(|error| place.iter().fold(error, Error::at))?;
         }
@@ -104,13 +120,20 @@ impl KnownBots {
         &self.bots
     }
 
-    /// The bots of the library or Python file at `path`, which is opened once however often it is named.
+    /// The bots of the library, Python file, folder or zip at `path`, which is opened once however often it is named.
     pub fn bots_in(&mut self, path: &Path) -> Result<Vec<KnownBot>> {
         let origin = Origin::File(files::absolute(path)?);
         if let Some((_, bots)) = self.opened.iter().find(|(known, _)| *known == origin) {
             return Ok(bots.clone());
         }
-        let bots = if python::is_python(path) {
+        let bots = if is_submission(path) {
+            let built = BuiltCopy::of(path, self.build_options, &self.supervision)?;
+            let copy = built.map_err(|unusable| Error::Input(unusable.reason));
+            let bots = copy.and_then(|copy| {
+                self.submitted(&copy, &label_of(path), origin.clone(), Some(path))
+            });
+            bots.map_err(|error| error.at(path.display()))?
+        } else if python::is_python(path) {
             KnownBot::all_of(Program::of_python(&self.supervision.engine, path)?, Some(path))
         } else {
             KnownBot::all_of(
@@ -120,6 +143,67 @@ impl KnownBots {
         };
         self.opened.push((origin, bots.clone()));
         Ok(bots)
+    }
+
+    /// The bots of a submission's `copy`, or the one of them that it names.
+    pub(super) fn submitted(
+        &mut self,
+        copy: &BuiltCopy,
+        name: &str,
+        origin: Origin,
+        path: Option<&Path>,
+    ) -> Result<Vec<KnownBot>> {
+        let submission =
+            Submission::open(copy, name, origin, &self.supervision, &mut self.shared_symbols)?;
+        let (folder, chosen, params) =
+            (submission.folder.clone(), submission.bot.clone(), submission.params.clone());
+        let mut bots = KnownBot::all_of(submission, path);
+        if let Some(name) = chosen {
+            bots = vec![find(&name, &bots)?.clone()];
+        }
+        for bot in &mut bots {
+            bot.own_params.clone_from(&params);
+            let is_file = |key: &str| {
+                bot.info.params.iter().any(|it| {
+                    it.kind == Kind::File && text::normalise(&it.name) == text::normalise(key)
+                })
+            };
+            // The arena reads such a file for the bot, so it must be the bot's own.
+            for (key, value) in bot.own_params.iter_mut().filter(|(key, _)| is_file(key)) {
+                let real = folder
+                    .join(&*value)
+                    .canonicalize()
+                    .ok()
+                    .filter(|real| real.starts_with(&folder));
+                *value = files::absolute(&real.ok_or_else(|| {
+                    Error::input(format!("`{key}`: `{value}` is not in its folder"))
+                })?)?;
+            }
+        }
+        Ok(bots)
+    }
+
+    /// The bots of a contest's entry as it was when it had these `contents`.
+    pub(super) fn entry(
+        &mut self,
+        name: &str,
+        path: &str,
+        contents: &str,
+    ) -> Result<Vec<KnownBot>> {
+        let copy = match BuiltCopy::kept(contents, &self.supervision)? {
+            Some(copy) => Some(copy),
+            None => BuiltCopy::of(Path::new(path), self.build_options, &self.supervision)?.ok(),
+        };
+        let copy = copy.filter(|copy| copy.contents() == contents);
+        let copy = copy.ok_or_else(|| {
+            Error::input("it is no longer as it was entered, and there is no copy of that").at(path)
+        })?;
+        self.submitted(
+            &copy,
+            name,
+            Origin::Entry { path: path.into(), contents: contents.into() },
+            None,
+        )
     }
 
     /// The bot `name`, which runs the command `line` in `folder`.

@@ -11,6 +11,8 @@ pub(crate) enum Grant {
     Read(PathBuf),
     /// Seeing the names in a folder and below it.
     List(PathBuf),
+    /// Reading and changing all that is in a folder, as a build must.
+    Write(PathBuf),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -46,6 +46,10 @@ impl Exit {
         self.0.signal() == Some(libc::SIGKILL)
     }
 
+    pub(crate) fn is_success(self) -> bool {
+        self.0.success()
+    }
+
     pub(crate) fn has_status(self) -> bool {
         self.0.code().is_some()
     }

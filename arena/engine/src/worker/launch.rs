@@ -26,6 +26,8 @@ pub(crate) enum Purpose {
         bot: Code,
         /// An outside game's library, in which the bot looks ahead.
         game: Option<Code>,
+        /// Where it runs, if not where the arena does.
+        folder: Option<PathBuf>,
     },
     /// It runs the game of this library, and is told each call.
     Game(Code),

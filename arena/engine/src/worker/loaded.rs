@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::rc::Rc;
+use std::time::Duration;
 
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
 use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
@@ -11,7 +13,9 @@ use super::beacon::{Beacon, Call, Phase};
 use super::code::{Code, Loader};
 use super::protocol::{BotSettings, LibraryBot};
 use crate::job::{Questioned, Seating};
+use crate::limits::Limits;
 use crate::system::float_mode;
+use crate::thinking::Stopwatch;
 
 /// Seats a library's bot in this very process, where no limit holds and a debugger sees it.
 pub(crate) fn sit_here(
@@ -19,10 +23,11 @@ pub(crate) fn sit_here(
     game: &dyn Game,
     seating: Seating,
     deal: Seed,
+    limits: Limits,
 ) -> Result<Seated, Stop> {
     let (loader, unwatched) = (&mut Loader::default(), Beacon::default());
     let role = || game.role(deal, seating.seat);
-    let seated = LoadedBot::new(bot).sit(loader, game, seating, role, &unwatched)?;
+    let seated = LoadedBot::new(bot, limits).sit(loader, game, seating, role, &unwatched)?;
     Ok(seated.map_err(Fault::from)?.player)
 }
 
@@ -31,11 +36,13 @@ pub(super) struct LoadedBot {
     pub(super) source: LibraryBot,
     /// By position in `by_role`, with `None` for its other roles.
     factories: BTreeMap<Option<usize>, PlayerFactory>,
+    limits: Limits,
+    pub(super) stopwatch: Rc<Stopwatch>,
 }
 
 impl LoadedBot {
-    pub(super) fn new(source: LibraryBot) -> Self {
-        Self { source, factories: BTreeMap::new() }
+    pub(super) fn new(source: LibraryBot, limits: Limits) -> Self {
+        Self { source, factories: BTreeMap::new(), limits, stopwatch: Rc::default() }
     }
 
     /// It aborts if the library cannot be loaded.
@@ -48,7 +55,8 @@ impl LoadedBot {
         beacon: &'a Beacon,
     ) -> Result<Result<Watched<'a>, NoStart>, Abort> {
         beacon.begin(Phase::StartUp, seat);
-        let LibraryBot { code, settings: BotSettings { name, values, by_role } } = &self.source;
+        let LibraryBot { code, settings: BotSettings { name, values, by_role, takes_limits } } =
+            &self.source;
         let role = (!by_role.is_empty()).then(role);
         let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
         let factory = match self.factories.entry(variant) {
@@ -57,14 +65,22 @@ impl LoadedBot {
                 let values = variant.map_or(values, |variant| &by_role[variant].1);
                 let plugin =
                     loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))?;
-                match plugin.enter(name, values, game.info().family, game.rules()) {
+                let limits = takes_limits.then(|| self.limits.for_a_bot().to_argument());
+                match plugin.enter(
+                    name,
+                    &values.with(limits.into_iter()),
+                    game.info().family,
+                    game.rules(),
+                ) {
                     Ok(factory) => slot.insert(factory),
                     Err(no_start) => return Ok(Err(no_start)),
                 }
             }
         };
         let latest = beacon.series(Phase::Move, seat);
-        let watched = |player| Watched { player, beacon, latest, guard: ModeGuard::Never };
+        let stopwatch = self.stopwatch.clone();
+        let watched =
+            |player| Watched { player, beacon, latest, stopwatch, guard: ModeGuard::Never };
         let join = |mut player: Seated| {
             if let Some(positions) = game.positions() {
                 let is_open = game.info().answers_to(PERFECT_INFORMATION);
@@ -82,6 +98,7 @@ pub(super) struct Watched<'a> {
     player: Seated,
     beacon: &'a Beacon,
     latest: Call,
+    stopwatch: Rc<Stopwatch>,
     guard: ModeGuard,
 }
 
@@ -101,6 +118,11 @@ impl Watched<'_> {
         let Code::File { may_set_mode, .. } = bot.source.code else { return Ok(self) };
         let guard = if may_set_mode { ModeGuard::EveryCall } else { ModeGuard::StartAndFinish };
         require_default_mode().map(|()| Self { guard, ..self })
+    }
+
+    /// Tells it what is in its bank, before a move.
+    pub(super) fn set_clock(&mut self, left: Duration) -> Result<(), Stop> {
+        self.call(|player| player.set_clock(left))
     }
 
     #[inline]
@@ -129,7 +151,10 @@ pub(super) fn require_default_mode() -> Result<(), Stop> {
 impl Player for Watched<'_> {
     #[inline]
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        self.call(|player| player.act(view, legal))
+        let started = self.stopwatch.start();
+        let action = self.call(|player| player.act(view, legal));
+        started.into_iter().for_each(|started| self.stopwatch.stop(started));
+        action
     }
 
     #[inline]

@@ -39,7 +39,10 @@ fn launch() -> io::Result<()> {
     let confine = || confinement.iter().try_for_each(system::confine).map_err(explain);
     let (beacon, mut own, mut game) = match purpose {
         Purpose::Shared(beacon) => (Some(beacon), None, None),
-        Purpose::Library { bot, game } => (None, Some(bot), game),
+        Purpose::Library { bot, game, folder } => {
+            folder.map(std::env::set_current_dir).transpose()?;
+            (None, Some(bot), game)
+        }
         Purpose::Game(code) => (None, None, Some(code)),
         Purpose::Exec(exec) => {
             report(&mut io::stdout(), confine())?;

@@ -40,6 +40,10 @@ pub(crate) struct Meter {
     /// What the messages of that match may have cost.
     allowance: Duration,
     was_held_up: bool,
+    /// What the moves of that match have added to its bank.
+    increments: Duration,
+    /// The moves that more than one sample has seen: the match, the call, and for how long.
+    long_moves: Vec<(usize, Call, Duration)>,
 }
 
 struct Running {
@@ -52,12 +56,27 @@ impl Meter {
     pub(super) fn new(limits: Limits, gauge: Box<dyn Gauge>) -> Self {
         let (baseline, latest, running, sampled, in_match, allowance, was_held_up) =
             Default::default();
-        Self { limits, gauge, baseline, latest, running, sampled, in_match, allowance, was_held_up }
+        let (increments, long_moves) = Default::default();
+        Self {
+            limits,
+            gauge,
+            baseline,
+            latest,
+            running,
+            sampled,
+            in_match,
+            allowance,
+            was_held_up,
+            increments,
+            long_moves,
+        }
     }
 
     /// The time between samples.
     pub(super) fn tick(limits: Limits) -> Duration {
         let shortest = limits.move_time.min(limits.match_time);
+        // Sleep is only seen by samples, and a bank is to be read to a percent.
+        let shortest = limits.clock.map_or(shortest, |clock| shortest.min(clock.bank / 25));
         (shortest / 8).clamp(Duration::from_millis(1), Duration::from_millis(25))
     }
 
@@ -73,7 +92,8 @@ impl Meter {
 
     pub(crate) fn begin_match(&mut self) {
         self.gauge.take_cpu_time();
-        (self.in_match, self.allowance, self.was_held_up) = Default::default();
+        (self.in_match, self.allowance, self.was_held_up, self.increments) = Default::default();
+        self.long_moves.clear();
     }
 
     pub(super) fn note_message(&mut self) {
@@ -108,6 +128,10 @@ impl Meter {
             Some(running) => {
                 running.charged += cost;
                 running.elapsed += gap;
+                if call.phase() == Phase::Move {
+                    self.long_moves.pop_if(|last| last.1 == call);
+                    self.long_moves.push((job, call, running.elapsed));
+                }
             }
             None => {
                 self.running =
@@ -138,6 +162,25 @@ impl Meter {
             return Err(overrun("a move", self.limits.move_time));
         }
         self.check_match()
+    }
+
+    /// What is in the bank of a bot that plays alone, and its increment, if there is a clock.
+    pub(crate) fn time_left(&mut self) -> Option<[Duration; 2]> {
+        let clock = self.limits.clock?;
+        self.in_match.1[0] += self.gauge.take_cpu_time();
+        let used = self.in_match.1[0].saturating_sub(self.allowance);
+        Some([(clock.bank + self.increments).saturating_sub(used), clock.increment])
+    }
+
+    /// Adds the increment, unless the move has emptied the bank.
+    pub(crate) fn end_move(&mut self) -> Result<(), Fault> {
+        let Some([_, increment]) = self.time_left() else { return Ok(()) };
+        self.check_match().map(|()| self.increments += increment)
+    }
+
+    /// The moves of a shared worker's batch that took more than a sample: each one's match, seat and time.
+    pub(crate) fn long_moves(&self) -> impl Iterator<Item = (usize, Seat, Duration)> {
+        self.long_moves.iter().map(|&(job, call, time)| (job, call.seat(), time))
     }
 
     /// The last check of a match that a bot played alone.
@@ -187,11 +230,15 @@ impl Meter {
     }
 
     fn check_match(&self) -> Result<(), Fault> {
-        let limit = self.limits.match_time;
-        if self.in_match.1.iter().any(|&charged| charged > limit + self.allowance) {
-            Err(overrun("its moves together", limit))
-        } else {
-            Ok(())
+        let Limits { match_time, clock, .. } = self.limits;
+        let exceeds =
+            |limit| self.in_match.1.iter().any(|&charged| charged > limit + self.allowance);
+        match clock {
+            Some(clock) if exceeds(clock.bank + self.increments) => {
+                Err(Fault::new(FaultKind::Timeout, format!("its clock of {clock} ran out")))
+            }
+            _ if exceeds(match_time) => Err(overrun("its moves together", match_time)),
+            _ => Ok(()),
         }
     }
 }

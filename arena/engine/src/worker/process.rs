@@ -282,6 +282,29 @@ impl Process {
         stop
     }
 
+    /// Watches a program that answers nothing, as one long move, until it ends. It is a fault unless that
+    /// is with status 0, or if `check`, which is called often, finds one.
+    pub(crate) fn await_exit(
+        &mut self,
+        mut check: impl FnMut() -> Result<(), Fault>,
+    ) -> Result<(), Stop> {
+        const POLL: Duration = Duration::from_millis(5);
+        self.memory.beacon().begin(Phase::Move, Seat::new(0));
+        let mut since = Instant::now();
+        while self.is_alive() {
+            self.engine.check()?;
+            std::thread::sleep(POLL);
+            self.take_output();
+            if since.elapsed() >= self.tick {
+                let gap = std::mem::replace(&mut since, Instant::now()).elapsed();
+                let sampled = self.meter.sample(self.memory.beacon(), gap, || false);
+                sampled.and_then(|()| check()).map_err(|fault| self.end_with(fault.into()))?;
+            }
+        }
+        let fault = self.crashed();
+        if self.exit.is_some_and(Exit::is_success) { Ok(()) } else { Err(fault.into()) }
+    }
+
     /// What its match had been charged when the latest call began.
     pub(super) fn charged_before_call(&mut self) -> Duration {
         self.meter.charged_before(self.memory.beacon().call())

@@ -1,6 +1,7 @@
 //! What a supervisor and its worker say to each other. Both are the same program.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use arena_core::game_code::Change;
 use arena_core::params::Values;
@@ -13,6 +14,7 @@ use crate::error::GameError;
 use crate::games::{GameAnswer, GameCall, GameChoice};
 use crate::job::{Job, JobResult, Seating};
 use crate::limits::Limits;
+use crate::thinking::Thinking;
 
 /// Which bot of a library is meant, and its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,8 @@ pub(crate) struct BotSettings {
     pub(crate) values: Values,
     /// What takes the place of `values` in some roles.
     pub(crate) by_role: Vec<(String, Values)>,
+    /// As in its manifest.
+    pub(crate) takes_limits: bool,
 }
 
 /// How a worker makes one bot.
@@ -67,6 +71,8 @@ pub(crate) enum Request<'a> {
         legal: Vec<[Word; 2]>,
         /// What has happened to an outside game's position since the bot last acted.
         news: Vec<Change>,
+        /// What is in its bank, under a clock.
+        time_left: Option<Duration>,
     },
     /// The answer to [`Reply::Asks`], after which the bot goes on with its move.
     Answered(GameAnswer),
@@ -87,6 +93,8 @@ pub(crate) enum Reply {
         outcomes: Vec<JobResult>,
         /// Whether a bot has left processes behind, which end only with the worker.
         has_children: bool,
+        /// By position in the list of bots.
+        thinking: Vec<(usize, Thinking)>,
     },
     /// `None` if the game cannot measure exploitability.
     Probed(Option<f64>),

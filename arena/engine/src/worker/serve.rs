@@ -19,6 +19,7 @@ use super::protocol::{LibraryBot, Reply, Request, WorkerConfig};
 use crate::error::Error;
 use crate::games::GameSource;
 use crate::job::{Job, Questioned, Seating};
+use crate::limits::Limits;
 use crate::system::{self, keeper};
 
 /// How long a worker plays before it reports. It bounds what a kill loses, and how long other
@@ -43,6 +44,7 @@ pub(super) fn serve(
         loader,
         game,
         has_game_program,
+        limits: Limits::default(),
         code,
         bots,
         seated,
@@ -82,6 +84,7 @@ struct Worker {
     game: Option<Box<dyn Game>>,
     /// Whether that runs as a child of this process.
     has_game_program: bool,
+    limits: Limits,
     /// That of `own_game`, if it is all that this worker runs.
     code: Option<Box<dyn GameCode>>,
     bots: Vec<Option<LoadedBot>>,
@@ -125,7 +128,10 @@ impl Worker {
                 Reply::Seated { reads_views }
             }
             Request::Answered(_) => expected(None)?,
-            Request::Act { view, legal, news } => {
+            Request::Act { view, legal, news, time_left } => {
+                time_left.into_iter().try_for_each(|left| {
+                    expected(self.seated.as_mut())?.set_clock(left.min(self.limits.move_time))
+                })?;
                 if let Some(positions) = expected(self.game.as_deref())?.positions() {
                     news.into_iter().for_each(|change| positions.lock().follow(change));
                 }
@@ -141,6 +147,7 @@ impl Worker {
 
     fn open(&mut self, mut config: WorkerConfig) -> Result<(), Stop> {
         self.has_game_program = matches!(config.game.source(), Some(GameSource::Program { .. }));
+        self.limits = config.limits;
         self.own_game.iter().for_each(|code| config.game.load_from(code));
         let code = match self.own {
             Some(_) => game::for_one_bot(&config, &self.pipes),
@@ -157,7 +164,7 @@ impl Worker {
             source.code = self.own.clone().unwrap_or(source.code);
             match earlier.iter().position(|bot| bot.source == source) {
                 Some(index) => earlier.swap_remove(index),
-                None => LoadedBot::new(source),
+                None => LoadedBot::new(source, self.limits),
             }
         };
         self.bots = bots.into_iter().map(|bot| bot.map(&mut keep_or_make)).collect();
@@ -185,7 +192,11 @@ impl Worker {
         if system::is_short_of_descriptors() {
             return Err(Fault::new(FaultKind::Crash, "too many files were left open").into());
         }
+        let bots = self.bots.iter().enumerate();
+        let thinking =
+            bots.filter_map(|(index, bot)| Some((index, bot.as_ref()?.stopwatch.take())));
         Ok(Reply::Played {
+            thinking: thinking.filter(|(_, own)| own.moves > 0).collect(),
             outcomes,
             has_children: !self.has_game_program && keeper::has_children(),
         })

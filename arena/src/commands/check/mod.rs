@@ -1,12 +1,15 @@
 //! `arena check`
 
+mod feedback;
 mod game;
 mod report;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use arena_engine::{CheckSpec, Engine, Error, InputText, KnownBots, LimitsSpec, Result};
-use clap::{Args, value_parser};
+use clap::{Args, ValueHint, value_parser};
+use feedback::Feedback;
 use game::GameReport;
 use report::CheckReport;
 
@@ -24,19 +27,30 @@ The exit status is 1 if it has a fault, is not deterministic or keeps state.
 A game is played at random. The exit status is 1 unless it ends, repeats under a
 seed, copies independently and keeps its declared facts.
 
+With --entries it is 0 whatever the entries do.
+
 Examples:
   arena check ./libmine.so
   arena check hunter --game onca:plies=60
   arena check nim.py
+  arena check --entries entries --game onca --sandbox --out feedback
   arena check --exec 'mine=python3 bot.py' --game holdem")]
 pub(crate) struct CheckArgs {
     /// A bot, a library or an outside game, written as for `league`
-    #[arg(value_name = "BOT|GAME", required_unless_present = "exec")]
+    #[arg(value_name = "BOT|GAME", required_unless_present_any = ["exec", "entries"])]
     bot: Option<InputText>,
 
     /// Only this game; with settings, only those [default: all that it plays]
     #[arg(long, value_name = "GAME")]
     game: Vec<String>,
+
+    /// Check each of a contest's entries in this folder, as `league` would take them in
+    #[arg(long, value_name = "DIR", requires = "game", conflicts_with_all = ["bot", "exec"], value_hint = ValueHint::DirPath)]
+    entries: Vec<PathBuf>,
+
+    /// Write a file of feedback for each of those to this folder
+    #[arg(long, short, value_name = "FOLDER", requires = "entries", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
 
     /// Deals that are played from each seat. A game plays up to 100 matches for each
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..=100_000))]
@@ -87,6 +101,15 @@ pub(crate) fn run(engine: &Engine, args: &CheckArgs) -> Result<ExitCode> {
         seed: args.seed,
         limits,
     };
+    if !args.entries.is_empty() {
+        let checked = arena_engine::check_entries(engine, &args.entries, &spec)?;
+        let all = Vec::from_iter(checked.into_iter().map(Feedback::from));
+        args.out
+            .iter()
+            .try_for_each(|folder| feedback::write(&all, folder, &args.terms_of_play()))?;
+        return output::print(&feedback::summary(&all, args.output.format()))
+            .map(|()| ExitCode::SUCCESS);
+    }
     let report = CheckReport::new(arena_engine::check(engine, &spec)?);
     output::print(&report.render(args.output.format(), &args.arguments_of_play()))?;
     Ok(if report.has_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -98,11 +121,13 @@ impl CheckArgs {
         let exec = self.folders.exec.iter().map(|typed| format!("--exec={}", typed.text));
         let plugins =
             self.folders.plugins.iter().map(|path| format!("--plugins={}", path.display()));
-        let seed = ["--seed".to_owned(), self.seed.to_string()];
+        exec.chain(plugins).chain(self.terms_of_play()).collect()
+    }
+
+    /// The limits and the seed.
+    fn terms_of_play(&self) -> Vec<String> {
         let limits = self.limits.or(LimitsSpec::default()).by_flag();
-        exec.chain(plugins)
-            .chain(limits.map(|(flag, value)| format!("{flag}={value}")))
-            .chain(seed)
-            .collect()
+        let seed = ["--seed".to_owned(), self.seed.to_string()];
+        limits.map(|(flag, value)| format!("{flag}={value}")).chain(seed).collect()
     }
 }

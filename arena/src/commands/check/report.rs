@@ -30,6 +30,19 @@ impl CheckReport {
         self.bots().all(has_passed)
     }
 
+    pub(super) fn first_problem(&self) -> Option<String> {
+        self.findings.iter().find_map(problem)
+    }
+
+    /// The end of what a bot printed in a match without a fault.
+    pub(super) fn printed(&self) -> &str {
+        self.findings
+            .iter()
+            .map(|it| it.printed.as_str())
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
+    }
+
     /// `flags` are what `arena play` needs beside a finding's own arguments.
     pub(super) fn render(&self, format: Format, flags: &[String]) -> String {
         match format {
@@ -96,7 +109,13 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
     }
     say(&wrap(&if has_passed(findings) {
         let matches = count(sum(|costs| costs.matches), "match", "matches");
-        format!("{bot} passed: no fault in {matches}, deterministic, and free of state.")
+        if findings.iter().any(|finding| finding.is_clocked) {
+            format!(
+                "{bot} passed: no fault in {matches}. It thinks by the clock, so they were not compared."
+            )
+        } else {
+            format!("{bot} passed: no fault in {matches}, deterministic, and free of state.")
+        }
     } else if played.is_empty() {
         format!("{bot} failed: it refused every game.")
     } else {
@@ -169,12 +188,12 @@ fn problem(finding: &Finding) -> Option<String> {
 }
 
 fn json(finding: &Finding, flags: &[String]) -> Value {
-    let Finding { bot, game, costs, result } = finding;
+    let Finding { bot, game, costs, result, is_clocked, .. } = finding;
     let output = if let CheckResult::Fault { output, .. } = result { Some(output) } else { None };
     json!({
         "bot": bot, "game": game, "result": name(result), "detail": problem(finding),
         "output": output, "replay": play_command(finding, flags), "matches": costs.matches,
-        "moves": costs.moves, "repairs": costs.repairs,
+        "moves": costs.moves, "repairs": costs.repairs, "clocked": is_clocked,
         "mean_move_seconds": costs.mean_move().as_secs_f64(),
         "slowest_move_seconds": costs.slowest_move.as_secs_f64(),
         "startup_seconds": costs.startup.as_secs_f64(), "memory_bytes": costs.memory,

@@ -18,7 +18,7 @@ Examples:
   arena league ipd
   arena league ipd:rounds=50,noise=0.01 tft gtft pavlov --cycles 100
   arena league rps random:copies=2 biased:weights=1/1/4,name=snip --seed 7
-  arena league ipd --plugins bots --out contest.db
+  arena league ipd --entries entries --sandbox --out contest.db
   arena league contest.db --cycles 50      resume it, or add cycles or bots
   arena league ipd --pairing knockout --seeding contest.db --top 8
   arena league league.toml")]
@@ -32,6 +32,10 @@ pub(crate) struct LeagueArgs {
                 takes name= and copies= [default: every bot that plays the game]"
     )]
     bots: Vec<InputText>,
+
+    /// Enter each folder, zip, .py file and library in this folder, and no shipped bot unless named
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    entries: Vec<PathBuf>,
 
     /// Times that each pairing is played in each seat order [default: by game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_CYCLES.into()))]
@@ -89,6 +93,11 @@ pub(crate) struct LeagueArgs {
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     record: Option<bool>,
 
+    /// Store the end of what each bot prints in its first matches, for `replay` to show
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    keep_output: Option<bool>,
+
     /// The database; only what it lacks is played [default: a new one in leagues/]
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
     out: Option<PathBuf>,
@@ -130,6 +139,7 @@ impl LeagueArgs {
         let spec = LeagueSpec {
             game: file.game,
             bots: [file.bots, self.bots].concat(),
+            entries: if self.entries.is_empty() { file.entries } else { self.entries },
             sources: self.folders.after(file.sources),
             cycles: self.cycles.or(file.cycles),
             duration: self.duration.or(file.duration),
@@ -143,6 +153,7 @@ impl LeagueArgs {
             gauntlet: if self.gauntlet.is_empty() { file.gauntlet } else { self.gauntlet },
             shard: self.shard.or(file.shard),
             record: self.record.or(file.record),
+            keep_output: self.keep_output.or(file.keep_output),
             out: self.out.or(file.out),
             max_faults: self.max_faults.or(file.max_faults),
             retry_faults: self.retry_faults.unwrap_or(file.retry_faults),

@@ -78,6 +78,8 @@ fn set(request: &mut Request, key: &str, value: &InputText) -> Result<(), String
     match key {
         "game" => spec.game = Some(value.clone()),
         "bots" => spec.bots.push(value.clone()),
+        "entries" => spec.entries.push(path),
+        "build-time" => spec.sources.builds.time = Some(text.parse()?),
         "exec" => spec.sources.exec.push(value.clone()),
         "plugins" => spec.sources.plugins.push(PluginFolder { path, place: None }),
         "cycles" => spec.cycles = Some(whole(text, 1..=LeagueSpec::MOST_CYCLES)?),
@@ -93,16 +95,19 @@ fn set(request: &mut Request, key: &str, value: &InputText) -> Result<(), String
         "gauntlet" => spec.gauntlet.push(text.to_owned()),
         "shard" => spec.shard = Some(text.parse()?),
         "record" => spec.record = Some(flag()?),
+        "keep-output" => spec.keep_output = Some(flag()?),
         "out" => spec.out = Some(path),
         "max-faults" => spec.max_faults = Some(text.parse()?),
         "retry-faults" => spec.retry_faults = flag()?,
         "move-time" => spec.limits.move_time = Some(text.parse()?),
         "match-time" => spec.limits.match_time = Some(text.parse()?),
+        "clock" => spec.limits.clock = Some(text.parse()?),
         "startup-time" => spec.limits.startup_time = Some(text.parse()?),
         "memory" => spec.limits.memory = Some(text.parse()?),
         "sandbox" => spec.limits.sandbox = Some(flag()?),
         "score" => view.score = Some(named(text, &Score::ALL, Score::name)?),
         "crosstable" => view.crosstable = Some(flag()?),
+        "times" => view.times = Some(flag()?),
         "analysis" => {
             for topic in text.split(',') {
                 view.analysis.push(named(topic, &Topic::ALL, Topic::name)?);

@@ -153,6 +153,9 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let recording = Recording::read(store, stored)?.filter(|_| !args.again && !args.watch.debug);
     let (game, fate) = game_again(engine, &league, recording.as_ref())?;
+    let thinking = store.thinking()?;
+    let is_clocked =
+        stored.seats.iter().any(|seat| thinking.get(&seat.bot).is_some_and(|it| it.is_clocked));
     let with_bots = || seat_again(engine, &bots, &league, args.watch.debug);
     let with_stand_ins = |recording: Recording| {
         let seats = bots.iter().zip(recording.stand_ins);
@@ -162,7 +165,10 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     let (seats, mut changed) = match recording {
         None => with_bots()?,
         Some(recording)
-            if league.record || args.watch.transcript.is_some() || fate == Fate::Taped =>
+            if league.record
+                || is_clocked
+                || args.watch.transcript.is_some()
+                || fate == Fate::Taped =>
         {
             with_stand_ins(recording)
         }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use arena_engine::{BotFile, GameChoice, Limits, settings_of_play};
+use arena_engine::{BotFile, GameChoice, Limits, files, settings_of_play};
 use arena_games::params::Spec;
 use arena_games::text;
 use arena_results::render::shell_word;
 use arena_results::report::{LeagueReport, Redactor, Setting};
-use arena_results::{BotRecord, Origin};
+use arena_results::{BotRecord, League, Origin};
 
 /// The game's settings and then the league's, whether or not they are the defaults.
 pub(super) fn settings(report: &LeagueReport, game: &GameChoice, shows_seed: bool) -> Vec<Setting> {
@@ -66,13 +66,23 @@ pub(super) fn command(report: &LeagueReport, game: &GameChoice, shows_seed: bool
     });
     let start = ["arena league".to_owned(), shell_word(&redactor.cut(&league.title))];
     let programs = programs(bots, redactor);
-    start.into_iter().chain(entries(bots, redactor)).chain(programs).chain(flags).collect()
+    start.into_iter().chain(entries(league, bots, redactor)).chain(programs).chain(flags).collect()
 }
 
 /// An argument for each bot, or for each set of copies of one.
-fn entries(bots: &[BotRecord], redactor: &Redactor) -> Vec<String> {
+fn entries(league: &League, bots: &[BotRecord], redactor: &Redactor) -> Vec<String> {
     let mut left: BTreeMap<&str, &BotRecord> = bots.iter().map(|bot| (&*bot.label, bot)).collect();
-    let mut entries = Vec::new();
+    let folders = left
+        .extract_if(.., |_, bot| matches!(bot.origin, Origin::Entry { .. }))
+        .filter_map(|(_, bot)| {
+            let Origin::Entry { path, .. } = &bot.origin else { return None };
+            Some(redactor.text(Path::new(path).parent()?.file_name()?.to_str()?))
+        });
+    // A seeded league gets its entries from the earlier one.
+    let folders = BTreeSet::from_iter(folders).into_iter().filter(|_| !league.entries.is_empty());
+    let mut entries = Vec::from_iter(
+        folders.map(|folder| format!("--entries {}", shell_word(&format!("./{folder}")))),
+    );
     while let Some((label, bot)) = left.pop_first() {
         let mut copies = 1;
         while let next = format!("{label}#{}", copies + 1)
@@ -91,16 +101,24 @@ fn entry(bot: &BotRecord, copies: usize, redactor: &Redactor) -> String {
         Origin::Shipped | Origin::Command { .. } => {
             shell_word(&spec(bot, &bot.name, copies, redactor).to_string())
         }
-        Origin::File(path) if BotFile::is_one(Path::new(path)) || bot.origin.is_program() => {
+        Origin::File(path) | Origin::Entry { path, .. } if !is_library(path) => {
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
             let name = format!("./{}", redactor.path(path));
             shell_word(&Spec { name, ..spec(bot, &stem, copies, redactor) }.to_string())
         }
-        Origin::File(path) => {
+        Origin::File(path) | Origin::Entry { path, .. } => {
             let spec = spec(bot, &bot.name, copies, redactor);
             shell_word(&format!("./{}@{spec}", redactor.path(path)))
         }
     }
+}
+
+/// Whether it may hold several bots. Any other path is that of one.
+fn is_library(path: &str) -> bool {
+    let path = Path::new(path);
+    !path.is_dir()
+        && !BotFile::is_one(path)
+        && !["py", "zip"].iter().any(|it| files::has_extension(path, it))
 }
 
 /// The flags that make the programs known. Those that only their folders tell apart go there first.

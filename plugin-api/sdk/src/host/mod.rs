@@ -184,6 +184,12 @@ impl Seated {
         Ok(self.check(reply.status).map(|()| Action(reply.action))?)
     }
 
+    /// Tells it the most that its next move may take.
+    pub fn set_clock(&mut self, left: std::time::Duration) -> Result<(), Fault> {
+        let nanoseconds = u64::try_from(left.as_nanos()).unwrap_or(u64::MAX);
+        self.extension(crate::Clock::EXTENSION, &nanoseconds.to_le_bytes()).map(drop)
+    }
+
     /// See [`Player::observe`].
     #[inline]
     pub fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {

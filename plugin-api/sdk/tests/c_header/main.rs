@@ -33,14 +33,19 @@ fn compile(standard: &str, source: &Path, options: &[&str]) {
 /// Expressions in C, and what Rust says that they are.
 fn facts() -> Vec<(String, usize)> {
     let mut facts = Vec::new();
-    macro_rules! layout {
+    macro_rules! fields {
         ($name:literal, $type:ty: $($field:ident)*) => {
-            facts.push((format!("sizeof({})", $name), size_of::<$type>()));
             $(
                 field_size(&mut facts, $name, stringify!($field), |it: &$type| &it.$field);
                 let field = stringify!($field).trim_start_matches("r#");
                 facts.push((format!("offsetof({}, {field})", $name), offset_of!($type, $field)));
             )*
+        };
+    }
+    macro_rules! layout {
+        ($name:literal, $type:ty: $($field:ident)*) => {
+            facts.push((format!("sizeof({})", $name), size_of::<$type>()));
+            fields!($name, $type: $($field)*);
         };
     }
     fn field_size<S, F>(
@@ -58,8 +63,9 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_range", [u64; 2]:);
     layout!("arena_param", c::Param: name about r#type flags default_value min max options);
     layout!("arena_argument", c::Argument: name text length integer real);
-    layout!("arena_entrant", c::Entrant: size bot family rules arguments argument_count shared);
-    layout!("arena_player", c::Player: size entrant seat rng state failure host context);
+    layout!("arena_entrant", c::Entrant: size bot family rules arguments argument_count shared limits);
+    layout!("arena_limits", c::Limits: move_time match_time bank increment memory);
+    layout!("arena_player", c::Player: size entrant seat rng state failure host context time_left);
     layout!("arena_outlook", c::Outlook: over had_chance seat actions);
     layout!("arena_host", c::Host: size copy restore release outlook payoff play play_out view);
     layout!("arena_host", c::Host: hand_value equity);
@@ -71,8 +77,9 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_game", game::Game: to_act legal play view result name_action draw copy release);
     layout!("arena_game", game::Game: play_out leave);
     layout!("arena_game_library", game::Library: size game_size param_size game);
-    layout!("arena_bot", c::Bot: name about games params param_count state_size);
-    layout!("arena_bot", c::Bot: enter start act observe finish leave extension);
+    fields!("arena_bot", c::Bot: name about games params param_count state_size);
+    fields!("arena_bot", c::Bot: enter start act observe finish leave extension);
+    layout!("arena_bot", c::FlaggedBot: flags);
     layout!("arena_library", c::Library: abi_version size bot_size param_size version bots bot_count);
 
     let mut constants = |names: &str, values: &[usize]| {

@@ -59,3 +59,24 @@ SELECT round, own.label AS bot, other.label AS opponent, score, opponent_score, 
 FROM drawn_ties JOIN bots AS own ON own.id = bot LEFT JOIN bots AS other ON other.id = opponent
      LEFT JOIN bots AS winners ON winners.id = winner
 WHERE is_over;
+
+-- Contests and clocks.
+
+ALTER TABLE league ADD COLUMN clock TEXT; -- JSON: the bank and the increment
+ALTER TABLE league ADD COLUMN keep_output INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE league ADD COLUMN entries TEXT; -- JSON: [folder, ...]
+ALTER TABLE league ADD COLUMN rejected TEXT; -- JSON
+ALTER TABLE bots ADD COLUMN contents TEXT; -- set for an entry, which `path` then names
+
+CREATE TABLE thinking (
+    bot             INTEGER PRIMARY KEY,
+    moves           INTEGER NOT NULL,
+    total_seconds   REAL NOT NULL,
+    longest_seconds REAL NOT NULL,
+    is_clocked      INTEGER NOT NULL
+);
+
+CREATE VIEW output AS
+SELECT cycle, number, seat, label AS bot, output
+FROM traces JOIN seats USING (cycle, number, seat) JOIN bots ON bots.id = seats.bot
+WHERE output IS NOT NULL;

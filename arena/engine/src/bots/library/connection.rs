@@ -74,7 +74,9 @@ impl Connection for LibraryConnection {
 
     fn act(&mut self, _: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let news = self.look_ahead.as_mut().map(LookAhead::news).unwrap_or_default();
-        let request = Request::Act { view: view.to_vec(), legal: legal.as_words().to_vec(), news };
+        let time_left = self.process.meter.time_left().map(|[left, _]| left);
+        let request =
+            Request::Act { time_left, view: view.to_vec(), legal: legal.as_words().to_vec(), news };
         let action = self.ask(&request, Phase::Move, |reply| match reply {
             Reply::Acted(action) => Some(action),
             _ => None,

@@ -1,6 +1,6 @@
 //! A library as a kind of bot.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arena_results::Origin;
 use arena_sdk::manifest::Manifest;
@@ -12,7 +12,7 @@ use crate::code_files::{Binary, Fingerprint, LibraryFile};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::games::GameSource;
-use crate::system::Confinement;
+use crate::system::{Confinement, Grant};
 use crate::worker::{
     BotSettings, Code, Launch, LibraryBot, Loader, Phase, Process, Purpose, Reply, Request,
     Supervision, WorkerConfig,
@@ -26,6 +26,8 @@ pub(crate) struct Library {
     hazard: Option<(Isolation, String)>,
     /// `None` if it is linked in.
     file: Option<LibraryFile>,
+    /// A submission's private copy and the folder in which it runs, if it may read files there.
+    home: Option<[PathBuf; 2]>,
 }
 
 impl Library {
@@ -33,7 +35,14 @@ impl Library {
     pub(crate) fn shipped() -> Result<Vec<Self>> {
         let open = |code| {
             let manifest = Manifest::parse(&Loader::default().load(&code)?.manifest()?)?;
-            Ok(Self { code, manifest, origin: Origin::Shipped, hazard: None, file: None })
+            Ok(Self {
+                code,
+                manifest,
+                origin: Origin::Shipped,
+                hazard: None,
+                file: None,
+                home: None,
+            })
         };
         let libraries: Result<_, String> = Code::all_shipped().map(open).collect();
         libraries.map_err(|reason| Error::failure("read a shipped plugin", reason))
@@ -46,7 +55,7 @@ impl Library {
         shared: &mut SharedSymbols,
     ) -> Result<Self> {
         let file = LibraryFile::open(path, Binary::plugin_symbol)?;
-        let purpose = Purpose::Library { bot: file.code.clone(), game: None };
+        let purpose = Purpose::Library { bot: file.code.clone(), game: None, folder: None };
         let confinement = Confinement { grants: file.grants.clone(), may_start_programs: false };
         let listed = describe(start(purpose, confinement, supervision, &[])?)?;
         let manifest = listed.and_then(|json| Manifest::parse(&json));
@@ -56,7 +65,18 @@ impl Library {
             origin: Origin::File(files::absolute(path)?),
             hazard: hazards::hazard(path, &file.binaries, shared),
             file: Some(file),
+            home: None,
         })
+    }
+
+    /// Has it run in a `folder` of its private copy at `root`. That takes a process of its own, so it is
+    /// spared if it has no way to open a file, or no other file.
+    pub(in crate::bots) fn running_in(self, root: &Path, folder: &Path) -> Self {
+        let mut imports =
+            self.file.iter().flat_map(|file| &file.binaries).flat_map(|binary| &binary.imports);
+        let opens_files = imports.any(|name| name.contains("open") || name.contains("fstream"));
+        let has_others = folder != root || root.read_dir().is_ok_and(|entries| entries.count() > 1);
+        Self { home: (opens_files && has_others).then(|| [root.into(), folder.into()]), ..self }
     }
 }
 
@@ -78,7 +98,8 @@ impl BotKind for Library {
     }
 
     fn isolation(&self) -> Isolation {
-        self.hazard.as_ref().map_or(Isolation::Shared, |hazard| hazard.0)
+        let least = if self.home.is_some() { Isolation::OwnProcess } else { Isolation::Shared };
+        self.hazard.as_ref().map_or(least, |hazard| hazard.0)
     }
 
     fn reason_for_isolation(&self) -> Option<&str> {
@@ -86,12 +107,13 @@ impl BotKind for Library {
     }
 
     fn confinement(&self) -> Confinement {
-        let grants = self.file.iter().flat_map(|file| file.grants.clone()).collect();
+        let home = self.home.iter().map(|[root, _]| Grant::Read(root.clone()));
+        let grants = self.file.iter().flat_map(|file| file.grants.clone()).chain(home).collect();
         Confinement { grants, may_start_programs: false }
     }
 
     fn code(&self) -> Option<&Code> {
-        Some(&self.code)
+        self.home.is_none().then_some(&self.code)
     }
 
     fn launch(
@@ -113,7 +135,8 @@ impl BotKind for Library {
             Request::Open(Box::new(WorkerConfig { game, ..*config })),
             Request::Bots(vec![Some(bot)]),
         ];
-        let purpose = Purpose::Library { bot: self.code.clone(), game: library };
+        let folder = self.home.as_ref().map(|[_, folder]| folder.clone());
+        let purpose = Purpose::Library { bot: self.code.clone(), game: library, folder };
         Ok(Box::new(LibraryConnection {
             process: start(purpose, confinement, supervision, &setup)?,
             is_confined: supervision.limits.sandbox,

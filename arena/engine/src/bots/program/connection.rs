@@ -18,6 +18,7 @@ pub(super) struct ProgramConnection {
     failure_mark: Option<String>,
     seat: Seat,
     questions: Questions,
+    is_clocked: bool,
 }
 
 impl ProgramConnection {
@@ -28,6 +29,7 @@ impl ProgramConnection {
             failure_mark: Some(failure_mark),
             seat: Seat::new(0),
             questions: Questions::new(),
+            is_clocked: false,
         }
     }
 
@@ -65,12 +67,18 @@ impl Connection for ProgramConnection {
         if self.failure_mark.take().is_some() {
             self.process.meter.find_helpers();
         }
+        self.is_clocked = answer.is_clocked();
         Ok(answer.refusal())
+    }
+
+    fn is_clocked(&self) -> bool {
+        self.is_clocked
     }
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let decision = Decision::new(game, self.seat, view, legal);
-        let mut answer = self.say(&decision.message()?, Phase::Move)?;
+        let message = decision.message(self.process.meter.time_left())?;
+        let mut answer = self.say(&message, Phase::Move)?;
         if answer.question().is_some() {
             self.questions.begin_move(self.seat, view);
             let positions = self.questions.positions.clone();

@@ -1,6 +1,8 @@
 //! The text protocol of programs, as `docs/reference/protocol.md` describes it: one line of JSON for
 //! each call, and one in answer.
 
+use std::time::Duration;
+
 use arena_core::referee::{Fault, FaultKind};
 use arena_core::{Action, Game, Legal, Seat, Word, text};
 use serde_json::{Map, Value, json};
@@ -11,7 +13,9 @@ use crate::worker::{Inbox, words};
 pub(super) const VERSION: u32 = 1;
 const LONGEST_LINE_MIB: usize = 1;
 
-pub(super) fn start(MatchStart { game, game_name, seat, seed, role }: MatchStart<'_>) -> String {
+pub(super) fn start(
+    MatchStart { game, game_name, seat, seed, role, limits }: MatchStart<'_>,
+) -> String {
     let info = game.info();
     json!({
         "type": "start", "protocol": VERSION, "game": game_name, "family": info.family,
@@ -19,6 +23,10 @@ pub(super) fn start(MatchStart { game, game_name, seat, seed, role }: MatchStart
         "seat": seat.index(), "seats": info.seats(), "role": role,
         // 53 bits survive any JSON reader.
         "seed": seed.0[0] >> 11,
+        "limits": {
+            "move_time_ms": limits.move_time.as_millis(), "match_time_ms": limits.match_time.as_millis(),
+            "memory": limits.memory,
+        },
         "rules": game.rules_as_json(seat),
     })
     .to_string()
@@ -54,9 +62,18 @@ impl<'a> Decision<'a> {
         Self { game, seat, view, legal, menu, names }
     }
 
-    pub(super) fn message(&self) -> Result<String, Fault> {
+    /// `clock` is what is in the bank, and the increment.
+    pub(super) fn message(&self, clock: Option<[Duration; 2]>) -> Result<String, Fault> {
+        let clock = clock.map(|times| times.map(|time| time.as_millis()));
+        let clock = clock.map(|[left, added]| {
+            format!(r#","clock":{{"left_ms":{left},"increment_ms":{added}}}"#)
+        });
         let view = view_as_line(self.game, self.seat, self.view)?;
-        Ok(format!(r#"{{"type":"act","view":{view},"legal":{}}}"#, json!(self.names)))
+        Ok(format!(
+            r#"{{"type":"act","view":{view},"legal":{}{}}}"#,
+            json!(self.names),
+            clock.unwrap_or_default()
+        ))
     }
 
     pub(super) fn action(&self, Answer(answer): Answer) -> Result<Action, Fault> {
@@ -102,6 +119,11 @@ impl Answer {
     /// Its fields, if it is a question and not yet the action.
     pub(super) fn question(&self) -> Option<&Map<String, Value>> {
         (self.0.contains_key("ask") && !self.0.contains_key("action")).then_some(&self.0)
+    }
+
+    /// Whether it says that it thinks by the clock.
+    pub(super) fn is_clocked(&self) -> bool {
+        self.0.get("clocked") == Some(&Value::Bool(true))
     }
 
     /// Why it will not play, if it says so.

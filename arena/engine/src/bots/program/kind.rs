@@ -40,24 +40,29 @@ impl Program {
 
     /// The bot in a `.py` file, which is named after that.
     pub(crate) fn of_python(engine: &Engine, script: &Path) -> Result<Self> {
-        if python::is_game(script) {
-            return Err(Error::input("this is a game, not a bot; the game comes first")
-                .at(script.display()));
-        }
+        let files = Self::python_files(script)?;
         // In a bot's name these would begin its settings.
         let name =
             script.file_stem().unwrap_or_default().to_string_lossy().replace([':', '@'], "-");
         let origin = Origin::File(files::absolute(script)?);
-        Ok(Self::new(
-            engine,
-            name.trim(),
-            "A bot in Python.",
-            origin,
-            ProgramFiles::of_python(script)?,
-        ))
+        Ok(Self::new(engine, name.trim(), "A bot in Python.", origin, files))
     }
 
-    fn new(engine: &Engine, name: &str, about: &str, origin: Origin, files: ProgramFiles) -> Self {
+    pub(in crate::bots) fn python_files(script: &Path) -> Result<ProgramFiles> {
+        if python::is_game(script) {
+            return Err(Error::input("this is a game, not a bot; the game comes first")
+                .at(script.display()));
+        }
+        ProgramFiles::of_python(script)
+    }
+
+    pub(in crate::bots) fn new(
+        engine: &Engine,
+        name: &str,
+        about: &str,
+        origin: Origin,
+        files: ProgramFiles,
+    ) -> Self {
         if let Some(reason) = files.gap() {
             engine.notify(Notice::NotWatched { bot: name.to_owned(), reason: reason.to_owned() });
         }
@@ -68,6 +73,8 @@ impl Program {
             about: about.to_owned(),
             games: vec![AnyGame::NAME.to_owned()],
             params: Vec::new(),
+            clocked: false,
+            takes_limits: false,
         };
         Self { origin, manifest: Manifest { bots: vec![bot] }, files }
     }

@@ -1,5 +1,7 @@
 //! The lines that a program is sent, for any player.
 
+use std::time::Duration;
+
 use arena_core::referee::{Player, Stop};
 use arena_core::{Action, Game, Legal, Seat, Word};
 
@@ -12,6 +14,8 @@ pub(crate) struct Transcribed<'a, P> {
     player: P,
     game: &'a dyn Game,
     seat: Seat,
+    /// The times were not stored, so the bank is always full.
+    clock: Option<[Duration; 2]>,
     write: &'a dyn Fn(&str) -> Result<()>,
 }
 
@@ -23,13 +27,19 @@ impl<'a, P> Transcribed<'a, P> {
         sit: impl FnOnce() -> Result<P, Stop>,
     ) -> Result<Self, Stop> {
         write(&json_lines::start(start))?;
-        Ok(Self { player: sit()?, game, seat: start.seat, write })
+        Ok(Self {
+            player: sit()?,
+            game,
+            seat: start.seat,
+            clock: start.limits.clock.map(|it| [it.bank, it.increment]),
+            write,
+        })
     }
 }
 
 impl<P: Player> Player for Transcribed<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        (self.write)(&Decision::new(self.game, self.seat, view, legal).message()?)?;
+        (self.write)(&Decision::new(self.game, self.seat, view, legal).message(self.clock)?)?;
         self.player.act(view, legal)
     }
 

@@ -86,7 +86,7 @@ fn clean() -> Attempt {
 
 fn crash(cause: FaultCause, moves: u64) -> Attempt {
     let (mut outcome, mut conduct) = clean();
-    conduct[1].moves = moves;
+    conduct[1].thinking.moves = moves;
     outcome.verdict.seats[1].fault = Some(fault(FaultKind::Crash));
     conduct[1].cause = Some(cause);
     (outcome, conduct)
@@ -96,6 +96,7 @@ fn crash(cause: FaultCause, moves: u64) -> Attempt {
 fn lost(kind: FaultKind, cause: FaultCause) -> SharedRun {
     let seat = (cause == FaultCause::InCall).then(|| Seat::new(1));
     SharedRun {
+        thinking: Vec::new(),
         outcomes: Vec::new(),
         trouble: Some(Trouble { job: 2, fault: fault(kind), cause, seat }),
     }
@@ -174,7 +175,7 @@ fn a_bot_that_is_too_slow_only_in_a_shared_worker_is_named_and_kept_out_of_it() 
 #[test]
 fn a_crash_that_nobody_owns_has_everybody_watched_once() {
     let (mut script, mut blame) = (Script::apart(vec![clean(); 2]), Blame::new(2));
-    let sound = SharedRun { outcomes: vec![clean().0; 3], trouble: None };
+    let sound = SharedRun { outcomes: vec![clean().0; 3], ..SharedRun::default() };
     script.shared.extend([lost(FaultKind::Crash, FaultCause::Own), sound]);
     let counts = [(); 3].map(|()| blame.play(&mut script, &jobs()).unwrap().1.len());
     assert_eq!(counts, [1, 1, 3]);

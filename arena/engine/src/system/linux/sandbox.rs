@@ -38,7 +38,8 @@ pub(crate) fn confine(confinement: &Confinement) -> io::Result<()> {
     })?;
     (rules.create().and_then(|rules| restrict_files(rules, confinement)))
         .map_err(|error| io::Error::other(format!("Landlock failed: {error}")))?;
-    syscalls::restrict(confinement.may_start_programs)
+    let may_write = confinement.grants.iter().any(|grant| matches!(grant, Grant::Write(_)));
+    syscalls::restrict(confinement.may_start_programs, may_write)
         .map_err(|error| io::Error::other(format!("it needs seccomp: {error}")))
 }
 
@@ -52,7 +53,7 @@ pub(crate) fn readable_when_confined(confinement: &Confinement) -> Vec<PathBuf> 
     let search_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     let libraries = std::env::split_paths(&search_path).filter(|path| path.is_absolute());
     let granted = confinement.grants.iter().filter_map(|grant| match grant {
-        Grant::Read(path) => Some(path.clone()),
+        Grant::Read(path) | Grant::Write(path) => Some(path.clone()),
         Grant::List(_) => None,
     });
     let system = SYSTEM.split_whitespace().map(PathBuf::from);
@@ -64,12 +65,18 @@ fn restrict_files(rules: RulesetCreated, confinement: &Confinement) -> Result<()
     let readable = readable_when_confined(confinement);
     let listable = confinement.grants.iter().filter_map(|grant| match grant {
         Grant::List(folder) => Some(folder),
-        Grant::Read(_) => None,
+        _ => None,
     });
+    let writable = confinement.grants.iter().filter_map(|grant| match grant {
+        Grant::Write(folder) => Some(folder),
+        _ => None,
+    });
+    let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
     let discard = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
     rules
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(LANDLOCK)))?
         .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(LANDLOCK) & !devices))?
         .add_rules(path_beneath_rules(["/dev/null"], discard))?
         .restrict_self()
         .map(drop)

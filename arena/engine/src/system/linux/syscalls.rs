@@ -7,6 +7,8 @@
 //!
 //! Two bots could talk through locks on a file, but SQLite reads no database without them. So
 //! locking succeeds and does nothing, which is sound where nobody can write.
+//!
+//! A build may write, where Landlock lets it. Its changes to modes and times are feigned in the same way.
 
 use std::collections::BTreeMap;
 
@@ -65,6 +67,33 @@ const STARTING_PROGRAMS: &[c_long] = &[
     libc::SYS_vfork,
 ];
 
+/// What Landlock governs, or what needs a file that is open for writing.
+#[rustfmt::skip]
+const WRITING: &[c_long] = {
+    use libc::*;
+    &[
+        SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_ftruncate,
+        SYS_pwrite64, SYS_pwritev, SYS_fsync, SYS_fdatasync, SYS_msync, SYS_copy_file_range,
+    ]
+};
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const OLDER_WRITING: &[c_long] = {
+    use libc::*;
+    &[SYS_creat, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink]
+};
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_WRITING: &[c_long] = &[];
+
+/// Compilers stop if these fail, and they could reach any of the user's files.
+const FEIGNED_IN_BUILDS: &[c_long] = &[
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    libc::SYS_utimensat,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_chmod,
+];
+
 /// The commands of `fcntl` that lock.
 const LOCKING: [c_int; 6] = {
     use libc::*;
@@ -74,16 +103,30 @@ const LOCKING: [c_int; 6] = {
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Confines this thread and whatever it starts.
-pub(super) fn restrict(may_start_programs: bool) -> Result<(), seccompiler::Error> {
+pub(super) fn restrict(
+    may_start_programs: bool,
+    may_write: bool,
+) -> Result<(), seccompiler::Error> {
     use SeccompAction::{Allow, Errno};
     // A filter has one answer for all that it lists. The second allows what the first only feigns.
-    let locks =
+    let mut feigned =
         Rules::from([(libc::SYS_flock, Vec::new()), (libc::SYS_fcntl, one_of(1, &LOCKING)?)]);
-    apply(locks, Errno(0), Allow)?;
+    let [writing, older_writing, changes] = [WRITING, OLDER_WRITING, FEIGNED_IN_BUILDS]
+        .map(|calls| if may_write { calls } else { &[] });
+    feigned.extend(changes.iter().map(|&call| (call, Vec::new())));
+    apply(feigned, Errno(0), Allow)?;
     let starting = if may_start_programs { STARTING_PROGRAMS } else { &[] };
-    let unconditional = [HARMLESS, OLDER, starting, &[libc::SYS_flock]].into_iter().flatten();
+    let unconditional =
+        [HARMLESS, OLDER, starting, writing, older_writing, changes, &[libc::SYS_flock]]
+            .into_iter()
+            .flatten();
     let mut rules = conditional(may_start_programs)?;
     rules.extend(unconditional.map(|&call| (call, Vec::new())));
+    if may_write {
+        // Rust's standard library starts programs through such a pair, which stays connected.
+        let kind = MaskedEq((!(libc::SOCK_CLOEXEC | libc::SOCK_NONBLOCK)).cast_unsigned().into());
+        rules.entry(libc::SYS_socketpair).or_default().push(rule(1, kind, libc::SOCK_SEQPACKET)?);
+    }
     apply(rules, Allow, Errno(libc::ENOSYS.cast_unsigned()))
 }
 

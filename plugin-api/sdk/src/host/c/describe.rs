@@ -73,7 +73,21 @@ impl CBot {
         };
         let params = params.map_err(|reason| at_bot(&reason))?;
         let (about, version) = (about.unwrap_or_default(), version.unwrap_or_default());
-        let info = BotInfo { name, aliases: Vec::new(), version, about, games, params };
+        let has_flags = root.bot_size as usize >= size_of::<c::FlaggedBot>();
+        // SAFETY: the struct is as large as its library says.
+        let flags = has_flags
+            .then(|| unsafe { (*std::ptr::from_ref(calls).cast::<c::FlaggedBot>()).flags });
+        let clocked = flags.is_some_and(|flags| flags & c::FlaggedBot::CLOCKED != 0);
+        let info = BotInfo {
+            name,
+            aliases: Vec::new(),
+            version,
+            about,
+            games,
+            params,
+            clocked,
+            takes_limits: true,
+        };
         Ok(Self { info, calls, act, pages: Default::default() })
     }
 }

@@ -15,6 +15,7 @@ use super::arguments::Texts;
 use super::describe::{CBot, CLibrary};
 use super::pages::Pages;
 use crate::host::table::HOST;
+use crate::{Clock, Limits};
 
 pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<FactoryBox, Failure> {
     let bot = library.0.iter().find(|bot| bot.info.name == entry.bot.as_str());
@@ -22,7 +23,10 @@ pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<Fac
         bot.ok_or_else(|| failure(Status::REFUSED, format!("no bot is named `{}`", entry.bot)))?;
     let mut texts = Texts::default();
     let rules = entry.rules.to_vec();
-    let given = entry.arguments.iter();
+    let (limits, given): (Vec<_>, Vec<_>) =
+        entry.arguments.iter().partition(|it| it.name == Limits::ARGUMENT);
+    let (limits, given) =
+        (Limits::from_argument(limits.first().map(|it| it.value.as_slice())), given.into_iter());
     let arguments =
         Vec::from_iter(given.map(|it| texts.argument(&bot.info.params, &it.name, &it.value)));
     let raw = Box::new(UnsafeCell::new(c::Entrant {
@@ -33,8 +37,16 @@ pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<Fac
         arguments: arguments.as_ptr(),
         argument_count: arguments.len(),
         shared: ptr::null_mut(),
+        limits: c::Limits {
+            move_time: limits.move_time.as_secs_f64(),
+            match_time: limits.match_time.as_secs_f64(),
+            bank: limits.bank.unwrap_or_default().as_secs_f64(),
+            increment: limits.increment.as_secs_f64(),
+            memory: limits.memory,
+        },
     }));
-    let mut entrant = EnteredBot { bot, raw, is_in: false, _pointees: (rules, arguments, texts) };
+    let mut entrant =
+        EnteredBot { bot, raw, limits, is_in: false, _pointees: (rules, arguments, texts) };
     // SAFETY: the entrant and all that it points to are alive, and the answer is null or text.
     let refusal = bot.calls.enter.and_then(|enter| unsafe { enter(entrant.raw.get()).read() });
     if let Some(reason) = refusal {
@@ -47,6 +59,7 @@ pub(crate) fn enter(library: &'static CLibrary, entry: &Entry<'_>) -> Result<Fac
 struct EnteredBot {
     bot: &'static CBot,
     raw: Box<UnsafeCell<c::Entrant>>,
+    limits: Limits,
     /// Whether `leave` is due.
     is_in: bool,
     _pointees: (Vec<Word>, Vec<c::Argument>, Texts),
@@ -83,6 +96,7 @@ impl Factory for CFactory {
             failure: Text::NULL,
             host: &HOST,
             context: ptr::null_mut(),
+            time_left: self.0.limits.first_move_time().as_secs_f64(),
         };
         let (raw, reason, _held) =
             (raw.cast::<c::Player>(), String::new(), (pages, self.0.clone()));
@@ -159,6 +173,11 @@ impl Player for CPlayer {
             unsafe { (*self.raw).context = context };
             // There is no telling whether it reads views.
             return ROk(vec![1].into());
+        }
+        if let Some(left) = Clock::read(&input).filter(|_| id == Clock::EXTENSION) {
+            // SAFETY: no call is running.
+            unsafe { (*self.raw).time_left = left.as_secs_f64() };
+            return ROk(RVec::new());
         }
         let (mut texts, mut output) = (Texts::default(), c::Slice::from(&[][..]));
         let (name, input) = (texts.keep(id.as_bytes()), input.as_slice().into());

@@ -1,0 +1,117 @@
+//! Runs a submission's build, which is a stranger's code, within limits of time, memory and size.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use arena_core::referee::{Fault, FaultKind};
+use walkdir::WalkDir;
+
+use super::toolchain::Toolchain;
+use crate::error::{Error, Result};
+use crate::limits::{Limits, TimeLimit};
+use crate::seeds;
+use crate::system::{Confinement, Grant};
+use crate::worker::{Exec, FaultCause, Launch, Process, Purpose, Supervision};
+
+const MOST_MEMORY: u64 = 4 << 30;
+const MOST_GIB: u64 = 2;
+const MOST_FILES: usize = 200_000;
+
+/// Where a build runs, and all that it may write to.
+pub(super) struct Site<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) copy: &'a Path,
+    pub(super) scratch: &'a Path,
+}
+
+/// The inner error is why it failed, with the end of what it printed.
+pub(super) fn run(
+    command: &str,
+    site: &Site<'_>,
+    time: Duration,
+    supervision: &Supervision,
+) -> Result<Result<(), (String, String)>> {
+    let is_confined = supervision.limits.sandbox;
+    let toolchain = is_confined.then(|| Toolchain::confined(site.folder, site.scratch)).transpose();
+    let Toolchain { mut grants, mut environment } =
+        toolchain.map_err(|why| Error::failure("prepare a build", why))?.unwrap_or_default();
+    grants.extend([site.copy, site.scratch].map(|folder| Grant::Write(folder.into())));
+    environment.push(("TMPDIR".to_owned(), site.scratch.to_string_lossy().into_owned()));
+    // The limit on one file also holds for one that has no name. It is in blocks of 512 bytes.
+    let script = format!("exec </dev/null 1>&2; ulimit -f {}\n{command}", MOST_GIB << 21);
+    let exec = Exec {
+        executable: "/bin/sh".into(),
+        arguments: vec!["-c".to_owned(), script],
+        folder: site.folder.to_owned(),
+        environment,
+        failure_mark: format!("{} ", seeds::fresh_seed()?),
+        prints_stack: false,
+    };
+    let confinement = is_confined.then_some(Confinement { grants, may_start_programs: true });
+    let limits = Limits { move_time: time, memory: MOST_MEMORY, ..Limits::LIFTED };
+    let supervision = Supervision { limits, ..supervision.clone() };
+    let mut process =
+        Process::start(&supervision, &Launch { purpose: Purpose::Exec(exec), confinement }, &[])?;
+
+    // Measuring takes at most a fifth of the time.
+    let mut due = Instant::now();
+    let ended = process.await_exit(|| {
+        let started = Instant::now();
+        if started >= due {
+            require_room(site)?;
+            due = Instant::now() + (4 * started.elapsed()).max(Duration::from_millis(100));
+        }
+        Ok(())
+    });
+    let Err(stop) = ended.and_then(|()| Ok(require_room(site)?)) else {
+        mark_programs(site.copy);
+        return Ok(Ok(()));
+    };
+    let (fault, output) = (stop.into_fault()?, process.take_printed());
+    if process.cause(&fault) == FaultCause::Outside {
+        // The signal that ended it may be on its way to us.
+        supervision.engine.pause(Duration::from_millis(100))?;
+    }
+    let first_error = output.lines().find(|line| line.to_lowercase().contains("error"));
+    let reason =
+        match (fault.kind, first_error.or(output.lines().rfind(|line| !line.trim().is_empty()))) {
+            (FaultKind::Timeout, _) => format!("its build took longer than {}", TimeLimit(time)),
+            (FaultKind::Crash, Some(line)) => {
+                format!("its build failed: {}", String::from_iter(line.trim().chars().take(200)))
+            }
+            _ => format!("its build failed: {}", fault.detail),
+        };
+    Ok(Err((reason, output)))
+}
+
+fn require_room(site: &Site<'_>) -> Result<(), Fault> {
+    let entries =
+        [site.copy, site.scratch].into_iter().flat_map(WalkDir::new).flatten().take(MOST_FILES + 1);
+    let sizes = entries.map(|entry| entry.metadata().map_or(0, |file| file.len()));
+    let (count, bytes) =
+        sizes.fold((0, 0_u64), |(count, bytes), size| (count + 1, bytes.saturating_add(size)));
+    if count > MOST_FILES || bytes >= MOST_GIB << 30 {
+        return Err(Fault::new(
+            FaultKind::Memory,
+            format!("it wrote more than {MOST_GIB} GiB or {MOST_FILES} files"),
+        ));
+    }
+    Ok(())
+}
+
+/// Lets scripts and compiled programs be run. A zip may have lost that, and a confined build cannot set it.
+pub(super) fn mark_programs(copy: &Path) {
+    for entry in
+        WalkDir::new(copy).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    {
+        let mut start = [0; 4];
+        let is_read =
+            File::open(entry.path()).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+        if is_read && matches!(&start, [b'#', b'!', ..] | b"\x7FELF") {
+            fs::set_permissions(entry.path(), PermissionsExt::from_mode(0o755)).ok();
+        }
+    }
+}

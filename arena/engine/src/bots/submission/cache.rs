@@ -1,0 +1,213 @@
+//! The private copies of submissions, each built once for its contents.
+//!
+//! A copy's folder is named for their hash. It holds the files in `bot`, and once the build is over,
+//! what came of that. Until then a lock keeps other arenas out, and what a killed one left is redone.
+
+use std::fs::{self, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::build::{self, Site};
+use super::contents::Contents;
+use super::recipe::{Product, Recipe};
+use crate::code_files::is_installed;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::limits::TimeLimit;
+use crate::system::FileLock;
+use crate::worker::Supervision;
+
+const VARIABLE: &str = "ARENA_CACHE";
+const OUTCOME: &str = "outcome.json";
+
+const USUAL_BUILD_TIME: Duration = Duration::from_secs(5 * 60);
+
+/// How submissions are built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BuildOptions {
+    /// What one build may take.
+    pub time: Option<TimeLimit>,
+    /// Whether a build that has failed before is tried again.
+    pub retries_failures: bool,
+}
+
+/// Why a submission cannot play, in words for its author.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Unusable {
+    pub(crate) reason: String,
+    /// The end of what its build, or the bot itself, printed.
+    pub(crate) output: String,
+}
+
+impl From<String> for Unusable {
+    fn from(reason: String) -> Self {
+        Self { reason, output: String::new() }
+    }
+}
+
+/// What came of a build, which was allowed so much time.
+#[derive(Serialize, Deserialize)]
+struct Outcome {
+    product: Result<Product, Unusable>,
+    time: Duration,
+}
+
+/// A submission that is ready to run.
+pub(crate) struct BuiltCopy {
+    pub(super) contents: blake3::Hash,
+    /// The private copy.
+    pub(super) root: PathBuf,
+    pub(super) product: Product,
+}
+
+impl BuiltCopy {
+    /// The copy of the folder, zip or single file at `path`, as that is now.
+    pub(crate) fn of(
+        path: &Path,
+        options: BuildOptions,
+        supervision: &Supervision,
+    ) -> Result<Result<Self, Unusable>> {
+        let listed = Contents::list(path).and_then(|mut contents| Ok((contents.hash()?, contents)));
+        let (hash, mut contents) = match listed {
+            Ok(listed) => listed,
+            Err(why) => return Ok(Err(Error::input(why).to_string().into())),
+        };
+        let (place, time) =
+            (place(hash, supervision)?, options.time.map_or(USUAL_BUILD_TIME, |time| time.0));
+        let _lock = lock(&place, supervision)?;
+        let stands =
+            |it: &Outcome| it.product.is_ok() || !options.retries_failures && it.time >= time;
+        let product = match read_outcome(&place).filter(stands) {
+            Some(outcome) => outcome.product,
+            None => make(&mut contents, hash, &place, time, supervision)?,
+        };
+        Ok(product.map(|product| Self { contents: hash, root: place.join("bot"), product }))
+    }
+
+    /// The copy with these `contents`, if it is still there.
+    pub(crate) fn kept(contents: &str, supervision: &Supervision) -> Result<Option<Self>> {
+        let Ok(contents) = contents.parse() else { return Ok(None) };
+        let place = place(contents, supervision)?;
+        let product = read_outcome(&place).and_then(|outcome| outcome.product.ok());
+        Ok(product.map(|product| Self { contents, root: place.join("bot"), product }))
+    }
+
+    /// The hash of its files.
+    pub(crate) fn contents(&self) -> String {
+        self.contents.to_string()
+    }
+
+    /// Takes the place of the copy out of `text`, which its author is to read.
+    pub(crate) fn hide_place(&self, text: &str) -> String {
+        without_place(text, &self.root)
+    }
+}
+
+fn without_place(text: &str, root: &Path) -> String {
+    let root = root.to_string_lossy();
+    text.replace(&format!("{root}/"), "").replace(&*root, ".")
+}
+
+/// What a bot that was not confined has built, or written since, never reaches a sandboxed league.
+fn place(contents: blake3::Hash, supervision: &Supervision) -> Result<PathBuf> {
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let usual = || {
+        Some(
+            variable("XDG_CACHE_HOME")
+                .or(std::env::home_dir().map(|home| home.join(".cache")))?
+                .join("arena"),
+        )
+    };
+    let cache = variable(VARIABLE).or_else(usual);
+    let cache = cache.ok_or_else(|| {
+        Error::failure("find a folder to build bots in", format!("set {VARIABLE}"))
+    })?;
+    let bots = cache.join(if supervision.limits.sandbox { "confined" } else { "open" });
+    let made = fs::create_dir_all(&bots).and_then(|()| bots.canonicalize());
+    let bots = made.map_err(|why| {
+        Error::failure(&format!("create {} (see {VARIABLE})", bots.display()), why)
+    })?;
+    Ok(bots.join(&contents.to_hex()[..32]))
+}
+
+fn lock(place: &Path, supervision: &Supervision) -> Result<FileLock> {
+    loop {
+        match FileLock::take(place.with_extension("lock")) {
+            Ok(lock) => return Ok(lock),
+            Err(TryLockError::WouldBlock) => supervision.engine.pause(Duration::from_millis(50))?,
+            Err(TryLockError::Error(why)) => {
+                return Err(Error::failure(&format!("lock {}", place.display()), why));
+            }
+        }
+    }
+}
+
+fn read_outcome(place: &Path) -> Option<Outcome> {
+    let outcome: Outcome = serde_json::from_slice(&fs::read(place.join(OUTCOME)).ok()?).ok()?;
+    (outcome.product.is_err() || place.join("bot").is_dir()).then_some(outcome)
+}
+
+/// Only what a build has made of it is remembered. All else is found again in a moment, or may be
+/// mended on this machine.
+fn make(
+    contents: &mut Contents,
+    hash: blake3::Hash,
+    place: &Path,
+    time: Duration,
+    supervision: &Supervision,
+) -> Result<Result<Product, Unusable>> {
+    let failed = |why: io::Error| Error::failure(&format!("write to {}", place.display()), why);
+    let (copy, scratch) = (place.join("bot"), place.join("scratch"));
+    fs::remove_dir_all(place).ok();
+    fs::create_dir_all(&scratch).map_err(failed)?;
+    match contents.copy_to(&copy).and_then(|()| Contents::list(&copy)?.hash()) {
+        Ok(copied) if copied == hash => {}
+        Ok(_) => return Ok(Err("it changed while it was being read".to_owned().into())),
+        Err(why)
+            if matches!(why.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) =>
+        {
+            return Err(failed(why));
+        }
+        Err(why) => return Ok(Err(Error::input(why).to_string().into())),
+    }
+    build::mark_programs(&copy);
+    let recipe = match Recipe::of(&copy) {
+        Ok(recipe) => recipe,
+        Err(reason) => return Ok(Err(reason.into())),
+    };
+    recipe.helpers().try_for_each(|(path, source)| fs::write(path, source)).map_err(failed)?;
+    let built = match recipe.build_command() {
+        Some((_, tool)) if !is_installed(tool) => {
+            return Ok(Err(format!("it needs `{tool}`, which is not installed").into()));
+        }
+        Some((command, _)) => build::run(
+            &command,
+            &Site { folder: &recipe.folder, copy: &copy, scratch: &scratch },
+            time,
+            supervision,
+        )?,
+        None => Ok(()),
+    };
+    let hide = |text: String| without_place(&text, &copy);
+    let built =
+        built.map_err(|(reason, output)| Unusable { reason: hide(reason), output: hide(output) });
+    let product = built.and_then(|()| Ok(recipe.product()?));
+    let leftovers = ["deps", "build", ".fingerprint"]
+        .map(|part| recipe.folder.join("target/release").join(part));
+    let leftovers =
+        leftovers.into_iter().filter(|path| path.canonicalize().is_ok_and(|real| real == *path));
+    for unneeded in leftovers.chain([scratch]).chain(product.is_err().then_some(copy)) {
+        fs::remove_dir_all(unneeded).ok();
+    }
+    let outcome = Outcome { product, time };
+    files::replace(
+        &place.join(OUTCOME),
+        &serde_json::to_string(&outcome).map_err(|why| failed(why.into()))?,
+    )?;
+    Ok(outcome.product)
+}

@@ -1,0 +1,16 @@
+//! Bots that are handed in: a folder or a zip, or one file of a contest's entries.
+//!
+//! `contents` reads one, `cache` keeps a private copy of it, and `recipe` says how `build` makes a
+//! library or a program of that. `kind` then stands for the result.
+
+mod build;
+mod cache;
+mod contents;
+mod kind;
+mod recipe;
+mod toolchain;
+
+pub use cache::BuildOptions;
+pub(crate) use cache::{BuiltCopy, Unusable};
+pub(crate) use contents::is_submission;
+pub(crate) use kind::Submission;

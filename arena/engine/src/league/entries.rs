@@ -1,0 +1,82 @@
+//! Adds a contest's entries to a league's roster.
+
+use std::path::{Path, PathBuf};
+
+use arena_results::{BotRecord, League, Origin, Rejection, Store};
+
+use super::spec::LeagueSpec;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::files;
+use crate::games::GameChoice;
+use crate::play::{MatchContext, Pool};
+use crate::roster::{self, Entrant, RosterBuilder};
+
+/// The folders whose entries a run takes in.
+pub(super) struct EntryFolders(Vec<PathBuf>);
+
+impl EntryFolders {
+    /// Those of `spec`, and if the stored roster `is_kept`, those of the league's that are still there.
+    /// The entries of one that has gone play on from their copies.
+    pub(super) fn settle(spec: &LeagueSpec, league: &mut League, is_kept: bool) -> Result<Self> {
+        if !is_kept {
+            (league.entries, league.rejected) = Default::default();
+        }
+        for folder in &spec.entries {
+            folder.read_dir().map_err(|why| crate::Error::input(why).at(folder.display()))?;
+            league.entries.insert(files::absolute(folder)?);
+        }
+        Ok(Self(league.entries.iter().map(PathBuf::from).filter(|it| it.is_dir()).collect()))
+    }
+
+    /// Whether `bot` came from one of them, and so is taken in afresh.
+    pub(super) fn cover(&self, bot: &BotRecord) -> bool {
+        let Origin::Entry { path, .. } = &bot.origin else { return false };
+        self.0.iter().any(|folder| Path::new(path).parent() == Some(folder))
+    }
+
+    /// The entrants of the entries that can play. The `others` keep their labels, and `league` gets the
+    /// rejections.
+    pub(super) fn take_in(
+        &self,
+        (engine, spec, game): (&Engine, &LeagueSpec, &GameChoice),
+        builder: &mut RosterBuilder<'_>,
+        league: &mut League,
+        store: Option<&Store>,
+        others: &[Entrant],
+    ) -> Result<Vec<Entrant>> {
+        if self.0.is_empty() {
+            return Ok(Vec::new());
+        }
+        let files = self.0.iter().flat_map(|folder| folder.read_dir()).flatten().count();
+        let at_one_table = if league.pairing.is_some() { 2 } else { others.len() + files };
+        let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
+        let earlier = match store {
+            Some(store) if store.league()?.is_some() => store.roster()?,
+            _ => Vec::new(),
+        };
+        let earlier = Vec::from_iter(earlier.into_iter().map(|(_, bot, _)| bot));
+        let entries =
+            roster::take_in(builder, &Pool::new(&context, spec.jobs)?, &self.0, &earlier)?;
+
+        let labels = others.iter().map(Entrant::label).chain(entries.iter().map(|it| &*it.label));
+        let mut labels = Vec::from_iter(labels.map(str::to_owned));
+        roster::number_repeats(&mut labels);
+        league.rejected.clear();
+        let mut entrants = Vec::new();
+        for (entry, bot) in entries.into_iter().zip(labels.split_off(others.len())) {
+            let earlier_version_plays = entry.entrant.is_some();
+            if let Some(mut entrant) = entry.entrant {
+                entrant.record.label.clone_from(&bot);
+                entrants.push(entrant);
+            }
+            let rejection = entry.rejection.map(|it| Rejection {
+                bot,
+                reason: it.reason,
+                earlier_version_plays,
+            });
+            league.rejected.extend(rejection);
+        }
+        Ok(entrants)
+    }
+}
