@@ -172,6 +172,27 @@ fn only_what_has_changed_is_built_and_played_and_the_last_good_version_plays_on(
 }
 
 #[test]
+fn an_entry_that_hangs_as_it_starts_is_waited_for_once() {
+    let folder = Folder::new();
+    let (starts, gate) = (folder.path("starts"), folder.path("gate"));
+    let waits = format!(
+        "import os, time\nopen('{}', 'a').write('.')\nif not os.path.exists('{}'): time.sleep(60)\n",
+        starts.display(),
+        gate.display()
+    );
+    folder.write("in/slow.py", waits + &bot(NICE));
+    let league = format!("league {GAME} tft ad --entries in --cycles 1 --startup-time 1s");
+    assert!(reason(&folder.json(&league), "slow").contains("longer than 1s"));
+    let before = folder.read("starts");
+    folder.write("gate", "");
+    assert!(reason(&folder.json(&league), "slow").contains("longer than 1s"));
+    assert_eq!(folder.read("starts"), before);
+    for command in [format!("{league} --retry-faults"), league] {
+        assert_eq!(folder.json(&command)["rejected"], json!([]));
+    }
+}
+
+#[test]
 fn a_folder_or_zip_can_be_named_as_any_bot() {
     let folder = Folder::new();
     folder.write("mine/bot.py", bot(NASTY));

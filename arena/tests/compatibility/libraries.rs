@@ -101,7 +101,7 @@ struct Relay<'a>(Seated, &'a Shape, Rewrite);
 
 impl Player for Relay<'_> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        Ok(self.0.act(&self.2(self.1, view), legal)?)
+        self.0.act(&self.2(self.1, view), legal)
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {

@@ -17,5 +17,7 @@ pub(crate) use context::MatchContext;
 pub(crate) use own_processes::{Conduct, OwnProcesses, Reuse};
 pub(crate) use pool::{JobSource, Pool};
 pub(crate) use probe::probe;
-pub(crate) use readiness::{Readiness, note_isolation, readiness, require_start, try_starting};
+pub(crate) use readiness::{
+    FailedStart, Readiness, note_isolation, readiness, require_start, try_starting,
+};
 pub(crate) use shared_worker::SharedWorker;

@@ -1,6 +1,6 @@
 //! Has bots take their seats once before any match, to learn whether they will and can.
 
-use arena_core::referee::{Fault, Player, Stop};
+use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{AnyGame, Family, Rng, Seat};
 
 use super::context::MatchContext;
@@ -72,24 +72,32 @@ pub(crate) fn note_isolation(context: &MatchContext, bot: &Bot) {
     }
 }
 
-/// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
-pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
-    start_again(context, bot)?
-        .map_or(Ok(()), |(reason, _)| Err(Error::Input(reason).at(&bot.label)))
+/// Why a bot will not or cannot take its seats.
+pub(crate) struct FailedStart {
+    pub(crate) reason: String,
+    /// The end of what it printed.
+    pub(crate) output: String,
+    pub(crate) is_timeout: bool,
 }
 
-/// Why the bot will not or cannot take its seats, and the end of what it printed. `None` if it does.
-pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<(String, String)>> {
+/// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
+pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
+    start_again(context, bot)?.map_or(Ok(()), |it| Err(Error::Input(it.reason).at(&bot.label)))
+}
+
+/// `None` if the bot takes all its seats.
+pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>> {
     match readiness(context, std::slice::from_ref(bot))?.pop() {
         Some(Readiness::Refuses(reason) | Readiness::OneSided(reason, _)) => {
-            Ok(Some((format!("it refuses the game: {reason}"), String::new())))
+            let reason = format!("it refuses the game: {reason}");
+            Ok(Some(FailedStart { reason, output: String::new(), is_timeout: false }))
         }
         Some(Readiness::Fails) => start_again(context, bot),
         _ => Ok(None),
     }
 }
 
-fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<(String, String)>> {
+fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>> {
     let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Nobody);
     let (mut rng, mut failure) = (Rng::new(1), None::<(Seat, Fault)>);
     for seat in bot.seats(context.game.info()).cycle().take(2) {
@@ -100,16 +108,17 @@ fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<(String, Stri
     }
     let Some((seat, fault)) = failure else { return Ok(None) };
     let output = apart.take_conduct().swap_remove(seat.index()).output;
+    // Node and Java print more after the line that names the error.
+    let lines = || output.lines().filter(|line| !line.trim().is_empty());
+    let line = lines().rfind(|line| line.contains("Error:")).or_else(|| lines().next_back());
     // A bot that said why it gave up has printed the same.
-    let line = output
-        .lines()
-        .rfind(|line| !line.trim().is_empty())
-        .filter(|line| !fault.detail.contains(line.trim()));
+    let line = line.filter(|line| !fault.detail.contains(line.trim()));
     let last_words = line.map(|line| {
         format!(
             ", after printing: {}",
             String::from_iter(line.trim().chars().take(QUOTED_CHARACTERS))
         )
     });
-    Ok(Some((format!("it never started ({fault}){}", last_words.unwrap_or_default()), output)))
+    let reason = format!("it never started ({fault}){}", last_words.unwrap_or_default());
+    Ok(Some(FailedStart { reason, output, is_timeout: fault.kind == FaultKind::Timeout }))
 }

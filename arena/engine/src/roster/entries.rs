@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use super::builder::RosterBuilder;
 use super::entrant::{Entrant, MOST_ENTRANTS};
 use super::labels::{check_label, label_of};
-use crate::bots::{BuiltCopy, Unusable, is_submission};
+use crate::bots::{BuildOptions, BuiltCopy, Unusable, is_submission};
 use crate::code_files::{is_library_name, python};
 use crate::error::{Error, Result};
 use crate::event::{Notice, Task};
 use crate::files;
-use crate::play::{self, MatchContext, Pool};
+use crate::play::{self, FailedStart, MatchContext, Pool};
 
 /// One entry, and what has become of it.
 pub(crate) struct Entry {
@@ -60,7 +60,7 @@ pub(crate) fn take_in(
     pool.install(|| {
         entries.par_iter_mut().with_max_len(1).try_for_each(|entry| {
             if entry.entrant.as_ref().is_some_and(|new| !is_known(new)) {
-                entry.try_starting(context)?;
+                entry.try_starting(context, options)?;
             }
             task.advance(1);
             Ok::<_, Error>(())
@@ -85,14 +85,28 @@ impl Entry {
         Ok(())
     }
 
-    fn try_starting(&mut self, context: &MatchContext) -> Result<()> {
-        let Some(entrant) = &self.entrant else { return Ok(()) };
-        match play::try_starting(context, &entrant.bot()) {
-            Ok(None) => {}
-            Ok(Some((reason, output))) => self.reject(Unusable { reason, output }),
-            Err(Error::Input(reason)) => self.reject(reason.into()),
-            Err(other) => return Err(other),
+    fn try_starting(&mut self, context: &MatchContext, options: BuildOptions) -> Result<()> {
+        let Some((entrant, copy)) = self.entrant.as_ref().zip(self.copy.as_ref()) else {
+            return Ok(());
+        };
+        let terms = format!("{} {:?}", context.config.game.title, context.limits().startup_time);
+        let remembered = copy.slow_start(&terms);
+        if let Some(unusable) = remembered.clone().filter(|_| !options.retries_failures) {
+            self.reject(unusable);
+            return Ok(());
         }
+        let (rejection, is_timeout) = match play::try_starting(context, &entrant.bot()) {
+            Ok(None) => (None, false),
+            Ok(Some(FailedStart { reason, output, is_timeout })) => {
+                (Some(Unusable { reason, output }), is_timeout)
+            }
+            Err(Error::Input(reason)) => (Some(reason.into()), false),
+            Err(other) => return Err(other),
+        };
+        if is_timeout || remembered.is_some() {
+            copy.set_slow_start(&terms, rejection.as_ref().filter(|_| is_timeout))?;
+        }
+        rejection.into_iter().for_each(|unusable| self.reject(unusable));
         Ok(())
     }
 

@@ -101,6 +101,21 @@ impl BuiltCopy {
         self.contents.to_string()
     }
 
+    /// How it ran out of time as it started under `terms`, if it has. That is slow to find again.
+    pub(crate) fn slow_start(&self, terms: &str) -> Option<Unusable> {
+        serde_json::from_slice(&fs::read(self.slow_start_file(terms)).ok()?).ok()
+    }
+
+    /// Sets what [`Self::slow_start`] will say.
+    pub(crate) fn set_slow_start(&self, terms: &str, found: Option<&Unusable>) -> Result<()> {
+        files::replace(&self.slow_start_file(terms), &serde_json::json!(found).to_string())
+    }
+
+    fn slow_start_file(&self, terms: &str) -> PathBuf {
+        let hash = blake3::hash(terms.as_bytes()).to_hex();
+        self.root.with_file_name(format!("start-{}.json", &hash[..16]))
+    }
+
     /// Takes the place of the copy out of `text`, which its author is to read.
     pub(crate) fn hide_place(&self, text: &str) -> String {
         without_place(text, &self.root)
