@@ -7,6 +7,7 @@ use arena_scoring::{Bound, Pairing, Score};
 use super::caption::{caption, notes};
 use super::columns::Columns;
 use super::rounds;
+use super::text::list_item;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
 use crate::{GauntletRole, Line, Rejection, Summary};
 
@@ -38,11 +39,15 @@ pub fn standings(summary: &Summary, format: Format) -> String {
 
 fn rejections(summary: &Summary, format: Format) -> String {
     let line = |Rejection { bot, reason, earlier_version_plays }: &Rejection| {
-        let outcome = if *earlier_version_plays { ", so an earlier version plays" } else { "" };
-        paragraph(&format!("Rejected: {bot}{outcome}: {reason}"), format)
+        let outcome = if *earlier_version_plays { " (an earlier version plays)" } else { "" };
+        list_item(&format!("{bot}{outcome}: {reason}"), format)
     };
     let lines = String::from_iter(summary.rejections().iter().map(line));
-    if lines.is_empty() { lines } else { format!("\n{lines}") }
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("\n{}{lines}", paragraph("Rejected entries:", format))
+    }
 }
 
 /// With two digits or three, in the unit that suits it.

@@ -84,6 +84,20 @@ pub fn paragraph(text: &str, format: Format) -> String {
     }
 }
 
+/// As [`paragraph`], for one item of a list.
+pub(super) fn list_item(text: &str, format: Format) -> String {
+    match format {
+        Format::Markdown => format!("- {}\n", markdown(text)),
+        _ => {
+            let hanging = Options::new(WIDTH)
+                .word_splitter(WordSplitter::NoHyphenation)
+                .initial_indent("- ")
+                .subsequent_indent("  ");
+            format!("{}\n", textwrap::fill(&printable(text), hanging))
+        }
+    }
+}
+
 /// Indented JSON that ends its line.
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("results have only string keys") + "\n"
