@@ -172,6 +172,55 @@ fn only_what_has_changed_is_built_and_played_and_the_last_good_version_plays_on(
 }
 
 #[test]
+fn entries_are_never_entered_twice_or_read_from_where_they_were() {
+    let folder = Folder::new();
+    for (name, play) in [("a", NICE), ("b", NASTY), ("c", NICE)] {
+        folder.write(&format!("in/{name}.py"), bot(play));
+    }
+    folder.ok(&format!("league {GAME} --entries in --cycles 1 --out it.db"));
+    let last =
+        format!("league {GAME} --entries in --pairing knockout --seeding it.db --top 2 --cycles 1");
+    assert_eq!(labels(&folder.json(&last)["standings"]), ["a", "b"]);
+
+    std::fs::rename(folder.path("in"), folder.path("moved")).unwrap();
+    folder.write("moved/b.py", bot(NICE));
+    folder.refuses("league it.db", "say where they are now with --entries");
+    let moved = folder.json("league it.db --entries moved");
+    assert_eq!(labels(&moved["standings"]), ["a", "b", "c"]);
+    assert_eq!(line(&moved, "b")["score"], 3.0);
+
+    folder.write("moved/d.py", "import arena_bot\n1 / 0\n");
+    let ran = folder.run(&format!("league {GAME} --entries moved --gauntlet d"));
+    assert!(ran.status == Some(2) && ran.stderr.contains("ZeroDivisionError"), "{ran:?}");
+}
+
+#[test]
+fn the_usual_layouts_are_built_and_an_unclear_one_is_rejected() {
+    let folder = Folder::new();
+    let (calls, defects) =
+        (c_bot("c", "int pick(void);", "return pick();"), "int pick(void) { return 1; }\n");
+    folder.write("in/doubled/hw/hw/bot.py", bot(NASTY));
+    folder.write("in/modules/main.py", bot(NASTY));
+    folder.write("in/modules/util.py", "X = 1\n");
+    for name in ["src/bot.c", "src/bot_old.c", "twice/bot.c"] {
+        folder.write(&format!("in/{name}"), &calls);
+    }
+    for name in ["src/src/pick.c", "included/pick.c", "twice/one.c", "twice/two.c"] {
+        folder.write(&format!("in/{name}"), defects);
+    }
+    folder.write("in/included/bot.c", c_bot("c", "#include \"pick.h\"", "return pick();"));
+    folder.write("in/included/pick.h", "#include \"./pick.c\"\n");
+    folder.write("in/unclear/bot.py", bot(NICE));
+    folder.write("in/unclear/bot.js", "");
+    let league = folder.json(&format!("league {GAME} tft --entries in --cycles 1"));
+    assert_eq!(labels(&league["rejected"]), ["twice", "unclear"], "{league:#}");
+    for entry in ["doubled", "modules", "src", "included"] {
+        assert_eq!(pair(&league, "tft", entry)["score"], 0.8, "{entry}");
+    }
+    assert!(!reason(&league, "twice").contains("arena onça"), "{league:#}");
+}
+
+#[test]
 fn an_entry_that_hangs_as_it_starts_is_waited_for_once() {
     let folder = Folder::new();
     let (starts, gate) = (folder.path("starts"), folder.path("gate"));
@@ -302,7 +351,7 @@ fn an_author_learns_where_a_bot_was_slow_and_what_it_printed() {
 }
 
 #[test]
-#[ignore = "needs Java, Node.js and a C++ compiler, and builds the SDK"]
+#[ignore = "needs Java, Node.js, make and a C++ compiler, and builds the SDK"]
 fn every_starter_is_an_entry_in_the_sandbox() {
     let folder = Folder::new();
     for language in ["rust", "c", "python", "java", "javascript"] {
@@ -316,8 +365,18 @@ fn every_starter_is_an_entry_in_the_sandbox() {
             "return std::vector<arena_action>{legal.ranges[0].first}[0];",
         ),
     );
+    folder.write("in/in-cpp/part.c", "int part(void) { int class = 0; return class; }\n");
+    folder.write("in/by-make/bot.toml", "build = 'make'\n");
+    folder.write(
+        "in/by-make/Makefile",
+        "libx.so: x.c\n\tcc -shared -fPIC -o libx.so x.c && echo done\n",
+    );
+    folder.write("in/by-make/x.c", c_bot("x", "", "return legal.ranges[0].first;"));
+    let java = String::from_utf8(folder.read("in/in-java/Bot.java")).unwrap();
+    folder.write("in/packaged/Bot.java", format!("package some.student;\n{java}"));
+    folder.write("in/packaged/BotTest.java", "import org.junit.Test;\nclass BotTest {}\n");
     let league = folder.json("league connect-four:columns=4,rows=4 --entries in --sandbox --cycles 1 --build-time 20m --move-time 10s");
     assert_eq!(league["rejected"], json!([]));
     let standings = league["standings"].as_array().unwrap();
-    assert!(standings.len() == 6 && standings.iter().all(|it| it["faults"] == 0), "{league:#}");
+    assert!(standings.len() == 8 && standings.iter().all(|it| it["faults"] == 0), "{league:#}");
 }

@@ -93,6 +93,10 @@ pub enum Notice {
          some. To prevent that, declare the game's `step_time`"
     )]
     PacesDiffer,
+    #[error("{bot} is rejected: {reason}")]
+    Rejected { bot: String, reason: String },
+    #[error("--entries is not read: the entries are those of --seeding, as they played there")]
+    EntriesFromSeeding,
     #[error("skipped {reason}")]
     LibrarySkipped { reason: String },
     #[error("a change to `{bot}` may go unnoticed: {reason}")]
@@ -139,6 +143,7 @@ impl Notice {
                 | Self::Changed { .. }
                 | Self::Withdrawn { .. }
                 | Self::FewerCycles { .. }
+                | Self::EntriesFromSeeding
                 | Self::SlowGame { .. }
         )
     }

@@ -187,7 +187,9 @@ impl FromStr for Clock {
         let increment = if is_zero { Ok(TimeLimit(Duration::ZERO)) } else { increment.parse() };
         match (bank.parse(), increment) {
             (Ok(TimeLimit(bank)), Ok(TimeLimit(increment))) => Ok(Self { bank, increment }),
-            _ => Err("expected a bank and an increment with their units, such as 10s+100ms"),
+            _ => {
+                Err("expected a bank above 0 and an increment, with their units, such as 10s+100ms")
+            }
         }
     }
 }

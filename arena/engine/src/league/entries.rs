@@ -6,7 +6,8 @@ use arena_results::{BotRecord, League, Origin, Rejection, Store};
 
 use super::spec::LeagueSpec;
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::event::Notice;
 use crate::files;
 use crate::games::GameChoice;
 use crate::play::{MatchContext, Pool};
@@ -16,23 +17,35 @@ use crate::roster::{self, Entrant, RosterBuilder};
 pub(super) struct EntryFolders(Vec<PathBuf>);
 
 impl EntryFolders {
-    /// Those of `spec`, and if the stored roster `is_kept`, those of the league's that are still there.
-    /// The entries of one that has gone play on from their copies.
-    pub(super) fn settle(spec: &LeagueSpec, league: &mut League, is_kept: bool) -> Result<Self> {
-        if !is_kept {
+    /// Those of `spec`, or else if the stored roster `is_kept`, the league's. A seeded league has
+    /// its entries from the earlier one, as they were.
+    pub(super) fn settle(
+        engine: &Engine,
+        spec: &LeagueSpec,
+        league: &mut League,
+        is_kept: bool,
+    ) -> Result<Self> {
+        let is_seeded = spec.seeding.is_some() || is_kept && league.seeding.is_some();
+        if !is_kept || !spec.entries.is_empty() {
             (league.entries, league.rejected) = Default::default();
         }
-        for folder in &spec.entries {
-            folder.read_dir().map_err(|why| crate::Error::input(why).at(folder.display()))?;
+        if is_seeded && !spec.entries.is_empty() {
+            engine.notify(Notice::EntriesFromSeeding);
+        }
+        if let Some(gone) = league.entries.iter().find(|folder| !Path::new(folder).is_dir()) {
+            let reason = "this folder of the league's entries has gone; say where they are now with --entries";
+            return Err(Error::input(reason).at(gone));
+        }
+        for folder in spec.entries.iter().filter(|_| !is_seeded) {
+            folder.read_dir().map_err(|why| Error::input(why).at(folder.display()))?;
             league.entries.insert(files::absolute(folder)?);
         }
-        Ok(Self(league.entries.iter().map(PathBuf::from).filter(|it| it.is_dir()).collect()))
+        Ok(Self(league.entries.iter().map(PathBuf::from).collect()))
     }
 
-    /// Whether `bot` came from one of them, and so is taken in afresh.
+    /// Whether `bot` is an entry, and entries are taken in afresh.
     pub(super) fn cover(&self, bot: &BotRecord) -> bool {
-        let Origin::Entry { path, .. } = &bot.origin else { return false };
-        self.0.iter().any(|folder| Path::new(path).parent() == Some(folder))
+        !self.0.is_empty() && matches!(bot.origin, Origin::Entry { .. })
     }
 
     /// The entrants of the entries that can play. The `others` keep their labels, and `league` gets the
@@ -78,5 +91,12 @@ impl EntryFolders {
             league.rejected.extend(rejection);
         }
         Ok(entrants)
+    }
+}
+
+/// For a league that fails before it has a table, since a rejection may be the cause.
+pub(super) fn tell_rejections(engine: &Engine, league: &League) {
+    for Rejection { bot, reason, .. } in league.rejected.iter().cloned() {
+        engine.notify(Notice::Rejected { bot, reason });
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use arena_results::render::count;
 use arena_results::{BotStatus, GameFacts, League, Origin, Seeding, Store};
 
-use super::entries::EntryFolders;
+use super::entries::{EntryFolders, tell_rejections};
 use super::fixtures::{Fixtures, headcount};
 use super::seeding::Field;
 use super::settings;
@@ -53,11 +53,13 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
     let seeding = field.as_ref().map(Field::seeding);
     let mut league = settle(spec, &game, seeding, existing.as_ref())?;
     let mut roster =
-        enter_bots(engine, spec, &game, &mut league, existing.as_ref(), field.as_ref())?;
+        enter_bots(engine, spec, &game, &mut league, existing.as_ref(), field.as_ref())
+            .inspect_err(|_| tell_rejections(engine, &league))?;
     if league.pairing.is_some() {
         keep_fit_for_ties(engine, &game, &mut roster)?;
     }
-    let facts = require_matches(&game, &league, &roster)?;
+    let facts = require_matches(&game, &league, &roster)
+        .inspect_err(|_| tell_rejections(engine, &league))?;
     let out = spec.out.as_deref().unwrap_or(Path::new(LeagueSpec::FOLDER));
     let secrets = [spec.file.as_deref(), spec.seeding.as_deref(), Some(out)];
     for secret in secrets.into_iter().flatten().filter(|_| league.sandbox) {
@@ -116,7 +118,7 @@ fn enter_bots(
     field: Option<&Field>,
 ) -> Result<Vec<Entrant>> {
     let kept = store.filter(|_| spec.game.is_none());
-    let folders = EntryFolders::settle(spec, league, kept.is_some())?;
+    let folders = EntryFolders::settle(engine, spec, league, kept.is_some())?;
     let mut sources = spec.sources.clone();
     sources.builds.retries_failures |= spec.retry_faults;
     let mut known = KnownBots::load(engine, &sources, (&*league).into())?;
@@ -206,9 +208,7 @@ fn require_matches(game: &GameChoice, league: &League, entrants: &[Entrant]) -> 
     } else {
         "these bots all play the same side, so none can meet".to_owned()
     };
-    let rejected =
-        league.rejected.iter().map(|it| format!("\nRejected: {}: {}", it.bot, it.reason));
-    Err(Error::Input(reason + &String::from_iter(rejected)))
+    Err(Error::Input(reason))
 }
 
 /// Says which stored matches will stop counting. They all stay in the file.

@@ -20,6 +20,9 @@ const MOST_MEMORY: u64 = 4 << 30;
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 200_000;
 
+/// What the line that names the cause has. A linker's own do not say "error".
+const ERROR_MARKS: [&str; 3] = ["error", "undefined reference", "multiple definition"];
+
 /// Where a build runs, and all that it may write to.
 pub(super) struct Site<'a> {
     pub(super) folder: &'a Path,
@@ -75,7 +78,9 @@ pub(super) fn run(
         // The signal that ended it may be on its way to us.
         supervision.engine.pause(Duration::from_millis(100))?;
     }
-    let first_error = output.lines().find(|line| line.to_lowercase().contains("error"));
+    let first_error = output
+        .lines()
+        .find(|line| ERROR_MARKS.iter().any(|mark| line.to_lowercase().contains(mark)));
     let reason =
         match (fault.kind, first_error.or(output.lines().rfind(|line| !line.trim().is_empty()))) {
             (FaultKind::Timeout, _) => format!("its build took longer than {}", TimeLimit(time)),

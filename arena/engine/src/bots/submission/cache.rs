@@ -123,8 +123,12 @@ impl BuiltCopy {
 }
 
 fn without_place(text: &str, root: &Path) -> String {
-    let root = root.to_string_lossy();
-    text.replace(&format!("{root}/"), "").replace(&*root, ".")
+    let hide = |text: String, folder: &Path| {
+        let folder = folder.to_string_lossy();
+        text.replace(&format!("{folder}/"), "").replace(&*folder, ".")
+    };
+    // The build's temporary folder is beside the copy.
+    root.ancestors().take(2).fold(text.to_owned(), hide)
 }
 
 /// What a bot that was not confined has built, or written since, never reaches a sandboxed league.

@@ -1,13 +1,14 @@
 //! Bots that are handed in: a folder or a zip, or one file of a contest's entries.
 //!
-//! `contents` reads one, `cache` keeps a private copy of it, and `recipe` says how `build` makes a
-//! library or a program of that. `kind` then stands for the result.
+//! `contents` reads one, `cache` keeps a private copy of it, and `recipe` and `sources` say how `build`
+//! makes a library or a program of that. `kind` then stands for the result.
 
 mod build;
 mod cache;
 mod contents;
 mod kind;
 mod recipe;
+mod sources;
 mod toolchain;
 
 pub use cache::BuildOptions;

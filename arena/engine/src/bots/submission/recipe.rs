@@ -7,8 +7,8 @@ use arena_core::text;
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
+use super::sources::{self, CSources, entries, read};
 use crate::code_files::{is_library_name, python};
-use crate::files;
 use crate::input::InputText;
 use crate::system::is_runnable;
 
@@ -96,14 +96,21 @@ pub(super) struct Recipe {
 impl Recipe {
     /// The error is for the submission's author.
     pub(super) fn of(root: &Path) -> Result<Self, String> {
+        // Packing a folder that holds the folder is common.
+        let mut top = root.to_owned();
+        while let [only] = &entries(&top)[..]
+            && only.is_dir()
+        {
+            top.clone_from(only);
+        }
         let is_marked =
-            |folder: &Path| !marks(folder).is_empty() || find(folder, MANIFEST).is_some();
+            |folder: &Path| !marks(folder).is_empty() || !find(folder, MANIFEST).is_empty();
         let has_lone_file = |folder: &Path| !lone_files(folder).is_empty();
         let mut candidates =
             [&is_marked as &dyn Fn(&Path) -> bool, &has_lone_file].into_iter().map(|holds_a_bot| {
-                let mut below = entries(root);
+                let mut below = entries(&top);
                 below.retain(|path| path.is_dir() && holds_a_bot(path));
-                if holds_a_bot(root) { vec![root.to_owned()] } else { below }
+                if holds_a_bot(&top) { vec![top.clone()] } else { below }
             });
         let expected = text::join(&MARKS.map(|mark| mark.0));
         let folder = match &candidates.find(|folders| !folders.is_empty()).unwrap_or_default()[..] {
@@ -117,10 +124,11 @@ impl Recipe {
                 return Err(format!("several of its folders hold a bot: {}", names(several)));
             }
         };
-        let manifest = find(&folder, MANIFEST)
-            .map(|path| read_manifest(&path))
-            .transpose()?
-            .unwrap_or_default();
+        let manifest = match &find(&folder, MANIFEST)[..] {
+            [] => Manifest::default(),
+            [path] => read_manifest(path)?,
+            several => return Err(format!("it has {}; leave one", names(several))),
+        };
         let language = match (
             &marks(&folder)[..],
             manifest.run.is_some() || manifest.library.is_some(),
@@ -130,7 +138,7 @@ impl Recipe {
             (several, false) => {
                 let found = names(&Vec::from_iter(several.iter().map(|mark| mark.1.clone())));
                 return Err(format!(
-                    "it has {found}, so its language is unclear; leave one, or give `run` in a {MANIFEST}"
+                    "it has {found}, so it is unclear which is the bot; leave one, or give `run` in a {MANIFEST}"
                 ));
             }
         };
@@ -138,7 +146,7 @@ impl Recipe {
     }
 
     /// The helpers that it lacks, by path.
-    pub(super) fn helpers(&self) -> impl Iterator<Item = (PathBuf, &'static str)> {
+    pub(super) fn helpers(&self) -> impl Iterator<Item = (PathBuf, String)> {
         let has_sources = |helper: &str| {
             let extension = Path::new(helper).extension();
             entries(&self.folder).iter().any(|path| path.extension() == extension)
@@ -151,7 +159,9 @@ impl Recipe {
             }
         };
         let own = HELPERS.iter().filter(move |&&(language, name, _)| is_own(language, name));
-        own.map(|&(_, name, source)| (self.folder.join(name), source))
+        let package =
+            self.java_package().map(|name| format!("package {name}; ")).unwrap_or_default();
+        own.map(move |&(_, name, source)| (self.folder.join(name), format!("{package}{source}")))
             .filter(|(path, _)| !path.exists())
     }
 
@@ -160,57 +170,22 @@ impl Recipe {
         if let Some(command) = &self.manifest.build {
             return Some((command.clone(), "sh"));
         }
-        let compile = |compiler, options, extension| {
-            let sources = self.sources(extension);
-            let product = if self.exports_bots(&sources) {
-                format!("-shared -fPIC -fvisibility=hidden -o libbot{DLL_SUFFIX}")
-            } else {
-                "-o bot".to_owned()
-            };
-            (
-                format!("{compiler} -O2 {options}-I. {product} {} -lm", self.shell_words(&sources)),
-                compiler,
-            )
-        };
-        Some(match self.language.as_ref()?.0 {
-            Language::C => compile("cc", "", "c"),
-            Language::Cpp => compile("c++", "-std=c++20 ", "cpp"),
+        let (language, mark) = self.language.as_ref()?;
+        Some(match language {
+            Language::C | Language::Cpp => {
+                CSources::of(&self.folder, mark, *language == Language::Cpp).command()
+            }
             Language::Rust => {
                 ("cargo build --release --quiet --target-dir target".to_owned(), "cargo")
             }
-            Language::Java => (
-                format!("javac -encoding UTF-8 -d . {}", self.shell_words(&self.sources("java"))),
-                "javac",
-            ),
+            Language::Java => (sources::java_command(&self.folder), "javac"),
             Language::Python | Language::JavaScript => return None,
         })
     }
 
-    /// Those in its folder, less any that another includes.
-    fn sources(&self, extension: &str) -> Vec<PathBuf> {
-        let mut sources = entries(&self.folder);
-        sources.retain(|path| files::has_extension(path, extension));
-        let all = String::from_iter(sources.iter().map(|path| read(path)));
-        sources.retain(|path| {
-            !all.contains(&format!("#include \"{}\"", names(std::slice::from_ref(path))))
-        });
-        sources
-    }
-
-    /// A bot in C or C++ that does not is a program.
-    fn exports_bots(&self, sources: &[PathBuf]) -> bool {
-        sources
-            .iter()
-            .map(|path| read(path))
-            .any(|it| it.contains("ARENA_EXPORT") || it.contains("arena_c_library"))
-    }
-
-    /// Each starts with `./`, so that no name is taken for an option.
-    fn shell_words(&self, sources: &[PathBuf]) -> String {
-        let word = |path: &PathBuf| {
-            Some(shlex::try_quote(&format!("./{}", path.file_name()?.to_str()?)).ok()?.into_owned())
-        };
-        Vec::from_iter(sources.iter().filter_map(word)).join(" ")
+    fn java_package(&self) -> Option<String> {
+        let (_, mark) = self.language.as_ref().filter(|it| it.0 == Language::Java)?;
+        sources::java_package(&self.folder.join(mark))
     }
 
     /// What runs, now that it is built.
@@ -228,10 +203,12 @@ impl Recipe {
             (.., Some((Language::JavaScript, name))) => {
                 ProductCode::Command(format!("node {name}"))
             }
-            (.., Some((Language::Java, name))) => ProductCode::Java(name[.."Bot".len()].to_owned()),
-            (.., Some((Language::C | Language::Cpp, name))) if build.is_none() => {
-                let extension = &name["bot.".len()..];
-                match self.exports_bots(&self.sources(extension)) {
+            (.., Some((Language::Java, name))) => {
+                let package = self.java_package().map(|name| name + ".").unwrap_or_default();
+                ProductCode::Java(package + &name[.."Bot".len()])
+            }
+            (.., Some((language @ (Language::C | Language::Cpp), name))) if build.is_none() => {
+                match CSources::of(&self.folder, name, *language == Language::Cpp).exports_bots {
                     true => ProductCode::Library(format!("libbot{DLL_SUFFIX}").into()),
                     false => ProductCode::Command("./bot".to_owned()),
                 }
@@ -294,34 +271,29 @@ fn read_manifest(path: &Path) -> Result<Manifest, String> {
         .map_err(|why| format!("{MANIFEST}: {}", text::toml_error(&source, &why)))
 }
 
-fn read(path: &Path) -> String {
-    text::decode(&files::read(path, files::DATA_FILE_MIB).unwrap_or_default())
-}
-
-/// In the order of their names, less the hidden ones.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths = Vec::from_iter(shown.map(|entry| entry.path()));
-    paths.sort();
-    paths
-}
-
-fn find(folder: &Path, name: &str) -> Option<PathBuf> {
-    entries(folder).into_iter().find(|path| {
+/// The files of this name, in any letter case.
+fn find(folder: &Path, name: &str) -> Vec<PathBuf> {
+    let mut found = entries(folder);
+    found.retain(|path| {
         path.is_file() && path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
-    })
+    });
+    found
 }
 
 fn marks(folder: &Path) -> Vec<(Language, PathBuf)> {
-    MARKS.iter().filter_map(|&(name, language)| Some((language, find(folder, name)?))).collect()
+    let of_language =
+        |&(name, language)| find(folder, name).into_iter().map(move |path| (language, path));
+    MARKS.iter().flat_map(of_language).collect()
 }
 
-/// What is the bot if no name marks one: a library, or else a Python file that is not the helper.
+/// What is the bot if no name marks one: a library, or else the Python files, less the helper and mere modules.
 fn lone_files(folder: &Path) -> Vec<PathBuf> {
     let (libraries, mut others): (Vec<_>, Vec<_>) =
         entries(folder).into_iter().partition(|path| is_library_name(path));
     others.retain(|path| python::is_python(path) && !python::is_helper(path));
+    if others.len() > 1 && others.iter().any(|path| read(path).contains("arena_bot.run(")) {
+        others.retain(|path| read(path).contains("arena_bot.run("));
+    }
     if libraries.is_empty() { others } else { libraries }
 }
 

@@ -85,11 +85,13 @@ const OLDER_WRITING: &[c_long] = {
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_WRITING: &[c_long] = &[];
 
-/// Compilers stop if these fail, and they could reach any of the user's files.
+/// Compilers and `make` stop if these fail. Some could reach any of the user's files.
 const FEIGNED_IN_BUILDS: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     libc::SYS_utimensat,
+    libc::SYS_setresuid,
+    libc::SYS_setresgid,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_chmod,
 ];

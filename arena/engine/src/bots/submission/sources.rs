@@ -1,0 +1,107 @@
+//! Which of a submission's files the usual build compiles, and with what command.
+
+use std::env::consts::DLL_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use arena_core::text;
+
+use crate::files;
+
+/// The files of a bot in C or C++.
+pub(super) struct CSources<'a> {
+    folder: &'a Path,
+    files: Vec<PathBuf>,
+    is_cpp: bool,
+    /// Whether they make a library. If not, they make a program.
+    pub(super) exports_bots: bool,
+}
+
+impl<'a> CSources<'a> {
+    /// Those beside the file `mark` and in `src`. One that another includes is left out, and so is an old
+    /// version or a test, which would be a second bot or program.
+    pub(super) fn of(folder: &'a Path, mark: &str, is_cpp: bool) -> Self {
+        let extensions: &[_] = if is_cpp { &["cpp", "cc", "cxx", "c"] } else { &["c"] };
+        let is_among =
+            |path: &Path, all: &[&str]| all.iter().any(|it| files::has_extension(path, it));
+        let (mark, mut files) = (folder.join(mark), entries(folder));
+        files.extend(entries(&folder.join("src")));
+        files.retain(|path| is_among(path, extensions) || is_among(path, &["h", "hpp"]));
+        let all = Vec::from_iter(files.iter().map(|path| read(path))).join("\n");
+        let included = all.lines().filter_map(|line| line.trim().strip_prefix("#include"));
+        let included = Vec::from_iter(
+            included.filter_map(|rest| Path::new(rest.split('"').nth(1)?).file_name()),
+        );
+        let exports =
+            |source: &str| source.contains("ARENA_EXPORT") || source.contains("arena_c_library");
+        let is_whole = |source: &str| exports(source) || source.contains("int main");
+        let mark_is_whole = is_whole(&read(&mark));
+        files.retain(|path| {
+            let is_included = included.iter().any(|&name| path.file_name() == Some(name));
+            *path == mark
+                || is_among(path, extensions)
+                    && !is_included
+                    && !(mark_is_whole && is_whole(&read(path)))
+        });
+        let exports_bots = files.iter().any(|path| exports(&read(path)));
+        Self { folder, files, is_cpp, exports_bots }
+    }
+
+    /// The shell command, and the program that it needs.
+    pub(super) fn command(&self) -> (String, &'static str) {
+        let product = match self.exports_bots {
+            true => format!("-shared -fPIC -fvisibility=hidden -o libbot{DLL_SUFFIX}"),
+            false => "-o bot".to_owned(),
+        };
+        let (compiler, standard) = if self.is_cpp { ("c++", " -std=c++20") } else { ("cc", "") };
+        let (in_c, in_cpp): (Vec<_>, Vec<_>) =
+            self.files.iter().partition(|path| files::has_extension(path, "c"));
+        let language = if in_c.is_empty() { "" } else { "-x c" };
+        let [in_c, in_cpp] = [in_c, in_cpp].map(|files| shell_words(self.folder, files));
+        (
+            format!(
+                "{compiler} -O2{standard} -I. -Isrc -Iinclude {product} {in_cpp} {language} {in_c} -lm"
+            ),
+            compiler,
+        )
+    }
+}
+
+/// The command that compiles the Java files in `folder`, other than JUnit's tests.
+pub(super) fn java_command(folder: &Path) -> String {
+    let mut files = entries(folder);
+    files.retain(|path| files::has_extension(path, "java") && !read(path).contains("org.junit"));
+    format!("javac -encoding UTF-8 -d . {}", shell_words(folder, &files))
+}
+
+/// The package that a Java file declares, if any.
+pub(super) fn java_package(path: &Path) -> Option<String> {
+    let source = read(path);
+    let name = source
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'))?
+        .0
+        .trim();
+    name.chars().all(|it| it.is_alphanumeric() || "._".contains(it)).then(|| name.to_owned())
+}
+
+/// Each starts with `./`, so that no name is taken for an option.
+fn shell_words<'a>(folder: &Path, files: impl IntoIterator<Item = &'a PathBuf>) -> String {
+    let word = |path: &PathBuf| {
+        let own = format!("./{}", path.strip_prefix(folder).ok()?.to_str()?);
+        Some(shlex::try_quote(&own).ok()?.into_owned())
+    };
+    Vec::from_iter(files.into_iter().filter_map(word)).join(" ")
+}
+
+pub(super) fn read(path: &Path) -> String {
+    text::decode(&files::read(path, files::DATA_FILE_MIB).unwrap_or_default())
+}
+
+/// In the order of their names, less the hidden ones.
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths = Vec::from_iter(shown.map(|entry| entry.path()));
+    paths.sort();
+    paths
+}
