@@ -1,7 +1,7 @@
 //! How long bots think, by the clock on the wall.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -51,22 +51,14 @@ impl Stopwatch {
     const SPACING: Duration = Duration::from_micros(20);
     const MOST_SKIPPED: u32 = 512;
 
-    /// Pass what this returns to [`Self::stop`].
+    /// Whether the next move passes untimed. If not, give its time to [`Self::count`].
     #[inline]
-    pub(crate) fn start(&self) -> Option<Instant> {
-        match self.wait.get().checked_sub(1) {
-            Some(wait) => {
-                self.wait.set(wait);
-                None
-            }
-            None => Some(Instant::now()),
-        }
+    pub(crate) fn skips(&self) -> bool {
+        self.wait.get().checked_sub(1).map(|wait| self.wait.set(wait)).is_some()
     }
 
-    #[cold]
-    pub(crate) fn stop(&self, started: Instant) {
-        let (time, mut all, mut unreported) =
-            (started.elapsed(), self.all.get(), self.unreported.get());
+    pub(crate) fn count(&self, time: Duration) {
+        let (mut all, mut unreported) = (self.all.get(), self.unreported.get());
         [&mut all, &mut unreported].into_iter().for_each(|it| it.add(time, self.skipped.get() + 1));
         let mean = all.total.as_secs_f64() / all.moves as f64;
         let most = ((2.0 * Self::SPACING.as_secs_f64() / mean) as u32).min(Self::MOST_SKIPPED);
@@ -93,10 +85,9 @@ mod tests {
     fn every_move_of_a_trivial_bot_is_counted_and_few_are_timed() {
         let (watch, mut timed) = (Stopwatch::default(), 0);
         for _ in 0..1_000_000 {
-            if let Some(started) = watch.start() {
+            if !watch.skips() {
                 timed += 1;
-                // As though it took no time, whatever this machine is doing.
-                watch.stop(started + Duration::from_secs(3600));
+                watch.count(Duration::ZERO);
             }
         }
         // Only the moves since the last timed one are missing, and about one in 256 is timed.

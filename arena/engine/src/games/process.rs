@@ -8,6 +8,7 @@ use arena_core::referee::{Abort, FaultKind, Stop};
 use super::remote::{Channel, GameAnswer, GameCall};
 use crate::error::Error;
 use crate::limits::{Limits, MemoryLimit, TimeLimit};
+use crate::system::SameCore;
 use crate::worker::{Exec, Inbox, Launch, Phase, Process, Purpose, Reply, Request, Supervision};
 
 /// A game may use this much although its bots may not.
@@ -32,6 +33,7 @@ pub(super) struct OwnProcess {
     limits: Limits,
     /// See [`Exec`]. `None` for a library.
     failure_mark: Option<String>,
+    same_core: SameCore,
 }
 
 impl OwnProcess {
@@ -42,11 +44,20 @@ impl OwnProcess {
         };
         let mut process = Process::start(supervision, &Launch { purpose, confinement: None }, &[])?;
         process.sample_often();
-        Ok(Self { process, limits: supervision.limits, failure_mark })
+        Ok(Self {
+            process,
+            limits: supervision.limits,
+            failure_mark,
+            same_core: SameCore::default(),
+        })
     }
 
     /// Sends a program one line, and returns its answer.
     pub(super) fn say(&mut self, line: &str, phase: Phase) -> Result<Vec<u8>, Abort> {
+        // Not as it starts, since a wrapper would pass that on to the real program.
+        if phase == Phase::Move {
+            self.same_core.hold(self.process.id);
+        }
         let mark = self.failure_mark.as_deref().unwrap_or_default();
         let answer =
             self.process.exchange(format!("{line}\n").as_bytes(), phase, |inbox: &mut Inbox| {
@@ -65,6 +76,7 @@ impl OwnProcess {
                 inbox.discard(inbox.waiting().len());
                 Ok(Some(line))
             });
+        self.same_core.release();
         answer.map_err(|stop| self.explain(stop))
     }
 

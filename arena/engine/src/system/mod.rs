@@ -19,7 +19,7 @@ mod user;
 
 pub(crate) use arena_results::FileLock;
 pub(crate) use confinement::{Confinement, Grant};
-pub(crate) use os::{SharedFile, confine, readable_when_confined};
+pub(crate) use os::{SameCore, SharedFile, confine, readable_when_confined};
 pub(crate) use pipes::{Wanted, never_block, wait_for};
 pub(crate) use process_tree::{ProcessList, ProcessTree};
 pub(crate) use usage::{Activity, Footprint, Gauge};

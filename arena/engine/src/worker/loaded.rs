@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
 use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
@@ -125,6 +125,16 @@ impl Watched<'_> {
         self.call(|player| player.set_clock(left))
     }
 
+    /// Apart from the usual path, where holding its result would cost a quarter of a trivial move.
+    #[cold]
+    #[inline(never)]
+    fn timed_act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        let started = Instant::now();
+        let action = self.call(|player| player.act(view, legal));
+        self.stopwatch.count(started.elapsed());
+        action
+    }
+
     #[inline]
     fn call<T, E>(&mut self, call: impl FnOnce(&mut Seated) -> Result<T, E>) -> Result<T, Stop>
     where
@@ -151,10 +161,11 @@ pub(super) fn require_default_mode() -> Result<(), Stop> {
 impl Player for Watched<'_> {
     #[inline]
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        let started = self.stopwatch.start();
-        let action = self.call(|player| player.act(view, legal));
-        started.into_iter().for_each(|started| self.stopwatch.stop(started));
-        action
+        if self.stopwatch.skips() {
+            self.call(|player| player.act(view, legal))
+        } else {
+            self.timed_act(view, legal)
+        }
     }
 
     #[inline]

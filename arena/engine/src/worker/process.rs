@@ -62,8 +62,10 @@ pub(crate) struct Process {
     /// `None` once it has been killed.
     keeper: Option<Child>,
     is_program: bool,
-    /// The id of the process that prints its stack when asked, if it does.
-    prints_stack: Option<u32>,
+    /// That of the worker, or of the program that it has become.
+    pub(crate) id: u32,
+    /// Whether it prints its stack when asked.
+    prints_stack: bool,
     exit: Option<Exit>,
     requests: ChildStdin,
     replies: ChildStdout,
@@ -133,7 +135,8 @@ impl Process {
             engine: engine.clone(),
             keeper: Some(keeper),
             is_program: matches!(launch.purpose, Purpose::Exec(_)),
-            prints_stack: None,
+            id,
+            prints_stack: false,
             exit: None,
             requests,
             replies,
@@ -151,8 +154,8 @@ impl Process {
         let launched: Launched = process.call(launch, Phase::Host)?;
         let worker = launched.map_err(Error::Failure)?;
         process.meter = Meter::new(limits, tree(worker));
-        process.prints_stack =
-            matches!(&launch.purpose, Purpose::Exec(exec) if exec.prints_stack).then_some(worker);
+        process.prints_stack = matches!(&launch.purpose, Purpose::Exec(exec) if exec.prints_stack);
+        process.id = worker;
         for request in setup {
             match process.ask(request, Phase::Host)? {
                 Reply::Done => {}
@@ -266,7 +269,9 @@ impl Process {
     pub(crate) fn end_with(&mut self, stop: Stop) -> Stop {
         const PATIENCE: Duration = Duration::from_millis(100);
         let is_timeout = matches!(&stop, Stop::Fault(fault) if fault.kind == FaultKind::Timeout);
-        if let Some(worker) = self.prints_stack.filter(|_| is_timeout && self.is_alive()) {
+        if let Some(worker) =
+            self.prints_stack.then_some(self.id).filter(|_| is_timeout && self.is_alive())
+        {
             self.take_output();
             keeper::ask_for_stack(worker);
             // It writes a frame at a time.

@@ -2,6 +2,7 @@
 
 mod lifetime;
 mod proc;
+mod same_core;
 mod sandbox;
 mod shared_file;
 mod syscalls;
@@ -10,5 +11,6 @@ pub(super) use lifetime::{
     adopt_orphans, become_keeper, become_worker, close_descriptors_from, own_program,
 };
 pub(super) use proc::{FOOTPRINT_LIFE, activity, cpu_time, footprint, processes_with_parents};
+pub(crate) use same_core::SameCore;
 pub(crate) use sandbox::{confine, readable_when_confined};
 pub(crate) use shared_file::SharedFile;

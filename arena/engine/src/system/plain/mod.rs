@@ -46,6 +46,16 @@ impl SharedFile {
     }
 }
 
+/// POSIX cannot choose a core.
+#[derive(Default)]
+pub(crate) struct SameCore;
+
+impl SameCore {
+    pub(crate) fn hold(&mut self, _: u32) {}
+
+    pub(crate) fn release(&self) {}
+}
+
 pub(crate) fn confine(_: &Confinement) -> io::Result<()> {
     Err(io::Error::other("it needs Linux"))
 }
