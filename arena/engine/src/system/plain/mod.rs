@@ -48,7 +48,7 @@ impl SharedFile {
 
 /// POSIX cannot choose a core.
 #[derive(Default)]
-pub(crate) struct SameCore;
+pub(crate) struct SameCore {}
 
 impl SameCore {
     pub(crate) fn hold(&mut self, _: u32) {}
