@@ -137,6 +137,11 @@ class Game(ABC):
         """Draws the seat's view for a person. Spectators, who are None, may see everything."""
         return None
 
+    def scene(self, seat: int | None) -> Mapping[str, Any] | None:
+        """Describes the same as shapes, which the browser shows in place of the drawing. A board is
+        {"shapes": [{"shape": "grid", "rows": ["x.o", "..x"], "pieces": {"x": 0, "o": 1}}]}."""
+        return None
+
     def copy(self: _G) -> _G:
         """Returns an independent position, with any generator in it seeded afresh.
 
@@ -550,12 +555,14 @@ class _Server:
         game, _, seed = self.positions[number]
         _rng.begin(f"{seed} {seat}", False)
         if kind == "draw":
-            drawing = game.draw(seat)
-            if drawing is None and type(game).draw is Game.draw:
-                return "{}"
-            if not isinstance(drawing, str):
+            drawing, scene = game.draw(seat), game.scene(seat)
+            if not isinstance(drawing, str) and type(game).draw is not Game.draw:
                 _blame(game, "draw", "must return a string", drawing)
-            return _encode({"drawing": drawing})
+            pictures = {"drawing": drawing, "scene": scene}
+            try:
+                return _encode({key: it for key, it in pictures.items() if it is not None})
+            except (TypeError, ValueError) as error:
+                _blame(game, "scene", f"must return JSON ({error})", scene)
         view = game.view(seat)
         try:
             return _encode({"view": view})

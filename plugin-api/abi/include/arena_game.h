@@ -57,7 +57,7 @@ typedef struct arena_context {
     void (*write)(struct arena_context *game, const char *text, size_t length);
 } arena_context;
 
-/* `seat` in `draw`, for those who only watch and may see everything. */
+/* `seat` in `draw` and `scene`, for those who only watch and may see everything. */
 #define ARENA_SPECTATOR SIZE_MAX
 
 /* A game. From `name` and `configure` to `result`, every field is required. */
@@ -109,6 +109,9 @@ typedef struct arena_game {
 
     /* Frees `game->shared`. A process may end without this. */
     void (*leave)(arena_context *game);
+
+    /* Gives `arena_print` the JSON of a scene, which the browser shows in place of the drawing. */
+    void (*scene)(arena_context *game, const void *state, size_t seat);
 } arena_game;
 
 /* What a library's entry point returns. It and all that it points to must never change. */
@@ -145,7 +148,7 @@ static inline void arena_offer(arena_context *game, arena_action action) {
     game->offer(game, &action, 1);
 }
 
-/* Adds text as `printf` would, in `view`, `name_action` and `draw`. */
+/* Adds text as `printf` would, in `view`, `name_action`, `draw` and `scene`. */
 #ifdef __GNUC__
 __attribute__((format(printf, 2, 3)))
 #endif

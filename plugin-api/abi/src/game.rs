@@ -45,7 +45,7 @@ pub struct Context {
     pub write: unsafe extern "C" fn(*mut Context, *const u8, usize),
 }
 
-/// `legal`, `view` or `draw`.
+/// `legal`, `view`, `draw` or `scene`.
 pub type ForSeat = unsafe extern "C" fn(*mut Context, *const c_void, usize);
 
 #[repr(C)]
@@ -68,6 +68,7 @@ pub struct Game {
     pub release: Option<unsafe extern "C" fn(*mut Context, *mut c_void)>,
     pub play_out: Option<unsafe extern "C" fn(*mut Context, *mut c_void, u32, u64) -> u32>,
     pub leave: Option<unsafe extern "C" fn(*mut Context)>,
+    pub scene: Option<ForSeat>,
 }
 
 #[repr(C)]

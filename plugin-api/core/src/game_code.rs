@@ -151,7 +151,7 @@ pub enum Parts {
     Names,
     /// What a bot reads.
     Data,
-    /// A drawing, for a person.
+    /// A drawing and a scene, for a person.
     Drawing,
 }
 

@@ -7,8 +7,8 @@ use crate::look_ahead::Slot;
 use crate::player::Abort;
 use crate::{Seat, Word};
 
-/// A tape stops at 1 MiB, which is more than a report shows.
-const MOST_WORDS: usize = 1 << 17;
+/// A tape stops at 4 MiB, which is some thousands of moves on a board.
+const MOST_WORDS: usize = 1 << 19;
 
 /// The beginning of a match, or all of it. League databases store these fields, in this order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

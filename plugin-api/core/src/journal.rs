@@ -1,6 +1,7 @@
 //! What a match tells as it goes, and who watches it.
 
 use crate::player::Abort;
+use crate::scene::Scene;
 use crate::{Seat, Word, text};
 
 /// Who may hear a line of commentary. Spectators also hear all that any seat does.
@@ -26,8 +27,8 @@ impl Audience {
 pub enum JournalEvent {
     /// Lines of words. An empty one is only there for spacing.
     Commentary(Audience, String),
-    /// A drawing of the position, which all may see. It replaces the one before.
-    Board(String),
+    /// The position in characters, for a watcher who gets no scenes.
+    Drawing(Audience, String),
     /// A part of the match's file in [`record_format`](crate::Abilities::record_format).
     Record(String),
 }
@@ -36,10 +37,9 @@ impl JournalEvent {
     /// The text to show on a screen that all of `seats` can see. With none, it is for spectators.
     pub fn shown_to(&self, seats: &[Seat]) -> Option<&str> {
         match self {
-            Self::Commentary(audience, text) => {
+            Self::Commentary(audience, text) | Self::Drawing(audience, text) => {
                 seats.iter().all(|&seat| audience.includes(seat)).then_some(text)
             }
-            Self::Board(drawing) => Some(drawing),
             Self::Record(_) => None,
         }
     }
@@ -49,6 +49,11 @@ impl JournalEvent {
 pub trait Observer {
     /// The game has told something.
     fn hear(&mut self, _event: JournalEvent) -> Result<(), Abort> {
+        Ok(())
+    }
+
+    /// The position has changed. `scene` draws it for a seat, or with `None` for spectators.
+    fn see(&mut self, _scene: &dyn Fn(Option<Seat>) -> Scene) -> Result<(), Abort> {
         Ok(())
     }
 
@@ -111,13 +116,17 @@ impl<'a> Journal<'a> {
     /// Passes on the event that `make` makes from the seats' names, if text is wanted.
     #[inline]
     pub fn emit(&mut self, make: impl FnOnce(&[String]) -> JournalEvent) {
-        #[cold]
-        #[inline(never)]
-        fn aloud(tell: impl FnOnce()) {
-            tell();
-        }
         if let Some(names) = self.names {
             aloud(move || self.abort = self.show(|to| to.hear(make(names))).err());
+        }
+    }
+
+    /// Offers the position as a scene, which `draw` makes for a viewer from the seats' names. Call it
+    /// after telling what has happened. A seat's scene may hold only what that seat may know.
+    #[inline]
+    pub fn draw(&mut self, draw: impl Fn(Option<Seat>, &[String]) -> Scene) {
+        if let Some(names) = self.names {
+            aloud(move || self.abort = self.show(|to| to.see(&|viewer| draw(viewer, names))).err());
         }
     }
 
@@ -143,4 +152,11 @@ impl<'a> Journal<'a> {
     pub(crate) fn check(&mut self) -> Result<(), Abort> {
         self.abort.take().map_or(Ok(()), Err)
     }
+}
+
+/// Keeps the work of telling out of a match's loop.
+#[cold]
+#[inline(never)]
+fn aloud(tell: impl FnOnce()) {
+    tell();
 }

@@ -43,6 +43,8 @@ mod positions;
 #[cfg(feature = "host")]
 pub mod referee;
 #[cfg(feature = "host")]
+pub mod scene;
+#[cfg(feature = "host")]
 mod state;
 #[cfg(feature = "host")]
 pub mod tape;

@@ -43,6 +43,7 @@ pub fn play_and_ask<P: Player, T: Default>(
         }
     }
     let mut state = game.start(deal);
+    state.begin(journal);
     referee.run(state.as_mut(), journal)?;
     journal.check()?;
     let mut answers = Vec::from_iter(referee.players.iter().map(|_| T::default()));

@@ -6,6 +6,9 @@ use crate::{Action, Journal, Legal, Seat, Word};
 
 /// A match in progress.
 pub trait State {
+    /// Tells and draws the position in which the match starts. It is called once, before all else.
+    fn begin(&mut self, _journal: &mut Journal<'_>) {}
+
     /// Advances to the next thing that involves a seat. [`Step::Act`] must be answered by
     /// [`State::apply`] before the next call.
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_>;

@@ -22,6 +22,8 @@ mod listing;
 pub mod matrix;
 pub mod onca;
 #[cfg(feature = "host")]
+mod poker_table;
+#[cfg(feature = "host")]
 mod simulated_code;
 pub mod simulation;
 pub mod tactics;

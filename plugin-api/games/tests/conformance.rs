@@ -1,12 +1,15 @@
 //! What every game in the catalog must do. A new game is covered as soon as it is listed.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use arena_games::catalog;
+use arena_games::referee::Abort;
+use arena_games::scene::{Scene, Shape};
 use arena_games::{
-    Action, Applied, Game, Journal, JournalEvent, Legal, PERFECT_INFORMATION, Rng, Seat, State,
-    Step, Word,
+    Action, Applied, Game, Journal, JournalEvent, Legal, Observer, PERFECT_INFORMATION, Rng, Seat,
+    State, Step, Word,
 };
 
 const MOST_STEPS: usize = 5_000_000;
@@ -39,6 +42,8 @@ struct Shown<'a> {
     legal: Legal<'a>,
     /// A hash of all the commentary that the seat has heard.
     heard: u64,
+    /// The latest scene for the seat, if scenes are kept.
+    scene: &'a Scene,
     /// A hash of everything that has happened, in secret or not.
     happened: u64,
 }
@@ -47,26 +52,49 @@ fn names(game: &dyn Game) -> Vec<String> {
     (0..game.info().seats()).map(|seat| format!("seat{seat}")).collect()
 }
 
+/// By seat, what it has heard, and its latest scene.
+struct Witnesses<'a>(&'a RefCell<Vec<(DefaultHasher, Scene)>>, bool);
+
+impl Observer for Witnesses<'_> {
+    fn hear(&mut self, event: JournalEvent) -> Result<(), Abort> {
+        for (seat, (heard, _)) in Seat::all(Seat::MAX).zip(self.0.borrow_mut().iter_mut()) {
+            event.shown_to(&[seat]).inspect(|text| text.hash(heard));
+        }
+        Ok(())
+    }
+
+    fn see(&mut self, scene: &dyn Fn(Option<Seat>) -> Scene) -> Result<(), Abort> {
+        let mut witnesses = self.0.borrow_mut();
+        let seats = Seat::all(if self.1 { witnesses.len() } else { 0 });
+        seats.for_each(|seat| witnesses[seat.index()].1 = scene(Some(seat)));
+        Ok(())
+    }
+}
+
 /// Plays at random for at most `steps`, and returns the state if the match ended.
 fn play_at_random(
     game: &dyn Game,
     seed: u64,
     steps: usize,
+    visit: impl FnMut(Shown<'_>),
+) -> Option<Box<dyn State + '_>> {
+    watch_at_random(game, seed, steps, false, visit)
+}
+
+fn watch_at_random(
+    game: &dyn Game,
+    seed: u64,
+    steps: usize,
+    keeps_scenes: bool,
     mut visit: impl FnMut(Shown<'_>),
 ) -> Option<Box<dyn State + '_>> {
     let names = names(game);
-    let heard = std::cell::RefCell::new(vec![DefaultHasher::new(); names.len()]);
-    let mut listen = |event: JournalEvent| {
-        for seat in Seat::all(names.len()) {
-            event
-                .shown_to(&[seat])
-                .inspect(|text| text.hash(&mut heard.borrow_mut()[seat.index()]));
-        }
-        Ok(())
-    };
-    let mut journal = Journal::new(&names, &mut listen);
+    let witnessed = RefCell::new(vec![Default::default(); names.len()]);
+    let mut witnesses = Witnesses(&witnessed, keeps_scenes);
+    let mut journal = Journal::new(&names, &mut witnesses);
     let mut rng = Rng::new(seed);
     let mut state = game.start(rng.seed());
+    state.begin(&mut journal);
     let mut actions = DefaultHasher::new();
     for _ in 0..steps {
         let (seat, view, legal) = match state.next(&mut journal) {
@@ -75,9 +103,12 @@ fn play_at_random(
             Step::Over => return Some(state),
         };
         let mut happened = actions.clone();
-        heard.borrow().iter().for_each(|seat| seat.finish().hash(&mut happened));
-        let heard = heard.borrow()[seat.index()].finish();
-        visit(Shown { seat, view, legal, heard, happened: happened.finish() });
+        witnessed.borrow().iter().for_each(|(heard, _)| heard.finish().hash(&mut happened));
+        {
+            let (heard, scene) = &witnessed.borrow()[seat.index()];
+            let (heard, happened) = (heard.finish(), happened.finish());
+            visit(Shown { seat, view, legal, heard, scene, happened });
+        }
         if !legal.as_words().is_empty() {
             let action = legal.random(&mut rng);
             action.hash(&mut actions);
@@ -148,6 +179,7 @@ fn commentary_and_drawings_fit_a_terminal() {
         };
         let (mut journal, mut rng) = (Journal::new(&names, &mut listen), Rng::new(1));
         let mut state = game.start(rng.seed());
+        state.begin(&mut journal);
         for _ in 0..2000 {
             if let Step::Act { seat, view, legal } = state.next(&mut journal) {
                 assert_fits(&game.draw(seat, view, &names).unwrap());
@@ -192,13 +224,17 @@ fn the_deal_and_the_actions_decide_everything() {
 
 /// Looks for two matches in which a seat has heard the same but is shown something different.
 /// Returns how many times it had heard the same although different things had happened.
-fn search_for_leak(game: &dyn Game, show: impl Fn(&Shown<'_>) -> Vec<Word>) -> Result<u32, u64> {
+fn search_for_leak<T: Clone + PartialEq>(
+    game: &dyn Game,
+    in_scenes: bool,
+    show: impl Fn(&Shown<'_>) -> T,
+) -> Result<u32, u64> {
     let mut first_seen = HashMap::new();
     let mut secrets_kept = 0;
-    for seed in 0..2000 {
+    for seed in 0..if in_scenes { 300 } else { 2000 } {
         let mut turns = vec![0; game.info().seats()];
         let mut leaks = false;
-        play_at_random(game, seed, 24, |shown| {
+        watch_at_random(game, seed, 24, in_scenes, |shown| {
             turns[shown.seat.index()] += 1;
             let knowledge = (shown.seat, turns[shown.seat.index()], shown.heard);
             let words = (show(&shown), shown.legal.as_words().to_vec());
@@ -217,7 +253,7 @@ fn search_for_leak(game: &dyn Game, show: impl Fn(&Shown<'_>) -> Vec<Word>) -> R
 #[test]
 fn views_hold_only_what_the_seat_was_told() {
     for (spec, game) in every_game() {
-        let secrets_kept = search_for_leak(game.as_ref(), |shown| shown.view.to_vec())
+        let secrets_kept = search_for_leak(game.as_ref(), false, |shown| shown.view.to_vec())
             .unwrap_or_else(|seed| panic!("{spec} leaks at seed {seed}"));
         let is_open = game.info().answers_to(PERFECT_INFORMATION);
         assert!(is_open || secrets_kept > 0, "{spec}: the search met no secret");
@@ -225,8 +261,44 @@ fn views_hold_only_what_the_seat_was_told() {
 }
 
 #[test]
+fn scenes_hold_only_what_the_seat_was_told() {
+    for (spec, game) in every_game() {
+        let searched = search_for_leak(game.as_ref(), true, |shown| shown.scene.clone());
+        searched.unwrap_or_else(|seed| panic!("{spec} leaks at seed {seed}"));
+    }
+}
+
+/// The search above seldom meets the same cards twice in so large a deck.
+#[test]
+fn a_seat_sees_no_card_of_holdem_that_is_not_in_its_view() {
+    let game = catalog::build("holdem:seats=4", 4).unwrap();
+    let mut most_faces = 0;
+    watch_at_random(game.as_ref(), 1, 2000, true, |Shown { seat, view, scene, .. }| {
+        let known = game.view_as_json(seat, view).unwrap().to_string();
+        let faces = Vec::from_iter(scene.shapes.iter().filter_map(|shape| match shape {
+            Shape::Card { face, .. } => face.as_ref(),
+            _ => None,
+        }));
+        assert!(faces.iter().all(|face| known.contains(*face)), "{faces:?} in {known}");
+        most_faces = most_faces.max(faces.len());
+    });
+    assert!(most_faces >= 9, "there was no showdown");
+}
+
+#[test]
+fn every_turn_has_a_scene_within_the_limits_of_outside_games() {
+    for (spec, game) in every_game() {
+        watch_at_random(game.as_ref(), 1, 100, true, |Shown { scene, .. }| {
+            assert!(!scene.shapes.is_empty(), "{spec}");
+            let json = serde_json::to_string(scene).unwrap();
+            assert_eq!(Scene::parse(&json).as_ref(), Ok(scene), "{spec}");
+        });
+    }
+}
+
+#[test]
 fn the_search_finds_a_planted_leak() {
     let game = catalog::build("rps", 2).unwrap();
     let leaky = |shown: &Shown<'_>| [shown.view, &[shown.happened]].concat();
-    assert!(search_for_leak(game.as_ref(), leaky).is_err());
+    assert!(search_for_leak(game.as_ref(), false, leaky).is_err());
 }

@@ -131,6 +131,14 @@ impl Game for ConnectFour {
         let spaced = |line: String| String::from_iter(line.chars().flat_map(|cell| [' ', cell]));
         Some(Vec::from_iter(self.board().into_iter().chain([numbers]).map(spaced)).join("\n"))
     }
+
+    fn scene(&self, _: Option<Seat>) -> Option<Json> {
+        let columns = Vec::from_iter((1..=self.columns).map(|column| column.to_string()));
+        Some(json!({ "shapes": [{
+            "shape": "grid", "rows": self.board(), "pieces": { SIDES[0]: 0, SIDES[1]: 1 },
+            "column_names": columns,
+        }] }))
+    }
 }
 
 arena_sdk::export_game!(ConnectFour);

@@ -26,7 +26,7 @@ const MOST_TRIED_STEPS: usize = 60;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameCheck {
     /// Random matches end within its steps and payoffs, with an action for every seat to act, and
-    /// with views and drawings.
+    /// with views, drawings and scenes.
     Ends,
     /// The same seeds and actions give the same match, in any process and whoever looks.
     Repeats,

@@ -28,6 +28,7 @@ struct Answer {
     steps: Option<u32>,
     view: Option<Box<RawValue>>,
     drawing: Option<String>,
+    scene: Option<Box<RawValue>>,
     error: Option<Value>,
 }
 
@@ -263,7 +264,8 @@ impl GameCode for ProgramGame {
             }
         }
         if parts >= Parts::Drawing {
-            text.drawing = self.say(&ask("draw"))?.drawing;
+            let Answer { drawing, scene, .. } = self.say(&ask("draw"))?;
+            (text.drawing, text.scene) = (drawing, scene.map(|scene| scene.get().into()));
         }
         text.encode()
     }

@@ -47,7 +47,7 @@ impl Observer for Film<'_> {
     fn hear(&mut self, event: JournalEvent) -> Result<(), Abort> {
         let text = event.shown_to(&[]).unwrap_or_default().trim_end_matches('\n');
         self.bytes += text.len();
-        if let JournalEvent::Board(_) = event {
+        if let JournalEvent::Drawing(..) = event {
             self.draws_boards = true;
             self.board = Some(printable_lines(text));
         } else if !text.is_empty() {

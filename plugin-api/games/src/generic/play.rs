@@ -2,6 +2,7 @@
 
 use arena_core::game_code::{Actions, Change, Parts};
 use arena_core::referee::Abort;
+use arena_core::scene::Scene;
 use arena_core::{
     Action, Applied, Audience, Illegal, Info, Journal, JournalEvent, Legal, PERFECT_INFORMATION,
     Positions, Seat, SeatOutcome, Seed, SharedPositions, State, Step, Word, text,
@@ -105,19 +106,40 @@ impl<'a> Match<'a> {
         let status = positions.advance(&change)?;
         self.payoffs.iter_mut().zip(&status.payoffs).for_each(|(own, paid)| *own = *paid);
         (self.steps, self.served) = (Some(step), 0);
-        if !is_drawn(positions, journal) {
-            return Ok(());
+        if is_drawn(positions, journal) { self.draw(positions, journal) } else { Ok(()) }
+    }
+
+    /// If nothing is hidden, all see the same. If the game draws nothing for spectators, they get
+    /// what the seats see.
+    fn draw(&self, positions: &mut Positions, journal: &mut Journal<'_>) -> Result<(), Abort> {
+        let mut public = positions.show(None, Parts::Drawing)?;
+        let mut private = Vec::new();
+        if !self.is_open() {
+            for seat in Seat::all(self.info.seats()) {
+                private.push(positions.show(Some(seat), Parts::Drawing)?);
+            }
+        } else if picture(&public).is_none() {
+            public = positions.show(Some(Seat::new(0)), Parts::Drawing)?;
         }
-        let mut drawing = picture(&positions.show(None, Parts::Drawing)?);
-        if drawing.is_none() && self.is_open() {
-            drawing = picture(&positions.show(Some(Seat::new(0)), Parts::Drawing)?);
+        if let Some(drawing) = picture(&public) {
+            let audience = if self.is_open() { Audience::All } else { Audience::Spectators };
+            journal.emit(|_| JournalEvent::Drawing(audience, drawing));
         }
-        if let Some(drawing) = drawing {
-            journal.emit(|_| match self.is_open() {
-                true => JournalEvent::Board(drawing),
-                false => JournalEvent::Commentary(Audience::Spectators, drawing),
-            });
-        }
+        journal.draw(|viewer, names| {
+            let view = viewer.and_then(|seat| private.get(seat.index())).unwrap_or(&public);
+            let own = ViewText::scene_of(view).and_then(|json| Scene::parse(&json).ok());
+            own.unwrap_or_else(|| {
+                let of_seat = |(seat, view): (Seat, &Vec<Word>)| {
+                    format!(
+                        "{} sees:\n{}",
+                        self.player(names, seat),
+                        picture(view).unwrap_or_default()
+                    )
+                };
+                let of_seats = || Vec::from_iter(Seat::all(names.len()).zip(&private).map(of_seat));
+                Scene::of_text(picture(view).unwrap_or_else(|| of_seats().join("\n\n")))
+            })
+        });
         Ok(())
     }
 
@@ -143,7 +165,7 @@ impl<'a> Match<'a> {
             journal.emit(|names| {
                 let text =
                     format!("At the end, {} sees:\n{picture}", self.player(names, self.seat));
-                JournalEvent::Commentary(Audience::Only(self.seat), text)
+                JournalEvent::Drawing(Audience::Only(self.seat), text)
             });
         }
         if self.served == self.info.seats() {

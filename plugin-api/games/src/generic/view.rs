@@ -17,9 +17,10 @@ mod field {
     pub(super) const NAMES: usize = 2;
     /// Each seat's payoff, once the game is over.
     pub(super) const RESULT: usize = 3;
-    /// A drawing as one string, in a match that is watched.
+    /// A drawing, and a scene's JSON, each as one string, in a match that is watched.
     pub(super) const DRAWING: usize = 4;
-    pub(super) const COUNT: usize = 5;
+    pub(super) const SCENE: usize = 5;
+    pub(super) const COUNT: usize = 6;
 }
 
 /// The view of a bot that reads none.
@@ -33,6 +34,7 @@ pub struct ViewText {
     pub actions: Vec<Action>,
     pub names: Vec<String>,
     pub drawing: Option<String>,
+    pub scene: Option<String>,
 }
 
 impl ViewText {
@@ -50,11 +52,16 @@ impl ViewText {
             *json = json.replace(['\n', '\r'], " ");
         }
         self.drawing = self.drawing.filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
+        self.scene = self.scene.filter(|it| !it.is_empty());
+        if let Some(Err(why)) = self.scene.as_deref().map(arena_core::scene::Scene::parse) {
+            return Err(GameFailure::abort(format!("its scene cannot be drawn: {why}")));
+        }
         let mut writer = arena_core::words::Writer::with_fields(field::COUNT);
         writer.strings(field::JSON, self.json.iter());
         writer.list(field::ACTIONS, self.actions.iter().map(|action| action.0));
         writer.strings(field::NAMES, self.names.iter());
         writer.strings(field::DRAWING, self.drawing.iter());
+        writer.strings(field::SCENE, self.scene.iter());
         Ok(writer.finish())
     }
 
@@ -72,7 +79,7 @@ impl ViewText {
     /// What is missing or malformed is left empty.
     pub fn decode(words: &[Word]) -> Self {
         let (json, drawing) = (Self::json_of(words), Self::drawing_of(words));
-        Self { json, drawing, ..Self::names_of(words) }
+        Self { json, drawing, scene: Self::scene_of(words), ..Self::names_of(words) }
     }
 
     pub(super) fn names_of(words: &[Word]) -> Self {
@@ -91,6 +98,10 @@ impl ViewText {
 
     pub(super) fn drawing_of(words: &[Word]) -> Option<String> {
         Reader::view(words).strings(field::DRAWING).ok()?.pop()
+    }
+
+    pub(super) fn scene_of(words: &[Word]) -> Option<String> {
+        Reader::view(words).strings(field::SCENE).ok()?.pop()
     }
 
     pub(super) fn name(&self, action: Action) -> Option<&String> {

@@ -20,6 +20,8 @@ mod pots;
 mod questions;
 mod rules;
 #[cfg(feature = "host")]
+mod scene;
+#[cfg(feature = "host")]
 mod settings;
 mod strength;
 mod view;

@@ -62,16 +62,19 @@ pub(super) fn street(betting: &Betting, board: Cards) -> String {
 }
 
 pub(super) fn action(event: Event, betting: &Betting, names: &[String]) -> String {
-    let stake = betting.stakes[event.seat.index()];
-    let what = match event.deed {
+    let all_in = if betting.stakes[event.seat.index()].stack == 0 { ", all-in" } else { "" };
+    format!("  {} {}{all_in}", names[event.seat.index()], deed(event, betting))
+}
+
+pub(super) fn deed(event: Event, betting: &Betting) -> String {
+    let bet = betting.stakes[event.seat.index()].bet;
+    match event.deed {
         Deed::Fold => "folds".to_owned(),
         Deed::Check => "checks".to_owned(),
         Deed::Call => format!("calls {}", event.chips),
-        Deed::Bet => format!("bets {}", stake.bet),
-        Deed::Raise => format!("raises to {}", stake.bet),
-    };
-    let all_in = if stake.stack == 0 { ", all-in" } else { "" };
-    format!("  {} {what}{all_in}", names[event.seat.index()])
+        Deed::Bet => format!("bets {bet}"),
+        Deed::Raise => format!("raises to {bet}"),
+    }
 }
 
 pub(super) fn award(Award { seat, chips, pot }: Award, names: &[String]) -> String {

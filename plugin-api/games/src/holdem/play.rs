@@ -8,6 +8,7 @@ use arena_core::{
 use super::betting::{Betting, Forced};
 use super::options::Options;
 use super::pots;
+use super::scene::{self, News};
 use super::strength::SharedCards;
 use super::view_writer::ViewWriter;
 use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
@@ -127,6 +128,7 @@ impl<'a> Match<'a> {
         }
         self.writer.begin_hand(number, blinds, &hand.betting, &self.buy_ins[..seats]);
         narrate::opening(hand, journal);
+        self.draw(News::Cards, journal);
         self.advance(journal);
         true
     }
@@ -176,6 +178,15 @@ impl<'a> Match<'a> {
         let event = Event { seat: Seat::new(seat), street: betting.street, deed, chips };
         self.writer.add(event, betting);
         journal.tell(Audience::All, move |names| narrate::action(event, betting, names));
+        self.draw(News::Action(event), journal);
+    }
+
+    #[inline(always)]
+    fn draw(&self, news: News<'_>, journal: &mut Journal<'_>) {
+        journal.draw(move |viewer, names| {
+            let net = (self.rules.mode == Mode::Cash).then_some(&self.net);
+            scene::of(&self.hand, news, net, viewer, names)
+        });
     }
 
     /// Goes on to the next turn, or to the end of the hand.
@@ -202,7 +213,8 @@ impl<'a> Match<'a> {
             hand.betting.begin_street(street);
             self.writer.begin_street(&hand.betting, hand.board_so_far());
             journal.tell(Audience::All, |_| narrate::street(&hand.betting, hand.board_so_far()));
-            if let Some(seat) = hand.betting.to_act() {
+            self.draw(News::Cards, journal);
+            if let Some(seat) = self.hand.betting.to_act() {
                 return Some(seat);
             }
         }
@@ -232,6 +244,7 @@ impl<'a> Match<'a> {
             .emit(|names| JournalEvent::Record(phh::write(hand, writer.events(), stacks, names)));
 
         let dealt_in = hand.betting.dealt_in;
+        self.draw(News::Ending(&self.stacks), journal);
         dealt_in.iter().for_each(|seat| self.carry_over(seat, journal));
         self.phase = Phase::Showing(dealt_in);
     }

@@ -4,6 +4,8 @@
 mod play;
 mod rules;
 #[cfg(feature = "host")]
+mod scene;
+#[cfg(feature = "host")]
 mod settings;
 mod view;
 

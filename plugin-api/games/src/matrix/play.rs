@@ -7,6 +7,7 @@ use arena_core::{
 };
 use serde_json::{Value, json};
 
+use super::scene::Strip;
 use super::view::Latest;
 use super::{Matrix, Move, Round, TWO_BY_TWO, View};
 
@@ -70,6 +71,7 @@ impl Rules for MatrixGame {
             chosen: [Move::default(); 2],
             totals: [0.0; 2],
             views: [Latest::default().encode(); 2],
+            strip: Strip::default(),
         })
     }
 }
@@ -144,6 +146,8 @@ struct Match<'a> {
     chosen: [Move; 2],
     totals: [f64; 2],
     views: [[Word; Latest::WORDS]; 2],
+    /// Kept only while somebody watches.
+    strip: Strip,
 }
 
 impl Match<'_> {
@@ -181,7 +185,7 @@ impl Match<'_> {
 
     #[cold]
     #[inline(never)]
-    fn narrate(&self, moves: [Move; 2], paid: [f64; 2], journal: &mut Journal<'_>) {
+    fn narrate(&mut self, moves: [Move; 2], paid: [f64; 2], journal: &mut Journal<'_>) {
         let matrix = &self.game.matrix;
         for seat in [0, 1].into_iter().filter(|&seat| moves[seat] != self.chosen[seat]) {
             journal.tell(Audience::Only(Seat::new(seat)), |names| {
@@ -199,6 +203,14 @@ impl Match<'_> {
             let [left, right] = self.totals.map(number);
             format!("{:>4}  {first} | {second} | {left} to {right}", self.played)
         });
+        self.strip.add(moves);
+        self.draw(journal);
+    }
+
+    #[inline]
+    fn draw(&self, journal: &mut Journal<'_>) {
+        journal
+            .draw(|_, names| self.strip.scene(&self.game.matrix, self.played, self.totals, names));
     }
 }
 
@@ -235,6 +247,10 @@ impl State for Match<'_> {
             self.resolve(journal);
         }
         Ok(Applied::Exactly)
+    }
+
+    fn begin(&mut self, journal: &mut Journal<'_>) {
+        self.draw(journal);
     }
 
     fn length(&self) -> u32 {

@@ -21,6 +21,8 @@ mod play;
 mod position;
 mod rules;
 #[cfg(feature = "host")]
+mod scene;
+#[cfg(feature = "host")]
 mod settings;
 mod view;
 

@@ -7,7 +7,7 @@ use arena_core::{
 };
 
 use super::view::{Present, ViewWriter};
-use super::{Ending, Move, Onca, Point, Position, Side, View};
+use super::{Ending, Move, Onca, Point, Position, Side, View, scene};
 
 const SIDES: [Side; 2] = [Side::Jaguar, Side::Dogs];
 
@@ -71,7 +71,7 @@ impl Rules for OncaGame {
         let (opening, position) = self.open(&mut Rng::from_seed(deal));
         Box::new(Match {
             onca: &self.onca,
-            untold_opening: Some(opening),
+            opening,
             writer: ViewWriter::new(&self.onca, position),
             legal: Vec::with_capacity(USUAL_MOVES),
             observers: 0..SIDES.len(),
@@ -127,7 +127,7 @@ impl ViewNotation for OncaGame {
 
 struct Match<'a> {
     onca: &'a Onca,
-    untold_opening: Option<Vec<Move>>,
+    opening: Vec<Move>,
     writer: ViewWriter,
     /// One range for each move, so that a random range is a uniformly random move.
     legal: Vec<[Word; 2]>,
@@ -136,11 +136,14 @@ struct Match<'a> {
 }
 
 impl State for Match<'_> {
-    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+    fn begin(&mut self, journal: &mut Journal<'_>) {
+        let position = self.writer.present.position;
+        tell_with_board(journal, position, |names| introduce(names, &self.opening));
+        journal.draw(|_, _| scene::of(position, None));
+    }
+
+    fn next(&mut self, _: &mut Journal<'_>) -> Step<'_> {
         let Present { position, ending, .. } = self.writer.present;
-        if let Some(opening) = self.untold_opening.take() {
-            tell_with_board(journal, position, |names| introduce(names, &opening));
-        }
         let view = self.writer.words();
         if ending.is_some() {
             let seat = self.observers.next().map(Seat::new);
@@ -162,6 +165,7 @@ impl State for Match<'_> {
         if let Some(ending) = present.ending {
             journal.tell(Audience::All, |names| conclude(names, ending, present.ply));
         }
+        journal.draw(move |_, _| scene::of(present.position, Some(played)));
         Ok(Applied::Exactly)
     }
 
@@ -194,7 +198,7 @@ fn tell_with_board(
 ) {
     if !journal.is_silent() {
         journal.tell(Audience::All, |names| write(names) + "\n");
-        journal.emit(|_| JournalEvent::Board(position.diagram()));
+        journal.emit(|_| JournalEvent::Drawing(Audience::All, position.diagram()));
         journal.tell(Audience::All, |_| String::new());
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Ability, Cell, Effect, Mode, Order, Position, Tactics, Terrain};
 
-const MARKS: [char; 2] = ['A', 'B'];
+pub(super) const MARKS: [char; 2] = ['A', 'B'];
 const STORM: char = '~';
 
 pub(super) fn write(rules: &Tactics, position: &Position, order: Order) -> String {
@@ -105,7 +105,7 @@ pub(super) fn narrate(rules: &Tactics, before: &Position, order: Order, journal:
     let result = rules.result(&after);
     if result.is_some() || after.turn != before.turn {
         journal.tell(Audience::All, |_| String::new());
-        journal.emit(|names| JournalEvent::Board(picture(rules, &after, names)));
+        journal.emit(|names| JournalEvent::Drawing(Audience::All, picture(rules, &after, names)));
     }
     if let Some([first, _]) = result {
         journal.tell(Audience::All, |names| match first {

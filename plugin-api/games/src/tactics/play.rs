@@ -1,13 +1,13 @@
 //! A match of `tactics`.
 
 use arena_core::{
-    Abilities, Action, Applied, Bounds, Family, Illegal, Info, Journal, JournalEvent, Legal,
-    Malformed, Measure, PERFECT_INFORMATION, Rng, Role, Rules, Seat, SeatOutcome, Seed, State,
-    Step, ViewNotation, Word,
+    Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, JournalEvent,
+    Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Role, Rules, Seat, SeatOutcome, Seed,
+    State, Step, ViewNotation, Word,
 };
 
 use super::view::ViewWriter;
-use super::{Cell, Mode, Order, Position, Tactics, View, notation};
+use super::{Cell, Mode, Order, Position, Tactics, View, notation, scene};
 
 /// What a deal chooses from.
 pub(super) struct Openings {
@@ -64,14 +64,7 @@ impl Rules for TacticsGame {
     fn start(&self, deal: Seed) -> Box<dyn State + '_> {
         let position = self.opening(deal);
         let (writer, legal) = (ViewWriter::new(&position), Vec::with_capacity(256));
-        Box::new(Match {
-            rules: &self.rules,
-            position,
-            writer,
-            legal,
-            has_begun: false,
-            observers: 0,
-        })
+        Box::new(Match { rules: &self.rules, position, writer, legal, observers: 0 })
     }
 }
 
@@ -132,17 +125,21 @@ struct Match<'a> {
     writer: ViewWriter,
     /// One range for each order, in rising order.
     legal: Vec<[Word; 2]>,
-    has_begun: bool,
     /// The seats that have seen the end.
     observers: usize,
 }
 
 impl State for Match<'_> {
-    fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+    fn begin(&mut self, journal: &mut Journal<'_>) {
         let (rules, position) = (self.rules, &self.position);
-        if !std::mem::replace(&mut self.has_begun, true) {
-            journal.emit(|names| JournalEvent::Board(notation::picture(rules, position, names)));
-        }
+        journal.emit(|names| {
+            JournalEvent::Drawing(Audience::All, notation::picture(rules, position, names))
+        });
+        journal.draw(|_, names| scene::of(rules, position, None, names));
+    }
+
+    fn next(&mut self, _: &mut Journal<'_>) -> Step<'_> {
+        let (rules, position) = (self.rules, &self.position);
         let view = self.writer.words();
         if rules.result(position).is_none() {
             self.legal.clear();
@@ -169,6 +166,8 @@ impl State for Match<'_> {
         self.writer.add(order, &self.position);
         if !journal.is_silent() {
             notation::narrate(self.rules, &before, order, journal);
+            let last = Some((&before, order));
+            journal.draw(|_, names| scene::of(self.rules, &self.position, last, names));
         }
         Ok(Applied::Exactly)
     }

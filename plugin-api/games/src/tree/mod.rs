@@ -13,6 +13,8 @@ mod poker;
 mod probe;
 mod rules;
 #[cfg(feature = "host")]
+mod scene;
+#[cfg(feature = "host")]
 mod secrecy;
 #[doc(hidden)]
 #[cfg(feature = "host")]

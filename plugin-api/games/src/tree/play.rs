@@ -11,6 +11,8 @@ use arena_core::{
 };
 use serde_json::json;
 
+use super::poker::Poker;
+use super::scene::HandSoFar;
 use super::secrecy::Secrecy;
 use super::view::{self, View};
 use super::{InfoSet, Node, NodeId, NodeKind, Outline, Tree, probe};
@@ -29,6 +31,8 @@ pub(crate) struct MatchSettings {
 pub(crate) struct TreeGame {
     tree: Tree,
     secrecy: Secrecy,
+    /// The card game that the tree was made from, if any.
+    poker: Option<&'static Poker>,
     probes: u32,
     info: Info,
     rules: Vec<Word>,
@@ -64,7 +68,12 @@ impl TreeGame {
             buy_in: None,
             cycles: 20,
         };
-        Self { rules: tree.encode(), tree, secrecy, probes, info }
+        Self { rules: tree.encode(), tree, secrecy, poker: None, probes, info }
+    }
+
+    /// Has it drawn as a card table.
+    pub(super) fn with_cards(self, poker: &'static Poker) -> Self {
+        Self { poker: Some(poker), ..self }
     }
 
     /// The move that led to `node`, in words.
@@ -247,14 +256,25 @@ impl Match<'_> {
                             format!("  {} is at `{}`", names[set.seat().index()], set.name())
                         });
                     }
+                    self.draw(node, self.played + 1, journal);
                     break Phase::Choosing(node, set);
                 }
                 NodeKind::Leaf(leaf) => {
                     self.settle(node, leaf, journal);
+                    self.draw(node, self.played, journal);
                     break Phase::Showing { leaf, seat: 0 };
                 }
             }
         };
+    }
+
+    #[inline]
+    fn draw(&self, node: NodeId, number: u32, journal: &mut Journal<'_>) {
+        journal.draw(move |viewer, names| {
+            let TreeGame { tree, secrecy, poker, .. } = self.game;
+            let totals = &self.totals;
+            HandSoFar { tree, secrecy, poker: *poker, node, number, totals }.scene(viewer, names)
+        });
     }
 
     fn settle(&mut self, node: NodeId, leaf: usize, journal: &mut Journal<'_>) {

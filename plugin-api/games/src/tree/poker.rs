@@ -18,7 +18,7 @@ pub(super) struct Poker {
     /// How many cards there are of each rank.
     suits: usize,
     /// The size of a bet or raise in each round.
-    stakes: &'static [f64],
+    pub(super) stakes: &'static [f64],
     /// The most bets and raises in a round.
     cap: usize,
 }
@@ -54,6 +54,8 @@ struct Dealer<'a> {
 }
 
 impl Poker {
+    pub(super) const ANTE: f64 = 1.0;
+
     pub(super) fn unfold(&self, title: &str) -> (Outline, Secrecy) {
         let players = ["first", "second"].map(String::from).into();
         let mut dealer = Dealer {
@@ -62,7 +64,12 @@ impl Poker {
             secrecy: Secrecy { draws: Vec::new(), has_open_actions: true, shown: Vec::new() },
             sets: BTreeMap::new(),
         };
-        dealer.deal(&Hand { cards: Vec::new(), rounds: Vec::new(), bets: 0, staked: [1.0; 2] });
+        dealer.deal(&Hand {
+            cards: Vec::new(),
+            rounds: Vec::new(),
+            bets: 0,
+            staked: [Self::ANTE; 2],
+        });
         dealer.outline.reorder_sets(dealer.sets.into_values());
         (dealer.outline, dealer.secrecy)
     }

@@ -59,7 +59,7 @@ poker_settings!(KuhnSettings, poker::KUHN, "kuhn", "Kuhn poker: three cards and 
 poker_settings!(KuhnRaiseSettings, poker::KUHN_RAISE, "kuhn-raise", "Kuhn poker with one raise.");
 poker_settings!(LeducSettings, poker::LEDUC, "leduc", "Leduc poker: six cards and two rounds.");
 
-fn poker_game(name: &'static str, poker: &Poker, settings: MatchSettings) -> Box<dyn Game> {
+fn poker_game(name: &'static str, poker: &'static Poker, settings: MatchSettings) -> Box<dyn Game> {
     let (outline, secrecy) = poker.unfold(name);
-    Box::new(TreeGame::new(name, outline, Some(secrecy), settings))
+    Box::new(TreeGame::new(name, outline, Some(secrecy), settings).with_cards(poker))
 }

@@ -40,6 +40,7 @@ pub fn library<G: Game>() -> *const Library {
         release: std::mem::needs_drop::<G>().then_some(release::<G>),
         play_out: Some(play_out::<G>),
         leave: Some(leave::<G>),
+        scene: Some(scene::<G>),
     };
     Box::into_raw(Box::new(Library {
         size: size_of::<Library>() as u32,
@@ -244,6 +245,13 @@ unsafe extern "C" fn draw<G: Game>(game: *mut Context, state: *const c_void, sea
     let seat = (seat != SPECTATOR).then(|| Seat::new(seat));
     // SAFETY: the header's contract.
     unsafe { write(game, state, |state: &G| state.draw(seat).unwrap_or_default()) }
+}
+
+unsafe extern "C" fn scene<G: Game>(game: *mut Context, state: *const c_void, seat: usize) {
+    let seat = (seat != SPECTATOR).then(|| Seat::new(seat));
+    let json = |state: &G| state.scene(seat).map(|scene| scene.to_string()).unwrap_or_default();
+    // SAFETY: the header's contract.
+    unsafe { write(game, state, json) }
 }
 
 unsafe extern "C" fn copy<G: Game>(game: *mut Context, into: *mut c_void, from: *const c_void) {

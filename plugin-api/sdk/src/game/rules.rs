@@ -52,6 +52,12 @@ pub trait Game: Clone + 'static {
     fn draw(&self, _seat: Option<Seat>) -> Option<String> {
         None
     }
+
+    /// The same as shapes, for the browser, which otherwise shows the drawing. The manual's page on
+    /// scenes gives the JSON.
+    fn scene(&self, _seat: Option<Seat>) -> Option<Json> {
+        None
+    }
 }
 
 /// What a game is told at the start of a match.

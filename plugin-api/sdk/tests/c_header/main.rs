@@ -75,7 +75,7 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_context", game::Context: failure offer write);
     layout!("arena_game", game::Game: name about settings setting_count state_size configure start);
     layout!("arena_game", game::Game: to_act legal play view result name_action draw copy release);
-    layout!("arena_game", game::Game: play_out leave);
+    layout!("arena_game", game::Game: play_out leave scene);
     layout!("arena_game_library", game::Library: size game_size param_size game);
     fields!("arena_bot", c::Bot: name about games params param_count state_size);
     fields!("arena_bot", c::Bot: enter start act observe finish leave extension);

@@ -67,6 +67,16 @@ static void draw(arena_context *game, const void *state, size_t seat) {
     for (size_t i = 0; position->row[i]; i++) arena_print(game, "%3zu", i + 1);
 }
 
+/* For the browser, where a click on a cell plays the action of its name. */
+static void scene(arena_context *game, const void *state, size_t seat) {
+    (void)seat;
+    const struct position *position = state;
+    arena_print(game, "{\"shapes\": [{\"shape\": \"grid\", \"rows\": [\"%s\"], ", position->row);
+    arena_print(game, "\"column_names\": [\"1\"");
+    for (size_t i = 1; position->row[i]; i++) arena_print(game, ", \"%zu\"", i + 1);
+    arena_print(game, "]}]}");
+}
+
 static const arena_param settings[] = {{
     .name = "cells",
     .about = "The length of the row.",
@@ -90,6 +100,7 @@ static const arena_game rules = {
     .view = view,
     .result = result,
     .draw = draw,
+    .scene = scene,
 };
 
 ARENA_EXPORT_GAME(rules)

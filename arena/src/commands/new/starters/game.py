@@ -41,5 +41,10 @@ class MyGame(arena_game.Game):
         cells = "".join(f"{cell:>3}" for cell in self.row)
         return cells + "\n" + "".join(f"{index + 1:3}" for index in range(len(self.row)))
 
+    def scene(self, seat: int | None) -> dict[str, object]:
+        """For the browser, where a click on a cell plays the action of its name."""
+        names = [str(index + 1) for index in range(len(self.row))]
+        return {"shapes": [{"shape": "grid", "rows": [self.row], "column_names": names}]}
+
 
 arena_game.run(MyGame)

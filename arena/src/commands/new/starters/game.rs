@@ -60,6 +60,12 @@ impl Game for MyGame {
         let numbers = String::from_iter((1..=self.row.len()).map(|number| format!("{number:3}")));
         Some(format!("{cells}\n{numbers}"))
     }
+
+    /// For the browser, where a click on a cell plays the action of its name.
+    fn scene(&self, _: Option<Seat>) -> Option<Json> {
+        let names = Vec::from_iter((1..=self.row.len()).map(|number| number.to_string()));
+        Some(json!({ "shapes": [{ "shape": "grid", "rows": [self.row], "column_names": names }] }))
+    }
 }
 
 arena_sdk::export_game!(MyGame);

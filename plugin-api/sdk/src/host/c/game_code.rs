@@ -312,10 +312,13 @@ impl GameCode for LoadedGame {
             text.json =
                 Some(self.printed(|game| unsafe { (calls.view)(game, state, seat.index()) })?);
         }
-        if let Some(draw) = calls.optional.draw.filter(|_| parts >= Parts::Drawing) {
-            let seat = seat.map_or(SPECTATOR, Seat::index);
+        let viewer = seat.map_or(SPECTATOR, Seat::index);
+        let pictures =
+            [(calls.optional.draw, &mut text.drawing), (calls.optional.scene, &mut text.scene)];
+        for (call, picture) in pictures {
+            let Some(call) = call.filter(|_| parts >= Parts::Drawing) else { continue };
             // SAFETY: as above.
-            text.drawing = Some(self.printed(|game| unsafe { draw(game, state, seat) })?);
+            *picture = Some(self.printed(|game| unsafe { call(game, state, viewer) })?);
         }
         text.encode()
     }

@@ -1,0 +1,43 @@
+//! A position as a scene: the board, with the captured dogs beside its triangle.
+
+use arena_core::scene::{At, Paint, Scene, Shape};
+
+use super::{Move, Point, Points, Position, Side};
+
+/// Between neighbouring points, so that the lines show between the pieces.
+const SPACING: f32 = 1.25;
+
+pub(super) fn of(position: Position, last: Option<Move>) -> Scene {
+    let lines = Points::ALL.iter().flat_map(|point| {
+        let later = point.neighbours().iter().filter(move |other| *other > point);
+        later.map(move |other| [point.to_string(), other.to_string()])
+    });
+    let points = Points::ALL.iter().map(|point| (point.to_string(), at(point)));
+    let mut shapes = vec![
+        Shape::panel([2.0 * SPACING, 3.0 * SPACING], [6.4, 8.9], 0.3, Paint::Wood),
+        Shape::Graph { points: points.collect(), lines: lines.collect() },
+    ];
+    let dog = |at, size| Shape::piece(at, size, Paint::Seat(Side::Dogs.seat()), "");
+    let (captured, needed) = (position.captured(), Position::CAPTURES_TO_WIN);
+    shapes.push(Shape::note([6.5, 0.3], 1.5, "Captured"));
+    for slot in 0..needed {
+        let at = [6.5, 1.0 + 0.8 * slot as f32];
+        shapes.push(if slot < captured {
+            dog(at, 0.8)
+        } else {
+            Shape::piece(at, 0.8, Paint::Plain, "")
+        });
+    }
+    shapes.push(Shape::piece(at(position.jaguar()), 1.15, Paint::Seat(Side::Jaguar.seat()), "J"));
+    shapes.extend(position.dogs().iter().map(|point| dog(at(point), 0.9)));
+    let taken = last.map_or(Points::NONE, Move::captures);
+    shapes.extend(taken.iter().map(|point| Shape::piece(at(point), 0.6, Paint::Red, "×")));
+    shapes.extend(last.map(|last| Shape::Arrow { path: last.path().map(at).collect() }));
+    let moment =
+        if taken.is_empty() { String::new() } else { format!("{captured} of {needed} captured") };
+    Scene { shapes, moment, ..Scene::default() }
+}
+
+fn at(point: Point) -> At {
+    [point.file(), point.rank()].map(|line| line as f32 * SPACING)
+}
