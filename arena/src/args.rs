@@ -8,6 +8,9 @@ use arena_engine::{
     MemoryLimit, PluginFolder, TimeLimit,
 };
 use arena_results::render::Format;
+use arena_results::render::printable;
+use arena_scoring::Score;
+use arena_web::Presentation;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint, value_parser};
 
@@ -141,4 +144,28 @@ pub(crate) fn jobs() -> impl TypedValueParser<Value = NonZero<u16>> {
 /// Parses the value of `--seed`.
 pub(crate) fn seed() -> impl TypedValueParser<Value = u64> {
     value_parser!(u64).range(..=arena_engine::LARGEST_SEED)
+}
+
+/// How a league's pages look, in a report and on a server.
+#[derive(Debug, Args)]
+pub(crate) struct PresentationArgs {
+    /// The heading [default: the game]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// What to rank a league by [default: its own score]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
+    score: Option<Score>,
+
+    /// Give a league's seed, from which every deal follows [default: unless it is sandboxed]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    show_seed: Option<bool>,
+}
+
+impl PresentationArgs {
+    pub(crate) fn chosen(&self) -> Presentation {
+        let title = self.title.as_deref().filter(|title| !title.trim().is_empty()).map(printable);
+        Presentation { title, score: self.score, shows_seed: self.show_seed }
+    }
 }

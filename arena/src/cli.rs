@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
     check, combine, duel, evolve, faults, league, list, manual, merge, new, perft, play, replay,
-    report, show, solve,
+    report, serve, show, solve,
 };
 use crate::output;
 
@@ -30,6 +30,7 @@ pub(crate) enum Command {
     League(league::LeagueArgs),
     Show(show::ShowArgs),
     Report(report::ReportArgs),
+    Serve(serve::ServeArgs),
     Replay(replay::ReplayArgs),
     Faults(faults::FaultsArgs),
     Merge(merge::MergeArgs),
@@ -59,6 +60,7 @@ impl Command {
             Self::League(args) => league::run(engine, args),
             Self::Show(args) => show::run(&args),
             Self::Report(args) => report::run(&args),
+            Self::Serve(args) => serve::run(args),
             Self::Replay(args) => replay::run(engine, &args),
             Self::Faults(args) => faults::run(&args),
             Self::Merge(args) => merge::run(engine, &args),

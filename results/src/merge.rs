@@ -93,9 +93,8 @@ impl Source {
         let (store, cycles) = (Store::open(&self.path)?, block.cycles.clone());
         let renamed: HashMap<_, _> = self.ids.iter().zip(ids).collect();
         store.snapshot(|| {
-            let id = |cycle: &u32, number| MatchId { cycle: *cycle, number };
             let mut traces = BTreeMap::<_, Vec<_>>::new();
-            for trace in store.traces(id(cycles.start(), 0)..=id(cycles.end(), u32::MAX))? {
+            for trace in store.traces(MatchId::all_of(cycles.clone()))? {
                 traces.entry(trace.id).or_default().push(trace);
             }
             store.each_match(cycles.clone(), |played| {

@@ -297,12 +297,19 @@ pub enum BotStatus {
 }
 
 /// Names a match within a database. It is written `cycle.number`, both from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MatchId {
     /// The cycle.
     pub cycle: u32,
     /// Tells apart the matches of a cycle.
     pub number: u32,
+}
+
+impl MatchId {
+    /// Every id that a match of `cycles` can have.
+    pub fn all_of(cycles: std::ops::RangeInclusive<u32>) -> std::ops::RangeInclusive<Self> {
+        Self { cycle: *cycles.start(), number: 0 }..=Self { cycle: *cycles.end(), number: u32::MAX }
+    }
 }
 
 impl std::fmt::Display for MatchId {

@@ -1,5 +1,6 @@
 //! One bot's matches, worst first.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use arena_scoring::{Score, SeatResult};
@@ -45,8 +46,9 @@ fn as_text<S: serde::Serializer>(id: &MatchId, serializer: S) -> Result<S::Ok, S
     serializer.collect_str(id)
 }
 
-/// Sorts worst first: whether the seat finished, its worth, its payoff.
-type Merit = (bool, f64, f64);
+/// How well a seat did. It sorts worst first: by whether it finished, its worth, and its payoff.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) struct Merit(bool, f64, f64);
 
 impl WorstMatches {
     /// The `limit` worst matches of `bot`, by `score` or else the league's own. A disqualified
@@ -66,16 +68,16 @@ impl WorstMatches {
             let is_out = |(id, _, status): &_| *id == bot && *status == BotStatus::Disqualified;
             let is_disqualified = roster.iter().any(is_out);
 
-            let (mut kept, mut total) = (Vec::new(), 0);
+            let (mut kept, mut table, mut total) = (Vec::new(), Vec::new(), 0);
             let trim = |kept: &mut Vec<(Merit, MatchLine)>| {
                 // Stable, so equal matches stay in the order of their ids.
-                kept.sort_by(|(a, _), (b, _)| {
-                    a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.total_cmp(&b.2))
-                });
+                kept.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(Ordering::Equal));
                 kept.truncate(limit);
             };
             store.each_match(1..=u32::MAX, |played| {
-                let worst = worst_seat(played, bot, score, league.buy_in);
+                table.clear();
+                table.extend(played.seats.iter().map(|seat| seat.result(0)));
+                let worst = worst_seat(played, &table, bot, score, league.buy_in);
                 let Some((merit, seat, worth)) =
                     worst.filter(|_| played.counted || is_disqualified)
                 else {
@@ -105,18 +107,18 @@ impl WorstMatches {
 }
 
 /// The seat in which `bot` did worst, if it has one, between its merit and its worth.
-fn worst_seat(
+pub(crate) fn worst_seat(
     played: &MatchRecord,
+    table: &[SeatResult],
     bot: BotId,
     score: Score,
     buy_in: Option<f64>,
 ) -> Option<(Merit, usize, Option<f64>)> {
     let own = played.seats.iter().enumerate().filter(|(_, seat)| seat.bot == bot);
     let judged = own.map(|(index, seat)| {
-        let table: Vec<SeatResult> = played.seats.iter().map(|seat| seat.result(0)).collect();
-        let worth = score.of(&table[index], &table, buy_in);
+        let worth = score.of(&table[index], table, buy_in);
         let [first, second] = [worth, seat.payoff].map(|value| value.unwrap_or(f64::INFINITY));
-        ((seat.fault.is_none(), first, second), index, worth)
+        (Merit(seat.fault.is_none(), first, second), index, worth)
     });
     judged.reduce(|worst, next| if next.0 < worst.0 { next } else { worst })
 }

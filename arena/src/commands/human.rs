@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use arena_engine::{Error, Result};
+use arena_engine::{Error, GameChoice, Result};
 use arena_games::referee::{Player, Stop};
 use arena_games::{Action, Game, Legal, Seat, Word, text};
 use arena_results::render::{Format, paragraph, printable};
@@ -12,6 +12,7 @@ use crate::output::{self, OutFile};
 const LONGEST_LINE: u64 = 4096;
 
 pub(super) struct Human<'a> {
+    pub(super) choice: &'a GameChoice,
     pub(super) game: &'a dyn Game,
     pub(super) seat: Seat,
     pub(super) names: &'a [String],
@@ -34,14 +35,34 @@ impl Human<'_> {
                 Err(_) if ["q", "quit", "exit"].contains(&text::normalise(&line).as_str()) => {
                     return Err(Error::Left);
                 }
+                Err(_) if ["?", "help"].contains(&text::normalise(&line).as_str()) => {
+                    output::print(&self.help(view, legal))?;
+                }
                 Err(reason) => {
                     output::print(&paragraph(
-                        &format!("{reason}. Try again, or quit."),
+                        &format!("{reason}. Try again, or type help or quit."),
                         Format::Table,
                     ))?;
                 }
             }
         }
+    }
+
+    fn help(&self, view: &[Word], legal: Legal<'_>) -> String {
+        const MOST_LISTED: usize = 100;
+        let menu = self.game.menu(legal);
+        let (listed, rest) = menu.split_at(menu.len().min(MOST_LISTED));
+        let mut names = self.game.format_actions(self.seat, view, listed);
+        names.extend((!rest.is_empty()).then(|| format!("and {} more", rest.len())));
+        let title = &self.choice.title;
+        let parts = [
+            format!("You are playing {title}. {}", self.choice.about()),
+            format!("You can play: {}.", names.join("; ")),
+            "Type an action and press Enter. Letter case does not matter, and a beginning that fits \
+             only one action is enough. Type quit to leave."
+                .to_owned(),
+        ];
+        parts.iter().map(|part| paragraph(part, Format::Table)).collect()
     }
 
     fn save(&self, view: &[Word], legal: Legal<'_>, action: Action) -> Result<()> {

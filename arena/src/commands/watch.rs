@@ -111,6 +111,7 @@ impl Showing<'_> {
             Ok(match std::mem::replace(&mut occupants[seat.index()], Occupant::Person) {
                 Occupant::StandIn(_, stand_in) => Box::new(stand_in?),
                 _ => Box::new(Human {
+                    choice: game,
                     game: single.game(),
                     seat,
                     names: &names,

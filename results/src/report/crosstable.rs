@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::LeagueReport;
-use super::figures::{Compact, Precision};
+use super::figures::{Compact, Precision, heat};
 
 /// With more bots the cells are too small for figures, and `heat.js` paints them instead.
 const MOST_TABULATED: usize = 40;
 const MOST_PAINTED: usize = 300;
-/// With more bots the figures have a digit less.
-const MOST_DENSE: usize = 24;
 
 #[derive(Serialize)]
 pub(super) struct Crosstable<'a> {
     pub(super) names: &'a [String],
+    /// Empty unless the bots have pages.
+    slugs: &'a [String],
     /// By bot, then by opponent.
     scores: Vec<Vec<Option<Compact>>>,
     /// The scores with the deepest colours. The extreme 2% at each end do not stretch the scale.
@@ -26,15 +26,15 @@ pub(super) struct Crosstable<'a> {
     pub(super) is_cut: bool,
 }
 
-/// A score, and its place on the colour scale from -1 to 1.
+/// A score, and the class of its colour.
 pub(super) struct Cell {
     pub(super) score: String,
-    pub(super) heat: f64,
+    pub(super) heat: String,
 }
 
 impl<'a> Crosstable<'a> {
     /// `None` without two-player matches.
-    pub(super) fn of(report: &'a LeagueReport) -> Option<Self> {
+    pub(super) fn of(report: &'a LeagueReport, is_linked: bool) -> Option<Self> {
         let summary = &report.summary;
         let active = summary.standings.iter().filter(|line| !line.disqualified);
         let rows: HashMap<&str, usize> =
@@ -52,13 +52,13 @@ impl<'a> Crosstable<'a> {
         if low == high {
             (low, high) = (sorted[0], sorted[sorted.len() - 1]);
         }
-        let is_tight = (MOST_DENSE + 1..=MOST_TABULATED).contains(&rows.len());
         Some(Self {
             names: &report.names[..rows.len()],
+            slugs: &report.slugs[..if is_linked { rows.len() } else { 0 }],
             scores,
             low,
             high,
-            decimals: Precision::of([low, high].into_iter(), if is_tight { 2 } else { 3 }).0,
+            decimals: Precision::of([low, high].into_iter(), 3).0,
             is_cut: active.count() > rows.len(),
         })
     }
@@ -80,7 +80,7 @@ impl<'a> Crosstable<'a> {
         let reach = ((self.high - self.low) / 2.0).max(f64::MIN_POSITIVE);
         let cell = |Compact(score)| Cell {
             score: Precision(self.decimals).write(score),
-            heat: ((score - self.low.midpoint(self.high)) / reach).clamp(-1.0, 1.0),
+            heat: heat(((score - self.low.midpoint(self.high)) / reach).clamp(-1.0, 1.0)),
         };
         self.scores[*bot].iter().map(|score| score.map(cell)).collect()
     }

@@ -3,13 +3,19 @@
 use askama::Template;
 
 use super::Setting;
+use super::address::Links;
 use super::chart::{Chart, Curve};
 use super::figures::{Compact, Precision};
 use crate::render::count;
 
-/// What `arena evolve` came to. None of it may hold a folder.
 #[derive(Template)]
 #[template(path = "evolution.html")]
+struct Page<'a> {
+    links: Option<Links<'a>>,
+    evolution: &'a EvolutionChart,
+}
+
+/// What `arena evolve` came to. None of it may hold a folder.
 pub struct EvolutionChart {
     /// The page's heading.
     pub title: String,
@@ -36,7 +42,7 @@ pub struct Baseline {
 impl EvolutionChart {
     /// The whole HTML page.
     pub fn page(&self) -> String {
-        super::page::render(self)
+        super::page::render(&Page { links: None, evolution: self })
     }
 
     fn cycles(&self) -> u32 {

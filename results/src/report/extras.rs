@@ -1,7 +1,5 @@
 //! The parts of a league's page that only the host can make, since they need the game.
 
-use serde::Serialize;
-
 use crate::MatchRecord;
 
 /// What the host adds to the [`LeagueReport`](super::LeagueReport). None of it may hold a folder.
@@ -15,8 +13,8 @@ pub struct Extras<'a> {
     pub courses: Vec<RunningTotals<'a>>,
     /// Whether payoffs are means over the rounds of a match, rather than totals.
     pub pays_by_round: bool,
-    /// For some of the [highlights](super::LeagueReport::highlights).
-    pub replays: Vec<Replay<'a>>,
+    /// For the [highlights](super::LeagueReport::highlights), or for chosen matches.
+    pub replays: Vec<Replay>,
     /// The words of the command that plays the league again, quoted for a shell. Each item stays
     /// on one line.
     pub command: Vec<String>,
@@ -43,26 +41,11 @@ pub struct RunningTotals<'a> {
 }
 
 /// A match to step through.
-pub struct Replay<'a> {
+pub struct Replay {
     /// The match.
-    pub played: &'a MatchRecord,
+    pub played: MatchRecord,
     /// Why it was picked.
     pub reason: &'static str,
-    /// From its start.
-    pub frames: Vec<Frame>,
-    /// Whether the frames stop before the match does.
-    pub is_cut: bool,
-}
-
-/// One moment of a match, in the game's own words.
-#[derive(Serialize)]
-pub struct Frame {
-    /// The commentary since the last frame.
-    pub said: String,
-    /// The board, if the commentary has drawn it anew.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub board: Option<String>,
-    /// The seat that is to act, and what it sees.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub turn: Option<(usize, String)>,
+    /// Packed as `film.js` reads it.
+    pub film: String,
 }

@@ -25,6 +25,11 @@ pub(super) fn grouped(number: u64) -> String {
     count(number, "", "").trim_end().to_owned()
 }
 
+/// The class in the style sheet for a depth of colour from -1 to 1.
+pub(super) fn heat(depth: f64) -> String {
+    format!("h{:.0}{}", 16.0 * depth.abs(), if depth < 0.0 { " low" } else { "" })
+}
+
 /// A number for the page's scripts, cut to six digits or to a whole one to keep the page small.
 #[derive(Clone, Copy)]
 pub(super) struct Compact(pub(super) f64);

@@ -4,19 +4,23 @@ use arena_scoring::{Pairing, Score};
 use askama::Template;
 use serde_json::{Value, json};
 
+use super::address::{Address, Links, slug};
 use super::analyses::Analyses;
-use super::chart::{Chart, Curve};
+use super::chart::{Chart, Curve, MOST_LINES};
 use super::crosstable::Crosstable;
-use super::figures::{Compact, Precision, grouped};
-use super::rounds::RoundView;
+use super::figures::{Compact, grouped};
+use super::matches::MatchRow;
+use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
-use super::{Extras, LeagueReport, Replay, RunningTotals};
+use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
 use crate::render::{FORFEITED_ALL, count, measure, printable, round_notes};
-use crate::{BotRecord, Line, MatchRecord, Origin, Summary};
+use crate::{BotRecord, Line, MatchId, MatchRecord, Summary};
 
 #[derive(Template)]
 #[template(path = "league.html")]
 struct Page<'a> {
+    /// `None` for a page that stands alone.
+    links: Option<Links<'a>>,
     report: &'a LeagueReport,
     summary: &'a Summary,
     extras: &'a Extras<'a>,
@@ -37,13 +41,14 @@ struct Offender<'a> {
     line: &'a Line,
     kinds: String,
     /// Where its first fault was, and what.
-    first: Option<(String, String)>,
+    first: Option<(MatchId, String)>,
 }
 
 impl LeagueReport {
-    /// The whole HTML page.
-    pub fn page(&self, extras: &Extras<'_>) -> String {
+    /// The league's page, which stands alone unless it is part of a `site`.
+    pub fn page(&self, extras: &Extras<'_>, site: Option<&Site>) -> String {
         super::page::render(&Page {
+            links: site.map(|site| Links { site, root: "" }),
             report: self,
             summary: &self.summary,
             extras,
@@ -51,7 +56,8 @@ impl LeagueReport {
             standings: Standings::of(self),
             rounds: RoundView::of(self),
             against: GauntletTable::of(self),
-            crosstable: Crosstable::of(self).filter(|_| !self.summary.is_gauntlet()),
+            crosstable: Crosstable::of(self, site.is_some())
+                .filter(|_| !self.summary.is_gauntlet()),
             history: self.history(),
             analyses: Analyses::of(self),
             places: Places::of(self),
@@ -60,12 +66,12 @@ impl LeagueReport {
     }
 
     /// What the standings' scores are.
-    fn measure(&self) -> String {
+    pub(super) fn measure(&self) -> String {
         measure(self.summary.score, &self.summary.unit)
     }
 
     /// What the scores of a pair or a side are.
-    fn pair_measure(&self) -> String {
+    pub(super) fn pair_measure(&self) -> String {
         match self.summary.score {
             Score::Elo => "share of the points".to_owned(),
             _ => self.measure(),
@@ -73,18 +79,22 @@ impl LeagueReport {
     }
 
     fn history(&self) -> Option<Chart> {
-        let history = &self.stats.history;
-        let curve = |row: usize| Curve {
+        let is_charted = |row: &usize| {
+            let line = &self.summary.standings[*row];
+            line.rank.is_some() && !line.disqualified
+        };
+        let rows = Vec::from_iter((0..self.ids.len()).filter(is_charted).take(MOST_LINES));
+        let history = self.stats.history(&Vec::from_iter(rows.iter().map(|&row| self.ids[row])));
+        let curve = |(index, &row): (usize, &usize)| Curve {
             name: self.names[row].clone(),
             row,
-            y: history.iter().map(|(_, scores)| scores[row].map(Compact)).collect(),
+            y: history.iter().map(|(_, scores)| scores[index].map(Compact)).collect(),
         };
-        let is_ranked = |row: &usize| self.summary.standings[*row].rank.is_some();
-        Some(Chart {
+        (!history.is_empty()).then(|| Chart {
             x_label: "Cycle".to_owned(),
             y_label: self.measure(),
             x: history.iter().map(|&(cycle, _)| Compact(cycle.into())).collect(),
-            lines: (0..history.first()?.1.len()).filter(is_ranked).map(curve).collect(),
+            lines: rows.iter().enumerate().map(curve).collect(),
             ..Chart::default()
         })
     }
@@ -92,14 +102,9 @@ impl LeagueReport {
     fn offenders(&self) -> Vec<Offender<'_>> {
         let lines = self.summary.standings.iter().enumerate().filter(|(_, line)| line.faults > 0);
         let offenders = lines.map(|(row, line)| {
-            let kinds = self.stats.faults.get(row).into_iter().flatten();
-            let kinds: Vec<_> =
-                kinds.map(|(kind, &n)| format!("{kind} × {}", grouped(n))).collect();
-            let first = line.first_fault.as_ref().map(|note| {
-                let what = format!("{}: {}", note.fault.kind, note.fault.detail);
-                (note.id.to_string(), self.redactor.text(&what))
-            });
-            Offender { name: &self.names[row], line, kinds: kinds.join(", "), first }
+            let first = self.stats.of(self.ids[row]).first_faults.first();
+            let first = first.map(|note| (note.id, self.describe_fault(&note.fault)));
+            Offender { name: &self.names[row], line, kinds: self.fault_kinds(row), first }
         });
         offenders.collect()
     }
@@ -112,6 +117,19 @@ impl Page<'_> {
         let firsts =
             rows.iter().take_while(|row| row.line.rank == Some(1) && row.line.score.is_some());
         let verb = if self.summary.complete { "finishes first" } else { "leads so far" };
+        let mut left = self
+            .summary
+            .standings
+            .iter()
+            .zip(&self.report.names)
+            .filter(|(line, _)| !line.disqualified);
+        match (left.next(), left.next()) {
+            (None, _) => return "Every bot is disqualified".to_owned(),
+            (Some((_, name)), None) if self.summary.standings.len() > 1 => {
+                return format!("Only {name} is not disqualified");
+            }
+            _ => {}
+        }
         match (firsts.count(), &rows[..]) {
             (0, _) if self.summary.pairing.is_some() && !self.summary.complete => {
                 "No round is over yet".to_owned()
@@ -210,25 +228,37 @@ impl Page<'_> {
         self.report.names.iter().zip(&self.report.bots)
     }
 
-    /// A bot's own name and version, where its code is, and its parameters.
-    fn build(&self, bot: &BotRecord) -> String {
-        let redactor = &self.report.redactor;
-        let origin = match &bot.origin {
-            Origin::Shipped => "shipped".to_owned(),
-            Origin::File(path) | Origin::Entry { path, .. } => {
-                format!("from {}", redactor.path(path))
-            }
-            Origin::Command { .. } => "a program".to_owned(),
-        };
-        let own = redactor.text(format!("{} {}", bot.name, bot.version).trim());
-        let params =
-            bot.params.iter().map(|(key, value)| format!("{key}={}", redactor.path(value)));
-        printable(&[own, origin].into_iter().chain(params).collect::<Vec<_>>().join(", "))
+    fn lineup(&self, played: &MatchRecord) -> String {
+        format!("{} (match {})", self.report.lineup(played), played.id)
     }
 
-    fn lineup(&self, played: &MatchRecord) -> String {
-        let names: Vec<_> = played.seats.iter().map(|seat| self.report.name(seat.bot)).collect();
-        format!("{} (match {})", names.join(if names.len() == 2 { " v " } else { ", " }), played.id)
+    /// Where the page of the bot with this name is, if it has one.
+    fn bot_href(&self, name: &str) -> Option<String> {
+        self.links.map(|links| links.to(Address::Bot(slug(name))))
+    }
+
+    fn match_href(&self, id: &MatchId) -> Option<String> {
+        self.links?.to_match(*id)
+    }
+
+    /// Where a cell of the crosstable leads: the bot's matches against the opponent.
+    fn pair_href(&self, bot: &usize, opponent: &usize) -> Option<String> {
+        let [bot, opponent] = [bot, opponent].map(|&row| &self.report.slugs[row]);
+        self.links.map(|links| format!("{}#v-{opponent}", links.to(Address::Bot(bot.clone()))))
+    }
+
+    fn tie_href(&self, tie: &TieView<'_>) -> Option<String> {
+        let [(bot, ..), (opponent, ..)] = &tie.sides[..] else { return None };
+        Some(format!("{}#v-{}", self.bot_href(bot)?, slug(opponent)))
+    }
+
+    /// On a site, the highlights that have a page.
+    fn highlights(&self) -> Vec<(&'static str, MatchRow)> {
+        let Some(links) = self.links else { return Vec::new() };
+        let highlights = self.report.highlights().into_iter();
+        let rows =
+            highlights.map(|(reason, played)| (reason, MatchRow::of(self.report, links, played)));
+        rows.filter(|(_, row)| row.href.is_some()).collect()
     }
 
     fn courses(&self) -> Value {
@@ -236,7 +266,7 @@ impl Page<'_> {
             let curve = |seat: usize| {
                 let bot = played.seats[seat].bot;
                 let y = totals.iter().map(|(_, totals)| Some(Compact(totals[seat]))).collect();
-                Curve { name: self.report.name(bot).to_owned(), row: self.report.rows[&bot], y }
+                Curve { name: self.report.name(bot).into_owned(), row: self.report.rows[&bot], y }
             };
             let mut lines: Vec<_> = (0..played.seats.len()).map(curve).collect();
             lines.sort_by_key(|line| line.row);
@@ -253,24 +283,7 @@ impl Page<'_> {
     }
 
     fn replays(&self) -> Value {
-        let replay = |Replay { played, frames, is_cut, .. }: &Replay<'_>| {
-            let precision = Precision::of(played.seats.iter().filter_map(|seat| seat.payoff), 3);
-            let names = played.seats.iter().map(|seat| self.report.name(seat.bot));
-            let mut seats: Vec<_> = played.seats.iter().zip(names.clone()).collect();
-            seats.sort_by_key(|(seat, _)| seat.place);
-            let result = seats.into_iter().map(|(seat, name)| {
-                let forfeit = if seat.fault.is_some() { " (forfeit)" } else { "" };
-                format!("{}. {name}: {}{forfeit}", seat.place, precision.write(seat.payoff))
-            });
-            json!({
-                "id": played.id.to_string(),
-                "names": names.collect::<Vec<_>>(),
-                "frames": frames,
-                "is_cut": is_cut,
-                "result": result.collect::<Vec<_>>().join("\n"),
-                "unit": self.summary.unit,
-            })
-        };
-        self.extras.replays.iter().map(replay).collect()
+        let replays = self.extras.replays.iter();
+        replays.map(|Replay { played, film, .. }| self.report.viewer_data(played, film)).collect()
     }
 }

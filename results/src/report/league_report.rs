@@ -1,62 +1,66 @@
 //! All that a report takes from a league's file.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use arena_scoring::Score;
+use serde_json::{Value, json};
 
 use super::Redactor;
+use super::address::slug;
+use super::figures::grouped;
 use super::stats::MatchStats;
-use crate::analysis::{SummaryOptions, Topic};
-use crate::{BotId, BotRecord, Error, League, Problem, Store, Summary};
+use crate::analysis::Topic;
+use crate::render::printable;
+use crate::{BotId, BotRecord, BotStatus, FaultRecord, League, Origin, Summary};
 
-/// The analyses of more bots would take long, and `show` has them.
-const MOST_ANALYSED: usize = 300;
-
-/// A league, read for its report.
+/// A league at one moment, read for its pages.
 pub struct LeagueReport {
     /// Its settings.
     pub league: League,
-    /// The bots, in the order of the standings.
+    /// The bots, in the order of the standings. A bot's index here is its row.
     pub bots: Vec<BotRecord>,
+    /// The labels of `bots` without folders, and still distinct.
+    pub names: Vec<String>,
+    /// What stands for each of `names` in an address.
+    pub slugs: Vec<String>,
     /// Knows the bots' folders.
     pub redactor: Redactor,
-    /// The labels of `bots` without folders, and still distinct.
-    pub(super) names: Vec<String>,
+    pub(super) ids: Vec<BotId>,
     pub(super) rows: HashMap<BotId, usize>,
+    pub(super) withdrawn: Vec<(BotId, BotRecord)>,
     pub(super) summary: Summary,
     pub(super) stats: MatchStats,
 }
 
 impl LeagueReport {
-    /// Reads the league in `store`, ranked by `score` or else by its own.
-    pub fn read(store: &Store, score: Option<Score>) -> Result<Self, Error> {
-        let is_analysed =
-            store.settings()?.pairing.is_none() && store.roster()?.len() <= MOST_ANALYSED;
-        let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
-        let summary = Summary::read_with(
-            store,
-            score,
-            &SummaryOptions { topics, ..SummaryOptions::default() },
-        )?;
-        let league = store.settings()?;
-        let mut roster: HashMap<_, _> = store
-            .roster()?
-            .into_iter()
-            .map(|(id, bot, _)| (bot.label.clone(), (id, bot)))
-            .collect();
-        // A bot can only be missing if a run has changed the roster since the summary was read.
-        let ranked = summary.standings.iter().map(|line| roster.remove(&line.bot));
-        let (ids, bots): (Vec<_>, Vec<_>) =
-            ranked.collect::<Option<_>>().ok_or_else(|| store.error(Problem::InUse))?;
-        let rows = ids.into_iter().zip(0..).collect();
+    /// All the arguments must be of the same moment.
+    pub(super) fn new(
+        league: League,
+        roster: Vec<(BotId, BotRecord, BotStatus)>,
+        withdrawn: Vec<(BotId, BotRecord)>,
+        summary: Summary,
+        stats: MatchStats,
+    ) -> Self {
+        let mut roster: HashMap<_, _> =
+            roster.into_iter().map(|(id, bot, _)| (bot.label.clone(), (id, bot))).collect();
+        let ranked = summary.standings.iter().filter_map(|line| roster.remove(&line.bot));
+        let (ids, bots): (Vec<_>, Vec<_>) = ranked.unzip();
+        let rows = ids.iter().copied().zip(0..).collect();
         let redactor = Redactor::about(bots.iter());
-        let mut stats = MatchStats::read(store, &league, &summary, &rows)?;
-        let seats = stats.recorded.iter_mut().flat_map(|played| &mut played.seats);
-        for fault in seats.filter_map(|seat| seat.fault.as_mut()) {
-            fault.detail = redactor.text(&fault.detail);
-        }
         let names = distinct(bots.iter().map(|bot| redactor.text(&bot.label)));
-        Ok(Self { league, bots, redactor, names, rows, summary, stats })
+        let slugs = names.iter().map(|name| slug(name)).collect();
+        Self { league, bots, names, slugs, redactor, ids, rows, withdrawn, summary, stats }
+    }
+
+    /// The seats at each of its matches.
+    pub fn seats(&self) -> usize {
+        self.stats.seats.max(2)
+    }
+
+    /// Whether the bot in `row` is.
+    pub fn is_disqualified(&self, row: usize) -> bool {
+        self.summary.standings[row].disqualified
     }
 
     /// How the bots are ranked.
@@ -73,14 +77,73 @@ impl LeagueReport {
         is_expected.then_some(&missing.reason)
     }
 
-    /// The label of a bot of a match that this report gave, from which its seeds follow.
-    pub fn label(&self, bot: BotId) -> &str {
-        &self.bots[self.rows[&bot]].label
+    /// What the pages call a bot, also one that has been withdrawn or replaced.
+    pub fn name(&self, bot: BotId) -> Cow<'_, str> {
+        if let Some(&row) = self.rows.get(&bot) {
+            return Cow::Borrowed(&self.names[row]);
+        }
+        let earlier = self.withdrawn.iter().find(|earlier| earlier.0 == bot);
+        let label = earlier.map_or("a new bot", |(_, earlier)| &earlier.label);
+        Cow::Owned(self.redactor.text(label))
     }
 
-    /// What the page calls that bot.
-    pub fn name(&self, bot: BotId) -> &str {
-        &self.names[self.rows[&bot]]
+    /// What `show` prints as JSON, for anybody to read: labels have no folders, a rejected entry's
+    /// reason is left out, since it may quote its code, and so is the seed unless `shows_seed`.
+    pub fn public_standings(&self, shows_seed: bool) -> Value {
+        let labels = self.bots.iter().map(|bot| bot.label.as_str());
+        let renamed: HashMap<_, _> =
+            labels.zip(&self.names).filter(|(label, name)| label != name).collect();
+        let mut standings = json!(self.summary);
+        standings.as_object_mut().map(|fields| fields.shift_remove("analysis"));
+        if !renamed.is_empty() {
+            rename(&mut standings, &renamed);
+        }
+        if !shows_seed {
+            standings["seed"] = Value::Null;
+        }
+        let rejected = standings.get_mut("rejected").and_then(Value::as_array_mut);
+        for (entry, own) in rejected.into_iter().flatten().zip(self.summary.rejections()) {
+            (entry["bot"], entry["reason"]) = (self.redactor.text(&own.bot).into(), Value::Null);
+        }
+        standings
+    }
+
+    pub(super) fn describe_fault(&self, fault: &FaultRecord) -> String {
+        self.redactor.text(&format!("{}: {}", fault.kind, fault.detail))
+    }
+
+    /// How often the bot in `row` had each kind of fault.
+    pub(super) fn fault_kinds(&self, row: usize) -> String {
+        let kinds = self.stats.of(self.ids[row]).fault_kinds.iter();
+        Vec::from_iter(kinds.map(|(kind, &count)| format!("{kind} × {}", grouped(count))))
+            .join(", ")
+    }
+
+    /// A bot's own name and version, where its code is, and its parameters.
+    pub(super) fn describe_build(&self, bot: &BotRecord) -> String {
+        let redactor = &self.redactor;
+        let origin = match &bot.origin {
+            Origin::Shipped => "shipped".to_owned(),
+            Origin::File(path) | Origin::Entry { path, .. } => {
+                format!("from {}", redactor.path(path))
+            }
+            Origin::Command { .. } => "a program".to_owned(),
+        };
+        let own = redactor.text(format!("{} {}", bot.name, bot.version).trim());
+        let params =
+            bot.params.iter().map(|(key, value)| format!("{key}={}", redactor.path(value)));
+        printable(&[own, origin].into_iter().chain(params).collect::<Vec<_>>().join(", "))
+    }
+}
+
+fn rename(value: &mut Value, names: &HashMap<&str, &String>) {
+    match value {
+        Value::String(text) => {
+            names.get(text.as_str()).into_iter().for_each(|name| text.clone_from(name))
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, names)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| rename(field, names)),
+        _ => {}
     }
 }
 

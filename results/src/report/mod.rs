@@ -1,10 +1,12 @@
-//! A league or an evolution as one self-contained HTML page.
+//! A league as HTML, in one self-contained page or as a [`Site`], and an evolution as one page.
 //!
-//! [`LeagueReport`] reads a league and picks the recorded matches worth showing. The host, which
-//! knows the game, plays those back into [`Extras`]. The templates escape all text, and the page's
-//! scripts only ever insert it as text.
+//! A [`LeagueReader`] gives a [`LeagueReport`], which makes the pages and picks the recorded matches
+//! worth showing. The host, which knows the game, plays those back into films. The templates escape
+//! all text, and the pages' scripts only ever insert it as text.
 
+mod address;
 mod analyses;
+mod bot;
 mod chart;
 mod crosstable;
 mod evolution;
@@ -12,15 +14,23 @@ mod extras;
 mod figures;
 mod league;
 mod league_report;
+mod matches;
+mod other_pages;
 mod page;
+mod reader;
 mod redactor;
 mod rounds;
 mod selection;
+mod shortlist;
 mod standings;
 mod stats;
 
+pub use address::{Address, Site, slug};
 pub use evolution::{Baseline, EvolutionChart};
-pub use extras::{Extras, Frame, Replay, RunningTotals, Setting};
+pub use extras::{Extras, Replay, RunningTotals, Setting};
 pub use league_report::LeagueReport;
-pub use page::require_replaceable;
+pub use matches::Showing;
+pub use other_pages::{PlayOffer, Signpost};
+pub use page::{POLICY, SCRIPTS, STYLES, require_replaceable};
+pub use reader::{LeagueReader, Purpose};
 pub use redactor::Redactor;

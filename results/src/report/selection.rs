@@ -13,7 +13,7 @@ impl LeagueReport {
     /// Where the sets are few, further matches follow.
     pub fn pairings(&self) -> Vec<&MatchRecord> {
         let (mut firsts, mut repeats) = (BTreeMap::new(), Vec::new());
-        for played in self.stats.recorded.iter().filter(|played| !has_fault(played)) {
+        for played in self.recorded().filter(|played| !has_fault(played)) {
             let mut lineup: Vec<_> = played.seats.iter().map(|seat| self.rows[&seat.bot]).collect();
             lineup.sort_unstable();
             let is_self_play = lineup.first() == lineup.last();
@@ -28,8 +28,8 @@ impl LeagueReport {
 
     /// A few recorded matches worth stepping through, each with the reason.
     pub fn highlights(&self) -> Vec<(&'static str, &MatchRecord)> {
-        let (recorded, pairings) = (&self.stats.recorded, self.pairings());
-        let clean = || recorded.iter().filter(|played| !has_fault(played));
+        let pairings = self.pairings();
+        let clean = || self.recorded().filter(|played| !has_fault(played));
         let leaders_payoff = |played: &MatchRecord| {
             played.seats.iter().find(|seat| self.rows[&seat.bot] == 0).and_then(|seat| seat.payoff)
         };
@@ -43,7 +43,7 @@ impl LeagueReport {
             ("Leader's best", extreme(of_leader.last())),
             ("Leader's worst", extreme(of_leader.first())),
             ("Biggest upset", self.upset(clean())),
-            ("First forfeit", recorded.iter().find(|played| has_fault(played))),
+            ("First forfeit", self.recorded().find(|played| has_fault(played))),
         ];
         let notable = notable.into_iter().filter_map(|(reason, played)| Some((reason, played?)));
         let others = pairings.iter().copied().map(|played| ("", played));
@@ -54,6 +54,10 @@ impl LeagueReport {
             }
         }
         picked
+    }
+
+    fn recorded(&self) -> impl Iterator<Item = &MatchRecord> {
+        self.stats.recorded.iter().map(AsRef::as_ref)
     }
 
     /// The match won alone by the bot that ranks furthest below another at its table.

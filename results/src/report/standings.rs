@@ -3,7 +3,7 @@
 use arena_scoring::{Bound, Pairing, Score};
 
 use super::LeagueReport;
-use super::figures::{Axis, Precision, grouped};
+use super::figures::{Axis, Precision, grouped, heat};
 use crate::{GauntletRole, Line};
 
 /// More would crowd out the error bars.
@@ -148,8 +148,8 @@ impl<'a> GauntletTable<'a> {
 pub(super) struct Places<'a> {
     pub(super) name: &'a str,
     pub(super) mean: f64,
-    /// For each place, its percentage and its depth of colour from 0 to 1.
-    pub(super) shares: Vec<(f64, f64)>,
+    /// For each place, its percentage and its class in the style sheet.
+    pub(super) shares: Vec<(f64, String)>,
 }
 
 impl<'a> Places<'a> {
@@ -164,15 +164,15 @@ impl<'a> Places<'a> {
             let share = |place| counts.get(place).map_or(0.0, |&n| n as f64 / total as f64);
             (total > 0).then(|| (0..stats.seats).map(share).collect::<Vec<_>>())
         };
-        let bots: Vec<_> = (names.iter().zip(&stats.places).zip(&report.summary.standings))
+        let bots: Vec<_> = (names.iter().zip(&report.ids).zip(&report.summary.standings))
             .filter(|(_, line)| line.rank.is_some())
-            .filter_map(|((name, counts), _)| Some((name, shares(counts)?)))
+            .filter_map(|((name, &bot), _)| Some((name, shares(&stats.of(bot).places)?)))
             .collect();
         let largest = bots.iter().flat_map(|(_, shares)| shares).copied().fold(0.0, f64::max);
         let places = |(name, shares): (&'a String, Vec<f64>)| Self {
             name,
             mean: (1..).zip(&shares).map(|(place, share)| f64::from(place) * share).sum(),
-            shares: shares.iter().map(|share| (100.0 * share, share / largest)).collect(),
+            shares: shares.iter().map(|share| (100.0 * share, heat(share / largest))).collect(),
         };
         bots.into_iter().map(places).collect()
     }

@@ -1,104 +1,195 @@
-//! One pass over a league's matches, for what its standings leave out.
+//! What a league's standings leave out, gathered as its matches go by.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use arena_scoring::{SeatResult, Tally};
+use arena_scoring::{Score, SeatResult, Tally};
 
-use super::chart::MOST_LINES;
-use crate::{BotId, Error, League, MatchRecord, Store, Summary};
+use super::shortlist::{Listed, Shortlists};
+use crate::{BotId, BotRecord, BotStatus, FaultNote, League, MatchRecord};
 
-/// The recorded matches that are considered: a whole cycle of 200 bots.
-const MOST_RECORDED: u32 = 40_000;
+/// The recorded matches from which highlights are picked: a whole cycle of 200 bots.
+const MOST_RECORDED: usize = 40_000;
 const MOST_CHECKPOINTS: usize = 100;
 /// Ranking takes time for every pair of bots, so a large league gets fewer checkpoints.
 const MOST_PAIRS_RANKED: usize = 1_000_000;
+const MOST_FAULTS_KEPT: usize = 20;
 
-/// Bots are known by their rows in the standings. The size does not grow with the matches.
-#[derive(Default)]
+/// The size does not grow with the matches.
+#[derive(Clone)]
 pub(super) struct MatchStats {
-    /// Some of the cycles, each with the leading bots' scores had the league ended there.
-    pub(super) history: Vec<(u32, Vec<Option<f64>>)>,
-    /// For each bot, how often it took each place.
-    pub(super) places: Vec<Vec<u64>>,
-    /// For each bot, how often it had each kind of fault.
-    pub(super) faults: Vec<BTreeMap<String, u64>>,
-    pub(super) recorded: Vec<MatchRecord>,
+    /// The active bots first.
+    bots: Vec<BotStats>,
+    positions: HashMap<BotId, usize>,
+    active: usize,
+    /// The first recorded matches that count.
+    pub(super) recorded: Vec<Arc<MatchRecord>>,
     /// The most seats in a match.
     pub(super) seats: usize,
+    score: Score,
+    buy_in: Option<f64>,
+    /// As one sample, since intervals are not wanted and would take time and memory.
+    tally: Tally,
+    /// The first cycle and every `stride`th, each with the scores had the league ended there.
+    checkpoints: Vec<(u32, Vec<Option<f64>>)>,
+    stride: u32,
+    cycle: u32,
+    table: Vec<SeatResult>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct BotStats {
+    /// How often it took each place.
+    pub(super) places: Vec<u64>,
+    /// How often it had each kind of fault.
+    pub(super) fault_kinds: BTreeMap<String, u64>,
+    pub(super) first_faults: Vec<FaultNote>,
+    /// `None` if no page is made for each bot.
+    pub(super) matches: Option<Shortlists>,
 }
 
 impl MatchStats {
-    /// Covers just the matches behind `summary`, even if more have been stored since.
-    pub(super) fn read(
-        store: &Store,
+    pub(super) fn new(
         league: &League,
-        summary: &Summary,
-        rows: &HashMap<BotId, usize>,
-    ) -> Result<Self, Error> {
-        let bots = summary.standings.iter().filter(|line| !line.disqualified).count();
-        let checkpoints = checkpoints(summary.whole_cycles, bots);
-        let recorded = store.recorded(MOST_RECORDED)?;
-        let mut stats = Self {
-            places: vec![Vec::new(); bots],
-            faults: vec![BTreeMap::new(); bots],
-            ..Self::default()
-        };
-        let mut tally = Tally::new(bots, summary.score, league.buy_in);
-        let (mut table, mut seen) = (Vec::new(), 0);
-        store.each_match(1..=u32::MAX, |played| {
-            table.clear();
-            table.extend(played.seats.iter().filter_map(|seat| {
-                rows.get(&seat.bot).filter(|&&row| row < bots).map(|&row| seat.result(row))
-            }));
-            if !played.counted || table.len() < played.seats.len() || seen == summary.matches {
-                return;
-            }
-            seen += 1;
-            stats.count(played, &table);
-            if recorded.binary_search(&played.id).is_ok() {
-                stats.recorded.push(played.clone());
-            }
-            let Some(&cycle) = checkpoints.get(stats.history.len()) else { return };
-            // As one sample, since intervals are not wanted and would take time and memory.
-            tally.add(1, played.digest, &table);
-            if seen == u64::from(cycle) * u64::from(league.cycle_size) {
-                stats.history.push((cycle, scores(&tally, bots)));
-            }
-        })?;
-        Ok(stats)
+        roster: &[(BotId, BotRecord, BotStatus)],
+        score: Score,
+        lists_matches: bool,
+    ) -> Self {
+        let (active, out): (Vec<_>, Vec<_>) =
+            roster.iter().partition(|bot| bot.2 == BotStatus::Active);
+        let matches = lists_matches.then(|| Shortlists::new(roster.len()));
+        Self {
+            bots: vec![BotStats { matches, ..BotStats::default() }; roster.len()],
+            positions: active.iter().chain(&out).map(|bot| bot.0).zip(0..).collect(),
+            active: active.len(),
+            recorded: Vec::new(),
+            seats: 0,
+            score,
+            buy_in: league.buy_in,
+            tally: Tally::new(active.len(), score, league.buy_in),
+            checkpoints: Vec::new(),
+            stride: 1,
+            cycle: 0,
+            table: Vec::new(),
+        }
     }
 
-    fn count(&mut self, played: &MatchRecord, table: &[SeatResult]) {
-        self.seats = self.seats.max(table.len());
-        for (seat, result) in played.seats.iter().zip(table) {
-            let places = &mut self.places[result.bot];
+    pub(super) fn of(&self, bot: BotId) -> &BotStats {
+        &self.bots[self.positions[&bot]]
+    }
+
+    pub(super) fn has_disqualified(&self) -> bool {
+        self.active < self.bots.len()
+    }
+
+    /// Takes the matches in the order of their ids, and ignores those that do not count.
+    pub(super) fn add(&mut self, played: &MatchRecord, is_recorded: bool, is_of_whole_cycle: bool) {
+        if !played.counted
+            || !self.seat(played)
+            || self.table.iter().any(|it| it.bot >= self.active)
+        {
+            return;
+        }
+        if is_of_whole_cycle {
+            if played.id.cycle > self.cycle {
+                self.end_cycle();
+            }
+            self.cycle = played.id.cycle;
+            self.tally.add(1, played.digest, &self.table);
+        }
+        self.seats = self.seats.max(self.table.len());
+        for (seat, result) in played.seats.iter().zip(&self.table) {
+            let places = &mut self.bots[result.bot].places;
             places.resize(self.seats, 0);
             if seat.payoff.is_some() {
                 places[usize::from(seat.place).clamp(1, self.seats) - 1] += 1;
             }
+        }
+        let mut shared = None;
+        if is_recorded && self.recorded.len() < MOST_RECORDED {
+            self.recorded.push(shared.insert(Arc::new(played.clone())).clone());
+        }
+        self.list(played, is_recorded, 0, &mut shared);
+    }
+
+    /// Takes any match, for the disqualified bots in it. It counts for nobody else.
+    pub(super) fn add_disqualified(&mut self, played: &MatchRecord, is_recorded: bool) {
+        if self.seat(played) {
+            self.list(played, is_recorded, self.active, &mut None);
+        }
+    }
+
+    /// Fills the table, and returns whether all at it are on the roster.
+    fn seat(&mut self, played: &MatchRecord) -> bool {
+        self.table.clear();
+        let results =
+            played.seats.iter().map(|seat| Some(seat.result(*self.positions.get(&seat.bot)?)));
+        self.table.extend(results.flatten());
+        self.table.len() == played.seats.len()
+    }
+
+    /// Notes the match and its faults for the bots from the position `first` on.
+    fn list(
+        &mut self,
+        played: &MatchRecord,
+        is_recorded: bool,
+        first: usize,
+        shared: &mut Option<Arc<MatchRecord>>,
+    ) {
+        let seats = played.seats.iter().zip(&self.table).enumerate();
+        for (index, (seat, result)) in seats.filter(|(_, (_, result))| result.bot >= first) {
+            let own = &mut self.bots[result.bot];
             if let Some(fault) = &seat.fault {
-                *self.faults[result.bot].entry(fault.kind.clone()).or_default() += 1;
+                *own.fault_kinds.entry(fault.kind.clone()).or_default() += 1;
+                if own.first_faults.len() < MOST_FAULTS_KEPT {
+                    own.first_faults.push(FaultNote { id: played.id, fault: fault.clone() });
+                }
+            }
+            let Some(lists) = &mut own.matches else { continue };
+            let worst =
+                crate::worst::worst_seat(played, &self.table, seat.bot, self.score, self.buy_in);
+            // In self-play the match is listed once.
+            if let Some((merit, _, worth)) = worst.filter(|worst| worst.1 == index) {
+                lists.add(played, index, (merit, is_recorded), &mut || Listed {
+                    played: shared.get_or_insert_with(|| Arc::new(played.clone())).clone(),
+                    seat: index,
+                    worth,
+                    is_recorded,
+                    merit,
+                });
             }
         }
     }
-}
 
-/// Evenly spread cycles from the first to the last, or none if there are not two.
-fn checkpoints(cycles: u32, bots: usize) -> Vec<u32> {
-    if cycles < 2 {
-        return Vec::new();
+    /// When the checkpoints grow too many, every other one is dropped.
+    fn end_cycle(&mut self) {
+        let is_due = |cycle: u32, stride| cycle == 1 || cycle.is_multiple_of(stride);
+        if self.cycle == 0 || !is_due(self.cycle, self.stride) {
+            return;
+        }
+        self.checkpoints.push((self.cycle, self.scores()));
+        let affordable = MOST_PAIRS_RANKED / self.active.pow(2).max(1);
+        if self.checkpoints.len() > affordable.clamp(2, MOST_CHECKPOINTS) {
+            self.stride *= 2;
+            self.checkpoints.retain(|&(cycle, _)| is_due(cycle, self.stride));
+        }
     }
-    let affordable = (MOST_PAIRS_RANKED / bots.pow(2).max(1)).clamp(2, MOST_CHECKPOINTS);
-    let stride = cycles.div_ceil(affordable as u32);
-    let between = (stride.max(2)..cycles).step_by(stride as usize);
-    [1].into_iter().chain(between).chain([cycles]).collect()
-}
 
-fn scores(tally: &Tally, bots: usize) -> Vec<Option<f64>> {
-    let mut scores = vec![None; bots];
-    for standing in tally.clone().finish().standings {
-        scores[standing.bot] = standing.score;
+    fn scores(&self) -> Vec<Option<f64>> {
+        let mut scores = vec![None; self.active];
+        for standing in self.tally.clone().finish().standings {
+            scores[standing.bot] = standing.score;
+        }
+        scores
     }
-    scores.truncate(MOST_LINES);
-    scores
+
+    /// Some of the cycles, up to the last, each with the scores of `bots` had the league ended
+    /// there. Empty unless there are two.
+    pub(super) fn history(&self, bots: &[BotId]) -> Vec<(u32, Vec<Option<f64>>)> {
+        let last = (self.cycle > 1).then(|| (self.cycle, self.scores()));
+        let pick = |(cycle, scores): &(u32, Vec<Option<f64>>)| {
+            (*cycle, bots.iter().map(|bot| *scores.get(self.positions[bot])?).collect())
+        };
+        self.checkpoints.iter().chain(&last).map(pick).collect()
+    }
 }

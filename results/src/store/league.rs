@@ -158,6 +158,15 @@ impl Store {
         })
     }
 
+    /// The bots that have been withdrawn or replaced, the latest first.
+    pub(crate) fn withdrawn(&self) -> Result<Vec<(BotId, BotRecord)>, Error> {
+        self.run(|db| {
+            let query = "SELECT * FROM bots WHERE status = 'withdrawn' ORDER BY id DESC";
+            let read = |row: &Row<'_>| read_bot(row).map(|(id, bot, _)| (id, bot));
+            db.prepare(query)?.query_and_then([], read)?.collect()
+        })
+    }
+
     /// A bot of a stored match, also if it has been withdrawn.
     pub fn bot(&self, id: BotId) -> Result<BotRecord, Error> {
         let query = "SELECT * FROM bots WHERE id = ?";

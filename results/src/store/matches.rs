@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rusqlite::{Connection, Row};
 
-use super::{Error, Store};
+use super::{Error, Problem, Store};
 use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
 /// The columns of `seats`. Finding one by its name costs more than reading it, so the statements
@@ -103,15 +103,14 @@ impl Store {
     pub fn set_counted(&self, id: MatchId, counted: bool) -> Result<(), Error> {
         self.run(|db| {
             let update = "UPDATE seats SET counted = ? WHERE cycle = ? AND number = ?";
-            db.prepare_cached(update)?.execute((counted, id.cycle, id.number))?;
-            Ok(())
+            revise(db, db.prepare_cached(update)?.execute((counted, id.cycle, id.number))?)
         })
     }
 
     /// Moves all the matches of `cycles` out of the schedule. Call it within [`Store::transaction`].
     pub fn discount(&self, cycles: RangeInclusive<u32>) -> Result<(), Error> {
         let update = "UPDATE seats SET counted = 0 WHERE counted AND cycle BETWEEN ? AND ?";
-        self.run(|db| Ok(db.prepare_cached(update)?.execute(cycles.into_inner()).map(drop)?))
+        self.run(|db| revise(db, db.prepare_cached(update)?.execute(cycles.into_inner())?))
     }
 
     /// Deletes a match. Call it within [`Store::transaction`].
@@ -119,7 +118,7 @@ impl Store {
         self.run(|db| {
             for table in ["seats", "traces"] {
                 let delete = format!("DELETE FROM {table} WHERE cycle = ? AND number = ?");
-                db.prepare_cached(&delete)?.execute((id.cycle, id.number))?;
+                revise(db, db.prepare_cached(&delete)?.execute((id.cycle, id.number))?)?;
             }
             Ok(())
         })
@@ -136,21 +135,42 @@ impl Store {
                          WHERE cycle <= ? GROUP BY cycle, number
                          HAVING count(fault_kind) > 0 AND NOT max(status = 'withdrawn'))"
                 );
-                db.execute(&delete, [last])?;
+                revise(db, db.execute(&delete, [last])?)?;
             }
             Ok(())
         })
     }
 
-    /// The first `limit` recorded matches that count, in order.
-    pub(crate) fn recorded(&self, limit: u32) -> Result<Vec<MatchId>, Error> {
+    /// It stays the same while matches are only added. `None` in a file of version 1.
+    pub(crate) fn revision(&self) -> Result<Option<i64>, Error> {
+        let read =
+            |db: &Connection| Ok(db.query_row("SELECT token FROM revision", [], |row| row.get(0))?);
+        (self.version()? > 1).then(|| self.run(read)).transpose()
+    }
+
+    /// The first `limit` recorded matches among `ids`, in order, whether or not they count.
+    pub fn recorded(
+        &self,
+        ids: RangeInclusive<MatchId>,
+        limit: u32,
+    ) -> Result<Vec<MatchId>, Error> {
         self.run(|db| {
-            let query =
-                "SELECT cycle, number FROM traces CROSS JOIN seats USING (cycle, number, seat)
-                 WHERE seat = 0 AND counted AND track IS NOT NULL
-                 ORDER BY cycle, number LIMIT ?";
-            Ok(db.prepare(query)?.query_map([limit], read_id)?.collect::<Result<_, _>>()?)
+            let mut query = db.prepare_cached(
+                "SELECT cycle, number FROM traces
+                 WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?) AND seat = 0 AND track IS NOT NULL
+                 ORDER BY cycle, number LIMIT ?",
+            )?;
+            let (first, last) = ids.into_inner();
+            let bounds = (first.cycle, first.number, last.cycle, last.number, limit);
+            Ok(query.query_map(bounds, read_id)?.collect::<Result<_, _>>()?)
         })
+    }
+
+    /// The stored match with this id, whether or not it counts.
+    pub fn find_match(&self, id: MatchId) -> Result<Option<MatchRecord>, Error> {
+        let mut found = None;
+        self.each_between(id..=id, |played| found = Some(played.clone()))?;
+        Ok(found)
     }
 
     /// The first cycle after `cycle` with a stored match.
@@ -165,15 +185,18 @@ impl Store {
         self.run(|db| Ok(db.query_row(query, [], |row| row.get("last"))?))
     }
 
-    /// The number of counted matches, and of leading cycles that have all their `cycle_size`.
-    pub(crate) fn progress(&self, cycle_size: u32) -> Result<(u64, u32), Error> {
+    /// Given that the first `known` cycles are whole: the number of counted matches after those, and
+    /// of leading cycles that have all their `cycle_size`.
+    pub(crate) fn progress(&self, known: u32, cycle_size: u32) -> Result<(u64, u32), Error> {
         self.run(|db| {
             let mut query = db.prepare(
                 "SELECT cycle, count(*) AS matches FROM seats WHERE counted AND seat = 0
-                 GROUP BY cycle ORDER BY cycle",
+                 AND cycle > ? GROUP BY cycle ORDER BY cycle",
             )?;
-            let (mut stored, mut whole_cycles) = (0, 0);
-            for row in query.query_map([], |row| Ok((row.get("cycle")?, row.get("matches")?)))? {
+            let (mut stored, mut whole_cycles) = (0, known);
+            for row in
+                query.query_map([known], |row| Ok((row.get("cycle")?, row.get("matches")?)))?
+            {
                 let (cycle, count): (u32, u32) = row?;
                 stored += u64::from(count);
                 if (cycle, count) == (whole_cycles + 1, cycle_size) {
@@ -188,15 +211,25 @@ impl Store {
     pub fn each_match(
         &self,
         cycles: RangeInclusive<u32>,
+        visit: impl FnMut(&MatchRecord),
+    ) -> Result<(), Error> {
+        self.each_between(MatchId::all_of(cycles), visit)
+    }
+
+    fn each_between(
+        &self,
+        ids: RangeInclusive<MatchId>,
         mut visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
         static QUERY: LazyLock<String> = LazyLock::new(|| {
-            let rest = "FROM seats WHERE cycle BETWEEN ? AND ? ORDER BY cycle, number, seat";
+            let rest = "FROM seats WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
+                        ORDER BY cycle, number, seat";
             format!("SELECT {} {rest}", SEAT_COLUMNS.join(","))
         });
         self.run(|db| {
             let mut query = db.prepare_cached(&QUERY)?;
-            let mut rows = query.query((cycles.start(), cycles.end()))?;
+            let (first, last) = ids.into_inner();
+            let mut rows = query.query((first.cycle, first.number, last.cycle, last.number))?;
             let mut current: Option<MatchRecord> = None;
             while let Some(row) = rows.next()? {
                 match &mut current {
@@ -214,6 +247,14 @@ impl Store {
             Ok(())
         })
     }
+}
+
+/// Tells readers that stored matches are not as they were, if any `rows` have changed.
+fn revise(db: &Connection, rows: usize) -> Result<(), Problem> {
+    if rows > 0 {
+        db.prepare_cached("UPDATE revision SET token = random()")?.execute([])?;
+    }
+    Ok(())
 }
 
 /// Inserts each group of a match's seats with one statement.

@@ -31,6 +31,10 @@ pub(super) fn beside(database: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+pub(super) fn has_log(database: &Path) -> bool {
+    beside(database, LOG).exists()
+}
+
 /// Opens the canonical path `database` for reading, with whatever there is of its log.
 pub(super) fn open_read_only(database: &Path) -> Result<Connection, Problem> {
     const READ_VERSION: usize = 19;

@@ -8,3 +8,4 @@ mod rounds;
 pub use lines::{
     AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, SideLine, Summary, TieLine,
 };
+pub(crate) use read::Totals;

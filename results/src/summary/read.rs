@@ -1,6 +1,7 @@
 //! Ranks a league, in one pass over its matches.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
 
@@ -23,57 +24,61 @@ impl Summary {
     ) -> Result<Self, Error> {
         store.snapshot(|| {
             let league = store.settings()?;
-            let score = score.unwrap_or(league.score);
-            if league.pairing.is_some() && score != league.score {
-                return Err(store.error(Problem::FixedScore(league.score.name())));
-            }
-            let scheduled = u64::from(league.cycle_size) * u64::from(league.cycles);
-            let shard = league.shard.filter(|shard| shard.count > 1);
-            let pass = |whole_cycles| Totals::read(store, &league, score, whole_cycles);
+            let mut totals = Totals::new(store, &league, score)?;
             // Most leagues are complete, and one pass shows that too.
-            let has_cycles = shard.is_none() && league.pairing.is_none();
-            let may_be_complete = has_cycles && store.last_cycle()? >= league.cycles;
-            let complete = may_be_complete.then(|| pass(league.cycles)).transpose()?;
-            let (stored, totals) = match complete.filter(|totals| totals.matches == scheduled) {
-                Some(totals) => (scheduled, totals),
-                None => {
-                    let (stored, whole_cycles) = store.progress(league.cycle_size)?;
-                    (stored, pass(if has_cycles { whole_cycles } else { 0 })?)
+            if league.is_sampled() && store.last_cycle()? >= league.cycles {
+                let mut whole = totals.clone();
+                whole.add_up_to(store, league.cycles, |_| {})?;
+                if whole.matches == league.scheduled() {
+                    return Self::of(store, &league, whole, league.scheduled(), options);
                 }
-            };
-            let Totals { matches, decisions, whole_cycles, .. } = totals;
-            let (standings, pairs, analysis) = totals.finish(&league, options);
-            let League { game, seed, cycles, title, unit, pairing, .. } = league.clone();
-            let mut summary = Self {
-                pairing,
-                rounds: None,
-                planned_rounds: 0,
-                game,
-                score,
-                seed,
-                cycles,
-                complete: stored == scheduled,
-                matches,
-                stored,
-                scheduled,
-                decisions,
-                standings,
-                rejected: (!league.entries.is_empty()).then(|| league.rejected.clone()),
-                pairs,
-                analysis,
-                whole_cycles,
-                shard,
-                title,
-                unit,
-            };
-            if let Some(pairing) = pairing {
-                rounds::rank(&mut summary, store, &league, pairing)?;
             }
-            if options.times {
-                summary.add_times(store)?;
-            }
-            Ok(summary)
+            let (stored, whole_cycles) = totals.progress(store, &league)?;
+            totals.add_up_to(store, whole_cycles, |_| {})?;
+            Self::of(store, &league, totals, stored, options)
         })
+    }
+
+    /// Ranks `totals`, of a league that has `stored` matches that count.
+    pub(crate) fn of(
+        store: &Store,
+        league: &League,
+        totals: Totals,
+        stored: u64,
+        options: &SummaryOptions,
+    ) -> Result<Self, Error> {
+        let Totals { score, matches, decisions, whole_cycles, .. } = totals;
+        let (standings, pairs, analysis) = totals.finish(league, options);
+        let League { game, seed, cycles, title, unit, pairing, .. } = league.clone();
+        let mut summary = Self {
+            pairing,
+            rounds: None,
+            planned_rounds: 0,
+            game,
+            score,
+            seed,
+            cycles,
+            complete: stored == league.scheduled(),
+            matches,
+            stored,
+            scheduled: league.scheduled(),
+            decisions,
+            standings,
+            rejected: (!league.entries.is_empty()).then(|| league.rejected.clone()),
+            pairs,
+            analysis,
+            whole_cycles,
+            shard: league.shard.filter(|shard| shard.count > 1),
+            title,
+            unit,
+        };
+        if let Some(pairing) = pairing {
+            rounds::rank(&mut summary, store, league, pairing)?;
+        }
+        if options.times {
+            summary.add_times(store)?;
+        }
+        Ok(summary)
     }
 
     fn add_times(&mut self, store: &Store) -> Result<(), Error> {
@@ -90,8 +95,22 @@ impl Summary {
     }
 }
 
-/// The totals of one pass over the matches.
-struct Totals {
+impl League {
+    fn scheduled(&self) -> u64 {
+        u64::from(self.cycle_size) * u64::from(self.cycles)
+    }
+
+    /// Whether its cycles are samples of the same thing.
+    fn is_sampled(&self) -> bool {
+        self.shard.is_none_or(|shard| shard.count == 1) && self.pairing.is_none()
+    }
+}
+
+/// The totals of the leading whole cycles, to which later ones can be added. Without a whole cycle,
+/// those of all that is stored.
+#[derive(Clone)]
+pub(crate) struct Totals {
+    pub(crate) score: Score,
     tally: Tally,
     /// The active bots first, so that their positions are their indices in the tally.
     lines: Vec<Line>,
@@ -100,28 +119,48 @@ struct Totals {
     table: Vec<SeatResult>,
     matches: u64,
     decisions: u64,
-    whole_cycles: u32,
+    pub(crate) whole_cycles: u32,
     senseless: Option<MatchId>,
 }
 
 impl Totals {
-    /// Counts the first `whole_cycles`, or all that is stored if that is 0.
-    fn read(
+    /// The number of stored matches that count, and of the whole cycles to add up to.
+    pub(crate) fn progress(&self, store: &Store, league: &League) -> Result<(u64, u32), Error> {
+        let (later, whole_cycles) = store.progress(self.whole_cycles, league.cycle_size)?;
+        Ok((self.matches + later, if league.is_sampled() { whole_cycles } else { 0 }))
+    }
+
+    /// Adds what it lacks of the first `whole_cycles`, or all that is stored if that is 0. `visit`
+    /// sees the same matches, and those among them that do not count.
+    pub(crate) fn add_up_to(
+        &mut self,
         store: &Store,
-        league: &League,
-        score: Score,
         whole_cycles: u32,
-    ) -> Result<Self, Error> {
-        let mut totals = Self::new(store, league, score, whole_cycles)?;
-        let last = if whole_cycles > 0 { whole_cycles } else { u32::MAX };
-        store.each_match(1..=last, |played| totals.add(played))?;
-        match totals.senseless {
+        mut visit: impl FnMut(&MatchRecord),
+    ) -> Result<(), Error> {
+        let cycles = self.lacking(whole_cycles);
+        self.whole_cycles = whole_cycles;
+        store.each_match(cycles, |played| {
+            self.add(played);
+            visit(played);
+        })?;
+        match self.senseless {
             Some(id) => Err(store.error(Problem::Damaged(format!("match {id} makes no sense")))),
-            None => Ok(totals),
+            None => Ok(()),
         }
     }
 
-    fn new(store: &Store, league: &League, score: Score, whole_cycles: u32) -> Result<Self, Error> {
+    /// The cycles that [`Totals::add_up_to`] reads.
+    pub(crate) fn lacking(&self, whole_cycles: u32) -> RangeInclusive<u32> {
+        self.whole_cycles.saturating_add(1)..=if whole_cycles > 0 { whole_cycles } else { u32::MAX }
+    }
+
+    /// No match yet, to be ranked by `score` or else by the league's own.
+    pub(crate) fn new(store: &Store, league: &League, score: Option<Score>) -> Result<Self, Error> {
+        let score = score.unwrap_or(league.score);
+        if league.pairing.is_some() && score != league.score {
+            return Err(store.error(Problem::FixedScore(league.score.name())));
+        }
         let mut roster = store.roster()?;
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
@@ -153,6 +192,7 @@ impl Totals {
         let tally = Tally::new(active, score, league.buy_in).with_sides(league.sides.len());
         let tally = if is_gauntlet { tally.with_candidates(ranked) } else { tally };
         Ok(Self {
+            score,
             tally,
             lines,
             active,
@@ -160,7 +200,7 @@ impl Totals {
             table: Vec::new(),
             matches: 0,
             decisions: 0,
-            whole_cycles,
+            whole_cycles: 0,
             senseless: None,
         })
     }

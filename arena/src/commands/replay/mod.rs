@@ -77,11 +77,13 @@ pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
 
 /// The match with the id `wanted`, or else the first that counts.
 fn find(store: &Store, wanted: Option<MatchId>) -> Result<Option<MatchRecord>> {
-    let mut cycles = wanted.map_or(1..=store.last_cycle()?, |id| id.cycle..=id.cycle);
-    let mut found = None;
+    if let Some(id) = wanted {
+        return Ok(store.find_match(id)?);
+    }
+    let (mut cycles, mut found) = (1..=store.last_cycle()?, None);
     while let Some(cycle) = cycles.next().filter(|_| found.is_none()) {
         store.each_match(cycle..=cycle, |played| {
-            if found.is_none() && wanted.map_or(played.counted, |id| id == played.id) {
+            if found.is_none() && played.counted {
                 found = Some(played.clone());
             }
         })?;

@@ -1,29 +1,33 @@
 //! `arena report`
 
 mod evolution;
-mod film;
-mod playback;
 mod rerun;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use arena_engine::{BotFile, Error, GameChoice, Result, files};
-use arena_results::Store;
-use arena_results::render::printable;
-use arena_results::report::{Extras, LeagueReport, require_replaceable};
-use arena_scoring::Score;
-use clap::{Args, ValueHint};
+use arena_engine::{BotFile, Error, GameChoice, Result, files, position_of_label};
+use arena_results::render::count;
+use arena_results::report::{Extras, LeagueReader, LeagueReport, Purpose, require_replaceable};
+use arena_results::{MatchId, MatchRecord, Store};
+use arena_web::Presentation;
+use clap::{Args, ValueHint, value_parser};
 
 use super::show;
-use crate::args::one_of;
-use crate::{interrupt, output};
+use crate::args::PresentationArgs;
+use crate::{interrupt, output, progress};
 
-/// Write a league or an evolution as one HTML page
+/// Of a bot that `--match` names.
+const WORST_SHOWN: usize = 3;
+
+/// Write a league or an evolution as one HTML page, or a league as a site
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   arena report
   arena report contest.db --title 'Winter Cup' --out site/index.html
+  arena report contest.db --match 1.2 --match tft
+  arena report contest.db --site public
   arena report duellist.toml")]
 pub(crate) struct ReportArgs {
     /// A league database, or a file from `evolve` [default: the newest in leagues/]
@@ -34,33 +38,45 @@ pub(crate) struct ReportArgs {
     #[arg(long, short, value_name = "PAGE", value_hint = ValueHint::FilePath)]
     out: Option<PathBuf>,
 
-    /// The page's heading [default: the game]
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
+    /// Show this recorded match, or this bot's 3 worst (repeatable) [default: 6 highlights]
+    #[arg(long = "match", value_name = "MATCH|BOT")]
+    matches: Vec<String>,
 
-    /// What to rank a league by [default: its own score]
-    #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
-    score: Option<Score>,
+    /// Write a page for every bot and recorded match into this folder, for any web host
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    #[arg(conflicts_with_all = ["out", "matches"])]
+    site: Option<PathBuf>,
 
-    /// Print a league's seed, from which every deal follows [default: unless it is sandboxed]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
-    show_seed: Option<bool>,
+    /// The most matches on a site; each bot's worst come first
+    #[arg(long, value_name = "N", default_value_t = 2000, requires = "site")]
+    #[arg(value_parser = value_parser!(u32).range(..=1_000_000))]
+    max_matches: u32,
+
+    #[command(flatten)]
+    presentation: PresentationArgs,
 }
 
 pub(crate) fn run(args: &ReportArgs) -> Result<()> {
     let file = args.file.clone().map_or_else(show::newest, Ok)?;
     file.metadata().map_err(|why| Error::input(why).at(file.display()))?;
+    let (how, is_evolution) = (args.presentation.chosen(), BotFile::is_one(&file));
+    let for_leagues = [
+        ("--score", how.score.is_some()),
+        ("--show-seed", how.shows_seed.is_some()),
+        ("--match", !args.matches.is_empty()),
+        ("--site", args.site.is_some()),
+    ];
+    if let Some((flag, _)) = for_leagues.iter().find(|(_, is_given)| is_evolution && *is_given) {
+        return Err(Error::input(format!("{flag} is for leagues, not evolutions")));
+    }
+    if let Some(folder) = &args.site {
+        return site(&file, folder, &how, args.max_matches);
+    }
     let out = args.out.clone().unwrap_or_else(|| file.with_extension("html"));
     require_replaceable(&out).map_err(|why| Error::input(why).at(out.display()))?;
-    let title = args.title.as_deref().filter(|title| !title.trim().is_empty()).map(printable);
-    let page = match (BotFile::is_one(&file), args.score) {
-        (true, Some(_)) => return Err(Error::input("--score is for leagues, not evolutions")),
-        (true, None) if args.show_seed.is_some() => {
-            return Err(Error::input("--show-seed is for leagues, not evolutions"));
-        }
-        (true, None) => evolution::read(&file, title)?.page(),
-        (false, _) => league_page(&show::open(&file)?, args, title)?,
+    let page = match is_evolution {
+        true => evolution::read(&file, how.title)?.page(),
+        false => league_page(&show::open(&file)?, &how, &args.matches)?,
     };
     files::make_room(&out)?;
     interrupt::deferred(|| files::replace(&out, &page))?;
@@ -68,26 +84,82 @@ pub(crate) fn run(args: &ReportArgs) -> Result<()> {
     Ok(())
 }
 
-fn league_page(store: &Store, args: &ReportArgs, title: Option<String>) -> Result<String> {
-    let report = LeagueReport::read(store, args.score)?;
-    let shows_seed = args.show_seed.unwrap_or(!report.league.sandbox);
+fn site(file: &Path, folder: &Path, how: &Presentation, most: u32) -> Result<()> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::input("this is not a folder").at(folder.display()));
+    }
+    show::warn_if_played_elsewhere(file);
+    let bar = OnceLock::new();
+    let advance = |pages| bar.get_or_init(|| progress::start_bar(0, pages as u64, "pages")).inc(1);
+    let written = arena_web::write_site(file, folder, how, most, &advance);
+    progress::clear();
+    let written = written?;
+    written
+        .failure
+        .iter()
+        .for_each(|why| output::warn(format_args!("not every match can be shown: {why}")));
+    let (first, matches) =
+        (folder.join("index.html"), count(written.matches as u64, "match", "matches"));
+    output::note(format_args!("Wrote {}, with {matches} to watch", output::quoted(&first)));
+    if written.is_capped {
+        output::note("note: more are recorded; to have those too, raise --max-matches");
+    }
+    Ok(())
+}
+
+fn league_page(store: &Store, how: &Presentation, wanted: &[String]) -> Result<String> {
+    let purpose = if wanted.is_empty() { Purpose::Page } else { Purpose::Site };
+    let report = LeagueReader::new(how.score, purpose).read(store)?;
+    let chosen = choose(store, &report, wanted).map_err(|error| error.at("--match"))?;
+    let shows_seed = how.shows_seed_of(&report.league);
     let game = GameChoice::described(&report.league);
     let mut extras = Extras {
-        title,
+        title: how.title.clone(),
         about: game.about(),
         command: rerun::command(&report, &game, shows_seed),
         settings: rerun::settings(&report, &game, shows_seed),
         hides_seed: !shows_seed,
         ..Extras::default()
     };
-    let playable = GameChoice::stored(&report.league);
-    if let Err(error) =
-        playable.and_then(|game| playback::add_matches(store, &report, &game, &mut extras))
-    {
-        output::warn(format_args!("leaving out recorded matches: {error}"));
+    match arena_web::add_matches(store, &report, &chosen, &mut extras) {
+        Err(error) if chosen.is_empty() => {
+            output::warn(format_args!("leaving out recorded matches: {error}"))
+        }
+        outcome => outcome?,
     }
     if let Some(lack) = report.lack() {
         output::note(format_args!("note: the section on population dynamics {lack}"));
     }
-    Ok(report.page(&extras))
+    Ok(report.page(&extras, None))
+}
+
+/// The matches that `--match` names, each once.
+fn choose(store: &Store, report: &LeagueReport, wanted: &[String]) -> Result<Vec<MatchRecord>> {
+    const HOW: &str = "a league records all its matches with --record";
+    let labels = Vec::from_iter(report.bots.iter().map(|bot| &bot.label));
+    let mut chosen: Vec<MatchRecord> = Vec::new();
+    for typed in wanted {
+        let ids = match typed.parse::<MatchId>() {
+            Ok(id) => vec![id],
+            Err(_) => report
+                .worst_recorded(position_of_label(typed, &labels)?)
+                .take(WORST_SHOWN)
+                .collect(),
+        };
+        if ids.is_empty() {
+            return Err(Error::input(format!("no match of {typed} was recorded; {HOW}")));
+        }
+        for id in ids {
+            let played = store
+                .find_match(id)?
+                .ok_or_else(|| Error::input(format!("there is no match {id}")))?;
+            if store.recorded(id..=id, 1)?.is_empty() {
+                return Err(Error::input(format!("match {id} was not recorded; {HOW}")));
+            }
+            if chosen.iter().all(|earlier| earlier.id != id) {
+                chosen.push(played);
+            }
+        }
+    }
+    Ok(chosen)
 }

@@ -2,24 +2,12 @@
 // Line charts, drawn by uPlot. See `chart.rs` for their data.
 
 const COLOURS = 7;
-/** Up to this many lines all get a style of their own: past the colours, they are dashed. */
+const DASHES = [[], [6, 3], [2, 3], [9, 3, 2, 3]];
+/** Up to this many lines all get their styles. Of more, only the most notable do, and the rest are grey. */
 const MOST_STYLED = 10;
 
-/** A style number for each of the notable `lines`. A leader's is its row, in every chart. */
-function styleLines(lines) {
-  const notable = lines.length <= MOST_STYLED ? lines : lines.slice(0, COLOURS - 1);
-  // Blue and orange are the two that differ most.
-  if (lines.length === 2) return new Map(lines.map((line, index) => [line, index]));
-  const styles = new Map();
-  const isFree = (style) => ![...styles.values()].includes(style);
-  for (const line of notable) {
-    if (line.row < Math.max(notable.length, COLOURS - 1) && isFree(line.row)) styles.set(line, line.row);
-  }
-  for (const line of notable.filter((line) => !styles.has(line))) {
-    styles.set(line, [...Array(MOST_STYLED).keys()].find(isFree));
-  }
-  return styles;
-}
+/** A bot's colour and dashes follow from its row in the standings, so they are the same in every chart. */
+const styleOf = (line) => ({ ink: `--line-${line.row % COLOURS}`, dashes: DASHES[Math.floor(line.row / COLOURS) % DASHES.length] });
 
 /** Writes the values of `chart` with about four digits. */
 function figuresFor(chart) {
@@ -60,21 +48,30 @@ function mountChart(figure, chart) {
   const [caption, area, legend] = [element("figcaption"), element("div", { className: "plot" }), element("div", { className: "legend" })];
   figure.append(caption, area, legend);
   const size = () => ({ width: area.clientWidth, height: Math.min(340, Math.max(220, area.clientWidth * 0.55)) });
+  const chosen = choicesAt(figure);
   let plot;
 
-  function draw(picked) {
-    const styles = styleLines(chart.lines);
-    const crowd = chart.lines.filter((line) => !styles.has(line));
-    if (picked) styles.set(picked, COLOURS - 1);
-    const ink = (line) => (styles.has(line) ? `--line-${styles.get(line) % COLOURS}` : "--crowd");
-    const isDashed = (line) => styles.get(line) >= COLOURS;
+  function pick(line, control) {
+    chosen.line = line?.name;
+    draw();
+    legend.querySelector(control).focus();
+  }
+
+  function draw() {
+    const picked = chart.lines.find((line) => line.name === chosen.line);
+    const notable = chart.lines.slice(0, chart.lines.length <= MOST_STYLED ? MOST_STYLED : COLOURS);
+    const styled = new Set(picked ? [...notable, picked] : notable);
+    const ink = (line) => ((picked ? line === picked : styled.has(line)) ? styleOf(line).ink : "--crowd");
+    const dashes = (line) => (styled.has(line) ? styleOf(line).dashes : []);
     const write = figuresFor(chart);
 
     const moment = element("div", { className: "moment" });
-    const entries = chart.lines.filter((line) => styles.has(line)).map((line) => {
-      const [swatch, value] = [element("i"), element("b")];
-      Object.assign(swatch.style, { color: `var(${ink(line)})`, borderTopStyle: isDashed(line) ? "dotted" : "solid" });
-      return { line, value, node: element("div", { className: "entry" }, swatch, element("span", {}, line.name), value) };
+    const entries = [...styled].map((line, index) => {
+      const [swatch, value] = [svg("svg", {}, svg("path", { d: "M0 2h22", "stroke-dasharray": dashes(line).join(" ") })), element("b")];
+      swatch.style.color = `var(${styleOf(line).ink})`;
+      const node = element("button", { className: "entry", ariaPressed: line === picked }, swatch, element("span", {}, line.name), value);
+      node.onclick = () => pick(line === picked ? undefined : line, `.entry:nth-of-type(${Math.min(index + 1, notable.length)})`);
+      return { line, value, node };
     });
     const readOut = (index) => {
       const digits = chart.is_logarithmic ? { maximumSignificantDigits: 3 } : {};
@@ -82,26 +79,23 @@ function mountChart(figure, chart) {
       for (const { line, value } of entries) value.textContent = write(line.y[index]);
     };
     legend.replaceChildren(moment, ...entries.map((entry) => entry.node));
-    if (crowd.length > 0) {
-      const options = [`${crowd.length} more in grey…`, ...crowd.map((line) => line.name)].map((name) => new Option(name));
-      const picker = element("select", { ariaLabel: "Pick out another bot" }, ...options);
-      picker.selectedIndex = crowd.indexOf(picked) + 1;
-      picker.onchange = () => {
-        draw(crowd[picker.selectedIndex - 1]);
-        legend.querySelector("select").focus();
-      };
+    if (chart.lines.length > notable.length) {
+      const names = [`Pick out one of ${chart.lines.length}…`, ...chart.lines.map((line) => line.name)];
+      const picker = element("select", { ariaLabel: "Pick out a bot" }, ...names.map((name) => new Option(name)));
+      picker.selectedIndex = chart.lines.indexOf(picked) + 1;
+      picker.onchange = () => pick(chart.lines[picker.selectedIndex - 1], "select");
       legend.append(picker);
     }
 
     // Later lines cover earlier ones, so the most notable go last.
-    const layer = (line) => styles.has(line) + (line === picked);
+    const layer = (line) => styled.has(line) + (line === picked);
     const stacked = chart.lines.toReversed().sort((a, b) => layer(a) - layer(b));
     const series = stacked.map((line) => ({
       stroke: () => colour(ink(line)),
-      width: styles.has(line) ? 2 : 1,
+      width: 1 + layer(line),
       pxAlign: 0,
-      dash: isDashed(line) ? [4 * devicePixelRatio, 3 * devicePixelRatio] : [],
-      points: { show: styles.has(line) && chart.x.length <= 12, size: 5, fill: () => colour(ink(line)) },
+      dash: dashes(line).map((length) => length * devicePixelRatio),
+      points: { show: styled.has(line) && chart.x.length <= 12, size: 5, fill: () => colour(ink(line)) },
     }));
     plot?.destroy();
     plot = new uPlot({
@@ -123,8 +117,9 @@ function mountChart(figure, chart) {
   }
 
   draw();
-  new ResizeObserver(() => requestAnimationFrame(() => plot.setSize(size()))).observe(figure);
-  onNewColours(() => plot.redraw(false, true));
+  new ResizeObserver(() => requestAnimationFrame(() => figure.isConnected && plot.setSize(size()))).observe(figure);
+  figure.addEventListener("recolour", () => plot.redraw(false, true));
+  figure.addEventListener("unmount", () => plot.destroy());
   return (other) => {
     chart = other;
     draw();
@@ -144,5 +139,4 @@ function mountCourses(section) {
   match.onchange = measure.onchange = () => show(chosen());
 }
 
-every("[data-chart]").forEach((figure) => mountChart(figure, dataOf(figure)));
-every("[data-courses]").forEach(mountCourses);
+mounts.push(["[data-chart]", (figure) => mountChart(figure, dataOf(figure))], ["[data-courses]", mountCourses]);

@@ -31,7 +31,11 @@ function mountHeat(figure) {
     }
   }
 
+  const [link, chosen] = [one("a", figure), choicesAt(figure)];
   const show = (...pairing) => {
+    chosen.pairing = pairing.map((bot) => table.names[bot]);
+    link.hidden = table.slugs.length === 0;
+    link.href = `bots/${table.slugs[pairing[0]]}.html#v-${table.slugs[pairing[1]]}`;
     pairing.forEach((bot, side) => {
       pickers[side].selectedIndex = bot;
       place(marks[side], bot);
@@ -47,20 +51,21 @@ function mountHeat(figure) {
     const bot = (offset) => Math.max(0, Math.min(bots - 1, Math.floor((bots * offset) / canvas.clientWidth)));
     show(bot(offsetY), bot(offsetX));
   };
-  show(0, 1);
+  canvas.onclick = ({ pointerType }) => pointerType === "mouse" && !link.hidden && link.click();
+  show(...[0, 1].map((side) => Math.max(0, chosen.pairing ? table.names.indexOf(chosen.pairing[side]) : side)));
   paintHeat(canvas, table);
-  onNewColours(() => paintHeat(canvas, table));
+  figure.addEventListener("recolour", () => paintHeat(canvas, table));
 }
 
 /** Names both bots of the cell under the pointer, since headings may be cut short. */
 function nameCells(table) {
-  table.tBodies[0].onpointerover = ({ target }) => {
-    if (target.tagName !== "TD") return;
+  table.tBodies[0].onpointerover = (event) => {
+    const target = event.target.closest("td");
+    if (!target) return;
     const [bot, opponent] = [target.parentNode.cells[0], table.rows[0].cells[target.cellIndex]];
     const name = (heading) => heading.firstChild.lastChild.data.trim();
     target.title = `${name(bot)} against ${name(opponent)}`;
   };
 }
 
-every("[data-heat]").forEach(mountHeat);
-every("[data-crosstable]").forEach(nameCells);
+mounts.push(["[data-heat]", mountHeat], ["[data-crosstable]", nameCells]);

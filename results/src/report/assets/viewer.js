@@ -1,89 +1,178 @@
 
-// Steps through a match. See `extras.rs` for its frames.
+// Steps through recorded matches. The address holds the match, the move and the seat that is watched.
 
-/** The width and height, in characters, that hold any of `texts`. */
-function extent(texts) {
-  const blocks = texts.map((text) => text.split("\n"));
-  const most = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
-  return { columns: most(blocks.flat().map((line) => line.length)), lines: most(blocks.map((block) => block.length)) };
+/** @typedef {{id: string, names: string[], results: Result[], unit: string, film: string}} Replay */
+
+const STEP_MS = 700;
+
+/** Each seat's lead over the match, with a tick at each key moment. @param {Frame[]} frames @param {Moment[]} moments */
+function timelineOf(frames, moments) {
+  const last = Math.max(1, frames.length - 1);
+  const stride = Math.ceil(frames.length / 300);
+  const samples = frames.flatMap((frame, index) => (index % stride === 0 || index === last ? [{ index, leads: leadsAt(frame) }] : []));
+  const reach = Math.max(1e-9, ...samples.map(({ leads }) => Math.max(0, ...leads.map(Math.abs))));
+  const lines = leadsAt(frames[frames.length - 1]).map((_, seat) => {
+    const points = samples.map(({ index, leads }) => `${(100 * index) / last},${50 - (45 * (leads[seat] ?? 0)) / reach}`);
+    return svg("polyline", { points: points.join(" "), class: paintOf(seat) });
+  });
+  const ticks = moments.map(({ index }) => svg("path", { d: `M${(100 * index) / last} 0v100` }));
+  return [...ticks, ...lines];
 }
 
+/** @param {HTMLElement} section */
 function mountViewer(section) {
-  const STEP_MS = 600;
-  /** A view of more columns than this, or of fewer lines, is taken for prose and may wrap. */
-  const DRAWING = { columns: 84, lines: 5 };
-  /** On a phone, longer lines of commentary give up their padding so as to fit. */
-  const PHONE_COLUMNS = 50;
+  /** @type {Replay[]} */
   const replays = dataOf(section);
-  const [picker, slider, counter, stage, board, heading, view, log, past, news] =
-    ["select", "input", "output", ".stage", ".board", "h3", ".view", ".log", ".past", "mark"].map((selector) => section.querySelector(selector));
-  const [back, play, forward] = every("button", section);
-  let replay, timer;
+  const [picker, momentPicker, seatPicker, speed, earlier, back, play, forward, later, share] =
+    ["match", "moment", "seat", "speed", "earlier", "back", "play", "forward", "later", "share"].map((name) => one(`[name=${name}]`, section));
+  const [slider, counter, timeline] = ["input", "output", ".timeline svg"].map((selector) => one(selector, section));
+  /** @type {{replay: Replay, film: Film, seat: number | null, frames: Frame[], bounds: Bounds, moments: Moment[]}} */
+  let shown;
+  let [index, timer, pendingAddress, loads] = [0, 0, 0, 0];
 
-  function show(wanted) {
-    const { frames, names } = replay;
-    const last = frames.length - 1;
-    const step = Math.max(0, Math.min(last, wanted));
-    const { said, turn } = frames[step];
-    slider.value = step;
-    counter.value = `${step + 1} / ${frames.length}`;
-    back.ariaDisabled = step === 0;
-    forward.ariaDisabled = step === last;
-    board.textContent = frames.findLast((frame, index) => index <= step && frame.board)?.board ?? "";
-    heading.textContent = turn ? `${names[turn[0]]} is to act, and sees` : `Result, as payoff per ${replay.unit}`;
-    view.textContent = turn ? turn[1] : replay.result;
-    past.textContent = frames.slice(0, step).map((frame) => frame.said).join("");
-    const rest = step === last && replay.is_cut ? `… The rest is left out. To see it: arena replay FILE ${replay.id}` : "";
-    news.textContent = said + rest;
-    log.firstChild.scrollTop = log.firstChild.scrollHeight;
-    if (step === last) pause();
+  function address() {
+    const parts = new URLSearchParams(picker ? { match: shown.replay.id } : {});
+    parts.set("move", String(index));
+    if (shown.seat !== null) parts.set("seat", String(shown.seat));
+    return `#${parts}`;
   }
 
-  function load() {
-    replay = replays[picker.selectedIndex];
-    const texts = (part) => replay.frames.map(part).filter(Boolean);
-    const [boards, views] = [extent(texts((frame) => frame.board)), extent(texts((frame) => frame.turn?.[1]))];
-    const isProse = boards.lines > 0 || views.columns > DRAWING.columns || views.lines < DRAWING.lines;
-    board.hidden = boards.lines === 0;
-    view.classList.toggle("prose", isProse);
-    stage.style.setProperty("--columns", Math.max(32, boards.columns, isProse ? 0 : views.columns));
-    board.style.setProperty("--lines", boards.lines);
-    view.style.setProperty("--lines", Math.max(views.lines + (isProse ? 1 : 0), replay.names.length));
-    const widest = extent(texts((frame) => frame.said)).columns;
-    log.style.setProperty("--columns", Math.min(boards.lines > 0 ? 40 : 80, Math.max(32, widest)));
-    log.classList.toggle("long", widest > PHONE_COLUMNS);
-    slider.max = replay.frames.length - 1;
-    go(0);
+  /** Browsers limit how often an address may change, so a run of steps changes it once. */
+  function keepAddress() {
+    clearTimeout(pendingAddress);
+    pendingAddress = setTimeout(() => history.replaceState(null, "", address()), 150);
+  }
+
+  /** @param {number} wanted */
+  function show(wanted) {
+    const { replay, film, frames, bounds, moments } = shown;
+    const last = frames.length - 1;
+    index = Math.max(0, Math.min(last, Math.trunc(wanted) || 0));
+    const isOver = index === last && !film.is_cut;
+    showFrame(section, { names: replay.names, frames, index, bounds, results: isOver ? replay.results : undefined });
+    if (index === last && film.is_cut) one(".latest", section).append(` The rest is too long to show. To see it: arena replay FILE ${replay.id}`);
+    slider.value = index;
+    counter.value = `${index} / ${last}`;
+    momentPicker.selectedIndex = moments.findIndex((moment) => moment.index === index) + 1;
+    back.ariaDisabled = earlier.ariaDisabled = index === 0;
+    forward.ariaDisabled = later.ariaDisabled = index === last;
+    share.textContent = "Copy link";
+    if (index === last) pause();
+  }
+
+  /** @param {Replay} replay @param {number | null} wantedSeat @param {number} move */
+  async function load(replay, wantedSeat, move) {
+    const turn = ++loads;
+    pause();
+    const film = shown?.replay === replay ? shown.film : await unpack(replay.film);
+    if (turn !== loads) return;
+    const seat = film.has_secrets && wantedSeat !== null && wantedSeat in replay.names ? wantedSeat : null;
+    const frames = framesOf(film, seat);
+    const moments = momentsOf(frames, replay.names);
+    shown = { replay, film, seat, frames, moments, bounds: boundsOf(film.parts.filter((part) => part.shape)) };
+
+    if (picker) picker.selectedIndex = replays.indexOf(replay);
+    seatPicker.replaceChildren(new Option("Spectator's view"), ...replay.names.map((name) => new Option(`As ${name} sees it`)));
+    seatPicker.selectedIndex = (seat ?? -1) + 1;
+    seatPicker.hidden = !film.has_secrets;
+    const options = moments.map(({ index, what }) => new Option(`${frames[index].scene.round ?? `Move ${index}`}: ${what}`));
+    momentPicker.replaceChildren(new Option("Key moments…"), ...options);
+    momentPicker.hidden = moments.length === 0;
+    const rounds = new Set(frames.map(({ scene }) => scene.round));
+    const noun = (frames[frames.length - 1].scene.round ?? "").replace(/[\d\s]+$/, "").toLowerCase();
+    earlier.hidden = later.hidden = rounds.size < 2 || rounds.size === frames.length;
+    earlier.title = earlier.ariaLabel = `Previous ${noun}`;
+    later.title = later.ariaLabel = `Next ${noun}`;
+    timeline.setAttribute("viewBox", "0 0 100 100");
+    timeline.setAttribute("preserveAspectRatio", "none");
+    timeline.replaceChildren(...timelineOf(frames, moments));
+    slider.max = frames.length - 1;
+    section.dataset.shows = replay.id;
+    show(move);
   }
 
   function pause() {
-    timer = clearInterval(timer);
+    clearTimeout(timer);
+    timer = 0;
     play.textContent = "Play";
   }
 
-  function go(step) {
+  /** @param {number} move */
+  function go(move) {
     pause();
-    show(step);
+    show(move);
+    keepAddress();
   }
 
-  const now = () => slider.valueAsNumber;
-  picker.onchange = load;
-  slider.oninput = () => go(now());
-  back.onclick = () => go(now() - 1);
-  forward.onclick = () => go(now() + 1);
-  play.onclick = () => {
-    if (timer) return pause();
-    timer = setInterval(() => show(now() + 1), STEP_MS);
+  /** @param {number} move */
+  function run(move) {
+    timer = setTimeout(() => run(index + 1), STEP_MS / speed.value);
     play.textContent = "Pause";
-    show((now() + 1) % replay.frames.length);
+    show(move);
+    keepAddress();
+  }
+
+  /** The first frame of the next round, or of this or the previous one. @param {1 | -1} way */
+  function roundStart(way) {
+    const round = (/** @type {number} */ at) => shown.frames[at]?.scene.round;
+    let at = index + way;
+    while (at > 0 && at < shown.frames.length && round(at) && round(at) === round(at - 1)) at += way;
+    return at;
+  }
+
+  /** An address that names no move, such as that of a section, leaves the viewer as it is. */
+  function follow() {
+    const parts = new URLSearchParams(location.hash.slice(1));
+    const isNamed = parts.has("move") || parts.has("match");
+    if (shown && !isNamed) return;
+    clearTimeout(pendingAddress);
+    const replay = replays.find(({ id }) => id === parts.get("match")) ?? replays[0];
+    load(replay, parts.has("seat") ? Number(parts.get("seat")) : null, Number(parts.get("move"))).then(() => {
+      if (isNamed && picker) section.scrollIntoView();
+    });
+  }
+
+  const toggle = () => (timer ? pause() : run((index + 1) % shown.frames.length));
+  if (picker) picker.onchange = () => load(replays[picker.selectedIndex], null, 0).then(keepAddress);
+  seatPicker.onchange = () => load(shown.replay, seatPicker.selectedIndex > 0 ? seatPicker.selectedIndex - 1 : null, index).then(keepAddress);
+  momentPicker.onchange = () => go(shown.moments[momentPicker.selectedIndex - 1]?.index ?? index);
+  slider.oninput = () => go(slider.valueAsNumber);
+  back.onclick = () => go(index - 1);
+  forward.onclick = () => go(index + 1);
+  earlier.onclick = () => go(roundStart(-1));
+  later.onclick = () => go(roundStart(1));
+  play.onclick = toggle;
+  share.onclick = async () => {
+    history.replaceState(null, "", address());
+    // Only a page on HTTPS or on this machine has a clipboard.
+    try {
+      await navigator.clipboard.writeText(location.href);
+      share.textContent = "Copied";
+    } catch {
+      prompt("The link to this move", location.href);
+    }
   };
-  section.onkeydown = (event) => {
-    const step = { ArrowLeft: now() - 1, ArrowRight: now() + 1, Home: 0, End: Infinity }[event.key];
-    if (step === undefined || event.target === picker || event.altKey || event.metaKey) return;
+
+  /** The keys work wherever the focus is, while the viewer is on the screen and no other control wants them. */
+  addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const { top, bottom } = section.getBoundingClientRect();
+    const isOwn = section.contains(target);
+    const isElsewhere = bottom < 80 || top > innerHeight - 80 || target.matches?.("input, select, .wide, .bracket");
+    if (!shown || event.altKey || event.metaKey || event.ctrlKey || (!isOwn && isElsewhere)) return;
+    /** @type {Record<string, () => void>} */
+    const keys = {
+      ArrowLeft: () => go(event.shiftKey ? roundStart(-1) : index - 1),
+      ArrowRight: () => go(event.shiftKey ? roundStart(1) : index + 1),
+      ...(isOwn || !picker ? { Home: () => go(0), End: () => go(Infinity) } : {}),
+      ...(target.matches?.("button, select, summary") ? {} : { " ": toggle }),
+    };
+    if (!(event.key in keys)) return;
     event.preventDefault();
-    go(step);
-  };
-  load();
+    keys[event.key]();
+  });
+  addEventListener("hashchange", follow);
+  follow();
 }
 
-every("[data-viewer]").forEach(mountViewer);
+mounts.push(["[data-viewer]", mountViewer]);

@@ -80,3 +80,8 @@ CREATE VIEW output AS
 SELECT cycle, number, seat, label AS bot, output
 FROM traces JOIN seats USING (cycle, number, seat) JOIN bots ON bots.id = seats.bot
 WHERE output IS NOT NULL;
+
+-- Readers that keep totals. The token is drawn anew whenever a stored match is changed or removed.
+
+CREATE TABLE revision (token INTEGER NOT NULL);
+INSERT INTO revision VALUES (random());

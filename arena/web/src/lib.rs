@@ -1,0 +1,18 @@
+//! A league in the browser. `arena-results` writes the pages; this crate adds what needs the game or
+//! the network: films of recorded matches, a [site](write_site) of files, and the [`Server`].
+//!
+//! It prints nothing, and never writes to a league.
+
+mod film;
+mod one_page;
+mod pages;
+mod play;
+mod playback;
+mod server;
+mod site;
+
+pub use one_page::add_matches;
+pub use pages::Presentation;
+pub use play::PlaySpec;
+pub use server::{Server, ServerSpec};
+pub use site::{Written, write_site};

@@ -1,0 +1,138 @@
+//! The pages of a league at one moment, which a server sends and a site holds as files.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use arena_engine::{GameChoice, Result};
+use arena_results::report::{Address, Extras, LeagueReport, SCRIPTS, STYLES, Showing, Site};
+use arena_results::{League, MatchId, MatchRecord, Store};
+use arena_scoring::Score;
+
+use crate::playback::{LeagueGame, Playback};
+
+/// The recorded matches on one page of their list.
+pub(crate) const LIST_LENGTH: u32 = 200;
+
+/// How the organiser wants a league shown.
+#[derive(Clone, Debug, Default)]
+pub struct Presentation {
+    /// The pages' heading, if it is not to be the game's name.
+    pub title: Option<String>,
+    /// What to rank by, if not the league's own score.
+    pub score: Option<Score>,
+    /// Whether to give the seed, from which every deal follows.
+    pub shows_seed: Option<bool>,
+}
+
+impl Presentation {
+    /// Unless the organiser has chosen, the seed of a sandboxed league is a secret.
+    pub fn shows_seed_of(&self, league: &League) -> bool {
+        self.shows_seed.unwrap_or(!league.sandbox)
+    }
+}
+
+/// A league's file, which is open only while it is read. A reader that stayed connected would make a
+/// league that ends wait, and then copy its file.
+pub(crate) struct LeagueFile {
+    pub(crate) path: PathBuf,
+    /// Closing a file drops all of this process's locks on it, so one thread at a time has it open.
+    turn: Mutex<()>,
+}
+
+impl LeagueFile {
+    pub(crate) fn new(path: &Path) -> Arc<Self> {
+        Arc::new(Self { path: path.to_owned(), turn: Mutex::default() })
+    }
+
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        read(&Store::open(&self.path)?)
+    }
+
+    /// Whether a league that is starting has yet to store anything in it.
+    pub(crate) fn is_blank(&self) -> Result<bool> {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(Store::open_or_blank(&self.path)?.is_none())
+    }
+}
+
+pub(crate) struct Pages {
+    pub(crate) file: Arc<LeagueFile>,
+    pub(crate) report: LeagueReport,
+    pub(crate) site: Site,
+    pub(crate) title: String,
+    /// Built for the first film. The error is fit for a page.
+    game: OnceLock<Result<LeagueGame, String>>,
+}
+
+impl Pages {
+    pub(crate) fn new(
+        file: Arc<LeagueFile>,
+        report: LeagueReport,
+        site: Site,
+        how: &Presentation,
+    ) -> Self {
+        let title = how.title.clone().unwrap_or_else(|| report.league.game.clone());
+        Self { file, report, site, title, game: OnceLock::new() }
+    }
+
+    /// `None` if there is nothing at `address`, or it is a match's or a game's.
+    pub(crate) fn at(&self, address: &Address) -> Result<Option<String>> {
+        let Self { report, site, title, .. } = self;
+        Ok(match address {
+            Address::League => {
+                let game = GameChoice::described(&report.league);
+                let extras =
+                    Extras { title: Some(title.clone()), about: game.about(), ..Extras::default() };
+                Some(report.page(&extras, Some(site)))
+            }
+            Address::Bot(slug) => report.bot_page(slug, title, site),
+            Address::Matches(first) => {
+                let (matches, next) = self.list(*first)?;
+                Some(report.matches_page(&matches, next, title, site))
+            }
+            Address::Script => Some(SCRIPTS.to_owned()),
+            Address::Style => Some(STYLES.to_owned()),
+            Address::Match(_) | Address::Play => None,
+        })
+    }
+
+    pub(crate) fn find(&self, id: MatchId) -> Result<Option<MatchRecord>> {
+        self.file.read(|store| Ok(store.find_match(id)?))
+    }
+
+    pub(crate) fn of_match(&self, played: &MatchRecord, showing: &Showing) -> String {
+        self.report.match_page(played, showing, &self.title, &self.site)
+    }
+
+    /// One page's worth of the recorded matches that have pages, from `first` on, and the next of them.
+    pub(crate) fn list(
+        &self,
+        first: Option<MatchId>,
+    ) -> Result<(Vec<MatchRecord>, Option<MatchId>)> {
+        let (start, end) = MatchId::all_of(0..=u32::MAX).into_inner();
+        let (wanted, most) = (first.unwrap_or(start)..=end, LIST_LENGTH + 1);
+        self.file.read(|store| {
+            let mut ids = match &self.site {
+                Site::Files(ids) => ids.range(wanted).take(most as usize).copied().collect(),
+                Site::Server { .. } => store.recorded(wanted, most)?,
+            };
+            let next = (ids.len() == most as usize).then(|| ids.pop()).flatten();
+            let matches = ids.into_iter().filter_map(|id| store.find_match(id).transpose());
+            Ok((matches.collect::<Result<_, _>>()?, next))
+        })
+    }
+
+    pub(crate) fn showing(&self, played: &MatchRecord) -> Result<Showing> {
+        let report = &self.report;
+        let Some(playback) = self.file.read(|store| Playback::read(store, report, played))? else {
+            return Ok(Showing::NotRecorded);
+        };
+        let public = |error: arena_engine::Error| report.redactor.text(&error.to_string());
+        let film = match self.game.get_or_init(|| LeagueGame::of(report).map_err(public)) {
+            Ok(game) => playback.film(game).map_err(public),
+            Err(reason) => Err(reason.clone()),
+        };
+        Ok(film.map_or_else(Showing::Failed, Showing::Film))
+    }
+}

@@ -1,0 +1,121 @@
+//! Plays a recorded match back, without its bots, and watches it.
+
+use arena_core::referee::{Abort, Verdict};
+use arena_core::{Game, Journal, Observer, PERFECT_INFORMATION, Seat};
+use arena_engine::{Error, GameChoice, Recording, Result};
+use arena_results::report::LeagueReport;
+use arena_results::{MatchRecord, Store};
+
+use crate::film::Camera;
+
+const MOST_POINTS: u32 = 120;
+
+/// All that the league's file holds of one recorded match.
+pub(crate) struct Playback<'a> {
+    report: &'a LeagueReport,
+    played: &'a MatchRecord,
+    recording: Recording,
+    /// The deal follows from them.
+    labels: Vec<String>,
+}
+
+impl<'a> Playback<'a> {
+    /// `None` if `played` was not recorded. The commentary of its faults will hold no folder.
+    pub(crate) fn read(
+        store: &Store,
+        report: &'a LeagueReport,
+        played: &'a MatchRecord,
+    ) -> Result<Option<Self>> {
+        let mut public = played.clone();
+        for fault in public.seats.iter_mut().filter_map(|seat| seat.fault.as_mut()) {
+            fault.detail = report.redactor.text(&fault.detail);
+        }
+        let Some(recording) = Recording::read(store, &public)? else { return Ok(None) };
+        let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
+        Ok(Some(Self { report, played, recording, labels: labels.collect::<Result<_>>()? }))
+    }
+
+    /// The packed film of the match. `game` is the league's.
+    pub(crate) fn film(self, game: &LeagueGame) -> Result<String> {
+        let names = self.played.seats.iter().map(|seat| self.report.name(seat.bot).into_owned());
+        let names = Vec::from_iter(names);
+        let is_open = game.built.info().answers_to(PERFECT_INFORMATION);
+        let mut camera = Camera::new(if is_open { 0 } else { names.len() });
+        let is_cut = self.play(game, &mut Journal::new(&names, &mut camera))?.is_err();
+        Ok(camera.finish(is_cut))
+    }
+
+    /// Some of its rounds, each with every seat's total after it.
+    pub(crate) fn totals(
+        self,
+        game: &LeagueGame,
+        pays_by_round: bool,
+    ) -> Result<Vec<(u32, Vec<f64>)>> {
+        let mut chart = Chart { played: self.played, pays_by_round, totals: Vec::new() };
+        self.play(game, &mut Journal::without_text(&mut chart))??;
+        Ok(chart.totals)
+    }
+
+    /// The inner error is that of the journal's observer, or the end of an outside game's tape.
+    fn play(self, game: &LeagueGame, journal: &mut Journal<'_>) -> Result<Result<(), Abort>> {
+        let Self { report, played, recording, labels } = self;
+        let seats = labels.len();
+        let own = match recording.taped(&game.choice) {
+            Some(taped) => Some(taped.build(seats)?),
+            None if game.built.info().seats() != seats => Some(game.choice.build(seats)?),
+            None => None,
+        };
+        let game = own.as_ref().unwrap_or(&game.built).as_ref();
+        if game.info().seats() != seats {
+            return Err(Error::input(format!("match {} lacks a seat's record", played.id)));
+        }
+        let labels = Vec::from_iter(labels.iter().map(String::as_str));
+        match recording.play(game, report.league.seed, &labels, journal) {
+            Ok(verdict) => confirm(played, &verdict).map(Ok),
+            Err(abort) => Ok(Err(abort)),
+        }
+    }
+}
+
+/// A league's game, as it was stored. It runs no outside code.
+pub(crate) struct LeagueGame {
+    choice: GameChoice,
+    pub(crate) built: Box<dyn Game>,
+}
+
+impl LeagueGame {
+    pub(crate) fn of(report: &LeagueReport) -> Result<Self> {
+        let choice = GameChoice::stored(&report.league)?;
+        Ok(Self { built: choice.build(report.seats())?, choice })
+    }
+}
+
+/// Notes every seat's total after some of the rounds.
+struct Chart<'a> {
+    played: &'a MatchRecord,
+    pays_by_round: bool,
+    totals: Vec<(u32, Vec<f64>)>,
+}
+
+impl Observer for Chart<'_> {
+    fn round_over(&mut self, round: u32, payoff: &dyn Fn(Seat) -> f64) -> Result<(), Abort> {
+        let MatchRecord { length, seats, .. } = self.played;
+        let is_charted =
+            round == 1 || round.is_multiple_of(length.div_ceil(MOST_POINTS)) || round == *length;
+        if is_charted && self.totals.last().is_none_or(|&(last, _)| last < round) {
+            let rounds = if self.pays_by_round { f64::from(round) } else { 1.0 };
+            let totals = Seat::all(seats.len()).map(|seat| payoff(seat) * rounds);
+            self.totals.push((round, totals.collect()));
+        }
+        Ok(())
+    }
+}
+
+/// A page must not show a match that went otherwise, as it would if the rules had changed.
+fn confirm(played: &MatchRecord, verdict: &Verdict) -> Result<()> {
+    let payoffs = verdict.seats.iter().map(|seat| seat.payoff);
+    if verdict.digest == played.digest && payoffs.eq(played.seats.iter().map(|seat| seat.payoff)) {
+        return Ok(());
+    }
+    Err(Error::input(format!("match {} does not play back as it was stored", played.id)))
+}
