@@ -3,7 +3,8 @@
 mod support;
 
 use rusqlite::Connection;
-use serde_json::{Value, json};
+use serde_json::json;
+use support::html::{assert_says, between, data, film, links, section, unpack, words};
 use support::{Folder, line};
 
 /// Reports on a league that is played first.
@@ -18,44 +19,16 @@ fn page(folder: &Folder, arguments: &str) -> String {
     String::from_utf8(folder.read("page.html")).unwrap()
 }
 
-#[track_caller]
-fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
-    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start}"));
-    rest.split_once(end).unwrap().0
-}
-
-fn section<'a>(page: &'a str, id: &str) -> &'a str {
-    between(page, &format!("<section id=\"{id}\""), "</section>")
-}
-
-fn data(page: &str, id: &str) -> Value {
-    serde_json::from_str(between(section(page, id), "application/json\">", "</script>")).unwrap()
-}
-
-/// Markup as its reader sees it, with a space for each tag.
-fn words(html: &str) -> String {
-    let pieces = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
-    let text = pieces.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-    let entities =
-        [("&#39;", "'"), ("&#34;", "\""), ("&#60;", "<"), ("&#62;", ">"), ("&#38;", "&")];
-    entities.iter().fold(text, |text, (entity, character)| text.replace(entity, character))
-}
-
-#[track_caller]
-fn assert_says(html: &str, expected: &str) {
-    assert!(words(html).contains(expected), "no `{expected}` in: {}", words(html));
-}
-
 #[test]
 fn the_dilemma_has_its_known_figures() {
     let page = report(&Folder::new(), "ipd:rounds=10 tft ad ac --cycles 2");
-    assert_says(between(&page, "<header>", "</header>"), "ad finishes first");
+    assert_says(between(&page, "<header", "</header>"), "ad finishes first");
     assert_says(section(&page, "standings"), "1 ad 3.200");
     assert_says(section(&page, "crosstable"), "1 ad 1.40 5.00 2 tft 0.90 3.00 3 ac 0.00 3.00");
     let lines = &data(&page, "rounds")[0]["lines"];
     assert_eq!((&lines[0]["name"], &lines[0]["y"]), (&json!("ad"), &(5..=14).collect()));
     assert_eq!((&lines[1]["name"], &lines[1]["y"]), (&json!("tft"), &(0..=9).collect()));
-    assert_eq!(data(&page, "viewer")[0]["frames"].as_array().unwrap().len(), 11);
+    assert_eq!(film(&page)["frames"].as_array().unwrap().len(), 11);
     assert!(!page.contains("id=\"places\""));
 }
 
@@ -214,16 +187,90 @@ fn it_needs_no_bot_and_names_no_folder() {
     assert_says(section(&page, "standings"), "rogue:script=move.txt");
     assert_says(section(&page, "faults"), "flaky panic × 4");
     assert_says(section(&page, "rerun"), "other luck");
-    assert!(data(&page, "viewer").to_string().contains("flaky forfeits (panic: lost move.txt)"));
+    let films = data(&page, "viewer");
+    let films =
+        String::from_iter(films.as_array().unwrap().iter().map(|it| unpack(it).to_string()));
+    assert!(films.contains("flaky forfeits (panic: lost move.txt)") && !films.contains("secret"));
 }
 
 #[test]
-fn long_matches_make_no_long_page() {
-    let page = report(&Folder::new(), "ipd:rounds=100000 tft ad --cycles 1");
-    assert!(page.len() < 600_000, "{}", page.len());
-    assert_eq!(data(&page, "viewer")[0]["is_cut"], true);
+fn a_match_past_the_limit_is_cut_and_makes_no_long_page() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=100000 tft ad --cycles 1 --out league.db");
+    let page = page(&folder, "league.db --match 1.1");
+    assert!(page.len() < 1_500_000, "{}", page.len());
+    assert_eq!(film(&page)["is_cut"], true);
     let course = &data(&page, "rounds")[0];
     assert_eq!(course["lines"][0]["y"].as_array().unwrap().last().unwrap(), 100_004);
+}
+
+#[test]
+fn a_thousand_hands_are_shown_to_their_end() {
+    let film = film(&report(&Folder::new(), "holdem:mode=cash,hands=1000 call random --cycles 1"));
+    assert_eq!(film["is_cut"], false);
+    assert!(film["parts"].as_array().unwrap().iter().any(|part| part["round"] == "Hand 1000"));
+}
+
+#[test]
+fn the_matches_of_a_page_can_be_chosen() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=3 tft ad ac --cycles 2 --out league.db");
+    let worst = folder.json("show league.db --matches ac")["matches"][0]["id"].clone();
+    let chosen = data(&page(&folder, "league.db --match 1.6 --match AC"), "viewer");
+    assert_eq!((&chosen[0]["id"], &chosen[1]["id"]), (&json!("1.6"), &worst));
+    folder.refuses("report league.db --match 2.1", "match 2.1 was not recorded");
+    folder.refuses("report league.db --match 3.1", "there is no match 3.1");
+    folder.refuses("report league.db --match nobody", "nobody");
+}
+
+#[test]
+fn a_disqualified_bot_keeps_its_faults() {
+    let league = "rps:rounds=2 rogue.so:does=illegal,name=bad random --cycles 9 --max-faults 4";
+    let page = report(&Folder::with_rogue(), league);
+    assert_says(between(&page, "<header", "</header>"), "Only random is not disqualified");
+    assert_says(section(&page, "faults"), "bad illegal × 5 disqualified");
+}
+
+#[test]
+fn a_site_has_every_page_that_it_links_to_and_replaces_only_its_own() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=2 tft ad 'ac:name=../É x' --cycles 40 --record --out league.db");
+    folder.write("site/CNAME", "cup.example");
+    folder.write("site/matches/mine.html", "Mine.");
+    let pages = || {
+        let places = ["site", "site/bots", "site/matches"].map(|place| folder.path(place));
+        let files = places
+            .into_iter()
+            .flat_map(|place| place.read_dir().unwrap())
+            .map(|it| it.unwrap().path());
+        let pages =
+            Vec::from_iter(files.filter(|file| file.extension().is_some_and(|it| it == "html")));
+        for page in &pages {
+            for link in links(&std::fs::read_to_string(page).unwrap()) {
+                let target = link.split('#').next().unwrap();
+                assert!(
+                    target.is_empty() || page.with_file_name(target).is_file(),
+                    "{page:?}: {link}"
+                );
+            }
+        }
+        pages.len()
+    };
+    assert!(folder.ok("report league.db --site site").stderr.contains("240 matches"));
+    // The league's, three bots', two of the list, and ours.
+    assert_eq!(pages(), 240 + 7);
+    assert!(
+        folder.ok("report league.db --site site --max-matches 10").stderr.contains("--max-matches")
+    );
+    assert_eq!(pages(), 10 + 6);
+    let own = String::from_utf8(folder.read("site/bots/tft.html")).unwrap();
+    assert!(between(section(&own, "worst"), "<li>", "</li>").contains("href"));
+    assert_eq!(folder.read("site/CNAME"), b"cup.example");
+
+    folder.write("other/index.html", "Mine.");
+    folder.refuses("report league.db --site other", "it exists and is not a report");
+    assert_eq!(folder.path("other").read_dir().unwrap().count(), 1);
+    folder.refuses("report league.db --site league.db", "this is not a folder");
 }
 
 #[test]

@@ -3,12 +3,9 @@
 mod browser;
 mod support;
 
-use browser::Browser;
+use browser::{Browser, HOSTILE};
 use serde_json::json;
 use support::Folder;
-
-/// Would end a script element, an attribute and a comment, and would load a picture.
-const HOSTILE: &str = "<script>alert(1)</script>\"'--><img src=x onerror=alert(2)><!--";
 
 fn open(folder: &Folder, league: &str) -> Browser {
     folder.ok(&format!("league {league} --seed 1 --out league.db"));
@@ -16,29 +13,6 @@ fn open(folder: &Folder, league: &str) -> Browser {
     let mut browser = Browser::start();
     browser.open(&folder.path("league.html"));
     browser
-}
-
-/// At each width and in each scheme: nothing sticks out, and every chart fits and has its colours.
-#[track_caller]
-fn check_looks(browser: &mut Browser) {
-    const FIRST_LINE_IS_DRAWN: &str = "$$('.chart').every((chart) => {
-        const canvas = $('canvas', chart), ink = getComputedStyle($('.entry i', chart)).color;
-        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
-        copy.drawImage(canvas, 0, 0);
-        const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-        const has = (at) => data[at + 3] == 255 && ink == `rgb(${data.slice(at, at + 3).join(', ')})`;
-        return canvas.clientWidth == chart.clientWidth && data.some((_, at) => at % 4 == 0 && has(at));
-    })";
-    for (width, scheme, page) in
-        [(1200, "light", "rgb(245, 246, 248)"), (320, "dark", "rgb(16, 19, 24)")]
-    {
-        browser.emulate(width, scheme);
-        let overflow = "$('html').scrollWidth - $('html').clientWidth";
-        assert_eq!(browser.evaluate(overflow), 0, "at {width}");
-        assert_eq!(browser.evaluate("getComputedStyle($('body')).backgroundColor"), page);
-        assert_eq!(browser.evaluate(FIRST_LINE_IS_DRAWN), true, "in {scheme}");
-    }
-    assert!(browser.complaints().is_empty(), "{:#?}", browser.complaints());
 }
 
 #[test]
@@ -62,24 +36,38 @@ fn names_stay_text_and_the_viewer_steps() {
         json!(["9", "4"])
     );
 
-    assert_eq!(browser.text("#viewer output"), "1 / 6");
-    browser.click("[name=forward]");
+    // The keys step after the menu's link, and after a match is chosen.
+    browser.click("nav [href='#viewer']");
+    browser.wait_for("$('#viewer output').textContent == '0 / 5'");
+    browser.press("ArrowRight");
     assert!(browser.text("#viewer mark").contains(&format!("{HOSTILE} defect")));
     assert!(browser.text("#viewer mark").contains("tft cooperate"));
-    browser.press("ArrowRight");
+    browser.click("[name=forward]");
     assert!(browser.text("#viewer mark").contains("tft defect"));
-    assert!(browser.text("#viewer .view").starts_with("Round 3 of 5."));
-    browser.click("[name=back]");
-    assert_eq!(browser.text("#viewer output"), "2 / 6");
     browser.press("End");
-    assert_eq!(browser.text("#viewer .view"), format!("1. {HOSTILE}: 1.80\n2. tft: 0.80"));
-    browser.set("#viewer select", "selectedIndex", 1);
-    browser.click("[name=play]");
-    browser.evaluate(
-        "new Promise((done) => new MutationObserver(done).observe($('mark'), { childList: true }))",
+    assert_eq!(browser.text(".plates .wins"), format!("{HOSTILE}wins9"));
+    browser.evaluate("$('#viewer [name=match]').focus()");
+    browser.set("#viewer [name=match]", "selectedIndex", 1);
+    browser.set("#rounds [name=match]", "selectedIndex", 1);
+    browser.wait_for("$('#viewer output').textContent == '0 / 5'");
+    browser.press("ArrowRight");
+    browser.wait_for("location.hash.endsWith('move=1')");
+
+    // After Back, each list names the match that is shown.
+    browser.visit("about:blank");
+    browser.evaluate("history.back()");
+    browser.wait_for("$('#viewer output')?.textContent == '1 / 5'");
+    assert_eq!(browser.evaluate("$('#viewer [name=match]').selectedIndex"), 1);
+    assert_eq!(
+        browser.evaluate(
+            "$('#viewer [name=match]').value.endsWith(`match ${$('#viewer').dataset.shows})`)"
+        ),
+        true
     );
-    assert_ne!(browser.text("#viewer output"), "1 / 6");
-    check_looks(&mut browser);
+    assert_eq!(browser.evaluate("$$('#rounds .entry span').every((it) => $('#rounds select').value.includes(it.textContent))"), true);
+    browser.click("[name=play]");
+    browser.wait_for("$('#viewer output').textContent == '3 / 5'");
+    browser.check_looks();
 }
 
 #[test]
@@ -99,7 +87,42 @@ fn two_hundred_bots_can_be_searched_and_compared() {
     assert_eq!(browser.text("#crosstable output"), "3.00");
     browser.set("#cycles select", "value", "ac#77");
     assert!(browser.text("#cycles .legend").contains("ac#772.985"));
-    check_looks(&mut browser);
+    browser.check_looks();
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn thirty_bots_can_be_told_apart_on_a_phone() {
+    let folder = Folder::with_rogue();
+    let flaky = "rogue.so:does=panic,when=drop,name=flaky --max-faults 999";
+    let mut browser =
+        open(&folder, &format!("ipd:rounds=3 ad tft random:copies=27 {flaky} --cycles 2"));
+    browser.emulate(360, "light");
+    assert_eq!(
+        browser.evaluate("$$('#standings .badge').map((it) => it.offsetWidth && it.textContent)"),
+        json!(["116 faults"])
+    );
+
+    assert_eq!(
+        browser.evaluate("/^\\d\\.\\d\\d$/.test($('#crosstable tbody td[class^=h]').textContent)"),
+        true
+    );
+    browser.evaluate("$('#crosstable .wide').scrollTo(300, 300)");
+    let offsets = "['top', 'left'].map((edge, at) => Math.round($(['#crosstable thead th', '#crosstable tbody th'][at])
+        .getBoundingClientRect()[edge] - $('#crosstable .wide').getBoundingClientRect()[edge])).every((gap) => gap >= 0 && gap < 3)";
+    assert_eq!(browser.evaluate(offsets), true);
+    browser.set("#crosstable input", "value", "tft");
+    assert_eq!(browser.evaluate("$$('#crosstable tbody tr:not([hidden])').length"), 1);
+
+    let inks = "Object.fromEntries($$('SECTION .entry').map((it) => [$('span', it).textContent, $('svg', it).style.color]))";
+    let over_cycles = browser.evaluate(&inks.replace("SECTION", "#cycles"));
+    browser.set("#rounds [name=match]", "selectedIndex", 2);
+    for (name, ink) in browser.evaluate(&inks.replace("SECTION", "#rounds")).as_object().unwrap() {
+        assert_eq!(*ink, over_cycles[name], "{name}");
+    }
+    browser.click("#cycles .entry");
+    assert_eq!(browser.evaluate("$('#cycles .entry').ariaPressed"), "true");
+    browser.check_looks();
 }
 
 #[test]
@@ -108,18 +131,19 @@ fn every_kind_of_page_is_sound() {
     let folder = Folder::with_rogue();
     let mut browser = Browser::start();
     for (command, file, seen) in [
-        ("league holdem:hands=30 call random:copies=9 --cycles 2", "holdem.db", "Board: none yet"),
-        ("league onca:plies=20 random:copies=2 --cycles 2", "onca.db", "d---d---d---d---d"),
+        ("league holdem:hands=30 call random:copies=9 --cycles 2", "holdem.db", "Hand 1"),
+        ("league onca:plies=20 random:copies=2 --cycles 2", "onca.db", "Captured"),
         ("league tactics chaser random --cycles 2", "tactics.db", " HP"),
-        ("league ipd:rounds=5 --cycles 2 --self-play", "dilemma.db", "Round 1 of 5"),
+        ("league ipd:rounds=5 --cycles 2 --self-play", "dilemma.db", "3, 3"),
         ("league rps rogue.so:does=illegal random --cycles 20", "empty.db", "disqualified"),
         ("evolve ipd:rounds=5 memory-one tft --cycles 2", "bred.toml", "against tft"),
     ] {
         folder.ok(&format!("{command} --seed 1 --out {file}"));
         folder.ok(&format!("report {file}"));
         browser.open(&folder.path(file).with_extension("html"));
+        browser.wait_for("!$('#viewer') || $('[data-shows]')");
         let text = browser.evaluate("$('main').innerText");
         assert!(text.as_str().unwrap().contains(seen), "{command}: {text}");
-        check_looks(&mut browser);
+        browser.check_looks();
     }
 }

@@ -1,10 +1,15 @@
 //! Drives headless Chromium by its DevTools protocol, over a pair of pipes.
 
+#![allow(dead_code, reason = "each test program uses a part")]
+
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
+
+/// Would end a script element, an attribute and a comment, and would load a picture.
+pub(crate) const HOSTILE: &str = "<script>alert(1)</script>\"'--><img src=x onerror=alert(2)><!--";
 
 /// Chromium takes commands on descriptor 3 and answers on 4. It cannot sandbox itself as root.
 const LAUNCH: &str = r#"
@@ -18,6 +23,7 @@ pub(crate) struct Browser {
     answers: BufReader<ChildStdout>,
     session: Option<Value>,
     calls: u64,
+    screen: (u32, &'static str),
     /// Since the page was opened.
     events: Vec<Value>,
     _profile: tempfile::TempDir,
@@ -41,6 +47,7 @@ impl Browser {
             answers,
             session: None,
             calls: 0,
+            screen: (1200, "light"),
             events: Vec::new(),
             _profile: profile,
         };
@@ -80,16 +87,31 @@ impl Browser {
     }
 
     pub(crate) fn open(&mut self, page: &Path) {
+        self.visit(&format!("file://{}", page.display()));
+    }
+
+    pub(crate) fn visit(&mut self, url: &str) {
+        self.load(|browser| drop(browser.call("Page.navigate", json!({ "url": url }))));
+    }
+
+    /// Clicks a link to another page.
+    pub(crate) fn follow(&mut self, selector: &str) {
+        self.load(|browser| browser.click(selector));
+    }
+
+    fn load(&mut self, start: impl FnOnce(&mut Self)) {
         self.events.clear();
-        self.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
+        start(self);
         while !self.events.iter().any(|event| event["method"] == "Page.loadEventFired") {
-            self.call("Runtime.evaluate", json!({ "expression": "0" }));
+            let event = self.receive();
+            self.events.push(event);
         }
         self.settle();
     }
 
     /// `scheme` is `light` or `dark`.
-    pub(crate) fn emulate(&mut self, width: u32, scheme: &str) {
+    pub(crate) fn emulate(&mut self, width: u32, scheme: &'static str) {
+        self.screen = (width, scheme);
         let screen =
             json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", screen);
@@ -114,6 +136,14 @@ impl Browser {
         let mut answer = self.call("Runtime.evaluate", call);
         assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
         answer["result"]["value"].take()
+    }
+
+    /// Waits until an expression is true.
+    #[track_caller]
+    pub(crate) fn wait_for(&mut self, expression: &str) {
+        crate::support::server::eventually(|| {
+            (self.evaluate(&format!("Boolean({expression})")) == true).then_some(())
+        });
     }
 
     pub(crate) fn text(&mut self, selector: &str) -> String {
@@ -146,13 +176,43 @@ impl Browser {
         self.settle();
     }
 
-    /// Every error, console message and request of the page, but that for the page itself.
-    pub(crate) fn complaints(&self) -> Vec<&Value> {
+    /// At each width and in each scheme: nothing sticks out, and every chart fits and has its colours.
+    #[track_caller]
+    pub(crate) fn check_looks(&mut self) {
+        const FIRST_LINE_IS_DRAWN: &str = "$$('.chart').every((chart) => {
+        const canvas = $('canvas', chart), ink = getComputedStyle($('.entry svg', chart)).color;
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+        copy.drawImage(canvas, 0, 0);
+        const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+        const has = (at) => data[at + 3] == 255 && ink == `rgb(${data.slice(at, at + 3).join(', ')})`;
+        return canvas.clientWidth == chart.clientWidth && data.some((_, at) => at % 4 == 0 && has(at));
+    })";
+        let own = self.screen;
+        for (width, scheme, page) in
+            [(1200, "light", "rgb(245, 246, 248)"), (320, "dark", "rgb(16, 19, 24)")]
+        {
+            self.emulate(width, scheme);
+            let overflow = "$('html').scrollWidth - $('html').clientWidth";
+            assert_eq!(self.evaluate(overflow), 0, "at {width}");
+            assert_eq!(self.evaluate("getComputedStyle($('body')).backgroundColor"), page);
+            assert_eq!(self.evaluate(FIRST_LINE_IS_DRAWN), true, "in {scheme}");
+        }
+        self.emulate(own.0, own.1);
+        assert!(self.complaints().is_empty(), "{:#?}", self.complaints());
+    }
+
+    /// Every error and console message of the page, and every request but for itself and its site.
+    fn complaints(&self) -> Vec<&Value> {
         let is_complaint = |event: &&Value| match event["method"].as_str().unwrap_or_default() {
             "Runtime.exceptionThrown" | "Runtime.consoleAPICalled" | "Log.entryAdded" => true,
             "Network.requestWillBeSent" => {
                 let url = event["params"]["request"]["url"].as_str().unwrap();
-                !url.starts_with("data:") && event["params"]["documentURL"] != url
+                let page = event["params"]["documentURL"].as_str().unwrap();
+                let is_own = ["/arena.js", "/arena.css"].iter().any(|end| url.ends_with(end));
+                !(url.starts_with("data:")
+                    || url.starts_with("http://127.0.0.1:")
+                    || is_own
+                    || page == url)
             }
             _ => false,
         };

@@ -4,8 +4,10 @@
 
 pub(crate) mod c;
 pub(crate) mod cargo;
+pub(crate) mod html;
 pub(crate) mod misdeeds;
 pub(crate) mod python;
+pub(crate) mod server;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

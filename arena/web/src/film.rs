@@ -23,8 +23,8 @@ use flate2::write::ZlibEncoder;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-/// A longer match is cut short. A thousand hands of hold'em at a full table need half as many.
-const MOST_FRAMES: usize = 100_000;
+/// A longer match is cut short. A thousand hands of hold'em at a full table need 45,000.
+const MOST_FRAMES: usize = 60_000;
 /// Of commentary, parts and changes.
 const MOST_BYTES: usize = 32 << 20;
 
@@ -103,15 +103,15 @@ impl Camera {
         struct Film {
             parts: Vec<Box<RawValue>>,
             frames: Vec<Frame>,
-            has_secrets: bool,
+            has_seats: bool,
             is_cut: bool,
         }
         if self.frames.is_empty() {
             self.take_frame(&|_| Scene::default());
         }
         self.frames.last_mut().into_iter().for_each(|last| last.0.append(&mut self.said));
-        let has_secrets = self.viewers.len() > 1;
-        let film = Film { parts: self.parts.json, frames: self.frames, has_secrets, is_cut };
+        let has_seats = self.viewers.len() > 1;
+        let film = Film { parts: self.parts.json, frames: self.frames, has_seats, is_cut };
         let pack = || {
             let mut packer = ZlibEncoder::new(Vec::new(), Compression::default());
             packer.write_all(&serde_json::to_vec(&film)?)?;

@@ -86,7 +86,7 @@ fn row([x, y]: At, faces: Vec<Option<String>>, faded: bool) -> impl Iterator<Ite
     })
 }
 
-/// `wins 30`, or nothing for a seat that gained none.
+/// `+30`, or nothing for a seat that gained none.
 pub(crate) fn winnings(chips: f64) -> Option<String> {
-    (chips > 0.0).then(|| format!("wins {}", number(chips)))
+    (chips > 0.0).then(|| format!("+{}", number(chips)))
 }

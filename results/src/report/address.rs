@@ -121,7 +121,7 @@ impl Links<'_> {
         ];
         if let Site::Server { has_play, has_others } = self.site {
             menu.extend(has_play.then(|| ("Play", self.to(Address::Play))));
-            menu.extend(has_others.then(|| ("Other leagues", format!("{}../../", self.root))));
+            menu.extend(has_others.then(|| ("Leagues", format!("{}../../", self.root))));
         }
         menu
     }

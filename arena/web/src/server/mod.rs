@@ -70,6 +70,7 @@ impl Server {
     pub fn bind(spec: ServerSpec, warn: impl Fn(String) + Send + Sync + 'static) -> Result<Self> {
         let warn: Warn = Arc::new(warn);
         let leagues = Leagues::new(&spec.source, spec.presentation, spec.play.is_some())?;
+        let only = leagues.read_only_one()?;
         let listen = || {
             let listener = TcpListener::bind(spec.address)?;
             listener.set_nonblocking(true)?;
@@ -81,7 +82,6 @@ impl Server {
                 spec.address
             ))
         })?;
-        let only = leagues.read_only_one()?;
         let lobby = spec
             .play
             .map(|play| Lobby::new(play, only.as_ref().map(|it| &it.pages.report), warn.clone()));

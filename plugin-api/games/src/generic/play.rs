@@ -137,7 +137,8 @@ impl<'a> Match<'a> {
                     )
                 };
                 let of_seats = || Vec::from_iter(Seat::all(names.len()).zip(&private).map(of_seat));
-                Scene::of_text(picture(view).unwrap_or_else(|| of_seats().join("\n\n")))
+                let of_all = || viewer.is_none().then(|| of_seats().join("\n\n"));
+                Scene::of_text(picture(view).or_else(of_all).unwrap_or_default())
             })
         });
         Ok(())

@@ -16,15 +16,17 @@ pub(super) fn of(
     let round = position.round.min(rules.rounds);
     let mut shapes = map(rules, round);
     let (width, mut scores) = (rules.board.width() as f32, Vec::new());
-    let half = (width / 2.0).max(4.0);
+    // The words grow with the map, so that they can be read when it fills a phone.
+    let (half, size) = ((width / 2.0).max(4.0), (width / 10.0).max(1.0));
+    let label = |at, text| Shape::Label { at, text, width: Some(half - 0.4), size };
     for (seat, fighter) in Seat::all(2).zip(position.fighters) {
         let (index, full) = (seat.index(), rules.characters[fighter.character].hp);
         let (x, paint) = ((width - 1.0) / 2.0 + half * (index as f32 - 0.5), Paint::Seat(seat));
         let (role, share) = (rules.role(seat, fighter.character), fighter.hp as f32 / full as f32);
         shapes.extend([
-            Shape::label([x, -2.0], half - 0.4, format!("{}: {}", MARKS[index], names[index])),
-            Shape::Bar { at: [x, -1.5], width: half - 0.6, share, paint },
-            Shape::label([x, -1.0], half - 0.4, format!("{role}, {}/{full} HP", fighter.hp)),
+            label([x, -0.6 - 1.4 * size], format!("{}: {}", MARKS[index], names[index])),
+            Shape::Bar { at: [x, -0.6 - 0.9 * size], width: half - 0.6, share, paint },
+            label([x, -0.6 - 0.4 * size], format!("{role}, {}/{full} HP", fighter.hp)),
             Shape::piece(at(fighter.cell), 1.0, paint, MARKS[index]),
         ]);
         scores.push(f64::from(100.0 * share).ceil());
@@ -32,7 +34,7 @@ pub(super) fn of(
     if rules.mode == Mode::Raid {
         let (below, needed) = (rules.board.height() as f32 + 0.5, rules.raid_points);
         let points = format!("Raid: {} of {needed}", position.points);
-        shapes.push(Shape::label([(width - 1.0) / 2.0, below], half, points));
+        shapes.push(label([(width - 1.0) / 2.0, below], points));
         // Health alone does not say who is ahead in a raid.
         scores.clear();
     }

@@ -82,6 +82,22 @@ impl HandSoFar<'_> {
             y += 1.2;
         }
         shapes.extend((y > 0.0).then(|| Shape::Highlight { at: [4.0, y - 1.2], size: [7.0, 0.8] }));
+        if let Node::Decision(set) = self.tree.node(self.node)
+            && viewer.is_none_or(|seat| seat == set.seat())
+        {
+            let seat = set.seat().index();
+            shapes.push(Shape::piece([0.0, y], 0.7, Paint::of(seat), "?"));
+            shapes.push(Shape::label(
+                [4.0, y],
+                6.8,
+                format!("{} chooses at {}", names[seat], set.name()),
+            ));
+            shapes.push(Shape::note(
+                [4.0, y + 0.5],
+                6.8,
+                set.actions()[..set.actions().len().min(MOST_DRAWN)].join(" or "),
+            ));
+        }
         for (name, &paid) in names.iter().zip(payoffs) {
             shapes.push(Shape::label([3.5, y], 8.0, format!("{name} gets {}", number(paid))));
             y += 0.5;

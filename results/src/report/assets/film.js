@@ -2,7 +2,7 @@
 // Reads a film, which `arena/web/src/film.rs` packs and describes, and finds its key moments.
 
 /** @typedef {[said: [number, string][], change: number[], own?: Record<number, number[]>]} PackedFrame */
-/** @typedef {{parts: any[], frames: PackedFrame[], has_secrets: boolean, is_cut: boolean}} Film */
+/** @typedef {{parts: any[], frames: PackedFrame[], has_seats: boolean, is_cut: boolean}} Film */
 /** @typedef {{index: number, what: string}} Moment */
 
 /** Who hears a line that is not for one seat. */

@@ -177,7 +177,7 @@ const SHAPES = {
       ...lines.map((/** @type {string[]} */ [from, to]) =>
         svg("line", { x1: points[from][0], y1: points[from][1], x2: points[to][0], y2: points[to][1], class: "edge" })),
       ...Object.values(points).map(([cx, cy]) => svg("circle", { cx, cy, r: 0.09, class: "point" })),
-      ...Object.entries(points).map(([name, [x, y]]) => writing([x + 0.2, y + 0.46], name, 0.2, "faint")),
+      ...Object.entries(points).map(([name, [x, y]]) => writing([x + 0.36, y + 0.15], name, 0.2, "faint")),
     ],
     bounds: ({ points }) => union(Object.values(points).map((at) => around(at, [1.2, 1.2]))),
     spots: ({ points }) => Object.entries(points).map(([name, at]) => ({ name, at, size: [1, 1] })),

@@ -40,8 +40,8 @@ function showFrame(section, { names, frames, index, bounds, results }) {
   const picture = drawScene(scene, frames[index - 1]?.scene, bounds);
   one(".plates", section).replaceChildren(...platesOf(names, scene.scores ?? [], results));
   one(".scene", section).replaceChildren(picture);
-  const news = said.split("\n").map((line) => line.trim()).filter(Boolean);
-  one(".latest", section).replaceChildren(element("b", {}, scene.round ?? ""), " ", news.slice(-2).join(" · "));
+  const news = said.split("\n").map((line) => line.trim()).filter((line) => line && line !== scene.round);
+  one(".latest", section).replaceChildren(element("small", {}, scene.round ?? ""), news.slice(-2).join(" · "));
   const past = frames.slice(Math.max(0, index - MOST_LOGGED), index).map((frame) => frame.said).join("");
   const log = one(".log", section);
   log.replaceChildren(past, element("mark", {}, said));

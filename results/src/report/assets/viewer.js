@@ -66,7 +66,7 @@ function mountViewer(section) {
     pause();
     const film = shown?.replay === replay ? shown.film : await unpack(replay.film);
     if (turn !== loads) return;
-    const seat = film.has_secrets && wantedSeat !== null && wantedSeat in replay.names ? wantedSeat : null;
+    const seat = film.has_seats && wantedSeat !== null && wantedSeat in replay.names ? wantedSeat : null;
     const frames = framesOf(film, seat);
     const moments = momentsOf(frames, replay.names);
     shown = { replay, film, seat, frames, moments, bounds: boundsOf(film.parts.filter((part) => part.shape)) };
@@ -74,7 +74,7 @@ function mountViewer(section) {
     if (picker) picker.selectedIndex = replays.indexOf(replay);
     seatPicker.replaceChildren(new Option("Spectator's view"), ...replay.names.map((name) => new Option(`As ${name} sees it`)));
     seatPicker.selectedIndex = (seat ?? -1) + 1;
-    seatPicker.hidden = !film.has_secrets;
+    seatPicker.hidden = !film.has_seats;
     const options = moments.map(({ index, what }) => new Option(`${frames[index].scene.round ?? `Move ${index}`}: ${what}`));
     momentPicker.replaceChildren(new Option("Key moments…"), ...options);
     momentPicker.hidden = moments.length === 0;
