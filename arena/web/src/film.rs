@@ -34,8 +34,9 @@ pub(crate) struct Camera {
     frames: Vec<Frame>,
     /// Since the last frame.
     said: Vec<(i8, String)>,
-    /// The spectators first. No seat follows if all see the same.
-    viewers: Vec<Viewer>,
+    seats: usize,
+    /// The last frame's scenes: the spectators', then each seat's.
+    latest: Vec<Scene>,
     bytes: usize,
 }
 
@@ -64,37 +65,34 @@ impl Parts {
     }
 }
 
-struct Viewer {
-    seat: Option<Seat>,
-    latest: Option<Scene>,
-}
-
-impl Viewer {
-    fn change_to(&mut self, mut scene: Scene, parts: &mut Parts) -> Vec<usize> {
-        let shapes = std::mem::take(&mut scene.shapes);
-        let earlier =
-            self.latest.as_mut().map(|it| std::mem::take(&mut it.shapes)).unwrap_or_default();
-        let mut change = vec![1 + shapes.len()];
-        if self.latest.as_ref() != Some(&scene) {
-            change.extend([0, parts.number(&scene)]);
+/// What turns the list of the `earlier` scene into that of `scene`.
+fn change(earlier: Option<&Scene>, scene: &Scene, parts: &mut Parts) -> Vec<usize> {
+    let caption = |scene: &Scene| {
+        let Scene { scores, round, moment, .. } = scene;
+        Scene {
+            shapes: Vec::new(),
+            scores: scores.clone(),
+            round: round.clone(),
+            moment: moment.clone(),
         }
-        for (index, shape) in shapes.iter().enumerate() {
-            if earlier.get(index) != Some(shape) {
-                change.extend([1 + index, parts.number(shape)]);
-            }
-        }
-        self.latest = Some(Scene { shapes, ..scene });
-        change
+    };
+    let mut change = vec![1 + scene.shapes.len()];
+    if earlier.map(caption) != Some(caption(scene)) {
+        change.extend([0, parts.number(&caption(scene))]);
     }
+    for (index, shape) in scene.shapes.iter().enumerate() {
+        if earlier.and_then(|earlier| earlier.shapes.get(index)) != Some(shape) {
+            change.extend([1 + index, parts.number(shape)]);
+        }
+    }
+    change
 }
 
 impl Camera {
     /// It also follows what each of the first `seats` sees.
     pub(crate) fn new(seats: usize) -> Self {
-        let seats = [None].into_iter().chain(Seat::all(seats).map(Some));
-        let viewers = seats.map(|seat| Viewer { seat, latest: None }).collect();
-        let (parts, frames, said) = Default::default();
-        Self { parts, frames, said, viewers, bytes: 0 }
+        let (parts, frames, said, latest) = Default::default();
+        Self { parts, frames, said, seats, latest, bytes: 0 }
     }
 
     /// The packed film. `is_cut` says that the match went on.
@@ -110,10 +108,10 @@ impl Camera {
             self.take_frame(&|_| Scene::default());
         }
         self.frames.last_mut().into_iter().for_each(|last| last.0.append(&mut self.said));
-        let has_seats = self.viewers.len() > 1;
+        let has_seats = self.seats > 0;
         let film = Film { parts: self.parts.json, frames: self.frames, has_seats, is_cut };
         let pack = || {
-            let mut packer = ZlibEncoder::new(Vec::new(), Compression::default());
+            let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(4));
             packer.write_all(&serde_json::to_vec(&film)?)?;
             packer.finish()
         };
@@ -121,10 +119,17 @@ impl Camera {
     }
 
     fn take_frame(&mut self, scene: &dyn Fn(Option<Seat>) -> Scene) {
-        let mut changes =
-            self.viewers.iter_mut().map(|it| it.change_to(scene(it.seat), &mut self.parts));
-        let public = changes.next().unwrap_or_default();
-        let own: BTreeMap<_, _> = changes.enumerate().filter(|(_, own)| *own != public).collect();
+        let viewers = [None].into_iter().chain(Seat::all(self.seats).map(Some));
+        let (earlier, scenes) =
+            (std::mem::take(&mut self.latest), Vec::from_iter(viewers.map(scene)));
+        let mut change_of =
+            |viewer: usize| change(earlier.get(viewer), &scenes[viewer], &mut self.parts);
+        let public = change_of(0);
+        let differs =
+            |&viewer: &usize| scenes[viewer] != scenes[0] || earlier.get(viewer) != earlier.first();
+        let own = (1..scenes.len()).filter(differs).map(|viewer| (viewer - 1, change_of(viewer)));
+        let own = BTreeMap::from_iter(own.filter(|(_, own)| *own != public));
+        self.latest = scenes;
         self.bytes += 4 * (public.len() + own.values().map(Vec::len).sum::<usize>());
         self.frames.push(Frame(std::mem::take(&mut self.said), public, own));
     }

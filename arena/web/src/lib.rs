@@ -16,3 +16,8 @@ pub use pages::Presentation;
 pub use play::PlaySpec;
 pub use server::{Server, ServerSpec};
 pub use site::{Written, write_site};
+
+/// A request that has panicked must not stop all later ones.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,7 +1,7 @@
 //! The pages of a league at one moment, which a server sends and a site holds as files.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use arena_engine::{GameChoice, Result};
 use arena_results::report::{Address, Extras, LeagueReport, SCRIPTS, STYLES, Showing, Site};
@@ -35,7 +35,7 @@ impl Presentation {
 /// league that ends wait, and then copy its file.
 pub(crate) struct LeagueFile {
     pub(crate) path: PathBuf,
-    /// Closing a file drops all of this process's locks on it, so one thread at a time has it open.
+    /// Opening a league at rest drops this process's locks on its file, so one thread at a time has it open.
     turn: Mutex<()>,
 }
 
@@ -44,14 +44,18 @@ impl LeagueFile {
         Arc::new(Self { path: path.to_owned(), turn: Mutex::default() })
     }
 
+    fn wait(&self) -> Option<MutexGuard<'_, ()>> {
+        (!Store::is_being_written(&self.path)).then(|| crate::lock(&self.turn))
+    }
+
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.wait();
         read(&Store::open(&self.path)?)
     }
 
     /// Whether a league that is starting has yet to store anything in it.
     pub(crate) fn is_blank(&self) -> Result<bool> {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.wait();
         Ok(Store::open_or_blank(&self.path)?.is_none())
     }
 }

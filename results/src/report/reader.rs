@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
 use arena_scoring::Score;
 
@@ -13,6 +14,8 @@ use crate::{BotId, BotRecord, BotStatus, Error, League, MatchId, Store, Summary}
 
 /// The analyses of more bots would take long, and `show` has them.
 const MOST_ANALYSED: usize = 300;
+/// The matches that are read in one transaction, unless a cycle has more.
+const BATCH: u32 = 50_000;
 
 /// What a league is read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +35,19 @@ pub enum Purpose {
 pub struct LeagueReader {
     score: Option<Score>,
     purpose: Purpose,
-    kept: Option<(Basis, Totals, MatchStats)>,
+    kept: Option<Kept>,
+    overhead: Duration,
+}
+
+#[derive(Clone)]
+struct Kept {
+    basis: Basis,
+    totals: Totals,
+    stats: MatchStats,
 }
 
 /// All that the totals rest on, beside the matches that they have counted.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Basis {
     revision: Option<i64>,
     /// With no cycles, since more of them change no total.
@@ -48,45 +59,74 @@ struct Basis {
 impl LeagueReader {
     /// It ranks by `score`, or else by the league's own.
     pub fn new(score: Option<Score>, purpose: Purpose) -> Self {
-        Self { score, purpose, kept: None }
+        Self { score, purpose, kept: None, overhead: Duration::ZERO }
     }
 
     /// The league in `store` as it is now.
     pub fn read(&mut self, store: &Store) -> Result<LeagueReport, Error> {
-        store.snapshot(|| {
-            let league = store.settings()?;
-            let basis = Basis {
-                revision: store.revision()?,
-                league: League { cycles: 0, ..league.clone() },
-                roster: store.roster()?,
-                exploitabilities: store.exploitabilities()?,
-            };
-            let (mut totals, mut stats) = match self.kept.take() {
-                Some((earlier, totals, stats)) if earlier == basis => (totals, stats),
-                _ => self.start(store, &basis)?,
-            };
-            let (stored, whole_cycles) = totals.progress(store, &league)?;
-            let is_recorded = recorded(store, totals.lacking(whole_cycles))?;
-            totals.add_up_to(store, whole_cycles, |played| {
-                stats.add(played, is_recorded(played.id), whole_cycles > 0);
-            })?;
-
+        let (started, last) = (Instant::now(), store.last_cycle()?);
+        let mut gained = Duration::ZERO;
+        while store.snapshot(|| self.advance(store, last))? {
+            gained = started.elapsed();
+        }
+        let report = store.snapshot(|| {
+            let (league, mut kept) = self.resume(store)?;
+            let adding = Instant::now();
+            let (stored, whole_cycles) = kept.totals.progress(store, &league, u32::MAX)?;
+            kept.add_up_to(store, whole_cycles)?;
             let is_server = self.purpose == Purpose::Server;
+            if is_server && whole_cycles > 0 && kept.basis.revision.is_some() {
+                gained += adding.elapsed();
+                self.kept = Some(kept.clone());
+            }
+            let Kept { basis: Basis { roster, .. }, totals, stats } = kept;
             let is_analysed = league.pairing.is_none()
-                && basis.roster.len() <= MOST_ANALYSED
+                && roster.len() <= MOST_ANALYSED
                 && (!is_server || whole_cycles == league.cycles);
             let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
-            let roster = basis.roster.clone();
-            if is_server && whole_cycles > 0 && basis.revision.is_some() {
-                self.kept = Some((basis, totals.clone(), stats.clone()));
-            }
             let options = SummaryOptions { topics, ..SummaryOptions::default() };
             let summary = Summary::of(store, &league, totals, stored, &options)?;
             Ok(LeagueReport::new(league, roster, store.withdrawn()?, summary, stats))
-        })
+        });
+        self.overhead = started.elapsed().saturating_sub(gained);
+        report
     }
 
-    fn start(&self, store: &Store, basis: &Basis) -> Result<(Totals, MatchStats), Error> {
+    /// How much of the last reading's time the next will need again, however little is new.
+    pub fn overhead(&self) -> Duration {
+        self.overhead
+    }
+
+    /// Adds a batch of whole cycles, if there is one before the cycle `last`. A league cannot begin to
+    /// write while its file is read, so no reading may be long.
+    fn advance(&mut self, store: &Store, last: u32) -> Result<bool, Error> {
+        if store.revision()?.is_none() {
+            return Ok(false);
+        }
+        let (league, kept) = self.resume(store)?;
+        let kept = self.kept.insert(kept);
+        let end = kept.totals.whole_cycles.saturating_add(BATCH.div_ceil(league.cycle_size.max(1)));
+        let is_whole = end < last && kept.totals.progress(store, &league, end)?.1 == end;
+        if is_whole {
+            kept.add_up_to(store, end).inspect_err(|_| self.kept = None)?;
+        }
+        Ok(is_whole)
+    }
+
+    /// The league's settings, and the totals that still hold.
+    fn resume(&mut self, store: &Store) -> Result<(League, Kept), Error> {
+        let league = store.settings()?;
+        let basis = Basis {
+            revision: store.revision()?,
+            league: League { cycles: 0, ..league.clone() },
+            roster: store.roster()?,
+            exploitabilities: store.exploitabilities()?,
+        };
+        let kept = self.kept.take().filter(|kept| kept.basis == basis);
+        Ok((league, kept.map_or_else(|| self.start(store, basis), Ok)?))
+    }
+
+    fn start(&self, store: &Store, basis: Basis) -> Result<Kept, Error> {
         let totals = Totals::new(store, &basis.league, self.score)?;
         let lists_matches = self.purpose != Purpose::Page;
         let mut stats = MatchStats::new(&basis.league, &basis.roster, totals.score, lists_matches);
@@ -97,7 +137,16 @@ impl LeagueReader {
                 stats.add_disqualified(played, is_recorded(played.id));
             })?;
         }
-        Ok((totals, stats))
+        Ok(Kept { basis, totals, stats })
+    }
+}
+
+impl Kept {
+    fn add_up_to(&mut self, store: &Store, whole_cycles: u32) -> Result<(), Error> {
+        let is_recorded = recorded(store, self.totals.lacking(whole_cycles))?;
+        self.totals.add_up_to(store, whole_cycles, |played| {
+            self.stats.add(played, is_recorded(played.id), whole_cycles > 0);
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The few of a bot's matches that its page lists, however many it has played.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::worst::Merit;
@@ -37,7 +37,7 @@ pub(super) struct Shortlists {
     pub(super) worst: Shortlist,
     pub(super) worst_recorded: Shortlist,
     /// By opponent: the recorded ones first, and worst first.
-    pub(super) against: HashMap<BotId, Shortlist>,
+    pub(super) against: BTreeMap<BotId, Shortlist>,
     most_against: usize,
 }
 

@@ -1,6 +1,6 @@
 //! What a league's standings leave out, gathered as its matches go by.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use arena_scoring::{Score, SeatResult, Tally};
@@ -20,7 +20,7 @@ const MOST_FAULTS_KEPT: usize = 20;
 pub(super) struct MatchStats {
     /// The active bots first.
     bots: Vec<BotStats>,
-    positions: HashMap<BotId, usize>,
+    positions: BTreeMap<BotId, usize>,
     active: usize,
     /// The first recorded matches that count.
     pub(super) recorded: Vec<Arc<MatchRecord>>,

@@ -1,7 +1,6 @@
 //! Reading and writing matches.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
 use rusqlite::{Connection, Row};
 
@@ -169,7 +168,9 @@ impl Store {
     /// The stored match with this id, whether or not it counts.
     pub fn find_match(&self, id: MatchId) -> Result<Option<MatchRecord>, Error> {
         let mut found = None;
-        self.each_between(id..=id, |played| found = Some(played.clone()))?;
+        self.each_where("cycle = ? AND number = ?", [id.cycle, id.number], |played| {
+            found = Some(played.clone())
+        })?;
         Ok(found)
     }
 
@@ -185,17 +186,22 @@ impl Store {
         self.run(|db| Ok(db.query_row(query, [], |row| row.get("last"))?))
     }
 
-    /// Given that the first `known` cycles are whole: the number of counted matches after those, and
-    /// of leading cycles that have all their `cycle_size`.
-    pub(crate) fn progress(&self, known: u32, cycle_size: u32) -> Result<(u64, u32), Error> {
+    /// Given that the first `known` cycles are whole: up to the cycle `last`, the number of counted
+    /// matches after those, and of leading cycles that have all their `cycle_size`.
+    pub(crate) fn progress(
+        &self,
+        known: u32,
+        last: u32,
+        cycle_size: u32,
+    ) -> Result<(u64, u32), Error> {
         self.run(|db| {
             let mut query = db.prepare(
-                "SELECT cycle, count(*) AS matches FROM seats WHERE counted AND seat = 0
-                 AND cycle > ? GROUP BY cycle ORDER BY cycle",
+                "SELECT cycle, count(*) AS matches FROM seats WHERE seat = 0 AND counted
+                 AND cycle > ? AND cycle <= ? GROUP BY cycle ORDER BY cycle",
             )?;
             let (mut stored, mut whole_cycles) = (0, known);
-            for row in
-                query.query_map([known], |row| Ok((row.get("cycle")?, row.get("matches")?)))?
+            for row in query
+                .query_map([known, last], |row| Ok((row.get("cycle")?, row.get("matches")?)))?
             {
                 let (cycle, count): (u32, u32) = row?;
                 stored += u64::from(count);
@@ -213,23 +219,21 @@ impl Store {
         cycles: RangeInclusive<u32>,
         visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
-        self.each_between(MatchId::all_of(cycles), visit)
+        self.each_where("cycle BETWEEN ? AND ?", cycles.into_inner().into(), visit)
     }
 
-    fn each_between(
+    fn each_where(
         &self,
-        ids: RangeInclusive<MatchId>,
+        condition: &str,
+        values: [u32; 2],
         mut visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
-        static QUERY: LazyLock<String> = LazyLock::new(|| {
-            let rest = "FROM seats WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
-                        ORDER BY cycle, number, seat";
-            format!("SELECT {} {rest}", SEAT_COLUMNS.join(","))
-        });
+        let columns = SEAT_COLUMNS.join(",");
+        let query =
+            format!("SELECT {columns} FROM seats WHERE {condition} ORDER BY cycle, number, seat");
         self.run(|db| {
-            let mut query = db.prepare_cached(&QUERY)?;
-            let (first, last) = ids.into_inner();
-            let mut rows = query.query((first.cycle, first.number, last.cycle, last.number))?;
+            let mut query = db.prepare_cached(&query)?;
+            let mut rows = query.query(values)?;
             let mut current: Option<MatchRecord> = None;
             while let Some(row) = rows.next()? {
                 match &mut current {

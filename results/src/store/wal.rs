@@ -12,6 +12,7 @@ use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use nix::unistd::{AccessFlags, access};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
@@ -38,13 +39,18 @@ pub(super) fn has_log(database: &Path) -> bool {
 /// Opens the canonical path `database` for reading, with whatever there is of its log.
 pub(super) fn open_read_only(database: &Path) -> Result<Connection, Problem> {
     const READ_VERSION: usize = 19;
-    let mut header = Vec::new();
-    File::open(database)?.take(READ_VERSION as u64 + 1).read_to_end(&mut header)?;
     let [has_log, has_index] = [LOG, INDEX].map(|suffix| beside(database, suffix).exists());
+    let mut header = Vec::new();
+    // Closing the file drops this process's locks on it, so with a log SQLite alone opens it.
+    if has_log {
+        access(database, AccessFlags::R_OK).map_err(std::io::Error::from)?;
+    } else {
+        File::open(database)?.take(READ_VERSION as u64 + 1).read_to_end(&mut header)?;
+    }
     // A running league has both files, so only the last case needs locks.
     let (options, locking) = match (has_log, has_index) {
         // An empty database has no use for a log, and SQLite would delete it.
-        _ if header.is_empty() => ("immutable=1", "NORMAL"),
+        _ if database.metadata()?.len() == 0 => ("immutable=1", "NORMAL"),
         (false, _) if header.get(READ_VERSION) == Some(&2) => ("immutable=1", "NORMAL"),
         // A copy of a killed league. In exclusive mode, SQLite builds the index in memory.
         (true, false) => ("vfs=unix-none", "EXCLUSIVE"),

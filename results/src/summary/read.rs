@@ -1,6 +1,6 @@
 //! Ranks a league, in one pass over its matches.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
@@ -33,7 +33,7 @@ impl Summary {
                     return Self::of(store, &league, whole, league.scheduled(), options);
                 }
             }
-            let (stored, whole_cycles) = totals.progress(store, &league)?;
+            let (stored, whole_cycles) = totals.progress(store, &league, u32::MAX)?;
             totals.add_up_to(store, whole_cycles, |_| {})?;
             Self::of(store, &league, totals, stored, options)
         })
@@ -115,7 +115,7 @@ pub(crate) struct Totals {
     /// The active bots first, so that their positions are their indices in the tally.
     lines: Vec<Line>,
     active: usize,
-    positions: HashMap<BotId, usize>,
+    positions: BTreeMap<BotId, usize>,
     table: Vec<SeatResult>,
     matches: u64,
     decisions: u64,
@@ -124,9 +124,14 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    /// The number of stored matches that count, and of the whole cycles to add up to.
-    pub(crate) fn progress(&self, store: &Store, league: &League) -> Result<(u64, u32), Error> {
-        let (later, whole_cycles) = store.progress(self.whole_cycles, league.cycle_size)?;
+    /// Up to the cycle `last`, the number of stored matches that count, and of whole cycles.
+    pub(crate) fn progress(
+        &self,
+        store: &Store,
+        league: &League,
+        last: u32,
+    ) -> Result<(u64, u32), Error> {
+        let (later, whole_cycles) = store.progress(self.whole_cycles, last, league.cycle_size)?;
         Ok((self.matches + later, if league.is_sampled() { whole_cycles } else { 0 }))
     }
 

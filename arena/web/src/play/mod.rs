@@ -4,7 +4,7 @@ mod person;
 mod session;
 mod table;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arena_engine::{Error, GameChoice, Result, position_of_label};
 use arena_results::report::{LeagueReport, PlayOffer};
@@ -13,6 +13,7 @@ use serde::Deserialize;
 
 use self::session::Session;
 use self::table::{Opponent, Table};
+use crate::lock;
 use crate::server::{Refusal, Warn};
 
 /// Games that are over are kept for their last requests, up to this many.
@@ -124,7 +125,7 @@ impl Lobby {
                 format!("The seats go from 0 to {}.", seats - 1),
             ));
         }
-        let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sessions = lock(&self.sessions);
         let running = sessions.iter().filter(|(_, session)| !session.has_ended()).count();
         if running >= self.spec.sessions {
             return Err(Refusal::new(
@@ -147,7 +148,7 @@ impl Lobby {
     }
 
     pub(crate) fn session(&self, id: &str) -> Result<Arc<Session>, Refusal> {
-        let sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+        let sessions = lock(&self.sessions);
         let found = sessions.iter().find(|(own, _)| own == id).map(|(_, session)| session.clone());
         found.ok_or_else(|| {
             Refusal::new(StatusCode::NOT_FOUND, "That game is over, or never began.")

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::lock;
 
 const MOST_BYTES: usize = 32 << 20;
 /// What an entry is taken to need beside its value.
@@ -28,10 +30,10 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         make: impl FnOnce() -> V,
         size: impl FnOnce(&V) -> Option<usize>,
     ) -> V {
-        let entry = self.lock().0.entry(key.clone()).or_default().clone();
+        let entry = lock(&self.0).0.entry(key.clone()).or_default().clone();
         let make = || {
             let value = make();
-            let (entries, bytes) = &mut *self.lock();
+            let (entries, bytes) = &mut *lock(&self.0);
             match size(&value) {
                 None => drop(entries.remove(&key)),
                 Some(size) => {
@@ -45,10 +47,6 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
             value
         };
         entry.get_or_init(make).clone()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, (Entries<K, V>, usize)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

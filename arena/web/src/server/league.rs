@@ -2,7 +2,8 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use arena_engine::{Error, Result};
@@ -11,10 +12,11 @@ use arena_results::{MatchId, MatchRecord, Store};
 
 use super::cache::Cache;
 use super::reply::{Refusal, Reply};
-use crate::Presentation;
 use crate::pages::{LeagueFile, Pages};
+use crate::{Presentation, lock};
 
-/// A running league is read at most this often, and for at most one part in `IDLE_SHARE` of the time.
+/// A running league is read at most this often, and what each reading repeats takes at most one part
+/// in `IDLE_SHARE` of the time.
 const LEAST_PAUSE: Duration = Duration::from_secs(1);
 const IDLE_SHARE: u32 = 20;
 
@@ -27,6 +29,7 @@ pub(super) struct Snapshot {
     stamp: Stamp,
     taken: Instant,
     pause: Duration,
+    is_being_renewed: AtomicBool,
 }
 
 /// What tells, without opening a file, whether it has changed.
@@ -62,15 +65,14 @@ pub(super) struct LiveLeague {
     pub(super) file: Arc<LeagueFile>,
     site: Site,
     how: Presentation,
-    /// With the time that its last reading took.
-    reader: Mutex<(LeagueReader, Duration)>,
+    reader: Mutex<LeagueReader>,
     latest: Mutex<Option<Arc<Snapshot>>>,
     films: Cache<FilmKey, Option<Arc<Showing>>>,
 }
 
 impl LiveLeague {
     pub(super) fn new(path: &Path, site: Site, how: Presentation) -> Self {
-        let reader = Mutex::new((LeagueReader::new(how.score, Purpose::Server), Duration::ZERO));
+        let reader = Mutex::new(LeagueReader::new(how.score, Purpose::Server));
         Self {
             file: LeagueFile::new(path),
             site,
@@ -82,25 +84,31 @@ impl LiveLeague {
     }
 
     /// A league at rest as it is now, or a running one as it was a moment ago. Nothing is read unless
-    /// somebody asks, and while one caller reads, others make do with what is nearly as new.
-    pub(super) fn snapshot(&self) -> Result<Arc<Snapshot>> {
+    /// somebody asks, and they wait for that only if there is nothing nearly as new.
+    pub(super) fn snapshot(self: &Arc<Self>) -> Result<Arc<Snapshot>> {
         let stamp = Stamp::of(&self.file.path)?;
-        let latest = |slack| lock(&self.latest).clone().filter(|it| it.will_do(stamp, slack));
-        if let Some(latest) = latest(1) {
+        let Some(recent) = self.latest(stamp, 4) else { return self.renew(stamp) };
+        if !recent.will_do(stamp, 1) && !recent.is_being_renewed.swap(true, Ordering::Relaxed) {
+            // If that fails, a later caller meets the same error.
+            let league = self.clone();
+            std::thread::Builder::new().spawn(move || league.renew(stamp).ok()).ok();
+        }
+        Ok(recent)
+    }
+
+    fn latest(&self, stamp: Stamp, slack: u32) -> Option<Arc<Snapshot>> {
+        lock(&self.latest).clone().filter(|latest| latest.will_do(stamp, slack))
+    }
+
+    fn renew(&self, stamp: Stamp) -> Result<Arc<Snapshot>> {
+        let mut reader = lock(&self.reader);
+        if let Some(latest) = self.latest(stamp, 1) {
             return Ok(latest);
         }
-        let mut reader = match (self.reader.try_lock(), latest(4)) {
-            (Ok(reader), _) => reader,
-            (Err(TryLockError::WouldBlock), Some(recent)) => return Ok(recent),
-            _ => lock(&self.reader),
-        };
-        if let Some(latest) = latest(1) {
-            return Ok(latest);
-        }
-        let started = Instant::now();
-        let report = self.file.read(|store| Ok(reader.0.read(store)?))?;
-        // One long reading, such as the first, says little about the next.
-        let usual = std::mem::replace(&mut reader.1, started.elapsed()).min(started.elapsed());
+        let earlier = reader.overhead();
+        let report = self.file.read(|store| Ok(reader.read(store)?))?;
+        // One slow reading says little about the next.
+        let usual = earlier.min(reader.overhead());
         let snapshot = Arc::new(Snapshot {
             shows_seed: self.how.shows_seed_of(&report.league),
             pages: Pages::new(self.file.clone(), report, self.site.clone(), &self.how),
@@ -108,6 +116,7 @@ impl LiveLeague {
             stamp,
             taken: Instant::now(),
             pause: LEAST_PAUSE.max(IDLE_SHARE * usual),
+            is_being_renewed: AtomicBool::new(false),
         });
         *lock(&self.latest) = Some(snapshot.clone());
         Ok(snapshot)
@@ -125,8 +134,4 @@ impl LiveLeague {
         let kept = self.films.get(key, || pages.showing(played).ok().map(Arc::new), size);
         kept.map_or_else(|| pages.showing(played).map(Arc::new), Ok)
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -8,8 +8,8 @@ use arena_engine::{Error, Result, files};
 use arena_results::render::printable;
 use arena_results::report::{Site, slug};
 
-use super::league::{LiveLeague, Snapshot, lock};
-use crate::Presentation;
+use super::league::{LiveLeague, Snapshot};
+use crate::{Presentation, lock};
 
 /// The totals of no more leagues are kept, unless more are in use at once.
 const MOST_KEPT: usize = 8;

@@ -16,9 +16,10 @@ use tokio::sync::Semaphore;
 
 use super::Warn;
 use super::guard::Guard;
-use super::league::{LiveLeague, Snapshot, lock};
+use super::league::{LiveLeague, Snapshot};
 use super::leagues::{Folder, Leagues};
 use super::reply::{Kind, Refusal, Reply};
+use crate::lock;
 use crate::play::Lobby;
 
 const LONGEST_ADDRESS: usize = 2048;

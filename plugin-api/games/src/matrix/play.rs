@@ -207,10 +207,13 @@ impl Match<'_> {
         self.draw(journal);
     }
 
-    #[inline]
+    /// All see the same, so it is drawn once.
     fn draw(&self, journal: &mut Journal<'_>) {
-        journal
-            .draw(|_, names| self.strip.scene(&self.game.matrix, self.played, self.totals, names));
+        let drawn = std::cell::OnceCell::new();
+        journal.draw(|_, names| {
+            let draw = || self.strip.scene(&self.game.matrix, self.played, self.totals, names);
+            drawn.get_or_init(draw).clone()
+        });
     }
 }
 

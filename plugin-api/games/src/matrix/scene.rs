@@ -1,6 +1,6 @@
 //! A match as a scene: a strip of the latest rounds, above the table of payoffs.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use arena_core::scene::{Paint, Scene, Shape};
 use arena_core::text::number;
@@ -31,17 +31,17 @@ impl Strip {
         totals: [f64; 2],
         names: &[String],
     ) -> Scene {
-        let mut shapes = Vec::new();
+        let (mut shapes, tokens) = (Vec::new(), matrix.sides.each_ref().map(Tokens::of));
         for (seat, [of_name, of_moves]) in [[-1.25, 0.0], [2.25, 1.0]].into_iter().enumerate() {
             shapes.push(Shape::panel([MIDDLE, of_moves], [WIDTH, 0.94], 0.47, Paint::Plain));
             shapes.push(Shape::piece([-0.2, of_name], 0.4, Paint::of(seat), ""));
             shapes.push(Shape::label([MIDDLE, of_name], WIDTH - 1.5, &names[seat]));
         }
-        table(matrix, self.0.back().copied(), &mut shapes);
+        table(&tokens, self.0.back().copied(), &mut shapes);
         for (x, &moves) in (0_u8..).map(f32::from).zip(&self.0) {
             for (seat, [of_move, of_pay]) in [[0.0, -0.72], [1.0, 1.72]].into_iter().enumerate() {
                 let side = &matrix.sides[seat];
-                shapes.push(token(side, moves[seat], [x, of_move]));
+                shapes.push(tokens[seat].at(moves[seat], [x, of_move]));
                 let paid = side.payoff(moves[seat], moves[1 - seat]);
                 shapes.push(Shape::note([x, of_pay], 1.0, number(paid)));
             }
@@ -53,33 +53,46 @@ impl Strip {
     }
 }
 
-/// A move as a piece, with its initial or, if that is not its own, its number.
-fn token(side: &Side, played: Move, at: [f32; 2]) -> Shape {
-    const PAINTS: [Paint; 6] =
-        [Paint::Green, Paint::Red, Paint::Blue, Paint::Yellow, Paint::Purple, Paint::Grey];
-    let initial =
-        |each| side.name(each).chars().take(1).flat_map(char::to_uppercase).collect::<String>();
-    let is_distinct = side.move_count() <= 26
-        && side
-            .moves()
-            .all(|one| side.moves().all(|other| one == other || initial(one) != initial(other)));
-    let text = if is_distinct { initial(played) } else { (played.index() + 1).to_string() };
-    Shape::piece(at, 1.0, PAINTS[played.index() % PAINTS.len()], text)
+/// One seat's moves as pieces, each with its initial or, if those are not distinct, its number.
+struct Tokens<'a> {
+    side: &'a Side,
+    has_initials: bool,
+}
+
+impl<'a> Tokens<'a> {
+    fn of(side: &'a Side) -> Self {
+        let initials = BTreeSet::from_iter(side.moves().map(|each| initial(side, each)));
+        Self { side, has_initials: initials.len() == side.move_count() }
+    }
+
+    fn at(&self, played: Move, at: [f32; 2]) -> Shape {
+        const PAINTS: [Paint; 6] =
+            [Paint::Green, Paint::Red, Paint::Blue, Paint::Yellow, Paint::Purple, Paint::Grey];
+        let text = match self.has_initials {
+            true => initial(self.side, played),
+            false => (played.index() + 1).to_string(),
+        };
+        Shape::piece(at, 1.0, PAINTS[played.index() % PAINTS.len()], text)
+    }
+}
+
+fn initial(side: &Side, played: Move) -> String {
+    side.name(played).chars().take(1).flat_map(char::to_uppercase).collect()
 }
 
 /// The first seat chooses the row.
-fn table(matrix: &Matrix, latest: Option<[Move; 2]>, shapes: &mut Vec<Shape>) {
+fn table(tokens: &[Tokens<'_>; 2], latest: Option<[Move; 2]>, shapes: &mut Vec<Shape>) {
     const SIZE: [f32; 2] = [1.7, 0.9];
-    let [rows, columns] = &matrix.sides;
+    let [rows, columns] = tokens.each_ref().map(|tokens| tokens.side);
     if rows.move_count().max(columns.move_count()) > MOST_TABULATED {
         return;
     }
     let left = MIDDLE + 0.5 - SIZE[0] * (columns.move_count() - 1) as f32 / 2.0;
     let x = |column: Move| left + SIZE[0] * column.index() as f32;
     let y = |row: Move| 4.25 + SIZE[1] * row.index() as f32;
-    shapes.extend(columns.moves().map(|column| token(columns, column, [x(column), 3.3])));
+    shapes.extend(columns.moves().map(|column| tokens[1].at(column, [x(column), 3.3])));
     for row in rows.moves() {
-        shapes.push(token(rows, row, [left - 1.4, y(row)]));
+        shapes.push(tokens[0].at(row, [left - 1.4, y(row)]));
         for column in columns.moves() {
             let (at, paid) =
                 ([x(column), y(row)], [rows.payoff(row, column), columns.payoff(column, row)]);
