@@ -163,7 +163,7 @@ impl Page<'_> {
             _ if self.line.disqualified => "Disqualified".to_owned(),
             Some(rank) if self.line.score.is_some() => {
                 let time = if self.report.summary.complete { "" } else { " so far" };
-                format!("Ranked {rank} of {ranked}{time}, with {}", self.score.trim())
+                format!("Ranked {rank} of {ranked}{time}, with a score of {}", self.score.trim())
             }
             Some(_) => "No results yet".to_owned(),
             None => "One of the gauntlet's opponents".to_owned(),

@@ -81,7 +81,8 @@ impl HandSoFar<'_> {
             ]);
             y += 1.2;
         }
-        shapes.extend((y > 0.0).then(|| Shape::Highlight { at: [4.0, y - 1.2], size: [7.0, 0.8] }));
+        shapes
+            .extend((y > 0.0).then_some(Shape::Highlight { at: [4.0, y - 1.2], size: [7.0, 0.8] }));
         if let Node::Decision(set) = self.tree.node(self.node)
             && viewer.is_none_or(|seat| seat == set.seat())
         {

@@ -78,7 +78,7 @@ function offer(section, picture, spots, turn, act) {
       controls.append(typed, known);
     }
     next.delete(/** @type {any} */ (undefined));
-    one(".prompt", section).textContent = next.size > 0 ? "Your move: click a marked spot, or an action." : "Your move.";
+    one(".prompt", section).textContent = next.size > 0 ? "Your move: click the board or an action." : "Your move.";
   }
   narrow(given);
 }
