@@ -6,9 +6,10 @@ use arena_engine::{Engine, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    check, combine, duel, evolve, faults, league, list, manual, merge, new, perft, play, replay,
-    report, serve, show, solve,
+    check, combine, duel, evolve, export, faults, league, list, manual, merge, new, perft, play,
+    replay, report, serve, show, solve, sweep,
 };
+use crate::messages::Messages;
 use crate::output;
 
 /// Leagues for game-playing bots.
@@ -23,15 +24,26 @@ Examples:
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
+
+    /// Write progress, warnings and errors as text, or as JSON Lines
+    #[arg(long, global = true, hide_short_help = true, value_enum, ignore_case = true)]
+    #[arg(value_name = "FORM", default_value_t = Messages::Text)]
+    pub(crate) messages: Messages,
 }
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     League(league::LeagueArgs),
+    #[command(
+        about = "Play a league for each of a game's settings, with a bot for each of its parameters"
+    )]
+    #[command(after_help = sweep::EXAMPLES)]
+    Sweep(sweep::SweepArgs),
     Show(show::ShowArgs),
     Report(report::ReportArgs),
     Serve(serve::ServeArgs),
     Replay(replay::ReplayArgs),
+    Export(export::ExportArgs),
     Faults(faults::FaultsArgs),
     Merge(merge::MergeArgs),
     Combine(combine::CombineArgs),
@@ -58,8 +70,10 @@ impl Command {
             Self::Duel(args) => return duel::run(engine, &args),
             Self::Check(args) => return check::run(engine, &args),
             Self::League(args) => league::run(engine, args),
-            Self::Show(args) => show::run(&args),
-            Self::Report(args) => report::run(&args),
+            Self::Sweep(args) => sweep::run(engine, args),
+            Self::Show(args) => show::run(engine, &args),
+            Self::Export(args) => export::run(engine, &args),
+            Self::Report(args) => report::run(engine, &args),
             Self::Serve(args) => serve::run(args),
             Self::Replay(args) => replay::run(engine, &args),
             Self::Faults(args) => faults::run(&args),

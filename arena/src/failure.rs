@@ -2,11 +2,22 @@
 
 use arena_engine::{Error, GameError, Repeat};
 use arena_results::render::shell_word;
+use serde_json::json;
 
 use crate::commands::replay_command;
-use crate::output;
+use crate::{messages, output};
 
 pub(crate) fn print(error: &Error) {
+    let (kind, printed) = match error {
+        Error::Input(_) => ("input", None),
+        Error::Game(failure) => ("game", Some(&failure.output)),
+        _ => ("failure", None),
+    };
+    if messages::send(
+        &json!({ "type": "error", "kind": kind, "text": error.to_string(), "output": printed }),
+    ) {
+        return;
+    }
     let Error::Game(failure) = error else { return output::note(format_args!("error: {error}")) };
     if let Some(printed) = output::quotation(&failure.output) {
         output::note("The last that the game printed:");

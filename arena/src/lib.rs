@@ -6,20 +6,23 @@ mod cli;
 mod commands;
 mod failure;
 mod interrupt;
+mod messages;
 mod output;
 mod progress;
 
 use std::process::ExitCode;
 
 use arena_engine::{Engine, Error};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+
+use crate::messages::Messages;
 
 /// Runs the command line of this process. Workers are copies of the calling program, so its `main`
 /// must do nothing before this.
 pub fn run() -> ExitCode {
     arena_engine::run_if_worker();
     let outcome = interrupt::install()
-        .and_then(|cancel| cli::Cli::parse().command.run(&Engine::new(cancel, output::show_event)));
+        .and_then(|cancel| parse()?.run(&Engine::new(cancel, output::show_event)));
     outcome.unwrap_or_else(|error| {
         let status = match error {
             Error::Left => return ExitCode::SUCCESS,
@@ -30,4 +33,27 @@ pub fn run() -> ExitCode {
         failure::print(&error);
         status.into()
     })
+}
+
+fn parse() -> Result<cli::Command, Error> {
+    let parsed = cli::Cli::try_parse();
+    // Even a command line that makes no sense may say how it wants to hear that.
+    let lenient = || {
+        cli::Cli::command().ignore_errors(true).try_get_matches().ok()?.get_one("messages").copied()
+    };
+    if parsed.as_ref().map_or_else(|_| lenient(), |cli| Some(cli.messages)) == Some(Messages::Json)
+    {
+        messages::switch_to_json();
+        progress::send_as_json();
+    }
+    match parsed {
+        Ok(cli) => Ok(cli.command),
+        Err(error) if error.use_stderr() && messages::is_json() => {
+            let text = error.to_string();
+            let reason =
+                text.split("\n\nUsage:").next().unwrap_or_default().split("\n\nFor more").next();
+            Err(Error::input(reason.unwrap_or_default().trim_start_matches("error: ")))
+        }
+        Err(error) => error.exit(),
+    }
 }

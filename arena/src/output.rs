@@ -8,9 +8,10 @@ use std::sync::{Mutex, PoisonError};
 
 use arena_engine::{Error, Event, Notice, Result, Task};
 use arena_results::render::{WIDTH, printable, shell_word};
+use serde_json::json;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
-use crate::progress;
+use crate::{messages, progress};
 
 /// Of the messages that differ only in their bot, so many are written in full.
 pub(crate) const MOST_IN_FULL: usize = 3;
@@ -21,12 +22,15 @@ static ALIKE: Mutex<Vec<Vec<Notice>>> = Mutex::new(Vec::new());
 /// Writes text that is already safe for a terminal.
 pub(crate) fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
-        match error.kind() {
-            ErrorKind::BrokenPipe => Error::Left,
-            _ => Error::failure("write the output", error),
-        }
-    })
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(unwritten)
+}
+
+/// The error for output that could not be written. A reader that has left is no failure.
+pub(crate) fn unwritten(error: io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Error::Left,
+        _ => Error::failure("write the output", error),
+    }
 }
 
 /// Writes lines that may hold anybody's text.
@@ -38,13 +42,15 @@ pub(crate) fn print_lines(text: &str) -> Result<()> {
 /// work goes on.
 pub(crate) fn note(message: impl Display) {
     let text = printable(&message.to_string());
-    let text = if io::stderr().is_terminal() { wrap(&text) } else { text };
+    let text = if io::stderr().is_terminal() && !messages::is_json() { wrap(&text) } else { text };
     note_lines(&text);
 }
 
 /// Writes lines that are already safe for a terminal to stderr, as they are.
 pub(crate) fn note_lines(text: &str) {
-    progress::current().suspend(|| writeln!(io::stderr(), "{text}").ok());
+    if !messages::send(&json!({ "type": "note", "text": text })) {
+        progress::current().suspend(|| writeln!(io::stderr(), "{text}").ok());
+    }
 }
 
 /// What a bot or a game has printed, marked as such and safe for a terminal. `None` if it is blank.
@@ -56,7 +62,9 @@ pub(crate) fn quotation(printed: &str) -> Option<String> {
 }
 
 pub(crate) fn warn(message: impl Display) {
-    note(format_args!("warning: {message}"));
+    if !messages::send(&json!({ "type": "warning", "text": printable(&message.to_string()) })) {
+        note(format_args!("warning: {message}"));
+    }
 }
 
 /// Breaks a long line between words, and indents the rest. A command at its end stays whole, so that

@@ -6,8 +6,27 @@ use std::time::{Duration, Instant};
 use indicatif::{
     FormattedDuration, HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle,
 };
+use serde_json::{Value, json};
+
+use crate::messages;
 
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// From now on, sends a message whenever the count has changed, at most ten times a second.
+pub(crate) fn send_as_json() {
+    std::thread::spawn(|| {
+        let mut told = Value::Null;
+        loop {
+            std::thread::sleep(Duration::from_millis(100));
+            let line = current();
+            let now = json!({ "type": "progress", "of": line.prefix(), "done": line.position(), "total": line.length() });
+            if now != told && !line.prefix().is_empty() {
+                messages::send(&now);
+            }
+            told = now;
+        }
+    });
+}
 
 /// The line that is shown, or else a hidden one.
 pub(crate) fn current() -> ProgressBar {
@@ -34,7 +53,12 @@ pub(crate) fn start_bar(done: u64, total: u64, things: &str) -> ProgressBar {
         .ok();
     };
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
-    show(ProgressBar::new(total).with_position(done).with_style(style.with_key("rate", rate)))
+    show(
+        ProgressBar::new(total)
+            .with_prefix(things.to_owned())
+            .with_position(done)
+            .with_style(style.with_key("rate", rate)),
+    )
 }
 
 /// Shows a count of `things` that has no total, and the time left until `end`.
@@ -44,7 +68,12 @@ pub(crate) fn start_countdown(done: u64, end: Instant, things: &str) -> Progress
         write!(out, "{}", FormattedDuration(end.saturating_duration_since(Instant::now()))).ok();
     };
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
-    show(ProgressBar::no_length().with_position(done).with_style(style.with_key("left", left)))
+    show(
+        ProgressBar::no_length()
+            .with_prefix(things.to_owned())
+            .with_position(done)
+            .with_style(style.with_key("left", left)),
+    )
 }
 
 /// Shows a line for messages.
@@ -56,6 +85,9 @@ pub(crate) fn start_spinner() -> ProgressBar {
 fn show(line: ProgressBar) -> ProgressBar {
     let line = line.with_finish(ProgressFinish::AndClear);
     line.reset_eta();
+    if messages::is_json() {
+        line.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
     if !line.is_hidden() {
         line.enable_steady_tick(Duration::from_millis(200));
     }

@@ -20,6 +20,7 @@ Whatever the bot prints goes to stderr, and is kept if the match has a fault. It
 
 from __future__ import annotations
 
+import binascii
 import json
 import os
 import random
@@ -30,9 +31,9 @@ import types
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast, overload
 
-__all__ = ["Bot", "Equity", "HandValue", "Limits", "Position", "Refusal", "Setup", "View", "run"]
+__all__ = ["Bot", "Equity", "HandValue", "Limits", "Param", "Position", "Refusal", "Setup", "View", "run"]
 
 PROTOCOL = 1
 
@@ -41,6 +42,7 @@ View = Any
 
 _Json = dict[str, Any]
 _Exchange = Callable[[_Json], _Json]
+_T = TypeVar("_T", bool, int, float, str, bytes)
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,47 @@ class Equity:
 
 class Refusal(Exception):
     """Raise it in `__init__` to decline a game's settings."""
+
+
+class Param(Generic[_T]):
+    """A parameter of a bot, declared in its class and read like any attribute:
+
+        temperature = arena_bot.Param(1.0, "How boldly it plays.", min=0, max=5)
+
+    The default is a bool, int, float or str. A type in its place makes the parameter required. With
+    `bytes` the user names a file, and the bot gets its contents. `arena evolve` tunes every number
+    that has a `min` and a `max`.
+    """
+
+    @overload
+    def __init__(self, default: type[_T], about: str = "", **limits: Any) -> None: ...
+
+    @overload
+    def __init__(self, default: _T, about: str = "", **limits: Any) -> None: ...
+
+    def __init__(self, default: Any, about: str = "", **limits: Any) -> None:
+        kinds = {bool: "flag", int: "integer", float: "real", str: "text", bytes: "file"}
+        is_type = isinstance(default, type)
+        self.type: type = default if is_type else type(default)
+        self.default = None if is_type else default
+        if self.type not in kinds or isinstance(default, bytes):
+            raise TypeError(f"a parameter is a bool, int, float, str or `bytes`, not {default!r}")
+        if others := sorted(limits.keys() - {"min", "max", "options"}):
+            raise TypeError(f"a parameter takes min, max and options, not {others[0]}")
+        kind = "choice" if limits.get("options") else kinds[self.type]
+        self.declared = {"type": kind, "about": about, "default": self.default, **limits}
+
+    def __get__(self, bot: object, owner: object = None) -> _T:
+        return cast(_T, self.default)
+
+    def read(self, sent: Any) -> Any:
+        """Turns what the arena sends into the bot's value."""
+        return binascii.a2b_base64(sent) if self.type is bytes else self.type(sent)
+
+
+def _params(bot: type[Bot]) -> dict[str, Param[Any]]:
+    members = {name: it for own in reversed(bot.__mro__) for name, it in vars(own).items()}
+    return {name: it for name, it in members.items() if isinstance(it, Param)}
 
 
 class Bot(ABC):
@@ -364,6 +407,8 @@ class _Seat:
                 self.player = None
             elif kind == "describe" and "ARENA_GAME_PROTOCOL" in os.environ:
                 return {"refuse": "this is a bot, not a game; the game comes first"}
+            elif kind == "describe":
+                return {"params": [{"name": k, **v.declared} for k, v in _params(self.bot).items()]}
         except Refusal as refusal:
             return {"refuse" if kind == "start" else "error": str(refusal)}
         except Exception as error:
@@ -387,7 +432,17 @@ class _Seat:
             raise Refusal(f"it plays only {', '.join(games)}")
         # For bots that call `random` directly.
         random.seed(setup.seed + 1)
-        self.player = self.bot(setup)
+        if not (params := _params(self.bot)):
+            self.player = self.bot(setup)
+            return
+        # The values are there before `__init__` runs.
+        player, sent = self.bot.__new__(self.bot), message.get("params") or {}
+        for name, param in params.items():
+            if name not in sent and param.default is None:
+                raise Refusal(f"it needs a value for `{name}`")
+            setattr(player, name, param.read(sent.get(name, param.default)))
+        self.bot.__init__(player, setup)
+        self.player = player
 
 
 def _report(error: Exception) -> str:

@@ -10,6 +10,7 @@ mod records;
 pub mod render;
 pub mod report;
 mod store;
+mod styles;
 mod summary;
 mod worst;
 
@@ -20,6 +21,7 @@ pub use records::{
     Origin, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord, Trace,
 };
 pub use store::{Error, FileLock, Problem, Store};
+pub use styles::{StyleLine, Styles};
 pub use summary::{
     AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, SideLine, Summary, TieLine,
     analysis,

@@ -20,7 +20,7 @@ mod sequential;
 mod side;
 mod tally;
 
-pub use analysis::{Moran, Nash, Obstacle, Population, Replicator, WinCycle};
+pub use analysis::{Moran, MoranRun, Mutation, Nash, Obstacle, Population, Replicator, WinCycle};
 pub use combine::{PlacePoints, ranks_of};
 pub use estimate::Interval;
 pub use meetings::{Meetings, Pair};

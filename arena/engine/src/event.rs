@@ -93,6 +93,8 @@ pub enum Notice {
          some. To prevent that, declare the game's `step_time`"
     )]
     PacesDiffer,
+    #[error("the bots play again the matches that were not recorded")]
+    PlayingAgain,
     #[error("{bot} is rejected: {reason}")]
     Rejected { bot: String, reason: String },
     #[error("--entries is not read: the entries are those of --seeding, as they played there")]
@@ -135,6 +137,7 @@ impl Notice {
         !matches!(
             self,
             Self::SitsOut { .. }
+                | Self::PlayingAgain
                 | Self::OneSided { .. }
                 | Self::ProgramReplaces { .. }
                 | Self::LibraryReplaces { .. }

@@ -28,6 +28,8 @@ mod roster;
 mod schedule;
 mod seeds;
 mod single_match;
+mod study;
+mod sweep;
 mod system;
 mod thinking;
 mod worker;
@@ -58,4 +60,6 @@ pub use roster::{
 };
 pub use seeds::{LARGEST_SEED, fresh_seed};
 pub use single_match::{SingleMatch, Transcript};
+pub use study::{Decision, DecisionWatcher, Rerun, Selection, Studied, styles};
+pub use sweep::{Axis, Point, Sweep};
 pub use worker::run_if_worker;

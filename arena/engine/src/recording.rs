@@ -62,6 +62,28 @@ impl Recording {
         Ok(is_whole.then_some(Self { cycle: played.id.cycle, tape, stand_ins }))
     }
 
+    /// The record of a match of `cycle` that has just been played, and recorded.
+    pub(crate) fn of(cycle: u32, verdict: Verdict) -> Self {
+        let seats = verdict.seats.into_iter();
+        let stand_ins = seats.map(|seat| Playback::sit(seat.track.unwrap_or_default(), seat.fault));
+        Self { cycle, tape: None, stand_ins: stand_ins.collect() }
+    }
+
+    /// Fails if a match went otherwise than it was stored, as it would if the rules had changed.
+    pub fn confirm(played: &MatchRecord, verdict: &Verdict) -> Result<()> {
+        let payoffs = verdict.seats.iter().map(|seat| seat.payoff);
+        if verdict.digest == played.digest
+            && payoffs.eq(played.seats.iter().map(|seat| seat.payoff))
+        {
+            return Ok(());
+        }
+        Err(Error::input(format!("match {} does not play back as it was stored", played.id)))
+    }
+
+    pub(crate) fn has_whole_tape(&self) -> bool {
+        self.tape.as_ref().is_some_and(|tape| !tape.is_cut())
+    }
+
     /// If `game` is an outside one, the same with this match's tape in place of its code.
     pub fn taped(&self, game: &GameChoice) -> Option<GameChoice> {
         self.tape.clone().map(|tape| game.taped(tape))

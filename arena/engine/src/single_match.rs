@@ -101,6 +101,8 @@ impl SingleMatch {
         let (deal, own) = seeds::for_match(seed, cycle, &labels);
         let positions = (0..labels.len()).map(|seat| self.bots[..seat].iter().flatten().count());
         let (job, game) = (Job::new(deal, positions, own), self.game());
+        // The observer may read any seat's view.
+        game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
         let bots = self.bots.iter().flatten().cloned().collect();
         let apart = OwnProcesses::new(&self.context, bots, Reuse::Nobody);
         let outcome =
@@ -125,9 +127,12 @@ impl SingleMatch {
                 else {
                     return sit();
                 };
-                let player = self
-                    .context
-                    .with_start(seating, deal, |start| Transcribed::sit(start, game, write, sit));
+                let player = self.context.with_start(
+                    seating,
+                    deal,
+                    self.bots[seating.seat.index()].as_ref(),
+                    |start| Transcribed::sit(start, game, write, sit),
+                );
                 Ok(Box::new(player?))
             })?;
         Ok((outcome.verdict, apart.take_conduct().into_iter().map(|seat| seat.output).collect()))

@@ -57,7 +57,8 @@ impl Human<'_> {
         let title = &self.choice.title;
         let parts = [
             format!("You are playing {title}. {}", self.choice.about()),
-            format!("You can play: {}.", names.join("; ")),
+            format!("Choose: {}.", text::join(&self.game.offer(self.seat, view, legal))),
+            format!("For example: {}.", names.join("; ")),
             "Type an action and press Enter. Letter case does not matter, and a beginning that fits \
              only one action is enough. Type quit to leave."
                 .to_owned(),

@@ -86,7 +86,7 @@ fn select(typed: &InputText, finder: &GameFinder, known: &mut KnownBots) -> Resu
             bots: players.map(Item::bot).collect(),
         });
     }
-    let named = known.all().iter().filter(|bot| bot.info().answers_to(name)).map(Item::bot);
+    let named = known.all().iter().filter(|bot| bot.info().answers_to(name)).map(Item::described);
     let mut bots: Vec<_> =
         named.chain((text::normalise(name) == HUMAN).then(Item::human)).collect();
     if bots.is_empty() && finder.is_outside_game(typed) {
@@ -108,7 +108,7 @@ fn select(typed: &InputText, finder: &GameFinder, known: &mut KnownBots) -> Resu
             let unknown = || Error::input(text::unknown("game or bot", name, &names));
             return Err(typed.missing_file().unwrap_or_else(unknown));
         };
-        bots.extend(known.bots_in(&path)?.iter().map(Item::bot));
+        bots.extend(known.bots_in(&path)?.iter().map(Item::described));
     }
     Ok(Contents { bots, ..Contents::default() })
 }
@@ -124,6 +124,14 @@ impl Item {
         let facts =
             BotFacts { aliases: info.aliases, version: info.version, games: info.games, library };
         Self { name: info.name, about: info.about, bot: Some(facts), params: info.params }
+    }
+
+    /// A program is run to learn its parameters, but only when it is asked for by name.
+    fn described(bot: &KnownBot) -> Self {
+        Self::bot(&bot.described().unwrap_or_else(|error| {
+            output::warn(error.at(&bot.info().name));
+            bot.clone()
+        }))
     }
 
     fn human() -> Self {

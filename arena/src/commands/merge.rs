@@ -45,7 +45,7 @@ pub(crate) fn run(engine: &Engine, args: &MergeArgs) -> Result<()> {
         let (bots, hint) = (text::join(&merged.unprobed), epilogue::resume_hint(&args.out));
         output::warn(format_args!("no shard has the exploitability of {bots}. {hint}"));
     }
-    show::print(&merged.store, &args.view)
+    show::print(engine, &merged.store, &args.view)
 }
 
 fn warn_of_gaps(merged: &Merged) {

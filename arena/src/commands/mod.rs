@@ -2,9 +2,11 @@
 
 pub(crate) mod check;
 pub(crate) mod combine;
+mod decision_line;
 pub(crate) mod duel;
 mod epilogue;
 pub(crate) mod evolve;
+pub(crate) mod export;
 pub(crate) mod faults;
 mod human;
 pub(crate) mod league;
@@ -19,6 +21,7 @@ pub(crate) mod report;
 pub(crate) mod serve;
 pub(crate) mod show;
 pub(crate) mod solve;
+pub(crate) mod sweep;
 mod watch;
 
 pub(crate) use epilogue::replay_command;

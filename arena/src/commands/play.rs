@@ -11,7 +11,7 @@ use arena_games::text;
 use clap::{Args, value_parser};
 
 use super::watch::{self, Occupant, Showing, WatchArgs};
-use crate::args::{self, LimitArgs, PluginArgs};
+use crate::args::{self, FormatArgs, LimitArgs, PluginArgs};
 
 /// Play one match and show it move by move
 #[derive(Debug, Args)]
@@ -48,6 +48,9 @@ pub(crate) struct PlayArgs {
 
     #[command(flatten)]
     folders: PluginArgs,
+
+    #[command(flatten)]
+    output: FormatArgs,
 }
 
 pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
@@ -82,11 +85,12 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
         watch: &args.watch,
         decisions: args.decisions.as_deref(),
         faulty: None,
+        is_json: watch::is_json(args.output.format())?,
     };
     let (verdict, output) = showing
         .play(engine, seats)
         .map_err(|error| error.repeated_by(Repeat::WithSeed(showing.seed)))?;
-    let mut faulty = verdict.faults().map(|(seat, _)| seat.index());
+    let mut faulty = verdict.faults().filter(|_| !showing.is_json).map(|(seat, _)| seat.index());
     faulty.try_for_each(|seat| watch::print_output(&labels[seat], &output[seat]))
 }
 

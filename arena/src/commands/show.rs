@@ -3,11 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use arena_engine::{Error, LeagueSpec, Result, files, position_of_label};
+use arena_engine::{
+    Engine, Error, LeagueSpec, Rerun, Result, Selection, files, position_of_label, styles,
+};
 use arena_results::analysis::{SummaryOptions, Topic};
 use arena_results::render::{self, Format};
 use arena_results::{Store, Summary, WorstMatches};
-use arena_scoring::{Population, Score};
+use arena_scoring::{Mutation, Population, Score};
 use clap::{Args, value_parser};
 
 use super::epilogue;
@@ -31,7 +33,7 @@ pub(crate) struct ShowArgs {
     pub(crate) file: Option<PathBuf>,
 
     /// List this bot's matches instead, worst first
-    #[arg(long, value_name = "BOT", conflicts_with_all = ["crosstable", "times", "analysis", "population", "selection"])]
+    #[arg(long, value_name = "BOT", conflicts_with_all = ["crosstable", "times", "stats", "analysis", "population", "selection", "mutation", "generations"])]
     matches: Option<String>,
 
     /// The most matches to list [default: 20]
@@ -58,6 +60,11 @@ pub(crate) struct ViewArgs {
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     pub(super) times: Option<bool>,
 
+    /// Also print how each bot plays, by the game's counters. The bots play unrecorded matches again for this
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    pub(super) stats: Option<bool>,
+
     /// Also look beyond the mean, in any of these ways
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = one_of(&Topic::ALL, Topic::name))]
@@ -71,17 +78,41 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "X", value_parser = not_negative)]
     pub(super) selection: Option<f64>,
 
+    /// Simulate the moran analysis too, with this chance that a child mutates
+    #[arg(long, value_name = "RATE", value_parser = share)]
+    pub(super) mutation: Option<f64>,
+
+    /// Generations of that simulation, which it implies at a rate of 0.01 [default: 10000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub(super) generations: Option<u32>,
+
     #[command(flatten)]
     pub(crate) output: FormatArgs,
 }
 
+pub(super) fn share(typed: &str) -> Result<f64, String> {
+    typed
+        .parse()
+        .ok()
+        .filter(|it| (0.0..=1.0).contains(it))
+        .ok_or_else(|| "expected a number from 0 to 1".to_owned())
+}
+
 impl ViewArgs {
+    pub(super) fn has_more_than_standings(&self) -> bool {
+        [self.crosstable, self.times, self.stats].contains(&Some(true))
+            || !self.options().topics.is_empty()
+    }
+
     /// These, and `others` for the rest. Analyses add up.
     pub(super) fn or(self, others: Self) -> Self {
         Self {
             score: self.score.or(others.score),
             crosstable: self.crosstable.or(others.crosstable),
             times: self.times.or(others.times),
+            stats: self.stats.or(others.stats),
+            mutation: self.mutation.or(others.mutation),
+            generations: self.generations.or(others.generations),
             analysis: [others.analysis, self.analysis].concat(),
             population: self.population.or(others.population),
             selection: self.selection.or(others.selection),
@@ -91,25 +122,36 @@ impl ViewArgs {
 
     fn options(&self) -> SummaryOptions {
         let mut topics = self.analysis.clone();
-        topics.extend(
-            (self.population.is_some() || self.selection.is_some()).then_some(Topic::Moran),
-        );
+        let mutation = (self.mutation.is_some() || self.generations.is_some()).then(|| Mutation {
+            rate: self.mutation.unwrap_or(0.01),
+            generations: self.generations.unwrap_or(10_000),
+            seed: 0,
+        });
+        let is_implied =
+            self.population.is_some() || self.selection.is_some() || mutation.is_some();
+        topics.extend(is_implied.then_some(Topic::Moran));
         let usual = Population::default();
         let population = Population {
             size: self.population.unwrap_or(usual.size),
             selection: self.selection.unwrap_or(usual.selection),
         };
         let omits_pairs = self.output.format() != Format::Json && self.crosstable != Some(true);
-        SummaryOptions { omits_pairs, times: self.times == Some(true), topics, population }
+        SummaryOptions {
+            omits_pairs,
+            times: self.times == Some(true),
+            topics,
+            population,
+            mutation,
+        }
     }
 }
 
-pub(crate) fn run(args: &ShowArgs) -> Result<()> {
+pub(crate) fn run(engine: &Engine, args: &ShowArgs) -> Result<()> {
     let path = args.file.clone().map_or_else(newest, Ok)?;
     let store = open(&path)?;
     match &args.matches {
         Some(label) => print_matches(&store, label, args),
-        None => print(&store, &args.view),
+        None => print(engine, &store, &args.view),
     }
 }
 
@@ -156,8 +198,13 @@ pub(super) fn newest() -> Result<PathBuf> {
 
 /// Prints the standings, then on stderr the faults and how to finish an unfinished league. An
 /// analysis that the league cannot give is an error, after all else has been printed.
-pub(super) fn print(store: &Store, view: &ViewArgs) -> Result<()> {
-    let summary = Summary::read_with(store, view.score, &view.options())?;
+pub(super) fn print(engine: &Engine, store: &Store, view: &ViewArgs) -> Result<()> {
+    let mut summary = Summary::read_with(store, view.score, &view.options())?;
+    if view.stats == Some(true) {
+        let mut styles = styles(&mut Rerun::new(engine, store, None)?, &Selection::default())?;
+        styles.sort(summary.standings.iter().map(|line| &line.bot));
+        summary.stats = Some(styles);
+    }
     let format = view.output.format();
     let standings = || render::standings(&summary, format);
     output::print(&match (format, view.crosstable.unwrap_or(false)) {

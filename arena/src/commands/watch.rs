@@ -3,15 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use arena_engine::{
-    Engine, Entrant, Error, GameChoice, Limits, Result, SingleMatch, Transcript, position_of_label,
+    Decision, DecisionWatcher, Engine, Entrant, Error, GameChoice, Limits, Result, SingleMatch,
+    Transcript, position_of_label,
 };
 use arena_games::referee::{Abort, Fault, Player, Stop, Verdict};
 use arena_games::tape::Playback;
-use arena_games::{Info, JournalEvent, Seat, text};
+use arena_games::{Info, JournalEvent, Observer, Seat, text};
 use arena_results::BotRecord;
-use arena_results::render::{Column, Format, Grid};
+use arena_results::render::{self, Column, Format, Grid};
 use clap::Args;
+use serde::Serialize;
+use serde_json::{Value, json};
 
+use super::decision_line::{DecisionLine, Seated};
 use super::human::Human;
 use crate::output::{self, OutFile};
 
@@ -69,6 +73,8 @@ pub(super) struct Showing<'a> {
     pub(super) decisions: Option<&'a Path>,
     /// A seat that had a fault when the match was stored.
     pub(super) faulty: Option<usize>,
+    /// Whether to print the match as data.
+    pub(super) is_json: bool,
 }
 
 impl Showing<'_> {
@@ -99,6 +105,18 @@ impl Showing<'_> {
 
         let is_person = |seat: &Seat| matches!(occupants[seat.index()], Occupant::Person);
         let people: Vec<_> = Seat::all(names.len()).filter(is_person).collect();
+        if self.is_json && (!people.is_empty() || history.is_some()) {
+            return Err(Error::input("--format json cannot go with `human` or --history"));
+        }
+        let mut decisions_made = Vec::new();
+        let mut watcher = DecisionWatcher::new(
+            single.game(),
+            |_| true,
+            |decision| {
+                decisions_made.push(decision);
+                Ok(())
+            },
+        );
         let mut listen = |event: JournalEvent| {
             let told = match &event {
                 JournalEvent::Record(part) => history.iter().try_for_each(|it| it.write_line(part)),
@@ -121,9 +139,37 @@ impl Showing<'_> {
         };
         let write = &|line: &str| transcript.iter().try_for_each(|file| file.write_line(line));
         let transcribed = transcribed.map(|seat| Transcript { seat, write });
-        let (verdict, output) = single.play((seed, self.cycle), guest, &mut listen, transcribed)?;
-        output::print(&format!("\n{}", result(&verdict, &names, single.game().info())))?;
+        let observer: &mut dyn Observer = if self.is_json { &mut watcher } else { &mut listen };
+        let (verdict, output) = single.play((seed, self.cycle), guest, observer, transcribed)?;
+        output::print(&match self.is_json {
+            true => self.as_json(&verdict, &names, &decisions_made),
+            false => format!("\n{}", result(&verdict, &names, single.game().info())),
+        })?;
         Ok((verdict, output))
+    }
+
+    fn as_json(&self, verdict: &Verdict, names: &[String], decisions: &[Decision]) -> String {
+        #[derive(Serialize)]
+        struct Match<'a> {
+            game: &'a str,
+            seed: u64,
+            seats: Vec<Value>,
+            decisions: Vec<DecisionLine<'a>>,
+        }
+        let seats = verdict.seats.iter().zip(names).map(|(seat, bot)| {
+            let fault = seat.fault.as_ref().map(Fault::to_string);
+            json!({ "bot": bot, "payoff": seat.payoff, "place": seat.place, "fault": fault })
+        });
+        let decisions = decisions.iter().map(|decision| {
+            let (own, bot) = (&verdict.seats[decision.seat.index()], &names[decision.seat.index()]);
+            DecisionLine::new(None, Seated { bot, outcome: own.payoff, place: own.place }, decision)
+        });
+        render::json(&Match {
+            game: &self.game.name,
+            seed: self.seed,
+            seats: seats.collect(),
+            decisions: decisions.collect(),
+        })
     }
 
     /// The seat whose transcript is wanted. It says which, if there is a choice that was not made.
@@ -144,6 +190,14 @@ impl Showing<'_> {
             ));
         }
         Ok(Seat::new(seat))
+    }
+}
+
+/// Whether a match is to be printed as data.
+pub(super) fn is_json(format: Format) -> Result<bool> {
+    match format {
+        Format::Table | Format::Json => Ok(format == Format::Json),
+        _ => Err(Error::input("a match is shown as text, or with --format json")),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Plays a recorded match back, without its bots, and watches it.
 
-use arena_core::referee::{Abort, Verdict};
+use arena_core::referee::Abort;
 use arena_core::{Game, Journal, Observer, PERFECT_INFORMATION, Seat};
 use arena_engine::{Error, GameChoice, Recording, Result};
 use arena_results::report::LeagueReport;
@@ -71,7 +71,7 @@ impl<'a> Playback<'a> {
         }
         let labels = Vec::from_iter(labels.iter().map(String::as_str));
         match recording.play(game, report.league.seed, &labels, journal) {
-            Ok(verdict) => confirm(played, &verdict).map(Ok),
+            Ok(verdict) => Recording::confirm(played, &verdict).map(Ok),
             Err(abort) => Ok(Err(abort)),
         }
     }
@@ -109,13 +109,4 @@ impl Observer for Chart<'_> {
         }
         Ok(())
     }
-}
-
-/// A page must not show a match that went otherwise, as it would if the rules had changed.
-fn confirm(played: &MatchRecord, verdict: &Verdict) -> Result<()> {
-    let payoffs = verdict.seats.iter().map(|seat| seat.payoff);
-    if verdict.digest == played.digest && payoffs.eq(played.seats.iter().map(|seat| seat.payoff)) {
-        return Ok(());
-    }
-    Err(Error::input(format!("match {} does not play back as it was stored", played.id)))
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::player::{Player, Stop};
-use crate::{Info, Notation, Rng, Seat, Seed, SharedPositions, State, Word};
+use crate::{Counters, Info, Malformed, Notation, Rng, Seat, Seed, SharedPositions, State, Word};
 
 /// A game with its settings. Whatever has the three parts is one.
 pub trait Game: Rules + Notation + Abilities + Send + Sync {}
@@ -46,6 +46,23 @@ pub trait Abilities: Rules {
     /// The extension of the standard file in which the game can record a match, if it has one.
     fn record_format(&self) -> Option<&'static str> {
         None
+    }
+
+    /// One [`Record`](crate::JournalEvent::Record) of the match `id`, as the `number`th part of a file of many matches.
+    fn record_among_others(&self, part: &str, _number: u64, _id: &str) -> String {
+        part.to_owned()
+    }
+
+    /// Adds to a seat's `counters` for a round, hand or game whose end it has been shown as `view`.
+    /// `earlier` is the end of the one before. Only a caller who wants the counters pays for them.
+    fn count(
+        &self,
+        _seat: Seat,
+        _earlier: Option<&[Word]>,
+        _view: &[Word],
+        _counters: &mut Counters,
+    ) -> Result<(), Malformed> {
+        Ok(())
     }
 
     /// The positions of this thread's matches, if the game's own code keeps them.

@@ -2,7 +2,7 @@
 
 use crate::player::Abort;
 use crate::scene::Scene;
-use crate::{Seat, Word, text};
+use crate::{Action, Legal, Seat, Word, text};
 
 /// Who may hear a line of commentary. Spectators also hear all that any seat does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,17 @@ pub trait Observer {
     }
 
     /// `seat` is about to act on `view`.
-    fn turn(&mut self, _seat: Seat, _view: &[Word]) -> Result<(), Abort> {
+    fn turn(&mut self, _seat: Seat, _view: &[Word], _legal: Legal<'_>) -> Result<(), Abort> {
+        Ok(())
+    }
+
+    /// The player of `seat` has answered that with `action`, which has been played.
+    fn acted(&mut self, _seat: Seat, _action: Action) -> Result<(), Abort> {
+        Ok(())
+    }
+
+    /// `seat` has been shown `view`, the end of a round, hand or game.
+    fn shown(&mut self, _seat: Seat, _view: &[Word]) -> Result<(), Abort> {
         Ok(())
     }
 

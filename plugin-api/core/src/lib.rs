@@ -25,6 +25,8 @@ pub use simulation::PERFECT_INFORMATION;
 pub use words::{Malformed, Word};
 
 #[cfg(feature = "host")]
+mod counters;
+#[cfg(feature = "host")]
 mod game;
 #[cfg(feature = "host")]
 pub mod game_code;
@@ -53,6 +55,7 @@ mod verdict;
 
 #[cfg(feature = "host")]
 pub use {
+    counters::{Counter, Counters},
     game::{Abilities, Game, Role, Rules, Sit},
     game_tape::GameTape,
     info::{Info, Measure},

@@ -103,7 +103,8 @@ impl Turns<'_> {
         loop {
             match state.next(journal) {
                 Step::Act { seat, view, legal } => {
-                    if IS_OBSERVED && let Err(abort) = journal.show(|to| to.turn(seat, view)) {
+                    if IS_OBSERVED && let Err(abort) = journal.show(|to| to.turn(seat, view, legal))
+                    {
                         return Some((seat, abort.into()));
                     }
                     let passive = legal.first();
@@ -115,6 +116,11 @@ impl Turns<'_> {
                         Ok(action) => match state.apply(action, journal) {
                             Ok(applied) => {
                                 self.count(seat, action, applied);
+                                if IS_OBSERVED
+                                    && let Err(abort) = journal.show(|to| to.acted(seat, action))
+                                {
+                                    return Some((seat, abort.into()));
+                                }
                                 continue;
                             }
                             Err(illegal) => Fault::new(FaultKind::Illegal, illegal.0).into(),
@@ -131,6 +137,9 @@ impl Turns<'_> {
                         && let Err(stop) = player.observe(view)
                     {
                         return Some((seat, stop));
+                    }
+                    if IS_OBSERVED && let Err(abort) = journal.show(|to| to.shown(seat, view)) {
+                        return Some((seat, abort.into()));
                     }
                     let payoff = |seat| state.outcome(seat).payoff;
                     if IS_OBSERVED

@@ -66,11 +66,17 @@ fn replicator(dynamics: &Dynamics, format: Format) -> String {
 }
 
 fn moran(takeovers: &Takeovers, format: Format) -> String {
-    let Takeovers { population, selection, bots } = takeovers;
+    let Takeovers { population, selection, bots, simulated, mutation } = takeovers;
     let mut columns = Columns::of(bots);
     columns.lines.sort_by(|a, b| b.share.total_cmp(&a.share));
     columns.text("Bot", |line| &line.bot);
     columns.figures("Time held", |line| percent(line.share));
+    if let Some(simulated) = simulated {
+        let own = |line: &crate::analysis::MoranLine| {
+            simulated.bots.iter().find(|own| own.bot == line.bot).map(|own| percent(own.mean))
+        };
+        columns.figures("Simulated", |line| blank_or(own(line)));
+    }
     columns.figures("Mean fixation", |line| {
         // Against its own kind, a mutant has the chance of drift.
         let others = line.fixation.iter().sum::<f64>() - 1.0 / f64::from(*population);
@@ -84,7 +90,11 @@ fn moran(takeovers: &Takeovers, format: Format) -> String {
     columns.figures("Invaded by", |line| line.invaded_by);
     let title =
         format!("Moran process: population {population}, selection {selection}, rare mutants");
-    paragraph(&title, format) + &columns.grid.render(format)
+    let note = simulated.as_ref().zip(*mutation).map(|(simulated, rate)| {
+        let generations = simulated.times.last().copied().unwrap_or_default();
+        paragraph(&format!("Simulated: its mean share over {generations} generations, in which a child mutates with a chance of {rate}."), format)
+    });
+    paragraph(&title, format) + &columns.grid.render(format) + &note.unwrap_or_default()
 }
 
 /// Adds each bot's figures to the CSV of the standings.

@@ -161,7 +161,7 @@ fn wrap(text: &str, width: usize) -> String {
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn spreadsheet_text(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(text))
 }

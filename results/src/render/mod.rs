@@ -8,6 +8,7 @@ mod figures;
 mod grid;
 mod rounds;
 mod standings;
+mod styles;
 mod text;
 mod worst;
 
@@ -15,7 +16,7 @@ pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, round_notes, tie_measure};
 pub use caption::{headline, measure, rounds_of};
 pub use combined::combined;
 pub use figures::{blank_or, decimals, rounded};
-pub use grid::{Column, Grid};
+pub use grid::{Column, Grid, spreadsheet_text};
 pub use standings::{crosstable, standings};
 pub use text::{Format, WIDTH, count, json, paragraph, printable, shell_word};
 pub use worst::worst_matches;

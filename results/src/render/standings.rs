@@ -6,9 +6,9 @@ use arena_scoring::{Bound, Pairing, Score};
 
 use super::caption::{caption, notes};
 use super::columns::Columns;
-use super::rounds;
 use super::text::list_item;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
+use super::{rounds, styles};
 use crate::{GauntletRole, Line, Rejection, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
@@ -33,6 +33,11 @@ pub fn standings(summary: &Summary, format: Format) -> String {
                 + &notes
                 + &rejections(summary, format)
                 + &analysis::sections(&summary.analysis, format)
+                + &summary
+                    .stats
+                    .as_ref()
+                    .map(|stats| styles::sections(stats, format))
+                    .unwrap_or_default()
         }
     }
 }
@@ -107,6 +112,7 @@ fn exact_grid(summary: &Summary) -> Grid {
         columns.figures(&format!("score against {bot}"), |line| blank_or(line.score_against(bot)));
     }
     analysis::add_columns(&mut columns, &summary.analysis);
+    summary.stats.iter().for_each(|stats| styles::add_columns(&mut columns, stats));
     columns.grid
 }
 
@@ -114,13 +120,14 @@ fn exact_grid(summary: &Summary) -> Grid {
 fn rounded_grid(summary: &Summary) -> Grid {
     let scores = summary.ranked().filter_map(|line| line.score);
     // Beside a rating, the other figures are shares of the points.
-    let (score_heading, score_decimals, decimals) = match (summary.score, decimals(scores, 4)) {
-        _ if summary.pairing.is_some() => {
-            ("Points", usize::from(summary.pairing == Some(Pairing::Swiss)), 3)
-        }
-        (Score::Elo, _) => ("Elo", 0, 3),
-        (_, decimals) => ("Score", decimals, decimals),
-    };
+    let (score_heading, score_decimals, decimals) =
+        match (summary.score, summary.decimals(decimals(scores, 4), 1.0)) {
+            _ if summary.pairing.is_some() => {
+                ("Points", usize::from(summary.pairing == Some(Pairing::Swiss)), 3)
+            }
+            (Score::Elo, _) => ("Elo", 0, 3),
+            (_, decimals) => ("Score", decimals, decimals),
+        };
     let mut columns = Columns::of(summary.ranked());
     columns.figures("#", |line| if line.disqualified { "-".into() } else { blank_or(line.rank) });
     columns.text("Bot", |line| label(summary, line));
@@ -189,7 +196,7 @@ fn against(summary: &Summary, format: Format) -> String {
         return String::new();
     }
     let scores = candidates.iter().flat_map(|line| &line.against).map(|against| against.score);
-    let decimals = decimals(scores, 4);
+    let decimals = summary.pair_decimals(decimals(scores, 4));
     let size = if format == Format::Table { CANDIDATES_IN_BLOCK } else { candidates.len() };
     let blocks = candidates.chunks(size).map(|block| {
         let opponents =
@@ -246,7 +253,7 @@ pub fn crosstable(summary: &Summary, format: Format) -> String {
     if scores.is_empty() {
         return paragraph("No crosstable: there are no two-player matches.", format);
     }
-    let decimals = decimals(scores.values().copied(), 3);
+    let decimals = summary.pair_decimals(decimals(scores.values().copied(), 3));
     let cell_width = scores.values().map(|&score| rounded(Some(score), decimals).len()).max();
     let label_width = bots.iter().map(|bot| bot.chars().count().min(WIDEST_LABEL)).max();
     let fitting = (WIDTH - label_width.unwrap_or(0) - 9) / (cell_width.unwrap_or(0) + 3);

@@ -138,13 +138,16 @@ impl LeagueReport {
         self.shortlists(row).worst_recorded.kept.iter().map(|listed| listed.played.id)
     }
 
-    /// The score of the bot in `row` against the bot in each row, in duels.
+    /// The score of the bot in `row` against the bot in each row, or else at the tables that they shared.
     fn scores_of(&self, row: usize) -> Vec<Option<f64>> {
         let pairs = self.summary.pairs.iter().filter(|pair| pair.bot == self.bots[row].label);
         let scores: HashMap<_, _> = pairs.map(|it| (&*it.opponent, it.score)).collect();
-        let line = &self.summary.standings[row];
-        let score = |label| scores.get(label).copied().unwrap_or_else(|| line.score_against(label));
-        self.bots.iter().map(|bot| score(&bot.label)).collect()
+        let against = &self.shortlists(row).against;
+        let at_tables = |id| against.get(id).filter(|_| self.seats() > 2)?.mean_worth();
+        let score = |(bot, id): (&BotRecord, _)| {
+            scores.get(&*bot.label).copied().unwrap_or_else(|| at_tables(id))
+        };
+        self.bots.iter().zip(&self.ids).map(score).collect()
     }
 
     fn versions(&self, row: usize) -> impl Iterator<Item = &BotRecord> {

@@ -58,7 +58,7 @@ impl<'a> Crosstable<'a> {
             scores,
             low,
             high,
-            decimals: Precision::of([low, high].into_iter(), 3).0,
+            decimals: summary.pair_decimals(Precision::of([low, high].into_iter(), 3).0),
             is_cut: active.count() > rows.len(),
         })
     }

@@ -15,6 +15,8 @@ pub struct Extras<'a> {
     pub pays_by_round: bool,
     /// For the [highlights](super::LeagueReport::highlights), or for chosen matches.
     pub replays: Vec<Replay>,
+    /// How the bots play, in the recorded matches.
+    pub styles: Option<crate::Styles>,
     /// The words of the command that plays the league again, quoted for a shell. Each item stays
     /// on one line.
     pub command: Vec<String>,

@@ -8,13 +8,13 @@ use super::address::{Address, Links, slug};
 use super::analyses::Analyses;
 use super::chart::{Chart, Curve, MOST_LINES};
 use super::crosstable::Crosstable;
-use super::figures::{Compact, grouped};
+use super::figures::{Compact, Precision, grouped};
 use super::matches::MatchRow;
 use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
 use crate::render::{FORFEITED_ALL, count, measure, printable, round_notes};
-use crate::{BotRecord, Line, MatchId, MatchRecord, Summary};
+use crate::{BotRecord, Line, MatchId, MatchRecord, StyleLine, Styles, Summary};
 
 #[derive(Template)]
 #[template(path = "league.html")]
@@ -259,6 +259,27 @@ impl Page<'_> {
         let rows =
             highlights.map(|(reason, played)| (reason, MatchRow::of(self.report, links, played)));
         rows.filter(|(_, row)| row.href.is_some()).collect()
+    }
+
+    /// The bots' lines, then the pairings' unless they would say the same or be too many.
+    fn tables(styles: &Styles) -> Vec<(&[StyleLine], &'static str)> {
+        let pairs =
+            (3..=2000).contains(&styles.pairs.len()).then_some((&styles.pairs[..], "pairings"));
+        [(&styles.bots[..], "bots")].into_iter().chain(pairs).collect()
+    }
+
+    /// Whose counters a line has.
+    fn subject(&self, line: &StyleLine) -> String {
+        let name =
+            |label: &String| match self.report.bots.iter().position(|bot| bot.label == *label) {
+                Some(row) => self.report.names[row].clone(),
+                None => self.report.redactor.text(label),
+            };
+        Vec::from_iter([&line.bot].into_iter().chain(&line.opponent).map(name)).join(" against ")
+    }
+
+    fn figure(&self, line: &StyleLine, counter: &str) -> String {
+        Precision::of(line.mean(counter).into_iter(), 4).write(line.mean(counter))
     }
 
     fn courses(&self) -> Value {

@@ -45,19 +45,23 @@ impl MatchRow {
         let mut outcome = match &own.fault {
             Some(fault) => format!("forfeited: {}", fault.kind),
             None if played.seats.len() > 2 => {
-                format!("place {} of {}", own.place, played.seats.len())
+                format!("took place {} of {}", own.place, played.seats.len())
             }
             None if own.place > 1 => "lost".to_owned(),
             None if others().any(|other| other.fault.is_some()) => "won by forfeit".to_owned(),
             None if others().any(|other| other.place == 1) => "drew".to_owned(),
             None => "won".to_owned(),
         };
+        outcome.insert_str(0, "it ");
         outcome.extend(report.league.sides.get(*seat).map(|side| format!(", as {side}")));
         Self {
             id: played.id,
             href: links.to_match(played.id),
             is_recorded: listed.is_recorded,
-            lineup: Vec::from_iter(others().map(|other| report.name(other.bot))).join(", "),
+            lineup: format!(
+                "against {}",
+                Vec::from_iter(others().map(|other| report.name(other.bot))).join(", ")
+            ),
             outcome,
             score: precision.write(listed.worth),
         }

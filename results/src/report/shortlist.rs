@@ -29,6 +29,8 @@ pub(super) struct Shortlist {
     pub(super) kept: Vec<Listed>,
     /// All that were offered.
     pub(super) total: u64,
+    /// The sum of their worths, and how many had one.
+    worths: (f64, u64),
 }
 
 #[derive(Clone)]
@@ -42,6 +44,10 @@ pub(super) struct Shortlists {
 }
 
 impl Shortlist {
+    pub(super) fn mean_worth(&self) -> Option<f64> {
+        (self.worths.1 > 0).then(|| self.worths.0 / self.worths.1 as f64)
+    }
+
     /// Keeps the `most` that are least by `key`.
     fn offer<K: PartialOrd>(
         &mut self,
@@ -73,6 +79,7 @@ impl Shortlists {
         &mut self,
         played: &MatchRecord,
         seat: usize,
+        worth: Option<f64>,
         rank: (Merit, bool),
         make: &mut dyn FnMut() -> Listed,
     ) {
@@ -83,6 +90,8 @@ impl Shortlists {
         let others = played.seats.iter().enumerate().filter(|other| other.0 != seat);
         for (_, other) in others.filter(|_| self.most_against > 0) {
             let list = self.against.entry(other.bot).or_default();
+            list.worths =
+                (list.worths.0 + worth.unwrap_or(0.0), list.worths.1 + u64::from(worth.is_some()));
             list.offer(self.most_against, rank, |merit, is_recorded| (!is_recorded, merit), make);
         }
     }

@@ -39,7 +39,12 @@ impl<'a> Standings<'a> {
                 Precision(3),
             ],
             Score::Elo => [Precision(0), Precision(3)],
-            _ => [Precision::of(lines.clone().filter_map(|line| line.score), 4); 2],
+            _ => {
+                [Precision(report.summary.decimals(
+                    Precision::of(lines.clone().filter_map(|line| line.score), 4).0,
+                    1.0,
+                )); 2]
+            }
         };
         let ends = lines.flat_map(|line| [line.low, line.score, line.high]);
         let axis = Axis::around(ends.flatten());

@@ -150,7 +150,7 @@ impl MatchStats {
                 crate::worst::worst_seat(played, &self.table, seat.bot, self.score, self.buy_in);
             // In self-play the match is listed once.
             if let Some((merit, _, worth)) = worst.filter(|worst| worst.1 == index) {
-                lists.add(played, index, (merit, is_recorded), &mut || Listed {
+                lists.add(played, index, worth, (merit, is_recorded), &mut || Listed {
                     played: shared.get_or_insert_with(|| Arc::new(played.clone())).clone(),
                     seat: index,
                     worth,

@@ -168,9 +168,25 @@ impl Store {
     /// The stored match with this id, whether or not it counts.
     pub fn find_match(&self, id: MatchId) -> Result<Option<MatchRecord>, Error> {
         let mut found = None;
-        self.each_where("cycle = ? AND number = ?", [id.cycle, id.number], |played| {
+        self.each_where("cycle = ? AND number = ?", [id.cycle, id.number], None, |played| {
             found = Some(played.clone())
         })?;
+        Ok(found)
+    }
+
+    /// Some of the stored matches from `first` on, in order, counted or not: at least one, and at most `most`.
+    pub fn matches_from(&self, first: MatchId, most: usize) -> Result<Vec<MatchRecord>, Error> {
+        // No match has more seats than this.
+        let (rows, mut found) = (most.max(32), Vec::new());
+        self.each_where(
+            "(cycle, number) >= (?, ?)",
+            [first.cycle, first.number],
+            Some(rows),
+            |played| found.push(played.clone()),
+        )?;
+        // The last may lack some of its seats.
+        let is_cut = found.iter().map(|played| played.seats.len()).sum::<usize>() == rows;
+        found.truncate(found.len() - usize::from(is_cut));
         Ok(found)
     }
 
@@ -219,18 +235,21 @@ impl Store {
         cycles: RangeInclusive<u32>,
         visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
-        self.each_where("cycle BETWEEN ? AND ?", cycles.into_inner().into(), visit)
+        self.each_where("cycle BETWEEN ? AND ?", cycles.into_inner().into(), None, visit)
     }
 
     fn each_where(
         &self,
         condition: &str,
         values: [u32; 2],
+        most_rows: Option<usize>,
         mut visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
         let columns = SEAT_COLUMNS.join(",");
-        let query =
-            format!("SELECT {columns} FROM seats WHERE {condition} ORDER BY cycle, number, seat");
+        let limit = most_rows.map(|rows| format!(" LIMIT {rows}")).unwrap_or_default();
+        let query = format!(
+            "SELECT {columns} FROM seats WHERE {condition} ORDER BY cycle, number, seat{limit}"
+        );
         self.run(|db| {
             let mut query = db.prepare_cached(&query)?;
             let mut rows = query.query(values)?;

@@ -1,6 +1,8 @@
 //! What a league says beyond its means. Every list of bots is in the order of the standings.
 
-use arena_scoring::{Meetings, Moran, Obstacle, Population, Ranking, Replicator};
+use arena_scoring::{
+    Meetings, Moran, MoranRun, Mutation, Obstacle, Population, Ranking, Replicator,
+};
 use serde::Serialize;
 
 /// An analysis that can be asked for.
@@ -43,6 +45,8 @@ pub struct SummaryOptions {
     pub topics: Vec<Topic>,
     /// For [`Topic::Moran`].
     pub population: Population,
+    /// To simulate that too. The league's seed is added to its own.
+    pub mutation: Option<Mutation>,
 }
 
 /// Each topic that was asked for is either here or in `missing`.
@@ -136,6 +140,12 @@ pub struct Takeovers {
     pub population: u32,
     /// The strength of selection.
     pub selection: f64,
+    /// The course of a simulation with mutation, if one was asked for. Its times are generations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simulated: Option<Dynamics>,
+    /// The chance that a child mutates in that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutation: Option<f64>,
     /// One for each bot.
     pub bots: Vec<MoranLine>,
 }
@@ -165,9 +175,15 @@ impl Analysis {
     pub(super) fn of(
         ranking: &Ranking,
         labels: &[&str],
-        is_zero_sum: bool,
+        league: &crate::League,
         options: &SummaryOptions,
     ) -> Self {
+        let (is_zero_sum, mutation) = (
+            league.zero_sum,
+            options
+                .mutation
+                .map(|own| Mutation { seed: own.seed.wrapping_add(league.seed), ..own }),
+        );
         let order =
             ranking.standings.iter().chain(&ranking.panel).map(|standing| standing.bot).collect();
         let bots = RankedBots { meetings: &ranking.meetings, labels, order, is_zero_sum };
@@ -184,9 +200,9 @@ impl Analysis {
                 Topic::Replicator => {
                     bots.dynamics().map(|answer| analysis.replicator = Some(answer))
                 }
-                Topic::Moran => {
-                    bots.takeovers(options.population).map(|answer| analysis.moran = Some(answer))
-                }
+                Topic::Moran => bots
+                    .takeovers(options.population, mutation)
+                    .map(|answer| analysis.moran = Some(answer)),
             };
             let missing = |obstacle| Missing { topic, reason: bots.explain(obstacle) };
             analysis.missing.extend(answered.err().map(missing));
@@ -233,17 +249,34 @@ impl RankedBots<'_> {
 
     fn dynamics(&self) -> Result<Dynamics, Obstacle> {
         let course = Replicator::of(&self.meetings.payoffs(self.is_zero_sum)?);
-        let bots = self.each(|index, bot| {
-            let shares = course.shares[index].clone();
-            let share = shares.last().copied().unwrap_or_default();
-            Trajectory { bot, share, mean: course.means[index], shares }
-        });
-        Ok(Dynamics { times: course.times, bots })
+        Ok(self.course(course.times, &course.shares, &course.means))
     }
 
-    fn takeovers(&self, population: Population) -> Result<Takeovers, Obstacle> {
-        let Moran { fixation, shares } =
-            Moran::of(&self.meetings.payoffs(self.is_zero_sum)?, population)?;
+    fn course(&self, times: Vec<f64>, shares: &[Vec<f64>], means: &[f64]) -> Dynamics {
+        let bots = self.each(|index, bot| {
+            let shares = shares[index].clone();
+            let share = shares.last().copied().unwrap_or_default();
+            Trajectory { bot, share, mean: means[index], shares }
+        });
+        Dynamics { times, bots }
+    }
+
+    fn takeovers(
+        &self,
+        population: Population,
+        mutation: Option<Mutation>,
+    ) -> Result<Takeovers, Obstacle> {
+        let payoffs = self.meetings.payoffs(self.is_zero_sum)?;
+        let Moran { fixation, shares } = Moran::of(&payoffs, population)?;
+        let run =
+            mutation.map(|mutation| MoranRun::of(&payoffs, population, mutation)).transpose()?;
+        let simulated = run.map(|run| {
+            self.course(
+                run.generations.into_iter().map(f64::from).collect(),
+                &run.shares,
+                &run.means,
+            )
+        });
         let beats_drift = |chance: &f64| chance * f64::from(population.size) > 1.0 + 1e-9;
         let bots = self.each(|index, bot| MoranLine {
             bot,
@@ -252,7 +285,13 @@ impl RankedBots<'_> {
             invaded_by: fixation.iter().map(|row| row[index]).filter(beats_drift).count(),
             fixation: self.order.iter().map(|&resident| fixation[index][resident]).collect(),
         });
-        Ok(Takeovers { population: population.size, selection: population.selection, bots })
+        Ok(Takeovers {
+            population: population.size,
+            selection: population.selection,
+            simulated,
+            mutation: mutation.map(|it| it.rate),
+            bots,
+        })
     }
 
     fn explain(&self, obstacle: Obstacle) -> String {
@@ -272,6 +311,9 @@ impl RankedBots<'_> {
             }
             Obstacle::PopulationTooLarge(most) => {
                 format!("needs a --population of at most {most} with so many bots")
+            }
+            Obstacle::TooManyGenerations(most) => {
+                format!("needs at most {most} --generations with so many bots and individuals")
             }
             Obstacle::SelectionTooStrong => {
                 "needs a smaller --selection or --population for payoffs this far apart".to_owned()

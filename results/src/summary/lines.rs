@@ -47,6 +47,9 @@ pub struct Summary {
     /// What [`Summary::read_with`] was asked for.
     #[serde(skip_serializing_if = "Analysis::is_empty")]
     pub analysis: Analysis,
+    /// How the bots play, if the caller has added that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<crate::Styles>,
     /// The game as the user named it.
     #[serde(skip)]
     pub title: String,
@@ -62,6 +65,23 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The decimals for figures that are `widening` times as uncertain as the scores: the `usual`
+    /// ones, or up to three more if the median interval would otherwise show as nothing.
+    pub(crate) fn decimals(&self, usual: usize, widening: f64) -> usize {
+        let margins = self.ranked().filter_map(|line| Some((line.high? - line.low?) / 2.0));
+        let mut margins =
+            Vec::from_iter(margins.filter(|&margin| margin > 0.0 && self.score != Score::Elo));
+        margins.sort_by(f64::total_cmp);
+        let needed =
+            margins.get(margins.len() / 2).map(|margin| -(margin * widening).log10().floor());
+        (needed.unwrap_or(0.0) as usize).clamp(usual, usual + 3)
+    }
+
+    /// The same for one bot's score against another, which rests on a part of its matches.
+    pub(crate) fn pair_decimals(&self, usual: usize) -> usize {
+        self.decimals(usual, (self.standings.len().saturating_sub(1).max(1) as f64).sqrt())
+    }
+
     /// Whether some bots met only the others.
     pub fn is_gauntlet(&self) -> bool {
         self.standings.iter().any(|line| line.role.is_some())

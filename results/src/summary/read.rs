@@ -67,6 +67,7 @@ impl Summary {
             rejected: (!league.entries.is_empty()).then(|| league.rejected.clone()),
             pairs,
             analysis,
+            stats: None,
             whole_cycles,
             shard: league.shard.filter(|shard| shard.count > 1),
             title,
@@ -244,7 +245,7 @@ impl Totals {
     ) -> (Vec<Line>, Vec<PairLine>, Analysis) {
         let ranking = self.tally.finish();
         let labels: Vec<_> = self.lines.iter().map(|line| line.bot.as_str()).collect();
-        let analysis = Analysis::of(&ranking, &labels, league.zero_sum, options);
+        let analysis = Analysis::of(&ranking, &labels, league, options);
         let sides = |sides: &[SideResult]| {
             let named = league.sides.iter().cloned().zip(sides);
             named

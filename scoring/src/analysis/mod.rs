@@ -3,12 +3,14 @@
 
 mod cycles;
 mod moran;
+mod mutation;
 mod nash;
 mod payoffs;
 mod replicator;
 
 pub use cycles::WinCycle;
 pub use moran::{Moran, Population};
+pub use mutation::{MoranRun, Mutation};
 pub use nash::Nash;
 pub use payoffs::Obstacle;
 pub use replicator::Replicator;

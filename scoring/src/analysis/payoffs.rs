@@ -18,6 +18,8 @@ pub enum Obstacle {
     TooManyContenders(usize),
     /// With so many bots, the population can be at most this.
     PopulationTooLarge(u32),
+    /// A simulation may have only so many generations.
+    TooManyGenerations(u64),
     /// Some chances of fixation are too small to compute with.
     SelectionTooStrong,
 }

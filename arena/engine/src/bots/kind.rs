@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use arena_core::params::ParamSpec;
 use arena_core::referee::Stop;
 use arena_core::{Action, Game, Legal, Seat, Seed, Word};
 use arena_results::Origin;
@@ -18,6 +19,11 @@ pub(crate) trait BotKind: Send + Sync {
     /// Its bots and their parameters.
     fn manifest(&self) -> &Manifest;
 
+    /// The parameters of its one bot, if it must be run to tell them, and so its manifest has none.
+    fn ask_params(&self) -> Result<Option<Vec<ParamSpec>>> {
+        Ok(None)
+    }
+
     /// Where a stored league finds it again.
     fn origin(&self) -> Origin;
 
@@ -29,6 +35,12 @@ pub(crate) trait BotKind: Send + Sync {
 
     /// The least that keeps it from reaching other bots by accident.
     fn isolation(&self) -> Isolation;
+
+    /// Whether any of its processes may play any of its bots' matches, even in the sandbox. Only our
+    /// own code can be trusted to keep nothing between them.
+    fn shares_processes(&self) -> bool {
+        false
+    }
 
     /// Why it needs more isolation than others of its kind, if it does.
     fn reason_for_isolation(&self) -> Option<&str> {
@@ -72,6 +84,8 @@ pub(crate) struct MatchStart<'a> {
     pub(crate) seed: Seed,
     pub(crate) role: &'a str,
     pub(crate) limits: Limits,
+    /// `None` for a player that is no bot.
+    pub(crate) settings: Option<&'a BotSettings>,
 }
 
 /// The way to one bot in a process of its own, for one match after another. After a [`Stop`] it is

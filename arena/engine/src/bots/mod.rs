@@ -10,6 +10,6 @@ mod submission;
 pub(crate) use bot::Bot;
 pub(crate) use kind::{BotKind, Connection, Isolation, MatchStart};
 pub(crate) use library::{Library, SharedSymbols};
-pub(crate) use program::{Program, Transcribed};
+pub(crate) use program::{Axelrod, Program, Transcribed};
 pub use submission::BuildOptions;
 pub(crate) use submission::{BuiltCopy, Submission, Unusable, is_submission};

@@ -53,10 +53,9 @@ impl ProgramFiles {
         Self { copy: Some(root.to_owned()), ..self }
     }
 
-    /// The bridge to OpenSpiel.
-    pub(crate) fn of_bridge() -> Result<Self> {
+    pub(crate) fn of_bridge(bridge: python::Bridge) -> Result<Self> {
         let (command, files) = (
-            python::command(python::BRIDGE, Path::new(""))?,
+            python::command(bridge.module(), Path::new(""))?,
             OwnFiles::listed(Path::new(""), &[])?,
         );
         Ok(Self { command, files, is_launched: true, copy: None })

@@ -19,8 +19,22 @@ const MOST_ENTRIES: usize = 20_000;
 const BOT_HELPER: &str = "arena_bot";
 const GAME_HELPER: &str = "arena_game";
 
-/// What the launcher takes in place of a file, to run the bridge to OpenSpiel.
-pub(super) const BRIDGE: &str = "arena_openspiel";
+/// A program of ours that runs one of the user's packages.
+#[derive(Clone, Copy)]
+pub(crate) enum Bridge {
+    OpenSpiel,
+    Axelrod,
+}
+
+impl Bridge {
+    /// What the launcher takes in place of a file.
+    pub(super) fn module(self) -> &'static str {
+        match self {
+            Self::OpenSpiel => "arena_openspiel",
+            Self::Axelrod => "arena_axelrod",
+        }
+    }
+}
 
 /// The arguments that come before the file.
 pub(super) const LAUNCH: [&str; 2] = ["-c", "import os;exec(os.environ['ARENA_LAUNCH'])"];
@@ -38,8 +52,12 @@ pub(super) fn sources(target: &str) -> Vec<(&'static str, &'static str)> {
         ("ARENA_SOURCE_arena_bot", source!("arena_bot")),
         ("ARENA_SOURCE_arena_game", source!("arena_game")),
     ];
+    let bridges = [
+        ("ARENA_SOURCE_arena_openspiel", source!("arena_openspiel")),
+        ("ARENA_SOURCE_arena_axelrod", source!("arena_axelrod")),
+    ];
     sources.extend(
-        (target == BRIDGE).then_some(("ARENA_SOURCE_arena_openspiel", source!("arena_openspiel"))),
+        bridges.into_iter().filter(|it| it.0.strip_prefix("ARENA_SOURCE_") == Some(target)),
     );
     sources
 }

@@ -59,7 +59,12 @@ impl DescribedGame {
     pub(super) fn open(place: &Place, supervision: &Supervision) -> Result<Self> {
         let (path, files) = match place {
             Place::Shipped(_) => (None, None),
-            Place::OpenSpiel => (None, Some(GameFiles::Program(ProgramFiles::of_bridge()?))),
+            Place::OpenSpiel => (
+                None,
+                Some(GameFiles::Program(ProgramFiles::of_bridge(
+                    crate::code_files::python::Bridge::OpenSpiel,
+                )?)),
+            ),
             Place::Path(path) => (Some(files::absolute(path)?), Some(files_at(path)?)),
         };
         let own = supervision_of_game(supervision);

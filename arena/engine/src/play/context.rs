@@ -60,7 +60,7 @@ impl MatchContext {
 
     pub(crate) fn isolation(&self, bot: &Bot) -> Isolation {
         bot.kind.isolation().max(match self.limits() {
-            Limits { sandbox: true, .. } => Isolation::FreshProcess,
+            Limits { sandbox: true, .. } if !bot.kind.shares_processes() => Isolation::FreshProcess,
             // Only there is each move timed.
             Limits { clock, .. } if clock.is_some() || bot.is_clocked => Isolation::OwnProcess,
             _ => Isolation::Shared,
@@ -72,6 +72,7 @@ impl MatchContext {
         &self,
         Seating { seat, seed, .. }: Seating,
         deal: Seed,
+        bot: Option<&Bot>,
         start: impl FnOnce(MatchStart<'_>) -> T,
     ) -> T {
         let (game, game_name) = (self.game.as_ref(), &self.config.game.name);
@@ -82,6 +83,7 @@ impl MatchContext {
             seed,
             role: &game.role(deal, seat),
             limits: self.config.limits,
+            settings: bot.map(|bot| &bot.settings),
         })
     }
 }

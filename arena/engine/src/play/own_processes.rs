@@ -120,14 +120,18 @@ impl OwnProcesses {
             player.conduct.startup = Some(started.elapsed());
             Ok(refusal.map_or(Ok(player), Err))
         };
-        let position = self.warm.borrow().iter().position(|&(owner, _)| owner == seating.bot);
+        let (Bot { kind, settings, .. }, context) = (&self.bots[seating.bot], &self.context);
+        let will_do = |&(owner, _): &(usize, _)| {
+            owner == seating.bot
+                || kind.shares_processes() && Arc::ptr_eq(&self.bots[owner].kind, kind)
+        };
+        let position = self.warm.borrow().iter().position(will_do);
         if let Some((_, warm)) = position.map(|position| self.warm.borrow_mut().remove(position)) {
             match (warm.may_exit(), seat(warm, true)) {
                 (true, Err(Stop::Fault(_)) | Ok(Err(_))) => {}
                 (_, seated) => return seated,
             }
         }
-        let (Bot { kind, settings, .. }, context) = (&self.bots[seating.bot], &self.context);
         kind.verify()?;
         seat(kind.launch(&context.supervision, &context.config, settings)?, false)
     }
@@ -152,13 +156,15 @@ pub(crate) struct RemotePlayer<'a> {
 impl RemotePlayer<'_> {
     fn start(&mut self, deal: Seed) -> Result<Option<String>, Stop> {
         let (context, seating) = (&self.home.context, self.seating);
+        let bot = &self.home.bots[seating.bot];
         let (refusal, says_so) = self.call(|connection| {
-            let refusal = context.with_start(seating, deal, |start| connection.start(start))?;
+            let refusal =
+                context.with_start(seating, deal, Some(bot), |start| connection.start(start))?;
             connection.process().meter.check_memory()?;
             connection.process().meter.begin_match();
             Ok((refusal, connection.is_clocked()))
         })?;
-        self.conduct.is_clocked = says_so || self.home.bots[seating.bot].is_clocked;
+        self.conduct.is_clocked = says_so || bot.is_clocked;
         // Its matches are recorded, since they cannot be played again.
         if let Some(positions) = self.conduct.is_clocked.then(|| context.game.positions()).flatten()
         {
@@ -235,7 +241,7 @@ impl Drop for RemotePlayer<'_> {
             Reuse::Everybody => true,
         };
         // One that leaks is replaced before it costs a match.
-        if is_wanted && self.is_fit && memory <= context.limits().memory / 2 {
+        if is_wanted && self.is_fit && memory <= connection.process().meter.memory_limit() / 2 {
             let mut warm = warm.borrow_mut();
             warm.push((bot, connection));
             if warm.len() > MOST_WARM {

@@ -236,7 +236,11 @@ impl<'a> RosterBuilder<'a> {
     }
 
     fn enter_as(&self, bot: &KnownBot, spec: Spec, typed: &InputText) -> Result<Vec<Entrant>> {
-        let bot = if self.genes_are_optional { bot.with_optional_genes() } else { bot.clone() };
+        let bot = if self.genes_are_optional {
+            bot.described()?.with_optional_genes()
+        } else {
+            bot.clone()
+        };
         Entrant::copies(spec, |label, params| Entrant::new(&bot, label, params, &typed.base))
     }
 

@@ -84,6 +84,8 @@ impl Entrant {
         params: Settings,
         base: &Path,
     ) -> Result<Self> {
+        // A program that is given no parameter is not asked for any, and uses its own defaults.
+        let bot = &if params.is_empty() { bot.clone() } else { bot.described()? };
         let params = anchored(bot.info(), params, base)?;
         let values = resolve(bot.info(), &[&bot.own_params[..], &params].concat())?;
         let origin = bot.kind.origin();
@@ -105,6 +107,8 @@ impl Entrant {
                 None => known.all().to_vec(),
             };
             let bot = find(&file.bot, &bots)?;
+            let is_plain = params.is_empty() && file.params.is_empty() && file.roles.is_empty();
+            let bot = &if is_plain { bot.clone() } else { bot.described()? };
             let (info, shared) = (bot.info(), bot_file::settings(&file.params)?);
             let params = anchored(info, params, base)?;
             let values = |own: Settings| {
@@ -172,6 +176,12 @@ impl Entrant {
                 name: name.clone(),
                 values,
                 by_role,
+                kinds: bot
+                    .info()
+                    .params
+                    .iter()
+                    .map(|it| (it.name.clone(), it.kind.clone()))
+                    .collect(),
                 takes_limits: bot.info().takes_limits,
             },
             record: BotRecord { label, identity, origin, name, version, games, params },

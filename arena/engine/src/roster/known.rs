@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::labels::check_label;
 use super::labels::label_of;
 use crate::bots::{
-    BotKind, BuildOptions, BuiltCopy, Library, Program, SharedSymbols, Submission, is_submission,
+    Axelrod, BotKind, BuildOptions, BuiltCopy, Library, Program, SharedSymbols, Submission,
+    is_submission,
 };
 use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
@@ -71,6 +72,17 @@ impl KnownBot {
         self.path.as_deref()
     }
 
+    /// The same bot with its parameters. A program is run to learn them, so it has none before this.
+    pub fn described(&self) -> Result<Self> {
+        let Some(params) = self.kind.ask_params()? else { return Ok(self.clone()) };
+        let info = if self.info.params.is_empty() {
+            Arc::new(BotInfo { params, ..self.info().clone() })
+        } else {
+            self.info.clone()
+        };
+        Ok(Self { info, ..self.clone() })
+    }
+
     /// The same bot, with a stand-in default for each gene that would otherwise be required.
     pub(super) fn with_optional_genes(&self) -> Self {
         let mut info = self.info().clone();
@@ -97,7 +109,9 @@ impl KnownBots {
     /// The shipped bots and those of `sources`, whose libraries are loaded under `limits`.
     pub fn load(engine: &Engine, sources: &BotSources, limits: Limits) -> Result<Self> {
         let libraries = Library::shipped()?.into_iter();
-        let shipped = Vec::from_iter(libraries.flat_map(|library| KnownBot::all_of(library, None)));
+        let mut shipped =
+            Vec::from_iter(libraries.flat_map(|library| KnownBot::all_of(library, None)));
+        shipped.extend(KnownBot::all_of(Axelrod::new(), None));
         let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
         let (opened, shared_symbols) = Default::default();
         let mut known = Self {
@@ -134,7 +148,7 @@ impl KnownBots {
             });
             bots.map_err(|error| error.at(path.display()))?
         } else if python::is_python(path) {
-            KnownBot::all_of(Program::of_python(&self.supervision.engine, path)?, Some(path))
+            KnownBot::all_of(Program::of_python(&self.supervision, path)?, Some(path))
         } else {
             KnownBot::all_of(
                 Library::open(path, &self.supervision, &mut self.shared_symbols)?,
@@ -161,7 +175,8 @@ impl KnownBots {
         if let Some(name) = chosen {
             bots = vec![find(&name, &bots)?.clone()];
         }
-        for bot in &mut bots {
+        for bot in bots.iter_mut().filter(|_| !params.is_empty()) {
+            *bot = bot.described()?;
             bot.own_params.clone_from(&params);
             let is_file = |key: &str| {
                 bot.info.params.iter().any(|it| {
@@ -213,7 +228,7 @@ impl KnownBots {
         if let Some((_, bots)) = opened.find(|(_, bots)| bots[0].info.name == name) {
             return Ok(bots[0].clone());
         }
-        let program = Program::of_command(&self.supervision.engine, name, line, folder)?;
+        let program = Program::of_command(&self.supervision, name, line, folder)?;
         let bots = KnownBot::all_of(program, None);
         self.opened.push((origin, bots.clone()));
         Ok(bots[0].clone())

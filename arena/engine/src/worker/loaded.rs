@@ -55,7 +55,7 @@ impl LoadedBot {
         beacon: &'a Beacon,
     ) -> Result<Result<Watched<'a>, NoStart>, Abort> {
         beacon.begin(Phase::StartUp, seat);
-        let LibraryBot { code, settings: BotSettings { name, values, by_role, takes_limits } } =
+        let LibraryBot { code, settings: BotSettings { name, values, by_role, takes_limits, .. } } =
             &self.source;
         let role = (!by_role.is_empty()).then(role);
         let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());

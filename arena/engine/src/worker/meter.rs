@@ -72,6 +72,10 @@ impl Meter {
         }
     }
 
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.limits.memory
+    }
+
     /// The time between samples.
     pub(super) fn tick(limits: Limits) -> Duration {
         let shortest = limits.move_time.min(limits.match_time);

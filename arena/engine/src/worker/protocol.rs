@@ -23,6 +23,9 @@ pub(crate) struct BotSettings {
     pub(crate) values: Values,
     /// What takes the place of `values` in some roles.
     pub(crate) by_role: Vec<(String, Values)>,
+    /// Each parameter's, for a program. Its process is never a worker.
+    #[serde(skip)]
+    pub(crate) kinds: Vec<(String, arena_core::params::Kind)>,
     /// As in its manifest.
     pub(crate) takes_limits: bool,
 }

@@ -26,6 +26,7 @@ pub(crate) fn run(engine: &Engine, args: &EvolveArgs) -> Result<()> {
         let games = count(*games, "game", "games");
         output::warn(format_args!("individuals had faults in {games}; the first: {first}"));
     }
+    evolution.saved().into_iter().for_each(crate::messages::send_file);
     if let Some(path) = evolution.saved().map(output::quoted) {
         output::note(match &outcome {
             Ok(_) => format!("Wrote {path}, which `arena league` takes as a bot."),

@@ -124,11 +124,11 @@ pub(crate) struct LeagueArgs {
 
 /// All that the command is asked for.
 #[derive(Default)]
-pub(super) struct Request {
-    pub(super) spec: LeagueSpec,
-    pub(super) view: ViewArgs,
+pub(crate) struct Request {
+    pub(crate) spec: LeagueSpec,
+    pub(crate) view: ViewArgs,
     /// Whether the league is only to be timed.
-    pub(super) estimate: bool,
+    pub(crate) estimate: bool,
 }
 
 impl LeagueArgs {

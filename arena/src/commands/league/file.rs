@@ -108,6 +108,9 @@ fn set(request: &mut Request, key: &str, value: &InputText) -> Result<(), String
         "score" => view.score = Some(named(text, &Score::ALL, Score::name)?),
         "crosstable" => view.crosstable = Some(flag()?),
         "times" => view.times = Some(flag()?),
+        "stats" => view.stats = Some(flag()?),
+        "mutation" => view.mutation = Some(crate::commands::show::share(text)?),
+        "generations" => view.generations = Some(whole(text, 1..=u32::MAX)?),
         "analysis" => {
             for topic in text.split(',') {
                 view.analysis.push(named(topic, &Topic::ALL, Topic::name)?);

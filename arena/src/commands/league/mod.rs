@@ -10,12 +10,11 @@ use std::time::Instant;
 use arena_engine::{Engine, Error, GameFinder, InputText, LeagueRun, Result, files};
 use arena_games::catalog::Listing;
 use arena_results::render::{count, headline, rounds_of};
-pub(crate) use args::LeagueArgs;
-use args::Request;
+pub(crate) use args::{LeagueArgs, Request};
 
 use super::epilogue;
-use super::show;
-use crate::{interrupt, output};
+use super::show::{self, ViewArgs};
+use crate::{interrupt, messages, output};
 
 pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     let Request { spec, view, estimate } = specify(args)?;
@@ -34,6 +33,8 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     output::note(headline(&league.title, &format!(": {bots}, {length}, seed {}", league.seed)));
     output::note(format_args!("Storing in {}", run.store().path().display()));
 
+    messages::send_file(run.store().path());
+
     let started = Instant::now();
     let outcome = interrupt::deferred(|| run.play());
     output::sum_up_repeats();
@@ -42,7 +43,7 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     output::note(format_args!("Played {played} in {seconds:.1} s."));
     let store = run.store();
     match outcome {
-        Ok(()) => show::print(store, &view),
+        Ok(()) => show::print(engine, store, &view),
         Err(_) if let Err(gone) = store.require_in_place() => Err(gone.into()),
         Err(Error::Failure(reason)) if store.league().is_ok_and(|league| league.is_some()) => {
             let hint = epilogue::resume_hint(store.path());
@@ -50,7 +51,7 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
         }
         Err(Error::Cancelled) => {
             // The interruption is what the exit status must tell, even if the output is gone too.
-            show::print(store, &view).ok();
+            show::print(engine, store, &ViewArgs { stats: None, ..view }).ok();
             if store.league()?.is_some_and(|league| league.shard.is_some()) {
                 output::note(epilogue::resume_hint(store.path()));
             }
@@ -61,7 +62,7 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
 }
 
 /// Reads GAME as a game, a league file or a stored league, and adds the flags.
-fn specify(args: LeagueArgs) -> Result<Request> {
+pub(super) fn specify(args: LeagueArgs) -> Result<Request> {
     let (game, path) = (InputText::from(args.game.as_str()), PathBuf::from(&args.game));
     let is_file =
         Listing::find(game.head()).is_err() && path.is_file() && !GameFinder::is_game(&path);

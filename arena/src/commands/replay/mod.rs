@@ -54,11 +54,7 @@ pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
         return hands::run(&args.file, args.which.as_deref(), args.output.format());
     }
     let store = super::show::open(&args.file)?;
-    if args.output.format() != Format::Table {
-        return Err(Error::input(
-            "a stored match is shown as text; --format is for hand histories",
-        ));
-    }
+    watch::is_json(args.output.format())?;
     let in_file = |error: Error| error.at(args.file.display());
     let which = args.which.as_deref();
     let wanted =
@@ -113,7 +109,16 @@ fn showing<'a>(
     args: &'a ReplayArgs,
 ) -> Showing<'a> {
     let (limits, seed, watch) = (league.into(), league.seed, &args.watch);
-    Showing { game, limits, seed, cycle: id.cycle, watch, decisions: None, faulty: None }
+    Showing {
+        game,
+        limits,
+        seed,
+        cycle: id.cycle,
+        watch,
+        decisions: None,
+        faulty: None,
+        is_json: args.output.format() == Format::Json,
+    }
 }
 
 /// The league's game as it is now. If that is not as it was, a `recording`'s tape takes its place.
@@ -184,7 +189,11 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     let faulty = stored.seats.iter().position(|seat| seat.fault.is_some());
     let (verdict, _) =
         Showing { faulty, ..showing(&game, &league, stored.id, args) }.play(engine, seats)?;
-    for trace in store.traces(stored.id..=stored.id)?.iter().filter(|_| !args.watch.debug) {
+    for trace in store
+        .traces(stored.id..=stored.id)?
+        .iter()
+        .filter(|_| !args.watch.debug && args.output.format() == Format::Table)
+    {
         if let (Some(bot), Some(printed)) = (bots.get(usize::from(trace.seat)), &trace.output) {
             watch::print_output(&bot.label, printed)?;
         }

@@ -6,7 +6,9 @@ mod rerun;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use arena_engine::{BotFile, Error, GameChoice, Result, files, position_of_label};
+use arena_engine::{
+    BotFile, Engine, Error, GameChoice, Rerun, Result, Selection, files, position_of_label, styles,
+};
 use arena_results::render::count;
 use arena_results::report::{Extras, LeagueReader, LeagueReport, Purpose, require_replaceable};
 use arena_results::{MatchId, MatchRecord, Store};
@@ -17,6 +19,8 @@ use super::show;
 use crate::args::PresentationArgs;
 use crate::{interrupt, output, progress};
 
+/// The decisions from which a page has its counters.
+const MOST_COUNTED: u64 = 2_000_000;
 /// Of a bot that `--match` names.
 const WORST_SHOWN: usize = 3;
 
@@ -56,7 +60,7 @@ pub(crate) struct ReportArgs {
     presentation: PresentationArgs,
 }
 
-pub(crate) fn run(args: &ReportArgs) -> Result<()> {
+pub(crate) fn run(engine: &Engine, args: &ReportArgs) -> Result<()> {
     let file = args.file.clone().map_or_else(show::newest, Ok)?;
     file.metadata().map_err(|why| Error::input(why).at(file.display()))?;
     let (how, is_evolution) = (args.presentation.chosen(), BotFile::is_one(&file));
@@ -76,7 +80,7 @@ pub(crate) fn run(args: &ReportArgs) -> Result<()> {
     require_replaceable(&out).map_err(|why| Error::input(why).at(out.display()))?;
     let page = match is_evolution {
         true => evolution::read(&file, how.title)?.page(),
-        false => league_page(&show::open(&file)?, &how, &args.matches)?,
+        false => league_page(engine, &show::open(&file)?, &how, &args.matches)?,
     };
     files::make_room(&out)?;
     interrupt::deferred(|| files::replace(&out, &page))?;
@@ -107,7 +111,12 @@ fn site(file: &Path, folder: &Path, how: &Presentation, most: u32) -> Result<()>
     Ok(())
 }
 
-fn league_page(store: &Store, how: &Presentation, wanted: &[String]) -> Result<String> {
+fn league_page(
+    engine: &Engine,
+    store: &Store,
+    how: &Presentation,
+    wanted: &[String],
+) -> Result<String> {
     let purpose = if wanted.is_empty() { Purpose::Page } else { Purpose::Site };
     let report = LeagueReader::new(how.score, purpose).read(store)?;
     let chosen = choose(store, &report, wanted).map_err(|error| error.at("--match"))?;
@@ -127,6 +136,18 @@ fn league_page(store: &Store, how: &Presentation, wanted: &[String]) -> Result<S
         }
         outcome => outcome?,
     }
+    let recorded = Selection {
+        only_recorded: true,
+        most_decisions: Some(MOST_COUNTED),
+        ..Selection::default()
+    };
+    // Whatever is wrong with the records has been told above, or is told by `show --stats`.
+    extras.styles =
+        Rerun::new(engine, store, None).and_then(|mut rerun| styles(&mut rerun, &recorded)).ok();
+    extras
+        .styles
+        .iter_mut()
+        .for_each(|styles| styles.sort(report.bots.iter().map(|bot| &bot.label)));
     if let Some(lack) = report.lack() {
         output::note(format_args!("note: the section on population dynamics {lack}"));
     }

@@ -104,7 +104,7 @@ impl Lobby {
         })?;
         let seat = |seat: usize| match built.info().sides.get(seat) {
             Some(side) => format!("You play {side}"),
-            None => format!("You have seat {}", seat + 1),
+            None => format!("You have seat {seat}"),
         };
         Ok(PlayOffer {
             about: game.about().to_owned(),
@@ -127,7 +127,9 @@ impl Lobby {
         }
         let mut sessions = lock(&self.sessions);
         let running = sessions.iter().filter(|(_, session)| !session.has_ended()).count();
-        if running >= self.spec.sessions {
+        let deserted = || sessions.iter().find(|(_, session)| session.is_deserted());
+        if running >= self.spec.sessions && deserted().map(|(_, session)| session.stop()).is_none()
+        {
             return Err(Refusal::new(
                 StatusCode::TOO_MANY_REQUESTS,
                 "Every table is taken. Try again in a few minutes.",
@@ -150,6 +152,7 @@ impl Lobby {
     pub(crate) fn session(&self, id: &str) -> Result<Arc<Session>, Refusal> {
         let sessions = lock(&self.sessions);
         let found = sessions.iter().find(|(own, _)| own == id).map(|(_, session)| session.clone());
+        found.iter().for_each(|session| session.note_request());
         found.ok_or_else(|| {
             Refusal::new(StatusCode::NOT_FOUND, "That game is over, or never began.")
         })

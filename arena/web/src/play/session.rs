@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
 use super::table::{Ending, Table};
+use crate::lock;
 use crate::server::{Refusal, Warn};
 
 /// For one of the person's moves, and for the whole game.
@@ -22,6 +24,8 @@ const MOVE_TIME: Duration = Duration::from_secs(5 * 60);
 const GAME_TIME: Duration = Duration::from_secs(60 * 60);
 /// A request waits so long for news, and is then answered without.
 const NEWS_TIME: Duration = Duration::from_secs(20);
+/// An open page asks more often than this.
+const SILENCE: Duration = Duration::from_secs(25);
 /// Only the latest frames are kept.
 const MOST_FRAMES: usize = 100;
 
@@ -72,6 +76,8 @@ pub(crate) struct Session {
     state: watch::Receiver<State>,
     messages: SyncSender<Message>,
     cancel: Cancel,
+    /// `None` once it has been told to stop.
+    last_request: Mutex<Option<Instant>>,
 }
 
 impl Session {
@@ -90,7 +96,14 @@ impl Session {
         std::thread::Builder::new()
             .spawn(play)
             .map_err(|why| Error::failure("start a game", why))?;
-        Ok(Self { names, seat, state, messages, cancel })
+        Ok(Self {
+            names,
+            seat,
+            state,
+            messages,
+            cancel,
+            last_request: Mutex::new(Some(Instant::now())),
+        })
     }
 
     /// Whether its thread has.
@@ -126,10 +139,24 @@ impl Session {
         answered.await.unwrap_or_else(|_| Err(not_due()))
     }
 
-    /// Ends the game, and waits until its table is free.
-    pub(crate) async fn leave(&self) {
+    pub(super) fn note_request(&self) {
+        lock(&self.last_request).iter_mut().for_each(|last| *last = Instant::now());
+    }
+
+    /// Whether it goes on although its page seems to have been closed.
+    pub(super) fn is_deserted(&self) -> bool {
+        !self.has_ended() && lock(&self.last_request).is_some_and(|last| last.elapsed() > SILENCE)
+    }
+
+    pub(super) fn stop(&self) {
+        *lock(&self.last_request) = None;
         self.cancel.cancel();
         self.messages.try_send(Message::Leave).ok();
+    }
+
+    /// Ends the game, and waits until its table is free.
+    pub(crate) async fn leave(&self) {
+        self.stop();
         let mut receiver = self.state.clone();
         tokio::time::timeout(NEWS_TIME, receiver.wait_for(|state| state.end.is_some())).await.ok();
     }

@@ -69,6 +69,20 @@ impl Kind {
     }
 }
 
+#[cfg(feature = "host")]
+impl Kind {
+    /// A value of this kind as a program gets it.
+    pub fn as_json(&self, value: &[u8]) -> serde_json::Value {
+        let written = text::decode(value);
+        match self {
+            Self::Integer { .. } => written.parse::<i64>().ok().into(),
+            Self::Real { .. } => written.parse::<f64>().ok().into(),
+            Self::Flag => written.parse::<bool>().ok().into(),
+            _ => written.into(),
+        }
+    }
+}
+
 impl std::fmt::Display for Kind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -142,5 +156,35 @@ impl ParamSpec {
     /// Whether the user must give a value.
     pub fn is_required(&self) -> bool {
         self.default.is_none() && !self.optional
+    }
+}
+
+#[cfg(feature = "host")]
+impl ParamSpec {
+    /// Reads and checks what an outside game or a program declares. Unlike in a library's manifest, a
+    /// default has its type, and a range may be open.
+    pub fn declared(
+        all: Vec<serde_json::Map<String, serde_json::Value>>,
+    ) -> Result<Vec<Self>, String> {
+        use serde_json::{Map, Value, json};
+        let read = |mut fields: Map<String, Value>| {
+            fields.retain(|_, value| !value.is_null());
+            if let Some(default) = fields.get_mut("default").filter(|default| !default.is_string())
+            {
+                *default = json!(default.to_string());
+            }
+            let widest = match fields.get("type").and_then(Value::as_str) {
+                Some("integer") => [json!(i64::MIN), json!(i64::MAX)],
+                _ => [json!(f64::MIN), json!(f64::MAX)],
+            };
+            for (end, value) in ["min", "max"].into_iter().zip(widest) {
+                fields.entry(end).or_insert(value);
+            }
+            let name =
+                text::excerpt(fields.get("name").and_then(Value::as_str).unwrap_or_default());
+            Self::deserialize(fields).map_err(|why| format!("its setting `{name}`: {why}"))
+        };
+        let all: Vec<_> = all.into_iter().map(read).collect::<Result<_, _>>()?;
+        Self::check_all(&all).map(|()| all)
     }
 }

@@ -44,8 +44,7 @@ impl Description {
     pub fn parse(json: &str) -> Result<Self, String> {
         let Described { name, about, version, settings, other_settings } = read(json)?;
         text::check_name(&name, &mut HashSet::new())?;
-        let settings: Vec<_> = settings.into_iter().map(setting).collect::<Result<_, _>>()?;
-        ParamSpec::check_all(&settings)?;
+        let settings = ParamSpec::declared(settings)?;
         Ok(Self { name, about, version, settings, other_settings })
     }
 
@@ -69,35 +68,12 @@ impl Description {
         let (mut all, mut public) = (Map::new(), Map::new());
         for (name, value) in values.iter() {
             let kind = self.settings.iter().find(|own| own.name == name).map(|own| &own.kind);
-            let written = text::decode(value);
-            let value = match kind {
-                Some(Kind::Integer { .. }) => json!(written.parse::<i64>().ok()),
-                Some(Kind::Real { .. }) => json!(written.parse::<f64>().ok()),
-                Some(Kind::Flag) => json!(written.parse::<bool>().ok()),
-                _ => json!(written),
-            };
+            let value = kind.unwrap_or(&Kind::Text).as_json(value);
             public.extend((kind != Some(&Kind::File)).then(|| (name.to_owned(), value.clone())));
             all.insert(name.to_owned(), value);
         }
         [all, public]
     }
-}
-
-/// It differs from a bot's parameter in that a default has its type, and a range may be open.
-fn setting(mut fields: Map<String, Value>) -> Result<ParamSpec, String> {
-    fields.retain(|_, value| !value.is_null());
-    if let Some(default) = fields.get_mut("default").filter(|default| !default.is_string()) {
-        *default = json!(default.to_string());
-    }
-    let widest = match fields.get("type").and_then(Value::as_str) {
-        Some("integer") => [json!(i64::MIN), json!(i64::MAX)],
-        _ => [json!(f64::MIN), json!(f64::MAX)],
-    };
-    for (end, value) in ["min", "max"].into_iter().zip(widest) {
-        fields.entry(end).or_insert(value);
-    }
-    let name = text::excerpt(fields.get("name").and_then(Value::as_str).unwrap_or_default());
-    ParamSpec::deserialize(fields).map_err(|why| format!("its setting `{name}`: {why}"))
 }
 
 /// What a game with its settings declares. League databases store it as JSON.

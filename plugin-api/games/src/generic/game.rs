@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 
 use arena_core::{
-    Abilities, Action, Family, Illegal, Info, Legal, Malformed, Measure, Notation, OpenCode,
-    PERFECT_INFORMATION, Promises, Rules, Seat, Seed, SharedPositions, State, Word, text,
+    Abilities, Action, Counters, Family, Illegal, Info, Legal, Malformed, Measure, Notation,
+    OpenCode, PERFECT_INFORMATION, Promises, Rules, Seat, Seed, SharedPositions, State, Word, text,
 };
 use serde_json::{Value, json};
 
@@ -104,6 +104,24 @@ impl Rules for GenericGame {
 }
 
 impl Abilities for GenericGame {
+    /// They are the field `counters` of a seat's last view: each a number, or a sum and its occasions.
+    fn count(
+        &self,
+        seat: Seat,
+        _: Option<&[Word]>,
+        view: &[Word],
+        counters: &mut Counters,
+    ) -> Result<(), Malformed> {
+        let view = self.view_as_json(seat, view)?;
+        for (name, value) in view["counters"].as_object().into_iter().flatten() {
+            let pair = value[0].as_f64().zip(value[1].as_f64()).filter(|pair| pair.1 >= 0.0);
+            if let Some((sum, occasions)) = pair.or(value.as_f64().zip(Some(1.0))) {
+                counters.add(name, sum, occasions);
+            }
+        }
+        Ok(())
+    }
+
     fn positions(&self) -> Option<SharedPositions> {
         Some(self.own_positions())
     }

@@ -3,6 +3,8 @@
 #[cfg(feature = "host")]
 mod betting;
 mod cards;
+#[cfg(feature = "host")]
+mod counters;
 mod encoding;
 #[cfg(feature = "host")]
 mod narrate;

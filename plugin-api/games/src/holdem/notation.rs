@@ -1,8 +1,8 @@
 //! Hold'em as the host and a person meet it: its facts, its picture and the words for its actions.
 
 use arena_core::{
-    Abilities, Action, Bounds, Family, Info, Legal, Malformed, Measure, Rules, Seat, Seed, State,
-    ViewNotation, Word, text,
+    Abilities, Action, Bounds, Counters, Family, Info, Legal, Malformed, Measure, Rules, Seat,
+    Seed, State, ViewNotation, Word, text,
 };
 
 use super::play::Match;
@@ -55,6 +55,24 @@ impl Rules for HoldemGame {
 impl Abilities for HoldemGame {
     fn record_format(&self) -> Option<&'static str> {
         Some("phhs")
+    }
+
+    /// A field that begins with `_` is the format's way to add one.
+    fn record_among_others(&self, part: &str, number: u64, id: &str) -> String {
+        let (_, fields) = part.split_once('\n').unwrap_or_default();
+        format!("[{number}]\n{fields}_match = \"{id}\"\n")
+    }
+
+    fn count(
+        &self,
+        seat: Seat,
+        _: Option<&[Word]>,
+        view: &[Word],
+        counters: &mut Counters,
+    ) -> Result<(), Malformed> {
+        self.rules
+            .view(&mut Default::default(), seat, view, Legal::NONE)
+            .map(|view| super::counters::count(&view, counters))
     }
 
     fn answer(

@@ -2,14 +2,14 @@
 
 use arena_core::text::number;
 use arena_core::{
-    Abilities, Action, Applied, Audience, Family, Illegal, Info, Journal, Legal, Malformed,
-    Measure, Rng, Rules, Seat, SeatOutcome, Seed, State, Step, ViewNotation, Word,
+    Abilities, Action, Applied, Audience, Counters, Family, Illegal, Info, Journal, Legal,
+    Malformed, Measure, Rng, Rules, Seat, SeatOutcome, Seed, State, Step, ViewNotation, Word,
 };
 use serde_json::{Value, json};
 
 use super::scene::Strip;
 use super::view::Latest;
-use super::{Matrix, Move, Round, TWO_BY_TWO, View};
+use super::{COOPERATE, Matrix, Move, Round, TWO_BY_TWO, View};
 
 pub(crate) struct MatrixGame {
     matrix: Matrix,
@@ -76,7 +76,33 @@ impl Rules for MatrixGame {
     }
 }
 
-impl Abilities for MatrixGame {}
+impl Abilities for MatrixGame {
+    /// Moves count as they came out, after any noise.
+    fn count(
+        &self,
+        seat: Seat,
+        earlier: Option<&[Word]>,
+        view: &[Word],
+        counters: &mut Counters,
+    ) -> Result<(), Malformed> {
+        let last =
+            |words| Ok(self.matrix.view(&mut Default::default(), seat, words, Legal::NONE)?.last());
+        let (Some(round), before) = (last(view)?, earlier.map(last).transpose()?.flatten()) else {
+            return Ok(());
+        };
+        let side = self.matrix.side(seat);
+        if !self.info.answers_to("ipd") {
+            side.moves().for_each(|each| counters.rate(side.name(each), true, round.mine == each));
+            return Ok(());
+        }
+        let is_kind = round.mine == COOPERATE;
+        counters.rate("cooperation", true, is_kind);
+        counters.rate("retaliation", before.is_some_and(|it| it.theirs != COOPERATE), !is_kind);
+        counters.rate("reciprocation", before.is_some_and(|it| it.theirs == COOPERATE), is_kind);
+        counters.rate("opening", before.is_none(), is_kind);
+        Ok(())
+    }
+}
 
 impl ViewNotation for MatrixGame {
     type Family = Matrix;

@@ -1,9 +1,9 @@
 //! A match of Jogo da Onça, and its commentary.
 
 use arena_core::{
-    Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, JournalEvent,
-    Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome, Seed, State,
-    Step, ViewNotation, Word,
+    Abilities, Action, Applied, Audience, Bounds, Counters, Family, Illegal, Info, Journal,
+    JournalEvent, Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome,
+    Seed, State, Step, ViewNotation, Word,
 };
 
 use super::view::{Present, ViewWriter};
@@ -79,7 +79,25 @@ impl Rules for OncaGame {
     }
 }
 
-impl Abilities for OncaGame {}
+impl Abilities for OncaGame {
+    fn count(
+        &self,
+        seat: Seat,
+        _: Option<&[Word]>,
+        view: &[Word],
+        counters: &mut Counters,
+    ) -> Result<(), Malformed> {
+        let mut memory = Default::default();
+        let view = self.onca.view(&mut memory, seat, view, Legal::NONE)?;
+        let captured = (view.position().captured() - self.onca.start.captured()) as f64;
+        for (name, side) in [("captures", Side::Jaguar), ("dogs_lost", Side::Dogs)] {
+            let games = f64::from(u8::from(Side::of(seat) == side));
+            counters.add(name, games * captured, games);
+        }
+        counters.add("plies", view.ply().into(), 1.0);
+        Ok(())
+    }
+}
 
 impl ViewNotation for OncaGame {
     type Family = Onca;

@@ -17,6 +17,14 @@ pub(super) fn of(position: Position, last: Option<Move>) -> Scene {
         Shape::panel([2.0 * SPACING, 3.0 * SPACING], [6.4, 8.9], 0.3, Paint::Wood),
         Shape::Graph { points: points.collect(), lines: lines.collect() },
     ];
+    for (line, letter) in (0_u8..).zip("abcde".chars()) {
+        shapes.push(Shape::note([f32::from(line) * SPACING, -0.95], 0.5, letter));
+    }
+    shapes.extend(
+        (0..7_u8).map(|line| {
+            Shape::note([-0.95, f32::from(line) * SPACING], 0.5, (line + 1).to_string())
+        }),
+    );
     let dog = |at, size| Shape::piece(at, size, Paint::Seat(Side::Dogs.seat()), "");
     let (captured, needed) = (position.captured(), Position::CAPTURES_TO_WIN);
     shapes.push(Shape::note([6.5, 0.3], 1.5, "Captured"));

@@ -29,6 +29,7 @@ function rangeControls([first, last], act) {
   slider.oninput = () => (amount.value = slider.value);
   amount.oninput = () => (slider.value = amount.value);
   const button = element("button", { onclick: () => act(verb + amount.value) }, verb.trim());
+  amount.onkeydown = ({ key }) => void (key === "Enter" && button.click());
   return element("div", { className: "amount" }, slider, amount, button);
 }
 
@@ -72,9 +73,9 @@ function offer(section, picture, spots, turn, act) {
     );
     if (isCrowded || turn.is_cut) {
       const known = element("datalist", { id: "actions" }, ...left.map((action) => new Option(action)));
-      const typed = element("input", { type: "search", placeholder: `Type one, such as ${left[left.length - 1]}`, ariaLabel: "Your action" });
+      const typed = element("input", { type: "search", placeholder: `Or type: ${left[left.length - 1]}`, ariaLabel: "Your action" });
       typed.setAttribute("list", known.id);
-      typed.onkeydown = ({ key }) => key === "Enter" && act(typed.value);
+      typed.onkeydown = ({ key }) => void (key === "Enter" && act(typed.value));
       controls.append(typed, known);
     }
     next.delete(/** @type {any} */ (undefined));
@@ -196,6 +197,8 @@ function mountPlay(section) {
     tell();
     theatre.hidden = true;
   };
+  // This tells the server that the page is still open.
+  setInterval(() => game && request("GET", `/${game}`).catch(() => {}), 10_000);
   if (game) play(Promise.resolve(game));
 }
 

@@ -147,7 +147,9 @@ function drawLabel({ at, text, width, size }) {
   const room = (width ?? Infinity) / (0.56 * LABEL_SIZE * size);
   // It shrinks by up to a quarter before it is cut.
   const fit = Math.max(0.75, Math.min(1, room / symbols.length));
-  const shown = symbols.length > room / fit + 0.01 ? `${symbols.slice(0, Math.max(0, room / fit - 1)).join("")}…` : text;
+  // Names that are alike often differ at their ends.
+  const cut = [...symbols.slice(0, Math.max(0, room / fit - 4)), "…", ...symbols.slice(-3)].join("");
+  const shown = symbols.length > Math.max(4, room / fit + 0.01) ? cut : text;
   return [writing(at, shown, LABEL_SIZE * size * fit)];
 }
 
@@ -177,7 +179,6 @@ const SHAPES = {
       ...lines.map((/** @type {string[]} */ [from, to]) =>
         svg("line", { x1: points[from][0], y1: points[from][1], x2: points[to][0], y2: points[to][1], class: "edge" })),
       ...Object.values(points).map(([cx, cy]) => svg("circle", { cx, cy, r: 0.09, class: "point" })),
-      ...Object.entries(points).map(([name, [x, y]]) => writing([x + 0.36, y + 0.15], name, 0.2, "faint")),
     ],
     bounds: ({ points }) => union(Object.values(points).map((at) => around(at, [1.2, 1.2]))),
     spots: ({ points }) => Object.entries(points).map(([name, at]) => ({ name, at, size: [1, 1] })),

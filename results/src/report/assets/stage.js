@@ -26,7 +26,7 @@ function platesOf(names, scores, results) {
     if (result) mark = result.has_forfeited ? "forfeits" : result.place > 1 ? "" : winners === 1 ? "wins" : "draws";
     const figure = seat in scores ? briefly(scores[seat]) : (result?.payoff ?? "");
     return element("li", { className: mark },
-      element("i", { className: paintOf(seat) }), element("span", {}, name), element("em", {}, mark), element("b", {}, figure));
+      element("i", { className: paintOf(seat) }), element("span", { title: name }, element("span", {}, [...name].slice(0, -2).join("")), [...name].slice(-2).join("")), element("em", {}, mark), element("b", {}, figure));
   });
 }
 

@@ -142,6 +142,8 @@ function mountViewer(section) {
   earlier.onclick = () => go(roundStart(-1));
   later.onclick = () => go(roundStart(1));
   play.onclick = toggle;
+  // A button that kept the focus after a click would take the space bar.
+  for (const button of [back, forward, earlier, later]) button.onpointerup = () => button.blur();
   share.onclick = async () => {
     history.replaceState(null, "", address());
     // Only a page on HTTPS or on this machine has a clipboard.

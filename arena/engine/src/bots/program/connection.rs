@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
+use arena_core::params::ParamSpec;
 use arena_core::referee::Stop;
 use arena_core::{Action, Game, Legal, Rng, Seat, Word};
 
 use super::json_lines::{self, Answer, Decision};
 use super::questions::Questions;
 use crate::bots::kind::{Connection, MatchStart};
+use crate::code_files::ProgramFiles;
 use crate::error::Error;
-use crate::worker::{Inbox, Phase, Process, QuestionClock};
+use crate::system::Confinement;
+use crate::worker::{Inbox, Launch, Phase, Process, Purpose, QuestionClock, Supervision};
 
 pub(super) struct ProgramConnection {
     process: Process,
@@ -22,15 +25,33 @@ pub(super) struct ProgramConnection {
 }
 
 impl ProgramConnection {
-    pub(super) fn new(process: Process, name: &str, failure_mark: String) -> Self {
-        Self {
-            process,
+    /// Starts the program, in `confinement` if there is a sandbox.
+    pub(super) fn launch(
+        supervision: &Supervision,
+        files: &ProgramFiles,
+        confinement: Confinement,
+        name: &str,
+    ) -> Result<Self, Error> {
+        let exec = files.exec("ARENA_PROTOCOL", json_lines::VERSION)?;
+        let failure_mark = Some(exec.failure_mark.clone());
+        let confinement = supervision.limits.sandbox.then_some(confinement);
+        let launch = Launch { purpose: Purpose::Exec(exec), confinement };
+        Ok(Self {
+            process: Process::start(supervision, &launch, &[])?,
             name: name.to_owned(),
-            failure_mark: Some(failure_mark),
+            failure_mark,
             seat: Seat::new(0),
             questions: Questions::new(),
             is_clocked: false,
-        }
+        })
+    }
+
+    /// Its parameters, or why it does not tell them.
+    pub(super) fn describe(mut self) -> Result<Result<Vec<ParamSpec>, String>, Error> {
+        Ok(match self.say(&json_lines::describe(), Phase::StartUp) {
+            Ok(answer) => answer.params(),
+            Err(stop) => Err(format!("it does not tell its parameters ({})", stop.into_fault()?)),
+        })
     }
 
     fn say(&mut self, message: &str, phase: Phase) -> Result<Answer, Stop> {

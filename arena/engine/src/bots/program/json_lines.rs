@@ -3,21 +3,24 @@
 
 use std::time::Duration;
 
+use arena_core::params::{Kind, ParamSpec};
 use arena_core::referee::{Fault, FaultKind};
 use arena_core::{Action, Game, Legal, Seat, Word, text};
+use arena_sdk::manifest::RESERVED_PARAMS;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
 use crate::bots::kind::MatchStart;
-use crate::worker::{Inbox, words};
+use crate::worker::{BotSettings, Inbox, words};
 
 pub(super) const VERSION: u32 = 1;
 const LONGEST_LINE_MIB: usize = 1;
 
 pub(super) fn start(
-    MatchStart { game, game_name, seat, seed, role, limits }: MatchStart<'_>,
+    MatchStart { game, game_name, seat, seed, role, limits, settings }: MatchStart<'_>,
 ) -> String {
     let info = game.info();
-    json!({
+    let mut message = json!({
         "type": "start", "protocol": VERSION, "game": game_name, "family": info.family,
         "tags": info.tags,
         "seat": seat.index(), "seats": info.seats(), "role": role,
@@ -28,8 +31,28 @@ pub(super) fn start(
             "memory": limits.memory,
         },
         "rules": game.rules_as_json(seat),
-    })
-    .to_string()
+    });
+    if let Some(params) = settings.map(|it| params(it, role)).filter(|it| !it.is_empty()) {
+        message["params"] = params.into();
+    }
+    message.to_string()
+}
+
+fn params(settings: &BotSettings, role: &str) -> Map<String, Value> {
+    let own =
+        settings.by_role.iter().find(|own| own.0 == role).map_or(&settings.values, |own| &own.1);
+    let typed = |(name, value): (&str, &[u8])| {
+        let value = match settings.kinds.iter().find(|own| own.0 == name).map(|own| &own.1) {
+            Some(Kind::File) => BASE64_STANDARD.encode(value).into(),
+            kind => kind.unwrap_or(&Kind::Text).as_json(value),
+        };
+        (name.to_owned(), value)
+    };
+    own.iter().map(typed).collect()
+}
+
+pub(super) fn describe() -> String {
+    json!({ "type": "describe", "protocol": VERSION }).to_string()
 }
 
 pub(super) fn observe(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<String, Fault> {
@@ -124,6 +147,19 @@ impl Answer {
     /// Whether it says that it thinks by the clock.
     pub(super) fn is_clocked(&self) -> bool {
         self.0.get("clocked") == Some(&Value::Bool(true))
+    }
+
+    /// The parameters that it declares, in answer to `describe`.
+    pub(super) fn params(mut self) -> Result<Vec<ParamSpec>, String> {
+        let declared = self.0.remove("params").map(serde_json::from_value).transpose();
+        let params = ParamSpec::declared(
+            declared.map_err(|why| format!("its `params`: {why}"))?.unwrap_or_default(),
+        )?;
+        match params.iter().find(|it| RESERVED_PARAMS.contains(&text::normalise(&it.name).as_str()))
+        {
+            Some(own) => Err(format!("the arena keeps the parameter `{}` for itself", own.name)),
+            None => Ok(params),
+        }
     }
 
     /// Why it will not play, if it says so.

@@ -1,21 +1,21 @@
 //! A program as a kind of bot.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
+use arena_core::params::ParamSpec;
 use arena_core::{AnyGame, Family};
 use arena_results::Origin;
 use arena_sdk::manifest::{BotInfo, Manifest};
 
 use super::connection::ProgramConnection;
-use super::json_lines;
 use crate::bots::kind::{BotKind, Connection, Isolation};
 use crate::code_files::{Fingerprint, ProgramFiles, python};
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::files;
 use crate::system::Confinement;
-use crate::worker::{BotSettings, Launch, Process, Purpose, Supervision, WorkerConfig};
+use crate::worker::{BotSettings, Supervision, WorkerConfig};
 
 /// A command or a Python file, as a library of one bot. It is taken to play any game, until it
 /// refuses one.
@@ -23,29 +23,37 @@ pub(crate) struct Program {
     origin: Origin,
     manifest: Manifest,
     files: ProgramFiles,
+    supervision: Supervision,
+    params: OnceLock<Result<Vec<ParamSpec>, String>>,
 }
 
 impl Program {
     /// The bot `name`, which runs `line` in `folder`.
     pub(crate) fn of_command(
-        engine: &Engine,
+        supervision: &Supervision,
         name: &str,
         line: &str,
         folder: &Path,
     ) -> Result<Self> {
         let files = ProgramFiles::of_command(line, folder)?;
         let folder = files.folder().to_string_lossy().into_owned();
-        Ok(Self::new(engine, name, line, Origin::Command { line: line.to_owned(), folder }, files))
+        Ok(Self::new(
+            supervision,
+            name,
+            line,
+            Origin::Command { line: line.to_owned(), folder },
+            files,
+        ))
     }
 
     /// The bot in a `.py` file, which is named after that.
-    pub(crate) fn of_python(engine: &Engine, script: &Path) -> Result<Self> {
+    pub(crate) fn of_python(supervision: &Supervision, script: &Path) -> Result<Self> {
         let files = Self::python_files(script)?;
         // In a bot's name these would begin its settings.
         let name =
             script.file_stem().unwrap_or_default().to_string_lossy().replace([':', '@'], "-");
         let origin = Origin::File(files::absolute(script)?);
-        Ok(Self::new(engine, name.trim(), "A bot in Python.", origin, files))
+        Ok(Self::new(supervision, name.trim(), "A bot in Python.", origin, files))
     }
 
     pub(in crate::bots) fn python_files(script: &Path) -> Result<ProgramFiles> {
@@ -57,14 +65,16 @@ impl Program {
     }
 
     pub(in crate::bots) fn new(
-        engine: &Engine,
+        supervision: &Supervision,
         name: &str,
         about: &str,
         origin: Origin,
         files: ProgramFiles,
     ) -> Self {
         if let Some(reason) = files.gap() {
-            engine.notify(Notice::NotWatched { bot: name.to_owned(), reason: reason.to_owned() });
+            supervision
+                .engine
+                .notify(Notice::NotWatched { bot: name.to_owned(), reason: reason.to_owned() });
         }
         let bot = BotInfo {
             name: name.to_owned(),
@@ -76,13 +86,37 @@ impl Program {
             clocked: false,
             takes_limits: false,
         };
-        Self { origin, manifest: Manifest { bots: vec![bot] }, files }
+        Self {
+            origin,
+            manifest: Manifest { bots: vec![bot] },
+            files,
+            supervision: supervision.clone(),
+            params: OnceLock::new(),
+        }
+    }
+
+    fn connect(&self, supervision: &Supervision) -> Result<ProgramConnection> {
+        ProgramConnection::launch(
+            supervision,
+            &self.files,
+            self.confinement(),
+            &self.manifest.bots[0].name,
+        )
     }
 }
 
 impl BotKind for Program {
     fn manifest(&self) -> &Manifest {
         &self.manifest
+    }
+
+    /// It is asked in a process that plays no match, so a program that does not expect that comes to no harm.
+    fn ask_params(&self) -> Result<Option<Vec<ParamSpec>>> {
+        if self.params.get().is_none() {
+            let asked = self.connect(&self.supervision)?.describe()?;
+            self.params.get_or_init(|| asked);
+        }
+        self.params.get().cloned().transpose().map_err(Error::Input)
     }
 
     fn origin(&self) -> Origin {
@@ -112,11 +146,6 @@ impl BotKind for Program {
         _: &WorkerConfig,
         _: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
-        let exec = self.files.exec("ARENA_PROTOCOL", json_lines::VERSION)?;
-        let failure_mark = exec.failure_mark.clone();
-        let confinement = supervision.limits.sandbox.then(|| self.confinement());
-        let launch = Launch { purpose: Purpose::Exec(exec), confinement };
-        let process = Process::start(supervision, &launch, &[])?;
-        Ok(Box::new(ProgramConnection::new(process, &self.manifest.bots[0].name, failure_mark)))
+        Ok(Box::new(self.connect(supervision)?))
     }
 }

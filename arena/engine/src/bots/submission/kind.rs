@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use arena_core::params::ParamSpec;
 use arena_results::Origin;
 use arena_sdk::manifest::Manifest;
 
@@ -42,7 +43,7 @@ impl Submission {
         let folder = root.join(&product.folder);
         let program = |files: Result<ProgramFiles>| {
             Ok(Box::new(Program::new(
-                &supervision.engine,
+                supervision,
                 name,
                 "A program that was handed in.",
                 origin.clone(),
@@ -84,6 +85,10 @@ impl Submission {
 impl BotKind for Submission {
     fn manifest(&self) -> &Manifest {
         self.inner.manifest()
+    }
+
+    fn ask_params(&self) -> Result<Option<Vec<ParamSpec>>> {
+        self.inner.ask_params()
     }
 
     fn origin(&self) -> Origin {

@@ -1,0 +1,298 @@
+//! Plays stored matches back: from their records, or else after their bots have played them again.
+
+use std::collections::HashMap;
+use std::num::NonZero;
+use std::sync::Arc;
+
+use arena_core::referee::Verdict;
+use arena_core::{Game, Journal};
+use arena_results::{BotId, BotRecord, League, MatchId, MatchRecord, Store};
+
+use crate::bots::Bot;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::event::{Notice, Task};
+use crate::games::{GameChoice, GameFinder};
+use crate::job::Job;
+use crate::play::{MatchContext, Pool};
+use crate::recording::Recording;
+use crate::roster::{BotSources, Entrant, KnownBots};
+use crate::seeds;
+
+/// What is held at once: so many matches, or fewer if they have so many decisions.
+const MOST_MATCHES: usize = 4096;
+const MOST_DECISIONS: u64 = 1_000_000;
+
+/// Which of a league's matches are wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// If there are any, these alone, whether or not they count. Otherwise all that count.
+    pub matches: Vec<MatchId>,
+    /// If there are any, only matches in which one of them plays.
+    pub bots: Vec<BotId>,
+    /// Whether to leave out those that are not recorded, so that no bot and no outside game is run.
+    pub only_recorded: bool,
+    /// It ends with the match in which there have been so many decisions.
+    pub most_decisions: Option<u64>,
+}
+
+/// A match that is ready to be played back.
+pub struct Studied<'a> {
+    /// As it is stored.
+    pub played: &'a MatchRecord,
+    /// By seat.
+    pub labels: &'a [String],
+    /// The game, built for those seats.
+    pub game: &'a dyn Game,
+    recording: Recording,
+    seed: u64,
+}
+
+impl Studied<'_> {
+    /// Fails if the match does not go as it was stored.
+    pub fn play(self, journal: &mut Journal<'_>) -> Result<()> {
+        self.game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
+        let labels = Vec::from_iter(self.labels.iter().map(String::as_str));
+        Recording::confirm(
+            self.played,
+            &self.recording.play(self.game, self.seed, &labels, journal)?,
+        )
+    }
+}
+
+/// A stored league, whose matches are gone through in the order of their ids.
+pub struct Rerun<'a> {
+    engine: &'a Engine,
+    store: &'a Store,
+    league: League,
+    jobs: Option<NonZero<u16>>,
+    records: HashMap<BotId, BotRecord>,
+    /// Each of these is made when it is first needed.
+    stored_game: Option<Box<dyn Game>>,
+    live: Option<MatchContext>,
+    players: Option<Players>,
+}
+
+/// The bots that have had to play again.
+struct Players {
+    known: KnownBots,
+    ids: Vec<BotId>,
+    bots: Arc<[Bot]>,
+    pool: Pool,
+}
+
+impl<'a> Rerun<'a> {
+    /// `jobs` is the number of matches that bots play at once.
+    pub fn new(engine: &'a Engine, store: &'a Store, jobs: Option<NonZero<u16>>) -> Result<Self> {
+        let (records, stored_game, live, players) = Default::default();
+        Ok(Self {
+            engine,
+            store,
+            league: store.settings()?,
+            jobs,
+            records,
+            stored_game,
+            live,
+            players,
+        })
+    }
+
+    /// Shows `visit` each match of `selection`. Memory does not grow with their number.
+    pub fn each(
+        &mut self,
+        selection: &Selection,
+        mut visit: impl FnMut(Studied<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut total = 0;
+        self.batches(selection, |_, batch| {
+            total += batch.len() as u64;
+            Ok(())
+        })?;
+        let task = self.engine.start_task(Task::Matches, 0, total);
+        self.batches(selection, |own, batch| {
+            for (played, recording) in batch.iter().zip(own.recordings(batch)?) {
+                own.engine.check()?;
+                own.show(played, recording, selection, &mut visit)?;
+                task.advance(1);
+            }
+            Ok(())
+        })
+    }
+
+    fn batches(
+        &mut self,
+        selection: &Selection,
+        mut take: impl FnMut(&mut Self, &[MatchRecord]) -> Result<()>,
+    ) -> Result<()> {
+        let store = self.store;
+        let is_wanted = |played: &MatchRecord| {
+            selection.bots.is_empty()
+                || played.seats.iter().any(|seat| selection.bots.contains(&seat.bot))
+        };
+        let is_recorded = |id| Ok::<_, Error>(!store.recorded(id..=id, 1)?.is_empty());
+        let (mut batch, mut held, mut all) = (Vec::new(), 0, 0_u64);
+        let mut add = |own: &mut Self, played: MatchRecord| {
+            if selection.most_decisions.is_some_and(|most| all >= most) {
+                return Ok(false);
+            }
+            if is_wanted(&played) && (!selection.only_recorded || is_recorded(played.id)?) {
+                (held, all) =
+                    (played.decisions.saturating_add(held), all.saturating_add(played.decisions));
+                batch.push(played);
+            }
+            if batch.len() == MOST_MATCHES || held >= MOST_DECISIONS {
+                held = 0;
+                take(own, &std::mem::take(&mut batch))?;
+            }
+            Ok::<_, Error>(true)
+        };
+        for &id in &selection.matches {
+            let missing =
+                || Error::input(format!("there is no match {id}")).at(store.path().display());
+            add(self, store.find_match(id)?.ok_or_else(missing)?)?;
+        }
+        let (mut next, end) = MatchId::all_of(1..=u32::MAX).into_inner();
+        'pages: while selection.matches.is_empty() {
+            if selection.only_recorded {
+                let Some(&first) = store.recorded(next..=end, 1)?.first() else { break };
+                next = first;
+            }
+            let page = store.matches_from(next, MOST_MATCHES)?;
+            let Some(last) = page.last() else { break };
+            next = MatchId { number: last.id.number.saturating_add(1), ..last.id };
+            for played in page.into_iter().filter(|played| played.counted) {
+                if !add(self, played)? {
+                    break 'pages;
+                }
+            }
+        }
+        take(self, &batch)
+    }
+
+    fn recordings(&mut self, batch: &[MatchRecord]) -> Result<Vec<Recording>> {
+        let stored = batch.iter().map(|played| Recording::read(self.store, played));
+        let stored: Vec<_> = stored.collect::<Result<_>>()?;
+        let lacking = batch.iter().zip(&stored).filter(|(_, stored)| stored.is_none());
+        let mut again =
+            self.play_again(&Vec::from_iter(lacking.map(|(played, _)| played)))?.into_iter();
+        Ok(stored.into_iter().filter_map(|stored| stored.or_else(|| again.next())).collect())
+    }
+
+    fn show(
+        &mut self,
+        played: &MatchRecord,
+        recording: Recording,
+        selection: &Selection,
+        visit: &mut impl FnMut(Studied<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let (labels, seats) = (self.labels(played)?, played.seats.len());
+        let seed = self.league.seed;
+        let mut visit = |game: &dyn Game, recording| {
+            visit(Studied { played, labels: &labels, game, recording, seed })
+        };
+        if self.league.outside_game.is_none() {
+            if self.stored_game.as_ref().is_none_or(|game| game.info().seats() != seats) {
+                self.stored_game = Some(GameChoice::stored(&self.league)?.build(seats)?);
+            }
+            return visit(self.stored_game.as_deref().expect("it has just been built"), recording);
+        }
+        match recording
+            .taped(&GameChoice::stored(&self.league)?)
+            .filter(|_| recording.has_whole_tape())
+        {
+            Some(taped) => visit(taped.build(seats)?.as_ref(), recording),
+            None if selection.only_recorded => Ok(()),
+            None => visit(self.live(seats)?.game.as_ref(), recording),
+        }
+    }
+
+    fn labels(&mut self, played: &MatchRecord) -> Result<Vec<String>> {
+        played.seats.iter().map(|seat| Ok(self.record(seat.bot)?.label.clone())).collect()
+    }
+
+    fn record(&mut self, bot: BotId) -> Result<&BotRecord> {
+        if !self.records.contains_key(&bot) {
+            self.records.insert(bot, self.store.bot(bot)?);
+        }
+        Ok(&self.records[&bot])
+    }
+
+    /// The game with its code.
+    fn live(&mut self, seats: usize) -> Result<MatchContext> {
+        if let Some(live) = self.live.as_ref().filter(|live| live.game.info().seats() == seats) {
+            return Ok(live.clone());
+        }
+        let limits = (&self.league).into();
+        let game = GameFinder::new(self.engine, &[], limits).reopen(&self.league)?;
+        if game.differs_in_code(&GameChoice::stored(&self.league)?) {
+            return Err(cannot_repeat("the game has changed since this league was played"));
+        }
+        self.players = None;
+        Ok(self.live.insert(MatchContext::new(self.engine, &game, seats, limits)?).clone())
+    }
+
+    fn play_again(&mut self, matches: &[&MatchRecord]) -> Result<Vec<Recording>> {
+        let mut recordings = Vec::new();
+        for alike in matches.chunk_by(|a, b| a.seats.len() == b.seats.len()) {
+            self.engine.notify(Notice::PlayingAgain);
+            let context = self.live(alike[0].seats.len())?;
+            let mut players = match self.players.take() {
+                Some(players) => players,
+                None => Players {
+                    known: KnownBots::load(self.engine, &BotSources::default(), context.limits())?,
+                    ids: Vec::new(),
+                    bots: Arc::default(),
+                    pool: Pool::new(&context, self.jobs)?,
+                },
+            };
+            let jobs: Vec<_> =
+                alike.iter().map(|played| self.job(played, &mut players)).collect::<Result<_>>()?;
+            for (played, again) in
+                alike.iter().zip(players.pool.play_all(&players.bots, &jobs, |_| {})?)
+            {
+                recordings.push(recording_of(played, again.outcome.verdict)?);
+            }
+            self.players = Some(players);
+        }
+        Ok(recordings)
+    }
+
+    fn job(&mut self, played: &MatchRecord, players: &mut Players) -> Result<Job> {
+        let mut positions = Vec::new();
+        for seat in &played.seats {
+            let known = players.ids.iter().position(|&id| id == seat.bot);
+            positions.push(known.unwrap_or(players.ids.len()));
+            if known.is_none() {
+                let record = self.record(seat.bot)?;
+                let entrant = Entrant::stored(record, &mut players.known)?;
+                if !entrant.record().is_same_build(record) {
+                    return Err(cannot_repeat(&format!(
+                        "{} has changed since match {}",
+                        record.label, played.id
+                    )));
+                }
+                players.ids.push(seat.bot);
+                players.bots = players.bots.iter().cloned().chain([entrant.bot()]).collect();
+            }
+        }
+        let labels = self.labels(played)?;
+        let labels = Vec::from_iter(labels.iter().map(String::as_str));
+        let (deal, own) = seeds::for_match(self.league.seed, played.id.cycle, &labels);
+        Ok(Job { is_recorded: true, ..Job::new(deal, positions, own) })
+    }
+}
+
+fn recording_of(played: &MatchRecord, verdict: Verdict) -> Result<Recording> {
+    let differs = |_| {
+        cannot_repeat(&format!(
+            "match {} went differently this time, so a bot is not deterministic",
+            played.id
+        ))
+    };
+    Recording::confirm(played, &verdict).map_err(differs)?;
+    Ok(Recording::of(played.id.cycle, verdict))
+}
+
+fn cannot_repeat(why: &str) -> Error {
+    Error::input(format!("{why}. A league that is played with --record needs no bots for this"))
+}

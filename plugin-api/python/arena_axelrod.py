@@ -1,0 +1,96 @@
+"""Plays any strategy of the Axelrod library as a bot: `axelrod:strategy=TitForTat`."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+import importlib
+import importlib.util
+import sys
+from types import ModuleType
+from typing import Any
+
+import arena_bot
+
+
+def module(name: str) -> ModuleType:
+    return importlib.import_module(f"axelrod.{name}")
+
+
+def import_strategies() -> list[ModuleType]:
+    """Imports the strategies without running the `__init__` of their two packages.
+
+    That takes a second. `import axelrod` takes twelve, since it makes every strategy several times
+    over to sort them into lists, and loads what it plots with.
+    """
+    for package in ("axelrod", "axelrod.strategies"):
+        spec = importlib.util.find_spec(package)
+        if spec is None:
+            raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+        sys.modules[package] = importlib.util.module_from_spec(spec)
+    # What the strategies take from those packages, in the order in which they need it.
+    top, inner = vars(sys.modules["axelrod"]), vars(sys.modules["axelrod.strategies"])
+    top["Action"] = module("action").Action
+    top["_module_random"] = module("random_").RandomGenerator()
+    top["Player"], top["Classifiers"] = module("player").Player, module("classifier").Classifiers
+    inner["TitForTat"] = module("strategies.titfortat").TitForTat
+    return [module("strategies._strategies"), module("strategies.meta")]
+
+
+@functools.cache
+def strategies() -> dict[str, Any]:
+    """Each strategy's class, by its name in lower case."""
+    try:
+        modules = import_strategies()
+    except (ImportError, AttributeError):
+        # Another release may be laid out otherwise.
+        for name in [name for name in sys.modules if name.partition(".")[0] == "axelrod"]:
+            del sys.modules[name]
+        try:
+            modules = [importlib.import_module("axelrod")]
+        except ModuleNotFoundError as error:
+            how = "install it with `pip install axelrod`, or name another Python in ARENA_PYTHON"
+            raise arena_bot.Refusal(f"{sys.executable} has no {error.name}; {how}") from None
+    base = module("player").Player
+    return {
+        name.lower(): value
+        for module in modules
+        for name, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, base) and value is not base
+    }
+
+
+class Bridge(arena_bot.Bot):
+    """A strategy of the Axelrod library."""
+
+    strategy = arena_bot.Param(str)
+
+    def __init__(self, setup: arena_bot.Setup) -> None:
+        known = strategies()
+        if (chosen := known.get(self.strategy.lower())) is None:
+            alike = difflib.get_close_matches(self.strategy.lower(), known)
+            hint = f"; did you mean {' or '.join(known[it].__name__ for it in alike)}?"
+            raise arena_bot.Refusal(f"Axelrod has no `{self.strategy}`{hint if alike else ''}")
+        action, game, player = module("action"), module("game"), module("player")
+        rules = setup.rules
+        (r, s), (t, p) = ([int(x) if x == int(x) else x for x in row] for row in rules["payoffs"])
+        self.actions = dict(zip(rules["moves"], (action.Action.C, action.Action.D)))  # noqa: B905
+        self.names = {action: name for name, action in self.actions.items()}
+        # A strategy is shown its opponent, of which it may read only the history.
+        self.player, self.opponent = chosen(), player.Player()
+        self.player.set_match_attributes(
+            length=float("inf") if rules["random_length"] else rules["rounds"],
+            game=game.Game(r=r, s=s, t=t, p=p),
+            noise=rules["noise"],
+        )
+        self.player.set_seed(setup.seed % 2**32)
+
+    def act(self, view: arena_bot.View, legal: list[str]) -> str:
+        if last := view["last"]:
+            mine, theirs = self.actions[last["mine"]], self.actions[last["theirs"]]
+            self.player.update_history(mine, theirs)
+            self.opponent.update_history(theirs, mine)
+        return str(self.names[self.player.strategy(self.opponent)])
+
+
+arena_bot.run(Bridge)

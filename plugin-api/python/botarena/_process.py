@@ -1,0 +1,149 @@
+"""Runs the `arena` command, and turns its messages into a progress bar, warnings and exceptions."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import importlib.metadata
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
+
+Json = dict[str, Any]
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+class ArenaError(Exception):
+    """The arena could not do what it was asked. The message is the command's own."""
+
+
+class InputError(ArenaError, ValueError):
+    """A game, bot, flag or file is not as it must be."""
+
+
+class ArenaWarning(UserWarning):
+    """The work was done, but something may be wrong, such as a bot that forfeited."""
+
+
+@functools.cache
+def _program() -> str:
+    """The command that came with this package, wherever pip has put it, or else one on the path."""
+    try:
+        files = importlib.metadata.files("botarena") or []
+    except importlib.metadata.PackageNotFoundError:
+        files = []
+    own = (str(file.locate()) for file in files if file.name == "arena")
+    if found := next(own, None) or shutil.which("arena"):
+        return found
+    raise ArenaError("the `arena` command is missing; install botarena from a wheel")
+
+
+def word(value: object) -> str:
+    """A value as it is typed."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def flags(keywords: Mapping[str, object]) -> list[str]:
+    """Keywords as flags. `None` leaves one out, and a list repeats it."""
+    words = []
+    for name, given in keywords.items():
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        for value in given if isinstance(given, (list, tuple)) else [given]:
+            if value is not None:
+                words.append(flag if value is True else f"{flag}={word(value)}")
+    return words
+
+
+@dataclass
+class Finished:
+    """What a command printed, and the messages that it sent."""
+
+    stdout: IO[bytes]
+    messages: list[Json]
+
+    def json(self) -> Json:
+        answer: Json = json.load(self.stdout)
+        return answer
+
+
+@contextlib.contextmanager
+def run(command: str, keywords: Mapping[str, object], words: Sequence[str]) -> Iterator[Finished]:
+    """Runs a command to its end. An interrupt stops it cleanly, so that a league can be resumed."""
+    arguments = [_program(), "--messages=json", command, *flags(keywords), "--", *words]
+    # Classes and Axelrod's strategies need this interpreter's packages.
+    environment = {"ARENA_PYTHON": sys.executable, **os.environ}
+    with tempfile.TemporaryFile() as stdout:
+        # In its own session it gets only the one interrupt that is passed on here.
+        with subprocess.Popen(
+            arguments,
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,
+        ) as process:
+            try:
+                messages = _listen(process.stderr or [])
+            except BaseException:
+                process.send_signal(signal.SIGINT)
+                process.communicate()
+                raise
+        _judge(process.returncode, messages, has_output=stdout.seek(0, os.SEEK_END) > 0)
+        stdout.seek(0)
+        yield Finished(stdout, messages)
+
+
+def _listen(lines: Iterable[bytes]) -> list[Json]:
+    messages, bar = [], None
+    try:
+        for line in lines:
+            is_json = line.startswith(b'{"type":')
+            text = line.decode(errors="replace").rstrip()
+            message = json.loads(text) if is_json else {"type": "note", "text": text}
+            if message["type"] != "progress":
+                messages.append(message)
+            elif "ipykernel" in sys.modules or sys.stderr.isatty():
+                bar = _advance(bar, message)
+    finally:
+        if bar is not None:
+            bar.close()
+    return messages
+
+
+def _advance(bar: Any, progress: Json) -> Any:
+    from tqdm import tqdm
+
+    unit, done, total = f" {progress['of']}", progress["done"], progress["total"]
+    if bar is not None and ((bar.unit, bar.total) != (unit, total) or done < bar.n):
+        bar.close()
+        bar = None
+    if bar is None:
+        bar = tqdm(initial=done, total=total, unit=unit, leave=False)
+    bar.update(done - bar.n)
+    return bar
+
+
+def _judge(status: int, messages: list[Json], has_output: bool) -> None:
+    texts = {
+        kind: [it["text"] + (f"\n{it['output']}" if it.get("output") else "") for it in messages if it["type"] == kind]
+        for kind in ("warning", "error", "note")
+    }
+    for text in texts["warning"]:
+        # Past this function, `run`, contextlib and the package's own function.
+        warnings.warn(text, ArenaWarning, stacklevel=5)
+    if status == _INTERRUPTED:
+        raise KeyboardInterrupt
+    # A duel may tell its conclusion by its status.
+    if texts["error"] or (status != 0 and (status < 0 or not has_output)):
+        reason = "\n".join(texts["error"] or texts["note"]) or f"it ended with status {status}"
+        raise (InputError if status == _BAD_INPUT else ArenaError)(reason)
