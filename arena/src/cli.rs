@@ -26,7 +26,7 @@ pub(crate) struct Cli {
     pub(crate) command: Command,
 
     /// Write progress, warnings and errors as text, or as JSON Lines
-    #[arg(long, global = true, hide_short_help = true, value_enum, ignore_case = true)]
+    #[arg(long, global = true, hide = true, value_enum, ignore_case = true)]
     #[arg(value_name = "FORM", default_value_t = Messages::Text)]
     pub(crate) messages: Messages,
 }

@@ -33,7 +33,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast, overload
 
-__all__ = ["Bot", "Equity", "HandValue", "Limits", "Param", "Position", "Refusal", "Setup", "View", "run"]
+__all__ = [
+    "Bot",
+    "Equity",
+    "HandValue",
+    "Limits",
+    "Param",
+    "Position",
+    "Refusal",
+    "Setup",
+    "View",
+    "run",
+]
 
 PROTOCOL = 1
 

@@ -95,6 +95,8 @@ pub enum Notice {
     PacesDiffer,
     #[error("the bots play again the matches that were not recorded")]
     PlayingAgain,
+    #[error("forfeited matches that were not recorded are left out")]
+    ForfeitsLeftOut,
     #[error("{bot} is rejected: {reason}")]
     Rejected { bot: String, reason: String },
     #[error("--entries is not read: the entries are those of --seeding, as they played there")]
@@ -138,6 +140,7 @@ impl Notice {
             self,
             Self::SitsOut { .. }
                 | Self::PlayingAgain
+                | Self::ForfeitsLeftOut
                 | Self::OneSided { .. }
                 | Self::ProgramReplaces { .. }
                 | Self::LibraryReplaces { .. }

@@ -200,11 +200,13 @@ pub(super) fn newest() -> Result<PathBuf> {
 /// analysis that the league cannot give is an error, after all else has been printed.
 pub(super) fn print(engine: &Engine, store: &Store, view: &ViewArgs) -> Result<()> {
     let mut summary = Summary::read_with(store, view.score, &view.options())?;
-    if view.stats == Some(true) {
-        let mut styles = styles(&mut Rerun::new(engine, store, None)?, &Selection::default())?;
-        styles.sort(summary.standings.iter().map(|line| &line.bot));
-        summary.stats = Some(styles);
-    }
+    let count = || styles(&mut Rerun::new(engine, store, None)?, &Selection::default());
+    let mut counted = (view.stats == Some(true)).then(count).transpose();
+    summary.stats = counted.as_mut().ok().and_then(Option::take);
+    summary
+        .stats
+        .iter_mut()
+        .for_each(|stats| stats.sort(summary.standings.iter().map(|line| &line.bot)));
     let format = view.output.format();
     let standings = || render::standings(&summary, format);
     output::print(&match (format, view.crosstable.unwrap_or(false)) {
@@ -213,6 +215,7 @@ pub(super) fn print(engine: &Engine, store: &Store, view: &ViewArgs) -> Result<(
         (_, true) => format!("{}\n{}", standings(), render::crosstable(&summary, format)),
     })?;
     epilogue::print(store, &summary)?;
+    counted.map_err(|error| error.at("--stats"))?;
     let missing = summary.analysis.missing.iter();
     let reasons: Vec<_> = missing
         .map(|missing| format!("--analysis {} {}", missing.topic.name(), missing.reason))

@@ -60,7 +60,7 @@ pub(crate) fn run(engine: &Engine, args: SweepArgs) -> Result<()> {
     let leagues = count(sweep.points.len() as u64, "league", "leagues");
     output::note(format_args!("Storing {leagues} in {}, seed {seed}", folder.display()));
 
-    let (mut rows, mut files) = (Vec::new(), Vec::new());
+    let (mut rows, mut files, mut first_roster) = (Vec::new(), Vec::new(), None);
     for point in &sweep.points {
         let out = file(&point.settings);
         let mut run = LeagueRun::prepare(engine, &sweep.league(point, &spec, seed, &out))?;
@@ -81,6 +81,13 @@ pub(crate) fn run(engine: &Engine, args: SweepArgs) -> Result<()> {
             &SummaryOptions { omits_pairs: true, ..SummaryOptions::default() },
         )?;
         epilogue::print(run.store(), &summary)?;
+        let roster = Vec::from_iter(run.roster().iter().map(|bot| bot.label().to_owned()));
+        if *first_roster.get_or_insert_with(|| roster.clone()) != roster {
+            output::warn(format_args!(
+                "{} has other bots than the first league, so their scores do not compare",
+                run.settings().title
+            ));
+        }
         let settings = Row::from_iter(
             point.settings.iter().map(|(key, value)| (column(key, "game"), typed(value))),
         );
@@ -135,7 +142,13 @@ fn typed(value: &str) -> Value {
 }
 
 fn grid(rows: &[Row], format: Format) -> Grid {
-    let names = || rows.iter().take(1).flat_map(Row::keys);
+    // A terminal needs the room for the labels.
+    let is_shown = |name: &&String| {
+        format == Format::Csv
+            || *name != "matches"
+                && (*name != "faults" || rows.iter().any(|row| row["faults"] != 0))
+    };
+    let names = || rows.iter().take(1).flat_map(Row::keys).filter(is_shown);
     let is_text = |name: &String| rows.iter().any(|row| row[name].is_string());
     let places = decimals(rows.iter().filter_map(|row| row["score"].as_f64()), 4);
     let cell = |(name, value): (&String, &Value)| match value {
@@ -149,6 +162,9 @@ fn grid(rows: &[Row], format: Format) -> Grid {
         columns: names()
             .map(|name| if is_text(name) { Column::text(name) } else { Column::figures(name) })
             .collect(),
-        rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
+        rows: rows
+            .iter()
+            .map(|row| names().map(|name| cell((name, &row[name]))).collect())
+            .collect(),
     }
 }

@@ -1,8 +1,8 @@
 """Turns a class, such as one from a notebook's cell, into a file that the arena can run.
 
 The file holds the class by value, with all that it uses of the session, such as a fitted model. A
-league knows a bot by its file, and a pickle differs each time that a cell is run. So the file is named
-for a digest of what the class does, and is written only once.
+league knows a bot by its file, and a pickle differs each time that a cell is run. So the file is
+named for a digest of what the class does, and is written only once.
 """
 
 from __future__ import annotations
@@ -19,14 +19,13 @@ import types
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
 import arena_bot
 import arena_game
+import cloudpickle
 
 from ._process import InputError
 
-_TEMPLATE = '''"""{name}, as botarena took it from a Python session. Leagues that it played need this file."""
+_TEMPLATE = '''"""{name}, from a Python session. Its leagues need this file."""
 
 import base64
 import pickle
@@ -39,14 +38,22 @@ sys.path.extend({folders!r})
 '''
 
 # What a class has that says nothing of how it plays.
-_INCIDENTAL = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl", "__abstractmethods__"}
+_INCIDENTAL = {
+    "__dict__",
+    "__weakref__",
+    "__firstlineno__",
+    "__slotnames__",
+    "_abc_impl",
+    "__abstractmethods__",
+}
 
 
 def _own_file(module: types.ModuleType | None) -> str | None:
     """The file of a module that is the user's own, and not installed."""
     file: str | None = getattr(module, "__file__", None)
     is_installed = file and (
-        file.startswith(sysconfig.get_path("stdlib")) or {"site-packages", "dist-packages"} & set(Path(file).parts)
+        file.startswith(sysconfig.get_path("stdlib"))
+        or {"site-packages", "dist-packages"} & set(Path(file).parts)
     )
     return None if is_installed or module in (arena_bot, arena_game) else file
 
@@ -92,8 +99,16 @@ class _Digest(cloudpickle.Pickler):  # type: ignore[misc]
             return super().reducer_override(thing)
         if isinstance(thing, types.CodeType):
             # The order of a set's members differs from one session to the next.
-            constants = [sorted(map(repr, it)) if isinstance(it, frozenset) else it for it in thing.co_consts]
-            parts = thing.co_code, constants, thing.co_names, thing.co_varnames, getattr(thing, "co_exceptiontable", b"")
+            constants = [
+                sorted(map(repr, it)) if isinstance(it, frozenset) else it for it in thing.co_consts
+            ]
+            parts = (
+                thing.co_code,
+                constants,
+                thing.co_names,
+                thing.co_varnames,
+                getattr(thing, "co_exceptiontable", b""),
+            )
         elif not isinstance(thing, (type, types.FunctionType)):
             return super().reducer_override(thing)
         elif _is_importable(thing) or thing.__module__ == "builtins":
@@ -103,8 +118,18 @@ class _Digest(cloudpickle.Pickler):  # type: ignore[misc]
             members = [it for it in vars(thing).items() if it[0] not in _INCIDENTAL]
             parts = thing.__name__, thing.__bases__, sorted(members, key=lambda it: it[0])
         else:
-            used = [(it, thing.__globals__[it]) for it in sorted(_names(thing.__code__)) if it in thing.__globals__]
-            parts = thing.__code__, thing.__defaults__, thing.__kwdefaults__, thing.__closure__, used
+            used = [
+                (it, thing.__globals__[it])
+                for it in sorted(_names(thing.__code__))
+                if it in thing.__globals__
+            ]
+            parts = (
+                thing.__code__,
+                thing.__defaults__,
+                thing.__kwdefaults__,
+                thing.__closure__,
+                used,
+            )
         # As its state, so that what refers back to it ends there.
         return object, (), parts
 
@@ -124,7 +149,9 @@ def write(kind: type, folder: Path) -> Path:
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise InputError(f"{kind.__name__} cannot be sent to another process: {error}") from error
     helper = "arena_bot" if issubclass(kind, arena_bot.Bot) else "arena_game"
-    source = _TEMPLATE.format(name=kind.__name__, helper=helper, folders=sorted(digest.folders), pickled=pickled)
+    source = _TEMPLATE.format(
+        name=kind.__name__, helper=helper, folders=sorted(digest.folders), pickled=pickled
+    )
     file.parent.mkdir(parents=True, exist_ok=True)
     # The digest is in the file too, since the modules that it imports are not.
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, delete=False) as draft:

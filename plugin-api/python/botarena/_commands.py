@@ -12,7 +12,9 @@ from ._process import InputError, Json, run
 from ._results import Evolution, League, Match, Result, Sweep, open_league
 
 
-def _ask(command: str, named: Iterable[Named], flags: dict[str, Any], name: Namer | None = None) -> tuple[Json, Path]:
+def _ask(
+    command: str, named: Iterable[Named], flags: dict[str, Any], name: Namer | None = None
+) -> tuple[Json, Path]:
     """The command's JSON, and the file that it says it has written, if any."""
     name = name or Namer(flags.get("out"))
     if candidates := flags.get("gauntlet"):
@@ -37,7 +39,9 @@ def league(game: Named, bots: Iterable[Named] = (), **flags: Any) -> League:
     return League(*_ask("league", [game, *_several(bots)], flags, name))
 
 
-def sweep(game: Named, bots: Iterable[Named] = (), *, vary: Mapping[Any, Any], **flags: Any) -> Sweep:
+def sweep(
+    game: Named, bots: Iterable[Named] = (), *, vary: Mapping[Any, Any], **flags: Any
+) -> Sweep:
     """Plays a league for each point of a grid.
 
     `vary` gives the values of a game's setting, as in `{"noise": [0, 0.05]}`, or of a bot's
@@ -46,11 +50,19 @@ def sweep(game: Named, bots: Iterable[Named] = (), *, vary: Mapping[Any, Any], *
     name = Namer(flags.get("out") and Path(flags["out"]) / "league.db")
     grid = []
     for key, given in vary.items():
-        axes = {f"{name(key)}:{k}": v for k, v in given.items()} if isinstance(given, Mapping) else {key: given}
+        axes = (
+            {f"{name(key)}:{k}": v for k, v in given.items()}
+            if isinstance(given, Mapping)
+            else {key: given}
+        )
         for axis, values in axes.items():
             if not isinstance(axis, str) or not isinstance(values, Iterable):
-                raise InputError(f"`vary` needs a list of values for a name, not {axis!r}: {values!r}")
-            grid.append(f"{axis}={values if isinstance(values, str) else ','.join(map(item, values))}")
+                raise InputError(
+                    f"`vary` needs a list of values for a name, not {axis!r}: {values!r}"
+                )
+            grid.append(
+                f"{axis}={values if isinstance(values, str) else ','.join(map(item, values))}"
+            )
     return Sweep(_ask("sweep", [game, *_several(bots)], {**flags, "vary": grid}, name)[0])
 
 

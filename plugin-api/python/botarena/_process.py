@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib.metadata
+import itertools
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -133,14 +135,26 @@ def _advance(bar: Any, progress: Json) -> Any:
     return bar
 
 
+def _callers_level() -> int:
+    """How far up the stack the user's own code is."""
+    frames = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1))
+    )
+    is_ours = (name.partition(".")[0] in ("botarena", "contextlib", "functools") for name in frames)
+    return 1 + sum(itertools.takewhile(bool, is_ours))
+
+
 def _judge(status: int, messages: list[Json], has_output: bool) -> None:
     texts = {
-        kind: [it["text"] + (f"\n{it['output']}" if it.get("output") else "") for it in messages if it["type"] == kind]
+        kind: [
+            it["text"] + (f"\n{it['output']}" if it.get("output") else "")
+            for it in messages
+            if it["type"] == kind
+        ]
         for kind in ("warning", "error", "note")
     }
     for text in texts["warning"]:
-        # Past this function, `run`, contextlib and the package's own function.
-        warnings.warn(text, ArenaWarning, stacklevel=5)
+        warnings.warn(text, ArenaWarning, stacklevel=_callers_level())
     if status == _INTERRUPTED:
         raise KeyboardInterrupt
     # A duel may tell its conclusion by its status.

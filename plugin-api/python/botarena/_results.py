@@ -59,7 +59,11 @@ class Result:
         return ", ".join(f"{name}: {value}" for name, value in plain)
 
     def _table(self) -> DataFrame | None:
-        tables = (it for it in self.json.values() if isinstance(it, list) and it and isinstance(it[0], dict))
+        tables = (
+            it
+            for it in self.json.values()
+            if isinstance(it, list) and it and isinstance(it[0], dict)
+        )
         return next(map(_frame, tables), None)
 
     def __repr__(self) -> str:
@@ -100,7 +104,9 @@ class League(Result):
         """Each row's score against each column, in the order of the standings."""
         order = [line["bot"] for line in self.json["standings"]]
         pairs = _frame(self.json["pairs"], ["bot", "opponent", "score"])
-        return pairs.pivot(index="bot", columns="opponent", values="score").reindex(index=order, columns=order)
+        return pairs.pivot(index="bot", columns="opponent", values="score").reindex(
+            index=order, columns=order
+        )
 
     def results(self) -> DataFrame:
         """A row for each seat of each match that counts."""
@@ -135,7 +141,7 @@ class League(Result):
         return _frame(rows, keys + counters).set_index(keys)
 
     def moran(self, mutation: float = 0.01, **flags: object) -> DataFrame:
-        """Each bot's share by generation in a simulated Moran process. It needs `self_play=True`."""
+        """Each bot's share by generation in a simulated Moran process. It needs self-play."""
         course = self._show(mutation=mutation, **flags)["analysis"]["moran"]["simulated"]
         rows = (
             {line["bot"]: line["shares"][index] for line in course["bots"]}
@@ -182,7 +188,7 @@ class Sweep(Result):
         return [open_league(file) for file in self._files]
 
     def plot(self, x: str | None = None, axes: Any = None) -> Any:
-        """Draws the scores and their intervals over `x`, the first setting that is varied by default."""
+        """Draws the scores and their intervals over `x`, by default the first that is varied."""
         table, axes = self.table, _axes(axes)
         settings = list(self.json["leagues"][0]["settings"])
         parameters = list(table.columns[len(settings) + 1 : table.columns.get_loc("rank")])
@@ -193,7 +199,9 @@ class Sweep(Result):
         others = [it for it in settings + (parameters if x in parameters else []) if it != x]
         for names, own in table.groupby(["bot", *others], sort=False, dropna=False):
             own = own.sort_values(x)
-            (line,) = axes.plot(own[x], own["score"], "o-", label=_plain(", ".join(map(str, names))))
+            (line,) = axes.plot(
+                own[x], own["score"], "o-", label=_plain(", ".join(map(str, names)))
+            )
             low, high = own["low"].astype(float), own["high"].astype(float)
             axes.fill_between(own[x], low, high, color=line.get_color(), alpha=0.2, linewidth=0)
         axes.set(xlabel=_plain(x), ylabel="score")

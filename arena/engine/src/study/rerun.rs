@@ -135,7 +135,16 @@ impl<'a> Rerun<'a> {
             if selection.most_decisions.is_some_and(|most| all >= most) {
                 return Ok(false);
             }
-            if is_wanted(&played) && (!selection.only_recorded || is_recorded(played.id)?) {
+            // A fault, such as a time-out, need not come again.
+            let is_forfeit = selection.matches.is_empty()
+                && played.seats.iter().any(|seat| seat.fault.is_some());
+            let is_lost = is_wanted(&played)
+                && (selection.only_recorded || is_forfeit)
+                && !is_recorded(played.id)?;
+            if is_lost && !selection.only_recorded {
+                own.engine.notify(Notice::ForfeitsLeftOut);
+            }
+            if is_wanted(&played) && !is_lost {
                 (held, all) =
                     (played.decisions.saturating_add(held), all.saturating_add(played.decisions));
                 batch.push(played);

@@ -87,8 +87,8 @@ impl Abilities for OncaGame {
         view: &[Word],
         counters: &mut Counters,
     ) -> Result<(), Malformed> {
-        let mut memory = Default::default();
-        let view = self.onca.view(&mut memory, seat, view, Legal::NONE)?;
+        let memory = &mut ();
+        let view = self.onca.view(memory, seat, view, Legal::NONE)?;
         let captured = (view.position().captured() - self.onca.start.captured()) as f64;
         for (name, side) in [("captures", Side::Jaguar), ("dogs_lost", Side::Dogs)] {
             let games = f64::from(u8::from(Side::of(seat) == side));
