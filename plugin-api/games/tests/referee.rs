@@ -69,7 +69,7 @@ impl Observer for Counter {
         Ok(())
     }
 
-    fn turn(&mut self, _: Seat, _: &[Word]) -> Result<(), Abort> {
+    fn turn(&mut self, _: Seat, _: &[Word], _: Legal<'_>) -> Result<(), Abort> {
         self.turns += 1;
         Ok(())
     }
