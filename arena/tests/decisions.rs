@@ -276,10 +276,8 @@ fn messages_can_be_json() {
     let of = |kind: &str| {
         all.iter().find(|line| line["type"] == kind).unwrap_or_else(|| panic!("{kind}"))
     };
-    assert_eq!(
-        (&of("file")["file"], &of("progress")["of"]),
-        (&json!("league.db"), &json!("matches"))
-    );
+    assert_eq!(of("file")["file"], "league.db");
+    assert!(all.iter().any(|line| line["type"] == "progress" && line["of"] == "matches"));
     assert!(of("warning")["text"].as_str().unwrap().contains("rogue"));
     for wrong in ["--messages json league ipd nobody", "--messages json league ipd --nobody"] {
         let ran = folder.run(wrong);

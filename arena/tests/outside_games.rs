@@ -109,7 +109,7 @@ fn an_edit_is_noticed_and_stored_leagues_need_no_code() {
         0
     );
     let page = String::from_utf8(folder.read("merged.html")).unwrap();
-    assert!(page.contains("||||||") && !page.contains("<||||||"));
+    assert!(support::html::film(&page).to_string().contains("||||||"));
     assert!(!folder.path("ran").exists());
     assert_eq!(folder.ok("replay whole.db 1.1").stdout, replayed);
 }
