@@ -6,8 +6,8 @@ use arena_engine::{Engine, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    check, combine, duel, evolve, export, faults, league, list, manual, merge, new, perft, play,
-    replay, report, serve, show, solve, sweep,
+    check, combine, duel, evolve, exploit, export, faults, league, list, manual, merge, new, perft,
+    play, replay, report, serve, show, solve, sweep,
 };
 use crate::messages::Messages;
 use crate::output;
@@ -54,6 +54,7 @@ pub(crate) enum Command {
     Check(check::CheckArgs),
     Evolve(evolve::EvolveArgs),
     Solve(solve::SolveArgs),
+    Exploit(exploit::ExploitArgs),
     Perft(perft::PerftArgs),
     Manual(manual::ManualArgs),
 }
@@ -84,6 +85,7 @@ impl Command {
             Self::New(args) => new::run(engine, &args),
             Self::Evolve(args) => evolve::run(engine, &args),
             Self::Solve(args) => solve::run(engine, &args),
+            Self::Exploit(args) => exploit::run(engine, &args),
             Self::Perft(args) => perft::run(&args),
             Self::Manual(args) => manual::run(&args, Cli::command()),
         }

@@ -93,6 +93,7 @@ pub(crate) fn show_event(event: Event) {
             let things = match task {
                 Task::Matches => "matches",
                 Task::Probes => "bots probed",
+                Task::Hands => "hands",
                 Task::Checks => "checks",
                 Task::Builds => "entries built",
                 Task::Entries => "entries tried",

@@ -29,6 +29,10 @@ pub struct League {
     pub sides: Vec<String>,
     /// The buy-in for Dr. Neau's formula, if the game has one.
     pub buy_in: Option<f64>,
+    /// The big blind of a cash game that has only one.
+    pub big_blind: Option<f64>,
+    /// Whether its matches have each seat's luck, which [`Score::Adjusted`] needs.
+    pub weighs_luck: bool,
     /// Whether the payoffs of a match always add up to the same total.
     pub zero_sum: bool,
     /// The source of all chance. It is below 2^63.
@@ -354,6 +358,8 @@ pub struct SeatRecord {
     pub bot: BotId,
     /// The mean payoff per unit. `None` leaves the match out of this bot's figures.
     pub payoff: Option<f64>,
+    /// The part of that which chance gave, if the league weighs luck and the match was played out.
+    pub luck: Option<f64>,
     /// One more than the number of seats that did better.
     pub place: u8,
     /// Buy-ins paid.
@@ -368,7 +374,8 @@ impl SeatRecord {
     /// How it ended, for the bot that scoring knows as `bot`.
     pub fn result(&self, bot: usize) -> SeatResult {
         let &Self { payoff, place, buy_ins, .. } = self;
-        SeatResult { bot, payoff, place, buy_ins, has_forfeited: self.fault.is_some() }
+        let luck = self.luck.unwrap_or(0.0);
+        SeatResult { bot, payoff, luck, place, buy_ins, has_forfeited: self.fault.is_some() }
     }
 }
 

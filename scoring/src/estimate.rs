@@ -5,7 +5,7 @@
 //! with different numbers of matches, the variance is that of a ratio estimator; otherwise it is
 //! the usual one.
 
-use crate::folds::{Folds, RISK, student_factor};
+use crate::folds::{Folds, RISK, length, student_factor};
 use crate::mean::Mean;
 
 /// A confidence interval.
@@ -18,6 +18,14 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// Student's 95% interval for the mean of independent `samples`. `None` with fewer than two.
+    pub fn of_mean(samples: &[f64]) -> Option<Self> {
+        let count = samples.len() as f64;
+        let mean = samples.iter().sum::<f64>() / count;
+        let error = length(samples.iter().map(|sample| (sample - mean) / count));
+        Some(Self::around(mean, student_factor(samples.len(), RISK)? * error))
+    }
+
     pub(crate) fn around(middle: f64, margin: f64) -> Self {
         Self { low: middle - margin, high: middle + margin }
     }

@@ -18,11 +18,13 @@ pub enum Score {
     /// Ratings fitted to all the wins, draws and losses at once. A single match is worth 1 for a
     /// win and ½ for a draw, and at a table the mean of that over the other seats.
     Elo,
+    /// The mean payoff with the luck taken off. It has the same expectation, and varies less.
+    Adjusted,
 }
 
 impl Score {
     /// Every way of ranking.
-    pub const ALL: [Self; 3] = [Self::Payoff, Self::Neau, Self::Elo];
+    pub const ALL: [Self; 4] = [Self::Payoff, Self::Neau, Self::Elo, Self::Adjusted];
 
     /// The word that users type and files store.
     pub fn name(self) -> &'static str {
@@ -30,6 +32,7 @@ impl Score {
             Self::Payoff => "payoff",
             Self::Neau => "neau",
             Self::Elo => "elo",
+            Self::Adjusted => "adjusted",
         }
     }
 
@@ -38,10 +41,16 @@ impl Score {
         Self::ALL.into_iter().find(|score| score.name().eq_ignore_ascii_case(name))
     }
 
+    /// Whether it is in the game's own units.
+    pub fn is_payoff(self) -> bool {
+        matches!(self, Self::Payoff | Self::Adjusted)
+    }
+
     /// What a match is worth to `seat`, one of `table`. `None` if it does not count for that seat.
     pub fn of(self, seat: &SeatResult, table: &[SeatResult], buy_in: Option<f64>) -> Option<f64> {
         Some(match self {
             Self::Payoff => seat.payoff?,
+            Self::Adjusted => seat.payoff? - seat.luck,
             // A joint fit cannot count a forfeit as one bot's loss and not as the other's win.
             Self::Elo => {
                 let edges = table.iter().map(|other| seat.edge_over(other));
@@ -57,6 +66,11 @@ impl Score {
             }
         })
     }
+}
+
+/// A payoff in thousandths of a big blind, if there are both.
+pub fn mbb(payoff: Option<f64>, big_blind: Option<f64>) -> Option<f64> {
+    Some(1000.0 * payoff? / big_blind?)
 }
 
 /// Dr. Neau's points for finishing in `place` (1 is the winner) among `entrants`, having `spent`

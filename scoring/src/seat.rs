@@ -7,6 +7,8 @@ pub struct SeatResult {
     pub bot: usize,
     /// The mean payoff per unit. `None` leaves the match out of this bot's figures.
     pub payoff: Option<f64>,
+    /// The part of that which chance gave, or 0 if that was not weighed.
+    pub luck: f64,
     /// One more than the number of seats that did better.
     pub place: u8,
     /// Buy-ins paid, at least 1.

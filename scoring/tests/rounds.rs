@@ -96,6 +96,7 @@ fn level_points_are_parted_by_the_opponents_points() {
 #[test]
 fn a_bot_that_forfeits_every_match_loses_the_tie_although_the_other_has_no_score() {
     let seat = |bot, payoff: Option<f64>, place| SeatResult {
+        luck: 0.0,
         bot,
         payoff,
         place,

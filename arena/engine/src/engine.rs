@@ -45,7 +45,7 @@ impl Engine {
     }
 
     /// Fails once the work has been cancelled.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         if self.cancel.0.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 

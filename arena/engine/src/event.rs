@@ -38,6 +38,8 @@ pub enum Task {
     MatchesUntil(Instant),
     /// The bots whose exploitability is measured.
     Probes,
+    /// The hands of a local best response.
+    Hands,
     /// The games of an evolution, or those in which a bot is checked.
     Games,
     /// The checks of an outside game, or of a contest's entries.

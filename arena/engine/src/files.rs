@@ -1,7 +1,7 @@
 //! Reading and writing the user's files, with errors that name them.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -71,16 +71,24 @@ pub(crate) fn new_file(folder: &str, subject: &str, extension: &str) -> Result<P
 
 /// Replaces the file in one step, so that a reader, a kill or a full disk finds the old one whole.
 pub fn replace(path: &Path, contents: &str) -> Result<()> {
+    replace_with(path, |file| file.write_all(contents.as_bytes()))
+}
+
+/// As [`replace`], with what `fill` writes.
+pub fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let draft = target.with_file_name(format!(".arena-{}.part", fresh_seed()?));
     let write = || {
         // A device or pipe can only be written to.
         if path.exists() && !path.is_file() {
-            return fs::write(path, contents);
+            return fill(&mut File::create(path)?);
         }
-        let mut file = File::create_new(&draft)?;
-        file.write_all(contents.as_bytes())?;
-        file.sync_all()?;
+        let mut file = BufWriter::new(File::create_new(&draft)?);
+        fill(&mut file)?;
+        file.into_inner()?.sync_all()?;
         fs::rename(&draft, &target)
     };
     write().map_err(|error| {

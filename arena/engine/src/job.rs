@@ -2,6 +2,7 @@
 
 use arena_core::referee::{self, Abort, Player, Stop, Verdict};
 use arena_core::{Game, GameTape, Journal, Seat, Seed, tape};
+use arena_scoring::Score;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -18,6 +19,8 @@ pub(crate) struct Job {
     pub(crate) is_taped: bool,
     /// Whether what the bots print is wanted although none has a fault.
     pub(crate) keeps_output: bool,
+    /// Whether the verdict is to have each seat's luck.
+    pub(crate) weighs_luck: bool,
     /// The id of an extension, which each player is asked at the end.
     pub(crate) question: Option<String>,
 }
@@ -41,6 +44,14 @@ pub(crate) trait Questioned: Player {
 
 impl Questioned for Box<dyn Player + '_> {}
 
+/// Fails if `game` cannot be ranked by `score`.
+pub(crate) fn require_score(game: &dyn Game, score: Score) -> Result<(), Error> {
+    if score == Score::Adjusted && game.weighing_luck().is_none() {
+        return Err(Error::input("--score adjusted is for cash games, such as holdem:mode=cash"));
+    }
+    Ok(())
+}
+
 /// What came of a [`Job`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct JobResult {
@@ -60,6 +71,7 @@ impl Job {
             is_recorded: false,
             is_taped: false,
             keeps_output: false,
+            weighs_luck: false,
             question: None,
         }
     }
@@ -86,7 +98,8 @@ impl Job {
         taped
             .iter()
             .for_each(|positions| positions.lock().tape = self.is_taped.then(GameTape::default));
-        let played = play(game, self.deal, players, journal, ask);
+        let weighing = self.weighs_luck.then(|| game.weighing_luck()).flatten();
+        let played = play(weighing.as_deref().unwrap_or(game), self.deal, players, journal, ask);
         let tape = taped.and_then(|positions| positions.lock().tape.take()).map(Box::new);
         let (verdict, mut answers) = played.map_err(|abort| self.locate(abort))?;
         answers.retain(|_| self.question.is_some());

@@ -16,6 +16,7 @@ mod engine;
 mod error;
 mod event;
 mod evolve;
+mod exploit;
 pub mod files;
 mod games;
 mod input;
@@ -47,6 +48,7 @@ pub use evolve::{
     Champions, Evolution, EvolutionSpec, EvolutionStep, Fitness, Progress, Recipe, Species,
     Strength,
 };
+pub use exploit::{ExploitSpec, Exploitation, Response, exploit};
 pub use games::{GameChoice, GameFinder, ListedGame};
 pub use input::{InputText, PluginFolder};
 pub use league::{

@@ -205,6 +205,13 @@ impl fmt::Display for Clock {
 #[serde(try_from = "String", into = "String")]
 pub struct MemoryLimit(pub(crate) u64);
 
+impl MemoryLimit {
+    /// Its size.
+    pub fn bytes(self) -> u64 {
+        self.0
+    }
+}
+
 impl FromStr for MemoryLimit {
     type Err = &'static str;
 

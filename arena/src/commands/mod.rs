@@ -6,6 +6,7 @@ mod decision_line;
 pub(crate) mod duel;
 mod epilogue;
 pub(crate) mod evolve;
+pub(crate) mod exploit;
 pub(crate) mod export;
 pub(crate) mod faults;
 mod human;

@@ -211,7 +211,11 @@ typedef struct arena_bot {
      *
      * "assessments/1" has no input, and comes after the last `observe` if `arena evolve` uses the
      * mill. Its output is three doubles for each action of the match, by either seat: 1 if the
-     * action was the bot's own or else 0, what speaks for it, and what speaks against it. */
+     * action was the bot's own or else 0, what speaks for it, and what speaks against it.
+     *
+     * "probabilities/1" comes from `arena exploit`, about views that may be imagined. Its input is
+     * 64-bit words: the length of a view, the view, and the ranges of legal actions. Its output has,
+     * for each action that `act` might choose, its word and then its probability as a double. */
     bool (*extension)(arena_player *me, const char *id, arena_bytes input, arena_bytes *output);
 
     uint64_t flags; /* ARENA_CLOCKED */

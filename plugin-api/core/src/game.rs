@@ -1,5 +1,6 @@
 //! What a game provides to the host: its rules, its notation, and any optional abilities.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::player::{Player, Stop};
@@ -91,6 +92,32 @@ pub trait Abilities: Rules {
     ) -> Result<Option<f64>, Stop> {
         Ok(None)
     }
+
+    /// Plays so many `units` in each of its styles of local best response, against a bot that
+    /// reports its [probabilities](Player::probabilities). Empty if the game has no such response.
+    fn local_responses(
+        &self,
+        _seed: Seed,
+        _units: u32,
+        _sit: &mut Sit<'_>,
+    ) -> Result<Vec<LocalResponse>, Stop> {
+        Ok(Vec::new())
+    }
+
+    /// The same rules, whose slower matches also give each seat's [luck](crate::SeatOutcome::luck).
+    /// `None` if the game cannot weigh luck.
+    fn weighing_luck(&self) -> Option<Box<dyn Rules + '_>> {
+        None
+    }
+}
+
+/// What one style of local best response has won from a bot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocalResponse {
+    /// A few words on how it plays.
+    pub style: String,
+    /// Its mean per unit.
+    pub payoff: f64,
 }
 
 /// A part that a bot may be given, such as a side or a character.

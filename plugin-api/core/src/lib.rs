@@ -56,7 +56,7 @@ mod verdict;
 #[cfg(feature = "host")]
 pub use {
     counters::{Counter, Counters},
-    game::{Abilities, Game, Role, Rules, Sit},
+    game::{Abilities, Game, LocalResponse, Role, Rules, Sit},
     game_tape::GameTape,
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},

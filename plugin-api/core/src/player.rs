@@ -14,6 +14,10 @@ pub trait Player {
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop>;
     /// Leaves the table. Called once, also after a fault, but not after an [`Abort`].
     fn finish(&mut self) -> Result<(), Stop>;
+    /// How likely it would be to choose each action, were this its view. Empty if it cannot tell.
+    fn probabilities(&mut self, _: &[Word], _: Legal<'_>) -> Result<Vec<(Action, f64)>, Stop> {
+        Ok(Vec::new())
+    }
 }
 
 impl<P: Player + ?Sized> Player for Box<P> {
@@ -27,6 +31,14 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn finish(&mut self) -> Result<(), Stop> {
         (**self).finish()
+    }
+
+    fn probabilities(
+        &mut self,
+        view: &[Word],
+        legal: Legal<'_>,
+    ) -> Result<Vec<(Action, f64)>, Stop> {
+        (**self).probabilities(view, legal)
     }
 }
 

@@ -119,6 +119,7 @@ fn settle(mut verdict: Verdict, info: &Info, state: &dyn State) -> Verdict {
             (info.zero_sum.then_some(bounds.best), 1, 0.0)
         } else {
             let outcome = state.outcome(Seat::new(index));
+            seat.luck = outcome.luck;
             (Some(outcome.payoff), outcome.buy_ins, outcome.standing)
         };
     }

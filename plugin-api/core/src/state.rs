@@ -75,13 +75,16 @@ pub struct SeatOutcome {
     pub standing: f64,
     /// Buy-ins paid, rebuys and add-ons included.
     pub buy_ins: u32,
+    /// The part of the payoff that chance gave, where that is [weighed](crate::Abilities::weighing_luck).
+    /// Its expectation is 0 however the seats play.
+    pub luck: Option<f64>,
 }
 
 impl SeatOutcome {
     /// The outcome in a game where payoffs decide the places.
     pub fn paid(payoff: f64) -> Self {
         // Rounded, so that equal totals that were summed in different orders share a place.
-        Self { payoff, standing: (payoff * 1e9).round(), buy_ins: 1 }
+        Self { payoff, standing: (payoff * 1e9).round(), buy_ins: 1, luck: None }
     }
 }
 

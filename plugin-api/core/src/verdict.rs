@@ -36,6 +36,8 @@ impl Verdict {
 pub struct SeatVerdict {
     /// The mean payoff per unit. `None` if the opponent's fault left nothing fair to count.
     pub payoff: Option<f64>,
+    /// As in its [outcome](crate::SeatOutcome::luck). A forfeit has none.
+    pub luck: Option<f64>,
     /// One more than the number of seats that did better.
     pub place: u8,
     /// Buy-ins paid.

@@ -47,6 +47,17 @@ pub trait Bot: Sized + 'static {
     #[inline]
     fn observe(&mut self, _view: &<Self::Game as Family>::View<'_>, _rng: &mut Rng) {}
 
+    /// How likely [`Bot::act`] is to choose each action on `view`. They must add up to 1.
+    ///
+    /// Only `arena exploit` asks, in hold'em. It also asks about cards that the bot does not hold and
+    /// about bets that are never made, so the answer must not change how the bot plays.
+    fn probabilities(
+        &mut self,
+        _view: &<Self::Game as Family>::View<'_>,
+    ) -> Vec<(<Self::Game as Family>::Action, f64)> {
+        Vec::new()
+    }
+
     /// Its opinion of every action of the match that has just ended, the opponent's too, in order.
     /// Only the mill fitness of `arena evolve` asks for it.
     fn assessments(&self) -> Vec<Assessment> {

@@ -19,7 +19,7 @@ use crate::look_ahead::ArenaHost;
 use crate::manifest::{BotInfo, Manifest};
 use crate::{
     Assessment, Bot, Clock, Family, Legal, Limits, Params, Preset, Refusal, Rng, Seat, Setup,
-    panics,
+    panics, probabilities,
 };
 
 /// The bots of one crate.
@@ -253,6 +253,16 @@ impl<B: Bot> Player for BotPlayer<B> {
         if id == Clock::EXTENSION {
             self.clock.iter().zip(Clock::read(&input)).for_each(|(clock, left)| clock.0.set(left));
             return ROk(RVec::new());
+        }
+        if id == probabilities::EXTENSION {
+            let answer = probabilities::answer(&input, |view, legal| {
+                self.show(view, legal.as_words(), |bot, view, _| {
+                    let all = bot.probabilities(view).into_iter();
+                    all.map(|(action, share)| (action.into(), share)).collect()
+                })
+            });
+            let failure = || Failure { status: Status::FAILED, message: self.explain() };
+            return answer.map(RVec::from).ok_or_else(failure).into();
         }
         if id != Assessment::EXTENSION {
             return RErr(Failure {

@@ -47,6 +47,7 @@ mod look_ahead;
 pub mod manifest;
 mod panics;
 mod preset;
+mod probabilities;
 #[cfg(feature = "testing")]
 pub mod testing;
 

@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod holdem;
 pub mod maximin;
 pub mod mill;
 pub mod prediction;

@@ -5,9 +5,6 @@ use std::sync::LazyLock;
 use arena_sdk::Rng;
 use arena_sdk::holdem::{Card, Category, Deed, HandValue, Status, Street, View, equity, strength};
 
-pub(crate) const PREFLOP_COUNT: usize = 4;
-pub(crate) const POSTFLOP_COUNT: usize = 5;
-
 /// A single raise that costs two big blinds and this share of the stack is as serious as a re-raise.
 const SERIOUS_SHARE: f64 = 0.25;
 
@@ -30,13 +27,13 @@ pub(crate) static HAND_CLASSES: LazyLock<[f64; Card::CLASSES]> = LazyLock::new(|
 });
 
 /// Hand, position, opponent and stack.
-pub(crate) fn preflop(view: &View) -> [f64; PREFLOP_COUNT] {
+pub(crate) fn preflop(view: &View) -> [f64; 4] {
     let hole = view.hole();
     [HAND_CLASSES[hole[0].class_with(hole[1])], position(view), opposition(view), stack(view)]
 }
 
 /// Stack, strength, opponent, price and draw.
-pub(crate) fn postflop(view: &View) -> [f64; POSTFLOP_COUNT] {
+pub(crate) fn postflop(view: &View) -> [f64; 5] {
     let (hole, board) = (view.hole(), view.board());
     let beats_all = strength(&hole, &board).powi(view.opponents().count() as i32);
     let price = view.call() as f64 / view.blinds().big as f64;

@@ -4,6 +4,7 @@
 
 mod inference;
 mod inputs;
+mod params;
 mod player;
 
 arena_sdk::export_bots!(player::Fuzzy);

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use arena_sdk::holdem::{Chips, Holdem, Play, Street, View};
+use arena_sdk::holdem::{Holdem, Play, Street, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
 use crate::inference::System;
 use crate::inputs;
+use crate::params::{Input, Params};
 
-/// In the order of [`Params::files`].
+/// In the order of [`Params::systems`].
 pub(crate) const SHIPPED: [&str; 4] = [
     include_str!("../systems/preflop-calm.fis"),
     include_str!("../systems/preflop-aggressive.fis"),
@@ -30,38 +31,8 @@ enum Advice {
 const ADVICE: [Advice; 5] =
     [Advice::CheckOrFold, Advice::CheckOrCall, Advice::Raise, Advice::LargerRaise, Advice::AllIn];
 
-arena_sdk::params! {
-    pub(crate) struct Params {
-        /// The share of bets and raises from which a table is aggressive.
-        aggression: f64 = 0.22, in 0.0..=1.0;
-        /// The size of a raise before the flop, as a share of the pot.
-        preflop_raise: f64 = 0.5, in 0.0..=10.0;
-        /// The same after the flop.
-        postflop_raise: f64 = 1.0, in 0.0..=10.0;
-        /// How many times that a larger raise is.
-        larger: f64 = 3.0, in 1.0..=10.0;
-        /// Your own .fis system for before the flop at a calm table.
-        preflop_calm: Option<File>;
-        /// The same at an aggressive table.
-        preflop_aggressive: Option<File>;
-        /// Your own .fis system for after the flop at a calm table.
-        postflop_calm: Option<File>;
-        /// The same at an aggressive table.
-        postflop_aggressive: Option<File>;
-    }
-}
-
-impl Params {
-    /// Each system's parameter and file, and the number of its inputs.
-    fn files(&self) -> [(&str, &Option<File>, usize); 4] {
-        [
-            ("preflop-calm", &self.preflop_calm, inputs::PREFLOP_COUNT),
-            ("preflop-aggressive", &self.preflop_aggressive, inputs::PREFLOP_COUNT),
-            ("postflop-calm", &self.postflop_calm, inputs::POSTFLOP_COUNT),
-            ("postflop-aggressive", &self.postflop_aggressive, inputs::POSTFLOP_COUNT),
-        ]
-    }
-}
+/// Their names in a system.
+const TERMS: [&str; ADVICE.len()] = ["fold", "call", "raise", "larger_raise", "all_in"];
 
 /// All that is read or worked out once.
 struct Knowledge {
@@ -81,10 +52,10 @@ impl Bot for Fuzzy {
         // Worked out now, so that it is not charged to the first move.
         LazyLock::force(&inputs::HAND_CLASSES);
         let learn = || {
-            let files = setup.params.files().into_iter().zip(SHIPPED);
+            let files = setup.params.systems().into_iter().zip(SHIPPED);
             let systems = files.map(|((name, file, inputs), shipped)| {
                 let source = file.as_ref().map_or_else(|| shipped.to_owned(), File::text);
-                read(&source, inputs).map_err(|reason| Refusal::of(name, reason))
+                read(&source, &inputs).map_err(|reason| Refusal::of(name, reason))
             });
             let systems = systems.collect::<Result<_, _>>()?;
             Ok(Knowledge { params: setup.params.clone(), systems })
@@ -95,15 +66,14 @@ impl Bot for Fuzzy {
     fn act(&mut self, view: &View, _: &mut Rng) -> Play {
         let Knowledge { params, systems } = &*self.0;
         let mood = usize::from(inputs::aggression(view) >= params.aggression);
-        let (advice, size) = if view.street() == Street::Preflop {
-            (advise(&systems[mood], &inputs::preflop(view)), params.preflop_raise)
+        let (advice, size, most) = if view.street() == Street::Preflop {
+            (advise(&systems[mood], &inputs::preflop(view)), params.preflop_raise, f64::INFINITY)
         } else {
-            (advise(&systems[2 + mood], &inputs::postflop(view)), params.postflop_raise)
+            let inputs @ [_, strength, ..] = inputs::postflop(view);
+            let most = params.risk * kelly_bet(view, strength);
+            (advise(&systems[2 + mood], &inputs), params.postflop_raise, most)
         };
-        let raise = |share: f64| {
-            let by = (share * (view.pot() + view.call()) as f64) as Chips;
-            view.amount(view.call() + by.max(view.step()))
-        };
+        let raise = |share: f64| view.raise_by(share.min(most / (view.pot() + view.call()) as f64));
         match advice {
             Advice::CheckOrFold => view.amount(0),
             Advice::CheckOrCall => Play::Call,
@@ -114,16 +84,16 @@ impl Bot for Fuzzy {
     }
 }
 
-fn read(source: &str, inputs: usize) -> Result<System, String> {
-    let system = System::parse(source)?;
-    let found = [system.input_count(), system.output_term_count()];
-    if found != [inputs, ADVICE.len()] {
-        let [has_inputs, has_terms] = found;
-        let terms = ADVICE.len();
-        return Err(format!(
-            "it needs {inputs} inputs and {terms} output terms, but has {has_inputs} and {has_terms}"
-        ));
-    }
+/// The bet that makes a stack grow fastest, if all call and it wins with `chance` (Kelly 1956).
+fn kelly_bet(view: &View, chance: f64) -> f64 {
+    let share = chance - (1.0 - chance) / view.opponents().count() as f64;
+    share.max(0.0) * view.me().stack() as f64
+}
+
+pub(crate) fn read(source: &str, inputs: &[Input]) -> Result<System, String> {
+    let mut system = System::parse(source)?;
+    system.arrange(&Vec::from_iter(inputs.iter().map(|(name, _)| *name)), &TERMS)?;
+    inputs.iter().enumerate().for_each(|(input, (_, shifts))| system.move_borders(input, shifts));
     Ok(system)
 }
 

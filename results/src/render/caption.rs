@@ -14,6 +14,7 @@ pub(crate) const FORFEITED_ALL: &str = "A bot that forfeited every match is rank
 pub fn measure(score: Score, unit: &str) -> String {
     match score {
         Score::Payoff => format!("mean payoff per {unit}"),
+        Score::Adjusted => format!("mean payoff per {unit}, with luck taken out"),
         Score::Neau => "mean points per match (Dr. Neau)".to_owned(),
         Score::Elo => "Elo rating".to_owned(),
     }

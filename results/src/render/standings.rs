@@ -111,6 +111,9 @@ fn exact_grid(summary: &Summary) -> Grid {
     for Line { bot, .. } in summary.active(GauntletRole::Opponent) {
         columns.figures(&format!("score against {bot}"), |line| blank_or(line.score_against(bot)));
     }
+    if columns.any(|line| line.mbb.is_some()) {
+        columns.figures("mbb", |line| blank_or(line.mbb));
+    }
     analysis::add_columns(&mut columns, &summary.analysis);
     summary.stats.iter().for_each(|stats| styles::add_columns(&mut columns, stats));
     columns.grid
@@ -151,6 +154,9 @@ fn rounded_grid(summary: &Summary) -> Grid {
             }
             _ => "-".to_owned(),
         });
+    }
+    if columns.any(|line| line.mbb.is_some()) {
+        columns.figures("mbb", |line| rounded(line.mbb, 0));
     }
     if columns.any(|line| line.lead.is_some()) {
         columns.figures("Lead", |line| match line.lead {

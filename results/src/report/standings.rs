@@ -102,6 +102,9 @@ fn details(report: &LeagueReport, precision: Precision) -> Vec<(String, Vec<Stri
         add("Buchholz", &|line| Precision(1).write(line.buchholz));
         add("SB", &|line| Precision(2).write(line.sonneborn_berger));
     }
+    if lines.iter().any(|line| line.mbb.is_some()) {
+        add("mbb", &|line| Precision(0).write(line.mbb));
+    }
     if lines.iter().any(|line| line.group.is_some()) {
         add("Group", &|line| line.group.map(|group| group.to_string()).unwrap_or_default());
     }

@@ -9,7 +9,7 @@ use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Tr
 
 /// The columns of `seats`. Finding one by its name costs more than reading it, so the statements
 /// that run for every seat name them in this order, and `column` does the finding as we compile.
-const SEAT_COLUMNS: [&str; 14] = [
+const SEAT_COLUMNS: [&str; 15] = [
     "cycle",
     "number",
     "seat",
@@ -24,6 +24,7 @@ const SEAT_COLUMNS: [&str; 14] = [
     "repairs",
     "fault_kind",
     "fault_detail",
+    "luck",
 ];
 
 const fn column(name: &str) -> usize {
@@ -245,7 +246,11 @@ impl Store {
         most_rows: Option<usize>,
         mut visit: impl FnMut(&MatchRecord),
     ) -> Result<(), Error> {
-        let columns = SEAT_COLUMNS.join(",");
+        let mut columns = SEAT_COLUMNS;
+        if self.version()? == 1 {
+            columns[column("luck")] = "NULL";
+        }
+        let columns = columns.join(",");
         let limit = most_rows.map(|rows| format!(" LIMIT {rows}")).unwrap_or_default();
         let query = format!(
             "SELECT {columns} FROM seats WHERE {condition} ORDER BY cycle, number, seat{limit}"
@@ -308,6 +313,7 @@ fn insert_seats<const ROWS: usize>(
                 insert.raw_bind_parameter(column, value)?;
             }
             insert.raw_bind_parameter(first + const { column("payoff") }, seat.payoff)?;
+            insert.raw_bind_parameter(first + const { column("luck") }, seat.luck)?;
             insert.raw_bind_parameter(first + const { column("place") }, seat.place)?;
             insert.raw_bind_parameter(first + const { column("buy_ins") }, seat.buy_ins)?;
             insert.raw_bind_parameter(first + const { column("repairs") }, seat.repairs)?;
@@ -352,6 +358,7 @@ fn read_seat(row: &Row<'_>) -> rusqlite::Result<SeatRecord> {
     Ok(SeatRecord {
         bot: BotId(row.get(const { column("bot") })?),
         payoff: row.get(const { column("payoff") })?,
+        luck: row.get(const { column("luck") })?,
         place: row.get(const { column("place") })?,
         buy_ins: row.get(const { column("buy_ins") })?,
         repairs: row.get(const { column("repairs") })?,

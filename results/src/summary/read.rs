@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
+use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally, mbb};
 
 use super::analysis::{Analysis, SummaryOptions};
 use super::lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
@@ -48,7 +48,9 @@ impl Summary {
         options: &SummaryOptions,
     ) -> Result<Self, Error> {
         let Totals { score, matches, decisions, whole_cycles, .. } = totals;
-        let (standings, pairs, analysis) = totals.finish(league, options);
+        let (mut standings, pairs, analysis) = totals.finish(league, options);
+        let big_blind = league.big_blind.filter(|_| score.is_payoff() && league.pairing.is_none());
+        standings.iter_mut().for_each(|line| line.mbb = mbb(line.score, big_blind));
         let League { game, seed, cycles, title, unit, pairing, .. } = league.clone();
         let mut summary = Self {
             pairing,
@@ -166,6 +168,9 @@ impl Totals {
         let score = score.unwrap_or(league.score);
         if league.pairing.is_some() && score != league.score {
             return Err(store.error(Problem::FixedScore(league.score.name())));
+        }
+        if score == Score::Adjusted && !league.weighs_luck {
+            return Err(store.error(Problem::NoLuck));
         }
         let mut roster = store.roster()?;
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);

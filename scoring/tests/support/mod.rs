@@ -6,7 +6,7 @@ use arena_games::Rng;
 use arena_scoring::{Ranking, SeatResult, Standing};
 
 pub(crate) fn seat(bot: usize, payoff: f64, place: u8) -> SeatResult {
-    SeatResult { bot, payoff: Some(payoff), place, buy_ins: 1, has_forfeited: false }
+    SeatResult { bot, payoff: Some(payoff), luck: 0.0, place, buy_ins: 1, has_forfeited: false }
 }
 
 /// A match with these payoffs, which the better paid wins.

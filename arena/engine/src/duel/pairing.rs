@@ -84,7 +84,7 @@ impl Pairing {
         let (lineup, (deal, own)) = (self.lineup(index), seeds_of(&self.lineups[index / 2]));
         // Head to head, the seeds are a league's. A common opponent repeats its own luck too.
         let own = if self.is_head_to_head() { seeds_of(&lineup).1 } else { own };
-        Job::new(deal, lineup, own)
+        Job { weighs_luck: self.score == Score::Adjusted, ..Job::new(deal, lineup, own) }
     }
 
     /// The sample from the verdicts of a cycle's matches.
@@ -126,10 +126,11 @@ impl Pairing {
                 |foe: usize| f64::from(seats[foe].place.cmp(&seats[seat].place) as i8 + 1) / 2.0;
             return Some(foes().map(points).sum::<f64>() / foes().count() as f64);
         }
+        let payoff = seats[seat].payoff.map(|payoff| payoff - seats[seat].luck.unwrap_or(0.0));
         if self.is_head_to_head() {
-            return seats[seat].payoff.or(Some(self.info.bounds[seat].best));
+            return payoff.or(Some(self.info.bounds[seat].best));
         }
-        seats[seat].payoff.filter(|_| foes().all(|foe| seats[foe].fault.is_none()))
+        payoff.filter(|_| foes().all(|foe| seats[foe].fault.is_none()))
     }
 }
 

@@ -5,7 +5,6 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use arena_core::{Info, Measure};
-use arena_results::render::count;
 use arena_scoring::{Evidence, Method, Score};
 
 use super::pairing::{BOT, Pairing, RIVAL};
@@ -19,7 +18,7 @@ use crate::input::InputText;
 use crate::limits::Limits;
 use crate::play::{MatchContext, Pool};
 use crate::roster::{self, BotSources, IfItFails, KnownBots, RosterBuilder};
-use crate::seeds;
+use crate::{job, seeds};
 
 /// The game is built as for a league of two.
 const HEADCOUNT: usize = 2;
@@ -63,7 +62,9 @@ impl Duel {
         let game = GameFinder::new(engine, &spec.sources.plugins, spec.limits).find(&spec.game)?;
         let context = MatchContext::new(engine, &game, HEADCOUNT, spec.limits)?;
         let info = context.game.info();
-        let (score, bots) = (score(spec, info)?, enter_bots(spec, &context)?);
+        let score = score(spec, info)?;
+        job::require_score(&*context.game, score)?;
+        let bots = enter_bots(spec, &context)?;
         let seed = seeds::given_or_fresh(spec.seed)?;
         let pairing = Pairing::new(info, &bots, score, seed)?;
         let terms = DuelTerms {
@@ -73,7 +74,7 @@ impl Duel {
             against: bots[RIVAL + 1..].iter().map(|bot| bot.label.to_string()).collect(),
             score,
             method: spec.method.unwrap_or(match (score, info.measure) {
-                (Score::Payoff, Measure::Payoff) => Method::Mixture,
+                (Score::Payoff | Score::Adjusted, Measure::Payoff) => Method::Mixture,
                 _ => Method::Bernstein,
             }),
             confidence: spec.confidence,
@@ -82,6 +83,7 @@ impl Duel {
             title: game.title,
             unit: info.unit,
             zero_sum: info.zero_sum,
+            big_blind: info.big_blind.filter(|_| score.is_payoff()),
         };
         let tally = DuelTally {
             evidence: Evidence::new(terms.method, pairing.limit(), 1.0 - spec.confidence / 100.0),
@@ -126,6 +128,9 @@ impl Duel {
 fn score(spec: &DuelSpec, info: &Info) -> Result<Score> {
     match (spec.score, spec.against.is_empty()) {
         (Some(Score::Elo), false) => Err(Error::input("--against compares payoffs, not Elo")),
+        (Some(Score::Adjusted), _) if spec.method == Some(Method::Bernstein) => Err(Error::input(
+            "--method bernstein needs results within the game's bounds, which --score adjusted can pass",
+        )),
         (Some(score), _) => Ok(score),
         (None, true) if info.measure != Measure::Payoff => Ok(Score::Elo),
         (None, _) => Ok(Score::Payoff),
@@ -147,14 +152,7 @@ fn enter_bots(spec: &DuelSpec, context: &MatchContext) -> Result<Arc<[Bot]>> {
     let mut builder = RosterBuilder::new(&mut known, &context.config.game)?;
     let mut roster = Vec::new();
     for typed in [&spec.bot, &spec.rival] {
-        let entrants = builder.named(std::slice::from_ref(typed))?;
-        if entrants.len() != 1 {
-            let (typed, bots) = (&typed.text, count(entrants.len() as u64, "bot", "bots"));
-            return Err(Error::input(format!(
-                "`{typed}` is {bots}, and a duel takes one; pick a library's with PATH@BOT"
-            )));
-        }
-        roster.extend(entrants);
+        roster.push(builder.only(typed)?);
     }
     roster.extend(builder.named(&spec.against)?);
     roster::number_labels(&mut roster);

@@ -1,6 +1,6 @@
 //! A duel's evidence, in the units that users read.
 
-use arena_scoring::{Conclusion, Method, Score};
+use arena_scoring::{Conclusion, Method, Score, mbb};
 use serde::Serialize;
 
 use super::pairing::{BOT, RIVAL};
@@ -36,6 +36,9 @@ pub struct DuelTerms {
     /// Whether what one bot gains, the other loses.
     #[serde(skip)]
     pub zero_sum: bool,
+    /// If a cash game's payoffs are compared.
+    #[serde(skip)]
+    pub big_blind: Option<f64>,
 }
 
 /// How a duel stands.
@@ -48,6 +51,9 @@ pub struct DuelStanding<'a> {
     pub verdict: Conclusion,
     /// Its lead. `None` before the first cycle.
     pub difference: Option<f64>,
+    /// In a cash game, the same in thousandths of a big blind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mbb: Option<f64>,
     /// The least that the lead can be. `None` where a rating has no limit.
     pub low: Option<f64>,
     /// The most.
@@ -94,6 +100,7 @@ impl<'a> DuelStanding<'a> {
             terms,
             verdict: tally.conclusion(),
             difference,
+            mbb: mbb(difference, terms.big_blind),
             low,
             high,
             exact: evidence.is_exact(),

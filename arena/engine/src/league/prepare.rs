@@ -103,7 +103,7 @@ fn settle(
     store: Option<&Store>,
 ) -> Result<League> {
     let stored = store.map(Store::league).transpose()?.flatten();
-    let league = settings::settle(spec, game, game.build(2)?.info(), seeding, stored.as_ref());
+    let league = settings::settle(spec, game, &*game.build(2)?, seeding, stored.as_ref());
     league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use arena_core::{Info, Measure, text};
+use arena_core::{Game, Info, Measure, text};
 use arena_results::{FaultLimit, League, Seeding};
 use arena_scoring::{Pairing, Score};
 
@@ -10,7 +10,7 @@ use super::spec::LeagueSpec;
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
 use crate::limits::{Limits, LimitsSpec};
-use crate::seeds;
+use crate::{job, seeds};
 
 const DEFAULT_MAX_FAULTS: FaultLimit = FaultLimit::Count(10);
 
@@ -21,7 +21,7 @@ const MOST_CYCLES_IN_A_TIE: u32 = LeagueSpec::MOST_CYCLES / LeagueSpec::MOST_ROU
 pub(super) fn settle(
     spec: &LeagueSpec,
     game: &GameChoice,
-    info: &Info,
+    built: &dyn Game,
     seeding: Option<Seeding>,
     stored: Option<&League>,
 ) -> Result<League> {
@@ -33,9 +33,11 @@ pub(super) fn settle(
     }
     let base = match stored {
         Some(stored) => stored.clone(),
-        None => defaults(game, info)?,
+        None => defaults(game, built.info())?,
     };
     let limits = spec.limits.or(Limits::from(&base));
+    let score = spec.score.unwrap_or(base.score);
+    job::require_score(built, score)?;
     let league = League {
         seed: seeds::given_or_fresh(spec.seed.or(Some(base.seed)))?,
         self_play: spec.self_play.unwrap_or(base.self_play),
@@ -49,7 +51,9 @@ pub(super) fn settle(
         record: spec.record.unwrap_or(base.record),
         shard: spec.shard.or(base.shard),
         max_faults: spec.max_faults.unwrap_or(base.max_faults),
-        score: spec.score.unwrap_or(base.score),
+        score,
+        weighs_luck: base.weighs_luck || score == Score::Adjusted,
+        big_blind: built.info().big_blind,
         rules_version: game.rules_version(),
         outside_game: game.outside_as_json(),
         cycles: spec.cycles.unwrap_or(base.cycles),
@@ -117,6 +121,8 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         unit: info.unit.to_owned(),
         sides: info.sides.clone(),
         buy_in: info.buy_in,
+        big_blind: None,
+        weighs_luck: false,
         seed: seeds::fresh_seed()?,
         self_play: false,
         move_time,
@@ -163,6 +169,10 @@ pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, Stri
         ("the version of the rules", league.rules_version.to_string()),
         ("--seed", league.seed.to_string()),
         ("--self-play", league.self_play.to_string()),
+        (
+            "the luck for --score adjusted",
+            if league.weighs_luck { "weighed" } else { "left in" }.into(),
+        ),
         ("--max-faults", league.max_faults.to_string()),
         ("--shard", league.shard.map(|shard| shard.to_string()).unwrap_or_default()),
         (PAIRING, league.pairing.map(Pairing::name).unwrap_or_default().to_owned()),

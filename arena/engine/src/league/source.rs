@@ -68,6 +68,7 @@ pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
     Job {
         is_recorded,
         is_taped: is_recorded,
+        weighs_luck: league.weighs_luck,
         keeps_output: league.keep_output && is_early,
         ..Job::new(deal, fixture.lineup.iter().copied(), own)
     }
@@ -149,7 +150,7 @@ impl MissingMatches<'_> {
                 it.len() <= MOST_TAPED_BYTES / (fixture.position.index as usize + 1)
             });
         let seats = (0..).zip(&fixture.lineup).zip(verdict.seats).map(|((index, &bot), seat)| {
-            let SeatVerdict { payoff, place, buy_ins, repairs, fault, track } = seat;
+            let SeatVerdict { payoff, luck, place, buy_ins, repairs, fault, track } = seat;
             let track = track.filter(|_| is_needed || is_short);
             let output = output.next().filter(|printed| !printed.is_empty());
             if track.is_some() || output.is_some() {
@@ -159,7 +160,7 @@ impl MissingMatches<'_> {
             }
             let fault =
                 fault.map(|it| FaultRecord { kind: it.kind.name().to_owned(), detail: it.detail });
-            SeatRecord { bot: self.ids[bot], payoff, place, buy_ins, repairs, fault }
+            SeatRecord { bot: self.ids[bot], payoff, luck, place, buy_ins, repairs, fault }
         });
         let (length, decisions, digest) = (verdict.length, verdict.decisions, verdict.digest);
         MatchRecord { id, counted: true, length, decisions, digest, seats: seats.collect() }

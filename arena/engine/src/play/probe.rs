@@ -1,7 +1,7 @@
 //! Asks the game how exploitable a bot is.
 
-use arena_core::Seed;
-use arena_core::referee::Stop;
+use arena_core::referee::{Fault, FaultKind, Stop};
+use arena_core::{LocalResponse, Seed};
 
 use super::context::MatchContext;
 use super::own_processes::{OwnProcesses, Reuse};
@@ -20,18 +20,49 @@ pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Opt
     if context.game.positions().is_some() {
         return Ok(None);
     }
-    let limits = context.limits();
-    let ask = |process: &mut Process, phase| match process.ask(&Request::Probe(seed), phase)? {
-        Reply::Probed(found) => Ok(found.filter(|figure| figure.is_finite())),
-        Reply::Fault(fault) => Err(fault.into()),
-        _ => Err(process.confused()),
-    };
     if bot.kind.code().is_none() {
         let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Everybody);
-        context.game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {
+        return context.game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {
             Ok(Box::new(apart.sit(Seating { bot: 0, seat, seed }, seed)?))
-        })
-    } else if limits.sandbox || limits.clock.is_some() {
+        });
+    }
+    ask_worker(context, bot, &Request::Probe(seed), |reply| match reply {
+        Reply::Probed(found) => Some(found.filter(|figure| figure.is_finite())),
+        _ => None,
+    })
+}
+
+/// What the game's local best responses win from `bot` in so many `units`. Empty if it has none.
+pub(crate) fn local_responses(
+    context: &MatchContext,
+    bot: &Bot,
+    seed: Seed,
+    units: u32,
+) -> Result<Vec<LocalResponse>, Stop> {
+    if context.game.positions().is_some() || bot.kind.code().is_none() {
+        let reason = "a program cannot report the probabilities of its actions; only a library can";
+        let refuse = &mut |_, _| Err(Fault::new(FaultKind::Protocol, reason).into());
+        return context.game.local_responses(seed, units, refuse);
+    }
+    ask_worker(context, bot, &Request::Respond(seed, units), |reply| match reply {
+        Reply::Responded(responses) => Some(responses),
+        _ => None,
+    })
+}
+
+/// Asks a worker that has only the library's `bot`. `read` takes the reply that is expected.
+fn ask_worker<T>(
+    context: &MatchContext,
+    bot: &Bot,
+    request: &Request<'_>,
+    read: fn(Reply) -> Option<T>,
+) -> Result<T, Stop> {
+    let limits = context.limits();
+    let ask = |process: &mut Process, phase| match process.ask(request, phase)? {
+        Reply::Fault(fault) => Err(fault.into()),
+        reply => read(reply).ok_or_else(|| process.confused()),
+    };
+    if limits.sandbox || limits.clock.is_some() {
         // It gets no beacon to tamper with, so the whole probe is timed as one call.
         let limits = Limits {
             move_time: limits.match_time.min(Limits::default().match_time),

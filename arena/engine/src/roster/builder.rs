@@ -80,6 +80,18 @@ impl<'a> RosterBuilder<'a> {
         Ok(entrants)
     }
 
+    /// The entrant of `typed`, which must be only one.
+    pub(crate) fn only(&mut self, typed: &InputText) -> Result<Entrant> {
+        let [entrant] =
+            self.named(std::slice::from_ref(typed))?.try_into().map_err(|all: Vec<_>| {
+                let (typed, count) = (&typed.text, all.len());
+                Error::input(format!(
+                    "`{typed}` is {count} bots, not one; pick a library's with PATH@BOT"
+                ))
+            })?;
+        Ok(entrant)
+    }
+
     /// The label of the entrant that `typed` means. If it means a bot that is not there, that joins.
     pub(crate) fn find_or_add(
         &mut self,

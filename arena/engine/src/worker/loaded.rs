@@ -181,6 +181,14 @@ impl Player for Watched<'_> {
         }
         self.call(Seated::finish)
     }
+
+    fn probabilities(
+        &mut self,
+        view: &[Word],
+        legal: Legal<'_>,
+    ) -> Result<Vec<(Action, f64)>, Stop> {
+        self.call(|player| player.probabilities(view, legal))
+    }
 }
 
 impl Questioned for Watched<'_> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use arena_core::game_code::Change;
 use arena_core::params::Values;
 use arena_core::referee::Fault;
-use arena_core::{Action, Seed, Word};
+use arena_core::{Action, LocalResponse, Seed, Word};
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
@@ -67,6 +67,8 @@ pub(crate) enum Request<'a> {
     Play(Cow<'a, [Job]>),
     /// Of the first bot. Answered by [`Reply::Probed`].
     Probe(Seed),
+    /// To the first bot, for so many units. Answered by [`Reply::Responded`].
+    Respond(Seed, u32),
     /// Seats one bot, in a role, in a match that the supervisor referees.
     Sit(Seating, String),
     Act {
@@ -101,6 +103,7 @@ pub(crate) enum Reply {
     },
     /// `None` if the game cannot measure exploitability.
     Probed(Option<f64>),
+    Responded(Vec<LocalResponse>),
     Seated {
         /// Whether an outside game must be asked for its views.
         reads_views: bool,

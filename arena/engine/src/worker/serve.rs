@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use arena_core::game_code::GameCode;
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
-use arena_core::{Game, Journal, Legal, Seat, Seed};
+use arena_core::{Game, Journal, Legal, Seat, Sit};
 use arena_sdk::host::NoStart;
 
 use super::beacon::{Beacon, Phase};
@@ -114,7 +114,12 @@ impl Worker {
             Request::Open(config) => self.open(*config).map(|()| Reply::Done)?,
             Request::Bots(bots) => self.replace_bots(bots).map(|()| Reply::Done)?,
             Request::Play(jobs) => self.play(&jobs)?,
-            Request::Probe(seed) => Reply::Probed(self.probe(seed)?),
+            Request::Probe(seed) => {
+                Reply::Probed(self.probe(|game, sit| game.exploitability(seed, u32::MAX, sit))?)
+            }
+            Request::Respond(seed, units) => {
+                Reply::Responded(self.probe(|game, sit| game.local_responses(seed, units, sit))?)
+            }
             Request::Sit(seating, role) => {
                 let game = expected(self.game.as_deref())?;
                 let bot = expected(self.bots[seating.bot].as_mut())?;
@@ -202,9 +207,13 @@ impl Worker {
         })
     }
 
-    fn probe(&mut self, seed: Seed) -> Result<Option<f64>, Stop> {
+    /// Gives `ask` the game, and a way to seat the first bot.
+    fn probe<T>(
+        &mut self,
+        ask: impl FnOnce(&dyn Game, &mut Sit<'_>) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let (game, bot) = (expected(self.game.as_deref())?, expected(self.bots[0].as_mut())?);
-        game.exploitability(seed, u32::MAX, &mut |seat, seed| {
+        ask(game, &mut |seat, seed| {
             let (seating, role) = (Seating { bot: 0, seat, seed }, || game.role(seed, seat));
             let player = bot.sit(&mut self.loader, game, seating, role, self.beacon)?;
             Ok(Box::new(player.map_err(Fault::from)?))

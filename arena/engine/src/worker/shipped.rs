@@ -11,6 +11,7 @@ pub(crate) static PLUGINS: &[&LibHeader] = &[
     &arena_classic::ARENA_PLUGIN,
     &arena_poker::ARENA_PLUGIN,
     &arena_fuzzy::ARENA_PLUGIN,
+    &arena_cfr_holdem::ARENA_PLUGIN,
     &arena_minimax::ARENA_PLUGIN,
     &arena_hunter::ARENA_PLUGIN,
     &arena_mcts::ARENA_PLUGIN,

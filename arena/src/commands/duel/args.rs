@@ -35,7 +35,7 @@ pub(crate) struct DuelArgs {
     pub(super) against: Vec<InputText>,
 
     /// What to compare [default: by game]
-    #[arg(long, ignore_case = true, value_parser = one_of(&[Score::Payoff, Score::Elo], Score::name))]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Score::Payoff, Score::Adjusted, Score::Elo], Score::name))]
     pub(super) score: Option<Score>,
 
     /// The largest difference that counts as equal [default: 20 Elo, or by game]

@@ -2,7 +2,7 @@
 
 use arena_engine::{DuelStanding, DuelTerms};
 use arena_results::render::{self, Column, Format, Grid, blank_or, count, paragraph};
-use arena_scoring::{Conclusion, Score};
+use arena_scoring::{Conclusion, Score, mbb};
 
 pub(super) struct DuelReport<'a>(pub(super) DuelStanding<'a>);
 
@@ -12,7 +12,7 @@ impl DuelReport<'_> {
             Format::Json => render::json(&self.0),
             Format::Csv => self.row().render(format),
             Format::Table | Format::Markdown => {
-                self.sentences().map(|sentence| paragraph(&sentence, format)).concat()
+                self.sentences().map(|sentence| paragraph(&sentence, format)).collect()
             }
         }
     }
@@ -75,7 +75,7 @@ impl DuelReport<'_> {
         format!("{}{unit} ({range})", self.figure(difference))
     }
 
-    fn sentences(&self) -> [String; 3] {
+    fn sentences(&self) -> impl Iterator<Item = String> {
         let DuelTerms { bot, rival, against, confidence, margin, seed, title, .. } = self.0.terms;
         let finding = match self.0.verdict {
             Conclusion::Better => format!("Better: {bot} is stronger than {rival}"),
@@ -98,11 +98,21 @@ impl DuelReport<'_> {
         };
         let (matches, cycles) =
             (count(self.0.matches, "match", "matches"), count(self.0.cycles, "cycle", "cycles"));
-        [
-            format!("{finding}."),
-            format!("Difference: {}{basis}", self.figures(&self.unit())),
-            render::headline(title, &format!(", {matches} in {cycles}, seed {seed}")),
-        ]
+        let difference = format!("Difference: {}{basis}", self.figures(&self.unit()));
+        let extent = render::headline(title, &format!(", {matches} in {cycles}, seed {seed}"));
+        [format!("{finding}."), difference].into_iter().chain(self.in_mbb()).chain([extent])
+    }
+
+    /// Head to head the difference is twice what the bot wins, and poker players quote the latter.
+    fn in_mbb(&self) -> Option<String> {
+        let DuelTerms { bot, against, big_blind, unit, .. } = self.0.terms;
+        let (subject, share) =
+            if against.is_empty() { (format!("{bot} wins"), 0.5) } else { ("That is".into(), 1.0) };
+        let [middle, low, high] = [self.0.difference, self.0.low, self.0.high]
+            .map(|figure| Some(format!("{:+.0}", share * mbb(figure, *big_blind)?)));
+        let range = low.zip(high).filter(|_| !self.0.exact);
+        let range = range.map(|(low, high)| format!(" ({low} to {high})")).unwrap_or_default();
+        Some(format!("{subject} {} mbb per {unit}{range}", middle?))
     }
 
     fn row(&self) -> Grid {
@@ -118,7 +128,8 @@ impl DuelReport<'_> {
             (Column::figures("matches"), self.0.matches.to_string()),
             (Column::figures("seed"), self.0.terms.seed.to_string()),
         ];
-        let (columns, row) = cells.into_iter().unzip();
+        let mbb = self.0.mbb.map(|mbb| (Column::figures("mbb"), mbb.to_string()));
+        let (columns, row) = cells.into_iter().chain(mbb).unzip();
         Grid { columns, rows: vec![row] }
     }
 }

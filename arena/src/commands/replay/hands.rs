@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use arena_engine::{Error, Result, files};
+use arena_games::holdem::Chips;
 use arena_games::holdem::phh::{self, Checked, History};
 use arena_games::text;
 use arena_results::render::{self, Column, Format, Grid, count};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::output;
 
@@ -20,42 +21,52 @@ struct Section<'a> {
     /// The lines of the file before `body`.
     offset: usize,
     body: &'a str,
+    /// Whether an earlier one has its name.
+    is_repeat: bool,
 }
 
-pub(super) fn run(file: &Path, which: Option<&str>, format: Format) -> Result<()> {
+/// A hand that cannot be read ends the work, or if it `keeps_going` is only named.
+pub(super) fn run(
+    file: &Path,
+    which: Option<&str>,
+    keeps_going: bool,
+    format: Format,
+) -> Result<()> {
     let source = text::decode(&files::read(file, LARGEST_FILE_MIB)?);
-    let hands = check_all(&source, which).map_err(|error| error.at(file.display()))?;
+    let in_file = |reason: String| Error::Input(reason).at(file.display());
+    let (mut hands, mut refused) = (Vec::new(), Vec::new());
+    for section in split(&source).iter().filter(|it| which.is_none_or(|name| name == it.name)) {
+        let name = section.name;
+        match section.check() {
+            Ok(hand) => hands.push((name, hand)),
+            Err(reason) if keeps_going => {
+                output::warn(format_args!("hand {name}: {reason}"));
+                refused.push(json!({ "hand": name, "reason": reason }));
+            }
+            Err(reason) => return Err(in_file(format!("hand {name}: {reason}"))),
+        }
+    }
+    if hands.is_empty() && refused.is_empty() {
+        return Err(in_file(format!("there is no hand {}", which.unwrap_or("in it"))));
+    } else if hands.is_empty() {
+        return Err(in_file("no hand can be read".to_owned()));
+    }
     match format {
         Format::Table => {
             hands.iter().try_for_each(|(name, hand)| output::print_lines(&story(name, hand)))?
         }
         Format::Json => {
-            let hands = hands.iter().map(|(name, hand)| {
-                json!({
-                    "hand": name, "players": hand.players, "starting_stacks": hand.starting_stacks,
-                    "finishing_stacks": hand.finishing_stacks, "options": hand.options,
-                })
-            });
-            output::print(&render::json(&json!({ "hands": hands.collect::<Vec<_>>() })))?;
+            let hands = Vec::from_iter(hands.iter().map(|(name, hand)| as_json(name, hand)));
+            output::print(&render::json(&json!({ "hands": hands, "refused": refused })))?;
         }
         format @ (Format::Csv | Format::Markdown) => output::print(&grid(&hands).render(format))?,
     }
-    output::note(format_args!("{} legal.", count(hands.len() as u64, "hand is", "hands are")));
+    let legal = count(hands.len() as u64, "hand is", "hands are");
+    output::note(match refused.len() {
+        0 => format!("{legal} legal."),
+        others => format!("{legal} legal, and {others} cannot be read."),
+    });
     Ok(())
-}
-
-fn check_all<'a>(source: &'a str, only: Option<&str>) -> Result<Vec<(&'a str, Checked)>> {
-    let mut sections = split(source)?;
-    sections.retain(|section| only.is_none_or(|name| name == section.name));
-    if sections.is_empty() {
-        return Err(Error::input(format!("there is no hand {}", only.unwrap_or("in it"))));
-    }
-    let check = |section: &Section<'a>| {
-        let checked =
-            section.check().map_err(|error| error.at(format!("hand {}", section.name)))?;
-        Ok((section.name, checked))
-    };
-    sections.iter().map(check).collect()
 }
 
 /// The name in a line such as `[12]`.
@@ -65,39 +76,38 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 /// Cuts at each heading.
-fn split(source: &str) -> Result<Vec<Section<'_>>> {
-    let mut sections = vec![Section { name: "1", offset: 0, body: source }];
+fn split(source: &str) -> Vec<Section<'_>> {
+    let mut sections = vec![Section { name: "1", offset: 0, body: source, is_repeat: false }];
     let (mut names, mut start, mut position) = (HashSet::new(), 0, 0);
-    for (number, line) in (1..).zip(source.split_inclusive('\n')) {
+    for (offset, line) in (1..).zip(source.split_inclusive('\n')) {
         if let (Some(name), Some(previous)) = (heading(line), sections.last_mut()) {
-            if !names.insert(name) {
-                return Err(Error::input(format!("line {number}: hand {name} is there twice")));
-            }
             previous.body = &source[start..position];
             start = position + line.len();
-            sections.push(Section { name, offset: number, body: &source[start..] });
+            let (body, is_repeat) = (&source[start..], !names.insert(name));
+            sections.push(Section { name, offset, body, is_repeat });
         }
         position += line.len();
     }
     if sections[0].body.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
         sections.remove(0);
     }
-    Ok(sections)
+    sections
 }
 
 impl Section<'_> {
-    fn check(&self) -> Result<Checked> {
+    fn check(&self) -> Result<Checked, String> {
+        if self.is_repeat {
+            return Err(format!("line {}: this number is there twice", self.offset));
+        }
         let history: History = toml::from_str(self.body).map_err(|error| {
-            let line = self.offset + text::line_of(self.body, &error);
-            Error::input(format!("line {line}: {}", error.message()))
+            format!("line {}: {}", self.offset + text::line_of(self.body, &error), error.message())
         })?;
-        let checked = phh::check(&history).map_err(Error::Input)?;
-        let computed: Vec<_> = checked.finishing_stacks.iter().map(|&chips| chips as f64).collect();
+        let checked = phh::check(&history)?;
+        let stacks = checked.finishing_stacks.iter();
+        let computed = Vec::from_iter(stacks.map(|&chips| checked.money.amount(chips)));
         if let Some(stated) = history.finishing_stacks.filter(|stated| *stated != computed) {
-            let listed = |stacks: &[f64]| {
-                let stacks: Vec<_> = stacks.iter().copied().map(text::number).collect();
-                text::join(&stacks)
-            };
+            let listed =
+                |stacks: &[f64]| text::join(&Vec::from_iter(stacks.iter().map(f64::to_string)));
             let (name, stated, computed) = (self.name, listed(&stated), listed(&computed));
             output::warn(format_args!(
                 "hand {name} ends with {computed}, but the file says {stated}"
@@ -107,9 +117,23 @@ impl Section<'_> {
     }
 }
 
+fn as_json(name: &str, hand: &Checked) -> Value {
+    let number = |&chips: &Chips| match hand.money.amount(chips) {
+        whole if whole.fract() == 0.0 => json!(whole as u64),
+        amount => json!(amount),
+    };
+    let list = |amounts: &[Chips]| Value::from_iter(amounts.iter().map(number));
+    json!({
+        "hand": name, "players": hand.players, "starting_stacks": list(&hand.starting_stacks),
+        "finishing_stacks": list(&hand.finishing_stacks),
+        "options": Value::from_iter(hand.options.iter().map(|options| list(options))),
+    })
+}
+
 fn story(name: &str, hand: &Checked) -> String {
     let stacks = hand.players.iter().zip(&hand.finishing_stacks);
-    let ending = stacks.map(|(player, stack)| format!("  {player} ends with {stack}"));
+    let ending =
+        stacks.map(|(player, &stack)| format!("  {player} ends with {}", hand.money.show(stack)));
     let lines: Vec<_> = hand
         .commentary
         .iter()
@@ -124,7 +148,7 @@ fn grid(hands: &[(&str, Checked)]) -> Grid {
     let rows = hands.iter().flat_map(|(name, hand)| {
         (0..hand.players.len()).map(move |seat| {
             let [start, finish] = [&hand.starting_stacks, &hand.finishing_stacks]
-                .map(|stacks| stacks[seat].to_string());
+                .map(|stacks| hand.money.show(stacks[seat]));
             vec![(*name).to_owned(), hand.players[seat].clone(), start, finish]
         })
     });

@@ -37,6 +37,10 @@ pub(crate) struct ReplayArgs {
     #[arg(long)]
     again: bool,
 
+    /// Name each hand that cannot be read, and go on with the rest
+    #[arg(long)]
+    keep_going: bool,
+
     #[command(flatten)]
     watch: WatchArgs,
 
@@ -51,7 +55,15 @@ pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
                 "--history is for a stored match; this file is a history already",
             ));
         }
-        return hands::run(&args.file, args.which.as_deref(), args.output.format());
+        return hands::run(
+            &args.file,
+            args.which.as_deref(),
+            args.keep_going,
+            args.output.format(),
+        );
+    }
+    if args.keep_going {
+        return Err(Error::input("--keep-going is for hand histories (.phh or .phhs)"));
     }
     let store = super::show::open(&args.file)?;
     watch::is_json(args.output.format())?;

@@ -1,6 +1,7 @@
 //! `arena solve`
 
 mod args;
+mod holdem;
 mod matrix;
 mod render;
 mod report;
@@ -13,9 +14,11 @@ use arena_algorithms::solving::policy_file;
 use arena_engine::{Engine, Error, GameFinder, Limits, Result};
 use arena_games::Family;
 use arena_games::catalog::Listing;
+use arena_games::holdem::Holdem;
 use arena_games::matrix::Matrix;
 use arena_games::tree::Tree;
 pub(crate) use args::SolveArgs;
+use args::TrainingArgs;
 
 use crate::output;
 
@@ -25,9 +28,20 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
     let game = choice.build(2)?;
     let (family, title) = (game.info().family, &choice.title);
     let unreadable = |error| Error::failure("read the game", error);
+    if Holdem::reads(family) {
+        return holdem::train(
+            engine,
+            &Holdem::decode(family, game.rules()).map_err(unreadable)?,
+            args,
+        );
+    }
+    if args.training != TrainingArgs::default() {
+        return Err(Error::input("--depths, --seed, --jobs and --memory are for holdem"));
+    }
     let report = if Tree::reads(family) {
         let tree = Tree::decode(family, game.rules()).map_err(unreadable)?;
-        args.save.as_deref().map(check_destination).transpose()?;
+        let check = |path| check_destination(path, policy_file::HEADING, "a saved policy");
+        args.save.as_deref().map(check).transpose()?;
         let (policy, report) = tree::solve(title, &tree, args)?;
         if let Some(path) = &args.save {
             arena_engine::files::replace(path, &policy_file::write(&tree, &policy))?;
@@ -44,16 +58,17 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
         matrix::solve(title, &matrix, &game.info().sides, args)?
     } else {
         let name = &choice.name;
-        return Err(Error::input(format!("{name} is neither a game tree nor a matrix game")));
+        return Err(Error::input(format!("{name} is not a game tree, a matrix game or hold'em")));
     };
     // The names of our own games' sets tell their history; those in a file need not.
     let with_history = Listing::find(&choice.name)?.is_file_type;
     output::print(&render::report(&report, args.output.format(), with_history))
 }
 
-/// Refuses, before any work is done, a place where a policy cannot go or would destroy something.
-fn check_destination(path: &Path) -> Result<()> {
-    let refuse = |reason| Err(Error::input(reason).at(path.display()));
+/// Refuses, before any work is done, a place where a file cannot go or would destroy something.
+/// An earlier file of its `kind` begins with `heading`.
+fn check_destination(path: &Path, heading: &str, kind: &str) -> Result<()> {
+    let refuse = |reason: &str| Err(Error::input(reason).at(path.display()));
     if path.is_dir() {
         return refuse("this is a folder, not a file");
     }
@@ -61,12 +76,12 @@ fn check_destination(path: &Path) -> Result<()> {
         return refuse("its folder does not exist");
     }
     if path.is_file() {
-        let (heading, mut start) = (policy_file::HEADING.as_bytes(), Vec::new());
+        let (heading, mut start) = (heading.as_bytes(), Vec::new());
         std::fs::File::open(path)
             .and_then(|file| file.take(heading.len() as u64).read_to_end(&mut start))
             .map_err(|error| Error::input(error).at(path.display()))?;
         if !heading.starts_with(&start) {
-            return refuse("this file is not a saved policy, so it is not overwritten");
+            return refuse(&format!("this file is not {kind}, so it is not overwritten"));
         }
     }
     Ok(())

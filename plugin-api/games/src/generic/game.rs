@@ -63,6 +63,7 @@ impl GenericGame {
             unit: "game",
             measure: if facts.is_rated { Measure::Outcomes } else { Measure::Payoff },
             buy_in: None,
+            big_blind: None,
             cycles: facts.cycles.unwrap_or(setup.cycles),
         };
         let json = json!({

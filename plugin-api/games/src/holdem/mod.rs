@@ -7,6 +7,12 @@ mod cards;
 mod counters;
 mod encoding;
 #[cfg(feature = "host")]
+mod local_response;
+#[cfg(feature = "host")]
+mod luck;
+#[cfg(feature = "host")]
+mod money;
+#[cfg(feature = "host")]
 mod narrate;
 #[cfg(feature = "host")]
 mod notation;
@@ -21,6 +27,8 @@ mod pots;
 #[cfg(feature = "host")]
 mod questions;
 mod rules;
+#[cfg(feature = "host")]
+mod run_outs;
 #[cfg(feature = "host")]
 mod scene;
 #[cfg(feature = "host")]

@@ -1,8 +1,9 @@
 //! Hold'em as the host and a person meet it: its facts, its picture and the words for its actions.
 
+use arena_core::referee::Stop;
 use arena_core::{
-    Abilities, Action, Bounds, Counters, Family, Info, Legal, Malformed, Measure, Rules, Seat,
-    Seed, State, ViewNotation, Word, text,
+    Abilities, Action, Bounds, Counters, Family, Info, Legal, LocalResponse, Malformed, Measure,
+    Rules, Seat, Seed, Sit, State, ViewNotation, Word, text,
 };
 
 use super::play::Match;
@@ -32,6 +33,8 @@ impl HoldemGame {
             unit,
             measure,
             buy_in: Some(rules.stack as f64),
+            big_blind: (rules.mode == Mode::Cash && rules.levels.len() == 1)
+                .then(|| rules.levels[0].big as f64),
             cycles: 25,
         };
         Self { words: rules.encode(), rules, info }
@@ -52,7 +55,39 @@ impl Rules for HoldemGame {
     }
 }
 
+struct WeighingLuck<'a>(&'a HoldemGame);
+
+impl Rules for WeighingLuck<'_> {
+    fn info(&self) -> &Info {
+        self.0.info()
+    }
+
+    fn rules(&self) -> &[Word] {
+        self.0.rules()
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        Box::new(Match::weighing_luck(&self.0.rules, deal))
+    }
+}
+
 impl Abilities for HoldemGame {
+    fn weighing_luck(&self) -> Option<Box<dyn Rules + '_>> {
+        (self.rules.mode == Mode::Cash).then(|| Box::new(WeighingLuck(self)) as _)
+    }
+
+    fn local_responses(
+        &self,
+        seed: Seed,
+        hands: u32,
+        sit: &mut Sit<'_>,
+    ) -> Result<Vec<LocalResponse>, Stop> {
+        match (self.rules.seats, self.rules.mode) {
+            (2, Mode::Cash) => super::local_response::play(&self.rules, seed, hands, sit),
+            _ => Ok(Vec::new()),
+        }
+    }
+
     fn record_format(&self) -> Option<&'static str> {
         Some("phhs")
     }

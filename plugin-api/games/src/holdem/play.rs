@@ -6,6 +6,8 @@ use arena_core::{
 };
 
 use super::betting::{Betting, Forced};
+use super::luck::Luck;
+use super::money::Money;
 use super::options::Options;
 use super::pots;
 use super::scene::{self, News};
@@ -14,6 +16,7 @@ use super::view_writer::ViewWriter;
 use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
 
 /// The hand being played, or the one that has just ended.
+#[derive(Clone)]
 pub(super) struct Hand {
     pub(super) number: u32,
     pub(super) blinds: Blinds,
@@ -39,6 +42,7 @@ enum Phase {
     Showing(Seats),
 }
 
+#[derive(Clone)]
 pub(super) struct Match<'a> {
     rules: &'a Holdem,
     rng: Rng,
@@ -57,6 +61,8 @@ pub(super) struct Match<'a> {
     net: BySeat<i64>,
     /// For those who are out: the hand in which they fell, and their stack when it began.
     exits: BySeat<Option<(u32, Chips)>>,
+    /// If it is weighed.
+    luck: Option<Luck>,
 }
 
 impl<'a> Match<'a> {
@@ -87,7 +93,23 @@ impl<'a> Match<'a> {
             rebuys_left: [rules.rebuys; _],
             net: BySeat::default(),
             exits: BySeat::default(),
+            luck: None,
         }
+    }
+
+    /// The same match, whose outcomes have their luck.
+    pub(super) fn weighing_luck(rules: &'a Holdem, deal: Seed) -> Self {
+        Self { luck: Some(Luck::new(deal)), ..Self::new(rules, deal) }
+    }
+
+    pub(super) fn hand(&self) -> &Hand {
+        &self.hand
+    }
+
+    /// Who is to act and what it may do, unless the hand is over.
+    pub(super) fn turn(&self) -> Option<(usize, Options)> {
+        let Phase::Acting(seat) = self.phase else { return None };
+        Some((seat, self.options))
     }
 
     fn survivors(&self) -> Seats {
@@ -126,6 +148,7 @@ impl<'a> Match<'a> {
         for (hole, cards) in hand.holes.iter_mut().zip(holes.as_chunks::<2>().0) {
             *hole = Cards::of(cards);
         }
+        self.luck.iter_mut().for_each(|luck| luck.weigh_holes(hand));
         self.writer.begin_hand(number, blinds, &hand.betting, &self.buy_ins[..seats]);
         narrate::opening(hand, journal);
         self.draw(News::Cards, journal);
@@ -177,7 +200,8 @@ impl<'a> Match<'a> {
         let (deed, chips) = betting.play(seat, self.options, play);
         let event = Event { seat: Seat::new(seat), street: betting.street, deed, chips };
         self.writer.add(event, betting);
-        journal.tell(Audience::All, move |names| narrate::action(event, betting, names));
+        journal
+            .tell(Audience::All, move |names| narrate::action(event, betting, Money::WHOLE, names));
         self.draw(News::Action(event), journal);
     }
 
@@ -207,12 +231,15 @@ impl<'a> Match<'a> {
         loop {
             let hand = &mut self.hand;
             let street = hand.betting.next_street()?;
+            self.luck.iter_mut().for_each(|luck| luck.weigh_street(hand, street));
             if hand.betting.has_bets() {
                 self.writer.clear_bets(self.rules.seats);
             }
             hand.betting.begin_street(street);
             self.writer.begin_street(&hand.betting, hand.board_so_far());
-            journal.tell(Audience::All, |_| narrate::street(&hand.betting, hand.board_so_far()));
+            journal.tell(Audience::All, |_| {
+                narrate::street(&hand.betting, hand.board_so_far(), Money::WHOLE)
+            });
             self.draw(News::Cards, journal);
             if let Some(seat) = self.hand.betting.to_act() {
                 return Some(seat);
@@ -234,10 +261,10 @@ impl<'a> Match<'a> {
             narrate::showdown(hand, &values, journal);
         }
         *stacks = hand.betting.stakes.map(|stake| stake.stack);
-        pots::divide(&hand.betting, &values, |award| {
+        pots::divide(&hand.betting, &values, 1, |award| {
             stacks[award.seat] += award.chips;
             writer.award(award.seat, award.chips);
-            journal.tell(Audience::All, move |names| narrate::award(award, names));
+            journal.tell(Audience::All, move |names| narrate::award(award, Money::WHOLE, names));
         });
         writer.end_hand();
         journal
@@ -329,13 +356,15 @@ impl State for Match<'_> {
     fn outcome(&self, seat: Seat) -> SeatOutcome {
         let seat = seat.index();
         if self.rules.mode == Mode::Cash {
-            return SeatOutcome::paid(self.net[seat] as f64 / f64::from(self.hand.number));
+            let hands = f64::from(self.hand.number);
+            let luck = self.luck.as_ref().map(|luck| luck.totals[seat] / hands);
+            return SeatOutcome { luck, ..SeatOutcome::paid(self.net[seat] as f64 / hands) };
         }
         // Survivors place by their stacks, above all who fell.
         let merit = |seat: usize| self.exits[seat].unwrap_or((u32::MAX, self.stacks[seat]));
         let outlasted = (0..self.rules.seats).filter(|&other| merit(other) < merit(seat)).count();
         let (buy_ins, stack) = (self.buy_ins[seat], self.stacks[seat] as f64);
         let payoff = stack - f64::from(buy_ins) * self.rules.stack as f64;
-        SeatOutcome { payoff, standing: outlasted as f64, buy_ins }
+        SeatOutcome { payoff, standing: outlasted as f64, buy_ins, luck: None }
     }
 }

@@ -3,6 +3,7 @@
 use arena_core::Seat;
 use arena_core::scene::Scene;
 
+use super::money::Money;
 use super::play::Hand;
 use super::{BySeat, Chips, Event, narrate};
 use crate::poker_table::{self, Place};
@@ -42,7 +43,7 @@ pub(super) fn of(
         };
         let deed = match news {
             News::Action(event) if event.seat.index() == seat => {
-                Some(narrate::deed(event, betting))
+                Some(narrate::deed(event, betting, Money::WHOLE))
             }
             _ => poker_table::winnings(gain(seat)),
         };

@@ -82,7 +82,7 @@ impl SharedCards {
     }
 
     #[inline]
-    fn with(mut self, cards: &[Card]) -> Self {
+    pub(super) fn with(mut self, cards: &[Card]) -> Self {
         cards.iter().for_each(|card| self.0.insert_unchecked(&CARDS[card.index()]));
         self
     }
@@ -94,7 +94,7 @@ impl SharedCards {
 }
 
 /// The cards that are in neither list, and their number.
-fn unseen(hole: &[Card], board: &[Card]) -> ([Card; 52], usize) {
+pub(super) fn unseen(hole: &[Card], board: &[Card]) -> ([Card; 52], usize) {
     let seen = hole.iter().chain(board).fold(0_u64, |set, card| set | 1 << card.index());
     let (mut deck, mut count) = ([Card::default(); 52], 0);
     for card in Card::all().filter(|card| seen >> card.index() & 1 == 0) {
@@ -102,6 +102,19 @@ fn unseen(hole: &[Card], board: &[Card]) -> ([Card; 52], usize) {
         count += 1;
     }
     (deck, count)
+}
+
+/// A card of `deck` whose position is not yet among the bits of `dealt`. Drawing again after a
+/// repeat is quicker than shuffling, as few cards are dealt.
+#[inline]
+pub(super) fn draw(deck: &[Card], dealt: &mut u64, rng: &mut Rng) -> Card {
+    loop {
+        let index = rng.below(deck.len());
+        if *dealt >> index & 1 == 0 {
+            *dealt |= 1 << index;
+            return deck[index];
+        }
+    }
 }
 
 /// The share of all the hands that one opponent could hold that `hole` beats on `board` as it
@@ -146,15 +159,8 @@ pub fn equity(
     let (known, hole, to_come) = (SharedCards::new(board), [hole[0], hole[1]], 5 - board.len());
     let (mut wins, mut unbeaten, mut share) = (0, 0, 0.0);
     for _ in 0..samples {
-        // Drawing again after a repeat is quicker than shuffling, as few cards are dealt.
-        let mut dealt = 0_u64;
-        let mut deal = || loop {
-            let index = rng.below(count);
-            if dealt >> index & 1 == 0 {
-                dealt |= 1 << index;
-                break cards[index];
-            }
-        };
+        let mut dealt = 0;
+        let mut deal = || draw(&cards[..count], &mut dealt, rng);
         let full = (0..to_come).fold(known, |full, _| full.with(&[deal()]));
         let mine = full.value(&hole);
         let (mut is_unbeaten, mut ties) = (true, 0);

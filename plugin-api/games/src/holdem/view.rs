@@ -194,6 +194,14 @@ impl<'a> View<'a> {
         Options { stack: me.stack(), bet: me.bet(), call: self.call(), raise }.amount(chips)
     }
 
+    /// The legal play nearest to a bet or raise by `share` of the pot, counted once the call is made.
+    /// At 0 it is the least raise.
+    #[inline]
+    pub fn raise_by(&self, share: f64) -> Play {
+        let by = (share * (self.pot() + self.call()) as f64).round() as Chips;
+        self.amount(self.call().saturating_add(by.max(self.step())))
+    }
+
     /// This seat.
     #[inline]
     pub fn me(&self) -> Player<'a> {

@@ -13,6 +13,7 @@ use super::{Blinds, Cards, Chips, Deed, Event, MOST_SEATS, Status};
 /// The fields and the players of the largest table.
 type Head = [Word; field::COUNT + MOST_SEATS * player::SIZE];
 
+#[derive(Clone)]
 pub(super) struct ViewWriter {
     /// Never shorter than a [`Head`], so that one check of its length serves many writes.
     words: Vec<Word>,

@@ -66,6 +66,7 @@ impl TreeGame {
             unit: "hand",
             measure: Measure::Payoff,
             buy_in: None,
+            big_blind: None,
             cycles: 20,
         };
         Self { rules: tree.encode(), tree, secrecy, poker: None, probes, info }

@@ -15,6 +15,8 @@ use arena_games::{Action, Legal, Seat, Seed, SharedPositions, Word};
 pub use c::{GameLibrary, LoadedGame};
 use serde::{Deserialize, Serialize};
 
+use crate::probabilities;
+
 /// Why a bot did not start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoStart {
@@ -236,5 +238,15 @@ impl Player for Seated {
 
     fn finish(&mut self) -> Result<(), Stop> {
         Ok(Seated::finish(self)?)
+    }
+
+    fn probabilities(
+        &mut self,
+        view: &[Word],
+        legal: Legal<'_>,
+    ) -> Result<Vec<(Action, f64)>, Stop> {
+        let input = probabilities::write_input(view, legal);
+        let answer = self.extension(probabilities::EXTENSION, &input)?;
+        Ok(probabilities::read_answer(&answer.unwrap_or_default()))
     }
 }

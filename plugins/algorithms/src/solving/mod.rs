@@ -1,10 +1,12 @@
 //! Equilibria of game trees and matrix games, and the files in which policies are kept.
 
 pub mod backward;
+pub mod betting_tree;
 pub mod bimatrix;
 pub mod cfr;
 mod evaluation;
 mod lemke_howson;
+pub mod mccfr;
 pub mod policy_file;
 pub mod pure;
 mod scale;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::shape::Shape;
-use super::system::{Clause, Defuzzifier, Operator, Rule, System, Variable};
+use super::system::{Clause, Defuzzifier, Hedge, Operator, Rule, System, Variable};
 
 const MOST_LINES: usize = 20_000;
 const MOST_VARIABLES_OR_TERMS: usize = 100;
@@ -29,7 +29,10 @@ impl System {
         let section = |name: &str| sections.get(name).ok_or_else(|| format!("[{name}] is missing"));
         let system = section("system")?;
         system.get("type")?.one_of(&[("mamdani", ())])?;
-        system.get("numoutputs")?.one_of(&[("1", ())])?;
+        let outputs = system.get("numoutputs")?;
+        if outputs.count()? > 1 {
+            return Err(outputs.error("a system may have only one output, which is the action"));
+        }
         let inputs = (1..=system.get("numinputs")?.count()?)
             .map(|number| section(&format!("input{number}"))?.variable())
             .collect::<Result<Vec<_>, _>>()?;
@@ -41,6 +44,8 @@ impl System {
             return Err(declared.error(format!("[rules] has {} rules", rules.len())));
         }
 
+        let rules = Vec::from_iter(rules.into_iter().flatten());
+
         use {Defuzzifier as D, Operator as O};
         let conjunctions = [("min", O::Min), ("prod", O::Product)];
         let disjunctions = [("max", O::Max), ("probor", O::ProbabilisticOr), ("sum", O::Sum)];
@@ -51,16 +56,23 @@ impl System {
             ("mom", D::MiddleOfMaximum),
             ("lom", D::LargestOfMaximum),
         ];
+        // fuzzylite leaves out an operator that no rule uses.
+        let connective = |key, needs_all, options: &[(&str, Operator)]| {
+            let is_used =
+                rules.iter().any(|it| it.needs_all == needs_all && it.conditions.len() > 1);
+            let line = system.get(key)?;
+            if line.word().is_empty() && !is_used { Ok(options[0].1) } else { line.one_of(options) }
+        };
         Ok(Self {
-            and: system.get("andmethod")?.one_of(&conjunctions)?,
-            or: system.get("ormethod")?.one_of(&disjunctions[..2])?,
+            and: connective("andmethod", true, &conjunctions)?,
+            or: connective("ormethod", false, &disjunctions[..2])?,
             implication: system.get("impmethod")?.one_of(&conjunctions)?,
             aggregation: system.get("aggmethod")?.one_of(&disjunctions)?,
             defuzzifier: system.get("defuzzmethod")?.one_of(&defuzzifiers)?,
             sampled: output.sample(),
             inputs,
             output,
-            rules: rules.into_iter().flatten().collect(),
+            rules,
         })
     }
 }
@@ -107,12 +119,14 @@ impl<'a> Section<'a> {
     fn variable(&self) -> Result<Variable, String> {
         let line = self.get("range")?;
         let range = match line.numbers()?[..] {
-            [low, high] if low < high => [low, high],
-            _ => return Err(line.error("expected [low high]")),
+            [low, high] if low < high && (high - low).is_finite() => [low, high],
+            _ => return Err(line.error("expected [low high], both finite")),
         };
         let terms = (1..=self.get("nummfs")?.count()?)
             .map(|number| self.get(&format!("mf{number}"))?.term());
-        Ok(Variable { range, terms: terms.collect::<Result<_, _>>()? })
+        let (term_names, terms) = terms.collect::<Result<_, _>>()?;
+        let name = self.get("name").map(Line::name).unwrap_or_default();
+        Ok(Variable { name, range, terms, term_names })
     }
 }
 
@@ -129,6 +143,11 @@ impl<'a> Line<'a> {
         self.text.trim_matches(['\'', '"']).trim()
     }
 
+    /// Its letters and digits, so that `all_in` and `All-in` are the same.
+    fn name(self) -> String {
+        self.text.chars().filter(|letter| letter.is_alphanumeric()).collect()
+    }
+
     fn one_of<T: Copy>(self, options: &[(&str, T)]) -> Result<T, String> {
         let found = options.iter().find(|(name, _)| *name == self.word()).map(|&(_, value)| value);
         let names: Vec<_> = options.iter().map(|(name, _)| *name).collect();
@@ -138,7 +157,8 @@ impl<'a> Line<'a> {
     fn numbers(self) -> Result<Vec<f64>, String> {
         let items = self.text.split([' ', '\t', ',', '[', ']']).filter(|item| !item.is_empty());
         let read = |item: &str| {
-            let number = item.parse().ok().filter(|number: &f64| number.abs() <= LARGEST_NUMBER);
+            let is_allowed = |number: &f64| number.abs() <= LARGEST_NUMBER || number.is_infinite();
+            let number = item.parse().ok().filter(is_allowed);
             number.ok_or_else(|| self.error(format!("`{item:.40}` is not a number within ±1e12")))
         };
         items.map(read).collect()
@@ -153,12 +173,13 @@ impl<'a> Line<'a> {
     }
 
     /// `'name':'shape',[numbers]`
-    fn term(self) -> Result<Shape, String> {
-        let parts = self.text.rsplit_once(':').and_then(|(_, rest)| rest.split_once(','));
-        let (shape, numbers) =
+    fn term(self) -> Result<(String, Shape), String> {
+        let parts = self.text.rsplit_once(':');
+        let parts = parts.and_then(|(name, rest)| Some((name, rest.split_once(',')?)));
+        let (name, (shape, numbers)) =
             parts.ok_or_else(|| self.error("expected 'name':'shape',[numbers]"))?;
-        Shape::new(self.with(shape).word(), &self.with(numbers).numbers()?)
-            .map_err(|why| self.error(why))
+        let shape = Shape::new(self.with(shape).word(), &self.with(numbers).numbers()?);
+        Ok((self.with(name).name(), shape.map_err(|why| self.error(why))?))
     }
 
     /// `terms of the inputs, term of the output (weight) : 1 for AND or 2 for OR`. `None` for a rule
@@ -188,13 +209,27 @@ impl<'a> Line<'a> {
         Ok(conclusion.map(|conclusion| Rule { conditions, needs_all, weight, conclusion }))
     }
 
-    /// Terms count from 1. A negative one is "not", and 0 is no test.
+    /// Terms count from 1. A negative one is "not", 0 is no test, and a fraction is a hedge.
     fn clause(self, number: f64, variable: &Variable) -> Result<Option<Clause>, String> {
         let count = variable.terms.len();
-        if number.fract() != 0.0 || number.abs() > count as f64 {
+        if number.abs().floor() > count as f64 {
             return Err(self.error(format!("{number} is no term of a variable that has {count}")));
         }
-        let term = (number.abs() as usize).checked_sub(1);
-        Ok(term.map(|term| Clause { term, is_negated: number < 0.0 }))
+        let (term, thousandths) = (number.abs() as usize, (number.abs().fract() * 1000.0).round());
+        let hedge = match (term, thousandths as u32) {
+            (0, 0) => return Ok(None),
+            (_, 990) => Hedge::Any,
+            (1.., 0) => Hedge::None,
+            (1.., 10) => Hedge::Seldom,
+            (1.., 50) => Hedge::Somewhat,
+            (1.., 200) => Hedge::Very,
+            (1.., 300) => Hedge::Extremely,
+            (1.., 400) => Hedge::VeryVery,
+            _ => {
+                let known = "a term and .01, .05, .2, .3 or .4, or else 0.99";
+                return Err(self.error(format!("{number} is no hedge; expected {known}")));
+            }
+        };
+        Ok(Some(Clause { term: term.saturating_sub(1), hedge, is_negated: number < 0.0 }))
     }
 }

@@ -1,5 +1,6 @@
 //! Mamdani inference with one output.
 
+mod arrange;
 mod fis;
 mod shape;
 mod system;

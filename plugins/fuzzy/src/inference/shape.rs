@@ -62,6 +62,16 @@ impl Shape {
             Self::Trapezoid(corners) if !corners.is_sorted() => {
                 Err(format!("{name}'s numbers must not fall"))
             }
+            // A flank with an infinite foot never falls.
+            Self::Trapezoid([a, b, c, d]) => Ok(Self::Trapezoid([
+                a,
+                if a == -FAR { a } else { b },
+                if d == FAR { d } else { c },
+                d,
+            ])),
+            _ if parameters.iter().any(|number| number.is_infinite()) => {
+                Err("only trimf and trapmf may have infinite numbers".to_owned())
+            }
             Self::Spline([a, b, c, d]) if a > b || c > d => {
                 Err(format!("{name}'s numbers must not fall"))
             }
@@ -69,6 +79,20 @@ impl Shape {
                 Err(format!("{name}'s width must not be 0"))
             }
             _ => Ok(shape),
+        }
+    }
+
+    /// Moves the left flank and the right. A shape with one centre moves by their mean.
+    pub(super) fn move_flanks(&mut self, [left, right]: [f64; 2]) {
+        match self {
+            Self::Trapezoid([a, b, c, d]) | Self::Spline([a, b, c, d]) => {
+                (*a, *b, *c, *d) = (*a + left, *b + left, *c + right, *d + right);
+            }
+            Self::Gaussian([_, from, _, to])
+            | Self::SigmoidDifference([_, from, _, to])
+            | Self::SigmoidProduct([_, from, _, to]) => (*from, *to) = (*from + left, *to + right),
+            Self::Bell([_, _, centre]) => *centre += left.midpoint(right),
+            Self::Sigmoid([slope, centre]) => *centre += if *slope > 0.0 { left } else { right },
         }
     }
 

@@ -23,15 +23,30 @@ pub(crate) struct System {
 
 #[derive(Debug)]
 pub(super) struct Variable {
+    pub(super) name: String,
     pub(super) range: [f64; 2],
     pub(super) terms: Vec<Shape>,
+    pub(super) term_names: Vec<String>,
 }
 
-/// "The variable is (not) this term."
+/// "The variable is (not) (very) this term."
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clause {
     pub(super) term: usize,
+    pub(super) hedge: Hedge,
     pub(super) is_negated: bool,
+}
+
+/// As fuzzylite defines them.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Hedge {
+    None,
+    Seldom,
+    Somewhat,
+    Very,
+    Extremely,
+    VeryVery,
+    Any,
 }
 
 #[derive(Debug)]
@@ -62,19 +77,24 @@ pub(super) enum Defuzzifier {
 }
 
 impl System {
-    pub(crate) fn input_count(&self) -> usize {
-        self.inputs.len()
-    }
-
-    pub(crate) fn output_term_count(&self) -> usize {
-        self.output.terms.len()
+    /// Moves the border between each term of `input` and the next by its entry of `shifts`.
+    pub(crate) fn move_borders(&mut self, input: usize, shifts: &[f64]) {
+        let shift = |border: Option<usize>| border.and_then(|it| shifts.get(it)).copied();
+        let terms = &mut self.inputs[input].terms;
+        let borders = terms.len() - 1;
+        for (index, term) in terms.iter_mut().enumerate() {
+            let sides = [index.checked_sub(1), (index < borders).then_some(index)];
+            term.move_flanks(sides.map(|border| shift(border).unwrap_or(0.0)));
+        }
     }
 
     /// The crisp output, or `None` if no rule applies. Inputs are held within their ranges.
     pub(crate) fn evaluate(&self, inputs: &[f64]) -> Option<f64> {
         let mut aggregate = [0.0; SLICES];
         for rule in &self.rules {
+            // In a conclusion, a hedge weighs on the rule's strength and not on the term.
             let strength = self.strength(rule, inputs);
+            let strength = if strength > 0.0 { rule.conclusion.hedge.apply(strength) } else { 0.0 };
             if strength > 0.0 {
                 for (total, &sample) in
                     aggregate.iter_mut().zip(&self.sampled[rule.conclusion.term])
@@ -97,9 +117,9 @@ impl System {
         let (operator, mut strength) =
             if rule.needs_all { (self.and, 1.0) } else { (self.or, 0.0) };
         for &(input, clause) in &rule.conditions {
-            let Variable { range: [low, high], terms } = &self.inputs[input];
+            let Variable { range: [low, high], terms, .. } = &self.inputs[input];
             let membership = terms[clause.term].at(inputs[input].clamp(*low, *high));
-            strength = operator.apply(strength, clause.degree(membership));
+            strength = operator.apply(strength, clause.degree(clause.hedge.apply(membership)));
             if rule.needs_all && strength == 0.0 {
                 break;
             }
@@ -124,6 +144,24 @@ impl Variable {
 impl Clause {
     fn degree(self, membership: f64) -> f64 {
         if self.is_negated { 1.0 - membership } else { membership }
+    }
+}
+
+impl Hedge {
+    fn apply(self, degree: f64) -> f64 {
+        // The upper half of some is the lower, turned about the middle.
+        let about_middle = |lower: fn(f64) -> f64| {
+            if degree <= 0.5 { lower(degree) } else { 1.0 - lower(1.0 - degree) }
+        };
+        match self {
+            Self::None => degree,
+            Self::Seldom => about_middle(|degree| (degree / 2.0).sqrt()),
+            Self::Somewhat => degree.sqrt(),
+            Self::Very => degree * degree,
+            Self::Extremely => about_middle(|degree| 2.0 * degree * degree),
+            Self::VeryVery => degree.powi(4),
+            Self::Any => 1.0,
+        }
     }
 }
 

@@ -1,9 +1,12 @@
--- The game's identity, outside games, gauntlets of several bots, and views that SQLite 3.8 can read.
+-- The game's identity, outside games, luck, gauntlets of several bots, and views that SQLite 3.8 can read.
 
 ALTER TABLE league ADD COLUMN rules_version INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE league ADD COLUMN facts TEXT; -- JSON
 ALTER TABLE league ADD COLUMN outside_game TEXT; -- JSON
 ALTER TABLE traces ADD COLUMN tape BLOB;
+ALTER TABLE league ADD COLUMN big_blind REAL;
+ALTER TABLE league ADD COLUMN weighs_luck INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seats ADD COLUMN luck REAL;
 
 CREATE TABLE candidates (label TEXT PRIMARY KEY);
 INSERT INTO candidates SELECT gauntlet FROM league WHERE gauntlet IS NOT NULL;
@@ -21,7 +24,8 @@ DROP VIEW IF EXISTS results;
 CREATE VIEW results AS
 SELECT cycle, number, seat, label AS bot, payoff, place, buy_ins, repairs, fault_kind AS fault,
        CASE WHEN label IN candidates THEN 'candidate'
-            WHEN EXISTS (SELECT * FROM candidates) THEN 'opponent' END AS role
+            WHEN EXISTS (SELECT * FROM candidates) THEN 'opponent' END AS role,
+       luck
 FROM seats JOIN bots ON bots.id = seats.bot WHERE counted;
 
 DROP VIEW IF EXISTS gauntlet;

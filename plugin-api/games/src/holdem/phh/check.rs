@@ -2,8 +2,9 @@
 
 use arena_core::{Seat, text};
 
-use super::history::{History, chips, required};
+use super::history::{History, required, words};
 use crate::holdem::betting::Betting;
+use crate::holdem::money::Money;
 use crate::holdem::{
     BySeat, Card, Cards, Chips, Event, HandValue, Play, Seats, Street, narrate, pots,
 };
@@ -13,6 +14,8 @@ use crate::holdem::{
 pub struct Checked {
     /// The players' names.
     pub players: Vec<String>,
+    /// What the chips of the other fields are worth.
+    pub money: Money,
     /// As given.
     pub starting_stacks: Vec<Chips>,
     /// Computed from the actions.
@@ -25,15 +28,17 @@ pub struct Checked {
 
 /// Checks a hand. The error names the action at fault, counted from 1.
 pub fn check(history: &History) -> Result<Checked, String> {
-    let (betting, starting_stacks) = history.set_table()?;
+    let money = history.money();
+    let (betting, starting_stacks) = history.set_table(money)?;
     let players = history.names(starting_stacks.len());
-    let commentary = narrate::seating(&betting, &starting_stacks, &players);
+    let commentary = narrate::seating(&betting, &starting_stacks, money, &players);
     let mut replay = Replay {
         betting,
         holes: [None; _],
         board: Cards::default(),
         mucked: Seats::default(),
-        checked: Checked { players, starting_stacks, commentary, ..Checked::default() },
+        tabled: Seats::default(),
+        checked: Checked { players, money, starting_stacks, commentary, ..Checked::default() },
     };
     for (number, action) in (1..).zip(required("actions", &history.actions)?) {
         let at_action = |why| format!("action {number} (`{}`): {why}", text::excerpt(action));
@@ -48,14 +53,15 @@ struct Replay {
     holes: BySeat<Option<Cards>>,
     board: Cards,
     mucked: Seats,
+    /// Those who have had their turn to show, whatever they let be seen.
+    tabled: Seats,
     checked: Checked,
 }
 
 impl Replay {
     fn take(&mut self, action: &str) -> Result<(), String> {
-        let action = action.split('#').next().unwrap_or_default().to_lowercase();
-        let words: Vec<&str> = action.split_whitespace().collect();
-        let line = match words[..] {
+        let words = words(action);
+        let line = match Vec::from_iter(words.iter().map(String::as_str))[..] {
             [] => return Ok(()),
             ["d", "dh", player, cards] => self.deal_hole(self.seat(player)?, cards)?,
             _ if let Some(seat) = self.undealt() => {
@@ -66,7 +72,7 @@ impl Replay {
             [player, "cc"] => self.bet(self.seat(player)?, Play::Call)?,
             [player, "cbr", total] => {
                 let total = total.parse().map_err(|_| "the amount is not a number")?;
-                self.bet(self.seat(player)?, Play::RaiseTo(chips(total)?))?
+                self.bet(self.seat(player)?, Play::RaiseTo(self.checked.money.chips(total)?))?
             }
             [player, "sm"] => self.show(self.seat(player)?, None)?,
             [player, "sm", cards] => self.show(self.seat(player)?, Some(cards))?,
@@ -126,7 +132,7 @@ impl Replay {
         self.board =
             self.read_cards(typed, count, &[])?.iter().copied().fold(self.board, Cards::with);
         self.betting.begin_street(street);
-        Ok(Some(narrate::street(&self.betting, self.board)))
+        Ok(Some(narrate::street(&self.betting, self.board, self.checked.money)))
     }
 
     fn bet(&mut self, seat: usize, play: Play) -> Result<Option<String>, String> {
@@ -145,13 +151,14 @@ impl Replay {
         match play {
             Play::RaiseTo(_) if least == 0 => return Err("raising is not allowed here".to_owned()),
             Play::RaiseTo(total) if !(least..=most).contains(&total) => {
+                let [least, most] = options.raise.map(|total| self.checked.money.show(total));
                 return Err(format!("a raise must be to {least} at least and {most} at most"));
             }
             _ => self.checked.options.push([options.call, least, most]),
         }
         let (deed, chips) = self.betting.play(seat, options, play);
         let event = Event { seat: Seat::new(seat), street: self.betting.street, deed, chips };
-        Ok(Some(narrate::action(event, &self.betting, &self.checked.players)))
+        Ok(Some(narrate::action(event, &self.betting, self.checked.money, &self.checked.players)))
     }
 
     /// `None` mucks, and `-` shows the cards that were dealt.
@@ -175,8 +182,11 @@ impl Replay {
         if known.len() > 2 {
             return Err(format!("that player was dealt {dealt}"));
         }
-        self.holes[seat] = Some(known);
-        Ok((!shown.is_empty()).then(|| format!("  {name} shows {shown:#}")))
+        (self.holes[seat], self.tabled) = (Some(known), self.tabled.with(seat));
+        Ok(Some(match shown.is_empty() {
+            true => format!("  {name} does not show"),
+            false => format!("  {name} shows {shown:#}"),
+        }))
     }
 
     fn finish(self) -> Result<Checked, String> {
@@ -192,9 +202,12 @@ impl Replay {
         let mut checked = self.checked;
         let stakes = &self.betting.stakes[..checked.players.len()];
         checked.finishing_stacks = stakes.iter().map(|stake| stake.stack).collect();
-        pots::divide(&self.betting, &values, |award| {
+        // Cents that are only in the stacks do not change how a pot is split.
+        let one = checked.money.chips_in_one();
+        let is_whole = stakes.iter().all(|it| it.wager % one == 0 && it.dead % one == 0);
+        pots::divide(&self.betting, &values, if is_whole { one } else { 1 }, |award| {
             checked.finishing_stacks[award.seat] += award.chips;
-            checked.commentary.push(narrate::award(award, &checked.players));
+            checked.commentary.push(narrate::award(award, checked.money, &checked.players));
         });
         Ok(checked)
     }
@@ -205,17 +218,26 @@ impl Replay {
         if claimants.is_empty() && self.betting.is_contested() {
             return Err("every player has mucked".to_owned());
         }
+        let hole = |seat: usize| self.holes[seat].unwrap_or_default();
+        let unknown = |seat| Err(format!("p{}'s cards are unknown at the showdown", seat + 1));
         let mut values = BySeat::default();
         for seat in claimants.iter() {
-            let hole = self.holes[seat].unwrap_or_default();
-            if claimants.has_several() && hole.len() < 2 {
-                return Err(format!("p{}'s cards are unknown at the showdown", seat + 1));
-            }
             if claimants.has_several() && self.board.len() < Street::River.board_size() {
                 return Err("a board card is unknown at the showdown".to_owned());
+            } else if hole(seat).len() == 2 || !claimants.has_several() {
+                values[seat] = Some(HandValue::of(&hole(seat), &self.board));
+            } else if !self.tabled.contains(seat) {
+                return unknown(seat);
             }
-            values[seat] = Some(HandValue::of(&hole, &self.board));
         }
-        Ok(values)
+        // One who does not show loses to any who does, but nothing decides between two of them.
+        let mut undecided = None;
+        pots::each_pot(&self.betting, |_, contenders| {
+            let best = pots::winners(contenders, &values);
+            let mut rivals =
+                best.iter().filter(|&seat| claimants.contains(seat) && values[seat].is_none());
+            undecided = undecided.or(rivals.next().filter(|_| best.has_several()));
+        });
+        undecided.map_or(Ok(values), unknown)
     }
 }

@@ -7,6 +7,7 @@ mod check;
 mod history;
 mod write;
 
+pub use super::money::Money;
 pub use check::{Checked, check};
 pub use history::History;
 pub(super) use write::write;

@@ -1,0 +1,152 @@
+//! The abstraction of the bets. Amounts are in big blinds, and the first player has the button.
+
+use serde::{Deserialize, Serialize};
+
+use crate::solving::betting_tree::{BettingTree, MOST_ACTIONS, Node, NodeId, ROUNDS};
+
+/// A raise of more than this share of the chips that are left gives way to all-in.
+const NEARLY_ALL: f32 = 0.6;
+
+/// About ten times what the usual depths have together.
+const MOST_NODES: usize = 4_000_000;
+
+/// For a street's first bet or raise, its second and so on: the sizes, as shares of the pot once
+/// the call is made. All-in is always allowed.
+type Sizes = Vec<Vec<f32>>;
+
+/// The game at one depth of the stacks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Depth {
+    pub(super) stack: f32,
+    by_street: [Sizes; ROUNDS],
+}
+
+impl Depth {
+    /// A deep game has fewer sizes, since it has room for more raises.
+    pub(super) fn usual(stack: f32) -> Self {
+        let preflop = vec![vec![0.5, 1.0, 2.5], vec![1.0], vec![0.7]];
+        let (first, raise) = (vec![0.33, 0.75, 1.5], vec![0.8]);
+        let (wide, narrow) =
+            (vec![first, raise.clone(), raise.clone()], vec![vec![0.4, 1.0], raise.clone(), raise]);
+        let later = if stack > 120.0 { narrow } else { wide };
+        Self { stack, by_street: [preflop, later.clone(), later.clone(), later] }
+    }
+
+    fn is_sound(&self) -> bool {
+        let is_sound = |sizes: &Vec<f32>| {
+            sizes.len() + 3 <= MOST_ACTIONS && sizes.is_sorted() && sizes.iter().all(|&it| it > 0.0)
+        };
+        let is_short = |street: &Sizes| street.len() <= 10;
+        (1.5..=1e6).contains(&self.stack)
+            && self.by_street.iter().all(|street| is_short(street) && street.iter().all(is_sound))
+    }
+}
+
+/// An action of the abstract game. A size is a share of the pot once the call is made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bet {
+    /// Give up.
+    Fold,
+    /// Check or call.
+    Call,
+    /// Bet or raise by this size.
+    Raise(f32),
+    /// The same with every chip.
+    AllIn(f32),
+}
+
+/// The betting at several depths.
+pub struct AbstractGame {
+    /// The children of a turn are in the order of [`Bet`], and raises in that of their sizes.
+    pub tree: BettingTree,
+    /// The action that leads to each node.
+    bets: Vec<Bet>,
+    /// In rising order. Each starts at the node with its index.
+    pub(super) depths: Vec<Depth>,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    round: u8,
+    player: u8,
+    wagers: [f32; 2],
+    /// The least raise.
+    step: f32,
+    raises: usize,
+    /// Whether a check or call ends the street.
+    is_answer: bool,
+}
+
+impl AbstractGame {
+    /// `None` if the depths make no sense, or too large a game.
+    pub(super) fn new(depths: Vec<Depth>, buckets: [u8; ROUNDS]) -> Option<Self> {
+        let is_rising = depths.is_sorted_by(|a, b| a.stack < b.stack);
+        if depths.is_empty() || !is_rising || !depths.iter().all(Depth::is_sound) {
+            return None;
+        }
+        let (mut tree, bets) = (BettingTree::new(buckets), vec![Bet::Call; depths.len()]);
+        let roots = tree.reserve(depths.len());
+        let mut game = Self { tree, bets, depths: Vec::new() };
+        let start = Position {
+            round: 0,
+            player: 0,
+            wagers: [0.5, 1.0],
+            step: 1.0,
+            raises: 0,
+            is_answer: false,
+        };
+        roots.zip(&depths).try_for_each(|(root, depth)| game.grow(root, depth, start))?;
+        Some(Self { depths, ..game })
+    }
+
+    /// Each game's first node and its stacks, in rising order.
+    pub fn roots(&self) -> impl DoubleEndedIterator<Item = (NodeId, f32)> + Clone {
+        self.depths.iter().enumerate().map(|(root, depth)| (root as NodeId, depth.stack))
+    }
+
+    /// The action that leads to `node`.
+    #[inline]
+    pub fn bet(&self, node: NodeId) -> Bet {
+        self.bets[node as usize]
+    }
+
+    fn grow(&mut self, node: NodeId, depth: &Depth, at: Position) -> Option<()> {
+        let (own, level) = (usize::from(at.player), at.wagers[0].max(at.wagers[1]));
+        let (pot, behind) = (2.0 * level, depth.stack - level);
+        let sizes = depth.by_street[usize::from(at.round)].get(at.raises).into_iter().flatten();
+        let raises = sizes.map(|size| (size * pot).max(at.step));
+        let mut bets = Vec::from_iter((at.wagers[own] < level).then_some(Bet::Fold));
+        bets.push(Bet::Call);
+        bets.extend(raises.filter(|&by| by <= NEARLY_ALL * behind).map(|by| Bet::Raise(by / pot)));
+        bets.extend((behind > 0.0).then_some(Bet::AllIn(behind / pot)));
+        bets.dedup();
+        let children = self.tree.branch(node, at.player, at.round, bets.len());
+        self.bets.extend(&bets);
+        (self.bets.len() <= MOST_NODES).then_some(())?;
+
+        let called = Position { player: 1 - at.player, wagers: [level; 2], is_answer: true, ..at };
+        for (child, bet) in children.zip(bets) {
+            let raised_to = |total: f32| {
+                let mut wagers = called.wagers;
+                wagers[own] = total;
+                Position { wagers, step: total - level, raises: at.raises + 1, ..called }
+            };
+            let leaf = &mut self.tree.nodes[child as usize];
+            match bet {
+                Bet::Fold => *leaf = Node::Fold([-at.wagers[0], at.wagers[1]][own]),
+                Bet::Call if !at.is_answer => self.grow(child, depth, called)?,
+                Bet::Call if behind == 0.0 || usize::from(at.round) + 1 == ROUNDS => {
+                    *leaf = Node::Showdown(level);
+                }
+                Bet::Call => {
+                    let (round, step, is_answer) = (at.round + 1, 1.0, false);
+                    let next = Position { round, player: 1, step, raises: 0, is_answer, ..called };
+                    self.grow(child, depth, next)?;
+                }
+                Bet::Raise(size) => self.grow(child, depth, raised_to(level + size * pot))?,
+                Bet::AllIn(_) => self.grow(child, depth, raised_to(depth.stack))?,
+            }
+        }
+        Some(())
+    }
+}

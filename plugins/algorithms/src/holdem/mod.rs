@@ -1,0 +1,16 @@
+//! Heads-up no-limit hold'em made small enough to solve: what `arena solve holdem` trains, and
+//! `cfr-holdem` plays. `docs/reference/bots/cfr-holdem.md` describes the method and the files.
+
+mod bets;
+mod buckets;
+mod clustering;
+mod features;
+mod strategy;
+mod suits;
+mod training;
+
+pub use bets::{AbstractGame, Bet};
+pub use buckets::Buckets;
+pub use strategy::Strategy;
+pub use suits::{HOLES, hole_index};
+pub use training::{Plan, Prepared, Training};

@@ -1,0 +1,109 @@
+//! The trainer on Leduc poker, where the exact solver can judge it.
+
+use std::collections::HashMap;
+
+use arena_games::tree::Tree;
+use arena_games::{Family, catalog};
+
+use super::*;
+use crate::solving::{Evaluation, Policy, SequenceForm};
+
+const RANKS: [char; 3] = ['J', 'Q', 'K'];
+
+/// The betting, and the turn after each history, written as in the names of Leduc's sets.
+struct Leduc {
+    tree: BettingTree,
+    turns: HashMap<String, NodeId>,
+}
+
+impl Leduc {
+    /// A bucket is the rank held, and in the second round the public rank too.
+    fn new() -> Self {
+        let mut leduc = Self { tree: BettingTree::new([3, 9, 0, 0]), turns: HashMap::new() };
+        let root = leduc.tree.reserve(1).start;
+        leduc.grow(root, "", [1.0; 2]);
+        leduc
+    }
+
+    fn grow(&mut self, node: NodeId, history: &str, staked: [f32; 2]) {
+        let (round, betting) = (history.matches('/').count(), history.rsplit('/').next().unwrap());
+        let bets = betting.chars().last().map_or(0, |last| "pbr".find(last).unwrap());
+        let (player, level) = (betting.len() % 2, staked[0].max(staked[1]));
+        self.turns.insert(history.to_owned(), node);
+        let mut children = self.tree.branch(node, player as u8, round as u8, [2, 3, 2][bets]);
+        if bets > 0 {
+            let fold = children.next().unwrap() as usize;
+            self.tree.nodes[fold] = Node::Fold([-staked[0], staked[1]][player]);
+        }
+        let (call, letters) = (children.next().unwrap(), ["p", "b", "r"]);
+        match (betting, round) {
+            ("", _) => self.grow(call, &format!("{history}p"), staked),
+            (_, 0) => self.grow(call, &format!("{history}{}/", letters[bets]), [level; 2]),
+            _ => self.tree.nodes[call as usize] = Node::Showdown(level),
+        }
+        if let Some(raise) = children.next() {
+            let mut staked = [level; 2];
+            staked[player] += [2.0, 4.0][round];
+            self.grow(raise, &format!("{history}{}", letters[bets + 1]), staked);
+        }
+    }
+
+    fn train(&self, batches: u64) -> Tables {
+        let (roots, mut tables) =
+            ([Root { node: 0, stack: 13.0, period: 1 }], Tables::new(&self.tree));
+        let mut trainer = Trainer::new(&self.tree, &roots, 7, 0.0);
+        (0..batches).for_each(|_| trainer.train_batch(&mut tables, deal));
+        tables
+    }
+
+    /// The average strategy, for a set named like `Kh:pbb/Js:b`.
+    fn mixture(&self, tables: &Tables, set: &str) -> Vec<f64> {
+        let rank = |round: &str| RANKS.iter().position(|&rank| round.starts_with(rank)).unwrap();
+        let bucket = set.split('/').fold(0, |bucket, round| 3 * bucket + rank(round));
+        let history = Vec::from_iter(set.split('/').map(|round| round.get(3..).unwrap_or("")));
+        tables.average(self.tree.turn(self.turns[&history.join("/")]).unwrap().slots(bucket as u8))
+    }
+}
+
+fn deal(rng: &mut Rng) -> Deal {
+    let mut deck = [0, 0, 1, 1, 2, 2];
+    rng.shuffle(&mut deck);
+    let [first, second, public, ..] = deck;
+    let lead = (first == public, first).cmp(&(second == public, second));
+    Deal {
+        buckets: [first, second].map(|own| [own, 3 * own + public, 0, 0]),
+        lead: f32::from(lead as i8),
+    }
+}
+
+#[test]
+fn it_solves_leduc_as_the_exact_solver_sees_it() {
+    let (leduc, game) = (Leduc::new(), catalog::build("leduc", 2).unwrap());
+    let tree = Tree::decode(game.info().family, game.rules()).unwrap();
+    let judge = |batches| {
+        let (tables, mut weights) = (leduc.train(batches), Vec::new());
+        let mut policy = Policy::uniform(&tree);
+        for set in tree.sets() {
+            let first = weights.len();
+            weights.extend(leduc.mixture(&tables, set.name()));
+            policy.follow(first..weights.len(), &weights);
+        }
+        Evaluation::of(&SequenceForm::new(&tree), &policy)
+    };
+    let [early, late] = [100, 1000].map(judge);
+    // Random play can be exploited for 2.37. The game's value is OpenSpiel's.
+    assert!(
+        late.exploitability() < 0.02_f64.min(early.exploitability() / 2.0),
+        "{early:?} {late:?}"
+    );
+    assert!((late.values[0] + 0.085_606).abs() < 0.003, "{late:?}");
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Leduc::new().train(10))
+    };
+    assert_eq!(on(1), on(3));
+}
