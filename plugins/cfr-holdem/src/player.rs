@@ -1,7 +1,7 @@
 //! Turns the strategy's advice into real plays.
 
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use arena_algorithms::holdem::{Bet, Strategy};
 use arena_algorithms::solving::betting_tree::Node;
@@ -12,9 +12,9 @@ use crate::history::History;
 use crate::known_buckets::KnownBuckets;
 use crate::translation;
 
-static SHIPPED: LazyLock<Arc<Strategy>> = LazyLock::new(|| {
+static SHIPPED: LazyLock<Strategy> = LazyLock::new(|| {
     let strategy = Strategy::from_bytes(include_bytes!("../shipped.strategy"));
-    Arc::new(strategy.expect("the shipped strategy is whole"))
+    strategy.expect("the shipped strategy is whole")
 });
 
 /// It stakes more than this many of the deepest trained stacks only with a hand of
@@ -32,7 +32,8 @@ arena_sdk::params! {
 }
 
 pub(crate) struct CfrHoldem {
-    strategy: Rc<Arc<Strategy>>,
+    /// The user's, if it does not play the shipped one.
+    own: Rc<Option<Strategy>>,
     buckets: KnownBuckets,
 }
 
@@ -46,13 +47,14 @@ impl Bot for CfrHoldem {
         if setup.rules.seats != 2 {
             return Err(Refusal::new("it plays heads-up only; set `seats=2`"));
         }
-        let load = || match &setup.params.strategy {
-            None => Ok(SHIPPED.clone()),
-            Some(file) => Strategy::from_bytes(file.bytes())
-                .map(Arc::new)
-                .map_err(|why| Refusal::of("strategy", why)),
-        };
-        Ok(Self { strategy: setup.cached(load)?, buckets: KnownBuckets::default() })
+        let read = |file: &File| Strategy::from_bytes(file.bytes());
+        let load = || setup.params.strategy.as_ref().map(read).transpose();
+        let own = setup.cached(|| load().map_err(|why| Refusal::of("strategy", why)))?;
+        if own.is_none() {
+            // Loaded now, so that it is not charged to the first move.
+            LazyLock::force(&SHIPPED);
+        }
+        Ok(Self { own, buckets: KnownBuckets::default() })
     }
 
     fn act(&mut self, view: &View, rng: &mut Rng) -> Play {
@@ -61,8 +63,9 @@ impl Bot for CfrHoldem {
     }
 
     fn probabilities(&mut self, view: &View) -> Vec<(Play, f64)> {
-        let (game, history) = (&self.strategy.game, History::of(view));
-        let buckets = self.buckets.of(&self.strategy.buckets, view);
+        let strategy = Option::as_ref(&self.own).unwrap_or_else(|| &SHIPPED);
+        let (game, history) = (&strategy.game, History::of(view));
+        let buckets = self.buckets.of(&strategy.buckets, view);
         let deepest = game.roots().next_back().map_or(0.0, |(_, stack)| f64::from(stack));
         let is_trusted = history.depth <= TRUSTED_STACKS * deepest;
         let player = u8::from(view.me().seat() != view.button());
@@ -74,12 +77,12 @@ impl Bot for CfrHoldem {
             Bet::Raise(size) | Bet::AllIn(size) => view.raise_by(size.into()),
         };
         let mut plays = Vec::new();
-        for reading in translation::readings(&self.strategy, &history, buckets) {
+        for reading in translation::readings(strategy, &history, buckets) {
             let Some(turn) = reading.turn(game, player, view.street()) else {
                 plays.push((Play::Call, reading.weight));
                 continue;
             };
-            let mixture = self.strategy.mixture(turn, buckets[view.street() as usize]);
+            let mixture = strategy.mixture(turn, buckets[view.street() as usize]);
             for (child, share) in turn.children.clone().zip(mixture).filter(|it| it.1 > 0.0) {
                 // To call what was read as all-in is to stake the rest too.
                 let stakes_all = matches!(game.tree.nodes[child as usize], Node::Showdown(_))

@@ -82,12 +82,15 @@ pub struct Trainer<'a> {
     updates: Vec<Updates>,
 }
 
-/// What one task has to add, as slots and amounts, for each part of the tables.
+/// What one task has to add.
 #[derive(Clone, Default)]
 struct Updates {
-    regrets: Vec<Vec<(u32, f32)>>,
-    sums: Vec<Vec<(u32, f32)>>,
+    regrets: ByPart,
+    sums: ByPart,
 }
+
+/// For each part of a table, slots and amounts.
+type ByPart = Vec<Vec<(u32, f32)>>;
 
 /// A part of the tables, which one thread updates, has 2 to this power slots.
 const PART_BITS: u32 = 18;
@@ -128,7 +131,7 @@ impl<'a> Trainer<'a> {
         &self,
         table: &mut [T],
         weight: f32,
-        parts_of: fn(&Updates) -> &Vec<Vec<(u32, f32)>>,
+        parts_of: fn(&Updates) -> &ByPart,
     ) {
         table.par_chunks_mut(1 << PART_BITS).enumerate().for_each(|(part, cells)| {
             for &(slot, amount) in self.updates.iter().flat_map(|task| &parts_of(task)[part]) {
