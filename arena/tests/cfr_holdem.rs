@@ -79,7 +79,7 @@ fn training_refuses_at_once_what_cannot_work() {
         ("holdem --save s --depths 0", "1.5 big blinds or more"),
         ("holdem --save s --depths nan", "1.5 big blinds or more"),
         ("holdem --save old", "another seed"),
-        ("kuhn --depths 10", "for holdem"),
+        ("kuhn --depths 10", "--depths is not for kuhn"),
     ] {
         folder.refuses(&format!("solve {arguments}"), reason);
     }

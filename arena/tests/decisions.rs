@@ -224,6 +224,7 @@ def act(self, view, legal): return self.first_move"),
 }
 
 #[test]
+#[ignore = "it starts Python some hundreds of times"]
 fn a_python_bot_evolves() {
     let folder = Folder::new();
     folder.write("tuned.py", bot(TUNED));

@@ -105,7 +105,7 @@ fn too_many_faults_lose_the_duel() {
 #[test]
 fn bad_input_is_named() {
     let folder = Folder::new();
-    folder.refuses("duel rps rock:copies=2 paper", "is 2 bots, and a duel takes one");
+    folder.refuses("duel rps rock:copies=2 paper", "is 2 bots, not one");
     folder.refuses("duel rps rock paper --margin nan", "expected a number");
     folder.refuses("duel rps rock paper --confidence 0.95", "expected 50 to");
     folder.refuses("duel rps rock paper --against rock --score elo", "compares payoffs");

@@ -34,7 +34,7 @@ fn a_python_game_is_won_as_its_theory_says() {
     folder.refuses("league nim.py:stones=many random mcts", "whole number");
     folder.refuses("league perfect.py random mcts", "this is a bot, not a game");
     folder.refuses("league ipd nim.py tft", "this is a game, not a bot");
-    folder.refuses("solve nim.py", "neither a game tree");
+    folder.refuses("solve nim.py", "is not a game tree");
 }
 
 #[test]

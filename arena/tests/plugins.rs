@@ -12,7 +12,7 @@ fn shipped_libraries() -> Vec<PathBuf> {
     let crates = repository().join("plugins").read_dir().unwrap();
     let names = crates.map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let plugins = names.filter(|name| name != "algorithms" && name != "connect-four");
-    plugins.map(|name| built(&format!("deps/libarena_{name}.so"))).collect()
+    plugins.map(|name| built(&format!("deps/libarena_{}.so", name.replace('-', "_")))).collect()
 }
 
 fn names(list: &Value) -> Vec<&str> {

@@ -15,21 +15,37 @@ pub const DATA_FILE_MIB: u64 = 64;
 /// Reads a regular file of at most `limit_mib` MiB.
 pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     let read = || {
-        // Checked before opening, because opening a pipe waits for a writer.
-        let metadata = path.metadata()?;
-        let refuse = |reason: String| Err(io::Error::other(reason));
-        if !metadata.is_file() {
-            let kind = if metadata.is_dir() { "a folder" } else { "a device or pipe" };
-            return refuse(format!("this is {kind}, not a file"));
+        let (file, size) = open(path)?;
+        if size > limit_mib << 20 {
+            return Err(io::Error::other(format!(
+                "this file is larger than the limit of {limit_mib} MiB"
+            )));
         }
-        if metadata.len() > limit_mib << 20 {
-            return refuse(format!("this file is larger than the limit of {limit_mib} MiB"));
-        }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(path)?.take(limit_mib << 20).read_to_end(&mut bytes)?;
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(limit_mib << 20).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     read().map_err(|error| Error::input(error).at(path.display()))
+}
+
+/// The size and the beginning of a regular file, which stand for one that is too large to read.
+pub(crate) fn sample(path: &Path) -> Result<Vec<u8>> {
+    let read = |(file, size): (File, u64)| {
+        let mut bytes = size.to_le_bytes().to_vec();
+        file.take(64 << 10).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    open(path).and_then(read).map_err(|error| Error::input(error).at(path.display()))
+}
+
+/// A regular file, and its size.
+pub fn open(path: &Path) -> io::Result<(File, u64)> {
+    // Checked before opening, because opening a pipe waits for a writer.
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        let kind = if metadata.is_dir() { "a folder" } else { "a device or pipe" };
+        return Err(io::Error::other(format!("this is {kind}, not a file")));
+    }
+    Ok((File::open(path)?, metadata.len()))
 }
 
 /// A path in the form in which a league stores it.

@@ -64,4 +64,5 @@ pub use seeds::{LARGEST_SEED, fresh_seed};
 pub use single_match::{SingleMatch, Transcript};
 pub use study::{Decision, DecisionWatcher, Rerun, Selection, Studied, styles};
 pub use sweep::{Axis, Point, Sweep};
+pub use system::{free_disk, free_memory};
 pub use worker::run_if_worker;

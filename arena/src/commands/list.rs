@@ -226,7 +226,7 @@ fn help(param: &ParamSpec) -> String {
         Kind::Integer { min, max } => range(min, max, |end| TYPE_LIMITS.contains(end)),
         Kind::Real { min, max } => range(min, max, |end| end.abs() >= f64::MAX),
         Kind::Choice { options } => Some(text::join(options)),
-        Kind::File => Some("a file".to_owned()),
+        Kind::File | Kind::LargeFile => Some("a file".to_owned()),
         Kind::Flag | Kind::Text => None,
     };
     let facts: Vec<_> =

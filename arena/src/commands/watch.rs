@@ -15,6 +15,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::blunders::Marker;
 use super::decision_line::{DecisionLine, Seated};
 use super::human::Human;
 use crate::output::{self, OutFile};
@@ -25,6 +26,10 @@ pub(crate) struct WatchArgs {
     /// Write the match to a new file, as PHH (.phhs) for holdem
     #[arg(long, value_name = "FILE")]
     pub(crate) history: Option<PathBuf>,
+
+    /// In onca, mark each move that changes who wins, by a table from `arena solve onca`
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
 
     /// Run libraries in this process, for gdb, and show what bots print. No limit or sandbox holds
     #[arg(long)]
@@ -105,8 +110,8 @@ impl Showing<'_> {
 
         let is_person = |seat: &Seat| matches!(occupants[seat.index()], Occupant::Person);
         let people: Vec<_> = Seat::all(names.len()).filter(is_person).collect();
-        if self.is_json && (!people.is_empty() || history.is_some()) {
-            return Err(Error::input("--format json cannot go with `human` or --history"));
+        if self.is_json && (!people.is_empty() || history.is_some() || watch.table.is_some()) {
+            return Err(Error::input("--format json cannot go with `human`, --history or --table"));
         }
         let mut decisions_made = Vec::new();
         let mut watcher = DecisionWatcher::new(
@@ -139,7 +144,11 @@ impl Showing<'_> {
         };
         let write = &|line: &str| transcript.iter().try_for_each(|file| file.write_line(line));
         let transcribed = transcribed.map(|seat| Transcript { seat, write });
-        let observer: &mut dyn Observer = if self.is_json { &mut watcher } else { &mut listen };
+        let observer: &mut dyn Observer = match &watch.table {
+            Some(table) => &mut Marker::new(table, single.game(), &mut listen)?,
+            None if self.is_json => &mut watcher,
+            None => &mut listen,
+        };
         let (verdict, output) = single.play((seed, self.cycle), guest, observer, transcribed)?;
         output::print(&match self.is_json {
             true => self.as_json(&verdict, &names, &decisions_made),

@@ -162,7 +162,7 @@ fn bad_histories_are_explained() {
     for (fields, holes, actions, reason) in [
         ("variant = 'PO'", "AcAd, KcKd", "p2 f", "only no-limit hold'em"),
         ("antes = [0]", "AcAd, KcKd", "p2 f", "`antes` has 1 entries for 2 players"),
-        ("starting_stacks = [0.5, 1]", "AcAd, KcKd", "p2 f", "0.5 is not a whole number"),
+        ("starting_stacks = [-0.5, 1]", "AcAd, KcKd", "p2 f", "-0.5 is not from 0 to"),
         ("starting_stacks = [inf, 1]", "AcAd, KcKd", "p2 f", "unknown amount"),
         ("", "AcAd, ????", all_in, "p2's cards are unknown at the showdown"),
         ("", "AcAd, KcKd", "p2 cc", "unfinished: it is p1's turn"),

@@ -6,5 +6,6 @@
 pub mod holdem;
 pub mod maximin;
 pub mod mill;
+pub mod onca;
 pub mod prediction;
 pub mod solving;

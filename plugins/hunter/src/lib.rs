@@ -8,12 +8,14 @@ mod order;
 mod params;
 mod search;
 mod snare;
-mod table;
+mod transpositions;
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
-use arena_sdk::onca::{Move, Onca, Side, View};
-use arena_sdk::{Bot, Refusal, Rng, Setup};
+use arena_algorithms::onca::Table;
+use arena_sdk::onca::{Move, Onca, Position, Side, View};
+use arena_sdk::{Bot, LargeFile, Refusal, Rng, Setup};
 
 use crate::params::Params;
 use crate::search::{Choice, Search};
@@ -24,9 +26,27 @@ struct Hunter {
     search: Search,
     prover: Prover,
     choices: Vec<Choice>,
+    table: Rc<Option<Table>>,
 }
 
 impl Hunter {
+    /// Keeps only the choices that the table approves of, if it knows `root` and approves of any.
+    fn consult_table(&mut self, root: Position) -> std::io::Result<()> {
+        let Some(table) = Option::as_ref(&self.table).filter(|table| table.covers(root)) else {
+            return Ok(());
+        };
+        let mut approved = Vec::new();
+        if root.turn() == Side::Dogs {
+            approved.extend(table.winning_move(root)?);
+        } else {
+            for candidate in root.moves() {
+                approved.extend((!table.dogs_win(root.after(candidate))?).then_some(candidate));
+            }
+        }
+        self.choices.retain(|each| approved.is_empty() || approved.contains(&each.candidate));
+        Ok(())
+    }
+
     /// Sets each choice's bonus from what the main search cannot see: captures past its depth, the
     /// jaguar's chances against dogs that err, and whether the move makes progress.
     fn weigh_choices(&mut self, view: &View, rng: &mut Rng) {
@@ -58,7 +78,10 @@ impl Bot for Hunter {
     type Params = Params;
 
     fn new(setup: &Setup<Self>) -> Result<Self, Refusal> {
+        let open = |file: &LargeFile| Table::open(std::fs::File::open(file.path())?);
+        let table = || setup.params.table.as_ref().map(open).transpose();
         Ok(Self {
+            table: setup.cached(|| table().map_err(|why| Refusal::of("table", why)))?,
             params: setup.params.clone(),
             search: Search::new(setup.params, setup.rules, Side::of(setup.seat)),
             prover: Prover::default(),
@@ -70,6 +93,7 @@ impl Bot for Hunter {
         self.choices.clear();
         self.choices
             .extend(view.position().moves().map(|candidate| Choice { candidate, bonus: 0 }));
+        self.consult_table(view.position()).expect("the table can be read");
         if self.choices.len() > 1 {
             rng.shuffle(&mut self.choices);
             self.search.prepare(view);

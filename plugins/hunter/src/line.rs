@@ -2,7 +2,7 @@
 
 use arena_sdk::onca::Position;
 
-use crate::table::slot;
+use crate::transpositions::slot;
 
 const BITS: u32 = 12;
 

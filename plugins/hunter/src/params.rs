@@ -8,6 +8,8 @@ arena_sdk::params! {
         pub(crate) snare_nodes: u32 = 100_000, in 0..=1_000_000_000, evolve false;
         /// The jaguar's moves that the search for forced captures looks ahead.
         pub(crate) snare_depth: u32 = 4, in 2..=8, evolve false;
+        /// A table from `arena solve onca`, with which it never lets the dogs' win go, or gives them one.
+        pub(crate) table: Option<arena_sdk::LargeFile>;
         /// Worth of a captured dog.
         pub(crate) capture: i32 = 2000, in 0..=5000;
         /// Worth of a move that is sure to win a dog; one that is likely to gets a share.

@@ -8,7 +8,7 @@ use crate::evaluate::{Evaluator, WIN};
 use crate::line::Line;
 use crate::order::{Orderer, is_threatened};
 use crate::params::Params;
-use crate::table::{Bound, Entry, TranspositionTable};
+use crate::transpositions::{Bound, Entry, TranspositionTable};
 
 const DEEPEST: i16 = 100;
 

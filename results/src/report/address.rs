@@ -11,7 +11,7 @@ use crate::MatchId;
 pub enum Address {
     /// The standings and all that goes with them.
     League,
-    /// A bot, by its [slug](super::LeagueReport::slug).
+    /// A bot, by the form of its label that suits an address.
     Bot(String),
     /// A list of the recorded matches, from the first or from this one on.
     Matches(Option<MatchId>),

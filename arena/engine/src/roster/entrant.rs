@@ -163,7 +163,13 @@ impl Entrant {
             [(&name, &values)].into_iter().chain(by_role.iter().map(|(role, own)| (role, own)))
         {
             add(heading.as_bytes());
-            values.iter().flat_map(|(name, value)| [name.as_bytes(), value]).for_each(&mut add);
+            for (name, value) in values.iter() {
+                add(name.as_bytes());
+                // A file that has gone since it was checked is the bot's to refuse.
+                let sample =
+                    large_file(bot.info(), name, value).and_then(|it| files::sample(it).ok());
+                add(sample.as_deref().unwrap_or(value));
+            }
         }
         let identity = match fingerprint {
             Some(Fingerprint { others: Some(others), .. }) => {
@@ -258,7 +264,7 @@ pub(crate) fn number_labels(entrants: &mut [Entrant]) {
 
 /// Makes the paths among `params` absolute, so that they hold from any folder.
 fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings> {
-    let files = || bot.params.iter().filter(|param| param.kind == Kind::File);
+    let files = || bot.params.iter().filter(|param| param.kind.is_path());
     for (key, path) in &mut params {
         if files().any(|param| text::normalise(&param.name) == text::normalise(key)) {
             *path = files::absolute(&base.join(&*path))?;
@@ -271,5 +277,16 @@ fn resolve(bot: &BotInfo, params: &[(String, String)]) -> Result<Values> {
     let read = |_: &str, path: &str| {
         files::read(Path::new(path), files::DATA_FILE_MIB).map_err(|why| why.to_string())
     };
-    Ok(Values::resolve(&bot.params, params, read)?)
+    let values = Values::resolve(&bot.params, params, read)?;
+    for (name, value) in values.iter() {
+        let sample = large_file(bot, name, value).map(files::sample).transpose();
+        sample.map_err(|error| error.at(format!("`{name}`")))?;
+    }
+    Ok(values)
+}
+
+/// The path in `value`, if the parameter `name` is a large file.
+fn large_file<'a>(bot: &BotInfo, name: &str, value: &'a [u8]) -> Option<&'a Path> {
+    let is_one = bot.params.iter().any(|it| it.name == name && it.kind == Kind::LargeFile);
+    str::from_utf8(value).ok().filter(|_| is_one).map(Path::new)
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_core::params::Kind;
 use arena_core::text;
 use arena_results::Origin;
 use arena_sdk::manifest::BotInfo;
@@ -180,7 +179,7 @@ impl KnownBots {
             bot.own_params.clone_from(&params);
             let is_file = |key: &str| {
                 bot.info.params.iter().any(|it| {
-                    it.kind == Kind::File && text::normalise(&it.name) == text::normalise(key)
+                    it.kind.is_path() && text::normalise(&it.name) == text::normalise(key)
                 })
             };
             // The arena reads such a file for the bot, so it must be the bot's own.

@@ -4,6 +4,7 @@ use std::os::fd::{AsFd, AsRawFd};
 use std::path::Path;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::statvfs::statvfs;
 use nix::unistd::{AccessFlags, User, access, getuid};
 
 /// The login name, or the number of a user who has none.
@@ -31,4 +32,10 @@ pub(crate) fn is_short_of_descriptors() -> bool {
     let limit = getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(soft, _)| soft);
     let lowest_free = std::io::stderr().as_fd().try_clone_to_owned();
     !lowest_free.is_ok_and(|free| (free.as_raw_fd() as u64) < limit / 2)
+}
+
+/// The bytes that this user may still write on the disk of `path`.
+pub fn free_disk(path: &Path) -> Option<u64> {
+    let disk = statvfs(path).ok()?;
+    Some(disk.blocks_available() as u64 * disk.fragment_size() as u64)
 }

@@ -1,10 +1,11 @@
 //! What a supervisor and its worker say to each other. Both are the same program.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_core::game_code::Change;
-use arena_core::params::Values;
+use arena_core::params::{Kind, Values};
 use arena_core::referee::Fault;
 use arena_core::{Action, LocalResponse, Seed, Word};
 use serde::{Deserialize, Serialize};
@@ -23,11 +24,22 @@ pub(crate) struct BotSettings {
     pub(crate) values: Values,
     /// What takes the place of `values` in some roles.
     pub(crate) by_role: Vec<(String, Values)>,
-    /// Each parameter's, for a program. Its process is never a worker.
+    /// Each parameter's. A worker does not need them.
     #[serde(skip)]
-    pub(crate) kinds: Vec<(String, arena_core::params::Kind)>,
+    pub(crate) kinds: Vec<(String, Kind)>,
     /// As in its manifest.
     pub(crate) takes_limits: bool,
+}
+
+impl BotSettings {
+    /// The files that the bot reads in place, in any role.
+    pub(crate) fn large_files(&self) -> impl Iterator<Item = PathBuf> {
+        let all = self.by_role.iter().map(|(_, values)| values).chain([&self.values]);
+        let is_large =
+            |name: &str| self.kinds.iter().any(|it| it.0 == name && it.1 == Kind::LargeFile);
+        let large = all.flat_map(Values::iter).filter(move |(name, _)| is_large(name));
+        large.filter_map(|(_, path)| Some(str::from_utf8(path).ok()?.into()))
+    }
 }
 
 /// How a worker makes one bot.

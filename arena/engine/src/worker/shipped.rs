@@ -17,6 +17,7 @@ pub(crate) static PLUGINS: &[&LibHeader] = &[
     &arena_mcts::ARENA_PLUGIN,
     &arena_cfr::ARENA_PLUGIN,
     &arena_edks::ARENA_PLUGIN,
+    &arena_diplomat::ARENA_PLUGIN,
     &arena_elph::ARENA_PLUGIN,
     &arena_adaptive::ARENA_PLUGIN,
     &arena_ensemble::ARENA_PLUGIN,

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum, ValueHint, value_parser};
 
 use crate::args::{self, FormatArgs};
 
-/// Find the equilibria of a game tree or a matrix game, or train a hold'em strategy
+/// Find the equilibria of a game tree or a matrix game, train a hold'em strategy, or solve Jogo da Onça
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
@@ -17,12 +17,14 @@ Examples:
   arena solve leduc --method dcfr --iterations 1000 --save leduc.toml
   arena solve leduc --policy leduc.toml
   arena solve examples/games/chicken.nfg
-  arena solve holdem --depths 10 --iterations 100000 --save short.strategy")]
+  arena solve examples/games/threat.efg --method logit --beliefs
+  arena solve holdem --depths 10 --iterations 100000 --save short.strategy
+  arena solve onca --dogs 10 --save onca.table")]
 pub(crate) struct SolveArgs {
     #[arg(help = "NAME[:key=value,...] or a Gambit file (.efg or .nfg)")]
     pub(super) game: String,
 
-    /// How to solve it [default: exact where that applies, else cfr+]
+    /// How to solve it [default: exact where that applies, else cfr+, and logit if that fails]
     #[arg(long, ignore_case = true)]
     pub(super) method: Option<Approach>,
 
@@ -34,7 +36,7 @@ pub(crate) struct SolveArgs {
     #[arg(long, value_name = "X", value_parser = tolerance, allow_negative_numbers = true)]
     pub(super) tolerance: Option<f64>,
 
-    /// Write the policy, for the bots `cfr:policy=FILE` and `policy:file=FILE`, or `cfr-holdem:strategy=FILE`
+    /// Write the policy, for the bots `cfr:policy=FILE` and `policy:file=FILE`, or that for `cfr-holdem:strategy=FILE` or `hunter:table=FILE`
     #[arg(long, alias = "out", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) save: Option<PathBuf>,
 
@@ -43,20 +45,28 @@ pub(crate) struct SolveArgs {
     #[arg(conflicts_with_all = ["method", "iterations"])]
     pub(super) policy: Option<PathBuf>,
 
+    /// For each information set, also give the beliefs, each action's value and the chance of getting there
+    #[arg(long)]
+    pub(super) beliefs: bool,
+
     #[command(flatten)]
     pub(super) output: FormatArgs,
 
-    #[command(flatten, next_help_heading = "Hold'em")]
-    pub(super) training: TrainingArgs,
+    #[command(flatten, next_help_heading = "Hold'em and Jogo da Onça")]
+    pub(super) large: LargeGameArgs,
 }
 
-#[derive(Debug, Default, PartialEq, Args)]
-pub(super) struct TrainingArgs {
-    /// The stacks to train, in big blinds, the most important first [default: 100,2.5,4,7,11,17,28,50,200]
+#[derive(Debug, Args)]
+pub(super) struct LargeGameArgs {
+    /// In hold'em, the stacks to train, in big blinds, the most important first [default: 100,2.5,4,7,11,17,28,50,200]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub(super) depths: Vec<f32>,
 
-    /// The source of all chance [default: 0]
+    /// In onca, stop after the positions with this many dogs [default: 14]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u8).range(10..=14))]
+    pub(super) dogs: Option<u8>,
+
+    /// In hold'em, the source of all chance [default: 0]
     #[arg(long, value_name = "N", value_parser = args::seed())]
     pub(super) seed: Option<u64>,
 
@@ -64,7 +74,7 @@ pub(super) struct TrainingArgs {
     #[arg(short, long, value_name = "N", value_parser = args::jobs())]
     pub(super) jobs: Option<NonZero<u16>>,
 
-    /// The most memory to use; less gives coarser buckets of hands [default: 1GiB]
+    /// The most memory to use. In hold'em, less gives coarser buckets of hands [default: 1GiB there]
     #[arg(long, value_name = "SIZE")]
     pub(super) memory: Option<MemoryLimit>,
 }
@@ -76,11 +86,19 @@ pub(super) enum Approach {
     CfrPlus,
     Dcfr,
     Exact,
+    Logit,
+}
+
+/// What is to be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Algorithm {
+    Cfr(Method),
+    Exact,
+    Logit,
 }
 
 impl SolveArgs {
-    /// The variant of CFR to run, or `None` for an exact method.
-    pub(super) fn variant(&self, has_exact_method: bool) -> Result<Option<Method>> {
+    pub(super) fn algorithm(&self, has_exact_method: bool) -> Result<Algorithm> {
         let sets_a_goal = self.iterations.is_some() || self.tolerance.is_some();
         match self.method {
             Some(Approach::Exact) if sets_a_goal => {
@@ -89,12 +107,42 @@ impl SolveArgs {
             Some(Approach::Exact) if !has_exact_method => Err(Error::input(
                 "--method exact is for matrix games for two, and trees of perfect information",
             )),
-            Some(Approach::Exact) => Ok(None),
-            None if has_exact_method && !sets_a_goal => Ok(None),
-            None | Some(Approach::CfrPlus) => Ok(Some(Method::Plus)),
-            Some(Approach::Cfr) => Ok(Some(Method::Plain)),
-            Some(Approach::Dcfr) => Ok(Some(Method::Discounted)),
+            Some(Approach::Logit) if self.iterations.is_some() => {
+                Err(Error::input("--iterations is for CFR, not --method logit"))
+            }
+            Some(Approach::Exact) => Ok(Algorithm::Exact),
+            Some(Approach::Logit) => Ok(Algorithm::Logit),
+            None if has_exact_method && !sets_a_goal => Ok(Algorithm::Exact),
+            None | Some(Approach::CfrPlus) => Ok(Algorithm::Cfr(Method::Plus)),
+            Some(Approach::Cfr) => Ok(Algorithm::Cfr(Method::Plain)),
+            Some(Approach::Dcfr) => Ok(Algorithm::Cfr(Method::Discounted)),
         }
+    }
+
+    /// Refuses any flag that was given and is not among those that `game` `takes`.
+    pub(super) fn allow_only(&self, game: &str, takes: &[&str]) -> Result<()> {
+        let LargeGameArgs { depths, dogs, seed, jobs, memory } = &self.large;
+        let flags = [
+            ("--method", self.method.is_some()),
+            ("--iterations", self.iterations.is_some()),
+            ("--tolerance", self.tolerance.is_some()),
+            ("--policy", self.policy.is_some()),
+            ("--beliefs", self.beliefs),
+            ("--depths", !depths.is_empty()),
+            ("--dogs", dogs.is_some()),
+            ("--seed", seed.is_some()),
+            ("--jobs", jobs.is_some()),
+            ("--memory", memory.is_some()),
+        ];
+        let stray = flags.into_iter().find(|(flag, is_given)| *is_given && !takes.contains(flag));
+        stray.map_or(Ok(()), |(flag, _)| Err(Error::input(format!("{flag} is not for {game}"))))
+    }
+
+    /// Runs `work` with the threads of `--jobs` as rayon's.
+    pub(super) fn on_threads<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let count = self.large.jobs.map_or(0, |jobs| jobs.get().into());
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+        threads.map_err(|error| Error::failure("start threads", error))?.install(work)
     }
 }
 

@@ -13,7 +13,7 @@ use arena_results::render::{self, Column, Format, Grid, count, paragraph};
 use serde::Serialize;
 
 use super::args::SolveArgs;
-use super::check_destination;
+use super::destination::check_destination;
 use crate::{interrupt, output, progress};
 
 /// Those of the shipped strategy.
@@ -39,12 +39,12 @@ pub(super) fn train(engine: &Engine, rules: &Holdem, args: &SolveArgs) -> Result
     let checkpoint = path.with_added_extension("checkpoint");
     check_destination(path, Strategy::HEADING, "a hold'em strategy")?;
     check_destination(&checkpoint, Training::HEADING, "a checkpoint")?;
-    let (given, seed) = (&args.training.depths, args.training.seed.unwrap_or(0));
+    let (given, seed) = (&args.large.depths, args.large.seed.unwrap_or(0));
     let (main, others) = match given.split_first() {
         Some((&main, others)) => (main, others),
         None => ((rules.stack as f64 / rules.blinds(1).big as f64) as f32, &Plan::USUAL_DEPTHS[..]),
     };
-    let memory = args.training.memory.map_or(USUAL_MEMORY, MemoryLimit::bytes);
+    let memory = args.large.memory.map_or(USUAL_MEMORY, MemoryLimit::bytes);
     let plan = Plan::new(main, others, seed, memory).map_err(Error::input)?;
     let mut trained = Trained {
         game: "holdem",
@@ -57,18 +57,15 @@ pub(super) fn train(engine: &Engine, rules: &Holdem, args: &SolveArgs) -> Result
         bytes: 0,
     };
     let mut training = begin(plan, &checkpoint, trained.iterations)?;
-    let threads = args.training.jobs.map_or(0, |jobs| jobs.get().into());
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let prepared =
-        threads.map_err(|error| Error::failure("start threads", error))?.install(|| {
-            let bar = progress::start_bar(0, Training::BOARDS, "boards");
-            let prepared = training.prepare(&|| bar.inc(1));
-            progress::clear();
-            interrupt::deferred(|| {
-                run(engine, &mut training, &prepared, trained.iterations, &checkpoint)
-            })
-            .map(|()| prepared)
-        })?;
+    let prepared = args.on_threads(|| {
+        let bar = progress::start_bar(0, Training::BOARDS, "boards");
+        let prepared = training.prepare(&|| bar.inc(1));
+        progress::clear();
+        interrupt::deferred(|| {
+            run(engine, &mut training, &prepared, trained.iterations, &checkpoint)
+        })
+        .map(|()| prepared)
+    })?;
     trained.iterations = training.deals();
     let bytes = training.strategy(prepared).to_bytes();
     files::replace_with(path, |file| file.write_all(&bytes))?;
@@ -84,11 +81,7 @@ fn destination<'a>(rules: &Holdem, args: &'a SolveArgs) -> Result<&'a Path> {
     if rules.seats != 2 {
         return Err(Error::input("only heads-up hold'em can be solved; set `seats=2`"));
     }
-    if args.method.is_some() || args.tolerance.is_some() || args.policy.is_some() {
-        return Err(Error::input(
-            "--method, --tolerance and --policy are not for holdem; `arena exploit` measures a strategy",
-        ));
-    }
+    args.allow_only("holdem", &["--iterations", "--depths", "--seed", "--jobs", "--memory"])?;
     args.save.as_deref().ok_or_else(|| Error::input("name a file for the strategy with --save"))
 }
 

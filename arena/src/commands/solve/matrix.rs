@@ -1,15 +1,15 @@
 //! Solving one round of a matrix game.
 
 use arena_algorithms::maximin;
-use arena_algorithms::solving::{Evaluation, Policy, SequenceForm, bimatrix, cfr};
+use arena_algorithms::solving::{Assessment, Evaluation, Policy, SequenceForm, bimatrix, cfr};
 use arena_engine::{Error, Result};
 use arena_games::matrix::{Matrix, Side};
 use arena_games::tree::Tree;
 use arena_games::{Bounds, Seat};
 use arena_results::render::count;
 
-use super::args::SolveArgs;
-use super::report::{Maximin, Mixed, Mixture, Report};
+use super::args::{Algorithm, SolveArgs};
+use super::report::{Detail, Maximin, Mixed, Mixture, Report};
 use super::tree;
 
 /// `sides` names the seats, if the game does.
@@ -21,9 +21,14 @@ pub(super) fn solve(
 ) -> Result<Report> {
     let players = sides.to_vec().try_into().unwrap_or(["first", "second"].map(String::from));
     let round = Tree::of_round(matrix, players);
-    let mut report = match args.variant(true)? {
-        Some(_) => tree::solve(title, &round, args)?.1,
-        None => exactly(title, matrix, &round)?,
+    let mut report = match args.algorithm(true)? {
+        Algorithm::Exact if args.beliefs => {
+            return Err(Error::input(
+                "in a matrix game, --beliefs needs a --method other than exact",
+            ));
+        }
+        Algorithm::Exact => exactly(title, matrix, &round)?,
+        _ => tree::solve(title, &round, args)?.1,
     };
     report.note("All this is for one round, without noise.");
     Ok(report)
@@ -48,7 +53,7 @@ fn exactly(title: &str, matrix: &Matrix, round: &Tree) -> Result<Report> {
 
     if matrix.is_zero_sum() {
         let evaluation = Evaluation::of(&SequenceForm::new(round), &cautious);
-        report.add_strategy(round, &cautious);
+        report.add_strategy(round, &cautious, &Assessment::of(round, &cautious), Detail::default());
         report.exploitability = Some(evaluation.exploitability());
         report.nash_conv = Some(evaluation.nash_conv);
         report.equilibrium = evaluation.nash_conv <= cfr::default_tolerance(round);

@@ -1,14 +1,13 @@
 //! `arena solve`
 
 mod args;
+mod destination;
 mod holdem;
 mod matrix;
+mod onca;
 mod render;
 mod report;
 mod tree;
-
-use std::io::Read;
-use std::path::Path;
 
 use arena_algorithms::solving::policy_file;
 use arena_engine::{Engine, Error, GameFinder, Limits, Result};
@@ -16,9 +15,10 @@ use arena_games::Family;
 use arena_games::catalog::Listing;
 use arena_games::holdem::Holdem;
 use arena_games::matrix::Matrix;
+use arena_games::onca::Onca;
 use arena_games::tree::Tree;
 pub(crate) use args::SolveArgs;
-use args::TrainingArgs;
+use destination::check_destination;
 
 use crate::output;
 
@@ -35,9 +35,13 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
             args,
         );
     }
-    if args.training != TrainingArgs::default() {
-        return Err(Error::input("--depths, --seed, --jobs and --memory are for holdem"));
+    if Onca::reads(family) {
+        return onca::solve(args);
     }
+    args.allow_only(
+        &choice.name,
+        &["--method", "--iterations", "--tolerance", "--policy", "--beliefs"],
+    )?;
     let report = if Tree::reads(family) {
         let tree = Tree::decode(family, game.rules()).map_err(unreadable)?;
         let check = |path| check_destination(path, policy_file::HEADING, "a saved policy");
@@ -58,31 +62,11 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
         matrix::solve(title, &matrix, &game.info().sides, args)?
     } else {
         let name = &choice.name;
-        return Err(Error::input(format!("{name} is not a game tree, a matrix game or hold'em")));
+        return Err(Error::input(format!(
+            "{name} is not a game tree, a matrix game, holdem or onca"
+        )));
     };
     // The names of our own games' sets tell their history; those in a file need not.
     let with_history = Listing::find(&choice.name)?.is_file_type;
     output::print(&render::report(&report, args.output.format(), with_history))
-}
-
-/// Refuses, before any work is done, a place where a file cannot go or would destroy something.
-/// An earlier file of its `kind` begins with `heading`.
-fn check_destination(path: &Path, heading: &str, kind: &str) -> Result<()> {
-    let refuse = |reason: &str| Err(Error::input(reason).at(path.display()));
-    if path.is_dir() {
-        return refuse("this is a folder, not a file");
-    }
-    if path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()) {
-        return refuse("its folder does not exist");
-    }
-    if path.is_file() {
-        let (heading, mut start) = (heading.as_bytes(), Vec::new());
-        std::fs::File::open(path)
-            .and_then(|file| file.take(heading.len() as u64).read_to_end(&mut start))
-            .map_err(|error| Error::input(error).at(path.display()))?;
-        if !heading.starts_with(&start) {
-            return refuse(&format!("this file is not {kind}, so it is not overwritten"));
-        }
-    }
-    Ok(())
 }

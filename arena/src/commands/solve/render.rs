@@ -3,7 +3,7 @@
 use arena_games::text::number;
 use arena_results::render::{self, Column, Format, Grid, count, paragraph};
 
-use super::report::{Maximin, Mixture, Report, Row};
+use super::report::{Belief, Maximin, Mixture, Outlook, Report, Row};
 
 /// The most rows of one table for a person.
 const MOST_ROWS: usize = 1000;
@@ -52,6 +52,10 @@ fn tables(report: &Report, with_history: bool) -> Vec<(String, Grid)> {
         let by_player = report.strategy.chunk_by(|a, b| a.player == b.player);
         for rows in by_player {
             tables.push((format!("Strategy of {}", rows[0].player), strategy(rows, with_history)));
+            if rows[0].outlook.is_some() {
+                tables.push((format!("Beliefs of {}", rows[0].player), beliefs(rows)));
+                tables.push((format!("Values for {}", rows[0].player), values(rows)));
+            }
         }
     }
     let equilibria = |rows| {
@@ -104,7 +108,7 @@ fn strategy(rows: &[Row], with_history: bool) -> Grid {
         columns.push(Column::text("Plays"));
     }
     let cells = |row: &Row| {
-        let mut cells = vec![row.set.clone()];
+        let mut cells = vec![marked(row)];
         cells.extend(with_history.then(|| row.history.clone()));
         if has_columns {
             cells.extend(actions.iter().map(|&action| {
@@ -117,6 +121,45 @@ fn strategy(rows: &[Row], with_history: bool) -> Grid {
         cells
     };
     Grid { columns, rows: rows.iter().map(cells).collect() }
+}
+
+/// A set's name, with a star if play never gets there.
+fn marked(row: &Row) -> String {
+    format!("{}{}", row.set, if row.reached { "" } else { " *" })
+}
+
+fn beliefs(rows: &[Row]) -> Grid {
+    let of_set = |row: &Row| {
+        let Some(Outlook { reach, beliefs, .. }) = &row.outlook else { return Vec::new() };
+        let cells = |it: &Belief| {
+            vec![
+                marked(row),
+                format!("{reach:.4}"),
+                it.history.clone(),
+                format!("{:.4}", it.probability),
+            ]
+        };
+        beliefs.iter().map(cells).collect()
+    };
+    let columns = [
+        Column::text("Set"),
+        Column::figures("Reach"),
+        Column::text("After"),
+        Column::figures("Belief"),
+    ];
+    Grid { columns: columns.into(), rows: rows.iter().flat_map(of_set).collect() }
+}
+
+fn values(rows: &[Row]) -> Grid {
+    let of_set = |row: &Row| {
+        let values = row.outlook.iter().flat_map(|it| &it.values.0).zip(&row.actions.0);
+        let cells = values.map(|((action, value), (_, share))| {
+            vec![marked(row), action.clone(), format!("{share:.4}"), number(*value)]
+        });
+        Vec::from_iter(cells)
+    };
+    let columns = [["Set", "Action"].map(Column::text), ["Played", "Value"].map(Column::figures)];
+    Grid { columns: columns.concat(), rows: rows.iter().flat_map(of_set).collect() }
 }
 
 /// The actions that are played, each with its probability unless that rounds to 1.
@@ -146,6 +189,10 @@ fn summary(report: &Report) -> Vec<String> {
         players.iter().zip(value).map(|(player, &own)| format!("{player} {}", number(own)));
     lines.push(format!("Value: {}", values.collect::<Vec<_>>().join(", ")));
     lines.extend(report.exploitability.map(|it| format!("Exploitability: {}", figure(it))));
+    let has_unreached = report.maximin.is_none() && report.strategy.iter().any(|row| !row.reached);
+    lines.extend(
+        has_unreached.then(|| "Play never reaches the sets that are marked with *.".to_owned()),
+    );
     lines.extend(report.notes.iter().cloned());
     lines
 }

@@ -1,8 +1,8 @@
 //! What was found. Its fields are the JSON that `docs/reference/solvers.md` describes.
 
-use arena_algorithms::solving::{Policy, pure};
+use arena_algorithms::solving::{Assessment, Policy, pure};
 use arena_games::Seat;
-use arena_games::tree::{InfoSet, Tree};
+use arena_games::tree::{InfoSet, NodeId, Tree};
 use arena_results::render::count;
 use serde::{Serialize, Serializer};
 
@@ -18,6 +18,8 @@ pub(super) struct Report {
     pub(super) nash_conv: Option<f64>,
     /// Whether `strategy` was checked to be an equilibrium, within the tolerance.
     pub(super) equilibrium: bool,
+    /// Whether it is also best at every set under the beliefs there. `None` where that was not checked.
+    pub(super) sequential: Option<bool>,
     pub(super) notes: Vec<String>,
     pub(super) information_sets: usize,
     pub(super) strategy: Vec<Row>,
@@ -26,7 +28,7 @@ pub(super) struct Report {
     pub(super) mixed_equilibria: Option<Vec<Mixed>>,
 }
 
-/// Actions and their probabilities, in the game's order.
+/// Actions and a figure for each, such as its probability, in the game's order.
 #[derive(Clone)]
 pub(super) struct Mixture(pub(super) Vec<(String, f64)>);
 
@@ -49,6 +51,37 @@ pub(super) struct Row {
     pub(super) set: String,
     pub(super) history: String,
     pub(super) actions: Mixture,
+    /// Whether play ever gets there.
+    pub(super) reached: bool,
+    /// What the best action would gain there.
+    pub(super) regret: f64,
+    #[serde(flatten)]
+    pub(super) outlook: Option<Outlook>,
+}
+
+/// How things look from one information set.
+#[derive(Serialize)]
+pub(super) struct Outlook {
+    /// The chance of getting there.
+    pub(super) reach: f64,
+    pub(super) beliefs: Vec<Belief>,
+    /// What each action is worth.
+    pub(super) values: Mixture,
+}
+
+#[derive(Serialize)]
+pub(super) struct Belief {
+    /// The moves to one node of the set.
+    pub(super) history: String,
+    pub(super) probability: f64,
+}
+
+/// What to say of each set.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Detail {
+    pub(super) has_outlook: bool,
+    /// An action with a smaller probability counts as never played.
+    pub(super) least_share: f64,
 }
 
 /// What a player can make sure of.
@@ -86,12 +119,32 @@ impl Report {
         self.notes.push(note.into());
     }
 
-    pub(super) fn add_strategy(&mut self, tree: &Tree, policy: &Policy) {
+    pub(super) fn add_strategy(
+        &mut self,
+        tree: &Tree,
+        policy: &Policy,
+        assessment: &Assessment<'_>,
+        detail: Detail,
+    ) {
+        let [reaches, in_earnest] =
+            [0.0, detail.least_share].map(|least| assessment.reaches(least));
+        let outlook = |set: &InfoSet| {
+            let belief =
+                |(&node, probability)| Belief { history: history(tree, node), probability };
+            Outlook {
+                reach: reaches[set.index()],
+                beliefs: set.nodes().iter().zip(assessment.beliefs(set)).map(belief).collect(),
+                values: Mixture::at(set, &assessment.action_values(set)),
+            }
+        };
         self.strategy.extend(tree.sets().iter().map(|set| Row {
             player: tree.players()[set.seat().index()].clone(),
             set: set.name().to_owned(),
             history: tree.history(set),
             actions: Mixture::at(set, &policy[set.slots()]),
+            reached: in_earnest[set.index()] > 0.0,
+            regret: assessment.regret(set),
+            outlook: detail.has_outlook.then(|| outlook(set)),
         }));
     }
 
@@ -113,4 +166,14 @@ impl Report {
         };
         self.pure_equilibria = Some(listed.into_iter().map(describe).collect());
     }
+}
+
+/// The last moves before `node`.
+fn history(tree: &Tree, node: NodeId) -> String {
+    const MOST_MOVES: usize = 24;
+    let steps = std::iter::successors(tree.parent(node), |&(parent, _)| tree.parent(parent));
+    let mut moves = Vec::from_iter(steps.map(|(_, name)| name).take(MOST_MOVES + 1));
+    moves.iter_mut().skip(MOST_MOVES).for_each(|name| *name = "…");
+    moves.reverse();
+    moves.join(", ")
 }

@@ -3,20 +3,25 @@
 use std::path::Path;
 
 use arena_algorithms::solving::cfr::{self, Goal, Method, Solver};
-use arena_algorithms::solving::{Evaluation, Policy, SequenceForm, backward, policy_file};
+use arena_algorithms::solving::{
+    Assessment, Evaluation, Policy, SequenceForm, backward, logit, policy_file,
+};
 use arena_engine::{Error, Result, files};
 use arena_games::text;
 use arena_games::tree::Tree;
 
-use super::args::SolveArgs;
+use super::args::{Algorithm, SolveArgs};
 use super::render::figure;
-use super::report::Report;
+use super::report::{Detail, Report};
 use crate::progress;
 
 /// The most work that CFR does unasked where it must converge: about half a minute.
 const STEPS_IF_PROMISED: u64 = 40_000_000_000;
 /// The same where it may never converge: a second or two.
 const STEPS_OTHERWISE: u64 = 2_000_000_000;
+
+/// The average of CFR keeps about this much of the actions that it has given up.
+const LEFT_BY_CFR: f64 = 5e-4;
 
 struct TreeSolver<'a> {
     tree: &'a Tree,
@@ -33,13 +38,42 @@ pub(super) fn solve(title: &str, tree: &Tree, args: &SolveArgs) -> Result<(Polic
         tolerance,
         report: Report::new(title, tree),
     };
-    let policy = match (&args.policy, args.variant(tree.has_perfect_information())?) {
-        (Some(path), _) => solving.load(path)?,
-        (None, Some(method)) => solving.minimise_regret(method, args),
-        (None, None) => solving.induce(),
+    let algorithm = args.algorithm(tree.has_perfect_information())?;
+    let mut answer = match (&args.policy, algorithm) {
+        (Some(path), _) => Answer::plain(solving.load(path)?),
+        (None, Algorithm::Cfr(method)) => Answer {
+            least_share: LEFT_BY_CFR,
+            ..Answer::plain(solving.minimise_regret(method, args))
+        },
+        (None, Algorithm::Exact) => Answer::plain(solving.induce()),
+        (None, Algorithm::Logit) => solving.follow_logit()?,
     };
-    solving.assess(&policy);
-    Ok((policy, solving.report))
+    let is_free_to_choose =
+        args.method.is_none() && args.policy.is_none() && args.iterations.is_none();
+    if is_free_to_choose
+        && solving.logit_obstacle().is_none()
+        && !solving.is_equilibrium(&answer.policy)
+    {
+        solving.report.notes =
+            vec!["CFR ended without an equilibrium, so the logit method took over.".to_owned()];
+        answer = solving.follow_logit()?;
+    }
+    solving.assess(&answer, args.beliefs);
+    Ok((answer.policy, solving.report))
+}
+
+struct Answer {
+    policy: Policy,
+    /// Those of a nearby policy, if the method has its own beliefs.
+    logs: Option<Vec<f64>>,
+    /// An action with a smaller probability counts as never played.
+    least_share: f64,
+}
+
+impl Answer {
+    fn plain(policy: Policy) -> Self {
+        Self { policy, logs: None, least_share: 0.0 }
+    }
 }
 
 impl TreeSolver<'_> {
@@ -89,6 +123,30 @@ impl TreeSolver<'_> {
         solver.average()
     }
 
+    fn logit_obstacle(&self) -> Option<String> {
+        let [actions, nodes] = [logit::MOST_ACTIONS, logit::MOST_NODES];
+        match (self.form.has_perfect_recall, logit::fits(self.tree)) {
+            (false, _) => Some("needs a game of perfect recall".to_owned()),
+            (_, false) => {
+                Some(format!("takes games of up to {actions} actions in all, and {nodes} nodes"))
+            }
+            _ => None,
+        }
+    }
+
+    fn follow_logit(&mut self) -> Result<Answer> {
+        if let Some(obstacle) = self.logit_obstacle() {
+            return Err(Error::input(format!("--method logit {obstacle}")));
+        }
+        let logit::Limit { policy, logs, steps } = logit::solve(self.tree);
+        (self.report.method, self.report.iterations) = ("logit".to_owned(), Some(steps));
+        Ok(Answer { logs: Some(logs), ..Answer::plain(policy) })
+    }
+
+    fn is_equilibrium(&self, policy: &Policy) -> bool {
+        Evaluation::of(&self.form, policy).nash_conv <= self.tolerance
+    }
+
     /// What voids the promise that CFR converges to an equilibrium.
     fn obstacles(&self) -> Vec<&'static str> {
         let players = self.tree.players().len();
@@ -102,11 +160,20 @@ impl TreeSolver<'_> {
         .collect()
     }
 
-    fn assess(&mut self, policy: &Policy) {
+    fn assess(&mut self, Answer { policy, logs, least_share }: &Answer, has_outlook: bool) {
         let Self { tree, form, tolerance, report } = self;
         let evaluation = Evaluation::of(form, policy);
         let is_duel = tree.players().len() == 2 && tree.constant_sum().is_some();
-        report.add_strategy(tree, policy);
+        let assessment = match logs {
+            Some(logs) => Assessment::believing(tree, policy, logs),
+            None => Assessment::of(tree, policy),
+        };
+        report.add_strategy(
+            tree,
+            policy,
+            &assessment,
+            Detail { has_outlook, least_share: *least_share },
+        );
         report.exploitability = is_duel.then(|| evaluation.exploitability());
         report.nash_conv = Some(evaluation.nash_conv);
         report.equilibrium = evaluation.nash_conv <= *tolerance;
@@ -122,5 +189,32 @@ impl TreeSolver<'_> {
                  upper bound on what the game's own players could gain."
             ),
         });
+        if self.form.has_perfect_recall {
+            self.check_each_set();
+        }
+    }
+
+    /// With perfect recall, no deviation pays if none at a single set does.
+    fn check_each_set(&mut self) {
+        let can_offer_logit = self.report.method != "logit" && self.logit_obstacle().is_none();
+        let report = &mut self.report;
+        let worst = report.strategy.iter().max_by(|a, b| a.regret.total_cmp(&b.regret));
+        let worst = worst.filter(|row| row.regret > self.tolerance);
+        report.sequential = Some(report.equilibrium && worst.is_none());
+        let note = match worst {
+            _ if !report.equilibrium => return,
+            None => {
+                "It is sequential: at every set, what is played is best under the beliefs there."
+                    .to_owned()
+            }
+            Some(row) => format!(
+                "It is not shown to be sequential: at `{}`, {} would gain {} by another action.{}",
+                row.set,
+                row.player,
+                figure(row.regret),
+                if can_offer_logit { " Try --method logit." } else { "" }
+            ),
+        };
+        report.note(note);
     }
 }

@@ -14,5 +14,5 @@ pub use declare::{GeneRange, Params};
 pub use refusal::Refusal;
 pub use schema::{Kind, ParamSpec};
 pub use spec::Spec;
-pub use types::{File, ParamType};
+pub use types::{File, LargeFile, ParamType};
 pub use values::Values;

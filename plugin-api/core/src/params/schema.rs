@@ -33,9 +33,17 @@ pub enum Kind {
     Text,
     /// A path. The host reads the file and passes its contents.
     File,
+    /// A path, of a file that the bot reads in place. The host passes it as an absolute one.
+    #[serde(rename = "large_file")]
+    LargeFile,
 }
 
 impl Kind {
+    /// Whether the user types a path for it.
+    pub fn is_path(&self) -> bool {
+        matches!(self, Self::File | Self::LargeFile)
+    }
+
     /// Checks `typed` and returns its canonical spelling.
     pub fn canonical(&self, typed: &str) -> Result<String, String> {
         let outside = || format!("expected {self}, not `{}`", text::excerpt(typed));
@@ -64,7 +72,7 @@ impl Kind {
                 .find(|option| text::normalise(option) == text::normalise(typed))
                 .cloned()
                 .ok_or_else(|| text::unknown("value", typed, options)),
-            Self::Text | Self::File => Ok(typed.to_owned()),
+            Self::Text | Self::File | Self::LargeFile => Ok(typed.to_owned()),
         }
     }
 }
@@ -94,7 +102,7 @@ impl std::fmt::Display for Kind {
             Self::Flag => write!(f, "true or false"),
             Self::Choice { options } => write!(f, "one of {}", text::join(options)),
             Self::Text => write!(f, "text"),
-            Self::File => write!(f, "a file"),
+            Self::File | Self::LargeFile => write!(f, "a file"),
         }
     }
 }
@@ -144,7 +152,7 @@ impl ParamSpec {
             if let Some(default) = &param.default {
                 let checked = match &param.kind {
                     // Otherwise a plugin could make the host read any file for it.
-                    Kind::File => Err("a file cannot have one".to_owned()),
+                    Kind::File | Kind::LargeFile => Err("a file cannot have one".to_owned()),
                     kind => kind.canonical(default),
                 };
                 checked.map_err(|reason| format!("the default of `{}`: {reason}", param.name))?;

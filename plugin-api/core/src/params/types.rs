@@ -1,5 +1,7 @@
 //! The types that a parameter can have.
 
+use std::path::{Path, PathBuf};
+
 use super::Kind;
 use crate::text;
 
@@ -79,5 +81,28 @@ impl ParamType for File {
 
     fn read(bytes: &[u8]) -> Option<Self> {
         Some(Self(bytes.to_vec()))
+    }
+}
+
+/// A file that the user named, and that is too large to be passed as a [`File`]. The bot reads it in
+/// place, which it may do in the sandbox too. A league notices a change only in its size or its
+/// first 64 KiB.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LargeFile(PathBuf);
+
+impl LargeFile {
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl ParamType for LargeFile {
+    fn kind() -> Kind {
+        Kind::LargeFile
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        Some(Self(str::from_utf8(bytes).ok()?.into()))
     }
 }

@@ -61,7 +61,7 @@ fn setting(spec: ParamSpec) -> Param {
         Kind::Real { min, max } => (Param::REAL, [min, max], Vec::new()),
         Kind::Flag => (Param::FLAG, [0.0; 2], Vec::new()),
         Kind::Choice { options } => (Param::CHOICE, [0.0; 2], options),
-        Kind::Text => (Param::TEXT, [0.0; 2], Vec::new()),
+        Kind::Text | Kind::LargeFile => (Param::TEXT, [0.0; 2], Vec::new()),
         Kind::File => (Param::FILE, [0.0; 2], Vec::new()),
     };
     Param {

@@ -8,10 +8,12 @@ use arena_games::holdem::Card;
 use super::bets::{AbstractGame, Depth};
 use super::buckets::Dealer;
 use super::strategy::Strategy;
-use crate::solving::mccfr::{DEALS_IN_BATCH, Root, Tables, Trainer};
+use crate::solving::mccfr::{Root, Settings, Tables, Trainer};
 
 /// For the flop, the turn and the river, if memory allows.
 const BUCKETS: [u8; 3] = [200, 128, 40];
+
+const DEALS_IN_BATCH: u64 = 2048;
 
 /// The share of the opponent's turns in which it acts at random.
 const TREMBLE: f32 = 0.02;
@@ -172,7 +174,13 @@ impl Training {
             stack,
             period: if stack == *main_depth { 1 } else { OTHER_DEPTHS_PERIOD },
         }));
-        let mut trainer = Trainer::new(&game.tree, &roots, *seed, TREMBLE);
+        let settings = Settings {
+            seed: *seed,
+            tremble: TREMBLE,
+            deals_in_batch: DEALS_IN_BATCH,
+            prunes: true,
+        };
+        let mut trainer = Trainer::new(&game.tree, &roots, settings);
         while goes_on(self.tables.batches * DEALS_IN_BATCH) {
             trainer.train_batch(&mut self.tables, |rng| dealer.deal(rng));
         }

@@ -12,10 +12,6 @@ use rayon::prelude::*;
 use super::betting_tree::{BettingTree, MOST_ACTIONS, Node, NodeId, ROUNDS};
 
 const TASKS_IN_BATCH: u64 = 64;
-const DEALS_IN_TASK: u64 = 32;
-
-/// Training goes on in steps of this many deals.
-pub const DEALS_IN_BATCH: u64 = TASKS_IN_BATCH * DEALS_IN_TASK;
 
 /// The share of deals that also try the actions that look hopeless.
 const UNPRUNED: f64 = 0.05;
@@ -73,12 +69,27 @@ impl Tables {
     }
 }
 
+/// How to train.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The source of all chance.
+    pub seed: u64,
+    /// The opponent acts at random in this share of its turns. Above 0, that teaches sound answers
+    /// to the plays that no equilibrium makes.
+    pub tremble: f32,
+    /// A multiple of 64. No bucket should get more than some tens of them: further deals on the same
+    /// regrets teach little.
+    pub deals_in_batch: u64,
+    /// Whether most deals skip the actions that look hopeless. That is quicker, but the average then
+    /// weighs the answers to such actions unevenly over time, and need not come to an equilibrium.
+    pub prunes: bool,
+}
+
 /// Trains [`Tables`], on the threads of the present rayon pool.
 pub struct Trainer<'a> {
     tree: &'a BettingTree,
     roots: &'a [Root],
-    seed: u64,
-    tremble: f32,
+    settings: Settings,
     updates: Vec<Updates>,
 }
 
@@ -96,24 +107,25 @@ type ByPart = Vec<Vec<(u32, f32)>>;
 const PART_BITS: u32 = 18;
 
 impl<'a> Trainer<'a> {
-    /// The opponent acts at random in a share `tremble` of its turns. Above 0, that teaches sound
-    /// answers to the plays that no equilibrium makes.
-    pub fn new(tree: &'a BettingTree, roots: &'a [Root], seed: u64, tremble: f32) -> Self {
+    /// For the games at `roots`.
+    pub fn new(tree: &'a BettingTree, roots: &'a [Root], settings: Settings) -> Self {
         let parts = vec![Vec::new(); (tree.slots() >> PART_BITS) + 1];
         let updates = Updates { regrets: parts.clone(), sums: parts };
-        Self { tree, roots, seed, tremble, updates: vec![updates; TASKS_IN_BATCH as usize] }
+        Self { tree, roots, settings, updates: vec![updates; TASKS_IN_BATCH as usize] }
     }
 
-    /// Plays [`DEALS_IN_BATCH`] more deals, each as both players.
+    /// Plays a batch of deals, each as both players.
     pub fn train_batch(&mut self, tables: &mut Tables, deal: impl Fn(&mut Rng) -> Deal + Sync) {
-        let (&mut Self { tree, roots, seed, tremble, .. }, batch) = (&mut *self, tables.batches);
+        let (tree, roots, batch) = (self.tree, self.roots, tables.batches);
+        let Settings { seed, tremble, deals_in_batch, prunes } = self.settings;
+        let deals = deals_in_batch / TASKS_IN_BATCH;
         let (regrets, weight) = (&tables.regrets, (batch + 1) as f32);
         self.updates.par_iter_mut().enumerate().for_each(|(task, updates)| {
             updates.regrets.iter_mut().chain(&mut updates.sums).for_each(Vec::clear);
             let task = batch * TASKS_IN_BATCH + task as u64;
             let rng = &mut Rng::new(Rng::new(seed).bits() ^ Rng::new(task).bits());
-            for number in task * DEALS_IN_TASK..(task + 1) * DEALS_IN_TASK {
-                let (deal, prunes) = (deal(rng), !rng.chance(UNPRUNED));
+            for number in task * deals..(task + 1) * deals {
+                let (deal, prunes) = (deal(rng), prunes && !rng.chance(UNPRUNED));
                 for root in roots.iter().filter(|root| number % root.period == 0) {
                     let floor = if prunes { -HOPELESS * root.stack * weight } else { f32::MIN };
                     let mut walk = Walk { tree, regrets, deal, floor, tremble, rng, updates };

@@ -143,7 +143,8 @@ function mountViewer(section) {
   later.onclick = () => go(roundStart(1));
   play.onclick = toggle;
   // A button that kept the focus after a click would take the space bar.
-  for (const button of [back, forward, earlier, later]) button.onpointerup = () => button.blur();
+  section.tabIndex = -1;
+  for (const button of [back, forward, earlier, later]) button.onpointerup = () => section.focus({ preventScroll: true });
   share.onclick = async () => {
     history.replaceState(null, "", address());
     // Only a page on HTTPS or on this machine has a clipboard.

@@ -125,7 +125,9 @@ impl BotKind for Library {
         let bot = LibraryBot { code: self.code.clone(), settings: settings.clone() };
         config.game.verify()?;
         let ((game, grants), mut confinement) = (config.game.for_a_bot(), self.confinement());
-        confinement.grants.extend(grants);
+        confinement
+            .grants
+            .extend(grants.into_iter().chain(settings.large_files().map(Grant::Read)));
         let library = match game.source() {
             Some(GameSource::Library(code)) => Some(code.clone()),
             _ => None,

@@ -10,6 +10,7 @@ mod syscalls;
 pub(super) use lifetime::{
     adopt_orphans, become_keeper, become_worker, close_descriptors_from, own_program,
 };
+pub use proc::free_memory;
 pub(super) use proc::{FOOTPRINT_LIFE, activity, cpu_time, footprint, processes_with_parents};
 pub(crate) use same_core::SameCore;
 pub(crate) use sandbox::{confine, readable_when_confined};

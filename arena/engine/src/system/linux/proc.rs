@@ -59,3 +59,12 @@ fn state_and_parent(task: &Path) -> Option<(char, Pid)> {
     let mut fields = after_name.split_whitespace();
     Some((fields.next()?.chars().next()?, Pid::from_raw(fields.next()?.parse().ok()?)))
 }
+
+/// The bytes of memory that can be had without swapping, and within a container's limit.
+pub fn free_memory() -> Option<u64> {
+    let info = fs::read_to_string("/proc/meminfo").ok()?;
+    let line = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    let available = line.split_whitespace().next()?.parse::<u64>().ok()? << 10;
+    let limit = fs::read_to_string("/sys/fs/cgroup/memory.max").ok();
+    Some(available.min(limit.and_then(|it| it.trim().parse().ok()).unwrap_or(u64::MAX)))
+}

@@ -13,6 +13,11 @@ use tempfile::TempPath;
 use crate::system::confinement::Confinement;
 use crate::system::usage::{Activity, Footprint};
 
+/// The bytes of memory that can be had, which this back end cannot tell.
+pub fn free_memory() -> Option<u64> {
+    None
+}
+
 /// How long a footprint stands for the next. Each costs a run of `ps`.
 pub(crate) const FOOTPRINT_LIFE: Duration = Duration::from_millis(200);
 

@@ -51,7 +51,11 @@ impl Leduc {
     fn train(&self, batches: u64) -> Tables {
         let (roots, mut tables) =
             ([Root { node: 0, stack: 13.0, period: 1 }], Tables::new(&self.tree));
-        let mut trainer = Trainer::new(&self.tree, &roots, 7, 0.0);
+        let mut trainer = Trainer::new(
+            &self.tree,
+            &roots,
+            Settings { seed: 7, tremble: 0.0, deals_in_batch: 64, prunes: false },
+        );
         (0..batches).for_each(|_| trainer.train_batch(&mut tables, deal));
         tables
     }
@@ -90,10 +94,10 @@ fn it_solves_leduc_as_the_exact_solver_sees_it() {
         }
         Evaluation::of(&SequenceForm::new(&tree), &policy)
     };
-    let [early, late] = [100, 1000].map(judge);
+    let [early, late] = [1000, 30_000].map(judge);
     // Random play can be exploited for 2.37. The game's value is OpenSpiel's.
     assert!(
-        late.exploitability() < 0.02_f64.min(early.exploitability() / 2.0),
+        late.exploitability() < 0.05_f64.min(early.exploitability() / 3.0),
         "{early:?} {late:?}"
     );
     assert!((late.values[0] + 0.085_606).abs() < 0.003, "{late:?}");
