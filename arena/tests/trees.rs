@@ -71,7 +71,7 @@ fn assesses_the_tables_of_the_thesis() {
     assert_near(&assessed["exploitability"], 71.0 / 24000.0, 1e-12);
     assert_near(&assessed["value"][0], -0.053882, 1e-6);
     let table = folder.ok("solve kuhn-raise --policy tables.toml").stdout;
-    assert!(table.contains(" 2pb |     - |     - | 0.450 | 0.550 | 0.000\n"), "{table}");
+    assert!(table.contains(" 2pb   |     - |     - | 0.450 | 0.550 | 0.000\n"), "{table}");
 }
 
 #[test]
