@@ -1,13 +1,11 @@
-"""A program for `--exec` that plays at random, with as little work as Python can."""
+"""A bot that plays at random. It runs on the helper of any release."""
 
-import json
-import random
-import sys
+import arena_bot
 
-rng = random.Random()
-for line in sys.stdin:
-    message = json.loads(line)
-    if message["type"] == "start":
-        rng.seed(message["seed"])
-    answer = {"action": rng.choice(message["legal"])} if message["type"] == "act" else {}
-    print(json.dumps(answer), flush=True)
+
+class Coin(arena_bot.Bot):
+    def act(self, view: arena_bot.View, legal: list[str]) -> str:
+        return self.rng.choice(legal[:2])
+
+
+arena_bot.run(Coin)

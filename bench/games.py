@@ -9,10 +9,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import harness
-from speed import PAIRINGS_OF_TEN, TEN_RANDOM, Row, Scale, in_turns, league, print_table, race
+from leagues import PAIRINGS_OF_TEN, TEN_RANDOM, Row, Scale, in_turns, league, print_table
 
 PLAYOUTS = 20_000
 STONES = 201
+
+
+def race(
+    work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: str
+) -> Row:
+    our_rate, their_rate = in_turns(ours, theirs)
+    rates = [f"{our_rate:,.0f}", peer, f"{their_rate:,.0f}"]
+    return [work, *rates, f"{our_rate / their_rate:.1f}", target]
 
 RANDOM_GAMES = """
 import random, sys, pyspiel

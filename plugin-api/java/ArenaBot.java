@@ -379,7 +379,10 @@ public abstract class ArenaBot {
                 if (type.equals("start")) {
                     player = null;
                     player = make.apply(accept(message, List.of(games)));
-                    if (player.clocked()) answer = Map.of("clocked", true);
+                    Class<?> observer =
+                            player.getClass().getMethod("observe", Json.class).getDeclaringClass();
+                    List<String> omit = observer == ArenaBot.class ? List.of("observe") : List.of();
+                    answer = Map.of("clocked", player.clocked(), "omit", omit, "batches", true);
                 } else if (type.equals("act") && player != null) {
                     decision = new Decision(player.setup, message.get("clock"));
                     String action = player.act(message.get("view"), message.get("legal").asStrings());

@@ -364,7 +364,8 @@ function run(kind) {
       if (message.type === "start") {
         player = null;
         player = start(kind, message);
-        if (kind.clocked) answer = { clocked: true };
+        const omit = player.observe === Bot.prototype.observe ? ["observe"] : [];
+        answer = { clocked: Boolean(kind.clocked), omit, batches: true };
       } else if (message.type === "act" && player) {
         decision = new Decision(player.setup, message.clock ?? null);
         const action = player.act(message.view, message.legal);

@@ -21,6 +21,7 @@ Whatever the bot prints goes to stderr, and is kept if the match has a fault. It
 from __future__ import annotations
 
 import binascii
+import gc
 import json
 import os
 import random
@@ -159,6 +160,10 @@ class Bot(ABC):
     clocked: ClassVar[bool] = False
     """Set it if the bot's play depends on the time. `arena check` then does not expect it to play a
     match the same way twice, and leagues record its matches."""
+
+    omit_fields: ClassVar[Sequence[str]] = ()
+    """Fields of the view that it never reads, which the game may then leave out to save time. In
+    hold'em, `("counts",)` saves most of each message."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -372,25 +377,68 @@ def run(bot: type[Bot]) -> None:
     requests, answers = _take_streams()
     if requests.closed:
         return
-    encode = json.JSONEncoder(default=repr).encode
+    encode, decode = json.JSONEncoder(default=repr).encode, json.JSONDecoder().raw_decode
 
-    def send(message: _Json) -> None:
-        answers.write((encode(message) + "\n").encode())
-        answers.flush()
+    def write(message: _Json) -> None:
+        # The encoder takes longer to set itself up for a dict than most moves take.
+        if "action" in message:
+            answers.write(f'{{"action":{encode(message["action"])}}}\n'.encode())
+        else:
+            answers.write(f"{encode(message)}\n".encode() if message else b"{}\n")
 
     def exchange(question: _Json) -> _Json:
-        send(question)
+        write(question)
+        answers.flush()
         if not (line := requests.readline()):
             sys.exit("the arena has gone")
         answer: _Json = json.loads(line.decode())
         return answer
 
     seat = _Seat(bot, exchange)
+    held_since = None
     with requests:
         for line in requests:
-            answer = seat.answer(json.loads(line.decode()))
+            message = decode(line.decode().lstrip())[0]
+            if message["type"] == "fork" and not _fork():
+                continue
+            if more := message.get("more"):
+                held_since = held_since or time.monotonic()
+            answer = seat.answer(message)
+            write(answer)
+            if more and not answer and time.monotonic() - (held_since or 0) < _LONGEST_HELD:
+                continue
+            held_since = None
             sys.stdout.flush()
-            send(answer)
+            answers.flush()
+
+
+_LONGEST_HELD = 1e-4
+"""The seconds that an answer may wait for the next. Until it is sent, the two are timed as one."""
+
+
+def _fork() -> bool:
+    """Returns true in the process that is to answer, and false here once the fork has ended.
+
+    That is this very process if the bot has made a generator, which every fork would repeat. The
+    arena then starts it anew for each match.
+    """
+    numpy = sys.modules.get("numpy.random")
+    numpys_own = numpy.mtrand._rand._bit_generator if numpy else None
+    kinds = (random.Random, numpy.BitGenerator) if numpy else random.Random
+    usual = {id(vars(random)["_inst"]), id(numpys_own)}
+    # What has been frozen is not listed again, and its pages are not copied by a collection.
+    for found in gc.get_objects():
+        is_own = issubclass(type(found), kinds) and id(found) not in usual
+        if is_own and not isinstance(found, random.SystemRandom):
+            return True
+    gc.freeze()
+    if fork := os.fork():
+        os.waitpid(fork, 0)
+        return False
+    # It has no sequence once the bot has seeded it.
+    if numpy and getattr(numpys_own, "_seed_seq", None):
+        numpy.seed()
+    return True
 
 
 class _Seat:
@@ -404,14 +452,13 @@ class _Seat:
         global _decision
         kind = message["type"]
         try:
-            if kind == "start":
-                self.player = None
-                self.start(message)
-                # A bot of release 0.1 may mean something else by this name.
-                return {"clocked": True} if self.bot.clocked is True else {}
-            elif kind == "act" and self.player is not None:
+            if kind == "act" and self.player is not None:
                 _decision = _Decision(self.setup, self.exchange, message.get("clock") or {})
                 return {"action": self.player.act(message["view"], message["legal"])}
+            elif kind == "start":
+                self.player = None
+                self.start(message)
+                return self.wishes()
             elif kind == "observe" and self.player is not None:
                 self.player.observe(message["view"])
             elif kind == "end":
@@ -427,6 +474,15 @@ class _Seat:
         finally:
             _decision = None
         return {}
+
+    def wishes(self) -> _Json:
+        """Says how the arena may save time with the bot that has just been made."""
+        omitted = self.bot.omit_fields
+        omit = [omitted] if isinstance(omitted, str) else list(omitted)
+        if getattr(getattr(self.player, "observe", None), "__func__", None) is Bot.observe:
+            omit.append("observe")
+        # A bot of release 0.1 may mean something else by `clocked`.
+        return {"clocked": self.bot.clocked is True, "omit": omit, "batches": True, "forks": True}
 
     def start(self, message: _Json) -> None:
         if message["protocol"] != PROTOCOL:

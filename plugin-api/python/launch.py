@@ -90,11 +90,10 @@ def launch() -> None:
     # stdout goes to stderr, and its stdin is empty.
     requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     vars(sys)["arena_streams"] = requests, answers
-    empty, unused = os.pipe()
+    empty = os.open(os.devnull, os.O_RDONLY)
     os.dup2(empty, 0)
     os.dup2(2, 1)
     os.close(empty)
-    os.close(unused)
 
     # Imported now, before the script's folder can hide a standard module.
     import faulthandler

@@ -23,7 +23,7 @@ pub use records::{
 pub use store::{Error, FileLock, Problem, Store};
 pub use styles::{StyleLine, Styles};
 pub use summary::{
-    AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, SideLine, Summary, TieLine,
-    analysis,
+    AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, RunningTotals, SideLine,
+    Summary, TieLine, analysis,
 };
 pub use worst::{MatchLine, WorstMatches};

@@ -6,13 +6,14 @@ use arena_scoring::Score;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::schedule::BySeat;
 
 /// One match to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Job {
     pub(crate) deal: Seed,
     /// For each seat, a position in the list of bots and that bot's seed.
-    pub(crate) seats: Vec<(usize, Seed)>,
+    pub(crate) seats: BySeat<(usize, Seed)>,
     /// Whether the verdict is to have each seat's track.
     pub(crate) is_recorded: bool,
     /// Whether the result is to have an outside game's tape.
@@ -63,7 +64,11 @@ pub(crate) struct JobResult {
 
 impl Job {
     /// A match that is not recorded, between `bots` with their `seeds`.
-    pub(crate) fn new(deal: Seed, bots: impl IntoIterator<Item = usize>, seeds: Vec<Seed>) -> Self {
+    pub(crate) fn new(
+        deal: Seed,
+        bots: impl IntoIterator<Item = usize>,
+        seeds: impl IntoIterator<Item = Seed>,
+    ) -> Self {
         let seats = bots.into_iter().zip(seeds).collect();
         Self {
             deal,

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use arena_core::Seed;
 
 use crate::error::{Error, Result};
+use crate::schedule::BySeat;
 
 /// The largest seed, which is the largest integer that TOML and SQLite can hold.
 pub const LARGEST_SEED: u64 = i64::MAX as u64;
@@ -32,11 +33,11 @@ pub(crate) fn for_purpose(league: u64, purpose: &str, subject: &str) -> Seed {
 ///
 /// The deal does not depend on the seat order. No seed depends on who else is in the league, and
 /// none can be turned into another.
-pub(crate) fn for_match(league: u64, cycle: u32, lineup: &[&str]) -> (Seed, Vec<Seed>) {
+pub(crate) fn for_match(league: u64, cycle: u32, lineup: &[&str]) -> (Seed, BySeat<Seed>) {
     static KEY: LazyLock<[u8; 32]> = LazyLock::new(|| blake3::derive_key("arena match v1", &[]));
-    let mut sorted = lineup.to_vec();
+    let mut sorted = BySeat::from_slice(lineup);
     sorted.sort_unstable();
-    let mut meeting = Vec::with_capacity(256);
+    let mut meeting = smallvec::SmallVec::<[u8; 256]>::new();
     meeting.extend(league.to_le_bytes().into_iter().chain(cycle.to_le_bytes()));
     for label in sorted {
         // Labels have no control characters, so a zero byte ends each without ambiguity.
@@ -62,7 +63,7 @@ mod tests {
         let (deal, own) = for_match(1, 1, &["a", "b"]);
         let (swapped_deal, swapped_own) = for_match(1, 1, &["b", "a"]);
         assert_eq!(deal, swapped_deal);
-        let mut all = [vec![deal], own, swapped_own].concat();
+        let mut all = [&[deal][..], &own, &swapped_own].concat();
         all.extend(
             [(2, 1, ["a", "b"]), (1, 2, ["a", "b"]), (1, 1, ["ab", ""])]
                 .map(|(league, cycle, lineup)| for_match(league, cycle, &lineup).0),

@@ -120,7 +120,7 @@ impl ViewArgs {
         }
     }
 
-    fn options(&self) -> SummaryOptions {
+    pub(super) fn options(&self) -> SummaryOptions {
         let mut topics = self.analysis.clone();
         let mutation = (self.mutation.is_some() || self.generations.is_some()).then(|| Mutation {
             rate: self.mutation.unwrap_or(0.01),
@@ -199,7 +199,16 @@ pub(super) fn newest() -> Result<PathBuf> {
 /// Prints the standings, then on stderr the faults and how to finish an unfinished league. An
 /// analysis that the league cannot give is an error, after all else has been printed.
 pub(super) fn print(engine: &Engine, store: &Store, view: &ViewArgs) -> Result<()> {
-    let mut summary = Summary::read_with(store, view.score, &view.options())?;
+    print_summary(engine, store, Summary::read_with(store, view.score, &view.options())?, view)
+}
+
+/// The same, for a `summary` that was made with the options of `view`.
+pub(super) fn print_summary(
+    engine: &Engine,
+    store: &Store,
+    mut summary: Summary,
+    view: &ViewArgs,
+) -> Result<()> {
     let count = || styles(&mut Rerun::new(engine, store, None)?, &Selection::default());
     let mut counted = (view.stats == Some(true)).then(count).transpose();
     summary.stats = counted.as_mut().ok().and_then(Option::take);

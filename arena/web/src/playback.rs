@@ -80,7 +80,7 @@ impl<'a> Playback<'a> {
 /// A league's game, as it was stored. It runs no outside code.
 pub(crate) struct LeagueGame {
     choice: GameChoice,
-    pub(crate) built: Box<dyn Game>,
+    pub(crate) built: std::sync::Arc<dyn Game>,
 }
 
 impl LeagueGame {

@@ -38,7 +38,8 @@ pub trait Family: Sized + 'static {
     #[doc(hidden)]
     fn decode(family: &str, rules: &[Word]) -> Result<Self, Malformed>;
 
-    /// Reads a view. Every view of a match must pass through here, in order.
+    /// Reads a view. The views of a match must pass through here in order, and only those for
+    /// `observe` may be left out.
     #[doc(hidden)]
     fn view<'a>(
         &'a self,

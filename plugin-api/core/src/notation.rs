@@ -11,12 +11,17 @@ pub trait Notation {
     /// The rules as `seat` needs them, for programs.
     fn rules_as_json(&self, seat: Seat) -> Value;
 
-    /// What `seat` sees, for programs.
-    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed>;
+    /// What `seat` sees, as one line of JSON for programs. The game may leave out the `unwanted` fields.
+    fn view_as_line(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        unwanted: &[String],
+    ) -> Result<String, Malformed>;
 
-    /// The same as one line. A game that has it as text gives that, so that no number is rounded.
-    fn view_as_line(&self, seat: Seat, view: &[Word]) -> Result<String, Malformed> {
-        self.view_as_json(seat, view).map(|view| view.to_string())
+    /// The whole of it, as a value. A number too long for one is rounded.
+    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed> {
+        serde_json::from_str(&self.view_as_line(seat, view, &[])?).map_err(|_| Malformed::VIEW)
     }
 
     /// Draws what `seat` sees, for a person. `names` has one entry per seat.
@@ -70,8 +75,13 @@ pub trait ViewNotation {
     /// See [`Notation::rules_as_json`].
     fn rules_json(&self, seat: Seat) -> Value;
 
-    /// See [`Notation::view_as_json`].
-    fn view_json(&self, seat: Seat, view: &View<'_, Self>) -> Value;
+    /// See [`Notation::view_as_line`].
+    fn view_json(
+        &self,
+        seat: Seat,
+        view: &View<'_, Self>,
+        unwanted: &[String],
+    ) -> serde_json::Result<String>;
 
     /// See [`Notation::draw`]. Long lines are broken afterwards.
     fn picture(
@@ -120,8 +130,14 @@ impl<N: ViewNotation> Notation for N {
         self.rules_json(seat)
     }
 
-    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed> {
-        read(self, seat, view, |view| self.view_json(seat, view))
+    fn view_as_line(
+        &self,
+        seat: Seat,
+        view: &[Word],
+        unwanted: &[String],
+    ) -> Result<String, Malformed> {
+        read(self, seat, view, |view| self.view_json(seat, view, unwanted))?
+            .map_err(|_| Malformed::VIEW)
     }
 
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed> {

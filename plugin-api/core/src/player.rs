@@ -12,6 +12,10 @@ pub trait Player {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop>;
     /// Sees how a round, hand or game ended.
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop>;
+    /// False if it is known to ignore that, so that the referee may spare the call.
+    fn observes(&self) -> bool {
+        true
+    }
     /// Leaves the table. Called once, also after a fault, but not after an [`Abort`].
     fn finish(&mut self) -> Result<(), Stop>;
     /// How likely it would be to choose each action, were this its view. Empty if it cannot tell.
@@ -27,6 +31,10 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         (**self).observe(view)
+    }
+
+    fn observes(&self) -> bool {
+        (**self).observes()
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

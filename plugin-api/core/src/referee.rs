@@ -1,7 +1,7 @@
 //! Takes one match from its deal to its verdict, whatever the players do.
 
 pub use crate::player::{Abort, Fault, FaultKind, Player, Stop};
-pub use crate::state::Turns;
+pub use crate::state::{Pause, Turns};
 pub use crate::verdict::{SeatVerdict, Verdict};
 use crate::{Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State};
 
@@ -68,10 +68,7 @@ struct Referee<P> {
 impl<P: Player> Referee<P> {
     fn run(&mut self, state: &mut dyn State, journal: &mut Journal<'_>) -> Result<(), Abort> {
         while !self.is_abandoned() {
-            let mut turns = Turns { players: Default::default(), verdict: &mut self.verdict };
-            for (lent, player) in turns.players.iter_mut().zip(&mut self.players) {
-                *lent = player.as_mut().map(|player| player as &mut dyn Player);
-            }
+            let turns = Turns::new(&mut self.players, &mut self.verdict);
             let stopped = if journal.is_observed() {
                 turns.take::<_, true>(state, journal)
             } else {

@@ -1,5 +1,7 @@
 //! A match in progress, and the loop that takes it from one decision to the next.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use crate::player::{Fault, FaultKind, Player, Stop};
 use crate::verdict::Verdict;
 use crate::{Action, Journal, Legal, Seat, Word};
@@ -22,9 +24,9 @@ pub trait State {
     /// How `seat` did, once the match is over.
     fn outcome(&self, seat: Seat) -> SeatOutcome;
 
-    /// The referee's loop. No game overrides it: it is here to be compiled once for each, so that
-    /// [`State::next`] and [`State::apply`] can be inlined in it.
-    fn run(&mut self, turns: Turns<'_>, journal: &mut Journal<'_>) -> Option<(Seat, Stop)> {
+    /// The referee's loop, which is here so that [`State::next`] and [`State::apply`] can be inlined in
+    /// it. A game whose steps are trivial may unroll it, with [`Turns::step`].
+    fn run(&mut self, turns: Turns<'_>, journal: &mut Journal<'_>) -> Pause {
         turns.take::<_, false>(self, journal)
     }
 }
@@ -90,71 +92,105 @@ impl SeatOutcome {
 
 /// The players of a match and the count of their actions, as lent to [`State::run`].
 pub struct Turns<'a> {
-    pub(crate) players: [Option<&'a mut dyn Player>; Seat::MAX],
-    pub(crate) verdict: &'a mut Verdict,
+    players: [Option<&'a mut dyn Player>; Seat::MAX],
+    /// By seat, whether its player is to be shown endings.
+    observers: [bool; Seat::MAX],
+    verdict: &'a mut Verdict,
 }
 
-impl Turns<'_> {
-    /// Plays up to the end or the next stop, and leaves the state ready for its next step. Only if
-    /// `IS_OBSERVED` is the journal's observer shown the turns, so that other matches pay nothing.
+/// How [`State::run`] ends: with the match, or with the seat whose player has stopped it.
+pub type Pause = Option<(Seat, Stop)>;
+
+impl<'a> Turns<'a> {
+    pub(crate) fn new<P: Player>(seated: &'a mut [Option<P>], verdict: &'a mut Verdict) -> Self {
+        let mut turns =
+            Self { players: Default::default(), observers: Default::default(), verdict };
+        for (seat, player) in seated.iter_mut().enumerate() {
+            turns.observers[seat] = player.as_ref().is_some_and(Player::observes);
+            turns.players[seat] = player.as_mut().map(|player| player as &mut dyn Player);
+        }
+        turns
+    }
+
+    /// Plays up to the end or the next stop, and leaves the state ready for its next step.
     #[inline]
     pub(crate) fn take<S: State + ?Sized, const IS_OBSERVED: bool>(
         mut self,
         state: &mut S,
         journal: &mut Journal<'_>,
-    ) -> Option<(Seat, Stop)> {
+    ) -> Pause {
         loop {
-            match state.next(journal) {
-                Step::Act { seat, view, legal } => {
-                    if IS_OBSERVED && let Err(abort) = journal.show(|to| to.turn(seat, view, legal))
-                    {
-                        return Some((seat, abort.into()));
-                    }
-                    let passive = legal.first();
-                    let Some(player) = &mut self.players[seat.index()] else {
-                        stand_in(state, passive, journal);
-                        continue;
-                    };
-                    let stop = match player.act(view, legal) {
-                        Ok(action) => match state.apply(action, journal) {
-                            Ok(applied) => {
-                                self.count(seat, action, applied);
-                                if IS_OBSERVED
-                                    && let Err(abort) = journal.show(|to| to.acted(seat, action))
-                                {
-                                    return Some((seat, abort.into()));
-                                }
-                                continue;
-                            }
-                            Err(illegal) => Fault::new(FaultKind::Illegal, illegal.0).into(),
-                        },
-                        Err(stop) => stop,
-                    };
-                    if self.verdict.seats.len() > 2 && matches!(stop, Stop::Fault(_)) {
-                        stand_in(state, passive, journal);
-                    }
-                    return Some((seat, stop));
-                }
-                Step::Observe { seat, view } => {
-                    if let Some(player) = &mut self.players[seat.index()]
-                        && let Err(stop) = player.observe(view)
-                    {
-                        return Some((seat, stop));
-                    }
-                    if IS_OBSERVED && let Err(abort) = journal.show(|to| to.shown(seat, view)) {
-                        return Some((seat, abort.into()));
-                    }
-                    let payoff = |seat| state.outcome(seat).payoff;
-                    if IS_OBSERVED
-                        && let Err(abort) =
-                            journal.show(|to| to.round_over(state.length(), &payoff))
-                    {
-                        return Some((seat, abort.into()));
-                    }
-                }
-                Step::Over => return None,
+            if let Break(pause) = self.step::<S, IS_OBSERVED>(state, journal) {
+                return pause;
             }
         }
+    }
+
+    /// Takes the state's next step. Only if `IS_OBSERVED` is the journal's observer shown it, so that
+    /// other matches pay nothing.
+    #[inline(always)]
+    pub fn step<S: State + ?Sized, const IS_OBSERVED: bool>(
+        &mut self,
+        state: &mut S,
+        journal: &mut Journal<'_>,
+    ) -> ControlFlow<Pause> {
+        let stopped = |seat, stop: Stop| Break(Some((seat, stop)));
+        match state.next(journal) {
+            Step::Act { seat, view, legal } => {
+                if IS_OBSERVED && let Err(abort) = journal.show(|to| to.turn(seat, view, legal)) {
+                    return stopped(seat, abort.into());
+                }
+                let passive = legal.first();
+                let Some(player) = &mut self.players[seat.index()] else {
+                    stand_in(state, passive, journal);
+                    return Continue(());
+                };
+                let stop = match player.act(view, legal) {
+                    Ok(action) => match state.apply(action, journal) {
+                        Ok(applied) => {
+                            self.count(seat, action, applied);
+                            if IS_OBSERVED
+                                && let Err(abort) = journal.show(|to| to.acted(seat, action))
+                            {
+                                return stopped(seat, abort.into());
+                            }
+                            return Continue(());
+                        }
+                        Err(illegal) => Fault::new(FaultKind::Illegal, illegal.0).into(),
+                    },
+                    Err(stop) => stop,
+                };
+                if self.verdict.seats.len() > 2 && matches!(stop, Stop::Fault(_)) {
+                    stand_in(state, passive, journal);
+                }
+                stopped(seat, stop)
+            }
+            Step::Observe { seat, view } => {
+                if self.observers[seat.index()]
+                    && let Some(player) = &mut self.players[seat.index()]
+                    && let Err(stop) = player.observe(view)
+                {
+                    return stopped(seat, stop);
+                }
+                if IS_OBSERVED && let Err(abort) = journal.show(|to| to.shown(seat, view)) {
+                    return stopped(seat, abort.into());
+                }
+                let payoff = |seat| state.outcome(seat).payoff;
+                if IS_OBSERVED
+                    && let Err(abort) = journal.show(|to| to.round_over(state.length(), &payoff))
+                {
+                    return stopped(seat, abort.into());
+                }
+                Continue(())
+            }
+            Step::Over => Break(None),
+        }
+    }
+
+    /// Whether any player is to be shown endings.
+    #[inline]
+    pub fn has_observer(&self) -> bool {
+        self.observers != [false; _]
     }
 
     #[inline]

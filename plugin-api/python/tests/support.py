@@ -30,6 +30,9 @@ START = {
     "rules": {},
 }
 
+SEATED = {"clocked": False, "omit": ["observe"], "batches": True, "forks": True}
+"""How a bot that only acts answers that."""
+
 
 class Case(unittest.TestCase):
     """Has a folder of its own."""

@@ -3,7 +3,7 @@
 
 import textwrap
 
-from support import START, Case
+from support import SEATED, START, Case
 
 ACT = {"type": "act", "view": {}, "legal": ["1", "2"]}
 
@@ -26,7 +26,7 @@ class Bots(Case):
         ipd = {**START, "game": "ipd", "tags": ["ipd", "2x2"], "role": "row"}
         for name, plays in {"2x2": 1, "any": 1, "ipd/row": 1, "ipd/column": 0, "rps": 0}.items():
             [answer] = self.ask(f"games = ({name!r},)\ndef act(self, view, legal): pass", ipd)
-            self.assertEqual(answer, {} if plays else {"refuse": f"it plays only {name}"})
+            self.assertEqual(answer, SEATED if plays else {"refuse": f"it plays only {name}"})
 
     def test_a_bot_and_an_arena_of_the_first_release(self):
         body = """
@@ -35,7 +35,16 @@ class Bots(Case):
             def act(self, view, legal): return legal[len(self.position)]
         """
         old = {key: value for key, value in START.items() if key != "tags"}
-        self.assertEqual(self.ask(body, old, ACT), [{}, {"action": "1"}])
+        self.assertEqual(self.ask(body, old, ACT), [SEATED, {"action": "1"}])
+
+    def test_it_asks_to_be_spared_only_what_the_bot_ignores(self):
+        for line, omitted in {
+            "omit_fields = ('counts',)": ["counts", "observe"],
+            "def observe(self, view): pass": [],
+            "def __init__(self, setup): self.observe = print": [],
+        }.items():
+            [answer] = self.ask(f"{line}\ndef act(self, view, legal): pass", START)
+            self.assertEqual(answer["omit"], omitted)
 
     def test_positions_are_forgotten_with_their_last_copy(self):
         body = """
@@ -60,7 +69,7 @@ class Bots(Case):
             {"ask": "play_out", "position": 3, "forget": [1, 3]},
             {"action": "[1, -1]"},
         ]
-        self.assertEqual(self.ask(body, START, *decision, *decision), [{}, *expected, *expected])
+        self.assertEqual(self.ask(body, START, *decision, *decision)[1:], [*expected, *expected])
 
     def test_misuse_is_the_bots_own_error(self):
         for call, expected in {

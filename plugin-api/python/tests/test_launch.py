@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from support import DESCRIBE, EXAMPLES, HELPERS, PLAIN_ENVIRONMENT, START, Case
+from support import DESCRIBE, EXAMPLES, HELPERS, PLAIN_ENVIRONMENT, SEATED, START, Case
 
 ACT = {"type": "act", "view": {}, "legal": ["1"]}
 
@@ -31,7 +31,7 @@ class Launcher(Case):
         path = self.write("bots/bot.py", bot(facts, before))
         self.write("bots/near.py", "X = 'é'")
         expected = [[str(path)], str(path.parent), False, str(path), "é", ["ARENA_PROTOCOL"], "Own"]
-        self.assertEqual(self.talk("bot", path, START, ACT), [{}, {"action": expected}])
+        self.assertEqual(self.talk("bot", path, START, ACT), [SEATED, {"action": expected}])
         self.assertEqual(list(self.folder.rglob("__pycache__")), [])
 
     def test_neighbours_cannot_break_the_helpers(self):
@@ -39,7 +39,7 @@ class Launcher(Case):
             self.write(f"{name}.py", "raise SystemExit('the wrong one')")
         shutil.copy(EXAMPLES / "nim.py", self.folder)
         path = self.write("random.py", bot("nim.Nim.name", "import nim"))
-        self.assertEqual(self.talk("bot", path, START, ACT), [{}, {"action": "nim"}])
+        self.assertEqual(self.talk("bot", path, START, ACT), [SEATED, {"action": "nim"}])
 
     def test_failures_before_run_are_answered(self):
         for source, expected in {

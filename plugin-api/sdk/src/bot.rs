@@ -1,7 +1,7 @@
 //! The trait that a bot implements.
 
-use std::any::Any;
-use std::cell::RefCell;
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::{Assessment, Clock, Family, Limits, Params, Preset, Refusal, Rng, Seat};
@@ -45,7 +45,9 @@ pub trait Bot: Sized + 'static {
 
     /// Sees how each round, hand or game ended, the last one included.
     #[inline]
-    fn observe(&mut self, _view: &<Self::Game as Family>::View<'_>, _rng: &mut Rng) {}
+    fn observe(&mut self, _view: &<Self::Game as Family>::View<'_>, _rng: &mut Rng) {
+        LATEST_TO_IGNORE.set(Some(TypeId::of::<Self>()));
+    }
 
     /// How likely [`Bot::act`] is to choose each action on `view`. They must add up to 1.
     ///
@@ -68,6 +70,11 @@ pub trait Bot: Sized + 'static {
     fn presets() -> Vec<Preset> {
         Vec::new()
     }
+}
+
+thread_local! {
+    /// The type whose [`Bot::observe`] was last the default one. That is the only way to tell.
+    pub(crate) static LATEST_TO_IGNORE: Cell<Option<TypeId>> = const { Cell::new(None) };
 }
 
 /// What a bot is told at the start of a match.
@@ -102,6 +109,10 @@ impl Cache {
         self.0.borrow_mut().push(value.clone());
         Ok(value)
     }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
 }
 
 impl<B: Bot> Setup<'_, B> {
@@ -112,6 +123,7 @@ impl<B: Bot> Setup<'_, B> {
 
     /// Runs `make` the first time that this process asks for a `T`, and shares the value with the
     /// entrant's later matches in every seat. It must depend on the rules and parameters alone.
+    /// Under `--sandbox` too, what is cached is not made again for each match.
     pub fn cached<T: 'static>(
         &self,
         make: impl FnOnce() -> Result<T, Refusal>,

@@ -1,5 +1,6 @@
 //! The library's side of the binary interface: wraps a [`Bot`] in the ABI's traits.
 
+use std::any::TypeId;
 use std::cell::{OnceCell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -14,7 +15,8 @@ use arena_games::look_ahead::LookAhead;
 use arena_games::params::Values;
 use arena_games::{Malformed, Seed, Word};
 
-use crate::bot::Cache;
+use crate::bot::{Cache, LATEST_TO_IGNORE};
+use crate::habits::{self, Habits};
 use crate::look_ahead::ArenaHost;
 use crate::manifest::{BotInfo, Manifest};
 use crate::{
@@ -80,16 +82,25 @@ impl<L: Bots> Export for Root<L> {
 }
 
 extern "C" fn manifest<L: Bots>() -> RResult<RString, Failure> {
+    list_bots(L::bots, L::VERSION)
+}
+
+extern "C" fn enter<L: Bots>(entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
+    enter_bot(L::bots, entry)
+}
+
+// These two are not generic, so that a bot's crate need not compile them.
+fn list_bots(bots: fn() -> Vec<Exported>, version: &str) -> RResult<RString, Failure> {
     guarded(|| {
-        let versioned = |bot: Exported| BotInfo { version: L::VERSION.to_owned(), ..bot.info };
-        let manifest = Manifest { bots: L::bots().into_iter().map(versioned).collect() };
+        let versioned = |bot: Exported| BotInfo { version: version.to_owned(), ..bot.info };
+        let manifest = Manifest { bots: bots().into_iter().map(versioned).collect() };
         serde_json::to_string(&manifest).map(RString::from).map_err(Refusal::new)
     })
 }
 
-extern "C" fn enter<L: Bots>(entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
+fn enter_bot(bots: fn() -> Vec<Exported>, entry: &Entry<'_>) -> RResult<FactoryBox, Failure> {
     guarded(|| {
-        let bot = L::bots().into_iter().find(|bot| bot.info.name == entry.bot.as_str());
+        let bot = bots().into_iter().find(|bot| bot.info.name == entry.bot.as_str());
         let bot = bot.ok_or_else(|| Refusal::new(format!("no bot is named `{}`", entry.bot)))?;
         let given = entry.arguments.iter().map(|given| (given.name.into(), given.value.to_vec()));
         let fixed = bot.fixed.into_iter().map(|(name, value)| (name, value.into_bytes()));
@@ -165,6 +176,7 @@ impl<B: Bot> Factory for BotFactory<B> {
                     cache,
                 })?),
                 clock: clock.into_inner(),
+                habits: Habits { caches: !cache.is_empty(), ignores_endings: false },
                 rules: rules.clone(),
                 memory: Default::default(),
                 seat,
@@ -185,6 +197,7 @@ struct BotPlayer<B: Bot> {
     rng: Rng,
     /// If the bot has asked for it.
     clock: Option<Clock>,
+    habits: Habits,
     failure: String,
 }
 
@@ -226,7 +239,9 @@ impl<B: Bot> Player for BotPlayer<B> {
     }
 
     fn observe(&mut self, view: RSlice<'_, u64>) -> Status {
-        self.show(&view, &[], B::observe).map_or(Status::FAILED, |()| Status::OK)
+        let status = self.show(&view, &[], B::observe).map_or(Status::FAILED, |()| Status::OK);
+        self.habits.ignores_endings = LATEST_TO_IGNORE.get() == Some(TypeId::of::<B>());
+        status
     }
 
     fn finish(&mut self) -> Status {
@@ -249,6 +264,9 @@ impl<B: Bot> Player for BotPlayer<B> {
             let (host, seed) = (Rc::new(host) as Rc<dyn LookAhead>, self.rng.clone().bits());
             B::Game::attach(&mut self.memory, &host, seed);
             return ROk(vec![B::Game::READS_DATA.into()].into());
+        }
+        if id == habits::EXTENSION {
+            return ROk(self.habits.write().into());
         }
         if id == Clock::EXTENSION {
             self.clock.iter().zip(Clock::read(&input)).for_each(|(clock, left)| clock.0.set(left));

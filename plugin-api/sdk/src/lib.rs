@@ -39,6 +39,7 @@ mod bot;
 mod clock;
 mod export;
 pub mod game;
+mod habits;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod host;

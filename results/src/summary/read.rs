@@ -43,11 +43,15 @@ impl Summary {
     pub(crate) fn of(
         store: &Store,
         league: &League,
-        totals: Totals,
+        mut totals: Totals,
         stored: u64,
         options: &SummaryOptions,
     ) -> Result<Self, Error> {
         let Totals { score, matches, decisions, whole_cycles, .. } = totals;
+        for (id, figure) in store.exploitabilities()? {
+            let position = totals.positions.get(&id).filter(|&&it| it < totals.active);
+            position.into_iter().for_each(|&it| totals.lines[it].exploitability = Some(figure));
+        }
         let (mut standings, pairs, analysis) = totals.finish(league, options);
         let big_blind = league.big_blind.filter(|_| score.is_payoff() && league.pairing.is_none());
         standings.iter_mut().for_each(|line| line.mbb = mbb(line.score, big_blind));
@@ -99,12 +103,12 @@ impl Summary {
 }
 
 impl League {
-    fn scheduled(&self) -> u64 {
+    pub(super) fn scheduled(&self) -> u64 {
         u64::from(self.cycle_size) * u64::from(self.cycles)
     }
 
     /// Whether its cycles are samples of the same thing.
-    fn is_sampled(&self) -> bool {
+    pub(super) fn is_sampled(&self) -> bool {
         self.shard.is_none_or(|shard| shard.count == 1) && self.pairing.is_none()
     }
 }
@@ -120,7 +124,7 @@ pub(crate) struct Totals {
     active: usize,
     positions: BTreeMap<BotId, usize>,
     table: Vec<SeatResult>,
-    matches: u64,
+    pub(super) matches: u64,
     decisions: u64,
     pub(crate) whole_cycles: u32,
     senseless: Option<MatchId>,
@@ -176,11 +180,10 @@ impl Totals {
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
         let positions = roster.iter().map(|(id, ..)| *id).zip(0..).collect();
-        let probed = store.exploitabilities()?;
         let is_gauntlet = !league.candidates.is_empty();
         let is_ranked = |label: &String| !is_gauntlet || league.candidates.contains(label);
         let ranked: Vec<_> = (0..active).filter(|&bot| is_ranked(&roster[bot].1.label)).collect();
-        let lines = roster.into_iter().map(|(id, bot, status)| {
+        let lines = roster.into_iter().map(|(_, bot, status)| {
             let (is_ranked, disqualified) = (is_ranked(&bot.label), status != BotStatus::Active);
             let final_faults = league.final_faults.get(&bot.label).copied();
             let final_faults = final_faults.unwrap_or(league.max_faults.allowance(0) + 1);
@@ -195,7 +198,6 @@ impl Totals {
                 }),
                 faults: if disqualified { final_faults } else { 0 },
                 disqualified,
-                exploitability: probed.get(&id).copied().filter(|_| !disqualified),
                 ..Line::default()
             }
         });
@@ -217,13 +219,14 @@ impl Totals {
     }
 
     /// Parts of cycles are no samples, so they are all counted as one and give no interval.
-    fn add(&mut self, played: &MatchRecord) {
+    pub(super) fn add(&mut self, played: &MatchRecord) {
         self.table.clear();
         for seat in &played.seats {
             let Some(&bot) = self.positions.get(&seat.bot) else { continue };
             let line = &mut self.lines[bot];
             if let Some(fault) = seat.fault.as_ref().filter(|_| played.counted || line.disqualified)
             {
+                line.first_fault.take_if(|first| first.id > played.id);
                 let note = || FaultNote { id: played.id, fault: fault.clone() };
                 line.first_fault.get_or_insert_with(note);
             }

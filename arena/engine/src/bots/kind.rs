@@ -62,6 +62,19 @@ pub(crate) trait BotKind: Send + Sync {
         config: &WorkerConfig,
         settings: &BotSettings,
     ) -> Result<Box<dyn Connection>>;
+
+    /// Starts a confined template for one of its bots, which does the set-up that all matches share.
+    /// `rehearsal` is the start of a match that is never played. `None` if it is not known to fork, which
+    /// costs nothing to ask again.
+    fn launch_template(
+        &self,
+        _: &Supervision,
+        _: &WorkerConfig,
+        _: &BotSettings,
+        _rehearsal: MatchStart<'_>,
+    ) -> Result<Option<Box<dyn Connection>>, Stop> {
+        Ok(None)
+    }
 }
 
 /// Where a bot plays. Each is stricter, and slower, than the one before.
@@ -71,7 +84,7 @@ pub(crate) enum Isolation {
     Shared,
     /// In a process of its own, which goes on to its next match.
     OwnProcess,
-    /// In a new process for every match.
+    /// In a new process for every match, which may be a template's fork.
     FreshProcess,
 }
 
@@ -98,6 +111,9 @@ pub(crate) trait Connection: Send {
         false
     }
 
+    /// Has a template fork, and turns to the fork. Returns false if that cannot be done safely.
+    fn fork(&mut self) -> Result<bool, Stop>;
+
     /// Returns the bot's reason if it refuses.
     fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop>;
 
@@ -108,7 +124,9 @@ pub(crate) trait Connection: Send {
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop>;
 
-    fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop>;
+    /// If it `may_defer`, the call may wait for the next one, which then has any fault of both.
+    /// Returns whether it waits.
+    fn observe(&mut self, game: &dyn Game, view: &[Word], may_defer: bool) -> Result<bool, Stop>;
 
     /// Its answer to an extension, which is empty if it does not know that one.
     fn answer(&mut self, _question: &str) -> Result<Vec<u8>, Stop> {

@@ -1,6 +1,6 @@
 //! A game with its settings, as data that any process can build the game from.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use arena_core::params::{Refusal, Values};
@@ -32,6 +32,9 @@ pub struct GameChoice {
     /// The game as it was named, for captions.
     pub title: String,
     pub(super) outside: Option<OutsideGame>,
+    /// A game that is read from a file, once this process has built it.
+    #[serde(skip)]
+    pub(super) built: Arc<OnceLock<Arc<dyn Game>>>,
 }
 
 impl std::fmt::Debug for GameChoice {
@@ -70,6 +73,7 @@ impl GameChoice {
             values: Values::default(),
             title: league.title.clone(),
             outside,
+            built: Arc::default(),
         };
         let params = game.listing().map(Listing::params).unwrap_or_default();
         game.values = Values::defaults(&params).with(league.settings.clone().into_iter());
@@ -196,7 +200,7 @@ impl GameChoice {
 
     /// Builds the game for `headcount` bots. It runs no outside code, so an outside game that is built
     /// this way has its facts and notation, and plays only from a tape.
-    pub fn build(&self, headcount: usize) -> Result<Box<dyn Game>> {
+    pub fn build(&self, headcount: usize) -> Result<Arc<dyn Game>> {
         self.build_with(headcount, Limits::default(), self.without_code())
     }
 
@@ -212,10 +216,10 @@ impl GameChoice {
         headcount: usize,
         limits: Limits,
         open: OpenCode,
-    ) -> Result<Box<dyn Game>> {
+    ) -> Result<Arc<dyn Game>> {
         let Some(GameRecord { facts, settings, pace, .. }) = self.record() else {
-            let built = Listing::find(&self.name)?.build(&self.values, headcount);
-            return built.map_err(|refusal: Refusal| Error::from(refusal).at(&self.name));
+            let built = self.build_listed(Listing::find(&self.name)?, headcount);
+            return built.map_err(|refusal| Error::from(refusal).at(&self.name));
         };
         let setup = GameSetup {
             name: &self.name,
@@ -228,6 +232,19 @@ impl GameChoice {
             step_budget: (limits.planned_move_time().div_duration_f64(pace.step) * SEARCH_SHARE)
                 as u32,
         };
-        Ok(Box::new(GenericGame::new(setup, open)))
+        Ok(Arc::new(GenericGame::new(setup, open)))
+    }
+
+    /// A file may take seconds to read, and has the same seats for any `headcount`.
+    pub(super) fn build_listed(
+        &self,
+        listing: &Listing,
+        headcount: usize,
+    ) -> Result<Arc<dyn Game>, Refusal> {
+        if let Some(game) = self.built.get() {
+            return Ok(game.clone());
+        }
+        let game = listing.build(&self.values, headcount)?.into();
+        Ok(if listing.is_file_type { self.built.get_or_init(|| game).clone() } else { game })
     }
 }

@@ -140,7 +140,8 @@ impl DescribedGame {
         let record = GameRecord { path, hash, about, facts, settings: public, pace: usual };
         let outside =
             OutsideGame { record, source: Some(source), files: files.map(Arc::new), tape: None };
-        let mut game = GameChoice { name, values, title, outside: Some(outside) };
+        let mut game =
+            GameChoice { name, values, title, outside: Some(outside), built: Default::default() };
         match earlier.filter(|earlier| !earlier.differs_in_code(&game)) {
             Some(earlier) => game.keep_pace_of(earlier),
             None => {

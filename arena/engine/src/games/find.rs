@@ -302,8 +302,15 @@ fn built_in(
         spec.settings.push((FILE_SETTING.to_owned(), files::absolute(path)?));
     }
     let values = Values::resolve(&listing.params(), &spec.settings, |_, path| read(base, path))?;
-    listing.build(&values, 2)?;
-    Ok(GameChoice { name: listing.name.to_owned(), values, title, outside: None })
+    let game = GameChoice {
+        name: listing.name.to_owned(),
+        values,
+        title,
+        outside: None,
+        built: Default::default(),
+    };
+    game.build_listed(listing, 2)?;
+    Ok(game)
 }
 
 fn read(base: &Path, path: &str) -> Result<Vec<u8>, String> {

@@ -33,7 +33,6 @@ pub(super) struct OwnProcess {
     limits: Limits,
     /// See [`Exec`]. `None` for a library.
     failure_mark: Option<String>,
-    same_core: SameCore,
 }
 
 impl OwnProcess {
@@ -44,23 +43,14 @@ impl OwnProcess {
         };
         let mut process = Process::start(supervision, &Launch { purpose, confinement: None }, &[])?;
         process.sample_often();
-        Ok(Self {
-            process,
-            limits: supervision.limits,
-            failure_mark,
-            same_core: SameCore::default(),
-        })
+        Ok(Self { process, limits: supervision.limits, failure_mark })
     }
 
     /// Sends a program one line, and returns its answer.
     pub(super) fn say(&mut self, line: &str, phase: Phase) -> Result<Vec<u8>, Abort> {
-        // Not as it starts, since a wrapper would pass that on to the real program.
-        if phase == Phase::Move {
-            self.same_core.hold(self.process.id);
-        }
         let mark = self.failure_mark.as_deref().unwrap_or_default();
         let answer =
-            self.process.exchange(format!("{line}\n").as_bytes(), phase, |inbox: &mut Inbox| {
+            self.process.exchange(format!("{line}\n").as_bytes(), phase, |inbox: &mut Inbox, _| {
                 if inbox.waiting().len() > LONGEST_LINE_MIB << 20 {
                     let what =
                         format!("it wrote more than {LONGEST_LINE_MIB} MiB without an answer");
@@ -72,17 +62,19 @@ impl OwnProcess {
                     return Err(Error::input(format!("it cannot be started: {reason}")).into());
                 }
                 // Two lines are then no JSON, and are quoted as what it wrote.
-                let line = [line, rest].join(&b' ');
+                let line = [line, rest.trim_ascii()].join(&b' ');
                 inbox.discard(inbox.waiting().len());
                 Ok(Some(line))
             });
-        self.same_core.release();
+        SameCore::release_thread();
         answer.map_err(|stop| self.explain(stop))
     }
 
     /// Sends a library's worker a request.
     pub(super) fn ask(&mut self, request: &Request<'_>, phase: Phase) -> Result<Reply, Abort> {
-        match self.process.ask(request, phase) {
+        let reply = self.process.ask(request, phase);
+        SameCore::release_thread();
+        match reply {
             Ok(Reply::GameFailed(error)) => Err(self.failure(error.what)),
             Ok(Reply::Broken(reason)) => Err(Error::Input(reason).into()),
             Ok(reply) => Ok(reply),

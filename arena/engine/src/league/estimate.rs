@@ -13,7 +13,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::event::Task;
 use crate::play::{MatchContext, Pool};
-use crate::roster::{self, Entrant};
+use crate::roster::{self, Entrant, IfItFails};
 
 /// No batch of the sample is begun after this long.
 const ENOUGH_TIME: Duration = Duration::from_secs(2);
@@ -37,7 +37,8 @@ pub struct Estimate {
 
 /// Times the first matches of the league's schedule. No file is created or changed.
 pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
-    let (Prepared { mut league, game, facts, roster }, _) = prepare::prepare(engine, spec)?;
+    let (Prepared { mut league, game, facts, roster, unvetted }, _) =
+        prepare::prepare(engine, spec)?;
     let records = Vec::from_iter(roster.iter().map(Entrant::record));
     let statuses = vec![BotStatus::Active; records.len()];
     let whole = League { shard: None, interleaved: true, ..league.clone() };
@@ -59,6 +60,7 @@ pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
         headcount(&league, &records, &statuses),
         (&league).into(),
     )?;
+    roster::vet(&context, unvetted, IfItFails::LetItPlay)?;
     let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(&roster));
     let mut jobs = in_order_of_play(fixtures).map(|fixture| source::job(&whole, &bots, &fixture));
     // A small league is sampled in whole cycles, and a large one in turns that have every bot.
@@ -92,7 +94,7 @@ pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
 
 fn in_order_of_play(mut fixtures: Fixtures) -> impl Iterator<Item = Fixture> {
     (1..).flat_map(move |cycle| {
-        let mut listed = fixtures.list(cycle);
+        let mut listed = Vec::from_iter(fixtures.list(cycle));
         listed.sort_unstable();
         listed.into_iter().map(move |(position, lineup)| {
             let id = MatchId { cycle, number: position.index + 1 };

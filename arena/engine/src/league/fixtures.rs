@@ -89,7 +89,7 @@ impl Fixtures {
             let mut whole = Self { shard: None, ..self.clone() };
             for cycle in 1..=listed {
                 engine.check()?;
-                let seats = whole.list(cycle).into_iter().flat_map(|(_, lineup)| lineup);
+                let seats = whole.list(cycle).flat_map(|(_, lineup)| lineup);
                 seats.for_each(|bot| matches[bot] += u64::from(times));
             }
         }
@@ -101,7 +101,7 @@ impl Fixtures {
         if self.candidates.is_empty() && !self.is_active.contains(&false) {
             return self.breadth;
         }
-        Self { shard: None, ..self.clone() }.list(1).len() as u32
+        Self { shard: None, ..self.clone() }.list(1).count() as u32
     }
 
     /// The number of matches that the file is to hold.
@@ -125,9 +125,9 @@ impl Fixtures {
         for cycle in 1..=cycles {
             engine.check()?;
             if cycle == 1 || !self.schedule.repeats() {
-                listed = whole.list(cycle);
+                listed = whole.list(cycle).map(|(position, _)| position).collect();
             }
-            for &(position, _) in &listed {
+            for &position in &listed {
                 shares[self.owner(Position { cycle, ..position }, shards)] += 1;
             }
         }
@@ -141,44 +141,34 @@ impl Fixtures {
 
     /// The matches of `cycle`, which must come after the one that was listed last. They are in the
     /// order of their indices.
-    pub(super) fn list(&mut self, cycle: u32) -> Vec<(Position, Lineup)> {
+    pub(super) fn list(&mut self, cycle: u32) -> impl Iterator<Item = (Position, Lineup)> {
         if !self.schedule.repeats() {
             (self.cycle + 1..cycle).for_each(|_| drop(self.schedule.next_cycle()));
         }
         self.cycle = cycle;
-        let (lineups, mut listed) = (self.schedule.next_cycle(), Vec::new());
-        let turns = self.is_active.iter().filter(|&&is_active| is_active).count().max(1) as u32;
-        let mut add = |index, lineup: Lineup| {
+        let (lineups, this) = (self.schedule.next_cycle(), &*self);
+        let turns = this.is_active.iter().filter(|&&is_active| is_active).count().max(1) as u32;
+        let place = move |(index, lineup): (u32, Lineup)| {
             // The circle method: only one other place makes up each sum with a bot's own. The
             // first turn has the sum 1, so that a cycle begins with its first match.
             let sum = |places: &Vec<u32>| lineup.iter().map(|&bot| places[bot]).sum::<u32>();
-            let turn = self.places.as_ref().map_or(0, |places| (sum(places) + turns - 1) % turns);
+            let turn = this.places.as_ref().map_or(0, |places| (sum(places) + turns - 1) % turns);
             let position = Position { cycle, turn, index };
-            let is_ours = |own: Shard| self.owner(position, own.count) + 1 == own.index as usize;
-            if lineup.iter().all(|&bot| self.is_active[bot]) && self.shard.is_none_or(is_ours) {
-                listed.push((position, lineup));
-            }
+            let is_ours = |own: Shard| this.owner(position, own.count) + 1 == own.index as usize;
+            let is_played = lineup.iter().all(|&bot| this.is_active[bot]);
+            (is_played && this.shard.is_none_or(is_ours)).then_some((position, lineup))
         };
-        for (index, lineup) in (0..).zip(lineups) {
-            match self.candidates.first() {
-                None => add(index, lineup),
-                Some(first) if lineup.contains(first) => {
-                    for (index, own) in
-                        (index * self.candidates.len() as u32..).zip(&self.candidates)
-                    {
-                        add(
-                            index,
-                            lineup
-                                .iter()
-                                .map(|bot| *if bot == first { own } else { bot })
-                                .collect(),
-                        );
-                    }
-                }
-                Some(_) => {}
-            }
-        }
-        listed
+        let (first, count) = (this.candidates.first(), this.candidates.len().max(1) as u32);
+        let for_each_candidate = move |(index, lineup): (u32, Lineup)| {
+            (0..count).map(move |number| {
+                let taker =
+                    |bot| if Some(bot) == first { this.candidates[number as usize] } else { *bot };
+                (index * count + number, lineup.iter().map(taker).collect())
+            })
+        };
+        let is_wanted =
+            move |(_, lineup): &(u32, Lineup)| first.is_none_or(|it| lineup.contains(it));
+        (0..).zip(lineups).filter(is_wanted).flat_map(for_each_candidate).filter_map(place)
     }
 
     /// The one of `shards` that plays a match, counted from 0.

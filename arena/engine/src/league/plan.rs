@@ -32,19 +32,20 @@ pub(super) struct Plan<'a> {
     ids: &'a [BotId],
     /// The cycle that was read last.
     cycle: u32,
+    /// The last cycle that had a stored match when the first was read.
+    last_stored: Option<u32>,
 }
 
-/// One cycle of the schedule beside its stored matches.
-#[derive(Default)]
+/// What differs between one cycle of the schedule and its stored matches.
 struct Comparison {
     missing: Vec<Fixture>,
-    found: Vec<(Position, Lineup, MatchRecord)>,
-    unscheduled: Vec<MatchRecord>,
+    /// The matches that count and are not scheduled, or the reverse, each with whether it counts.
+    miscounted: Vec<(MatchId, bool)>,
 }
 
 impl<'a> Plan<'a> {
     pub(super) fn new(fixtures: Fixtures, cycles: RangeInclusive<u32>, ids: &'a [BotId]) -> Self {
-        Self { fixtures, cycle: cycles.start() - 1, cycles, ids }
+        Self { fixtures, cycle: cycles.start() - 1, cycles, ids, last_stored: None }
     }
 
     /// Makes the plan's cycles count exactly the stored matches that are in the schedule, and
@@ -59,16 +60,12 @@ impl<'a> Plan<'a> {
         while let Some(cycle) = store.cycle_after(self.cycle)?.filter(|it| self.cycles.contains(it))
         {
             engine.check()?;
-            let Comparison { found, unscheduled, .. } = self.compare(cycle, store)?;
-            for (position, lineup, played) in found {
+            let comparison = self.compare(cycle, store, |position, lineup, played| {
                 stored += 1;
-                visit(position, &lineup, &played);
-                if !played.counted {
-                    store.set_counted(played.id, true)?;
-                }
-            }
-            for played in unscheduled.iter().filter(|played| played.counted) {
-                store.set_counted(played.id, false)?;
+                visit(position, lineup, played);
+            })?;
+            for (id, counts) in comparison.miscounted {
+                store.set_counted(id, !counts)?;
             }
         }
         Ok(stored)
@@ -84,53 +81,91 @@ impl<'a> Plan<'a> {
     pub(super) fn next_missing(
         &mut self,
         store: &Store,
-        mut visit: impl FnMut(Position, &[usize], &MatchRecord),
+        visit: impl FnMut(Position, &[usize], &MatchRecord),
     ) -> Result<Option<Vec<Fixture>>> {
         if self.cycle >= *self.cycles.end() {
             return Ok(None);
         }
-        let Comparison { mut missing, found, .. } = self.compare(self.cycle + 1, store)?;
-        found.iter().for_each(|(position, lineup, played)| visit(*position, lineup, played));
+        let mut missing = self.compare(self.cycle + 1, store, visit)?.missing;
         missing.sort_unstable_by_key(|fixture| fixture.position);
         Ok(Some(missing))
     }
 
     /// What `cycle` lacks, which must come after the one that was read last.
     pub(super) fn missing_in(&mut self, cycle: u32, store: &Store) -> Result<Vec<Fixture>> {
-        Ok(self.compare(cycle, store)?.missing)
+        Ok(self.compare(cycle, store, |_, _, _| {})?.missing)
     }
 
-    fn compare(&mut self, cycle: u32, store: &Store) -> Result<Comparison> {
+    /// Goes through the schedule and the stored matches side by side, and shows `visit` those that are in
+    /// both. Only what is not at its own number is kept in memory.
+    fn compare(
+        &mut self,
+        cycle: u32,
+        store: &Store,
+        mut visit: impl FnMut(Position, &[usize], &MatchRecord),
+    ) -> Result<Comparison> {
         self.cycle = cycle;
-        let mut comparison = Comparison::default();
-        let mut stored: HashMap<Vec<BotId>, MatchRecord> = HashMap::new();
-        let mut taken = Vec::new();
-        store.each_match(cycle..=cycle, |played| {
-            taken.push(played.id.number);
-            let bots = played.seats.iter().map(|seat| seat.bot).collect();
-            comparison.unscheduled.extend(stored.insert(bots, played.clone()));
-        })?;
-        let mut spare = self.fixtures.breadth().max(taken.last().copied().unwrap_or(0));
-        let listed =
-            if self.cycles.contains(&cycle) { self.fixtures.list(cycle) } else { Vec::new() };
-        for (position, lineup) in listed {
-            let bots = || lineup.iter().map(|&bot| self.ids[bot]).collect::<Vec<_>>();
-            match if stored.is_empty() { None } else { stored.remove(&bots()) } {
-                Some(played) => comparison.found.push((position, lineup, played)),
-                None => {
-                    // Its place in the cycle, unless a match of another roster has that number.
-                    let mut number = position.index + 1;
-                    if taken.binary_search(&number).is_ok() {
-                        spare += 1;
-                        number = spare;
-                    }
-                    let id = MatchId { cycle, number };
-                    let is_showcase = cycle == *self.cycles.start() && position.index < SHOWCASES;
-                    comparison.missing.push(Fixture { position, id, lineup, is_showcase });
-                }
+        let last_stored = self.last_stored.map_or_else(|| store.last_cycle(), Ok)?;
+        self.last_stored = Some(last_stored);
+        let (ids, breadth, is_planned) =
+            (self.ids, self.fixtures.breadth(), self.cycles.contains(&cycle));
+        let mut listed =
+            is_planned.then(|| self.fixtures.list(cycle)).into_iter().flatten().peekable();
+        let is_first_cycle = cycle == *self.cycles.start();
+        let fixture = |(position, lineup): (Position, Lineup)| {
+            let id = MatchId { cycle, number: position.index + 1 };
+            Fixture {
+                position,
+                id,
+                lineup,
+                is_showcase: is_first_cycle && position.index < SHOWCASES,
             }
+        };
+        let (mut missing, mut miscounted, mut last_number) = (Vec::new(), Vec::new(), 0);
+        let (mut displaced, mut taken) = (HashMap::<Vec<BotId>, MatchRecord>::new(), Vec::new());
+        let mut unscheduled = Vec::new();
+        let mut found = |position, lineup: &[usize], played: &MatchRecord| {
+            visit(position, lineup, played);
+            miscounted.extend((!played.counted).then_some((played.id, false)));
+        };
+        let side_by_side = |played: &MatchRecord| {
+            last_number = played.id.number;
+            while let Some(earlier) = listed.next_if(|it| it.0.index + 1 < played.id.number) {
+                missing.push(fixture(earlier));
+            }
+            let bots = || played.seats.iter().map(|seat| seat.bot);
+            let is_it = |(position, lineup): &(Position, Lineup)| {
+                position.index + 1 == played.id.number
+                    && bots().eq(lineup.iter().map(|&bot| ids[bot]))
+            };
+            if let Some((position, lineup)) = listed.next_if(is_it) {
+                return found(position, &lineup, played);
+            }
+            taken.push(played.id.number);
+            unscheduled.extend(displaced.insert(bots().collect(), played.clone()));
+        };
+        // What is added meanwhile is of cycles that have been read.
+        if cycle <= last_stored {
+            store.each_match(cycle..=cycle, side_by_side)?;
         }
-        comparison.unscheduled.extend(stored.into_values());
-        Ok(comparison)
+        missing.extend(listed.map(fixture));
+        if !taken.is_empty() {
+            let mut spare = breadth.max(last_number);
+            missing.retain_mut(|fixture| {
+                let bots = Vec::from_iter(fixture.lineup.iter().map(|&bot| ids[bot]));
+                let played = displaced.remove(&bots);
+                played.iter().for_each(|played| found(fixture.position, &fixture.lineup, played));
+                // It keeps its place in the cycle, unless a match of another roster has that number.
+                if played.is_none() && taken.binary_search(&fixture.id.number).is_ok() {
+                    spare += 1;
+                    fixture.id.number = spare;
+                }
+                played.is_none()
+            });
+        }
+        let unscheduled = unscheduled.into_iter().chain(displaced.into_values());
+        miscounted
+            .extend(unscheduled.filter(|played| played.counted).map(|played| (played.id, true)));
+        Ok(Comparison { missing, miscounted })
     }
 }

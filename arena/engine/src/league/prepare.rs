@@ -1,5 +1,6 @@
 //! From a specification to a league's settings, roster and database.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use arena_results::render::count;
@@ -26,6 +27,8 @@ pub(super) struct Prepared {
     pub(super) facts: GameFacts,
     /// In the order of their labels, so that the order in which they were named does not matter.
     pub(super) roster: Vec<Entrant>,
+    /// Those of the roster that must still look at the game, if it turns out that a match is missing.
+    pub(super) unvetted: Vec<Entrant>,
 }
 
 /// Also claims the league's database, if that exists. No file is created or changed.
@@ -52,7 +55,7 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
     }
     let seeding = field.as_ref().map(Field::seeding);
     let mut league = settle(spec, &game, seeding, existing.as_ref())?;
-    let mut roster =
+    let (mut roster, unvetted) =
         enter_bots(engine, spec, &game, &mut league, existing.as_ref(), field.as_ref())
             .inspect_err(|_| tell_rejections(engine, &league))?;
     if league.pairing.is_some() {
@@ -65,7 +68,7 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
     for secret in secrets.into_iter().flatten().filter(|_| league.sandbox) {
         roster::require_hidden(secret, &roster)?;
     }
-    Ok((Prepared { league, game, facts, roster }, existing))
+    Ok((Prepared { league, game, facts, roster, unvetted }, existing))
 }
 
 /// The database of a prepared league, which is created unless it is `existing`.
@@ -108,7 +111,7 @@ fn settle(
 }
 
 /// The bots and entries of `spec`, those of a seeded `field`, and those of the league in `store` if that is
-/// resumed by its file. It also settles who runs the gauntlet.
+/// resumed by its file. It also settles who runs the gauntlet. Then come those that it has not vetted.
 fn enter_bots(
     engine: &Engine,
     spec: &LeagueSpec,
@@ -116,7 +119,7 @@ fn enter_bots(
     league: &mut League,
     store: Option<&Store>,
     field: Option<&Field>,
-) -> Result<Vec<Entrant>> {
+) -> Result<(Vec<Entrant>, Vec<Entrant>)> {
     let kept = store.filter(|_| spec.game.is_none());
     let folders = EntryFolders::settle(engine, spec, league, kept.is_some())?;
     let mut sources = spec.sources.clone();
@@ -158,16 +161,38 @@ fn enter_bots(
         None => entrants.len() - league.candidates.len().saturating_sub(1),
     };
     let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
-    let (entries, others): (Vec<_>, Vec<_>) =
+    let (entries, mut others): (Vec<_>, Vec<_>) =
         entrants.into_iter().partition(|bot| folders.cover(&bot.record));
+    let unvetted = take_unchanged(&mut others, league, store)?;
     let mut entrants = roster::vet(&context, others, IfItFails::LetItPlay)?;
-    entrants.extend(entries);
+    entrants.extend(entries.into_iter().chain(unvetted.iter().cloned()));
     entrants.sort_by(|a, b| a.label().cmp(b.label()));
     let shipped = entrants.iter().filter(|bot| bot.record.origin == Origin::Shipped).count() as u64;
     if takes_everyone && shipped > 0 && !spec.sources.exec.is_empty() {
         engine.notify(Notice::ShippedBotsJoin { shipped });
     }
-    Ok(entrants)
+    Ok((entrants, unvetted))
+}
+
+/// Takes out the bots that `store` has already, unless the league is to be longer. They may have nothing
+/// left to play, so they need not be started yet.
+fn take_unchanged(
+    entrants: &mut Vec<Entrant>,
+    league: &League,
+    store: Option<&Store>,
+) -> Result<Vec<Entrant>> {
+    let stored = store.map(Store::league).transpose()?.flatten();
+    let Some(store) = store.filter(|_| stored.is_some_and(|it| league.cycles <= it.cycles)) else {
+        return Ok(Vec::new());
+    };
+    let known: HashMap<_, _> =
+        store.roster()?.into_iter().map(|it| (it.1.label.clone(), it.1)).collect();
+    let is_unchanged = |entrant: &mut Entrant| {
+        let old = known.get(entrant.label()).filter(|old| old.is_same_build(&entrant.record));
+        // Vetting may have left it one side only.
+        old.map(|old| entrant.record.games.clone_from(&old.games)).is_some()
+    };
+    Ok(entrants.extract_if(.., is_unchanged).collect())
 }
 
 /// A tie is fair only between two bots that take each seat in turn, so any other bot sits out.

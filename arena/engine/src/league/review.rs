@@ -1,6 +1,6 @@
 //! Sets a database beside its schedule.
 
-use arena_results::{BotId, BotRecord, BotStatus, GameFacts, League, Store};
+use arena_results::{BotId, BotRecord, BotStatus, GameFacts, League, RunningTotals, Store};
 
 use super::fault_count::{FaultCount, Offender};
 use super::fixtures::Fixtures;
@@ -19,6 +19,8 @@ pub(super) struct Review {
     pub(super) offender: Option<Offender>,
     pub(super) stored: u64,
     pub(super) scheduled: u64,
+    /// Of the stored matches, if they may be all.
+    pub(super) totals: Option<RunningTotals>,
 }
 
 impl Review {
@@ -36,20 +38,33 @@ impl Review {
         league.cycle_size = fixtures.cycle_size();
         let allowances = fixtures.allowances(engine, league)?;
         let mut faults = FaultCount::new(allowances.clone());
+        let mut totals = None;
         let (ids, stored) = store.transaction(|| {
             let ids = enrol(store, league, roster)?;
             if removes_forfeits {
                 store.remove_forfeits(league.cycles)?;
             }
             store.discount(league.cycles.saturating_add(1)..=u32::MAX)?;
+            if store.last_cycle()? >= league.cycles {
+                totals = RunningTotals::new(store, league)?;
+            }
             Plan::new(fixtures.clone(), 1..=league.cycles, &ids)
                 .reconcile(engine, store, |at, lineup, played| {
-                    faults.note_in_order(at, lineup, played)
+                    faults.note_in_order(at, lineup, played);
+                    totals.iter_mut().for_each(|totals| totals.add(played, at.cycle));
                 })
                 .map(|stored| (ids, stored))
         })?;
         let scheduled = fixtures.count(engine, league.cycles)?;
-        Ok(Self { fixtures, ids, allowances, offender: faults.offender(), stored, scheduled })
+        Ok(Self {
+            fixtures,
+            ids,
+            allowances,
+            offender: faults.offender(),
+            stored,
+            scheduled,
+            totals,
+        })
     }
 }
 

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arena_core::referee::Stop;
-use arena_results::{BotId, BotRecord, BotStatus, League, MatchId, Store};
+use arena_results::analysis::SummaryOptions;
+use arena_results::{BotId, BotRecord, BotStatus, League, MatchId, RunningTotals, Store, Summary};
+use arena_scoring::Score;
 
 use super::fault_count::{FaultCount, Offender};
 use super::fixtures::{Fixtures, headcount};
@@ -22,7 +24,7 @@ use crate::error::{Error, Repeat, Result};
 use crate::event::{Notice, Task};
 use crate::limits::TimeLimit;
 use crate::play::{self, MatchContext, Pool};
-use crate::roster::{self, Entrant};
+use crate::roster::{self, Entrant, IfItFails};
 use crate::seeds;
 
 /// A league that is ready to play what its database lacks.
@@ -34,6 +36,8 @@ pub struct LeagueRun {
     /// What its matches are announced as.
     task: Task,
     played: u64,
+    /// Of the league as it was last played or checked.
+    totals: Option<RunningTotals>,
 }
 
 impl LeagueRun {
@@ -43,7 +47,7 @@ impl LeagueRun {
         let (mut prepared, existing) = prepare::prepare(engine, spec)?;
         let store = prepare::claim_store(engine, spec, &mut prepared, existing)?;
         let (engine, spec) = (engine.clone(), spec.clone());
-        Ok(Self { engine, spec, prepared, store, task: Task::Matches, played: 0 })
+        Ok(Self { engine, spec, prepared, store, task: Task::Matches, played: 0, totals: None })
     }
 
     /// The database, from which the standings are read.
@@ -64,6 +68,14 @@ impl LeagueRun {
     /// The matches that this run has added, also if it was stopped.
     pub fn played(&self) -> u64 {
         self.played
+    }
+
+    /// The standings, by `score` or else by the league's own.
+    pub fn summary(&mut self, score: Option<Score>, options: &SummaryOptions) -> Result<Summary> {
+        Ok(match self.totals.take() {
+            Some(totals) => totals.finish(&self.store, score, options),
+            None => Summary::read_with(&self.store, score, options),
+        }?)
     }
 
     /// Plays to the end.
@@ -121,14 +133,15 @@ impl LeagueRun {
 
     /// Plays the league of the active bots, until it is whole or one of them must go.
     fn play_active(&mut self) -> Result<Option<Offender>> {
-        let Self { engine, spec, prepared, store, task, played } = self;
-        let Prepared { league, game, facts, roster } = prepared;
+        let Self { engine, spec, prepared, store, task, played, totals: last_totals } = self;
+        let Prepared { league, game, facts, roster, unvetted } = prepared;
+        *last_totals = None;
         let records = Vec::from_iter(roster.iter().map(Entrant::record));
         let statuses = review::statuses(league, &records);
         let headcount = headcount(league, &records, &statuses);
         let context = MatchContext::new(engine, game, headcount, (&*league).into())?;
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
-        let mut player = Player { pool: &pool, bots: &bots, task: *task, played };
+        let mut player = Player { pool: &pool, bots: &bots, task: *task, played, unvetted };
         let retries_faults = std::mem::take(&mut spec.retry_faults);
         let (ids, offender) = if let Some(pairing) = league.pairing {
             league.facts = Some(facts.clone());
@@ -139,20 +152,23 @@ impl LeagueRun {
                     Next::Play(stretch) => stretch,
                     Next::End(offender) => break offender,
                 };
-                if let Some(offender) = player.play(league, store, rounds.ids(), *stretch)? {
+                if let Some(offender) = player.play(league, store, rounds.ids(), *stretch, None)? {
                     break Some(offender);
                 }
                 next = store.transaction(|| rounds.advance(engine, store))?;
             };
             (rounds.ids().to_vec(), offender)
         } else {
-            let Review { fixtures, ids, allowances, mut offender, stored, scheduled } =
+            let Review { fixtures, ids, allowances, mut offender, stored, scheduled, mut totals } =
                 Review::new(engine, store, league, facts, &records, retries_faults)?;
             if stored < scheduled {
                 let (cycles, faults) = (1..=league.cycles, FaultCount::new(allowances));
                 let stretch = Stretch { fixtures, cycles, faults, stored, scheduled };
-                offender = player.play(league, store, &ids, stretch)?;
+                drop(totals);
+                totals = RunningTotals::new(store, league)?;
+                offender = player.play(league, store, &ids, stretch, totals.as_mut())?;
             }
+            *last_totals = totals.filter(|_| offender.is_none());
             (ids, offender)
         };
         if offender.is_none() {
@@ -172,6 +188,7 @@ struct Player<'a> {
     bots: &'a Arc<[Bot]>,
     task: Task,
     played: &'a mut u64,
+    unvetted: &'a mut Vec<Entrant>,
 }
 
 impl Player<'_> {
@@ -182,7 +199,11 @@ impl Player<'_> {
         store: &mut Store,
         ids: &[BotId],
         stretch: Stretch,
+        totals: Option<&mut RunningTotals>,
     ) -> Result<Option<Offender>> {
+        if !self.unvetted.is_empty() {
+            roster::vet(&self.pool.context, std::mem::take(self.unvetted), IfItFails::LetItPlay)?;
+        }
         let Stretch { fixtures, cycles, faults, stored, scheduled } = stretch;
         let (engine, mut plan) = (self.pool.context.engine(), Plan::new(fixtures, cycles, ids));
         let mut missing = MissingMatches {
@@ -193,6 +214,7 @@ impl Player<'_> {
             ids,
             records_all: league.record,
             timing: Timing::default(),
+            totals,
             task: engine.start_task(self.task, stored, scheduled),
             played: self.played,
             open: BTreeMap::new(),

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use arena_core::referee::SeatVerdict;
-use arena_results::{BotId, FaultRecord, League, MatchId, MatchRecord, SeatRecord, Store, Trace};
+use arena_results::{
+    BotId, FaultRecord, League, MatchId, MatchRecord, RunningTotals, SeatRecord, Store, Trace,
+};
 
 use super::fault_count::{FaultCount, Offender, Position};
 use super::fixtures::Fixtures;
@@ -15,6 +17,7 @@ use crate::engine::{Engine, RunningTask};
 use crate::error::Result;
 use crate::job::Job;
 use crate::play::{JobSource, Played};
+use crate::schedule::BySeat;
 use crate::{recording, seeds};
 
 /// Of the showcases, the nth is kept only if it has at most an nth of this many decisions.
@@ -44,6 +47,8 @@ pub(super) struct MissingMatches<'a> {
     pub(super) ids: &'a [BotId],
     pub(super) records_all: bool,
     pub(super) timing: Timing,
+    /// It is shown every match of the plan, stored before or not.
+    pub(super) totals: Option<&'a mut RunningTotals>,
     pub(super) task: RunningTask,
     /// The matches that have been added.
     pub(super) played: &'a mut u64,
@@ -60,7 +65,7 @@ pub(super) struct OpenCycle {
 
 /// The job of a scheduled match between `bots`.
 pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
-    let labels = Vec::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
+    let labels = BySeat::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
     let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
     let is_recorded = league.record || fixture.is_showcase;
     // All bots advance together, so each has about four of these.
@@ -81,8 +86,12 @@ impl JobSource for MissingMatches<'_> {
         while self.faults.needs(self.plan.next_position()) {
             self.engine.check()?;
             let first_open = self.open.keys().next().copied();
-            self.faults.settle_before(first_open.unwrap_or(self.plan.next_position().cycle));
-            let note = |at, lineup: &_, played: &_| self.faults.note_match(at, lineup, played);
+            let first_open = first_open.unwrap_or(self.plan.next_position().cycle);
+            self.faults.settle_before(first_open);
+            let note = |at, lineup: &_, played: &_| {
+                self.faults.note_match(at, lineup, played);
+                self.totals.iter_mut().for_each(|totals| totals.add(played, first_open));
+            };
             let Some(missing) = self.plan.next_missing(self.store, note)? else { break };
             if let Some(first) = missing.first() {
                 self.open.entry(first.id.cycle).or_default().unplayed = missing.len();
@@ -96,27 +105,28 @@ impl JobSource for MissingMatches<'_> {
         self.faults.needs(fixture.position)
     }
 
+    fn bots(fixture: &Fixture) -> &[usize] {
+        &fixture.lineup
+    }
+
     fn finish(&mut self, results: Vec<(Fixture, Played)>) -> Result<()> {
         let (mut records, mut traces) = (Vec::with_capacity(results.len()), Vec::new());
         for (fixture, played) in results {
             self.timing.add(&played);
             let record = self.record(&fixture, played, &mut traces);
             self.faults.note_match(fixture.position, &fixture.lineup, &record);
+            let first_open = self.open.keys().next().copied().unwrap_or(fixture.id.cycle);
+            self.totals.iter_mut().for_each(|totals| totals.add(&record, first_open));
             let cycle = self.open.entry(fixture.id.cycle).or_default();
             cycle.unplayed -= 1;
             cycle.added.push((fixture.position, fixture.id));
+            self.close_cycles();
             records.push(record);
         }
         self.timing.store_if_due(self.store, self.ids)?;
         self.store.add_matches(&records, &traces)?;
         self.task.advance(records.len());
         *self.played += records.len() as u64;
-        while let Some(first) = self.open.first_entry()
-            && first.get().unplayed == 0
-            && self.faults.needs(Position::end_of(*first.key()))
-        {
-            first.remove();
-        }
         Ok(())
     }
 }
@@ -131,6 +141,16 @@ impl MissingMatches<'_> {
         let mut beyond = beyond.inspect(|_| *self.played -= 1);
         self.store.transaction(|| beyond.try_for_each(|(_, id)| self.store.remove_match(id)))?;
         Ok(self.faults.offender())
+    }
+
+    /// Forgets the leading cycles that are whole, and that no disqualification can cut short.
+    fn close_cycles(&mut self) {
+        while let Some(first) = self.open.first_entry()
+            && first.get().unplayed == 0
+            && self.faults.needs(Position::end_of(*first.key()))
+        {
+            first.remove();
+        }
     }
 
     /// The cycles in which a match may have been begun and not stored.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use arena_core::Seat;
 use arena_core::referee::{Fault, FaultKind, Verdict};
 
-use super::own_processes::Conduct;
+use super::remote_player::Conduct;
 use super::shared_worker::{SharedRun, Trouble};
 use crate::bots::Isolation;
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ pub(super) trait Processes {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Care {
-    /// Whether no process may have played before.
+    /// Whether every process must be new, with no shortcut taken.
     pub(super) is_fresh: bool,
     /// Whether to wait for the threads that bots leave running.
     pub(super) watches_threads: bool,
@@ -88,13 +88,7 @@ impl Blame {
         processes: &mut impl Processes,
         jobs: &[Job],
     ) -> Result<(usize, Vec<Played>)> {
-        let may_share = |&(bot, _): &(usize, _)| {
-            self.0[bot] == Trust::Trusted && processes.isolation(bot) == Isolation::Shared
-        };
-        let sharing = jobs
-            .iter()
-            .take_while(|job| !job.keeps_output && job.seats.iter().all(may_share))
-            .count();
+        let sharing = jobs.iter().take_while(|job| self.may_share(processes, job)).count();
         if sharing == 0 {
             return Ok((0, vec![self.play_apart(processes, &jobs[0])?]));
         }
@@ -129,7 +123,19 @@ impl Blame {
         Ok((first, played))
     }
 
-    fn play_apart(&mut self, processes: &mut impl Processes, job: &Job) -> Result<Played> {
+    /// Whether `job` may be played in a shared worker.
+    pub(super) fn may_share(&self, processes: &impl Processes, job: &Job) -> bool {
+        let is_trusted = |&(bot, _): &(usize, _)| {
+            self.0[bot] == Trust::Trusted && processes.isolation(bot) == Isolation::Shared
+        };
+        !job.keeps_output && job.seats.iter().all(is_trusted)
+    }
+
+    pub(super) fn play_apart(
+        &mut self,
+        processes: &mut impl Processes,
+        job: &Job,
+    ) -> Result<Played> {
         let has_suspect = job.seats.iter().any(|&(bot, _)| self.0[bot] == Trust::Suspected);
         let care =
             Care { is_fresh: false, watches_threads: has_suspect && !processes.is_sandboxed() };
@@ -198,7 +204,11 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
             }
             _ => {}
         }
-        for (seat, fault) in doubted.iter().flat_map(|(earlier, _)| earlier.verdict.faults()) {
+        // A fork is denied more than a new process is, so its faults say nothing of its bot.
+        let faults = doubted.iter().flat_map(|(earlier, conduct)| {
+            earlier.verdict.faults().filter(|(seat, _)| !conduct[seat.index()].is_fork)
+        });
+        for (seat, fault) in faults {
             // A leak is only the sum of matches that were each within the limit.
             if verdict.seats[seat.index()].fault.is_none() && fault.kind != FaultKind::Memory {
                 let bot = processes.label(job.bot_in(seat)).to_owned();
@@ -229,7 +239,7 @@ fn wait_to_retry(conduct: &Conduct, repeats: usize) -> Option<Duration> {
     match conduct.cause {
         Some(FaultCause::Outside) => WAITS.get(repeats).copied(),
         // Earlier matches may have prepared it, and which they were is chance.
-        _ if conduct.was_warm => Some(Duration::ZERO),
+        _ if conduct.took_shortcut => Some(Duration::ZERO),
         // What it starts from may have been missing for a moment.
         Some(FaultCause::MaybeSignalled) if conduct.startup.is_none() && repeats == 0 => {
             Some(SIGNAL_DELAY)

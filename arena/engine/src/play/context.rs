@@ -44,7 +44,7 @@ impl MatchContext {
     ) -> Result<Self> {
         let code = games::supervised(game, headcount, &supervision);
         Ok(Self {
-            game: game.build_with(headcount, limits, code)?.into(),
+            game: game.build_with(headcount, limits, code)?,
             config: Arc::new(WorkerConfig { game: game.clone(), headcount, limits }),
             supervision,
         })

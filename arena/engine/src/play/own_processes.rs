@@ -1,67 +1,29 @@
-//! Bots in processes of their own, driven one call at a time, so that whatever goes wrong in a
-//! process is its bot's doing or comes from outside.
+//! Bots in processes of their own, so that whatever goes wrong in a process is its bot's doing or
+//! comes from outside.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{Fault, Player, Stop};
-use arena_core::{Action, Journal, Legal, Seat, Seed, Word};
+use arena_core::referee::Stop;
+use arena_core::{Journal, Rng, Seat, Seed};
 use arena_sdk::host::NoStart;
 
 use super::context::MatchContext;
+use super::idle::{Idle, Room};
+use super::remote_player::{Conduct, Home, RemotePlayer};
 use crate::bots::{Bot, Connection, Isolation};
 use crate::error::Result;
-use crate::job::{Job, JobResult, Questioned, Seating};
-use crate::thinking::Thinking;
-use crate::worker::FaultCause;
-
-/// The most processes that one thread keeps waiting for their next match.
-const MOST_WARM: usize = 32;
-
-/// What languages say when the sandbox denies them a file, a module or a system call.
-const DENIALS: [&str; 10] = [
-    "permission denied",
-    "permissiondenied",
-    "not implemented",
-    "not permitted",
-    "eacces",
-    "accessdenied",
-    "no module named",
-    "no usable temporary directory",
-    "unable to open database",
-    "readonly database",
-];
-
-const DENIAL_HINT: &str = "--sandbox may have caused this: a confined bot reads only its \
-    interpreter's packages and what its command or parameters name, and cannot write files, use the \
-    network or use `multiprocessing`. Name what it reads, and do without the rest";
+use crate::job::{Job, JobResult, Seating};
 
 /// Whose process goes on to its next match.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reuse {
     Nobody,
-    /// Those whose isolation is [`Isolation::OwnProcess`].
+    /// Those whose isolation is [`Isolation::OwnProcess`], and the templates of confined bots.
     AsIsolated,
     Everybody,
-}
-
-/// What was seen of one seat's process in a match. Times are by the clock.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Conduct {
-    /// The end of what it printed.
-    pub(crate) output: String,
-    /// Its peak, in bytes.
-    pub(crate) memory: u64,
-    /// Whether the process had played other matches.
-    pub(crate) was_warm: bool,
-    /// `None` if it never took its seat.
-    pub(crate) startup: Option<Duration>,
-    pub(crate) thinking: Thinking,
-    /// Whether it has said that it thinks by the clock.
-    pub(crate) is_clocked: bool,
-    /// Of its first fault.
-    pub(crate) cause: Option<FaultCause>,
 }
 
 pub(crate) struct OwnProcesses {
@@ -70,26 +32,50 @@ pub(crate) struct OwnProcesses {
     reuse: Reuse,
     /// How long threads that outlast a match are watched.
     pub(super) grace: Duration,
-    /// With the positions of their bots, the longest idle first.
-    warm: RefCell<Vec<(usize, Box<dyn Connection>)>>,
+    /// Whether matches are forked and calls deferred. A fault must then be confirmed without.
+    pub(super) takes_shortcuts: bool,
+    idle: RefCell<Idle>,
+    /// The bots whose templates or forks have failed.
+    unforked: RefCell<HashSet<usize>>,
     /// By seat.
     conduct: RefCell<[Conduct; Seat::MAX]>,
 }
 
 impl OwnProcesses {
     pub(crate) fn new(context: &MatchContext, bots: Arc<[Bot]>, reuse: Reuse) -> Self {
-        let (grace, warm, conduct) = Default::default();
-        Self { context: context.clone(), bots, reuse, grace, warm, conduct }
+        let (grace, takes_shortcuts, idle, unforked, conduct) = Default::default();
+        Self {
+            context: context.clone(),
+            bots,
+            reuse,
+            grace,
+            takes_shortcuts,
+            idle,
+            unforked,
+            conduct,
+        }
+    }
+
+    pub(super) fn with_room(mut self, room: Room) -> Self {
+        self.idle.get_mut().room = room;
+        self
+    }
+
+    /// How many idle processes there is room for, if that has been too few.
+    pub(super) fn capacity(&self) -> Option<usize> {
+        self.idle.borrow().capacity
     }
 
     pub(super) fn replace_bots(&mut self, bots: Arc<[Bot]>) {
-        self.warm.get_mut().retain(|&(bot, _)| bots.get(bot) == Some(&self.bots[bot]));
+        let is_kept = |bot: usize| bots.get(bot) == Some(&self.bots[bot]);
+        self.idle.get_mut().retain(is_kept);
+        self.unforked.get_mut().retain(|&bot| is_kept(bot));
         self.bots = bots;
     }
 
     /// Makes the bots of `job` start afresh.
     pub(super) fn cool(&mut self, job: &Job) {
-        self.warm.get_mut().retain(|(bot, _)| job.seats.iter().all(|seat| seat.0 != *bot));
+        self.idle.get_mut().retain(|bot| job.seats.iter().all(|seat| seat.0 != bot));
     }
 
     /// Referees a match, and tells what was seen of each seat.
@@ -111,29 +97,63 @@ impl OwnProcesses {
         deal: Seed,
     ) -> Result<Result<RemotePlayer<'_>, String>, Stop> {
         let started = Instant::now();
-        let seat = |connection, was_warm| {
-            let conduct = Conduct { was_warm, ..Conduct::default() };
-            let connection = Some(connection);
-            let mut player =
-                RemotePlayer { home: self, seating, connection, conduct, is_fit: false };
-            let refusal = player.start(deal)?;
-            player.conduct.startup = Some(started.elapsed());
-            Ok(refusal.map_or(Ok(player), Err))
+        let seat = |connection, took_shortcut, is_fork| {
+            let conduct = Conduct { took_shortcut, is_fork, ..Conduct::default() };
+            RemotePlayer::sit(self, (seating, deal), connection, conduct, started)
         };
-        let (Bot { kind, settings, .. }, context) = (&self.bots[seating.bot], &self.context);
-        let will_do = |&(owner, _): &(usize, _)| {
-            owner == seating.bot
-                || kind.shares_processes() && Arc::ptr_eq(&self.bots[owner].kind, kind)
-        };
-        let position = self.warm.borrow().iter().position(will_do);
-        if let Some((_, warm)) = position.map(|position| self.warm.borrow_mut().remove(position)) {
-            match (warm.may_exit(), seat(warm, true)) {
+        let (bot @ Bot { kind, settings, .. }, context) = (&self.bots[seating.bot], &self.context);
+        if self.reuse == Reuse::AsIsolated && context.isolation(bot) == Isolation::FreshProcess {
+            match self.fork(seating)?.map(|fork| seat(fork, true, true)) {
+                None | Some(Err(Stop::Fault(_)) | Ok(Err(_))) => {}
+                Some(seated) => return seated,
+            }
+        } else if let Some(warm) = self.take_idle(seating.bot) {
+            match (warm.may_exit(), seat(warm, true, false)) {
                 (true, Err(Stop::Fault(_)) | Ok(Err(_))) => {}
                 (_, seated) => return seated,
             }
         }
         kind.verify()?;
-        seat(kind.launch(&context.supervision, &context.config, settings)?, false)
+        seat(kind.launch(&context.supervision, &context.config, settings)?, false, false)
+    }
+
+    fn take_idle(&self, bot: usize) -> Option<Box<dyn Connection>> {
+        let kind = &self.bots[bot].kind;
+        self.idle.borrow_mut().take(|owner| {
+            owner == bot || kind.shares_processes() && Arc::ptr_eq(&self.bots[owner].kind, kind)
+        })
+    }
+
+    /// A fork of the bot's template, if it can have one. It fails only with an abort.
+    fn fork(&self, seating: Seating) -> Result<Option<Box<dyn Connection>>, Stop> {
+        let (bot, context) = (&self.bots[seating.bot], &self.context);
+        if !self.takes_shortcuts
+            || !context.limits().sandbox
+            || self.unforked.borrow().contains(&seating.bot)
+        {
+            return Ok(None);
+        }
+        let launch = || {
+            bot.kind.verify()?;
+            // The template must never see a deal or a seed of the league's.
+            let seed = Rng::new(0).seed();
+            context.with_start(Seating { seed, ..seating }, seed, Some(bot), |rehearsal| {
+                bot.kind.launch_template(
+                    &context.supervision,
+                    &context.config,
+                    &bot.settings,
+                    rehearsal,
+                )
+            })
+        };
+        let template = self.take_idle(seating.bot).map_or_else(launch, |idle| Ok(Some(idle)));
+        match template.and_then(|it| it.map(|mut it| Ok((it.fork()?, it))).transpose()) {
+            Ok(Some((true, fork))) => return Ok(Some(fork)),
+            Err(Stop::Abort(abort)) => return Err(abort.into()),
+            Ok(None) => {}
+            _ => _ = self.unforked.borrow_mut().insert(seating.bot),
+        }
+        Ok(None)
     }
 
     /// What was seen of each seat since this was last asked. Their players must have been dropped.
@@ -142,111 +162,51 @@ impl OwnProcesses {
     }
 }
 
-/// A player in one of the [`OwnProcesses`].
-pub(crate) struct RemotePlayer<'a> {
-    home: &'a OwnProcesses,
-    seating: Seating,
-    /// `None` only while it is dropped.
-    connection: Option<Box<dyn Connection>>,
-    conduct: Conduct,
-    /// Whether its match has ended, and its process is sound.
-    is_fit: bool,
-}
-
-impl RemotePlayer<'_> {
-    fn start(&mut self, deal: Seed) -> Result<Option<String>, Stop> {
-        let (context, seating) = (&self.home.context, self.seating);
-        let bot = &self.home.bots[seating.bot];
-        let (refusal, says_so) = self.call(|connection| {
-            let refusal =
-                context.with_start(seating, deal, Some(bot), |start| connection.start(start))?;
-            connection.process().meter.check_memory()?;
-            connection.process().meter.begin_match();
-            Ok((refusal, connection.is_clocked()))
-        })?;
-        self.conduct.is_clocked = says_so || bot.is_clocked;
-        // Its matches are recorded, since they cannot be played again.
-        if let Some(positions) = self.conduct.is_clocked.then(|| context.game.positions()).flatten()
-        {
-            positions.lock().tape.get_or_insert_default();
-        }
-        Ok(refusal)
+impl Home for OwnProcesses {
+    fn context(&self) -> &MatchContext {
+        &self.context
     }
 
-    fn call<T>(
-        &mut self,
-        call: impl FnOnce(&mut dyn Connection) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        let connection = self.connection.as_deref_mut().expect("it is not being dropped");
-        let fault = match call(connection) {
-            Err(Stop::Fault(fault)) => fault,
-            other => return other,
-        };
-        let process = connection.process();
-        self.conduct.cause.get_or_insert_with(|| process.cause(&fault));
-        let words = format!("{} {}", fault.detail, process.printed()).to_lowercase();
-        if self.home.context.limits().sandbox && DENIALS.iter().any(|it| words.contains(it)) {
-            let detail = format!("{}. {DENIAL_HINT}", fault.detail);
-            return Err(Fault { detail, ..fault }.into());
-        }
-        Err(fault.into())
-    }
-}
-
-impl Player for RemotePlayer<'_> {
-    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        let (game, started) = (self.home.context.game.as_ref(), Instant::now());
-        let action = self.call(|connection| {
-            let action = connection.act(game, view, legal)?;
-            Ok(connection.process().meter.end_move().map(|()| action)?)
-        });
-        self.conduct.thinking.add(started.elapsed(), 1);
-        action
+    fn bot(&self, position: usize) -> &Bot {
+        &self.bots[position]
     }
 
-    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
-        let game = self.home.context.game.as_ref();
-        self.call(|connection| connection.observe(game, view))
+    /// Under a clock, a bot must be told what its earlier calls have left it.
+    fn may_defer(&self) -> bool {
+        self.takes_shortcuts && self.context.limits().clock.is_none()
     }
 
-    fn finish(&mut self) -> Result<(), Stop> {
-        let grace = self.home.grace;
-        self.call(|connection| {
-            connection.finish(grace)?;
-            Ok(connection.process().meter.end_match()?)
-        })?;
-        self.is_fit = self.conduct.cause.is_none();
-        Ok(())
+    fn grace(&self) -> Duration {
+        self.grace
     }
-}
 
-impl Questioned for RemotePlayer<'_> {
-    fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
-        self.call(|connection| connection.answer(question))
-    }
-}
-
-impl Drop for RemotePlayer<'_> {
-    fn drop(&mut self) {
-        let Some(mut connection) = self.connection.take() else { return };
-        let (OwnProcesses { context, bots, reuse, warm, conduct, .. }, process) =
-            (self.home, connection.process());
-        let (Seating { bot, seat, .. }, memory) = (self.seating, process.meter.memory());
-        let output = process.take_printed();
-        conduct.borrow_mut()[seat.index()] = Conduct { output, memory, ..self.conduct.clone() };
-
-        let is_wanted = match reuse {
+    fn leave(
+        &self,
+        Seating { bot, seat, .. }: Seating,
+        conduct: Conduct,
+        sound: Option<Box<dyn Connection>>,
+    ) {
+        let Conduct { is_fork, memory, .. } = conduct;
+        self.conduct.borrow_mut()[seat.index()] = conduct;
+        let is_wanted = match self.reuse {
             Reuse::Nobody => false,
-            Reuse::AsIsolated => context.isolation(&bots[bot]) == Isolation::OwnProcess,
+            Reuse::AsIsolated => self.context.isolation(&self.bots[bot]) == Isolation::OwnProcess,
             Reuse::Everybody => true,
         };
-        // One that leaks is replaced before it costs a match.
-        if is_wanted && self.is_fit && memory <= connection.process().meter.memory_limit() / 2 {
-            let mut warm = warm.borrow_mut();
-            warm.push((bot, connection));
-            if warm.len() > MOST_WARM {
-                warm.remove(0);
-            }
+        let kept = sound.and_then(|mut connection| {
+            let process = connection.process();
+            let size = process.meter.footprint();
+            let is_kept = match is_fork {
+                true => process.end_fork(),
+                // One that leaks is replaced before it costs a match.
+                false => is_wanted && memory <= process.meter.memory_limit() / 2,
+            };
+            is_kept.then_some((connection, size))
+        });
+        match kept {
+            Some((connection, size)) => self.idle.borrow_mut().add(bot, connection, size),
+            None if is_fork => _ = self.unforked.borrow_mut().insert(bot),
+            None => {}
         }
     }
 }

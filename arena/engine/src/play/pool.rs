@@ -3,16 +3,22 @@
 use std::collections::VecDeque;
 use std::num::NonZero;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::blame::{Blame, Played};
 use super::context::MatchContext;
+use super::idle::Room;
 use super::runner::Runner;
 use crate::bots::Bot;
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::system::SameCore;
 
 /// Enough trivial matches to fill a worker's time slice.
 const LARGEST_BATCH: usize = 4096;
+
+/// How long a thread plays matches one at a time before it hands them in together.
+const TIME_SLICE: Duration = Duration::from_millis(20);
 
 /// Says what is to be played, and takes the results. Only one thread calls it at a time.
 pub(crate) trait JobSource: Send {
@@ -26,6 +32,11 @@ pub(crate) trait JobSource: Send {
     /// Whether a match that it has asked for is still needed.
     fn needs(&self, _ticket: &Self::Ticket) -> bool {
         true
+    }
+
+    /// The bots of a match, if matches of the same bots may be brought together.
+    fn bots(_ticket: &Self::Ticket) -> &[usize] {
+        &[]
     }
 
     /// Takes some results. They come in any order.
@@ -52,7 +63,8 @@ impl Pool {
         let count = jobs.map(NonZero::from).or_else(cores).map_or(1, NonZero::get);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build();
         let threads = threads.map_err(|error| Error::failure("start threads", error))?;
-        let runners = (0..count).map(|_| Mutex::new((Runner::new(context), 1))).collect();
+        let room = Room::shared_by(count);
+        let runners = (0..count).map(|_| Mutex::new((Runner::new(context, room), 1))).collect();
         Ok(Self { runners, threads, context: context.clone() })
     }
 
@@ -64,12 +76,13 @@ impl Pool {
         job: impl Fn(&S::Ticket) -> Job + Sync,
     ) -> Result<()> {
         let share = source.size().map_or(LARGEST_BATCH, |size| size.div_ceil(self.runners.len()));
-        let state = QueueState { source, waiting: VecDeque::new(), outstanding: 0, error: None };
+        let (waiting, outstanding, error, taken, grouped) = Default::default();
+        let state = QueueState { source, waiting, outstanding, error, taken, grouped };
         let queue = WorkQueue { state: Mutex::new(state), returned: Condvar::new() };
         self.threads.broadcast(|thread| {
             let (runner, size) = &mut *lock(&self.runners[thread.index()]);
             let mut blame = None;
-            while let Some(mut batch) = queue.take(share.min(*size)) {
+            while let Some(mut batch) = queue.take(share.min(*size), runner.capacity()) {
                 let mut play = || {
                     self.context.engine().check()?;
                     if blame.is_none() {
@@ -77,7 +90,16 @@ impl Pool {
                     }
                     let jobs = Vec::from_iter(batch.iter().map(&job));
                     let blame = blame.get_or_insert_with(|| Blame::new(bots.len()));
-                    let (first, played) = blame.play(runner, &jobs)?;
+                    let started = Instant::now();
+                    let (first, mut played) = blame.play(runner, &jobs)?;
+                    while first == 0
+                        && started.elapsed() < TIME_SLICE
+                        && played.last().is_some_and(|last| !last.outcome.verdict.has_fault())
+                        && let Some(job) =
+                            jobs.get(played.len()).filter(|it| !blame.may_share(runner, it))
+                    {
+                        played.push(blame.play_apart(runner, job)?);
+                    }
                     // Batches grow while they fit a time slice, and shrink when they do not.
                     *size = match played.len() {
                         all if all == jobs.len() => {
@@ -89,6 +111,7 @@ impl Pool {
                 };
                 queue.hand_in(play(), batch);
             }
+            SameCore::release_thread();
         });
         lock(&queue.state).error.take().map_or(Ok(()), Err)
     }
@@ -130,15 +153,18 @@ struct QueueState<'a, S: JobSource> {
     outstanding: usize,
     /// The first error, which stops every thread.
     error: Option<Error>,
+    /// The tickets that have left the queue, and how many of the next ones have been grouped.
+    taken: usize,
+    grouped: usize,
 }
 
 impl<S: JobSource> WorkQueue<'_, S> {
     /// From 1 to `most` tickets, which must be handed in. `None` when nothing is left to play, nor
-    /// can come back from another thread.
-    fn take(&self, most: usize) -> Option<Vec<S::Ticket>> {
+    /// can come back from another thread. `capacity` is how many bots' processes a thread can keep, if not all.
+    fn take(&self, most: usize, capacity: Option<usize>) -> Option<Vec<S::Ticket>> {
         let mut state = lock(&self.state);
         while state.error.is_none() {
-            match state.next_batch(most) {
+            match state.next_batch(most, capacity) {
                 Err(error) => state.error = Some(error),
                 Ok(batch) if !batch.is_empty() => {
                     state.outstanding += 1;
@@ -154,6 +180,8 @@ impl<S: JobSource> WorkQueue<'_, S> {
     fn hand_in(&self, results: Result<Vec<(S::Ticket, Played)>>, unplayed: Vec<S::Ticket>) {
         let mut state = lock(&self.state);
         state.outstanding -= 1;
+        state.taken = state.taken.saturating_sub(unplayed.len());
+        state.grouped += if state.grouped > 0 { unplayed.len() } else { 0 };
         unplayed.into_iter().rev().for_each(|ticket| state.waiting.push_front(ticket));
         if let Err(error) = results.and_then(|results| state.source.finish(results)) {
             state.error.get_or_insert(error);
@@ -163,16 +191,30 @@ impl<S: JobSource> WorkQueue<'_, S> {
 }
 
 impl<S: JobSource> QueueState<'_, S> {
-    fn next_batch(&mut self, most: usize) -> Result<Vec<S::Ticket>> {
+    fn next_batch(&mut self, most: usize, capacity: Option<usize>) -> Result<Vec<S::Ticket>> {
         let mut batch = Vec::new();
         while batch.len() < most {
             if self.waiting.is_empty() {
                 self.waiting = self.source.next()?.into();
             }
+            capacity.filter(|_| self.grouped == 0).into_iter().for_each(|it| self.group(it));
             let Some(ticket) = self.waiting.pop_front() else { break };
+            (self.taken, self.grouped) = (self.taken + 1, self.grouped.saturating_sub(1));
             batch.extend(self.source.needs(&ticket).then_some(ticket));
         }
         Ok(batch)
+    }
+
+    /// Cuts the bots into blocks, two of which fit in `capacity` with some to spare, and brings together
+    /// the next matches between the same two blocks. It reaches only a few times as far ahead as has been
+    /// played, since a disqualification throws away what was played too early.
+    fn group(&mut self, capacity: usize) {
+        let block = (capacity * 2 / 5).max(1);
+        self.grouped = self.waiting.len().min(3 * self.taken);
+        self.waiting.make_contiguous()[..self.grouped].sort_by_key(|ticket| {
+            let blocks = S::bots(ticket).iter().map(|bot| bot / block);
+            (blocks.clone().min(), blocks.max())
+        });
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::blame::{Attempt, Care, Processes};
 use super::context::MatchContext;
+use super::idle::Room;
 use super::own_processes::{OwnProcesses, Reuse};
 use super::shared_worker::{SharedRun, SharedWorker};
 use crate::bots::{Bot, Isolation};
@@ -23,14 +24,19 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub(super) fn new(context: &MatchContext) -> Self {
-        let apart = OwnProcesses::new(context, Arc::default(), Reuse::AsIsolated);
+    pub(super) fn new(context: &MatchContext, room: Room) -> Self {
+        let apart = OwnProcesses::new(context, Arc::default(), Reuse::AsIsolated).with_room(room);
         Self {
             context: context.clone(),
             bots: Arc::default(),
             shared: SharedWorker::new(context, Arc::default()),
             apart,
         }
+    }
+
+    /// How many bots' processes it has room to keep, if that has been too few.
+    pub(super) fn capacity(&self) -> Option<usize> {
+        self.apart.capacity()
     }
 
     /// Makes later jobs refer to `bots`. Those that it has already stay loaded.
@@ -52,6 +58,7 @@ impl Processes for Runner {
         }
         let grace = GRACE.min(self.context.limits().move_time);
         self.apart.grace = if care.watches_threads { grace } else { Duration::ZERO };
+        self.apart.takes_shortcuts = !care.is_fresh;
         self.apart.play(job)
     }
 

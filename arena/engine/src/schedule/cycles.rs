@@ -1,10 +1,17 @@
 //! A league's cycles.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use arena_core::{Rng, Seat, Seed};
 
-use super::draw::{Draw, Lineup};
+use super::draw::Draw;
+
+/// A list that takes no allocation for a duel.
+pub(crate) type BySeat<T> = smallvec::SmallVec<[T; 2]>;
+
+/// The bots of one match, in seat order.
+pub(crate) type Lineup = BySeat<usize>;
 
 /// With more than two seats, every possible table plays in every cycle up to this many tables.
 /// Past it, tables are drawn.
@@ -15,14 +22,22 @@ const MOST_TABLES: usize = 40;
 pub(crate) struct Schedule {
     tables: Tables,
     /// The seats that each bot does not play.
-    barred: HashSet<(usize, Seat)>,
+    barred: Arc<HashSet<(usize, Seat)>>,
     rng: Rng,
 }
 
 #[derive(Clone, Debug)]
 enum Tables {
-    Fixed(Vec<Lineup>),
+    /// Two thousand bots make two million, so they are small and shared.
+    Pairs(Arc<[[u32; 2]]>),
+    Fixed(Vec<Vec<usize>>),
     Drawn(Draw),
+}
+
+impl Tables {
+    fn of_pairs(pairs: impl Iterator<Item = [usize; 2]>) -> Self {
+        Self::Pairs(pairs.map(|pair| pair.map(|bot| bot as u32)).collect())
+    }
 }
 
 impl Schedule {
@@ -39,54 +54,63 @@ impl Schedule {
         let tables = if seats == 2 {
             let places = bots.iter().flat_map(|&bot| Seat::all(2).map(move |seat| (bot, seat)));
             barred.extend(places.filter(|&(bot, seat)| !plays(bot, seat)));
-            let alone = bots.iter().filter(|_| self_play).map(|&bot| vec![bot; 2]);
-            Tables::Fixed(subsets(bots, 2).into_iter().chain(alone).collect())
+            let later =
+                |(first, &bot): (usize, &usize)| bots[first + 1..].iter().map(move |&it| [bot, it]);
+            let alone = bots.iter().filter(|_| self_play).map(|&bot| [bot; 2]);
+            Tables::of_pairs(bots.iter().enumerate().flat_map(later).chain(alone))
         } else if subset_count(bots.len(), seats) <= MOST_TABLES.max(bots.len()) as f64 {
             Tables::Fixed(subsets(bots, seats))
         } else {
             Tables::Drawn(Draw::new(bots, seats))
         };
-        Self { tables, barred, rng: Rng::from_seed(seed) }
+        Self { tables, barred: barred.into(), rng: Rng::from_seed(seed) }
     }
 
     /// Just these pairs, each in both seat orders.
     pub(crate) fn of_pairs(pairs: &[[usize; 2]]) -> Self {
-        let tables = Tables::Fixed(pairs.iter().map(|pair| pair.to_vec()).collect());
-        Self { tables, barred: HashSet::new(), rng: Rng::new(0) }
+        let tables = Tables::of_pairs(pairs.iter().copied());
+        Self { tables, barred: Arc::default(), rng: Rng::new(0) }
     }
 
     /// The number of matches in each cycle.
     pub(crate) fn cycle_size(&self) -> u32 {
-        self.clone().next_cycle().len() as u32
+        self.clone().next_cycle().count() as u32
     }
 
     /// Whether every cycle is the same, as it is with two seats.
     pub(crate) fn repeats(&self) -> bool {
-        matches!(&self.tables, Tables::Fixed(all) if all.first().is_none_or(|it| it.len() == 2))
+        match &self.tables {
+            Tables::Pairs(_) => true,
+            Tables::Fixed(all) => all.is_empty(),
+            Tables::Drawn(_) => false,
+        }
     }
 
     /// The matches of the next cycle, in order.
-    pub(crate) fn next_cycle(&mut self) -> Vec<Lineup> {
-        let tables = match &mut self.tables {
-            Tables::Fixed(tables) => tables.clone(),
-            Tables::Drawn(draw) => draw.next_cycle(&mut self.rng),
+    pub(crate) fn next_cycle(&mut self) -> impl Iterator<Item = Lineup> + use<> {
+        let (pairs, mut larger) = match &mut self.tables {
+            Tables::Pairs(pairs) => (pairs.clone(), Vec::new()),
+            Tables::Fixed(tables) => (Arc::default(), tables.clone()),
+            Tables::Drawn(draw) => (Arc::default(), draw.next_cycle(&mut self.rng)),
         };
-        let mut lineups = Vec::with_capacity(2 * tables.len());
-        for mut table in tables {
-            // Rotations keep each bot's neighbours, and who acts after whom matters.
-            if table.len() > 2 {
-                self.rng.shuffle(&mut table);
-            }
+        // Rotations keep each bot's neighbours, and who acts after whom matters.
+        larger.iter_mut().for_each(|table| self.rng.shuffle(table));
+        let pairs =
+            (0..pairs.len()).map(move |at| Lineup::from_buf(pairs[at].map(|it| it as usize)));
+        let rotations = |table: Lineup| {
             let is_self_play = table.iter().all(|&bot| bot == table[0]);
-            for _ in 0..if is_self_play { 1 } else { table.len() } {
-                let mut places = table.iter().copied().zip(Seat::all(table.len()));
-                if !places.any(|place| self.barred.contains(&place)) {
-                    lineups.push(table.clone());
-                }
-                table.rotate_left(1);
-            }
-        }
-        lineups
+            (0..if is_self_play { 1 } else { table.len() }).map(move |turn| {
+                let mut lineup = Lineup::from_slice(&table);
+                lineup.rotate_left(turn);
+                lineup
+            })
+        };
+        let barred = self.barred.clone();
+        let can_sit = move |lineup: &Lineup| {
+            let mut places = lineup.iter().copied().zip(Seat::all(lineup.len()));
+            barred.is_empty() || !places.any(|place| barred.contains(&place))
+        };
+        pairs.chain(larger.into_iter().map(Lineup::from)).flat_map(rotations).filter(can_sit)
     }
 }
 
@@ -96,7 +120,7 @@ fn subset_count(bots: usize, size: usize) -> f64 {
 }
 
 /// Every choice of `size` of the bots, in lexicographic order.
-fn subsets(bots: &[usize], size: usize) -> Vec<Lineup> {
+fn subsets(bots: &[usize], size: usize) -> Vec<Vec<usize>> {
     let Some(smaller) = size.checked_sub(1) else { return vec![Vec::new()] };
     let starting_at = |first: usize| {
         let rests = subsets(&bots[first + 1..], smaller).into_iter();
@@ -118,7 +142,8 @@ mod tests {
         let plays = |bot, seat| (bot, seat) != (5, Seat::new(0));
         let mut schedule = Schedule::new(&[0, 2, 5], 2, true, plays, Rng::new(1).seed());
         assert_eq!(schedule.cycle_size(), 6);
-        assert_eq!(schedule.next_cycle(), [[0, 2], [2, 0], [0, 5], [2, 5], [0, 0], [2, 2]]);
+        let lineups = Vec::from_iter(schedule.next_cycle().map(Lineup::into_vec));
+        assert_eq!(lineups, [[0, 2], [2, 0], [0, 5], [2, 5], [0, 0], [2, 2]]);
     }
 
     #[test]
@@ -136,7 +161,7 @@ mod tests {
             let size = schedule.cycle_size() as usize;
             let mut meetings = vec![vec![0; bots]; bots];
             for _ in 0..60 {
-                let cycle = schedule.next_cycle();
+                let cycle = Vec::from_iter(schedule.next_cycle());
                 assert_eq!(cycle.iter().collect::<HashSet<_>>().len(), size);
                 for (bot, seat) in (0..bots).flat_map(|bot| (0..seats).map(move |seat| (bot, seat)))
                 {

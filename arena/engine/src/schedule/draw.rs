@@ -8,8 +8,8 @@ use std::collections::HashSet;
 
 use arena_core::Rng;
 
-/// The bots of one match, in seat order.
-pub(crate) type Lineup = Vec<usize>;
+/// The bots that share a table.
+type Table = Vec<usize>;
 
 /// Exchanges tried for each seat of a cycle.
 const TRIES: usize = 40;
@@ -28,19 +28,19 @@ impl Draw {
         Self { bots: bots.to_vec(), seats, meetings: vec![vec![0; bots.len()]; bots.len()] }
     }
 
-    pub(super) fn next_cycle(&mut self, rng: &mut Rng) -> Vec<Lineup> {
+    pub(super) fn next_cycle(&mut self, rng: &mut Rng) -> Vec<Table> {
         let mut tables = self.cut_ring(rng);
         for table in &tables {
             (0..self.seats).for_each(|seat| self.meet(table[seat], &table[..seat], 1));
         }
-        let mut distinct: HashSet<Lineup> = tables.iter().cloned().collect();
+        let mut distinct: HashSet<Table> = tables.iter().cloned().collect();
         for _ in 0..TRIES * self.seats * tables.len() {
             let [i, j] = [(); 2].map(|()| rng.below(tables.len()));
             let [a, b] = [i, j].map(|table| *rng.pick(&tables[table]));
             if tables[j].contains(&a) || tables[i].contains(&b) {
                 continue;
             }
-            let without = |table: &[usize], bot| -> Lineup {
+            let without = |table: &[usize], bot| -> Table {
                 table.iter().copied().filter(|&other| other != bot).collect()
             };
             let (left, right) = (without(&tables[i], a), without(&tables[j], b));
@@ -64,7 +64,7 @@ impl Draw {
         tables.iter().map(|table| table.iter().map(|&bot| self.bots[bot]).collect()).collect()
     }
 
-    fn cut_ring(&self, rng: &mut Rng) -> Vec<Lineup> {
+    fn cut_ring(&self, rng: &mut Rng) -> Vec<Table> {
         let count = self.bots.len();
         let mut ring: Vec<usize> = (0..count).collect();
         rng.shuffle(&mut ring);
@@ -92,7 +92,7 @@ impl Draw {
     }
 }
 
-fn sorted(mut table: Lineup) -> Lineup {
+fn sorted(mut table: Table) -> Table {
     table.sort_unstable();
     table
 }

@@ -3,5 +3,4 @@
 mod cycles;
 mod draw;
 
-pub(crate) use cycles::Schedule;
-pub(crate) use draw::Lineup;
+pub(crate) use cycles::{BySeat, Lineup, Schedule};

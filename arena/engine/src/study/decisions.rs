@@ -53,7 +53,7 @@ impl<F: FnMut(Decision) -> Result<(), Abort>> Observer for DecisionWatcher<'_, F
                 Some(index) => legal[index].clone(),
                 None => game.format_action(seat, view, action),
             };
-            let view = game.view_as_line(seat, view).map_err(Abort::new)?;
+            let view = game.view_as_line(seat, view, &[]).map_err(Abort::new)?;
             (self.take)(Decision { step, seat, view, legal, action })?;
         }
         self.steps += 1;

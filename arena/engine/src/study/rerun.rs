@@ -68,7 +68,7 @@ pub struct Rerun<'a> {
     jobs: Option<NonZero<u16>>,
     records: HashMap<BotId, BotRecord>,
     /// Each of these is made when it is first needed.
-    stored_game: Option<Box<dyn Game>>,
+    stored_game: Option<std::sync::Arc<dyn Game>>,
     live: Option<MatchContext>,
     players: Option<Players>,
 }

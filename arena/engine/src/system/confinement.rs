@@ -19,4 +19,7 @@ pub(crate) enum Grant {
 pub(crate) struct Confinement {
     pub(crate) grants: Vec<Grant>,
     pub(crate) may_start_programs: bool,
+    /// Whether it is a [`Template`](super::Template), which may fork, and loses all by which a fork could
+    /// leave it a message.
+    pub(crate) is_template: bool,
 }

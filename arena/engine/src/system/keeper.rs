@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use nix::libc;
 use nix::sys::resource::{Resource, setrlimit};
-use nix::sys::signal::{SigSet, Signal, kill, killpg};
+use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, kill, killpg, sigaction};
 use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::{self, ForkResult, Pid, alarm};
 
@@ -133,7 +133,11 @@ pub(crate) fn fork_worker(arena: &str) -> io::Result<()> {
     // and if it were left ignored, the kernel would reap the worker without telling us.
     unsafe {
         os::close_descriptors_from(3);
-        libc::signal(libc::SIGCHLD, ignore as *const () as libc::sighandler_t);
+        let only_endings = SaFlags::SA_NOCLDSTOP;
+        sigaction(
+            SIGCHLD,
+            &SigAction::new(SigHandler::Handler(ignore), only_endings, SigSet::empty()),
+        )?;
     }
     // SAFETY: there is one thread, so the child may do whatever the parent could.
     if let ForkResult::Parent { child } = unsafe { unistd::fork() }? {
@@ -144,6 +148,14 @@ pub(crate) fn fork_worker(arena: &str) -> io::Result<()> {
     SigSet::empty().thread_set_mask()?;
     unistd::setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
     os::become_worker()
+}
+
+/// Returns true in a fork of this worker, and false in the worker once that fork has ended.
+pub(crate) fn fork_and_wait() -> io::Result<bool> {
+    // SAFETY: if a bot has started a thread, the supervisor finds that out and uses neither process.
+    let ForkResult::Parent { child } = unsafe { unistd::fork() }? else { return Ok(true) };
+    while waitpid(child, None) == Err(nix::errno::Errno::EINTR) {}
+    Ok(false)
 }
 
 fn keep(worker: Pid, arena: Pid, signals: SigSet) -> ! {

@@ -20,9 +20,11 @@ mod user;
 pub(crate) use arena_results::FileLock;
 pub(crate) use confinement::{Confinement, Grant};
 pub use os::free_memory;
-pub(crate) use os::{SameCore, SharedFile, confine, readable_when_confined};
+pub(crate) use os::{SameCore, SharedFile, Template, confine, readable_when_confined};
 pub(crate) use pipes::{Wanted, never_block, wait_for};
 pub(crate) use process_tree::{ProcessList, ProcessTree};
 pub(crate) use usage::{Activity, Footprint, Gauge};
 pub use user::free_disk;
-pub(crate) use user::{allow_many_files, is_runnable, is_short_of_descriptors, user_name};
+pub(crate) use user::{
+    allow_many_files, is_runnable, is_short_of_descriptors, most_descriptors, user_name,
+};

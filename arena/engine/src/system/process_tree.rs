@@ -42,6 +42,8 @@ impl ProcessList {
 pub(crate) struct ProcessTree {
     list: ProcessList,
     keeper: Pid,
+    /// It is below the keeper too, and is not counted.
+    template: Option<Pid>,
     /// Each with the processor time that it had used when last asked. The keeper's child is first.
     members: Vec<(Pid, Duration)>,
     measured: Option<(Instant, Footprint)>,
@@ -50,7 +52,13 @@ pub(crate) struct ProcessTree {
 impl ProcessTree {
     pub(crate) fn new(list: &ProcessList, keeper: u32, child: u32) -> Self {
         let [keeper, child] = [keeper, child].map(|id| Pid::from_raw(id.cast_signed()));
-        Self { list: list.clone(), keeper, members: vec![(child, Duration::ZERO)], measured: None }
+        let members = vec![(child, Duration::ZERO)];
+        Self { list: list.clone(), keeper, template: None, members, measured: None }
+    }
+
+    /// For a child that was forked from `template`.
+    pub(crate) fn without(self, template: u32) -> Self {
+        Self { template: Some(Pid::from_raw(template.cast_signed())), ..self }
     }
 }
 
@@ -59,7 +67,7 @@ impl Gauge for ProcessTree {
         let known: HashMap<_, _> = self.members.drain(1..).collect();
         let child = self.members[0].0;
         let below = self.list.descendants(self.keeper, max_age);
-        let others = below.into_iter().filter(|&pid| pid != child);
+        let others = below.into_iter().filter(|&pid| pid != child && Some(pid) != self.template);
         self.members.extend(others.map(|pid| (pid, known.get(&pid).copied().unwrap_or_default())));
     }
 

@@ -27,11 +27,15 @@ pub(crate) fn allow_many_files() {
     }
 }
 
+/// The files that this process may have open.
+pub(crate) fn most_descriptors() -> u64 {
+    getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(soft, _)| soft)
+}
+
 /// Whether this process has used up half of the files that it may have open.
 pub(crate) fn is_short_of_descriptors() -> bool {
-    let limit = getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(soft, _)| soft);
     let lowest_free = std::io::stderr().as_fd().try_clone_to_owned();
-    !lowest_free.is_ok_and(|free| (free.as_raw_fd() as u64) < limit / 2)
+    !lowest_free.is_ok_and(|free| (free.as_raw_fd() as u64) < most_descriptors() / 2)
 }
 
 /// The bytes that this user may still write on the disk of `path`.

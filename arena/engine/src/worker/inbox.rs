@@ -8,7 +8,9 @@ use serde_json::Value;
 
 /// A message with its length in front.
 pub(crate) fn frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+    let mut bytes = Vec::with_capacity(128);
+    bytes.extend([0; 4]);
+    let mut bytes = postcard::to_extend(message, bytes).map_err(io::Error::other)?;
     let length = u32::try_from(bytes.len() - 4).map_err(io::Error::other)?;
     bytes[..4].copy_from_slice(&length.to_le_bytes());
     Ok(bytes)
@@ -54,7 +56,7 @@ impl Inbox {
         let unread =
             waiting.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(waiting).trim_ascii_start();
         let (line, rest) = unread.split_at(unread.iter().position(|&byte| byte == b'\n')?);
-        Some((line.trim_ascii(), rest.trim_ascii()))
+        Some((line.trim_ascii(), rest))
     }
 
     /// The next [`frame`], once it is whole. It must have at most `limit` bytes.

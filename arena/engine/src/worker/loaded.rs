@@ -45,7 +45,27 @@ impl LoadedBot {
         Self { source, factories: BTreeMap::new(), limits, stopwatch: Rc::default() }
     }
 
-    /// It aborts if the library cannot be loaded.
+    /// What makes its players in `role`. It aborts if the library cannot be loaded.
+    pub(super) fn enter(
+        &mut self,
+        loader: &mut Loader,
+        game: &dyn Game,
+        role: Option<String>,
+    ) -> Result<Result<&mut PlayerFactory, NoStart>, Abort> {
+        let LibraryBot { code, settings: BotSettings { name, values, by_role, takes_limits, .. } } =
+            &self.source;
+        let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
+        let slot = match self.factories.entry(variant) {
+            Entry::Occupied(ready) => return Ok(Ok(ready.into_mut())),
+            Entry::Vacant(slot) => slot,
+        };
+        let values = variant.map_or(values, |variant| &by_role[variant].1);
+        let plugin = loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))?;
+        let limits = takes_limits.then(|| self.limits.for_a_bot().to_argument());
+        let values = values.with(limits.into_iter());
+        Ok(plugin.enter(name, &values, game.info().family, game.rules()).map(|it| slot.insert(it)))
+    }
+
     pub(super) fn sit<'a>(
         &mut self,
         loader: &mut Loader,
@@ -55,28 +75,8 @@ impl LoadedBot {
         beacon: &'a Beacon,
     ) -> Result<Result<Watched<'a>, NoStart>, Abort> {
         beacon.begin(Phase::StartUp, seat);
-        let LibraryBot { code, settings: BotSettings { name, values, by_role, takes_limits, .. } } =
-            &self.source;
-        let role = (!by_role.is_empty()).then(role);
-        let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
-        let factory = match self.factories.entry(variant) {
-            Entry::Occupied(ready) => ready.into_mut(),
-            Entry::Vacant(slot) => {
-                let values = variant.map_or(values, |variant| &by_role[variant].1);
-                let plugin =
-                    loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))?;
-                let limits = takes_limits.then(|| self.limits.for_a_bot().to_argument());
-                match plugin.enter(
-                    name,
-                    &values.with(limits.into_iter()),
-                    game.info().family,
-                    game.rules(),
-                ) {
-                    Ok(factory) => slot.insert(factory),
-                    Err(no_start) => return Ok(Err(no_start)),
-                }
-            }
-        };
+        let role = (!self.source.settings.by_role.is_empty()).then(role);
+        let created = self.enter(loader, game, role)?.and_then(|it| it.create(seat, seed));
         let latest = beacon.series(Phase::Move, seat);
         let stopwatch = self.stopwatch.clone();
         let watched =
@@ -89,7 +89,7 @@ impl LoadedBot {
             }
             Ok(player)
         };
-        Ok(factory.create(seat, seed).and_then(join).map(watched))
+        Ok(created.and_then(join).map(watched))
     }
 }
 
@@ -125,10 +125,17 @@ impl Watched<'_> {
         self.call(|player| player.set_clock(left))
     }
 
+    pub(super) fn has_cached(&mut self) -> Result<bool, Stop> {
+        self.call(Seated::has_cached)
+    }
+
     /// Apart from the usual path, where holding its result would cost a quarter of a trivial move.
     #[cold]
     #[inline(never)]
-    fn timed_act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+    fn checked_act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        if self.stopwatch.skips() {
+            return self.call(|player| player.act(view, legal));
+        }
         let started = Instant::now();
         let action = self.call(|player| player.act(view, legal));
         self.stopwatch.count(started.elapsed());
@@ -161,16 +168,20 @@ pub(super) fn require_default_mode() -> Result<(), Stop> {
 impl Player for Watched<'_> {
     #[inline]
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        if self.stopwatch.skips() {
-            self.call(|player| player.act(view, legal))
-        } else {
-            self.timed_act(view, legal)
+        if self.guard == ModeGuard::EveryCall || !self.stopwatch.skips() {
+            return self.checked_act(view, legal);
         }
+        self.beacon.begin_next(&mut self.latest);
+        self.player.act(view, legal)
     }
 
     #[inline]
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.call(|player| player.observe(view))
+    }
+
+    fn observes(&self) -> bool {
+        self.player.observes()
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

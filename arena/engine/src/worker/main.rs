@@ -54,13 +54,13 @@ fn launch() -> io::Result<()> {
     };
     let (requests, mut replies) = keeper::take_standard_streams()?;
     let mut prepare = || {
-        let copies: Vec<_> =
-            own.iter_mut().chain(&mut game).map(bring_along).collect::<Result<_, _>>()?;
+        let copies = own.iter_mut().chain(&mut game).filter_map(|it| bring_along(it).transpose());
+        let copies = copies.collect::<Result<_, _>>()?;
         confine()?;
         Ok((copies, BeaconMemory::open(beacon.as_deref())?))
     };
-    let (_kept_open, memory) = report(&mut replies, prepare())?;
-    serve::serve([requests, replies], Box::leak(Box::new(memory)).beacon(), own, game)
+    let (copies, memory) = report(&mut replies, prepare())?;
+    serve::serve([requests, replies], Box::leak(Box::new(memory)).beacon(), own, game, copies)
 }
 
 /// Opens the copy of a library here, since a confined process cannot reach the arena's.

@@ -72,6 +72,16 @@ impl Meter {
         }
     }
 
+    /// One for a fork of this process.
+    pub(super) fn of_fork(&self, gauge: Box<dyn Gauge>) -> Self {
+        Self { baseline: self.baseline, ..Self::new(self.limits, gauge) }
+    }
+
+    /// What was counted last, with the worker's own memory.
+    pub(crate) fn footprint(&self) -> Footprint {
+        self.latest
+    }
+
     pub(crate) fn memory_limit(&self) -> u64 {
         self.limits.memory
     }

@@ -19,7 +19,7 @@ mod shipped;
 
 pub(crate) use beacon::Phase;
 pub(crate) use code::{Code, Loader, load_game};
-pub(crate) use inbox::{Inbox, words};
+pub(crate) use inbox::{Inbox, frame, words};
 pub(crate) use launch::{Exec, Launch, Purpose};
 pub(crate) use loaded::sit_here;
 pub use main::run_if_worker;

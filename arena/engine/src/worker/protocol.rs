@@ -59,7 +59,7 @@ pub(crate) struct WorkerConfig {
     pub(crate) limits: Limits,
 }
 
-/// Each request gets one reply.
+/// Each request gets one reply. Several may be sent before the first is answered.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request<'a> {
     Ping,
@@ -81,11 +81,17 @@ pub(crate) enum Request<'a> {
     Probe(Seed),
     /// To the first bot, for so many units. Answered by [`Reply::Responded`].
     Respond(Seed, u32),
+    /// Loads the one bot's code and readies it for the game, as a template does.
+    Enter,
+    /// Answered by the fork. The worker reads on once that has ended.
+    Fork,
+    /// Whether the seated bot has filled its cache. Answered by [`Reply::HasCached`].
+    HasCached,
     /// Seats one bot, in a role, in a match that the supervisor referees.
     Sit(Seating, String),
     Act {
-        view: Vec<Word>,
-        legal: Vec<[Word; 2]>,
+        view: Cow<'a, [Word]>,
+        legal: Cow<'a, [[Word; 2]]>,
         /// What has happened to an outside game's position since the bot last acted.
         news: Vec<Change>,
         /// What is in its bank, under a clock.
@@ -94,7 +100,7 @@ pub(crate) enum Request<'a> {
     /// The answer to [`Reply::Asks`], after which the bot goes on with its move.
     Answered(GameAnswer),
     Observe {
-        view: Vec<Word>,
+        view: Cow<'a, [Word]>,
     },
     /// Answered by [`Reply::Answer`].
     Question(String),
@@ -120,6 +126,7 @@ pub(crate) enum Reply {
         /// Whether an outside game must be asked for its views.
         reads_views: bool,
     },
+    HasCached(bool),
     Acted(Action),
     /// The bot is looking ahead.
     Asks(GameCall),

@@ -20,19 +20,23 @@ use crate::error::Error;
 use crate::games::GameSource;
 use crate::job::{Job, Questioned, Seating};
 use crate::limits::Limits;
-use crate::system::{self, keeper};
+use crate::system::{self, SharedFile, keeper};
 
 /// How long a worker plays before it reports. It bounds what a kill loses, and how long other
 /// workers wait for the rest of a slow batch.
 const TIME_SLICE: Duration = Duration::from_millis(25);
 
+/// How long a reply may wait for that to the next request. Until it is sent, the two are timed as one call.
+const LONGEST_HELD: Duration = Duration::from_micros(100);
+
 /// Answers requests until the supervisor goes away. `pipes` are those of the requests and the replies.
-/// `own` and `own_game` are the libraries that it was launched for.
+/// `own` and `own_game` are the libraries that it was launched for, which it loads from `copies`.
 pub(super) fn serve(
     pipes: [File; 2],
     beacon: &'static Beacon,
     own: Option<Code>,
     own_game: Option<Code>,
+    copies: Vec<SharedFile>,
 ) -> ! {
     let (pipes, (loader, game, has_game_program, code, bots, seated)) =
         (Arc::new(pipes), Default::default());
@@ -41,6 +45,7 @@ pub(super) fn serve(
         pipes: pipes.clone(),
         own,
         own_game,
+        copies,
         loader,
         game,
         has_game_program,
@@ -49,14 +54,28 @@ pub(super) fn serve(
         bots,
         seated,
     };
-    let (own_id, mut inbox, [mut requests, mut replies]) =
+    let (mut own_id, mut inbox, [mut requests, mut replies]) =
         (std::process::id(), Inbox::default(), pipes.each_ref());
+    let (mut unsent, mut last_sent) = (Vec::new(), Instant::now());
     loop {
-        let request = match inbox.fill(&mut requests).and_then(|()| inbox.take(u32::MAX)) {
+        let request = match inbox.take(u32::MAX) {
             Ok(Some(request)) => request,
-            Err(error) if error.kind() != ErrorKind::Interrupted => keeper::exit_now(0),
-            _ => continue,
+            Ok(None) => match inbox.fill(&mut requests) {
+                Err(error) if error.kind() != ErrorKind::Interrupted => keeper::exit_now(0),
+                _ => {
+                    last_sent = Instant::now();
+                    continue;
+                }
+            },
+            Err(_) => keeper::exit_now(0),
         };
+        if matches!(request, Request::Fork) {
+            match keeper::fork_and_wait() {
+                Ok(true) => own_id = std::process::id(),
+                Ok(false) => continue,
+                Err(_) => keeper::exit_now(0),
+            }
+        }
         let reply = worker.answer(request).unwrap_or_else(|stop| {
             match stop.into_fault().map_err(Error::from) {
                 Ok(fault) => Reply::Fault(fault),
@@ -64,14 +83,19 @@ pub(super) fn serve(
                 Err(other) => Reply::Broken(other.to_string()),
             }
         });
-        // A copy of this process that a bot forked must not answer too.
-        if std::process::id() != own_id {
-            keeper::exit_now(0);
-        }
         beacon.begin(Phase::Host, Seat::new(0));
-        if inbox::frame(&reply).and_then(|frame| replies.write_all(&frame)).is_err() {
+        unsent.extend(inbox::frame(&reply).unwrap_or_else(|_| keeper::exit_now(0)));
+        if matches!(reply, Reply::Done)
+            && !inbox.waiting().is_empty()
+            && last_sent.elapsed() < LONGEST_HELD
+        {
+            continue;
+        }
+        // A copy of this process that a bot forked must not answer too.
+        if std::process::id() != own_id || replies.write_all(&unsent).is_err() {
             keeper::exit_now(0);
         }
+        unsent.clear();
     }
 }
 
@@ -80,8 +104,9 @@ struct Worker {
     pipes: Arc<[File; 2]>,
     own: Option<Code>,
     own_game: Option<Code>,
+    copies: Vec<SharedFile>,
     loader: Loader,
-    game: Option<Box<dyn Game>>,
+    game: Option<Arc<dyn Game>>,
     /// Whether that runs as a child of this process.
     has_game_program: bool,
     limits: Limits,
@@ -95,7 +120,7 @@ struct Worker {
 impl Worker {
     fn answer(&mut self, request: Request<'_>) -> Result<Reply, Stop> {
         Ok(match request {
-            Request::Ping => Reply::Done,
+            Request::Ping | Request::Fork => Reply::Done,
             Request::Describe => {
                 let plugin = self.loader.load(expected(self.own.as_ref())?);
                 Reply::Manifest(plugin.and_then(|plugin| plugin.manifest()).map_err(Abort::new)?)
@@ -120,6 +145,16 @@ impl Worker {
             Request::Respond(seed, units) => {
                 Reply::Responded(self.probe(|game, sit| game.local_responses(seed, units, sit))?)
             }
+            Request::Enter => {
+                let (game, bot) =
+                    (expected(self.game.as_deref())?, expected(self.bots[0].as_mut())?);
+                bot.enter(&mut self.loader, game, None)?.map_err(Fault::from)?;
+                self.own_game.as_ref().map(load_game).transpose().map_err(Abort::new)?;
+                // A template may have no file open.
+                self.copies.clear();
+                Reply::Done
+            }
+            Request::HasCached => Reply::HasCached(expected(self.seated.as_mut())?.has_cached()?),
             Request::Sit(seating, role) => {
                 let game = expected(self.game.as_deref())?;
                 let bot = expected(self.bots[seating.bot].as_mut())?;

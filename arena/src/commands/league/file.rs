@@ -20,12 +20,20 @@ use crate::commands::show::POPULATIONS;
 
 const LARGEST_FILE_MIB: u64 = 1;
 
+/// The format's number, which a file may state as `version`. One that does not is of the first.
+const VERSION: i64 = 1;
+
 /// The league, and how it is to be printed.
 pub(super) fn read(path: &Path) -> Result<Request> {
     let source = text::decode(&files::read(path, LARGEST_FILE_MIB)?);
     let place = |line: usize| format!("{}:{line}", path.display());
-    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source)
+    let mut table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source)
         .map_err(|error| Error::input(error.message()).at(place(text::line_of(&source, &error))))?;
+    // Before any other key, since a newer file may have some that are unknown here.
+    for (key, value) in table.extract_if(.., |key, _| text::normalise(key.get_ref()) == "version") {
+        check_version(&value)
+            .map_err(|error| error.at(place(text::line_at(&source, key.span().start))))?;
+    }
     let mut request = Request::default();
     let (flags, mut seen) = (flags(), Vec::new());
     for (key, value) in table {
@@ -60,6 +68,16 @@ pub(super) fn read(path: &Path) -> Result<Request> {
     }
     request.spec.file = Some(path.to_owned());
     Ok(request)
+}
+
+fn check_version(value: &Value) -> Result<()> {
+    match value.as_integer() {
+        Some(1..=VERSION) => Ok(()),
+        Some(newer @ 1..) => Err(Error::input(format!(
+            "it is a league file of version {newer}, and this arena reads up to {VERSION}; update the arena"
+        ))),
+        _ => Err(Error::input(format!("`version` is the number of the format, such as {VERSION}"))),
+    }
 }
 
 /// The arguments of `arena league`, by their keys.

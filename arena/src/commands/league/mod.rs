@@ -41,9 +41,10 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     let (played, seconds) =
         (count(run.played(), "match", "matches"), started.elapsed().as_secs_f64());
     output::note(format_args!("Played {played} in {seconds:.1} s."));
+    let outcome = outcome.and_then(|()| run.summary(view.score, &view.options()));
     let store = run.store();
     match outcome {
-        Ok(()) => show::print(engine, store, &view),
+        Ok(summary) => show::print_summary(engine, store, summary, &view),
         Err(_) if let Err(gone) = store.require_in_place() => Err(gone.into()),
         Err(Error::Failure(reason)) if store.league().is_ok_and(|league| league.is_some()) => {
             let hint = epilogue::resume_hint(store.path());

@@ -26,7 +26,9 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
     let choice =
         GameFinder::new(engine, &[], Limits::default()).find(&args.game.as_str().into())?;
     let game = choice.build(2)?;
-    let (family, title) = (game.info().family, &choice.title);
+    let (family, title) = (game.info().family, &choice.title.clone());
+    // The names of our own games' sets tell their history; those in a file need not.
+    let with_history = Listing::find(&choice.name).is_ok_and(|listing| listing.is_file_type);
     let unreadable = |error| Error::failure("read the game", error);
     if Holdem::reads(family) {
         return holdem::train(
@@ -44,6 +46,8 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
     )?;
     let report = if Tree::reads(family) {
         let tree = Tree::decode(family, game.rules()).map_err(unreadable)?;
+        // A large tree is not to be held twice, nor its file.
+        drop((game, choice));
         let check = |path| check_destination(path, policy_file::HEADING, "a saved policy");
         args.save.as_deref().map(check).transpose()?;
         let (policy, report) = tree::solve(title, &tree, args)?;
@@ -66,7 +70,5 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
             "{name} is not a game tree, a matrix game, holdem or onca"
         )));
     };
-    // The names of our own games' sets tell their history; those in a file need not.
-    let with_history = Listing::find(&choice.name)?.is_file_type;
     output::print(&render::report(&report, args.output.format(), with_history))
 }

@@ -16,8 +16,8 @@ pub(super) fn report(report: &Report, format: Format, with_history: bool) -> Str
         Format::Csv => every_probability(report).render(format),
         Format::Table | Format::Markdown => {
             let mut text = String::new();
-            for (heading, grid) in tables(report, with_history) {
-                text += &section(&heading, grid, format);
+            for (heading, table) in tables(report, with_history) {
+                text += &section(&heading, table, format);
             }
             summary(report).iter().for_each(|line| text += &paragraph(line, format));
             text
@@ -30,12 +30,21 @@ pub(super) fn figure(value: f64) -> String {
     if value == 0.0 || value >= 1e-4 { number(value) } else { format!("{value:.2e}") }
 }
 
-fn section(heading: &str, mut grid: Grid, format: Format) -> String {
-    let total = grid.rows.len();
+/// The first rows of a table, and how many it has in all.
+struct Table(Grid, usize);
+
+impl Table {
+    fn new(columns: Vec<Column>, mut rows: impl Iterator<Item = Vec<String>>) -> Self {
+        let first = Vec::from_iter(rows.by_ref().take(MOST_ROWS));
+        let total = first.len() + rows.count();
+        Self(Grid { columns, rows: first }, total)
+    }
+}
+
+fn section(heading: &str, Table(grid, total): Table, format: Format) -> String {
     if total == 0 {
         return paragraph(&format!("{heading}: none found"), format) + "\n";
     }
-    grid.rows.truncate(MOST_ROWS);
     let cut = if total > MOST_ROWS {
         format!(" (the first {MOST_ROWS} of {total} rows; --format json has more)")
     } else {
@@ -44,7 +53,7 @@ fn section(heading: &str, mut grid: Grid, format: Format) -> String {
     paragraph(&format!("{heading}{cut}"), format) + &grid.render(format) + "\n"
 }
 
-fn tables(report: &Report, with_history: bool) -> Vec<(String, Grid)> {
+fn tables(report: &Report, with_history: bool) -> Vec<(String, Table)> {
     let mut tables = Vec::new();
     if let Some(maximin) = &report.maximin {
         tables.push(("Maximin".to_owned(), guarantees(&report.players, maximin)));
@@ -58,9 +67,9 @@ fn tables(report: &Report, with_history: bool) -> Vec<(String, Grid)> {
             }
         }
     }
-    let equilibria = |rows| {
+    let equilibria = |rows: Vec<_>| {
         let columns = report.players.iter().map(String::as_str).chain(["Payoffs"]);
-        Grid { columns: columns.map(Column::text).collect(), rows }
+        Table::new(columns.map(Column::text).collect(), rows.into_iter())
     };
     let row = |mut cells: Vec<String>, payoffs: &[f64]| {
         cells.push(payoffs.iter().copied().map(number).collect::<Vec<_>>().join(", "));
@@ -80,17 +89,17 @@ fn tables(report: &Report, with_history: bool) -> Vec<(String, Grid)> {
     tables
 }
 
-fn guarantees(players: &[String], maximin: &[Maximin]) -> Grid {
+fn guarantees(players: &[String], maximin: &[Maximin]) -> Table {
     let rows = players.iter().zip(maximin).map(|(player, own)| {
         vec![player.clone(), number(own.pure_value), number(own.value), played(&own.strategy)]
     });
     let figures = ["Pure", "Mixed"].map(Column::figures);
     let columns = [&[Column::text("Player")], &figures[..], &[Column::text("Strategy")]].concat();
-    Grid { columns, rows: rows.collect() }
+    Table::new(columns, rows)
 }
 
 /// A row for each of a player's sets, and a column for each action if they are few.
-fn strategy(rows: &[Row], with_history: bool) -> Grid {
+fn strategy(rows: &[Row], with_history: bool) -> Table {
     let mut actions: Vec<&String> = Vec::new();
     for (action, _) in rows.iter().flat_map(|row| &row.actions.0) {
         if actions.len() <= MOST_COLUMNS && !actions.contains(&action) {
@@ -120,7 +129,7 @@ fn strategy(rows: &[Row], with_history: bool) -> Grid {
         }
         cells
     };
-    Grid { columns, rows: rows.iter().map(cells).collect() }
+    Table::new(columns, rows.iter().map(cells))
 }
 
 /// A set's name, with a star if play never gets there.
@@ -128,9 +137,11 @@ fn marked(row: &Row) -> String {
     format!("{}{}", row.set, if row.reached { "" } else { " *" })
 }
 
-fn beliefs(rows: &[Row]) -> Grid {
+fn beliefs(rows: &[Row]) -> Table {
     let of_set = |row: &Row| {
-        let Some(Outlook { reach, beliefs, .. }) = &row.outlook else { return Vec::new() };
+        let Some(Outlook { reach, beliefs, .. }) = row.outlook.as_deref() else {
+            return Vec::new();
+        };
         let cells = |it: &Belief| {
             vec![
                 marked(row),
@@ -147,10 +158,10 @@ fn beliefs(rows: &[Row]) -> Grid {
         Column::text("After"),
         Column::figures("Belief"),
     ];
-    Grid { columns: columns.into(), rows: rows.iter().flat_map(of_set).collect() }
+    Table::new(columns.into(), rows.iter().flat_map(of_set))
 }
 
-fn values(rows: &[Row]) -> Grid {
+fn values(rows: &[Row]) -> Table {
     let of_set = |row: &Row| {
         let values = row.outlook.iter().flat_map(|it| &it.values.0).zip(&row.actions.0);
         let cells = values.map(|((action, value), (_, share))| {
@@ -159,7 +170,7 @@ fn values(rows: &[Row]) -> Grid {
         Vec::from_iter(cells)
     };
     let columns = [["Set", "Action"].map(Column::text), ["Played", "Value"].map(Column::figures)];
-    Grid { columns: columns.concat(), rows: rows.iter().flat_map(of_set).collect() }
+    Table::new(columns.concat(), rows.iter().flat_map(of_set))
 }
 
 /// The actions that are played, each with its probability unless that rounds to 1.

@@ -56,7 +56,7 @@ pub(super) struct Row {
     /// What the best action would gain there.
     pub(super) regret: f64,
     #[serde(flatten)]
-    pub(super) outlook: Option<Outlook>,
+    pub(super) outlook: Option<Box<Outlook>>,
 }
 
 /// How things look from one information set.
@@ -144,7 +144,7 @@ impl Report {
             actions: Mixture::at(set, &policy[set.slots()]),
             reached: in_earnest[set.index()] > 0.0,
             regret: assessment.regret(set),
-            outlook: detail.has_outlook.then(|| outlook(set)),
+            outlook: detail.has_outlook.then(|| Box::new(outlook(set))),
         }));
     }
 

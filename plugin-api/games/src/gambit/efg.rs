@@ -1,13 +1,14 @@
 //! `.efg`: a tree, node by node in pre-order.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use arena_core::Seat;
 use arena_core::params::Refusal;
 
 use super::common::{check_payoff, distinct, header, payoffs};
 use super::tokens::{Place, Token, Tokens};
-use crate::tree::{ChanceMove, InfoSet, MOST_NODES, NodeKind, Outline};
+use crate::tree::{ChanceMove, InfoSet, MOST_NODES, NameLists, NodeKind, Outline};
 
 /// The most moves from the root to a leaf. Bots may well walk the tree by recursion.
 const DEEPEST: usize = 5000;
@@ -20,15 +21,15 @@ type SetKey = (Option<Seat>, u64);
 /// A set or an outcome, as it was first described.
 struct Described<T> {
     place: Place,
-    label: String,
+    label: Box<str>,
     contents: T,
 }
 
 /// The moves of a set. Those of a player have no probabilities.
 #[derive(PartialEq)]
 struct Moves {
-    labels: Vec<String>,
-    probabilities: Vec<f64>,
+    labels: Arc<[String]>,
+    probabilities: Box<[f64]>,
 }
 
 /// A node of which some children are still to come.
@@ -42,7 +43,8 @@ struct Parser<'a> {
     tokens: Tokens<'a>,
     outline: Outline,
     sets: BTreeMap<SetKey, (NodeKind, Described<Moves>)>,
-    outcomes: HashMap<u64, Described<Vec<f64>>>,
+    outcomes: HashMap<u64, Described<Box<[f64]>>>,
+    lists: NameLists,
 }
 
 pub(super) fn extensive_form(text: &str) -> Result<Outline, Refusal> {
@@ -50,7 +52,8 @@ pub(super) fn extensive_form(text: &str) -> Result<Outline, Refusal> {
     let (title, players) = header(&mut tokens, "EFG", "2")?;
     let _comment = tokens.optional_label();
     let outline = Outline { title, players, ..Outline::default() };
-    let mut parser = Parser { tokens, outline, sets: BTreeMap::new(), outcomes: HashMap::new() };
+    let (sets, outcomes, lists) = Default::default();
+    let mut parser = Parser { tokens, outline, sets, outcomes, lists };
     parser.nodes()?;
     parser.tokens.expect(Token::End, "the end of the file, as the tree is complete")?;
     Ok(parser.finish())
@@ -129,13 +132,16 @@ impl Parser<'_> {
         let (names, count) = (distinct(moves.labels.iter().cloned().zip(1..)), moves.labels.len());
         let Outline { sets, draws, .. } = &mut self.outline;
         let kind = if let Some(seat) = mover {
-            sets.push(InfoSet::new(seat, String::new(), names));
+            sets.push(InfoSet::new(seat, String::new(), self.lists.share(names)));
             NodeKind::Decision(sets.len() - 1)
         } else {
-            draws.push(ChanceMove { names, probabilities: moves.probabilities.clone() });
+            draws.push(ChanceMove { names, probabilities: moves.probabilities.to_vec() });
             NodeKind::Chance(draws.len() - 1)
         };
-        self.sets.insert((mover, number), (kind, Described { place, label, contents: moves }));
+        self.sets.insert(
+            (mover, number),
+            (kind, Described { place, label: label.into(), contents: moves }),
+        );
         Ok((kind, count))
     }
 
@@ -162,7 +168,7 @@ impl Parser<'_> {
             return Err(self.tokens.error_at(place, reason));
         }
         probabilities.iter_mut().for_each(|probability| *probability /= total);
-        Ok(Moves { labels, probabilities })
+        Ok(Moves { labels: self.lists.share(labels), probabilities: probabilities.into() })
     }
 
     /// Reads a node's outcome, and adds its payoffs to `paid`.
@@ -179,11 +185,13 @@ impl Parser<'_> {
             return Err(tokens.error_at(place, "outcome 0 pays nothing; number this one from 1"));
         }
         if let Some(first) = self.outcomes.get(&number) {
-            first.agree(tokens, place, &label, given, || format!("outcome {number}"))?;
+            first.agree(tokens, place, &label, given.map(Into::into), || {
+                format!("outcome {number}")
+            })?;
         } else {
             let missing = || tokens.error_at(place, format!("outcome {number} has no payoffs"));
-            let contents = given.ok_or_else(missing)?;
-            self.outcomes.insert(number, Described { place, label, contents });
+            let contents = given.ok_or_else(missing)?.into();
+            self.outcomes.insert(number, Described { place, label: label.into(), contents });
         }
         for (sum, payoff) in paid.iter_mut().zip(&self.outcomes[&number].contents) {
             *sum = check_payoff(*sum + payoff).map_err(|reason| tokens.error_at(place, reason))?;
@@ -193,12 +201,13 @@ impl Parser<'_> {
 
     /// Orders the sets by player and number, and names them.
     fn finish(self) -> Outline {
-        let Self { mut outline, sets, .. } = self;
+        let Self { mut outline, sets, outcomes, .. } = self;
+        drop(outcomes);
         let mut labels = vec![Vec::new(); outline.players.len()];
         let mut order = Vec::new();
         for ((mover, number), (kind, first)) in sets {
             if let (Some(seat), NodeKind::Decision(set)) = (mover, kind) {
-                labels[seat.index()].push((first.label, number));
+                labels[seat.index()].push((first.label.into(), number));
                 order.push(set);
             }
         }
@@ -222,7 +231,7 @@ impl<T: PartialEq> Described<T> {
     ) -> Result<(), Refusal> {
         let difference = if contents.is_some_and(|contents| contents != self.contents) {
             "differs from its description"
-        } else if !label.is_empty() && label != self.label {
+        } else if !label.is_empty() && *label != *self.label {
             "has another name"
         } else {
             return Ok(());

@@ -133,11 +133,7 @@ impl Notation for GenericGame {
         serde_json::from_str(&self.rules.json).expect("we wrote it")
     }
 
-    fn view_as_json(&self, seat: Seat, view: &[Word]) -> Result<Value, Malformed> {
-        serde_json::from_str(&self.view_as_line(seat, view)?).map_err(|_| Malformed::VIEW)
-    }
-
-    fn view_as_line(&self, _: Seat, view: &[Word]) -> Result<String, Malformed> {
+    fn view_as_line(&self, _: Seat, view: &[Word], _: &[String]) -> Result<String, Malformed> {
         ViewText::json_of(view).ok_or(Malformed::VIEW)
     }
 

@@ -6,6 +6,7 @@ mod cards;
 #[cfg(feature = "host")]
 mod counters;
 mod encoding;
+mod json;
 #[cfg(feature = "host")]
 mod local_response;
 #[cfg(feature = "host")]

@@ -170,8 +170,16 @@ impl ViewNotation for HoldemGame {
         })
     }
 
-    fn view_json(&self, _: Seat, view: &View<'_>) -> serde_json::Value {
-        serde_json::json!(view)
+    fn view_json(
+        &self,
+        _: Seat,
+        view: &View<'_>,
+        unwanted: &[String],
+    ) -> serde_json::Result<String> {
+        serde_json::to_string(&super::json::of(
+            view,
+            !unwanted.iter().any(|field| field == "counts"),
+        ))
     }
 
     fn name(&self, view: &View<'_>, action: Action) -> Option<String> {

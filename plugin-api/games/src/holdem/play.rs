@@ -1,5 +1,8 @@
 //! A match of hold'em: hand after hand, with the button, rebuys and finishing places.
 
+use std::ops::ControlFlow::Break;
+
+use arena_core::referee::{Pause, Turns};
 use arena_core::{
     Action, Applied, Audience, Illegal, Journal, JournalEvent, Legal, Rng, Seat, SeatOutcome, Seed,
     State, Step, Word,
@@ -260,7 +263,7 @@ impl<'a> Match<'a> {
             }
             narrate::showdown(hand, &values, journal);
         }
-        *stacks = hand.betting.stakes.map(|stake| stake.stack);
+        *stacks = std::array::from_fn(|seat| hand.betting.stakes[seat].stack);
         pots::divide(&hand.betting, &values, 1, |award| {
             stacks[award.seat] += award.chips;
             writer.award(award.seat, award.chips);
@@ -346,6 +349,23 @@ impl State for Match<'_> {
                 Ok(Applied::Exactly)
             }
             _ => self.repair_and_make(action, journal),
+        }
+    }
+
+    fn run(&mut self, mut turns: Turns<'_>, journal: &mut Journal<'_>) -> Pause {
+        loop {
+            // The usual step is compiled apart from the others.
+            while let Phase::Acting(_) = self.phase {
+                if let Break(pause) = turns.step::<_, false>(self, journal) {
+                    return pause;
+                }
+            }
+            if !turns.has_observer() {
+                self.phase = Phase::Showing(Seats::default());
+            }
+            if let Break(pause) = turns.step::<_, false>(self, journal) {
+                return pause;
+            }
         }
     }
 

@@ -39,8 +39,15 @@ pub(super) fn divide(
 /// Those of `contenders` who have the best value.
 #[inline]
 pub(super) fn winners(contenders: Seats, values: &BySeat<Option<HandValue>>) -> Seats {
-    let best = contenders.iter().filter_map(|seat| values[seat]).max();
-    contenders.iter().filter(|&seat| values[seat] == best).collect()
+    let (mut best, mut winners) = (0, Seats::default());
+    for seat in contenders.iter() {
+        let value = values[seat].map_or(0, |value| value.order() + 1);
+        // Written so that it needs no branch, which chance would decide.
+        let rivals = if value > best { Seats::default() } else { winners };
+        winners = if value >= best { rivals.with(seat) } else { rivals };
+        best = best.max(value);
+    }
+    winners
 }
 
 /// A seat's wager without its dead ante.

@@ -54,6 +54,12 @@ impl HandValue {
         (self.category() as u32) << 16 | u32::from(self.0)
     }
 
+    #[cfg(feature = "host")]
+    #[inline]
+    pub(super) fn order(self) -> u32 {
+        self.0.into()
+    }
+
     /// The kind of hand.
     pub fn category(self) -> Category {
         use PokerRankCategory as Theirs;

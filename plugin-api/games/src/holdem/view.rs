@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use arena_core::words::Reader;
 use arena_core::{Family, Legal, Malformed, Seat, Word};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::encoding::{field, player};
 use super::options::Options;
@@ -245,35 +245,6 @@ impl<'a> View<'a> {
     #[inline]
     pub fn events(&self) -> impl DoubleEndedIterator<Item = Event> + Clone + use<'a> {
         self.events.iter().copied().map(Event::from_word)
-    }
-}
-
-impl Serialize for View<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde_json::{Value, json};
-        let counts = |player: Player<'_>, street| -> Value {
-            let count = |deed| (format!("{deed:?}").to_lowercase(), player.count(street, deed));
-            Deed::ALL.into_iter().map(count).collect()
-        };
-        let player = |player: Player<'_>| {
-            let by_street = |street| (format!("{street:?}").to_lowercase(), counts(player, street));
-            json!({
-                "status": player.status(), "stack": player.stack(), "bet": player.bet(),
-                "wager": player.wager(), "shown": player.shown(), "won": player.won(),
-                "buy_ins": player.buy_ins(),
-                "counts": Street::ALL.into_iter().map(by_street).collect::<Value>(),
-            })
-        };
-        let raise =
-            self.raise_range().map(|range| json!({"min": range.start(), "max": range.end()}));
-        let view = json!({
-            "hand": self.hand(), "over": self.is_over(), "street": self.street(),
-            "blinds": self.blinds(), "button": self.button(), "hole": self.hole(),
-            "board": self.board(), "pot": self.pot(), "call": self.call(), "step": self.step(),
-            "raise": raise, "players": self.players().map(player).collect::<Value>(),
-            "events": self.events().collect::<Vec<_>>(),
-        });
-        view.serialize(serializer)
     }
 }
 

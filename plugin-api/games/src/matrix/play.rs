@@ -1,10 +1,14 @@
 //! A match of a matrix game.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arena_core::referee::{Pause, Turns};
 use arena_core::text::number;
 use arena_core::{
     Abilities, Action, Applied, Audience, Counters, Family, Illegal, Info, Journal, Legal,
     Malformed, Measure, Rng, Rules, Seat, SeatOutcome, Seed, State, Step, ViewNotation, Word,
 };
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::scene::Strip;
@@ -139,19 +143,34 @@ impl ViewNotation for MatrixGame {
         })
     }
 
-    fn view_json(&self, seat: Seat, view: &View<'_>) -> Value {
-        let (own, other) = (view.side(), self.matrix.other_side(seat));
-        let name =
-            |it: Round| json!({ "mine": own.name(it.mine), "theirs": other.name(it.theirs) });
-        json!({
-            "rounds_played": view.played, "last": view.last().map(name),
-            "my_total": view.my_total(), "their_total": view.their_total(),
+    fn view_json(&self, seat: Seat, view: &View<'_>, _: &[String]) -> serde_json::Result<String> {
+        let (own, other) = (self.matrix.side(seat), self.matrix.other_side(seat));
+        let name = |it: Round| RoundJson { mine: own.name(it.mine), theirs: other.name(it.theirs) };
+        serde_json::to_string(&ViewJson {
+            rounds_played: view.played,
+            last: view.last().map(name),
+            my_total: view.my_total(),
+            their_total: view.their_total(),
         })
     }
 
     fn name(&self, view: &View<'_>, action: Action) -> Option<String> {
         Some(view.side().name(Move::new(action.0 as usize)).to_owned())
     }
+}
+
+#[derive(Serialize)]
+struct ViewJson<'a> {
+    rounds_played: Word,
+    last: Option<RoundJson<'a>>,
+    my_total: f64,
+    their_total: f64,
+}
+
+#[derive(Serialize)]
+struct RoundJson<'a> {
+    mine: &'a str,
+    theirs: &'a str,
 }
 
 /// The seats choose one after the other, but no view changes until both have.
@@ -178,6 +197,28 @@ struct Match<'a> {
 }
 
 impl Match<'_> {
+    /// What is left of this round. Each step is compiled for its own phase, which halves its cost.
+    #[inline(always)]
+    fn play_round(
+        &mut self,
+        turns: &mut Turns<'_>,
+        journal: &mut Journal<'_>,
+    ) -> ControlFlow<Pause> {
+        if self.phase == Phase::FirstActs {
+            turns.step::<_, false>(self, journal)?;
+        }
+        if self.phase == Phase::SecondActs {
+            turns.step::<_, false>(self, journal)?;
+        }
+        if self.phase == Phase::FirstObserves {
+            turns.step::<_, false>(self, journal)?;
+        }
+        if self.phase == Phase::SecondObserves {
+            turns.step::<_, false>(self, journal)?;
+        }
+        if self.phase == Phase::Over { Break(None) } else { Continue(()) }
+    }
+
     /// The move that comes out when `seat` tries its chosen one.
     fn through_noise(&mut self, seat: usize) -> Move {
         let matrix = &self.game.matrix;
@@ -277,6 +318,14 @@ impl State for Match<'_> {
             self.resolve(journal);
         }
         Ok(Applied::Exactly)
+    }
+
+    fn run(&mut self, mut turns: Turns<'_>, journal: &mut Journal<'_>) -> Pause {
+        loop {
+            if let Break(pause) = self.play_round(&mut turns, journal) {
+                return pause;
+            }
+        }
     }
 
     fn begin(&mut self, journal: &mut Journal<'_>) {

@@ -125,14 +125,14 @@ impl ViewNotation for OncaGame {
         })
     }
 
-    fn view_json(&self, seat: Seat, view: &View<'_>) -> serde_json::Value {
-        serde_json::json!({
+    fn view_json(&self, seat: Seat, view: &View<'_>, _: &[String]) -> serde_json::Result<String> {
+        serde_json::to_string(&serde_json::json!({
             "side": Side::of(seat).to_string(),
             "position": view.position().to_string(),
             "ply": view.ply(),
             "last_move": view.last_move().map(|last| last.to_string()),
             "occurrences": view.occurrences(view.position()),
-        })
+        }))
     }
 
     fn name(&self, _: &View<'_>, action: Action) -> Option<String> {

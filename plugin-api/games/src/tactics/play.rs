@@ -103,8 +103,8 @@ impl ViewNotation for TacticsGame {
         notation::rules_as_json(&self.rules)
     }
 
-    fn view_json(&self, _: Seat, view: &View<'_>) -> serde_json::Value {
-        serde_json::json!(view.position())
+    fn view_json(&self, _: Seat, view: &View<'_>, _: &[String]) -> serde_json::Result<String> {
+        serde_json::to_string(&view.position())
     }
 
     fn name(&self, view: &View<'_>, action: Action) -> Option<String> {

@@ -3,7 +3,7 @@
 use arena_core::words::{Reader, Writer};
 use arena_core::{Malformed, Seat, Word};
 
-use super::{ChanceMove, InfoSet, NodeId, NodeKind, Outline, Tree};
+use super::{ChanceMove, InfoSet, NameLists, NodeId, NodeKind, Outline, Tree};
 
 /// Positions in the encoded rules. All but the first two are lists.
 mod field {
@@ -94,10 +94,11 @@ impl Tree {
         let mut names = reader.strings(field::SET_NAMES)?.into_iter();
         let mut actions = reader.strings(field::ACTION_NAMES)?.into_iter();
         let sets = reader.list(field::SET_SEATS)?.iter().zip(reader.list(field::SET_SIZES)?);
+        let mut lists = NameLists::default();
         let sets = sets.map(|(&seat, &size)| {
             reader.require(seat < seats as Word)?;
             let name = names.next().ok_or(Malformed::RULES)?;
-            Ok(InfoSet::new(Seat::new(seat as usize), name, take(&mut actions, size)?))
+            Ok(InfoSet::new(Seat::new(seat as usize), name, lists.share(take(&mut actions, size)?)))
         });
 
         let mut results = reader.strings(field::RESULT_NAMES)?.into_iter();

@@ -26,7 +26,7 @@ mod simultaneous;
 mod view;
 mod walk;
 
-pub(crate) use rules::{ChanceMove, NodeKind, Outline};
+pub(crate) use rules::{ChanceMove, NameLists, NodeKind, Outline};
 pub use rules::{InfoSet, Node, NodeId, Tree};
 pub use view::View;
 pub(crate) use walk::Walk;

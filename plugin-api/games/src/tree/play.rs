@@ -178,9 +178,9 @@ impl ViewNotation for TreeGame {
         json!({ "title": tree.title(), "players": tree.players(), "hands": tree.hands(), "nodes": nodes })
     }
 
-    fn view_json(&self, _: Seat, view: &View<'_>) -> serde_json::Value {
+    fn view_json(&self, _: Seat, view: &View<'_>, _: &[String]) -> serde_json::Result<String> {
         let nodes = || Vec::from_iter(view.nodes().iter().map(|node| node.index()));
-        json!({
+        serde_json::to_string(&json!({
             "hands_played": view.hands_played(),
             "set": view.set.map(InfoSet::name),
             "history": view.set.map(|set| self.tree.history(set)),
@@ -188,7 +188,7 @@ impl ViewNotation for TreeGame {
             "nodes": (self.tree.nodes().len() <= MOST_SENT_NODES).then(nodes),
             "total": view.my_total(),
             "payoff": view.payoff(),
-        })
+        }))
     }
 
     fn name(&self, view: &View<'_>, action: Action) -> Option<String> {

@@ -1,6 +1,8 @@
 //! The tree itself.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use arena_core::{Bounds, Seat};
 
@@ -40,7 +42,7 @@ pub enum Node<'a> {
 pub struct InfoSet {
     seat: Seat,
     pub(crate) name: String,
-    actions: Vec<String>,
+    actions: Arc<[String]>,
     index: usize,
     first_slot: usize,
     nodes: Vec<NodeId>,
@@ -48,7 +50,7 @@ pub struct InfoSet {
 
 impl InfoSet {
     /// A set for an [`Outline`]. The tree fills in the rest.
-    pub(crate) fn new(seat: Seat, name: String, actions: Vec<String>) -> Self {
+    pub(crate) fn new(seat: Seat, name: String, actions: Arc<[String]>) -> Self {
         Self { seat, name, actions, index: 0, first_slot: 0, nodes: Vec::new() }
     }
 
@@ -90,6 +92,20 @@ impl InfoSet {
     #[inline]
     pub fn slots(&self) -> Range<usize> {
         self.first_slot..self.first_slot + self.actions.len()
+    }
+}
+
+/// Keeps each list of names once, since most sets of a large tree have the same few.
+#[derive(Default)]
+pub(crate) struct NameLists(HashSet<Arc<[String]>>);
+
+impl NameLists {
+    pub(crate) fn share(&mut self, names: Vec<String>) -> Arc<[String]> {
+        self.0.get(&names[..]).cloned().unwrap_or_else(|| {
+            let names = Arc::<[String]>::from(names);
+            self.0.insert(names.clone());
+            names
+        })
     }
 }
 

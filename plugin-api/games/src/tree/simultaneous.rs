@@ -18,7 +18,8 @@ pub(crate) struct StrategicForm {
 impl From<StrategicForm> for Outline {
     fn from(form: StrategicForm) -> Self {
         let StrategicForm { title, players, strategies, payoffs } = form;
-        let set = |(seat, actions)| InfoSet::new(seat, "move".to_owned(), actions);
+        let set =
+            |(seat, actions): (_, Vec<_>)| InfoSet::new(seat, "move".to_owned(), actions.into());
         let sets = Seat::all(players.len()).zip(strategies).map(set).collect();
         let mut outline = Self { title, players, sets, ..Self::default() };
         outline.unfold(&payoffs, 0, 0, 1);

@@ -5,6 +5,9 @@ mod c;
 mod explorer;
 mod table;
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use abi_stable::library::LibraryError;
 use arena_abi::c::Host;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
@@ -15,6 +18,7 @@ use arena_games::{Action, Legal, Seat, Seed, SharedPositions, Word};
 pub use c::{GameLibrary, LoadedGame};
 use serde::{Deserialize, Serialize};
 
+use crate::habits::{self, Habits};
 use crate::probabilities;
 
 /// Why a bot did not start.
@@ -119,7 +123,7 @@ impl Plugin {
                 (c::enter(library, &entry)?, arena_games::simulated_positions(family, rules))
             }
         };
-        Ok(PlayerFactory { factory, simulated })
+        Ok(PlayerFactory { factory, simulated, observes: Rc::default() })
     }
 }
 
@@ -128,13 +132,15 @@ pub struct PlayerFactory {
     factory: FactoryBox,
     /// Where a bot in C looks ahead in a built-in game. One in Rust has those rules itself.
     simulated: Option<SharedPositions>,
+    /// Whether its bot does anything in `observe`. The first player to be shown an ending tells.
+    observes: Rc<Cell<Option<bool>>>,
 }
 
 impl PlayerFactory {
     /// Makes the player of one match.
     pub fn create(&mut self, seat: Seat, seed: Seed) -> Result<Seated, NoStart> {
         let player = self.factory.create(seat.index() as u32, &seed.0).into_result()?;
-        let mut seated = Seated { player, context: None };
+        let mut seated = Seated { player, context: None, observes: self.observes.clone() };
         if let Some(positions) = &self.simulated {
             seated
                 .attach(table::Context::new(positions.clone(), seat, true))
@@ -149,6 +155,7 @@ pub struct Seated {
     player: PlayerBox,
     /// It comes second, to outlive the player.
     context: Option<table::Context>,
+    observes: Rc<Cell<Option<bool>>>,
 }
 
 impl Seated {
@@ -176,14 +183,28 @@ impl Seated {
     }
 
     /// See [`Player::act`].
-    #[inline]
+    #[inline(always)]
     pub fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        let mut act = || self.player.act(view.into(), legal.as_words().into());
-        let reply = match &mut self.context {
-            None => act(),
-            Some(context) => context.during(view, act)?,
-        };
+        if self.context.is_some() {
+            return self.act_looking_ahead(view, legal);
+        }
+        let reply = self.player.act(view.into(), legal.as_words().into());
+        if reply.status == Status::OK { Ok(Action(reply.action)) } else { self.failed_to_act() }
+    }
+
+    /// Apart, so that other moves need not save as many registers.
+    #[inline(never)]
+    fn act_looking_ahead(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        let context = self.context.as_mut().expect("the caller has checked");
+        let reply =
+            context.during(view, || self.player.act(view.into(), legal.as_words().into()))?;
         Ok(self.check(reply.status).map(|()| Action(reply.action))?)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn failed_to_act(&self) -> Result<Action, Stop> {
+        Err(self.fault().into())
     }
 
     /// Tells it the most that its next move may take.
@@ -196,7 +217,27 @@ impl Seated {
     #[inline]
     pub fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
         let status = self.player.observe(view.into());
-        self.check(status)
+        self.check(status)?;
+        if self.observes.get().is_none() { self.learn_whether_it_observes() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn learn_whether_it_observes(&mut self) -> Result<(), Fault> {
+        self.habits().map(|habits| self.observes.set(Some(!habits.ignores_endings)))
+    }
+
+    /// See [`Player::observes`].
+    pub fn observes(&self) -> bool {
+        self.observes.get() != Some(false)
+    }
+
+    /// Whether making it has left something for its entrant's later matches.
+    pub fn has_cached(&mut self) -> Result<bool, Fault> {
+        self.habits().map(|habits| habits.caches)
+    }
+
+    fn habits(&mut self) -> Result<Habits, Fault> {
+        Ok(Habits::read(&self.extension(habits::EXTENSION, &[])?.unwrap_or_default()))
     }
 
     /// Makes the optional call `id`, which must come before `finish`. `None` if the bot lacks it.
@@ -234,6 +275,10 @@ impl Player for Seated {
     #[inline]
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         Ok(Seated::observe(self, view)?)
+    }
+
+    fn observes(&self) -> bool {
+        Seated::observes(self)
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

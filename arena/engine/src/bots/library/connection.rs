@@ -9,7 +9,7 @@ use super::look_ahead::LookAhead;
 use crate::bots::kind::{Connection, MatchStart};
 use crate::error::Error;
 use crate::job::Seating;
-use crate::worker::{Phase, Process, Reply, Request};
+use crate::worker::{Phase, Process, Reply, Request, frame};
 
 pub(super) struct LibraryConnection {
     pub(super) process: Process,
@@ -47,6 +47,32 @@ impl LibraryConnection {
         }
     }
 
+    /// Does a template's set-up. It is a fault if it cannot be forked.
+    ///
+    /// Only making a player fills a cache, and a player may count itself in a static. So a fork makes one
+    /// first, and the template only if that has cached something.
+    pub(super) fn set_up(&mut self, rehearsal: MatchStart<'_>) -> Result<(), Stop> {
+        let unfit = || Err(Fault::new(FaultKind::Crash, "it cannot be forked").into());
+        let is_done = |reply| matches!(reply, Reply::Done).then_some(());
+        self.ask(&Request::Enter, Phase::StartUp, is_done)?;
+        if !self.fork()? || self.start(rehearsal)?.is_some() {
+            return unfit();
+        }
+        let has_cached = self.ask(&Request::HasCached, Phase::StartUp, |reply| match reply {
+            Reply::HasCached(has_cached) => Some(has_cached),
+            _ => None,
+        })?;
+        if !self.process.end_fork() {
+            return unfit();
+        }
+        if has_cached {
+            self.process.resume();
+            self.start(rehearsal)?;
+            self.ask(&Request::Leave, Phase::StartUp, is_done)?;
+        }
+        Ok(())
+    }
+
     fn tell(&mut self, request: &Request<'_>) -> Result<(), Stop> {
         self.ask(request, Phase::Move, |reply| matches!(reply, Reply::Done).then_some(()))
     }
@@ -55,6 +81,11 @@ impl LibraryConnection {
 impl Connection for LibraryConnection {
     fn process(&mut self) -> &mut Process {
         &mut self.process
+    }
+
+    fn fork(&mut self) -> Result<bool, Stop> {
+        self.process.resume();
+        self.ask(&Request::Fork, Phase::StartUp, Some).map(|_| self.process.turn_to_fork())
     }
 
     fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop> {
@@ -76,7 +107,7 @@ impl Connection for LibraryConnection {
         let news = self.look_ahead.as_mut().map(LookAhead::news).unwrap_or_default();
         let time_left = self.process.meter.time_left().map(|[left, _]| left);
         let request =
-            Request::Act { time_left, view: view.to_vec(), legal: legal.as_words().to_vec(), news };
+            Request::Act { time_left, view: view.into(), legal: legal.as_words().into(), news };
         let action = self.ask(&request, Phase::Move, |reply| match reply {
             Reply::Acted(action) => Some(action),
             _ => None,
@@ -87,8 +118,14 @@ impl Connection for LibraryConnection {
         action
     }
 
-    fn observe(&mut self, _: &dyn Game, view: &[Word]) -> Result<(), Stop> {
-        self.tell(&Request::Observe { view: view.to_vec() })
+    fn observe(&mut self, _: &dyn Game, view: &[Word], may_defer: bool) -> Result<bool, Stop> {
+        let request = Request::Observe { view: view.into() };
+        // A bot that looks ahead asks during a move, and no receipt may be left to come after that.
+        let may_defer = may_defer && self.look_ahead.is_none();
+        if may_defer && frame(&request).is_ok_and(|call| self.process.defer(&call)) {
+            return Ok(true);
+        }
+        self.tell(&request).map(|()| false)
     }
 
     fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {

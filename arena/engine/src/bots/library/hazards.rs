@@ -72,6 +72,11 @@ pub(super) fn hazard(
     Some((Isolation::OwnProcess, reason))
 }
 
+/// Whether it may seed a generator from the system as it loads. Every fork would then draw the same numbers.
+pub(super) fn seeds_itself(binaries: &[Binary]) -> bool {
+    binaries.iter().flat_map(|binary| &binary.imports).any(|name| name.contains("random_device"))
+}
+
 /// Whether a mangled name is one of the standard library's own tables, which are the same in every
 /// build. Not all in `std` are: a bot may specialise `std::hash`, but nothing with a reserved name.
 fn is_standard(name: &str) -> bool {

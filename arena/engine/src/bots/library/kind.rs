@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use arena_core::referee::Stop;
 use arena_results::Origin;
 use arena_sdk::manifest::Manifest;
 
 use super::connection::LibraryConnection;
 use super::hazards::{self, SharedSymbols};
-use crate::bots::kind::{BotKind, Connection, Isolation};
+use crate::bots::kind::{BotKind, Connection, Isolation, MatchStart};
 use crate::code_files::{Binary, Fingerprint, LibraryFile};
 use crate::error::{Error, Result};
 use crate::files;
@@ -56,7 +57,7 @@ impl Library {
     ) -> Result<Self> {
         let file = LibraryFile::open(path, Binary::plugin_symbol)?;
         let purpose = Purpose::Library { bot: file.code.clone(), game: None, folder: None };
-        let confinement = Confinement { grants: file.grants.clone(), may_start_programs: false };
+        let confinement = Confinement { grants: file.grants.clone(), ..Confinement::default() };
         let listed = describe(start(purpose, confinement, supervision, &[])?)?;
         let manifest = listed.and_then(|json| Manifest::parse(&json));
         Ok(Self {
@@ -77,6 +78,38 @@ impl Library {
         let opens_files = imports.any(|name| name.contains("open") || name.contains("fstream"));
         let has_others = folder != root || root.read_dir().is_ok_and(|entries| entries.count() > 1);
         Self { home: (opens_files && has_others).then(|| [root.into(), folder.into()]), ..self }
+    }
+
+    fn connect(
+        &self,
+        supervision: &Supervision,
+        config: &WorkerConfig,
+        settings: &BotSettings,
+        mut confinement: Confinement,
+    ) -> Result<Box<LibraryConnection>> {
+        let bot = LibraryBot { code: self.code.clone(), settings: settings.clone() };
+        config.game.verify()?;
+        let (game, grants) = config.game.for_a_bot();
+        confinement
+            .grants
+            .extend(grants.into_iter().chain(settings.large_files().map(Grant::Read)));
+        let library = match game.source() {
+            Some(GameSource::Library(code)) => Some(code.clone()),
+            _ => None,
+        };
+        let has_game_library = library.is_some();
+        let setup = [
+            Request::Open(Box::new(WorkerConfig { game, ..*config })),
+            Request::Bots(vec![Some(bot)]),
+        ];
+        let folder = self.home.as_ref().map(|[_, folder]| folder.clone());
+        let purpose = Purpose::Library { bot: self.code.clone(), game: library, folder };
+        Ok(Box::new(LibraryConnection {
+            process: start(purpose, confinement, supervision, &setup)?,
+            is_confined: supervision.limits.sandbox,
+            has_game_library,
+            look_ahead: None,
+        }))
     }
 }
 
@@ -109,7 +142,7 @@ impl BotKind for Library {
     fn confinement(&self) -> Confinement {
         let home = self.home.iter().map(|[root, _]| Grant::Read(root.clone()));
         let grants = self.file.iter().flat_map(|file| file.grants.clone()).chain(home).collect();
-        Confinement { grants, may_start_programs: false }
+        Confinement { grants, ..Confinement::default() }
     }
 
     fn code(&self) -> Option<&Code> {
@@ -122,29 +155,24 @@ impl BotKind for Library {
         config: &WorkerConfig,
         settings: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
-        let bot = LibraryBot { code: self.code.clone(), settings: settings.clone() };
-        config.game.verify()?;
-        let ((game, grants), mut confinement) = (config.game.for_a_bot(), self.confinement());
-        confinement
-            .grants
-            .extend(grants.into_iter().chain(settings.large_files().map(Grant::Read)));
-        let library = match game.source() {
-            Some(GameSource::Library(code)) => Some(code.clone()),
-            _ => None,
-        };
-        let has_game_library = library.is_some();
-        let setup = [
-            Request::Open(Box::new(WorkerConfig { game, ..*config })),
-            Request::Bots(vec![Some(bot)]),
-        ];
-        let folder = self.home.as_ref().map(|[_, folder]| folder.clone());
-        let purpose = Purpose::Library { bot: self.code.clone(), game: library, folder };
-        Ok(Box::new(LibraryConnection {
-            process: start(purpose, confinement, supervision, &setup)?,
-            is_confined: supervision.limits.sandbox,
-            has_game_library,
-            look_ahead: None,
-        }))
+        Ok(self.connect(supervision, config, settings, self.confinement())?)
+    }
+
+    fn launch_template(
+        &self,
+        supervision: &Supervision,
+        config: &WorkerConfig,
+        settings: &BotSettings,
+        rehearsal: MatchStart<'_>,
+    ) -> Result<Option<Box<dyn Connection>>, Stop> {
+        let binaries = self.file.as_ref().map_or(&[][..], |file| &file.binaries);
+        if self.isolation() == Isolation::FreshProcess || hazards::seeds_itself(binaries) {
+            return Ok(None);
+        }
+        let confinement = Confinement { is_template: true, ..self.confinement() };
+        let mut template = self.connect(supervision, config, settings, confinement)?;
+        template.set_up(rehearsal)?;
+        Ok(Some(template))
     }
 }
 

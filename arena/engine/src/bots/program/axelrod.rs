@@ -1,6 +1,6 @@
 //! The strategies of the Axelrod library as one shipped bot, through a bridge to the user's package.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use arena_core::params::{Kind, ParamSpec};
@@ -82,7 +82,7 @@ impl BotKind for Axelrod {
 
     fn confinement(&self) -> Confinement {
         let grants = self.files().map(ProgramFiles::grants).unwrap_or_default();
-        Confinement { grants, may_start_programs: true }
+        Confinement { grants, may_start_programs: true, is_template: false }
     }
 
     fn launch(
@@ -99,8 +99,13 @@ impl BotKind for Axelrod {
         };
         let (supervision, bot) =
             (Supervision { limits, ..supervision.clone() }, &self.manifest.bots[0]);
-        let connection =
-            ProgramConnection::launch(&supervision, self.files()?, self.confinement(), &bot.name)?;
+        let connection = ProgramConnection::launch(
+            &supervision,
+            self.files()?,
+            self.confinement(),
+            &bot.name,
+            Arc::default(),
+        )?;
         Ok(Box::new(connection))
     }
 }

@@ -1,12 +1,14 @@
 //! Drives a program, one line at a time.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use arena_core::params::ParamSpec;
 use arena_core::referee::Stop;
 use arena_core::{Action, Game, Legal, Rng, Seat, Word};
 
-use super::json_lines::{self, Answer, Decision};
+use super::json_lines::{self, Answer, Decision, Wishes};
 use super::questions::Questions;
 use crate::bots::kind::{Connection, MatchStart};
 use crate::code_files::ProgramFiles;
@@ -21,7 +23,10 @@ pub(super) struct ProgramConnection {
     failure_mark: Option<String>,
     seat: Seat,
     questions: Questions,
-    is_clocked: bool,
+    /// For this match.
+    wishes: Wishes,
+    /// It is set once the program says that it can fork.
+    forks: Arc<AtomicBool>,
 }
 
 impl ProgramConnection {
@@ -31,6 +36,7 @@ impl ProgramConnection {
         files: &ProgramFiles,
         confinement: Confinement,
         name: &str,
+        forks: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let exec = files.exec("ARENA_PROTOCOL", json_lines::VERSION)?;
         let failure_mark = Some(exec.failure_mark.clone());
@@ -42,7 +48,8 @@ impl ProgramConnection {
             failure_mark,
             seat: Seat::new(0),
             questions: Questions::new(),
-            is_clocked: false,
+            wishes: Wishes::default(),
+            forks,
         })
     }
 
@@ -55,7 +62,7 @@ impl ProgramConnection {
     }
 
     fn say(&mut self, message: &str, phase: Phase) -> Result<Answer, Stop> {
-        let parse = |inbox: &mut Inbox| {
+        let parse = |inbox: &mut Inbox, is_deferred| {
             let mark = self.failure_mark.as_ref();
             match mark.and_then(|mark| inbox.waiting().strip_prefix(mark.as_bytes())) {
                 Some(line) if line.ends_with(b"\n") => {
@@ -64,7 +71,7 @@ impl ProgramConnection {
                         .at(&self.name)
                         .into())
                 }
-                _ => Ok(Answer::take(inbox)?),
+                _ => Ok(Answer::take(inbox, is_deferred)?),
             }
         };
         self.process.exchange(format!("{message}\n").as_bytes(), phase, parse)
@@ -80,6 +87,13 @@ impl Connection for ProgramConnection {
         true
     }
 
+    fn fork(&mut self) -> Result<bool, Stop> {
+        self.process.resume();
+        self.say(json_lines::FORK, Phase::StartUp)?;
+        self.failure_mark = None;
+        Ok(self.process.turn_to_fork())
+    }
+
     fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop> {
         self.seat = start.seat;
         self.questions.begin_match(start.game, Rng::from_seed(start.seed));
@@ -88,17 +102,18 @@ impl Connection for ProgramConnection {
         if self.failure_mark.take().is_some() {
             self.process.meter.find_helpers();
         }
-        self.is_clocked = answer.is_clocked();
+        self.wishes = answer.wishes();
+        self.forks.fetch_or(self.wishes.forks, Ordering::Relaxed);
         Ok(answer.refusal())
     }
 
     fn is_clocked(&self) -> bool {
-        self.is_clocked
+        self.wishes.is_clocked
     }
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let decision = Decision::new(game, self.seat, view, legal);
-        let message = decision.message(self.process.meter.time_left())?;
+        let message = decision.message(self.process.meter.time_left(), &self.wishes.omitted)?;
         let mut answer = self.say(&message, Phase::Move)?;
         if answer.question().is_some() {
             self.questions.begin_move(self.seat, view);
@@ -116,11 +131,22 @@ impl Connection for ProgramConnection {
         Ok(decision.action(answer)?)
     }
 
-    fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop> {
-        self.say(&json_lines::observe(game, self.seat, view)?, Phase::Move).map(drop)
+    fn observe(&mut self, game: &dyn Game, view: &[Word], may_defer: bool) -> Result<bool, Stop> {
+        let Wishes { omitted, batches, .. } = &self.wishes;
+        if omitted.iter().any(|name| name == "observe") {
+            return Ok(false);
+        }
+        let view = json_lines::view(game, self.seat, view, omitted)?;
+        if may_defer
+            && *batches
+            && self.process.defer(json_lines::observe_before_more(&view).as_bytes())
+        {
+            return Ok(true);
+        }
+        self.say(&json_lines::observe(&view), Phase::Move).map(|_| false)
     }
 
     fn finish(&mut self, _: Duration) -> Result<(), Stop> {
-        self.say(&json_lines::end(), Phase::Move).map(drop)
+        self.say(json_lines::END, Phase::Move).map(drop)
     }
 }

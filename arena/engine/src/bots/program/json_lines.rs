@@ -55,16 +55,39 @@ pub(super) fn describe() -> String {
     json!({ "type": "describe", "protocol": VERSION }).to_string()
 }
 
-pub(super) fn observe(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<String, Fault> {
-    Ok(format!(r#"{{"type":"observe","view":{}}}"#, view_as_line(game, seat, view)?))
+pub(super) const FORK: &str = r#"{"type":"fork"}"#;
+pub(super) const END: &str = r#"{"type":"end"}"#;
+
+pub(super) fn observe(view: &str) -> String {
+    format!(r#"{{"type":"observe","view":{view}}}"#)
 }
 
-pub(super) fn end() -> String {
-    json!({ "type": "end" }).to_string()
+/// With its line break, since another line is sent with it.
+pub(super) fn observe_before_more(view: &str) -> String {
+    [r#"{"type":"observe","view":"#, view, ",\"more\":true}\n"].concat()
 }
 
-fn view_as_line(game: &dyn Game, seat: Seat, view: &[Word]) -> Result<String, Fault> {
-    game.view_as_line(seat, view).map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
+pub(super) fn view(
+    game: &dyn Game,
+    seat: Seat,
+    view: &[Word],
+    omitted: &[String],
+) -> Result<String, Fault> {
+    game.view_as_line(seat, view, omitted)
+        .map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
+}
+
+/// What a program says of itself in answer to `start`.
+#[derive(Default)]
+pub(super) struct Wishes {
+    /// It thinks by the clock.
+    pub(super) is_clocked: bool,
+    /// The messages and the fields of views that it does not read.
+    pub(super) omitted: Vec<String>,
+    /// It may be sent a line before it has answered the one before.
+    pub(super) batches: bool,
+    /// It knows the message `fork`.
+    pub(super) forks: bool,
 }
 
 /// One decision.
@@ -86,15 +109,19 @@ impl<'a> Decision<'a> {
     }
 
     /// `clock` is what is in the bank, and the increment.
-    pub(super) fn message(&self, clock: Option<[Duration; 2]>) -> Result<String, Fault> {
+    pub(super) fn message(
+        &self,
+        clock: Option<[Duration; 2]>,
+        omitted: &[String],
+    ) -> Result<String, Fault> {
         let clock = clock.map(|times| times.map(|time| time.as_millis()));
         let clock = clock.map(|[left, added]| {
             format!(r#","clock":{{"left_ms":{left},"increment_ms":{added}}}"#)
         });
-        let view = view_as_line(self.game, self.seat, self.view)?;
+        let view = view(self.game, self.seat, self.view, omitted)?;
         Ok(format!(
             r#"{{"type":"act","view":{view},"legal":{}{}}}"#,
-            json!(self.names),
+            serde_json::to_string(&self.names).expect("they are strings"),
             clock.unwrap_or_default()
         ))
     }
@@ -116,8 +143,9 @@ impl<'a> Decision<'a> {
 pub(super) struct Answer(Map<String, Value>);
 
 impl Answer {
-    /// The next answer, once its line is whole. Nulls count as left out.
-    pub(super) fn take(inbox: &mut Inbox) -> Result<Option<Self>, Fault> {
+    /// The next answer, once its line is whole. Nulls count as left out. Only if it `is_deferred` may
+    /// another follow it.
+    pub(super) fn take(inbox: &mut Inbox, is_deferred: bool) -> Result<Option<Self>, Fault> {
         let waiting = inbox.waiting();
         if waiting.len() > LONGEST_LINE_MIB << 20 {
             let detail = format!("it wrote more than {LONGEST_LINE_MIB} MiB without an answer");
@@ -132,10 +160,12 @@ impl Answer {
         if let Some(error) = answer.get("error") {
             return Err(Fault::new(FaultKind::Panic, words(error)));
         }
-        if !rest.is_empty() {
-            return Err(breach(&String::from_utf8_lossy(rest), "after its one line of answer"));
+        let rest = rest.trim_ascii_start();
+        if !is_deferred && !rest.is_empty() {
+            let rest = String::from_utf8_lossy(rest.trim_ascii());
+            return Err(breach(&rest, "after its one line of answer"));
         }
-        inbox.discard(waiting.len());
+        inbox.discard(waiting.len() - rest.len());
         Ok(Some(Self(answer)))
     }
 
@@ -144,9 +174,12 @@ impl Answer {
         (self.0.contains_key("ask") && !self.0.contains_key("action")).then_some(&self.0)
     }
 
-    /// Whether it says that it thinks by the clock.
-    pub(super) fn is_clocked(&self) -> bool {
-        self.0.get("clocked") == Some(&Value::Bool(true))
+    /// Of an answer to `start`.
+    pub(super) fn wishes(&self) -> Wishes {
+        let [is_clocked, batches, forks] = ["clocked", "batches", "forks"]
+            .map(|field| self.0.get(field) == Some(&Value::Bool(true)));
+        let omitted = self.0.get("omit").and_then(Value::as_array).into_iter().flatten();
+        Wishes { is_clocked, omitted: omitted.map(words).collect(), batches, forks }
     }
 
     /// The parameters that it declares, in answer to `describe`.

@@ -1,15 +1,17 @@
 //! A program as a kind of bot.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use arena_core::params::ParamSpec;
+use arena_core::referee::Stop;
 use arena_core::{AnyGame, Family};
 use arena_results::Origin;
 use arena_sdk::manifest::{BotInfo, Manifest};
 
 use super::connection::ProgramConnection;
-use crate::bots::kind::{BotKind, Connection, Isolation};
+use crate::bots::kind::{BotKind, Connection, Isolation, MatchStart};
 use crate::code_files::{Fingerprint, ProgramFiles, python};
 use crate::error::{Error, Result};
 use crate::event::Notice;
@@ -25,6 +27,8 @@ pub(crate) struct Program {
     files: ProgramFiles,
     supervision: Supervision,
     params: OnceLock<Result<Vec<ParamSpec>, String>>,
+    /// Whether any of its processes has said that it can fork.
+    forks: Arc<AtomicBool>,
 }
 
 impl Program {
@@ -92,15 +96,17 @@ impl Program {
             files,
             supervision: supervision.clone(),
             params: OnceLock::new(),
+            forks: Arc::default(),
         }
     }
 
-    fn connect(&self, supervision: &Supervision) -> Result<ProgramConnection> {
+    fn connect(&self, supervision: &Supervision, is_template: bool) -> Result<ProgramConnection> {
         ProgramConnection::launch(
             supervision,
             &self.files,
-            self.confinement(),
+            Confinement { is_template, ..self.confinement() },
             &self.manifest.bots[0].name,
+            self.forks.clone(),
         )
     }
 }
@@ -113,7 +119,7 @@ impl BotKind for Program {
     /// It is asked in a process that plays no match, so a program that does not expect that comes to no harm.
     fn ask_params(&self) -> Result<Option<Vec<ParamSpec>>> {
         if self.params.get().is_none() {
-            let asked = self.connect(&self.supervision)?.describe()?;
+            let asked = self.connect(&self.supervision, false)?.describe()?;
             self.params.get_or_init(|| asked);
         }
         self.params.get().cloned().transpose().map_err(Error::Input)
@@ -137,7 +143,7 @@ impl BotKind for Program {
     }
 
     fn confinement(&self) -> Confinement {
-        Confinement { grants: self.files.grants(), may_start_programs: true }
+        Confinement { grants: self.files.grants(), may_start_programs: true, is_template: false }
     }
 
     fn launch(
@@ -146,6 +152,20 @@ impl BotKind for Program {
         _: &WorkerConfig,
         _: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
-        Ok(Box::new(self.connect(supervision)?))
+        Ok(Box::new(self.connect(supervision, false)?))
+    }
+
+    /// Its set-up is all that it does before it reads a line.
+    fn launch_template(
+        &self,
+        supervision: &Supervision,
+        _: &WorkerConfig,
+        _: &BotSettings,
+        _: MatchStart<'_>,
+    ) -> Result<Option<Box<dyn Connection>>, Stop> {
+        if !self.forks.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(self.connect(supervision, true)?)))
     }
 }

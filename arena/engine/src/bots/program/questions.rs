@@ -96,7 +96,7 @@ impl Questions {
             let seat =
                 seat.ok_or_else(|| senseless("that needs a `seat` of the match".to_owned()))?;
             let view =
-                game.view_as_line(Seat::new(seat), &positions.view(slot, seat, Parts::Data)?);
+                game.view_as_line(Seat::new(seat), &positions.view(slot, seat, Parts::Data)?, &[]);
             format!(r#"{{"view":{}}}"#, view.map_err(|why| senseless(why.to_string()))?)
         } else {
             status(game, positions, slot)?.to_string()

@@ -39,17 +39,17 @@ impl<'a, P> Transcribed<'a, P> {
 
 impl<P: Player> Player for Transcribed<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        (self.write)(&Decision::new(self.game, self.seat, view, legal).message(self.clock)?)?;
+        (self.write)(&Decision::new(self.game, self.seat, view, legal).message(self.clock, &[])?)?;
         self.player.act(view, legal)
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
-        (self.write)(&json_lines::observe(self.game, self.seat, view)?)?;
+        (self.write)(&json_lines::observe(&json_lines::view(self.game, self.seat, view, &[])?))?;
         self.player.observe(view)
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
-        (self.write)(&json_lines::end())?;
+        (self.write)(json_lines::END)?;
         self.player.finish()
     }
 }

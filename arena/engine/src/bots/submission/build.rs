@@ -53,7 +53,8 @@ pub(super) fn run(
         failure_mark: format!("{} ", seeds::fresh_seed()?),
         prints_stack: false,
     };
-    let confinement = is_confined.then_some(Confinement { grants, may_start_programs: true });
+    let confinement =
+        is_confined.then_some(Confinement { grants, may_start_programs: true, is_template: false });
     let limits = Limits { move_time: time, memory: MOST_MEMORY, ..Limits::LIFTED };
     let supervision = Supervision { limits, ..supervision.clone() };
     let mut process =

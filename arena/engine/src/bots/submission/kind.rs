@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use arena_core::params::ParamSpec;
+use arena_core::referee::Stop;
 use arena_results::Origin;
 use arena_sdk::manifest::Manifest;
 
 use super::cache::BuiltCopy;
 use super::recipe::ProductCode;
-use crate::bots::kind::{BotKind, Connection, Isolation};
+use crate::bots::kind::{BotKind, Connection, Isolation, MatchStart};
 use crate::bots::library::{Library, SharedSymbols};
 use crate::bots::program::Program;
 use crate::code_files::{Fingerprint, ProgramFiles};
@@ -129,5 +130,15 @@ impl BotKind for Submission {
         settings: &BotSettings,
     ) -> Result<Box<dyn Connection>> {
         self.inner.launch(supervision, config, settings)
+    }
+
+    fn launch_template(
+        &self,
+        supervision: &Supervision,
+        config: &WorkerConfig,
+        settings: &BotSettings,
+        rehearsal: MatchStart<'_>,
+    ) -> Result<Option<Box<dyn Connection>>, Stop> {
+        self.inner.launch_template(supervision, config, settings, rehearsal)
     }
 }

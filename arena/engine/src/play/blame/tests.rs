@@ -146,7 +146,7 @@ fn nothing_counts_if_the_job_is_being_cancelled_or_the_files_are_gone() {
 #[test]
 fn a_fault_in_a_used_process_must_come_again_in_a_new_one() {
     let (outcome, mut conduct) = crash(FaultCause::Own, 5);
-    conduct[1].was_warm = true;
+    conduct[1].took_shortcut = true;
     let mut script = Script::apart([(outcome, conduct), clean()]);
     assert!(!script.confirms().unwrap());
     assert_eq!(Vec::from_iter(script.cares.iter().map(|care| care.is_fresh)), [false, true]);

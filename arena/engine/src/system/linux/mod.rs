@@ -6,6 +6,7 @@ mod same_core;
 mod sandbox;
 mod shared_file;
 mod syscalls;
+mod template;
 
 pub(super) use lifetime::{
     adopt_orphans, become_keeper, become_worker, close_descriptors_from, own_program,
@@ -15,3 +16,4 @@ pub(super) use proc::{FOOTPRINT_LIFE, activity, cpu_time, footprint, processes_w
 pub(crate) use same_core::SameCore;
 pub(crate) use sandbox::{confine, readable_when_confined};
 pub(crate) use shared_file::SharedFile;
+pub(crate) use template::Template;

@@ -22,7 +22,7 @@ const MOST_DESCRIPTORS: u64 = 1024;
 /// Programs, libraries and what they read as they start. None of it differs between matches.
 const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /nix/store /usr/bin /usr/sbin /usr/lib \
     /usr/lib32 /usr/lib64 /usr/libexec /usr/share /usr/local/bin /usr/local/lib /usr/local/share \
-    /dev/random /dev/urandom /dev/zero /proc/self /proc/cpuinfo /proc/meminfo \
+    /dev/random /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo \
     /sys/devices/system/cpu /etc/ssl/openssl.cnf";
 
 /// How the names of the readable parts of `/etc` begin.
@@ -39,7 +39,7 @@ pub(crate) fn confine(confinement: &Confinement) -> io::Result<()> {
     (rules.create().and_then(|rules| restrict_files(rules, confinement)))
         .map_err(|error| io::Error::other(format!("Landlock failed: {error}")))?;
     let may_write = confinement.grants.iter().any(|grant| matches!(grant, Grant::Write(_)));
-    syscalls::restrict(confinement.may_start_programs, may_write)
+    syscalls::restrict(confinement, may_write)
         .map_err(|error| io::Error::other(format!("it needs seccomp: {error}")))
 }
 
@@ -56,7 +56,9 @@ pub(crate) fn readable_when_confined(confinement: &Confinement) -> Vec<PathBuf> 
         Grant::Read(path) | Grant::Write(path) => Some(path.clone()),
         Grant::List(_) => None,
     });
-    let system = SYSTEM.split_whitespace().map(PathBuf::from);
+    // A template's would be open to its forks, which could mark its pages by reading them.
+    let itself = (!confinement.is_template).then_some("/proc/self");
+    let system = SYSTEM.split_whitespace().chain(itself).map(PathBuf::from);
     system.chain(settings.map(|entry| entry.path())).chain(libraries).chain(granted).collect()
 }
 

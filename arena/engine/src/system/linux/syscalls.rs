@@ -9,6 +9,9 @@
 //! locking succeeds and does nothing, which is sound where nobody can write.
 //!
 //! A build may write, where Landlock lets it. Its changes to modes and times are feigned in the same way.
+//!
+//! A template and its forks have one filter. So a call that a fork could turn on its template, or on
+//! the streams that they share, ends the caller. That bot then gets a new process for each match.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +21,8 @@ use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter,
     SeccompRule,
 };
+
+use crate::system::confinement::Confinement;
 
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = {
@@ -106,10 +111,13 @@ type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Confines this thread and whatever it starts.
 pub(super) fn restrict(
-    may_start_programs: bool,
+    &Confinement { may_start_programs, is_template, .. }: &Confinement,
     may_write: bool,
 ) -> Result<(), seccompiler::Error> {
-    use SeccompAction::{Allow, Errno};
+    use SeccompAction::{Allow, Errno, KillProcess};
+    if is_template {
+        apply(fatal_in_forks()?, KillProcess, Allow)?;
+    }
     // A filter has one answer for all that it lists. The second allows what the first only feigns.
     let mut feigned =
         Rules::from([(libc::SYS_flock, Vec::new()), (libc::SYS_fcntl, one_of(1, &LOCKING)?)]);
@@ -122,7 +130,7 @@ pub(super) fn restrict(
         [HARMLESS, OLDER, starting, writing, older_writing, changes, &[libc::SYS_flock]]
             .into_iter()
             .flatten();
-    let mut rules = conditional(may_start_programs)?;
+    let mut rules = conditional(may_start_programs, is_template)?;
     rules.extend(unconditional.map(|&call| (call, Vec::new())));
     if may_write {
         // Rust's standard library starts programs through such a pair, which stays connected.
@@ -150,21 +158,39 @@ fn one_of(argument: u8, values: &[c_int]) -> Result<Vec<SeccompRule>, BackendErr
     values.iter().map(|&value| rule(argument, Eq, value)).collect()
 }
 
+fn fatal_in_forks() -> Result<Rules, BackendError> {
+    Ok(Rules::from([
+        (libc::SYS_kill, Vec::new()),
+        (libc::SYS_tgkill, Vec::new()),
+        (libc::SYS_fcntl, one_of(1, &[libc::F_SETFL])?),
+        (libc::SYS_ioctl, one_of(1, &[libc::FIONBIO as c_int])?),
+    ]))
+}
+
 /// The calls that are harmless with some arguments.
-fn conditional(may_start_programs: bool) -> Result<Rules, BackendError> {
+fn conditional(may_start_programs: bool, is_template: bool) -> Result<Rules, BackendError> {
     use libc::*;
     let bits =
         |argument, mask: c_int, set| rule(argument, MaskedEq(mask.cast_unsigned().into()), set);
 
     let namespaces = CLONE_NEWCGROUP | CLONE_NEWIPC | CLONE_NEWNET | CLONE_NEWNS | CLONE_NEWPID;
     let namespaces = namespaces | CLONE_NEWUSER | CLONE_NEWUTS;
-    let required = if may_start_programs { 0 } else { CLONE_THREAD };
+    let required = if may_start_programs && !is_template { 0 } else { CLONE_THREAD };
+    let mut clones = vec![bits(0, namespaces | required, required)?];
+    if is_template {
+        // A plain fork, and one whose parent cannot be stopped until they share nothing.
+        let mask = !(CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID);
+        clones.push(bits(0, mask, SIGCHLD)?);
+        if may_start_programs {
+            clones.push(bits(0, mask, CLONE_VM | CLONE_VFORK | SIGCHLD)?);
+        }
+    }
     let own_id = [std::process::id().cast_signed()];
     let descriptor = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
     let stream =
         [TCGETS, TIOCGWINSZ, FIONBIO, FIONREAD, FIOCLEX, FIONCLEX].map(|code| code as c_int);
     Ok(Rules::from([
-        (SYS_clone, vec![bits(0, namespaces | required, required)?]),
+        (SYS_clone, clones),
         (SYS_kill, one_of(0, &own_id)?),
         (SYS_tgkill, one_of(0, &own_id)?),
         (SYS_prlimit64, one_of(0, &[0])?),

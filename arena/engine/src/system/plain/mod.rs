@@ -2,9 +2,10 @@
 //! guarantees are listed in `docs/reference/platforms.md`.
 
 use std::io::{self, Write};
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nix::libc;
 use nix::unistd::Pid;
@@ -52,13 +53,51 @@ impl SharedFile {
 }
 
 /// POSIX cannot choose a core.
-#[derive(Default)]
-pub(crate) struct SameCore {}
+pub(crate) struct SameCore;
 
 impl SameCore {
-    pub(crate) fn hold(&mut self, _: u32) {}
+    pub(crate) fn with(_: u32) -> Self {
+        Self
+    }
 
-    pub(crate) fn release(&self) {}
+    pub(crate) fn resume(_: u32, _: bool) -> Self {
+        Self
+    }
+
+    pub(crate) fn was_always_quick(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn begin_call(&mut self, _: Instant) {}
+
+    pub(crate) fn note(&mut self, _: Duration) {}
+
+    pub(crate) fn release_thread() {}
+}
+
+/// Only the sandbox has these.
+pub(crate) enum Template {}
+
+impl Template {
+    pub(crate) fn new(_: u32, _: u32, _: &[BorrowedFd<'_>]) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(crate) fn resume(&self) {
+        match *self {}
+    }
+
+    pub(crate) fn part_from_fork(&mut self) -> Option<u32> {
+        match *self {}
+    }
+
+    pub(crate) fn has_lost_fork(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn end_fork(&mut self) -> bool {
+        match *self {}
+    }
 }
 
 pub(crate) fn confine(_: &Confinement) -> io::Result<()> {

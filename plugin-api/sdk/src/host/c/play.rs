@@ -14,6 +14,7 @@ use arena_games::Word;
 use super::arguments::Texts;
 use super::describe::{CBot, CLibrary};
 use super::pages::Pages;
+use crate::habits::{self, Habits};
 use crate::host::table::HOST;
 use crate::{Clock, Limits};
 
@@ -178,6 +179,10 @@ impl Player for CPlayer {
             // SAFETY: no call is running.
             unsafe { (*self.raw).time_left = left.as_secs_f64() };
             return ROk(RVec::new());
+        }
+        if id == habits::EXTENSION {
+            let ignores_endings = self.bot.calls.observe.is_none();
+            return ROk(Habits { ignores_endings, caches: false }.write().into());
         }
         let (mut texts, mut output) = (Texts::default(), c::Slice::from(&[][..]));
         let (name, input) = (texts.keep(id.as_bytes()), input.as_slice().into());

@@ -1,18 +1,20 @@
 //! The supervisor's handle on one worker process.
 
+mod calls;
+mod forks;
+
 use std::collections::VecDeque;
-use std::io::{ErrorKind, Read, Write};
+use std::io::Read;
 use std::os::fd::AsFd;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::time::{Duration, Instant};
 
 use arena_core::Seat;
 use arena_core::referee::{Fault, FaultKind, Stop};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use forks::Forks;
 
 use super::beacon::{BeaconMemory, Phase};
-use super::inbox::{self, Inbox};
+use super::inbox::Inbox;
 use super::launch::{ARGUMENT, Launch, Launched, Purpose};
 use super::meter::Meter;
 use super::protocol::{Reply, Request};
@@ -20,13 +22,10 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::system::keeper::{self, Exit};
-use crate::system::{self, ProcessTree, SharedFile, Wanted};
+use crate::system::{self, ProcessTree, SameCore, SharedFile, Wanted};
 
 /// How many of the last bytes that a bot printed are kept.
 const KEPT_OUTPUT: usize = 8 << 10;
-
-/// The most that is believed of a process in which one bot could write anything.
-const LARGEST_REPLY: u32 = 16 << 20;
 
 /// The variables that a confined process keeps.
 const CONFINED_ENVIRONMENT: [&str; 6] =
@@ -63,13 +62,19 @@ pub(crate) struct Process {
     keeper: Option<Child>,
     is_program: bool,
     /// That of the worker, or of the program that it has become.
-    pub(crate) id: u32,
+    id: u32,
     /// Whether it prints its stack when asked.
     prints_stack: bool,
     exit: Option<Exit>,
     requests: ChildStdin,
     replies: ChildStdout,
     inbox: Inbox,
+    /// The calls that wait to be sent with the next one, and their number.
+    deferred: (Vec<u8>, usize),
+    deferred_time: Duration,
+    same_core: SameCore,
+    /// If it is a template.
+    forks: Option<Forks>,
     /// `None` if what it prints is not kept, or has ended.
     output: Option<ChildStderr>,
     printed: VecDeque<u8>,
@@ -127,6 +132,7 @@ impl Process {
             command.env("USER", &user).env("LOGNAME", user);
         }
         command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
+        SameCore::release_thread();
         let mut keeper = command.stderr(output).spawn().map_err(cannot_start)?;
         let (requests, replies) = keeper.stdin.take().zip(keeper.stdout.take()).expect("piped");
         let (id, output) = (keeper.id(), keeper.stderr.take());
@@ -141,6 +147,10 @@ impl Process {
             requests,
             replies,
             inbox: Inbox::default(),
+            deferred: Default::default(),
+            deferred_time: Duration::ZERO,
+            same_core: SameCore::with(id),
+            forks: None,
             output,
             printed: VecDeque::new(),
             memory,
@@ -151,11 +161,11 @@ impl Process {
         };
         system::never_block(&process.requests).map_err(cannot_start)?;
         process.output.iter().try_for_each(system::never_block).map_err(cannot_start)?;
-        let launched: Launched = process.call(launch, Phase::Host)?;
+        let launched: Launched = process.call(launch, Phase::Host, |_| false)?;
         let worker = launched.map_err(Error::Failure)?;
         process.meter = Meter::new(limits, tree(worker));
         process.prints_stack = matches!(&launch.purpose, Purpose::Exec(exec) if exec.prints_stack);
-        process.id = worker;
+        (process.id, process.same_core) = (worker, SameCore::with(worker));
         for request in setup {
             match process.ask(request, Phase::Host)? {
                 Reply::Done => {}
@@ -174,103 +184,14 @@ impl Process {
         self.tick = self.tick.min(Duration::from_millis(2));
     }
 
-    /// Sends a request and waits for the reply. A shared worker marks its own phases from there on.
-    pub(crate) fn ask(&mut self, request: &Request<'_>, phase: Phase) -> Result<Reply, Stop> {
-        self.call(request, phase)
-    }
-
-    fn call<T: DeserializeOwned>(
-        &mut self,
-        sent: &impl Serialize,
-        phase: Phase,
-    ) -> Result<T, Stop> {
-        let frame = inbox::frame(sent).map_err(|why| Error::failure("ask a worker", why))?;
-        let limit = if self.memory.is_shared() { u32::MAX } else { LARGEST_REPLY };
-        self.exchange(&frame, phase, |inbox| inbox.take(limit).map_err(|_| corruption().into()))
-    }
-
-    /// Sends bytes and reads until `parse` has a reply, watching the limits and for cancelling.
-    pub(crate) fn exchange<T>(
-        &mut self,
-        mut unsent: &[u8],
-        phase: Phase,
-        mut parse: impl FnMut(&mut Inbox) -> Result<Option<T>, Stop>,
-    ) -> Result<T, Stop> {
-        if self.keeper.is_none() {
-            return Err(Fault::new(FaultKind::Crash, "its process ended").into());
-        }
-        self.memory.beacon().set_job(0);
-        self.memory.beacon().begin(phase, Seat::new(0));
-        self.meter.note_message();
-        let mut has_news = !self.inbox.waiting().is_empty();
-        let mut since = Instant::now();
-        loop {
-            self.engine.check()?;
-            self.send(&mut unsent);
-            if has_news
-                && unsent.is_empty()
-                && let Some(reply) = parse(&mut self.inbox).inspect_err(|_| _ = self.kill())?
-            {
-                return Ok(reply);
-            }
-            if self.waited >= self.tick {
-                self.sample()?;
-            }
-            let is_ready = self.wait(unsent.is_empty(), self.tick - self.waited);
-            self.waited += since.elapsed();
-            since = Instant::now();
-            if is_ready && unsent.is_empty() {
-                match self.inbox.fill(&mut self.replies) {
-                    Err(error) if error.kind() != ErrorKind::Interrupted => {
-                        return Err(self.crashed().into());
-                    }
-                    _ => has_news = true,
-                }
-            }
-        }
-    }
-
-    fn send(&mut self, unsent: &mut &[u8]) {
-        if unsent.is_empty() {
-            return;
-        }
-        *unsent = match self.requests.write(unsent).map_err(|error| error.kind()) {
-            Ok(count) => &unsent[count..],
-            Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) => unsent,
-            // It has stopped reading, but what it wrote before may say why.
-            Err(_) => &[],
-        };
-    }
-
-    /// Whether a reply can be read, or else a request written. Meanwhile it takes what is printed.
-    fn wait(&mut self, is_for_reply: bool, timeout: Duration) -> bool {
-        let channel = if is_for_reply {
-            Wanted::Read(self.replies.as_fd())
-        } else {
-            Wanted::Write(self.requests.as_fd())
-        };
-        let output = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
-        let [is_ready, has_printed] = system::wait_for(channel, output, timeout);
-        if has_printed {
-            self.take_output();
-        }
-        is_ready
-    }
-
-    fn sample(&mut self) -> Result<(), Stop> {
-        let replies = Wanted::Read(self.replies.as_fd());
-        let has_answered = || system::wait_for(replies, None, Duration::ZERO)[0];
-        let gap = std::mem::take(&mut self.waited);
-        let verdict = self.meter.sample(self.memory.beacon(), gap, has_answered);
-        verdict.map_err(|fault| self.end_with(fault.into()))
-    }
-
     /// Kills it, and passes on the reason. One that was too slow may first print where it is.
     pub(crate) fn end_with(&mut self, stop: Stop) -> Stop {
         const PATIENCE: Duration = Duration::from_millis(100);
         let is_timeout = matches!(&stop, Stop::Fault(fault) if fault.kind == FaultKind::Timeout);
-        if let Some(worker) =
-            self.prints_stack.then_some(self.id).filter(|_| is_timeout && self.is_alive())
+        if let Some(worker) = self
+            .prints_stack
+            .then_some(self.id)
+            .filter(|_| is_timeout && self.forks.is_none() && self.is_alive())
         {
             self.take_output();
             keeper::ask_for_stack(worker);
@@ -404,6 +325,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        SameCore::release_thread();
         self.kill();
     }
 }

@@ -1,0 +1,101 @@
+"""How time and memory grow with the bots, the matches and the game, beside release 0.1."""
+
+import itertools
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import harness
+from leagues import PAIRINGS_OF_TEN, TEN_RANDOM, League, Row, Run, Scale, first_release, league, run
+
+# The least that a program can be, so that the arena's own part shows.
+ROCK = r"""
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+    for (char line[4096]; fgets(line, sizeof line, stdin); fflush(stdout))
+        puts(strstr(line, "\"legal\"") ? "{\"action\":\"rock\"}" : "{}");
+}
+"""
+
+
+def cost(done: League | Run) -> str:
+    return f"{done.cpu_seconds:.1f} s, {done.peak_mib:,.0f} MiB"
+
+
+def size(scale: Scale) -> Iterator[Row]:
+    def of_ten(matches: int) -> Row:
+        cycles = scale(-(-matches // PAIRINGS_OF_TEN))
+        played = league("ipd:rounds=1", TEN_RANDOM, cycles=cycles, jobs=2, watch_memory=True)
+        return [f"{played.matches:,}", cost(played)]
+
+    yield ["Matches of ten `random` bots in `ipd:rounds=1`", "CPU time and peak memory"]
+    yield from map(of_ten, [500_000, 5_000_000])
+
+
+def programs(scale: Scale) -> Iterator[Row]:
+    yield ["Programs", "A match in 0.1", "Now"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "rock.c").write_text(ROCK)
+        harness.timed(["cc", "-O2", "-o", f"{folder}/rock", f"{folder}/rock.c"])
+        for count, cycles in [(30, 10), (scale(300), 1)]:
+            arguments = ["rps:rounds=1", f"it:copies={count}", f"--exec=it={folder}/rock"]
+            arenas = [first_release(), harness.ARENA]
+            both = [league(*arguments, cycles=cycles, jobs=2, arena=arena) for arena in arenas]
+            yield [str(count), *(f"{it.cpu_seconds / it.matches * 1e6:,.0f} µs" for it in both)]
+
+
+def resuming(scale: Scale) -> Iterator[Row]:
+    def twice(arena: Path) -> list[str]:
+        with tempfile.TemporaryDirectory() as folder:
+            out = Path(folder, "league.db")
+            bots = f"random:copies={count}"
+            played = league("ipd", bots, cycles=1, jobs=2, watch_memory=True, arena=arena, out=out)
+            return [cost(played), cost(run(arena, "league", str(out), watch_memory=True))]
+
+    count = max(scale(2000), 2)
+    yield [f"{count:,} `random` bots in `ipd`", "Playing", "Resuming when it is finished"]
+    yield ["0.1", *twice(first_release())]
+    yield ["Now", *twice(harness.ARENA)]
+
+
+def write_tree(path: Path, cards: int, depth: int) -> None:
+    """Each of two players is dealt one of `cards`. They then take turns at two open actions."""
+    rng, outcomes, deals = random.Random(1), itertools.count(1), cards * cards
+    sets: list[dict[tuple[int, str], int]] = [{}, {}]
+
+    def lines(hands: tuple[int, ...], history: str) -> Iterator[str]:
+        if len(history) == depth:
+            payoff = rng.randint(-99, 99)
+            yield f't "" {next(outcomes)} "" {{ {payoff}, {-payoff} }}\n'
+            return
+        mover = len(history) % 2
+        number = sets[mover].setdefault((hands[mover], history), len(sets[mover]) + 1)
+        yield f'p "" {mover + 1} {number} "" {{ "left" "right" }} 0\n'
+        yield from lines(hands, history + "l")
+        yield from lines(hands, history + "r")
+
+    with path.open("w") as file:
+        chances = " ".join(f'"{deal}" 1/{deals}' for deal in range(deals))
+        file.write(f'EFG 2 R "Large" {{ "A" "B" }}\nc "" 1 "" {{ {chances} }} 0\n')
+        for hands in itertools.product(range(cards), repeat=2):
+            file.writelines(lines(hands, ""))
+
+
+def trees(_: Scale) -> Iterator[Row]:
+    yield ["A tree of a million nodes", "0.1", "Now"]
+    with tempfile.TemporaryDirectory() as folder:
+        tree = Path(folder, "large.efg")
+        for name, cards, depth, method in [
+            ("with nothing hidden", 1, 19, "--method=exact"),
+            ("with hidden cards", 6, 14, "--iterations=10"),
+        ]:
+            write_tree(tree, cards, depth)
+            arenas = [first_release(), harness.ARENA]
+            solved = (run(it, "solve", str(tree), method, watch_memory=True) for it in arenas)
+            yield [f"Solving one {name}", *map(cost, solved)]
+            entered = (
+                league(str(tree), "random:copies=2", cycles=1, jobs=2, arena=it) for it in arenas
+            )
+            yield ["Entering it in a league", *(f"{it.cpu_seconds:.1f} s" for it in entered)]
