@@ -22,6 +22,7 @@ def race(
     rates = [f"{our_rate:,.0f}", peer, f"{their_rate:,.0f}"]
     return [work, *rates, f"{our_rate / their_rate:.1f}", target]
 
+
 RANDOM_GAMES = """
 import random, sys, pyspiel
 game = pyspiel.load_game("connect_four")

@@ -100,7 +100,9 @@ def floors(_: Scale) -> Iterator[Row]:
     times.append(harness.timed([sys.executable, "-c", PYTHON_FORKS]).stdout)
     works = ["A round trip, on one core", "The same across two", "A fork", "A fork from Python"]
     yield ["Floor", "CPU time"]
-    yield from ([work, microseconds(float(it) / 1e6)] for work, it in zip(works, times, strict=True))
+    yield from (
+        [work, microseconds(float(it) / 1e6)] for work, it in zip(works, times, strict=True)
+    )
 
 
 def first_build(_: Scale) -> Iterator[Row]:

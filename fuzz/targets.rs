@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use arena_abi::LibHeader;
 use arena_algorithms::solving::policy_file;
+use arena_games::generic::{Description, Facts};
 use arena_games::holdem::{Holdem, phh};
 use arena_games::params::{Spec, Values};
+use arena_games::scene::Scene;
 use arena_games::simulation::PerfectInformation;
 use arena_games::tree::Tree;
 use arena_games::{
@@ -71,6 +73,14 @@ pub(crate) const TARGETS: &[Target] = &[
         read: |input| AUTOMATON.with(|table| table.read(input)),
     },
     Target { name: "policy", seeds: files!("plugins/cfr/tests/data/kuhn-v1.toml"), read: policy },
+    Target { name: "description", seeds: || vec![DESCRIPTION.into()], read: description },
+    Target { name: "facts", seeds: || vec![FACTS.into()], read: facts },
+    Target {
+        name: "scene",
+        seeds: files!("arena/tests/fixtures/games/every-shape.json"),
+        read: scene,
+    },
+    Target { name: "manifest", seeds: manifests, read: manifest },
     Target { name: "phh", seeds: hands, read: hand },
     Target { name: "action", seeds: actions, read: action },
     Target { name: "rules", seeds: encoded_rules, read: rules },
@@ -226,6 +236,42 @@ fn policy(input: &[u8]) -> bool {
     let Ok(policy) = policy_file::read(&KUHN, &text::decode(input)) else { return false };
     policy_file::read(&KUHN, &policy_file::write(&KUHN, &policy)).unwrap();
     true
+}
+
+const DESCRIPTION: &str = r#"{"name": "nim", "about": "Take stones.", "version": "2", "settings": [
+    {"name": "stones", "type": "integer", "default": 21, "min": 1, "max": 99},
+    {"name": "prize", "type": "real", "default": 0.5, "min": 0},
+    {"name": "mode", "type": "choice", "default": "a", "options": ["a", "b"]},
+    {"name": "loud", "type": "flag", "default": true}, {"name": "book", "type": "file", "optional": true}]}"#;
+
+fn description(input: &[u8]) -> bool {
+    let Ok(game) = Description::parse(&text::decode(input)) else { return false };
+    game.settings.iter().for_each(|setting| _ = setting.gene_range());
+    game.resolve(&[], |_| Ok(Vec::new())).map(|values| game.settings_as_json(&values)).is_ok()
+}
+
+const FACTS: &str = r#"{"seats": [2, 2], "payoffs": [-1, 1.5], "zero_sum": true, "sides": ["x", "o"],
+    "perfect_information": true, "score": "elo", "cycles": 10, "most_steps": 500, "step_time": 0.001}"#;
+
+fn facts(input: &[u8]) -> bool {
+    let promises = Facts::parse(&text::decode(input)).map(|facts| facts.promises(3));
+    promises.map(|it| assert!(it.seats <= Seat::MAX && it.bounds.worst <= it.bounds.best)).is_ok()
+}
+
+/// What is accepted reaches the pages as JSON, and must be accepted again.
+fn scene(input: &[u8]) -> bool {
+    let Ok(scene) = Scene::parse(&text::decode(input)) else { return false };
+    Scene::parse(&serde_json::to_string(&scene).unwrap()).unwrap();
+    true
+}
+
+fn manifests() -> Vec<Vec<u8>> {
+    vec![Plugin::open(&arena_fuzzy::ARENA_PLUGIN).unwrap().manifest().unwrap().into()]
+}
+
+fn manifest(input: &[u8]) -> bool {
+    let defaults = |bot: &BotInfo| drop(Values::resolve(&bot.params, &[], |_, _| Ok(Vec::new())));
+    Manifest::parse(&text::decode(input)).map(|it| it.bots.iter().for_each(defaults)).is_ok()
 }
 
 fn hands() -> Vec<Vec<u8>> {

@@ -1,7 +1,6 @@
 //! `arena perft`
 
 use arena_engine::{Error, Result};
-use arena_games::catalog::Listing;
 use arena_games::onca::{Onca, Position};
 use arena_games::{Family, text};
 use clap::{Args, value_parser};
@@ -35,8 +34,8 @@ pub(crate) struct PerftArgs {
 
 pub(crate) fn run(args: &PerftArgs) -> Result<()> {
     let (name, settings) = args.game.split_once(':').unwrap_or((&args.game, ""));
-    let game = Listing::find(name)?.name;
-    if game != Onca::NAME {
+    if !name.trim().eq_ignore_ascii_case(Onca::NAME) {
+        let game = text::excerpt(name);
         return Err(Error::input(format!("perft counts the moves of onca, not of {game}")));
     }
     if !settings.is_empty() {

@@ -13,9 +13,7 @@ use crate::{assert_kept, releases};
 fn copies() -> impl Iterator<Item = Folder> {
     releases().into_iter().map(|release| {
         let folder = Folder::new();
-        for entry in release.join("files").read_dir().unwrap().map(Result::unwrap) {
-            folder.copy(&entry.path(), entry.file_name().to_str().unwrap());
-        }
+        crate::copy_all(&release.join("files"), &folder);
         folder
     })
 }
@@ -102,7 +100,8 @@ fn files_of_a_newer_format_are_refused_untouched() {
     let rewrite = |name, old, new| folder.write(name, text(&folder, name).replacen(old, new, 1));
     rewrite("policy.toml", "version = 1", "novelty = true\nversion = 999");
     rewrite("population.toml", "format = 1", "novelty = true\nformat = 999");
-    rewrite("league.toml", "seed =", "from-999 = true\nseed =");
+    let league = text(&folder, "league.toml").replace("version = 1\n", "");
+    folder.write("league.toml", format!("novelty = true\nversion = 999\n{league}"));
     let contents = || {
         let files = folder.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
         std::collections::BTreeMap::from_iter(files.map(|it| (it.clone(), std::fs::read(it).ok())))

@@ -4,6 +4,7 @@ mod encodings;
 mod files;
 mod layout;
 mod libraries;
+mod outside;
 mod records;
 #[path = "../support/mod.rs"]
 mod support;
@@ -18,6 +19,11 @@ fn releases() -> Vec<PathBuf> {
     let releases = Vec::from_iter(frozen.read_dir().unwrap().map(|entry| entry.unwrap().path()));
     assert!(!releases.is_empty());
     releases
+}
+
+fn copy_all(from: &Path, to: &support::Folder) {
+    let mut copy = std::process::Command::new("cp");
+    assert!(copy.arg("-R").arg(from.join(".")).arg(to.path("")).status().unwrap().success());
 }
 
 /// Leaves today's version of a snapshot where `scripts/freeze` finds it.

@@ -19,7 +19,7 @@ pub fn decode(bytes: &[u8]) -> String {
             Err(_) => rest.iter().copied().map(char::from).collect(),
         },
     };
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The line of `source`, from 1, that holds the byte at `offset`.

@@ -77,10 +77,7 @@ pub fn shell_word(text: &str) -> String {
 pub fn paragraph(text: &str, format: Format) -> String {
     match format {
         Format::Markdown => format!("{}\n\n", markdown(text)),
-        _ => {
-            let whole_words = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation);
-            format!("{}\n", textwrap::fill(&printable(text), whole_words))
-        }
+        _ => wrapped(text, ["", ""]),
     }
 }
 
@@ -88,14 +85,14 @@ pub fn paragraph(text: &str, format: Format) -> String {
 pub(super) fn list_item(text: &str, format: Format) -> String {
     match format {
         Format::Markdown => format!("- {}\n", markdown(text)),
-        _ => {
-            let hanging = Options::new(WIDTH)
-                .word_splitter(WordSplitter::NoHyphenation)
-                .initial_indent("- ")
-                .subsequent_indent("  ");
-            format!("{}\n", textwrap::fill(&printable(text), hanging))
-        }
+        _ => wrapped(text, ["- ", "  "]),
     }
+}
+
+fn wrapped(text: &str, [first_indent, later_indent]: [&str; 2]) -> String {
+    let whole_words = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation);
+    let indented = whole_words.initial_indent(first_indent).subsequent_indent(later_indent);
+    format!("{}\n", textwrap::fill(&printable(text), indented))
 }
 
 /// Indented JSON that ends its line.

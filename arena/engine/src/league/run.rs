@@ -262,6 +262,9 @@ fn probe_missing(
 ) -> Result<()> {
     let (known, engine) = (store.exploitabilities()?, pool.context.engine());
     bots.retain(|(id, _)| !known.contains_key(id));
+    if bots.is_empty() || !play::can_probe(&pool.context) {
+        return Ok(());
+    }
     let task = engine.start_task(Task::Probes, 0, bots.len() as u64);
     let shared = Mutex::new((bots.into_iter(), store));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -270,8 +273,6 @@ fn probe_missing(
         while let Some((id, bot)) = next() {
             match play::probe(&pool.context, bot, seeds::for_purpose(seed, "probe", &bot.label)) {
                 Ok(Some(figure)) => lock().1.set_exploitability(id, figure)?,
-                // A worker asks all that the game wants to, so the game cannot tell for any bot.
-                Ok(None) if bot.kind.code().is_some() => break,
                 Ok(None) => {}
                 Err(Stop::Fault(fault)) => {
                     engine.notify(Notice::NotProbed { bot: bot.label.to_string(), fault });

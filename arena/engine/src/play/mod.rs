@@ -18,7 +18,7 @@ pub(crate) use blame::Played;
 pub(crate) use context::MatchContext;
 pub(crate) use own_processes::{OwnProcesses, Reuse};
 pub(crate) use pool::{JobSource, Pool};
-pub(crate) use probe::{local_responses, probe};
+pub(crate) use probe::{can_probe, local_responses, probe};
 pub(crate) use readiness::{
     FailedStart, Readiness, note_isolation, readiness, require_start, try_starting,
 };

@@ -1,7 +1,7 @@
 //! Asks the game how exploitable a bot is.
 
-use arena_core::referee::{Fault, FaultKind, Stop};
-use arena_core::{LocalResponse, Seed};
+use arena_core::referee::{Abort, Fault, FaultKind, Stop};
+use arena_core::{LocalResponse, Rng, Seed};
 
 use super::context::MatchContext;
 use super::own_processes::{OwnProcesses, Reuse};
@@ -14,12 +14,14 @@ use crate::worker::{Phase, Process, Reply, Request, Supervision};
 /// A question across processes costs a thousand times what it costs inside a worker.
 const MOST_REMOTE_QUESTIONS: u32 = 20_000;
 
-/// `None` if the game cannot tell, or not with the questions that this bot can be asked.
+/// Whether the game would question a bot at all.
+pub(crate) fn can_probe(context: &MatchContext) -> bool {
+    let nobody = &mut |_, _| Err(Abort::new("no bot is wanted").into());
+    context.game.exploitability(Rng::new(0).seed(), u32::MAX, nobody).is_err()
+}
+
+/// `None` if the game cannot tell with the questions that this bot can be asked.
 pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Option<f64>, Stop> {
-    // An outside game cannot tell.
-    if context.game.positions().is_some() {
-        return Ok(None);
-    }
     if bot.kind.code().is_none() {
         let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Everybody);
         return context.game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {

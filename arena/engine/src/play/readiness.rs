@@ -6,7 +6,7 @@ use arena_core::{AnyGame, Family, Rng, Seat};
 use super::context::MatchContext;
 use super::own_processes::{OwnProcesses, Reuse};
 use super::shared_worker::SharedWorker;
-use crate::bots::{Bot, Isolation};
+use crate::bots::{Bot, Isolation, Unusable};
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::job::Seating;
@@ -74,15 +74,13 @@ pub(crate) fn note_isolation(context: &MatchContext, bot: &Bot) {
 
 /// Why a bot will not or cannot take its seats.
 pub(crate) struct FailedStart {
-    pub(crate) reason: String,
-    /// The end of what it printed.
-    pub(crate) output: String,
+    pub(crate) why: Unusable,
     pub(crate) is_timeout: bool,
 }
 
 /// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
 pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
-    start_again(context, bot)?.map_or(Ok(()), |it| Err(Error::Input(it.reason).at(&bot.label)))
+    start_again(context, bot)?.map_or(Ok(()), |it| Err(Error::Input(it.why.reason).at(&bot.label)))
 }
 
 /// `None` if the bot takes all its seats.
@@ -90,7 +88,7 @@ pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<F
     match readiness(context, std::slice::from_ref(bot))?.pop() {
         Some(Readiness::Refuses(reason) | Readiness::OneSided(reason, _)) => {
             let reason = format!("it refuses the game: {reason}");
-            Ok(Some(FailedStart { reason, output: String::new(), is_timeout: false }))
+            Ok(Some(FailedStart { why: reason.into(), is_timeout: false }))
         }
         Some(Readiness::Fails) => start_again(context, bot),
         _ => Ok(None),
@@ -120,5 +118,8 @@ fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>>
         )
     });
     let reason = format!("it never started ({fault}){}", last_words.unwrap_or_default());
-    Ok(Some(FailedStart { reason, output, is_timeout: fault.kind == FaultKind::Timeout }))
+    Ok(Some(FailedStart {
+        why: Unusable { reason, output },
+        is_timeout: fault.kind == FaultKind::Timeout,
+    }))
 }

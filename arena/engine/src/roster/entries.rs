@@ -97,9 +97,7 @@ impl Entry {
         }
         let (rejection, is_timeout) = match play::try_starting(context, &entrant.bot()) {
             Ok(None) => (None, false),
-            Ok(Some(FailedStart { reason, output, is_timeout })) => {
-                (Some(Unusable { reason, output }), is_timeout)
-            }
+            Ok(Some(FailedStart { why, is_timeout })) => (Some(why), is_timeout),
             Err(Error::Input(reason)) => (Some(reason.into()), false),
             Err(other) => return Err(other),
         };

@@ -12,29 +12,32 @@ use super::args::{Algorithm, SolveArgs};
 use super::report::{Detail, Maximin, Mixed, Mixture, Report};
 use super::tree;
 
-/// `sides` names the seats, if the game does.
-pub(super) fn solve(
+/// One round as a tree. `sides` names the seats, if the game does.
+pub(super) fn round(matrix: &Matrix, sides: &[String]) -> Tree {
+    let players = sides.to_vec().try_into().unwrap_or(["first", "second"].map(String::from));
+    Tree::of_round(matrix, players)
+}
+
+pub(super) fn solve<'a>(
     title: &str,
     matrix: &Matrix,
-    sides: &[String],
+    round: &'a Tree,
     args: &SolveArgs,
-) -> Result<Report> {
-    let players = sides.to_vec().try_into().unwrap_or(["first", "second"].map(String::from));
-    let round = Tree::of_round(matrix, players);
+) -> Result<Report<'a>> {
     let mut report = match args.algorithm(true)? {
         Algorithm::Exact if args.beliefs => {
             return Err(Error::input(
                 "in a matrix game, --beliefs needs a --method other than exact",
             ));
         }
-        Algorithm::Exact => exactly(title, matrix, &round)?,
-        _ => tree::solve(title, &round, args)?.1,
+        Algorithm::Exact => exactly(title, matrix, round)?,
+        _ => tree::solve(title, round, args)?.1,
     };
     report.note("All this is for one round, without noise.");
     Ok(report)
 }
 
-fn exactly(title: &str, matrix: &Matrix, round: &Tree) -> Result<Report> {
+fn exactly<'a>(title: &str, matrix: &Matrix, round: &'a Tree) -> Result<Report<'a>> {
     let sides = [0, 1].map(|seat| matrix.side(Seat::new(seat)));
     let mut report = Report { method: "exact".to_owned(), ..Report::new(title, round) };
     let mut cautious = Policy::uniform(round);

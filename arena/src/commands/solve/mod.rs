@@ -44,10 +44,13 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
         &choice.name,
         &["--method", "--iterations", "--tolerance", "--policy", "--beliefs"],
     )?;
+    let tree;
     let report = if Tree::reads(family) {
-        let tree = Tree::decode(family, game.rules()).map_err(unreadable)?;
         // A large tree is not to be held twice, nor its file.
+        let rules = game.rules().to_vec();
         drop((game, choice));
+        tree = Tree::decode(family, &rules).map_err(unreadable)?;
+        drop(rules);
         let check = |path| check_destination(path, policy_file::HEADING, "a saved policy");
         args.save.as_deref().map(check).transpose()?;
         let (policy, report) = tree::solve(title, &tree, args)?;
@@ -63,7 +66,8 @@ pub(crate) fn run(engine: &Engine, args: &SolveArgs) -> Result<()> {
             ));
         }
         let matrix = Matrix::decode(family, game.rules()).map_err(unreadable)?;
-        matrix::solve(title, &matrix, &game.info().sides, args)?
+        tree = matrix::round(&matrix, &game.info().sides);
+        matrix::solve(title, &matrix, &tree, args)?
     } else {
         let name = &choice.name;
         return Err(Error::input(format!(

@@ -100,8 +100,8 @@ fn guarantees(players: &[String], maximin: &[Maximin]) -> Table {
 
 /// A row for each of a player's sets, and a column for each action if they are few.
 fn strategy(rows: &[Row], with_history: bool) -> Table {
-    let mut actions: Vec<&String> = Vec::new();
-    for (action, _) in rows.iter().flat_map(|row| &row.actions.0) {
+    let mut actions: Vec<&str> = Vec::new();
+    for &(action, _) in rows.iter().flat_map(|row| &row.actions.0) {
         if actions.len() <= MOST_COLUMNS && !actions.contains(&action) {
             actions.push(action);
         }
@@ -118,10 +118,10 @@ fn strategy(rows: &[Row], with_history: bool) -> Table {
     }
     let cells = |row: &Row| {
         let mut cells = vec![marked(row)];
-        cells.extend(with_history.then(|| row.history.clone()));
+        cells.extend(with_history.then(|| row.history.words()));
         if has_columns {
             cells.extend(actions.iter().map(|&action| {
-                let share = row.actions.0.iter().find(|(name, _)| name == action);
+                let share = row.actions.0.iter().find(|&&(name, _)| name == action);
                 share.map_or_else(|| "-".to_owned(), |(_, share)| format!("{share:.3}"))
             }));
         } else {
@@ -165,7 +165,7 @@ fn values(rows: &[Row]) -> Table {
     let of_set = |row: &Row| {
         let values = row.outlook.iter().flat_map(|it| &it.values.0).zip(&row.actions.0);
         let cells = values.map(|((action, value), (_, share))| {
-            vec![marked(row), action.clone(), format!("{share:.4}"), number(*value)]
+            vec![marked(row), action.to_string(), format!("{share:.4}"), number(*value)]
         });
         Vec::from_iter(cells)
     };
@@ -177,7 +177,7 @@ fn values(rows: &[Row]) -> Table {
 fn played(mixture: &Mixture) -> String {
     let rounded = mixture.0.iter().map(|(action, share)| (action, (share * 1e4).round() / 1e4));
     let shown = rounded.filter(|&(_, share)| share > 0.0).map(|(action, share)| {
-        if share == 1.0 { action.clone() } else { format!("{action}: {share}") }
+        if share == 1.0 { action.to_string() } else { format!("{action}: {share}") }
     });
     shown.collect::<Vec<_>>().join(", ")
 }
@@ -212,8 +212,8 @@ fn summary(report: &Report) -> Vec<String> {
 fn every_probability(report: &Report) -> Grid {
     let mut rows = Vec::new();
     let mut add = |player: &str, place: &str, mixture: &Mixture| {
-        let row = |(action, share): &(String, f64)| {
-            vec![player.to_owned(), place.to_owned(), action.clone(), share.to_string()]
+        let row = |(action, share): &(&str, f64)| {
+            vec![player.to_owned(), place.to_owned(), action.to_string(), share.to_string()]
         };
         rows.extend(mixture.0.iter().map(row));
     };
@@ -222,7 +222,7 @@ fn every_probability(report: &Report) -> Grid {
         players().zip(maximin).for_each(|(player, own)| add(player, "maximin", &own.strategy));
         for (pure, number) in report.pure_equilibria.iter().flatten().zip(1..) {
             for (player, own) in players().zip(&pure.actions) {
-                add(player, &format!("pure {number}"), &Mixture(vec![(own.concat(), 1.0)]));
+                add(player, &format!("pure {number}"), &Mixture(vec![(&own.concat(), 1.0)]));
             }
         }
         for (mixed, number) in report.mixed_equilibria.iter().flatten().zip(1..) {
@@ -231,7 +231,7 @@ fn every_probability(report: &Report) -> Grid {
             }
         }
     } else {
-        report.strategy.iter().for_each(|row| add(&row.player, &row.set, &row.actions));
+        report.strategy.iter().for_each(|row| add(row.player, row.set, &row.actions));
     }
     let place = if report.maximin.is_some() { "solution" } else { "set" };
     let texts = ["player", place, "action"].map(Column::text);

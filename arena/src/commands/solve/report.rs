@@ -7,7 +7,7 @@ use arena_results::render::count;
 use serde::{Serialize, Serializer};
 
 #[derive(Default, Serialize)]
-pub(super) struct Report {
+pub(super) struct Report<'a> {
     pub(super) game: String,
     pub(super) players: Vec<String>,
     pub(super) method: String,
@@ -22,23 +22,23 @@ pub(super) struct Report {
     pub(super) sequential: Option<bool>,
     pub(super) notes: Vec<String>,
     pub(super) information_sets: usize,
-    pub(super) strategy: Vec<Row>,
-    pub(super) maximin: Option<Vec<Maximin>>,
+    pub(super) strategy: Vec<Row<'a>>,
+    pub(super) maximin: Option<Vec<Maximin<'a>>>,
     pub(super) pure_equilibria: Option<Vec<Pure>>,
-    pub(super) mixed_equilibria: Option<Vec<Mixed>>,
+    pub(super) mixed_equilibria: Option<Vec<Mixed<'a>>>,
 }
 
 /// Actions and a figure for each, such as its probability, in the game's order.
 #[derive(Clone)]
-pub(super) struct Mixture(pub(super) Vec<(String, f64)>);
+pub(super) struct Mixture<'a>(pub(super) Vec<(&'a str, f64)>);
 
-impl Mixture {
-    pub(super) fn at(set: &InfoSet, shares: &[f64]) -> Self {
-        Self(set.actions().iter().cloned().zip(shares.iter().copied()).collect())
+impl<'a> Mixture<'a> {
+    pub(super) fn at(set: &'a InfoSet, shares: &[f64]) -> Self {
+        Self(set.actions().iter().map(String::as_str).zip(shares.iter().copied()).collect())
     }
 }
 
-impl Serialize for Mixture {
+impl Serialize for Mixture<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(action, share)| (action, share)))
     }
@@ -46,27 +46,42 @@ impl Serialize for Mixture {
 
 /// What is played at one information set.
 #[derive(Serialize)]
-pub(super) struct Row {
-    pub(super) player: String,
-    pub(super) set: String,
-    pub(super) history: String,
-    pub(super) actions: Mixture,
+pub(super) struct Row<'a> {
+    pub(super) player: &'a str,
+    pub(super) set: &'a str,
+    pub(super) history: History<'a>,
+    pub(super) actions: Mixture<'a>,
     /// Whether play ever gets there.
     pub(super) reached: bool,
     /// What the best action would gain there.
     pub(super) regret: f64,
     #[serde(flatten)]
-    pub(super) outlook: Option<Box<Outlook>>,
+    pub(super) outlook: Option<Box<Outlook<'a>>>,
+}
+
+/// The moves before a set. They are put into words only if they are shown, since a tree may have a million.
+pub(super) struct History<'a>(&'a Tree, &'a InfoSet);
+
+impl History<'_> {
+    pub(super) fn words(&self) -> String {
+        self.0.history(self.1)
+    }
+}
+
+impl Serialize for History<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.words())
+    }
 }
 
 /// How things look from one information set.
 #[derive(Serialize)]
-pub(super) struct Outlook {
+pub(super) struct Outlook<'a> {
     /// The chance of getting there.
     pub(super) reach: f64,
     pub(super) beliefs: Vec<Belief>,
     /// What each action is worth.
-    pub(super) values: Mixture,
+    pub(super) values: Mixture<'a>,
 }
 
 #[derive(Serialize)]
@@ -86,10 +101,10 @@ pub(super) struct Detail {
 
 /// What a player can make sure of.
 #[derive(Serialize)]
-pub(super) struct Maximin {
+pub(super) struct Maximin<'a> {
     pub(super) pure_value: f64,
     pub(super) value: f64,
-    pub(super) strategy: Mixture,
+    pub(super) strategy: Mixture<'a>,
 }
 
 #[derive(Serialize)]
@@ -100,12 +115,12 @@ pub(super) struct Pure {
 }
 
 #[derive(Serialize)]
-pub(super) struct Mixed {
-    pub(super) strategies: [Mixture; 2],
+pub(super) struct Mixed<'a> {
+    pub(super) strategies: [Mixture<'a>; 2],
     pub(super) payoffs: [f64; 2],
 }
 
-impl Report {
+impl<'a> Report<'a> {
     pub(super) fn new(game: &str, tree: &Tree) -> Self {
         Self {
             game: game.to_owned(),
@@ -121,14 +136,14 @@ impl Report {
 
     pub(super) fn add_strategy(
         &mut self,
-        tree: &Tree,
+        tree: &'a Tree,
         policy: &Policy,
         assessment: &Assessment<'_>,
         detail: Detail,
     ) {
         let [reaches, in_earnest] =
             [0.0, detail.least_share].map(|least| assessment.reaches(least));
-        let outlook = |set: &InfoSet| {
+        let outlook = |set: &'a InfoSet| {
             let belief =
                 |(&node, probability)| Belief { history: history(tree, node), probability };
             Outlook {
@@ -138,9 +153,9 @@ impl Report {
             }
         };
         self.strategy.extend(tree.sets().iter().map(|set| Row {
-            player: tree.players()[set.seat().index()].clone(),
-            set: set.name().to_owned(),
-            history: tree.history(set),
+            player: &tree.players()[set.seat().index()],
+            set: set.name(),
+            history: History(tree, set),
             actions: Mixture::at(set, &policy[set.slots()]),
             reached: in_earnest[set.index()] > 0.0,
             regret: assessment.regret(set),

@@ -27,10 +27,14 @@ struct TreeSolver<'a> {
     tree: &'a Tree,
     form: SequenceForm,
     tolerance: f64,
-    report: Report,
+    report: Report<'a>,
 }
 
-pub(super) fn solve(title: &str, tree: &Tree, args: &SolveArgs) -> Result<(Policy, Report)> {
+pub(super) fn solve<'a>(
+    title: &str,
+    tree: &'a Tree,
+    args: &SolveArgs,
+) -> Result<(Policy, Report<'a>)> {
     let tolerance = args.tolerance.unwrap_or_else(|| cfr::default_tolerance(tree));
     let mut solving = TreeSolver {
         tree,

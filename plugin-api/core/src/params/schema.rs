@@ -190,7 +190,7 @@ impl ParamSpec {
             }
             let name =
                 text::excerpt(fields.get("name").and_then(Value::as_str).unwrap_or_default());
-            Self::deserialize(fields).map_err(|why| format!("its setting `{name}`: {why}"))
+            Self::deserialize(fields).map_err(|why| format!("its declaration of `{name}`: {why}"))
         };
         let all: Vec<_> = all.into_iter().map(read).collect::<Result<_, _>>()?;
         Self::check_all(&all).map(|()| all)

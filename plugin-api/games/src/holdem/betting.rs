@@ -167,6 +167,22 @@ impl Betting {
         (deed, chips)
     }
 
+    /// Whether nobody has bet on this street, and two seats could. Then [`Self::check`] applies.
+    #[inline]
+    pub(super) fn is_unopened(&self) -> bool {
+        self.level == 0 && self.has_room()
+    }
+
+    /// What [`Self::play`], [`Self::to_act`] and [`Self::options`] come to on an unopened street.
+    #[inline(always)]
+    pub(super) fn check(&mut self, seat: usize) -> Option<(usize, Options)> {
+        (self.waiting, self.acted) = (self.waiting.without(seat), self.acted.with(seat));
+        (self.stakes[seat].acted_at, self.latest) = (0, seat);
+        let next = self.waiting.clockwise_after(seat).next()?;
+        let stack = self.stakes[next].stack;
+        Some((next, Options { stack, bet: 0, call: 0, raise: [stack.min(self.step), stack] }))
+    }
+
     /// Whether more than one player is left in the hand.
     #[inline]
     pub(super) fn is_contested(&self) -> bool {

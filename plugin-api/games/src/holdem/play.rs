@@ -16,7 +16,9 @@ use super::pots;
 use super::scene::{self, News};
 use super::strength::SharedCards;
 use super::view_writer::ViewWriter;
-use super::{Blinds, BySeat, Card, Cards, Chips, Event, Holdem, Mode, Play, Seats, narrate, phh};
+use super::{
+    Blinds, BySeat, Card, Cards, Chips, Deed, Event, Holdem, Mode, Play, Seats, narrate, phh,
+};
 
 /// The hand being played, or the one that has just ended.
 #[derive(Clone)]
@@ -222,7 +224,25 @@ impl<'a> Match<'a> {
         let Some(seat) = self.hand.betting.to_act().or_else(|| self.deal_on(journal)) else {
             return self.end_hand(journal);
         };
-        let options = self.hand.betting.options(seat);
+        self.give_turn(seat, self.hand.betting.options(seat));
+    }
+
+    /// Most actions are checks, which need far less than [`Self::make`] does. It tells nothing.
+    #[inline(always)]
+    fn check(&mut self, seat: usize, journal: &mut Journal<'_>) {
+        let betting = &mut self.hand.betting;
+        let event =
+            Event { seat: Seat::new(seat), street: betting.street, deed: Deed::Check, chips: 0 };
+        let next = betting.check(seat);
+        self.writer.add(event, betting);
+        match next {
+            Some((seat, options)) => self.give_turn(seat, options),
+            None => self.advance(journal),
+        }
+    }
+
+    #[inline(always)]
+    fn give_turn(&mut self, seat: usize, options: Options) {
         self.writer.turn_to(self.hand.holes[seat], options);
         self.legal[2] = options.raise.map(|total| Play::FIRST_RAISE + total);
         (self.options, self.phase) = (options, Phase::Acting(seat));
@@ -344,8 +364,12 @@ impl State for Match<'_> {
         match self.phase {
             // The most common action by far, and one that needs no check.
             Phase::Acting(seat) if action == Play::Call.into() => {
-                self.make(seat, Play::Call, journal);
-                self.advance(journal);
+                if self.hand.betting.is_unopened() && journal.is_silent() {
+                    self.check(seat, journal);
+                } else {
+                    self.make(seat, Play::Call, journal);
+                    self.advance(journal);
+                }
                 Ok(Applied::Exactly)
             }
             _ => self.repair_and_make(action, journal),

@@ -93,7 +93,7 @@ impl SharedCards {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(self, hole: &[Card]) -> HandValue {
         HandValue(poker_rank(&self.with(hole).0).0)
     }

@@ -120,7 +120,7 @@ impl Connection for LibraryConnection {
 
     fn observe(&mut self, _: &dyn Game, view: &[Word], may_defer: bool) -> Result<bool, Stop> {
         let request = Request::Observe { view: view.into() };
-        // A bot that looks ahead asks during a move, and no receipt may be left to come after that.
+        // Its game may fail in its process, which only the reply itself tells.
         let may_defer = may_defer && self.look_ahead.is_none();
         if may_defer && frame(&request).is_ok_and(|call| self.process.defer(&call)) {
             return Ok(true);

@@ -1,0 +1,649 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+
+/**
+ * Write a bot for the arena in Java 11 or later. An instance is the player of one match.
+ *
+ * <pre>{@code
+ * public class Bot extends ArenaBot {
+ *     Bot(Setup setup) {
+ *         super(setup);
+ *     }
+ *
+ *     public String act(Json view, java.util.List<String> legal) {
+ *         Json last = view.get("last");
+ *         return last.isNull() ? legal.get(0) : last.get("theirs").asString();
+ *     }
+ *
+ *     public static void main(String[] arguments) {
+ *         ArenaBot.run(Bot::new, "ipd");
+ *     }
+ * }
+ * }</pre>
+ *
+ * <p>Save that as copycat/Bot.java, with this file beside it. Then: arena league ipd ./copycat tft
+ *
+ * <p>Whatever the bot prints goes to stderr, and is kept if the match has a fault.
+ */
+public abstract class ArenaBot {
+    private static final int PROTOCOL = 1;
+    private static final BufferedReader REQUESTS =
+            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    private static final OutputStream ANSWERS = new FileOutputStream(FileDescriptor.out);
+    private static Decision decision;
+
+    static {
+        System.setOut(System.err);
+    }
+
+    /** What the bot was told as the match began. */
+    protected final Setup setup;
+
+    /** Take all chance from here, so that a match can be replayed. */
+    protected final Random rng;
+
+    protected ArenaBot(Setup setup) {
+        this.setup = setup;
+        this.rng = new Random(setup.seed);
+    }
+
+    /** Returns the name of an action. The first of {@code legal} is the most passive. */
+    public abstract String act(Json view, List<String> legal);
+
+    /** Sees how a round, hand or game ended. */
+    public void observe(Json view) {}
+
+    /** Whether the bot thinks by the clock, so that its matches are recorded and not repeated. */
+    public boolean clocked() {
+        return false;
+    }
+
+    /** Returns the bot's time as this call of {@code act} began, or null if there is no clock. */
+    public final Clock clock() {
+        return deciding("clock").clock;
+    }
+
+    /**
+     * Returns a copy of the present position, to look ahead in. It lasts until {@code act} returns.
+     * Only a game of perfect information has one.
+     */
+    public final Position position() {
+        Decision now = deciding("position");
+        if (!setup.tags.contains("perfect-information")) {
+            throw new IllegalStateException(
+                    "position() needs a game of perfect information, unlike " + setup.game);
+        }
+        if (now.present == null) now.present = now.ask(Map.of("ask", "status", "position", 0));
+        return new Position(now, new Held(now.present));
+    }
+
+    /** Judges the best hand among up to seven cards, such as "Ts" and "5h", during {@code act}. */
+    public final HandValue handValue(List<String> cards) {
+        Decision now = atPoker("handValue", cards);
+        require(cards.size() <= 7, "a hand has up to 7 cards");
+        return new HandValue(now.ask(Map.of("ask", "hand_value", "cards", cards)));
+    }
+
+    /** Estimates how two hole cards fare at a showdown with random hands, during {@code act}. */
+    public final Equity equity(List<String> hole, List<String> board, int opponents, int samples) {
+        List<String> cards = new ArrayList<>(hole);
+        cards.addAll(board);
+        Decision now = atPoker("equity", cards);
+        require(hole.size() == 2, "equity() takes 2 hole cards");
+        require(board.size() <= 5, "equity() takes a board of up to 5 cards");
+        require(1 <= opponents && opponents <= 9, "equity() takes 1 to 9 opponents");
+        require(1 <= samples && samples <= 1_000_000, "equity() takes 1 to 1,000,000 samples");
+        return new Equity(now.ask(Map.of(
+                "ask", "equity", "hole", hole, "board", board,
+                "opponents", opponents, "samples", samples)));
+    }
+
+    /** What a bot is told as a match begins. */
+    public static final class Setup {
+        public final String game;
+        /** The games of one family have the same kind of rules and views. */
+        public final String family;
+        /** Further names of the game, such as "2x2" or "perfect-information". */
+        public final List<String> tags;
+        /** Counted from 0. */
+        public final int seat;
+        public final int seats;
+        /** Its side or character, or empty if the game has none. */
+        public final String role;
+        public final long seed;
+        public final Json rules;
+        /** Null if the arena states none. */
+        public final Limits limits;
+
+        private Setup(Json start) {
+            game = start.get("game").asString();
+            family = start.get("family").asString();
+            tags = start.get("tags").isNull() ? List.of() : start.get("tags").asStrings();
+            seat = start.get("seat").asInt();
+            seats = start.get("seats").asInt();
+            role = start.get("role").asString();
+            seed = start.get("seed").asLong();
+            rules = start.get("rules");
+            limits = start.get("limits").isNull() ? null : new Limits(start.get("limits"));
+        }
+    }
+
+    /** What a bot may use. Memory is in bytes. */
+    public static final class Limits {
+        public final long moveTimeMs, matchTimeMs, memory;
+
+        private Limits(Json limits) {
+            moveTimeMs = limits.get("move_time_ms").asLong();
+            matchTimeMs = limits.get("match_time_ms").asLong();
+            memory = limits.get("memory").asLong();
+        }
+    }
+
+    /** The time in a bot's bank, and what each move adds to it. */
+    public static final class Clock {
+        public final long leftMs, incrementMs;
+
+        private Clock(Json clock) {
+            leftMs = clock.get("left_ms").asLong();
+            incrementMs = clock.get("increment_ms").asLong();
+        }
+    }
+
+    /** The strength of a poker hand. */
+    public static final class HandValue {
+        /** The greater wins, and equals split the pot. */
+        public final int value;
+        /** Such as "two pair". */
+        public final String category;
+
+        private HandValue(Json answer) {
+            value = answer.get("value").asInt();
+            category = answer.get("category").asString();
+        }
+    }
+
+    /** How a poker hand fares against random ones, from 0 to 1. The share is of the pot. */
+    public static final class Equity {
+        public final double win, tie, share;
+
+        private Equity(Json answer) {
+            win = answer.get("win").asDouble();
+            tie = answer.get("tie").asDouble();
+            share = answer.get("share").asDouble();
+        }
+    }
+
+    /** Throw it in the constructor to decline a game's settings. */
+    public static final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public Refusal(String reason) {
+            super(reason);
+        }
+    }
+
+    /** A position to play on. Its chance is drawn afresh, and says nothing of the real dice. */
+    public static final class Position implements AutoCloseable {
+        private final Decision owner;
+        private Held held;
+
+        private Position(Decision owner, Held held) {
+            this.owner = owner;
+            this.held = held;
+        }
+
+        /** Returns one seat, several for simultaneous moves, or none once the game is over. */
+        public List<Integer> toAct() {
+            List<Integer> seats = new ArrayList<>();
+            Json listed = status().get("to_act");
+            if (!listed.isNull()) for (Json seat : listed.asList()) seats.add(seat.asInt());
+            return seats;
+        }
+
+        /** Names the actions of the one seat to act, which are none once the game is over. */
+        public List<String> legal() {
+            return toAct().isEmpty() ? new ArrayList<>() : legal(mover());
+        }
+
+        /** Names the seat's actions, which are none unless it is to act. */
+        public List<String> legal(int seat) {
+            int index = toAct().indexOf(seat);
+            return index < 0 ? new ArrayList<>() : status().get("legal").get(index).asStrings();
+        }
+
+        /** Moves on, given the action of the one seat to act. */
+        public void play(String action) {
+            play(toAct().isEmpty() ? Map.of() : Map.of(mover(), action));
+        }
+
+        /** Moves on, given an action for each seat that is to act. */
+        public void play(Map<Integer, String> actions) {
+            List<Integer> seats = toAct();
+            require(!seats.isEmpty(), "the game is over in this position");
+            String[] bySeat = new String[owner.setup.seats];
+            for (int seat : seats) {
+                bySeat[seat] = actions.get(seat);
+                if (!legal(seat).contains(bySeat[seat])) {
+                    throw new IllegalArgumentException("seat " + seat + " must play one of "
+                            + legal(seat) + ", not " + bySeat[seat]);
+                }
+            }
+            require(actions.size() == seats.size(), "only a seat that is to act has an action");
+            advance(Map.of("ask", "play", "position", number(), "actions", Arrays.asList(bySeat)));
+        }
+
+        /** Plays random actions to the end, far faster than {@code play}. Returns the result. */
+        public double[] playOut() {
+            if (!toAct().isEmpty()) advance(Map.of("ask", "play_out", "position", number()));
+            return result();
+        }
+
+        /** Returns each seat's payoff, once the game is over. */
+        public double[] result() {
+            Json result = status().get("result");
+            require(!result.isNull(), "the game is not over in this position");
+            return result.asList().stream().mapToDouble(Json::asDouble).toArray();
+        }
+
+        /** Returns what {@code act} would see, for the one seat to act. */
+        public Json view() {
+            return view(mover());
+        }
+
+        /** Returns what {@code act} would see in that seat. */
+        public Json view(int seat) {
+            require(0 <= seat && seat < owner.setup.seats, "there is no such seat");
+            return owner.ask(Map.of("ask", "view", "position", number(), "seat", seat)).get("view");
+        }
+
+        /** Returns an independent position. It costs next to nothing. */
+        public Position copy() {
+            status();
+            held.users++;
+            return new Position(owner, held);
+        }
+
+        /** Frees it before {@code act} returns. A bot may hold 65,535 positions at once. */
+        @Override
+        public void close() {
+            if (held != null && --held.users == 0 && held.number != 0) owner.unused.add(held.number);
+            held = null;
+        }
+
+        private Json status() {
+            require(owner == decision, "a position lasts only until act() returns");
+            require(held != null, "this position has been closed");
+            return held.status;
+        }
+
+        private int number() {
+            return status().get("position").asInt();
+        }
+
+        private int mover() {
+            List<Integer> seats = toAct();
+            require(seats.size() == 1, "say which seat is meant, since not exactly one is to act");
+            return seats.get(0);
+        }
+
+        private void advance(Map<String, ?> question) {
+            // If no copy shares the old position, this question forgets it, and the arena can play
+            // in place.
+            close();
+            held = new Held(owner.ask(question));
+        }
+    }
+
+    /** One of the arena's positions, which never changes. It is forgotten with its last user. */
+    private static final class Held {
+        final Json status;
+        final int number;
+        int users = 1;
+
+        Held(Json status) {
+            this.status = status;
+            this.number = status.get("position").asInt();
+        }
+    }
+
+    /** One call of {@code act}, during which the arena answers questions. */
+    private static final class Decision {
+        final Setup setup;
+        final Clock clock;
+        final List<Integer> unused = new ArrayList<>();
+        Json present;
+
+        Decision(Setup setup, Json clock) {
+            this.setup = setup;
+            this.clock = clock.isNull() ? null : new Clock(clock);
+        }
+
+        Json ask(Map<String, ?> question) {
+            Map<String, Object> message = new LinkedHashMap<>(question);
+            if (!unused.isEmpty()) message.put("forget", unused);
+            send(message);
+            unused.clear();
+            Json answer = receive();
+            if (answer == null) System.exit(1);
+            return answer;
+        }
+    }
+
+    private static Decision deciding(String method) {
+        if (decision == null) throw new IllegalStateException(method + "() works only in act()");
+        return decision;
+    }
+
+    private Decision atPoker(String method, List<String> cards) {
+        require(setup.family.equals("holdem"), "hands are judged only in holdem");
+        require(new HashSet<>(cards).size() == cards.size(), "cards must be distinct");
+        for (String card : cards) {
+            require(card.matches("[2-9TJQKA][cdhs]"), "a card is written as in \"Ts\" or \"5h\"");
+        }
+        return deciding(method);
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) throw new IllegalArgumentException(otherwise);
+    }
+
+    /**
+     * Plays matches until the arena has no more.
+     *
+     * @param make the bot's constructor, as in {@code Bot::new}
+     * @param games the games, families or tags that it plays, each perhaps with a side, as in
+     *     "onca/jaguar". None means all, as does "any".
+     */
+    public static void run(Function<Setup, ? extends ArenaBot> make, String... games) {
+        ArenaBot player = null;
+        for (Json message; (message = receive()) != null; ) {
+            String type = message.get("type").asString();
+            Map<String, ?> answer = Map.of();
+            try {
+                if (type.equals("start")) {
+                    player = null;
+                    player = make.apply(accept(message, List.of(games)));
+                    Class<?> observer =
+                            player.getClass().getMethod("observe", Json.class).getDeclaringClass();
+                    List<String> omit = observer == ArenaBot.class ? List.of("observe") : List.of();
+                    answer = Map.of("clocked", player.clocked(), "omit", omit, "batches", true);
+                } else if (type.equals("act") && player != null) {
+                    decision = new Decision(player.setup, message.get("clock"));
+                    String action = player.act(message.get("view"), message.get("legal").asStrings());
+                    require(action != null, "act() must return the name of an action, not null");
+                    answer = Map.of("action", action);
+                } else if (type.equals("observe") && player != null) {
+                    player.observe(message.get("view"));
+                } else if (type.equals("end")) {
+                    player = null;
+                } else if (type.equals("describe") && System.getenv("ARENA_GAME_PROTOCOL") != null) {
+                    answer = Map.of("refuse", "this is a bot, not a game; the game comes first");
+                }
+            } catch (Refusal refusal) {
+                String reason = String.valueOf(refusal.getMessage());
+                answer = Map.of(type.equals("start") ? "refuse" : "error", reason);
+            } catch (Exception | StackOverflowError | AssertionError | LinkageError error) {
+                answer = Map.of("error", report(error));
+            }
+            decision = null;
+            send(answer);
+        }
+    }
+
+    private static Setup accept(Json start, List<String> games) {
+        if (start.get("protocol").asInt() != PROTOCOL) {
+            throw new Refusal("it speaks protocol " + PROTOCOL + ", not " + start.get("protocol"));
+        }
+        Setup setup = new Setup(start);
+        List<String> names = new ArrayList<>(List.of("any", setup.game, setup.family));
+        names.addAll(setup.tags);
+        for (String name : names) {
+            if (games.isEmpty() || games.contains(name) || games.contains(name + "/" + setup.role)) {
+                return setup;
+            }
+        }
+        throw new Refusal("it plays only " + String.join(", ", games));
+    }
+
+    /** Prints the stack, and sums it up with the innermost line that is the bot's own. */
+    private static String report(Throwable error) {
+        error.printStackTrace();
+        for (StackTraceElement place : error.getStackTrace()) {
+            if (place.getModuleName() == null && !"ArenaBot.java".equals(place.getFileName())) {
+                return error + " (at " + place.getFileName() + ":" + place.getLineNumber() + ")";
+            }
+        }
+        return error.toString();
+    }
+
+    /** Returns the next message, or null if the arena has gone. */
+    private static Json receive() {
+        try {
+            String line = REQUESTS.readLine();
+            return line == null ? null : Json.parse(line);
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    private static void send(Map<String, ?> message) {
+        try {
+            String line = Json.write(message, new StringBuilder()).append('\n').toString();
+            ANSWERS.write(line.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    /** Any JSON value. Asking it for a type that it does not have throws an exception. */
+    public static final class Json {
+        /** Null, or a Boolean, Long, Double, String, List or Map. */
+        private final Object value;
+
+        private Json(Object value) {
+            this.value = value;
+        }
+
+        /** Reads one value. */
+        public static Json parse(String text) {
+            Parser parser = new Parser(text);
+            Object value = parser.value();
+            require(parser.peek() == Parser.END, "there is text after the JSON");
+            return new Json(value);
+        }
+
+        /** Returns a field of an object. One that is missing is JSON's null. */
+        public Json get(String key) {
+            return new Json(as(Map.class, "an object").get(key));
+        }
+
+        /** Returns an item of a list. */
+        public Json get(int index) {
+            return new Json(as(List.class, "a list").get(index));
+        }
+
+        /** Counts the items of a list. */
+        public int size() {
+            return as(List.class, "a list").size();
+        }
+
+        /** Returns the keys of an object, in order. */
+        public List<String> keys() {
+            List<String> keys = new ArrayList<>();
+            for (Object key : as(Map.class, "an object").keySet()) keys.add((String) key);
+            return keys;
+        }
+
+        public boolean isNull() {
+            return value == null;
+        }
+
+        public boolean asBoolean() {
+            return as(Boolean.class, "true or false");
+        }
+
+        public int asInt() {
+            return Math.toIntExact(asLong());
+        }
+
+        public long asLong() {
+            return as(Number.class, "a number").longValue();
+        }
+
+        public double asDouble() {
+            return as(Number.class, "a number").doubleValue();
+        }
+
+        public String asString() {
+            return as(String.class, "a string");
+        }
+
+        public List<Json> asList() {
+            List<Json> items = new ArrayList<>();
+            for (Object item : as(List.class, "a list")) items.add(new Json(item));
+            return items;
+        }
+
+        public List<String> asStrings() {
+            List<String> items = new ArrayList<>();
+            for (Json item : asList()) items.add(item.asString());
+            return items;
+        }
+
+        /** Writes it as JSON. */
+        @Override
+        public String toString() {
+            return write(value, new StringBuilder()).toString();
+        }
+
+        private <T> T as(Class<T> type, String wanted) {
+            if (!type.isInstance(value)) throw new IllegalStateException(this + " is not " + wanted);
+            return type.cast(value);
+        }
+
+        private static StringBuilder write(Object value, StringBuilder out) {
+            String separator = "";
+            if (value instanceof Map) {
+                out.append('{');
+                for (Map.Entry<?, ?> field : ((Map<?, ?>) value).entrySet()) {
+                    write(field.getKey(), out.append(separator));
+                    write(field.getValue(), out.append(':'));
+                    separator = ",";
+                }
+                return out.append('}');
+            }
+            if (value instanceof List) {
+                out.append('[');
+                for (Object item : (List<?>) value) {
+                    write(item, out.append(separator));
+                    separator = ",";
+                }
+                return out.append(']');
+            }
+            if (!(value instanceof String)) return out.append(value);
+            out.append('"');
+            for (char letter : ((String) value).toCharArray()) {
+                if (letter == '"' || letter == '\\') out.append('\\').append(letter);
+                else if (letter < ' ') out.append(String.format("\\u%04x", (int) letter));
+                else out.append(letter);
+            }
+            return out.append('"');
+        }
+    }
+
+    private static final class Parser {
+        static final int END = -1;
+
+        private final String text;
+        private int at;
+
+        Parser(String text) {
+            this.text = text;
+        }
+
+        /** Passes over spacing, and returns the character that follows. */
+        int peek() {
+            while (at < text.length() && text.charAt(at) <= ' ') at++;
+            return at < text.length() ? text.charAt(at) : END;
+        }
+
+        Object value() {
+            if (take('{')) {
+                Map<String, Object> fields = new LinkedHashMap<>();
+                while (!take('}')) {
+                    if (!fields.isEmpty()) expect(',');
+                    String key = string();
+                    expect(':');
+                    fields.put(key, value());
+                }
+                return fields;
+            }
+            if (take('[')) {
+                List<Object> items = new ArrayList<>();
+                while (!take(']')) {
+                    if (!items.isEmpty()) expect(',');
+                    items.add(value());
+                }
+                return items;
+            }
+            return peek() == '"' ? string() : word();
+        }
+
+        private Object word() {
+            int from = at;
+            while (at < text.length() && ",]} \t\r\n".indexOf(text.charAt(at)) < 0) at++;
+            String word = text.substring(from, at);
+            if (word.equals("null")) return null;
+            if (word.equals("true") || word.equals("false")) return Boolean.valueOf(word);
+            try {
+                if (word.indexOf('.') < 0) return Long.valueOf(word);
+            } catch (NumberFormatException tooLargeOrWithExponent) {
+                // A double can hold it.
+            }
+            return Double.valueOf(word);
+        }
+
+        private String string() {
+            expect('"');
+            StringBuilder out = new StringBuilder();
+            for (char letter; (letter = text.charAt(at++)) != '"'; ) {
+                if (letter != '\\') {
+                    out.append(letter);
+                } else if ((letter = text.charAt(at++)) == 'u') {
+                    out.append((char) Integer.parseInt(text.substring(at, at + 4), 16));
+                    at += 4;
+                } else {
+                    int index = "bfnrt".indexOf(letter);
+                    out.append(index < 0 ? letter : "\b\f\n\r\t".charAt(index));
+                }
+            }
+            return out.toString();
+        }
+
+        private boolean take(char mark) {
+            boolean found = peek() == mark;
+            if (found) at++;
+            return found;
+        }
+
+        private void expect(char mark) {
+            if (!take(mark)) throw new IllegalArgumentException("JSON lacks " + mark + " at " + at);
+        }
+    }
+}

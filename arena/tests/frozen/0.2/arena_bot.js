@@ -1,0 +1,468 @@
+// Write a bot for the arena in JavaScript, for Node 18 or later.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+//
+//     const arena = require("./arena_bot.js");
+//
+//     class Copycat extends arena.Bot {
+//       static games = ["ipd"];
+//
+//       act(view, legal) {
+//         return view.last ? view.last.theirs : legal[0];
+//       }
+//     }
+//
+//     arena.run(Copycat);
+//
+// Save that as copycat/bot.js, with this file beside it. Then: arena league ipd ./copycat tft
+//
+// Every call is synchronous. Whatever the bot prints goes to stderr, and is kept if the match has a
+// fault.
+
+"use strict";
+
+const { Console } = require("node:console");
+const fs = require("node:fs");
+const path = require("node:path");
+
+const PROTOCOL = 1;
+
+/**
+ * What a bot is told as a match begins.
+ * @typedef {object} Setup
+ * @property {string} game
+ * @property {string} family The games of one family have the same kind of rules and views.
+ * @property {string[]} tags Further names of the game, such as `2x2` or `perfect-information`.
+ * @property {number} seat Counted from 0.
+ * @property {number} seats
+ * @property {string} role Its side or character, or empty if the game has none.
+ * @property {number} seed
+ * @property {any} rules
+ * @property {Limits | null} limits Null if the arena states none.
+ */
+
+/** @typedef {{move_time_ms: number, match_time_ms: number, memory: number}} Limits */
+/** @typedef {{left_ms: number, increment_ms: number}} Clock */
+
+/** Throw it in the constructor to decline a game's settings. */
+class Refusal extends Error {}
+
+/** A seeded generator: SplitMix64. */
+class Rng {
+  #state;
+
+  /** @param {number} seed */
+  constructor(seed) {
+    this.#state = BigInt(seed);
+  }
+
+  /** Returns a number from 0 up to, but not including, 1. */
+  random() {
+    let bits = (this.#state = BigInt.asUintN(64, this.#state + 0x9e3779b97f4a7c15n));
+    bits = BigInt.asUintN(64, (bits ^ (bits >> 30n)) * 0xbf58476d1ce4e5b9n);
+    bits = BigInt.asUintN(64, (bits ^ (bits >> 27n)) * 0x94d049bb133111ebn);
+    return Number((bits ^ (bits >> 31n)) >> 11n) / 2 ** 53;
+  }
+
+  /**
+   * Returns a whole number from 0 up to, but not including, `bound`.
+   * @param {number} bound
+   */
+  below(bound) {
+    return Math.floor(this.random() * bound);
+  }
+
+  /**
+   * @template T
+   * @param {readonly T[]} items
+   */
+  choice(items) {
+    return items[this.below(items.length)];
+  }
+
+  /**
+   * Shuffles in place.
+   * @param {unknown[]} items
+   */
+  shuffle(items) {
+    for (let last = items.length - 1; last > 0; last--) {
+      const other = this.below(last + 1);
+      [items[last], items[other]] = [items[other], items[last]];
+    }
+  }
+}
+
+/** The player of one match. Each match gets a new one. */
+class Bot {
+  /**
+   * The games, families or tags that it plays, each perhaps with a side, as in `onca/jaguar`.
+   * Empty means all, as does `any`.
+   * @type {string[]}
+   */
+  static games = [];
+
+  /** Set it if the bot thinks by the clock, so that its matches are recorded and not repeated. */
+  static clocked = false;
+
+  /** @param {Setup} setup */
+  constructor(setup) {
+    this.setup = setup;
+    /** Take all chance from here, so that a match can be replayed. */
+    this.rng = new Rng(setup.seed);
+  }
+
+  /**
+   * Returns the name of an action.
+   * @param {any} _view What the bot's seat can see.
+   * @param {string[]} _legal The first is the most passive.
+   * @returns {string}
+   */
+  act(_view, _legal) {
+    throw new Error("a bot needs a method act(view, legal)");
+  }
+
+  /**
+   * Sees how a round, hand or game ended.
+   * @param {any} _view
+   */
+  observe(_view) {}
+
+  /** Returns the bot's time as this call of `act` began, or null if the match has no clock. */
+  clock() {
+    return deciding("clock").clock;
+  }
+
+  /**
+   * Returns a copy of the present position, to look ahead in. It lasts until `act` returns.
+   * Only a game of perfect information has one.
+   */
+  position() {
+    const now = deciding("position");
+    if (!now.setup.tags.includes("perfect-information")) {
+      throw new Error(`position() needs a game of perfect information, unlike ${now.setup.game}`);
+    }
+    now.present ??= now.ask({ ask: "status", position: 0 });
+    return new Position(now, { status: now.present, users: 1 });
+  }
+
+  /**
+   * Judges the best hand among up to seven cards, during `act`. The greater `value` wins.
+   * @param {string[]} cards Such as `["Ts", "5h"]`.
+   * @returns {{value: number, category: string}}
+   */
+  handValue(cards) {
+    const now = atPoker("handValue", cards);
+    if (cards.length > 7) throw new Error(`a hand has up to 7 cards, not ${cards.length}`);
+    return now.ask({ ask: "hand_value", cards });
+  }
+
+  /**
+   * Estimates how two hole cards fare at a showdown with random hands, during `act`.
+   * @param {string[]} hole
+   * @param {string[]} board
+   * @returns {{win: number, tie: number, share: number}} `share` is of the pot.
+   */
+  equity(hole, board, opponents = 1, samples = 1000) {
+    const now = atPoker("equity", [...hole, ...board]);
+    if (hole.length !== 2 || board.length > 5) {
+      throw new Error("equity() takes 2 hole cards, and a board of up to 5");
+    }
+    if (!isWithin(opponents, 1, 9) || !isWithin(samples, 1, 1_000_000)) {
+      throw new Error("equity() takes 1 to 9 opponents, and 1 to 1,000,000 samples");
+    }
+    return now.ask({ ask: "equity", hole, board, opponents, samples });
+  }
+}
+
+/**
+ * One of the arena's positions, which never changes. It is forgotten with its last user.
+ * @typedef {object} Held
+ * @property {{position: number, to_act?: number[], legal: string[][], result?: number[]}} status
+ * @property {number} users
+ */
+
+/** A position to play on. Its chance is drawn afresh, and says nothing of the real dice. */
+class Position {
+  #decision;
+  /** @type {Held | null} */
+  #held;
+
+  /**
+   * @param {Decision} owner
+   * @param {Held} held
+   */
+  constructor(owner, held) {
+    this.#decision = owner;
+    this.#held = held;
+  }
+
+  /** Returns one seat, several for simultaneous moves, or none once the game is over. */
+  toAct() {
+    return [...(this.#live().status.to_act ?? [])];
+  }
+
+  /**
+   * Names the seat's actions, which are none unless it is to act.
+   * @param {number} [seat] It may be left out if only one is to act.
+   */
+  legal(seat) {
+    const { to_act: seats, legal } = this.#live().status;
+    return seats ? [...(legal[seats.indexOf(seat ?? this.#mover())] ?? [])] : [];
+  }
+
+  /**
+   * Moves on.
+   * @param {string | Record<number, string | null>} actions The action of the one seat to act, or
+   *   an object or array of actions by seat.
+   */
+  play(actions) {
+    const { position, to_act: seats, legal } = this.#live().status;
+    if (!seats) throw new Error("the game is over in this position");
+    const chosen = typeof actions === "string" ? { [this.#mover()]: actions } : actions;
+    const bySeat = new Array(this.#decision.setup.seats).fill(null);
+    seats.forEach((seat, index) => {
+      bySeat[seat] = chosen[seat];
+      if (!legal[index].includes(bySeat[seat])) {
+        const [wanted, given] = [legal[index], chosen[seat]].map((it) => JSON.stringify(it));
+        throw new Error(`seat ${seat} must play one of ${wanted}, not ${given}`);
+      }
+    });
+    for (const [seat, action] of Object.entries(chosen)) {
+      if (action && !seats.includes(Number(seat))) throw new Error(`seat ${seat} is not to act`);
+    }
+    this.#advance({ ask: "play", position, actions: bySeat });
+  }
+
+  /** Plays random actions to the end, far faster than `play` can, and returns the result. */
+  playOut() {
+    const { position, result } = this.#live().status;
+    if (!result) this.#advance({ ask: "play_out", position });
+    return this.result();
+  }
+
+  /** Returns each seat's payoff, once the game is over. */
+  result() {
+    const { result } = this.#live().status;
+    if (!result) throw new Error("the game is not over in this position");
+    return [...result];
+  }
+
+  /**
+   * Returns what `act` would see.
+   * @param {number} [seat] It may be left out if only one is to act.
+   */
+  view(seat = this.#mover()) {
+    const { position } = this.#live().status;
+    if (!isWithin(seat, 0, this.#decision.setup.seats - 1)) {
+      throw new Error(`there is no seat ${seat}`);
+    }
+    return this.#decision.ask({ ask: "view", position, seat }).view;
+  }
+
+  /** Returns an independent position. It costs next to nothing. */
+  copy() {
+    const held = this.#live();
+    held.users++;
+    return new Position(this.#decision, held);
+  }
+
+  /** Frees it before `act` returns. A bot may hold 65,535 positions at once. */
+  release() {
+    if (this.#held && --this.#held.users === 0 && this.#held.status.position !== 0) {
+      this.#decision.unused.push(this.#held.status.position);
+    }
+    this.#held = null;
+  }
+
+  #live() {
+    if (this.#decision !== decision) {
+      throw new Error("a position lasts only until act() returns; call position() again");
+    }
+    if (!this.#held) throw new Error("this position has been released");
+    return this.#held;
+  }
+
+  #mover() {
+    const seats = this.toAct();
+    if (seats.length !== 1) {
+      throw new Error(`say which seat is meant, since those to act are [${seats}]`);
+    }
+    return seats[0];
+  }
+
+  /** @param {object} question */
+  #advance(question) {
+    // If no copy shares the old position, this question forgets it, and the arena plays in place.
+    this.release();
+    this.#held = { status: this.#decision.ask(question), users: 1 };
+  }
+}
+
+/** One call of `act`, during which the arena answers questions. */
+class Decision {
+  /** @type {any} */
+  present = null;
+  /** @type {number[]} */
+  unused = [];
+
+  /**
+   * @param {Setup} setup
+   * @param {Clock | null} clock
+   */
+  constructor(setup, clock) {
+    this.setup = setup;
+    this.clock = clock;
+  }
+
+  /** @param {object} question */
+  ask(question) {
+    send(this.unused.length > 0 ? { ...question, forget: this.unused.splice(0) } : question);
+    return receive() ?? process.exit(1);
+  }
+}
+
+/** @type {Decision | null} */
+let decision = null;
+
+/** @param {string} method */
+function deciding(method) {
+  if (!decision) throw new Error(`${method}() works only during act()`);
+  return decision;
+}
+
+/**
+ * @param {string} method
+ * @param {string[]} cards
+ */
+function atPoker(method, cards) {
+  const now = deciding(method);
+  if (now.setup.family !== "holdem") throw new Error(`${method}() works only in holdem`);
+  if (new Set(cards.filter((card) => /^[2-9TJQKA][cdhs]$/.test(card))).size !== cards.length) {
+    throw new Error(`cards must be distinct, and listed as in ["Ts", "5h"], not [${cards}]`);
+  }
+  return now;
+}
+
+/**
+ * @param {number} number
+ * @param {number} least
+ * @param {number} most
+ */
+function isWithin(number, least, most) {
+  return Number.isInteger(number) && least <= number && number <= most;
+}
+
+/**
+ * Plays matches until the arena has no more.
+ * @param {typeof Bot} kind The bot's class.
+ */
+function run(kind) {
+  /** @type {Bot | null} */
+  let player = null;
+  for (let message; (message = receive()) !== null; ) {
+    let answer = {};
+    try {
+      if (message.type === "start") {
+        player = null;
+        player = start(kind, message);
+        const omit = player.observe === Bot.prototype.observe ? ["observe"] : [];
+        answer = { clocked: Boolean(kind.clocked), omit, batches: true };
+      } else if (message.type === "act" && player) {
+        decision = new Decision(player.setup, message.clock ?? null);
+        const action = player.act(message.view, message.legal);
+        if (typeof action !== "string") {
+          throw new Error(`act() must return the name of an action, not ${action}`);
+        }
+        answer = { action };
+      } else if (message.type === "observe") {
+        player?.observe(message.view);
+      } else if (message.type === "end") {
+        player = null;
+      } else if (message.type === "describe" && process.env.ARENA_GAME_PROTOCOL) {
+        answer = { refuse: "this is a bot, not a game; the game comes first" };
+      }
+    } catch (error) {
+      const refuses = error instanceof Refusal && message.type === "start";
+      answer = refuses ? { refuse: error.message } : { error: report(error) };
+    }
+    decision = null;
+    send(answer);
+  }
+}
+
+/**
+ * @param {typeof Bot} kind
+ * @param {any} message
+ */
+function start(kind, message) {
+  const { protocol, game, family, seat, seats, role, seed, rules } = message;
+  if (protocol !== PROTOCOL) throw new Refusal(`it speaks protocol ${PROTOCOL}, not ${protocol}`);
+  const [tags, limits, games] = [message.tags ?? [], message.limits ?? null, [kind.games].flat()];
+  const names = ["any", game, family, ...tags].flatMap((name) => [name, `${name}/${role}`]);
+  if (games.length > 0 && !names.some((name) => games.includes(name))) {
+    throw new Refusal(`it plays only ${games.join(", ")}`);
+  }
+  // For bots that call `Math.random` directly.
+  const spare = new Rng(seed + 1);
+  Math.random = () => spare.random();
+  return new kind({ game, family, tags, seat, seats, role, seed, rules, limits });
+}
+
+/**
+ * Prints the stack, and sums it up with the innermost line that is the bot's own.
+ * @param {unknown} error
+ */
+function report(error) {
+  console.error(error);
+  const stack = error instanceof Error ? (error.stack ?? "") : "";
+  const isOwn = (/** @type {string} */ line) =>
+    /^\s+at .*:\d+:\d+\)?$/.test(line) && !line.includes(__filename) && !line.includes("node:");
+  const place = stack.split("\n").find(isOwn)?.replace(/:\d+\)?$/, "");
+  return place ? `${String(error)} (at ${path.basename(place)})` : String(error);
+}
+
+// The streams
+
+const chunk = Buffer.alloc(65536);
+let unread = Buffer.alloc(0);
+
+/** Returns the next message, or null if the arena has gone. */
+function receive() {
+  let end;
+  while ((end = unread.indexOf("\n")) < 0) {
+    const count = patiently(() => fs.readSync(0, chunk, 0, chunk.length, null));
+    if (count === 0) return null;
+    unread = Buffer.concat([unread, chunk.subarray(0, count)]);
+  }
+  const line = unread.toString("utf8", 0, end);
+  unread = unread.subarray(end + 1);
+  return JSON.parse(line);
+}
+
+/** @param {object} message */
+function send(message) {
+  const line = Buffer.from(`${JSON.stringify(message)}\n`);
+  for (let sent = 0; sent < line.length; ) sent += patiently(() => fs.writeSync(1, line, sent));
+}
+
+/**
+ * Waits for a stream that Node has made non-blocking, as it does once `process.stdin` is touched.
+ * @param {() => number} transfer
+ */
+function patiently(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      const { code } = /** @type {{code?: string}} */ (error);
+      if (code === "EOF") return 0;
+      if (code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+// Stdout is kept for the protocol from the moment that this file is loaded.
+Object.defineProperty(process, "stdout", { get: () => process.stderr });
+Object.assign(globalThis, { console: new Console(process.stderr) });
+
+module.exports = { Bot, Position, Refusal, Rng, run };
