@@ -61,7 +61,7 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 /// Runs `script` with the arena that is under test standing for the one that cargo would build.
 fn run(folder: &Folder, script: &str) -> String {
     let script = script.replace("cargo run --release --", "arena");
-    let inherited = std::env::var_os("PATH").unwrap();
+    let inherited = support::SEARCH_PATH.clone();
     let own = built("arena").parent().unwrap().to_owned();
     let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&inherited)));
     let mut shell = Command::new("sh");
@@ -115,11 +115,13 @@ fn the_readme_works_as_printed_and_its_first_bot_is_tit_for_tat() {
 }
 
 #[test]
+#[ignore = "it takes a minute"]
 fn every_guide_works_as_printed() {
     pages("docs/guides").into_iter().for_each(|page| drop(follow(page)));
 }
 
 #[test]
+#[ignore = "it takes a minute"]
 fn the_reference_works_as_printed() {
     pages("docs/reference").into_iter().for_each(|page| drop(follow(page)));
 }

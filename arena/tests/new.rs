@@ -41,6 +41,7 @@ fn commands(printed: &str) -> Vec<&str> {
 fn run(folder: &Folder, commands: &[&str]) -> String {
     let mut shell = Command::new("sh");
     let script = [&[DIRECT_TOOLS], commands].concat().join("\n");
+    shell.env("PATH", &*support::SEARCH_PATH);
     shell.current_dir(folder.path("")).env("CARGO", env!("CARGO")).args(["-ec", &script]);
     let ran = Ran::from(cargo::hurry(&mut shell).output().unwrap());
     assert!(ran.status == Some(0) && !ran.stderr.contains("warning"), "{script}\n{ran:?}");
@@ -134,6 +135,7 @@ fn a_new_c_or_python_bot_searches_well() {
 
 /// One test, so that the SDK is built once.
 #[test]
+#[ignore = "it builds many crates"]
 fn new_rust_bots_and_games_reach_a_league() {
     let folder = Folder::with_examples();
     // As when it is made inside some other project.

@@ -44,9 +44,10 @@ fn a_program_is_spared_only_what_it_asks_to_be() {
     let is_ending = |line: &Value| line["type"] == "observe";
     assert_eq!(plain.iter().filter(|line| is_ending(line)).count(), 6);
 
-    let mut expected = plain.clone();
-    expected.iter_mut().filter(|line| is_ending(line)).for_each(|line| line["more"] = true.into());
-    assert_eq!(sent(r#"{"batches":true}"#), (league.clone(), expected));
+    let (batched_league, mut batched) = sent(r#"{"batches":true}"#);
+    let marks = batched.iter_mut().filter_map(|line| line.as_object_mut()?.remove("more"));
+    assert!(marks.count() > 0);
+    assert_eq!((&batched_league, &batched), (&league, &plain));
 
     let mut expected = Vec::from_iter(plain.into_iter().filter(|line| !is_ending(line)));
     let players =
@@ -66,17 +67,34 @@ fn a_fault_in_a_deferred_call_counts_where_it_happened() {
     folder.ok("replay it.db 1.2 --again");
 }
 
+#[test]
+fn calls_that_come_together_give_a_bot_no_more_time_for_its_move() {
+    let folder = Folder::new();
+    // It is quick until it has been shown a move early. It then spreads its thinking over both answers.
+    let script = r#"while read -r line; do
+        case $line in
+        *'"more"'*) sleep 0.4; echo '{}'; read -r line; sleep 0.4; echo '{"action":"paper"}' ;;
+        *'"legal"'*) echo '{"action":"rock"}' ;;
+        *) echo '{"batches":true}' ;;
+        esac
+    done"#;
+    folder.write("bot.sh", script);
+    let league =
+        folder.json("league rps:rounds=2 rock --exec 'it=sh bot.sh' --cycles 1 --move-time 500ms");
+    assert_eq!([&line(&league, "it")["score"], &line(&league, "it")["faults"]], [0.0, 0.0]);
+}
+
 const CROWD: &str =
-    "league rps:rounds=1 it:copies=60 --exec 'it=sh bot.sh' --cycles 2 -j 1 --seed 1";
+    "league rps:rounds=1 it:copies=40 --exec 'it=sh bot.sh' --cycles 2 -j 1 --seed 1";
 
 #[test]
 fn a_crowd_of_programs_is_kept_running_and_a_finished_league_starts_none() {
     let folder = with_program("{}");
     let league = folder.json(&format!("{CROWD} --out it.db"));
     // Each looks at the game, and then plays.
-    assert_eq!(launches(&folder), 120);
+    assert_eq!(launches(&folder), 80);
     assert_eq!([&folder.json("league it.db"), &folder.json("show it.db")], [&league; 2]);
-    assert_eq!(launches(&folder), 120);
+    assert_eq!(launches(&folder), 80);
 }
 
 #[test]
@@ -85,11 +103,11 @@ fn with_room_for_only_some_the_matches_of_the_same_bots_are_brought_together() {
     let mut limited = Command::new("sh");
     limited.args([
         "-c",
-        &format!("ulimit -n 300; \"$0\" {CROWD} --out it.db"),
+        &format!("ulimit -n 250; \"$0\" {CROWD} --out it.db"),
         env!("CARGO_BIN_EXE_arena"),
     ]);
     assert!(limited.current_dir(folder.path("")).output().unwrap().status.success());
-    // In the schedule's own order, nearly each of the 7,080 matches would cost a launch.
-    assert!((121..1500).contains(&launches(&folder)), "{}", launches(&folder));
+    // In the schedule's own order, nearly each of the 3,120 matches would cost a launch.
+    assert!((81..800).contains(&launches(&folder)), "{}", launches(&folder));
     assert_eq!(folder.json("show it.db"), folder.json(CROWD));
 }

@@ -40,6 +40,15 @@ fn each_kind_of_bot_does_its_set_up_in_a_template() {
 }
 
 #[test]
+fn so_does_a_python_that_is_started_through_a_version_manager() {
+    let folder = Folder::new();
+    folder.write("it.py", forked_python("", "pass"));
+    let mut league = folder.command(&format!("{DUEL} it.py --sandbox --format json"));
+    let printed = league.env("PATH", std::env::var_os("PATH").unwrap()).output().unwrap().stdout;
+    assert_eq!(line(&serde_json::from_slice(&printed).unwrap(), "it")["score"], 1.0);
+}
+
+#[test]
 fn no_fork_can_leave_a_message_for_a_later_one() {
     let folder = Folder::new();
     folder.write("messenger.py", include_str!("fixtures/messenger.py"));

@@ -9,13 +9,26 @@ pub(crate) mod misdeeds;
 pub(crate) mod python;
 pub(crate) mod server;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_arena");
+
+/// The `PATH`, with the real Python first. A version manager's stand-in takes longer to start than most
+/// tests take to run.
+pub(crate) static SEARCH_PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let python = PathBuf::from(Ran::from(asked.unwrap()).stdout.trim_end());
+    let inherited = std::env::var_os("PATH").unwrap();
+    let folders =
+        python.parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&inherited));
+    std::env::join_paths(folders).unwrap()
+});
 
 pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -95,6 +108,7 @@ impl Folder {
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command
             .env("ARENA_CACHE", self.path(".cache"))
+            .env("PATH", &*SEARCH_PATH)
             .env_remove("ARENA_PLUGINS")
             .stdin(Stdio::null());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());

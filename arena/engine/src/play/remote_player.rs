@@ -130,14 +130,11 @@ impl<'a> RemotePlayer<'a> {
 impl Player for RemotePlayer<'_> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let (game, started) = (self.home.context().game.as_ref(), Instant::now());
-        let mut observing = Duration::ZERO;
         let action = self.call(|connection| {
-            connection.process().take_deferred_time();
             let action = connection.act(game, view, legal)?;
-            observing = connection.process().take_deferred_time();
             Ok(connection.process().meter.end_move().map(|()| action)?)
         });
-        self.conduct.thinking.add(started.elapsed().saturating_sub(observing), 1);
+        self.conduct.thinking.add(started.elapsed(), 1);
         action
     }
 

@@ -26,9 +26,6 @@ use crate::system::{self, SharedFile, keeper};
 /// workers wait for the rest of a slow batch.
 const TIME_SLICE: Duration = Duration::from_millis(25);
 
-/// How long a reply may wait for that to the next request. Until it is sent, the two are timed as one call.
-const LONGEST_HELD: Duration = Duration::from_micros(100);
-
 /// Answers requests until the supervisor goes away. `pipes` are those of the requests and the replies.
 /// `own` and `own_game` are the libraries that it was launched for, which it loads from `copies`.
 pub(super) fn serve(
@@ -56,16 +53,13 @@ pub(super) fn serve(
     };
     let (mut own_id, mut inbox, [mut requests, mut replies]) =
         (std::process::id(), Inbox::default(), pipes.each_ref());
-    let (mut unsent, mut last_sent) = (Vec::new(), Instant::now());
+    let mut unsent = Vec::new();
     loop {
         let request = match inbox.take(u32::MAX) {
             Ok(Some(request)) => request,
             Ok(None) => match inbox.fill(&mut requests) {
                 Err(error) if error.kind() != ErrorKind::Interrupted => keeper::exit_now(0),
-                _ => {
-                    last_sent = Instant::now();
-                    continue;
-                }
+                _ => continue,
             },
             Err(_) => keeper::exit_now(0),
         };
@@ -85,10 +79,8 @@ pub(super) fn serve(
         });
         beacon.begin(Phase::Host, Seat::new(0));
         unsent.extend(inbox::frame(&reply).unwrap_or_else(|_| keeper::exit_now(0)));
-        if matches!(reply, Reply::Done)
-            && !inbox.waiting().is_empty()
-            && last_sent.elapsed() < LONGEST_HELD
-        {
+        // A receipt goes with the next reply, if that request is here already.
+        if matches!(reply, Reply::Done) && !inbox.waiting().is_empty() {
             continue;
         }
         // A copy of this process that a bot forked must not answer too.

@@ -19,7 +19,7 @@ use crate::worker::protocol::{Reply, Request};
 /// The most that is believed of a process in which one bot could write anything.
 const LARGEST_REPLY: u32 = 16 << 20;
 
-/// Deferred calls fit a pipe, so that none waits unseen for room.
+/// So that the receipts cannot fill their pipe while the calls are still being sent.
 const MOST_DEFERRED_BYTES: usize = 8 << 10;
 
 impl Process {
@@ -46,22 +46,17 @@ impl Process {
         })
     }
 
-    /// Keeps a call whose answer is a mere receipt, to be sent with the next. It still has a time limit
-    /// of its own. Returns false if there is no room for it.
+    /// Keeps a call whose answer is a mere receipt, to be sent with the next. They share one time limit,
+    /// since the bot sees them together. Returns false if there is no room, or if the bot may need more time.
     pub(crate) fn defer(&mut self, call: &[u8]) -> bool {
         let (bytes, count) = &mut self.deferred;
-        let has_room = bytes.len() + call.len() <= MOST_DEFERRED_BYTES;
-        if has_room {
+        let may_wait = !self.has_been_slow && bytes.len() + call.len() <= MOST_DEFERRED_BYTES;
+        if may_wait {
             bytes.extend_from_slice(call);
             *count += 1;
             self.meter.note_message();
         }
-        has_room
-    }
-
-    /// What deferred calls have taken of the latest exchange that had any.
-    pub(crate) fn take_deferred_time(&mut self) -> Duration {
-        std::mem::take(&mut self.deferred_time)
+        may_wait
     }
 
     /// Sends bytes and reads until `parse` has their answer, watching the limits and for cancelling.
@@ -111,14 +106,11 @@ impl Process {
             {
                 if deferred == 0 {
                     self.same_core.note(since - started);
+                    self.has_been_slow =
+                        phase == Phase::Move && (self.has_been_slow || since - started > self.tick);
                     return Ok(answer);
                 }
                 deferred -= 1;
-                self.memory.beacon().begin(phase, Seat::new(0));
-                // If the next answer came with it, that call has taken all but a moment.
-                if self.inbox.waiting().trim_ascii().is_empty() {
-                    self.deferred_time = since - started;
-                }
             }
             if self.waited >= self.tick {
                 self.same_core.note(since - started);

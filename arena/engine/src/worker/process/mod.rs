@@ -71,7 +71,8 @@ pub(crate) struct Process {
     inbox: Inbox,
     /// The calls that wait to be sent with the next one, and their number.
     deferred: (Vec<u8>, usize),
-    deferred_time: Duration,
+    /// Whether a move of this match has taken longer than a tick, which is at most an eighth of its limit.
+    has_been_slow: bool,
     same_core: SameCore,
     /// If it is a template.
     forks: Option<Forks>,
@@ -148,7 +149,7 @@ impl Process {
             replies,
             inbox: Inbox::default(),
             deferred: Default::default(),
-            deferred_time: Duration::ZERO,
+            has_been_slow: false,
             same_core: SameCore::with(id),
             forks: None,
             output,
