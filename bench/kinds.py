@@ -23,6 +23,7 @@ print((used() - before) / 500 * 1e6)
 
 COIN = harness.ROOT / "bench/coin.py"
 OBSERVE = "    def observe(self, view):\n        self.last = view\n\n    def act("
+OMIT = "    omit_fields = ('counts',)\n\n    def act("
 Bots = Callable[[Path], Sequence[str]]
 """Names the bots for the arena at a path."""
 
@@ -78,10 +79,12 @@ def kinds(scale: Scale) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         coin = python(Path(scratch), COIN.read_text())
         watcher = python(Path(scratch), COIN.read_text().replace("    def act(", OBSERVE))
+        lean = python(Path(scratch), COIN.read_text().replace("    def act(", OMIT))
         yield decision("A decision of a Python bot, in `ipd`", long, coin, 1, 5)
         yield decision("The same, if it has an `observe`", long, watcher, 1, 4)
         yield decision("A decision of a Python bot, in hold'em", cash, coin, 1, 5)
         yield decision("The same, if it has an `observe`", cash, watcher, 1, 4)
+        yield decision("With no `observe`, and without `counts`", cash, lean, 1, 5)
         yield start("A match of two sandboxed Python bots", "ipd:rounds=1", sandboxed(coin), 6, 150)
     yield decision("A decision of a sandboxed library", long, sandboxed(library), 2, 8)
     yield start("A match of two of those", "ipd:rounds=1", sandboxed(library), 60, 600)

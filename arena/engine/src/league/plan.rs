@@ -14,6 +14,17 @@ use crate::schedule::Lineup;
 /// So many matches of a plan's first cycle are showcases.
 const SHOWCASES: u32 = 1000;
 
+/// A larger cycle is played a [`band`] of turns at a time. The matches of one turn lie all over the
+/// database, so each would have a page written for it alone.
+const MOST_IN_SINGLE_TURNS: usize = 50_000;
+
+/// The first turn of the band that holds `turn`. Bands are narrow at first, where a broken bot is found, and
+/// what was played beyond its last fault is lost.
+fn band(turn: u32) -> u32 {
+    const WIDEST: u32 = 64;
+    turn - turn % (turn.next_power_of_two() / 8).clamp(1, WIDEST)
+}
+
 /// A scheduled match that is not stored.
 #[derive(Debug)]
 pub(super) struct Fixture {
@@ -87,7 +98,10 @@ impl<'a> Plan<'a> {
             return Ok(None);
         }
         let mut missing = self.compare(self.cycle + 1, store, visit)?.missing;
-        missing.sort_unstable_by_key(|fixture| fixture.position);
+        let is_large = missing.len() > MOST_IN_SINGLE_TURNS;
+        missing.sort_unstable_by_key(|&Fixture { position, .. }| {
+            (if is_large { band(position.turn) } else { position.turn }, position.index)
+        });
         Ok(Some(missing))
     }
 
