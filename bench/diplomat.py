@@ -1,9 +1,10 @@
-"""`diplomat` beside Axelrod's champions: on the panel, at other settings, and against them all."""
+"""`diplomat` beside Axelrod's champions: on the panel, at other settings, bred anew, and against them all."""
 
 import argparse
 import itertools
 import os
 import sys
+import tempfile
 import tomllib
 from typing import Any
 
@@ -43,6 +44,23 @@ def peace() -> None:
         print(f"Against {line['opponent']}: {line['score']:.3f}")
 
 
+def bred() -> None:
+    """Breeds it against every tenth strategy that is not in the panel, and judges it on the panel."""
+    import axelrod as library
+
+    rivals = tomllib.loads(PANEL.read_text())["bots"]
+    names = [strategy.__name__ for strategy in library.short_run_time_strategies]
+    others = [name for name in names if not any(f"={name}," in f"{it}," for it in rivals)]
+    enemies = [axelrod(name, name) for name in others[::10]]
+    with tempfile.TemporaryDirectory() as folder:
+        game, champion = "ipd:rounds=200,noise=0.05", f"{folder}/bred.toml"
+        options = ["--cycles=6", "--trials=4", "--seed=1", f"--out={champion}"]
+        harness.arena("evolve", game, "diplomat", *enemies, *options)
+        for judged in ("ipd:rounds=200", game):
+            lines = gauntlet(judged, ["diplomat", f"{champion}:name=bred"], rivals, 2)
+            print(judged, *(f"{it['bot']} {it['score']:.3f}" for it in lines))
+
+
 def rank() -> None:
     """The library plays its own strategies against each other, and the arena plays `diplomat`."""
     import axelrod as library
@@ -71,7 +89,7 @@ def rank() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["panel", "others", "rank"])
+    parser.add_argument("part", choices=["panel", "others", "bred", "rank"])
     part = parser.parse_args().part
     harness.require("axelrod==4.13.1")
     harness.build()
@@ -82,6 +100,8 @@ def main() -> None:
     elif part == "others":
         settings = ["50", "50,noise=0.05", "200,noise=0.01", "200,noise=0.15"]
         panel([f"ipd:rounds={it}" for it in settings], CHAMPIONS[:2], 2)
+    elif part == "bred":
+        bred()
     else:
         rank()
 

@@ -1,10 +1,11 @@
 //! The processes that one thread keeps waiting for their next match.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use arena_core::Seat;
 
-use crate::bots::Connection;
+use crate::bots::{BotKind, Connection};
 use crate::system::{self, Footprint};
 
 /// All threads' idle processes may take this part of the free memory, or else so many bytes.
@@ -36,9 +37,26 @@ impl Room {
     }
 }
 
+/// Whose matches a process may play.
+pub(super) enum Owner {
+    /// By its position in the list of bots.
+    Bot(usize),
+    /// Any bot of a kind that [shares its processes](BotKind::shares_processes).
+    Kind(Arc<dyn BotKind>),
+}
+
+impl PartialEq for Owner {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Bot(own), Self::Bot(other)) => own == other,
+            (Self::Kind(own), Self::Kind(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        }
+    }
+}
+
 struct IdleProcess {
-    /// Its bot's position in the list of bots.
-    bot: usize,
+    owner: Owner,
     connection: Box<dyn Connection>,
     memory: u64,
     tasks: u64,
@@ -54,20 +72,20 @@ pub(super) struct Idle {
 }
 
 impl Idle {
-    /// The latest process of a bot that `will_do`.
-    pub(super) fn take(&mut self, will_do: impl Fn(usize) -> bool) -> Option<Box<dyn Connection>> {
-        let position = self.processes.iter().rposition(|idle| will_do(idle.bot))?;
+    /// The latest of `owner`.
+    pub(super) fn take(&mut self, owner: &Owner) -> Option<Box<dyn Connection>> {
+        let position = self.processes.iter().rposition(|idle| idle.owner == *owner)?;
         self.processes.remove(position).map(|idle| idle.connection)
     }
 
-    pub(super) fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
-        self.processes.retain(|idle| is_kept(idle.bot));
+    pub(super) fn retain(&mut self, is_kept: impl Fn(&Owner) -> bool) {
+        self.processes.retain(|idle| is_kept(&idle.owner));
     }
 
     /// Ends the longest idle, if there is no room for all. A table's worth is always kept.
-    pub(super) fn add(&mut self, bot: usize, connection: Box<dyn Connection>, size: Footprint) {
+    pub(super) fn add(&mut self, owner: Owner, connection: Box<dyn Connection>, size: Footprint) {
         let (memory, tasks) = (size.memory + KEEPER_MEMORY, size.threads.unwrap_or(1) + 1);
-        self.processes.push_back(IdleProcess { bot, connection, memory, tasks });
+        self.processes.push_back(IdleProcess { owner, connection, memory, tasks });
         while self.processes.len() > Seat::MAX && !self.fit() {
             self.processes.pop_front();
             self.capacity = Some(self.processes.len());

@@ -11,7 +11,7 @@ use arena_core::{Journal, Rng, Seat, Seed};
 use arena_sdk::host::NoStart;
 
 use super::context::MatchContext;
-use super::idle::{Idle, Room};
+use super::idle::{Idle, Owner, Room};
 use super::remote_player::{Conduct, Home, RemotePlayer};
 use crate::bots::{Bot, Connection, Isolation};
 use crate::error::Result;
@@ -68,14 +68,15 @@ impl OwnProcesses {
 
     pub(super) fn replace_bots(&mut self, bots: Arc<[Bot]>) {
         let is_kept = |bot: usize| bots.get(bot) == Some(&self.bots[bot]);
-        self.idle.get_mut().retain(is_kept);
+        self.idle.get_mut().retain(|owner| !matches!(*owner, Owner::Bot(bot) if !is_kept(bot)));
         self.unforked.get_mut().retain(|&bot| is_kept(bot));
         self.bots = bots;
     }
 
     /// Makes the bots of `job` start afresh.
     pub(super) fn cool(&mut self, job: &Job) {
-        self.idle.get_mut().retain(|bot| job.seats.iter().all(|seat| seat.0 != bot));
+        let seated = Vec::from_iter(job.seats.iter().map(|seat| self.owner(seat.0)));
+        self.idle.get_mut().retain(|owner| !seated.contains(owner));
     }
 
     /// Referees a match, and tells what was seen of each seat.
@@ -117,11 +118,13 @@ impl OwnProcesses {
         seat(kind.launch(&context.supervision, &context.config, settings)?, false, false)
     }
 
-    fn take_idle(&self, bot: usize) -> Option<Box<dyn Connection>> {
+    fn owner(&self, bot: usize) -> Owner {
         let kind = &self.bots[bot].kind;
-        self.idle.borrow_mut().take(|owner| {
-            owner == bot || kind.shares_processes() && Arc::ptr_eq(&self.bots[owner].kind, kind)
-        })
+        if kind.shares_processes() { Owner::Kind(kind.clone()) } else { Owner::Bot(bot) }
+    }
+
+    fn take_idle(&self, bot: usize) -> Option<Box<dyn Connection>> {
+        self.idle.borrow_mut().take(&self.owner(bot))
     }
 
     /// A fork of the bot's template, if it can have one. It fails only with an abort.
@@ -204,7 +207,9 @@ impl Home for OwnProcesses {
             is_kept.then_some((connection, size))
         });
         match kept {
-            Some((connection, size)) => self.idle.borrow_mut().add(bot, connection, size),
+            Some((connection, size)) => {
+                self.idle.borrow_mut().add(self.owner(bot), connection, size)
+            }
             None if is_fork => _ = self.unforked.borrow_mut().insert(bot),
             None => {}
         }
