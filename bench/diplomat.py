@@ -1,4 +1,4 @@
-"""`diplomat` beside Axelrod's champions: on the panel, at other settings, bred anew, and against them all."""
+"""`diplomat` beside Axelrod's champions: on the panel, in other settings, bred, and overall."""
 
 import argparse
 import itertools
@@ -45,7 +45,7 @@ def peace() -> None:
 
 
 def bred() -> None:
-    """Breeds it against every tenth strategy that is not in the panel, and judges it on the panel."""
+    """Breeds it against every tenth strategy outside the panel, and judges it on the panel."""
     import axelrod as library
 
     rivals = tomllib.loads(PANEL.read_text())["bots"]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import harness
-from leagues import TEN_RANDOM, Row, Scale, first_release, in_turns, league
+from leagues import Row, Scale, first_release, in_turns, league
 
 PYTHON_FORKS = """
 import json, os, random, time
@@ -90,9 +90,6 @@ def kinds(scale: Scale) -> Iterator[Row]:
     yield start("A match of two of those", "ipd:rounds=1", sandboxed(library), 60, 600)
     trained = sandboxed(lambda _: ["cfr:copies=2"])
     yield start("A match of two sandboxed `cfr` bots", "leduc:hands=1,probes=0", trained, 2, 300)
-    yield decision("A decision of `random`, in `ipd`", "ipd", lambda _: [TEN_RANDOM], 1000, 1000)
-    calls = "holdem:mode=cash"
-    yield decision("A decision of `call`, in hold'em", calls, lambda _: ["call:copies=6"], 200, 200)
 
 
 def floors(_: Scale) -> Iterator[Row]:

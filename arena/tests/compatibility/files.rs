@@ -102,6 +102,7 @@ fn files_of_a_newer_format_are_refused_untouched() {
     rewrite("population.toml", "format = 1", "novelty = true\nformat = 999");
     let league = text(&folder, "league.toml").replace("version = 1\n", "");
     folder.write("league.toml", format!("novelty = true\nversion = 999\n{league}"));
+    folder.write("quoted.toml", format!("version = \"999\"\n{league}"));
     let contents = || {
         let files = folder.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
         std::collections::BTreeMap::from_iter(files.map(|it| (it.clone(), std::fs::read(it).ok())))
@@ -115,6 +116,7 @@ fn files_of_a_newer_format_are_refused_untouched() {
         "league league.db --cycles 9",
         "league ipd tft ad --out league.db",
         "league league.toml",
+        "league quoted.toml",
         "league kuhn random policy:file=policy.toml",
         "league ipd tft population.toml",
         &evolve,

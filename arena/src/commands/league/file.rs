@@ -71,7 +71,7 @@ pub(super) fn read(path: &Path) -> Result<Request> {
 }
 
 fn check_version(value: &Value) -> Result<()> {
-    match value.as_integer() {
+    match InputText::of_value(value)?.parse().ok() {
         Some(1..=VERSION) => Ok(()),
         Some(newer @ 1..) => Err(Error::input(format!(
             "it is a league file of version {newer}, and this arena reads up to {VERSION}; update the arena"

@@ -3,17 +3,8 @@
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use super::Process;
+use super::{Forks, Process};
 use crate::system::{self, ProcessTree, SameCore, Template, Wanted};
-use crate::worker::meter::Meter;
-
-pub(super) struct Forks {
-    template: Template,
-    /// The template's, while a fork has the process's own.
-    meter: Option<Meter>,
-    /// Whether every call to the latest fork was.
-    was_quick: bool,
-}
 
 impl Process {
     /// Turns to the fork that has just answered. Returns false if there is none, or if it could leave its

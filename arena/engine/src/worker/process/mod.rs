@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use arena_core::Seat;
 use arena_core::referee::{Fault, FaultKind, Stop};
-use forks::Forks;
 
 use super::beacon::{BeaconMemory, Phase};
 use super::inbox::Inbox;
@@ -22,7 +21,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::system::keeper::{self, Exit};
-use crate::system::{self, ProcessTree, SameCore, SharedFile, Wanted};
+use crate::system::{self, ProcessTree, SameCore, SharedFile, Template, Wanted};
 
 /// How many of the last bytes that a bot printed are kept.
 const KEPT_OUTPUT: usize = 8 << 10;
@@ -52,6 +51,15 @@ pub(crate) enum FaultCause {
     MaybeSignalled,
     /// It was killed, stopped or held up in a way that is more often done to a bot than by it.
     Outside,
+}
+
+/// What is kept of a worker that is a template.
+struct Forks {
+    template: Template,
+    /// The template's, while a fork has the process's own.
+    meter: Option<Meter>,
+    /// Whether every call to the latest fork was.
+    was_quick: bool,
 }
 
 /// A worker. It is killed with all that it started when this is dropped, and on Linux also when the
