@@ -395,25 +395,16 @@ def run(bot: type[Bot]) -> None:
         return answer
 
     seat = _Seat(bot, exchange)
-    held_since = None
     with requests:
         for line in requests:
             message = decode(line.decode().lstrip())[0]
             if message["type"] == "fork" and not _fork():
                 continue
-            if more := message.get("more"):
-                held_since = held_since or time.monotonic()
             answer = seat.answer(message)
             write(answer)
-            if more and not answer and time.monotonic() - (held_since or 0) < _LONGEST_HELD:
-                continue
-            held_since = None
-            sys.stdout.flush()
-            answers.flush()
-
-
-_LONGEST_HELD = 1e-4
-"""The seconds that an answer may wait for the next. Until it is sent, the two are timed as one."""
+            if answer or not message.get("more"):
+                sys.stdout.flush()
+                answers.flush()
 
 
 def _fork() -> bool:
@@ -425,7 +416,8 @@ def _fork() -> bool:
     numpy = sys.modules.get("numpy.random")
     numpys_own = numpy.mtrand._rand._bit_generator if numpy else None
     kinds = (random.Random, numpy.BitGenerator) if numpy else random.Random
-    usual = {id(vars(random)["_inst"]), id(numpys_own)}
+    for_file_names = getattr(sys.modules.get("tempfile"), "_name_sequence", None)
+    usual = {id(vars(random)["_inst"]), id(numpys_own), id(getattr(for_file_names, "_rng", None))}
     # What has been frozen is not listed again, and its pages are not copied by a collection.
     for found in gc.get_objects():
         is_own = issubclass(type(found), kinds) and id(found) not in usual
