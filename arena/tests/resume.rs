@@ -173,3 +173,22 @@ fn the_views_give_the_standings_to_sql() {
         );
     }
 }
+
+#[test]
+fn a_bot_that_first_starts_when_its_league_is_resumed_keeps_to_its_side() {
+    let folder = Folder::new();
+    let body = "games = ('onca/jaguar',)\ndef act(self, view, legal): return legal[0]";
+    let needy = format!("import os\nos.stat('installed')\n{}", support::python::bot(body));
+    folder.write("jaguar.py", needy);
+    let league = "league onca:plies=4 jaguar.py random --cycles 2 --seed 1";
+    for name in ["retried", "cut"] {
+        assert_eq!(line(&folder.json(&format!("{league} --out {name}.db")), "jaguar")["faults"], 4);
+    }
+    folder.write("installed", "");
+    let whole = folder.json(league);
+    assert_eq!(folder.json("league retried.db --retry-faults"), whole);
+    let db = rusqlite::Connection::open(folder.path("cut.db")).unwrap();
+    db.execute_batch("DELETE FROM seats; DELETE FROM traces").unwrap();
+    drop(db);
+    assert_eq!(folder.json("league cut.db"), whole);
+}

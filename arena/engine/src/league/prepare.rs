@@ -1,6 +1,6 @@
 //! From a specification to a league's settings, roster and database.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use arena_results::render::count;
@@ -31,6 +31,20 @@ pub(super) struct Prepared {
     pub(super) unvetted: Vec<Entrant>,
 }
 
+impl Prepared {
+    /// Vets those that have been spared it. Any of them may turn out to play one side, or to sit out.
+    pub(super) fn vet_the_rest(&mut self, context: &MatchContext) -> Result<()> {
+        let Self { league, game, facts, roster, unvetted } = self;
+        let vetted = roster::vet(context, unvetted.clone(), IfItFails::LetItPlay)?;
+        let labels = HashSet::<_>::from_iter(unvetted.drain(..).map(|bot| bot.record.label));
+        roster.retain(|bot| !labels.contains(bot.label()));
+        roster.extend(vetted);
+        roster.sort_by(|a, b| a.label().cmp(b.label()));
+        *facts = fit_to_play(context.engine(), game, league, roster)?;
+        Ok(())
+    }
+}
+
 /// Also claims the league's database, if that exists. No file is created or changed.
 pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, Option<Store>)> {
     let field = Field::read(engine, spec)?;
@@ -58,10 +72,7 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
     let (mut roster, unvetted) =
         enter_bots(engine, spec, &game, &mut league, existing.as_ref(), field.as_ref())
             .inspect_err(|_| tell_rejections(engine, &league))?;
-    if league.pairing.is_some() {
-        keep_fit_for_ties(engine, &game, &mut roster)?;
-    }
-    let facts = require_matches(&game, &league, &roster)
+    let facts = fit_to_play(engine, &game, &league, &mut roster)
         .inspect_err(|_| tell_rejections(engine, &league))?;
     let out = spec.out.as_deref().unwrap_or(Path::new(LeagueSpec::FOLDER));
     let secrets = [spec.file.as_deref(), spec.seeding.as_deref(), Some(out)];
@@ -163,7 +174,8 @@ fn enter_bots(
     let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
     let (entries, mut others): (Vec<_>, Vec<_>) =
         entrants.into_iter().partition(|bot| folders.cover(&bot.record));
-    let unvetted = take_unchanged(&mut others, league, store)?;
+    // No forfeit is deleted until every bot has agreed to play.
+    let unvetted = take_unchanged(&mut others, league, store.filter(|_| !spec.retry_faults))?;
     let mut entrants = roster::vet(&context, others, IfItFails::LetItPlay)?;
     entrants.extend(entries.into_iter().chain(unvetted.iter().cloned()));
     entrants.sort_by(|a, b| a.label().cmp(b.label()));
@@ -193,6 +205,19 @@ fn take_unchanged(
         old.map(|old| entrant.record.games.clone_from(&old.games)).is_some()
     };
     Ok(entrants.extract_if(.., is_unchanged).collect())
+}
+
+/// Leaves in `roster` those that can play `league`, and fails unless they have something to play.
+fn fit_to_play(
+    engine: &Engine,
+    game: &GameChoice,
+    league: &League,
+    roster: &mut Vec<Entrant>,
+) -> Result<GameFacts> {
+    if league.pairing.is_some() {
+        keep_fit_for_ties(engine, game, roster)?;
+    }
+    require_matches(game, league, roster)
 }
 
 /// A tie is fair only between two bots that take each seat in turn, so any other bot sits out.

@@ -24,7 +24,7 @@ use crate::error::{Error, Repeat, Result};
 use crate::event::{Notice, Task};
 use crate::limits::TimeLimit;
 use crate::play::{self, MatchContext, Pool};
-use crate::roster::{self, Entrant, IfItFails};
+use crate::roster::{self, Entrant};
 use crate::seeds;
 
 /// A league that is ready to play what its database lacks.
@@ -113,16 +113,18 @@ impl LeagueRun {
     /// they follow any change to the roster. `announce` is called after each.
     fn play_whole(&mut self, announce: fn(&Self)) -> Result<()> {
         self.prepared.league.final_faults.clear();
-        while let Some(offender) = self.play_active()? {
-            let Prepared { league, roster, .. } = &mut self.prepared;
-            review::disqualify(
-                league,
-                &Vec::from_iter(roster.iter().map(Entrant::record)),
-                offender,
-            );
-            announce(self);
+        loop {
+            match self.play_active()? {
+                Halt::Whole => return Ok(()),
+                Halt::Unvetted(context) => self.prepared.vet_the_rest(&context)?,
+                Halt::Offender(offender) => {
+                    let Prepared { league, roster, .. } = &mut self.prepared;
+                    let records = Vec::from_iter(roster.iter().map(Entrant::record));
+                    review::disqualify(league, &records, offender);
+                    announce(self);
+                }
+            }
         }
-        Ok(())
     }
 
     fn announce_disqualifications(&self) {
@@ -131,8 +133,8 @@ impl LeagueRun {
         }
     }
 
-    /// Plays the league of the active bots, until it is whole or one of them must go.
-    fn play_active(&mut self) -> Result<Option<Offender>> {
+    /// Plays the league of the active bots, until it is whole or the roster may change.
+    fn play_active(&mut self) -> Result<Halt> {
         let Self { engine, spec, prepared, store, task, played, totals: last_totals } = self;
         let Prepared { league, game, facts, roster, unvetted } = prepared;
         *last_totals = None;
@@ -141,7 +143,7 @@ impl LeagueRun {
         let headcount = headcount(league, &records, &statuses);
         let context = MatchContext::new(engine, game, headcount, (&*league).into())?;
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
-        let mut player = Player { pool: &pool, bots: &bots, task: *task, played, unvetted };
+        let mut player = Player { pool: &pool, bots: &bots, task: *task, played };
         let retries_faults = std::mem::take(&mut spec.retry_faults);
         let (ids, offender) = if let Some(pairing) = league.pairing {
             league.facts = Some(facts.clone());
@@ -149,6 +151,7 @@ impl LeagueRun {
                 Rounds::start(engine, store, league, pairing, &records, retries_faults)?;
             let offender = loop {
                 let stretch = match next {
+                    Next::Play(_) if !unvetted.is_empty() => return Ok(Halt::Unvetted(context)),
                     Next::Play(stretch) => stretch,
                     Next::End(offender) => break offender,
                 };
@@ -162,6 +165,9 @@ impl LeagueRun {
             let Review { fixtures, ids, allowances, mut offender, stored, scheduled, mut totals } =
                 Review::new(engine, store, league, facts, &records, retries_faults)?;
             if stored < scheduled {
+                if !unvetted.is_empty() {
+                    return Ok(Halt::Unvetted(context));
+                }
                 let (cycles, faults) = (1..=league.cycles, FaultCount::new(allowances));
                 let stretch = Stretch { fixtures, cycles, faults, stored, scheduled };
                 drop(totals);
@@ -178,8 +184,16 @@ impl LeagueRun {
             let probed = (0..bots.len()).filter(is_probed).map(|bot| (ids[bot], &bots[bot]));
             probe_missing(&pool, league.seed, probed.collect(), store)?;
         }
-        Ok(offender)
+        Ok(offender.map_or(Halt::Whole, Halt::Offender))
     }
+}
+
+/// Why the active bots stopped playing.
+enum Halt {
+    Whole,
+    /// A match is missing, and some bots have not looked at the game yet.
+    Unvetted(MatchContext),
+    Offender(Offender),
 }
 
 /// What plays the stretches of one run.
@@ -188,7 +202,6 @@ struct Player<'a> {
     bots: &'a Arc<[Bot]>,
     task: Task,
     played: &'a mut u64,
-    unvetted: &'a mut Vec<Entrant>,
 }
 
 impl Player<'_> {
@@ -201,9 +214,6 @@ impl Player<'_> {
         stretch: Stretch,
         totals: Option<&mut RunningTotals>,
     ) -> Result<Option<Offender>> {
-        if !self.unvetted.is_empty() {
-            roster::vet(&self.pool.context, std::mem::take(self.unvetted), IfItFails::LetItPlay)?;
-        }
         let Stretch { fixtures, cycles, faults, stored, scheduled } = stretch;
         let (engine, mut plan) = (self.pool.context.engine(), Plan::new(fixtures, cycles, ids));
         let mut missing = MissingMatches {
