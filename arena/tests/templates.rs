@@ -69,6 +69,7 @@ fn a_bot_that_a_fork_would_change_gets_new_processes() {
         ("DICE = random.Random()", "pass"),
         ("signal.signal(signal.SIGUSR1, lambda *_: 0)", "signal.raise_signal(signal.SIGUSR1)"),
         ("", "open('/proc/self/status').read()"),
+        ("", "os.system('true')"),
     ] {
         folder.write("it.py", forked_python(set_up, act));
         assert_eq!(paper(&folder, "it.py --sandbox"), 0.0, "{set_up} {act}");
@@ -80,4 +81,31 @@ fn a_process_that_a_fork_leaves_behind_ends_with_its_template() {
     let folder = Folder::new();
     folder.write("it.py", forked_python("", "os.fork() or signal.pause()"));
     assert_eq!(paper(&folder, "it.py --sandbox"), 0.25);
+}
+
+/// A league in which `it` moves by true chance, so that no match of 31 rounds comes twice.
+fn league_by_chance(observe: &str, act: &str) -> (u64, String) {
+    let folder = Folder::new();
+    let body = format!(
+        "def observe(self, view):\n  if view['rounds_played'] == 30: {observe}\n\
+         def act(self, view, legal):\n  if view['rounds_played'] == 30: {act}\n  \
+         return legal[os.urandom(1)[0] % 3]"
+    );
+    folder.write("it.py", format!("import os, time\n{}", python::bot(&body)));
+    let ran = folder.ok("league rps:rounds=31 rock it.py --sandbox --cycles 1 -j 1 --format json");
+    let league = serde_json::from_str(&ran.stdout).unwrap();
+    (line(&league, "it")["faults"].as_u64().unwrap(), ran.stderr)
+}
+
+#[test]
+fn what_a_shortcut_causes_is_no_fault_even_of_a_bot_that_never_repeats_a_match() {
+    for (observe, act) in [
+        ("pass", "open('/proc/self/status').read()"),
+        ("pass", "os.set_blocking(2, False); os.set_blocking(2, True)"),
+        // Each is within the second that a move may take, but not both.
+        ("time.sleep(0.6)", "time.sleep(0.6)"),
+    ] {
+        let (faults, said) = league_by_chance(observe, act);
+        assert!(faults == 0 && said.contains("does not count"), "{act}: {said}");
+    }
 }

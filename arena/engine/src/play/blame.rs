@@ -174,8 +174,12 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
         let (verdict, conduct) = (&attempt.0.verdict, &attempt.1);
         verdict.faults().try_for_each(|(seat, _)| processes.verify(job.bot_in(seat)))?;
         // A confined bot must gain nothing by ending itself when it is behind.
-        let strayed =
-            doubted.iter().position(|(earlier, _)| has_strayed(&earlier.verdict, verdict));
+        let strayed = doubted.iter().position(|(earlier, conduct)| {
+            let mut seats = earlier.verdict.faults().map(|(seat, _)| seat);
+            seats.any(|seat| {
+                !conduct[seat.index()].is_excusable && has_strayed(seat, &earlier.verdict, verdict)
+            })
+        });
         if let Some(index) = strayed.filter(|_| processes.is_sandboxed()) {
             return Ok(doubted.swap_remove(index));
         }
@@ -204,9 +208,12 @@ fn confirm(processes: &mut impl Processes, job: &Job, mut care: Care) -> Result<
             }
             _ => {}
         }
-        // A fork is denied more than a new process is, so its faults say nothing of its bot.
+        // A fork is denied more than a new process is, so its faults say nothing of its bot,
+        // unless that has had a second chance by one.
         let faults = doubted.iter().flat_map(|(earlier, conduct)| {
-            earlier.verdict.faults().filter(|(seat, _)| !conduct[seat.index()].is_fork)
+            earlier.verdict.faults().filter(|&(seat, _)| {
+                !conduct[seat.index()].is_fork || has_strayed(seat, &earlier.verdict, verdict)
+            })
         });
         for (seat, fault) in faults {
             // A leak is only the sum of matches that were each within the limit.
@@ -224,14 +231,12 @@ fn last_step((outcome, conduct): &Attempt, seat: Seat) -> (Option<&Fault>, u64) 
     (outcome.verdict.seats[seat.index()].fault.as_ref(), conduct[seat.index()].thinking.moves)
 }
 
-/// Whether a seat that had a fault `then` has `now` played otherwise up to there.
-fn has_strayed(then: &Verdict, now: &Verdict) -> bool {
-    then.faults().any(|(seat, _)| {
-        match [then, now].map(|it| it.seats[seat.index()].track.as_ref()) {
-            [Some(then), Some(now)] => !now.continues(then) && !then.continues(now),
-            _ => false,
-        }
-    })
+/// Whether `seat`, which had a fault `then`, has `now` played otherwise up to there.
+fn has_strayed(seat: Seat, then: &Verdict, now: &Verdict) -> bool {
+    match [then, now].map(|it| it.seats[seat.index()].track.as_ref()) {
+        [Some(then), Some(now)] => !now.continues(then) && !then.continues(now),
+        _ => false,
+    }
 }
 
 /// `None` if the seat's fault counts. It has come just so `repeats` times before.

@@ -12,7 +12,8 @@ use crate::system::{self, Footprint};
 const MEMORY_SHARE: u64 = 3;
 const MEMORY_IF_UNKNOWN: u64 = 2 << 30;
 
-/// Well below the threads and processes that a user is usually allowed.
+/// They may take this part of the threads and processes that are allowed, and at most so many.
+const TASK_SHARE: u64 = 4;
 const MOST_TASKS: u64 = 4096;
 
 /// What each takes beside its own: its pipes and a template's handles here, and its keeper.
@@ -31,8 +32,9 @@ impl Room {
     /// For each of so many `threads`.
     pub(super) fn shared_by(threads: usize) -> Self {
         let memory = system::free_memory().map_or(MEMORY_IF_UNKNOWN, |free| free / MEMORY_SHARE);
+        let tasks = MOST_TASKS.min(system::most_tasks() / TASK_SHARE);
         let [memory, tasks, descriptors] =
-            [memory, MOST_TASKS, system::most_descriptors() / 2].map(|all| all / threads as u64);
+            [memory, tasks, system::most_descriptors() / 2].map(|all| all / threads as u64);
         Self { memory, tasks, descriptors }
     }
 }

@@ -37,13 +37,15 @@ pub(crate) struct OwnProcesses {
     idle: RefCell<Idle>,
     /// The bots whose templates or forks have failed.
     unforked: RefCell<HashSet<usize>>,
+    /// The bots that have had a fault which a shortcut may have caused. They are given no more.
+    excused: RefCell<HashSet<usize>>,
     /// By seat.
     conduct: RefCell<[Conduct; Seat::MAX]>,
 }
 
 impl OwnProcesses {
     pub(crate) fn new(context: &MatchContext, bots: Arc<[Bot]>, reuse: Reuse) -> Self {
-        let (grace, takes_shortcuts, idle, unforked, conduct) = Default::default();
+        let (grace, takes_shortcuts, idle, unforked, excused, conduct) = Default::default();
         Self {
             context: context.clone(),
             bots,
@@ -52,6 +54,7 @@ impl OwnProcesses {
             takes_shortcuts,
             idle,
             unforked,
+            excused,
             conduct,
         }
     }
@@ -70,6 +73,7 @@ impl OwnProcesses {
         let is_kept = |bot: usize| bots.get(bot) == Some(&self.bots[bot]);
         self.idle.get_mut().retain(|owner| !matches!(*owner, Owner::Bot(bot) if !is_kept(bot)));
         self.unforked.get_mut().retain(|&bot| is_kept(bot));
+        self.excused.get_mut().retain(|&bot| is_kept(bot));
         self.bots = bots;
     }
 
@@ -127,10 +131,14 @@ impl OwnProcesses {
         self.idle.borrow_mut().take(&self.owner(bot))
     }
 
+    fn may_take_shortcut(&self, bot: usize) -> bool {
+        self.takes_shortcuts && !self.excused.borrow().contains(&bot)
+    }
+
     /// A fork of the bot's template, if it can have one. It fails only with an abort.
     fn fork(&self, seating: Seating) -> Result<Option<Box<dyn Connection>>, Stop> {
         let (bot, context) = (&self.bots[seating.bot], &self.context);
-        if !self.takes_shortcuts
+        if !self.may_take_shortcut(seating.bot)
             || !context.limits().sandbox
             || self.unforked.borrow().contains(&seating.bot)
         {
@@ -175,8 +183,8 @@ impl Home for OwnProcesses {
     }
 
     /// Under a clock, a bot must be told what its earlier calls have left it.
-    fn may_defer(&self) -> bool {
-        self.takes_shortcuts && self.context.limits().clock.is_none()
+    fn may_defer(&self, position: usize) -> bool {
+        self.may_take_shortcut(position) && self.context.limits().clock.is_none()
     }
 
     fn grace(&self) -> Duration {
@@ -189,7 +197,10 @@ impl Home for OwnProcesses {
         conduct: Conduct,
         sound: Option<Box<dyn Connection>>,
     ) {
-        let Conduct { is_fork, memory, .. } = conduct;
+        let Conduct { is_fork, is_excusable, memory, .. } = conduct;
+        if is_excusable {
+            self.excused.borrow_mut().insert(bot);
+        }
         self.conduct.borrow_mut()[seat.index()] = conduct;
         let is_wanted = match self.reuse {
             Reuse::Nobody => false,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{Fault, Player, Stop};
+use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{Action, Legal, Seed, Word};
 
 use super::context::MatchContext;
@@ -40,6 +40,8 @@ pub(crate) struct Conduct {
     /// fault may not be the bot's own, or may have come late.
     pub(crate) took_shortcut: bool,
     pub(crate) is_fork: bool,
+    /// Whether its fault is of a kind that a shortcut can cause: a denial in a fork, or a time-out.
+    pub(crate) is_excusable: bool,
     /// `None` if it never took its seat.
     pub(crate) startup: Option<Duration>,
     pub(crate) thinking: Thinking,
@@ -53,8 +55,8 @@ pub(crate) struct Conduct {
 pub(super) trait Home {
     fn context(&self) -> &MatchContext;
     fn bot(&self, position: usize) -> &Bot;
-    /// Whether calls may be deferred.
-    fn may_defer(&self) -> bool;
+    /// Whether that bot's calls may be deferred.
+    fn may_defer(&self, position: usize) -> bool;
     /// How long threads that outlast a match are watched.
     fn grace(&self) -> Duration;
     /// It gets the connection if that is still sound.
@@ -119,7 +121,10 @@ impl<'a> RemotePlayer<'a> {
         let process = connection.process();
         self.conduct.cause.get_or_insert_with(|| process.cause(&fault));
         let words = format!("{} {}", fault.detail, process.printed()).to_lowercase();
-        if self.home.context().limits().sandbox && DENIALS.iter().any(|it| words.contains(it)) {
+        let is_denial = DENIALS.iter().any(|it| words.contains(it));
+        self.conduct.is_excusable |= self.conduct.is_fork && is_denial
+            || self.conduct.took_shortcut && fault.kind == FaultKind::Timeout;
+        if self.home.context().limits().sandbox && is_denial {
             let detail = format!("{}. {DENIAL_HINT}", fault.detail);
             return Err(Fault { detail, ..fault }.into());
         }
@@ -139,7 +144,8 @@ impl Player for RemotePlayer<'_> {
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
-        let (game, may_defer) = (self.home.context().game.as_ref(), self.home.may_defer());
+        let game = self.home.context().game.as_ref();
+        let may_defer = self.home.may_defer(self.seating.bot);
         let is_deferred = self.call(|connection| connection.observe(game, view, may_defer))?;
         self.conduct.took_shortcut |= is_deferred;
         Ok(())
@@ -148,6 +154,7 @@ impl Player for RemotePlayer<'_> {
     fn finish(&mut self) -> Result<(), Stop> {
         let grace = self.home.grace();
         self.call(|connection| {
+            connection.process().refuse_children_of_fork()?;
             connection.finish(grace)?;
             Ok(connection.process().meter.end_match()?)
         })?;

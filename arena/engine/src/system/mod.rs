@@ -26,5 +26,5 @@ pub(crate) use process_tree::{ProcessList, ProcessTree};
 pub(crate) use usage::{Activity, Footprint, Gauge};
 pub use user::free_disk;
 pub(crate) use user::{
-    allow_many_files, is_runnable, is_short_of_descriptors, most_descriptors, user_name,
+    allow_many_files, is_runnable, is_short_of_descriptors, most_descriptors, most_tasks, user_name,
 };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::statvfs::statvfs;
-use nix::unistd::{AccessFlags, User, access, getuid};
+use nix::unistd::{AccessFlags, SysconfVar, User, access, getuid, sysconf};
 
 /// The login name, or the number of a user who has none.
 pub(crate) fn user_name() -> String {
@@ -30,6 +30,14 @@ pub(crate) fn allow_many_files() {
 /// The files that this process may have open.
 pub(crate) fn most_descriptors() -> u64 {
     getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(soft, _)| soft)
+}
+
+/// The threads and processes that this user may have, within a container's limit.
+pub(crate) fn most_tasks() -> u64 {
+    let of_user = sysconf(SysconfVar::CHILD_MAX).ok().flatten().and_then(|it| it.try_into().ok());
+    let of_container = std::fs::read_to_string("/sys/fs/cgroup/pids.max").ok();
+    let of_container = of_container.and_then(|it| it.trim().parse().ok());
+    of_user.into_iter().chain(of_container).min().unwrap_or(u64::MAX)
 }
 
 /// Whether this process has used up half of the files that it may have open.

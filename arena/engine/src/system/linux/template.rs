@@ -22,6 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Positions in `/proc/PID/stat`, counted from the state.
 const STATE: usize = 0;
+const CHILDRENS_PAGE_FAULTS: usize = 8;
 const THREADS: usize = 17;
 const EXIT_STATUS: usize = 49;
 
@@ -78,6 +79,20 @@ impl Template {
 
     pub(crate) fn has_lost_fork(&self) -> bool {
         self.fork.as_ref().is_some_and(|fork| fork.ends_within(Duration::ZERO))
+    }
+
+    /// Whether a lost fork was ended for a system call that only forks may not make.
+    pub(crate) fn was_fork_denied(&self) -> bool {
+        self.figure_of_fork(EXIT_STATUS).is_some_and(|it| libc::WTERMSIG(it as _) == libc::SIGSYS)
+    }
+
+    /// Whether the fork has waited for a process of its own, which shared its restrictions.
+    pub(crate) fn has_fork_had_children(&self) -> bool {
+        self.figure_of_fork(CHILDRENS_PAGE_FAULTS).is_some_and(|faults| faults > 0)
+    }
+
+    fn figure_of_fork(&self, position: usize) -> Option<u64> {
+        stat(self.fork.as_ref()?.id, |field| field.get(position)?.parse().ok())
     }
 
     /// Kills the fork. Returns whether nothing is left of it, but for what it wrote to the other pipes.

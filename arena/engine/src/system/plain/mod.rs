@@ -95,6 +95,14 @@ impl Template {
         match *self {}
     }
 
+    pub(crate) fn was_fork_denied(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn has_fork_had_children(&self) -> bool {
+        match *self {}
+    }
+
     pub(crate) fn end_fork(&mut self) -> bool {
         match *self {}
     }

@@ -159,8 +159,8 @@ impl Process {
 
     fn sample(&mut self) -> Result<(), Stop> {
         // Its pipes stay open, since its template has them too.
-        if self.has_lost_fork() {
-            return Err(self.end_with(Fault::new(FaultKind::Crash, "its process ended").into()));
+        if let Some(fault) = self.loss_of_fork() {
+            return Err(self.end_with(fault.into()));
         }
         let replies = Wanted::Read(self.replies.as_fd());
         let has_answered = || system::wait_for(replies, None, Duration::ZERO)[0];

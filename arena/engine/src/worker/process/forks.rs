@@ -3,6 +3,8 @@
 use std::os::fd::AsFd;
 use std::time::Duration;
 
+use arena_core::referee::{Fault, FaultKind};
+
 use super::{Forks, Process};
 use crate::system::{self, ProcessTree, SameCore, Template, Wanted};
 
@@ -45,7 +47,26 @@ impl Process {
         self.forks.iter().for_each(|forks| forks.template.resume());
     }
 
-    pub(super) fn has_lost_fork(&self) -> bool {
-        self.forks.as_ref().is_some_and(|forks| forks.template.has_lost_fork())
+    /// The fault of a fork that has ended by itself.
+    pub(super) fn loss_of_fork(&self) -> Option<Fault> {
+        let Forks { template, .. } =
+            self.forks.as_ref().filter(|it| it.template.has_lost_fork())?;
+        let detail = match template.was_fork_denied() {
+            true => "it made a system call that is not permitted in a fork",
+            false => "its process ended",
+        };
+        Some(Fault::new(FaultKind::Crash, detail))
+    }
+
+    /// Fails if this is a fork that has run another process. That may have failed only for being
+    /// under a fork, and the bot may have played on without it.
+    pub(crate) fn refuse_children_of_fork(&self) -> Result<(), Fault> {
+        if self.forks.as_ref().is_some_and(|forks| forks.template.has_fork_had_children()) {
+            return Err(Fault::new(
+                FaultKind::Crash,
+                "running a program is not permitted in a fork",
+            ));
+        }
+        Ok(())
     }
 }
