@@ -32,6 +32,20 @@ fn selection_beats_the_random_control() {
 }
 
 #[test]
+fn together_the_enemies_select_on_the_mean_and_not_on_the_last_of_them() {
+    let folder = Folder::new();
+    let evolve = "evolve ipd:rounds=20 memory-one:first=1 grudger tft always-cooperate \
+                  --cycles 1 --generations 20 --trials 4 --seed 1";
+    // Defecting gets 5 from the last, and about 1 from the others. Cooperating gets 3 from each.
+    let cooperation = |flags| {
+        folder.json(&format!("{evolve} {flags}"))["champions"][0]["params"]["cc"].as_f64().unwrap()
+    };
+    let (in_turn, together) = (cooperation(""), cooperation("--together --out all.toml"));
+    assert!(in_turn < 0.5 && together > 0.9, "{in_turn} and {together}");
+    folder.refuses(&format!("{evolve} --out all.toml"), "--together is true there");
+}
+
+#[test]
 fn roles_become_species_and_sides_clusters() {
     let folder = Folder::new();
     let duel = folder.json(&format!("evolve tactics --fitness mill --cycles 1 {SMALL}"));

@@ -213,7 +213,7 @@ fn settings(
     bot: &Entrant,
     opponents: &[Entrant],
 ) -> BTreeMap<String, String> {
-    let Recipe { fitness, population, elite, generations, games, trials } = recipe;
+    let Recipe { fitness, population, elite, generations, together, games, trials } = recipe;
     let build = |bot: &Entrant| format!("{} ({})", bot.label(), &bot.record.identity[..12]);
     let own = [
         ("the bot", build(bot)),
@@ -230,6 +230,7 @@ fn settings(
         [bot].into_iter().chain(opponents).filter_map(|it| it.record.identity.split_once('+'));
     let others = Vec::from_iter(others.map(|(_, hash)| &hash[..12])).join(" ");
     own.into_iter()
+        .chain(together.then(|| ("--together", together.to_string())))
         .chain((!others.is_empty()).then_some((OTHER_FILES, others)))
         .map(|(name, value)| (name.to_owned(), value))
         .chain(league::settings_of_play(game, limits))

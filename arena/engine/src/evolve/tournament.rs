@@ -27,7 +27,9 @@ pub struct Recipe {
     pub elite: usize,
     /// Against each enemy.
     pub generations: usize,
-    /// For each individual in a generation.
+    /// Whether each generation meets all the enemies, instead of one.
+    pub together: bool,
+    /// For each individual and enemy in a generation.
     pub games: usize,
     /// For each figure of strength, per species.
     pub trials: usize,
@@ -118,8 +120,9 @@ impl Tournament {
         if !self.progress.strengths.is_empty() {
             let mut rng = self.rng("cycle", self.progress.cycles());
             for own in 0..self.progress.species.len() {
-                for enemy in self.enemies(own) {
-                    self.train(own, enemy, &mut rng)?;
+                let all = self.enemies(own);
+                for enemies in all.chunks(if self.recipe.together { all.len() } else { 1 }) {
+                    self.train(own, enemies, &mut rng)?;
                 }
             }
         }
@@ -129,17 +132,23 @@ impl Tournament {
         Ok(())
     }
 
-    fn train(&mut self, own: usize, enemy: Enemy, rng: &mut Rng) -> Result<()> {
+    fn train(&mut self, own: usize, enemies: &[Enemy], rng: &mut Rng) -> Result<()> {
         let Recipe { fitness, population: size, elite, generations, games, .. } = self.recipe;
-        let rival = self.rival(enemy, |species| rng.pick(&species.population[..elite]));
+        let rival = |&enemy| self.rival(enemy, |species| rng.pick(&species.population[..elite]));
+        let rivals = Vec::from_iter(enemies.iter().map(rival));
         for _ in 0..generations {
-            let encounters =
-                (0..games).map(|_| self.encounter(own, enemy, rng)).collect::<Result<Vec<_>>>()?;
-            let mut batch = Batch::new(&self.opponents);
-            let opponent = batch.enter(rival.clone());
+            let (mut batch, mut tests) = (Batch::new(&self.opponents), Vec::new());
+            for (&enemy, rival) in enemies.iter().zip(&rivals) {
+                let rival = batch.enter(rival.clone());
+                for _ in 0..games {
+                    tests.push((rival, self.encounter(own, enemy, rng)?));
+                }
+            }
             for chromosome in &self.progress.species[own].population {
                 let individual = batch.enter(self.individual(chromosome));
-                encounters.iter().for_each(|encounter| batch.add(individual, opponent, encounter));
+                tests
+                    .iter()
+                    .for_each(|(rival, encounter)| batch.add(individual, *rival, encounter));
             }
             batch.ask(fitness.question());
             let played = self.play(batch)?;
@@ -149,7 +158,7 @@ impl Tournament {
             };
             let population = &mut self.progress.species[own].population;
             let mut ranked: Vec<_> =
-                played.chunks(games).map(worth).zip(population.drain(..)).collect();
+                played.chunks(tests.len()).map(worth).zip(population.drain(..)).collect();
             ranked.sort_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)));
             population.extend(ranked.into_iter().take(elite).map(|(_, chromosome)| chromosome));
             let cycle = self.progress.strengths.len() as u32 - 1;

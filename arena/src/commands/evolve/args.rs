@@ -54,7 +54,11 @@ pub(crate) struct EvolveArgs {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = between(1, 1000))]
     generations: usize,
 
-    /// Games for each individual in a generation
+    /// Have each generation meet all the enemies, and select on the mean
+    #[arg(long)]
+    together: bool,
+
+    /// Games for each individual and enemy in a generation
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = between(1, 100))]
     games: usize,
 
@@ -86,14 +90,14 @@ pub(crate) struct EvolveArgs {
 
 impl EvolveArgs {
     pub(super) fn spec(&self) -> EvolutionSpec {
-        let Self { fitness, population, elite, generations, games, trials, .. } = *self;
+        let Self { fitness, population, elite, generations, together, games, trials, .. } = *self;
         EvolutionSpec {
             game: self.game.clone(),
             bots: self.bots.clone(),
             sources: self.folders.sources(),
             cycles: self.cycles,
             patience: self.patience,
-            recipe: Recipe { fitness, population, elite, generations, games, trials },
+            recipe: Recipe { fitness, population, elite, generations, together, games, trials },
             seed: self.seed,
             jobs: self.jobs,
             out: self.out.clone(),
