@@ -64,6 +64,23 @@ fn logit_finds_the_value_of_kuhn_poker_and_bayes_beliefs() {
 }
 
 #[test]
+fn a_matrix_game_that_is_solved_exactly_has_beliefs_too() {
+    let folder = folder();
+    // In chicken each swerves nine times in ten, so that both actions are worth -0.1.
+    let row = &folder.json("solve examples/games/chicken.nfg --beliefs")["strategy"][1];
+    assert_near(&row["beliefs"][0]["probability"], 0.9);
+    assert_near(&row["values"]["straight"], -0.1);
+    // The dilemma has only the pure equilibrium in which both defect.
+    let row = &folder.json("solve ipd --beliefs")["strategy"][1];
+    assert_eq!(row["values"], json!({ "cooperate": 0.0, "defect": 1.0 }));
+    assert_near(
+        &folder.json("solve rps --beliefs")["strategy"][1]["beliefs"][2]["probability"],
+        1.0 / 3.0,
+    );
+    assert!(folder.ok("solve rps --beliefs").stdout.contains("Beliefs of"));
+}
+
+#[test]
 fn logit_refuses_a_large_game() {
     folder().refuses("solve leduc --method logit", "up to 600 actions");
 }

@@ -1,7 +1,9 @@
 //! Solving one round of a matrix game.
 
 use arena_algorithms::maximin;
-use arena_algorithms::solving::{Assessment, Evaluation, Policy, SequenceForm, bimatrix, cfr};
+use arena_algorithms::solving::{
+    Assessment, Evaluation, Policy, SequenceForm, bimatrix, cfr, pure,
+};
 use arena_engine::{Error, Result};
 use arena_games::matrix::{Matrix, Side};
 use arena_games::tree::Tree;
@@ -25,19 +27,20 @@ pub(super) fn solve<'a>(
     args: &SolveArgs,
 ) -> Result<Report<'a>> {
     let mut report = match args.algorithm(true)? {
-        Algorithm::Exact if args.beliefs => {
-            return Err(Error::input(
-                "in a matrix game, --beliefs needs a --method other than exact",
-            ));
-        }
-        Algorithm::Exact => exactly(title, matrix, round)?,
+        Algorithm::Exact => exactly(title, matrix, round, args.beliefs)?,
         _ => tree::solve(title, round, args)?.1,
     };
     report.note("All this is for one round, without noise.");
     Ok(report)
 }
 
-fn exactly<'a>(title: &str, matrix: &Matrix, round: &'a Tree) -> Result<Report<'a>> {
+fn exactly<'a>(
+    title: &str,
+    matrix: &Matrix,
+    round: &'a Tree,
+    has_outlook: bool,
+) -> Result<Report<'a>> {
+    let detail = Detail { has_outlook, ..Detail::default() };
     let sides = [0, 1].map(|seat| matrix.side(Seat::new(seat)));
     let mut report = Report { method: "exact".to_owned(), ..Report::new(title, round) };
     let mut cautious = Policy::uniform(round);
@@ -56,7 +59,7 @@ fn exactly<'a>(title: &str, matrix: &Matrix, round: &'a Tree) -> Result<Report<'
 
     if matrix.is_zero_sum() {
         let evaluation = Evaluation::of(&SequenceForm::new(round), &cautious);
-        report.add_strategy(round, &cautious, &Assessment::of(round, &cautious), Detail::default());
+        report.add_strategy(round, &cautious, &Assessment::of(round, &cautious), detail);
         report.exploitability = Some(evaluation.exploitability());
         report.nash_conv = Some(evaluation.nash_conv);
         report.equilibrium = evaluation.nash_conv <= cfr::default_tolerance(round);
@@ -66,6 +69,15 @@ fn exactly<'a>(title: &str, matrix: &Matrix, round: &'a Tree) -> Result<Report<'
 
     report.add_pure_equilibria(round);
     let bimatrix::Equilibria { found, largest_support } = bimatrix::mixed_equilibria(matrix);
+    if has_outlook
+        && !matrix.is_zero_sum()
+        && let Some(policy) = one_equilibrium(round, &found)
+    {
+        report.add_strategy(round, &policy, &Assessment::of(round, &policy), detail);
+        report.note(
+            "The beliefs are those of the first mixed equilibrium, or else of the first pure one.",
+        );
+    }
     let describe = |mixtures: [Vec<f64>; 2]| Mixed {
         payoffs: [0, 1].map(|me| expected(sides[me], &mixtures[me], &mixtures[1 - me])),
         strategies: [0, 1].map(|me| Mixture::at(&round.sets()[me], &mixtures[me])),
@@ -79,6 +91,25 @@ fn exactly<'a>(title: &str, matrix: &Matrix, round: &'a Tree) -> Result<Report<'
         ));
     }
     Ok(report)
+}
+
+/// The first of the `mixed` ones, or else the first pure one.
+fn one_equilibrium(round: &Tree, mixed: &[[Vec<f64>; 2]]) -> Option<Policy> {
+    let mut policy = Policy::uniform(round);
+    if let Some(mixtures) = mixed.first() {
+        for (set, mixture) in round.sets().iter().zip(mixtures) {
+            policy[set.slots()].copy_from_slice(mixture);
+        }
+    } else {
+        for (set, choice) in
+            round.sets().iter().zip(&pure::equilibria(round)?.listed.first()?.choices)
+        {
+            let shares = &mut policy[set.slots()];
+            shares.fill(0.0);
+            shares[choice.index()] = 1.0;
+        }
+    }
+    Some(policy)
 }
 
 fn expected(side: &Side, mine: &[f64], theirs: &[f64]) -> f64 {

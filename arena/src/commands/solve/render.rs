@@ -57,14 +57,15 @@ fn tables(report: &Report, with_history: bool) -> Vec<(String, Table)> {
     let mut tables = Vec::new();
     if let Some(maximin) = &report.maximin {
         tables.push(("Maximin".to_owned(), guarantees(&report.players, maximin)));
-    } else {
-        let by_player = report.strategy.chunk_by(|a, b| a.player == b.player);
-        for rows in by_player {
-            tables.push((format!("Strategy of {}", rows[0].player), strategy(rows, with_history)));
-            if rows[0].outlook.is_some() {
-                tables.push((format!("Beliefs of {}", rows[0].player), beliefs(rows)));
-                tables.push((format!("Values for {}", rows[0].player), values(rows)));
-            }
+    }
+    for rows in report.strategy.chunk_by(|a, b| a.player == b.player) {
+        let Row { player, outlook, .. } = &rows[0];
+        if report.maximin.is_none() || outlook.is_some() {
+            tables.push((format!("Strategy of {player}"), strategy(rows, with_history)));
+        }
+        if outlook.is_some() {
+            tables.push((format!("Beliefs of {player}"), beliefs(rows)));
+            tables.push((format!("Values for {player}"), values(rows)));
         }
     }
     let equilibria = |rows: Vec<_>| {
