@@ -43,9 +43,42 @@ pub(super) fn of(position: Position, last: Option<Move>) -> Scene {
     shapes.extend(last.map(|last| Shape::Arrow { path: last.path().map(at).collect() }));
     let moment =
         if taken.is_empty() { String::new() } else { format!("{captured} of {needed} captured") };
-    Scene { shapes, moment, ..Scene::default() }
+    Scene { shapes, scores: progress(position).to_vec(), moment, ..Scene::default() }
+}
+
+/// By seat, how far each side has come, in percent: the jaguar by its captures, and the dogs by the
+/// empty points that it could not walk to.
+fn progress(position: Position) -> [f64; 2] {
+    let (empty, mut reached) = (position.empty(), Points::from(position.jaguar()));
+    while let further = reached.neighbours() & empty & !reached
+        && !further.is_empty()
+    {
+        reached = reached | further;
+    }
+    let mut shares = [0.0; 2];
+    shares[Side::Jaguar.seat().index()] =
+        position.captured() as f64 / Position::CAPTURES_TO_WIN as f64;
+    shares[Side::Dogs.seat().index()] = (empty & !reached).len() as f64 / empty.len() as f64;
+    shares.map(|share| (100.0 * share).round())
 }
 
 fn at(point: Point) -> At {
     [point.file(), point.rank()].map(|line| line as f32 * SPACING)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sides_are_scored_by_captures_and_by_what_is_walled_off() {
+        let scores = |text: &str| {
+            let scores = progress(text.parse().unwrap());
+            [Side::Jaguar, Side::Dogs].map(|side| scores[side.seat().index()])
+        };
+        assert_eq!(scores("ddddddddddddjdd................ j"), [0.0, 0.0]);
+        // Three dogs are gone. The rest fill the second and third ranks, so of 19 empty points the
+        // jaguar can walk to only the 4 of its own rank.
+        assert_eq!(scores("j....dddddddddd...............d j"), [60.0, 79.0]);
+    }
 }
