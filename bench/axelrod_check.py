@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from typing import Any
 
 import axelrod as axl
 
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples/repeated"
 ROUNDS = 60
 # Deterministic, and different enough to draw out most of a strategy.
 OPPONENTS = ["TitForTat", "Alternator", "CyclerCCD", "Prober"]
@@ -25,12 +27,26 @@ def gauntlet(arena: Path, names: list[str], *flags: str) -> Any:
     """The arena's league of each of `names` against the opponents."""
     candidates = [word for name in names for word in (bot(name), f"--gauntlet={name}")]
     opponents = [f"{bot(name)}-opponent" for name in OPPONENTS]
-    command = [str(arena), "league", f"ipd:rounds={ROUNDS}", *opponents, *candidates, *flags]
-    command += ["--cycles=1", "--seed=1", "--format=json", "--move-time=1m"]
+    return league_of(arena, f"ipd:rounds={ROUNDS}", *opponents, *candidates, *flags, "--cycles=1")
+
+
+def league_of(arena: Path, *words: str, python: str = sys.executable) -> Any:
+    command = [str(arena), "league", *words, "--seed=1", "--format=json", "--move-time=1m"]
     with tempfile.TemporaryDirectory() as folder:
-        environment = {**os.environ, "ARENA_PYTHON": sys.executable}
+        environment = {**os.environ, "ARENA_PYTHON": python}
         done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE)
     return json.loads(done.stdout) if done.returncode == 0 else sys.exit("the league failed")
+
+
+def launches(arena: Path, *words: str) -> int:
+    """How often a league starts Python."""
+    with tempfile.TemporaryDirectory() as folder:
+        python, log = Path(folder, "python"), Path(folder, "log")
+        real = shlex.quote(sys.executable)
+        python.write_text(f'#!/bin/sh\necho >>{shlex.quote(str(log))}\nexec {real} "$@"\n')
+        python.chmod(0o755)
+        league_of(arena, "ipd:rounds=2", *words, "--jobs=1", python=str(python))
+        return len(log.read_text())
 
 
 def expected(name: str, opponent: str) -> dict[str, Any]:
@@ -75,6 +91,14 @@ def main() -> None:
                 if (own is None) != (theirs is None) or abs((own or 0) - (theirs or 0)) > 1e-9:
                     wrong.append(f"{name} against {opponent}: {figure} is {own}, not {theirs}")
     standings = league["standings"] + gauntlet(arena, names[True])["standings"]
+    standings += league_of(arena, f"{EXAMPLES}/axelrod-first.toml", "--cycles=1")["standings"]
+    standings += league_of(arena, f"{EXAMPLES}/axelrod-panel.toml", "--gauntlet=tft")["standings"]
+    few = names[False][:3]
+    if gauntlet(arena, few, "--sandbox")["standings"] != gauntlet(arena, few)["standings"]:
+        wrong.append("the sandbox changes the standings")
+    small = launches(arena, *map(bot, few), "--cycles=1")
+    if (large := launches(arena, *map(bot, names[False][:40]), "--cycles=3")) > small:
+        wrong.append(f"40 strategies start Python {large} times, and 3 only {small} times")
     wrong += [f"{line['bot']} has faults" for line in standings if line["faults"]]
     if wrong:
         sys.exit("\n".join(wrong))

@@ -45,13 +45,13 @@ def peace() -> None:
 
 
 def bred() -> None:
-    """Breeds it against every tenth strategy outside the panel, and judges it on the panel."""
+    """Breeds it against the strategies outside the panel, and judges it on the panel."""
     import axelrod as library
 
     rivals = tomllib.loads(PANEL.read_text())["bots"]
     names = [strategy.__name__ for strategy in library.short_run_time_strategies]
     others = [name for name in names if not any(f"={name}," in f"{it}," for it in rivals)]
-    enemies = [axelrod(name, name) for name in others[::10]]
+    enemies = [axelrod(name, name) for name in others]
     with tempfile.TemporaryDirectory() as folder:
         game, champion = "ipd:rounds=200,noise=0.05", f"{folder}/bred.toml"
         options = ["--cycles=6", "--trials=4", "--seed=1", f"--out={champion}"]
@@ -99,7 +99,7 @@ def main() -> None:
         peace()
     elif part == "others":
         settings = ["50", "50,noise=0.05", "200,noise=0.01", "200,noise=0.15"]
-        panel([f"ipd:rounds={it}" for it in settings], CHAMPIONS[:2], 2)
+        panel([f"ipd:rounds={it}" for it in settings], CHAMPIONS, 2)
     elif part == "bred":
         bred()
     else:

@@ -65,13 +65,17 @@ draw {"drawing": "x", "scene": {"shapes": [{"shape": "grid", "rows": ["x.", ".o"
 
 @dataclass(frozen=True)
 class Target:
-    """`pack` makes the file `name` of a damaged copy of `valid`. `others` lie beside it."""
+    """`pack` makes the file `name` of a damaged copy of `valid`. `others` lie beside it.
+
+    The file is filled up with zeros to `least_size`. In `command`, `{}` stands for its contents.
+    """
 
     command: str
     name: str
     valid: bytes
     others: dict[str, str] = field(default_factory=dict)
     pack: Callable[[bytes], bytes] = bytes
+    least_size: int = 0
 
 
 def zipped() -> bytes:
@@ -99,6 +103,8 @@ def targets() -> dict[str, Target]:
     manifest = b'run = "sh it.sh"\nparams = { depth = 3 }\n'
     heading, strategy = (FROZEN / "short.strategy").read_bytes().split(b"\n\x01", 1)
     body = zlib.decompress(strategy)
+    ten_dogs = "dddddddddd..j..................d"
+    evolution = (FROZEN / "population.txt").read_text().strip()
     return {
         "searcher": bot("connect-four", ":depth=3", SEARCHER),
         "gambler": bot("holdem:hands=2", "", GAMBLER),
@@ -113,6 +119,21 @@ def targets() -> dict[str, Target]:
         "league": frozen("league --cycles 1", "league.toml"),
         "database": frozen("show", "swiss.db"),
         "tape": frozen("report --out it.html", "outside.db"),
+        "population": frozen(f"evolve {evolution} --cycles 3 --out", "population.toml"),
+        "grid": Target(
+            "sweep ipd:rounds=1 tft memory-one:cc=1,dc=1,dd=0 --gauntlet=tft --cycles=1 --vary={}",
+            "grid",
+            b"memory-one:cd=0.25..0.75:0.25",
+            pack=lambda text: text.replace(b"\0", b""),
+        ),
+        # One layer, of ten dogs, in which they win nothing.
+        "table": Target(
+            f"play onca:position={ten_dogs},plies=6 random hunter:table=it.table",
+            "it.table",
+            b"\x01\x01\x0a\x7f\x00\x00\x00",
+            pack=lambda header: b"arena onca table\n" + header,
+            least_size=200 << 20,
+        ),
         # The rest of a strategy is tables, in which any bytes will do.
         "strategy": Target(
             "play holdem:hands=3 call cfr-holdem:strategy=it.strategy",
@@ -149,12 +170,17 @@ def run(arena: Path, target: Target, contents: bytes) -> int:
     """Returns the status. After a failure its folder is kept."""
     folder = Path(tempfile.mkdtemp(prefix="arena-fuzz-"))
     files = {name: text.encode() for name, text in target.others.items()}
-    for name, data in {**files, target.name: target.pack(contents)}.items():
+    files[target.name] = target.pack(contents)
+    for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
+    os.truncate(folder / target.name, max(len(files[target.name]), target.least_size))
     environment = {**os.environ, "ARENA_CACHE": str(folder / ".cache")}
     try:
-        command = [str(arena), *target.command.split()]
+        words = (
+            word.replace(b"{}", files[target.name]) for word in target.command.encode().split()
+        )
+        command = [bytes(arena), *words]
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=60)
     except subprocess.TimeoutExpired:
         sys.exit(f"`arena {target.command}` hangs in {folder}")

@@ -179,7 +179,9 @@ fn a_person_can_play_and_mistype() {
     assert!(ran.stdout.contains("did you mean `paper`?"), "{ran:?}");
     assert!(ran.stdout.contains("Round 2 of 2. You have 1, rock has -1."), "{ran:?}");
     assert!(ran.stdout.contains("| 0 to 0\n"), "{ran:?}");
-    assert_eq!(Folder::new().type_into("play rps human rock", "quit\n").status, Some(0));
+    let ran = Folder::new().type_into("play rps human rock", "Help\nquit\n");
+    assert!(ran.stdout.contains("For example: rock; paper; scissors."), "{ran:?}");
+    assert_eq!(ran.status, Some(0));
 }
 
 #[test]

@@ -115,6 +115,20 @@ fn an_edit_is_noticed_and_stored_leagues_need_no_code() {
 }
 
 #[test]
+fn a_merge_warns_of_shards_that_searched_at_different_paces() {
+    let (folder, league) =
+        (Folder::new(), "league nim.py:stones=5 random mcts --cycles 2 --seed 1");
+    folder.write("nim.py", nim("step_time = 0.001"));
+    for shard in 1..=2 {
+        folder.ok(&format!("{league} --shard {shard}/2 --out {shard}.db"));
+    }
+    assert!(!folder.ok("merge alike.db 1.db 2.db").stderr.contains("step_time"));
+    let slower = "UPDATE league SET outside_game = json_set(outside_game, '$.pace.step.secs', 1)";
+    rusqlite::Connection::open(folder.path("2.db")).unwrap().execute(slower, []).unwrap();
+    assert!(folder.ok("merge unlike.db 1.db 2.db").stderr.contains("step_time"));
+}
+
+#[test]
 fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
     let on_last_stone = |deed: &str| {
         format!(

@@ -35,7 +35,7 @@ mod system;
 mod thinking;
 mod worker;
 
-pub use bots::BuildOptions;
+pub use bots::{BuildOptions, is_submission};
 pub use check::{
     CheckResult, CheckSpec, Costs, EntryCheck, Finding, GameCheck, GameFinding, check,
     check_entries, check_game,

@@ -128,8 +128,10 @@ print(botarena.league("ipd", [Mine, "ad"], cycles=1, out="a.db").crosstable()["a
         self.assertNotIn("<b>", league._repr_html_())
 
     def test_an_interrupt_leaves_a_league_that_goes_on(self) -> None:
+        # A job in the background inherits that the signal is ignored.
         script = (
-            "import botarena; botarena.league('ipd', ['tft', 'edks'], cycles=10**6, out='a.db')"
+            "import botarena, signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+            "botarena.league('ipd', ['tft', 'edks'], cycles=10**6, out='a.db')"
         )
         with subprocess.Popen(
             [sys.executable, "-c", script], stderr=subprocess.PIPE, text=True

@@ -11,5 +11,5 @@ pub(crate) use bot::Bot;
 pub(crate) use kind::{BotKind, Connection, Isolation, MatchStart};
 pub(crate) use library::{Library, SharedSymbols};
 pub(crate) use program::{Axelrod, Program, Transcribed};
-pub use submission::BuildOptions;
-pub(crate) use submission::{BuiltCopy, Submission, Unusable, is_submission};
+pub use submission::{BuildOptions, is_submission};
+pub(crate) use submission::{BuiltCopy, Submission, Unusable};

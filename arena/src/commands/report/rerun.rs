@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use arena_engine::{BotFile, GameChoice, Limits, files, settings_of_play};
+use arena_engine::{BotFile, GameChoice, Limits, is_submission, settings_of_play};
 use arena_games::params::Spec;
 use arena_games::text;
 use arena_results::render::shell_word;
@@ -97,11 +97,12 @@ fn entries(league: &League, bots: &[BotRecord], redactor: &Redactor) -> Vec<Stri
 }
 
 fn entry(bot: &BotRecord, copies: usize, redactor: &Redactor) -> String {
+    let is_one_bot = |path| bot.origin.is_program() || BotFile::is_one(path) || is_submission(path);
     match &bot.origin {
         Origin::Shipped | Origin::Command { .. } => {
             shell_word(&spec(bot, &bot.name, copies, redactor).to_string())
         }
-        Origin::File(path) | Origin::Entry { path, .. } if !is_library(path) => {
+        Origin::File(path) | Origin::Entry { path, .. } if is_one_bot(Path::new(path)) => {
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
             let name = format!("./{}", redactor.path(path));
             shell_word(&Spec { name, ..spec(bot, &stem, copies, redactor) }.to_string())
@@ -111,14 +112,6 @@ fn entry(bot: &BotRecord, copies: usize, redactor: &Redactor) -> String {
             shell_word(&format!("./{}@{spec}", redactor.path(path)))
         }
     }
-}
-
-/// Whether it may hold several bots. Any other path is that of one.
-fn is_library(path: &str) -> bool {
-    let path = Path::new(path);
-    !path.is_dir()
-        && !BotFile::is_one(path)
-        && !["py", "zip"].iter().any(|it| files::has_extension(path, it))
 }
 
 /// The flags that make the programs known. Those that only their folders tell apart go there first.

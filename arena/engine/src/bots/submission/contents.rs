@@ -22,7 +22,7 @@ const LITTER: [&str; 8] =
     [".git", ".hg", ".svn", "__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
 /// Whether it is a folder or a zip.
-pub(crate) fn is_submission(path: &Path) -> bool {
+pub fn is_submission(path: &Path) -> bool {
     path.is_dir() || files::has_extension(path, "zip")
 }
 

@@ -13,5 +13,5 @@ mod toolchain;
 
 pub use cache::BuildOptions;
 pub(crate) use cache::{BuiltCopy, Unusable};
-pub(crate) use contents::is_submission;
+pub use contents::is_submission;
 pub(crate) use kind::Submission;
