@@ -54,8 +54,8 @@ def bred() -> None:
     enemies = [axelrod(name, name) for name in others]
     with tempfile.TemporaryDirectory() as folder:
         game, champion = "ipd:rounds=200,noise=0.05", f"{folder}/bred.toml"
-        options = ["--cycles=6", "--trials=4", "--seed=1", f"--out={champion}"]
-        harness.arena("evolve", game, "diplomat", *enemies, *options)
+        options = ["--together", "--cycles=12", "--trials=4", "--move-time=10s", "--seed=1"]
+        harness.arena("evolve", game, "diplomat", *enemies, *options, f"--out={champion}")
         for judged in ("ipd:rounds=200", game):
             lines = gauntlet(judged, ["diplomat", f"{champion}:name=bred"], rivals, 2)
             print(judged, *(f"{it['bot']} {it['score']:.3f}" for it in lines))
