@@ -21,6 +21,8 @@ for _ in range(500):
 print((used() - before) / 500 * 1e6)
 """
 
+# Release 0.1 cannot confine the copied interpreter of the benchmarks' virtual environment.
+PYTHON = f"{sys.base_prefix}/bin/python3"
 COIN = harness.ROOT / "bench/coin.py"
 OBSERVE = "    def observe(self, view):\n        self.last = view\n\n    def act("
 OMIT = "    omit_fields = ('counts',)\n\n    def act("
@@ -37,7 +39,7 @@ def python(folder: Path, source: str) -> Bots:
         if arena == harness.ARENA:
             return [f"{home}/coin.py:copies=2"]
         shutil.copy(harness.ROOT / "arena/tests/frozen/0.1/arena_bot.py", home)
-        return ["coin:copies=2", f"--exec=coin={shlex.join([sys.executable, f'{home}/coin.py'])}"]
+        return ["coin:copies=2", f"--exec=coin={shlex.join([PYTHON, f'{home}/coin.py'])}"]
 
     return bots
 
