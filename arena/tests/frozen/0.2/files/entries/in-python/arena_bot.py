@@ -182,13 +182,13 @@ class Bot(ABC):
 
         Under `--clock` that is what is in the bank, and otherwise the rest of the move time.
         """
-        decision = _deciding("time_left")
-        allowed = min(decision.setup.limits.move_time, decision.clock.get("left_ms", 1e12) / 1000)
-        return max(0.0, float(allowed) - (time.monotonic() - decision.started))
+        seat = _acting("time_left")
+        allowed = min(seat.setup.limits.move_time, (seat.clock or {}).get("left_ms", 1e12) / 1000)
+        return max(0.0, float(allowed) - (time.monotonic() - seat.started))
 
     def increment(self) -> float:
         """Returns the seconds that `--clock` adds to the bank after each move, during `act`."""
-        return float(_deciding("increment").clock.get("increment_ms", 0)) / 1000
+        return float((_acting("increment").clock or {}).get("increment_ms", 0)) / 1000
 
     def position(self) -> Position:
         """Returns a copy of the present position, to look ahead in. It lasts until `act` returns.
@@ -336,9 +336,8 @@ class _Held:
 class _Decision:
     """One call of `act`, during which the arena answers questions."""
 
-    def __init__(self, setup: Setup, exchange: _Exchange, clock: _Json) -> None:
-        self.setup, self.exchange, self.clock = setup, exchange, clock
-        self.started = time.monotonic()
+    def __init__(self, setup: Setup, exchange: _Exchange) -> None:
+        self.setup, self.exchange = setup, exchange
         self.present: _Json | None = None
         self.unused: list[int] = []
 
@@ -348,15 +347,24 @@ class _Decision:
         return self.exchange(question)
 
 
-# Not an attribute of the bot, which need not call `Bot.__init__`.
+# Set during `act`. They are not attributes of the bot, which need not call `Bot.__init__`.
+_seat: _Seat | None = None
 _decision: _Decision | None = None
 
 _CARDS = frozenset(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 
 
-def _deciding(method: str) -> _Decision:
-    if _decision is None:
+def _acting(method: str) -> _Seat:
+    if _seat is None:
         raise RuntimeError(f"{method}() works only during act()")
+    return _seat
+
+
+def _deciding(method: str) -> _Decision:
+    """It is made for the first question, since most bots ask none."""
+    global _decision
+    seat = _acting(method)
+    _decision = _decision or _Decision(seat.setup, seat.exchange)
     return _decision
 
 
@@ -378,16 +386,10 @@ def run(bot: type[Bot]) -> None:
     if requests.closed:
         return
     encode, decode = json.JSONEncoder(default=repr).encode, json.JSONDecoder().raw_decode
-
-    def write(message: _Json) -> None:
-        # The encoder takes longer to set itself up for a dict than most moves take.
-        if "action" in message:
-            answers.write(f'{{"action":{encode(message["action"])}}}\n'.encode())
-        else:
-            answers.write(f"{encode(message)}\n".encode() if message else b"{}\n")
+    quote = json.encoder.encode_basestring_ascii
 
     def exchange(question: _Json) -> _Json:
-        write(question)
+        answers.write(f"{encode(question)}\n".encode())
         answers.flush()
         if not (line := requests.readline()):
             sys.exit("the arena has gone")
@@ -401,7 +403,11 @@ def run(bot: type[Bot]) -> None:
             if message["type"] == "fork" and not _fork():
                 continue
             answer = seat.answer(message)
-            write(answer)
+            # The encoder takes longer to set itself up for a dict than most moves take.
+            if type(action := answer.get("action")) is str:
+                answers.write(f'{{"action":{quote(action)}}}\n'.encode())
+            else:
+                answers.write(f"{encode(answer)}\n".encode() if answer else b"{}\n")
             if answer or not message.get("more"):
                 sys.stdout.flush()
                 answers.flush()
@@ -439,13 +445,15 @@ class _Seat:
     def __init__(self, bot: type[Bot], exchange: _Exchange) -> None:
         self.bot, self.exchange = bot, exchange
         self.player: Bot | None = None
+        self.clock: _Json | None = None
+        self.started = 0.0
 
     def answer(self, message: _Json) -> _Json:
-        global _decision
+        global _seat, _decision
         kind = message["type"]
         try:
             if kind == "act" and self.player is not None:
-                _decision = _Decision(self.setup, self.exchange, message.get("clock") or {})
+                _seat, self.clock, self.started = self, message.get("clock"), time.monotonic()
                 return {"action": self.player.act(message["view"], message["legal"])}
             elif kind == "start":
                 self.player = None
@@ -464,7 +472,7 @@ class _Seat:
         except Exception as error:
             return {"error": _report(error)}
         finally:
-            _decision = None
+            _seat = _decision = None
         return {}
 
     def wishes(self) -> _Json:
