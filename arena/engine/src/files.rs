@@ -1,13 +1,14 @@
 //! Reading and writing the user's files, with errors that name them.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use jiff::Timestamp;
 
 use crate::error::{Error, Result};
-use crate::seeds::fresh_seed;
+use crate::system::FileLock;
 
 /// The largest game file or parameter file.
 pub const DATA_FILE_MIB: u64 = 64;
@@ -96,19 +97,34 @@ pub fn replace_with(
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_file_name(format!(".arena-{}.part", fresh_seed()?));
     let write = || {
         // A device or pipe can only be written to.
         if path.exists() && !path.is_file() {
             return fill(&mut File::create(path)?);
         }
-        let mut file = BufWriter::new(File::create_new(&draft)?);
+        let (draft, _lock) = claim_draft(&target)?;
+        let mut file = BufWriter::new(File::create(&draft)?);
         fill(&mut file)?;
         file.into_inner()?.sync_all()?;
         fs::rename(&draft, &target)
     };
-    write().map_err(|error| {
-        fs::remove_file(&draft).ok();
-        Error::failure(&format!("write {}", path.display()), error)
-    })
+    write().map_err(|error| Error::failure(&format!("write {}", path.display()), error))
+}
+
+/// Removes what a kill has left of an unfinished [`replace`].
+pub(crate) fn discard_draft(path: &Path) {
+    claim_draft(&path.canonicalize().unwrap_or_else(|_| path.to_owned())).ok();
+}
+
+/// A file has one draft, so the next writer takes over one that a kill has left. The lock removes it.
+fn claim_draft(target: &Path) -> io::Result<(PathBuf, FileLock)> {
+    let name = blake3::hash(target.file_name().unwrap_or_default().as_encoded_bytes());
+    let draft = target.with_file_name(format!(".arena-{}.part", &name.to_hex()[..16]));
+    loop {
+        match FileLock::take(draft.clone()) {
+            Ok(lock) => return Ok((draft, lock)),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+    }
 }

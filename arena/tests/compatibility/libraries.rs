@@ -1,11 +1,10 @@
-//! Bots that were written for 0.1 still build, load and play, also once the games have grown.
+//! Bots that were written for 0.2 still build, load and play, also once the games have grown.
 
 #![expect(unsafe_code, reason = "it loads libraries in order to show them words of its own")]
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use arena_abi::LibHeader;
 use arena_games::params::Values;
 use arena_games::referee::{self, Player, Stop};
 use arena_games::{Action, Game, Journal, Legal, Rng, Seat, Word, catalog};
@@ -13,20 +12,18 @@ use arena_sdk::host::{NoStart, PlayerFactory, Plugin, Seated};
 use arena_sdk::manifest::{BotInfo, Manifest};
 
 use crate::records::{self, Shape};
-use crate::support::{Folder, cargo, line, pair, python};
-
-#[path = "../frozen/0.1/sdk_bots.rs"]
-mod sdk_bots;
+use crate::support::{Folder, line, pair, python};
 
 const GAMES: &str = include_str!("../fixtures/short-games.txt");
 
-/// A folder that holds `abi.so` and `c.so`, built from the frozen interfaces alone.
+/// A folder that holds `c.so`, built on the frozen header, and the frozen helper for Python.
 fn with_old_libraries() -> Folder {
-    let (folder, frozen) = (Folder::new(), Path::new("tests/frozen/0.1").canonicalize().unwrap());
-    folder.copy(&cargo::build(&frozen.join("abi-bot"), "libabi_bot_0_1.so"), "abi.so");
+    let folder = Folder::new();
     // The compiler takes the header beside the source before any other.
-    folder.copy(&frozen.join("arena.h"), "arena.h");
-    folder.compile("c.so", include_str!("../frozen/0.1/c_bots.c"), &[]);
+    for name in ["arena.h", "arena_bot.py"] {
+        folder.copy(&Path::new("tests/frozen/0.2").join(name), name);
+    }
+    folder.compile("c.so", include_str!("../frozen/0.2/files/made/c_bots.c"), &[]);
     folder
 }
 
@@ -34,40 +31,37 @@ fn with_old_libraries() -> Folder {
 fn old_libraries_play_in_leagues() {
     let folder = with_old_libraries();
     for game in GAMES.lines() {
-        let league = folder.json(&format!("league {game} abi.so c.so --cycles 1"));
+        let league = folder.json(&format!("league {game} random c.so --cycles 1"));
         let standings = league["standings"].as_array().unwrap();
         assert!(standings.len() >= 3 && standings.iter().all(|it| it["faults"] == 0), "{league:#}");
-        assert_ne!(line(&league, "old-any")["matches"], 0);
+        assert_ne!(line(&league, "c-any")["matches"], 0);
     }
-    for bot in ["abi.so@occ", "c.so@c-copycat"] {
-        let league = folder.json(&format!("league ipd ad {bot}:name=a {bot}:first=1,name=b"));
-        // Only the first is exploited, in one round of 200.
-        let scores = ["a", "b"].map(|label| pair(&league, label, "ad")["score"].clone());
-        assert_eq!(scores, [0.995, 1.0]);
-    }
+    let bot = "c.so@c-copycat";
+    let league = folder.json(&format!("league ipd ad {bot}:name=a {bot}:first=1,name=b"));
+    // Only the first is exploited, in one round of 200.
+    let scores = ["a", "b"].map(|label| pair(&league, label, "ad")["score"].clone());
+    assert_eq!(scores, [0.995, 1.0]);
 }
 
 #[test]
 fn old_bots_for_any_game_play_outside_games() {
     let folder = with_old_libraries();
-    folder.copy(Path::new("tests/frozen/0.1/arena_bot.py"), "arena_bot.py");
     folder.write("bot.py", python::bot("def act(self, view, legal): return legal[0]"));
     folder.write("nim.py", python::nim(""));
     for game in ["connect-four", "nim.py"] {
         let league = folder
-            .json(&format!("league {game} abi.so c.so --exec 'old=python3 bot.py' --cycles 1"));
+            .json(&format!("league {game} random c.so --exec 'old=python3 bot.py' --cycles 1"));
         let standings = league["standings"].as_array().unwrap();
         assert!(standings.iter().all(|it| it["faults"] == 0 && it["matches"] != 0), "{league:#}");
-        assert_ne!(line(&league, "old-any")["matches"], 0);
+        assert_ne!(line(&league, "c-any")["matches"], 0);
     }
 }
 
 #[test]
 fn an_old_program_plays_every_game() {
-    let folder = Folder::new();
-    for file in ["arena_bot.py", "bot.py"] {
-        folder.copy(&Path::new("tests/frozen/0.1").join(file), file);
-    }
+    let folder = with_old_libraries();
+    folder
+        .write("bot.py", python::bot("def act(self, view, legal): return self.rng.choice(legal)"));
     for game in GAMES.lines() {
         let league =
             folder.json(&format!("league {game} random --exec 'old=python3 bot.py' --cycles 1"));
@@ -78,15 +72,13 @@ fn an_old_program_plays_every_game() {
 /// Every old bot, in this process.
 fn old_bots() -> Vec<(Plugin, BotInfo)> {
     let folder = with_old_libraries();
-    // SAFETY: these are our own libraries, with symbols of these types, and are never unloaded.
-    let (abi, c) = unsafe {
-        let open = |name| ManuallyDrop::new(libloading::Library::new(folder.path(name)).unwrap());
-        let header: &LibHeader = *open("abi.so").get("arena_plugin_v1_abi_bot_0_1").unwrap();
-        (Plugin::open(header), Plugin::open_c(*open("c.so").get("arena_c_library").unwrap()))
+    // SAFETY: it is our own library, with a symbol of this type, and is never unloaded.
+    let plugin = unsafe {
+        let library = ManuallyDrop::new(libloading::Library::new(folder.path("c.so")).unwrap());
+        Plugin::open_c(*library.get("arena_c_library").unwrap()).unwrap()
     };
-    let plugins = [abi, c, Plugin::open(&sdk_bots::ARENA_PLUGIN)].map(Result::unwrap);
-    let bots = |plugin: Plugin| Manifest::parse(&plugin.manifest().unwrap()).unwrap().bots;
-    plugins.into_iter().flat_map(|it| bots(it).into_iter().map(move |bot| (it, bot))).collect()
+    let bots = Manifest::parse(&plugin.manifest().unwrap()).unwrap().bots;
+    bots.into_iter().map(|bot| (plugin, bot)).collect()
 }
 
 fn enter(bot: &(Plugin, BotInfo), family: &str, rules: &[Word]) -> Result<PlayerFactory, NoStart> {
@@ -153,5 +145,5 @@ fn a_new_game_is_played_by_the_old_bots_for_any_game_and_no_others() {
         assert_eq!((player.observe(&[8; 81]), player.finish()), (Ok(()), Ok(())));
         players.push(bot.1.name);
     }
-    assert_eq!(players, ["old-any", "c-any", "sdk-any"]);
+    assert_eq!(players, ["c-any"]);
 }

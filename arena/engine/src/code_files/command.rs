@@ -86,10 +86,12 @@ impl CommandLine {
     pub(super) fn terms(&self) -> Vec<String> {
         let mut terms = Vec::new();
         let is_shell = self.words.iter().any(|word| SHELLS.contains(&unversioned(Path::new(word))));
-        for word in &self.words[1..] {
+        for (before, word) in self.words.iter().zip(&self.words[1..]) {
+            // Any other word is whole already, and may be a path with a space in it.
+            let is_line = is_shell && before.starts_with('-') && before.ends_with('c');
             let listed =
                 word.strip_prefix('@').and_then(|file| files::read(&self.path(file)?, 1).ok());
-            let line = listed.map(|bytes| text::decode(&bytes)).or(is_shell.then(|| word.clone()));
+            let line = listed.map(|bytes| text::decode(&bytes)).or(is_line.then(|| word.clone()));
             let mut inner = line.as_deref().and_then(shlex::split).unwrap_or_default();
             // What a shell's output goes to is no part of the program.
             while let Some(index) = inner.iter().position(|word| word.ends_with('>')) {

@@ -35,6 +35,7 @@ impl Checkpoint {
             return Err(Error::input("--out must end in .toml"));
         }
         let out = out.map(lock).transpose()?;
+        out.iter().for_each(|(path, _)| files::discard_draft(path));
         Ok(Self { bot: bot.clone(), game: game.to_owned(), out, has_saved: false })
     }
 

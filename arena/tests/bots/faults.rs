@@ -1,0 +1,210 @@
+//! A bad bot costs a forfeit, never the league.
+
+use crate::support::misdeeds::{eventually, without};
+use crate::support::{Folder, line, pair};
+use serde_json::Value;
+
+const TIME: &str = "--move-time 50ms --startup-time 300ms";
+const MEMORY: &str = "--memory 32MiB";
+
+/// Each misdeed, the limits that catch it, and the fault that it must get.
+const MISDEEDS: &[(&str, &str, &str)] = &[
+    ("panic", "", "panic: on purpose \\u{1b}[31m (at "),
+    ("panic,when=new", "", "panic: on purpose"),
+    ("panic,when=observe", "", "panic: on purpose"),
+    ("panic,when=drop", "", "panic: on purpose"),
+    ("abort", "", "crash: it was ended by SIGABRT"),
+    ("abort,when=new", "", "crash: it was ended by SIGABRT"),
+    ("segfault", "", "crash: it was ended by SIGSEGV"),
+    ("overflow", "", "crash: it was ended by SIG"),
+    ("exit", "", "crash: it exited with status 0"),
+    ("spin", TIME, "timeout: a move took longer than 50ms"),
+    ("spin,when=drop", TIME, "timeout: a move took longer than 50ms"),
+    ("sleep", TIME, "timeout: a move took longer than 50ms"),
+    ("sleep,when=new", TIME, "timeout: starting up took longer than 300ms"),
+    ("flood", TIME, "timeout: a move took longer than 50ms"),
+    ("hog", MEMORY, "memory: it used more than 32MiB"),
+    ("hoard,when=drop,amount=40", MEMORY, "memory: it used more than 32MiB"),
+    ("illegal", "", "illegal: "),
+];
+
+fn blames_each_misdeed(league: &str) {
+    let (folder, league) = (Folder::with_rogue(), format!("league {league} --seed 1"));
+    let clean = folder.json(&league);
+    // The plain back end misses an excess of memory that lasts only a moment.
+    let is_seen = |misdeed: &str| !(cfg!(feature = "plain-unix") && misdeed.starts_with("hoard"));
+    for (misdeed, limits, reason) in MISDEEDS.iter().filter(|(misdeed, ..)| is_seen(misdeed)) {
+        folder.blames(
+            &league,
+            &format!("rogue.so:does={misdeed},name=bad {limits}"),
+            reason,
+            &clean,
+        );
+    }
+    assert_eq!(folder.processes(), 0);
+}
+
+#[test]
+fn every_misdeed_is_blamed_on_the_right_bot() {
+    blames_each_misdeed("ipd:rounds=5 tft random --cycles 2");
+}
+
+#[test]
+#[cfg_attr(feature = "plain-unix", ignore = "it has no sandbox")]
+fn so_it_is_in_the_sandbox() {
+    blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --sandbox");
+}
+
+#[test]
+fn so_it_is_at_a_full_table() {
+    blames_each_misdeed("holdem:mode=cash,hands=2 call:copies=7 poker-random:copies=2 --cycles 1");
+}
+
+#[test]
+fn many_short_moves_add_up() {
+    let folder = Folder::with_rogue();
+    let league = "league ipd tft random --cycles 1 --seed 1 --match-time 100ms";
+    let clean = folder.json(league);
+    for misdeed in ["dawdle", "toil,amount=2"] {
+        let entry = format!("rogue.so:does={misdeed},name=bad");
+        folder.blames(league, &entry, "its moves together took longer than 100ms", &clean);
+    }
+}
+
+#[test]
+fn bots_that_share_a_worker_do_not_share_a_limit() {
+    let hoarders = "rogue.so:does=hoard,when=new,amount=20,copies=2,name=hoarder";
+    let league =
+        Folder::with_rogue().json(&format!("league rps rock {hoarders} --cycles 3 {MEMORY}"));
+    for bot in ["rock", "hoarder", "hoarder#2"] {
+        assert_eq!([&line(&league, bot)["matches"], &line(&league, bot)["faults"]], [12, 0]);
+    }
+}
+
+#[test]
+fn a_fault_that_needs_a_shared_worker_does_not_count() {
+    let league = "league ipd:rounds=5 tft ad rogue.so:does=tire,name=tired --cycles 3 --seed 1";
+    let folder = Folder::with_rogue();
+    assert!(folder.ok(&format!("{league} -j 1 -o one.db")).stderr.contains("but not alone"));
+    if !cfg!(feature = "plain-unix") {
+        assert_eq!(folder.json("show one.db"), folder.json(&format!("{league} --sandbox")));
+    }
+}
+
+#[test]
+#[cfg(feature = "plain-unix")]
+fn the_plain_back_end_refuses_to_confine() {
+    let folder = Folder::new();
+    let ran = folder.run("league rps rock paper --sandbox");
+    assert!(ran.status == Some(1) && ran.stderr.contains("it needs Linux"), "{ran:?}");
+    assert!(!folder.path("leagues").exists());
+}
+
+#[test]
+fn what_a_bot_starts_is_its_own_doing() {
+    let folder = Folder::with_rogue();
+    // The honest bot keeps the worker busy until the thread strikes, in some later match.
+    let league = "league ipd:rounds=2 tft rogue.so:does=toil,amount=2 --cycles 20 --seed 1 \
+                  --move-time 5s --memory 32MiB";
+    let clean = folder.json(league);
+    for (misdeed, reason) in [
+        ("thread,when=drop,amount=10", "crash: it was ended by SIGABRT"),
+        ("forked-hog", "memory: it used more than 32MiB"),
+    ] {
+        folder.blames(league, &format!("rogue.so:does={misdeed},name=bad"), reason, &clean);
+    }
+}
+
+#[test]
+fn a_library_that_fails_as_it_loads_is_an_error() {
+    let folder = Folder::new();
+    for (code, reason) in [
+        ("for (;;) {}", "early.so: loading it failed: starting up took longer than 300ms"),
+        ("abort();", "early.so: loading it failed: it was ended by SIGABRT"),
+    ] {
+        folder.library_that_runs("early.so", code);
+        folder.refuses(&format!("league ipd tft early.so {TIME}"), reason);
+    }
+}
+
+#[test]
+#[cfg_attr(feature = "plain-unix", ignore = "it loses sight of a process that leaves its group")]
+fn no_process_outlives_the_arena() {
+    let folder = Folder::with_rogue();
+    let forker = "league ipd:rounds=2 rogue.so:does=fork,when=new,name=forker";
+    let league = folder.json(&format!("{forker} tft --cycles 5"));
+    assert_eq!((&line(&league, "forker")["faults"], folder.processes()), (&0.into(), 0));
+
+    let stuck = format!("{forker} rogue.so:does=sleep --move-time 1h --jobs 2");
+    let mut arena = folder.command(&stuck).spawn().unwrap();
+    // Itself, and twice a keeper, a worker and an orphan in a session of its own.
+    eventually("the bots have forked", || {
+        folder.path("leagues").exists() && folder.processes() >= 7
+    });
+    arena.kill().unwrap();
+    arena.wait().unwrap();
+    eventually("all are gone", || folder.processes() == 0);
+}
+
+#[test]
+#[cfg_attr(feature = "plain-unix", ignore = "its time is by the clock")]
+fn a_crowded_machine_times_nobody_out() {
+    let jobs = 8 * std::thread::available_parallelism().unwrap().get();
+    let league = format!(
+        "league ipd:rounds=2 tft rogue.so:does=toil,amount=20,name=slow --cycles {} --jobs {jobs} \
+         --move-time 40ms --match-time 80ms",
+        jobs / 2
+    );
+    for mode in ["", "--sandbox"] {
+        assert_eq!(
+            line(&Folder::with_rogue().json(&format!("{league} {mode}")), "slow")["faults"],
+            0
+        );
+    }
+}
+
+#[test]
+fn a_flood_is_kept_only_in_part() {
+    let folder = Folder::with_rogue();
+    folder.ok(&format!("league ipd tft rogue.so:does=flood --cycles 1 {TIME}"));
+    let kept = &folder.json("faults")["faults"][0]["output"];
+    assert!(kept.as_str().is_some_and(|kept| kept.len() == 8192 && kept.contains("chatter")));
+}
+
+#[test]
+fn a_forfeit_pays_by_the_kind_of_game() {
+    let folder = Folder::with_rogue();
+    let bad = "rogue.so:does=abort,name=bad --cycles 1";
+    let zero_sum = folder.json(&format!("league rps rock {bad}"));
+    assert_eq!([&line(&zero_sum, "rock")["score"], &line(&zero_sum, "bad")["score"]], [1.0, -1.0]);
+
+    let dilemma = folder.json(&format!("league ipd:payoffs=thesis ac ad {bad}"));
+    assert_eq!([&line(&dilemma, "ad")["score"], &line(&dilemma, "bad")["score"]], [2.0, -2.0]);
+    assert_eq!([&line(&dilemma, "ad")["faults"], &line(&dilemma, "bad")["faults"]], [0, 4]);
+    assert_eq!(pair(&dilemma, "ad", "bad")["score"], Value::Null);
+}
+
+#[test]
+fn occasional_faults_give_the_same_league_for_any_jobs() {
+    let folder = Folder::with_rogue();
+    let others = "league rps:rounds=5 random cycle rogue.so:does=abort,chance=0.03,name=rare \
+                  --cycles 30 --seed 3";
+    let often = "rogue.so:does=abort,chance=0.3,name=often rogue.so:does=panic,chance=0.3,name=too";
+    let league = folder.json(&format!("{others} {often} --jobs 1"));
+    assert_eq!(league, folder.json(&format!("{others} {often} --jobs 7")));
+    assert_eq!(line(&league, "rare")["disqualified"], false);
+    assert!(line(&league, "rare")["faults"].as_u64() > Some(0));
+    assert_eq!(without(league, &["often", "too"]), folder.json(others));
+}
+
+#[test]
+fn what_a_bot_prints_goes_nowhere() {
+    let ran = Folder::with_rogue().ok("league ipd tft rogue.so:does=print --cycles 2");
+    assert!(!(ran.stdout + &ran.stderr).contains("chatter"));
+}
+
+#[test]
+fn a_fault_ends_a_shown_match() {
+    let ran = Folder::with_rogue().ok("play rps rock rogue.so:does=abort,name=bad");
+    assert!(ran.stdout.starts_with("bad forfeits (crash: it was ended by SIGABRT)"), "{ran:?}");
+}

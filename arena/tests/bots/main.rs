@@ -1,0 +1,20 @@
+//! How bots of each kind are entered, run, limited and blamed.
+
+mod c;
+mod check;
+mod clocks;
+mod contest;
+mod exec;
+mod faults;
+mod forfeits;
+mod host_troubles;
+mod isolation;
+mod look_ahead;
+mod new;
+mod plugins;
+mod programs;
+mod replay;
+mod sandbox;
+#[path = "../support/mod.rs"]
+mod support;
+mod templates;

@@ -1,0 +1,15 @@
+//! Each game with its shipped bots and solvers, and outside games.
+
+mod cfr_holdem;
+mod diplomat;
+mod hand_histories;
+mod holdem;
+mod learners;
+mod luck;
+mod onca;
+mod onca_table;
+mod outside_games;
+mod sequential;
+#[path = "../support/mod.rs"]
+mod support;
+mod trees;

@@ -1,0 +1,17 @@
+//! Leagues, duels and evolutions, their files, and the manual.
+
+mod database;
+mod decisions;
+mod duel;
+mod evolve;
+mod gauntlet;
+mod league;
+mod manual;
+mod mutations;
+mod resume;
+mod rounds;
+mod season;
+mod shards;
+mod statistics;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,370 @@
+//! What `arena serve` answers. `serve_in_browser.rs` has what needs a browser.
+
+use crate::support::html::{assert_says, between, film, links, section};
+use crate::support::python::bot;
+use crate::support::server::{Running, Server, eventually};
+use crate::support::{Folder, line};
+use rusqlite::Connection;
+use serde_json::{Value, json};
+
+fn served(folder: &Folder, league: &str, flags: &str) -> Server {
+    folder.ok(&format!("league {league} --seed 1 --out league.db"));
+    Server::start(folder, &format!("league.db {flags}"))
+}
+
+#[track_caller]
+fn assert_as_shown(folder: &Folder, server: &Server) -> Value {
+    let standings = server.get("/api/standings").json();
+    assert_eq!(standings, folder.json("show league.db"));
+    standings
+}
+
+#[test]
+fn the_standings_are_those_of_show_in_every_kind_of_league() {
+    for league in [
+        "ipd:rounds=5,noise=0.1 tft ad gtft --cycles 3 --self-play",
+        "ipd:rounds=5 tft ad gtft ac --pairing swiss --cycles 1",
+        "ipd:rounds=5,noise=0.1 tft ad ac --gauntlet gtft --cycles 2",
+        "ipd:rounds=5 tft ad gtft --cycles 3 --shard 1/2",
+        "holdem:hands=10 call random:copies=3 --cycles 2",
+        "connect-four random:copies=3 --cycles 2",
+    ] {
+        let folder = Folder::new();
+        let server = served(&folder, league, "");
+        assert_as_shown(&folder, &server);
+        for link in links(&server.page("/")).iter().filter(|link| !link.starts_with('#')) {
+            server.page(&format!("/{}", link.split('#').next().unwrap()));
+        }
+    }
+}
+
+#[test]
+fn the_standings_follow_whatever_is_done_to_a_league() {
+    let folder = Folder::with_rogue();
+    folder.write("move.txt", "0");
+    let server = served(
+        &folder,
+        "ipd:rounds=5,noise=0.1 tft ad rogue.so:script=move.txt,name=mine --cycles 2",
+        "",
+    );
+    assert_as_shown(&folder, &server);
+    for change in [
+        "--cycles 300",
+        "--cycles 4",
+        "--cycles 9",
+        "gtft",
+        "rogue.so:does=illegal,name=bad",
+        "--score neau",
+    ] {
+        folder.ok(&format!("league league.db {change}"));
+        assert_as_shown(&folder, &server);
+    }
+    folder.write("move.txt", "1");
+    folder.ok("league league.db");
+    assert_as_shown(&folder, &server);
+    assert_eq!(server.get("/api/bots/mine").json()["versions"].as_array().unwrap().len(), 2);
+    assert_says(section(&server.page("/bots/mine.html"), "versions"), "Replaced");
+
+    for seed in [2, 3] {
+        std::fs::remove_file(folder.path("league.db")).unwrap();
+        assert_eq!(server.get("/").status, 503);
+        folder.ok(&format!(
+            "league rps:rounds=5 random biased --cycles 2 --seed {seed} --out league.db"
+        ));
+        assert_as_shown(&folder, &server);
+    }
+}
+
+/// A change that no arena makes shows that the old matches are not read again.
+#[test]
+fn only_new_matches_are_read() {
+    let folder = Folder::new();
+    let server = served(&folder, "ipd:rounds=5 tft ad --cycles 2", "");
+    let score = || line(&server.get("/api/standings").json(), "ad")["score"].clone();
+    let change =
+        |sql| Connection::open(folder.path("league.db")).unwrap().execute(sql, []).unwrap();
+    assert_eq!(score(), 1.8);
+    change("UPDATE seats SET payoff = 0");
+    folder.ok("league league.db --cycles 4");
+    assert_eq!((score(), &server.get("/api/standings").json()["matches"]), (json!(1.8), &json!(8)));
+    change("UPDATE revision SET token = 0");
+    assert_eq!(score(), 0.9);
+}
+
+#[test]
+fn a_running_league_is_followed_and_ends_as_one_file() {
+    let folder = Folder::new();
+    let league = "league ipd:noise=0.1 tft ad gtft edks --for 3s --jobs 1 --out league.db";
+    let mut league = Running(folder.command(league).spawn().unwrap());
+    eventually(|| folder.path("league.db").exists().then_some(()));
+    let server = Server::start(&folder, "league.db");
+    let matches = || {
+        Some(server.get("/api/standings")).filter(|it| it.status == 200)?.json()["matches"].as_u64()
+    };
+    let first = eventually(matches);
+    eventually(|| matches().filter(|&later| later > first));
+    assert!(league.0.wait().unwrap().success());
+    assert_eq!(assert_as_shown(&folder, &server)["complete"], true);
+    let names = std::fs::read_dir(folder.path("")).unwrap().map(|it| it.unwrap().file_name());
+    assert_eq!(Vec::from_iter(names.filter(|name| name != ".cache")), ["league.db"]);
+}
+
+#[test]
+fn a_bot_has_its_worst_matches_and_an_unrecorded_one_says_so() {
+    let folder = Folder::new();
+    let server = served(&folder, "rps:rounds=30 random biased cycle --cycles 30", "");
+    let before = folder.read("league.db");
+    let own = server.get("/api/bots/random").json();
+    let scores = |list: &Value| {
+        Vec::from_iter(list.as_array().unwrap().iter().map(|it| it["score"].clone()))
+    };
+    assert_eq!(
+        scores(&own["worst"]),
+        scores(&folder.json("show league.db --matches random --limit 10")["matches"])
+    );
+    assert_eq!(own["worst_recorded"].as_array().unwrap().len(), 4);
+    assert!(own["opponents"].as_array().unwrap().iter().all(|it| it["matches"] == 60));
+    assert!(server.page("/").contains("bots/random.html#v-biased"));
+    assert!(server.page("/bots/random.html").contains("id=\"v-biased\""));
+
+    assert_eq!(film(&server.page("/matches/1.6.html"))["frames"].as_array().unwrap().len(), 31);
+    assert_says(section(&server.page("/matches/2.1.html"), "unrecorded"), "played with --record");
+    assert_eq!(server.get("/api/matches/2.1").json()["recorded"], false);
+    for missing in
+        ["/matches/31.1.html", "/bots/nobody.html", "/api/matches/x", "/api/bots/x", "/play.html"]
+    {
+        assert_eq!(server.get(missing).status, 404, "{missing}");
+    }
+    assert!(folder.read("league.db") == before);
+}
+
+#[test]
+fn every_recorded_match_is_listed() {
+    let folder = Folder::new();
+    let server = served(&folder, "rps:rounds=1 random biased --cycles 201 --record", "");
+    let (mut ids, mut next) = (Vec::new(), Some(String::new()));
+    while let Some(from) = next {
+        let list = server.get(&format!("/api/matches/{from}")).json();
+        ids.extend(
+            list["matches"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it["id"].as_str().unwrap().to_owned()),
+        );
+        next = list["next"].as_str().map(str::to_owned);
+    }
+    assert_eq!(
+        ids,
+        Vec::from_iter((1..=201).flat_map(|cycle| [1, 2].map(|it| format!("{cycle}.{it}"))))
+    );
+    assert!(server.page("/matches/").contains("matches/from-101.1.html"));
+}
+
+#[test]
+fn no_page_has_a_path_a_secret_seed_or_what_a_bot_wrote() {
+    let folder = Folder::with_rogue();
+    folder.write("private/move.txt", "1");
+    folder.write("in/broken.py", "the_source_line = (\n");
+    folder.write(
+        "in/loud.py",
+        bot("def act(self, view, legal): print('the output'); raise KeyError(__file__)"),
+    );
+    let script = folder.path("private/move.txt").display().to_string();
+    let league = "league ipd:rounds=3 tft --entries in --cycles 1 --keep-output --seed 987654321 --out league.db";
+    folder.ok(&format!("{league} 'rogue.so:script={script}'"));
+    assert!(folder.json("show league.db").to_string().contains("private"));
+    let server = Server::start(&folder, "league.db --show-seed=false");
+    let mut paths = vec![
+        "/".to_owned(),
+        "/api/standings".into(),
+        "/api/bots".into(),
+        "/api/matches".into(),
+        "/matches/".into(),
+    ];
+    for bot in server.get("/api/bots").json().as_array().unwrap() {
+        paths.extend(
+            ["/bots/", "/api/bots/"]
+                .map(|start| format!("{start}{}", bot["slug"].as_str().unwrap())),
+        );
+    }
+    paths.extend((1..=6).map(|number| format!("/matches/1.{number}")));
+    for path in paths {
+        let mut page = server.page(&path);
+        if path.starts_with("/matches/1") {
+            page += &film(&page).to_string();
+        }
+        for secret in ["onça", "private", ".cache", "987654321", "the output", "the_source_line"] {
+            assert!(!page.contains(secret), "{path} has {secret}");
+        }
+    }
+    assert_says(section(&server.page("/bots/loud"), "faults"), "KeyError");
+    assert_eq!(server.get("/api/standings").json()["rejected"][0]["bot"], "broken");
+}
+
+#[test]
+fn strange_requests_are_refused() {
+    let folder = Folder::new();
+    let server = served(&folder, "ipd:rounds=2 tft ad --cycles 1", "--allow-host cup.example");
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let with_host =
+        |host| server.raw(&format!("GET / HTTP/1.1\r\n{host}Connection: close\r\n\r\n")).status;
+    assert_eq!(
+        ["Host: cup.example\r\n", "Host: other.example\r\n", ""].map(with_host),
+        [200, 403, 400]
+    );
+    assert_eq!(
+        server.send("GET /api/standings", "Origin: http://other.example\r\n", "").status,
+        403
+    );
+    for path in
+        ["/league.db", "/../league.db", "/%2e%2e/league.db", "//etc/passwd", "/bots/../league.db"]
+    {
+        assert_eq!(server.get(path).status, 404, "{path}");
+    }
+    assert_eq!(server.send("DELETE /", "", "").status, 405);
+    assert_eq!(server.post("/api/play", json!({ "bot": "tft" })).status, 404);
+    assert_eq!(server.get(&format!("/{}", "a".repeat(3000))).status, 414);
+    assert_eq!(
+        server.send("GET /", &format!("Cookie: {}\r\n", "a".repeat(40_000)), "").status,
+        431
+    );
+    assert_eq!(
+        server
+            .raw("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999\r\n\r\n")
+            .status,
+        413
+    );
+    assert_eq!(server.raw("\u{1}nonsense\r\n\r\n").status, 400);
+
+    let head = server.get("/").head;
+    assert!(head.contains("default-src 'none'; script-src 'self'") && !head.contains("unsafe"));
+    let tag = between(&head, "etag: w/", "\r\n");
+    assert_eq!(server.send("GET /", &format!("If-None-Match: W/{tag}\r\n"), "").status, 304);
+    assert!(
+        server
+            .send("GET /", "Accept-Encoding: br, gzip\r\n", "")
+            .head
+            .contains("content-encoding: gzip")
+    );
+
+    let port = server.address.rsplit(':').next().unwrap();
+    folder.refuses(&format!("serve league.db --port {port}"), "cannot listen");
+    folder.write("notes.db", "Not a league.");
+    folder.refuses("serve notes.db", "this is not a league database");
+    folder.refuses("serve absent.db", "absent.db: No such file");
+    folder.refuses("serve", "there is no folder leagues/");
+    folder.refuses("serve league.db --port 0 --play nobody", "--play");
+}
+
+#[test]
+fn a_folder_has_its_leagues_and_nothing_else() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=2 tft ad --cycles 1 --out outside.db");
+    folder.ok("league ipd:rounds=2 tft ad --cycles 1 --out 'leagues/Taça <1>.db'");
+    folder.write("leagues/notes.txt", "Mine.");
+    std::os::unix::fs::symlink(folder.path("outside.db"), folder.path("leagues/link.db")).unwrap();
+    let server = Server::start(&folder, "");
+    let listed = server.get("/api/leagues").json();
+    assert_eq!((listed.as_array().unwrap().len(), &listed[0]["name"]), (1, &json!("Taça <1>")));
+    assert_says(&server.page("/"), "Taça <1>");
+    assert_says(
+        &server.page(&format!("/{}", listed[0]["path"].as_str().unwrap())),
+        "ad finishes first",
+    );
+    for path in ["/notes.txt", "/leagues/link/", "/leagues/../", "/leagues/notes/"] {
+        assert_eq!(server.get(path).status, 404, "{path}");
+    }
+    folder.ok("league rps:rounds=2 random biased --cycles 1 --out leagues/later.db");
+    assert_eq!(
+        server.get("/leagues/later/api/standings").json(),
+        folder.json("show leagues/later.db")
+    );
+    assert_eq!(server.get("/api/standings").json()["game"], "rps");
+}
+
+/// Starts a game, and returns its path.
+fn sit(server: &Server, bot: &str, seat: usize) -> String {
+    let game = server.post("/api/play", json!({ "bot": bot, "seat": seat })).json();
+    format!("/api/play/{}", game["game"].as_str().unwrap())
+}
+
+/// All that there is to know, once the person is to act or the game is over.
+fn wait(server: &Server, game: &str) -> Value {
+    let is_waiting =
+        |state: &Value| ["turn", "results", "error"].iter().any(|key| !state[key].is_null());
+    eventually(|| Some(server.get(game).json()).filter(is_waiting))
+}
+
+#[test]
+fn a_person_plays_only_the_allowed_bots_and_only_legal_moves() {
+    let folder = Folder::new();
+    let server =
+        served(&folder, "ipd:rounds=3 tft ad --cycles 1", "--play TFT --play grudger --sessions 2");
+    let start = |wish| server.post("/api/play", wish).status;
+    assert_eq!(start(json!({ "bot": "ad" })), 403);
+    assert_eq!(start(json!({ "bot": "tft", "seat": 2 })), 400);
+    assert_eq!(start(json!(["tft", 0, 0])), 400);
+    assert_eq!(
+        server.send("POST /api/play", "Content-Type: text/plain\r\n", r#"{"bot": "tft"}"#).status,
+        415
+    );
+
+    let (game, other) = (sit(&server, "tft", 1), sit(&server, "grudger", 0));
+    assert_eq!(start(json!({ "bot": "tft" })), 429);
+    assert_eq!(server.send(&format!("DELETE {other}"), "", "").status, 200);
+    assert_eq!(wait(&server, &other)["error"], "You have left the game.");
+    assert_eq!(start(json!({ "bot": "tft" })), 200);
+
+    for turn in 1..=3 {
+        assert_eq!(wait(&server, &game)["turn"]["actions"], json!(["cooperate", "defect"]));
+        assert_eq!(server.post(&game, json!({ "turn": turn, "action": "resign" })).status, 422);
+        assert_eq!(server.post(&game, json!({ "turn": turn - 1, "action": "defect" })).status, 409);
+        server.post(&game, json!({ "turn": turn, "action": "defect" })).json();
+    }
+    // Tit-for-tat is fooled once, for 0 against 5, and then both get 1 a round.
+    let end = wait(&server, &game);
+    assert_eq!(end["frames"][3]["scene"]["scores"], json!([2.0, 7.0]));
+    assert_eq!((&end["names"][1], &end["results"][1]["place"]), (&json!("human"), &json!(1)));
+    assert_eq!(server.get("/api/play/0123").status, 404);
+}
+
+#[test]
+fn the_browser_gets_only_its_own_cards() {
+    let folder = Folder::with_examples();
+    let server = served(&folder, "holdem:mode=cash,hands=5 call random --cycles 1", "--play");
+    let state = wait(&server, &sit(&server, "call", 0));
+    let frames = state["frames"].as_array().unwrap();
+    let shapes = frames.last().unwrap()["scene"]["shapes"].as_array().unwrap();
+    let cards = shapes.iter().filter(|shape| shape["shape"] == "card");
+    assert_eq!(
+        Vec::from_iter(cards.map(|card| card["face"].is_string())),
+        [true, true, false, false]
+    );
+    let all = state.to_string();
+    assert!(
+        all.contains("human is dealt") && !all.contains("call is dealt") && !all.contains("seed")
+    );
+    assert_eq!(state["turn"]["ranges"], json!([["raise 20", "raise 1000"]]));
+
+    let folder = Folder::with_examples();
+    let server =
+        served(&folder, "examples/games/liars_dice.py random:copies=2 --cycles 1", "--play");
+    let all = wait(&server, &sit(&server, "random", 1)).to_string();
+    assert!(
+        all.contains("seat 1:")
+            && all.split("seat 0: ").skip(1).all(|it| it.starts_with("? ? ? ? ?")),
+        "{all}"
+    );
+    let film = film(&server.page("/matches/1.1")).to_string();
+    assert!(film.contains("seat 0: ? ? ? ? ?") && film.contains("seat 1: ? ? ? ? ?"));
+}
+
+#[test]
+fn a_bot_that_hangs_forfeits_to_the_person() {
+    let folder = Folder::with_rogue();
+    let league = "ipd:rounds=2 tft rogue.so:does=spin,name=stuck --cycles 1 --move-time 100ms";
+    let server = served(&folder, league, "--play stuck");
+    let end = wait(&server, &sit(&server, "stuck", 1));
+    assert_eq!(end["results"][0]["has_forfeited"], true, "{end}");
+}
