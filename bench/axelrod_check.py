@@ -96,7 +96,13 @@ def main() -> None:
     few = names[False][:3]
     if gauntlet(arena, few, "--sandbox")["standings"] != gauntlet(arena, few)["standings"]:
         wrong.append("the sandbox changes the standings")
-    small = launches(arena, *map(bot, few), "--cycles=1")
+    # Darwin keeps what it learns on its class.
+    darwin = ["ipd:rounds=20", *map(bot, ["Darwin", *OPPONENTS]), "--cycles=3"]
+    alone, shared = (league_of(arena, *darwin, f"--jobs={jobs}")["standings"] for jobs in (1, 2))
+    if alone != shared:
+        wrong.append("the number of jobs changes Darwin's standings")
+    # Each seat starts Python for its first match and for its template, which serves all cycles.
+    small = launches(arena, *map(bot, few), "--cycles=2")
     if (large := launches(arena, *map(bot, names[False][:40]), "--cycles=3")) > small:
         wrong.append(f"40 strategies start Python {large} times, and 3 only {small} times")
     wrong += [f"{line['bot']} has faults" for line in standings if line["faults"]]

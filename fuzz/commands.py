@@ -39,7 +39,7 @@ while read -r line; do
 done
 """
 
-SEARCHER = b"""start {"omit": ["counts"], "batches": true, "clocked": false}
+SEARCHER = b"""start {"omit": ["counts"], "repeatable": true, "files": {"read": ["/a"]}}
 describe {"params": [{"name": "depth", "type": "integer", "default": 2, "min": 1, "max": 9}]}
 act {"ask": "status", "position": 0}
 act {"ask": "play", "position": 0, "actions": ["4", "4"], "forget": []}

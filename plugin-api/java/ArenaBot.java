@@ -69,9 +69,17 @@ public abstract class ArenaBot {
     /** Sees how a round, hand or game ended. */
     public void observe(Json view) {}
 
-    /** Whether the bot thinks by the clock, so that its matches are recorded and not repeated. */
+    /** Whether the bot thinks by the clock, so that its matches cannot be repeated. */
     public boolean clocked() {
         return false;
+    }
+
+    /**
+     * Whether the same seed makes the bot play the same way. If not, as when it asks a remote
+     * service, the arena never runs it except to play.
+     */
+    public boolean repeatable() {
+        return true;
     }
 
     /** Returns the bot's time as this call of {@code act} began, or null if there is no clock. */
@@ -382,7 +390,8 @@ public abstract class ArenaBot {
                     Class<?> observer =
                             player.getClass().getMethod("observe", Json.class).getDeclaringClass();
                     List<String> omit = observer == ArenaBot.class ? List.of("observe") : List.of();
-                    answer = Map.of("clocked", player.clocked(), "omit", omit, "batches", true);
+                    boolean clocked = player.clocked(), repeatable = player.repeatable();
+                    answer = Map.of("clocked", clocked, "repeatable", repeatable, "omit", omit);
                 } else if (type.equals("act") && player != null) {
                     decision = new Decision(player.setup, message.get("clock"));
                     String action = player.act(message.get("view"), message.get("legal").asStrings());

@@ -100,13 +100,19 @@ class Bot {
    */
   static games = [];
 
-  /** Set it if the bot thinks by the clock, so that its matches are recorded and not repeated. */
+  /** Set it if the bot thinks by the clock, so that its matches cannot be repeated. */
   static clocked = false;
+
+  /**
+   * Clear it if the same seed does not make the bot play the same way, as when it asks a remote
+   * service. The arena then never runs it except to play.
+   */
+  static repeatable = true;
 
   /** @param {Setup} setup */
   constructor(setup) {
     this.setup = setup;
-    /** Take all chance from here, so that a match can be replayed. */
+    /** The bot's own chance, which the match's seed repeats. */
     this.rng = new Rng(setup.seed);
   }
 
@@ -358,6 +364,7 @@ function isWithin(number, least, most) {
 function run(kind) {
   /** @type {Bot | null} */
   let player = null;
+  const setupFacts = isUnderArena ? { setup_chance: hasDrawn } : {};
   for (let message; (message = receive()) !== null; ) {
     let answer = {};
     try {
@@ -365,7 +372,8 @@ function run(kind) {
         player = null;
         player = start(kind, message);
         const omit = player.observe === Bot.prototype.observe ? ["observe"] : [];
-        answer = { clocked: Boolean(kind.clocked), omit, batches: true };
+        const [clocked, repeatable] = [kind.clocked, kind.repeatable].map(Boolean);
+        answer = { clocked, repeatable, omit, ...setupFacts };
       } else if (message.type === "act" && player) {
         decision = new Decision(player.setup, message.clock ?? null);
         const action = player.act(message.view, message.legal);
@@ -385,7 +393,7 @@ function run(kind) {
       answer = refuses ? { refuse: error.message } : { error: report(error) };
     }
     decision = null;
-    send(answer);
+    send(message.type === "start" || message.type === "end" ? withFiles(answer) : answer);
   }
 }
 
@@ -401,9 +409,7 @@ function start(kind, message) {
   if (games.length > 0 && !names.some((name) => games.includes(name))) {
     throw new Refusal(`it plays only ${games.join(", ")}`);
   }
-  // For bots that call `Math.random` directly.
-  const spare = new Rng(seed + 1);
-  Math.random = () => spare.random();
+  seedMathRandom(seed + 1);
   return new kind({ game, family, tags, seat, seats, role, seed, rules, limits });
 }
 
@@ -418,6 +424,80 @@ function report(error) {
     /^\s+at .*:\d+:\d+\)?$/.test(line) && !line.includes(__filename) && !line.includes("node:");
   const place = stack.split("\n").find(isOwn)?.replace(/:\d+\)?$/, "");
   return place ? `${String(error)} (at ${path.basename(place)})` : String(error);
+}
+
+// Chance
+
+let globalRng = new Rng(0);
+let hasDrawn = false;
+
+/** @param {number} seed */
+function seedMathRandom(seed) {
+  globalRng = new Rng(seed);
+  Math.random = drawGlobally;
+}
+
+/** It is always the same function, since a bot may keep `Math.random` in a variable. */
+function drawGlobally() {
+  hasDrawn = true;
+  return globalRng.random();
+}
+
+// The files that the bot uses, so that the arena can tell when one has changed
+
+/** @typedef {"code" | "read" | "written"} Use */
+
+/** Of the mebibyte that an answer may have. The rest waits for the next report. */
+const LONGEST_REPORT = 500_000;
+
+/** @type {[Use, string][]} */
+const unreported = [];
+const noted = new Set();
+
+/**
+ * @param {Use} use
+ * @param {unknown} file
+ */
+function note(use, file) {
+  if (typeof file !== "string") return;
+  // JSON cannot hold half of a surrogate pair, which this mends as `fs` does.
+  const absolute = Buffer.from(path.resolve(file)).toString();
+  if (!noted.has(use + absolute)) unreported.push([use, absolute]);
+  noted.add(use + absolute);
+}
+
+/** Only the synchronous calls matter, since the event loop never turns while the bot plays. */
+function watchFiles() {
+  /** @param {unknown} flags */
+  const writes = (flags) => (typeof flags === "number" ? flags & 3 : /[wa+]/.test(`${flags}`));
+  /** @type {Record<string, (...given: unknown[]) => void>} */
+  const watchers = {
+    readFileSync: (file) => note("read", file),
+    openSync: (file, flags) => note(writes(flags) ? "written" : "read", file),
+    writeFileSync: (file) => note("written", file),
+    appendFileSync: (file) => note("written", file),
+    renameSync: (_from, to) => note("written", to),
+  };
+  for (const [name, watch] of Object.entries(watchers)) {
+    const call = Reflect.get(fs, name);
+    Reflect.set(fs, name, (/** @type {unknown[]} */ ...given) => (watch(...given), call(...given)));
+  }
+}
+
+/**
+ * Adds the files that have been used since it was last called.
+ * @param {object} answer
+ */
+function withFiles(answer) {
+  if (isUnderArena) for (const file of Object.keys(require.cache)) note("code", file);
+  /** @type {Partial<Record<Use, string[]>>} */
+  const files = {};
+  for (let room = LONGEST_REPORT, next; room > 0 && (next = unreported.pop()); ) {
+    const [use, file] = next;
+    if (use !== "read" || !noted.has(`code${file}`)) (files[use] ??= []).push(file);
+    room -= Buffer.byteLength(JSON.stringify(file)) + 1;
+  }
+  return Object.keys(files).length > 0 ? { ...answer, files } : answer;
 }
 
 // The streams
@@ -459,6 +539,12 @@ function patiently(transfer) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
+}
+
+const isUnderArena = "ARENA_SEED" in process.env;
+if (isUnderArena) {
+  seedMathRandom(Number(process.env.ARENA_SEED));
+  watchFiles();
 }
 
 // Stdout is kept for the protocol from the moment that this file is loaded.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import functools
 import importlib
@@ -76,6 +77,8 @@ class Bridge(arena_bot.Bot):
         (r, s), (t, p) = ([int(x) if x == int(x) else x for x in row] for row in rules["payoffs"])
         self.actions = dict(zip(rules["moves"], (action.Action.C, action.Action.D)))  # noqa: B905
         self.names = {action: name for name, action in self.actions.items()}
+        # Some strategies draw from the library's own generator as they are made.
+        sys.modules["axelrod"]._module_random.seed((setup.seed + 1) % 2**32)
         # A strategy is shown its opponent, of which it may read only the history.
         self.player, self.opponent = chosen(), player.Player()
         self.player.set_match_attributes(
@@ -93,4 +96,19 @@ class Bridge(arena_bot.Bot):
         return str(self.names[self.player.strategy(self.opponent)])
 
 
+def import_once() -> None:
+    """Imports the library in the set-up, so that every match's fork has it.
+
+    Any chance in that comes from a fixed seed, so one template can serve a whole league.
+    """
+    if chance := arena_bot._chance:
+        chance.begin_setup(0)
+    # A refusal is raised again as a match begins.
+    with contextlib.suppress(arena_bot.Refusal):
+        strategies()
+    if chance:
+        chance.begin_setup(0)
+
+
+import_once()
 arena_bot.run(Bridge)

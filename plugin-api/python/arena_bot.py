@@ -49,6 +49,8 @@ __all__ = [
 
 PROTOCOL = 1
 
+_STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
+
 View = Any
 """What the bot's seat can see: a dict in the arena's own games, and any JSON in others."""
 
@@ -159,7 +161,11 @@ class Bot(ABC):
 
     clocked: ClassVar[bool] = False
     """Set it if the bot's play depends on the time. `arena check` then does not expect it to play a
-    match the same way twice, and leagues record its matches."""
+    match the same way twice."""
+
+    repeatable: ClassVar[bool] = True
+    """Clear it if the same seed does not make the bot play the same way, as when it asks a remote
+    service. The arena then never runs it except to play."""
 
     omit_fields: ClassVar[Sequence[str]] = ()
     """Fields of the view that it never reads, which the game may then leave out to save time. In
@@ -168,7 +174,7 @@ class Bot(ABC):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.rng = random.Random(setup.seed)
-        """Take all chance from here, so that a match can be replayed."""
+        """The bot's own chance, which the match's seed repeats."""
 
     @abstractmethod
     def act(self, view: View, legal: list[str]) -> str:
@@ -400,42 +406,33 @@ def run(bot: type[Bot]) -> None:
     with requests:
         for line in requests:
             message = decode(line.decode().lstrip())[0]
-            if message["type"] == "fork" and not _fork():
-                continue
-            answer = seat.answer(message)
+            if (kind := message["type"]) == "fork":
+                # The template takes them, so that no later fork reports them again.
+                answer = _with_files({})
+                if not _fork():
+                    continue
+            else:
+                answer = seat.answer(message)
+                if kind == "start" or kind == "end":
+                    answer = _with_files(answer)
             # The encoder takes longer to set itself up for a dict than most moves take.
             if type(action := answer.get("action")) is str:
                 answers.write(f'{{"action":{quote(action)}}}\n'.encode())
             else:
                 answers.write(f"{encode(answer)}\n".encode() if answer else b"{}\n")
-            if answer or not message.get("more"):
-                sys.stdout.flush()
-                answers.flush()
+            sys.stdout.flush()
+            answers.flush()
 
 
 def _fork() -> bool:
-    """Returns true in the process that is to answer, and false here once the fork has ended.
-
-    That is this very process if the bot has made a generator, which every fork would repeat. The
-    arena then starts it anew for each match.
-    """
-    numpy = sys.modules.get("numpy.random")
-    numpys_own = numpy.mtrand._rand._bit_generator if numpy else None
-    kinds = (random.Random, numpy.BitGenerator) if numpy else random.Random
-    for_file_names = getattr(sys.modules.get("tempfile"), "_name_sequence", None)
-    usual = {id(vars(random)["_inst"]), id(numpys_own), id(getattr(for_file_names, "_rng", None))}
-    # What has been frozen is not listed again, and its pages are not copied by a collection.
-    for found in gc.get_objects():
-        is_own = issubclass(type(found), kinds) and id(found) not in usual
-        if is_own and not isinstance(found, random.SystemRandom):
-            return True
+    """Returns true in the fork, and false here once the fork has ended."""
+    # A collection in the fork would otherwise copy the pages of all that the set-up has made.
     gc.freeze()
     if fork := os.fork():
         os.waitpid(fork, 0)
         return False
-    # It has no sequence once the bot has seeded it.
-    if numpy and getattr(numpys_own, "_seed_seq", None):
-        numpy.seed()
+    if _files:
+        _files.is_in_fork = True
     return True
 
 
@@ -447,6 +444,10 @@ class _Seat:
         self.player: Bot | None = None
         self.clock: _Json | None = None
         self.started = 0.0
+        # The bot's set-up ends here. A fork would lack any threads that it has started.
+        self.setup_facts = {"forks": hasattr(os, "fork") and len(sys._current_frames()) == 1}
+        if _chance:
+            self.setup_facts["setup_chance"] = _chance.end_setup()
 
     def answer(self, message: _Json) -> _Json:
         global _seat, _decision
@@ -458,7 +459,7 @@ class _Seat:
             elif kind == "start":
                 self.player = None
                 self.start(message)
-                return self.wishes()
+                return self.answer_to_start()
             elif kind == "observe" and self.player is not None:
                 self.player.observe(message["view"])
             elif kind == "end":
@@ -475,14 +476,14 @@ class _Seat:
             _seat = _decision = None
         return {}
 
-    def wishes(self) -> _Json:
-        """Says how the arena may save time with the bot that has just been made."""
+    def answer_to_start(self) -> _Json:
+        """Tells the arena how it may run the bot that has just been made."""
         omitted = self.bot.omit_fields
         omit = [omitted] if isinstance(omitted, str) else list(omitted)
         if getattr(getattr(self.player, "observe", None), "__func__", None) is Bot.observe:
             omit.append("observe")
-        # A bot of release 0.1 may mean something else by `clocked`.
-        return {"clocked": self.bot.clocked is True, "omit": omit, "batches": True, "forks": True}
+        declared = {"clocked": bool(self.bot.clocked), "repeatable": bool(self.bot.repeatable)}
+        return {**declared, "omit": omit, **self.setup_facts}
 
     def start(self, message: _Json) -> None:
         if message["protocol"] != PROTOCOL:
@@ -497,8 +498,8 @@ class _Seat:
         names += [f"{name}/{setup.role}" for name in names]
         if games and not any(name in games for name in names):
             raise Refusal(f"it plays only {', '.join(games)}")
-        # For bots that call `random` directly.
-        random.seed(setup.seed + 1)
+        # For bots that draw from a global generator.
+        (_chance or random).seed(setup.seed + 1)
         if not (params := _params(self.bot)):
             self.player = self.bot(setup)
             return
@@ -519,7 +520,7 @@ def _report(error: Exception) -> str:
         trace = trace.tb_next
     traceback.print_exception(type(error), error, trace)
     places = traceback.extract_tb(trace)
-    libraries = (__file__, os.path.dirname(random.__file__) + os.sep, "<frozen")
+    libraries = (__file__, _STANDARD_LIBRARY, "<frozen")
     place = ([p for p in places if not p.filename.startswith(libraries)] or places)[-1]
     return f"{type(error).__name__}: {error} (at {os.path.basename(place.filename)}:{place.lineno})"
 
@@ -576,6 +577,222 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-# Under the arena this happens on import, so that printing is safe from then on.
+def _is_standard(path: str) -> bool:
+    """Whether the file is Python's own. Installed packages may lie in the same folder."""
+    packages = _STANDARD_LIBRARY + "site-packages", _STANDARD_LIBRARY + "dist-packages"
+    return path.startswith(_STANDARD_LIBRARY) and not path.startswith(packages)
+
+
+class _Chance:
+    """Makes the global generators, and those made without a seed, follow the arena's seeds.
+
+    It also notices whether the bot's set-up draws chance, which every fork would share.
+    """
+
+    LIBRARIES = ("numpy.random", "torch")
+
+    def __init__(self, seed: int) -> None:
+        self.source = random.Random(0)
+        """Stands in for the system's entropy, for a generator that is given no seed."""
+        self.seed_plainly = random.Random.seed
+        self.libraries: dict[str, Any] = {}
+        # A Mersenne Twister's index is 624 until its first draw. Of the libraries we cannot tell.
+        imported = [name for name in self.LIBRARIES if name in sys.modules]
+        has_drawn = random.getstate()[1][-1] != 624 or bool(imported)
+        self.begin_setup(seed)
+        self.has_drawn = has_drawn
+        for name in imported:
+            self.adopt(sys.modules[name])
+        sys.meta_path.insert(0, self)
+        self.intercept()
+
+    def intercept(self) -> None:
+        system_bytes = os.urandom
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            # A seed that the set-up gives may come from the time, so that counts as a draw too.
+            if (a is None or self.is_in_setup) and self.note_draw() and a is None:
+                a = self.source.getrandbits(128)
+            self.seed_plainly(generator, a, version)
+
+        def urandom(size: int, /) -> bytes:
+            if self.is_in_setup:
+                self.note_draw()
+            return system_bytes(size)
+
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+        vars(random).update(seed=vars(random)["_inst"].seed, _urandom=urandom)
+        vars(os).update(urandom=urandom)
+
+    def note_draw(self) -> bool:
+        """Returns whether the caller draws for the bot.
+
+        It does not if it names a temporary file, or if a well-known library is being imported.
+        """
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_code.co_name != "<module>":
+            if frame.f_globals.get("__name__") == "tempfile":
+                return False
+            frame = frame.f_back
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        is_known = package in ("arena_game", "numpy", "scipy", "torch")
+        is_import = frame.f_code.co_name == "<module>" and package != "__main__"
+        if is_import and (is_known or _is_standard(frame.f_code.co_filename)):
+            return False
+        self.has_drawn = True
+        return True
+
+    def begin_setup(self, seed: int) -> None:
+        # The arena's seeds are below 2^53, so the offsets here give streams of their own.
+        self.seed(seed + 2**55)
+        self.is_in_setup, self.has_drawn = True, False
+
+    def end_setup(self) -> bool:
+        """Returns whether chance has been drawn since the set-up began."""
+        self.is_in_setup = False
+        after = self.sample()
+        self.seed(self.current)
+        return self.has_drawn or after != self.sample()
+
+    def seed(self, seed: int) -> None:
+        self.current = seed
+        self.seed_plainly(vars(random)["_inst"], seed)
+        self.seed_plainly(self.source, seed + 2**53)
+        for name in self.libraries:
+            self.seed_library(name)
+
+    def seed_library(self, name: str) -> None:
+        if name == "torch":
+            self.libraries[name].manual_seed(self.current)
+        else:
+            self.libraries[name].seed(divmod(self.current + 2**54, 2**32))
+
+    def sample(self) -> list[Any]:
+        """Returns values that tell the global generators' states apart."""
+        numpy, torch = map(self.libraries.get, self.LIBRARIES)
+        return [random.random(), numpy and numpy.random(), torch and torch.get_rng_state().tolist()]
+
+    def adopt(self, module: types.ModuleType) -> None:
+        """Takes over a library's chance, unless this is a module of the bot's with its name."""
+
+        def entropy(bits: int) -> int:
+            return (self.source if self.note_draw() else random.SystemRandom()).getrandbits(bits)
+
+        if module.__name__ == "numpy.random" and hasattr(module, "bit_generator"):
+            module.bit_generator.randbits = entropy
+        elif module.__name__ != "torch" or not hasattr(module, "manual_seed"):
+            return
+        self.libraries[module.__name__] = module
+        self.seed_library(module.__name__)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        """Has Python's other finders import a library, and then adopts it."""
+        if name not in self.LIBRARIES:
+            return None
+        finders = (it for it in sys.meta_path if it is not self and hasattr(it, "find_spec"))
+        spec: Any = next(filter(None, (it.find_spec(name, path, target) for it in finders)), None)
+        if spec and (execute := getattr(spec.loader, "exec_module", None)):
+
+            def exec_module(module: types.ModuleType) -> None:
+                execute(module)
+                self.adopt(module)
+
+            spec.loader.exec_module = exec_module
+        return spec
+
+
+class _Files:
+    """Notes the files that the process opens, so that the arena can tell when one has changed."""
+
+    LONGEST_REPORT = 500_000
+    """In bytes, of the mebibyte that an answer may have. The rest waits for the next report."""
+
+    def __init__(self) -> None:
+        self.is_in_fork = False
+        self.pending: list[tuple[str, str]] = []
+        self.known: set[tuple[str, str]] = set()
+        # What `site` imports as Python starts is no part of the program.
+        names = list(sys.modules)
+        self.modules = set(names[: names.index("site") if "site" in names else 0]) - {"__main__"}
+        self.databases: dict[str, object] = {}
+        """Each with its stamp, since SQLite does not say whether it writes."""
+        events = frozenset(("open", "os.rename", "sqlite3.connect", "ctypes.dlopen"))
+
+        # Python calls this for many things, even for `id`, so it must be quick.
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in events:
+                self.hear(event, arguments)
+
+        sys.addaudithook(audit)
+
+    def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        try:
+            path = os.fsdecode(arguments[1 if event == "os.rename" else 0])
+            if event == "sqlite3.connect" and path.startswith("file:"):
+                path = path[len("file:") :].removeprefix("//").partition("?")[0]
+            path = os.path.abspath(path)
+        except (TypeError, ValueError, OSError):  # It is a descriptor, say.
+            return
+        if path.startswith("/proc/"):
+            # The sandbox hides a fork's own entry with a plain error, which would pass for the
+            # bot's fault. It answers a signal by having the match played in a new process.
+            if self.is_in_fork and path.split("/")[2] in ("self", "thread-self", str(os.getpid())):
+                os.kill(os.getpid(), 0)
+        elif event == "ctypes.dlopen":
+            self.note("code", path)
+        elif event == "sqlite3.connect":
+            self.databases.setdefault(path, self.stamp(path))
+            self.note("read", path)
+        else:
+            writes = event == "os.rename" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            self.note("written" if writes else "read", path)
+
+    @staticmethod
+    def stamp(database: str) -> object:
+        files = [os.stat(it) for it in (database, f"{database}-wal") if os.path.isfile(it)]
+        return [(file.st_size, file.st_mtime_ns) for file in files if file.st_size]
+
+    def note(self, use: str, path: str) -> None:
+        if (use, path) in self.known:
+            return
+        self.known.add((use, path))
+        # JSON cannot hold a name that is not Unicode.
+        is_text = path.encode(errors="replace").decode() == path
+        if is_text and not _is_standard(path) and "__pycache__" not in path:
+            self.pending.append((use, path))
+
+    def report(self) -> dict[str, list[str]]:
+        """Returns the paths that it has not yet reported, by their use."""
+        if len(sys.modules) != len(self.modules):
+            modules = dict(sys.modules)
+            for name in modules.keys() - self.modules:
+                # Any other way to ask would wake a lazy module.
+                if issubclass(type(module := modules[name]), types.ModuleType):
+                    file = object.__getattribute__(module, "__dict__").get("__file__")
+                    if isinstance(file, str) and os.path.isabs(file):
+                        self.note("code", os.path.normpath(file))
+            self.modules = set(modules)
+        for path, stamp in list(self.databases.items()):
+            if self.stamp(path) != stamp:
+                self.note("written", path)
+        report: dict[str, list[str]] = {}
+        room = self.LONGEST_REPORT
+        while self.pending and room > 0:
+            use, path = self.pending.pop()
+            if use != "read" or ("code", path) not in self.known:
+                report.setdefault(use, []).append(path)
+                room -= len(json.dumps(path)) + 2
+        return report
+
+
+def _with_files(answer: _Json) -> _Json:
+    """Adds the files that have been opened since it was last called. arena_game calls it too."""
+    report = _files and _files.report()
+    return {**answer, "files": report} if report else answer
+
+
+# Under the arena all this happens on import, so that it covers the bot's own imports and printing.
+_chance = _Chance(int(os.environ["ARENA_SEED"])) if "ARENA_SEED" in os.environ else None
+_files = _Files() if _chance or "ARENA_GAME_PROTOCOL" in os.environ else None
 if "ARENA_PROTOCOL" in os.environ:
     _take_streams()

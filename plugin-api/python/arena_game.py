@@ -20,6 +20,7 @@ Whatever the game prints goes to stderr. It needs Python 3.9.
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import io
 import json
@@ -482,6 +483,12 @@ def _stated(fields: _Json) -> _Json:
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
+def _with_files(answer: _Json) -> _Json:
+    """Adds the files that the game has opened, if arena_bot is there to note them."""
+    add = getattr(sys.modules.get("arena_bot"), "_with_files", None)
+    return add(answer) if add else answer
+
+
 class _Server:
     """Keeps positions, and answers the arena's requests about them."""
 
@@ -495,16 +502,18 @@ class _Server:
     def answer(self, request: _Json) -> str:
         try:
             kind = request["type"]
-            if kind == "play" or kind == "play_out" or kind == "start":
+            if kind == "play" or kind == "play_out":
                 return _encode(self.step(kind, request))
+            if kind == "start":
+                return _encode(_with_files(self.step(kind, request)))
             if kind == "view" or kind == "draw":
                 return self.show(kind, request["position"], request.get("seat"))
             if kind == "configure":
-                return _encode(self.configure(request["settings"]))
+                return _encode(_with_files(self.configure(request["settings"])))
             if kind == "describe":
                 if request["protocol"] != PROTOCOL:
                     raise _Mistake(f"it speaks protocol {PROTOCOL}, not {request['protocol']}")
-                return _encode(_describe(self.rules))
+                return _encode(_with_files(_describe(self.rules)))
             return "{}"
         except _Mistake as mistake:
             return _encode({"error": str(mistake)})
@@ -821,6 +830,9 @@ class _Match:
         return answer
 
 
-# Under the arena this happens on import, so that printing is safe from then on.
+# Under the arena this happens on import, so that it covers the game's own imports and printing.
 if "ARENA_GAME_PROTOCOL" in os.environ:
     _take_streams()
+    # It notes the files that are opened from now on. A copy of this file may stand without it.
+    with contextlib.suppress(ImportError):
+        __import__("arena_bot")

@@ -3,7 +3,8 @@
     python3 -c "import os;exec(os.environ['ARENA_LAUNCH'])" TARGET
 
 ARENA_LAUNCH holds this source, and ARENA_SOURCE_<name> that of each helper. TARGET is the absolute
-path of a script, or the name of a helper.
+path of a script, or the name of a helper. A script that imports no helper speaks the protocol by
+itself, and keeps its stdin and stdout.
 """
 
 # Only modules that Python has loaded already, since the working folder is still on the path.
@@ -11,6 +12,9 @@ import os
 import sys
 
 PREFIX = "ARENA_SOURCE_"
+
+KIND = "game" if "ARENA_GAME_PROTOCOL" in os.environ else "bot"
+HELPER = f"arena_{KIND}"
 
 Module = type(sys)
 
@@ -32,6 +36,8 @@ class Helpers:
 
     def exec_module(self, module: object) -> None:
         name = vars(module)["__name__"]
+        if name == HELPER:
+            take_streams()
         file = vars(module)["__file__"] = f"<arena>/{name}.py"
         # A random.py beside the script must not stand in for the one that a helper imports.
         path, sys.path = sys.path, list(self.clean_path)
@@ -45,17 +51,76 @@ class Helpers:
         return self.sources[sys.argv[0] if name == "__main__" else name]
 
 
+def take_streams() -> None:
+    """Gives the protocol streams of its own, where the helpers look for them.
+
+    The script's stdout then goes to stderr, and its stdin is empty.
+    """
+    if "arena_streams" not in vars(sys):
+        vars(sys)["arena_streams"] = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+        empty = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(empty, 0)
+        os.dup2(2, 1)
+        os.close(empty)
+
+
+def imports_helper(script: object, folder: str) -> bool:
+    """Whether the compiled script imports the helper, itself or through the modules beside it.
+
+    The helper is then loaded first, so that it covers all that the script prints, draws and opens.
+    """
+    import dis
+    import types
+
+    unread, folders = [script], [folder]
+    seen: set[str] = set()
+    while unread:
+        if not isinstance(code := unread.pop(), types.CodeType):
+            continue
+        if HELPER in code.co_names:
+            return True
+        unread += code.co_consts
+        imports = (dis.opmap["IMPORT_NAME"], dis.opmap["IMPORT_FROM"])
+        if not any(opcode in imports for opcode in code.co_code[::2]):
+            continue
+        names = [it.argval for it in dis.get_instructions(code) if it.opcode in imports]
+        for name in filter(None, ".".join(names).split(".")):
+            for path in sorted({os.path.join(it, name) for it in folders} - seen):
+                seen.add(path)
+                if os.path.isdir(path):
+                    folders.append(path)
+                    path = os.path.join(path, "__init__")
+                try:
+                    with open(f"{path}.py", "rb") as file:
+                        unread.append(compile(file.read(), file.name, "exec"))
+                except (OSError, SyntaxError, ValueError):
+                    pass
+    return False
+
+
 def run_as_main(target: str, helpers: Helpers) -> None:
-    main = sys.modules["__main__"] = Module("__main__")
-    if target in helpers.sources:
+    main = Module("__main__")
+    if is_bridge := target in helpers.sources:
         source, main.__file__ = helpers.sources[target].encode(), f"<arena>/{target}.py"
         vars(main)["__loader__"] = helpers
     else:
         with open(target, "rb") as file:
             source, main.__file__ = file.read(), target
-        sys.path.insert(0, os.path.dirname(os.path.realpath(target)))
+    try:
+        code = compile(source, main.__file__, "exec")
+    except (SyntaxError, ValueError):
+        take_streams()
+        raise
+    folder = os.path.dirname(os.path.realpath(target))
+    if is_bridge or imports_helper(code, folder):
+        __import__(HELPER)
+    elif "ARENA_SEED" in os.environ:
+        __import__("random").seed(int(os.environ["ARENA_SEED"]))
+    if not is_bridge:
+        sys.path.insert(0, folder)
     vars(main)["__builtins__"] = sys.modules["builtins"]
-    exec(compile(source, main.__file__, "exec"), vars(main))
+    sys.modules["__main__"] = main
+    exec(code, vars(main))
 
 
 def report(error: Exception) -> str:
@@ -86,15 +151,6 @@ def launch() -> None:
     helpers = Helpers()
     sys.meta_path.insert(0, helpers)  # type: ignore[arg-type]
 
-    # The protocol gets streams of its own, where the helpers look for them. The script's
-    # stdout goes to stderr, and its stdin is empty.
-    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    vars(sys)["arena_streams"] = requests, answers
-    empty = os.open(os.devnull, os.O_RDONLY)
-    os.dup2(empty, 0)
-    os.dup2(2, 1)
-    os.close(empty)
-
     # Imported now, before the script's folder can hide a standard module.
     import faulthandler
     import json
@@ -103,24 +159,25 @@ def launch() -> None:
     # The arena sends this before it ends a process that is too slow.
     faulthandler.register(signal.SIGUSR2)
 
-    kind = "game" if "ARENA_GAME_PROTOCOL" in os.environ else "bot"
-    __import__(f"arena_{kind}")
+    def is_waited_for() -> bool:
+        """Whether the streams are a helper's, whose `run` has not closed them as it ended."""
+        return "arena_streams" in vars(sys) and not vars(sys)["arena_streams"][0].closed
 
     target = sys.argv[0]
-    problem = f"{os.path.basename(target)} never calls arena_{kind}.run(Your{kind.title()})"
+    problem = f"{os.path.basename(target)} never calls {HELPER}.run(Your{KIND.title()})"
     try:
         run_as_main(target, helpers)
     except SystemExit as stop:
-        if requests.closed:
+        if not is_waited_for():
             raise
         if stop.code:
             problem = f"{os.path.basename(target)} exits before it calls run(): {stop.code}"
     except Exception as error:
         problem = report(error)
-        if requests.closed:
+        if not is_waited_for():
             sys.exit(1)
-    # A helper's `run` closes the requests as it ends.
-    if not requests.closed:
+    if is_waited_for():
+        requests, answers = vars(sys)["arena_streams"]
         for _ in requests:
             answers.write(json.dumps({"error": problem}).encode() + b"\n")
             answers.flush()

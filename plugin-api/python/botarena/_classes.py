@@ -70,12 +70,28 @@ def _is_importable(thing: Any) -> bool:
     return found is thing
 
 
-class _Digest(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles what code does, and not where or when it was defined. The result is only hashed."""
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles the global generators by name, since the arena seeds those for each match.
+
+    After `from random import choice`, a class would otherwise take along a copy of one.
+    """
 
     def __init__(self) -> None:
         self.bytes = io.BytesIO()
         super().__init__(self.bytes)
+
+    def reducer_override(self, thing: Any) -> Any:
+        for name, attribute in ("random", "_inst"), ("numpy.random.mtrand", "_rand"):
+            if name in sys.modules and thing is getattr(sys.modules[name], attribute):
+                return getattr, (sys.modules[name], attribute)
+        return super().reducer_override(thing)
+
+
+class _Digest(_Pickler):
+    """Pickles what code does, and not where or when it was defined. The result is only hashed."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self.folders: set[str] = set()
         self.modules: dict[str, bytes] = {}
 
@@ -138,14 +154,15 @@ def write(kind: type, folder: Path) -> Path:
     """The file for a class of bot or game, which is named after it."""
     if not issubclass(kind, (arena_bot.Bot, arena_game.Game)):
         raise InputError(f"{kind.__name__} must derive from arena_bot.Bot or arena_game.Game")
-    digest = _Digest()
+    digest, pickler = _Digest(), _Pickler()
     try:
         digest.dump(kind)
         digest.dump((sorted(digest.modules.items()), sorted(digest.folders), sys.version_info[:2]))
         name = hashlib.sha256(digest.bytes.getvalue()).hexdigest()[:20]
         if (file := folder / name / f"{kind.__name__}.py").exists():
             return file
-        pickled = base64.b64encode(cloudpickle.dumps(kind)).decode()
+        pickler.dump(kind)
+        pickled = base64.b64encode(pickler.bytes.getvalue()).decode()
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise InputError(f"{kind.__name__} cannot be sent to another process: {error}") from error
     helper = "arena_bot" if issubclass(kind, arena_bot.Bot) else "arena_game"

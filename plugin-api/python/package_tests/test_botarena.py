@@ -90,6 +90,22 @@ print(botarena.league("ipd", [Mine, "ad"], cycles=1, out="a.db").crosstable()["a
             Path("brain.py").write_text(f"MOVE = {move!r}")
             self.assertEqual(float(subprocess.check_output([sys.executable, "-Bc", script])), score)
 
+    def test_a_class_whose_data_has_changed_plays_again(self) -> None:
+        data = Path("move.txt").absolute()
+        source = CELL.replace("choose(view)\n", f"open({str(data)!r}).read()\n")
+        for move, score in [("cooperate", 0), ("defect", 1)]:
+            data.write_text(move)
+            league = botarena.league("ipd", [cell(source), "ad"], cycles=1, out="a.db")
+            self.assertEqual(league.crosstable().loc["Mine", "ad"], score)
+
+    def test_a_function_from_random_follows_the_matchs_seed(self) -> None:
+        source = "from random import choice" + CELL.replace("choose(view)\n", "choice(legal)\n")
+        for trust in False, True:
+            league = botarena.league(
+                "ipd:rounds=1", [cell(source), "ac"], cycles=20, seed=1, trust=trust
+            )
+            self.assertTrue(3 < league.crosstable().loc["Mine", "ac"] < 5)
+
     def test_a_game_may_be_a_class(self) -> None:
         source = (
             (EXAMPLES / "games/nim.py").read_text().replace("arena_game.run(Nim)", "Mine = Nim")

@@ -30,7 +30,7 @@ START = {
     "rules": {},
 }
 
-SEATED = {"clocked": False, "omit": ["observe"], "batches": True, "forks": True}
+SEATED = {"clocked": False, "repeatable": True, "omit": ["observe"], "forks": True}
 """How a bot that only acts answers that."""
 
 
@@ -42,6 +42,8 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name).resolve()
         self.stderr = ""
+        self.files: list[dict[str, list[str]]] = []
+        """The files that each of the last answers reported."""
 
     def write(self, name: str, *parts: str) -> Path:
         path = self.folder / name
@@ -49,26 +51,40 @@ class Case(unittest.TestCase):
         path.write_text("\n".join(map(textwrap.dedent, parts)), encoding="utf-8")
         return path
 
-    def talk(self, kind: str, target: Path | str, *lines: dict[str, Any]) -> list[Any]:
-        """Launches a bot or game, sends it all the lines, and returns those that it writes."""
+    def launch(
+        self, kind: str, target: Path | str, seed: int | None = None
+    ) -> subprocess.Popen[str]:
+        """Starts a bot or game, with `seed` for its set-up."""
         environment = {
             **PLAIN_ENVIRONMENT,
+            **({} if seed is None else {"ARENA_SEED": str(seed)}),
+            "OPENBLAS_NUM_THREADS": "1",
             "ARENA_GAME_PROTOCOL" if kind == "game" else "ARENA_PROTOCOL": "1",
             "ARENA_LAUNCH": (HELPERS / "launch.py").read_text(encoding="utf-8"),
         }
         for path in HELPERS.glob("arena_*.py"):
             environment[f"ARENA_SOURCE_{path.stem}"] = path.read_text(encoding="utf-8")
-        done = subprocess.run(
+        return subprocess.Popen(
             [sys.executable, "-c", "import os;exec(os.environ['ARENA_LAUNCH'])", str(target)],
-            input="".join(json.dumps(line) + "\n" for line in lines),
             env=environment,
             cwd=self.folder,
-            capture_output=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
-            timeout=60,
         )
-        self.stderr = done.stderr
-        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def talk(
+        self, kind: str, target: Path | str, *lines: dict[str, Any], seed: int | None = None
+    ) -> list[Any]:
+        """Launches a bot or game, sends it all the lines, and returns its answers less `files`."""
+        process = self.launch(kind, target, seed)
+        self.addCleanup(process.kill)
+        sent = "".join(json.dumps(line) + "\n" for line in lines)
+        written, self.stderr = process.communicate(sent, timeout=60)
+        answers = [json.loads(line) for line in written.splitlines()]
+        self.files = [answer.pop("files", {}) for answer in answers]
+        return answers
 
 
 def configure(**settings: Any) -> dict[str, Any]:

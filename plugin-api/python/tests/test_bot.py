@@ -28,7 +28,7 @@ class Bots(Case):
             [answer] = self.ask(f"games = ({name!r},)\ndef act(self, view, legal): pass", ipd)
             self.assertEqual(answer, SEATED if plays else {"refuse": f"it plays only {name}"})
 
-    def test_a_bot_and_an_arena_of_the_first_release(self):
+    def test_a_bot_may_have_attributes_named_as_the_helpers_methods(self):
         body = """
             def __init__(self, setup):
                 self.position = self.equity = arena_bot.Setup("g", "f", 0, 2, "", 1, {}).tags
@@ -45,6 +45,10 @@ class Bots(Case):
         }.items():
             [answer] = self.ask(f"{line}\ndef act(self, view, legal): pass", START)
             self.assertEqual(answer["omit"], omitted)
+
+    def test_it_tells_what_the_bot_declares(self):
+        body = "clocked = True\nrepeatable = False\ndef act(self, view, legal): pass"
+        self.assertEqual(self.ask(body, START), [{**SEATED, "clocked": True, "repeatable": False}])
 
     def test_positions_are_forgotten_with_their_last_copy(self):
         body = """

@@ -48,9 +48,34 @@ class Launcher(Case):
             "import nowhere": "ModuleNotFoundError: No module named 'nowhere' (at x.py:1)",
             "input()": "EOFError: EOF when reading a line (at x.py:1)",
         }.items():
-            answers = self.talk("bot", self.write("x.py", source), START)
+            answers = self.talk("bot", self.write("x.py", f"import arena_bot;{source}"), START)
             self.assertEqual(answers, [{"error": expected}])
             self.assertNotIn("<string>", self.stderr)
+
+    def test_a_script_that_speaks_for_itself_keeps_its_streams(self):
+        self.write("other.py", bot("1"))
+        shutil.copy(EXAMPLES / "nim.py", self.folder)
+        source = """
+            import json, nim, random, sys
+            for other in sys.stdin:
+                print(json.dumps({"action": random.random()}))
+        """
+        path = self.write("raw.py", source)
+        first, same, other = (self.talk("bot", path, ACT, seed=seed) for seed in (1, 1, 2))
+        self.assertEqual(first, same)
+        self.assertNotEqual(first, other)
+        self.assertEqual(self.talk("bot", self.write("raw.py", "import nowhere"), START), [])
+        self.assertIn("No module named 'nowhere'", self.stderr)
+
+    def test_the_helper_may_be_imported_indirectly(self):
+        self.write("own/inner.py", bot("'1'"), "def main(): arena_bot.run(Test)")
+        self.write("own/__init__.py", "from . import inner")
+        for source in (
+            "print('early', flush=True)\nimport own\nown.inner.main()",
+            "module = __import__('own')\nprint('late', flush=True)\nmodule.inner.main()",
+        ):
+            answers = self.talk("bot", self.write("x.py", source), START, ACT)
+            self.assertEqual(answers, [SEATED, {"action": "1"}])
 
     def test_a_traceback_shows_a_helpers_lines(self):
         self.talk("bot", self.write("x.py", bot("self.hand_value([])")), START, ACT)
