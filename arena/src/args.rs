@@ -41,10 +41,19 @@ pub(crate) struct LimitArgs {
     #[arg(long, value_name = "SIZE")]
     memory: Option<MemoryLimit>,
 
-    /// Confine each bot, in a fresh process for every match
+    /// Confine every bot of yours, as entries are
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     sandbox: Option<bool>,
+
+    /// Run entries too with all your rights
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
+
+    /// Reuse your bots' processes, if they keep nothing between matches. A sample checks that
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    trust: Option<bool>,
 }
 
 impl LimitArgs {
@@ -55,7 +64,8 @@ impl LimitArgs {
             match_time: self.match_time.or(others.match_time),
             startup_time: self.startup_time.or(others.startup_time),
             memory: self.memory.or(others.memory),
-            sandbox: self.sandbox.or(others.sandbox),
+            sandbox: self.no_sandbox.then_some(false).or(self.sandbox).or(others.sandbox),
+            trust: self.trust.or(others.trust),
             clock: self.clock.or(others.clock),
         }
     }
@@ -157,7 +167,7 @@ pub(crate) struct PresentationArgs {
     #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
     score: Option<Score>,
 
-    /// Give a league's seed, from which every deal follows [default: unless it is sandboxed]
+    /// Give a league's seed, from which every deal follows [default: unless it has entries or --sandbox]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     show_seed: Option<bool>,

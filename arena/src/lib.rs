@@ -28,7 +28,7 @@ pub fn run() -> ExitCode {
             Error::Left => return ExitCode::SUCCESS,
             Error::Cancelled => return interrupt::EXIT_STATUS.into(),
             Error::Input(_) => 2,
-            Error::Failure(_) | Error::Game(_) => 1,
+            Error::Failure(_) | Error::Game(_) | Error::BrokenTrust(_) => 1,
         };
         failure::print(&error);
         status.into()

@@ -97,6 +97,7 @@ pub(crate) fn show_event(event: Event) {
                 Task::Checks => "checks",
                 Task::Builds => "entries built",
                 Task::Entries => "entries tried",
+                Task::Comparisons => "bots compared",
                 _ => "games",
             };
             progress::start_bar(done, total, things);

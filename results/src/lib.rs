@@ -17,8 +17,9 @@ mod worst;
 pub use combined::{Combined, CombinedLeague, CombinedLine};
 pub use fault_limit::FaultLimit;
 pub use records::{
-    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, GameFacts, League, MatchId, MatchRecord,
-    Origin, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord, Trace,
+    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, League, MatchId,
+    MatchRecord, Origin, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord, Trace,
+    files_conflict,
 };
 pub use store::{Error, FileLock, Problem, Store};
 pub use styles::{StyleLine, Styles};

@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::{BotId, BotRecord, Error, League, MatchId, MatchRecord, Store, ThinkingRecord, Trace};
+use crate::{
+    BotId, BotRecord, Error, FileHashes, League, MatchId, MatchRecord, Store, ThinkingRecord,
+    Trace, files_conflict,
+};
 
 /// About as many matches as are held in memory at once. Each block opens every file again, so
 /// blocks grow with the files, within this range.
@@ -24,6 +27,8 @@ pub struct Source {
     ids: Vec<BotId>,
     exploitabilities: HashMap<BotId, f64>,
     thinking: HashMap<BotId, ThinkingRecord>,
+    /// By label.
+    files: HashMap<String, FileHashes>,
     first_cycle: Option<u32>,
 }
 
@@ -41,8 +46,14 @@ pub struct Copied {
 impl Source {
     /// Reads all but the matches.
     pub fn new(store: &Store) -> Result<Self, Error> {
-        let (ids, bots) = store.roster()?.into_iter().map(|(id, bot, _)| (id, bot)).unzip();
+        let (ids, bots): (Vec<_>, Vec<_>) =
+            store.roster()?.into_iter().map(|(id, bot, _)| (id, bot)).unzip();
+        let files = ids
+            .iter()
+            .zip(&bots)
+            .map(|(&id, bot)| Ok((bot.label.clone(), store.files(id)?.unwrap_or_default())));
         Ok(Self {
+            files: files.collect::<Result<_, Error>>()?,
             path: store.path().to_owned(),
             league: store.settings()?,
             bots,
@@ -66,19 +77,25 @@ impl Source {
             clause("it lacks", &model.bots, &|bot| !own.contains_key(&*bot.label)),
             clause("it also has", &self.bots, &|bot| !wanted.contains_key(&*bot.label)),
             clause("it has another build or other parameters of", &self.bots, &|bot| {
-                wanted.get(&*bot.label).is_some_and(|other| !other.is_same_build(bot))
+                wanted.get(&*bot.label).is_some_and(|other| {
+                    let [own, usual] = [self, model].map(|it| &it.files[&bot.label]);
+                    !other.is_same_build(bot) || files_conflict(own, usual)
+                })
             }),
         ];
         clauses.into_iter().flatten().collect()
     }
 
-    /// Takes the identities of `other`, which has the same builds, where those are wider. Two
-    /// builds can both match a narrow identity and still differ.
+    /// Takes the identities of `other`, which has the same builds, where those are wider, and its files. Two
+    /// builds can both match a third and still differ.
     pub fn widen(&mut self, other: &Self) {
         for (own, other) in self.bots.iter_mut().zip(&other.bots) {
             if other.widens(own) {
                 own.identity.clone_from(&other.identity);
             }
+        }
+        for (label, files) in &other.files {
+            self.files.entry(label.clone()).or_default().extend(files.clone());
         }
     }
 
@@ -135,6 +152,11 @@ pub fn copy<E: From<Error>>(
         out.add_matches(&matches, &traces.concat())?;
     }
     out.transaction(|| {
+        for (bot, &id) in sources[0].bots.iter().zip(ids) {
+            let mut files = out.files(id)?.unwrap_or_default();
+            files.extend(sources[0].files[&bot.label].clone());
+            out.set_files(id, &files)?;
+        }
         for source in sources.iter().rev() {
             for (own, &id) in source.ids.iter().zip(ids) {
                 source

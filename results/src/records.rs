@@ -49,8 +49,10 @@ pub struct League {
     pub startup_time: Duration,
     /// The bytes of memory allowed to each bot.
     pub memory: u64,
-    /// Whether each bot is confined.
+    /// Whether all of the user's bots are confined, and not only the entries.
     pub sandbox: bool,
+    /// Whether not even the entries are.
+    pub no_sandbox: bool,
     /// The faults that a bot may have and stay in.
     pub max_faults: FaultLimit,
     /// By label, the faults that disqualified each bot. Release 0.1 did not store them.
@@ -105,7 +107,7 @@ pub struct Rejection {
 }
 
 /// How long a bot has taken over its moves, by the clock on the wall.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ThinkingRecord {
     /// The moves.
     pub moves: u64,
@@ -113,8 +115,8 @@ pub struct ThinkingRecord {
     pub total: Duration,
     /// That of the slowest.
     pub longest: Duration,
-    /// Whether it has said that its play depends on the time.
-    pub is_clocked: bool,
+    /// Whether it has said, or shown, that it may play the same match otherwise.
+    pub is_unrepeatable: bool,
 }
 
 /// The best bots of an earlier league.
@@ -227,8 +229,9 @@ pub struct BotId(pub(crate) u32);
 pub struct BotRecord {
     /// Its name in the tables.
     pub label: String,
-    /// A hash of its code, parameters and files. If it may read further files, as a program may,
-    /// a `+` and a hash of those follow. Compare with [`BotRecord::is_same_build`].
+    /// A hash of its code and parameters. Then `#` and a number, if an earlier build had the same hash
+    /// and played otherwise or read other files. Then `+` and a hash of any libraries that it brings
+    /// along. Compare with [`BotRecord::is_same_build`].
     pub identity: String,
     /// Where its code is.
     pub origin: Origin,
@@ -249,10 +252,33 @@ impl BotRecord {
         self.identity == other.identity || self.widens(other) || other.widens(self)
     }
 
+    /// Whether they are the same build, or differ only in what follows the `#`.
+    pub fn has_same_code(&self, other: &Self) -> bool {
+        let (own, other) = (self.with_revision(None), other.with_revision(None));
+        own.is_same_build(&other)
+    }
+
+    /// The same, with this number after the `#` of its identity, or with none.
+    pub fn with_revision(&self, revision: Option<usize>) -> Self {
+        let end = |marks: &[char]| self.identity.find(marks).unwrap_or(self.identity.len());
+        let (hash, rest) = (&self.identity[..end(&['#', '+'])], &self.identity[end(&['+'])..]);
+        let revision = revision.map(|number| format!("#{number}")).unwrap_or_default();
+        Self { identity: format!("{hash}{revision}{rest}"), ..self.clone() }
+    }
+
     /// Whether this identity is that of `other`, with a hash of further files.
     pub(crate) fn widens(&self, other: &Self) -> bool {
         self.identity.split_once('+').is_some_and(|(narrow, _)| narrow == other.identity)
     }
+}
+
+/// The hashes of the files that a bot or game has read, by their paths. A path within its own folder is
+/// relative to that.
+pub type FileHashes = BTreeMap<String, String>;
+
+/// Whether a file that both have read was different.
+pub fn files_conflict(one: &FileHashes, other: &FileHashes) -> bool {
+    one.iter().any(|(path, hash)| other.get(path).is_some_and(|other| other != hash))
 }
 
 /// Where a bot's code is. Paths are absolute.
@@ -416,4 +442,6 @@ pub struct Trace {
     pub output: Option<String>,
     /// With the first seat's track, what an outside game said in the match, in the host's encoding.
     pub tape: Option<Vec<u8>>,
+    /// Whether the match was played under `--trust`, where other matches may have changed it.
+    pub is_trusted: bool,
 }

@@ -60,7 +60,7 @@ impl Engine {
 
     pub(crate) fn notify(&self, notice: Notice) {
         let mut given = self.given.lock().unwrap_or_else(PoisonError::into_inner);
-        if !given.iter().any(|earlier| notice.repeats(earlier)) {
+        if !given.contains(&notice) {
             given.push(notice.clone());
             (self.listener)(Event::Notice(notice));
         }

@@ -26,6 +26,13 @@ pub enum Error {
     /// An outside game has failed. No bot is blamed, and what was stored is safe.
     #[error("the game failed: {}", .0.what)]
     Game(Box<GameError>),
+    /// Under `--trust`, a match of this bot went otherwise when it was played again cleanly.
+    #[error(
+        "{0} played a match otherwise under --trust than in a clean process. It keeps something between \
+         matches, takes chance from outside its seed, or was disturbed by another bot. No match that was \
+         played on trust counts; go on without --trust"
+    )]
+    BrokenTrust(String),
     /// The work was [cancelled](crate::Cancel). What it had stored is safe.
     #[error("interrupted")]
     Cancelled,

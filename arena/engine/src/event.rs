@@ -48,6 +48,8 @@ pub enum Task {
     Builds,
     /// The entries that are loaded and started.
     Entries,
+    /// The bots of a stored league that are compared with their records.
+    Comparisons,
 }
 
 /// A note or a warning. It is displayed as a sentence for the user, and may hold a bot's own text.
@@ -63,8 +65,11 @@ pub enum Notice {
     ProgramReplaces { bot: String },
     #[error("{} replaces the shipped `{}`{}", library.display(), bots[0], and_more(bots.len() - 1))]
     LibraryReplaces { library: PathBuf, bots: Vec<String> },
-    #[error("`{bot}` plays in a process of its own, which is slower: {reason}")]
-    KeptApart { bot: String, reason: String },
+    #[error(
+        "most of the time goes on starting a clean process for each match. If your bots keep nothing \
+         between matches, --trust saves that"
+    )]
+    SlowStarts,
     #[error(
         "no BOT is named, so {} part too. To leave them out, name your own: \
          arena league GAME NAME... --exec ...",
@@ -105,22 +110,6 @@ pub enum Notice {
     EntriesFromSeeding,
     #[error("skipped {reason}")]
     LibrarySkipped { reason: String },
-    #[error("a change to `{bot}` may go unnoticed: {reason}")]
-    NotWatched { bot: String, reason: String },
-    #[error(
-        "`{bot}` failed in a shared worker ({fault}) but not alone, so that does not count. \
-         Some bot keeps state or is not deterministic; try `arena check`"
-    )]
-    FailedOnlyInSharedWorker { bot: String, fault: Fault },
-    #[error(
-        "a shared worker failed ({fault}), but no bot of its match did alone; try `arena check`"
-    )]
-    SharedWorkerLost { fault: Fault },
-    #[error(
-        "`{bot}` failed ({fault}) but not again in a new process, so that does not count. \
-         If this comes often, try `arena check`"
-    )]
-    FailedOnlyOnce { bot: String, fault: Fault },
     #[error("{bot} is disqualified for {}", count(*faults, "fault", "faults"))]
     Disqualified { bot: String, faults: u64 },
     #[error("changed since the league that seeds them: {}", text::join(bots))]
@@ -146,7 +135,7 @@ impl Notice {
                 | Self::OneSided { .. }
                 | Self::ProgramReplaces { .. }
                 | Self::LibraryReplaces { .. }
-                | Self::KeptApart { .. }
+                | Self::SlowStarts
                 | Self::ShippedBotsJoin { .. }
                 | Self::Changed { .. }
                 | Self::Withdrawn { .. }
@@ -159,25 +148,10 @@ impl Notice {
     /// If many bots can each cause one like it: what they all did, and which bot this is.
     pub fn gist(&self) -> Option<(&'static str, &str)> {
         Some(match self {
-            Self::KeptApart { bot, .. } => ("play in processes of their own", bot),
-            Self::NotWatched { bot, .. } => ("may change unnoticed", bot),
-            Self::FailedOnlyInSharedWorker { bot, .. } => ("failed only in a shared worker", bot),
-            Self::FailedOnlyOnce { bot, .. } => ("failed, but not again in a new process", bot),
             Self::Disqualified { bot, .. } => ("are disqualified", bot),
             Self::NotProbed { bot, .. } => ("cannot be probed", bot),
             _ => return None,
         })
-    }
-
-    /// Whether it would only say again what `earlier` did. A fault's words may differ each time.
-    pub(crate) fn repeats(&self, earlier: &Self) -> bool {
-        use Notice::{FailedOnlyInSharedWorker as Shared, FailedOnlyOnce as Once};
-        match (self, earlier) {
-            (Shared { bot, .. }, Shared { bot: other, .. })
-            | (Once { bot, .. }, Once { bot: other, .. }) => bot == other,
-            (Self::SharedWorkerLost { .. }, Self::SharedWorkerLost { .. }) => true,
-            _ => self == earlier,
-        }
     }
 }
 

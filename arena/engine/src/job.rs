@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::schedule::BySeat;
+use crate::seeds;
 
 /// One match to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +25,9 @@ pub(crate) struct Job {
     pub(crate) weighs_luck: bool,
     /// The id of an extension, which each player is asked at the end.
     pub(crate) question: Option<String>,
+    /// The seed and the cycle of its league, if it is in one.
+    #[serde(skip)]
+    pub(crate) cycle: Option<(u64, u32)>,
 }
 
 /// A bot's place in a match.
@@ -44,6 +48,12 @@ pub(crate) trait Questioned: Player {
 }
 
 impl Questioned for Box<dyn Player + '_> {}
+
+impl Questioned for Box<dyn Questioned + '_> {
+    fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
+        (**self).answer(question)
+    }
+}
 
 /// Fails if `game` cannot be ranked by `score`.
 pub(crate) fn require_score(game: &dyn Game, score: Score) -> Result<(), Error> {
@@ -78,6 +88,44 @@ impl Job {
             keeps_output: false,
             weighs_luck: false,
             question: None,
+            cycle: None,
+        }
+    }
+
+    /// The same, as it is in `cycle` of a league with `seed`, where those bots have these `labels`.
+    pub(crate) fn in_league(
+        (seed, cycle): (u64, u32),
+        bots: impl IntoIterator<Item = usize>,
+        labels: &[impl AsRef<str>],
+    ) -> Self {
+        let (deal, own) =
+            seeds::for_match(seed, cycle, &BySeat::from_iter(labels.iter().map(AsRef::as_ref)));
+        Self { cycle: Some((seed, cycle)), ..Self::new(deal, bots, own) }
+    }
+
+    /// Positions for the bots with these `labels`: the first seat of each.
+    pub(crate) fn positions_of(labels: &[String]) -> impl Iterator<Item = usize> {
+        labels.iter().filter_map(|own| labels.iter().position(|label| label == own))
+    }
+
+    /// One for seating a single bot in any seat of `game`, to try or to measure it.
+    pub(crate) fn outside_play(seed: Seed, game: &dyn Game) -> Self {
+        Self {
+            cycle: Some((0, 0)),
+            ..Self::new(seed, 0..game.info().seats(), std::iter::repeat(seed))
+        }
+    }
+
+    /// For the chance that the bot in `seat` draws as it loads. One cycle is one sample, so its
+    /// matches may share that, but not two seats of one match.
+    pub(crate) fn setup_seed(&self, seat: Seat, label: &str) -> Seed {
+        let (bot, own) = self.seats[seat.index()];
+        let copy = self.seats[..seat.index()].iter().filter(|other| other.0 == bot).count();
+        match self.cycle {
+            Some((seed, cycle)) => {
+                seeds::for_purpose(seed, "set-up", &format!("{cycle} {copy} {label}"))
+            }
+            None => seeds::for_purpose(own.0[0], "set-up", ""),
         }
     }
 

@@ -11,6 +11,7 @@
 mod bots;
 mod check;
 mod code_files;
+mod context;
 mod duel;
 mod engine;
 mod error;
@@ -54,7 +55,7 @@ pub use input::{InputText, PluginFolder};
 pub use league::{
     Estimate, LeagueRun, LeagueSpec, Merged, estimate, merge, scheduled_match, settings_of_play,
 };
-pub use limits::{Clock, Limits, LimitsSpec, MemoryLimit, TimeLimit};
+pub use limits::{Clock, Limits, LimitsSpec, MemoryLimit, Sandbox, TimeLimit};
 pub use recording::Recording;
 pub use roster::{
     BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, RosterBuilder, check_label,

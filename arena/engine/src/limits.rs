@@ -20,10 +20,30 @@ pub struct Limits {
     pub startup_time: Duration,
     /// In bytes.
     pub memory: u64,
-    /// Whether it is confined, in a fresh process for every match.
-    pub sandbox: bool,
+    /// Who is confined.
+    pub sandbox: Sandbox,
+    /// Whether the user vouches for the bots that they name, so that those need no clean process.
+    pub trust: bool,
     /// A bank of time for each match.
     pub clock: Option<Clock>,
+}
+
+/// Which bots are confined. The shipped libraries never are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sandbox {
+    /// `--no-sandbox`
+    Nobody,
+    /// The default.
+    Entries,
+    /// `--sandbox`
+    Everybody,
+}
+
+impl Sandbox {
+    /// What the user has said to get it.
+    fn flag(self) -> Option<bool> {
+        (self != Self::Entries).then_some(self == Self::Everybody)
+    }
 }
 
 impl Limits {
@@ -53,7 +73,8 @@ impl Limits {
             match_time: week,
             startup_time: week,
             memory: u64::MAX,
-            sandbox: false,
+            sandbox: Sandbox::Nobody,
+            trust: false,
             clock: None,
         }
     };
@@ -61,13 +82,18 @@ impl Limits {
 
 impl From<&League> for Limits {
     fn from(league: &League) -> Self {
-        let &League { move_time, match_time, startup_time, memory, sandbox, .. } = league;
+        let &League { move_time, match_time, startup_time, memory, .. } = league;
         Self {
             move_time,
             match_time,
             startup_time,
             memory,
-            sandbox,
+            sandbox: match (league.sandbox, league.no_sandbox) {
+                (true, _) => Sandbox::Everybody,
+                (_, true) => Sandbox::Nobody,
+                _ => Sandbox::Entries,
+            },
+            trust: false,
             clock: league.clock.map(|[bank, increment]| Clock { bank, increment }),
         }
     }
@@ -80,7 +106,8 @@ impl Default for Limits {
             match_time: Duration::from_secs(600),
             startup_time: Duration::from_secs(10),
             memory: 1 << 30,
-            sandbox: false,
+            sandbox: Sandbox::Entries,
+            trust: false,
             clock: None,
         }
     }
@@ -95,7 +122,9 @@ pub struct LimitsSpec {
     pub match_time: Option<TimeLimit>,
     pub startup_time: Option<TimeLimit>,
     pub memory: Option<MemoryLimit>,
+    /// False is `--no-sandbox`.
     pub sandbox: Option<bool>,
+    pub trust: Option<bool>,
     pub clock: Option<Clock>,
 }
 
@@ -111,12 +140,17 @@ impl LimitsSpec {
             match_time: time(self.match_time, fallback.match_time),
             startup_time: time(self.startup_time, fallback.startup_time),
             memory: self.memory.map_or(fallback.memory, |limit| limit.0),
-            sandbox: self.sandbox.unwrap_or(fallback.sandbox),
+            sandbox: match self.sandbox {
+                Some(true) => Sandbox::Everybody,
+                Some(false) => Sandbox::Nobody,
+                None => fallback.sandbox,
+            },
+            trust: self.trust.unwrap_or(fallback.trust),
             clock: self.clock.or(fallback.clock),
         }
     }
 
-    /// The flag of each that is chosen, with its value as it can be typed.
+    /// The flag of each that is chosen and can change a result, with its value as it can be typed.
     pub fn by_flag(self) -> impl Iterator<Item = (&'static str, String)> {
         let time = |chosen: Option<TimeLimit>| chosen.map(String::from);
         let flags = [
@@ -138,7 +172,8 @@ impl From<Limits> for LimitsSpec {
             match_time: Some(TimeLimit(limits.match_time)),
             startup_time: Some(TimeLimit(limits.startup_time)),
             memory: Some(MemoryLimit(limits.memory)),
-            sandbox: Some(limits.sandbox),
+            sandbox: limits.sandbox.flag(),
+            trust: Some(limits.trust),
             clock: limits.clock,
         }
     }

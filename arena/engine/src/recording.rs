@@ -28,6 +28,19 @@ fn decode_tape(bytes: &[u8]) -> Option<GameTape> {
         .ok()
 }
 
+fn damaged(store: &Store, played: &MatchRecord) -> Error {
+    Error::input(format!("the record of match {} is damaged", played.id)).at(store.path().display())
+}
+
+/// By seat. `None` if `played` was not recorded.
+pub(crate) fn tracks(store: &Store, played: &MatchRecord) -> Result<Option<Vec<Track>>> {
+    let tracks = store.traces(played.id..=played.id)?.into_iter().filter_map(|trace| trace.track);
+    let tracks =
+        tracks.map(|track| postcard::from_bytes(&track).map_err(|_| damaged(store, played)));
+    Ok(Some(tracks.collect::<Result<Vec<_>>>()?)
+        .filter(|tracks| tracks.len() == played.seats.len()))
+}
+
 /// What every seat of a stored match did.
 pub struct Recording {
     cycle: u32,
@@ -40,26 +53,21 @@ pub struct Recording {
 impl Recording {
     /// `None` if `played` was not recorded.
     pub fn read(store: &Store, played: &MatchRecord) -> Result<Option<Self>> {
-        let damaged = || {
-            Error::input(format!("the record of match {} is damaged", played.id))
-                .at(store.path().display())
-        };
-        let traces = store.traces(played.id..=played.id)?;
-        let tape = traces.iter().find_map(|trace| trace.tape.as_deref());
-        let tape = tape.map(|bytes| decode_tape(bytes).ok_or_else(damaged)).transpose()?;
-        let tracks = traces.into_iter().filter_map(|it| it.track);
-        let stand_ins = tracks.zip(&played.seats).map(|(track, seat)| {
+        let Some(tracks) = tracks(store, played)? else { return Ok(None) };
+        let tape = store.traces(played.id..=played.id)?.into_iter().find_map(|trace| trace.tape);
+        let tape = tape
+            .map(|bytes| decode_tape(&bytes).ok_or_else(|| damaged(store, played)))
+            .transpose()?;
+        let stand_ins = tracks.into_iter().zip(&played.seats).map(|(track, seat)| {
             let fault = seat.fault.as_ref().map(|fault| {
                 Fault::new(
                     FaultKind::from_name(&fault.kind).unwrap_or(FaultKind::Crash),
                     &fault.detail,
                 )
             });
-            postcard::from_bytes(&track).map(|track| Playback::sit(track, fault))
+            Playback::sit(track, fault)
         });
-        let stand_ins: Vec<_> = stand_ins.collect::<Result<_, _>>().map_err(|_| damaged())?;
-        let is_whole = stand_ins.len() == played.seats.len();
-        Ok(is_whole.then_some(Self { cycle: played.id.cycle, tape, stand_ins }))
+        Ok(Some(Self { cycle: played.id.cycle, tape, stand_ins: stand_ins.collect() }))
     }
 
     /// The record of a match of `cycle` that has just been played, and recorded.

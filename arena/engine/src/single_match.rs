@@ -3,16 +3,16 @@
 use arena_core::referee::{Player, Stop, Verdict};
 use arena_core::{Game, Journal, Observer, Seat, text};
 
-use crate::bots::{Bot, Transcribed};
+use crate::bots::{Bot, MatchStart, Transcribed};
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
 use crate::job::{Job, Seating};
 use crate::limits::Limits;
-use crate::play::{MatchContext, OwnProcesses, Reuse};
+use crate::play::Runtimes;
 use crate::roster::{self, Entrant, IfItFails};
-use crate::seeds;
-use crate::worker::{self, Supervision};
+use crate::worker::Supervision;
 
 /// Asks for the lines that a program in one seat is sent, whoever sits there.
 #[derive(Clone, Copy)]
@@ -29,7 +29,6 @@ pub struct SingleMatch {
     labels: Vec<String>,
     /// By seat, with `None` for a guest.
     bots: Vec<Option<Bot>>,
-    is_debugged: bool,
 }
 
 impl SingleMatch {
@@ -63,7 +62,7 @@ impl SingleMatch {
                 )));
             }
         }
-        Ok(Self { context, labels, bots, is_debugged })
+        Ok(Self { context, labels, bots })
     }
 
     /// Fails if one of `entrants` refuses the game, when it is built for `headcount` bots.
@@ -97,44 +96,29 @@ impl SingleMatch {
         observer: &mut dyn Observer,
         transcript: Option<Transcript<'a>>,
     ) -> Result<(Verdict, Vec<String>)> {
-        let labels = Vec::from_iter(self.labels.iter().map(String::as_str));
-        let (deal, own) = seeds::for_match(seed, cycle, &labels);
-        let positions = (0..labels.len()).map(|seat| self.bots[..seat].iter().flatten().count());
-        let (job, game) = (Job::new(deal, positions, own), self.game());
+        let (context, game, runtimes) = (&self.context, self.game(), Runtimes::new(&self.context));
+        let job = Job::in_league((seed, cycle), Job::positions_of(&self.labels), &self.labels);
         // The observer may read any seat's view.
         game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
-        let bots = self.bots.iter().flatten().cloned().collect();
-        let apart = OwnProcesses::new(&self.context, bots, Reuse::Nobody);
-        let outcome =
-            job.play(game, &mut Journal::new(&self.labels, observer), |seating: Seating| {
+        let outcome = job.play(
+            game,
+            &mut Journal::new(&self.labels, observer),
+            |Seating { seat, .. }| {
+                let bot = self.bots[seat.index()].as_ref();
                 let mut sit = || -> Result<Box<dyn Player + '_>, Stop> {
-                    let Some(bot) = &self.bots[seating.seat.index()] else {
-                        return guest(seating.seat).map(|player| player as _);
-                    };
-                    Ok(match bot.in_worker().filter(|_| self.is_debugged) {
-                        Some(bot) => Box::new(worker::sit_here(
-                            bot,
-                            game,
-                            seating,
-                            deal,
-                            self.context.config.limits,
-                        )?),
-                        None => Box::new(apart.sit(seating, deal)?),
+                    Ok(match bot {
+                        Some(bot) => runtimes.sit(bot, &job, seat, true)?,
+                        None => guest(seat)?,
                     })
                 };
-                let Some(Transcript { write, .. }) =
-                    transcript.filter(|it| it.seat == seating.seat)
-                else {
+                let Some(Transcript { write, .. }) = transcript.filter(|it| it.seat == seat) else {
                     return sit();
                 };
-                let player = self.context.with_start(
-                    seating,
-                    deal,
-                    self.bots[seating.seat.index()].as_ref(),
-                    |start| Transcribed::sit(start, game, write, sit),
-                );
-                Ok(Box::new(player?))
-            })?;
-        Ok((outcome.verdict, apart.take_conduct().into_iter().map(|seat| seat.output).collect()))
+                let of_guest = || MatchStart::new(context, &job, seat, &self.labels[seat.index()]);
+                let start = bot.map_or_else(of_guest, |bot| bot.start(context, &job, seat));
+                Ok(Box::new(Transcribed::sit(&start, game, write, sit)?))
+            },
+        )?;
+        Ok((outcome.verdict, runtimes.take_reports().into_iter().map(|seat| seat.output).collect()))
     }
 }

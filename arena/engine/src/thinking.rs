@@ -1,11 +1,17 @@
-//! How long bots think, by the clock on the wall.
+//! How long bots think.
 
 use std::cell::Cell;
 use std::time::Duration;
 
+use nix::time::ClockId;
 use serde::{Deserialize, Serialize};
 
-/// Of one bot, over some moves.
+/// What this thread has used.
+pub(crate) fn processor_time() -> Duration {
+    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from)
+}
+
+/// Of one bot, over some moves, by the clock on the wall.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Thinking {
     pub(crate) moves: u64,

@@ -26,7 +26,11 @@ fn each_flaw_is_named_and_fails_the_check() {
         ("share", "stateful"),
         ("tire,when=new", "panic"),
     ] {
-        let limits = if does == "sleep" { "--move-time 50ms" } else { "--memory 32MiB" };
+        let limits = match does {
+            "sleep" => "--move-time 50ms",
+            "remember" | "share" | "tire,when=new" => "--trust",
+            _ => "--memory 32MiB",
+        };
         let check =
             format!("check rogue.so:does={does} --game ipd:rounds=50 {limits} --format json");
         let ran = folder.run(&check);
@@ -47,8 +51,7 @@ fn each_flaw_is_named_and_fails_the_check() {
 fn it_reports_memory() {
     let check = "check rogue.so:does=hoard,when=new,amount=20 --game rps:rounds=1 --cycles 1";
     let report = Folder::with_rogue().json(check);
-    // Three matches share a process in the last stage.
-    assert_eq!(report["checks"][0]["memory_bytes"].as_u64().unwrap() / (20 << 20), 3);
+    assert_eq!(report["checks"][0]["memory_bytes"].as_u64().unwrap() / (20 << 20), 1);
 }
 
 #[test]

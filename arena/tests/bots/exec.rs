@@ -22,7 +22,7 @@ fn a_program_plays_as_the_library_that_it_copies() {
     folder.ok("replay it.db 2.1");
     assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
     folder.python_bot("my bots/copycat.py", DRIFTER);
-    let replayed = folder.run("replay it.db 2.1");
+    let replayed = folder.run("replay it.db 2.1 --again");
     assert!(
         replayed.status == Some(1) && replayed.stderr.contains("it has changed"),
         "{replayed:?}"
@@ -104,8 +104,7 @@ fn what_earlier_matches_leaked_is_no_fault() {
     let body = "kept = []\ndef act(self, view, legal):\n  \
                 Bot.kept.append(b'x' * ((40 + 50 * self.setup.seat) << 20))\n  return legal[0]";
     folder.python_bot("bot.py", body);
-    let league =
-        "league ipd:rounds=1 tft --exec 'it=python3 bot.py' --cycles 1 --memory 128MiB -j 1";
+    let league = "league ipd:rounds=1 tft --exec 'it=python3 bot.py' --cycles 1 --memory 128MiB -j 1 --trust";
     assert_eq!(line(&folder.json(league), "it")["faults"], 0);
 }
 

@@ -56,6 +56,11 @@ fn so_it_is_in_the_sandbox() {
 }
 
 #[test]
+fn so_it_is_on_trust() {
+    blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --trust");
+}
+
+#[test]
 fn so_it_is_at_a_full_table() {
     blames_each_misdeed("holdem:mode=cash,hands=2 call:copies=7 poker-random:copies=2 --cycles 1");
 }
@@ -74,20 +79,10 @@ fn many_short_moves_add_up() {
 #[test]
 fn bots_that_share_a_worker_do_not_share_a_limit() {
     let hoarders = "rogue.so:does=hoard,when=new,amount=20,copies=2,name=hoarder";
-    let league =
-        Folder::with_rogue().json(&format!("league rps rock {hoarders} --cycles 3 {MEMORY}"));
+    let league = Folder::with_rogue()
+        .json(&format!("league rps rock {hoarders} --cycles 3 {MEMORY} --trust"));
     for bot in ["rock", "hoarder", "hoarder#2"] {
         assert_eq!([&line(&league, bot)["matches"], &line(&league, bot)["faults"]], [12, 0]);
-    }
-}
-
-#[test]
-fn a_fault_that_needs_a_shared_worker_does_not_count() {
-    let league = "league ipd:rounds=5 tft ad rogue.so:does=tire,name=tired --cycles 3 --seed 1";
-    let folder = Folder::with_rogue();
-    assert!(folder.ok(&format!("{league} -j 1 -o one.db")).stderr.contains("but not alone"));
-    if !cfg!(feature = "plain-unix") {
-        assert_eq!(folder.json("show one.db"), folder.json(&format!("{league} --sandbox")));
     }
 }
 
@@ -97,18 +92,20 @@ fn the_plain_back_end_refuses_to_confine() {
     let folder = Folder::new();
     let ran = folder.run("league rps rock paper --sandbox");
     assert!(ran.status == Some(1) && ran.stderr.contains("it needs Linux"), "{ran:?}");
+    folder.python_bot("entries/it.py", "def act(self, view, legal): return legal[0]");
+    let ran = folder.run("league rps rock --entries entries");
+    assert!(ran.status == Some(1) && ran.stderr.contains("--no-sandbox"), "{ran:?}");
     assert!(!folder.path("leagues").exists());
 }
 
 #[test]
 fn what_a_bot_starts_is_its_own_doing() {
     let folder = Folder::with_rogue();
-    // The honest bot keeps the worker busy until the thread strikes, in some later match.
-    let league = "league ipd:rounds=2 tft rogue.so:does=toil,amount=2 --cycles 20 --seed 1 \
+    let league = "league ipd:rounds=2 tft rogue.so:does=toil,amount=20 --cycles 2 --seed 1 \
                   --move-time 5s --memory 32MiB";
     let clean = folder.json(league);
     for (misdeed, reason) in [
-        ("thread,when=drop,amount=10", "crash: it was ended by SIGABRT"),
+        ("thread,when=new,amount=0", "crash: it was ended by SIGABRT"),
         ("forked-hog", "memory: it used more than 32MiB"),
     ] {
         folder.blames(league, &format!("rogue.so:does={misdeed},name=bad"), reason, &clean);

@@ -155,44 +155,7 @@ fn a_duel_or_an_evolution_against_a_bot_that_never_starts_is_an_error() {
 }
 
 #[test]
-fn a_program_is_known_by_all_of_its_own_that_it_may_read() {
-    let folder = Folder::new();
-    let import = "def act(self, view, legal):\n  import helper, tables.moves\n  # import fast\n  return legal[0]";
-    folder.python_bot("bot/it.py", import);
-    for file in ["bot/helper.py", "bot/tables/moves.py", "classes/a/B.class", "jars/c.jar"] {
-        folder.write(file, "");
-    }
-    let league = "league ipd:rounds=2 tft --exec 'it=python3 bot/it.py -cp classes:jars/*'";
-    folder.ok(&format!("{league} --cycles 1 --out classes/it.db"));
-    let is_played_again = |file: &str| {
-        folder.write(file, "# edited");
-        folder.ok("league classes/it.db").stderr.contains("Played 2 matches")
-    };
-    for own in [
-        "bot/helper.py",
-        "bot/tables/moves.py",
-        "bot/fast.abi3.so",
-        "classes/a/B.class",
-        "classes/book",
-        "jars/c.jar",
-    ] {
-        assert!(is_played_again(own), "{own}");
-    }
-    for other in [
-        "bot/__pycache__/x.pyc",
-        "bot/notes.txt",
-        "bot/librival.so",
-        "bot/rival/it.py",
-        "classes/.git/HEAD",
-        "x.py",
-    ] {
-        assert!(!is_played_again(other), "{other}");
-    }
-    assert_eq!(line(&folder.json("show classes/it.db"), "it")["faults"], 0);
-}
-
-#[test]
-fn so_it_is_however_its_command_names_it() {
+fn a_programs_module_is_watched_however_its_command_names_it() {
     for command in [
         "python3 -m it",
         "python3 -mit",
@@ -220,32 +183,7 @@ fn two_programs_that_never_start_both_forfeit() {
 }
 
 #[test]
-fn of_a_named_working_folder_only_sources_and_what_they_mention_count() {
-    let folder = Folder::new();
-    folder.python_bot("it.py", "def act(self, view, legal): return open('book.txt').read()");
-    folder.write("book.txt", "cooperate");
-    folder.ok("league ipd:rounds=2 ac --exec 'it=python3 it.py .' --cycles 1 --out it.db");
-    folder.write("slurm-1.out", "");
-    assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
-    folder.write("book.txt", "defect");
-    assert_eq!(line(&folder.json("league it.db"), "it")["score"], 5.0);
-}
-
-#[test]
-fn a_program_that_is_too_large_or_too_hidden_to_know_gets_a_warning() {
-    let folder = Folder::new();
-    folder.write("alive.py", include_str!("../fixtures/accidents/alive.py"));
-    folder.write("model/weights", "");
-    let weights = std::fs::File::create(folder.path("model/weights")).unwrap();
-    weights.set_len(300 << 20).unwrap();
-    let ran = folder.ok("league ipd:rounds=2 tft --exec 'it=python3 alive.py model' --cycles 1");
-    assert!(ran.stderr.contains("a change to `it` may go unnoticed: its files are"), "{ran:?}");
-    let ran = folder.ok("league ipd:rounds=2 tft --exec it=cat --cycles 1");
-    assert!(ran.stderr.contains("may go unnoticed: its command names none"), "{ran:?}");
-}
-
-#[test]
-fn a_league_of_release_0_1_is_not_played_again_but_then_notices_an_edit() {
+fn a_league_of_release_0_1_is_not_played_again() {
     // What that release stored for this command and script.
     const IDENTITY: &str = "a785e95076c37230dc3ea1e228efb41be005bc302cf321d01f2ba73fa041803a";
     let folder = Folder::new();
@@ -254,8 +192,5 @@ fn a_league_of_release_0_1_is_not_played_again_but_then_notices_an_edit() {
     let db = rusqlite::Connection::open(folder.path("it.db")).unwrap();
     db.execute("UPDATE bots SET identity = ? WHERE label = 'it'", [IDENTITY]).unwrap();
     drop(db);
-    folder.write("helper.py", "");
     assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
-    folder.write("helper.py", "# edited");
-    assert!(folder.ok("league it.db").stderr.contains("Played 2 matches"));
 }

@@ -1,5 +1,4 @@
-//! Libraries do not reach each other by accident: they get the results of `--sandbox`, for any
-//! `--jobs`. They are built without `-fvisibility=hidden`, as older instructions said.
+//! Libraries do not reach each other by accident. They are built without `-fvisibility=hidden`.
 
 use crate::support::c::c_bot;
 use crate::support::{Folder, line, pair};
@@ -9,15 +8,12 @@ use serde_json::Value;
 const SENSITIVE: &str = "league rps:rounds=300 ensemble biased --seed 1 --cycles 5";
 
 impl Folder {
-    /// The league, which must be the same with one job, with several, and in the sandbox.
+    /// The league, which must be the same with one job and with several.
     #[track_caller]
     fn same_in_any_mode(&self, league: &str) -> Value {
         let league = format!("{league} --seed 1");
         let found = self.json(&format!("{league} -j 1"));
         assert_eq!(found, self.json(&format!("{league} -j 3")), "{league}");
-        if !cfg!(feature = "plain-unix") {
-            assert_eq!(found, self.json(&format!("{league} --sandbox")), "{league}");
-        }
         found
     }
 }
@@ -44,26 +40,8 @@ fn two_builds_of_a_cpp_bot_keep_their_own_statics() {
         let league = folder.same_in_any_mode("league rps:rounds=9 libnew.so libold.so --cycles 2");
         assert_eq!(line(&league, "new")["score"], 1.0);
         let duel = folder.ok("duel rps:rounds=9 libnew.so libold.so");
-        assert!(duel.stdout.contains("Better") && duel.stderr.contains("C++ statics"), "{duel:?}");
+        assert!(duel.stdout.contains("Better"), "{duel:?}");
     }
-}
-
-#[test]
-#[ignore = "it needs a C++ compiler"]
-fn cpp_bots_that_only_use_the_standard_library_share_a_worker() {
-    let source = include_str!("../fixtures/accidents/two-builds.cpp").replace(
-        "Book::moves[arena_matrix_read_view(words).rounds_played % 2]",
-        "std::map<std::string, std::shared_ptr<int>>()[std::to_string(words.count)] == \
-         std::make_shared<int>()",
-    );
-    let (folder, source) =
-        (Folder::new(), format!("#include <map>\n#include <memory>\n#include <string>\n{source}"));
-    for name in ["a", "b"] {
-        let options = ["-O2", "-DMOVE=0", &format!("-DNAME=\"{name}\"")];
-        folder.compile_cpp(&format!("{name}.so"), &source, &options);
-    }
-    let ran = folder.ok("league rps:rounds=1 a.so b.so --cycles 1");
-    assert!(!ran.stderr.contains("process of its own"), "{ran:?}");
 }
 
 #[test]
@@ -97,17 +75,11 @@ fn a_changed_floating_point_mode_reaches_nobody() {
     let expected = folder.json(SENSITIVE);
     let mut sources = vec![include_str!("../fixtures/accidents/rounding.c").to_owned()];
     if cfg!(target_arch = "x86_64") {
-        // These call no function that would give them away.
-        let (header, round) = ("#include <xmmintrin.h>\n", "_mm_setcsr(_mm_getcsr() | 0x6000);");
-        let early = format!("{header}__attribute__((constructor)) void early(void) {{ {round} }}");
-        sources.push(c_bot("rounding", header, &format!("{round} return 0;")));
-        let upward = round.replace("0x6000", "0x4000");
-        sources.push(c_bot("rounding", header, &format!("{upward} return 0;")));
-        // It is tidy again by the end of the match.
-        let (read, back) = ("arena_matrix_read_view(view)", "_mm_setcsr(_mm_getcsr() & ~0x6000);");
-        let tidy = format!("if ({read}.rounds_played < 299) {round} else {back} return 0;");
-        sources.push(c_bot("rounding", header, &tidy));
-        sources.push(c_bot("rounding", &early, "return 0;"));
+        sources.push(c_bot(
+            "rounding",
+            "#include <xmmintrin.h>",
+            "_mm_setcsr(_mm_getcsr() | 0x6000); return 0;",
+        ));
     }
     for source in sources {
         folder.compile("rounding.so", &source, &["-lm"]);
@@ -118,36 +90,12 @@ fn a_changed_floating_point_mode_reaches_nobody() {
 }
 
 #[test]
-#[cfg(target_arch = "x86_64")]
-fn each_part_of_the_mode_is_noticed() {
-    let folder = Folder::new();
-    // Flush to zero, denormals are zero, and the three other ways to round.
-    for bits in ["0x8000", "0x40", "0x2000", "0x4000", "0x6000"] {
-        let act = format!("_mm_setcsr(_mm_getcsr() | {bits}); return 0;");
-        folder.compile("it.so", &c_bot("it", "#include <xmmintrin.h>", &act), &[]);
-        let ran = folder.ok("league rps:rounds=1 rock it.so --cycles 1");
-        assert!(ran.stderr.contains("it changed the floating-point mode"), "{bits}: {ran:?}");
-    }
-    // A change that is taken back within the match, in both encodings, and one to x87's own mode.
-    let twice = "_mm_setcsr(_mm_getcsr() ^ 0x6000); return 0;";
-    let x87 = r#"short mode = 0xF7F; __asm__ volatile("fldcw %0" :: "m"(mode)); return 0;"#;
-    let vex = if is_x86_feature_detected!("avx") { "-mavx" } else { "-O1" };
-    for (act, option) in [(twice, "-O2"), (twice, vex), (x87, "-O2")] {
-        folder.compile("it.so", &c_bot("it", "#include <xmmintrin.h>", act), &[option]);
-        let ran = folder.ok("league rps:rounds=2 rock it.so --cycles 1");
-        assert!(ran.stderr.contains("it changed the floating-point mode"), "{act}: {ran:?}");
-    }
-}
-
-#[test]
 fn nor_does_anything_else_that_a_process_has_one_of() {
     let folder = Folder::new();
     folder.write("mark", "");
     let top = "#include <locale.h>\n#include <signal.h>\n#include <sys/resource.h>\n\
                #include <sys/stat.h>";
     for (change, notice) in [
-        ("srand(7)", "rand() % 3"),
-        ("drand48()", "lrand48() % 3"),
         (r#"setenv("SEEN", "1", 1)"#, r#"getenv("SEEN") != NULL"#),
         (r#"chdir("/")"#, r#"access("mark", F_OK) != 0"#),
         (r#"setlocale(LC_ALL, "C.UTF-8")"#, "MB_CUR_MAX > 1"),
@@ -173,18 +121,13 @@ fn nor_does_anything_else_that_a_process_has_one_of() {
 }
 
 #[test]
-fn a_pointer_to_an_earlier_matchs_state_harms_nobody_and_fails_the_check() {
+fn a_pointer_to_an_earlier_matchs_state_harms_nobody() {
     let (folder, source) = (Folder::new(), include_str!("../fixtures/accidents/stale-pointer.c"));
     folder.compile("stale.so", source, &["-O2", "-DSTALE"]);
     folder.compile("honest.so", source, &["-O2"]);
     let league = "league ipd:rounds=20 stale.so honest.so tft pavlov grudger --cycles 10 --seed 1";
     let found = folder.same_in_any_mode(league);
     assert!(found["standings"].as_array().unwrap().iter().all(|line| line["score"] == 3.0));
-    assert!(folder.ok(league).stderr.contains("`stale` failed in a shared worker"));
-
-    folder.ok("check honest.so --game ipd:rounds=5");
-    let checked = folder.run("check stale.so --game ipd:rounds=5");
-    assert!(checked.status == Some(1) && checked.stdout.contains("pointer"), "{checked:?}");
 }
 
 #[test]
@@ -195,7 +138,7 @@ fn a_state_is_zeroed_also_when_it_is_used_again() {
         let source =
             c_bot("fresh", "", &act).replace(".act", &format!(".state_size = {size}, .act"));
         folder.compile("fresh.so", &source, &[]);
-        let league = folder.json("league rps:rounds=1 rock fresh.so --cycles 50 -j 1");
+        let league = folder.json("league rps:rounds=1 rock fresh.so --cycles 50 -j 1 --trust");
         assert_eq!(line(&league, "fresh")["score"], 0.0);
     }
 }
@@ -218,15 +161,4 @@ fn a_library_finds_the_helper_beside_it_and_is_known_by_it_too() {
     folder.ok(&format!("{league} --out it.db"));
     helper("new", 2);
     assert_eq!(line(&folder.json("league it.db"), "new")["score"], -1.0);
-}
-
-#[test]
-fn a_bot_that_is_too_slow_only_in_a_shared_worker_gets_a_warning() {
-    let folder = Folder::new();
-    let source = c_bot("tiring", "static int moves;", "if (moves++) sleep(9); return 0;");
-    folder.compile("tiring.so", &source, &[]);
-    let league = "league rps:rounds=1 rock tiring.so --cycles 3 --move-time 100ms -j 1";
-    let warning = "`tiring` failed in a shared worker (timeout: a move took longer than 100ms)";
-    assert!(folder.ok(league).stderr.contains(warning));
-    assert_eq!(line(&folder.json("show"), "tiring")["faults"], 0);
 }

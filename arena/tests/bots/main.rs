@@ -1,7 +1,9 @@
 //! How bots of each kind are entered, run, limited and blamed.
 
 mod c;
+mod changes;
 mod check;
+mod clean_matches;
 mod clocks;
 mod contest;
 mod exec;
@@ -18,3 +20,5 @@ mod sandbox;
 #[path = "../support/mod.rs"]
 mod support;
 mod templates;
+mod trust;
+mod workspaces;

@@ -6,7 +6,7 @@ use crate::support::Folder;
 fn a_recorded_match_needs_no_bot() {
     for game in ["ipd:rounds=9,noise=0.2", "holdem:stack=40", "onca:plies=20", "tactics"] {
         let folder = Folder::with_rogue();
-        folder.ok(&format!("league {game} random rogue.so --cycles 2 --record --out it.db"));
+        folder.ok(&format!("league {game} random rogue.so --cycles 2 --out it.db"));
         let again = folder.ok("replay it.db 2.2 --again").stdout;
         std::fs::remove_file(folder.path("rogue.so")).unwrap();
         assert_eq!(folder.ok("replay it.db 2.2").stdout, again, "{game}");
@@ -18,11 +18,9 @@ fn a_recorded_match_needs_no_bot() {
 fn it_says_when_a_bot_is_not_deterministic() {
     let folder = Folder::with_rogue();
     folder.ok("league ipd tft rogue.so:does=vary --cycles 1 --out it.db");
-    let ran = folder.run("replay it.db 1.1");
+    let ran = folder.run("replay it.db 1.1 --again");
     assert!(ran.status == Some(1) && ran.stderr.contains("a bot is not deterministic"), "{ran:?}");
     folder.refuses("replay it.db 2.1", "there is no match 2.1");
-    std::fs::remove_file(folder.path("rogue.so")).unwrap();
-    assert!(folder.ok("replay it.db 1.1").stderr.contains("showing the stored actions"));
 }
 
 #[test]

@@ -79,20 +79,6 @@ fn a_library_is_confined_as_it_loads() {
 }
 
 #[test]
-fn nothing_is_remembered_between_matches() {
-    let folder = Folder::with_rogue();
-    let counting = "seen = []\ndef act(self, view, legal):\n  Bot.seen.append(1)\n  \
-                    return legal[0] if len(Bot.seen) == 1 else legal[-1]";
-    folder.python_bot("bad.py", counting);
-    for entry in ["rogue.so:does=remember,name=bad", "--exec 'bad=python3 bad.py'"] {
-        let score = |flag| {
-            line(&folder.json(&format!("{DUEL} {entry} -j 1 {flag}")), "bad")["score"].clone()
-        };
-        assert_eq!([score("--sandbox"), score("")], [0.0, -0.5], "{entry}");
-    }
-}
-
-#[test]
 fn honest_bots_get_the_same_results() {
     let folder = Folder::with_rogue();
     folder.python_bot("bot.py", "def act(self, view, legal): return self.rng.choice(legal)");
@@ -112,7 +98,7 @@ fn a_league_file_that_a_bot_could_read_is_refused() {
     let folder = Folder::new();
     folder.write("data/book", "");
     let league = format!("{DUEL} --exec 'it=cat data' --sandbox --out data/new/league.db");
-    folder.refuses(&league, "--sandbox cannot hide it, since `it` may read");
+    folder.refuses(&league, "the sandbox cannot hide it, since `it` may read");
     assert!(!folder.path("data/new").exists());
 }
 
@@ -126,14 +112,19 @@ fn it_refuses_to_run_where_the_kernel_lacks_landlock() {
     let filter =
         SeccompFilter::new(absent, SeccompAction::Allow, failure, processor.try_into().unwrap());
     let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
-    let mut command = folder.command(&format!("{DUEL} paper --sandbox"));
-    // SAFETY: applying a filter is two system calls, and allocates nothing unless it fails.
-    unsafe {
-        command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(std::io::Error::other))
-    };
-    let ran = Ran::from(command.output().unwrap());
-    assert!(ran.status == Some(1) && ran.stderr.contains("cannot be enforced here"), "{ran:?}");
-    assert!(!folder.path("leagues").exists());
+    folder.python_bot("entries/it.py", "def act(self, view, legal): return legal[0]");
+    for (bots, advice) in [("paper --sandbox", "--sandbox"), ("--entries entries", "--no-sandbox")]
+    {
+        let (mut command, filter) = (folder.command(&format!("{DUEL} {bots}")), filter.clone());
+        // SAFETY: applying a filter is two system calls, and allocates nothing unless it fails.
+        unsafe {
+            command
+                .pre_exec(move || seccompiler::apply_filter(&filter).map_err(std::io::Error::other))
+        };
+        let ran = Ran::from(command.output().unwrap());
+        assert!(ran.status == Some(1) && ran.stderr.contains("cannot be enforced here"), "{ran:?}");
+        assert!(ran.stderr.contains(advice) && !folder.path("leagues").exists(), "{ran:?}");
+    }
 }
 
 /// Runs a confined Python bot, whose every move first runs `code`, in a home of its own. `python3`
@@ -181,7 +172,7 @@ fn honest_python_works() {
 }
 
 #[test]
-fn what_lies_beside_an_interpreters_link_is_hidden_and_a_denial_says_how_to_cure_it() {
+fn what_lies_beside_an_interpreters_link_is_hidden() {
     let folder = Folder::new();
     folder.write("home/.local/share/keys", "");
     folder.write("home/.local/lib/notes", "");
@@ -192,7 +183,7 @@ fn what_lies_beside_an_interpreters_link_is_hidden_and_a_denial_says_how_to_cure
         "__import__('multiprocessing').Pool(1)",
     ] {
         let (said, faults) = confined_python(&folder, code, "");
-        assert!(faults == 2 && said.contains("--sandbox may have caused this"), "{code}: {said}");
+        assert!(faults == 2, "{code}: {said}");
     }
 }
 
@@ -216,5 +207,5 @@ fn a_bot_gets_no_second_chance_by_ending_itself_when_it_is_behind() {
     folder.python_bot("bad.py", body);
     let league = "league rps:rounds=31 rock --exec 'bad=python3 bad.py' --cycles 10 --sandbox";
     let ran = folder.ok(&format!("{league} --max-faults 20"));
-    assert!(ran.stderr.contains("bad has") && !ran.stderr.contains("does not count"), "{ran:?}");
+    assert!(ran.stderr.contains("bad has"), "{ran:?}");
 }

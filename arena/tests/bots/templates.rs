@@ -1,4 +1,4 @@
-//! Under `--sandbox` a bot is set up once and forked for each match, and no match learns of another.
+//! A bot is set up once and forked for each match, and no match learns of another.
 
 #![cfg(all(target_os = "linux", not(feature = "plain-unix")))]
 
@@ -32,7 +32,7 @@ fn each_kind_of_bot_does_its_set_up_in_a_template() {
     for entry in ["it.py", "it.so", "rogue.so:does=inherit,name=it"] {
         assert_eq!(
             [paper(&folder, entry), paper(&folder, &format!("{entry} --sandbox"))],
-            [0.0, 1.0]
+            [1.0, 1.0]
         );
     }
 }
@@ -55,8 +55,6 @@ fn no_fork_can_leave_a_message_for_a_later_one() {
     {
         let entry = format!("--exec 'it=python3 messenger.py {way}'");
         assert_eq!(paper(&folder, &format!("{entry} --sandbox")), 0.0, "{way}");
-        // Only a parent sees a status.
-        assert!(way == "status" || paper(&folder, &entry) > 0.0, "{way}");
     }
 }
 
@@ -64,7 +62,6 @@ fn no_fork_can_leave_a_message_for_a_later_one() {
 fn a_bot_that_a_fork_would_change_gets_new_processes() {
     let folder = Folder::new();
     for (set_up, act) in [
-        ("DICE = random.Random()", "pass"),
         ("signal.signal(signal.SIGUSR1, lambda *_: 0)", "signal.raise_signal(signal.SIGUSR1)"),
         ("", "open('/proc/self/status').read()"),
         ("", "os.system('true')"),
@@ -81,29 +78,12 @@ fn a_process_that_a_fork_leaves_behind_ends_with_its_template() {
     assert_eq!(paper(&folder, "it.py --sandbox"), 0.25);
 }
 
-/// A league in which `it` moves by true chance, so that no match of 31 rounds comes twice.
-fn league_by_chance(observe: &str, act: &str) -> (u64, String) {
-    let folder = Folder::new();
-    let body = format!(
-        "def observe(self, view):\n  if view['rounds_played'] == 30: {observe}\n\
-         def act(self, view, legal):\n  if view['rounds_played'] == 30: {act}\n  \
-         return legal[os.urandom(1)[0] % 3]"
-    );
-    folder.write("it.py", format!("import os, time\n{}", python::bot(&body)));
-    let ran = folder.ok("league rps:rounds=31 rock it.py --sandbox --cycles 1 -j 1 --format json");
-    let league = serde_json::from_str(&ran.stdout).unwrap();
-    (line(&league, "it")["faults"].as_u64().unwrap(), ran.stderr)
-}
-
 #[test]
-fn what_a_shortcut_causes_is_no_fault_even_of_a_bot_that_never_repeats_a_match() {
-    for (observe, act) in [
-        ("pass", "open('/proc/self/status').read()"),
-        ("pass", "os.set_blocking(2, False); os.set_blocking(2, True)"),
-        // Each is within the second that a move may take, but not both.
-        ("time.sleep(0.6)", "time.sleep(0.6)"),
-    ] {
-        let (faults, said) = league_by_chance(observe, act);
-        assert!(faults == 0 && said.contains("does not count"), "{act}: {said}");
-    }
+fn what_only_a_fork_is_denied_is_no_fault_even_of_a_bot_that_never_repeats_a_match() {
+    let folder = Folder::new();
+    let body = "def act(self, view, legal):\n  if view['rounds_played'] == 30: open('/proc/self/status').read()\n  \
+                return legal[os.urandom(1)[0] % 3]";
+    folder.write("it.py", format!("import os\n{}", python::bot(body)));
+    let league = folder.json("league rps:rounds=31 rock it.py --sandbox --cycles 1 -j 1");
+    assert_eq!(line(&league, "it")["faults"], 0);
 }

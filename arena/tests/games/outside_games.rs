@@ -1,5 +1,6 @@
 //! Games that are plugins, under every command.
 
+use crate::support::c::c_bot;
 use crate::support::python::{bot, nim};
 use crate::support::{Folder, line, pair, repository};
 use serde_json::{Value, json};
@@ -97,7 +98,7 @@ fn an_edit_is_noticed_and_stored_leagues_need_no_code() {
     folder.refuses("league whole.db", "has changed since this league was played");
     folder.refuses(&format!("{league} --out whole.db"), "has changed since");
     folder.ok(&format!("{league} --shard 2/2 --out edited.db"));
-    folder.refuses("merge mixed.db 1.db edited.db", "the hash of the game's code");
+    folder.refuses("merge mixed.db 1.db edited.db", "a file that its game reads was different");
 
     folder.write("nim.py", "open('ran', 'w')\n");
     assert_eq!(folder.json("show whole.db"), whole);
@@ -148,7 +149,9 @@ fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
         ("def to_act(self): return [2]".into(), &["seat"]),
     ] {
         let folder = Folder::new();
-        folder.write("nim.py", nim(&format!("perfect_information = False\n{body}")));
+        // The slip comes only once the league has begun, so the check before that cannot find it.
+        let slip = format!("if os.path.exists('it.db'):\n{body}").replace('\n', "\n    ");
+        folder.write("nim.py", nim(&format!("perfect_information = False\n{slip}")));
         let limits = "--startup-time 2s --memory 64MiB";
         let ran =
             folder.run(&format!("league nim.py random:copies=2 --seed 1 --out it.db {limits}"));
@@ -181,6 +184,51 @@ fn a_library_that_fails_is_not_taken_for_the_bot_that_looked_ahead() {
             .contains("To repeat it: arena duel libnim.so:prize=2 random mcts --jobs 1 --seed "),
         "{ran:?}"
     );
+}
+
+#[test]
+fn nor_is_one_that_fails_only_on_a_line_that_chance_never_takes() {
+    let folder = Folder::new();
+    // Only a seat that takes three stones every time gets so far in so few steps.
+    let game = NIM_IN_C.replace("size_t mover;", "size_t mover, steps;").replace(
+        r#"it->stones == arena_setting(game, "crash")->integer"#,
+        "++it->steps == 30 && it->stones == 9",
+    );
+    folder.compile("libnim.so", &game, &[]);
+    let looker = |then: &str| {
+        let act = format!(
+            "arena_position it = arena_copy(me, ARENA_PRESENT);
+             for (arena_outlook at; !(at = arena_look(me, it)).over;) {{
+                 arena_play(me, it, at.actions.at[at.actions.count - 1]); {then}
+             }}
+             return legal.ranges[0].first;"
+        );
+        folder.compile("looker.so", &c_bot("looker", "", &act), &[]);
+    };
+    let league = "league libnim.so:stones=99 looker.so random --cycles 1 --seed 1";
+    looker("");
+    for (number, flag) in ["", "--trust"].iter().enumerate() {
+        let ran = folder.run(&format!("{league} {flag} --out {number}.db"));
+        assert!(ran.status == Some(1) && ran.stderr.contains("the game failed"), "{ran:?}");
+        assert_eq!(folder.json(&format!("faults {number}.db"))["faults"], json!([]));
+    }
+    looker("abort();");
+    assert_eq!(line(&folder.json(league), "looker")["faults"], 2);
+}
+
+#[test]
+fn a_game_whose_copies_share_a_list_plays_no_match() {
+    let folder = Folder::new();
+    let shared = "taken = []
+def __init__(self, setup): self.taken.clear(); self.mover = 0
+stones = property(lambda self: 10 - sum(self.taken))
+def play(self, actions): self.taken.append(int(actions[self.mover])); self.mover = 1 - self.mover";
+    folder.write("nim.py", nim(shared));
+    for command in ["league", "duel"] {
+        let ran = folder.run(&format!("{command} nim.py random mcts:playouts=60"));
+        assert!(ran.status == Some(1) && ran.stderr.contains("changed the original"), "{ran:?}");
+    }
+    assert!(!folder.path("leagues").exists());
 }
 
 #[test]

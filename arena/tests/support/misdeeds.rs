@@ -42,6 +42,20 @@ impl Folder {
         assert_eq!(&without(found, &["bad"]), clean, "{entry}");
     }
 
+    /// The league, which must be the same with one job, with three, and when it is resumed half way.
+    #[track_caller]
+    pub(crate) fn same_in_any_run(&self, league: &str, cycles: u32) -> Value {
+        let league = format!("league {league} --seed 1");
+        let found = self.json(&format!("{league} --cycles {cycles} -j 1"));
+        assert_eq!(found, self.json(&format!("{league} --cycles {cycles} -j 3")), "{league}");
+        std::fs::remove_file(self.path("half.db")).ok();
+        self.ok(&format!("{league} --cycles {} --out half.db", cycles / 2));
+        let resumed = self.ok(&format!("league half.db --cycles {cycles} --format json"));
+        assert!(!resumed.stderr.contains("changed"), "{league}: {}", resumed.stderr);
+        assert_eq!(found, serde_json::from_str::<Value>(&resumed.stdout).unwrap(), "{league}");
+        found
+    }
+
     /// The number of living processes that run in this folder.
     pub(crate) fn processes(&self) -> usize {
         let own = self.path("").canonicalize().unwrap();

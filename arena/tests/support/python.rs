@@ -11,6 +11,19 @@ pub(crate) fn bot(body: &str) -> String {
     format!("import arena_bot\nclass Mine(arena_bot.Bot):\n{}arena_bot.run(Mine)\n", indented(body))
 }
 
+/// It means `seen` as this match's history, but keeps it on its class.
+pub(crate) const GRUDGE: &str = "seen = []
+def act(self, view, legal):
+  if view['last']: self.seen.append(view['last']['theirs'])
+  return 'defect' if 'defect' in self.seen else 'cooperate'";
+
+/// A bot in JavaScript on the helper beside it. `body` is that of its class.
+pub(crate) fn javascript_bot(body: &str) -> String {
+    format!(
+        "const arena = require('./arena_bot.js');\narena.run(class extends arena.Bot {{ {body} }});"
+    )
+}
+
 /// Nim, in which `body` takes the place of any of these definitions.
 pub(crate) fn nim(body: &str) -> String {
     format!(

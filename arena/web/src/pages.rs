@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use arena_engine::{GameChoice, Result};
 use arena_results::report::{Address, Extras, LeagueReport, SCRIPTS, STYLES, Showing, Site};
-use arena_results::{League, MatchId, MatchRecord, Store};
+use arena_results::{MatchId, MatchRecord, Origin, Store};
 use arena_scoring::Score;
 
 use crate::playback::{LeagueGame, Playback};
@@ -25,9 +25,10 @@ pub struct Presentation {
 }
 
 impl Presentation {
-    /// Unless the organiser has chosen, the seed of a sandboxed league is a secret.
-    pub fn shows_seed_of(&self, league: &League) -> bool {
-        self.shows_seed.unwrap_or(!league.sandbox)
+    /// Unless the organiser has chosen, the seed of a league of strangers' bots is a secret.
+    pub fn shows_seed_of(&self, report: &LeagueReport) -> bool {
+        let has_entries = report.bots.iter().any(|bot| matches!(bot.origin, Origin::Entry { .. }));
+        self.shows_seed.unwrap_or(!report.league.sandbox && !has_entries)
     }
 }
 

@@ -28,9 +28,9 @@ extern "C" {
 
 /* ==== 1. The binary interface ==================================================================
  *
- * Every call comes from one thread. Several entrants and players of one bot can be alive in one
- * process, even in one match, so keep state in them and not in globals. No C++ exception or longjmp
- * may leave a call. Text is UTF-8 and ends with a zero byte. Leave unused fields zero. */
+ * Every call comes from one thread. Each match has a clean process, but under `--trust` several
+ * entrants and players share one, so keep state in them and not in globals. No C++ exception or
+ * longjmp may leave a call. Text is UTF-8 and ends with a zero byte. Leave unused fields zero. */
 
 /* The arena refuses a library with a version that it does not know. Within a version, structs whose
  * size is passed may gain fields at their end; the others never change. */
@@ -112,7 +112,7 @@ typedef struct arena_entrant {
     const arena_argument *arguments; /* Each parameter that was given or has a default. */
     size_t argument_count;
     void *shared; /* Yours to set in `enter`; at first NULL. */
-    arena_limits limits; /* Release 0.1 lacks this, which `size` tells. */
+    arena_limits limits;
 } arena_entrant;
 
 /* The number of a position that the arena keeps while a bot looks ahead. */
@@ -159,7 +159,6 @@ typedef struct arena_player {
     /* Set this to a reason in any call to give up the match, which counts as a fault. Only `finish`
      * is called afterwards. The text must outlast the call: a literal, or in `state`. */
     const char *failure;
-    /* Release 0.1 has none of these, which `size` tells. */
     const arena_host *host;
     void *context; /* For the host's calls; NULL where there are no positions to look ahead in. */
     /* The seconds that this `act` may take, as it began: what is in the bank, or else the move time. A
@@ -169,9 +168,11 @@ typedef struct arena_player {
 
 /* The flags of a bot. */
 enum {
-    /* It thinks by the clock. `arena check` then does not expect it to play a match the same way twice,
-     * and leagues record its matches. */
-    ARENA_CLOCKED = 1
+    /* It thinks by the clock, and so is unrepeatable too. */
+    ARENA_CLOCKED = 1,
+    /* It may not play the same match the same way twice. The arena then runs it only to play, and never
+     * to compare or to measure it. */
+    ARENA_UNREPEATABLE = 2
 };
 
 /* A bot. Only `name`, `games` and `act` are required. */
@@ -218,7 +219,7 @@ typedef struct arena_bot {
      * for each action that `act` might choose, its word and then its probability as a double. */
     bool (*extension)(arena_player *me, const char *id, arena_bytes input, arena_bytes *output);
 
-    uint64_t flags; /* ARENA_CLOCKED */
+    uint64_t flags; /* ARENA_CLOCKED, ARENA_UNREPEATABLE */
 } arena_bot;
 
 /* A library's bots. */
@@ -307,7 +308,7 @@ static inline bool arena_is_legal(arena_legal legal, arena_action action) {
 
 /* Whether the arena has positions for this player. If not, the bot gives up the match. */
 static inline bool arena_has_positions(arena_player *me) {
-    if (me->size >= offsetof(arena_player, context) + sizeof(void *) && me->context) return true;
+    if (me->context) return true;
     me->failure = "looking ahead needs a game of perfect information, and arena 0.2 or later";
     return false;
 }
@@ -607,7 +608,7 @@ typedef struct arena_equity {
 static inline size_t arena_join_cards(arena_player *me, arena_cards hole, arena_cards board,
                                       uint8_t cards[14]) {
     me->failure = "judging a hand needs up to seven different cards, and arena 0.2 or later";
-    if (me->size < offsetof(arena_player, context) || hole.count > 7 || board.count > 7) return 0;
+    if (hole.count > 7 || board.count > 7) return 0;
     memcpy(cards, hole.at, hole.count);
     memcpy(cards + hole.count, board.at, board.count);
     return (size_t)hole.count + board.count;

@@ -154,17 +154,12 @@ pub struct Bot {
     pub finish: Option<unsafe extern "C" fn(*mut Player)>,
     pub leave: Option<unsafe extern "C" fn(*mut Entrant)>,
     pub extension: Option<Extension>,
-}
-
-/// `arena_bot`, of which a library of release 0.1 has only the first part.
-#[repr(C)]
-pub struct FlaggedBot {
-    pub first: Bot,
     pub flags: u64,
 }
 
-impl FlaggedBot {
+impl Bot {
     pub const CLOCKED: u64 = 1;
+    pub const UNREPEATABLE: u64 = 2;
 }
 
 #[repr(C)]

@@ -43,12 +43,6 @@ pub trait GameProcess {
 
     /// Whether it is far enough from its limit of memory to keep more positions.
     fn has_room(&mut self) -> bool;
-
-    /// Has it play random games from the present position, as fast as it can for about `time`, to see
-    /// whether it survives that. It overwrites the first copy. Only a library's worker can.
-    fn exercise(&mut self, _time: std::time::Duration) -> Result<(), Abort> {
-        Ok(())
-    }
 }
 
 /// A way in which a position changes. A seed is the only source of that change's chance.

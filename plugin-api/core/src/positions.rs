@@ -196,12 +196,6 @@ impl Positions {
         process.map_or(Duration::ZERO, |process| process.take_time())
     }
 
-    /// See [`GameProcess::exercise`](crate::game_code::GameProcess::exercise).
-    pub fn exercise(&mut self, time: Duration) -> Result<(), Abort> {
-        self.begin_decision();
-        self.call(|code, _| code.process().map_or(Ok(()), |process| process.exercise(time)))
-    }
-
     #[inline]
     fn apply(&mut self, slot: Slot, change: &Change) -> Result<(), Abort> {
         let promises = self.promises;

@@ -3,11 +3,11 @@
 pub use crate::player::{Abort, Fault, FaultKind, Player, Stop};
 pub use crate::state::{Pause, Turns};
 pub use crate::verdict::{SeatVerdict, Verdict};
-use crate::{Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State};
+use crate::{Action, Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State, Step};
 
 /// Plays one match. `players` has one entry per seat: the player, or its failure to turn up.
 ///
-/// A fault ends a duel. At a larger table the others play on, and the offender's seat takes the
+/// A fault ends a duel, once both seats have had a step that they take at the same time. At a larger table the others play on, and the offender's seat takes the
 /// most passive action from then on.
 ///
 /// # Errors
@@ -75,9 +75,40 @@ impl<P: Player> Referee<P> {
                 state.run(turns, journal)
             };
             let Some((seat, stop)) = stopped else { break };
-            self.charge(seat, stop, journal)?;
+            let is_forfeited_duel = self.players.len() == 2 && matches!(stop, Stop::Fault(_));
+            let second =
+                is_forfeited_duel.then(|| self.finish_step(seat, state, journal)).flatten();
+            for (seat, stop) in [(seat, stop)].into_iter().chain(second) {
+                self.charge(seat, stop, journal)?;
+            }
         }
         Ok(())
+    }
+
+    /// Gives the opponent of the seat that has `failed` its part of a simultaneous step, so that it does not
+    /// matter who is asked first. Returns its failure, if it has one. Its action is not played.
+    #[cold]
+    fn finish_step(
+        &mut self,
+        failed: Seat,
+        state: &mut dyn State,
+        journal: &mut Journal<'_>,
+    ) -> Pause {
+        let other = Seat::new(1 - failed.index());
+        let player = self.players[other.index()].as_mut()?;
+        let stop = match state.rest_of_step(journal)? {
+            Step::Act { seat, view, legal } if seat == other => match player.act(view, legal) {
+                Ok(action) if legal.contains(action) => return None,
+                Ok(Action(action)) => {
+                    let detail = format!("played action {action}, which is not legal there");
+                    Fault::new(FaultKind::Illegal, detail).into()
+                }
+                Err(stop) => stop,
+            },
+            Step::Observe { seat, view } if seat == other => player.observe(view).err()?,
+            _ => return None,
+        };
+        Some((other, stop))
     }
 
     /// Makes `seat` forfeit, unless `stop` is an abort.

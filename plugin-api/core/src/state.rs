@@ -18,6 +18,12 @@ pub trait State {
     /// Plays the waiting seat's action. An illegal one changes nothing.
     fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal>;
 
+    /// Called in a duel once a seat has failed, and the match goes no further. If the seats take this
+    /// step at the same time and the other has not had its part yet, that part.
+    fn rest_of_step(&mut self, _journal: &mut Journal<'_>) -> Option<Step<'_>> {
+        None
+    }
+
     /// How many units have been played.
     fn length(&self) -> u32;
 

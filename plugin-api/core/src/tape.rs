@@ -46,7 +46,12 @@ impl<P: Player> Player for Recorded<'_, P> {
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
-        self.player.observe(view).inspect(|()| self.note(None))
+        // A track counts every view, also those that its player is spared.
+        if self.player.observes() {
+            self.player.observe(view)?;
+        }
+        self.note(None);
+        Ok(())
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
@@ -54,7 +59,8 @@ impl<P: Player> Player for Recorded<'_, P> {
     }
 }
 
-/// Does what a track says, and fails where its seat did.
+/// Does what a track says, and fails where its seat did. Past the end of a track with no fault, it
+/// takes the most passive action.
 pub struct Playback {
     views: u64,
     actions: std::vec::IntoIter<Action>,
@@ -65,23 +71,24 @@ impl Playback {
     /// Takes the place of the seat that left `track` and had `fault`.
     pub fn sit(track: Track, fault: Option<Fault>) -> Result<Self, Fault> {
         let Track { views, actions } = track;
-        let playback = Self { views: views.unwrap_or(0), actions: actions.into_iter(), fault };
-        if views.is_some() { Ok(playback) } else { Err(playback.ending()) }
-    }
-
-    fn ending(&self) -> Fault {
-        self.fault.clone().unwrap_or_else(|| Fault::new(FaultKind::Crash, "its record ends here"))
+        match views {
+            Some(views) => Ok(Self { views, actions: actions.into_iter(), fault }),
+            None => Err(fault.unwrap_or_else(|| Fault::new(FaultKind::Crash, "it has no record"))),
+        }
     }
 }
 
 impl Player for Playback {
-    fn act(&mut self, view: &[Word], _: Legal<'_>) -> Result<Action, Stop> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         self.observe(view)?;
-        Ok(self.actions.next().ok_or_else(|| self.ending())?)
+        Ok(self.actions.next().unwrap_or(legal.first()))
     }
 
     fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {
-        self.views = self.views.checked_sub(1).ok_or_else(|| self.ending())?;
+        match self.views.checked_sub(1) {
+            Some(left) => self.views = left,
+            None => self.finish()?,
+        }
         Ok(())
     }
 

@@ -60,8 +60,8 @@ pub struct Track {
 }
 
 impl Track {
-    /// Whether its actions begin with all those of `earlier`.
-    pub fn continues(&self, earlier: &Self) -> bool {
-        self.actions.starts_with(&earlier.actions)
+    /// Whether both chose the same actions, as far as the shorter goes.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.actions.iter().zip(&other.actions).all(|(own, other)| own == other)
     }
 }

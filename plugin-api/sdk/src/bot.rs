@@ -19,8 +19,12 @@ pub trait Bot: Sized + 'static {
     /// The games that the bot plays. By default, its whole family.
     const GAMES: &'static [&'static str] = &[<Self::Game as Family>::NAME];
 
-    /// Whether its play depends on the time, as when it searches until a deadline. `arena check` then
-    /// does not expect it to play a match the same way twice, and leagues record its matches.
+    /// Whether it always plays the same match the same way. If not, the arena runs it only to play, and
+    /// never to compare or to measure it.
+    const REPEATABLE: bool = true;
+
+    /// Whether its play depends on the time, as when it searches until a deadline. It is then not
+    /// [repeatable](Self::REPEATABLE).
     const CLOCKED: bool = false;
 
     /// The family of games, which decides the types of the view and the action.
@@ -123,7 +127,7 @@ impl<B: Bot> Setup<'_, B> {
 
     /// Runs `make` the first time that this process asks for a `T`, and shares the value with the
     /// entrant's later matches in every seat. It must depend on the rules and parameters alone.
-    /// Under `--sandbox` too, what is cached is not made again for each match.
+    /// Each match is a fork of that process, so it sees the value and cannot change it for the next.
     pub fn cached<T: 'static>(
         &self,
         make: impl FnOnce() -> Result<T, Refusal>,

@@ -33,8 +33,7 @@ impl Default for Limits {
 
 #[doc(hidden)]
 impl Limits {
-    /// The argument that holds them as JSON, for a bot whose manifest has `takes_limits`. No parameter
-    /// can have this name.
+    /// The argument that holds them as JSON. No parameter can have this name.
     pub const ARGUMENT: &str = "arena:limits";
 
     pub fn first_move_time(self) -> Duration {

@@ -68,7 +68,7 @@ impl Exported {
             games,
             params,
             clocked: B::CLOCKED,
-            takes_limits: true,
+            repeatable: B::REPEATABLE,
         };
         Self { info, fixed, enter: BotFactory::<B>::enter }
     }

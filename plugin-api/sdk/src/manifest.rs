@@ -34,9 +34,13 @@ pub struct BotInfo {
     /// Whether it thinks by the clock.
     #[serde(default)]
     pub clocked: bool,
-    /// Whether it is to get [`Limits::ARGUMENT`](crate::Limits::ARGUMENT).
-    #[serde(default)]
-    pub takes_limits: bool,
+    /// Whether it plays the same match the same way, the clock aside.
+    #[serde(default = "usually")]
+    pub repeatable: bool,
+}
+
+fn usually() -> bool {
+    true
 }
 
 impl Manifest {

@@ -64,6 +64,7 @@ impl Store {
                 match_time: Duration::from_nanos(natural("match_time_ns")?),
                 memory: natural("memory")?,
                 sandbox: row.get("sandbox")?,
+                no_sandbox: version >= 3 && row.get("no_sandbox")?,
                 max_faults: match row.get("faults_per_million")? {
                     Some(rate) => FaultLimit::PerMillion(rate),
                     None => FaultLimit::Count(row.get("max_faults")?),
@@ -121,6 +122,7 @@ impl Store {
                 ("startup_time_ns", &nanos(league.startup_time)),
                 ("memory", &league.memory.cast_signed()),
                 ("sandbox", &league.sandbox),
+                ("no_sandbox", &league.no_sandbox),
                 ("max_faults", &max_faults),
                 ("faults_per_million", &faults_per_million),
                 ("final_faults", &json!(league.final_faults).to_string()),
@@ -164,7 +166,7 @@ impl Store {
     }
 
     /// The bots that have been withdrawn or replaced, the latest first.
-    pub(crate) fn withdrawn(&self) -> Result<Vec<(BotId, BotRecord)>, Error> {
+    pub fn withdrawn(&self) -> Result<Vec<(BotId, BotRecord)>, Error> {
         self.run(|db| {
             let query = "SELECT * FROM bots WHERE status = 'withdrawn' ORDER BY id DESC";
             let read = |row: &Row<'_>| read_bot(row).map(|(id, bot, _)| (id, bot));
@@ -218,6 +220,12 @@ impl Store {
             };
             bots.map(enrol).collect()
         })
+    }
+
+    /// Gives a stored build another identity. Call it within [`Store::transaction`].
+    pub fn set_identity(&self, bot: BotId, identity: &str) -> Result<(), Error> {
+        let update = "UPDATE OR IGNORE bots SET identity = ? WHERE id = ?";
+        self.run(|db| Ok(db.execute(update, (identity, bot.0)).map(drop)?))
     }
 
     /// What a best response would win against each bot that has been probed.

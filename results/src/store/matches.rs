@@ -51,11 +51,12 @@ impl Store {
             let (whole, rest) = rows.as_chunks::<ROWS_AT_ONCE>();
             insert_seats(db, whole)?;
             insert_seats(db, rest.as_chunks::<1>().0)?;
-            for Trace { id, seat, track, output, tape } in traces {
-                let insert = "INSERT INTO traces (cycle, number, seat, track, output, tape)
-                              VALUES (?, ?, ?, ?, ?, ?)";
+            for Trace { id, seat, track, output, tape, is_trusted } in traces {
+                let insert =
+                    "INSERT INTO traces (cycle, number, seat, track, output, tape, trusted)
+                              VALUES (?, ?, ?, ?, ?, ?, ?)";
                 db.prepare_cached(insert)?
-                    .execute((id.cycle, id.number, seat, track, output, tape))?;
+                    .execute((id.cycle, id.number, seat, track, output, tape, is_trusted))?;
             }
             Ok(transaction.commit()?)
         })
@@ -63,7 +64,7 @@ impl Store {
 
     /// The traces of the matches in `ids`, in the order of their ids and seats.
     pub fn traces(&self, ids: RangeInclusive<MatchId>) -> Result<Vec<Trace>, Error> {
-        let has_tapes = self.version()? > 1;
+        let version = self.version()?;
         self.run(|db| {
             let mut query = db.prepare_cached(
                 "SELECT * FROM traces WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
@@ -72,8 +73,9 @@ impl Store {
             let (first, last) = ids.into_inner();
             let read = |row: &Row<'_>| {
                 let (track, output) = (row.get("track")?, row.get("output")?);
-                let tape = if has_tapes { row.get("tape")? } else { None };
-                Ok(Trace { id: read_id(row)?, seat: row.get("seat")?, track, output, tape })
+                let tape = if version >= 2 { row.get("tape")? } else { None };
+                let (seat, is_trusted) = (row.get("seat")?, version >= 3 && row.get("trusted")?);
+                Ok(Trace { id: read_id(row)?, seat, track, output, tape, is_trusted })
             };
             query
                 .query_and_then((first.cycle, first.number, last.cycle, last.number), read)?
@@ -141,6 +143,19 @@ impl Store {
         })
     }
 
+    /// Deletes the matches that were [played on trust](Trace::is_trusted). Call it within
+    /// [`Store::transaction`].
+    pub fn remove_trusted(&self) -> Result<(), Error> {
+        self.run(|db| {
+            for table in ["seats", "traces"] {
+                let trusted = "SELECT cycle, number FROM traces WHERE trusted";
+                let delete = format!("DELETE FROM {table} WHERE (cycle, number) IN ({trusted})");
+                revise(db, db.execute(&delete, [])?)?;
+            }
+            Ok(())
+        })
+    }
+
     /// It stays the same while matches are only added. `None` in a file of version 1.
     pub(crate) fn revision(&self) -> Result<Option<i64>, Error> {
         let read =
@@ -148,18 +163,34 @@ impl Store {
         (self.version()? > 1).then(|| self.run(read)).transpose()
     }
 
-    /// The first `limit` recorded matches among `ids`, in order, whether or not they count.
+    /// The first `limit` matches whose actions are recorded, in order. With a `bot`, only its own.
+    pub fn with_tracks(&self, bot: Option<BotId>, limit: u32) -> Result<Vec<MatchId>, Error> {
+        self.run(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT DISTINCT cycle, number FROM traces CROSS JOIN seats USING (cycle, number, seat)
+                 WHERE track IS NOT NULL AND bot = coalesce(?, bot) ORDER BY cycle, number LIMIT ?",
+            )?;
+            Ok(query.query_map((bot.map(|bot| bot.0), limit), read_id)?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// The first `limit` matches among `ids` that can be played back with no bot and no outside game, in
+    /// order, whether or not they count.
     pub fn recorded(
         &self,
         ids: RangeInclusive<MatchId>,
         limit: u32,
     ) -> Result<Vec<MatchId>, Error> {
+        let has_game = match self.version()? {
+            1 => "1",
+            _ => "(tape IS NOT NULL OR (SELECT outside_game IS NULL FROM league))",
+        };
         self.run(|db| {
-            let mut query = db.prepare_cached(
+            let mut query = db.prepare_cached(&format!(
                 "SELECT cycle, number FROM traces
                  WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?) AND seat = 0 AND track IS NOT NULL
-                 ORDER BY cycle, number LIMIT ?",
-            )?;
+                 AND {has_game} ORDER BY cycle, number LIMIT ?",
+            ))?;
             let (first, last) = ids.into_inner();
             let bounds = (first.cycle, first.number, last.cycle, last.number, limit);
             Ok(query.query_map(bounds, read_id)?.collect::<Result<_, _>>()?)

@@ -2,6 +2,7 @@
 
 mod connection;
 mod error;
+mod files;
 mod league;
 mod lock;
 mod matches;

@@ -9,7 +9,11 @@ pub(super) const APPLICATION_ID: i32 = 0x4152_4E41;
 
 /// Each leads to the next version, from a blank file. One that was released never changes. Only a
 /// writer migrates, so the code that reads must accept every version.
-const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 
 /// The version of the file's format, or 0 if it is blank. Any file that is not ours is an error.
 pub(super) fn version(db: &Connection) -> Result<usize, Problem> {

@@ -24,7 +24,7 @@ impl Store {
                     moves: row.get("moves").map(i64::cast_unsigned)?,
                     total: time("total_seconds")?,
                     longest: time("longest_seconds")?,
-                    is_clocked: row.get("is_clocked")?,
+                    is_unrepeatable: row.get("is_clocked")?,
                 };
                 Ok((BotId(row.get("bot")?), record))
             };
@@ -42,7 +42,7 @@ impl Store {
                  longest_seconds = max(longest_seconds, ?4), is_clocked = max(is_clocked, ?5)",
             )?;
             let [total, longest] = [more.total, more.longest].map(|time| time.as_secs_f64());
-            add.execute((bot.0, more.moves.cast_signed(), total, longest, more.is_clocked))?;
+            add.execute((bot.0, more.moves.cast_signed(), total, longest, more.is_unrepeatable))?;
             Ok(())
         })
     }

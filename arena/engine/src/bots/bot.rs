@@ -4,32 +4,76 @@ use std::sync::Arc;
 
 use arena_core::{Info, Role, Seat};
 
-use super::kind::BotKind;
+use super::code::BotCode;
+use super::process::ProcessRuntime;
+use super::runtime::{MatchStart, Runtime};
+use crate::context::MatchContext;
+use crate::job::Job;
+use crate::limits::Limits;
 use crate::worker::{BotSettings, LibraryBot};
 
 /// All that is needed to seat a bot.
 #[derive(Clone)]
 pub(crate) struct Bot {
-    pub(crate) kind: Arc<dyn BotKind>,
-    pub(crate) settings: BotSettings,
+    pub(crate) code: Arc<BotCode>,
+    pub(crate) settings: Arc<BotSettings>,
     /// What notices call it.
     pub(crate) label: Arc<str>,
     /// As in its manifest.
     pub(crate) games: Arc<[String]>,
-    /// Whether its manifest says that it thinks by the clock. A program says so as it starts.
-    pub(crate) is_clocked: bool,
-}
-
-impl PartialEq for Bot {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.kind, &other.kind) && self.settings == other.settings
-    }
+    /// Whether its manifest says so. A program says so as it starts.
+    pub(crate) is_unrepeatable: bool,
 }
 
 impl Bot {
-    /// How a worker makes it, if one can.
+    /// If it `is_clean`, nothing of one match reaches the next.
+    pub(crate) fn runtime(&self, context: &MatchContext, is_clean: bool) -> Box<dyn Runtime> {
+        Box::new(ProcessRuntime::new(self.code.clone(), context, is_clean))
+    }
+
+    /// What it is told as it takes `seat` in `job`.
+    pub(crate) fn start<'a>(
+        &'a self,
+        context: &'a MatchContext,
+        job: &Job,
+        seat: Seat,
+    ) -> MatchStart<'a> {
+        let (settings, library) = (Some(&*self.settings), self.code.library());
+        MatchStart { settings, library, ..MatchStart::new(context, job, seat, &self.label) }
+    }
+
+    /// Whether a runtime that was made for `other` can seat it.
+    pub(crate) fn fits_runtime_of(&self, other: &Self, is_clean: bool) -> bool {
+        let takes_any_settings = self.code.is_shipped() || is_clean && self.code.is_program();
+        self.code.is_ours() && other.code.is_ours()
+            || Arc::ptr_eq(&self.code, &other.code)
+                && (takes_any_settings
+                    || Arc::ptr_eq(&self.settings, &other.settings)
+                    || self.settings == other.settings)
+    }
+
+    /// Whether it is spared its clean start on the user's word.
+    pub(crate) fn is_trusted(&self, limits: Limits) -> bool {
+        limits.trust && self.code.may_be_trusted()
+    }
+
+    /// Whether each of its matches must start clean.
+    pub(crate) fn is_clean(&self, limits: Limits) -> bool {
+        !self.code.is_ours() && !self.is_trusted(limits)
+    }
+
+    /// Whether it may play in a worker with others. There, single moves are not timed.
+    pub(crate) fn may_share(&self, limits: Limits) -> bool {
+        let is_timed = limits.clock.is_some() || self.is_unrepeatable;
+        !is_timed && !self.is_clean(limits) && self.code.in_worker().is_some()
+    }
+
+    /// How a process makes it beside other bots, if one can.
     pub(crate) fn in_worker(&self) -> Option<LibraryBot> {
-        Some(LibraryBot { code: self.kind.code()?.clone(), settings: self.settings.clone() })
+        Some(LibraryBot {
+            code: self.code.in_worker()?.clone(),
+            settings: BotSettings::clone(&self.settings),
+        })
     }
 
     pub(crate) fn plays_role(&self, game: &Info, role: &Role) -> bool {

@@ -1,15 +1,21 @@
-//! The kinds of bot. Each is a folder with a type that implements [`BotKind`]; nothing outside this
-//! folder asks which kind it has.
+//! Bots' code, and the runtimes that play it. Nothing outside this folder asks what kind a bot is of.
+//!
+//! `runtime` is the seam. `process` is the runtime of libraries and programs, which it reaches through a
+//! `connection` of either kind.
 
 mod bot;
-mod kind;
+mod code;
+mod connection;
+mod launcher;
 mod library;
+mod process;
 mod program;
+mod runtime;
 mod submission;
 
 pub(crate) use bot::Bot;
-pub(crate) use kind::{BotKind, Connection, Isolation, MatchStart};
-pub(crate) use library::{Library, SharedSymbols};
-pub(crate) use program::{Axelrod, Program, Transcribed};
+pub(crate) use code::BotCode;
+pub(crate) use program::Transcribed;
+pub(crate) use runtime::{Cause, MatchStart, Report, Runtime};
 pub use submission::{BuildOptions, is_submission};
-pub(crate) use submission::{BuiltCopy, Submission, Unusable};
+pub(crate) use submission::{BuiltCopy, Unusable};

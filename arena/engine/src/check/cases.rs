@@ -4,13 +4,13 @@ use arena_games::catalog::Listing;
 
 use super::finding::Finding;
 use super::trial::Trial;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Task;
 use crate::games::{GameChoice, GameFinder};
 use crate::input::InputText;
 use crate::limits::Limits;
-use crate::play::MatchContext;
 use crate::roster::{BotSources, Entrant, KnownBots, RosterBuilder};
 
 /// What is to be checked.

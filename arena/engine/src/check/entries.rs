@@ -7,11 +7,12 @@ use rayon::prelude::*;
 use super::cases::CheckSpec;
 use super::finding::{CheckResult, Finding};
 use super::trial::Trial;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Task;
 use crate::games::GameFinder;
-use crate::play::{MatchContext, Pool};
+use crate::play::Pool;
 use crate::roster::{self, Entrant, Entry, KnownBots, RosterBuilder};
 
 /// All that was found of one entry. It says nothing of the others, and names no place on this machine.

@@ -15,8 +15,10 @@ pub struct Finding {
     pub costs: Costs,
     /// Whether it passed.
     pub result: CheckResult,
-    /// Whether it thinks by the clock, so that its matches were not compared.
+    /// Whether it says that it thinks by the clock.
     pub is_clocked: bool,
+    /// Whether it says that, or that it is unrepeatable otherwise, so that its matches were not compared.
+    pub is_unrepeatable: bool,
     /// The end of what it printed in a match without a fault.
     pub printed: String,
 }
@@ -40,7 +42,7 @@ pub enum CheckResult {
     },
     /// It played the same match otherwise in another process.
     NotDeterministic,
-    /// It played otherwise after other matches, or beside a copy, in the same process.
+    /// Under `--trust`, it played otherwise after other matches, or beside a copy, in the same process.
     KeepsState,
 }
 

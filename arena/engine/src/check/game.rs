@@ -9,15 +9,19 @@ use arena_core::referee::Stop;
 use arena_core::{Action, Positions, Rng, Seat, SharedPositions, text};
 use arena_games::generic::ViewText;
 
+use crate::context::MatchContext;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::{Error, GameError, Result};
 use crate::event::Task;
 use crate::games::GameChoice;
 use crate::limits::Limits;
-use crate::play::MatchContext;
 
 /// After this time, no further match is begun. The later checks take a few times as long.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The same before a game is played on, and the most matches that are tried then.
+const QUICK_PATIENCE: Duration = Duration::from_millis(100);
+const QUICK_MATCHES: u32 = 8;
 
 /// The steps of a match at which copies are tried.
 const MOST_TRIED_STEPS: usize = 60;
@@ -58,6 +62,33 @@ pub fn check_game(
     seed: u64,
     limits: Limits,
 ) -> Result<Vec<GameFinding>> {
+    examine(engine, game, (matches, PATIENCE), seed, limits)
+}
+
+/// Fails if `game` is the user's and does not pass a quick check, since its slips would pass for bots' play.
+pub(crate) fn require_conformance(
+    engine: &Engine,
+    game: &GameChoice,
+    limits: Limits,
+) -> Result<()> {
+    let findings = game
+        .is_the_users()
+        .then(|| examine(engine, game, (QUICK_MATCHES, QUICK_PATIENCE), 0, limits));
+    match findings.transpose()?.and_then(|mut findings| findings.pop()) {
+        Some(GameFinding { failure: Some(what), output, .. }) => Err(Error::Game(
+            GameError { what, output, repeat: Default::default(), first_seed: None }.into(),
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn examine(
+    engine: &Engine,
+    game: &GameChoice,
+    (matches, patience): (u32, Duration),
+    seed: u64,
+    limits: Limits,
+) -> Result<Vec<GameFinding>> {
     use GameCheck::{Copies, Ends, KeepsItsFacts, Repeats};
     let facts =
         game.declared().ok_or_else(|| Error::input("only an outside game can be checked"))?;
@@ -71,7 +102,13 @@ pub fn check_game(
                     .expect("it is an outside game"),
             )
         };
-        tables.push(Table { seats, own: positions()?, fresh: positions()?, matches: Vec::new() });
+        tables.push(Table {
+            seats,
+            patience,
+            own: positions()?,
+            fresh: positions()?,
+            matches: Vec::new(),
+        });
     }
     tables.sort_by_key(|table| table.seats);
     let checks = [Ends, Repeats, Copies, KeepsItsFacts].into_iter();
@@ -149,6 +186,7 @@ struct Step {
 
 struct Table {
     seats: usize,
+    patience: Duration,
     own: SharedPositions,
     /// In a process that has played no match yet.
     fresh: SharedPositions,
@@ -168,7 +206,8 @@ impl Table {
     fn play(&mut self, matches: u32, rng: &mut Rng) -> Result<(), Flaw> {
         let (own, started) = (self.own.clone(), Instant::now());
         let positions = &mut *own.lock();
-        for _ in (0..matches).take_while(|&number| number < 2 || started.elapsed() < PATIENCE) {
+        for _ in (0..matches).take_while(|&number| number < 2 || started.elapsed() < self.patience)
+        {
             let (mut steps, mut change) = (Vec::new(), Some(Change::Start(rng.bits() >> 11)));
             while let Some(made) = change {
                 let status = positions.advance(&made)?.clone();
@@ -211,7 +250,7 @@ impl Table {
 
     fn copy(&self, rng: &mut Rng) -> Result<(), Flaw> {
         let (positions, started) = (&mut *self.own.lock(), Instant::now());
-        for steps in self.matches.iter().take_while(|_| started.elapsed() < 2 * PATIENCE) {
+        for steps in self.matches.iter().take_while(|_| started.elapsed() < 2 * self.patience) {
             for (number, pair) in steps.windows(2).take(MOST_TRIED_STEPS).enumerate() {
                 let [Step { change, sight }, next] = pair else { continue };
                 let has_changed =
@@ -253,8 +292,11 @@ impl Table {
             )));
         }
         let started = Instant::now();
-        for steps in
-            self.matches.iter().filter(|_| is_open).take_while(|_| started.elapsed() < 2 * PATIENCE)
+        for steps in self
+            .matches
+            .iter()
+            .filter(|_| is_open)
+            .take_while(|_| started.elapsed() < 2 * self.patience)
         {
             for number in [0, rng.below(steps.len().min(MOST_TRIED_STEPS))] {
                 self.hides_nothing(steps, number, rng)?;

@@ -9,4 +9,5 @@ mod trial;
 pub use cases::{CheckSpec, check};
 pub use entries::{EntryCheck, check_entries};
 pub use finding::{CheckResult, Costs, Finding};
+pub(crate) use game::require_conformance;
 pub use game::{GameCheck, GameFinding, check_game};

@@ -1,21 +1,20 @@
-//! Plays one bot through one game, three times over.
+//! Plays one bot through one game, twice over.
 //!
-//! First each match has a fresh process, which finds faults. Then each is played again in another,
-//! where other actions mean that the bot is not deterministic. Then all are played in one process,
-//! where other actions mean that it keeps state. So do they in a match against itself. A bot that
-//! thinks by the clock is only checked for faults.
+//! The first round finds faults. In the second, other actions mean that the bot is not deterministic.
+//! Under `--trust` all are then played in one process, where other actions mean that it keeps state. So
+//! do they in a match against itself. A bot that says that it is unrepeatable is only checked for faults.
 
-use arena_core::referee::{Player, Stop, Verdict};
-use arena_core::{Journal, Seat};
+use arena_core::Seat;
+use arena_core::referee::Verdict;
 
 use super::finding::{CheckResult, Costs, Finding};
+use crate::bots::{Bot, Report};
+use crate::context::MatchContext;
 use crate::error::Result;
-use crate::event::Notice;
-use crate::job::{Job, Seating};
-use crate::play::{self, Conduct, MatchContext, OwnProcesses, Readiness, Reuse, SharedWorker};
+use crate::job::Job;
+use crate::play::{self, Readiness, Runtimes, SharedWorker};
 use crate::roster::{self, Entrant};
 use crate::thinking::Thinking;
-use crate::{seeds, worker};
 
 /// At a larger table, the first seats and the last one stand for all.
 const MOST_SEATS: usize = 3;
@@ -23,7 +22,7 @@ const MOST_SEATS: usize = 3;
 pub(super) struct Trial<'a> {
     pub(super) context: &'a MatchContext,
     pub(super) candidate: &'a Entrant,
-    /// It has every other seat, and runs in this process.
+    /// It has every other seat.
     pub(super) opponent: &'a Entrant,
     pub(super) seed: u64,
     pub(super) cycles: u32,
@@ -35,120 +34,117 @@ type CycleAndSeat = (u32, Seat);
 impl Trial<'_> {
     /// `game` is as it would be typed.
     pub(super) fn run(&self, game: String) -> Result<Finding> {
-        let (bot, (costs, is_clocked, printed)) =
+        let (bot, (costs, is_clocked, is_unrepeatable, printed)) =
             (self.candidate.label().to_owned(), Default::default());
-        let mut finding =
-            Finding { bot, game, costs, result: CheckResult::Passed, is_clocked, printed };
+        let mut finding = Finding {
+            bot,
+            game,
+            costs,
+            result: CheckResult::Passed,
+            is_clocked,
+            is_unrepeatable,
+            printed,
+        };
         finding.result = self.examine(&mut finding)?;
         Ok(finding)
     }
 
     /// Notes in `seen` all but the result.
     fn examine(&self, seen: &mut Finding) -> Result<CheckResult> {
-        let (context, mut bots) = (self.context, [self.candidate.bot()]);
-        match play::readiness(context, &bots)?.pop() {
+        let (context, mut bots) = (self.context, [self.candidate.bot(), self.opponent.bot()]);
+        match play::readiness(context, &bots[..1])?.pop() {
             Some(Readiness::Refuses(reason)) => return Ok(CheckResult::Refused(reason)),
             Some(Readiness::OneSided(_, games)) => bots[0].games = games.into(),
             _ => {}
         }
-        play::note_isolation(context, &bots[0]);
         let (own, seats) = (bots[0].seats(context.game.info()), context.game.info().seats());
         let is_typical = |seat: &Seat| seat.index() + 1 < MOST_SEATS || seat.index() + 1 == seats;
         let in_cycle = |cycle| own.clone().filter(is_typical).map(move |seat| (cycle, seat));
         let matches: Vec<CycleAndSeat> = (1..=self.cycles).flat_map(in_cycle).collect();
 
-        let fresh = OwnProcesses::new(context, bots.clone().into(), Reuse::Nobody);
-        let kept = OwnProcesses::new(context, bots.clone().into(), Reuse::Everybody);
-        let in_order = || matches.iter().enumerate();
-        let first = in_order().map(|each| (each, &fresh, CheckResult::Passed));
-        let again = in_order().map(|each| (each, &fresh, CheckResult::NotDeterministic));
-        // The first match comes once more, so that it too is played after all the others.
-        let together = in_order().chain(in_order().take(1));
-        let together = together.map(|each| (each, &kept, CheckResult::KeepsState));
         let mut digests = Vec::new();
-        for ((index, &(cycle, seat)), processes, if_different) in first.chain(again).chain(together)
+        let on_trust = bots[0].is_trusted(context.limits()).then_some(CheckResult::KeepsState);
+        for if_different in
+            [CheckResult::Passed, CheckResult::NotDeterministic].into_iter().chain(on_trust)
         {
-            let (mut verdict, conduct) = self.play(processes, (cycle, seat))?;
-            let Conduct { output, memory, thinking, startup, is_clocked, .. } = conduct;
-            let Thinking { moves, total: thinking, longest: slowest_move } = thinking;
-            let own = verdict.seats.swap_remove(seat.index());
-            let (startup, repairs) = (startup.unwrap_or_default(), own.repairs.into());
-            seen.is_clocked |= is_clocked;
-            seen.costs = seen.costs.with(&Costs {
-                matches: 1,
-                moves,
-                thinking,
-                slowest_move,
-                startup,
-                memory,
-                repairs,
-            });
-            if let Some(fault) = own.fault {
-                let bots = || self.lineup(seat).map(Entrant::as_typed).collect();
-                let replay = std::ptr::eq(processes, &fresh).then(|| (cycle, bots()));
-                return Ok(CheckResult::Fault { fault, output, replay });
-            }
-            if seen.printed.is_empty() {
-                seen.printed = output;
-            }
-            match digests.get(index) {
-                None => digests.push(verdict.digest),
-                Some(&digest) if digest != verdict.digest && !seen.is_clocked => {
-                    return Ok(if_different);
+            let (runtimes, is_trusting) =
+                (Runtimes::new(context), matches!(if_different, CheckResult::KeepsState));
+            // The first match comes once more, so that it too is played after all the others.
+            let in_order = matches.iter().enumerate();
+            for (index, &(cycle, seat)) in in_order.clone().chain(in_order.take(is_trusting.into()))
+            {
+                let (mut verdict, report) =
+                    self.play(&runtimes, &bots, (cycle, seat), is_trusting)?;
+                let Report {
+                    output, memory, thinking, startup, is_clocked, is_unrepeatable, ..
+                } = report;
+                let Thinking { moves, total: thinking, longest: slowest_move } = thinking;
+                let own = verdict.seats.swap_remove(seat.index());
+                let costs = Costs {
+                    matches: 1,
+                    moves,
+                    thinking,
+                    slowest_move,
+                    startup,
+                    memory,
+                    repairs: own.repairs.into(),
+                };
+                seen.costs = seen.costs.with(&costs);
+                seen.is_clocked |= is_clocked;
+                seen.is_unrepeatable |= is_unrepeatable;
+                if let Some(fault) = own.fault {
+                    let replay = (!is_trusting)
+                        .then(|| (cycle, self.lineup(seat).map(Entrant::as_typed).collect()));
+                    return Ok(CheckResult::Fault { fault, output, replay });
                 }
-                Some(_) => {}
+                if seen.printed.is_empty() {
+                    seen.printed = output;
+                }
+                match digests.get(index) {
+                    None => digests.push(verdict.digest),
+                    Some(&digest) if digest != verdict.digest => return Ok(if_different),
+                    Some(_) => {}
+                }
+            }
+            if seen.is_unrepeatable {
+                return Ok(CheckResult::Passed);
             }
         }
-        let can_share = bots[0].in_worker().is_some()
-            && !context.limits().sandbox
-            && context.limits().clock.is_none()
-            && !seen.is_clocked;
-        let is_stateful = can_share && own.count() == seats && self.disturbs_its_copies(&fresh)?;
+        let shares = bots[0].is_trusted(context.limits()) && bots[0].may_share(context.limits());
+        let is_stateful = shares && own.count() == seats && self.disturbs_its_copies(&bots[..1])?;
         Ok(if is_stateful { CheckResult::KeepsState } else { CheckResult::Passed })
     }
 
-    /// Whether a match against itself goes otherwise in one process than apart.
-    fn disturbs_its_copies(&self, apart: &OwnProcesses) -> Result<bool> {
-        let (bot, seats) = (self.candidate.bot(), self.context.game.info().seats());
-        let (deal, own) = seeds::for_match(self.seed, 1, &vec![self.candidate.label(); seats]);
-        let job = Job::new(deal, vec![0; seats], own);
-        let alone = apart.play(&job)?.0.verdict;
-        let together = SharedWorker::new(self.context, [bot.clone()].into()).play(&[job])?;
-        let is_news = !alone.has_fault() && bot.kind.reason_for_isolation().is_none();
-        if let Some(trouble) = together.trouble.filter(|trouble| is_news && trouble.seat.is_some())
-        {
-            let (bot, fault) = (bot.label.to_string(), trouble.fault);
-            self.context.engine().notify(Notice::FailedOnlyInSharedWorker { bot, fault });
-        }
-        Ok(!alone.has_fault()
-            && together.outcomes.iter().any(|it| it.verdict.digest != alone.digest))
+    /// Whether a match of the one of `bots` against itself goes otherwise in one process than apart.
+    fn disturbs_its_copies(&self, bots: &[Bot]) -> Result<bool> {
+        let seats = self.context.game.info().seats();
+        let job =
+            Job::in_league((self.seed, 1), vec![0; seats], &vec![self.candidate.label(); seats]);
+        let alone = Runtimes::new(self.context).play(bots, &job, false)?.0.verdict;
+        let together = SharedWorker::new(self.context, bots.into()).play(&[job])?;
+        let differs = together.outcomes.iter().any(|it| it.verdict.digest != alone.digest);
+        Ok(!alone.has_fault() && (differs || together.trouble.is_some_and(|it| it.must_recur)))
     }
 
+    /// `bots` are the candidate and the opponent.
     fn play(
         &self,
-        processes: &OwnProcesses,
+        runtimes: &Runtimes,
+        bots: &[Bot],
         (cycle, own): CycleAndSeat,
-    ) -> Result<(Verdict, Conduct)> {
+        is_trusting: bool,
+    ) -> Result<(Verdict, Report)> {
         let mut labels = Vec::from_iter(self.lineup(own).map(|bot| bot.label().to_owned()));
         roster::number_repeats(&mut labels);
-        let labels = Vec::from_iter(labels.iter().map(String::as_str));
-        let ((deal, seeds), game) =
-            (seeds::for_match(self.seed, cycle, &labels), &*self.context.game);
-        let sit = |seating: Seating| -> Result<Box<dyn Player>, Stop> {
-            Ok(match self.opponent.bot().in_worker().filter(|_| seating.seat != own) {
-                Some(opponent) => Box::new(worker::sit_here(
-                    opponent,
-                    game,
-                    seating,
-                    deal,
-                    self.context.limits(),
-                )?),
-                None => Box::new(processes.sit(seating, deal)?),
-            })
+        let positions = Seat::all(labels.len()).map(|seat| usize::from(seat != own));
+        let job =
+            Job { is_recorded: true, ..Job::in_league((self.seed, cycle), positions, &labels) };
+        // Under trust, a fault that a clean process does not have is the very thing to find.
+        let (outcome, mut reports) = match is_trusting {
+            true => runtimes.play(bots, &job, true)?,
+            false => play::play_until_it_counts(runtimes, bots, &job, false)?.0,
         };
-        let job = Job::new(deal, vec![0; labels.len()], seeds);
-        let verdict = job.play(game, &mut Journal::silent(), sit)?.verdict;
-        Ok((verdict, processes.take_conduct().swap_remove(own.index())))
+        Ok((outcome.verdict, reports.swap_remove(own.index())))
     }
 
     /// Who sits in each seat when the candidate has `own`.

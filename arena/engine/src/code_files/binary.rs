@@ -5,13 +5,9 @@ use std::path::Path;
 
 use arena_abi::{SYMBOL_PREFIX, c, game};
 use object::read::macho::{FatArch, LoadCommandVariant, MachOFatFile32};
-use object::{
-    Architecture, ExportFlags, File, Object, ObjectKind, ObjectSection, ObjectSegment, SectionKind,
-    elf,
-};
+use object::{Architecture, File, Object, ObjectKind, ObjectSection, ObjectSegment, elf};
 
 use crate::files;
-use crate::system::float_mode;
 
 const DAMAGED: &str = "this library is truncated or damaged; build it again";
 
@@ -45,16 +41,12 @@ pub(crate) fn is_library_name(path: &Path) -> bool {
 #[derive(Default)]
 pub(crate) struct Binary {
     pub(crate) exports: Vec<String>,
-    /// Those exports of which a process keeps one for all its libraries: C++'s inline variables,
-    /// and the statics of its templates and inline functions.
-    pub(crate) unique: Vec<String>,
-    pub(crate) imports: Vec<String>,
     /// The libraries that it needs.
     pub(crate) needed: Vec<String>,
     /// Where it has the loader look for them.
     pub(crate) search_paths: Vec<String>,
-    /// Whether its own code could set the floating-point mode.
-    pub(crate) may_set_mode: bool,
+    /// Whether it runs more as it loads than the one function that a C compiler adds.
+    pub(crate) has_constructors: bool,
 }
 
 impl Binary {
@@ -94,21 +86,10 @@ impl Binary {
         let symbol =
             |name: &[u8]| text(name.strip_prefix(b"_").filter(|_| is_mach).unwrap_or(name));
         let mut binary = Self::default();
-        for section in file.sections().filter(|section| section.kind() == SectionKind::Text) {
-            binary.may_set_mode |= float_mode::may_be_set_by(section.data()?);
-        }
+        binary.has_constructors =
+            file.section_by_name(".init_array").is_some_and(|it| it.size() > 8);
         for export in file.exports()? {
-            let export = export?;
-            let is_unique = match export.flags() {
-                ExportFlags::Elf { st_info, .. } => st_info.st_bind() == elf::STB_GNU_UNIQUE,
-                _ => export.is_weak(),
-            };
-            let name = export.name().into_name().map(symbol);
-            binary.unique.extend(name.clone().filter(|_| is_unique));
-            binary.exports.extend(name);
-        }
-        for import in file.imports()? {
-            binary.imports.extend(import?.name().into_name().map(symbol));
+            binary.exports.extend(export?.name().into_name().map(symbol));
         }
         for library in file.import_libraries()? {
             binary.needed.push(text(library?.name()));

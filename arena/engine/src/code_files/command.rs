@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use arena_core::text;
 
+use super::watched_files::is_ordinary;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::system::is_runnable;
@@ -83,7 +84,7 @@ impl CommandLine {
 
     /// All in its arguments that could be a path or a module: also what is in the line of `sh -c` or
     /// in Java's `@FILE`, the value in `-Ilib` or `--book=FILE`, and each part of `classes:lib/*`.
-    pub(super) fn terms(&self) -> Vec<String> {
+    fn terms(&self) -> Vec<String> {
         let mut terms = Vec::new();
         let is_shell = self.words.iter().any(|word| SHELLS.contains(&unversioned(Path::new(word))));
         for (before, word) in self.words.iter().zip(&self.words[1..]) {
@@ -110,12 +111,10 @@ impl CommandLine {
         terms
     }
 
-    /// Devices, pipes and what the kernel tells of a process are no part of a program.
     fn path(&self, text: &str) -> Option<PathBuf> {
         let path = self.folder.join(text);
-        let is_kernels = ["/dev", "/proc", "/sys"].iter().any(|root| path.starts_with(root));
-        let is_ordinary = !is_kernels || path.starts_with("/dev/shm");
-        (!text.is_empty() && is_ordinary && (path.is_file() || path.is_dir())).then_some(path)
+        (!text.is_empty() && is_ordinary(&path) && (path.is_file() || path.is_dir()))
+            .then_some(path)
     }
 
     /// The file that its interpreter runs, with any links followed.
@@ -143,7 +142,7 @@ pub(super) fn interpreter_line(script: &Path) -> Option<String> {
     line.strip_prefix("#!").map(str::to_owned)
 }
 
-pub(super) fn is_source(path: &Path) -> bool {
+fn is_source(path: &Path) -> bool {
     SOURCE_EXTENSIONS.split(' ').any(|extension| files::has_extension(path, extension))
 }
 

@@ -49,7 +49,7 @@ fn locate(path: &Path, binary: &Binary) -> Vec<PathBuf> {
 }
 
 /// Whether a needed library is the C or C++ runtime, which every worker may have.
-pub(crate) fn is_runtime(name: &str) -> bool {
+pub(super) fn is_runtime(name: &str) -> bool {
     const RUNTIMES: &str = "libc libm libmvec libdl libpthread librt libutil libatomic libgcc_s \
         libstdc++ libc++ libc++abi libunwind libSystem libiconv libcharset libresolv";
     let file = name.rsplit('/').next().unwrap_or(name);

@@ -3,17 +3,21 @@
 
 use std::path::{Path, PathBuf};
 
+use arena_results::Store;
+
 use super::command::{CommandLine, interpreter_line, locate, unversioned};
+use super::folders::own_files;
 use super::python;
+use crate::files;
 use crate::system::Grant;
 
 /// The parts of an installation that running its programs needs.
-const INSTALLED: &str = "bin lib lib32 lib64 libexec share conf release";
+const INSTALLED: &str = "bin lib lib32 lib64 libexec share conf release ssl";
 
 /// It marks a virtual environment, and names the installation behind it.
 const VENV_SETTINGS: &str = "pyvenv.cfg";
 
-pub(super) fn grants(command: &CommandLine) -> Vec<Grant> {
+pub(super) fn of_command(command: &CommandLine) -> Vec<Grant> {
     let named = command.named();
     let arguments = named.iter().filter(|&path| *path != command.executable);
     let first = || {
@@ -32,9 +36,18 @@ pub(super) fn grants(command: &CommandLine) -> Vec<Grant> {
     readable.chain(folder.map(|folder| Grant::List(folder.into()))).collect()
 }
 
-/// For a command that a stranger wrote, and that runs in its private copy at `root`. No path that it names
+/// A Python file also gets the files of its folder, other than leagues and what may hold their seeds.
+pub(super) fn of_python(command: &CommandLine) -> Vec<Grant> {
+    const DEPTH: usize = 4;
+    const MOST_FILES: usize = 2000;
+    let is_public = |path: &PathBuf| !files::has_extension(path, "toml") && !Store::is_league(path);
+    let beside = own_files(&command.folder, DEPTH).filter(is_public).take(MOST_FILES);
+    of_command(command).into_iter().chain(beside.map(Grant::Read)).collect()
+}
+
+/// For a command that a stranger wrote, and that runs in a workspace. No path that it names
 /// is believed, so it gets only the programs that it calls by name.
-pub(super) fn of_submission(command: &CommandLine, root: &Path) -> Vec<Grant> {
+pub(super) fn of_submission(command: &CommandLine) -> Vec<Grant> {
     let line = interpreter_line(&command.executable).unwrap_or_default();
     let names = line
         .split_whitespace()
@@ -42,7 +55,7 @@ pub(super) fn of_submission(command: &CommandLine, root: &Path) -> Vec<Grant> {
         .filter(|name| !name.contains('/'));
     let python = python::interpreter().unwrap_or_default();
     let needs = names.chain([python.as_str()]).flat_map(needs_of_installed);
-    needs.chain(user_packages()).chain([root.to_owned()]).map(Grant::Read).collect()
+    needs.chain(user_packages()).map(Grant::Read).collect()
 }
 
 /// What running the program of this name needs, if it is installed.

@@ -1,6 +1,7 @@
 //! A library file, checked and made ready for a worker to load.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::binary::{Binary, Target};
 use super::dependencies::{self, LARGEST_LIBRARY_MIB};
@@ -14,12 +15,10 @@ use crate::worker::Code;
 pub(crate) struct LibraryFile {
     pub(crate) code: Code,
     pub(crate) fingerprint: Fingerprint,
-    /// The library, and what it brings along.
-    pub(crate) binaries: Vec<Binary>,
     /// What a confined worker must be able to read.
     pub(crate) grants: Vec<Grant>,
     /// What workers load from where it lies.
-    in_place: WatchedFiles,
+    pub(crate) watched: Arc<WatchedFiles>,
     /// What they load otherwise, so that rebuilding the original cannot disturb a league.
     _copy: Option<SharedFile>,
 }
@@ -42,10 +41,10 @@ impl LibraryFile {
         let copy = (!dependencies::needs_its_place(&binary)).then(|| SharedFile::frozen(&bytes));
         let failed = |error| Error::failure(&format!("copy {}", path.display()), error);
         let copy = copy.transpose().map_err(failed)?;
-        let (mut in_place, mut others, mut grants) =
-            (WatchedFiles::default(), blake3::Hasher::new(), Vec::new());
+        let (watched, mut others, mut grants) =
+            (WatchedFiles::new(Path::new("")), blake3::Hasher::new(), Vec::new());
         for file in paths.iter().chain(copy.is_none().then_some(&real)) {
-            let hash = in_place.pin(file).map_err(|why| Error::input(why).at(file.display()))?;
+            let hash = watched.pin(file)?;
             others.update(hash.as_bytes());
             grants.push(Grant::Read(file.clone()));
         }
@@ -53,13 +52,13 @@ impl LibraryFile {
         let code = Code::File {
             path: copy.as_ref().map_or(real, SharedFile::path),
             is_copy: copy.is_some(),
+            has_constructors: symbol == arena_abi::c::SYMBOL && binaries[0].has_constructors,
             symbol,
-            may_set_mode: binaries[0].may_set_mode,
             shadows_ours: shadows_ours(&binaries),
         };
         let others = (!paths.is_empty()).then(|| others.finalize());
         let fingerprint = Fingerprint { named: blake3::hash(&bytes), others };
-        Ok(Self { code, fingerprint, binaries, grants, in_place, _copy: copy })
+        Ok(Self { code, fingerprint, grants, watched: watched.into(), _copy: copy })
     }
 
     /// Whether the file is a library with a game in it, and whether it has bots too.
@@ -67,11 +66,6 @@ impl LibraryFile {
         let bytes = files::read(path, LARGEST_LIBRARY_MIB).unwrap_or_default();
         let binary = Binary::read(&bytes, Target::HERE).unwrap_or_default();
         (binary.game_symbol().is_ok(), binary.plugin_symbol().is_ok())
-    }
-
-    /// Fails if what is loaded from where it lies is gone or has changed.
-    pub(crate) fn verify(&self) -> Result<()> {
-        self.in_place.verify()
     }
 }
 

@@ -4,17 +4,16 @@
 mod binary;
 mod command;
 mod dependencies;
+mod folders;
 mod grants;
 mod library;
-mod own_files;
 mod program;
 pub(crate) mod python;
 mod watched_files;
 
 pub(crate) use binary::{Binary, is_library_name};
 pub(crate) use command::is_installed;
-pub(crate) use dependencies::is_runtime;
 pub(crate) use grants::needs_of_installed;
 pub(crate) use library::LibraryFile;
 pub(crate) use program::ProgramFiles;
-pub(crate) use watched_files::Fingerprint;
+pub(crate) use watched_files::{Fingerprint, WatchedFiles};

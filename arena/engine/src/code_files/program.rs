@@ -1,100 +1,134 @@
 //! A program: a command, or a Python file for which the arena provides the command and the helpers.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::command::CommandLine;
-use super::own_files::OwnFiles;
-use super::watched_files::Fingerprint;
+use super::command::{CommandLine, is_script};
+use super::folders::own_files;
+use super::watched_files::{FileReport, Fingerprint, MOST_FILES, WatchedFiles, hash_file};
 use super::{grants, python};
 use crate::error::{Error, Result};
 use crate::seeds;
 use crate::system::Grant;
 use crate::worker::Exec;
 
+/// The share of a program's memory that Java or Node may take for its heap. The rest is for itself.
+const HEAP_PERCENT: u64 = 60;
+
 pub(crate) struct ProgramFiles {
     command: CommandLine,
-    files: OwnFiles,
+    pub(crate) fingerprint: Fingerprint,
+    /// `None` for a submission, which is known by its contents and whose word on files is not taken.
+    pub(crate) watched: Option<Arc<WatchedFiles>>,
     /// Whether it is started by the launcher, which provides the helpers.
     is_launched: bool,
-    /// The private copy of the submission that it is, if it is one.
-    copy: Option<PathBuf>,
+    grants: OnceLock<Vec<Grant>>,
 }
 
 impl ProgramFiles {
-    /// The program that runs `line` in `folder`.
-    pub(crate) fn of_command(line: &str, folder: &Path) -> Result<Self> {
-        let command = CommandLine::find(line, folder)?;
-        Ok(Self { files: OwnFiles::of(&command)?, command, is_launched: false, copy: None })
+    fn new(
+        command: CommandLine,
+        named: blake3::Hash,
+        watched: Option<WatchedFiles>,
+        is_launched: bool,
+    ) -> Self {
+        let (fingerprint, watched) = (Fingerprint { named, others: None }, watched.map(Arc::new));
+        Self { command, fingerprint, watched, is_launched, grants: OnceLock::new() }
     }
 
-    /// A `.py` file, which runs in its own folder. One that imports no helper speaks for itself.
+    /// The program that runs `line` in `folder`. A file counts by its contents, and an interpreter from
+    /// `PATH` by its name, so that the fingerprint is the same on other machines.
+    pub(crate) fn of_command(line: &str, folder: &Path) -> Result<Self> {
+        let command = CommandLine::find(line, folder)?;
+        let watched = WatchedFiles::new(&command.folder);
+        let (mut hash, mut others) =
+            (blake3::Hasher::new_derive_key("arena program v1"), command.named());
+        for (word, path) in command.words.iter().zip(command.named_by_word()) {
+            let part = match path.filter(|path| path.is_file()) {
+                Some(path) if path == command.executable || is_script(&path) => {
+                    watched.pin(&path)?
+                }
+                Some(path) => {
+                    others.retain(|other| *other != path);
+                    hash_file(&path).map_err(|why| Error::input(why).at(path.display()))?
+                }
+                None => blake3::hash(word.as_bytes()),
+            };
+            hash.update(part.as_bytes());
+        }
+        // Not all that is in the working folder can count: results are saved there.
+        let here = command.folder.canonicalize().unwrap_or_default();
+        let others =
+            others.iter().flat_map(|path| path.canonicalize()).filter(|it| !here.starts_with(it));
+        let files = others.flat_map(|path| own_files(&path, usize::MAX)).take(MOST_FILES);
+        let (code, read) = files.partition(|path| is_script(path));
+        watched.note(&FileReport { code, read, written: Vec::new() });
+        Ok(Self::new(command, hash.finalize(), Some(watched), false))
+    }
+
+    /// A `.py` file, which runs in its own folder.
     pub(crate) fn of_python(script: &Path) -> Result<Self> {
-        let (imports, located) =
-            (python::Imports::of(script)?, |error: Error| error.at(script.display()));
-        let folder = imports.script.parent().unwrap_or(script);
-        let command =
-            python::command(&imports.script.to_string_lossy(), folder).map_err(located)?;
-        Ok(Self {
-            command,
-            files: OwnFiles::listed(folder, &imports.files)?,
-            is_launched: imports.has_helper,
-            copy: None,
-        })
+        let (located, length) =
+            (|error: Error| error.at(script.display()), python::read(script)?.len());
+        let real = script.canonicalize().map_err(|why| located(Error::input(why)))?;
+        let folder = real.parent().unwrap_or(&real);
+        let (watched, mut hash) = (WatchedFiles::new(folder), blake3::Hasher::new());
+        hash.update(&[0])
+            .update(&(length as u64).to_le_bytes())
+            .update(watched.pin(&real)?.as_bytes());
+        let command = python::command(&real.to_string_lossy(), folder).map_err(located)?;
+        Ok(Self::new(command, hash.finalize(), Some(watched), true))
     }
 
     /// The program that a submission runs by `line`, in a `folder` of its private copy.
     pub(crate) fn of_copy(line: &str, folder: &Path) -> Result<Self> {
-        let (command, files) = (CommandLine::find(line, folder)?, OwnFiles::listed(folder, &[])?);
-        Ok(Self { command, files, is_launched: false, copy: None })
+        Ok(Self::new(CommandLine::find(line, folder)?, blake3::hash(b""), None, false))
     }
 
-    /// Confines it to its private copy at `root`, whatever its command names.
-    pub(crate) fn within(self, root: &Path) -> Self {
-        Self { copy: Some(root.to_owned()), ..self }
+    /// Makes it a submission's, which is granted nothing that its command names.
+    pub(crate) fn handed_in(self) -> Self {
+        Self { watched: None, ..self }
     }
 
     pub(crate) fn of_bridge(bridge: python::Bridge) -> Result<Self> {
-        let (command, files) = (
-            python::command(bridge.module(), Path::new(""))?,
-            OwnFiles::listed(Path::new(""), &[])?,
-        );
-        Ok(Self { command, files, is_launched: true, copy: None })
+        let command = python::command(bridge.module(), Path::new(""))?;
+        // It has no folder of its own, so all its paths are absolute.
+        Ok(Self::new(command, blake3::hash(b""), Some(WatchedFiles::new(Path::new(""))), true))
     }
 
     pub(crate) fn folder(&self) -> &Path {
         &self.command.folder
     }
 
-    pub(crate) fn fingerprint(&self) -> Fingerprint {
-        self.files.fingerprint
-    }
-
-    /// Why a change could go unnoticed, if it could.
-    pub(crate) fn gap(&self) -> Option<&str> {
-        self.files.gap.as_deref()
-    }
-
-    /// Fails if its files are gone or have changed.
-    pub(crate) fn verify(&self) -> Result<()> {
-        self.files.watched.verify()
-    }
-
     /// What it may read when it is confined.
     pub(crate) fn grants(&self) -> Vec<Grant> {
-        if let Some(root) = &self.copy {
-            return grants::of_submission(&self.command, root);
-        }
-        let listed = self.files.listed.iter().cloned().map(Grant::Read);
-        grants::grants(&self.command).into_iter().chain(listed).collect()
+        let find = || match self.command.words.get(1).map(PathBuf::from) {
+            _ if self.watched.is_none() => grants::of_submission(&self.command),
+            Some(script) if self.is_launched && script.is_absolute() => {
+                grants::of_python(&self.command)
+            }
+            _ => grants::of_command(&self.command),
+        };
+        self.grants.get_or_init(find).clone()
     }
 
-    /// How to start it, with `variable` set to the version of its protocol.
-    pub(crate) fn exec(&self, variable: &str, version: u32) -> Result<Exec> {
+    /// How to start it, with `variable` set to the version of its protocol, and so much `memory`.
+    pub(crate) fn exec(&self, variable: &str, version: u32, memory: u64) -> Result<Exec> {
         let CommandLine { folder, executable, words } = &self.command;
         let (version, mut arguments) = (version.to_string(), words[1..].to_vec());
         // Python would otherwise hold back answers, and order its sets differently in each run.
         let mut environment =
             vec![(variable, &*version), ("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
+        environment.extend(self.watched.is_none().then_some(("PYTHONDONTWRITEBYTECODE", "1")));
+        // Node and Java would size their heaps by the machine's memory, and collect too late. The user's
+        // own options come after these, and so hold.
+        let heap_mib = (memory.min(1 << 40) >> 20) * HEAP_PERCENT / 100;
+        let for_node = std::env::var("NODE_OPTIONS").unwrap_or_default();
+        let for_node = format!("--max-old-space-size={heap_mib} {for_node}");
+        if memory < u64::MAX {
+            environment.push(("NODE_OPTIONS", &for_node));
+            arguments.splice(..0, executable.ends_with("java").then(|| format!("-Xmx{heap_mib}m")));
+        }
         if self.is_launched {
             environment.extend(python::sources(&arguments[0]));
             arguments.splice(..0, python::LAUNCH.map(String::from));

@@ -1,20 +1,16 @@
-//! Python files: the interpreter that runs them, the helpers that they get, and what they import.
+//! Python files: the interpreter that runs them, and the helpers that they get.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use arena_core::text;
-use arena_results::Store;
 
 use super::command::CommandLine;
-use super::own_files::walk;
 use crate::error::{Error, Result};
 use crate::files;
 
 const VARIABLE: &str = "ARENA_PYTHON";
 
 const LARGEST_SOURCE_MIB: u64 = 64;
-const MOST_ENTRIES: usize = 20_000;
 
 const BOT_HELPER: &str = "arena_bot";
 const GAME_HELPER: &str = "arena_game";
@@ -85,78 +81,22 @@ pub(crate) fn is_helper(path: &Path) -> bool {
 
 /// Whether the file is written on the helper for games. A bot may import a game, for its rules.
 pub(crate) fn is_game(script: &Path) -> bool {
-    let source = read(script).unwrap_or_default();
-    let imports = |helper| imported(&source).any(|name| name == helper);
+    let source = text::decode(&read(script).unwrap_or_default());
+    let imports = |helper| {
+        let mut statements = source
+            .lines()
+            .flat_map(|line| line.split('#').next())
+            .flat_map(|it| it.split([';', ':']));
+        statements.any(|statement| {
+            let mut words = statement
+                .split(|it: char| !it.is_alphanumeric() && it != '_')
+                .filter(|it| !it.is_empty());
+            matches!(words.next(), Some("import" | "from")) && words.any(|word| word == helper)
+        })
+    };
     imports(GAME_HELPER) && !imports(BOT_HELPER)
 }
 
-/// A script and the files beside it that it depends on, as far as its text tells.
-pub(super) struct Imports {
-    /// As an absolute path, with any links followed.
-    pub(super) script: PathBuf,
-    /// The script, the modules and packages that it imports, and the data files that any of those name.
-    /// Other bots and games in the same folder are not among them.
-    pub(super) files: Vec<PathBuf>,
-    pub(super) has_helper: bool,
-}
-
-impl Imports {
-    pub(super) fn of(script: &Path) -> Result<Self> {
-        let mut unread = vec![read(script)?];
-        let script = script.canonicalize().map_err(|why| Error::input(why).at(script.display()))?;
-        let entries = walk(script.parent().unwrap_or(&script), 1).skip(1).take(MOST_ENTRIES);
-        let mut others =
-            Vec::from_iter(entries.map(|entry| entry.into_path()).filter(|it| *it != script));
-        let (mut files, mut has_helper) = (Vec::new(), false);
-        while let Some(source) = unread.pop() {
-            let mut modules = BTreeSet::from_iter(imported(&source));
-            // Ours go before any copies of them.
-            has_helper |= modules.remove(BOT_HELPER) | modules.remove(GAME_HELPER);
-            let quoted =
-                BTreeSet::from_iter(source.split(['"', '\'', '/']).filter(|it| it.len() < 256));
-            let is_used = |path: &mut PathBuf| {
-                let [name, stem] = [path.file_name(), path.file_prefix()].map(|it| it?.to_str());
-                let is_module =
-                    is_python(path) || path.is_dir() || files::has_extension(path, "so");
-                is_module && stem.is_some_and(|stem| modules.contains(stem))
-                    || name.is_some_and(|name| quoted.contains(name))
-                        && (path.is_file()
-                            || source.contains(&format!("{}/", name.unwrap_or_default())))
-            };
-            for used in Vec::from_iter(others.extract_if(.., is_used)) {
-                for file in walk(&used, usize::MAX).take(MOST_ENTRIES) {
-                    let is_empty =
-                        file.metadata().map_or(true, |it| !it.is_file() || it.len() == 0);
-                    if !is_empty && !Store::is_league(file.path()) {
-                        unread.extend(
-                            is_python(file.path()).then(|| read(file.path()).unwrap_or_default()),
-                        );
-                        files.push(file.into_path());
-                    }
-                }
-            }
-        }
-        files.sort();
-        files.insert(0, script.clone());
-        Ok(Self { script, files, has_helper })
-    }
-}
-
-fn read(path: &Path) -> Result<String> {
-    files::read(path, LARGEST_SOURCE_MIB).map(|bytes| text::decode(&bytes))
-}
-
-/// The words of each statement that imports, less the names that it takes out of a module.
-fn imported(source: &str) -> impl Iterator<Item = &str> {
-    let statements =
-        source.lines().flat_map(|line| line.split('#').next()).flat_map(|it| it.split([';', ':']));
-    let modules =
-        statements.map(str::trim).filter_map(|statement| match statement.strip_prefix("from ") {
-            Some(rest) => rest.split_once(" import").map(|(module, _)| module),
-            None if statement.contains("import_module(") || statement.contains("__import__(") => {
-                Some(statement)
-            }
-            None => statement.strip_prefix("import "),
-        });
-    modules.flat_map(|names| names.split(|c: char| !c.is_alphanumeric() && c != '_'))
+pub(super) fn read(script: &Path) -> Result<Vec<u8>> {
+    files::read(script, LARGEST_SOURCE_MIB)
 }

@@ -84,7 +84,8 @@ impl Pairing {
         let (lineup, (deal, own)) = (self.lineup(index), seeds_of(&self.lineups[index / 2]));
         // Head to head, the seeds are a league's. A common opponent repeats its own luck too.
         let own = if self.is_head_to_head() { seeds_of(&lineup).1 } else { own };
-        Job { weighs_luck: self.score == Score::Adjusted, ..Job::new(deal, lineup, own) }
+        let (weighs_luck, cycle) = (self.score == Score::Adjusted, Some((self.seed, cycle)));
+        Job { weighs_luck, cycle, ..Job::new(deal, lineup, own) }
     }
 
     /// The sample from the verdicts of a cycle's matches.

@@ -11,12 +11,14 @@ use super::pairing::{BOT, Pairing, RIVAL};
 use super::standing::{self, DuelStanding, DuelTerms};
 use super::tally::{Cycles, DuelTally, FaultTally};
 use crate::bots::Bot;
+use crate::check::require_conformance;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::games::GameFinder;
 use crate::input::InputText;
 use crate::limits::Limits;
-use crate::play::{MatchContext, Pool};
+use crate::play::Pool;
 use crate::roster::{self, BotSources, IfItFails, KnownBots, RosterBuilder};
 use crate::{job, seeds};
 
@@ -60,6 +62,7 @@ impl Duel {
     /// Finds and tries the bots. One that never starts is an error.
     pub fn prepare(engine: &Engine, spec: &DuelSpec) -> Result<Self> {
         let game = GameFinder::new(engine, &spec.sources.plugins, spec.limits).find(&spec.game)?;
+        require_conformance(engine, &game, spec.limits)?;
         let context = MatchContext::new(engine, &game, HEADCOUNT, spec.limits)?;
         let info = context.game.info();
         let score = score(spec, info)?;

@@ -16,7 +16,11 @@ use crate::{files, league, seeds};
 /// Where bot files go unless told otherwise.
 const FOLDER: &str = "evolved";
 
-/// A setting that release 0.1 did not store.
+pub(super) const BOT: &str = "the bot";
+pub(super) const OPPONENTS: &str = "the list of opponents";
+
+/// Settings that a file may lack, if an earlier release wrote it.
+pub(super) const FILES_READ: &str = "the hash of the files that its programs read";
 pub(super) const OTHER_FILES: &str = "the hash of the bots' other files";
 
 pub(super) struct Checkpoint {
@@ -61,6 +65,9 @@ impl Checkpoint {
             if let Some(hash) = settings.get(OTHER_FILES) {
                 stored.settings.entry(OTHER_FILES.to_owned()).or_insert_with(|| hash.clone());
             }
+            if settings.contains_key(FILES_READ) && !stored.settings.contains_key(FILES_READ) {
+                adopt_hashes(&mut stored.settings, &settings);
+            }
             let with_seed = |mut settings: BTreeMap<_, _>, seed: u64| {
                 settings.insert("--seed".to_owned(), seed.to_string());
                 settings
@@ -102,6 +109,20 @@ impl Checkpoint {
         }
         self.has_saved = true;
         Ok(())
+    }
+}
+
+/// A file without [`FILES_READ`] has hashes of programs that cannot be compared with ours, so its labels must do.
+fn adopt_hashes(stored: &mut BTreeMap<String, String>, given: &BTreeMap<String, String>) {
+    let labels = |settings: &BTreeMap<String, String>, key: &str| {
+        let words = settings.get(key).into_iter().flat_map(|list: &String| list.split(' '));
+        Vec::from_iter(words.filter(|word| !word.starts_with('(')).map(str::to_owned))
+    };
+    if [BOT, OPPONENTS].into_iter().all(|key| labels(stored, key) == labels(given, key)) {
+        for key in [BOT, OPPONENTS, OTHER_FILES, FILES_READ, league::GAME_CODE] {
+            stored.remove(key);
+            stored.extend(given.get(key).map(|value| (key.to_owned(), value.clone())));
+        }
     }
 }
 

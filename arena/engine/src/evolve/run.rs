@@ -1,6 +1,6 @@
 //! From a specification to evolved champions, one cycle at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -8,18 +8,20 @@ use arena_core::referee::Fault;
 use arena_core::text;
 use arena_results::Origin;
 
-use super::checkpoint::{Checkpoint, OTHER_FILES};
+use super::checkpoint::{BOT, Checkpoint, FILES_READ, OPPONENTS, OTHER_FILES};
 use super::genes::Genome;
 use super::progress::{Progress, Strength};
 use super::tournament::{Recipe, Tournament};
+use crate::check::require_conformance;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Task;
-use crate::games::{GameChoice, GameFinder};
+use crate::games::{GameChoice, GameFinder, GameSource};
 use crate::input::InputText;
 use crate::league;
 use crate::limits::Limits;
-use crate::play::{self, MatchContext, Pool, Readiness};
+use crate::play::{self, Pool, Readiness};
 use crate::roster::{self, BotFile, BotSources, Entrant, IfItFails, KnownBots, RosterBuilder};
 
 /// What an evolution is asked to be.
@@ -80,6 +82,7 @@ impl Evolution {
     pub fn prepare(engine: &Engine, spec: &EvolutionSpec) -> Result<Self> {
         let finder = GameFinder::new(engine, &spec.sources.plugins, spec.limits);
         let (game, recipe) = (finder.find(&spec.game)?, spec.recipe);
+        require_conformance(engine, &game, spec.limits)?;
         let context = MatchContext::new(engine, &game, 2, spec.limits)?;
         if recipe.elite >= recipe.population {
             return Err(Error::input("--elite must be smaller than --population"));
@@ -200,7 +203,6 @@ fn enter_bots(spec: &EvolutionSpec, context: &MatchContext) -> Result<(Entrant, 
     if let [Readiness::Fails] = play::readiness(context, &[bot.bot()])?[..] {
         play::require_start(context, &bot.bot())?;
     }
-    play::note_isolation(context, &bot.bot());
     Ok((bot, roster::vet(context, opponents, IfItFails::Refuse)?))
 }
 
@@ -216,9 +218,9 @@ fn settings(
     let Recipe { fitness, population, elite, generations, together, games, trials } = recipe;
     let build = |bot: &Entrant| format!("{} ({})", bot.label(), &bot.record.identity[..12]);
     let own = [
-        ("the bot", build(bot)),
+        (BOT, build(bot)),
         ("the list of genes", genome.names().join(" ")),
-        ("the list of opponents", text::join(&opponents.iter().map(build).collect::<Vec<_>>())),
+        (OPPONENTS, text::join(&opponents.iter().map(build).collect::<Vec<_>>())),
         ("--fitness", fitness.name().to_owned()),
         ("--population", population.to_string()),
         ("--elite", elite.to_string()),
@@ -229,7 +231,16 @@ fn settings(
     let others =
         [bot].into_iter().chain(opponents).filter_map(|it| it.record.identity.split_once('+'));
     let others = Vec::from_iter(others.map(|(_, hash)| &hash[..12])).join(" ");
+    let programs = Vec::from_iter(
+        [bot].into_iter().chain(opponents).map(Entrant::bot).filter(|it| it.code.is_program()),
+    );
+    let of_game =
+        game.files().filter(|_| matches!(game.source(), Some(GameSource::Program { .. })));
+    let lists = Vec::from_iter(programs.iter().filter_map(|it| it.code.files()).chain(of_game));
+    let read = BTreeSet::from_iter(lists.iter().flat_map(|files| files.hashes().into_values()));
+    let read = blake3::hash(String::from_iter(read).as_bytes()).to_hex()[..12].to_owned();
     own.into_iter()
+        .chain((!lists.is_empty()).then_some((FILES_READ, read)))
         .chain(together.then(|| ("--together", together.to_string())))
         .chain((!others.is_empty()).then_some((OTHER_FILES, others)))
         .map(|(name, value)| (name.to_owned(), value))

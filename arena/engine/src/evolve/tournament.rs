@@ -2,6 +2,8 @@
 //! generations against one elite member of each species that it can meet, and against each fixed
 //! opponent.
 
+use std::sync::Arc;
+
 use arena_core::referee::Fault;
 use arena_core::{Game, Rng, Role, Seat};
 
@@ -297,7 +299,8 @@ impl Tournament {
 
     fn individual(&self, chromosome: &[f64]) -> Bot {
         let mut individual = self.bot.clone();
-        individual.settings.values = self.genome.express(chromosome, &self.bot.settings.values);
+        Arc::make_mut(&mut individual.settings).values =
+            self.genome.express(chromosome, &self.bot.settings.values);
         individual
     }
 

@@ -8,10 +8,11 @@ use arena_core::referee::Abort;
 use arena_core::{Game, GameTape, OpenCode, Promises, Seat};
 use arena_games::catalog::{self, Listing};
 use arena_games::generic::{Facts, GameSetup, GenericGame};
-use arena_results::{BotRecord, GameFacts, League};
+use arena_results::{BotRecord, FileHashes, GameFacts, League};
 use serde::{Deserialize, Serialize};
 
 use super::outside::{GameFiles, GameRecord, GameSource, OutsideGame};
+use crate::code_files::WatchedFiles;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::system::Grant;
@@ -94,9 +95,35 @@ impl GameChoice {
         self.record().map_or_else(built_in, |record| &record.about)
     }
 
-    /// Whether it is an outside game whose code is not that of `other`.
-    pub fn differs_in_code(&self, other: &Self) -> bool {
-        self.code_hash() != other.code_hash()
+    /// Whether it is an outside game whose code, or a file that it reads, is not as it was for `earlier`.
+    pub fn has_changed_since(&self, earlier: &Self) -> bool {
+        let files = self.files().zip(earlier.files_read());
+        self.code_hash() != earlier.code_hash() && !self.may_be(earlier)
+            || files.is_some_and(|(own, then)| !own.agree_with(then))
+    }
+
+    /// Whether only its matches can tell if it is the same program as `earlier`, whose hash is of another kind.
+    pub(crate) fn may_be(&self, earlier: &Self) -> bool {
+        let is_program = matches!(self.source(), Some(GameSource::Program { .. }));
+        is_program
+            && earlier
+                .record()
+                .is_some_and(|it| it.files.is_none() && Some(&*it.hash) != self.code_hash())
+    }
+
+    /// Those that were stored with an outside game.
+    pub(crate) fn files_read(&self) -> Option<&FileHashes> {
+        self.record()?.files.as_ref()
+    }
+
+    /// Those that an outside game runs from and has read, in the process that found it.
+    pub(crate) fn files(&self) -> Option<&Arc<WatchedFiles>> {
+        self.outside.as_ref()?.files.as_ref()?.watched()
+    }
+
+    /// Whether its code is in a file that the user named.
+    pub(crate) fn is_the_users(&self) -> bool {
+        self.record().is_some_and(|record| record.path.is_some())
     }
 
     pub(crate) fn code_hash(&self) -> Option<&str> {
@@ -122,7 +149,9 @@ impl GameChoice {
 
     /// For [`League::outside_game`].
     pub(crate) fn outside_as_json(&self) -> Option<String> {
-        self.record().map(|record| serde_json::json!(record).to_string())
+        let files = Some(self.files().map(|files| files.hashes()).unwrap_or_default());
+        self.record()
+            .map(|record| serde_json::json!(GameRecord { files, ..record.clone() }).to_string())
     }
 
     pub(crate) fn source(&self) -> Option<&GameSource> {
@@ -136,7 +165,7 @@ impl GameChoice {
 
     /// Fails if an outside game's files are no longer what was described.
     pub(crate) fn verify(&self) -> Result<()> {
-        self.outside.iter().flat_map(|outside| &outside.files).try_for_each(|files| files.verify())
+        self.files().map_or(Ok(()), |files| files.verify_code())
     }
 
     /// The game as a bot's own process may have it, and what that must be able to read. It gets an

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arena_core::params::Values;
 use arena_core::text;
 use arena_games::generic::{Description, Facts};
+use arena_results::FileHashes;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -16,7 +17,6 @@ use super::process::{OwnProcess, supervision_of_game};
 use super::program::{self, ProgramGame};
 use crate::code_files::{Binary, LibraryFile, ProgramFiles, is_library_name, python};
 use crate::error::{Error, Result};
-use crate::event::Notice;
 use crate::files;
 use crate::system::is_runnable;
 use crate::worker::{Code, Exec, Phase, Purpose, Reply, Request, Supervision, load_game};
@@ -70,12 +70,12 @@ impl DescribedGame {
         let own = supervision_of_game(supervision);
         let start = || match (&files, place) {
             (Some(GameFiles::Program(files)), _) => {
-                let exec = files.exec(program::VARIABLE, program::VERSION)?;
-                let (program, json) = ProgramGame::start(&own, &exec)?;
+                let exec = files.exec(program::VARIABLE, program::VERSION, own.limits.memory)?;
+                let (program, json) = ProgramGame::start(&own, &exec, files.watched.clone())?;
                 Ok((Running::Program(exec, program), json))
             }
             (Some(GameFiles::Library(LibraryFile { code, .. })), _) => {
-                let mut process = OwnProcess::start(&own, Purpose::Game(code.clone()))?;
+                let mut process = OwnProcess::start(&own, Purpose::Game(code.clone()), None)?;
                 let json = text_of(process.ask(&Request::DescribeGame, Phase::StartUp)?)?;
                 Ok((Running::Library(code.clone(), process), json))
             }
@@ -91,14 +91,6 @@ impl DescribedGame {
             Place::Path(path) => error.at(path.display()),
             _ => error,
         })?;
-        if let Some(GameFiles::Program(files)) = &files
-            && let Some(reason) = files.gap()
-        {
-            supervision.engine.notify(Notice::NotWatched {
-                bot: description.name.clone(),
-                reason: reason.to_owned(),
-            });
-        }
         Ok(Self { description, path, files, code, supervision: supervision.clone() })
     }
 
@@ -137,12 +129,20 @@ impl DescribedGame {
         let (hash, usual) =
             (hash.update(version.as_bytes()).finalize().to_string(), pace::usual(&source));
         let facts = Facts::parse(&facts).map_err(Error::Input)?;
-        let record = GameRecord { path, hash, about, facts, settings: public, pace: usual };
+        let record = GameRecord {
+            path,
+            hash,
+            files: Some(FileHashes::new()),
+            about,
+            facts,
+            settings: public,
+            pace: usual,
+        };
         let outside =
             OutsideGame { record, source: Some(source), files: files.map(Arc::new), tape: None };
         let mut game =
             GameChoice { name, values, title, outside: Some(outside), built: Default::default() };
-        match earlier.filter(|earlier| !earlier.differs_in_code(&game)) {
+        match earlier.filter(|earlier| !game.has_changed_since(earlier)) {
             Some(earlier) => game.keep_pace_of(earlier),
             None => {
                 let pace = pace::measure(&game, usual, &supervision)?;

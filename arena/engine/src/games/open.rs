@@ -40,12 +40,14 @@ pub(super) fn watched_as(
                 in_this_process(code, &game.values, seats)
             }
             GameSource::Library(code) => {
-                let mut process = OwnProcess::start(&supervision, Purpose::Game(code.clone()))?;
+                let mut process =
+                    OwnProcess::start(&supervision, Purpose::Game(code.clone()), None)?;
                 process.ask(&Request::ConfigureGame(game.values.clone(), seats), Phase::StartUp)?;
                 Ok(RemoteCode::over(process))
             }
             GameSource::Program { exec, settings } => {
-                let (mut program, _) = ProgramGame::start(&supervision, exec)?;
+                let (mut program, _) =
+                    ProgramGame::start(&supervision, exec, game.files().cloned())?;
                 program.configure(settings)?;
                 Ok(program.with_seats(seats))
             }

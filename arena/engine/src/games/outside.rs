@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use arena_core::GameTape;
 use arena_games::generic::Facts;
+use arena_results::FileHashes;
 use serde::{Deserialize, Serialize};
 
-use crate::code_files::{Fingerprint, LibraryFile, ProgramFiles};
-use crate::error::Result;
+use crate::code_files::{Fingerprint, LibraryFile, ProgramFiles, WatchedFiles};
 use crate::worker::{Code, Exec};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,6 +31,9 @@ pub(super) struct GameRecord {
     pub(super) path: Option<String>,
     /// Of its files and its version.
     pub(super) hash: String,
+    /// The further files that it has read. A record without this has a program's imports in its hash.
+    #[serde(default)]
+    pub(super) files: Option<FileHashes>,
     pub(super) about: String,
     pub(super) facts: Facts,
     /// The JSON that bots get.
@@ -67,14 +70,14 @@ impl GameFiles {
     pub(super) fn fingerprint(&self) -> Fingerprint {
         match self {
             Self::Library(library) => library.fingerprint,
-            Self::Program(program) => program.fingerprint(),
+            Self::Program(program) => program.fingerprint,
         }
     }
 
-    pub(super) fn verify(&self) -> Result<()> {
+    pub(super) fn watched(&self) -> Option<&Arc<WatchedFiles>> {
         match self {
-            Self::Library(library) => library.verify(),
-            Self::Program(program) => program.verify(),
+            Self::Library(library) => Some(&library.watched),
+            Self::Program(program) => program.watched.as_ref(),
         }
     }
 }

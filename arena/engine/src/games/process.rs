@@ -1,15 +1,18 @@
 //! The process of an outside game. Whatever goes wrong in it is the game's failure.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use arena_core::game_code::{GameFailure, GameProcess};
 use arena_core::referee::{Abort, FaultKind, Stop};
+use serde::de::DeserializeOwned;
 
 use super::remote::{Channel, GameAnswer, GameCall};
+use crate::code_files::WatchedFiles;
 use crate::error::Error;
 use crate::limits::{Limits, MemoryLimit, TimeLimit};
 use crate::system::SameCore;
-use crate::worker::{Exec, Inbox, Launch, Phase, Process, Purpose, Reply, Request, Supervision};
+use crate::worker::{Lines, Phase, Process, Purpose, Reply, Request, Supervision};
 
 /// A game may use this much although its bots may not.
 const LEAST_MEMORY: u64 = 256 << 20;
@@ -29,50 +32,43 @@ pub(super) fn supervision_of_game(supervision: &Supervision) -> Supervision {
 }
 
 pub(super) struct OwnProcess {
-    process: Process,
+    /// A library's worker is asked through its process alone.
+    pub(super) lines: Lines,
     limits: Limits,
-    /// See [`Exec`]. `None` for a library.
-    failure_mark: Option<String>,
 }
 
 impl OwnProcess {
-    pub(super) fn start(supervision: &Supervision, purpose: Purpose) -> Result<Self, Abort> {
-        let failure_mark = match &purpose {
-            Purpose::Exec(Exec { failure_mark, .. }) => Some(failure_mark.clone()),
-            _ => None,
+    /// What a program says that it has read is noted in `files`.
+    pub(super) fn start(
+        supervision: &Supervision,
+        purpose: Purpose,
+        files: Option<Arc<WatchedFiles>>,
+    ) -> Result<Self, Abort> {
+        let failure_mark = if let Purpose::Exec(exec) = &purpose {
+            exec.failure_mark.clone()
+        } else {
+            String::new()
         };
-        let mut process = Process::start(supervision, &Launch { purpose, confinement: None }, &[])?;
+        let mut process = Process::start(supervision, &purpose.into(), &[])?;
         process.sample_often();
-        Ok(Self { process, limits: supervision.limits, failure_mark })
+        let lines = Lines { process, failure_mark, longest_mib: LONGEST_LINE_MIB, files };
+        Ok(Self { lines, limits: supervision.limits })
     }
 
     /// Sends a program one line, and returns its answer.
-    pub(super) fn say(&mut self, line: &str, phase: Phase) -> Result<Vec<u8>, Abort> {
-        let mark = self.failure_mark.as_deref().unwrap_or_default();
-        let answer =
-            self.process.exchange(format!("{line}\n").as_bytes(), phase, |inbox: &mut Inbox, _| {
-                if inbox.waiting().len() > LONGEST_LINE_MIB << 20 {
-                    let what =
-                        format!("it wrote more than {LONGEST_LINE_MIB} MiB without an answer");
-                    return Err(GameFailure::abort(what).into());
-                }
-                let Some((line, rest)) = inbox.line() else { return Ok(None) };
-                if let Some(reason) = line.strip_prefix(mark.as_bytes()) {
-                    let reason = String::from_utf8_lossy(reason);
-                    return Err(Error::input(format!("it cannot be started: {reason}")).into());
-                }
-                // Two lines are then no JSON, and are quoted as what it wrote.
-                let line = [line, rest.trim_ascii()].join(&b' ');
-                inbox.discard(inbox.waiting().len());
-                Ok(Some(line))
-            });
+    pub(super) fn say<T: DeserializeOwned>(
+        &mut self,
+        line: &str,
+        phase: Phase,
+    ) -> Result<T, Abort> {
+        let answer = self.lines.say(line, phase);
         SameCore::release_thread();
         answer.map_err(|stop| self.explain(stop))
     }
 
     /// Sends a library's worker a request.
     pub(super) fn ask(&mut self, request: &Request<'_>, phase: Phase) -> Result<Reply, Abort> {
-        let reply = self.process.ask(request, phase);
+        let reply = self.lines.process.ask(request, phase);
         SameCore::release_thread();
         match reply {
             Ok(Reply::GameFailed(error)) => Err(self.failure(error.what)),
@@ -84,7 +80,7 @@ impl OwnProcess {
 
     /// The game's failure, with the end of what it has printed.
     pub(super) fn failure(&mut self, what: String) -> Abort {
-        Abort::new(GameFailure { what, output: self.process.take_printed() })
+        Abort::new(GameFailure { what, output: self.lines.process.take_printed() })
     }
 
     fn explain(&mut self, stop: Stop) -> Abort {
@@ -106,15 +102,11 @@ impl OwnProcess {
 
 impl GameProcess for OwnProcess {
     fn take_time(&mut self) -> Duration {
-        self.process.meter.take_charged()
+        self.lines.process.meter.take_charged()
     }
 
     fn has_room(&mut self) -> bool {
-        self.process.meter.memory() <= self.limits.memory / 2
-    }
-
-    fn exercise(&mut self, time: Duration) -> Result<(), Abort> {
-        self.call(GameCall::exercise(time.min(self.limits.move_time / 2))).map(drop)
+        self.lines.process.meter.memory() <= self.limits.memory / 2
     }
 }
 

@@ -2,16 +2,19 @@
 //!
 //! A copy of a position is only a second slot for the same number, until either is played on.
 
+use std::sync::Arc;
+
 use arena_core::game_code::{Actions, Change, GameCode, GameProcess, Parts, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
-use arena_core::{Action, Rng, Seat, Word, text};
+use arena_core::{Action, Rng, Seat, Word};
 use arena_games::generic::ViewText;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::process::OwnProcess;
+use crate::code_files::WatchedFiles;
 use crate::error::Error;
 use crate::worker::{Exec, Phase, Purpose, Supervision, words};
 
@@ -29,6 +32,7 @@ struct Answer {
     view: Option<Box<RawValue>>,
     drawing: Option<String>,
     scene: Option<Box<RawValue>>,
+    files: Option<Value>,
     error: Option<Value>,
 }
 
@@ -56,8 +60,12 @@ pub(super) struct ProgramGame {
 
 impl ProgramGame {
     /// Starts the program, and returns it with its answer to `describe`.
-    pub(super) fn start(supervision: &Supervision, exec: &Exec) -> Result<(Self, String), Abort> {
-        let process = OwnProcess::start(supervision, Purpose::Exec(exec.clone()))?;
+    pub(super) fn start(
+        supervision: &Supervision,
+        exec: &Exec,
+        files: Option<Arc<WatchedFiles>>,
+    ) -> Result<(Self, String), Abort> {
+        let process = OwnProcess::start(supervision, Purpose::Exec(exec.clone()), files)?;
         let (seats, numbers, positions, unused) = Default::default();
         let mut game = Self { process, seats, numbers, positions, unused, plays_out: true };
         let described =
@@ -75,31 +83,20 @@ impl ProgramGame {
     }
 
     fn set_up(&mut self, message: &str) -> Result<String, Abort> {
-        let line = self.process.say(message, Phase::StartUp)?;
-        let answer = serde_json::from_slice::<serde_json::Map<_, _>>(&line);
-        let answer = answer.map_err(|why| self.breach(&line, &why))?;
+        let mut answer: Map<_, _> = self.process.say(message, Phase::StartUp)?;
+        answer.shift_remove("files").into_iter().for_each(|it| self.process.lines.note_files(it));
         let said = |field| answer.get(field).filter(|value| !value.is_null()).map(words);
         match (said("error"), said("refuse")) {
             (Some(error), _) => Err(self.process.failure(error)),
             (_, Some(reason)) => Err(Error::Input(reason).into()),
-            _ => Ok(String::from_utf8_lossy(&line).into_owned()),
+            _ => Ok(Value::Object(answer).to_string()),
         }
     }
 
     fn say(&mut self, message: &str) -> Result<Answer, Abort> {
-        let line = self.process.say(message, Phase::Move)?;
-        match serde_json::from_slice(&line) {
-            Ok(Answer { error: Some(error), .. }) => Err(self.process.failure(words(&error))),
-            Ok(answer) => Ok(answer),
-            Err(why) => Err(self.breach(&line, &why)),
-        }
-    }
-
-    fn breach(&mut self, line: &[u8], why: &serde_json::Error) -> Abort {
-        let line = text::excerpt(String::from_utf8_lossy(line).trim());
-        self.process.failure(format!(
-            "it wrote `{line}`, which is no answer ({why}); all else belongs on stderr"
-        ))
+        let mut answer: Answer = self.process.say(message, Phase::Move)?;
+        answer.files.take().into_iter().for_each(|it| self.process.lines.note_files(it));
+        answer.error.take().map_or(Ok(answer), |error| Err(self.process.failure(words(&error))))
     }
 
     fn number(&self, slot: Slot) -> usize {

@@ -1,8 +1,6 @@
 //! A game's code in another process of ours: a library in a worker of its own, or, as a bot's worker
 //! sees it, whatever its supervisor runs.
 
-use std::time::{Duration, Instant};
-
 use arena_core::game_code::{Change, GameCode, GameProcess, Parts, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::{Abort, Stop};
@@ -22,7 +20,6 @@ pub(crate) struct GameCall {
 enum Question {
     Change(Change),
     View(Option<Seat>, Parts),
-    Exercise(Duration),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -32,11 +29,6 @@ pub(crate) enum GameAnswer {
 }
 
 impl GameCall {
-    /// See [`GameProcess::exercise`].
-    pub(super) fn exercise(time: Duration) -> Self {
-        Self { copies: Vec::new(), slot: Slot(1), question: Question::Exercise(time) }
-    }
-
     /// For a call of our supervisor's.
     pub(crate) fn answer(self, code: &mut dyn GameCode) -> Result<GameAnswer, Abort> {
         self.copies.into_iter().try_for_each(|[into, from]| code.copy(into, from))?;
@@ -46,20 +38,6 @@ impl GameCall {
                 code.change(self.slot, &change, &mut status).map(|()| GameAnswer::Status(status))
             }
             Question::View(seat, parts) => code.view(self.slot, seat, parts).map(GameAnswer::View),
-            Question::Exercise(time) => {
-                const MOST_STEPS: u32 = 10_000;
-                let started = Instant::now();
-                for seed in (0..).take_while(|_| started.elapsed() < time) {
-                    status.clear();
-                    code.copy(self.slot, Slot::PRESENT)?;
-                    code.change(
-                        self.slot,
-                        &Change::PlayOut { seed, most: MOST_STEPS },
-                        &mut status,
-                    )?;
-                }
-                Ok(GameAnswer::Status(status))
-            }
         }
     }
 
@@ -67,7 +45,7 @@ impl GameCall {
     pub(crate) fn answer_bot(self, positions: &mut Positions) -> Result<GameAnswer, Stop> {
         self.copies.into_iter().try_for_each(|[into, from]| positions.copy_into(into, from))?;
         Ok(match self.question {
-            Question::Change(Change::Load(..)) | Question::Exercise(_) => {
+            Question::Change(Change::Load(..)) => {
                 GameAnswer::Status(positions.status(self.slot)?.clone())
             }
             Question::Change(change) => {

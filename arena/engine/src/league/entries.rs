@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use arena_results::{BotRecord, League, Origin, Rejection, Store};
 
 use super::spec::LeagueSpec;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::files;
 use crate::games::GameChoice;
-use crate::play::{MatchContext, Pool};
+use crate::play::Pool;
 use crate::roster::{self, Entrant, RosterBuilder};
 
 /// The folders whose entries a run takes in.

@@ -9,11 +9,12 @@ use super::plan::Fixture;
 use super::prepare::{self, Prepared};
 use super::source;
 use super::spec::LeagueSpec;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::event::Task;
-use crate::play::{MatchContext, Pool};
-use crate::roster::{self, Entrant, IfItFails};
+use crate::play::Pool;
+use crate::roster::{self, Entrant};
 
 /// No batch of the sample is begun after this long.
 const ENOUGH_TIME: Duration = Duration::from_secs(2);
@@ -37,8 +38,7 @@ pub struct Estimate {
 
 /// Times the first matches of the league's schedule. No file is created or changed.
 pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
-    let (Prepared { mut league, game, facts, roster, unvetted }, _) =
-        prepare::prepare(engine, spec)?;
+    let (Prepared { mut league, game, facts, roster }, _) = prepare::prepare(engine, spec)?;
     let records = Vec::from_iter(roster.iter().map(Entrant::record));
     let statuses = vec![BotStatus::Active; records.len()];
     let whole = League { shard: None, interleaved: true, ..league.clone() };
@@ -58,9 +58,8 @@ pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
         engine,
         &game,
         headcount(&league, &records, &statuses),
-        (&league).into(),
+        spec.limits_in(&league),
     )?;
-    roster::vet(&context, unvetted, IfItFails::LetItPlay)?;
     let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(&roster));
     let mut jobs = in_order_of_play(fixtures).map(|fixture| source::job(&whole, &bots, &fixture));
     // A small league is sampled in whole cycles, and a large one in turns that have every bot.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use arena_core::text;
 use arena_results::merge::{self, Copied, Source};
-use arena_results::{BotStatus, League, Shard, Store};
+use arena_results::{BotStatus, League, Shard, Store, files_conflict};
 
 use super::fixtures::headcount;
 use super::plan::Plan;
@@ -83,6 +83,14 @@ fn require_same(source: &Source, model: &Source) -> Result<()> {
         settings
     };
     let mut differences = settings::differences(&settings(source), &settings(model));
+    let games = [source, model].map(|it| GameChoice::described(&it.league));
+    if games[0]
+        .files_read()
+        .zip(games[1].files_read())
+        .is_some_and(|(own, usual)| files_conflict(own, usual))
+    {
+        differences.push("a file that its game reads was different".to_owned());
+    }
     differences.extend(source.roster_differences(model));
     if differences.is_empty() {
         return Ok(());

@@ -1,5 +1,6 @@
 //! Plays a league into its database: whatever of the schedule is not there yet.
 
+mod changes;
 mod entries;
 mod estimate;
 mod fault_count;
@@ -20,6 +21,6 @@ mod timing;
 pub use estimate::{Estimate, estimate};
 pub use merge::{Merged, merge};
 pub use run::{LeagueRun, scheduled_match};
-pub(crate) use settings::refuse_differences;
 pub use settings::settings_of_play;
+pub(crate) use settings::{GAME_CODE, refuse_differences};
 pub use spec::LeagueSpec;

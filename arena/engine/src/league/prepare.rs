@@ -1,24 +1,25 @@
 //! From a specification to a league's settings, roster and database.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use arena_results::render::count;
 use arena_results::{BotStatus, GameFacts, League, Origin, Seeding, Store};
 
+use super::changes;
 use super::entries::{EntryFolders, tell_rejections};
 use super::fixtures::{Fixtures, headcount};
 use super::seeding::Field;
 use super::settings;
 use super::spec::LeagueSpec;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::files;
 use crate::games::{GameChoice, GameFinder};
 use crate::limits::Limits;
-use crate::play::MatchContext;
 use crate::roster::{self, Entrant, IfItFails, KnownBots, RosterBuilder};
+use crate::{check, files};
 
 /// A league whose input has all been checked.
 pub(super) struct Prepared {
@@ -27,22 +28,6 @@ pub(super) struct Prepared {
     pub(super) facts: GameFacts,
     /// In the order of their labels, so that the order in which they were named does not matter.
     pub(super) roster: Vec<Entrant>,
-    /// Those of the roster that must still look at the game, if it turns out that a match is missing.
-    pub(super) unvetted: Vec<Entrant>,
-}
-
-impl Prepared {
-    /// Vets those that have been spared it. Any of them may turn out to play one side, or to sit out.
-    pub(super) fn vet_the_rest(&mut self, context: &MatchContext) -> Result<()> {
-        let Self { league, game, facts, roster, unvetted } = self;
-        let vetted = roster::vet(context, unvetted.clone(), IfItFails::LetItPlay)?;
-        let labels = HashSet::<_>::from_iter(unvetted.drain(..).map(|bot| bot.record.label));
-        roster.retain(|bot| !labels.contains(bot.label()));
-        roster.extend(vetted);
-        roster.sort_by(|a, b| a.label().cmp(b.label()));
-        *facts = fit_to_play(context.engine(), game, league, roster)?;
-        Ok(())
-    }
 }
 
 /// Also claims the league's database, if that exists. No file is created or changed.
@@ -64,22 +49,27 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
     };
     let existing =
         spec.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
-    if let Some(stored) = existing.as_ref().map(Store::league).transpose()?.flatten() {
+    check::require_conformance(engine, &game, limits)?;
+    if let Some((store, stored)) =
+        existing.as_ref().zip(existing.as_ref().map(Store::league).transpose()?.flatten())
+    {
+        changes::require_same_game(engine, &game, store, &stored)
+            .map_err(|why| why.at(store.path().display()))?;
         game.keep_pace_of(&GameChoice::described(&stored));
     }
     let seeding = field.as_ref().map(Field::seeding);
     let mut league = settle(spec, &game, seeding, existing.as_ref())?;
-    let (mut roster, unvetted) =
+    let mut roster =
         enter_bots(engine, spec, &game, &mut league, existing.as_ref(), field.as_ref())
             .inspect_err(|_| tell_rejections(engine, &league))?;
     let facts = fit_to_play(engine, &game, &league, &mut roster)
         .inspect_err(|_| tell_rejections(engine, &league))?;
     let out = spec.out.as_deref().unwrap_or(Path::new(LeagueSpec::FOLDER));
     let secrets = [spec.file.as_deref(), spec.seeding.as_deref(), Some(out)];
-    for secret in secrets.into_iter().flatten().filter(|_| league.sandbox) {
+    for secret in secrets.into_iter().flatten() {
         roster::require_hidden(secret, &roster)?;
     }
-    Ok((Prepared { league, game, facts, roster, unvetted }, existing))
+    Ok((Prepared { league, game, facts, roster }, existing))
 }
 
 /// The database of a prepared league, which is created unless it is `existing`.
@@ -106,6 +96,7 @@ pub(super) fn claim_store(
             store
         }
     };
+    changes::settle_builds((engine, game, spec.jobs), &store, roster)?;
     note_changes(engine, &store, league, roster)?;
     Ok(store)
 }
@@ -122,7 +113,7 @@ fn settle(
 }
 
 /// The bots and entries of `spec`, those of a seeded `field`, and those of the league in `store` if that is
-/// resumed by its file. It also settles who runs the gauntlet. Then come those that it has not vetted.
+/// resumed by its file. It also settles who runs the gauntlet.
 fn enter_bots(
     engine: &Engine,
     spec: &LeagueSpec,
@@ -130,7 +121,7 @@ fn enter_bots(
     league: &mut League,
     store: Option<&Store>,
     field: Option<&Field>,
-) -> Result<(Vec<Entrant>, Vec<Entrant>)> {
+) -> Result<Vec<Entrant>> {
     let kept = store.filter(|_| spec.game.is_none());
     let folders = EntryFolders::settle(engine, spec, league, kept.is_some())?;
     let mut sources = spec.sources.clone();
@@ -174,33 +165,27 @@ fn enter_bots(
     let context = MatchContext::new(engine, game, at_one_table, (&*league).into())?;
     let (entries, mut others): (Vec<_>, Vec<_>) =
         entrants.into_iter().partition(|bot| folders.cover(&bot.record));
-    // No forfeit is deleted until every bot has agreed to play.
-    let unvetted = take_unchanged(&mut others, league, store.filter(|_| !spec.retry_faults))?;
+    let unrepeatable = take_unrepeatable(&mut others, store)?;
     let mut entrants = roster::vet(&context, others, IfItFails::LetItPlay)?;
-    entrants.extend(entries.into_iter().chain(unvetted.iter().cloned()));
+    entrants.extend(entries.into_iter().chain(unrepeatable));
     entrants.sort_by(|a, b| a.label().cmp(b.label()));
     let shipped = entrants.iter().filter(|bot| bot.record.origin == Origin::Shipped).count() as u64;
     if takes_everyone && shipped > 0 && !spec.sources.exec.is_empty() {
         engine.notify(Notice::ShippedBotsJoin { shipped });
     }
-    Ok((entrants, unvetted))
+    Ok(entrants)
 }
 
-/// Takes out the bots that `store` has already, unless the league is to be longer. They may have nothing
-/// left to play, so they need not be started yet.
-fn take_unchanged(
-    entrants: &mut Vec<Entrant>,
-    league: &League,
-    store: Option<&Store>,
-) -> Result<Vec<Entrant>> {
-    let stored = store.map(Store::league).transpose()?.flatten();
-    let Some(store) = store.filter(|_| stored.is_some_and(|it| league.cycles <= it.cycles)) else {
+/// Takes out the bots that `store` knows to be unrepeatable, which are run only to play.
+fn take_unrepeatable(entrants: &mut Vec<Entrant>, store: Option<&Store>) -> Result<Vec<Entrant>> {
+    let Some(store) = store.filter(|store| store.league().is_ok_and(|it| it.is_some())) else {
         return Ok(Vec::new());
     };
-    let known: HashMap<_, _> =
-        store.roster()?.into_iter().map(|it| (it.1.label.clone(), it.1)).collect();
+    let (thinking, mut known) = (store.thinking()?, store.roster()?);
+    known.retain(|(id, ..)| thinking.get(id).is_some_and(|it| it.is_unrepeatable));
+    let known: HashMap<_, _> = known.into_iter().map(|it| (it.1.label.clone(), it.1)).collect();
     let is_unchanged = |entrant: &mut Entrant| {
-        let old = known.get(entrant.label()).filter(|old| old.is_same_build(&entrant.record));
+        let old = known.get(entrant.label()).filter(|old| old.has_same_code(&entrant.record));
         // Vetting may have left it one side only.
         old.map(|old| entrant.record.games.clone_from(&old.games)).is_some()
     };

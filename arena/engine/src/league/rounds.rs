@@ -12,14 +12,14 @@ use super::fault_count::{FaultCount, Offender};
 use super::fixtures::Fixtures;
 use super::plan::Plan;
 use super::review;
-use super::source::Stretch;
+use super::source::Stage;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::seeds;
 
 /// What the stored matches lead to.
 pub(super) enum Next {
-    Play(Box<Stretch>),
+    Play(Box<Stage>),
     /// The last round is over, or else this bot must go.
     End(Option<Offender>),
 }
@@ -38,7 +38,7 @@ pub(super) struct Rounds<'a> {
     current: Vec<OpenTie>,
     /// The cycles that are being added to its ties.
     extra: u32,
-    /// Of the stretches that are whole: their faults, their matches and their last cycle.
+    /// Of the stages that are whole: their faults, their matches and their last cycle.
     faults: FaultCount,
     stored: u64,
     last_cycle: u32,
@@ -106,7 +106,8 @@ impl<'a> Rounds<'a> {
             if self.current.is_empty() {
                 self.draw();
             }
-            let cycles = stretch_of(league, self.pairing, self.over.len() as u32 + 1, self.extra);
+            let cycles =
+                cycles_of_stage(league, self.pairing, self.over.len() as u32 + 1, self.extra);
             store.discount(self.last_cycle + 1..=cycles.start() - 1)?;
             let (mut ties, mut faults) = (self.current.clone(), self.faults.clone());
             let mut open = Vec::from_iter(ties.iter_mut().filter(|tie| !tie.is_over));
@@ -125,8 +126,8 @@ impl<'a> Rounds<'a> {
             if stored < u64::from(fixtures.breadth()) * u64::from(last + 1 - cycles.start()) {
                 let (faults, stored) = (self.faults.clone(), self.stored + stored);
                 let scheduled = league.matches_in_rounds(bots, &self.all_records());
-                let stretch = Stretch { fixtures, cycles, faults, stored, scheduled };
-                break (Next::Play(Box::new(stretch)), last);
+                let stage = Stage { fixtures, cycles, faults, stored, scheduled };
+                break (Next::Play(Box::new(stage)), last);
             }
             if let Some(offender) = faults.offender() {
                 break (Next::End(Some(offender)), last);
@@ -203,14 +204,19 @@ fn by_seed(league: &League, roster: &[&BotRecord]) -> Vec<usize> {
 }
 
 /// The cycles with which `round` begins, or with `extra` the one that is so many after those.
-fn stretch_of(league: &League, pairing: Pairing, round: u32, extra: u32) -> RangeInclusive<u32> {
+fn cycles_of_stage(
+    league: &League,
+    pairing: Pairing,
+    round: u32,
+    extra: u32,
+) -> RangeInclusive<u32> {
     let before = round.saturating_sub(1).saturating_mul(league.cycles + pairing.extra_cycles());
     let last = before.saturating_add(league.cycles).saturating_add(extra);
     if extra == 0 { before.saturating_add(1)..=last } else { last..=last }
 }
 
 /// The fixtures and the cycles that the stored `ties` are waiting for. `ids` are the roster's.
-pub(super) fn open_stretch(
+pub(super) fn open_stage(
     league: &League,
     pairing: Pairing,
     ties: &[TieRecord],
@@ -221,5 +227,5 @@ pub(super) fn open_stretch(
     let pair = |tie: &TieRecord| Some([position(tie.bot)?, position(tie.opponent?)?]);
     let fixtures = Fixtures::of_pairs(&Vec::from_iter(open.clone().filter_map(pair)), ids.len());
     let (round, cycles) = open.next().map_or((1, 0), |tie| (tie.round, tie.cycles));
-    (fixtures, stretch_of(league, pairing, round, cycles.saturating_sub(league.cycles)))
+    (fixtures, cycles_of_stage(league, pairing, round, cycles.saturating_sub(league.cycles)))
 }

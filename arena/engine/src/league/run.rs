@@ -1,11 +1,11 @@
 //! One run of a league.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arena_core::referee::Stop;
 use arena_results::analysis::SummaryOptions;
-use arena_results::{BotId, BotRecord, BotStatus, League, MatchId, RunningTotals, Store, Summary};
+use arena_results::{BotId, BotStatus, League, MatchId, RunningTotals, Store, Summary};
 use arena_scoring::Score;
 
 use super::fault_count::{FaultCount, Offender};
@@ -14,16 +14,17 @@ use super::plan::{Fixture, Plan};
 use super::prepare::{self, Prepared};
 use super::review::{self, Review};
 use super::rounds::{self, Next, Rounds};
-use super::source::{self, MissingMatches, Stretch};
+use super::source::{self, MissingMatches, Stage};
 use super::spec::LeagueSpec;
 use super::time_budget::TimeBudget;
 use super::timing::Timing;
 use crate::bots::Bot;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Repeat, Result};
 use crate::event::{Notice, Task};
 use crate::limits::TimeLimit;
-use crate::play::{self, MatchContext, Pool};
+use crate::play::{self, Pool};
 use crate::roster::{self, Entrant};
 use crate::seeds;
 
@@ -84,6 +85,10 @@ impl LeagueRun {
             Some(duration) => self.play_for(duration)?,
             None => self.play_whole(Self::announce_disqualifications)?,
         }
+        let Prepared { game, roster, .. } = &self.prepared;
+        let bots = roster::bots_of(roster);
+        let mut files = bots.iter().filter_map(|bot| bot.code.files()).chain(game.files());
+        files.try_for_each(|files| files.verify_data())?;
         Ok(self.store.require_in_place()?)
     }
 
@@ -114,16 +119,29 @@ impl LeagueRun {
     fn play_whole(&mut self, announce: fn(&Self)) -> Result<()> {
         self.prepared.league.final_faults.clear();
         loop {
-            match self.play_active()? {
-                Halt::Whole => return Ok(()),
-                Halt::Unvetted(context) => self.prepared.vet_the_rest(&context)?,
-                Halt::Offender(offender) => {
-                    let Prepared { league, roster, .. } = &mut self.prepared;
-                    let records = Vec::from_iter(roster.iter().map(Entrant::record));
-                    review::disqualify(league, &records, offender);
-                    announce(self);
-                }
+            let offender = match self.play_active() {
+                Err(error @ Error::BrokenTrust(_)) => return self.forget_trusted().and(Err(error)),
+                played => played?,
+            };
+            let Some(offender) = offender else { return Ok(()) };
+            let Prepared { league, roster, .. } = &mut self.prepared;
+            let records = Vec::from_iter(roster.iter().map(Entrant::record));
+            review::disqualify(league, &records, offender);
+            announce(self);
+        }
+    }
+
+    /// Deletes the matches that were played on trust, and all that followed from them.
+    fn forget_trusted(&mut self) -> Result<()> {
+        let Self { engine, store, prepared: Prepared { league, facts, roster, .. }, .. } = self;
+        store.transaction(|| store.remove_trusted())?;
+        league.final_faults.clear();
+        let records = Vec::from_iter(roster.iter().map(Entrant::record));
+        match league.pairing {
+            Some(pairing) => {
+                Rounds::start(engine, store, league, pairing, &records, false).map(drop)
             }
+            None => Review::new(engine, store, league, facts, &records, false).map(drop),
         }
     }
 
@@ -133,29 +151,28 @@ impl LeagueRun {
         }
     }
 
-    /// Plays the league of the active bots, until it is whole or the roster may change.
-    fn play_active(&mut self) -> Result<Halt> {
+    /// Plays the league of the active bots, until it is whole or a bot must go.
+    fn play_active(&mut self) -> Result<Option<Offender>> {
         let Self { engine, spec, prepared, store, task, played, totals: last_totals } = self;
-        let Prepared { league, game, facts, roster, unvetted } = prepared;
+        let Prepared { league, game, facts, roster } = prepared;
         *last_totals = None;
         let records = Vec::from_iter(roster.iter().map(Entrant::record));
         let statuses = review::statuses(league, &records);
         let headcount = headcount(league, &records, &statuses);
-        let context = MatchContext::new(engine, game, headcount, (&*league).into())?;
+        let context = MatchContext::new(engine, game, headcount, spec.limits_in(league))?;
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
-        let mut player = Player { pool: &pool, bots: &bots, task: *task, played };
+        let mut stages = StageRunner { pool: &pool, bots: &bots, task: *task, played };
         let retries_faults = std::mem::take(&mut spec.retry_faults);
         let (ids, offender) = if let Some(pairing) = league.pairing {
             league.facts = Some(facts.clone());
             let (mut rounds, mut next) =
                 Rounds::start(engine, store, league, pairing, &records, retries_faults)?;
             let offender = loop {
-                let stretch = match next {
-                    Next::Play(_) if !unvetted.is_empty() => return Ok(Halt::Unvetted(context)),
-                    Next::Play(stretch) => stretch,
+                let stage = match next {
+                    Next::Play(stage) => stage,
                     Next::End(offender) => break offender,
                 };
-                if let Some(offender) = player.play(league, store, rounds.ids(), *stretch, None)? {
+                if let Some(offender) = stages.play(league, store, rounds.ids(), *stage, None)? {
                     break Some(offender);
                 }
                 next = store.transaction(|| rounds.advance(engine, store))?;
@@ -165,14 +182,11 @@ impl LeagueRun {
             let Review { fixtures, ids, allowances, mut offender, stored, scheduled, mut totals } =
                 Review::new(engine, store, league, facts, &records, retries_faults)?;
             if stored < scheduled {
-                if !unvetted.is_empty() {
-                    return Ok(Halt::Unvetted(context));
-                }
                 let (cycles, faults) = (1..=league.cycles, FaultCount::new(allowances));
-                let stretch = Stretch { fixtures, cycles, faults, stored, scheduled };
+                let stage = Stage { fixtures, cycles, faults, stored, scheduled };
                 drop(totals);
                 totals = RunningTotals::new(store, league)?;
-                offender = player.play(league, store, &ids, stretch, totals.as_mut())?;
+                offender = stages.play(league, store, &ids, stage, totals.as_mut())?;
             }
             *last_totals = totals.filter(|_| offender.is_none());
             (ids, offender)
@@ -184,37 +198,29 @@ impl LeagueRun {
             let probed = (0..bots.len()).filter(is_probed).map(|bot| (ids[bot], &bots[bot]));
             probe_missing(&pool, league.seed, probed.collect(), store)?;
         }
-        Ok(offender.map_or(Halt::Whole, Halt::Offender))
+        Ok(offender)
     }
 }
 
-/// Why the active bots stopped playing.
-enum Halt {
-    Whole,
-    /// A match is missing, and some bots have not looked at the game yet.
-    Unvetted(MatchContext),
-    Offender(Offender),
-}
-
-/// What plays the stretches of one run.
-struct Player<'a> {
+/// What plays the stages of one run.
+struct StageRunner<'a> {
     pool: &'a Pool,
     bots: &'a Arc<[Bot]>,
     task: Task,
     played: &'a mut u64,
 }
 
-impl Player<'_> {
-    /// Plays what `store` lacks of `stretch`, until it is whole or a bot must go.
+impl StageRunner<'_> {
+    /// Plays what `store` lacks of `stage`, until it is whole or a bot must go.
     fn play(
         &mut self,
         league: &League,
         store: &mut Store,
         ids: &[BotId],
-        stretch: Stretch,
+        stage: Stage,
         totals: Option<&mut RunningTotals>,
     ) -> Result<Option<Offender>> {
-        let Stretch { fixtures, cycles, faults, stored, scheduled } = stretch;
+        let Stage { fixtures, cycles, faults, stored, scheduled } = stage;
         let (engine, mut plan) = (self.pool.context.engine(), Plan::new(fixtures, cycles, ids));
         let mut missing = MissingMatches {
             engine,
@@ -222,6 +228,8 @@ impl Player<'_> {
             plan: plan.clone(),
             faults,
             ids,
+            bots: self.bots,
+            stored_files: HashMap::new(),
             records_all: league.record,
             timing: Timing::default(),
             totals,
@@ -248,22 +256,23 @@ impl Player<'_> {
 }
 
 /// The bots, by seat, of a match that a stored league has on its schedule and has not played.
-pub fn scheduled_match(store: &Store, id: MatchId) -> Result<Option<Vec<BotRecord>>> {
+pub fn scheduled_match(store: &Store, id: MatchId) -> Result<Option<Vec<BotId>>> {
     let (league, roster) = (store.settings()?, store.roster()?);
     let Some(facts) = league.facts.as_ref().filter(|_| id.cycle > 0) else { return Ok(None) };
     let (ids, records, statuses): (Vec<_>, Vec<_>, Vec<_>) =
         roster.iter().map(|(id, bot, status)| (*id, bot, *status)).collect();
     let (fixtures, cycles) = match league.pairing {
-        Some(pairing) => rounds::open_stretch(&league, pairing, &store.ties()?, &ids),
+        Some(pairing) => rounds::open_stage(&league, pairing, &store.ties()?, &ids),
         None => (Fixtures::new(&league, facts, &records, &statuses), 1..=league.cycles),
     };
     let missing = Plan::new(fixtures, cycles, &ids).missing_in(id.cycle, store)?;
     let found = missing.into_iter().find(|fixture| fixture.id == id);
-    Ok(found.map(|fixture| fixture.lineup.iter().map(|&bot| records[bot].clone()).collect()))
+    Ok(found.map(|fixture| fixture.lineup.iter().map(|&bot| ids[bot]).collect()))
 }
 
 /// Measures the exploitability of those of `bots` that have no stored figure, in games that can
-/// tell. A bot that fails under the probe gets none; only its matches can give it faults.
+/// tell. An unrepeatable bot gets none, and nor does one that fails under the probe; only its
+/// matches can give it faults.
 fn probe_missing(
     pool: &Pool,
     seed: u64,
@@ -271,7 +280,10 @@ fn probe_missing(
     store: &mut Store,
 ) -> Result<()> {
     let (known, engine) = (store.exploitabilities()?, pool.context.engine());
-    bots.retain(|(id, _)| !known.contains_key(id));
+    let thinking = store.thinking()?;
+    bots.retain(|(id, _)| {
+        !known.contains_key(id) && thinking.get(id).is_none_or(|it| !it.is_unrepeatable)
+    });
     if bots.is_empty() || !play::can_probe(&pool.context) {
         return Ok(());
     }

@@ -98,7 +98,7 @@ impl Field {
             if named.is_none() {
                 entrants.push(Entrant::stored(record, known)?);
             }
-            if !entrants[index].record.is_same_build(record) {
+            if !entrants[index].record.has_same_code(record) {
                 changed.push(record.label.clone());
             }
         }

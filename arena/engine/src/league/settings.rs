@@ -9,7 +9,7 @@ use arena_scoring::{Pairing, Score};
 use super::spec::LeagueSpec;
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
-use crate::limits::{Limits, LimitsSpec};
+use crate::limits::{Limits, LimitsSpec, Sandbox};
 use crate::{job, seeds};
 
 const DEFAULT_MAX_FAULTS: FaultLimit = FaultLimit::Count(10);
@@ -45,7 +45,8 @@ pub(super) fn settle(
         match_time: limits.match_time,
         startup_time: limits.startup_time,
         memory: limits.memory,
-        sandbox: limits.sandbox,
+        sandbox: limits.sandbox == Sandbox::Everybody,
+        no_sandbox: limits.sandbox == Sandbox::Nobody,
         clock: limits.clock.map(|clock| [clock.bank, clock.increment]),
         keep_output: spec.keep_output.unwrap_or(base.keep_output),
         record: spec.record.unwrap_or(base.record),
@@ -64,15 +65,11 @@ pub(super) fn settle(
     };
     refuse_conflicts(spec, &league)?;
     if let Some(stored) = stored {
-        let earlier = GameChoice::described(stored);
-        if earlier.name == game.name && earlier.differs_in_code(game) {
-            return Err(Error::input(format!(
-                "the game {} has changed since this league was played, and the results of two \
-                 versions are never mixed. Undo the change, or start a league with another --out",
-                game.name
-            )));
-        }
-        refuse_differences(&fixed(stored, &earlier), &fixed(&league, game))?;
+        let [mut earlier, mut given] =
+            [fixed(stored, &GameChoice::described(stored)), fixed(&league, game)];
+        // Whether the game has changed is found out by other means too.
+        [&mut earlier, &mut given].into_iter().for_each(|settings| _ = settings.remove(GAME_CODE));
+        refuse_differences(&earlier, &given)?;
     }
     Ok(league)
 }
@@ -110,7 +107,7 @@ fn refuse_conflicts(spec: &LeagueSpec, league: &League) -> Result<()> {
 }
 
 fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
-    let Limits { move_time, match_time, startup_time, memory, sandbox, .. } = Limits::default();
+    let Limits { move_time, match_time, startup_time, memory, .. } = Limits::default();
     Ok(League {
         game: game.name.clone(),
         settings: game.values.iter().map(|(name, value)| (name.into(), value.into())).collect(),
@@ -129,7 +126,8 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         match_time,
         startup_time,
         memory,
-        sandbox,
+        sandbox: false,
+        no_sandbox: false,
         zero_sum: info.zero_sum,
         candidates: BTreeSet::new(),
         shard: None,
@@ -161,6 +159,7 @@ fn default_score(measure: Measure) -> Score {
 
 /// The key of the game's name among settings.
 const GAME: &str = "the game";
+pub(crate) const GAME_CODE: &str = "the hash of the game's code";
 const PAIRING: &str = "--pairing";
 
 /// Everything that decides a league's results, by the name under which the user sets it.
@@ -197,10 +196,13 @@ pub fn settings_of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, S
         Ok(text) if text == text::excerpt(text) && !text.contains('\n') => text.to_owned(),
         _ => format!("a text with the hash {}", &blake3::hash(value).to_hex()[..16]),
     };
-    let code = game
-        .code_hash()
-        .map(|hash| ("the hash of the game's code", hash.chars().take(16).collect()));
-    let own = LimitsSpec::from(limits).by_flag().chain([(GAME, game.name.clone())]).chain(code);
+    let code = game.code_hash().map(|hash| (GAME_CODE, hash.chars().take(16).collect()));
+    // Entries are the same bots, confined or not.
+    let sandbox = Some(limits.sandbox == Sandbox::Everybody);
+    let own = LimitsSpec { sandbox, ..limits.into() }
+        .by_flag()
+        .chain([(GAME, game.name.clone())])
+        .chain(code);
     let settings = game.values.iter().map(|(name, value)| (name, short(value)));
     settings
         .chain(own.map(|(name, value)| (name as &str, value)))

@@ -1,6 +1,6 @@
 //! Gives the pool the matches that a league lacks, and stores their results.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use arena_core::referee::SeatVerdict;
@@ -17,8 +17,8 @@ use crate::engine::{Engine, RunningTask};
 use crate::error::Result;
 use crate::job::Job;
 use crate::play::{JobSource, Played};
+use crate::recording;
 use crate::schedule::BySeat;
-use crate::{recording, seeds};
 
 /// Of the showcases, the nth is kept only if it has at most an nth of this many decisions.
 const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
@@ -27,7 +27,7 @@ const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
 const MOST_TAPED_BYTES: usize = 4 << 20;
 
 /// Some cycles of the same fixtures: a whole league, or the open ties of a round.
-pub(super) struct Stretch {
+pub(super) struct Stage {
     pub(super) fixtures: Fixtures,
     pub(super) cycles: RangeInclusive<u32>,
     /// It has seen the faults before those cycles.
@@ -45,6 +45,9 @@ pub(super) struct MissingMatches<'a> {
     pub(super) faults: FaultCount,
     /// By position in the roster.
     pub(super) ids: &'a [BotId],
+    pub(super) bots: &'a [Bot],
+    /// The version of each bot's list of files that is stored.
+    pub(super) stored_files: HashMap<usize, u64>,
     pub(super) records_all: bool,
     pub(super) timing: Timing,
     /// It is shown every match of the plan, stored before or not.
@@ -66,17 +69,21 @@ pub(super) struct OpenCycle {
 /// The job of a scheduled match between `bots`.
 pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
     let labels = BySeat::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
-    let (deal, own) = seeds::for_match(league.seed, fixture.id.cycle, &labels);
-    let is_recorded = league.record || fixture.is_showcase;
+    let is_taped = league.record || fixture.is_showcase;
     // All bots advance together, so each has about four of these.
     let is_early = fixture.id.cycle == 1 && (fixture.position.index as usize) < 2 * bots.len();
     Job {
-        is_recorded,
-        is_taped: is_recorded,
+        is_recorded: is_taped || has_users_bot(bots, fixture),
+        is_taped,
         weighs_luck: league.weighs_luck,
         keeps_output: league.keep_output && is_early,
-        ..Job::new(deal, fixture.lineup.iter().copied(), own)
+        ..Job::in_league((league.seed, fixture.id.cycle), fixture.lineup.iter().copied(), &labels)
     }
+}
+
+/// Such a match is always recorded, so that nothing has to run that bot again.
+fn has_users_bot(bots: &[Bot], fixture: &Fixture) -> bool {
+    fixture.lineup.iter().any(|&bot| !bots[bot].code.is_ours())
 }
 
 impl JobSource for MissingMatches<'_> {
@@ -113,6 +120,7 @@ impl JobSource for MissingMatches<'_> {
         let (mut records, mut traces) = (Vec::with_capacity(results.len()), Vec::new());
         for (fixture, played) in results {
             self.timing.add(&played);
+            fixture.lineup.iter().try_for_each(|&bot| self.store_files(bot))?;
             let record = self.record(&fixture, played, &mut traces);
             self.faults.note_match(fixture.position, &fixture.lineup, &record);
             let first_open = self.open.keys().next().copied().unwrap_or(fixture.id.cycle);
@@ -143,6 +151,16 @@ impl MissingMatches<'_> {
         Ok(self.faults.offender())
     }
 
+    /// Stores which files `bot` has read, if that is news.
+    fn store_files(&mut self, bot: usize) -> Result<()> {
+        let Some(files) = self.bots[bot].code.files() else { return Ok(()) };
+        let version = files.version();
+        if self.stored_files.insert(bot, version) != Some(version) {
+            self.store.transaction(|| self.store.set_files(self.ids[bot], &files.hashes()))?;
+        }
+        Ok(())
+    }
+
     /// Forgets the leading cycles that are whole, and that no disqualification can cut short.
     fn close_cycles(&mut self) {
         while let Some(first) = self.open.first_entry()
@@ -159,7 +177,9 @@ impl MissingMatches<'_> {
     }
 
     fn record(&self, fixture: &Fixture, played: Played, traces: &mut Vec<Trace>) -> MatchRecord {
-        let is_needed = self.records_all || !played.clocked.is_empty();
+        let is_taped = self.records_all || !played.unrepeatable.is_empty();
+        let (is_needed, is_trusted) =
+            (is_taped || has_users_bot(self.bots, fixture), played.is_trusted);
         let (id, verdict, mut output) =
             (fixture.id, played.outcome.verdict, played.output.into_iter());
         let is_short =
@@ -175,8 +195,8 @@ impl MissingMatches<'_> {
             let output = output.next().filter(|printed| !printed.is_empty());
             if track.is_some() || output.is_some() {
                 let track = track.as_ref().map(recording::encode);
-                let tape = tape.take().filter(|_| track.is_some());
-                traces.push(Trace { id, seat: index, track, output, tape });
+                let tape = tape.take().filter(|_| track.is_some() && (is_taped || is_short));
+                traces.push(Trace { id, seat: index, track, output, tape, is_trusted });
             }
             let fault =
                 fault.map(|it| FaultRecord { kind: it.kind.name().to_owned(), detail: it.detail });

@@ -3,12 +3,12 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use arena_results::{FaultLimit, Shard};
+use arena_results::{FaultLimit, League, Shard};
 use arena_scoring::{Pairing, Score};
 use serde::{Deserialize, Serialize};
 
 use crate::input::InputText;
-use crate::limits::{LimitsSpec, TimeLimit};
+use crate::limits::{Limits, LimitsSpec, TimeLimit};
 use crate::roster::BotSources;
 
 /// What a league is asked to be. What is left out is as stored in `out`, or else has its default.
@@ -73,4 +73,9 @@ impl LeagueSpec {
 
     /// The most that `rounds` can be.
     pub const MOST_ROUNDS: u32 = 100;
+
+    /// Those of `league`. Trust changes no result, so it is not stored, and is given for each run.
+    pub(super) fn limits_in(&self, league: &League) -> Limits {
+        Limits { trust: self.limits.trust == Some(true), ..league.into() }
+    }
 }

@@ -13,7 +13,7 @@ use crate::thinking::Thinking;
 #[derive(Default)]
 pub(super) struct Timing {
     unstored: BTreeMap<usize, Thinking>,
-    clocked: BTreeSet<usize>,
+    unrepeatable: BTreeSet<usize>,
     /// `None` if there is news that cannot wait.
     last_stored: Option<Instant>,
 }
@@ -26,9 +26,9 @@ impl Timing {
             let own = self.unstored.entry(bot).or_default();
             *own = own.with(more);
         }
-        for &bot in &played.clocked {
-            // A replay must know this of every stored match.
-            if self.clocked.insert(bot) {
+        for &bot in &played.unrepeatable {
+            // A resumed league must know this of every stored match.
+            if self.unrepeatable.insert(bot) {
                 self.last_stored = None;
             }
         }
@@ -42,8 +42,8 @@ impl Timing {
     pub(super) fn store(&mut self, store: &Store, ids: &[BotId]) -> Result<()> {
         self.last_stored = Some(Instant::now());
         let add = |(bot, Thinking { moves, total, longest }): (usize, _)| {
-            let is_clocked = self.clocked.contains(&bot);
-            store.add_thinking(ids[bot], &ThinkingRecord { moves, total, longest, is_clocked })
+            let is_unrepeatable = self.unrepeatable.contains(&bot);
+            store.add_thinking(ids[bot], &ThinkingRecord { moves, total, longest, is_unrepeatable })
         };
         let unstored = std::mem::take(&mut self.unstored);
         Ok(store.transaction(|| unstored.into_iter().try_for_each(add))?)

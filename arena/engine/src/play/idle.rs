@@ -1,11 +1,10 @@
-//! The processes that one thread keeps waiting for their next match.
+//! The runtimes that one thread keeps waiting for their next match.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use arena_core::Seat;
 
-use crate::bots::{BotKind, Connection};
+use crate::bots::{Bot, Runtime};
 use crate::system::{self, Footprint};
 
 /// All threads' idle processes may take this part of the free memory, or else so many bytes.
@@ -20,7 +19,7 @@ const MOST_TASKS: u64 = 4096;
 const DESCRIPTORS: u64 = 5;
 const KEEPER_MEMORY: u64 = 1 << 20;
 
-/// What one thread's idle processes may take. By default that is nothing but the least.
+/// What one thread's idle runtimes may take. By default that is nothing but the least.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Room {
     memory: u64,
@@ -39,63 +38,60 @@ impl Room {
     }
 }
 
-/// Whose matches a process may play.
-pub(super) enum Owner {
-    /// By its position in the list of bots.
-    Bot(usize),
-    /// Any bot of a kind that [shares its processes](BotKind::shares_processes).
-    Kind(Arc<dyn BotKind>),
-}
-
-impl PartialEq for Owner {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Bot(own), Self::Bot(other)) => own == other,
-            (Self::Kind(own), Self::Kind(other)) => Arc::ptr_eq(own, other),
-            _ => false,
-        }
-    }
-}
-
-struct IdleProcess {
-    owner: Owner,
-    connection: Box<dyn Connection>,
+struct IdleRuntime {
+    /// The bot that it was made for.
+    bot: Bot,
+    is_clean: bool,
+    runtime: Box<dyn Runtime>,
     memory: u64,
     tasks: u64,
 }
 
-#[derive(Default)]
 pub(super) struct Idle {
-    pub(super) room: Room,
+    room: Room,
     /// The longest idle first.
-    processes: VecDeque<IdleProcess>,
+    runtimes: VecDeque<IdleRuntime>,
     /// How many there was room for, once one has had to go.
     pub(super) capacity: Option<usize>,
 }
 
 impl Idle {
-    /// The latest of `owner`.
-    pub(super) fn take(&mut self, owner: &Owner) -> Option<Box<dyn Connection>> {
-        let position = self.processes.iter().rposition(|idle| idle.owner == *owner)?;
-        self.processes.remove(position).map(|idle| idle.connection)
+    pub(super) fn new(room: Room) -> Self {
+        Self { room, runtimes: VecDeque::new(), capacity: None }
     }
 
-    pub(super) fn retain(&mut self, is_kept: impl Fn(&Owner) -> bool) {
-        self.processes.retain(|idle| is_kept(&idle.owner));
+    /// The latest that can seat `bot`.
+    pub(super) fn take(&mut self, bot: &Bot, is_clean: bool) -> Option<Box<dyn Runtime>> {
+        let fits = |idle: &IdleRuntime| {
+            idle.is_clean == is_clean && bot.fits_runtime_of(&idle.bot, is_clean)
+        };
+        self.runtimes.remove(self.runtimes.iter().rposition(fits)?).map(|idle| idle.runtime)
+    }
+
+    /// Ends those that can seat none of `bots`.
+    pub(super) fn keep_for(&mut self, bots: &[Bot]) {
+        self.runtimes
+            .retain(|idle| bots.iter().any(|bot| bot.fits_runtime_of(&idle.bot, idle.is_clean)));
     }
 
     /// Ends the longest idle, if there is no room for all. A table's worth is always kept.
-    pub(super) fn add(&mut self, owner: Owner, connection: Box<dyn Connection>, size: Footprint) {
+    pub(super) fn add(
+        &mut self,
+        bot: &Bot,
+        is_clean: bool,
+        runtime: Box<dyn Runtime>,
+        size: Footprint,
+    ) {
         let (memory, tasks) = (size.memory + KEEPER_MEMORY, size.threads.unwrap_or(1) + 1);
-        self.processes.push_back(IdleProcess { owner, connection, memory, tasks });
-        while self.processes.len() > Seat::MAX && !self.fit() {
-            self.processes.pop_front();
-            self.capacity = Some(self.processes.len());
+        self.runtimes.push_back(IdleRuntime { bot: bot.clone(), is_clean, runtime, memory, tasks });
+        while self.runtimes.len() > Seat::MAX && !self.fit() {
+            self.runtimes.pop_front();
+            self.capacity = Some(self.runtimes.len());
         }
     }
 
     fn fit(&self) -> bool {
-        let (all, room) = (&self.processes, self.room);
+        let (all, room) = (&self.runtimes, self.room);
         all.iter().map(|idle| idle.memory).sum::<u64>() <= room.memory
             && all.iter().map(|idle| idle.tasks).sum::<u64>() <= room.tasks
             && all.len() as u64 * DESCRIPTORS <= room.descriptors

@@ -3,22 +3,17 @@
 use std::collections::VecDeque;
 use std::num::NonZero;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
-use super::blame::{Blame, Played};
-use super::context::MatchContext;
 use super::idle::Room;
-use super::runner::Runner;
+use super::runner::{Played, Runner};
 use crate::bots::Bot;
+use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::system::SameCore;
 
 /// Enough trivial matches to fill a worker's time slice.
 const LARGEST_BATCH: usize = 4096;
-
-/// How long a thread plays matches one at a time before it hands them in together.
-const TIME_SLICE: Duration = Duration::from_millis(20);
 
 /// Says what is to be played, and takes the results. Only one thread calls it at a time.
 pub(crate) trait JobSource: Send {
@@ -81,25 +76,15 @@ impl Pool {
         let queue = WorkQueue { state: Mutex::new(state), returned: Condvar::new() };
         self.threads.broadcast(|thread| {
             let (runner, size) = &mut *lock(&self.runners[thread.index()]);
-            let mut blame = None;
+            let mut has_bots = false;
             while let Some(mut batch) = queue.take(share.min(*size), runner.capacity()) {
                 let mut play = || {
                     self.context.engine().check()?;
-                    if blame.is_none() {
+                    if !std::mem::replace(&mut has_bots, true) {
                         runner.replace_bots(bots)?;
                     }
-                    let jobs = Vec::from_iter(batch.iter().map(&job));
-                    let blame = blame.get_or_insert_with(|| Blame::new(bots.len()));
-                    let started = Instant::now();
-                    let (first, mut played) = blame.play(runner, &jobs)?;
-                    while first == 0
-                        && started.elapsed() < TIME_SLICE
-                        && played.last().is_some_and(|last| !last.outcome.verdict.has_fault())
-                        && let Some(job) =
-                            jobs.get(played.len()).filter(|it| !blame.may_share(runner, it))
-                    {
-                        played.push(blame.play_apart(runner, job)?);
-                    }
+                    let mut jobs = Vec::from_iter(batch.iter().map(&job));
+                    let (first, played) = runner.play(&mut jobs)?;
                     // Batches grow while they fit a time slice, and shrink when they do not.
                     *size = match played.len() {
                         all if all == jobs.len() => {

@@ -1,18 +1,23 @@
 //! Asks the game how exploitable a bot is.
 
-use arena_core::referee::{Abort, Fault, FaultKind, Stop};
-use arena_core::{LocalResponse, Rng, Seed};
+use std::cell::Cell;
 
-use super::context::MatchContext;
-use super::own_processes::{OwnProcesses, Reuse};
-use super::shared_worker::SharedWorker;
+use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
+use arena_core::{Action, Legal, LocalResponse, Rng, Seat, Seed, Word};
+
+use super::runtimes::Runtimes;
+use super::trust::Thinning;
 use crate::bots::Bot;
-use crate::job::Seating;
+use crate::context::MatchContext;
+use crate::job::{Job, Questioned};
 use crate::limits::Limits;
-use crate::worker::{Phase, Process, Reply, Request, Supervision};
+use crate::worker::{Probe, Probed};
 
 /// A question across processes costs a thousand times what it costs inside a worker.
 const MOST_REMOTE_QUESTIONS: u32 = 20_000;
+
+/// After so many, a library is probed inside its worker.
+const SEATINGS_OF_A_LIBRARY: u32 = 2000;
 
 /// Whether the game would question a bot at all.
 pub(crate) fn can_probe(context: &MatchContext) -> bool {
@@ -21,17 +26,76 @@ pub(crate) fn can_probe(context: &MatchContext) -> bool {
 }
 
 /// `None` if the game cannot tell with the questions that this bot can be asked.
+///
+/// A probe seats a bot far more often than a league does. So one process goes on from seat to seat, for
+/// as long as a sample of clean ones chooses the same.
 pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Option<f64>, Stop> {
-    if bot.kind.code().is_none() {
-        let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Everybody);
-        return context.game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {
-            Ok(Box::new(apart.sit(Seating { bot: 0, seat, seed }, seed)?))
-        });
+    let in_worker = || {
+        Ok(at_close_range(context, bot, Probe::Exploitability(seed))?
+            .exploitability
+            .filter(|it| it.is_finite()))
+    };
+    if bot.code.is_ours() {
+        return in_worker();
     }
-    ask_worker(context, bot, &Request::Probe(seed), |reply| match reply {
-        Reply::Probed(found) => Some(found.filter(|figure| figure.is_finite())),
-        _ => None,
-    })
+    let (runtimes, game, differs) =
+        (Runtimes::new(context), context.game.as_ref(), Cell::new(false));
+    let sit =
+        |seat, seed, is_clean| runtimes.sit(bot, &Job::outside_play(seed, game), seat, is_clean);
+    let (mut sample, mut seatings) = (Thinning::default(), 0..SEATINGS_OF_A_LIBRARY);
+    let found = game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat: Seat, seed| {
+        if !bot.code.is_program() && seatings.next().is_none() {
+            return Err(Abort::new("enough has been seen").into());
+        }
+        let player = sit(seat, seed, false)?;
+        let is_sampled = sample.picks_next() && !bot.is_unrepeatable;
+        let clean = is_sampled.then(|| sit(seat, seed, true)).transpose()?;
+        Ok(Box::new(Compared { player, clean, differs: &differs }))
+    });
+    match found {
+        _ if differs.get() && bot.code.forks() => {
+            game.exploitability(seed, MOST_REMOTE_QUESTIONS, &mut |seat, seed| {
+                Ok(Box::new(sit(seat, seed, true)?))
+            })
+        }
+        _ if differs.get() || bot.code.is_program() => found,
+        Err(stop) if !seatings.is_empty() => Err(stop),
+        _ => in_worker(),
+    }
+}
+
+/// A player, and perhaps its twin in a clean process.
+struct Compared<'a> {
+    player: Box<dyn Questioned + 'a>,
+    clean: Option<Box<dyn Questioned + 'a>>,
+    differs: &'a Cell<bool>,
+}
+
+impl Player for Compared<'_> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        let action = self.player.act(view, legal)?;
+        if self
+            .clean
+            .as_mut()
+            .map(|clean| clean.act(view, legal))
+            .transpose()?
+            .is_some_and(|it| it != action)
+        {
+            self.differs.set(true);
+            let reason =
+                "it keeps something between matches, or takes chance from outside its seed";
+            return Err(Fault::new(FaultKind::Protocol, reason).into());
+        }
+        Ok(action)
+    }
+
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        self.clean.iter_mut().chain([&mut self.player]).try_for_each(|it| it.observe(view))
+    }
+
+    fn finish(&mut self) -> Result<(), Stop> {
+        self.clean.iter_mut().chain([&mut self.player]).try_for_each(|it| it.finish())
+    }
 }
 
 /// What the game's local best responses win from `bot` in so many `units`. Empty if it has none.
@@ -41,40 +105,22 @@ pub(crate) fn local_responses(
     seed: Seed,
     units: u32,
 ) -> Result<Vec<LocalResponse>, Stop> {
-    if context.game.positions().is_some() || bot.kind.code().is_none() {
+    if context.game.positions().is_some() || bot.code.is_program() {
         let reason = "a program cannot report the probabilities of its actions; only a library can";
         let refuse = &mut |_, _| Err(Fault::new(FaultKind::Protocol, reason).into());
         return context.game.local_responses(seed, units, refuse);
     }
-    ask_worker(context, bot, &Request::Respond(seed, units), |reply| match reply {
-        Reply::Responded(responses) => Some(responses),
-        _ => None,
-    })
+    Ok(at_close_range(context, bot, Probe::LocalResponses(seed, units))?.responses)
 }
 
-/// Asks a worker that has only the library's `bot`. `read` takes the reply that is expected.
-fn ask_worker<T>(
-    context: &MatchContext,
-    bot: &Bot,
-    request: &Request<'_>,
-    read: fn(Reply) -> Option<T>,
-) -> Result<T, Stop> {
-    let limits = context.limits();
-    let ask = |process: &mut Process, phase| match process.ask(request, phase)? {
-        Reply::Fault(fault) => Err(fault.into()),
-        reply => read(reply).ok_or_else(|| process.confused()),
-    };
-    if limits.sandbox || limits.clock.is_some() {
-        // It gets no beacon to tamper with, so the whole probe is timed as one call.
-        let limits = Limits {
-            move_time: limits.match_time.min(Limits::default().match_time),
-            clock: None,
-            ..limits
-        };
-        let supervision = Supervision { limits, ..context.supervision.clone() };
-        ask(bot.kind.launch(&supervision, &context.config, &bot.settings)?.process(), Phase::Move)
-    } else {
-        let mut worker = SharedWorker::new(context, [bot.clone()].into());
-        ask(&mut worker.take_process()?, Phase::Host)
-    }
+/// Has the bot's runtime make the whole probe, which is timed as one call.
+fn at_close_range(context: &MatchContext, bot: &Bot, probe: Probe) -> Result<Probed, Stop> {
+    let (mut context, match_time) = (context.clone(), Limits::default().match_time);
+    let limits = &mut context.supervision.limits;
+    (limits.move_time, limits.clock) = (limits.match_time.min(match_time), None);
+    let job = Job::outside_play(Rng::new(0).seed(), context.game.as_ref());
+    Ok(bot
+        .runtime(&context, true)
+        .probe(&bot.start(&context, &job, Seat::new(0)), probe)?
+        .unwrap_or_default())
 }

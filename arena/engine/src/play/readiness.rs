@@ -3,13 +3,11 @@
 use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{AnyGame, Family, Rng, Seat};
 
-use super::context::MatchContext;
-use super::own_processes::{OwnProcesses, Reuse};
-use super::shared_worker::SharedWorker;
-use crate::bots::{Bot, Isolation, Unusable};
+use super::runtimes::Runtimes;
+use crate::bots::{Bot, Unusable};
+use crate::context::MatchContext;
 use crate::error::{Error, Result};
-use crate::event::Notice;
-use crate::job::Seating;
+use crate::job::Job;
 
 /// How much of what a bot printed an error quotes.
 const QUOTED_CHARACTERS: usize = 300;
@@ -26,21 +24,19 @@ pub(crate) enum Readiness {
 
 /// Tries each bot in each of its seats.
 pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Readiness>> {
-    let (game, seed) = (context.game.as_ref(), Rng::new(0).seed());
-    let mut shared = SharedWorker::new(context, bots.into());
-    let apart = OwnProcesses::new(context, bots.into(), Reuse::Everybody);
-    let try_bot = |(index, bot): (usize, &Bot)| {
+    let (game, runtimes) = (context.game.as_ref(), Runtimes::new(context));
+    let job = Job::outside_play(Rng::new(0).seed(), game);
+    let try_bot = |bot: &Bot| {
         let (mut refusal, mut sides) = (None, Vec::new());
         for seat in bot.seats(game.info()) {
-            let seating = Seating { bot: index, seat, seed };
-            let tried = match context.isolation(bot) {
-                Isolation::Shared => shared.offer_seat(seating, game.role(seed, seat)),
-                _ => apart.offer_seat(seating, seed).and_then(|offered| match offered {
+            let tried =
+                runtimes.offer_seat(bot, &job, seat, false).and_then(|offered| match offered {
                     Ok(mut player) => player.finish().map(Ok),
                     Err(reason) => Ok(Err(reason)),
-                }),
-            };
+                });
+            let is_unrepeatable = runtimes.take_reports()[seat.index()].is_unrepeatable;
             match tried {
+                Ok(Ok(())) if is_unrepeatable && game.info().sides.is_empty() => break,
                 Ok(Ok(())) => sides.extend(
                     game.info()
                         .sides
@@ -61,15 +57,7 @@ pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Read
             Some(reason) => Readiness::OneSided(reason, sides),
         })
     };
-    bots.iter().enumerate().map(try_bot).collect()
-}
-
-/// Tells the user if `bot` is slowed down for the others' sake.
-pub(crate) fn note_isolation(context: &MatchContext, bot: &Bot) {
-    if let Some(reason) = bot.kind.reason_for_isolation().filter(|_| !context.limits().sandbox) {
-        let (bot, reason) = (bot.settings.name.clone(), reason.to_owned());
-        context.engine().notify(Notice::KeptApart { bot, reason });
-    }
+    bots.iter().map(try_bot).collect()
 }
 
 /// Why a bot will not or cannot take its seats.
@@ -96,16 +84,16 @@ pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<F
 }
 
 fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>> {
-    let apart = OwnProcesses::new(context, [bot.clone()].into(), Reuse::Nobody);
+    let runtimes = Runtimes::new(context);
     let (mut rng, mut failure) = (Rng::new(1), None::<(Seat, Fault)>);
     for seat in bot.seats(context.game.info()).cycle().take(2) {
-        match apart.sit(Seating { bot: 0, seat, seed: rng.seed() }, rng.seed()) {
+        match runtimes.sit(bot, &Job::outside_play(rng.seed(), context.game.as_ref()), seat, true) {
             Ok(_) => return Ok(None),
             Err(stop) => failure = Some((seat, stop.into_fault()?)),
         }
     }
     let Some((seat, fault)) = failure else { return Ok(None) };
-    let output = apart.take_conduct().swap_remove(seat.index()).output;
+    let output = runtimes.take_reports().swap_remove(seat.index()).output;
     // Node and Java print more after the line that names the error.
     let lines = || output.lines().filter(|line| !line.trim().is_empty());
     let line = lines().rfind(|line| line.contains("Error:")).or_else(|| lines().next_back());

@@ -1,88 +1,155 @@
-//! One thread's real processes.
+//! Plays one thread's matches.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::blame::{Attempt, Care, Processes};
-use super::context::MatchContext;
 use super::idle::Room;
-use super::own_processes::{OwnProcesses, Reuse};
-use super::shared_worker::{SharedRun, SharedWorker};
-use crate::bots::{Bot, Isolation};
-use crate::error::Result;
+use super::retries::play_until_it_counts;
+use super::runtimes::Runtimes;
+use super::shared_worker::{SharedRun, SharedWorker, Trouble};
+use super::trust::TrustSample;
+use crate::bots::Bot;
+use crate::context::MatchContext;
+use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::job::Job;
+use crate::job::{Job, JobResult};
+use crate::thinking::Thinking;
 
-/// How long the threads that a suspect leaves running are watched, at most.
-const GRACE: Duration = Duration::from_millis(250);
+/// How long a thread plays matches one at a time before it hands them in together.
+const TIME_SLICE: Duration = Duration::from_millis(20);
+
+/// Clean starts are not worth a note until they have taken so long.
+const NOTABLE_STARTS: Duration = Duration::from_secs(1);
+
+/// A match that counts.
+#[derive(Debug)]
+pub(crate) struct Played {
+    pub(crate) outcome: JobResult,
+    /// If there was a fault or the job keeps that, the end of what each seat printed.
+    pub(crate) output: Vec<String>,
+    /// Of some bots, in this match and perhaps in others of its batch.
+    pub(crate) thinking: Vec<(usize, Thinking)>,
+    /// Its bots that say that they may play it otherwise. If there are any, it was recorded.
+    pub(crate) unrepeatable: Vec<usize>,
+    /// Whether a bot's clean start was left out on the user's word. If so, it was recorded.
+    pub(crate) is_trusted: bool,
+}
 
 pub(super) struct Runner {
-    context: MatchContext,
     bots: Arc<[Bot]>,
+    /// By bot: whether it may share a worker, and whether it is trusted.
+    may_share: Vec<bool>,
+    is_trusted: Vec<bool>,
     shared: SharedWorker,
-    apart: OwnProcesses,
+    runtimes: Runtimes,
+    sample: TrustSample,
+    busy: Duration,
 }
 
 impl Runner {
     pub(super) fn new(context: &MatchContext, room: Room) -> Self {
-        let apart = OwnProcesses::new(context, Arc::default(), Reuse::AsIsolated).with_room(room);
-        Self {
-            context: context.clone(),
-            bots: Arc::default(),
-            shared: SharedWorker::new(context, Arc::default()),
-            apart,
-        }
+        let (shared, runtimes) =
+            (SharedWorker::new(context, Arc::default()), Runtimes::with_room(context, room));
+        let (bots, may_share, is_trusted, sample, busy) = Default::default();
+        Self { bots, may_share, is_trusted, shared, runtimes, sample, busy }
     }
 
-    /// How many bots' processes it has room to keep, if that has been too few.
+    /// How many bots' runtimes it has room to keep, if that has been too few.
     pub(super) fn capacity(&self) -> Option<usize> {
-        self.apart.capacity()
+        self.runtimes.idle.borrow().capacity
     }
 
     /// Makes later jobs refer to `bots`. Those that it has already stay loaded.
     pub(super) fn replace_bots(&mut self, bots: &Arc<[Bot]>) -> Result<()> {
+        let limits = self.runtimes.context.limits();
         self.bots = bots.clone();
-        self.apart.replace_bots(bots.clone());
+        (self.may_share, self.is_trusted) =
+            bots.iter().map(|it| (it.may_share(limits), it.is_trusted(limits))).unzip();
+        self.runtimes.idle.get_mut().keep_for(bots);
         self.shared.replace_bots(bots.clone())
     }
-}
 
-impl Processes for Runner {
-    fn play_shared(&mut self, jobs: &[Job]) -> Result<SharedRun> {
-        self.shared.play(jobs)
-    }
-
-    fn play_apart(&mut self, job: &Job, care: Care) -> Result<Attempt> {
-        if care.is_fresh {
-            self.apart.cool(job);
+    /// Plays at least one of `jobs`, which must not be empty. Returns consecutive matches, and the
+    /// position of the first. The rest should be offered again.
+    pub(super) fn play(&mut self, jobs: &mut [Job]) -> Result<(usize, Vec<Played>)> {
+        let started = Instant::now();
+        let sharing = jobs.iter().take_while(|job| self.is_shared(job)).count();
+        let (first, mut played) = match sharing {
+            0 => (0, vec![self.play_apart(&jobs[0], true)?]),
+            _ => self.play_shared(&mut jobs[..sharing])?,
+        };
+        while first == 0
+            && started.elapsed() < TIME_SLICE
+            && played.last().is_some_and(|last| !last.outcome.verdict.has_fault())
+            && let Some(job) = jobs.get(played.len()).filter(|job| !self.is_shared(job))
+        {
+            played.push(self.play_apart(job, true)?);
         }
-        let grace = GRACE.min(self.context.limits().move_time);
-        self.apart.grace = if care.watches_threads { grace } else { Duration::ZERO };
-        self.apart.takes_shortcuts = !care.is_fresh;
-        self.apart.play(job)
+        for (job, played) in jobs[first..].iter().zip(&played) {
+            self.sample.check(&self.runtimes, &self.bots, job, played)?;
+        }
+        self.busy += started.elapsed();
+        let Runtimes { context, restarts, .. } = &self.runtimes;
+        if !context.limits().trust && restarts.get() > NOTABLE_STARTS.max(self.busy / 2) {
+            context.engine().notify(Notice::SlowStarts);
+        }
+        Ok((first, played))
     }
 
-    fn isolation(&self, bot: usize) -> Isolation {
-        self.context.isolation(&self.bots[bot])
+    fn is_shared(&self, job: &Job) -> bool {
+        !job.keeps_output && job.seats.iter().all(|&(bot, _)| self.may_share[bot])
     }
 
-    fn label(&self, bot: usize) -> &str {
-        &self.bots[bot].label
+    fn has_trusted(&self, job: &Job) -> bool {
+        job.seats.iter().any(|&(bot, _)| self.is_trusted[bot])
     }
 
-    fn verify(&self, bot: usize) -> Result<()> {
-        self.bots[bot].kind.verify()
+    fn play_shared(&mut self, jobs: &mut [Job]) -> Result<(usize, Vec<Played>)> {
+        jobs.iter_mut().for_each(|job| job.is_recorded |= self.has_trusted(job));
+        let SharedRun { outcomes, trouble, mut thinking } = self.shared.play(jobs)?;
+        let counted = |(outcome, job)| {
+            let (thinking, is_trusted) = (std::mem::take(&mut thinking), self.has_trusted(job));
+            Played { outcome, output: Vec::new(), thinking, unrepeatable: Vec::new(), is_trusted }
+        };
+        let mut played = Vec::from_iter(outcomes.into_iter().zip(&*jobs).map(counted));
+        let Some(Trouble { job, must_recur }) = trouble else { return Ok((0, played)) };
+        let again = self.play_apart(&jobs[job], false)?;
+        if must_recur && !again.outcome.verdict.has_fault() && self.is_trusted.contains(&true) {
+            let seated = jobs[job].seats.iter().filter(|seat| self.is_trusted[seat.0]);
+            let names = Vec::from_iter(seated.map(|seat| format!("`{}`", self.bots[seat.0].label)));
+            return Err(Error::BrokenTrust(if names.is_empty() {
+                "a bot".into()
+            } else {
+                names.join(" or ")
+            }));
+        }
+        let first = job - played.len();
+        played.push(again);
+        Ok((first, played))
     }
 
-    fn pause(&self, time: Duration) -> Result<()> {
-        self.context.engine().pause(time)
-    }
-
-    fn notify(&self, notice: Notice) {
-        self.context.engine().notify(notice);
-    }
-
-    fn is_sandboxed(&self) -> bool {
-        self.context.limits().sandbox
+    fn play_apart(&self, job: &Job, is_trusting: bool) -> Result<Played> {
+        let recorded = Job { is_recorded: true, ..job.clone() };
+        let ((mut outcome, reports), is_trusting) =
+            play_until_it_counts(&self.runtimes, &self.bots, &recorded, is_trusting)?;
+        let seats = || job.seats.iter().map(|seat| seat.0).zip(&reports);
+        let unrepeatable =
+            Vec::from_iter(seats().filter(|(_, own)| own.is_unrepeatable).map(|(bot, _)| bot));
+        let (thinking, is_trusted) = (
+            seats().map(|(bot, own)| (bot, own.thinking)).collect(),
+            is_trusting && self.has_trusted(job),
+        );
+        if !job.is_recorded && !is_trusted && unrepeatable.is_empty() {
+            outcome.verdict.seats.iter_mut().for_each(|seat| seat.track = None);
+        }
+        let output =
+            reports.into_iter().filter(|_| job.keeps_output || outcome.verdict.has_fault());
+        Ok(Played {
+            output: output.map(|seat| seat.output).collect(),
+            outcome,
+            thinking,
+            unrepeatable,
+            is_trusted,
+        })
     }
 }

@@ -1,17 +1,17 @@
-//! A worker in which many bots play whole matches. It is replaced after any trouble.
+//! A worker in which shipped and trusted bots play whole matches. It is replaced after any trouble.
 
 use std::sync::Arc;
 
-use arena_core::Seat;
 use arena_core::referee::{Fault, FaultKind, Stop};
 
-use super::context::MatchContext;
+use super::runtimes::depends_on_load;
 use crate::bots::Bot;
+use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::games::GameSource;
-use crate::job::{Job, JobResult, Seating};
+use crate::job::{Job, JobResult};
 use crate::thinking::Thinking;
-use crate::worker::{FaultCause, Phase, Process, Reply, Request, WorkerConfig};
+use crate::worker::{Phase, Process, Reply, Request, WorkerConfig};
 
 /// What a shared worker made of a batch.
 #[derive(Default)]
@@ -28,10 +28,8 @@ pub(crate) struct SharedRun {
 pub(crate) struct Trouble {
     /// The position of the match in the batch. It follows the outcomes, if there are any.
     pub(crate) job: usize,
-    pub(crate) fault: Fault,
-    pub(crate) cause: FaultCause,
-    /// Whose call went wrong, if that is known.
-    pub(crate) seat: Option<Seat>,
+    /// Whether bots that keep nothing between matches would have it again.
+    pub(crate) must_recur: bool,
 }
 
 pub(crate) struct SharedWorker {
@@ -49,7 +47,7 @@ impl SharedWorker {
     pub(super) fn replace_bots(&mut self, bots: Arc<[Bot]>) -> Result<()> {
         self.bots = bots;
         let Some(process) = &mut self.process else { return Ok(()) };
-        match process.ask(&listing(&self.bots), Phase::Host) {
+        match process.ask(&listing(&self.context, &self.bots), Phase::Host) {
             Ok(Reply::Done) => {}
             Err(Stop::Abort(abort)) => return Err(abort.into()),
             _ => self.process = None,
@@ -93,54 +91,36 @@ impl SharedWorker {
                 }
                 let last = outcomes.pop_if(|last| last.verdict.has_fault());
                 let trouble = last.as_ref().and_then(|last| last.verdict.faults().next());
-                let trouble = trouble.map(|(seat, fault)| Trouble {
+                let trouble = trouble.map(|(_, fault)| Trouble {
                     job: outcomes.len(),
-                    fault: fault.clone(),
-                    cause: FaultCause::InCall,
-                    seat: Some(seat),
+                    must_recur: !depends_on_load(fault.kind),
                 });
                 self.process = (trouble.is_none() && !has_children).then_some(process);
                 Ok(SharedRun { outcomes, trouble, thinking })
             }
             Err(fault) => {
-                let ((job, seat), cause) = (process.place_of(&fault), process.cause(&fault));
-                let seat = seat.filter(|seat| cause == FaultCause::InCall && seat.index() < seats);
-                let trouble = Trouble { job: job.min(jobs.len() - 1), fault, cause, seat };
+                let must_recur =
+                    !depends_on_load(fault.kind) && !process.was_ended_from_outside(&fault);
+                let trouble = Trouble { job: process.job().min(jobs.len() - 1), must_recur };
                 Ok(SharedRun { trouble: Some(trouble), ..SharedRun::default() })
             }
         }
     }
 
-    /// Has a bot take a seat and leave it. The inner error is its reason for refusing.
-    pub(super) fn offer_seat(
-        &mut self,
-        seating: Seating,
-        role: String,
-    ) -> Result<Result<(), String>, Stop> {
-        let mut process = self.take_process()?;
-        for request in [Request::Sit(seating, role), Request::Leave] {
-            match process.ask(&request, Phase::Host)? {
-                Reply::Done | Reply::Seated { .. } => {}
-                Reply::Refused(reason) => return Ok(Err(reason)),
-                Reply::Fault(fault) => return Err(fault.into()),
-                Reply::Broken(reason) => return Err(Error::Failure(reason).into()),
-                _ => return Err(process.confused()),
-            }
-        }
-        self.process = Some(process);
-        Ok(Ok(()))
-    }
-
-    pub(super) fn take_process(&mut self) -> Result<Process> {
+    fn take_process(&mut self) -> Result<Process> {
         self.process.take().map(Ok).unwrap_or_else(|| {
             let MatchContext { config, supervision, .. } = &self.context;
             config.game.verify()?;
-            let setup = [Request::Open(Box::new(WorkerConfig::clone(config))), listing(&self.bots)];
+            let setup = [
+                Request::Open(Box::new(WorkerConfig::clone(config))),
+                listing(&self.context, &self.bots),
+            ];
             Process::shared(supervision, &setup)
         })
     }
 }
 
-fn listing(bots: &[Bot]) -> Request<'static> {
-    Request::Bots(bots.iter().map(Bot::in_worker).collect())
+fn listing(context: &MatchContext, bots: &[Bot]) -> Request<'static> {
+    let sharing = |bot: &Bot| bot.may_share(context.limits()).then(|| bot.in_worker()).flatten();
+    Request::Bots(bots.iter().map(sharing).collect())
 }

@@ -58,7 +58,7 @@ impl<'a> RosterBuilder<'a> {
     /// The bots that take part without being named, less those among `entrants`.
     pub fn unnamed(&self, entrants: &[Entrant]) -> Result<Vec<Entrant>> {
         let is_entered =
-            |bot: &KnownBot| entrants.iter().any(|own| Arc::ptr_eq(&own.known.kind, &bot.kind));
+            |bot: &KnownBot| entrants.iter().any(|own| Arc::ptr_eq(&own.known.code, &bot.code));
         let others =
             self.known.all().iter().filter(|bot| bot.is_always_entered && !is_entered(bot));
         others

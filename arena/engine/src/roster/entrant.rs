@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arena_core::params::{Kind, Spec, Values};
 use arena_core::text;
-use arena_results::{BotRecord, Origin};
+use arena_results::{BotId, BotRecord, Origin, Store};
 use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
@@ -26,7 +26,7 @@ pub(super) const MOST_ENTRANTS: usize = 2000;
 #[derive(Clone)]
 pub struct Entrant {
     pub(crate) record: BotRecord,
-    settings: BotSettings,
+    settings: Arc<BotSettings>,
     /// Whether it was entered with a whole library or folder. If so, and it refuses the game's
     /// settings, the league goes on without it.
     pub(super) is_optional: bool,
@@ -88,7 +88,7 @@ impl Entrant {
         let bot = &if params.is_empty() { bot.clone() } else { bot.described()? };
         let params = anchored(bot.info(), params, base)?;
         let values = resolve(bot.info(), &[&bot.own_params[..], &params].concat())?;
-        let origin = bot.kind.origin();
+        let origin = bot.code.origin.clone();
         Ok(Self::assemble(bot, label, origin, params, values, Vec::new()))
     }
 
@@ -154,7 +154,7 @@ impl Entrant {
     ) -> Self {
         let BotInfo { name, version, games, .. } = bot.info().clone();
         let (mut identity, fingerprint) =
-            (blake3::Hasher::new_derive_key("arena bot v1"), bot.kind.fingerprint());
+            (blake3::Hasher::new_derive_key("arena bot v1"), bot.code.fingerprint);
         let mut add = |part: &[u8]| {
             identity.update(&(part.len() as u64).to_le_bytes()).update(part);
         };
@@ -178,7 +178,7 @@ impl Entrant {
             _ => identity.finalize().to_string(),
         };
         Self {
-            settings: BotSettings {
+            settings: Arc::new(BotSettings {
                 name: name.clone(),
                 values,
                 by_role,
@@ -188,8 +188,7 @@ impl Entrant {
                     .iter()
                     .map(|it| (it.name.clone(), it.kind.clone()))
                     .collect(),
-                takes_limits: bot.info().takes_limits,
-            },
+            }),
             record: BotRecord { label, identity, origin, name, version, games, params },
             is_optional: false,
             known: bot.clone(),
@@ -200,6 +199,25 @@ impl Entrant {
     pub(crate) fn random(known: &KnownBots) -> Result<Self> {
         const NAME: &str = "random";
         Self::new(find(NAME, &known.shipped)?, NAME.to_owned(), Vec::new(), Path::new(""))
+    }
+
+    /// Whether it is the bot `id` of `store`, as far as its code and the files that it has read can tell.
+    pub fn is_as_stored(&self, store: &Store, id: BotId) -> Result<bool> {
+        let (record, files) = (store.bot(id)?, store.files(id)?);
+        let has_same_code =
+            self.record.has_same_code(&record) || files.is_none() && self.may_be(&record);
+        Ok(has_same_code
+            && self.known.code.files().zip(files).is_none_or(|(own, then)| own.agree_with(&then)))
+    }
+
+    /// Whether both are the same Python file. A record that lists no files has its imports in its identity,
+    /// so only its matches can tell whether that has changed.
+    fn may_be(&self, other: &BotRecord) -> bool {
+        let BotRecord { origin, name, params, .. } = &self.record;
+        self.known.code.is_program()
+            && self.known.code.files().is_some()
+            && matches!(origin, Origin::File(_))
+            && (origin, name, params) == (&other.origin, &other.name, &other.params)
     }
 
     /// What a league stores of it.
@@ -214,11 +232,11 @@ impl Entrant {
     pub(crate) fn bot(&self) -> Bot {
         let BotRecord { label, games, .. } = self.record.clone();
         Bot {
-            kind: self.known.kind.clone(),
+            code: self.known.code.clone(),
             settings: self.settings.clone(),
             label: label.into(),
             games: games.into(),
-            is_clocked: self.info().clocked,
+            is_unrepeatable: self.info().clocked || !self.info().repeatable,
         }
     }
 

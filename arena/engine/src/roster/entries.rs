@@ -10,10 +10,12 @@ use super::entrant::{Entrant, MOST_ENTRANTS};
 use super::labels::{check_label, label_of};
 use crate::bots::{BuildOptions, BuiltCopy, Unusable, is_submission};
 use crate::code_files::{is_library_name, python};
+use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::event::{Notice, Task};
 use crate::files;
-use crate::play::{self, FailedStart, MatchContext, Pool};
+use crate::play::{self, FailedStart, Pool};
+use crate::worker::Supervision;
 
 /// One entry, and what has become of it.
 pub(crate) struct Entry {
@@ -35,7 +37,7 @@ pub(crate) fn take_in(
     earlier: &[BotRecord],
 ) -> Result<Vec<Entry>> {
     let (context, options) = (&pool.context, builder.known.build_options);
-    let mut entries = list(context, folders)?;
+    let (mut entries, supervision) = (list(context, folders)?, &context.supervision.of_entries()?);
     let task = context.engine().start_task(Task::Builds, 0, entries.len() as u64);
     pool.install(|| {
         entries
@@ -44,7 +46,7 @@ pub(crate) fn take_in(
             .filter(|entry| entry.rejection.is_none())
             .try_for_each(|entry| {
                 context.engine().check()?;
-                match BuiltCopy::of(&entry.path, options, &context.supervision)? {
+                match BuiltCopy::of(&entry.path, options, supervision)? {
                     Ok(copy) => entry.copy = Some(copy),
                     Err(unusable) => entry.rejection = Some(unusable),
                 }
@@ -56,7 +58,7 @@ pub(crate) fn take_in(
 
     let task = context.engine().start_task(Task::Entries, 0, entries.len() as u64);
     entries.iter_mut().try_for_each(|entry| entry.enter(builder))?;
-    let is_known = |new: &Entrant| earlier.iter().any(|old| old.identity == new.record.identity);
+    let is_known = |new: &Entrant| earlier.iter().any(|old| old.has_same_code(&new.record));
     pool.install(|| {
         entries.par_iter_mut().with_max_len(1).try_for_each(|entry| {
             if entry.entrant.as_ref().is_some_and(|new| !is_known(new)) {
@@ -67,7 +69,7 @@ pub(crate) fn take_in(
         })
     })?;
     for entry in entries.iter_mut().filter(|entry| entry.entrant.is_none()) {
-        entry.fall_back(builder, context, earlier)?;
+        entry.fall_back(builder, supervision, earlier)?;
     }
     Ok(entries)
 }
@@ -119,13 +121,13 @@ impl Entry {
     fn fall_back(
         &mut self,
         builder: &mut RosterBuilder<'_>,
-        context: &MatchContext,
+        supervision: &Supervision,
         earlier: &[BotRecord],
     ) -> Result<()> {
         for BotRecord { origin, .. } in earlier {
             if let Origin::Entry { path, contents } = origin
                 && label_of(Path::new(path)) == self.label
-                && let Some(copy) = BuiltCopy::kept(contents, &context.supervision)?
+                && let Some(copy) = BuiltCopy::kept(contents, supervision)?
                 && let Ok(entrant) = builder.submitted(&copy, origin.clone(), self.label.clone())
             {
                 (self.entrant, self.copy) = (Some(entrant), Some(copy));

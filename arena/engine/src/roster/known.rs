@@ -10,19 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::labels::check_label;
 use super::labels::label_of;
-use crate::bots::{
-    Axelrod, BotKind, BuildOptions, BuiltCopy, Library, Program, SharedSymbols, Submission,
-    is_submission,
-};
+use crate::bots::{BotCode, BuildOptions, BuiltCopy, is_submission};
 use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::files;
 use crate::games::GameFinder;
 use crate::input::{InputText, PluginFolder};
 use crate::limits::Limits;
 use crate::worker::Supervision;
+use crate::{files, system};
 
 /// Where bots come from beside the shipped ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +36,7 @@ pub struct BotSources {
 /// One bot of a library or a program, before it has parameters.
 #[derive(Clone)]
 pub struct KnownBot {
-    pub(super) kind: Arc<dyn BotKind>,
+    pub(super) code: Arc<BotCode>,
     info: Arc<BotInfo>,
     path: Option<PathBuf>,
     /// Whether it takes part without being named.
@@ -49,16 +46,16 @@ pub struct KnownBot {
 }
 
 impl KnownBot {
-    fn all_of(kind: impl BotKind + 'static, path: Option<&Path>) -> Vec<Self> {
-        let (kind, path) = (Arc::new(kind), path.map(PathBuf::from));
+    fn all_of(code: BotCode, path: Option<&Path>) -> Vec<Self> {
+        let (code, path) = (Arc::new(code), path.map(PathBuf::from));
         let bot = |info: &BotInfo| Self {
-            kind: kind.clone(),
+            code: code.clone(),
             info: Arc::new(info.clone()),
             path: path.clone(),
             is_always_entered: false,
             own_params: Vec::new(),
         };
-        kind.manifest().bots.iter().map(bot).collect()
+        code.manifest.bots.iter().map(bot).collect()
     }
 
     /// Its name, games and parameters.
@@ -73,7 +70,7 @@ impl KnownBot {
 
     /// The same bot with its parameters. A program is run to learn them, so it has none before this.
     pub fn described(&self) -> Result<Self> {
-        let Some(params) = self.kind.ask_params()? else { return Ok(self.clone()) };
+        let Some(params) = self.code.ask_params()? else { return Ok(self.clone()) };
         let info = if self.info.params.is_empty() {
             Arc::new(BotInfo { params, ..self.info().clone() })
         } else {
@@ -99,28 +96,25 @@ pub struct KnownBots {
     pub(super) shipped: Vec<KnownBot>,
     /// The bots of each library and program so far.
     opened: Vec<(Origin, Vec<KnownBot>)>,
-    shared_symbols: SharedSymbols,
-    supervision: Supervision,
+    pub(super) supervision: Supervision,
     pub(super) build_options: BuildOptions,
 }
 
 impl KnownBots {
     /// The shipped bots and those of `sources`, whose libraries are loaded under `limits`.
     pub fn load(engine: &Engine, sources: &BotSources, limits: Limits) -> Result<Self> {
-        let libraries = Library::shipped()?.into_iter();
-        let mut shipped =
-            Vec::from_iter(libraries.flat_map(|library| KnownBot::all_of(library, None)));
-        shipped.extend(KnownBot::all_of(Axelrod::new(), None));
         let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
-        let (opened, shared_symbols) = Default::default();
-        let mut known = Self {
-            bots: shipped.clone(),
-            shipped,
-            opened,
-            shared_symbols,
-            supervision,
-            build_options: sources.builds,
-        };
+        if supervision.confines() {
+            system::can_confine().map_err(|why| {
+                Error::Failure(format!("--sandbox cannot be enforced here: {why}"))
+            })?;
+        }
+        let shipped = BotCode::shipped(&supervision)?
+            .into_iter()
+            .flat_map(|code| KnownBot::all_of(code, None));
+        let (shipped, build_options) = (Vec::from_iter(shipped), sources.builds);
+        let mut known =
+            Self { bots: shipped.clone(), shipped, opened: Vec::new(), supervision, build_options };
         for PluginFolder { path, place } in &sources.plugins {
             known.add_folder(path).map_err(|error| place.iter().fold(error, Error::at))?;
         }
@@ -147,12 +141,9 @@ impl KnownBots {
             });
             bots.map_err(|error| error.at(path.display()))?
         } else if python::is_python(path) {
-            KnownBot::all_of(Program::of_python(&self.supervision, path)?, Some(path))
+            KnownBot::all_of(BotCode::of_python(&self.supervision, path)?, Some(path))
         } else {
-            KnownBot::all_of(
-                Library::open(path, &self.supervision, &mut self.shared_symbols)?,
-                Some(path),
-            )
+            KnownBot::all_of(BotCode::of_library(&self.supervision, path)?, Some(path))
         };
         self.opened.push((origin, bots.clone()));
         Ok(bots)
@@ -166,17 +157,18 @@ impl KnownBots {
         origin: Origin,
         path: Option<&Path>,
     ) -> Result<Vec<KnownBot>> {
-        let submission =
-            Submission::open(copy, name, origin, &self.supervision, &mut self.shared_symbols)?;
-        let (folder, chosen, params) =
-            (submission.folder.clone(), submission.bot.clone(), submission.params.clone());
-        let mut bots = KnownBot::all_of(submission, path);
+        let supervision = match origin {
+            Origin::Entry { .. } => self.supervision.of_entries()?,
+            _ => self.supervision.clone(),
+        };
+        let (folder, (chosen, params)) = (copy.folder(), copy.choice());
+        let mut bots = KnownBot::all_of(copy.open(name, origin, &supervision)?, path);
         if let Some(name) = chosen {
-            bots = vec![find(&name, &bots)?.clone()];
+            bots = vec![find(name, &bots)?.clone()];
         }
         for bot in bots.iter_mut().filter(|_| !params.is_empty()) {
             *bot = bot.described()?;
-            bot.own_params.clone_from(&params);
+            bot.own_params = params.to_vec();
             let is_file = |key: &str| {
                 bot.info.params.iter().any(|it| {
                     it.kind.is_path() && text::normalise(&it.name) == text::normalise(key)
@@ -204,9 +196,10 @@ impl KnownBots {
         path: &str,
         contents: &str,
     ) -> Result<Vec<KnownBot>> {
-        let copy = match BuiltCopy::kept(contents, &self.supervision)? {
+        let supervision = &self.supervision.of_entries()?;
+        let copy = match BuiltCopy::kept(contents, supervision)? {
             Some(copy) => Some(copy),
-            None => BuiltCopy::of(Path::new(path), self.build_options, &self.supervision)?.ok(),
+            None => BuiltCopy::of(Path::new(path), self.build_options, supervision)?.ok(),
         };
         let copy = copy.filter(|copy| copy.contents() == contents);
         let copy = copy.ok_or_else(|| {
@@ -227,7 +220,7 @@ impl KnownBots {
         if let Some((_, bots)) = opened.find(|(_, bots)| bots[0].info.name == name) {
             return Ok(bots[0].clone());
         }
-        let program = Program::of_command(&self.supervision, name, line, folder)?;
+        let program = BotCode::of_command(&self.supervision, name, line, folder)?;
         let bots = KnownBot::all_of(program, None);
         self.opened.push((origin, bots.clone()));
         Ok(bots[0].clone())
@@ -270,13 +263,12 @@ impl KnownBots {
     }
 
     fn add_library(&mut self, bots: Vec<KnownBot>, library: PathBuf) {
-        let Some(kind) = bots.first().map(|bot| &bot.kind) else { return };
-        if self.bots.iter().any(|bot| bot.kind.fingerprint() == kind.fingerprint()) {
+        let Some(code) = bots.first().map(|bot| &bot.code) else { return };
+        if self.bots.iter().any(|bot| bot.code.fingerprint == code.fingerprint) {
             return;
         }
-        let is_replaced = |bot: &mut KnownBot| {
-            bot.path.is_none() && kind.manifest().find(&bot.info.name).is_some()
-        };
+        let is_replaced =
+            |bot: &mut KnownBot| bot.path.is_none() && code.manifest.find(&bot.info.name).is_some();
         let replaced = self.bots.extract_if(.., is_replaced);
         let replaced = Vec::from_iter(replaced.map(|bot| bot.info.name.clone()));
         if !replaced.is_empty() {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use arena_core::PERFECT_INFORMATION;
 
 use super::entrant::{Entrant, bots_of};
+use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::play::{self, MatchContext, Readiness};
+use crate::play::{self, Readiness};
 use crate::{games, system};
 
 /// What becomes of a bot that fails to take its seat.
@@ -49,7 +50,6 @@ pub(crate) fn vet(
         if let Some(step) = games::slow_step(&context.config.game).filter(|_| searches) {
             engine.notify(Notice::SlowGame { step });
         }
-        play::note_isolation(context, &entrant.bot());
         willing.push(entrant);
     }
     Ok(willing)
@@ -63,15 +63,16 @@ pub(crate) fn require_hidden(secret: &Path, entrants: &[Entrant]) -> Result<()> 
         return Ok(());
     };
     let mut bots = bots_of(entrants).to_vec();
-    bots.dedup_by(|a, b| Arc::ptr_eq(&a.kind, &b.kind));
+    bots.retain(|bot| bot.code.is_confined());
+    bots.dedup_by(|a, b| Arc::ptr_eq(&a.code, &b.code));
     for bot in bots {
-        let mut readable = system::readable_when_confined(&bot.kind.confinement()).into_iter();
+        let mut readable = system::readable_when_confined(&bot.code.confinement()).into_iter();
         if let Some(root) =
             readable.find(|it| it.canonicalize().is_ok_and(|it| real.starts_with(it)))
         {
             let (name, root) = (&bot.settings.name, root.display());
             let reason =
-                format!("--sandbox cannot hide it, since `{name}` may read {root}; move it");
+                format!("the sandbox cannot hide it, since `{name}` may read {root}; move it");
             return Err(Error::Input(reason).at(secret.display()));
         }
     }

@@ -9,15 +9,15 @@ use arena_core::{Game, Journal};
 use arena_results::{BotId, BotRecord, League, MatchId, MatchRecord, Store};
 
 use crate::bots::Bot;
+use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::{Notice, Task};
 use crate::games::{GameChoice, GameFinder};
 use crate::job::Job;
-use crate::play::{MatchContext, Pool};
-use crate::recording::Recording;
+use crate::play::Pool;
+use crate::recording::{self, Recording};
 use crate::roster::{BotSources, Entrant, KnownBots};
-use crate::seeds;
 
 /// What is held at once: so many matches, or fewer if they have so many decisions.
 const MOST_MATCHES: usize = 4096;
@@ -129,7 +129,10 @@ impl<'a> Rerun<'a> {
             selection.bots.is_empty()
                 || played.seats.iter().any(|seat| selection.bots.contains(&seat.bot))
         };
-        let is_recorded = |id| Ok::<_, Error>(!store.recorded(id..=id, 1)?.is_empty());
+        let is_recorded = |played: &MatchRecord| match selection.only_recorded {
+            true => Ok::<_, Error>(!store.recorded(played.id..=played.id, 1)?.is_empty()),
+            false => Ok(recording::tracks(store, played)?.is_some()),
+        };
         let (mut batch, mut held, mut all) = (Vec::new(), 0, 0_u64);
         let mut add = |own: &mut Self, played: MatchRecord| {
             if selection.most_decisions.is_some_and(|most| all >= most) {
@@ -140,7 +143,7 @@ impl<'a> Rerun<'a> {
                 && played.seats.iter().any(|seat| seat.fault.is_some());
             let is_lost = is_wanted(&played)
                 && (selection.only_recorded || is_forfeit)
-                && !is_recorded(played.id)?;
+                && !is_recorded(&played)?;
             if is_lost && !selection.only_recorded {
                 own.engine.notify(Notice::ForfeitsLeftOut);
             }
@@ -233,7 +236,7 @@ impl<'a> Rerun<'a> {
         }
         let limits = (&self.league).into();
         let game = GameFinder::new(self.engine, &[], limits).reopen(&self.league)?;
-        if game.differs_in_code(&GameChoice::stored(&self.league)?) {
+        if game.has_changed_since(&GameChoice::stored(&self.league)?) {
             return Err(cannot_repeat("the game has changed since this league was played"));
         }
         self.players = None;
@@ -272,9 +275,10 @@ impl<'a> Rerun<'a> {
             let known = players.ids.iter().position(|&id| id == seat.bot);
             positions.push(known.unwrap_or(players.ids.len()));
             if known.is_none() {
+                let store = self.store;
                 let record = self.record(seat.bot)?;
                 let entrant = Entrant::stored(record, &mut players.known)?;
-                if !entrant.record().is_same_build(record) {
+                if !entrant.is_as_stored(store, seat.bot)? {
                     return Err(cannot_repeat(&format!(
                         "{} has changed since match {}",
                         record.label, played.id
@@ -285,9 +289,10 @@ impl<'a> Rerun<'a> {
             }
         }
         let labels = self.labels(played)?;
-        let labels = Vec::from_iter(labels.iter().map(String::as_str));
-        let (deal, own) = seeds::for_match(self.league.seed, played.id.cycle, &labels);
-        Ok(Job { is_recorded: true, ..Job::new(deal, positions, own) })
+        Ok(Job {
+            is_recorded: true,
+            ..Job::in_league((self.league.seed, played.id.cycle), positions, &labels)
+        })
     }
 }
 

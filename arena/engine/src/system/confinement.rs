@@ -1,4 +1,4 @@
-//! What a process may still do under `--sandbox`.
+//! What a process may still do when it is confined.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ pub(crate) enum Grant {
     Read(PathBuf),
     /// Seeing the names in a folder and below it.
     List(PathBuf),
-    /// Reading and changing all that is in a folder, as a build must.
+    /// Reading and changing all that is in a folder.
     Write(PathBuf),
 }
 
@@ -19,6 +19,8 @@ pub(crate) enum Grant {
 pub(crate) struct Confinement {
     pub(crate) grants: Vec<Grant>,
     pub(crate) may_start_programs: bool,
+    /// In bytes, for a file that it writes.
+    pub(crate) largest_file: u64,
     /// Whether it is a [`Template`](super::Template), which may fork, and loses all by which a fork could
     /// leave it a message.
     pub(crate) is_template: bool,

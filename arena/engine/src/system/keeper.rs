@@ -10,6 +10,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, Command, ExitStatus};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use nix::libc;
@@ -26,6 +27,12 @@ use super::process_tree::ProcessList;
 pub(crate) struct Exit(ExitStatus);
 
 impl Exit {
+    /// From a status as `wait` gives it.
+    #[allow(dead_code, reason = "not every back end has forks")]
+    pub(crate) fn from_status(status: i32) -> Self {
+        Self(ExitStatus::from_raw(status))
+    }
+
     /// Whether a signal ended it that people and schedulers send. Shells and Java report one as 128
     /// plus its number.
     pub(crate) fn is_by_outside_signal(self) -> bool {
@@ -37,9 +44,9 @@ impl Exit {
         )
     }
 
-    /// Whether the processor refused an instruction, which is the doing of the code that ran.
-    pub(crate) fn is_by_trap(self) -> bool {
-        matches!(self.0.signal(), Some(libc::SIGSEGV | libc::SIGBUS | libc::SIGFPE | libc::SIGILL))
+    /// Whether the sandbox ended it, for a call that a template and its forks may not make.
+    pub(crate) fn is_by_denial(self) -> bool {
+        self.0.signal() == Some(libc::SIGSYS)
     }
 
     pub(crate) fn is_by_kill(self) -> bool {
@@ -48,10 +55,6 @@ impl Exit {
 
     pub(crate) fn is_success(self) -> bool {
         self.0.success()
-    }
-
-    pub(crate) fn has_status(self) -> bool {
-        self.0.code().is_some()
     }
 }
 
@@ -83,10 +86,34 @@ pub(crate) fn dismiss(mut keeper: Child) -> io::Result<Exit> {
     keeper.wait().map(Exit)
 }
 
-/// Sends a worker the signal on which Python, under our launcher, prints its stack. Its keeper must
-/// not have ended, so that the id is still the worker's.
-pub(crate) fn ask_for_stack(worker: u32) {
+/// Sends a worker the signal on which it tells where it is. Its keeper must not have ended, so that the
+/// id is still the worker's.
+pub(crate) fn ask_for_last_words(worker: u32) {
     kill(Pid::from_raw(worker.cast_signed()), Signal::SIGUSR2).ok();
+}
+
+/// Has this process call `tell` when it is asked for those, crashes or exits. `tell` must be fit for a
+/// signal handler.
+pub(crate) fn leave_last_words(tell: fn()) {
+    use Signal::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGUSR2};
+    static TELL: OnceLock<fn()> = OnceLock::new();
+    extern "C" fn at_exit() {
+        TELL.get().inspect(|tell| tell());
+    }
+    extern "C" fn on_signal(_: libc::c_int) {
+        at_exit();
+    }
+    TELL.get_or_init(|| tell);
+    // The handler is used once, so the crash then repeats itself and ends the process.
+    let flags = SaFlags::SA_RESETHAND | SaFlags::SA_ONSTACK;
+    let action = SigAction::new(SigHandler::Handler(on_signal), flags, SigSet::empty());
+    // SAFETY: the handlers only read a cell that is filled, and call `tell`.
+    unsafe {
+        for signal in [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGUSR2] {
+            sigaction(signal, &action).ok();
+        }
+        libc::atexit(at_exit);
+    }
 }
 
 /// Whether `keeper` has ended. It is not reaped, so its id stays its own until [`dismiss`].

@@ -5,8 +5,8 @@
 //! Linux too, so that it can be tested there. All else in this folder is POSIX, as is the lock,
 //! which the league database shares.
 
+pub(crate) mod chance;
 mod confinement;
-pub(crate) mod float_mode;
 pub(crate) mod keeper;
 #[cfg_attr(all(target_os = "linux", not(feature = "plain-unix")), path = "linux/mod.rs")]
 #[cfg_attr(any(not(target_os = "linux"), feature = "plain-unix"), path = "plain/mod.rs")]
@@ -16,15 +16,15 @@ mod process_tree;
 pub(crate) mod symbols;
 mod usage;
 mod user;
+mod workspace;
 
 pub(crate) use arena_results::FileLock;
 pub(crate) use confinement::{Confinement, Grant};
 pub use os::free_memory;
-pub(crate) use os::{SameCore, SharedFile, Template, confine, readable_when_confined};
+pub(crate) use os::{SameCore, SharedFile, Template, can_confine, confine, readable_when_confined};
 pub(crate) use pipes::{Wanted, never_block, wait_for};
 pub(crate) use process_tree::{ProcessList, ProcessTree};
 pub(crate) use usage::{Activity, Footprint, Gauge};
 pub use user::free_disk;
-pub(crate) use user::{
-    allow_many_files, is_runnable, is_short_of_descriptors, most_descriptors, most_tasks, user_name,
-};
+pub(crate) use user::{allow_many_files, is_runnable, most_descriptors, most_tasks, user_name};
+pub(crate) use workspace::{Touched, Workspace};

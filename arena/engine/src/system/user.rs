@@ -1,6 +1,5 @@
 //! The user's name, rights and quotas.
 
-use std::os::fd::{AsFd, AsRawFd};
 use std::path::Path;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -38,12 +37,6 @@ pub(crate) fn most_tasks() -> u64 {
     let of_container = std::fs::read_to_string("/sys/fs/cgroup/pids.max").ok();
     let of_container = of_container.and_then(|it| it.trim().parse().ok());
     of_user.into_iter().chain(of_container).min().unwrap_or(u64::MAX)
-}
-
-/// Whether this process has used up half of the files that it may have open.
-pub(crate) fn is_short_of_descriptors() -> bool {
-    let lowest_free = std::io::stderr().as_fd().try_clone_to_owned();
-    !lowest_free.is_ok_and(|free| (free.as_raw_fd() as u64) < most_descriptors() / 2)
 }
 
 /// The bytes that this user may still write on the disk of `path`.

@@ -28,8 +28,8 @@ pub(crate) enum Code {
         symbol: String,
         /// Whether it means its own by a name that this program has too, such as glibc's `step`.
         shadows_ours: bool,
-        /// Whether it has an instruction that sets the floating-point mode.
-        may_set_mode: bool,
+        /// Whether it is in C or C++, and runs code of its author's as it loads.
+        has_constructors: bool,
     },
 }
 

@@ -11,6 +11,7 @@ use arena_core::{OpenCode, Seat, Word};
 
 use super::beacon::{Beacon, Call, Phase};
 use super::inbox::{self, Inbox};
+use super::line_of_play::Traced;
 use super::process::Supervision;
 use super::protocol::{Reply, Request, WorkerConfig};
 use crate::engine::{Cancel, Engine};
@@ -36,10 +37,12 @@ pub(super) fn for_matches(config: &WorkerConfig, beacon: &'static Beacon) -> Ope
 
 /// For the worker of one bot, which only looks ahead. It asks its supervisor, unless it has the library.
 pub(super) fn for_one_bot(config: &WorkerConfig, pipes: &Arc<[File; 2]>) -> OpenCode {
-    let pipes = pipes.clone();
-    let ask =
-        move || Ok(RemoteCode::over(Supervisor { pipes: pipes.clone(), inbox: Inbox::default() }));
-    loaded_here(config).unwrap_or_else(|| Arc::new(ask))
+    let (pipes, library) = (pipes.clone(), loaded_here(config));
+    let seats = config.game.promises(config.headcount).map_or(0, |promises| promises.seats);
+    Arc::new(move || match &library {
+        Some(open) => Ok(Box::new(Traced::new(open()?, seats, &pipes))),
+        None => Ok(RemoteCode::over(Supervisor { pipes: pipes.clone(), inbox: Inbox::default() })),
+    })
 }
 
 fn loaded_here(WorkerConfig { game, headcount, .. }: &WorkerConfig) -> Option<OpenCode> {

@@ -4,7 +4,6 @@ use std::io::{self, Read};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 /// A message with its length in front.
 pub(crate) fn frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -14,11 +13,6 @@ pub(crate) fn frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
     let length = u32::try_from(bytes.len() - 4).map_err(io::Error::other)?;
     bytes[..4].copy_from_slice(&length.to_le_bytes());
     Ok(bytes)
-}
-
-/// What a program has said in a field of its answer, as text.
-pub(crate) fn words(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 #[derive(Default)]

@@ -1,11 +1,12 @@
 //! The first message to a worker, which tells it what to be.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
-use crate::system::Confinement;
+use crate::system::{Confinement, Workspace};
 
 /// The argument that makes the engine's program a worker.
 pub(super) const ARGUMENT: &str = "--worker";
@@ -15,19 +16,29 @@ pub(crate) struct Launch {
     pub(crate) purpose: Purpose,
     /// It holds before any of a bot's code runs.
     pub(crate) confinement: Option<Confinement>,
+    /// Where it runs, if not where the arena does.
+    #[serde(skip)]
+    pub(crate) folder: Option<PathBuf>,
+    /// What it has in place of its own folder and the temporary one.
+    #[serde(skip)]
+    pub(crate) workspace: Option<Arc<Workspace>>,
+}
+
+impl From<Purpose> for Launch {
+    fn from(purpose: Purpose) -> Self {
+        Self { purpose, confinement: None, folder: None, workspace: None }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Purpose {
     /// It plays whole matches, and marks its calls on the beacon at this path.
     Shared(PathBuf),
-    /// It runs one bot of a library, and is told each call.
+    /// It runs one bot of a library at a time, and is told each call.
     Library {
         bot: Code,
         /// An outside game's library, in which the bot looks ahead.
         game: Option<Code>,
-        /// Where it runs, if not where the arena does.
-        folder: Option<PathBuf>,
     },
     /// It runs the game of this library, and is told each call.
     Game(Code),
@@ -46,6 +57,22 @@ pub(crate) struct Exec {
     pub(crate) failure_mark: String,
     /// Whether it prints where it is on SIGUSR2, as Python does under our launcher.
     pub(crate) prints_stack: bool,
+}
+
+impl Exec {
+    /// Has it run from `workspace`, in place of what that is a copy of.
+    pub(crate) fn relocate(&mut self, workspace: &Workspace) {
+        self.executable = workspace.relocate(&self.executable);
+        self.folder = workspace.relocate(&self.folder);
+        let [_, temporary] = workspace.folders().map(|it| it.to_string_lossy().into_owned());
+        for argument in &mut self.arguments {
+            *argument = workspace.relocate(argument.as_ref()).to_string_lossy().into_owned();
+        }
+        // Java does not read TMPDIR.
+        if self.executable.ends_with("java") {
+            self.arguments.insert(0, format!("-Djava.io.tmpdir={temporary}"));
+        }
+    }
 }
 
 /// The answer, before any bot has run: the worker's process id, or why it cannot go on.

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
+use arena_core::referee::{Abort, Fault, Player, Stop};
 use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
@@ -14,7 +14,7 @@ use super::code::{Code, Loader};
 use super::protocol::{BotSettings, LibraryBot};
 use crate::job::{Questioned, Seating};
 use crate::limits::Limits;
-use crate::system::float_mode;
+use crate::system::chance;
 use crate::thinking::Stopwatch;
 
 /// Seats a library's bot in this very process, where no limit holds and a debugger sees it.
@@ -52,8 +52,7 @@ impl LoadedBot {
         game: &dyn Game,
         role: Option<String>,
     ) -> Result<Result<&mut PlayerFactory, NoStart>, Abort> {
-        let LibraryBot { code, settings: BotSettings { name, values, by_role, takes_limits, .. } } =
-            &self.source;
+        let LibraryBot { code, settings: BotSettings { name, values, by_role, .. } } = &self.source;
         let variant = by_role.iter().position(|(name, _)| Some(name) == role.as_ref());
         let slot = match self.factories.entry(variant) {
             Entry::Occupied(ready) => return Ok(Ok(ready.into_mut())),
@@ -61,8 +60,7 @@ impl LoadedBot {
         };
         let values = variant.map_or(values, |variant| &by_role[variant].1);
         let plugin = loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))?;
-        let limits = takes_limits.then(|| self.limits.for_a_bot().to_argument());
-        let values = values.with(limits.into_iter());
+        let values = values.with([self.limits.for_a_bot().to_argument()].into_iter());
         Ok(plugin.enter(name, &values, game.info().family, game.rules()).map(|it| slot.insert(it)))
     }
 
@@ -76,11 +74,16 @@ impl LoadedBot {
     ) -> Result<Result<Watched<'a>, NoStart>, Abort> {
         beacon.begin(Phase::StartUp, seat);
         let role = (!self.source.settings.by_role.is_empty()).then(role);
-        let created = self.enter(loader, game, role)?.and_then(|it| it.create(seat, seed));
+        let is_users = matches!(self.source.code, Code::File { .. });
+        let created = self.enter(loader, game, role)?.and_then(|factory| {
+            if is_users {
+                chance::seed(seed.0[1]);
+            }
+            factory.create(seat, seed)
+        });
         let latest = beacon.series(Phase::Move, seat);
         let stopwatch = self.stopwatch.clone();
-        let watched =
-            |player| Watched { player, beacon, latest, stopwatch, guard: ModeGuard::Never };
+        let watched = |player| Watched { player, beacon, latest, stopwatch };
         let join = |mut player: Seated| {
             if let Some(positions) = game.positions() {
                 let is_open = game.info().answers_to(PERFECT_INFORMATION);
@@ -99,27 +102,9 @@ pub(super) struct Watched<'a> {
     beacon: &'a Beacon,
     latest: Call,
     stopwatch: Rc<Stopwatch>,
-    guard: ModeGuard,
-}
-
-/// When the floating-point mode is checked.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ModeGuard {
-    Never,
-    StartAndFinish,
-    EveryCall,
 }
 
 impl Watched<'_> {
-    /// Makes it a fault to leave the floating-point mode changed, which would reach the other bots
-    /// and the game. The match is then played again with the bots apart, where that is no fault.
-    /// A check costs a fifth of a trivial move, so only suspect code has one after every call.
-    pub(super) fn guard_mode(self, bot: &LoadedBot) -> Result<Self, Stop> {
-        let Code::File { may_set_mode, .. } = bot.source.code else { return Ok(self) };
-        let guard = if may_set_mode { ModeGuard::EveryCall } else { ModeGuard::StartAndFinish };
-        require_default_mode().map(|()| Self { guard, ..self })
-    }
-
     /// Tells it what is in its bank, before a move.
     pub(super) fn set_clock(&mut self, left: Duration) -> Result<(), Stop> {
         self.call(|player| player.set_clock(left))
@@ -132,10 +117,7 @@ impl Watched<'_> {
     /// Apart from the usual path, where holding its result would cost a quarter of a trivial move.
     #[cold]
     #[inline(never)]
-    fn checked_act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        if self.stopwatch.skips() {
-            return self.call(|player| player.act(view, legal));
-        }
+    fn timed_act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let started = Instant::now();
         let action = self.call(|player| player.act(view, legal));
         self.stopwatch.count(started.elapsed());
@@ -148,28 +130,15 @@ impl Watched<'_> {
         Stop: From<E>,
     {
         self.beacon.begin_next(&mut self.latest);
-        let value = call(&mut self.player)?;
-        if self.guard == ModeGuard::EveryCall {
-            require_default_mode()?;
-        }
-        Ok(value)
+        Ok(call(&mut self.player)?)
     }
-}
-
-#[inline]
-pub(super) fn require_default_mode() -> Result<(), Stop> {
-    #[cold]
-    fn changed() -> Stop {
-        Fault::new(FaultKind::Crash, "it changed the floating-point mode").into()
-    }
-    if float_mode::is_default() { Ok(()) } else { Err(changed()) }
 }
 
 impl Player for Watched<'_> {
     #[inline]
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        if self.guard == ModeGuard::EveryCall || !self.stopwatch.skips() {
-            return self.checked_act(view, legal);
+        if !self.stopwatch.skips() {
+            return self.timed_act(view, legal);
         }
         self.beacon.begin_next(&mut self.latest);
         self.player.act(view, legal)
@@ -185,11 +154,6 @@ impl Player for Watched<'_> {
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
-        // Before, since it may tidy up as it leaves, and after.
-        if self.guard != ModeGuard::Never {
-            require_default_mode()?;
-            self.guard = ModeGuard::EveryCall;
-        }
         self.call(Seated::finish)
     }
 

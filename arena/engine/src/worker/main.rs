@@ -1,8 +1,9 @@
 //! The first moments of a worker process: it learns what it is to be, and is confined.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use super::beacon::BeaconMemory;
 use super::code::Code;
@@ -29,26 +30,29 @@ pub fn run_if_worker() {
 fn launch() -> io::Result<()> {
     // Nothing follows this message until it is answered, so no more than it is read.
     let mut inbox = Inbox::default();
-    let Launch { purpose, confinement } = loop {
+    let Launch { purpose, confinement, .. } = loop {
         inbox.fill(&mut io::stdin())?;
         if let Some(launch) = inbox.take(u32::MAX)? {
             break launch;
         }
     };
-    let explain = |why| io::Error::other(format!("--sandbox cannot be enforced here: {why}"));
+    let explain = |why| io::Error::other(format!("the sandbox cannot be enforced here: {why}"));
     let confine = || confinement.iter().try_for_each(system::confine).map_err(explain);
     let (beacon, mut own, mut game) = match purpose {
         Purpose::Shared(beacon) => (Some(beacon), None, None),
-        Purpose::Library { bot, game, folder } => {
-            folder.map(std::env::set_current_dir).transpose()?;
-            (None, Some(bot), game)
-        }
+        Purpose::Library { bot, game } => (None, Some(bot), game),
         Purpose::Game(code) => (None, None, Some(code)),
         Purpose::Exec(exec) => {
             report(&mut io::stdout(), confine())?;
             let Exec { executable, arguments, folder, environment, failure_mark, .. } = exec;
             let mut command = Command::new(executable);
-            let error = command.args(arguments).current_dir(folder).envs(environment).exec();
+            command.args(arguments).current_dir(folder).envs(environment);
+            let (mut error, started) = (command.exec(), Instant::now());
+            // Another worker that was being started may still hold a fresh copy open.
+            while error.kind() == ErrorKind::ExecutableFileBusy && started.elapsed().as_secs() < 2 {
+                std::thread::sleep(Duration::from_millis(5));
+                error = command.exec();
+            }
             return writeln!(io::stdout(), "{failure_mark}{error}");
         }
     };

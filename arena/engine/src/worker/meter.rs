@@ -33,8 +33,6 @@ pub(crate) struct Meter {
     baseline: u64,
     latest: Footprint,
     running: Option<Running>,
-    /// The call that the latest sample saw.
-    pub(super) sampled: Option<Call>,
     /// The match that was seen last, and what each seat's moves in it have been charged.
     in_match: (usize, [Duration; Seat::MAX]),
     /// What the messages of that match may have cost.
@@ -54,8 +52,7 @@ struct Running {
 
 impl Meter {
     pub(super) fn new(limits: Limits, gauge: Box<dyn Gauge>) -> Self {
-        let (baseline, latest, running, sampled, in_match, allowance, was_held_up) =
-            Default::default();
+        let (baseline, latest, running, in_match, allowance, was_held_up) = Default::default();
         let (increments, long_moves) = Default::default();
         Self {
             limits,
@@ -63,7 +60,6 @@ impl Meter {
             baseline,
             latest,
             running,
-            sampled,
             in_match,
             allowance,
             was_held_up,
@@ -152,7 +148,6 @@ impl Meter {
                     Some(Running { call, charged: Duration::ZERO, elapsed: Duration::ZERO });
             }
         }
-        self.sampled = Some(call);
         self.check_memory().and_then(|()| self.check_call()).and_then(|()| self.check_match())
     }
 
@@ -223,10 +218,6 @@ impl Meter {
     /// Whether, in this match, it was charged for being stopped, or stuck with nothing to do.
     pub(super) fn was_held_up(&self) -> bool {
         self.was_held_up
-    }
-
-    pub(super) fn may_have_other_threads(&mut self) -> bool {
-        self.gauge.footprint().threads.is_none_or(|threads| threads > 1)
     }
 
     fn check_call(&mut self) -> Result<(), Fault> {

@@ -27,8 +27,6 @@ pub(crate) struct BotSettings {
     /// Each parameter's. A worker does not need them.
     #[serde(skip)]
     pub(crate) kinds: Vec<(String, Kind)>,
-    /// As in its manifest.
-    pub(crate) takes_limits: bool,
 }
 
 impl BotSettings {
@@ -59,10 +57,24 @@ pub(crate) struct WorkerConfig {
     pub(crate) limits: Limits,
 }
 
-/// Each request gets one reply. Several may be sent before the first is answered.
+/// A measurement of one bot, for which the game makes players of its own.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Probe {
+    Exploitability(Seed),
+    /// For so many units.
+    LocalResponses(Seed, u32),
+}
+
+/// What a [`Probe`] has found. The game may have neither.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Probed {
+    pub(crate) exploitability: Option<f64>,
+    pub(crate) responses: Vec<LocalResponse>,
+}
+
+/// Each request gets one reply.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request<'a> {
-    Ping,
     /// Of the library that the worker was launched for. Answered by [`Reply::Manifest`].
     Describe,
     /// Of the game that the worker was launched for. Answered by [`Reply::Manifest`].
@@ -77,16 +89,14 @@ pub(crate) enum Request<'a> {
     Bots(Vec<Option<LibraryBot>>),
     /// Answered by [`Reply::Played`].
     Play(Cow<'a, [Job]>),
-    /// Of the first bot. Answered by [`Reply::Probed`].
-    Probe(Seed),
-    /// To the first bot, for so many units. Answered by [`Reply::Responded`].
-    Respond(Seed, u32),
-    /// Loads the one bot's code and readies it for the game, as a template does.
-    Enter,
+    /// Of the bot at this position. Answered by [`Reply::Probed`].
+    Probe(usize, Probe),
+    /// Loads the first bot's code and readies it for the game, with this seed for its chance.
+    SetUp(Seed),
+    /// Has a template make a player and drop it, which fills the bot's cache.
+    Rehearse(Seating, String),
     /// Answered by the fork. The worker reads on once that has ended.
     Fork,
-    /// Whether the seated bot has filled its cache. Answered by [`Reply::HasCached`].
-    HasCached,
     /// Seats one bot, in a role, in a match that the supervisor referees.
     Sit(Seating, String),
     Act {
@@ -99,6 +109,7 @@ pub(crate) enum Request<'a> {
     },
     /// The answer to [`Reply::Asks`], after which the bot goes on with its move.
     Answered(GameAnswer),
+    /// Answered by [`Reply::Observed`].
     Observe {
         view: Cow<'a, [Word]>,
     },
@@ -109,6 +120,8 @@ pub(crate) enum Request<'a> {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Reply {
+    /// The last words of a worker whose bot was looking ahead. Another reply may follow.
+    Line(Vec<Word>),
     Done,
     Manifest(String),
     Played {
@@ -119,14 +132,17 @@ pub(crate) enum Reply {
         /// By position in the list of bots.
         thinking: Vec<(usize, Thinking)>,
     },
-    /// `None` if the game cannot measure exploitability.
-    Probed(Option<f64>),
-    Responded(Vec<LocalResponse>),
+    Probed(Probed),
     Seated {
         /// Whether an outside game must be asked for its views.
         reads_views: bool,
+        /// Whether the bot has left something in its cache.
+        has_cached: bool,
+        /// Whether its set-up may have drawn chance.
+        drew_chance: bool,
     },
-    HasCached(bool),
+    /// Whether it is to be shown further endings.
+    Observed(bool),
     Acted(Action),
     /// The bot is looking ahead.
     Asks(GameCall),

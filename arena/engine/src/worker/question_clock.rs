@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use arena_core::SharedPositions;
 use arena_core::referee::Stop;
-use nix::time::ClockId;
 
 use super::process::Process;
+use crate::thinking::processor_time;
 
 /// Reading the clocks costs as much as a few questions.
 const INTERVAL: Duration = Duration::from_millis(2);
@@ -28,7 +28,7 @@ impl<'a> QuestionClock<'a> {
             positions,
             before: bot.charged_before_call(),
             read_at: Instant::now(),
-            thread_time: thread_time(),
+            thread_time: processor_time(),
         }
     }
 
@@ -38,14 +38,10 @@ impl<'a> QuestionClock<'a> {
             return Ok(());
         }
         let game = self.positions.map_or(Duration::ZERO, |positions| positions.lock().take_time());
-        let earlier = std::mem::replace(&mut self.thread_time, thread_time());
+        let earlier = std::mem::replace(&mut self.thread_time, processor_time());
         self.read_at = Instant::now();
         let charged =
             bot.meter.charge_move(self.before, game + self.thread_time.saturating_sub(earlier));
         charged.map_err(|fault| bot.end_with(fault.into()))
     }
-}
-
-fn thread_time() -> Duration {
-    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_core::game_code::GameCode;
-use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
+use arena_core::referee::{Abort, Fault, Player, Stop};
 use arena_core::{Game, Journal, Legal, Seat, Sit};
 use arena_sdk::host::NoStart;
 
@@ -14,17 +14,21 @@ use super::beacon::{Beacon, Phase};
 use super::code::{Code, Loader, load_game};
 use super::game;
 use super::inbox::{self, Inbox};
-use super::loaded::{self, LoadedBot, Watched};
-use super::protocol::{LibraryBot, Reply, Request, WorkerConfig};
+use super::line_of_play;
+use super::loaded::{LoadedBot, Watched};
+use super::protocol::{LibraryBot, Probe, Probed, Reply, Request, WorkerConfig};
 use crate::error::Error;
 use crate::games::GameSource;
 use crate::job::{Job, Questioned, Seating};
 use crate::limits::Limits;
-use crate::system::{self, SharedFile, keeper};
+use crate::system::{SharedFile, chance, keeper};
+use crate::thinking::processor_time;
 
 /// How long a worker plays before it reports. It bounds what a kill loses, and how long other
 /// workers wait for the rest of a slow batch.
 const TIME_SLICE: Duration = Duration::from_millis(25);
+
+const CHEAP_SET_UP: Duration = Duration::from_millis(25);
 
 /// Answers requests until the supervisor goes away. `pipes` are those of the requests and the replies.
 /// `own` and `own_game` are the libraries that it was launched for, which it loads from `copies`.
@@ -50,10 +54,10 @@ pub(super) fn serve(
         code,
         bots,
         seated,
+        drew_chance: false,
     };
     let (mut own_id, mut inbox, [mut requests, mut replies]) =
         (std::process::id(), Inbox::default(), pipes.each_ref());
-    let mut unsent = Vec::new();
     loop {
         let request = match inbox.take(u32::MAX) {
             Ok(Some(request)) => request,
@@ -73,21 +77,19 @@ pub(super) fn serve(
         let reply = worker.answer(request).unwrap_or_else(|stop| {
             match stop.into_fault().map_err(Error::from) {
                 Ok(fault) => Reply::Fault(fault),
-                Err(Error::Game(error)) => Reply::GameFailed(error),
+                Err(Error::Game(error)) => {
+                    line_of_play::tell();
+                    Reply::GameFailed(error)
+                }
                 Err(other) => Reply::Broken(other.to_string()),
             }
         });
         beacon.begin(Phase::Host, Seat::new(0));
-        unsent.extend(inbox::frame(&reply).unwrap_or_else(|_| keeper::exit_now(0)));
-        // A receipt goes with the next reply, if that request is here already.
-        if matches!(reply, Reply::Done) && !inbox.waiting().is_empty() {
-            continue;
-        }
         // A copy of this process that a bot forked must not answer too.
-        if std::process::id() != own_id || replies.write_all(&unsent).is_err() {
+        let frame = inbox::frame(&reply).ok().filter(|_| std::process::id() == own_id);
+        if frame.is_none_or(|frame| replies.write_all(&frame).is_err()) {
             keeper::exit_now(0);
         }
-        unsent.clear();
     }
 }
 
@@ -107,12 +109,14 @@ struct Worker {
     bots: Vec<Option<LoadedBot>>,
     /// The player of the match that the supervisor referees.
     seated: Option<Watched<'static>>,
+    /// Whether the set-up of its bot may have.
+    drew_chance: bool,
 }
 
 impl Worker {
     fn answer(&mut self, request: Request<'_>) -> Result<Reply, Stop> {
         Ok(match request {
-            Request::Ping | Request::Fork => Reply::Done,
+            Request::Fork => Reply::Done,
             Request::Describe => {
                 let plugin = self.loader.load(expected(self.own.as_ref())?);
                 Reply::Manifest(plugin.and_then(|plugin| plugin.manifest()).map_err(Abort::new)?)
@@ -129,24 +133,34 @@ impl Worker {
             }
             Request::Game(call) => Reply::Game(call.answer(expected(self.code.as_deref_mut())?)?),
             Request::Open(config) => self.open(*config).map(|()| Reply::Done)?,
-            Request::Bots(bots) => self.replace_bots(bots).map(|()| Reply::Done)?,
-            Request::Play(jobs) => self.play(&jobs)?,
-            Request::Probe(seed) => {
-                Reply::Probed(self.probe(|game, sit| game.exploitability(seed, u32::MAX, sit))?)
-            }
-            Request::Respond(seed, units) => {
-                Reply::Responded(self.probe(|game, sit| game.local_responses(seed, units, sit))?)
-            }
-            Request::Enter => {
-                let (game, bot) =
-                    (expected(self.game.as_deref())?, expected(self.bots[0].as_mut())?);
-                bot.enter(&mut self.loader, game, None)?.map_err(Fault::from)?;
-                self.own_game.as_ref().map(load_game).transpose().map_err(Abort::new)?;
-                // A template may have no file open.
-                self.copies.clear();
+            Request::Bots(bots) => {
+                self.replace_bots(bots);
                 Reply::Done
             }
-            Request::HasCached => Reply::HasCached(expected(self.seated.as_mut())?.has_cached()?),
+            Request::Play(jobs) => self.play(&jobs)?,
+            Request::Probe(bot, probe) => Reply::Probed(self.probe(bot, probe)?),
+            Request::SetUp(seed) => {
+                self.own_game.as_ref().map(load_game).transpose().map_err(Abort::new)?;
+                let done = self.set_up(seed.0[0], |bot, loader, game| {
+                    // A refusal comes again when it is seated.
+                    if let Err(NoStart::Fault(fault)) = bot.enter(loader, game, None)? {
+                        return Err(fault.into());
+                    }
+                    let LibraryBot { code, settings } = &bot.source;
+                    Ok(matches!(code, Code::File { has_constructors: true, .. })
+                        || loader.load(code).is_ok_and(|it| it.sets_up_on_entry(&settings.name)))
+                });
+                // A template may have no file open.
+                self.copies.clear();
+                done?
+            }
+            Request::Rehearse(seating, role) => {
+                let beacon = self.beacon;
+                self.set_up(seating.seed.0[1], |bot, loader, game| {
+                    let player = bot.sit(loader, game, seating, || role, beacon)?;
+                    player.map_err(Fault::from)?.finish().map(|()| true)
+                })?
+            }
             Request::Sit(seating, role) => {
                 let game = expected(self.game.as_deref())?;
                 let bot = expected(self.bots[seating.bot].as_mut())?;
@@ -155,9 +169,10 @@ impl Worker {
                     Err(NoStart::Refused(reason)) => return Ok(Reply::Refused(reason)),
                     Err(NoStart::Fault(fault)) => return Err(fault.into()),
                 }
+                let has_cached = expected(self.seated.as_mut())?.has_cached()?;
                 let reads_views =
                     game.positions().is_some_and(|it| it.lock().readers[seating.seat.index()]);
-                Reply::Seated { reads_views }
+                Reply::Seated { reads_views, has_cached, drew_chance: self.drew_chance }
             }
             Request::Answered(_) => expected(None)?,
             Request::Act { view, legal, news, time_left } => {
@@ -170,7 +185,8 @@ impl Worker {
                 Reply::Acted(expected(self.seated.as_mut())?.act(&view, Legal::new(&legal))?)
             }
             Request::Observe { view } => {
-                expected(self.seated.as_mut())?.observe(&view).map(|()| Reply::Done)?
+                let player = expected(self.seated.as_mut())?;
+                player.observe(&view).map(|()| Reply::Observed(player.observes()))?
             }
             Request::Question(id) => Reply::Answer(expected(self.seated.as_mut())?.answer(&id)?),
             Request::Leave => expected(self.seated.take())?.finish().map(|()| Reply::Done)?,
@@ -190,19 +206,37 @@ impl Worker {
     }
 
     /// Those that it has already stay loaded.
-    fn replace_bots(&mut self, bots: Vec<Option<LibraryBot>>) -> Result<(), Stop> {
+    fn replace_bots(&mut self, bots: Vec<Option<LibraryBot>>) {
         let mut earlier = Vec::from_iter(self.bots.drain(..).flatten());
         let mut keep_or_make = |mut source: LibraryBot| {
-            source.code = self.own.clone().unwrap_or(source.code);
+            // A copy of its library has another path here.
+            source.code = self
+                .own
+                .clone()
+                .filter(|it| matches!(it, Code::File { .. }))
+                .unwrap_or(source.code);
             match earlier.iter().position(|bot| bot.source == source) {
                 Some(index) => earlier.swap_remove(index),
                 None => LoadedBot::new(source, self.limits),
             }
         };
         self.bots = bots.into_iter().map(|bot| bot.map(&mut keep_or_make)).collect();
-        // Those that leave run their code a last time.
-        drop(earlier);
-        loaded::require_default_mode()
+    }
+
+    /// Does a part of the first bot's set-up. `run` tells whether that has run code of the bot's own.
+    fn set_up(
+        &mut self,
+        seed: u64,
+        run: impl FnOnce(&mut LoadedBot, &mut Loader, &dyn Game) -> Result<bool, Stop>,
+    ) -> Result<Reply, Stop> {
+        let (game, bot) = (expected(self.game.as_deref())?, expected(self.bots[0].as_mut())?);
+        let before = processor_time();
+        chance::seed(seed);
+        let has_run_code = run(bot, &mut self.loader, game)?;
+        // Other sources of chance cannot be seen, so any set-up that is cheap to repeat is taken to use one.
+        let is_cheap = processor_time() - before < CHEAP_SET_UP;
+        self.drew_chance |= chance::has_moved(seed) || has_run_code && is_cheap;
+        Ok(Reply::Done)
     }
 
     fn play(&mut self, jobs: &[Job]) -> Result<Reply, Stop> {
@@ -214,15 +248,11 @@ impl Worker {
                 let bot = expected(self.bots[seating.bot].as_mut())?;
                 let role = || game.role(job.deal, seating.seat);
                 let player = bot.sit(&mut self.loader, game, seating, role, self.beacon)?;
-                player.map_err(Fault::from)?.guard_mode(bot)
+                Ok(player.map_err(Fault::from)?)
             })?);
             if outcomes[index].verdict.has_fault() || started.elapsed() >= TIME_SLICE {
                 break;
             }
-        }
-        // One bot's leak may then have kept another from opening a file.
-        if system::is_short_of_descriptors() {
-            return Err(Fault::new(FaultKind::Crash, "too many files were left open").into());
         }
         let bots = self.bots.iter().enumerate();
         let thinking =
@@ -234,17 +264,23 @@ impl Worker {
         })
     }
 
-    /// Gives `ask` the game, and a way to seat the first bot.
-    fn probe<T>(
-        &mut self,
-        ask: impl FnOnce(&dyn Game, &mut Sit<'_>) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
-        let (game, bot) = (expected(self.game.as_deref())?, expected(self.bots[0].as_mut())?);
-        ask(game, &mut |seat, seed| {
-            let (seating, role) = (Seating { bot: 0, seat, seed }, || game.role(seed, seat));
+    fn probe(&mut self, index: usize, probe: Probe) -> Result<Probed, Stop> {
+        let (game, bot) = (expected(self.game.as_deref())?, expected(self.bots[index].as_mut())?);
+        let sit: &mut Sit<'_> = &mut |seat, seed| {
+            let (seating, role) = (Seating { bot: index, seat, seed }, || game.role(seed, seat));
             let player = bot.sit(&mut self.loader, game, seating, role, self.beacon)?;
             Ok(Box::new(player.map_err(Fault::from)?))
-        })
+        };
+        let mut found = Probed::default();
+        match probe {
+            Probe::Exploitability(seed) => {
+                found.exploitability = game.exploitability(seed, u32::MAX, sit)?
+            }
+            Probe::LocalResponses(seed, units) => {
+                found.responses = game.local_responses(seed, units, sit)?
+            }
+        }
+        Ok(found)
     }
 }
 

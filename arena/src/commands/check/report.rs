@@ -113,8 +113,12 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
             format!(
                 "{bot} passed: no fault in {matches}. It thinks by the clock, so they were not compared."
             )
+        } else if findings.iter().any(|finding| finding.is_unrepeatable) {
+            format!(
+                "{bot} passed: no fault in {matches}. It says that it is not repeatable, so they were not compared."
+            )
         } else {
-            format!("{bot} passed: no fault in {matches}, deterministic, and free of state.")
+            format!("{bot} passed: no fault in {matches}, and deterministic.")
         }
     } else if played.is_empty() {
         format!("{bot} failed: it refused every game.")
@@ -179,21 +183,25 @@ fn problem(finding: &Finding) -> Option<String> {
         CheckResult::Refused(reason) => format!("refused: {reason}"),
         CheckResult::Fault { fault, .. } => fault.to_string(),
         CheckResult::NotDeterministic => "it is not deterministic: it played the same match \
-            otherwise in another process. Take all chance from the seed, and none from a clock"
+            otherwise in another process. Take all chance from the seed, and none from a clock, \
+            or else have it say that it is not repeatable"
             .to_owned(),
-        CheckResult::KeepsState => "it keeps state outside its player, as in a global: it played \
+        CheckResult::KeepsState => {
+            "it cannot be trusted: it keeps state outside its player, as in a global, and played \
             otherwise after other matches, or beside a copy, in the same process"
-            .to_owned(),
+                .to_owned()
+        }
     })
 }
 
 fn json(finding: &Finding, flags: &[String]) -> Value {
-    let Finding { bot, game, costs, result, is_clocked, .. } = finding;
+    let Finding { bot, game, costs, result, is_clocked, is_unrepeatable, .. } = finding;
     let output = if let CheckResult::Fault { output, .. } = result { Some(output) } else { None };
     json!({
         "bot": bot, "game": game, "result": name(result), "detail": problem(finding),
         "output": output, "replay": play_command(finding, flags), "matches": costs.matches,
         "moves": costs.moves, "repairs": costs.repairs, "clocked": is_clocked,
+        "repeatable": !is_unrepeatable,
         "mean_move_seconds": costs.mean_move().as_secs_f64(),
         "slowest_move_seconds": costs.slowest_move.as_secs_f64(),
         "startup_seconds": costs.startup.as_secs_f64(), "memory_bytes": costs.memory,

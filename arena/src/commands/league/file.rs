@@ -123,6 +123,10 @@ fn set(request: &mut Request, key: &str, value: &InputText) -> Result<(), String
         "startup-time" => spec.limits.startup_time = Some(text.parse()?),
         "memory" => spec.limits.memory = Some(text.parse()?),
         "sandbox" => spec.limits.sandbox = Some(flag()?),
+        "no-sandbox" => {
+            spec.limits.sandbox = if flag()? { Some(false) } else { spec.limits.sandbox }
+        }
+        "trust" => spec.limits.trust = Some(flag()?),
         "score" => view.score = Some(named(text, &Score::ALL, Score::name)?),
         "crosstable" => view.crosstable = Some(flag()?),
         "times" => view.times = Some(flag()?),

@@ -10,7 +10,7 @@ use arena_engine::{
 };
 use arena_games::referee::Verdict;
 use arena_results::render::Format;
-use arena_results::{BotRecord, League, MatchId, MatchRecord, Store};
+use arena_results::{BotId, League, MatchId, MatchRecord, Origin, Store};
 use clap::Args;
 
 use super::watch::{self, Occupant, Showing, WatchArgs};
@@ -78,7 +78,7 @@ pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
     let unplayed =
         wanted.filter(|_| store.settings().is_ok_and(|league| league.outside_game.is_some()));
     match (unplayed, unplayed.map(|id| scheduled_match(&store, id)).transpose()?.flatten()) {
-        (Some(id), Some(bots)) => show_unplayed(engine, &store.settings()?, id, &bots, args),
+        (Some(id), Some(bots)) => show_unplayed(engine, &store, id, &bots, args),
         _ => Err(in_file(Error::input(format!("there is no match {}", which.unwrap_or("yet"))))),
     }
 }
@@ -101,16 +101,17 @@ fn find(store: &Store, wanted: Option<MatchId>) -> Result<Option<MatchRecord>> {
 
 fn show_unplayed(
     engine: &Engine,
-    league: &League,
+    store: &Store,
     id: MatchId,
-    bots: &[BotRecord],
+    bots: &[BotId],
     args: &ReplayArgs,
 ) -> Result<()> {
     output::note(format_args!(
         "note: the league has no result for match {id}, and gets none from this"
     ));
+    let league = &store.settings()?;
     let (game, _) = game_again(engine, league, None)?;
-    let (seats, _) = seat_again(engine, bots, league, args.watch.debug)?;
+    let (seats, _) = seat_again(engine, store, bots, args.watch.debug)?;
     showing(&game, league, id, args).play(engine, seats).map(drop)
 }
 
@@ -142,7 +143,7 @@ fn game_again(
     let then = GameChoice::stored(league)?;
     let now = GameFinder::new(engine, &[], league.into()).reopen(league);
     let trouble = match &now {
-        Ok(now) if now.differs_in_code(&then) => {
+        Ok(now) if now.has_changed_since(&then) => {
             "the game has changed since this league was played".to_owned()
         }
         Err(error @ (Error::Input(_) | Error::Game(_))) => error.to_string(),
@@ -172,30 +173,19 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let recording = Recording::read(store, stored)?.filter(|_| !args.again && !args.watch.debug);
     let (game, fate) = game_again(engine, &league, recording.as_ref())?;
-    let thinking = store.thinking()?;
-    let is_clocked =
-        stored.seats.iter().any(|seat| thinking.get(&seat.bot).is_some_and(|it| it.is_clocked));
-    let with_bots = || seat_again(engine, &bots, &league, args.watch.debug);
-    let with_stand_ins = |recording: Recording| {
-        let seats = bots.iter().zip(recording.stand_ins);
-        let seats = seats.map(|(bot, it)| (bot.label.clone(), Occupant::StandIn(bot.clone(), it)));
-        (seats.collect(), Vec::new())
-    };
     let (seats, mut changed) = match recording {
-        None => with_bots()?,
-        Some(recording)
-            if league.record
-                || is_clocked
-                || args.watch.transcript.is_some()
-                || fate == Fate::Taped =>
-        {
-            with_stand_ins(recording)
+        None => seat_again(
+            engine,
+            store,
+            &Vec::from_iter(stored.seats.iter().map(|it| it.bot)),
+            args.watch.debug,
+        )?,
+        Some(recording) => {
+            let seats = bots.iter().zip(recording.stand_ins);
+            let seats =
+                seats.map(|(bot, it)| (bot.label.clone(), Occupant::StandIn(bot.clone(), it)));
+            (seats.collect(), Vec::new())
         }
-        // Any league has the actions of its first few matches.
-        Some(recording) => with_bots().unwrap_or_else(|error| {
-            output::warn(format_args!("{error}; showing the stored actions"));
-            with_stand_ins(recording)
-        }),
     };
     changed.extend((fate == Fate::Changed).then(|| "the game".to_owned()));
     let faulty = stored.seats.iter().position(|seat| seat.fault.is_some());
@@ -227,19 +217,22 @@ type Seats = Vec<(String, Occupant)>;
 /// The bots as they are now, and the labels of those that have changed.
 fn seat_again(
     engine: &Engine,
-    bots: &[BotRecord],
-    league: &League,
+    store: &Store,
+    bots: &[BotId],
     is_debugged: bool,
 ) -> Result<(Seats, Vec<String>)> {
-    if league.sandbox && is_debugged {
+    let league = &store.settings()?;
+    let records: Vec<_> = bots.iter().map(|&bot| store.bot(bot)).collect::<Result<_, _>>()?;
+    let has_entry = records.iter().any(|bot| matches!(bot.origin, Origin::Entry { .. }));
+    if is_debugged && (league.sandbox || has_entry && !league.no_sandbox) {
         output::warn("--debug runs these bots outside the league's sandbox");
     }
     let limits = if is_debugged { Limits::LIFTED } else { league.into() };
     let mut known = KnownBots::load(engine, &BotSources::default(), limits)?;
     let (mut seats, mut changed) = (Vec::new(), Vec::new());
-    for record in bots {
+    for (&id, record) in bots.iter().zip(&records) {
         let entrant = Entrant::stored(record, &mut known)?;
-        if !entrant.record().is_same_build(record) {
+        if !entrant.is_as_stored(store, id)? {
             output::warn(format_args!("{} has changed since this match", record.label));
             changed.push(record.label.clone());
         }

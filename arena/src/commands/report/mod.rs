@@ -120,7 +120,7 @@ fn league_page(
     let purpose = if wanted.is_empty() { Purpose::Page } else { Purpose::Site };
     let report = LeagueReader::new(how.score, purpose).read(store)?;
     let chosen = choose(store, &report, wanted).map_err(|error| error.at("--match"))?;
-    let shows_seed = how.shows_seed_of(&report.league);
+    let shows_seed = how.shows_seed_of(&report);
     let game = GameChoice::described(&report.league);
     let mut extras = Extras {
         title: how.title.clone(),

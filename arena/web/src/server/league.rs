@@ -110,7 +110,7 @@ impl LiveLeague {
         // One slow reading says little about the next.
         let usual = earlier.min(reader.overhead());
         let snapshot = Arc::new(Snapshot {
-            shows_seed: self.how.shows_seed_of(&report.league),
+            shows_seed: self.how.shows_seed_of(&report),
             pages: Pages::new(self.file.clone(), report, self.site.clone(), &self.how),
             replies: Cache::default(),
             stamp,

@@ -95,6 +95,15 @@ impl<'a> Match<'a> {
         Ok(true)
     }
 
+    fn served_step(&self) -> Step<'_> {
+        match self.legal.is_empty() {
+            true => Step::Observe { seat: self.seat, view: &self.view },
+            false => {
+                Step::Act { seat: self.seat, view: &self.view, legal: Legal::new(&self.legal) }
+            }
+        }
+    }
+
     fn step(&mut self, positions: &mut Positions, journal: &mut Journal<'_>) -> Result<(), Abort> {
         let step = self.steps.map_or(0, |steps| steps + 1);
         let change = match step {
@@ -201,12 +210,7 @@ impl State for Match<'_> {
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
         let positions = self.positions.clone();
         match self.serve(&mut positions.lock(), journal) {
-            Ok(true) if self.legal.is_empty() => {
-                Step::Observe { seat: self.seat, view: &self.view }
-            }
-            Ok(true) => {
-                Step::Act { seat: self.seat, view: &self.view, legal: Legal::new(&self.legal) }
-            }
+            Ok(true) => self.served_step(),
             Ok(false) => Step::Over,
             Err(abort) => {
                 journal.abort(abort);
@@ -225,6 +229,15 @@ impl State for Match<'_> {
             self.untold.push((self.seat, name.unwrap_or_default()));
         }
         Ok(Applied::Exactly)
+    }
+
+    fn rest_of_step(&mut self, journal: &mut Journal<'_>) -> Option<Step<'_>> {
+        let shared = self.positions.clone();
+        let positions = &mut *shared.lock();
+        let is_shared = positions.present().is_over() || positions.present().turns.len() > 1;
+        // The match is decided, so a view that the game or an old tape cannot give is not missed.
+        let is_served = is_shared && self.served == 1 && self.serve(positions, journal).ok()?;
+        is_served.then(|| self.served_step())
     }
 
     fn length(&self) -> u32 {

@@ -320,6 +320,15 @@ impl State for Match<'_> {
         Ok(Applied::Exactly)
     }
 
+    fn rest_of_step(&mut self, journal: &mut Journal<'_>) -> Option<Step<'_>> {
+        match self.phase {
+            Phase::FirstActs => self.phase = Phase::SecondActs,
+            Phase::SecondObserves => {}
+            _ => return None,
+        }
+        Some(self.next(journal))
+    }
+
     fn run(&mut self, mut turns: Turns<'_>, journal: &mut Journal<'_>) -> Pause {
         loop {
             if let Break(pause) = self.play_round(&mut turns, journal) {

@@ -99,6 +99,15 @@ impl Plugin {
         listed.map(Into::into).map_err(|why| format!("listing its bots failed: {}", why.message))
     }
 
+    /// Whether entering `bot` runs code of its author's, as it does in C if that has an `enter`.
+    #[cfg(feature = "c-plugins")]
+    pub fn sets_up_on_entry(self, bot: &str) -> bool {
+        match self.0 {
+            Interface::C(library) => library.has_enter(bot),
+            Interface::Rust(_) => false,
+        }
+    }
+
     /// Readies `bot` for a game.
     pub fn enter(
         self,

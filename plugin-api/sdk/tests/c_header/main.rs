@@ -78,8 +78,7 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_game", game::Game: play_out leave scene);
     layout!("arena_game_library", game::Library: size game_size param_size game);
     fields!("arena_bot", c::Bot: name about games params param_count state_size);
-    fields!("arena_bot", c::Bot: enter start act observe finish leave extension);
-    layout!("arena_bot", c::FlaggedBot: flags);
+    layout!("arena_bot", c::Bot: enter start act observe finish leave extension flags);
     layout!("arena_library", c::Library: abi_version size bot_size param_size version bots bot_count);
 
     let mut constants = |names: &str, values: &[usize]| {

@@ -1,25 +1,41 @@
 //! Drives a library's bot in a worker of its own, one call at a time.
 
-use std::time::Duration;
-
 use arena_core::referee::{Fault, FaultKind, Stop};
-use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Word};
+use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Rng, Word};
 
 use super::look_ahead::LookAhead;
-use crate::bots::kind::{Connection, MatchStart};
+use crate::bots::connection::{Connection, Greeting};
+use crate::bots::runtime::MatchStart;
 use crate::error::Error;
 use crate::job::Seating;
-use crate::worker::{Phase, Process, Reply, Request, frame};
+use crate::worker::{Code, LibraryBot, Phase, Probe, Probed, Process, Reply, Request};
 
-pub(super) struct LibraryConnection {
-    pub(super) process: Process,
-    pub(super) is_confined: bool,
+/// A worker of shipped bots forgets them all once it has so many.
+const MOST_BOTS: usize = 64;
+
+pub(in crate::bots) struct LibraryConnection {
+    process: Process,
+    is_confined: bool,
     /// Whether its worker loads the game's library too.
-    pub(super) has_game_library: bool,
-    pub(super) look_ahead: Option<LookAhead>,
+    has_game_library: bool,
+    /// Those that the worker has. Only shipped bots come one after another.
+    bots: Vec<LibraryBot>,
+    look_ahead: Option<LookAhead>,
+    observes: bool,
 }
 
 impl LibraryConnection {
+    pub(super) fn new(process: Process, is_confined: bool, has_game_library: bool) -> Self {
+        Self {
+            process,
+            is_confined,
+            has_game_library,
+            bots: Vec::new(),
+            look_ahead: None,
+            observes: true,
+        }
+    }
+
     /// `read` takes what is wanted from the reply, if it is of the right kind.
     fn ask<T>(
         &mut self,
@@ -27,54 +43,44 @@ impl LibraryConnection {
         phase: Phase,
         read: impl FnOnce(Reply) -> Option<T>,
     ) -> Result<T, Stop> {
-        let mut reply = self.process.ask(request, phase)?;
+        let mut reply = self.process.ask(request, phase);
         if let (Some(look_ahead), Request::Act { .. }) = (&self.look_ahead, request) {
-            reply = look_ahead.answer(&mut self.process, reply)?;
+            reply = look_ahead.answer(&mut self.process, reply);
         }
-        match reply {
+        let crash = |detail| Err(Fault::new(FaultKind::Crash, detail).into());
+        match reply? {
             // The bot could have written the reply itself, so its length is cut here again.
             Reply::Fault(fault) => Err(Fault::new(fault.kind, fault.detail).into()),
-            // A confined bot must have no way to stop the league.
-            Reply::Broken(why) if self.is_confined => Err(Fault::new(FaultKind::Crash, why).into()),
-            Reply::GameFailed(error) if self.is_confined => Err(Fault::new(
-                FaultKind::Crash,
-                format!("the game failed in its process: {}", error.what),
-            )
-            .into()),
+            // The game has got through the same alone, so the bot has spoilt its memory.
+            Reply::GameFailed(error) if self.is_confined || self.has_game_library => {
+                crash(format!("the game failed in its process: {}", error.what))
+            }
             Reply::GameFailed(error) => Err(Error::Game(error).into()),
+            // A confined bot must have no way to stop the league.
+            Reply::Broken(why) if self.is_confined => crash(why),
             Reply::Broken(why) => Err(Error::Failure(why).into()),
             reply => read(reply).ok_or_else(|| self.process.confused()),
         }
     }
 
-    /// Does a template's set-up. It is a fault if it cannot be forked.
-    ///
-    /// Only making a player fills a cache, and a player may count itself in a static. So a fork makes one
-    /// first, and the template only if that has cached something.
-    pub(super) fn set_up(&mut self, rehearsal: MatchStart<'_>) -> Result<(), Stop> {
-        let unfit = || Err(Fault::new(FaultKind::Crash, "it cannot be forked").into());
-        let is_done = |reply| matches!(reply, Reply::Done).then_some(());
-        self.ask(&Request::Enter, Phase::StartUp, is_done)?;
-        if !self.fork()? || self.start(rehearsal)?.is_some() {
-            return unfit();
-        }
-        let has_cached = self.ask(&Request::HasCached, Phase::StartUp, |reply| match reply {
-            Reply::HasCached(has_cached) => Some(has_cached),
-            _ => None,
-        })?;
-        if !self.process.end_fork() {
-            return unfit();
-        }
-        if has_cached {
-            self.process.resume();
-            self.start(rehearsal)?;
-            self.ask(&Request::Leave, Phase::StartUp, is_done)?;
-        }
-        Ok(())
+    fn tell(&mut self, request: &Request<'_>, phase: Phase) -> Result<(), Stop> {
+        self.ask(request, phase, |reply| matches!(reply, Reply::Done).then_some(()))
     }
 
-    fn tell(&mut self, request: &Request<'_>) -> Result<(), Stop> {
-        self.ask(request, Phase::Move, |reply| matches!(reply, Reply::Done).then_some(()))
+    /// The bot's position in the worker, which is given it and sets it up if it is new there.
+    fn load(&mut self, start: &MatchStart<'_>) -> Result<usize, Stop> {
+        let (code, settings) = start.library.zip(start.settings).expect("the bot is a library's");
+        let is_it = |own: &LibraryBot| own.code == *code && own.settings == *settings;
+        if let Some(position) = self.bots.iter().position(is_it) {
+            return Ok(position);
+        }
+        self.bots.truncate(self.bots.len() % MOST_BOTS);
+        self.bots.push(LibraryBot { code: code.clone(), settings: settings.clone() });
+        self.tell(&Request::Bots(self.bots.iter().cloned().map(Some).collect()), Phase::Host)?;
+        if matches!(code, Code::File { .. }) {
+            self.tell(&Request::SetUp(start.setup_seed), Phase::StartUp)?;
+        }
+        Ok(self.bots.len() - 1)
     }
 }
 
@@ -83,24 +89,41 @@ impl Connection for LibraryConnection {
         &mut self.process
     }
 
-    fn fork(&mut self) -> Result<bool, Stop> {
-        self.process.resume();
-        self.ask(&Request::Fork, Phase::StartUp, Some).map(|_| self.process.turn_to_fork())
+    fn fork(&mut self, start: &MatchStart<'_>) -> Result<(), Stop> {
+        self.load(start)?;
+        self.tell(&Request::Fork, Phase::StartUp)
     }
 
-    fn start(&mut self, start: MatchStart<'_>) -> Result<Option<String>, Stop> {
-        let seating = Seating { bot: 0, seat: start.seat, seed: start.seed };
-        let sit = Request::Sit(seating, start.role.to_owned());
-        let seated = self.ask(&sit, Phase::StartUp, |reply| match reply {
-            Reply::Seated { reads_views } => Some(Ok(reads_views)),
-            Reply::Refused(reason) => Some(Err(reason)),
+    /// A template must never see a seed of the league's.
+    fn rehearse(&mut self, start: &MatchStart<'_>) -> Result<(), Stop> {
+        let seating = Seating { bot: 0, seat: start.seat, seed: Rng::new(0).seed() };
+        let role = start.context.game.role(seating.seed, seating.seat);
+        self.tell(&Request::Rehearse(seating, role), Phase::StartUp)
+    }
+
+    fn start(&mut self, start: &MatchStart<'_>) -> Result<Greeting, Stop> {
+        let (seat, game) = (start.seat, &start.context.game);
+        let sit = Request::Sit(
+            Seating { bot: self.load(start)?, seat, seed: start.seed },
+            start.role.clone(),
+        );
+        let (greeting, reads_views) = self.ask(&sit, Phase::StartUp, |reply| match reply {
+            Reply::Seated { reads_views, has_cached, drew_chance } => {
+                let drew_chance = (!drew_chance).then_some(false);
+                Some((Greeting { has_cached, drew_chance, ..Greeting::default() }, reads_views))
+            }
+            Reply::Refused(why) => {
+                Some((Greeting { refusal: Some(why), ..Greeting::default() }, false))
+            }
             _ => None,
         })?;
-        let positions = start.game.positions();
-        positions.iter().for_each(|it| it.lock().readers[start.seat.index()] = seated == Ok(true));
-        let open = positions.filter(|_| start.game.info().answers_to(PERFECT_INFORMATION));
-        self.look_ahead = open.map(|it| LookAhead::new(it, start.seat, self.has_game_library));
-        Ok(seated.err())
+        let positions = game.positions();
+        positions.iter().for_each(|it| it.lock().readers[seat.index()] = reads_views);
+        let open = positions.filter(|_| game.info().answers_to(PERFECT_INFORMATION));
+        let look_ahead =
+            |it| LookAhead::new(it, (seat, game.info().seats()), self.has_game_library);
+        (self.look_ahead, self.observes) = (open.map(look_ahead), true);
+        Ok(greeting)
     }
 
     fn act(&mut self, _: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
@@ -108,24 +131,24 @@ impl Connection for LibraryConnection {
         let time_left = self.process.meter.time_left().map(|[left, _]| left);
         let request =
             Request::Act { time_left, view: view.into(), legal: legal.as_words().into(), news };
-        let action = self.ask(&request, Phase::Move, |reply| match reply {
+        self.ask(&request, Phase::Move, |reply| match reply {
             Reply::Acted(action) => Some(action),
             _ => None,
-        });
-        if let (Some(look_ahead), Err(stop)) = (&self.look_ahead, &action) {
-            look_ahead.vouch_for_game(stop)?;
-        }
-        action
+        })
     }
 
-    fn observe(&mut self, _: &dyn Game, view: &[Word], may_defer: bool) -> Result<bool, Stop> {
-        let request = Request::Observe { view: view.into() };
-        // Its game may fail in its process, which only the reply itself tells.
-        let may_defer = may_defer && self.look_ahead.is_none();
-        if may_defer && frame(&request).is_ok_and(|call| self.process.defer(&call)) {
-            return Ok(true);
+    fn observe(&mut self, _: &dyn Game, view: &[Word]) -> Result<(), Stop> {
+        if self.observes {
+            self.observes = self.ask(
+                &Request::Observe { view: view.into() },
+                Phase::Move,
+                |reply| match reply {
+                    Reply::Observed(observes) => Some(observes),
+                    _ => None,
+                },
+            )?;
         }
-        self.tell(&request).map(|()| false)
+        Ok(())
     }
 
     fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
@@ -135,8 +158,15 @@ impl Connection for LibraryConnection {
         })
     }
 
-    fn finish(&mut self, grace: Duration) -> Result<(), Stop> {
-        self.tell(&Request::Leave)?;
-        if grace.is_zero() { Ok(()) } else { self.process.await_threads(grace) }
+    fn finish(&mut self) -> Result<(), Stop> {
+        self.tell(&Request::Leave, Phase::Move)
+    }
+
+    fn probe(&mut self, start: &MatchStart<'_>, probe: Probe) -> Result<Option<Probed>, Stop> {
+        let request = Request::Probe(self.load(start)?, probe);
+        self.ask(&request, Phase::Move, |reply| match reply {
+            Reply::Probed(found) => Some(Some(found)),
+            _ => None,
+        })
     }
 }

@@ -3,36 +3,32 @@
 //! If the game is a library, that worker loads it too and is told each step, so that a search is as
 //! fast there as in a shared worker. Otherwise it asks us.
 
-use std::time::{Duration, Instant};
-
-use arena_core::game_code::Change;
+use arena_core::game_code::{Change, Parts};
 use arena_core::look_ahead::Slot;
-use arena_core::referee::{Abort, FaultKind, Stop};
-use arena_core::{Rng, Seat, SharedPositions};
+use arena_core::referee::{Abort, Stop};
+use arena_core::{Seat, SharedPositions, Word};
 
-use crate::worker::{Phase, Process, QuestionClock, Reply, Request};
-
-/// How long a game is tried, when it may have been what failed in a bot's process.
-const TRIAL_TIME: Duration = Duration::from_millis(250);
-const TRIAL_PLAYOUTS: usize = 5000;
-
-/// After a crash it is tried for this long too, without our checks of each result, which is far faster.
-const CRASH_TRIAL_TIME: Duration = Duration::from_secs(2);
+use crate::worker::{Phase, Process, QuestionClock, Reply, Request, changes_of};
 
 /// Of one seat in one match of perfect information.
 pub(super) struct LookAhead {
     positions: SharedPositions,
     seat: Seat,
+    seats: usize,
     /// How much of the match the worker has been told, if it has the game's library.
     told: Option<usize>,
 }
 
 impl LookAhead {
-    pub(super) fn new(positions: SharedPositions, seat: Seat, has_library: bool) -> Self {
+    pub(super) fn new(
+        positions: SharedPositions,
+        (seat, seats): (Seat, usize),
+        has_library: bool,
+    ) -> Self {
         if has_library {
             positions.lock().history.get_or_insert_default();
         }
-        Self { positions, seat, told: has_library.then_some(0) }
+        Self { positions, seat, seats, told: has_library.then_some(0) }
     }
 
     /// What brings the worker's present position up to date, as a decision begins.
@@ -47,39 +43,45 @@ impl LookAhead {
         }
     }
 
-    /// Answers the worker's questions, until it replies otherwise.
-    pub(super) fn answer(&self, bot: &mut Process, mut reply: Reply) -> Result<Reply, Stop> {
+    /// Answers the worker's questions, until it replies otherwise. If it has failed while it was looking
+    /// ahead, the game must get through that very line of play alone before the bot is blamed.
+    pub(super) fn answer(
+        &self,
+        bot: &mut Process,
+        mut reply: Result<Reply, Stop>,
+    ) -> Result<Reply, Stop> {
         let mut clock = None;
-        while let Reply::Asks(call) = reply {
+        while let Ok(Reply::Asks(call)) = reply {
             let clock =
                 clock.get_or_insert_with(|| QuestionClock::start(bot, Some(&self.positions)));
             let answer =
                 call.answer_bot(&mut self.positions.lock()).map_err(|stop| bot.end_with(stop))?;
             clock.check(bot)?;
-            reply = bot.ask(&Request::Answered(answer), Phase::Move)?;
+            reply = bot.ask(&Request::Answered(answer), Phase::Move);
         }
-        Ok(reply)
+        let (last_words, reply) = match reply {
+            Ok(line @ Reply::Line(_)) => (Some(line), bot.ask_with(&[], Phase::Move)),
+            Err(Stop::Fault(_)) => (bot.last_words(), reply),
+            _ => (None, reply),
+        };
+        if let Some(Reply::Line(line)) = last_words {
+            self.play_alone(&line)?;
+        }
+        reply
     }
 
-    /// The game's library ran in the process that had `stop`. So before the bot is blamed, the game
-    /// must get through random play from here in a process of its own.
-    pub(super) fn vouch_for_game(&self, stop: &Stop) -> Result<(), Abort> {
-        let Stop::Fault(fault) = stop else { return Ok(()) };
-        if self.told.is_none()
-            || !matches!(fault.kind, FaultKind::Crash | FaultKind::Timeout | FaultKind::Memory)
-        {
-            return Ok(());
-        }
-        let (mut positions, mut rng, started) =
-            (self.positions.lock(), Rng::new(0), Instant::now());
-        for _ in (0..TRIAL_PLAYOUTS).take_while(|_| started.elapsed() < TRIAL_TIME) {
-            positions.begin_decision();
-            let play_out = Change::PlayOut { seed: rng.bits() >> 11, most: u32::MAX };
-            let played = positions
-                .copy(Slot::PRESENT)
-                .and_then(|slot| positions.change(slot, &play_out).map(drop));
-            played.err().map(Stop::into_fault).transpose()?;
-        }
-        if fault.kind == FaultKind::Crash { positions.exercise(CRASH_TRIAL_TIME) } else { Ok(()) }
+    /// It fails if the game does. A line that the rules forbid is the bot's own doing.
+    fn play_alone(&self, line: &[Word]) -> Result<(), Abort> {
+        let mut positions = self.positions.lock();
+        positions.begin_decision();
+        let mut play = || {
+            let slot = positions.copy(Slot::PRESENT)?;
+            changes_of(line, self.seats)
+                .try_for_each(|it| positions.change(slot, &it).map(drop))?;
+            // The last call may have been for a copy or a view.
+            positions.copy(slot)?;
+            (0..self.seats).try_for_each(|seat| positions.view(slot, seat, Parts::Data).map(drop))
+        };
+        play().err().map(Stop::into_fault).transpose().map(drop)
     }
 }

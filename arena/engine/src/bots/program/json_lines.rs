@@ -5,27 +5,33 @@ use std::time::Duration;
 
 use arena_core::params::{Kind, ParamSpec};
 use arena_core::referee::{Fault, FaultKind};
-use arena_core::{Action, Game, Legal, Seat, Word, text};
+use arena_core::{Action, Game, Legal, Seat, Seed, Word, text};
 use arena_sdk::manifest::RESERVED_PARAMS;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
-use crate::bots::kind::MatchStart;
-use crate::worker::{BotSettings, Inbox, words};
+use crate::bots::connection::Greeting;
+use crate::bots::runtime::MatchStart;
+use crate::worker::{BotSettings, words};
 
 pub(super) const VERSION: u32 = 1;
-const LONGEST_LINE_MIB: usize = 1;
+
+/// 53 bits survive any JSON reader.
+pub(super) fn number(seed: Seed) -> u64 {
+    seed.0[0] >> 11
+}
 
 pub(super) fn start(
-    MatchStart { game, game_name, seat, seed, role, limits, settings }: MatchStart<'_>,
+    &MatchStart { context, seat, seed, ref role, settings, .. }: &MatchStart<'_>,
 ) -> String {
+    let (game, game_name, limits) =
+        (&context.game, &context.config.game.name, context.config.limits);
     let info = game.info();
     let mut message = json!({
         "type": "start", "protocol": VERSION, "game": game_name, "family": info.family,
         "tags": info.tags,
         "seat": seat.index(), "seats": info.seats(), "role": role,
-        // 53 bits survive any JSON reader.
-        "seed": seed.0[0] >> 11,
+        "seed": number(seed),
         "limits": {
             "move_time_ms": limits.move_time.as_millis(), "match_time_ms": limits.match_time.as_millis(),
             "memory": limits.memory,
@@ -62,11 +68,6 @@ pub(super) fn observe(view: &str) -> String {
     format!(r#"{{"type":"observe","view":{view}}}"#)
 }
 
-/// With its line break, since another line is sent with it.
-pub(super) fn observe_before_more(view: &str) -> String {
-    [r#"{"type":"observe","view":"#, view, ",\"more\":true}\n"].concat()
-}
-
 pub(super) fn view(
     game: &dyn Game,
     seat: Seat,
@@ -75,19 +76,6 @@ pub(super) fn view(
 ) -> Result<String, Fault> {
     game.view_as_line(seat, view, omitted)
         .map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
-}
-
-/// What a program says of itself in answer to `start`.
-#[derive(Default)]
-pub(super) struct Wishes {
-    /// It thinks by the clock.
-    pub(super) is_clocked: bool,
-    /// The messages and the fields of views that it does not read.
-    pub(super) omitted: Vec<String>,
-    /// It may be sent a line before it has answered the one before.
-    pub(super) batches: bool,
-    /// It knows the message `fork`.
-    pub(super) forks: bool,
 }
 
 /// One decision.
@@ -128,8 +116,9 @@ impl<'a> Decision<'a> {
 
     pub(super) fn action(&self, Answer(answer): Answer) -> Result<Action, Fault> {
         let Some(Value::String(chosen)) = answer.get("action") else {
-            let written = Value::Object(answer).to_string();
-            return Err(breach(&written, "which has no \"action\" with a name in it"));
+            let written = text::excerpt(&Value::Object(answer).to_string());
+            let detail = format!("it wrote `{written}`, which has no \"action\" with a name in it");
+            return Err(Fault::new(FaultKind::Protocol, detail));
         };
         match self.names.iter().position(|name| name == chosen) {
             Some(index) => Ok(self.menu[index]),
@@ -140,46 +129,30 @@ impl<'a> Decision<'a> {
 }
 
 /// What a program wrote in answer.
-pub(super) struct Answer(Map<String, Value>);
+pub(super) struct Answer(pub(super) Map<String, Value>);
 
 impl Answer {
-    /// The next answer, once its line is whole. Nulls count as left out. Only if it `is_deferred` may
-    /// another follow it.
-    pub(super) fn take(inbox: &mut Inbox, is_deferred: bool) -> Result<Option<Self>, Fault> {
-        let waiting = inbox.waiting();
-        if waiting.len() > LONGEST_LINE_MIB << 20 {
-            let detail = format!("it wrote more than {LONGEST_LINE_MIB} MiB without an answer");
-            return Err(Fault::new(FaultKind::Protocol, detail));
-        }
-        let Some((line, rest)) = inbox.line() else { return Ok(None) };
-        let Ok(mut answer) = serde_json::from_slice::<Map<_, _>>(line) else {
-            let reason = "which is no JSON object; anything else belongs on stderr";
-            return Err(breach(&String::from_utf8_lossy(line), reason));
-        };
-        answer.retain(|_, value| !value.is_null());
-        if let Some(error) = answer.get("error") {
-            return Err(Fault::new(FaultKind::Panic, words(error)));
-        }
-        let rest = rest.trim_ascii_start();
-        if !is_deferred && !rest.is_empty() {
-            let rest = String::from_utf8_lossy(rest.trim_ascii());
-            return Err(breach(&rest, "after its one line of answer"));
-        }
-        inbox.discard(waiting.len() - rest.len());
-        Ok(Some(Self(answer)))
-    }
-
     /// Its fields, if it is a question and not yet the action.
     pub(super) fn question(&self) -> Option<&Map<String, Value>> {
         (self.0.contains_key("ask") && !self.0.contains_key("action")).then_some(&self.0)
     }
 
     /// Of an answer to `start`.
-    pub(super) fn wishes(&self) -> Wishes {
-        let [is_clocked, batches, forks] = ["clocked", "batches", "forks"]
-            .map(|field| self.0.get(field) == Some(&Value::Bool(true)));
-        let omitted = self.0.get("omit").and_then(Value::as_array).into_iter().flatten();
-        Wishes { is_clocked, omitted: omitted.map(words).collect(), batches, forks }
+    pub(super) fn greeting(&self) -> Greeting {
+        let flag = |field| self.0.get(field).and_then(Value::as_bool);
+        Greeting {
+            refusal: self.0.get("refuse").map(words),
+            is_clocked: flag("clocked") == Some(true),
+            is_unrepeatable: flag("repeatable") == Some(false),
+            forks: flag("forks") == Some(true),
+            drew_chance: flag("setup_chance"),
+            has_cached: false,
+        }
+    }
+
+    /// The messages and the fields of views that it does not read, in answer to `start`.
+    pub(super) fn omitted(&self) -> Vec<String> {
+        self.0.get("omit").and_then(Value::as_array).into_iter().flatten().map(words).collect()
     }
 
     /// The parameters that it declares, in answer to `describe`.
@@ -194,13 +167,4 @@ impl Answer {
             None => Ok(params),
         }
     }
-
-    /// Why it will not play, if it says so.
-    pub(super) fn refusal(&self) -> Option<String> {
-        self.0.get("refuse").map(words)
-    }
-}
-
-fn breach(written: &str, reason: &str) -> Fault {
-    Fault::new(FaultKind::Protocol, format!("it wrote `{}`, {reason}", text::excerpt(written)))
 }

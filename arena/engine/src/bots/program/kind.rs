@@ -1,63 +1,65 @@
-//! A program as a kind of bot.
+//! A program as a library of one bot. It is taken to play any game, until it refuses one.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use arena_core::params::ParamSpec;
-use arena_core::referee::Stop;
-use arena_core::{AnyGame, Family};
-use arena_results::Origin;
+use arena_core::params::{Kind, ParamSpec};
+use arena_core::{AnyGame, Family, Rng, Seed};
 use arena_sdk::manifest::{BotInfo, Manifest};
 
 use super::connection::ProgramConnection;
-use crate::bots::kind::{BotKind, Connection, Isolation, MatchStart};
-use crate::code_files::{Fingerprint, ProgramFiles, python};
+use super::json_lines;
+use crate::bots::launcher::Launcher;
+use crate::code_files::{ProgramFiles, python};
 use crate::error::{Error, Result};
-use crate::event::Notice;
-use crate::files;
 use crate::system::Confinement;
-use crate::worker::{BotSettings, Supervision, WorkerConfig};
+use crate::worker::{Lines, Purpose};
 
-/// A command or a Python file, as a library of one bot. It is taken to play any game, until it
-/// refuses one.
-pub(crate) struct Program {
-    origin: Origin,
-    manifest: Manifest,
-    files: ProgramFiles,
-    supervision: Supervision,
+pub(in crate::bots) struct Program {
+    name: String,
+    /// A bridge has none if there is no Python, which matters only once it is to play.
+    files: Result<ProgramFiles, String>,
+    /// The time to start and the memory that it has under any limits.
+    least: (Duration, u64),
     params: OnceLock<Result<Vec<ParamSpec>, String>>,
-    /// Whether any of its processes has said that it can fork.
-    forks: Arc<AtomicBool>,
 }
 
 impl Program {
-    /// The bot `name`, which runs `line` in `folder`.
-    pub(crate) fn of_command(
-        supervision: &Supervision,
-        name: &str,
-        line: &str,
-        folder: &Path,
-    ) -> Result<Self> {
-        let files = ProgramFiles::of_command(line, folder)?;
-        let folder = files.folder().to_string_lossy().into_owned();
-        Ok(Self::new(
-            supervision,
-            name,
-            line,
-            Origin::Command { line: line.to_owned(), folder },
-            files,
-        ))
+    pub(in crate::bots) fn new(name: &str, about: &str, files: ProgramFiles) -> (Self, Manifest) {
+        let program = Self {
+            name: name.into(),
+            files: Ok(files),
+            least: Default::default(),
+            params: OnceLock::new(),
+        };
+        (program, Manifest { bots: vec![info(name, about)] })
     }
 
-    /// The bot in a `.py` file, which is named after that.
-    pub(crate) fn of_python(supervision: &Supervision, script: &Path) -> Result<Self> {
-        let files = Self::python_files(script)?;
-        // In a bot's name these would begin its settings.
-        let name =
-            script.file_stem().unwrap_or_default().to_string_lossy().replace([':', '@'], "-");
-        let origin = Origin::File(files::absolute(script)?);
-        Ok(Self::new(supervision, name.trim(), "A bot in Python.", origin, files))
+    /// The strategies of the Axelrod library as one bot, through a bridge to the user's package.
+    pub(in crate::bots) fn axelrod() -> (Self, Manifest) {
+        let strategy = ParamSpec {
+            name: "strategy".into(),
+            about: "The name of its class, such as EvolvedFSM16.".into(),
+            kind: Kind::Text,
+            default: None,
+            optional: false,
+            evolve: None,
+        };
+        let about = "A strategy of Axelrod, which you install with `pip install axelrod`.";
+        let bot = BotInfo {
+            version: "1".into(),
+            games: vec!["ipd".into()],
+            params: vec![strategy],
+            ..info("axelrod", about)
+        };
+        let files = ProgramFiles::of_bridge(python::Bridge::Axelrod).map_err(|why| why.to_string());
+        // What the library itself needs is no strategy's doing. Some make all the others as they start.
+        let least = (Duration::from_secs(300), 2 << 30);
+        (
+            Self { name: bot.name.clone(), files, least, params: OnceLock::new() },
+            Manifest { bots: vec![bot] },
+        )
     }
 
     pub(in crate::bots) fn python_files(script: &Path) -> Result<ProgramFiles> {
@@ -68,104 +70,57 @@ impl Program {
         ProgramFiles::of_python(script)
     }
 
-    pub(in crate::bots) fn new(
-        supervision: &Supervision,
-        name: &str,
-        about: &str,
-        origin: Origin,
-        files: ProgramFiles,
-    ) -> Self {
-        if let Some(reason) = files.gap() {
-            supervision
-                .engine
-                .notify(Notice::NotWatched { bot: name.to_owned(), reason: reason.to_owned() });
-        }
-        let bot = BotInfo {
-            name: name.to_owned(),
-            aliases: Vec::new(),
-            version: String::new(),
-            about: about.to_owned(),
-            games: vec![AnyGame::NAME.to_owned()],
-            params: Vec::new(),
-            clocked: false,
-            takes_limits: false,
-        };
-        Self {
-            origin,
-            manifest: Manifest { bots: vec![bot] },
-            files,
-            supervision: supervision.clone(),
-            params: OnceLock::new(),
-            forks: Arc::default(),
-        }
-    }
-
-    fn connect(&self, supervision: &Supervision, is_template: bool) -> Result<ProgramConnection> {
-        ProgramConnection::launch(
-            supervision,
-            &self.files,
-            Confinement { is_template, ..self.confinement() },
-            &self.manifest.bots[0].name,
-            self.forks.clone(),
-        )
-    }
-}
-
-impl BotKind for Program {
-    fn manifest(&self) -> &Manifest {
-        &self.manifest
+    pub(in crate::bots) fn files(&self) -> Result<&ProgramFiles> {
+        self.files.as_ref().map_err(|why| Error::input(why).at(&self.name))
     }
 
     /// It is asked in a process that plays no match, so a program that does not expect that comes to no harm.
-    fn ask_params(&self) -> Result<Option<Vec<ParamSpec>>> {
+    pub(in crate::bots) fn params(&self, launcher: &Launcher) -> Result<Vec<ParamSpec>> {
         if self.params.get().is_none() {
-            let asked = self.connect(&self.supervision, false)?.describe()?;
-            self.params.get_or_init(|| asked);
+            let launcher = &mut launcher.under(&launcher.supervision);
+            let asked = self.connect(launcher, Rng::new(0).seed(), false)?.describe()?;
+            self.params.get_or_init(|| asked.map_err(|why| launcher.hide(why)));
         }
-        self.params.get().cloned().transpose().map_err(Error::Input)
+        self.params.wait().clone().map_err(Error::Input)
     }
 
-    fn origin(&self) -> Origin {
-        self.origin.clone()
-    }
-
-    fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(self.files.fingerprint())
-    }
-
-    fn verify(&self) -> Result<()> {
-        self.files.verify()
-    }
-
-    /// Programs are slow to start.
-    fn isolation(&self) -> Isolation {
-        Isolation::OwnProcess
-    }
-
-    fn confinement(&self) -> Confinement {
-        Confinement { grants: self.files.grants(), may_start_programs: true, is_template: false }
-    }
-
-    fn launch(
-        &self,
-        supervision: &Supervision,
-        _: &WorkerConfig,
-        _: &BotSettings,
-    ) -> Result<Box<dyn Connection>> {
-        Ok(Box::new(self.connect(supervision, false)?))
+    pub(in crate::bots) fn confinement(&self) -> Confinement {
+        let grants = self.files().map(ProgramFiles::grants).unwrap_or_default();
+        Confinement { grants, may_start_programs: true, ..Confinement::default() }
     }
 
     /// Its set-up is all that it does before it reads a line.
-    fn launch_template(
+    pub(in crate::bots) fn connect(
         &self,
-        supervision: &Supervision,
-        _: &WorkerConfig,
-        _: &BotSettings,
-        _: MatchStart<'_>,
-    ) -> Result<Option<Box<dyn Connection>>, Stop> {
-        if !self.forks.load(Ordering::Relaxed) {
-            return Ok(None);
-        }
-        Ok(Some(Box::new(self.connect(supervision, true)?)))
+        launcher: &mut Launcher,
+        setup_seed: Seed,
+        is_template: bool,
+    ) -> Result<ProgramConnection> {
+        let (files, limits) = (self.files()?, &mut launcher.supervision.limits);
+        (limits.startup_time, limits.memory) =
+            (limits.startup_time.max(self.least.0), limits.memory.max(self.least.1));
+        let mut exec = files.exec("ARENA_PROTOCOL", json_lines::VERSION, limits.memory)?;
+        exec.environment.push(("ARENA_SEED".into(), json_lines::number(setup_seed).to_string()));
+        let failure_mark = exec.failure_mark.clone();
+        let process = launcher.start(
+            Purpose::Exec(exec),
+            || Confinement { is_template, ..self.confinement() },
+            &[],
+        )?;
+        let lines = Lines { process, failure_mark, longest_mib: 1, files: files.watched.clone() };
+        Ok(ProgramConnection::new(lines, self.name.clone()))
+    }
+}
+
+fn info(name: &str, about: &str) -> BotInfo {
+    BotInfo {
+        name: name.to_owned(),
+        aliases: Vec::new(),
+        version: String::new(),
+        about: about.to_owned(),
+        games: vec![AnyGame::NAME.to_owned()],
+        params: Vec::new(),
+        clocked: false,
+        repeatable: true,
     }
 }

@@ -6,7 +6,7 @@ use arena_core::referee::{Player, Stop};
 use arena_core::{Action, Game, Legal, Seat, Word};
 
 use super::json_lines::{self, Decision};
-use crate::bots::kind::MatchStart;
+use crate::bots::runtime::MatchStart;
 use crate::error::Result;
 
 /// Writes down each call before the player gets it, so that the last line is the one that it fails at.
@@ -21,7 +21,7 @@ pub(crate) struct Transcribed<'a, P> {
 
 impl<'a, P> Transcribed<'a, P> {
     pub(crate) fn sit(
-        start: MatchStart<'_>,
+        start: &MatchStart<'_>,
         game: &'a dyn Game,
         write: &'a dyn Fn(&str) -> Result<()>,
         sit: impl FnOnce() -> Result<P, Stop>,
@@ -31,7 +31,7 @@ impl<'a, P> Transcribed<'a, P> {
             player: sit()?,
             game,
             seat: start.seat,
-            clock: start.limits.clock.map(|it| [it.bank, it.increment]),
+            clock: start.context.config.limits.clock.map(|it| [it.bank, it.increment]),
             write,
         })
     }

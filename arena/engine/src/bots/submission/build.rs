@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::limits::{Limits, TimeLimit};
 use crate::seeds;
 use crate::system::{Confinement, Grant};
-use crate::worker::{Exec, FaultCause, Launch, Process, Purpose, Supervision};
+use crate::worker::{Exec, Launch, Process, Purpose, Supervision};
 
 const MOST_MEMORY: u64 = 4 << 30;
 const MOST_GIB: u64 = 2;
@@ -37,7 +37,7 @@ pub(super) fn run(
     time: Duration,
     supervision: &Supervision,
 ) -> Result<Result<(), (String, String)>> {
-    let is_confined = supervision.limits.sandbox;
+    let is_confined = supervision.confines();
     let toolchain = is_confined.then(|| Toolchain::confined(site.folder, site.scratch)).transpose();
     let Toolchain { mut grants, mut environment } =
         toolchain.map_err(|why| Error::failure("prepare a build", why))?.unwrap_or_default();
@@ -53,12 +53,16 @@ pub(super) fn run(
         failure_mark: format!("{} ", seeds::fresh_seed()?),
         prints_stack: false,
     };
-    let confinement =
-        is_confined.then_some(Confinement { grants, may_start_programs: true, is_template: false });
+    let confinement = is_confined.then_some(Confinement {
+        grants,
+        may_start_programs: true,
+        is_template: false,
+        largest_file: MOST_GIB << 30,
+    });
     let limits = Limits { move_time: time, memory: MOST_MEMORY, ..Limits::LIFTED };
     let supervision = Supervision { limits, ..supervision.clone() };
     let mut process =
-        Process::start(&supervision, &Launch { purpose: Purpose::Exec(exec), confinement }, &[])?;
+        Process::start(&supervision, &Launch { confinement, ..Purpose::Exec(exec).into() }, &[])?;
 
     // Measuring takes at most a fifth of the time.
     let mut due = Instant::now();
@@ -75,7 +79,7 @@ pub(super) fn run(
         return Ok(Ok(()));
     };
     let (fault, output) = (stop.into_fault()?, process.take_printed());
-    if process.cause(&fault) == FaultCause::Outside {
+    if process.was_ended_from_outside(&fault) {
         // The signal that ended it may be on its way to us.
         supervision.engine.pause(Duration::from_millis(100))?;
     }

@@ -6,6 +6,7 @@
 use std::fs::{self, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ use crate::code_files::is_installed;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limits::TimeLimit;
-use crate::system::FileLock;
+use crate::system::{FileLock, Workspace};
 use crate::worker::Supervision;
 
 const VARIABLE: &str = "ARENA_CACHE";
@@ -96,6 +97,14 @@ impl BuiltCopy {
         Ok(product.map(|product| Self { contents, root: place.join("bot"), product }))
     }
 
+    /// Where the copies are made in which its bot runs.
+    pub(super) fn workspaces(&self) -> PathBuf {
+        static SWEPT: Once = Once::new();
+        let workspaces = self.root.ancestors().nth(2).unwrap_or(&self.root).with_file_name("work");
+        SWEPT.call_once(|| Workspace::sweep(&workspaces));
+        workspaces
+    }
+
     /// The hash of its files.
     pub(crate) fn contents(&self) -> String {
         self.contents.to_string()
@@ -131,7 +140,7 @@ fn without_place(text: &str, root: &Path) -> String {
     root.ancestors().take(2).fold(text.to_owned(), hide)
 }
 
-/// What a bot that was not confined has built, or written since, never reaches a sandboxed league.
+/// What was built unconfined never reaches a bot that is confined.
 fn place(contents: blake3::Hash, supervision: &Supervision) -> Result<PathBuf> {
     let variable =
         |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
@@ -146,7 +155,7 @@ fn place(contents: blake3::Hash, supervision: &Supervision) -> Result<PathBuf> {
     let cache = cache.ok_or_else(|| {
         Error::failure("find a folder to build bots in", format!("set {VARIABLE}"))
     })?;
-    let bots = cache.join(if supervision.limits.sandbox { "confined" } else { "open" });
+    let bots = cache.join(if supervision.confines() { "built-confined" } else { "built" });
     let made = fs::create_dir_all(&bots).and_then(|()| bots.canonicalize());
     let bots = made.map_err(|why| {
         Error::failure(&format!("create {} (see {VARIABLE})", bots.display()), why)

@@ -1,12 +1,12 @@
 //! Bots that are handed in: a folder or a zip, or one file of a contest's entries.
 //!
 //! `contents` reads one, `cache` keeps a private copy of it, and `recipe` and `sources` say how `build`
-//! makes a library or a program of that. `kind` then stands for the result.
+//! makes a library or a program of that. `open` then gives the bots' code.
 
 mod build;
 mod cache;
 mod contents;
-mod kind;
+mod open;
 mod recipe;
 mod sources;
 mod toolchain;
@@ -14,4 +14,3 @@ mod toolchain;
 pub use cache::BuildOptions;
 pub(crate) use cache::{BuiltCopy, Unusable};
 pub use contents::is_submission;
-pub(crate) use kind::Submission;

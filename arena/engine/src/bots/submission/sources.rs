@@ -7,6 +7,18 @@ use arena_core::text;
 
 use crate::files;
 
+/// Seeds the C library's generators before any of a program's own code runs. It is both C and C++, and has
+/// no single quote.
+const SEEDING: &str = r#"#include <stdlib.h>
+__attribute__((constructor(101))) static void arena_seed(void) {
+    const char *text = getenv("ARENA_SEED");
+    if (!text) return;
+    unsigned long long seed = strtoull(text, NULL, 10);
+    srand((unsigned)seed);
+    srandom((unsigned)seed);
+    srand48((long)(seed >> 21));
+}"#;
+
 /// The files of a bot in C or C++.
 pub(super) struct CSources<'a> {
     folder: &'a Path,
@@ -48,9 +60,15 @@ impl<'a> CSources<'a> {
 
     /// The shell command, and the program that it needs.
     pub(super) fn command(&self) -> (String, &'static str) {
-        let product = match self.exports_bots {
-            true => format!("-shared -fPIC -fvisibility=hidden -o libbot{DLL_SUFFIX}"),
-            false => "-o bot".to_owned(),
+        // A program gets one more source, through a pipe. A library's worker does the seeding itself.
+        let (pipe, product) = match self.exports_bots {
+            true => {
+                (String::new(), format!("-shared -fPIC -fvisibility=hidden -o libbot{DLL_SUFFIX}"))
+            }
+            false => (
+                format!("echo '{SEEDING}' | "),
+                format!("-o bot -x {} - -x none", if self.is_cpp { "c++" } else { "c" }),
+            ),
         };
         let (compiler, standard) = if self.is_cpp { ("c++", " -std=c++20") } else { ("cc", "") };
         let (in_c, in_cpp): (Vec<_>, Vec<_>) =
@@ -59,7 +77,7 @@ impl<'a> CSources<'a> {
         let [in_c, in_cpp] = [in_c, in_cpp].map(|files| shell_words(self.folder, files));
         (
             format!(
-                "{compiler} -O2{standard} -I. -Isrc -Iinclude {product} {in_cpp} {language} {in_c} -lm"
+                "{pipe}{compiler} -O2{standard} -I. -Isrc -Iinclude {product} {in_cpp} {language} {in_c} -lm"
             ),
             compiler,
         )

@@ -14,6 +14,6 @@ pub(super) use lifetime::{
 pub use proc::free_memory;
 pub(super) use proc::{FOOTPRINT_LIFE, activity, cpu_time, footprint, processes_with_parents};
 pub(crate) use same_core::SameCore;
-pub(crate) use sandbox::{confine, readable_when_confined};
+pub(crate) use sandbox::{can_confine, confine, readable_when_confined};
 pub(crate) use shared_file::SharedFile;
 pub(crate) use template::Template;

@@ -13,7 +13,8 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use super::syscalls;
 use crate::system::confinement::{Confinement, Grant};
 
-/// The first that can forbid truncating a file. It came with Linux 6.2.
+/// Used as far as the kernel has it. Only the first version is required, which came with Linux 5.13.
+/// That cannot forbid truncating a file, so `syscalls.rs` does.
 const LANDLOCK: ABI = ABI::V3;
 
 /// Pipes hold memory that counts for no process, so their number is limited too.
@@ -28,16 +29,35 @@ const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /nix/store /usr/bin /usr/sbi
 /// How the names of the readable parts of `/etc` begin.
 const SYSTEM_SETTINGS: [&str; 6] = ["ld.so", "localtime", "java", "mono", "perl", "python"];
 
+/// Fails, with what is missing, unless [`confine`] can work here.
+pub(crate) fn can_confine() -> io::Result<()> {
+    ruleset().map(drop)
+}
+
+fn ruleset() -> io::Result<RulesetCreated> {
+    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let rules = strict.handle_access(AccessFs::from_all(ABI::V1)).map_err(|_| {
+        io::Error::other("it needs Landlock, in Linux 5.13 or later, and this kernel has none")
+    })?;
+    let lenient = rules.set_compatibility(CompatLevel::BestEffort);
+    lenient.handle_access(AccessFs::from_all(LANDLOCK)).and_then(Ruleset::create).map_err(failed)
+}
+
+fn failed(error: RulesetError) -> io::Error {
+    io::Error::other(format!("Landlock failed: {error}"))
+}
+
 /// Fails unless the kernel enforces all of it. There must be no other thread.
 pub(crate) fn confine(confinement: &Confinement) -> io::Result<()> {
-    let (_, hard) = getrlimit(Resource::RLIMIT_NOFILE)?;
-    setrlimit(Resource::RLIMIT_NOFILE, MOST_DESCRIPTORS.min(hard), MOST_DESCRIPTORS.min(hard))?;
-    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    let rules = strict.handle_access(AccessFs::from_all(LANDLOCK)).map_err(|_| {
-        io::Error::other("it needs Landlock, in Linux 6.2 or later, and this kernel has none")
-    })?;
-    (rules.create().and_then(|rules| restrict_files(rules, confinement)))
-        .map_err(|error| io::Error::other(format!("Landlock failed: {error}")))?;
+    let limits = [
+        (Resource::RLIMIT_NOFILE, MOST_DESCRIPTORS),
+        (Resource::RLIMIT_FSIZE, confinement.largest_file),
+    ];
+    for (resource, most) in limits {
+        let most = most.min(getrlimit(resource)?.1);
+        setrlimit(resource, most, most)?;
+    }
+    restrict_files(ruleset()?, confinement).map_err(failed)?;
     let may_write = confinement.grants.iter().any(|grant| matches!(grant, Grant::Write(_)));
     syscalls::restrict(confinement, may_write)
         .map_err(|error| io::Error::other(format!("it needs seccomp: {error}")))

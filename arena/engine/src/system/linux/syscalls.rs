@@ -5,13 +5,13 @@
 //! in memory, which reach others or outlast a match; changes to a file's mode, times and
 //! attributes, which Landlock does not govern; and leaving the process group.
 //!
-//! Two bots could talk through locks on a file, but SQLite reads no database without them. So
-//! locking succeeds and does nothing, which is sound where nobody can write.
+//! Two bots could talk through a lock or a futex on a file that both can read. But SQLite reads no database
+//! without locks, so locking succeeds and does nothing. So does waking a futex that is not private.
 //!
-//! A build may write, where Landlock lets it. Its changes to modes and times are feigned in the same way.
+//! A process may write where Landlock lets it. Its changes to modes and times are feigned in the same way.
 //!
-//! A template and its forks have one filter. So a call that a fork could turn on its template, or on
-//! the streams that they share, ends the caller. That bot then gets a new process for each match.
+//! A template and its forks have one filter, which cannot tell a signal to the fork itself from one to the
+//! template. So any signal ends its sender, and that bot then gets a new process for each match.
 
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ const HARMLESS: &[c_long] = {
     use libc::*;
     &[
         // Files, as far as Landlock allows.
-        SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_lseek, SYS_openat,
+        SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_lseek,
         SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat,
         SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
         SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask,
@@ -58,7 +58,7 @@ const HARMLESS: &[c_long] = {
 const OLDER: &[c_long] = {
     use libc::*;
     &[
-        SYS_open, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_dup2, SYS_pipe,
+        SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_dup2, SYS_pipe,
         SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_arch_prctl, SYS_time, SYS_alarm,
         SYS_pause, SYS_getpgrp, SYS_getrlimit,
     ]
@@ -88,10 +88,14 @@ const OLDER_WRITING: &[c_long] = {
     &[SYS_creat, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink]
 };
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER_WRITING: &[c_long] = &[];
+const OLDER_WRITING: &[c_long] = &[
+    // `renameat`, which glibc's `rename` calls there and the crate `libc` does not name.
+    #[cfg(target_arch = "aarch64")]
+    38,
+];
 
 /// Compilers and `make` stop if these fail. Some could reach any of the user's files.
-const FEIGNED_IN_BUILDS: &[c_long] = &[
+const FEIGNED_CHANGES: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     libc::SYS_utimensat,
@@ -116,13 +120,17 @@ pub(super) fn restrict(
 ) -> Result<(), seccompiler::Error> {
     use SeccompAction::{Allow, Errno, KillProcess};
     if is_template {
-        apply(fatal_in_forks()?, KillProcess, Allow)?;
+        let signals = [libc::SYS_kill, libc::SYS_tgkill].map(|call| (call, Vec::new()));
+        apply(signals.into(), KillProcess, Allow)?;
     }
     // A filter has one answer for all that it lists. The second allows what the first only feigns.
-    let mut feigned =
-        Rules::from([(libc::SYS_flock, Vec::new()), (libc::SYS_fcntl, one_of(1, &LOCKING)?)]);
-    let [writing, older_writing, changes] = [WRITING, OLDER_WRITING, FEIGNED_IN_BUILDS]
-        .map(|calls| if may_write { calls } else { &[] });
+    let mut feigned = Rules::from([
+        (libc::SYS_flock, Vec::new()),
+        (libc::SYS_fcntl, one_of(1, &LOCKING)?),
+        (libc::SYS_futex, shared_wakings()?),
+    ]);
+    let [writing, older_writing, changes] =
+        [WRITING, OLDER_WRITING, FEIGNED_CHANGES].map(|calls| if may_write { calls } else { &[] });
     feigned.extend(changes.iter().map(|&call| (call, Vec::new())));
     apply(feigned, Errno(0), Allow)?;
     let starting = if may_start_programs { STARTING_PROGRAMS } else { &[] };
@@ -158,13 +166,12 @@ fn one_of(argument: u8, values: &[c_int]) -> Result<Vec<SeccompRule>, BackendErr
     values.iter().map(|&value| rule(argument, Eq, value)).collect()
 }
 
-fn fatal_in_forks() -> Result<Rules, BackendError> {
-    Ok(Rules::from([
-        (libc::SYS_kill, Vec::new()),
-        (libc::SYS_tgkill, Vec::new()),
-        (libc::SYS_fcntl, one_of(1, &[libc::F_SETFL])?),
-        (libc::SYS_ioctl, one_of(1, &[libc::FIONBIO as c_int])?),
-    ]))
+/// Every operation on a futex that is not private, but for waiting. `pthread_join` waits on such a one.
+fn shared_wakings() -> Result<Vec<SeccompRule>, BackendError> {
+    let operation = || MaskedEq((!libc::FUTEX_CLOCK_REALTIME).cast_unsigned().into());
+    let others = (0..=libc::FUTEX_LOCK_PI2)
+        .filter(|it| ![libc::FUTEX_WAIT, libc::FUTEX_WAIT_BITSET].contains(it));
+    others.map(|it| rule(1, operation(), it)).collect()
 }
 
 /// The calls that are harmless with some arguments.
@@ -185,12 +192,23 @@ fn conditional(may_start_programs: bool, is_template: bool) -> Result<Rules, Bac
             clones.push(bits(0, mask, CLONE_VM | CLONE_VFORK | SIGCHLD)?);
         }
     }
+    // Early Landlock lets a file be truncated as it is opened for reading. A file with no name would
+    // hide from the count of what was written.
+    let opening = |flags| {
+        let unnamed = O_TMPFILE & !O_DIRECTORY;
+        let for_writing = [O_WRONLY, O_RDWR].map(|mode| bits(flags, unnamed | O_ACCMODE, mode));
+        let all = for_writing.into_iter().chain([bits(flags, unnamed | O_TRUNC, 0)]);
+        all.collect::<Result<Vec<_>, _>>()
+    };
     let own_id = [std::process::id().cast_signed()];
     let descriptor = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
     let stream =
         [TCGETS, TIOCGWINSZ, FIONBIO, FIONREAD, FIOCLEX, FIONCLEX].map(|code| code as c_int);
     Ok(Rules::from([
         (SYS_clone, clones),
+        (SYS_openat, opening(2)?),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, opening(1)?),
         (SYS_kill, one_of(0, &own_id)?),
         (SYS_tgkill, one_of(0, &own_id)?),
         (SYS_prlimit64, one_of(0, &[0])?),

@@ -1,8 +1,8 @@
-//! A confined process from which one match after another is forked.
+//! A process from which one match after another is forked.
 //!
 //! It has run a bot's set-up, so nothing that it says is believed. It is kept stopped while its fork
 //! plays, and the kernel is asked whether the two share anything in which a message could be left.
-//! `syscalls.rs` forbids what cannot be seen from here.
+//! In the sandbox, `syscalls.rs` forbids what cannot be seen from here.
 
 #![expect(unsafe_code, reason = "processes are held by descriptors, for which `nix` has no calls")]
 
@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use nix::errno::Errno;
 use nix::libc;
 
+use crate::system::keeper::Exit;
 use crate::system::{Wanted, wait_for};
 
 /// How long a process may take to stop or to die, however busy the machine.
@@ -22,7 +23,6 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Positions in `/proc/PID/stat`, counted from the state.
 const STATE: usize = 0;
-const CHILDRENS_PAGE_FAULTS: usize = 8;
 const THREADS: usize = 17;
 const EXIT_STATUS: usize = 49;
 
@@ -32,17 +32,30 @@ pub(crate) struct Template {
     fork: Option<Handle>,
     /// The device and inode of each file that it may have open.
     allowed: Vec<(u64, u64)>,
+    /// Those of its descriptors, as they were before the first match.
+    flags: Vec<(String, Option<Vec<u8>>)>,
     /// Its own end of the pipe of requests.
     requests: File,
 }
 
 impl Template {
+    pub(crate) const IS_POSSIBLE: bool = true;
+
     /// `pipes` are our ends of its streams, that of the requests first.
     pub(crate) fn new(keeper: u32, id: u32, pipes: &[BorrowedFd<'_>]) -> io::Result<Self> {
         let paths = pipes.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_raw_fd()));
         let paths = Vec::from_iter(paths.chain(["/dev/null".to_owned()]));
         let identity = |path| fs::metadata(path).map(|file| (file.dev(), file.ino()));
+        let maps = fs::read(format!("/proc/{id}/maps"))?;
+        let is_shared =
+            |line: &[u8]| matches!(line.split(|&it| it == b' ').nth(1), Some([_, b'w', _, b's']));
+        if maps.split(|&byte| byte == b'\n').any(is_shared) {
+            return Err(io::Error::other("its forks would share memory"));
+        }
+        let descriptors = fs::read_dir(format!("/proc/{id}/fdinfo"))?.flatten();
+        let descriptors = descriptors.map(|it| it.path().to_string_lossy().into_owned());
         Ok(Self {
+            flags: descriptors.map(|path| (path.clone(), read_short(&path))).collect(),
             keeper,
             process: Handle::open(id)?,
             fork: None,
@@ -77,32 +90,18 @@ impl Template {
         Some(fork)
     }
 
-    pub(crate) fn has_lost_fork(&self) -> bool {
-        self.fork.as_ref().is_some_and(|fork| fork.ends_within(Duration::ZERO))
-    }
-
-    /// Whether a lost fork was ended for a system call that only forks may not make.
-    pub(crate) fn was_fork_denied(&self) -> bool {
-        self.figure_of_fork(EXIT_STATUS).is_some_and(|it| libc::WTERMSIG(it as _) == libc::SIGSYS)
-    }
-
-    /// Whether the fork has waited for a process of its own, which shared its restrictions.
-    pub(crate) fn has_fork_had_children(&self) -> bool {
-        self.figure_of_fork(CHILDRENS_PAGE_FAULTS).is_some_and(|faults| faults > 0)
-    }
-
-    fn figure_of_fork(&self, position: usize) -> Option<u64> {
-        stat(self.fork.as_ref()?.id, |field| field.get(position)?.parse().ok())
+    /// How its fork has ended, if that has.
+    pub(crate) fn exit_of_fork(&self) -> Option<Exit> {
+        self.fork.as_ref()?.exit_within(Duration::ZERO)
     }
 
     /// Kills the fork. Returns whether nothing is left of it, but for what it wrote to the other pipes.
     pub(crate) fn end_fork(&mut self) -> bool {
         let Some(fork) = self.fork.take() else { return false };
         fork.signal(libc::SIGKILL);
-        // The status of a fork that ended by itself would be a message.
-        let was_killed = || stat(fork.id, |field| Some(field.get(EXIT_STATUS)?.trim() == "9"));
-        fork.ends_within(PATIENCE)
-            && was_killed() == Some(true)
+        // The status of a fork that ended by itself would be a message, and so would a stream's mode.
+        fork.exit_within(PATIENCE).is_some_and(Exit::is_by_kill)
+            && self.flags.iter().all(|(path, flags)| read_short(path) == *flags)
             && self.is_stopped() == Some(true)
             && only_child(self.process.id) == Some(fork.id)
             && only_child(self.keeper) == Some(self.process.id)
@@ -159,7 +158,9 @@ impl Handle {
         unsafe { libc::syscall(libc::SYS_pidfd_send_signal, descriptor, signal, no_details, 0) };
     }
 
-    fn ends_within(&self, time: Duration) -> bool {
-        wait_for(Wanted::Read(self.descriptor.as_fd()), None, time)[0]
+    /// Its parent must be stopped, so that it is not reaped.
+    fn exit_within(&self, time: Duration) -> Option<Exit> {
+        wait_for(Wanted::Read(self.descriptor.as_fd()), None, time)[0].then_some(())?;
+        stat(self.id, |field| field.get(EXIT_STATUS)?.trim().parse().ok()).map(Exit::from_status)
     }
 }

@@ -12,6 +12,7 @@ use nix::unistd::Pid;
 use tempfile::TempPath;
 
 use crate::system::confinement::Confinement;
+use crate::system::keeper::Exit;
 use crate::system::usage::{Activity, Footprint};
 
 /// The bytes of memory that can be had, which this back end cannot tell.
@@ -75,10 +76,12 @@ impl SameCore {
     pub(crate) fn release_thread() {}
 }
 
-/// Only the sandbox has these.
+/// POSIX cannot tell what a fork shares with its parent.
 pub(crate) enum Template {}
 
 impl Template {
+    pub(crate) const IS_POSSIBLE: bool = false;
+
     pub(crate) fn new(_: u32, _: u32, _: &[BorrowedFd<'_>]) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -91,15 +94,7 @@ impl Template {
         match *self {}
     }
 
-    pub(crate) fn has_lost_fork(&self) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn was_fork_denied(&self) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn has_fork_had_children(&self) -> bool {
+    pub(crate) fn exit_of_fork(&self) -> Option<Exit> {
         match *self {}
     }
 
@@ -108,8 +103,12 @@ impl Template {
     }
 }
 
-pub(crate) fn confine(_: &Confinement) -> io::Result<()> {
+pub(crate) fn can_confine() -> io::Result<()> {
     Err(io::Error::other("it needs Linux"))
+}
+
+pub(crate) fn confine(_: &Confinement) -> io::Result<()> {
+    can_confine()
 }
 
 pub(crate) fn readable_when_confined(_: &Confinement) -> Vec<PathBuf> {

@@ -3,9 +3,8 @@
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use arena_core::referee::{Fault, FaultKind};
-
 use super::{Forks, Process};
+use crate::system::keeper::Exit;
 use crate::system::{self, ProcessTree, SameCore, Template, Wanted};
 
 impl Process {
@@ -17,23 +16,28 @@ impl Process {
             (keeper.id(), [self.requests.as_fd(), self.replies.as_fd(), output.as_fd()]);
         if self.forks.is_none() {
             let template = Template::new(keeper, self.id, &pipes).ok();
-            self.forks = template.map(|template| Forks { template, meter: None, was_quick: false });
+            self.forks =
+                template.map(|template| Forks { template, resting: None, was_quick: false });
         }
-        let Some(Forks { template, meter, was_quick }) = &mut self.forks else { return false };
+        let Some(Forks { template, resting, was_quick }) = &mut self.forks else { return false };
         let Some(fork) = template.part_from_fork() else { return false };
         let tree = ProcessTree::new(&self.engine.processes, keeper, fork).without(self.id);
         let own = self.meter.of_fork(Box::new(tree));
-        *meter = Some(std::mem::replace(&mut self.meter, own));
+        *resting =
+            Some((std::mem::replace(&mut self.id, fork), std::mem::replace(&mut self.meter, own)));
         self.same_core = SameCore::resume(fork, *was_quick);
         true
     }
 
     /// Kills the fork. Returns whether the template can have learnt nothing from it, and may be used again.
     pub(crate) fn end_fork(&mut self) -> bool {
-        let Some(Forks { template, meter, was_quick }) = &mut self.forks else { return false };
+        let forks = self.forks.as_mut().filter(|_| self.keeper.is_some());
+        let Some(Forks { template, resting, was_quick }) = forks else { return false };
         *was_quick = self.same_core.was_always_quick();
-        let Some(own) = meter.take().filter(|_| template.end_fork()) else { return false };
-        (self.meter, self.same_core) = (own, SameCore::resume(self.id, *was_quick));
+        let Some((id, meter)) = resting.take().filter(|_| template.end_fork()) else {
+            return false;
+        };
+        (self.id, self.meter, self.same_core) = (id, meter, SameCore::resume(id, *was_quick));
         // No process runs that could fill the pipes again.
         self.take_printed();
         let unread = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
@@ -47,26 +51,7 @@ impl Process {
         self.forks.iter().for_each(|forks| forks.template.resume());
     }
 
-    /// The fault of a fork that has ended by itself.
-    pub(super) fn loss_of_fork(&self) -> Option<Fault> {
-        let Forks { template, .. } =
-            self.forks.as_ref().filter(|it| it.template.has_lost_fork())?;
-        let detail = match template.was_fork_denied() {
-            true => "it made a system call that is not permitted in a fork",
-            false => "its process ended",
-        };
-        Some(Fault::new(FaultKind::Crash, detail))
-    }
-
-    /// Fails if this is a fork that has run another process. That may have failed only for being
-    /// under a fork, and the bot may have played on without it.
-    pub(crate) fn refuse_children_of_fork(&self) -> Result<(), Fault> {
-        if self.forks.as_ref().is_some_and(|forks| forks.template.has_fork_had_children()) {
-            return Err(Fault::new(
-                FaultKind::Crash,
-                "running a program is not permitted in a fork",
-            ));
-        }
-        Ok(())
+    pub(super) fn exit_of_fork(&self) -> Option<Exit> {
+        self.forks.as_ref()?.template.exit_of_fork()
     }
 }

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::os::fd::AsFd;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_core::Seat;
@@ -14,14 +15,14 @@ use arena_core::referee::{Fault, FaultKind, Stop};
 
 use super::beacon::{BeaconMemory, Phase};
 use super::inbox::Inbox;
-use super::launch::{ARGUMENT, Launch, Launched, Purpose};
+use super::launch::{ARGUMENT, Exec, Launch, Launched, Purpose};
 use super::meter::Meter;
 use super::protocol::{Reply, Request};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::limits::{Limits, Sandbox};
 use crate::system::keeper::{self, Exit};
-use crate::system::{self, ProcessTree, SameCore, SharedFile, Template, Wanted};
+use crate::system::{self, ProcessTree, SameCore, SharedFile, Template, Wanted, Workspace};
 
 /// How many of the last bytes that a bot printed are kept.
 const KEPT_OUTPUT: usize = 8 << 10;
@@ -29,6 +30,16 @@ const KEPT_OUTPUT: usize = 8 << 10;
 /// The variables that a confined process keeps.
 const CONFINED_ENVIRONMENT: [&str; 6] =
     ["PATH", "HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONUSERBASE"];
+
+/// Numeric libraries get one thread unless the user has set these. The jobs fill the cores, and a process
+/// with threads cannot be forked.
+const THREAD_COUNTS: [&str; 5] = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+];
 
 /// Who watches a process, and for what.
 #[derive(Clone)]
@@ -39,25 +50,33 @@ pub(crate) struct Supervision {
     pub(crate) echoes: bool,
 }
 
-/// What the way in which a process failed says about the cause.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum FaultCause {
-    /// Any code in it may have done it, also a thread that was left running.
-    #[default]
-    Own,
-    /// The call that was running did it: it was too slow, or the processor refused it.
-    InCall,
-    /// It exited, or is a program that gave up, which may have been its answer to a signal.
-    MaybeSignalled,
-    /// It was killed, stopped or held up in a way that is more often done to a bot than by it.
-    Outside,
+impl Supervision {
+    /// Whether the bots that are opened under it are confined.
+    pub(crate) fn confines(&self) -> bool {
+        self.limits.sandbox == Sandbox::Everybody
+    }
+
+    /// The same for a contest's entries. It fails if they are to be confined, and cannot be.
+    pub(crate) fn of_entries(&self) -> Result<Self> {
+        let mut own = self.clone();
+        if own.limits.sandbox == Sandbox::Entries {
+            own.limits.sandbox = Sandbox::Everybody;
+            system::can_confine().map_err(|why| {
+                Error::Failure(format!(
+                    "entries are confined, and the sandbox cannot be enforced here: {why}. To run \
+                     them with all your rights, give --no-sandbox"
+                ))
+            })?;
+        }
+        Ok(own)
+    }
 }
 
 /// What is kept of a worker that is a template.
 struct Forks {
     template: Template,
-    /// The template's, while a fork has the process's own.
-    meter: Option<Meter>,
+    /// The template's id and meter, while a fork has the process's own.
+    resting: Option<(u32, Meter)>,
     /// Whether every call to the latest fork was.
     was_quick: bool,
 }
@@ -68,19 +87,16 @@ pub(crate) struct Process {
     engine: Engine,
     /// `None` once it has been killed.
     keeper: Option<Child>,
-    is_program: bool,
-    /// That of the worker, or of the program that it has become.
+    /// That of the worker, of the program that it has become, or of its fork.
     id: u32,
-    /// Whether it prints its stack when asked.
-    prints_stack: bool,
+    /// Whether it tells where it is when asked: by printing its stack, or with a line of play.
+    has_last_words: bool,
+    /// Its workspace, if what it writes there is limited.
+    limited: Option<Arc<Workspace>>,
     exit: Option<Exit>,
     requests: ChildStdin,
     replies: ChildStdout,
     inbox: Inbox,
-    /// The calls that wait to be sent with the next one, and their number.
-    deferred: (Vec<u8>, usize),
-    /// Whether a move of this match has taken longer than a tick, which is at most an eighth of its limit.
-    has_been_slow: bool,
     same_core: SameCore,
     /// If it is a template.
     forks: Option<Forks>,
@@ -98,8 +114,7 @@ impl Process {
     /// A worker that plays whole matches. What its bots print is dropped.
     pub(crate) fn shared(supervision: &Supervision, setup: &[Request<'_>]) -> Result<Self> {
         let beacon = SharedFile::writable(&BeaconMemory::BLANK).map_err(cannot_start)?;
-        let launch = Launch { purpose: Purpose::Shared(beacon.path()), confinement: None };
-        Self::start(supervision, &launch, setup)
+        Self::start(supervision, &Purpose::Shared(beacon.path()).into(), setup)
     }
 
     /// Starts a worker and sends it `setup`. No bot runs yet, so any failure is the arena's.
@@ -140,6 +155,13 @@ impl Process {
             let user = system::user_name();
             command.env("USER", &user).env("LOGNAME", user);
         }
+        // The others follow the first, as most libraries would have it.
+        let threads = std::env::var_os(THREAD_COUNTS[0]).unwrap_or("1".into());
+        command.envs(
+            THREAD_COUNTS.map(|name| (name, std::env::var_os(name).unwrap_or(threads.clone()))),
+        );
+        launch.folder.iter().for_each(|folder| _ = command.current_dir(folder));
+        command.envs(launch.workspace.iter().map(|it| ("TMPDIR", it.folders()[1].clone())));
         command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
         SameCore::release_thread();
         let mut keeper = command.stderr(output).spawn().map_err(cannot_start)?;
@@ -149,15 +171,13 @@ impl Process {
         let mut process = Self {
             engine: engine.clone(),
             keeper: Some(keeper),
-            is_program: matches!(launch.purpose, Purpose::Exec(_)),
             id,
-            prints_stack: false,
+            has_last_words: false,
+            limited: launch.workspace.clone().filter(|_| launch.confinement.is_some()),
             exit: None,
             requests,
             replies,
             inbox: Inbox::default(),
-            deferred: Default::default(),
-            has_been_slow: false,
             same_core: SameCore::with(id),
             forks: None,
             output,
@@ -170,10 +190,13 @@ impl Process {
         };
         system::never_block(&process.requests).map_err(cannot_start)?;
         process.output.iter().try_for_each(system::never_block).map_err(cannot_start)?;
-        let launched: Launched = process.call(launch, Phase::Host, |_| false)?;
+        let launched: Launched = process.ask(launch, Phase::Host)?;
         let worker = launched.map_err(Error::Failure)?;
         process.meter = Meter::new(limits, tree(worker));
-        process.prints_stack = matches!(&launch.purpose, Purpose::Exec(exec) if exec.prints_stack);
+        process.has_last_words = matches!(
+            launch.purpose,
+            Purpose::Exec(Exec { prints_stack: true, .. }) | Purpose::Library { game: Some(_), .. }
+        );
         (process.id, process.same_core) = (worker, SameCore::with(worker));
         for request in setup {
             match process.ask(request, Phase::Host)? {
@@ -182,7 +205,7 @@ impl Process {
             }
         }
         // A program's interpreter counts as its own, but our worker does not.
-        if !process.is_program {
+        if !matches!(launch.purpose, Purpose::Exec(_)) {
             process.meter.tare();
         }
         Ok(process)
@@ -193,23 +216,23 @@ impl Process {
         self.tick = self.tick.min(Duration::from_millis(2));
     }
 
-    /// Kills it, and passes on the reason. One that was too slow may first print where it is.
+    /// Kills it, and passes on the reason. One that was over a limit may first tell where it is.
     pub(crate) fn end_with(&mut self, stop: Stop) -> Stop {
         const PATIENCE: Duration = Duration::from_millis(100);
-        let is_timeout = matches!(&stop, Stop::Fault(fault) if fault.kind == FaultKind::Timeout);
-        if let Some(worker) = self
-            .prints_stack
-            .then_some(self.id)
-            .filter(|_| is_timeout && self.forks.is_none() && self.is_alive())
-        {
+        use FaultKind::{Memory, Timeout};
+        let is_over = matches!(&stop, Stop::Fault(fault) if matches!(fault.kind, Timeout | Memory));
+        if self.has_last_words && is_over && self.is_alive() {
             self.take_output();
-            keeper::ask_for_stack(worker);
-            // It writes a frame at a time.
+            keeper::ask_for_last_words(self.id);
+            // It writes them a little at a time.
             let (started, mut patience) = (Instant::now(), PATIENCE);
-            while let Some(output) = self.output.as_ref().filter(|_| started.elapsed() < PATIENCE)
-                && system::wait_for(Wanted::Read(output.as_fd()), None, patience)[0]
-            {
-                self.take_output();
+            while started.elapsed() < PATIENCE {
+                let output = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
+                match system::wait_for(Wanted::Read(self.replies.as_fd()), output, patience) {
+                    [true, _] if self.inbox.fill(&mut self.replies).is_ok() => {}
+                    [false, true] => self.take_output(),
+                    _ => break,
+                }
                 patience = PATIENCE / 10;
             }
         }
@@ -258,52 +281,37 @@ impl Process {
     }
 
     /// The end of what it has printed since that was last taken.
-    pub(crate) fn printed(&mut self) -> String {
-        self.take_output();
-        String::from_utf8_lossy(self.printed.make_contiguous()).into_owned()
-    }
-
     pub(crate) fn take_printed(&mut self) -> String {
-        let printed = self.printed();
-        self.printed.clear();
-        printed
+        self.take_output();
+        String::from_utf8_lossy(std::mem::take(&mut self.printed).make_contiguous()).into_owned()
     }
 
-    /// What is known about the cause of `fault`, which this process has had.
-    pub(crate) fn cause(&self, fault: &Fault) -> FaultCause {
-        match (fault.kind, self.exit) {
-            (FaultKind::Timeout, _) if self.meter.was_held_up() => FaultCause::Outside,
-            (FaultKind::Timeout, _) => FaultCause::InCall,
-            (FaultKind::Crash, Some(exit)) if exit.is_by_outside_signal() => FaultCause::Outside,
-            (FaultKind::Crash, Some(exit)) if exit.is_by_trap() => FaultCause::InCall,
-            (FaultKind::Crash, Some(exit)) if exit.has_status() => FaultCause::MaybeSignalled,
-            (FaultKind::Panic | FaultKind::Protocol, _) if self.is_program => {
-                FaultCause::MaybeSignalled
-            }
-            _ => FaultCause::Own,
+    /// Whether it was killed, stopped or held up in a way that is more often done to a bot than by it.
+    pub(crate) fn was_ended_from_outside(&self, fault: &Fault) -> bool {
+        match fault.kind {
+            FaultKind::Timeout => self.meter.was_held_up(),
+            FaultKind::Crash => self.exit.is_some_and(Exit::is_by_outside_signal),
+            _ => false,
         }
     }
 
-    /// Where a shared worker was when it had `fault`: the position of the match in its batch, and
-    /// the seat whose call was running. A bot may have overwritten either.
-    pub(crate) fn place_of(&self, fault: &Fault) -> (usize, Option<Seat>) {
-        let (beacon, is_timeout) = (self.memory.beacon(), fault.kind == FaultKind::Timeout);
-        let call = self.meter.sampled.filter(|_| is_timeout).unwrap_or_else(|| beacon.call());
-        (beacon.job(), matches!(call.phase(), Phase::StartUp | Phase::Move).then(|| call.seat()))
+    /// Whether it was ended for what only a confined template and its forks may not do.
+    pub(crate) fn was_denied(&self) -> bool {
+        self.exit.is_some_and(Exit::is_by_denial)
+    }
+
+    /// The position in its batch of the match that a shared worker was playing. A bot may have overwritten it.
+    pub(crate) fn job(&self) -> usize {
+        self.memory.beacon().job()
+    }
+
+    /// Fails if it is confined, and has written too much.
+    pub(crate) fn require_room(&self) -> Result<(), Fault> {
+        self.limited.iter().try_for_each(|workspace| workspace.require_room())
     }
 
     fn is_alive(&self) -> bool {
         self.keeper.as_ref().is_some_and(|keeper| !keeper::has_ended(keeper))
-    }
-
-    /// Waits for up to `grace` on threads that a bot left running, in case they end its process.
-    pub(crate) fn await_threads(&mut self, grace: Duration) -> Result<(), Stop> {
-        let started = Instant::now();
-        while self.meter.may_have_other_threads() && started.elapsed() < grace {
-            self.wait(true, Duration::from_millis(2));
-        }
-        // Only a living worker answers.
-        self.ask(&Request::Ping, Phase::Host).map(drop)
     }
 
     /// Kills a worker that answered something other than what was asked.

@@ -1,10 +1,11 @@
 //! Reads and checks what a C library says of itself.
 
+use std::mem::{MaybeUninit, offset_of};
+
 use arena_abi::c::{self, Param};
 use arena_games::params::{Kind, ParamSpec};
 use arena_games::text;
 
-use super::pages::PagePool;
 use crate::manifest::{BotInfo, Manifest};
 
 /// The most bots in a library, and the most parameters of a bot.
@@ -15,9 +16,8 @@ pub(crate) struct CLibrary(pub(super) Vec<CBot>);
 
 pub(super) struct CBot {
     pub(super) info: BotInfo,
-    pub(super) calls: &'static c::Bot,
+    pub(super) calls: c::Bot,
     pub(super) act: c::Act,
-    pub(super) pages: PagePool,
 }
 
 impl CLibrary {
@@ -39,13 +39,18 @@ impl CLibrary {
         check_size::<c::Library>("arena_library", unsafe { (*root).size })?;
         // SAFETY: it is as large as ours, and lasts as long as the process.
         let root = unsafe { &*root };
-        check_size::<c::Bot>("arena_bot", root.bot_size)?;
+        // Its fields after `act` are optional.
+        check_least_size::<c::Bot>("arena_bot", root.bot_size, offset_of!(c::Bot, observe))?;
         check_size::<Param>("arena_param", root.param_size)?;
         // SAFETY: the contract covers all that the root points to, and the sizes are checked.
         unsafe {
             let bots = items("bots", root.bots, root.bot_count, root.bot_size)?;
             bots.map(|bot| CBot::read(bot, root)).collect::<Result<_, _>>().map(Self)
         }
+    }
+
+    pub(crate) fn has_enter(&self, name: &str) -> bool {
+        self.0.iter().any(|bot| bot.info.name == name && bot.calls.enter.is_some())
     }
 
     pub(crate) fn manifest(&self) -> Result<String, String> {
@@ -57,7 +62,7 @@ impl CLibrary {
 impl CBot {
     /// # Safety
     /// The pointers in both must keep the header's contract, and `root`'s sizes be checked.
-    unsafe fn read(calls: &'static c::Bot, root: &c::Library) -> Result<Self, String> {
+    unsafe fn read(calls: c::Bot, root: &c::Library) -> Result<Self, String> {
         let texts = [calls.name, calls.about, calls.games, root.version];
         // SAFETY: the caller's promise.
         let [name, about, games, version] = texts.map(|text| unsafe { text.read() });
@@ -69,15 +74,10 @@ impl CBot {
         // SAFETY: the caller's promise.
         let params = unsafe {
             items("params", calls.params, calls.param_count, root.param_size)
-                .and_then(|params| params.map(|param| read_param(param)).collect())
+                .and_then(|params| params.map(|param| read_param(&param)).collect())
         };
         let params = params.map_err(|reason| at_bot(&reason))?;
         let (about, version) = (about.unwrap_or_default(), version.unwrap_or_default());
-        let has_flags = root.bot_size as usize >= size_of::<c::FlaggedBot>();
-        // SAFETY: the struct is as large as its library says.
-        let flags = has_flags
-            .then(|| unsafe { (*std::ptr::from_ref(calls).cast::<c::FlaggedBot>()).flags });
-        let clocked = flags.is_some_and(|flags| flags & c::FlaggedBot::CLOCKED != 0);
         let info = BotInfo {
             name,
             aliases: Vec::new(),
@@ -85,10 +85,10 @@ impl CBot {
             about,
             games,
             params,
-            clocked,
-            takes_limits: true,
+            clocked: calls.flags & c::Bot::CLOCKED != 0,
+            repeatable: calls.flags & c::Bot::UNREPEATABLE == 0,
         };
-        Ok(Self { info, calls, act, pages: Default::default() })
+        Ok(Self { info, calls, act })
     }
 }
 
@@ -127,23 +127,29 @@ pub(super) unsafe fn read_param(param: &Param) -> Result<ParamSpec, String> {
     })
 }
 
-/// A larger struct is from a later header, whose additions are optional. `T` is as in the first.
+/// A larger struct is from a later header, whose additions are optional.
 pub(super) fn check_size<T>(name: &str, size: u32) -> Result<(), String> {
+    check_least_size::<T>(name, size, size_of::<T>())
+}
+
+fn check_least_size<T>(name: &str, size: u32, least: usize) -> Result<(), String> {
     let (size, ours) = (size as usize, size_of::<T>());
-    if size < ours || !size.is_multiple_of(align_of::<T>()) {
+    if size < least || !size.is_multiple_of(align_of::<T>()) {
         return Err(format!("its `{name}` has {size} bytes, but that of arena.h has {ours}"));
     }
     Ok(())
 }
 
+/// Copies of a library's structs. Fields that its header did not have are zero, as unused ones are.
+///
 /// # Safety
-/// Unless it is null, `first` must begin `count` items that last for good and lie `stride` apart.
-pub(super) unsafe fn items<T: 'static>(
+/// Unless it is null, `first` must begin `count` items of `stride` bytes. Zeros must be a valid `T`.
+pub(super) unsafe fn items<T>(
     name: &str,
     first: *const T,
     count: usize,
     stride: u32,
-) -> Result<impl Iterator<Item = &'static T>, String> {
+) -> Result<impl Iterator<Item = T>, String> {
     if count > MOST_ITEMS {
         return Err(format!("it has more than {MOST_ITEMS} `{name}`"));
     }
@@ -153,8 +159,16 @@ pub(super) unsafe fn items<T: 'static>(
     if !first.is_null() && count == 0 {
         return Err(format!("it has `{name}`, but their count is 0"));
     }
-    // SAFETY: the caller's promise.
-    Ok((0..count).map(move |index| unsafe { &*first.byte_add(index * stride as usize) }))
+    let copy = move |index| {
+        let (mut item, stride) = (MaybeUninit::<T>::zeroed(), stride as usize);
+        // SAFETY: the caller's promise, and no more is copied than either struct has.
+        unsafe {
+            let source = first.cast::<u8>().add(index * stride);
+            source.copy_to_nonoverlapping(item.as_mut_ptr().cast(), stride.min(size_of::<T>()));
+            item.assume_init()
+        }
+    };
+    Ok((0..count).map(copy))
 }
 
 fn words(text: Option<String>) -> Vec<String> {

@@ -52,7 +52,7 @@ impl GameLibrary {
             Ok(Self {
                 name: required(game.name.read(), "name")?,
                 about: game.about.read().unwrap_or_default(),
-                settings: settings.map(|setting| read_param(setting)).collect::<Result<_, _>>()?,
+                settings: settings.map(|setting| read_param(&setting)).collect::<Result<_, _>>()?,
                 calls: Calls::of(game)?,
             })
         }

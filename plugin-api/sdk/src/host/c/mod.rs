@@ -7,7 +7,6 @@ mod arguments;
 mod describe;
 mod game_code;
 mod game_library;
-mod pages;
 mod play;
 
 pub(super) use describe::CLibrary;

@@ -1,6 +1,7 @@
 //! The entrants and players of a C bot. The structs that it sees never move, and are reached only
 //! through raw pointers, since it may keep their addresses and write to them.
 
+use std::alloc::{self, Layout};
 use std::cell::UnsafeCell;
 use std::ptr;
 use std::rc::Rc;
@@ -13,7 +14,6 @@ use arena_games::Word;
 
 use super::arguments::Texts;
 use super::describe::{CBot, CLibrary};
-use super::pages::Pages;
 use crate::habits::{self, Habits};
 use crate::host::table::HOST;
 use crate::{Clock, Limits};
@@ -75,8 +75,31 @@ impl Drop for EnteredBot {
     }
 }
 
-/// A player's pages hold its struct and then its state, at the alignment of `max_align_t`.
-const STATE_OFFSET: usize = size_of::<c::Player>().next_multiple_of(16);
+/// That of `max_align_t`.
+const ALIGNMENT: usize = 16;
+
+/// A player's memory holds its struct and then its state.
+const STATE_OFFSET: usize = size_of::<c::Player>().next_multiple_of(ALIGNMENT);
+
+/// Zeroed memory that never moves.
+struct Memory(*mut u8, Layout);
+
+impl Memory {
+    /// `None` if there is no room.
+    fn for_state(size: usize) -> Option<Self> {
+        let layout = Layout::from_size_align(size.checked_add(STATE_OFFSET)?, ALIGNMENT).ok()?;
+        // SAFETY: the size is not zero.
+        let start = unsafe { alloc::alloc_zeroed(layout) };
+        (!start.is_null()).then(|| Self(start, layout))
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // SAFETY: it was allocated with this layout, and its player has finished.
+        unsafe { alloc::dealloc(self.0, self.1) }
+    }
+}
 
 struct CFactory(Rc<EnteredBot>);
 
@@ -84,10 +107,10 @@ impl Factory for CFactory {
     fn create(&mut self, seat: u32, seed: &[u64; 4]) -> RResult<PlayerBox, Failure> {
         let bot = self.0.bot;
         let size = bot.calls.state_size;
-        let Some(pages) = size.checked_add(STATE_OFFSET).and_then(|all| bot.pages.take(all)) else {
+        let Some(memory) = Memory::for_state(size) else {
             return RErr(failure(Status::FAILED, format!("no room for a state of {size} bytes")));
         };
-        let (raw, state) = (pages.start.as_ptr(), pages.start.as_ptr().wrapping_add(STATE_OFFSET));
+        let (raw, state) = (memory.0, memory.0.wrapping_add(STATE_OFFSET));
         let player = c::Player {
             size: size_of::<c::Player>(),
             entrant: self.0.raw.get(),
@@ -100,8 +123,8 @@ impl Factory for CFactory {
             time_left: self.0.limits.first_move_time().as_secs_f64(),
         };
         let (raw, reason, _held) =
-            (raw.cast::<c::Player>(), String::new(), (pages, self.0.clone()));
-        // SAFETY: the pages are ours, and have room for it before the state.
+            (raw.cast::<c::Player>(), String::new(), (memory, self.0.clone()));
+        // SAFETY: the memory is ours, and has room for it before the state.
         unsafe { raw.write(player) };
         let mut seated = CPlayer { bot, raw, is_playing: false, reason, _held };
         // SAFETY: the player and its entrant are alive, and the answer is null or text.
@@ -123,7 +146,7 @@ struct CPlayer {
     /// Whether `finish` is due.
     is_playing: bool,
     reason: String,
-    _held: (Pages, Rc<EnteredBot>),
+    _held: (Memory, Rc<EnteredBot>),
 }
 
 impl CPlayer {

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use arena_core::{Game, Seed};
+use arena_core::Game;
 
-use crate::bots::{Bot, Isolation, MatchStart};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::games::{self, GameChoice};
-use crate::job::Seating;
 use crate::limits::Limits;
 use crate::worker::{Supervision, WorkerConfig};
 
@@ -56,34 +54,5 @@ impl MatchContext {
 
     pub(crate) fn limits(&self) -> Limits {
         self.supervision.limits
-    }
-
-    pub(crate) fn isolation(&self, bot: &Bot) -> Isolation {
-        bot.kind.isolation().max(match self.limits() {
-            Limits { sandbox: true, .. } if !bot.kind.shares_processes() => Isolation::FreshProcess,
-            // Only there is each move timed.
-            Limits { clock, .. } if clock.is_some() || bot.is_clocked => Isolation::OwnProcess,
-            _ => Isolation::Shared,
-        })
-    }
-
-    /// Calls `start` with what a bot is told as the match on `deal` begins.
-    pub(crate) fn with_start<T>(
-        &self,
-        Seating { seat, seed, .. }: Seating,
-        deal: Seed,
-        bot: Option<&Bot>,
-        start: impl FnOnce(MatchStart<'_>) -> T,
-    ) -> T {
-        let (game, game_name) = (self.game.as_ref(), &self.config.game.name);
-        start(MatchStart {
-            game,
-            game_name,
-            seat,
-            seed,
-            role: &game.role(deal, seat),
-            limits: self.config.limits,
-            settings: bot.map(|bot| &bot.settings),
-        })
     }
 }

@@ -1,0 +1,52 @@
+//! What the process runtime asks of a library's worker and of a program alike.
+
+use arena_core::referee::Stop;
+use arena_core::{Action, Game, Legal, Word};
+
+use super::runtime::MatchStart;
+use crate::worker::{Probe, Probed, Process};
+
+/// The way to one bot in a process of its own.
+pub(super) trait Connection: Send {
+    fn process(&mut self) -> &mut Process;
+
+    /// Has a template fork. The fork answers.
+    fn fork(&mut self, start: &MatchStart<'_>) -> Result<(), Stop>;
+
+    /// Has a template make a player that never plays, so that its forks find the cache full.
+    fn rehearse(&mut self, _: &MatchStart<'_>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    fn start(&mut self, start: &MatchStart<'_>) -> Result<Greeting, Stop>;
+
+    fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop>;
+
+    fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop>;
+
+    /// Its answer to an extension, which is empty if it does not know that one.
+    fn answer(&mut self, _question: &str) -> Result<Vec<u8>, Stop> {
+        Ok(Vec::new())
+    }
+
+    fn finish(&mut self) -> Result<(), Stop>;
+
+    fn probe(&mut self, _: &MatchStart<'_>, _: Probe) -> Result<Option<Probed>, Stop> {
+        Ok(None)
+    }
+}
+
+/// What a bot says of itself as a match begins.
+#[derive(Default)]
+pub(super) struct Greeting {
+    /// Why it will not play.
+    pub(super) refusal: Option<String>,
+    pub(super) is_clocked: bool,
+    pub(super) is_unrepeatable: bool,
+    /// Whether it can be a template.
+    pub(super) forks: bool,
+    /// Whether its set-up drew chance. `None` if it may have.
+    pub(super) drew_chance: Option<bool>,
+    /// Whether making its player has filled a cache.
+    pub(super) has_cached: bool,
+}

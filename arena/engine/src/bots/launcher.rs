@@ -1,0 +1,69 @@
+//! Starts a bot's processes: where it runs, and with which rights.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::system::{Confinement, Grant, Workspace};
+use crate::worker::{Launch, Process, Purpose, Request, Supervision};
+
+/// A submission as it was built, which no bot ever writes to.
+#[derive(Clone)]
+pub(super) struct Original {
+    pub(super) root: PathBuf,
+    /// Where the bot runs, within that.
+    pub(super) folder: PathBuf,
+    /// Where its workspaces are made.
+    pub(super) workspaces: PathBuf,
+}
+
+pub(super) struct Launcher {
+    pub(super) supervision: Supervision,
+    pub(super) is_confined: bool,
+    pub(super) original: Option<Original>,
+    /// A submission's, from its first start on.
+    pub(super) workspace: Option<Arc<Workspace>>,
+}
+
+impl Launcher {
+    pub(super) fn new(supervision: &Supervision, original: Option<Original>) -> Self {
+        let (supervision, is_confined) = (supervision.clone(), supervision.confines());
+        Self { supervision, is_confined, original, workspace: None }
+    }
+
+    /// Another for the same code, with a workspace of its own. A bot that is being debugged is not confined.
+    pub(super) fn under(&self, supervision: &Supervision) -> Self {
+        let is_confined = self.is_confined && !supervision.echoes;
+        Self { is_confined, ..Self::new(supervision, self.original.clone()) }
+    }
+
+    pub(super) fn start(
+        &mut self,
+        mut purpose: Purpose,
+        confinement: impl FnOnce() -> Confinement,
+        setup: &[Request<'_>],
+    ) -> Result<Process> {
+        if let (Some(Original { root, workspaces, .. }), None) = (&self.original, &self.workspace) {
+            let failed = |why| Error::failure(&format!("copy {}", root.display()), why);
+            self.workspace = Some(Workspace::new(root, workspaces).map_err(failed)?.into());
+        }
+        let (mut confinement, mut folder) = (self.is_confined.then(confinement), None);
+        if let Some((original, workspace)) = self.original.as_ref().zip(self.workspace.as_ref()) {
+            folder = Some(workspace.relocate(&original.folder));
+            if let Purpose::Exec(exec) = &mut purpose {
+                exec.relocate(workspace);
+            }
+            if let Some(confinement) = &mut confinement {
+                confinement.grants.extend(workspace.folders().map(Grant::Write));
+                confinement.largest_file = (Workspace::MOST_MIB + 1) << 20;
+            }
+        }
+        let launch = Launch { purpose, confinement, folder, workspace: self.workspace.clone() };
+        Process::start(&self.supervision, &launch, setup)
+    }
+
+    /// Takes the place of its workspace out of `text`.
+    pub(super) fn hide(&self, text: String) -> String {
+        self.workspace.iter().fold(text, |text, workspace| workspace.hide(&text))
+    }
+}

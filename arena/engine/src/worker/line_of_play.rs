@@ -1,0 +1,106 @@
+//! Keeps the line of play on which a bot last called a game's library in its own process. If that process
+//! fails, the game is given the same line alone, and so shows whether the failure was its own.
+
+use std::fs::File;
+use std::io::Write;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use arena_core::game_code::{Change, GameCode, Parts, Status};
+use arena_core::look_ahead::Slot;
+use arena_core::referee::Abort;
+use arena_core::{Action, Seat, Word};
+
+use crate::system::keeper;
+
+/// A step is this word or a play-out's limit, then its seed, and then an action for each seat.
+const PLAY: Word = Word::MAX;
+
+/// Where a signal handler can read the line. A longer one is cut.
+static LATEST: [AtomicU64; 1 << 16] = [const { AtomicU64::new(0) }; _];
+static LENGTH: AtomicUsize = AtomicUsize::new(0);
+static PIPES: OnceLock<Arc<[File; 2]>> = OnceLock::new();
+
+pub(super) struct Traced {
+    code: Box<dyn GameCode>,
+    seats: usize,
+    /// By slot, the steps from the present position.
+    lines: Vec<Vec<Word>>,
+    /// The slot whose line [`LATEST`] begins.
+    shown: Option<Slot>,
+}
+
+impl Traced {
+    /// The second of `pipes` gets the line as a [`Reply::Line`](super::Reply::Line) when this process ends.
+    pub(super) fn new(code: Box<dyn GameCode>, seats: usize, pipes: &Arc<[File; 2]>) -> Self {
+        PIPES.get_or_init(|| pipes.clone());
+        keeper::leave_last_words(tell);
+        Self { code, seats, lines: vec![Vec::new()], shown: None }
+    }
+
+    fn show_line(&mut self, slot: Slot) {
+        let line = &self.lines[slot.index()];
+        let known = if self.shown.replace(slot) == Some(slot) { LENGTH.load(Relaxed) } else { 0 };
+        LATEST.iter().zip(line).skip(known).for_each(|(shown, &word)| shown.store(word, Relaxed));
+        LENGTH.store(line.len().min(LATEST.len()), Relaxed);
+    }
+}
+
+impl GameCode for Traced {
+    fn change(&mut self, slot: Slot, change: &Change, status: &mut Status) -> Result<(), Abort> {
+        let line = &mut self.lines[slot.index()];
+        match *change {
+            _ if slot == Slot::PRESENT => {}
+            Change::Play(actions, seed) => {
+                line.extend(
+                    [PLAY, seed].into_iter().chain(actions[..self.seats].iter().map(|it| it.0)),
+                );
+            }
+            Change::PlayOut { seed, most } => {
+                line.extend(
+                    [most.into(), seed].into_iter().chain(std::iter::repeat_n(0, self.seats)),
+                );
+            }
+            Change::Start(_) | Change::Load(..) => {}
+        }
+        self.show_line(slot);
+        self.code.change(slot, change, status)
+    }
+
+    fn copy(&mut self, into: Slot, from: Slot) -> Result<(), Abort> {
+        self.lines.resize_with(self.lines.len().max(into.index() + 1), Vec::new);
+        if let Ok([target, source]) = self.lines.get_disjoint_mut([into.index(), from.index()]) {
+            target.clone_from(source);
+        }
+        self.shown = None;
+        self.show_line(into);
+        self.code.copy(into, from)
+    }
+
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+        self.show_line(slot);
+        self.code.view(slot, seat, parts)
+    }
+}
+
+/// Sends the line. It allocates nothing, since the heap may be spoilt.
+pub(super) fn tell() {
+    let Some(mut replies) = PIPES.get().map(|pipes| &pipes[1]) else { return };
+    // As `Reply::Line` is encoded, which is the first variant.
+    let reply = (0_u8, &LATEST[..LENGTH.load(Relaxed)]);
+    let length = postcard::serialize_with_flavor(&reply, postcard::ser_flavors::Size::default());
+    if length.is_ok_and(|length: usize| replies.write_all(&(length as u32).to_le_bytes()).is_ok()) {
+        postcard::to_io(&reply, replies).ok();
+    }
+}
+
+/// The steps of a `line` in a game for so many `seats`.
+pub(crate) fn changes_of(line: &[Word], seats: usize) -> impl Iterator<Item = Change> {
+    line[..line.len().min(LATEST.len())].chunks_exact(2 + seats).map(|step| match step[0] {
+        PLAY => Change::Play(
+            std::array::from_fn(|seat| Action(*step.get(2 + seat).unwrap_or(&0))),
+            step[1],
+        ),
+        most => Change::PlayOut { seed: step[1], most: most as u32 },
+    })
+}

@@ -1,0 +1,32 @@
+//! Reading and writing which files the bots have read.
+
+use rusqlite::OptionalExtension;
+use serde_json::json;
+
+use super::{Error, Problem, Store};
+use crate::{BotId, FileHashes};
+
+impl Store {
+    /// The files that a bot is known to have read. `None` if they were never noted, as in version 2 of the format.
+    pub fn files(&self, bot: BotId) -> Result<Option<FileHashes>, Error> {
+        if self.version()? < 3 {
+            return Ok(None);
+        }
+        self.run(|db| {
+            let query = "SELECT hashes FROM bot_files JOIN file_lists ON id = list WHERE bot = ?";
+            let list = db.prepare_cached(query)?.query_row([bot.0], |row| row.get(0)).optional()?;
+            let read = |list: String| serde_json::from_str(&list);
+            list.map(read).transpose().map_err(|why| Problem::Damaged(why.to_string()))
+        })
+    }
+
+    /// Replaces those. Call it within [`Store::transaction`].
+    pub fn set_files(&self, bot: BotId, files: &FileHashes) -> Result<(), Error> {
+        let list = json!(files).to_string();
+        self.run(|db| {
+            db.execute("INSERT OR IGNORE INTO file_lists (hashes) VALUES (?)", [&list])?;
+            let link = "REPLACE INTO bot_files SELECT ?, id FROM file_lists WHERE hashes = ?";
+            Ok(db.execute(link, (bot.0, &list)).map(drop)?)
+        })
+    }
+}

@@ -1,0 +1,15 @@
+-- Entries that are not confined, matches that were played on trust, and the files that bots read.
+
+ALTER TABLE league ADD COLUMN no_sandbox INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE traces ADD COLUMN trusted INTEGER NOT NULL DEFAULT 0;
+
+-- Bots of one program have the same list, which can be long.
+CREATE TABLE file_lists (
+    id     INTEGER PRIMARY KEY,
+    hashes TEXT NOT NULL UNIQUE -- JSON: {path: hash, ...}
+);
+
+CREATE TABLE bot_files (
+    bot  INTEGER PRIMARY KEY,
+    list INTEGER NOT NULL
+);
