@@ -47,8 +47,9 @@ pub(crate) struct LimitArgs {
     sandbox: Option<bool>,
 
     /// Run entries too with all your rights
-    #[arg(long, conflicts_with = "sandbox")]
-    no_sandbox: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, conflicts_with = "sandbox")]
+    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    no_sandbox: Option<bool>,
 
     /// Reuse your bots' processes, if they keep nothing between matches. A sample checks that
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
@@ -64,7 +65,10 @@ impl LimitArgs {
             match_time: self.match_time.or(others.match_time),
             startup_time: self.startup_time.or(others.startup_time),
             memory: self.memory.or(others.memory),
-            sandbox: self.no_sandbox.then_some(false).or(self.sandbox).or(others.sandbox),
+            sandbox: (self.no_sandbox == Some(true))
+                .then_some(false)
+                .or(self.sandbox)
+                .or(others.sandbox),
             trust: self.trust.or(others.trust),
             clock: self.clock.or(others.clock),
         }

@@ -18,13 +18,13 @@ fn a_changed_data_file_is_noticed_in_any_language() {
     let python = bot("def act(self, view, legal): return legal[int(open('move').read())]");
     let shell = r#"[ "$(cat move)" = 0 ] && move=C || move=D
                    while read -r line; do echo "{\"action\": \"$move\"}"; done"#;
-    for entry in ["it.py", "it.so", "--exec 'it=sh it.sh'", "--exec 'it=python3 -m it'"] {
+    for entry in ["it.py", "lib.so", "--exec 'it=sh it.sh'", "--exec 'it=python3 -m it'"] {
         let folder = Folder::new();
         folder.python_bot("helper.py", "pass");
         folder.write("it.py", &python);
         folder.write("it.sh", shell);
         folder.compile(
-            "it.so",
+            "lib.so",
             &c_bot("it", "", r#"return fgetc(fopen("move", "r")) - '0';"#),
             &[],
         );

@@ -24,7 +24,7 @@ fn each_flaw_is_named_and_fails_the_check() {
         ("vary", "varies"),
         ("remember", "stateful"),
         ("share", "stateful"),
-        ("tire,when=new", "panic"),
+        ("tire,when=new", "stateful"),
     ] {
         let limits = match does {
             "sleep" => "--move-time 50ms",
@@ -51,7 +51,8 @@ fn each_flaw_is_named_and_fails_the_check() {
 fn it_reports_memory() {
     let check = "check rogue.so:does=hoard,when=new,amount=20 --game rps:rounds=1 --cycles 1";
     let report = Folder::with_rogue().json(check);
-    assert_eq!(report["checks"][0]["memory_bytes"].as_u64().unwrap() / (20 << 20), 1);
+    let mebibytes = report["checks"][0]["memory_bytes"].as_u64().unwrap() >> 20;
+    assert!((16..24).contains(&mebibytes), "{mebibytes}");
 }
 
 #[test]

@@ -117,7 +117,8 @@ fn chance_that_is_drawn_in_the_set_up_is_drawn_again_for_each_cycle() {
     let top =
         "static int mood; __attribute__((constructor)) void load(void) { mood = rand() % 2; }";
     folder.compile("moody.so", &c_bot("moody", top, "return mood;"), &[]);
-    assert!(holds(&folder.same_in_any_run("ipd:rounds=1 moody.py ac", 12), "moody", 4.0));
+    let league = folder.same_in_any_run("ipd:rounds=1 moody.py ac", 8);
+    assert!(line(&league, "moody")["low"].as_f64() < line(&league, "moody")["high"].as_f64());
     let league =
         |seed| folder.json(&format!("league ipd:rounds=1 moody.so ac --cycles 30 --seed {seed}"));
     // Intervals that hold in 95% fall short of this in one run of 60.

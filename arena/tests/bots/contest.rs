@@ -140,7 +140,7 @@ fn only_what_has_changed_is_built_and_played_and_the_last_good_version_plays_on(
     folder.write("in/a/bot.py", bot(NASTY));
     folder.write("in/b.py", bot(NICE));
     folder.write("in/c.zip", zipped(&[("bot.py", bot(NICE).as_bytes())]));
-    let league = format!("league {GAME} --entries in --cycles 1 --out it.db");
+    let league = format!("league {GAME} --entries in --cycles 1 --out it.db --no-sandbox");
     let plays = |command: &str, matches: &str| {
         let ran = folder.ok(command);
         assert!(ran.stderr.contains(&format!("Played {matches} matches")), "{ran:?}");
@@ -228,7 +228,8 @@ fn an_entry_that_hangs_as_it_starts_is_waited_for_once() {
         gate.display()
     );
     folder.write("in/slow.py", waits + &bot(NICE));
-    let league = format!("league {GAME} tft ad --entries in --cycles 1 --startup-time 1s");
+    let league =
+        format!("league {GAME} tft ad --entries in --cycles 1 --startup-time 1s --no-sandbox");
     assert!(reason(&folder.json(&league), "slow").contains("longer than 1s"));
     let before = folder.read("starts");
     folder.write("gate", "");

@@ -193,12 +193,12 @@ fn two_builds_with_one_file_name_can_meet() {
 #[test]
 fn rebuilding_a_library_does_not_disturb_its_league() {
     let folder = Folder::new();
-    // Its first move waits for the rebuild and then ends the worker, so that all are played by
+    // Its first move waits for the rebuild and is then killed, so that all are played by
     // workers that started afterwards.
     let waiting = r#"if (access("rebuilt", F_OK) == 0) return ARENA_DEFECT;
                      fclose(fopen("playing", "w"));
                      while (access("rebuilt", F_OK) != 0) usleep(1000);
-                     _exit(1);"#;
+                     int raise(int); return raise(9);"#;
     folder.compile("libmine.so", &c_bot(waiting), &[]);
     folder.compile("next.so", &c_bot("return ARENA_COOPERATE;"), &[]);
     let arguments = "league ipd ac libmine.so --cycles 3 --move-time 1m --out l.db";

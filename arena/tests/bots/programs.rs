@@ -5,15 +5,15 @@ use std::process::Command;
 use crate::support::{Folder, line, python};
 use serde_json::Value;
 
-/// It answers `start` with `wishes`, notes its launch, and keeps what it is sent.
-fn with_program(wishes: &str) -> Folder {
+/// It answers `start` with `greeting`, notes its launch, and keeps what it is sent.
+fn with_program(greeting: &str) -> Folder {
     let folder = Folder::new();
     let script = format!(
         r#"echo >>launches.log
         while read -r line; do
             [ -z "$1" ] || printf '%s\n' "$line" >>"$1.log"
             case $line in
-            *'"start"'*) echo '{wishes}' ;;
+            *'"start"'*) echo '{greeting}' ;;
             *'"hole"'*'"legal"'*) echo '{{"action":"call"}}' ;;
             *'"legal"'*) echo '{{"action":"rock"}}' ;;
             *) echo '{{}}' ;;
@@ -30,8 +30,8 @@ fn launches(folder: &Folder) -> usize {
 
 #[test]
 fn a_program_is_spared_only_what_it_asks_to_be() {
-    let sent = |wishes| {
-        let folder = with_program(wishes);
+    let sent = |greeting| {
+        let folder = with_program(greeting);
         let league = "league holdem:mode=cash,hands=3 call --exec 'it=sh bot.sh sent' --cycles 1 -j 1 --seed 1";
         let (league, log) = (folder.json(league), folder.read("sent.log"));
         let lines =
@@ -42,11 +42,6 @@ fn a_program_is_spared_only_what_it_asks_to_be() {
     let is_ending = |line: &Value| line["type"] == "observe";
     assert_eq!(plain.iter().filter(|line| is_ending(line)).count(), 6);
 
-    let (batched_league, mut batched) = sent(r#"{"batches":true}"#);
-    let marks = batched.iter_mut().filter_map(|line| line.as_object_mut()?.remove("more"));
-    assert!(marks.count() > 0);
-    assert_eq!((&batched_league, &batched), (&league, &plain));
-
     let mut expected = Vec::from_iter(plain.into_iter().filter(|line| !is_ending(line)));
     let players =
         expected.iter_mut().filter_map(|line| line.pointer_mut("/view/players")?.as_array_mut());
@@ -55,7 +50,7 @@ fn a_program_is_spared_only_what_it_asks_to_be() {
 }
 
 #[test]
-fn a_fault_in_a_deferred_call_counts_where_it_happened() {
+fn a_fault_while_observing_counts_where_it_happened() {
     let folder = Folder::new();
     let body = "def act(self, view, legal): return legal[0]\n\
                 def observe(self, view): assert view['rounds_played'] < 3";
@@ -65,30 +60,21 @@ fn a_fault_in_a_deferred_call_counts_where_it_happened() {
     folder.ok("replay it.db 1.2 --again");
 }
 
-#[test]
-fn calls_that_come_together_give_a_bot_no_more_time_for_its_move() {
-    let folder = Folder::new();
-    // It is quick until it has been shown a move early. It then spreads its thinking over both answers.
-    let script = r#"while read -r line; do
-        case $line in
-        *'"more"'*) sleep 0.4; echo '{}'; read -r line; sleep 0.4; echo '{"action":"paper"}' ;;
-        *'"legal"'*) echo '{"action":"rock"}' ;;
-        *) echo '{"batches":true}' ;;
-        esac
-    done"#;
-    folder.write("bot.sh", script);
-    let league =
-        folder.json("league rps:rounds=2 rock --exec 'it=sh bot.sh' --cycles 1 --move-time 500ms");
-    assert_eq!([&line(&league, "it")["score"], &line(&league, "it")["faults"]], [0.0, 0.0]);
+/// Its programs say that they are unrepeatable, so that no sample starts any.
+fn crowd() -> (Folder, String) {
+    let bots = String::from_iter(
+        (0..40).map(|number| format!(" it{number} --exec 'it{number}=sh bot.sh'")),
+    );
+    (
+        with_program(r#"{"repeatable":false}"#),
+        format!("league rps:rounds=1{bots} --cycles 2 -j 1 --seed 1 --trust"),
+    )
 }
 
-const CROWD: &str =
-    "league rps:rounds=1 it:copies=40 --exec 'it=sh bot.sh' --cycles 2 -j 1 --seed 1";
-
 #[test]
-fn a_crowd_of_programs_is_kept_running_and_a_finished_league_starts_none() {
-    let folder = with_program("{}");
-    let league = folder.json(&format!("{CROWD} --out it.db"));
+fn a_crowd_of_trusted_programs_is_kept_running_and_a_finished_league_starts_none() {
+    let (folder, league) = crowd();
+    let league = folder.json(&format!("{league} --out it.db"));
     // Each looks at the game, and then plays.
     assert_eq!(launches(&folder), 80);
     assert_eq!([&folder.json("league it.db"), &folder.json("show it.db")], [&league; 2]);
@@ -97,15 +83,14 @@ fn a_crowd_of_programs_is_kept_running_and_a_finished_league_starts_none() {
 
 #[test]
 fn with_room_for_only_some_the_matches_of_the_same_bots_are_brought_together() {
-    let folder = with_program("{}");
-    let mut limited = Command::new("sh");
+    let ((folder, league), mut limited) = (crowd(), Command::new("sh"));
     limited.args([
         "-c",
-        &format!("ulimit -n 250; \"$0\" {CROWD} --out it.db"),
+        &format!("ulimit -n 250; \"$0\" {league} --out it.db"),
         env!("CARGO_BIN_EXE_arena"),
     ]);
     assert!(limited.current_dir(folder.path("")).output().unwrap().status.success());
     // In the schedule's own order, nearly each of the 3,120 matches would cost a launch.
     assert!((81..800).contains(&launches(&folder)), "{}", launches(&folder));
-    assert_eq!(folder.json("show it.db"), folder.json(CROWD));
+    assert_eq!(folder.json("show it.db"), folder.json(&league));
 }

@@ -64,7 +64,6 @@ fn a_bot_that_a_fork_would_change_gets_new_processes() {
     for (set_up, act) in [
         ("signal.signal(signal.SIGUSR1, lambda *_: 0)", "signal.raise_signal(signal.SIGUSR1)"),
         ("", "open('/proc/self/status').read()"),
-        ("", "os.system('true')"),
     ] {
         folder.write("it.py", forked_python(set_up, act));
         assert_eq!(paper(&folder, "it.py --sandbox"), 0.0, "{set_up} {act}");

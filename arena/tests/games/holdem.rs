@@ -84,7 +84,7 @@ fn replay_tells_when_a_bot_has_changed() {
     folder.write("move.txt", "0");
     folder.ok("league ipd:rounds=3 tft rogue.so:script=move.txt --cycles 1 --out out.db");
     folder.write("move.txt", "1");
-    let ran = folder.run("replay out.db");
+    let ran = folder.run("replay out.db --again");
     assert!(ran.status == Some(1) && ran.stderr.contains("has changed since"), "{ran:?}");
 }
 

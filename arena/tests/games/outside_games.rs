@@ -139,7 +139,7 @@ fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
         (on_last_stone("os._exit(7)"), &["exited with status 7"]),
         (on_last_stone("while True: pass"), &["no answer in 2s", "in play"]),
         (on_last_stone("hoard = b'x' * (400 << 20); time.sleep(9)"), &["more than 256MiB"]),
-        ("most_steps = 500\ndef play(self, actions): pass".into(), &["not ended after 500 steps"]),
+        ("def play(self, actions): pass".into(), &["not ended after 500 steps"]),
         (
             "def legal(self, seat): return ['1'] if self.stones > 1 else []".into(),
             &["must offer an action"],
@@ -151,7 +151,10 @@ fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
         let folder = Folder::new();
         // The slip comes only once the league has begun, so the check before that cannot find it.
         let slip = format!("if os.path.exists('it.db'):\n{body}").replace('\n', "\n    ");
-        folder.write("nim.py", nim(&format!("perfect_information = False\n{slip}")));
+        folder.write(
+            "nim.py",
+            nim(&format!("perfect_information = False\nmost_steps = 500\n{slip}")),
+        );
         let limits = "--startup-time 2s --memory 64MiB";
         let ran =
             folder.run(&format!("league nim.py random:copies=2 --seed 1 --out it.db {limits}"));
@@ -180,8 +183,7 @@ fn a_library_that_fails_is_not_taken_for_the_bot_that_looked_ahead() {
     }
     let ran = folder.run("duel libnim.so:prize=2 random mcts --jobs 1");
     assert!(
-        ran.stderr
-            .contains("To repeat it: arena duel libnim.so:prize=2 random mcts --jobs 1 --seed "),
+        ran.stderr.contains("To repeat it: arena duel libnim.so:prize=2 random mcts --jobs 1\n"),
         "{ran:?}"
     );
 }

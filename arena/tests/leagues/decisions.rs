@@ -81,12 +81,21 @@ fn a_bot_that_plays_otherwise_gives_an_error_and_no_wrong_data() {
         bot("def act(self, view, legal): return legal[__import__('os').urandom(1)[0] % 2]"),
     );
     folder.ok("league ipd:rounds=50 dice.py tft --cycles 2 --out league.db");
+    // A league of an earlier release may lack the records of its bots' matches.
+    let forget = |file| {
+        rusqlite::Connection::open(folder.path(file))
+            .unwrap()
+            .execute("DELETE FROM traces WHERE cycle > 1", [])
+            .unwrap()
+    };
+    forget("league.db");
     folder.refuses("export league.db", "not deterministic");
     assert!(folder.run("show league.db --stats").stdout.contains("tft"));
     folder.write("dice.py", bot("def act(self, view, legal): return legal[0]"));
     folder.refuses("show league.db --stats", "dice has changed");
 
     folder.ok("league ipd:rounds=2 rogue.so:does=illegal tft ad --cycles 2 --out faults.db");
+    forget("faults.db");
     let ran = folder.ok("export faults.db");
     assert!(ran.stderr.contains("forfeited matches that were not recorded"));
     assert!(

@@ -68,7 +68,7 @@ fn a_full_disk_loses_nothing() {
 #[test]
 fn a_second_arena_is_refused_and_no_worker_outlives_the_first() {
     let folder = Folder::with_rogue();
-    let league = "league ipd ac ad rogue.so:does=sleep --move-time 1h --jobs 2";
+    let league = "league ipd ac ad rogue.so:does=sleep --move-time 1h --jobs 2 --trust";
     let first = start(&folder, league, 1);
     folder.refuses("league out.db", "another arena is playing this league");
 

@@ -363,7 +363,7 @@ fn the_browser_gets_only_its_own_cards() {
 #[test]
 fn a_bot_that_hangs_forfeits_to_the_person() {
     let folder = Folder::with_rogue();
-    let league = "ipd:rounds=2 tft rogue.so:does=spin,name=stuck --cycles 1 --move-time 100ms";
+    let league = "tactics random rogue.so:does=spin,name=stuck --cycles 1 --move-time 100ms";
     let server = served(&folder, league, "--play stuck");
     let end = wait(&server, &sit(&server, "stuck", 1));
     assert_eq!(end["results"][0]["has_forfeited"], true, "{end}");

@@ -85,10 +85,6 @@ impl LeagueRun {
             Some(duration) => self.play_for(duration)?,
             None => self.play_whole(Self::announce_disqualifications)?,
         }
-        let Prepared { game, roster, .. } = &self.prepared;
-        let bots = roster::bots_of(roster);
-        let mut files = bots.iter().filter_map(|bot| bot.code.files()).chain(game.files());
-        files.try_for_each(|files| files.verify_data())?;
         Ok(self.store.require_in_place()?)
     }
 

@@ -98,7 +98,13 @@ impl Pool {
             }
             SameCore::release_thread();
         });
-        lock(&queue.state).error.take().map_or(Ok(()), Err)
+        lock(&queue.state).error.take().map_or(Ok(()), Err)?;
+        let mut files = Vec::from_iter(bots.iter().filter_map(|bot| bot.code.files()));
+        files.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        files
+            .into_iter()
+            .chain(self.context.config.game.files())
+            .try_for_each(|it| it.verify_data())
     }
 
     /// The results of `jobs`, in their order. `count` is told how many more have been played.

@@ -67,7 +67,9 @@ fn open(code: &Code) -> Result<Plugin, String> {
             // `upgrade` checks. The library is never unloaded, so the reference lasts.
             let header: AbiHeaderRef = unsafe { find(path, symbol, *shadows_ours) }?;
             Plugin::open(
-                header.upgrade().map_err(|_| "it was built for a different plugin interface")?,
+                header
+                    .upgrade()
+                    .map_err(|_| "it was built for a different plugin interface; rebuild it")?,
             )
         }
     }

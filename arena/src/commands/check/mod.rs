@@ -33,7 +33,7 @@ Examples:
   arena check ./libmine.so
   arena check hunter --game onca:plies=60
   arena check nim.py
-  arena check --entries entries --game onca --sandbox --out feedback
+  arena check --entries entries --game onca --out feedback
   arena check --exec 'mine=python3 bot.py' --game holdem")]
 pub(crate) struct CheckArgs {
     /// A bot, a library or an outside game, written as for `league`

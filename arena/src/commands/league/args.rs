@@ -18,7 +18,7 @@ Examples:
   arena league ipd
   arena league ipd:rounds=50,noise=0.01 tft gtft pavlov --cycles 100
   arena league rps random:copies=2 biased:weights=1/1/4,name=snip --seed 7
-  arena league ipd --entries entries --sandbox --out contest.db
+  arena league ipd --entries entries --out contest.db
   arena league contest.db --cycles 50      resume it, or add cycles or bots
   arena league ipd --pairing knockout --seeding contest.db --top 8
   arena league league.toml")]
@@ -88,7 +88,7 @@ pub(crate) struct LeagueArgs {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 
-    /// Store the actions of every match, so that `replay` needs no bots
+    /// Store the actions of the shipped bots' matches too, and an outside game's side
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
     record: Option<bool>,

@@ -122,9 +122,12 @@ fn set(request: &mut Request, key: &str, value: &InputText) -> Result<(), String
         "clock" => spec.limits.clock = Some(text.parse()?),
         "startup-time" => spec.limits.startup_time = Some(text.parse()?),
         "memory" => spec.limits.memory = Some(text.parse()?),
-        "sandbox" => spec.limits.sandbox = Some(flag()?),
-        "no-sandbox" => {
-            spec.limits.sandbox = if flag()? { Some(false) } else { spec.limits.sandbox }
+        "no-sandbox" if !flag()? => {}
+        "sandbox" | "no-sandbox" => {
+            let is_on = key == "sandbox" && flag()?;
+            if spec.limits.sandbox.replace(is_on) == Some(!is_on) {
+                return Err("`sandbox` and `no-sandbox` cannot both hold".to_owned());
+            }
         }
         "trust" => spec.limits.trust = Some(flag()?),
         "score" => view.score = Some(named(text, &Score::ALL, Score::name)?),

@@ -71,9 +71,11 @@ impl Plugin {
     pub fn open(header: &'static LibHeader) -> Result<Self, String> {
         header.init_root_module().map(Interface::Rust).map(Self).map_err(|error| match error {
             LibraryError::IncompatibleVersionNumber { actual_version, .. } => {
-                format!("it was built for version {actual_version} of the plugin interface")
+                format!(
+                    "it was built for version {actual_version} of the plugin interface; rebuild it"
+                )
             }
-            _ => "it was built for a different plugin interface".to_owned(),
+            _ => "it was built for a different plugin interface; rebuild it".to_owned(),
         })
     }
 

@@ -31,7 +31,7 @@ impl CLibrary {
             Some(other) => {
                 let ours = c::VERSION;
                 return Err(format!(
-                    "it was built for version {other} of the C interface, and this arena has {ours}"
+                    "it was built for version {other} of the C interface, and this arena has {ours}; rebuild it"
                 ));
             }
         }
