@@ -1,4 +1,4 @@
-"""How time and memory grow with the bots, the matches and the game, beside release 0.1."""
+"""How time and memory grow with the bots, the matches and the game, beside release 0.2."""
 
 import itertools
 import random
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from leagues import PAIRINGS_OF_TEN, TEN_RANDOM, League, Row, Run, Scale, first_release, league, run
+from leagues import PAIRINGS_OF_TEN, TEN_RANDOM, League, Row, Run, Scale, last_release, league, run
 
 # The least that a program can be, so that the arena's own part shows.
 ROCK = r"""
@@ -35,14 +35,16 @@ def size(scale: Scale) -> Iterator[Row]:
 
 
 def programs(scale: Scale) -> Iterator[Row]:
-    yield ["Programs", "A match in 0.1", "Now"]
+    yield ["Programs", "A match in 0.2", "Now, with `--trust`"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rock.c").write_text(ROCK)
         harness.timed(["cc", "-O2", "-o", f"{folder}/rock", f"{folder}/rock.c"])
         for count, cycles in [(30, 10), (scale(300), 1)]:
             arguments = ["rps:rounds=1", f"it:copies={count}", f"--exec=it={folder}/rock"]
-            arenas = [first_release(), harness.ARENA]
-            both = [league(*arguments, cycles=cycles, jobs=2, arena=arena) for arena in arenas]
+            both = [
+                league(*arguments, cycles=cycles, jobs=2, arena=last_release()),
+                league(*arguments, "--trust", cycles=cycles, jobs=2),
+            ]
             yield [str(count), *(f"{it.cpu_seconds / it.matches * 1e6:,.0f} µs" for it in both)]
 
 
@@ -56,7 +58,7 @@ def resuming(scale: Scale) -> Iterator[Row]:
 
     count = max(scale(2000), 2)
     yield [f"{count:,} `random` bots in `ipd`", "Playing", "Resuming when it is finished"]
-    yield ["0.1", *twice(first_release())]
+    yield ["0.2", *twice(last_release())]
     yield ["Now", *twice(harness.ARENA)]
 
 
@@ -84,7 +86,7 @@ def write_tree(path: Path, cards: int, depth: int) -> None:
 
 
 def trees(_: Scale) -> Iterator[Row]:
-    yield ["A tree of a million nodes", "0.1", "Now"]
+    yield ["A tree of a million nodes", "0.2", "Now"]
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder, "large.efg")
         for name, cards, depth, method in [
@@ -92,7 +94,7 @@ def trees(_: Scale) -> Iterator[Row]:
             ("with hidden cards", 6, 14, "--iterations=10"),
         ]:
             write_tree(tree, cards, depth)
-            arenas = [first_release(), harness.ARENA]
+            arenas = [last_release(), harness.ARENA]
             solved = (run(it, "solve", str(tree), method, watch_memory=True) for it in arenas)
             yield [f"Solving one {name}", *map(cost, solved)]
             entered = (

@@ -1,16 +1,15 @@
-"""What each kind of bot costs, beside release 0.1 and the system's own floors."""
+"""What each kind of bot costs, beside `--trust`, release 0.2 and the system's own floors."""
 
+import functools
 import os
-import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import harness
-from leagues import Row, Scale, first_release, in_turns, league
+from leagues import Row, Scale, in_turns, last_release, league
 
 PYTHON_FORKS = """
 import json, os, random, time
@@ -21,35 +20,28 @@ for _ in range(500):
 print((used() - before) / 500 * 1e6)
 """
 
-# Release 0.1 cannot confine the copied interpreter of the benchmarks' virtual environment.
-PYTHON = f"{sys.base_prefix}/bin/python3"
-COIN = harness.ROOT / "bench/coin.py"
-OBSERVE = "    def observe(self, view):\n        self.last = view\n\n    def act("
-OMIT = "    omit_fields = ('counts',)\n\n    def act("
-Bots = Callable[[Path], Sequence[str]]
-"""Names the bots for the arena at a path."""
+COIN = str(harness.ROOT / "bench/coin.py")
+Bot = Callable[[Path], str]
+"""Gives the path of a bot for the arena at a path."""
 
 
-def python(folder: Path, source: str) -> Bots:
-    """Two copies of a bot, on the helper of the arena that runs them."""
+def starter(folder: str, language: str) -> Bot:
+    """The bot that `arena new` writes, on the helper of the arena that runs it."""
 
-    def bots(arena: Path) -> Sequence[str]:
-        home = Path(tempfile.mkdtemp(dir=folder))
-        (home / "coin.py").write_text(source)
-        if arena == harness.ARENA:
-            return [f"{home}/coin.py:copies=2"]
-        shutil.copy(harness.ROOT / "arena/tests/frozen/0.1/arena_bot.py", home)
-        return ["coin:copies=2", f"--exec=coin={shlex.join([PYTHON, f'{home}/coin.py'])}"]
+    @functools.cache
+    def path(arena: Path) -> str:
+        home = f"{tempfile.mkdtemp(dir=folder)}/mine"
+        harness.timed([arena, "new", home, "--game=ipd", f"--lang={language}"])
+        if language != "c":
+            return home
+        harness.timed(["cc", "-O2", "-shared", "-fPIC", "-o", f"{home}.so", f"{home}/bot.c", "-lm"])
+        return f"{home}.so"
 
-    return bots
-
-
-def library(arena: Path) -> Sequence[str]:
-    return [f"{arena.with_name('libarena_classic.so')}@random:copies=2"]
+    return path
 
 
-def sandboxed(bots: Bots) -> Bots:
-    return lambda arena: [*bots(arena), "--sandbox"]
+def library(arena: Path) -> str:
+    return f"{arena.with_name('libarena_classic.so')}@random"
 
 
 def microseconds(seconds: float) -> str:
@@ -57,41 +49,46 @@ def microseconds(seconds: float) -> str:
 
 
 def kinds(scale: Scale) -> Iterator[Row]:
-    def row(work: str, unit: str, game: str, bots: Bots, cycles: tuple[int, int]) -> Row:
-        """`cycles` are for release 0.1 and for this one."""
+    def row(work: str, unit: str, game: str, bot: Bot, clean: int, trusted: int) -> Row:
+        """`clean` and `trusted` are numbers of cycles."""
 
-        def cost(arena: Path, count: int) -> Callable[[], float]:
+        def cost(arena: Path, cycles: int, *flags: str) -> Callable[[], float]:
             def measure() -> float:
-                played = league(game, *bots(arena), cycles=scale(count), arena=arena)
+                bots = f"{bot(arena)}:copies=2"
+                played = league(game, bots, *flags, cycles=scale(cycles), arena=arena)
                 return played.cpu_seconds / int(getattr(played, unit))
 
             return measure
 
-        old, new = in_turns(*map(cost, [first_release(), harness.ARENA], cycles))
-        return [work, microseconds(old), microseconds(new), f"{old / new:.1f}"]
+        new, old = harness.ARENA, last_release()
+        times = in_turns(
+            cost(new, clean),
+            cost(new, clean, "--sandbox"),
+            cost(new, trusted, "--trust"),
+            cost(old, trusted),
+        )
+        return [work, *map(microseconds, times), f"{times[0] / times[2]:,.1f}"]
 
-    def decision(work: str, game: str, bots: Bots, *cycles: int) -> Row:
-        return row(work, "decisions", game, bots, (cycles[0], cycles[1]))
+    def match(language: str, bot: Bot, clean: int, trusted: int) -> Row:
+        return row(f"A match, {language}", "matches", "ipd:rounds=1", bot, clean, trusted)
 
-    def start(work: str, game: str, bots: Bots, *cycles: int) -> Row:
-        return row(work, "matches", game, bots, (cycles[0], cycles[1]))
+    def decision(language: str, bot: Bot, clean: int, trusted: int) -> Row:
+        return row(f"A decision, {language}", "decisions", "ipd:rounds=10000", bot, clean, trusted)
 
-    long, cash = "ipd:rounds=5000", "holdem:mode=cash,hands=1000"
-    yield ["Work", "0.1", "Now", "Times as fast"]
-    with tempfile.TemporaryDirectory() as scratch:
-        coin = python(Path(scratch), COIN.read_text())
-        watcher = python(Path(scratch), COIN.read_text().replace("    def act(", OBSERVE))
-        lean = python(Path(scratch), COIN.read_text().replace("    def act(", OMIT))
-        yield decision("A decision of a Python bot, in `ipd`", long, coin, 1, 5)
-        yield decision("The same, if it has an `observe`", long, watcher, 1, 4)
-        yield decision("A decision of a Python bot, in hold'em", cash, coin, 1, 5)
-        yield decision("The same, if it has an `observe`", cash, watcher, 1, 4)
-        yield decision("With no `observe`, and without `counts`", cash, lean, 1, 5)
-        yield start("A match of two sandboxed Python bots", "ipd:rounds=1", sandboxed(coin), 6, 150)
-    yield decision("A decision of a sandboxed library", long, sandboxed(library), 2, 8)
-    yield start("A match of two of those", "ipd:rounds=1", sandboxed(library), 60, 600)
-    trained = sandboxed(lambda _: ["cfr:copies=2"])
-    yield start("A match of two sandboxed `cfr` bots", "leduc:hands=1,probes=0", trained, 2, 300)
+    yield ["Work", "Clean", "`--sandbox`", "`--trust`", "0.2", "Clean over `--trust`"]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ARENA_CACHE"] = folder
+        c, javascript, java = (starter(folder, it) for it in ["c", "javascript", "java"])
+        yield match("Rust", library, 600, 60_000)
+        yield match("C", c, 600, 60_000)
+        yield match("Python", lambda _: COIN, 300, 6000)
+        yield match("JavaScript", javascript, 6, 6000)
+        yield match("Java", java, 4, 6000)
+        yield decision("Rust", library, 4, 500)
+        yield decision("C", c, 4, 500)
+        yield decision("Python", lambda _: COIN, 3, 10)
+        yield decision("JavaScript", javascript, 2, 10)
+        yield decision("Java", java, 2, 10)
 
 
 def floors(_: Scale) -> Iterator[Row]:
@@ -116,6 +113,6 @@ def first_build(_: Scale) -> Iterator[Row]:
             return harness.timed(["cargo", "build", "--release", *manifest]).cpu_seconds
 
     os.environ.pop("CARGO_TARGET_DIR", None)
-    old, new = seconds(first_release()), seconds(harness.ARENA)
-    yield ["Work", "0.1", "Now", "Times as fast"]
+    old, new = seconds(last_release()), seconds(harness.ARENA)
+    yield ["Work", "0.2", "Now", "Times as fast"]
     yield ["A new Rust bot's first build", f"{old:.0f} s", f"{new:.0f} s", f"{old / new:.1f}"]

@@ -17,7 +17,7 @@ from statistics import median
 import harness
 
 REPEATS = 3
-FIRST_RELEASE = "f7a597a"
+LAST_RELEASE = "44172d1"
 TEN_RANDOM = "random:copies=10"
 PAIRINGS_OF_TEN = 90
 
@@ -111,11 +111,11 @@ def league(
 
 
 @functools.cache
-def first_release() -> Path:
-    """Build release 0.1 from the repository's history, and return its program."""
-    source = harness.TARGET / "release-0.1"
+def last_release() -> Path:
+    """Build release 0.2 from the repository's history, and return its program."""
+    source = harness.TARGET / "release-0.2"
     if not source.exists():
-        archive = ["git", "archive", FIRST_RELEASE]
+        archive = ["git", "archive", LAST_RELEASE]
         files = subprocess.run(archive, cwd=harness.ROOT, stdout=subprocess.PIPE, check=True).stdout
         source.mkdir(parents=True)
         subprocess.run(["tar", "-x"], cwd=source, input=files, check=True)

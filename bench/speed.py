@@ -9,7 +9,7 @@ from pathlib import Path
 import harness
 from growth import programs, resuming, size, trees
 from kinds import first_build, floors, kinds
-from leagues import TEN_RANDOM, Row, Scale, first_release, in_turns, league, print_table
+from leagues import TEN_RANDOM, Row, Scale, in_turns, last_release, league, print_table
 
 SLOW_BOT = "edks:lookahead=3"
 
@@ -58,13 +58,13 @@ def peers(scale: Scale) -> Iterator[Row]:
         work: str, ours: Callable[[Path], float], peer: str, theirs: Callable[[], float]
     ) -> Row:
         old, new, other = in_turns(
-            lambda: ours(first_release()), lambda: ours(harness.ARENA), theirs
+            lambda: ours(last_release()), lambda: ours(harness.ARENA), theirs
         )
         ratios = [f"{old / other:.1f}", f"{new / other:.1f}"]
         return [work, f"{new:,.0f}", peer, f"{other:,.0f}", *ratios]
 
     harness.build("--manifest-path", "bench/rs-poker-peer/Cargo.toml", "--examples")
-    yield ["Work", "Per CPU-second", "Peer", "Its rate", "Ratio of 0.1", "Ratio now"]
+    yield ["Work", "Per CPU-second", "Peer", "Its rate", "Ratio of 0.2", "Ratio now"]
     ipd, axelrod = rate("ipd", TEN_RANDOM, 2000), python(AXELROD, 10)
     yield race("Rounds of `ipd`, ten `random` bots", ipd, "Axelrod 4.13.1", axelrod)
     cash = rate("holdem:mode=cash", "call:copies=6", 400)

@@ -33,7 +33,7 @@ pub(crate) struct BotCode {
 }
 
 pub(super) enum Kind {
-    Library(Library),
+    Library(Box<Library>),
     Program(Box<Program>),
 }
 
@@ -193,7 +193,7 @@ impl BotCode {
 }
 
 pub(super) fn library((library, manifest): (Library, Manifest)) -> (Kind, Manifest) {
-    (Kind::Library(library), manifest)
+    (Kind::Library(library.into()), manifest)
 }
 
 pub(super) fn program((program, manifest): (Program, Manifest)) -> (Kind, Manifest) {

@@ -85,9 +85,8 @@ impl Binary {
         let is_mach = file.format() == object::BinaryFormat::MachO;
         let symbol =
             |name: &[u8]| text(name.strip_prefix(b"_").filter(|_| is_mach).unwrap_or(name));
-        let mut binary = Self::default();
-        binary.has_constructors =
-            file.section_by_name(".init_array").is_some_and(|it| it.size() > 8);
+        let has_constructors = file.section_by_name(".init_array").is_some_and(|it| it.size() > 8);
+        let mut binary = Self { has_constructors, ..Self::default() };
         for export in file.exports()? {
             binary.exports.extend(export?.name().into_name().map(symbol));
         }

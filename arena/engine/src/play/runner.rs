@@ -85,8 +85,9 @@ impl Runner {
         {
             played.push(self.play_apart(job, true)?);
         }
-        for (job, played) in jobs[first..].iter().zip(&played) {
-            self.sample.check(&self.runtimes, &self.bots, job, played)?;
+        for (job, played) in jobs[first..].iter().zip(&played).filter(|it| it.1.is_trusted) {
+            let seen = (&played.outcome.verdict, &played.unrepeatable[..]);
+            self.sample.check(&self.runtimes, &self.bots, job, seen)?;
         }
         self.busy += started.elapsed();
         let Runtimes { context, restarts, .. } = &self.runtimes;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use arena_core::Seat;
+use arena_core::referee::Verdict;
 
-use super::runner::Played;
 use super::runtimes::Runtimes;
 use crate::bots::{Bot, BotCode};
 use crate::error::{Error, Result};
@@ -34,20 +34,17 @@ impl Thinning {
 pub(super) struct TrustSample(HashMap<usize, HashMap<String, Thinning>>);
 
 impl TrustSample {
-    /// Fails if a bot of `played` is due, and does otherwise when it starts clean.
+    /// Fails if a bot of a trusted match is due, and does otherwise when it starts clean.
     pub(super) fn check(
         &mut self,
         runtimes: &Runtimes,
         bots: &[Bot],
         job: &Job,
-        played: &Played,
+        (verdict, unrepeatable): (&Verdict, &[usize]),
     ) -> Result<()> {
-        let verdict = &played.outcome.verdict;
-        for seat in Seat::all(job.seats.len()).filter(|_| played.is_trusted && !verdict.has_fault())
-        {
+        for seat in Seat::all(job.seats.len()).filter(|_| !verdict.has_fault()) {
             let (position, bot) = (job.bot_in(seat), &bots[job.bot_in(seat)]);
-            if !bot.is_trusted(runtimes.context.limits()) || played.unrepeatable.contains(&position)
-            {
+            if !bot.is_trusted(runtimes.context.limits()) || unrepeatable.contains(&position) {
                 continue;
             }
             let of_code = self.0.entry(Arc::<BotCode>::as_ptr(&bot.code).addr()).or_default();

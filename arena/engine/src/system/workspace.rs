@@ -123,7 +123,7 @@ impl Workspace {
                 }
                 waiting.extend(path.read_dir()?.flatten().map(|entry| entry.path()));
             }
-            if !is_untouched && !(is_ours && file.is_dir() && self.original_of(&path).is_dir()) {
+            if !(is_untouched || is_ours && file.is_dir() && self.original_of(&path).is_dir()) {
                 unwanted.push((path, file.is_dir()));
             }
         }
