@@ -21,6 +21,7 @@ Whatever the bot prints goes to stderr, and is kept if the match has a fault. It
 from __future__ import annotations
 
 import binascii
+import functools
 import gc
 import json
 import os
@@ -583,6 +584,28 @@ def _is_standard(path: str) -> bool:
     return path.startswith(_STANDARD_LIBRARY) and not path.startswith(packages)
 
 
+def _is_now(seed: object) -> bool:
+    """Whether the seed is the time of day, which many matches and bots would share."""
+    return isinstance(seed, (int, float)) and time.time() - 2 < seed <= time.time()
+
+
+class _Reading:
+    """Stands in for a function that differs by process, and hears the bot's own code call it.
+
+    It is no function itself, so that a class can keep it as it would keep the built-in one.
+    """
+
+    def __init__(self, read: Callable[[], object], chance: _Chance) -> None:
+        self.read, self.chance = read, chance
+
+    def __call__(self) -> object:
+        if self.chance.is_in_setup:
+            file = sys._getframe(1).f_code.co_filename
+            is_installed = file.startswith((_STANDARD_LIBRARY, "<")) or "-packages" in file
+            self.chance.has_drawn |= not is_installed and file != __file__
+        return self.read()
+
+
 class _Chance:
     """Makes the global generators, and those made without a seed, follow the arena's seeds.
 
@@ -590,6 +613,7 @@ class _Chance:
     """
 
     LIBRARIES = ("numpy.random", "torch")
+    CLOCKS = ("time", "monotonic", "perf_counter", "process_time")
 
     def __init__(self, seed: int) -> None:
         self.source = random.Random(0)
@@ -610,7 +634,8 @@ class _Chance:
         system_bytes = os.urandom
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-            # A seed that the set-up gives may come from the time, so that counts as a draw too.
+            a = None if _is_now(a) else a
+            # A seed that the set-up gives may come from anywhere, so that counts as a draw too.
             if (a is None or self.is_in_setup) and self.note_draw() and a is None:
                 a = self.source.getrandbits(128)
             self.seed_plainly(generator, a, version)
@@ -623,6 +648,10 @@ class _Chance:
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         vars(random).update(seed=vars(random)["_inst"].seed, _urandom=urandom)
         vars(os).update(urandom=urandom)
+        readings = [(time, name + unit) for name in self.CLOCKS for unit in ("", "_ns")]
+        self.readings = [(it, name, vars(it)[name]) for it, name in [*readings, (os, "getpid")]]
+        for module, name, read in self.readings:
+            vars(module)[name] = _Reading(read, self)
 
     def note_draw(self) -> bool:
         """Returns whether the caller draws for the bot.
@@ -650,6 +679,12 @@ class _Chance:
     def end_setup(self) -> bool:
         """Returns whether chance has been drawn since the set-up began."""
         self.is_in_setup = False
+        for module, name, read in self.readings:
+            vars(module)[name] = read
+        # `datetime` reads the clock unheard, so a script that has it is taken to have done so.
+        if dates := sys.modules.get("datetime"):
+            own = vars(sys.modules["__main__"]).values()
+            self.has_drawn |= any(it is dates or it is vars(dates).get("datetime") for it in own)
         after = self.sample()
         self.seed(self.current)
         return self.has_drawn or after != self.sample()
@@ -678,8 +713,13 @@ class _Chance:
         def entropy(bits: int) -> int:
             return (self.source if self.note_draw() else random.SystemRandom()).getrandbits(bits)
 
+        def without_time(make: Callable[..., Any]) -> Callable[..., Any]:
+            return functools.wraps(make)(lambda seed=None: make(None if _is_now(seed) else seed))
+
         if module.__name__ == "numpy.random" and hasattr(module, "bit_generator"):
             module.bit_generator.randbits = entropy
+            for name in ("seed", "default_rng"):
+                vars(module)[name] = without_time(vars(module)[name])
         elif module.__name__ != "torch" or not hasattr(module, "manual_seed"):
             return
         self.libraries[module.__name__] = module

@@ -28,7 +28,7 @@ pub struct Source {
     exploitabilities: HashMap<BotId, f64>,
     thinking: HashMap<BotId, ThinkingRecord>,
     /// By label.
-    files: HashMap<String, FileHashes>,
+    files: HashMap<String, Option<FileHashes>>,
     first_cycle: Option<u32>,
 }
 
@@ -48,10 +48,8 @@ impl Source {
     pub fn new(store: &Store) -> Result<Self, Error> {
         let (ids, bots): (Vec<_>, Vec<_>) =
             store.roster()?.into_iter().map(|(id, bot, _)| (id, bot)).unzip();
-        let files = ids
-            .iter()
-            .zip(&bots)
-            .map(|(&id, bot)| Ok((bot.label.clone(), store.files(id)?.unwrap_or_default())));
+        let files =
+            ids.iter().zip(&bots).map(|(&id, bot)| Ok((bot.label.clone(), store.files(id)?)));
         Ok(Self {
             files: files.collect::<Result<_, Error>>()?,
             path: store.path().to_owned(),
@@ -78,8 +76,9 @@ impl Source {
             clause("it also has", &self.bots, &|bot| !wanted.contains_key(&*bot.label)),
             clause("it has another build or other parameters of", &self.bots, &|bot| {
                 wanted.get(&*bot.label).is_some_and(|other| {
-                    let [own, usual] = [self, model].map(|it| &it.files[&bot.label]);
-                    !other.is_same_build(bot) || files_conflict(own, usual)
+                    let [own, usual] = [self, model].map(|it| it.files[&bot.label].as_ref());
+                    !other.is_same_build(bot)
+                        || own.zip(usual).is_some_and(|(own, usual)| files_conflict(own, usual))
                 })
             }),
         ];
@@ -94,8 +93,10 @@ impl Source {
                 own.identity.clone_from(&other.identity);
             }
         }
-        for (label, files) in &other.files {
-            self.files.entry(label.clone()).or_default().extend(files.clone());
+        for (label, files) in
+            other.files.iter().filter_map(|(label, files)| Some((label, files.clone()?)))
+        {
+            self.files.entry(label.clone()).or_default().get_or_insert_default().extend(files);
         }
     }
 
@@ -153,8 +154,8 @@ pub fn copy<E: From<Error>>(
     }
     out.transaction(|| {
         for (bot, &id) in sources[0].bots.iter().zip(ids) {
-            let mut files = out.files(id)?.unwrap_or_default();
-            files.extend(sources[0].files[&bot.label].clone());
+            let Some(mut files) = sources[0].files[&bot.label].clone() else { continue };
+            files.extend(out.files(id)?.unwrap_or_default());
             out.set_files(id, &files)?;
         }
         for source in sources.iter().rev() {

@@ -113,3 +113,13 @@ fn a_league_whose_identities_are_of_another_kind_is_judged_by_its_matches() {
         assert_eq!(folder.resumed(3), expected);
     }
 }
+
+#[test]
+fn matches_from_before_the_generators_were_seeded_are_no_evidence_against_a_bot() {
+    let folder = Folder::new();
+    folder.compile("it.so", &c_bot("it", "", "return rand() % 2;"), &[]);
+    folder.ok("league ipd:rounds=40 ac it.so --cycles 2 --seed 1 --out it.db");
+    let earlier = "UPDATE league SET seed = 2; DELETE FROM bot_files";
+    rusqlite::Connection::open(folder.path("it.db")).unwrap().execute_batch(earlier).unwrap();
+    assert!(!folder.resumed(3).1 && !folder.resumed(4).1);
+}

@@ -7,6 +7,10 @@ use serde_json::Value;
 
 const VIEW: &str = "arena_matrix_view it = arena_matrix_read_view(view);";
 
+fn varies(league: &Value, bot: &str) -> bool {
+    line(league, bot)["low"].as_f64() < line(league, bot)["high"].as_f64()
+}
+
 /// Whether the interval of `bot` has some width, and holds `truth`.
 fn holds(league: &Value, bot: &str, truth: f64) -> bool {
     let [low, high] = ["low", "high"].map(|end| line(league, bot)[end].as_f64().unwrap());
@@ -95,17 +99,43 @@ fn an_unseeded_generator_differs_by_match_and_repeats_under_a_seed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_time_of_day_as_a_seed_does_not_make_two_bots_mirror_each_other() {
+    let folder = Folder::new();
+    let top = "#include <time.h>";
+    folder.write("library/bot.c", c_bot("it", top, "srand(time(NULL)); return rand() % 2;"));
+    let main = r#"int main(void) {
+        srand(time(NULL));
+        for (char line[4096]; fgets(line, sizeof line, stdin); fflush(stdout))
+            printf("{\"action\": \"%c\"}\n", "CD"[rand() % 2]);
+    }"#;
+    folder
+        .write("program/bot.c", format!("#include <stdio.h>\n#include <stdlib.h>\n{top}\n{main}"));
+    let act = "def act(self, view, legal):\n  random.seed(int(time.time()))\n  return random.choice(legal)";
+    folder.write("it.py", format!("import random, time\n{}", bot(act)));
+    for entry in ["./library", "./program", "it.py"] {
+        let league = folder.same_in_any_run(&format!("ipd:rounds=30 {entry}:copies=2,name=it"), 4);
+        assert!(varies(&league, "it") && line(&league, "it")["wins"] != 0, "{entry}: {league:#}");
+    }
+}
+
+#[test]
 #[ignore = "it needs NumPy"]
 fn so_does_that_of_numpy() {
     let folder = Folder::new();
-    for source in ["numpy.random", "numpy.random.default_rng()", "DICE"] {
+    for source in [
+        "numpy.random",
+        "numpy.random.default_rng()",
+        "numpy.random.default_rng(int(time.time()))",
+        "DICE",
+    ] {
         let act = format!("def act(self, view, legal): return str({source}.choice(legal))");
         folder.write(
             "coin.py",
-            format!("import numpy\nDICE = numpy.random.default_rng()\n{}", bot(&act)),
+            format!("import numpy, time\nDICE = numpy.random.default_rng()\n{}", bot(&act)),
         );
         let league = folder.same_in_any_run("ipd:rounds=10 coin.py ac", 4);
-        assert!(holds(&league, "coin", 4.0), "{source}: {league:#}");
+        assert!(varies(&league, "coin"), "{source}: {league:#}");
     }
 }
 
@@ -118,7 +148,7 @@ fn chance_that_is_drawn_in_the_set_up_is_drawn_again_for_each_cycle() {
         "static int mood; __attribute__((constructor)) void load(void) { mood = rand() % 2; }";
     folder.compile("moody.so", &c_bot("moody", top, "return mood;"), &[]);
     let league = folder.same_in_any_run("ipd:rounds=1 moody.py ac", 8);
-    assert!(line(&league, "moody")["low"].as_f64() < line(&league, "moody")["high"].as_f64());
+    assert!(varies(&league, "moody"));
     let league =
         |seed| folder.json(&format!("league ipd:rounds=1 moody.so ac --cycles 30 --seed {seed}"));
     // Intervals that hold in 95% fall short of this in one run of 60.

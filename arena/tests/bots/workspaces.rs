@@ -45,6 +45,8 @@ fn what_honest_students_write_works_and_is_gone_in_the_next_match() {
         "view['last'] or (os.mkdir('out'), shutil.copy('book', 'out/a'), os.rename('out/a', 'b'), os.remove('book'))",
         "view['last'] or sqlite3.connect('own.db').executescript('CREATE TABLE moves (move)')",
         "tempfile.TemporaryFile().write(b'.')",
+        "view['last'] or sqlite3.connect('own.db').executescript('PRAGMA journal_mode = wal; CREATE TABLE a (b)')",
+        "view['last'] or (os.makedirs(os.path.expanduser('~/.cache/it')), shutil.copy2('book', 'spare'))",
     ] {
         let folder = with_entry(code);
         let ran = folder.ok(&format!("{LEAGUE} ac -j 1 --format json"));

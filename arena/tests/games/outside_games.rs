@@ -234,6 +234,13 @@ def play(self, actions): self.taken.append(int(actions[self.mover])); self.mover
 }
 
 #[test]
+fn what_a_game_draws_as_it_loads_is_the_same_in_all_its_processes() {
+    let folder = Folder::new();
+    folder.write("nim.py", nim("size = random.randrange(5, 90)\ndef __init__(self, setup): self.stones, self.mover = self.size, 0"));
+    folder.same_in_any_run("nim.py random:copies=2", 2);
+}
+
+#[test]
 fn a_slow_game_is_on_no_bots_clock() {
     let folder = Folder::with_nim();
     folder.write(

@@ -56,6 +56,11 @@ class Chance(BotCase):
             [answer] = self.talk("bot", self.bot(setup), START, seed=5)
             self.assertEqual(answer.get("setup_chance"), expected, (setup, answer))
 
+    def test_a_set_up_that_reads_the_clock_or_its_id_draws_chance(self):
+        reads = ["import time; time.time_ns()", "os.getpid()", "from datetime import datetime"]
+        self.assert_draws(reads, True)
+        self.assert_draws(["import logging, time; logging.warning('loaded')"], False)
+
     def test_existing_seeds_keep_their_streams(self):
         path = self.bot("", "[self.rng.random(), random.random()]")
         expected = [random.Random(1).random(), random.Random(2).random()]

@@ -21,7 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The same before a game is played on, and the most matches that are tried then.
 const QUICK_PATIENCE: Duration = Duration::from_millis(100);
-const QUICK_MATCHES: u32 = 8;
+const QUICK_MATCHES: u32 = 100;
 
 /// The steps of a match at which copies are tried.
 const MOST_TRIED_STEPS: usize = 60;

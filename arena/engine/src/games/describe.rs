@@ -70,7 +70,10 @@ impl DescribedGame {
         let own = supervision_of_game(supervision);
         let start = || match (&files, place) {
             (Some(GameFiles::Program(files)), _) => {
-                let exec = files.exec(program::VARIABLE, program::VERSION, own.limits.memory)?;
+                let mut exec =
+                    files.exec(program::VARIABLE, program::VERSION, own.limits.memory)?;
+                // What it draws as it loads must be the same in all its processes.
+                exec.environment.push(("ARENA_SEED".into(), "0".into()));
                 let (program, json) = ProgramGame::start(&own, &exec, files.watched.clone())?;
                 Ok((Running::Program(exec, program), json))
             }

@@ -8,7 +8,7 @@ use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use arena_core::tape::Track;
-use arena_core::{Journal, Seat};
+use arena_core::{Journal, Rng, Seat};
 use arena_results::{BotId, BotRecord, League, MatchRecord, Store, ThinkingRecord};
 use rayon::prelude::*;
 
@@ -93,6 +93,8 @@ struct Candidate {
     record: BotRecord,
     /// Whether its identity is of another kind, so that it says nothing.
     is_unsure: bool,
+    /// Whether it played before the global generators were seeded.
+    is_unseeded: bool,
     /// Each with the bot's seat and every seat's track.
     matches: Vec<(Job, Seat, Vec<Track>)>,
 }
@@ -131,7 +133,8 @@ pub(super) fn settle_builds(
                 } else {
                     sample(store, league.seed, id, is_unsure)?
                 };
-                candidates.push(Candidate { id, record, is_unsure, matches });
+                let is_unseeded = store.files(id)?.is_none();
+                candidates.push(Candidate { id, record, is_unsure, is_unseeded, matches });
             }
         }
         compared.push((entrant, candidates, revisions));
@@ -170,12 +173,10 @@ pub(super) fn settle_builds(
             } else if !record.is_same_build(&entrant.record) {
                 entrant.record.identity.clone_from(&record.identity);
             }
-            entrant
-                .bot()
-                .code
-                .files()
-                .into_iter()
-                .try_for_each(|files| store.set_files(*id, &files.hashes()))?;
+            store.set_files(
+                *id,
+                &entrant.bot().code.files().map(|it| it.hashes()).unwrap_or_default(),
+            )?;
             if likeness == Likeness::Unrepeatable {
                 store.add_thinking(
                     *id,
@@ -218,6 +219,14 @@ fn compare(
             }
             continue;
         };
+        // The record of a bot that draws chance is then no evidence against its hashes.
+        for seed in (0..CONFIRMATIONS).filter(|_| candidate.is_unseeded && !candidate.is_unsure) {
+            let seeds = std::iter::repeat(Rng::new(seed.into()).seed());
+            let other = Job::new(job.deal, 0..tracks.len(), seeds);
+            if runtimes.play_alone(bot, &other, *seat, tracks)?.is_some_and(|it| it != track) {
+                return Ok(Likeness::Unrepeatable);
+            }
+        }
         let started = Instant::now();
         for _ in (0..CONFIRMATIONS).take_while(|_| started.elapsed() < 5 * PATIENCE) {
             context.engine().pause(PAUSE)?;

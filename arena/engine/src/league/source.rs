@@ -153,10 +153,11 @@ impl MissingMatches<'_> {
 
     /// Stores which files `bot` has read, if that is news.
     fn store_files(&mut self, bot: usize) -> Result<()> {
-        let Some(files) = self.bots[bot].code.files() else { return Ok(()) };
-        let version = files.version();
-        if self.stored_files.insert(bot, version) != Some(version) {
-            self.store.transaction(|| self.store.set_files(self.ids[bot], &files.hashes()))?;
+        let (code, files) = (&self.bots[bot].code, self.bots[bot].code.files());
+        let version = files.map_or(0, |files| files.version());
+        if !code.is_ours() && self.stored_files.insert(bot, version) != Some(version) {
+            let hashes = files.map(|files| files.hashes()).unwrap_or_default();
+            self.store.transaction(|| self.store.set_files(self.ids[bot], &hashes))?;
         }
         Ok(())
     }

@@ -308,5 +308,7 @@ fn recording_of(played: &MatchRecord, verdict: Verdict) -> Result<Recording> {
 }
 
 fn cannot_repeat(why: &str) -> Error {
-    Error::input(format!("{why}. A league that is played with --record needs no bots for this"))
+    Error::input(format!(
+        "{why}. A league that is played with --record needs neither its bots nor its game for this"
+    ))
 }

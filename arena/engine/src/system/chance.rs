@@ -2,24 +2,40 @@
 
 #![expect(unsafe_code, reason = "it calls the C library")]
 
-use nix::libc::{c_int, c_long, c_uint};
+use std::time::SystemTime;
+
+use nix::libc::{RTLD_NEXT, c_int, c_long, c_uint, dlsym};
 
 // SAFETY: these are POSIX's signatures, and none takes a pointer. A worker calls them from its one thread.
 unsafe extern "C" {
-    safe fn srand(seed: c_uint);
-    safe fn srand48(seed: c_long);
     safe fn rand() -> c_int;
     safe fn lrand48() -> c_long;
-    #[cfg(not(target_os = "linux"))]
-    safe fn srandom(seed: c_uint);
 }
 
+/// Defines functions that the loader gives a bot in place of the C library's. They ignore the time of day,
+/// which would be one seed for all the matches and bots of a second, so that the match's own seed holds.
+macro_rules! seed_unless_now {
+    ($($name:ident: $seed:ty),*) => {$(
+        // SAFETY: it has the signature of the function that it hides, and calls that one.
+        #[unsafe(no_mangle)]
+        extern "C" fn $name(seed: $seed) {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+            if (now as u32).wrapping_sub(seed as u32) > 1 {
+                let name = concat!(stringify!($name), "\0").as_ptr().cast();
+                // SAFETY: the name ends with a zero, and every C library has that function.
+                unsafe { std::mem::transmute::<*mut _, extern "C" fn($seed)>(dlsym(RTLD_NEXT, name))(seed) }
+            }
+        }
+    )*};
+}
+
+seed_unless_now!(srand: c_uint, srandom: c_uint, srand48: c_long);
+
 pub(crate) fn seed(seed: u64) {
-    srand(seed as c_uint);
-    srand48((seed >> 32) as c_long);
-    // On Linux, `random` and `rand` are one generator.
-    #[cfg(not(target_os = "linux"))]
-    srandom(seed as c_uint);
+    // Below 2^30, a seed is never taken for the time.
+    srand(seed as c_uint >> 2);
+    srandom(seed as c_uint >> 2);
+    srand48((seed >> 34) as c_long);
 }
 
 /// Whether they have been drawn from or seeded anew since they got this seed. They then have it again.

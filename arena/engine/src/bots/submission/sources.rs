@@ -7,9 +7,13 @@ use arena_core::text;
 
 use crate::files;
 
-/// Seeds the C library's generators before any of a program's own code runs. It is both C and C++, and has
-/// no single quote.
+/// Seeds the C library's generators before any of a program's own code runs, and has `srand` ignore
+/// the time of day. It is both C and C++, and has no single quote.
 const SEEDING: &str = r#"#include <stdlib.h>
+#include <time.h>
+#ifdef __GLIBC__
+__attribute__((weak)) void srand(unsigned seed) { if ((unsigned)time(NULL) - seed > 1) srandom(seed); }
+#endif
 __attribute__((constructor(101))) static void arena_seed(void) {
     const char *text = getenv("ARENA_SEED");
     if (!text) return;

@@ -94,11 +94,14 @@ const OLDER_WRITING: &[c_long] = &[
     38,
 ];
 
-/// Compilers and `make` stop if these fail. Some could reach any of the user's files.
+/// Compilers, `make` and copying stop if these fail. Some could reach any of the user's files.
 const FEIGNED_CHANGES: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     libc::SYS_utimensat,
+    libc::SYS_listxattr,
+    libc::SYS_llistxattr,
+    libc::SYS_flistxattr,
     libc::SYS_setresuid,
     libc::SYS_setresgid,
     #[cfg(target_arch = "x86_64")]
@@ -106,10 +109,7 @@ const FEIGNED_CHANGES: &[c_long] = &[
 ];
 
 /// The commands of `fcntl` that lock.
-const LOCKING: [c_int; 6] = {
-    use libc::*;
-    [F_GETLK, F_SETLK, F_SETLKW, F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW]
-};
+const LOCKING: &[c_int] = &[libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW];
 
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
@@ -126,7 +126,7 @@ pub(super) fn restrict(
     // A filter has one answer for all that it lists. The second allows what the first only feigns.
     let mut feigned = Rules::from([
         (libc::SYS_flock, Vec::new()),
-        (libc::SYS_fcntl, one_of(1, &LOCKING)?),
+        (libc::SYS_fcntl, one_of(1, LOCKING)?),
         (libc::SYS_futex, shared_wakings()?),
     ]);
     let [writing, older_writing, changes] =
@@ -201,7 +201,8 @@ fn conditional(may_start_programs: bool, is_template: bool) -> Result<Rules, Bac
         all.collect::<Result<Vec<_>, _>>()
     };
     let own_id = [std::process::id().cast_signed()];
-    let descriptor = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
+    let descriptor =
+        [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_OFD_GETLK];
     let stream =
         [TCGETS, TIOCGWINSZ, FIONBIO, FIONREAD, FIOCLEX, FIONCLEX].map(|code| code as c_int);
     Ok(Rules::from([
@@ -213,7 +214,7 @@ fn conditional(may_start_programs: bool, is_template: bool) -> Result<Rules, Bac
         (SYS_tgkill, one_of(0, &own_id)?),
         (SYS_prlimit64, one_of(0, &[0])?),
         (SYS_prctl, one_of(0, &[PR_SET_NAME, PR_GET_NAME])?),
-        (SYS_fcntl, one_of(1, &[descriptor, LOCKING].concat())?),
+        (SYS_fcntl, one_of(1, &[&descriptor, LOCKING].concat())?),
         (SYS_ioctl, one_of(1, &stream)?),
         // Shared memory without a file can be hidden from the count of what is resident.
         (SYS_mmap, vec![bits(3, MAP_SHARED, 0)?, bits(3, MAP_ANONYMOUS, 0)?]),

@@ -154,6 +154,12 @@ impl Process {
             // The list of users cannot be read in there.
             let user = system::user_name();
             command.env("USER", &user).env("LOGNAME", user);
+            // Caches go to its temporary folder, and Python still finds the user's packages.
+            if let Some((workspace, home)) = launch.workspace.as_ref().zip(std::env::home_dir()) {
+                let packages =
+                    std::env::var_os("PYTHONUSERBASE").unwrap_or(home.join(".local").into());
+                command.env("HOME", &workspace.folders()[1]).env("PYTHONUSERBASE", packages);
+            }
         }
         // The others follow the first, as most libraries would have it.
         let threads = std::env::var_os(THREAD_COUNTS[0]).unwrap_or("1".into());
