@@ -33,6 +33,7 @@ struct Recorded<'a, P> {
 }
 
 impl<P> Recorded<'_, P> {
+    #[inline]
     fn note(&self, action: Option<Action>) {
         let mut track = self.track.borrow_mut();
         track.views = track.views.map(|views| views + 1);

@@ -118,9 +118,11 @@ impl JobSource for MissingMatches<'_> {
 
     fn finish(&mut self, results: Vec<(Fixture, Played)>) -> Result<()> {
         let (mut records, mut traces) = (Vec::with_capacity(results.len()), Vec::new());
+        let bots = self.bots;
         for (fixture, played) in results {
             self.timing.add(&played);
-            fixture.lineup.iter().try_for_each(|&bot| self.store_files(bot))?;
+            let mut users = fixture.lineup.iter().filter(|&&bot| !bots[bot].code.is_ours());
+            users.try_for_each(|&bot| self.store_files(bot))?;
             let record = self.record(&fixture, played, &mut traces);
             self.faults.note_match(fixture.position, &fixture.lineup, &record);
             let first_open = self.open.keys().next().copied().unwrap_or(fixture.id.cycle);
@@ -153,9 +155,9 @@ impl MissingMatches<'_> {
 
     /// Stores which files `bot` has read, if that is news.
     fn store_files(&mut self, bot: usize) -> Result<()> {
-        let (code, files) = (&self.bots[bot].code, self.bots[bot].code.files());
+        let files = self.bots[bot].code.files();
         let version = files.map_or(0, |files| files.version());
-        if !code.is_ours() && self.stored_files.insert(bot, version) != Some(version) {
+        if self.stored_files.insert(bot, version) != Some(version) {
             let hashes = files.map(|files| files.hashes()).unwrap_or_default();
             self.store.transaction(|| self.store.set_files(self.ids[bot], &hashes))?;
         }

@@ -34,7 +34,10 @@ seed_unless_now!(srand: c_uint, srandom: c_uint, srand48: c_long);
 pub(crate) fn seed(seed: u64) {
     // Below 2^30, a seed is never taken for the time.
     srand(seed as c_uint >> 2);
-    srandom(seed as c_uint >> 2);
+    // On Linux, `random` and `rand` are one generator.
+    if !cfg!(target_os = "linux") {
+        srandom(seed as c_uint >> 2);
+    }
     srand48((seed >> 34) as c_long);
 }
 
