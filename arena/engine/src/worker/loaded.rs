@@ -119,7 +119,7 @@ impl Watched<'_> {
     #[inline(never)]
     fn timed_act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         let started = Instant::now();
-        let action = self.call(|player| player.act(view, legal));
+        let action = self.player.act(view, legal);
         self.stopwatch.count(started.elapsed());
         action
     }
@@ -137,11 +137,12 @@ impl Watched<'_> {
 impl Player for Watched<'_> {
     #[inline]
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        if !self.stopwatch.skips() {
-            return self.timed_act(view, legal);
-        }
         self.beacon.begin_next(&mut self.latest);
-        self.player.act(view, legal)
+        if self.stopwatch.skips() {
+            self.player.act(view, legal)
+        } else {
+            self.timed_act(view, legal)
+        }
     }
 
     #[inline]

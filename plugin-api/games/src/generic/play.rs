@@ -231,6 +231,7 @@ impl State for Match<'_> {
         Ok(Applied::Exactly)
     }
 
+    #[cold]
     fn rest_of_step(&mut self, journal: &mut Journal<'_>) -> Option<Step<'_>> {
         let shared = self.positions.clone();
         let positions = &mut *shared.lock();

@@ -320,6 +320,7 @@ impl State for Match<'_> {
         Ok(Applied::Exactly)
     }
 
+    #[cold]
     fn rest_of_step(&mut self, journal: &mut Journal<'_>) -> Option<Step<'_>> {
         match self.phase {
             Phase::FirstActs => self.phase = Phase::SecondActs,
