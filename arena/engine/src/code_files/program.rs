@@ -120,6 +120,8 @@ impl ProgramFiles {
         let mut environment =
             vec![(variable, &*version), ("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
         environment.extend(self.watched.is_none().then_some(("PYTHONDONTWRITEBYTECODE", "1")));
+        // PyArrow, which pandas imports, would start a thread, and so could not be forked.
+        environment.push(("JE_ARROW_MALLOC_CONF", "background_thread:false"));
         // Node and Java would size their heaps by the machine's memory, and collect too late. The user's
         // own options come after these, and so hold.
         let heap_mib = (memory.min(1 << 40) >> 20) * HEAP_PERCENT / 100;
