@@ -3,7 +3,7 @@
 use arena_core::referee::{self, Abort, Fault, FaultKind, Verdict};
 use arena_core::tape::{Playback, Track};
 use arena_core::{Game, GameTape, Journal};
-use arena_results::{MatchRecord, Store};
+use arena_results::{MatchRecord, Store, Trace};
 
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
@@ -34,9 +34,17 @@ fn damaged(store: &Store, played: &MatchRecord) -> Error {
 
 /// By seat. `None` if `played` was not recorded.
 pub(crate) fn tracks(store: &Store, played: &MatchRecord) -> Result<Option<Vec<Track>>> {
-    let tracks = store.traces(played.id..=played.id)?.into_iter().filter_map(|trace| trace.track);
+    tracks_among(&store.traces(played.id..=played.id)?, store, played)
+}
+
+fn tracks_among(
+    traces: &[Trace],
+    store: &Store,
+    played: &MatchRecord,
+) -> Result<Option<Vec<Track>>> {
+    let tracks = traces.iter().filter_map(|trace| trace.track.as_deref());
     let tracks =
-        tracks.map(|track| postcard::from_bytes(&track).map_err(|_| damaged(store, played)));
+        tracks.map(|track| postcard::from_bytes(track).map_err(|_| damaged(store, played)));
     Ok(Some(tracks.collect::<Result<Vec<_>>>()?)
         .filter(|tracks| tracks.len() == played.seats.len()))
 }
@@ -53,9 +61,11 @@ pub struct Recording {
 impl Recording {
     /// `None` if `played` was not recorded.
     pub fn read(store: &Store, played: &MatchRecord) -> Result<Option<Self>> {
-        let Some(tracks) = tracks(store, played)? else { return Ok(None) };
-        let tape = store.traces(played.id..=played.id)?.into_iter().find_map(|trace| trace.tape);
-        let tape = tape
+        let traces = store.traces(played.id..=played.id)?;
+        let Some(tracks) = tracks_among(&traces, store, played)? else { return Ok(None) };
+        let tape = traces
+            .into_iter()
+            .find_map(|trace| trace.tape)
             .map(|bytes| decode_tape(&bytes).ok_or_else(|| damaged(store, played)))
             .transpose()?;
         let stand_ins = tracks.into_iter().zip(&played.seats).map(|(track, seat)| {

@@ -56,6 +56,33 @@ fn so_is_a_change_to_what_python_has_read_that_no_sampled_match_shows() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "plain-unix")))]
+fn so_is_an_edit_that_only_one_match_of_a_compiled_bot_shows() {
+    // It writes down its seeds, and defects in the matches of those that `spite` lists.
+    let act = r#"FILE *seen = fopen("seeds", "a"), *spite = fopen("spite", "r"); int own = rand(), listed = -1;
+                 fprintf(seen, "%d\n", own); fclose(seen);
+                 return fscanf(spite, "%d", &listed) == 1 && listed == own;"#;
+    let folder = Folder::new();
+    folder.compile("lib.so", &c_bot("it", "", act), &[]);
+    folder.write("spite", "");
+    folder.ok("league ipd:rounds=1 ac lib.so --cycles 10 --seed 1 -j 1 --out it.db");
+    let seeds = || String::from_utf8(folder.read("seeds")).unwrap();
+    let last = seeds().lines().last().unwrap().to_owned();
+    let plays_in = |expected| {
+        folder.write("seeds", "");
+        assert_eq!(folder.resumed(10), expected);
+        seeds().lines().count()
+    };
+    folder.write("notes.txt", "nothing reads this");
+    assert_eq!(plays_in((3.0, false)), 4);
+    folder.write("spite", &last);
+    plays_in((3.1, true));
+    // Its first version is back, in other words. That takes all its matches to tell, but only once.
+    folder.write("spite", "nobody");
+    assert_eq!([plays_in((3.0, true)), plays_in((3.0, false))], [4 + 20, 4]);
+}
+
+#[test]
 fn a_bot_whose_new_plays_differ_from_each_other_keeps_its_matches_and_is_not_tried_again() {
     let folder = Folder::new();
     let act = "def act(self, view, legal):\n  open('calls', 'a').write('.')\n  \

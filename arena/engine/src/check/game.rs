@@ -72,7 +72,8 @@ pub(crate) fn require_conformance(
     limits: Limits,
 ) -> Result<()> {
     let findings = game
-        .is_the_users()
+        .path()
+        .is_some()
         .then(|| examine(engine, game, (QUICK_MATCHES, QUICK_PATIENCE), 0, limits));
     match findings.transpose()?.and_then(|mut findings| findings.pop()) {
         Some(GameFinding { failure: Some(what), output, .. }) => Err(Error::Game(

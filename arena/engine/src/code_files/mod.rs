@@ -4,6 +4,7 @@
 mod binary;
 mod command;
 mod dependencies;
+mod edits;
 mod folders;
 mod grants;
 mod library;
@@ -13,6 +14,7 @@ mod watched_files;
 
 pub(crate) use binary::{Binary, is_library_name};
 pub(crate) use command::is_installed;
+pub(crate) use edits::Edits;
 pub(crate) use grants::needs_of_installed;
 pub(crate) use library::LibraryFile;
 pub(crate) use program::ProgramFiles;

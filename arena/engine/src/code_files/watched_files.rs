@@ -127,12 +127,19 @@ impl WatchedFiles {
         others.map(|(path, pinned)| (key(path), pinned.hash.to_string())).collect()
     }
 
+    /// Watches these files from now on, and returns the hashes of those that are its own.
+    pub(super) fn note_read(&self, read: Vec<PathBuf>) -> FileHashes {
+        let wanted = HashSet::<PathBuf>::from_iter(read.clone());
+        self.note(&FileReport { read, ..FileReport::default() });
+        let mut hashes = self.hashes();
+        hashes.retain(|path, _| wanted.contains(&self.folder.join(path)));
+        hashes
+    }
+
     /// Whether the files of `earlier` hashes are still so. It watches them from now on. One outside its
     /// folder may be missing, as a package is that has been installed elsewhere.
     pub(crate) fn agree_with(&self, earlier: &FileHashes) -> bool {
-        let read = earlier.keys().map(|path| self.folder.join(path)).collect();
-        self.note(&FileReport { read, ..FileReport::default() });
-        let now = self.hashes();
+        let now = self.note_read(earlier.keys().map(|path| self.folder.join(path)).collect());
         earlier.iter().all(|(path, hash)| match now.get(path) {
             Some(own) => own == hash,
             None => Path::new(path).is_absolute() || self.folder.join(path).exists(),

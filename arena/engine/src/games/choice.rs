@@ -1,5 +1,6 @@
 //! A game with its settings, as data that any process can build the game from.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -121,9 +122,9 @@ impl GameChoice {
         self.outside.as_ref()?.files.as_ref()?.watched()
     }
 
-    /// Whether its code is in a file that the user named.
-    pub(crate) fn is_the_users(&self) -> bool {
-        self.record().is_some_and(|record| record.path.is_some())
+    /// The file or folder that holds its code, if the user named one.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.record()?.path.as_deref().map(Path::new)
     }
 
     pub(crate) fn code_hash(&self) -> Option<&str> {

@@ -1,18 +1,23 @@
 //! Finds out whether a stored league's bots and game are still what played it.
 //!
 //! Hashes settle what they can. Since a program may read anything, a few recorded matches are then played
-//! again.
+//! again: all of them, if it then reads a file that has been edited.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::num::NonZero;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use arena_core::tape::Track;
 use arena_core::{Journal, Rng, Seat};
-use arena_results::{BotId, BotRecord, League, MatchRecord, Store, ThinkingRecord};
+use arena_results::{
+    BotId, BotRecord, FileHashes, League, MatchRecord, Origin, Store, ThinkingRecord,
+};
 use rayon::prelude::*;
 
 use crate::bots::Bot;
+use crate::code_files::Edits;
 use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -36,13 +41,32 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const CONFIRMATIONS: u32 = 10;
 const PAUSE: Duration = Duration::from_millis(110);
 
-/// The matches with no fault among the first that are recorded: a sample, or `all`.
-fn recorded(store: &Store, bot: Option<BotId>, all: bool) -> Result<Vec<MatchRecord>> {
-    let found = store.with_tracks(bot, POPULATION)?.into_iter().map(|id| store.find_match(id));
+/// How many of the recorded matches are played again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Sample,
+    Population,
+    All,
+}
+
+impl Extent {
+    fn at_first(is_unsure: bool) -> Self {
+        if is_unsure { Self::Population } else { Self::Sample }
+    }
+
+    fn is_over(self, started: Instant) -> bool {
+        self == Self::Sample && started.elapsed() > PATIENCE
+    }
+}
+
+/// Recorded matches with no fault.
+fn recorded(store: &Store, bot: Option<BotId>, extent: Extent) -> Result<Vec<MatchRecord>> {
+    let most = if extent == Extent::All { u32::MAX } else { POPULATION };
+    let found = store.with_tracks(bot, most)?.into_iter().map(|id| store.find_match(id));
     let found = found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
     let sound =
         Vec::from_iter(found.filter(|played| played.seats.iter().all(|it| it.fault.is_none())));
-    let step = if all { 1 } else { sound.len().div_ceil(SAMPLE).max(1) };
+    let step = if extent == Extent::Sample { sound.len().div_ceil(SAMPLE).max(1) } else { 1 };
     Ok(sound.into_iter().step_by(step).collect())
 }
 
@@ -57,25 +81,37 @@ pub(super) fn require_same_game(
     store: &Store,
     stored: &League,
 ) -> Result<()> {
-    let (earlier, started) = (GameChoice::described(stored), Instant::now());
+    let earlier = GameChoice::described(stored);
     if earlier.name != game.name {
         return Ok(());
     }
-    let (mut has_changed, is_unsure) = (game.has_changed_since(&earlier), game.may_be(&earlier));
-    let is_comparable = !has_changed && game.is_the_users() && game.values == earlier.values;
-    for played in if is_comparable { recorded(store, None, is_unsure)? } else { Vec::new() } {
-        let Some(recording) = Recording::read(store, &played)? else { continue };
-        let (context, labels) = (
-            MatchContext::new(engine, game, played.seats.len(), stored.into())?,
-            labels(store, &played)?,
-        );
-        let labels = Vec::from_iter(labels.iter().map(String::as_str));
-        let verdict =
-            recording.play(context.game.as_ref(), stored.seed, &labels, &mut Journal::silent())?;
-        has_changed = Recording::confirm(&played, &verdict).is_err();
-        if has_changed || !is_unsure && started.elapsed() > PATIENCE {
-            break;
+    let departs = |extent: Extent| {
+        let started = Instant::now();
+        for alike in recorded(store, None, extent)?.chunk_by(|a, b| a.seats.len() == b.seats.len())
+        {
+            let context = MatchContext::new(engine, game, alike[0].seats.len(), stored.into())?;
+            for played in alike {
+                let Some(recording) = Recording::read(store, played)? else { continue };
+                let (labels, journal) = (labels(store, played)?, &mut Journal::silent());
+                let labels = Vec::from_iter(labels.iter().map(String::as_str));
+                let verdict =
+                    recording.play(context.game.as_ref(), stored.seed, &labels, journal)?;
+                let departs = Recording::confirm(played, &verdict).is_err();
+                if departs || extent.is_over(started) {
+                    return Ok::<_, Error>(departs);
+                }
+                engine.check()?;
+            }
         }
+        Ok(false)
+    };
+    let mut has_changed = game.has_changed_since(&earlier);
+    if let Some(path) = game.path().filter(|_| !has_changed && game.values == earlier.values) {
+        let (own, extent) =
+            (game.files().map(AsRef::as_ref), Extent::at_first(game.may_be(&earlier)));
+        let edits = Edits::since(store.path(), [path].into_iter());
+        let (at_first, reads_edits) = edits.watch(own, earlier.files_read(), || departs(extent));
+        has_changed = at_first? || reads_edits && departs(Extent::All)?;
     }
     if !has_changed {
         return Ok(());
@@ -93,8 +129,9 @@ struct Candidate {
     record: BotRecord,
     /// Whether its identity is of another kind, so that it says nothing.
     is_unsure: bool,
-    /// Whether it played before the global generators were seeded.
-    is_unseeded: bool,
+    /// `None` if it played before files were noted, and before the global generators were seeded.
+    files: Option<FileHashes>,
+    extent: Extent,
     /// Each with the bot's seat and every seat's track.
     matches: Vec<(Job, Seat, Vec<Track>)>,
 }
@@ -126,15 +163,16 @@ pub(super) fn settle_builds(
         for (id, record) in builds {
             let is_unsure = !record.has_same_code(&entrant.record);
             revisions += usize::from(!is_unsure);
-            if entrant.is_as_stored(store, id)? {
+            let files = store.files(id)?;
+            if entrant.is_as(&record, files.as_ref()) {
+                let extent = Extent::at_first(is_unsure);
                 let is_unrepeatable = thinking.get(&id).is_some_and(|it| it.is_unrepeatable);
                 let matches = if is_unrepeatable {
                     Vec::new()
                 } else {
-                    sample(store, league.seed, id, is_unsure)?
+                    sample(store, league.seed, id, extent)?
                 };
-                let is_unseeded = store.files(id)?.is_none();
-                candidates.push(Candidate { id, record, is_unsure, is_unseeded, matches });
+                candidates.push(Candidate { id, record, is_unsure, files, extent, matches });
             }
         }
         compared.push((entrant, candidates, revisions));
@@ -142,27 +180,40 @@ pub(super) fn settle_builds(
     if compared.is_empty() {
         return Ok(());
     }
-    let mut contexts = HashMap::new();
-    let all = compared.iter().flat_map(|it| &it.1).flat_map(|candidate| &candidate.matches);
-    for seats in all.map(|it| it.2.len()).chain([2]) {
-        if let std::collections::hash_map::Entry::Vacant(entry) = contexts.entry(seats) {
-            entry.insert(MatchContext::new(engine, game, seats, Limits::from(&league))?);
-        }
-    }
+    let context_for = |seats| MatchContext::new(engine, game, seats, Limits::from(&league));
+    let places = compared.iter().filter_map(|(entrant, ..)| match &entrant.record.origin {
+        Origin::File(place) | Origin::Command { folder: place, .. } => Some(Path::new(place)),
+        Origin::Shipped | Origin::Entry { .. } => None,
+    });
+    let edits = Edits::since(store.path(), places);
     let task = engine.start_task(Task::Comparisons, 0, compared.len() as u64);
     let identify = |(entrant, candidates, _): &(&mut Entrant, Vec<Candidate>, usize)| {
-        let likenesses = candidates.iter().map(|it| compare(&contexts, &entrant.bot(), it));
-        let found =
-            likenesses.enumerate().find(|(_, likeness)| !matches!(likeness, Ok(Likeness::Changed)));
-        task.advance(1);
-        found.map(|(index, likeness)| Ok((index, likeness?))).transpose()
+        let bot = entrant.bot();
+        for (index, candidate) in candidates.iter().enumerate() {
+            let (own, earlier) = (bot.code.files().map(AsRef::as_ref), candidate.files.as_ref());
+            let (likeness, reads_edits) =
+                edits.watch(own, earlier, || compare(context_for, &bot, candidate));
+            if let likeness @ (Likeness::Same | Likeness::Unrepeatable) = likeness? {
+                return Ok(Some((index, likeness, reads_edits)));
+            }
+        }
+        Ok(None)
     };
-    let pool = Pool::new(&contexts[&2], jobs)?;
-    let found: Vec<_> =
-        pool.install(|| compared.par_iter().with_max_len(1).map(identify).collect::<Result<_>>())?;
+    let identified = compared.par_iter().with_max_len(1).map(identify).inspect(|_| task.advance(1));
+    let mut found: Vec<_> =
+        Pool::new(&context_for(2)?, jobs)?.install(|| identified.collect::<Result<_>>())?;
+    for ((entrant, candidates, _), found) in compared.iter_mut().zip(&mut found) {
+        if let Some((index, Likeness::Same, true)) = *found {
+            let candidate = &mut candidates[index];
+            (candidate.extent, candidate.matches) =
+                (Extent::All, sample(store, league.seed, candidate.id, Extent::All)?);
+            let likeness = compare(context_for, &entrant.bot(), candidate)?;
+            *found = (likeness != Likeness::Changed).then_some((index, likeness, true));
+        }
+    }
     store.transaction(|| {
         for ((entrant, candidates, revisions), found) in compared.into_iter().zip(found) {
-            let Some((index, likeness)) = found else {
+            let Some((index, likeness, _)) = found else {
                 entrant.record =
                     entrant.record.with_revision((revisions > 0).then_some(revisions + 1));
                 continue;
@@ -188,9 +239,14 @@ pub(super) fn settle_builds(
     })
 }
 
-fn sample(store: &Store, seed: u64, bot: BotId, all: bool) -> Result<Vec<(Job, Seat, Vec<Track>)>> {
+fn sample(
+    store: &Store,
+    seed: u64,
+    bot: BotId,
+    extent: Extent,
+) -> Result<Vec<(Job, Seat, Vec<Track>)>> {
     let mut matches = Vec::new();
-    for played in recorded(store, Some(bot), all)? {
+    for played in recorded(store, Some(bot), extent)? {
         let labels = labels(store, &played)?;
         let job = Job::in_league((seed, played.id.cycle), Job::positions_of(&labels), &labels);
         let seat = played.seats.iter().position(|seat| seat.bot == bot).map(Seat::new);
@@ -203,24 +259,29 @@ fn sample(store: &Store, seed: u64, bot: BotId, all: bool) -> Result<Vec<(Job, S
 
 /// If new plays of a match agree with each other and not with the record, the bot has changed.
 fn compare(
-    contexts: &HashMap<usize, MatchContext>,
+    context_for: impl Fn(usize) -> Result<MatchContext>,
     bot: &Bot,
     candidate: &Candidate,
 ) -> Result<Likeness> {
     let (started, mut kept) = (Instant::now(), HashMap::new());
     for (job, seat, tracks) in &candidate.matches {
-        let context = &contexts[&tracks.len()];
-        let runtimes = kept.entry(tracks.len()).or_insert_with(|| Runtimes::new(context));
+        let (runtimes, context) = &*match kept.entry(tracks.len()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(context_for(tracks.len()).map(|it| (Runtimes::new(&it), it))?)
+            }
+        };
         let Some(track) =
             runtimes.play_alone(bot, job, *seat, tracks)?.filter(|it| *it != tracks[seat.index()])
         else {
-            if !candidate.is_unsure && started.elapsed() > PATIENCE {
+            if candidate.extent.is_over(started) {
                 return Ok(Likeness::Same);
             }
             continue;
         };
         // The record of a bot that draws chance is then no evidence against its hashes.
-        for seed in (0..CONFIRMATIONS).filter(|_| candidate.is_unseeded && !candidate.is_unsure) {
+        for seed in (0..CONFIRMATIONS).filter(|_| candidate.files.is_none() && !candidate.is_unsure)
+        {
             let seeds = std::iter::repeat(Rng::new(seed.into()).seed());
             let other = Job::new(job.deal, 0..tracks.len(), seeds);
             if runtimes.play_alone(bot, &other, *seat, tracks)?.is_some_and(|it| it != track) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arena_core::params::{Kind, Spec, Values};
 use arena_core::text;
-use arena_results::{BotId, BotRecord, Origin, Store};
+use arena_results::{BotId, BotRecord, FileHashes, Origin, Store};
 use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
@@ -203,11 +203,13 @@ impl Entrant {
 
     /// Whether it is the bot `id` of `store`, as far as its code and the files that it has read can tell.
     pub fn is_as_stored(&self, store: &Store, id: BotId) -> Result<bool> {
-        let (record, files) = (store.bot(id)?, store.files(id)?);
-        let has_same_code =
-            self.record.has_same_code(&record) || files.is_none() && self.may_be(&record);
-        Ok(has_same_code
-            && self.known.code.files().zip(files).is_none_or(|(own, then)| own.agree_with(&then)))
+        Ok(self.is_as(&store.bot(id)?, store.files(id)?.as_ref()))
+    }
+
+    /// The same for a stored `record`, and the `files` that were noted with it.
+    pub(crate) fn is_as(&self, record: &BotRecord, files: Option<&FileHashes>) -> bool {
+        (self.record.has_same_code(record) || files.is_none() && self.may_be(record))
+            && self.known.code.files().zip(files).is_none_or(|(own, then)| own.agree_with(then))
     }
 
     /// Whether both are the same Python file. A record that lists no files has its imports in its identity,

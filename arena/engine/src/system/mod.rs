@@ -21,7 +21,9 @@ mod workspace;
 pub(crate) use arena_results::FileLock;
 pub(crate) use confinement::{Confinement, Grant};
 pub use os::free_memory;
-pub(crate) use os::{SameCore, SharedFile, Template, can_confine, confine, readable_when_confined};
+pub(crate) use os::{
+    SameCore, SharedFile, Template, can_confine, confine, read_during, readable_when_confined,
+};
 pub(crate) use pipes::{Wanted, never_block, wait_for};
 pub(crate) use process_tree::{ProcessList, ProcessTree};
 pub(crate) use usage::{Activity, Footprint, Gauge};

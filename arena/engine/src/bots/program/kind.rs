@@ -27,13 +27,12 @@ pub(in crate::bots) struct Program {
 
 impl Program {
     pub(in crate::bots) fn new(name: &str, about: &str, files: ProgramFiles) -> (Self, Manifest) {
-        let program = Self {
-            name: name.into(),
-            files: Ok(files),
-            least: Default::default(),
-            params: OnceLock::new(),
-        };
-        (program, Manifest { bots: vec![info(name, about)] })
+        Self::of(info(name, about), Ok(files), Default::default())
+    }
+
+    fn of(bot: BotInfo, files: Result<ProgramFiles>, least: (Duration, u64)) -> (Self, Manifest) {
+        let (name, files) = (bot.name.clone(), files.map_err(|why| why.to_string()));
+        (Self { name, files, least, params: OnceLock::new() }, Manifest { bots: vec![bot] })
     }
 
     /// The strategies of the Axelrod library as one bot, through a bridge to the user's package.
@@ -53,13 +52,9 @@ impl Program {
             params: vec![strategy],
             ..info("axelrod", about)
         };
-        let files = ProgramFiles::of_bridge(python::Bridge::Axelrod).map_err(|why| why.to_string());
         // What the library itself needs is no strategy's doing. Some make all the others as they start.
         let least = (Duration::from_secs(300), 2 << 30);
-        (
-            Self { name: bot.name.clone(), files, least, params: OnceLock::new() },
-            Manifest { bots: vec![bot] },
-        )
+        Self::of(bot, ProgramFiles::of_bridge(python::Bridge::Axelrod), least)
     }
 
     pub(in crate::bots) fn python_files(script: &Path) -> Result<ProgramFiles> {

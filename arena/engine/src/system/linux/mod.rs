@@ -1,6 +1,7 @@
 //! The back end for Linux.
 
 mod lifetime;
+mod openings;
 mod proc;
 mod same_core;
 mod sandbox;
@@ -11,6 +12,7 @@ mod template;
 pub(super) use lifetime::{
     adopt_orphans, become_keeper, become_worker, close_descriptors_from, own_program,
 };
+pub(crate) use openings::read_during;
 pub use proc::free_memory;
 pub(super) use proc::{FOOTPRINT_LIFE, activity, cpu_time, footprint, processes_with_parents};
 pub(crate) use same_core::SameCore;

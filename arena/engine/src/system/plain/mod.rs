@@ -20,6 +20,12 @@ pub fn free_memory() -> Option<u64> {
     None
 }
 
+/// Runs `work`. This back end cannot tell which files that reads.
+pub(crate) fn read_during(_: &[PathBuf], work: impl FnOnce()) -> Vec<PathBuf> {
+    work();
+    Vec::new()
+}
+
 /// How long a footprint stands for the next. Each costs a run of `ps`.
 pub(crate) const FOOTPRINT_LIFE: Duration = Duration::from_millis(200);
 
