@@ -5,6 +5,7 @@
 //! `docs/reference/statistics.md` has the methods.
 
 mod analysis;
+mod betting;
 mod combine;
 mod elo;
 mod estimate;

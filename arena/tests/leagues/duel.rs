@@ -1,7 +1,7 @@
 //! `arena duel`: verdicts, exit statuses and repeatability.
 
 use crate::support::{Folder, built, pair};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The exit status and the JSON.
 fn duel(folder: &Folder, arguments: &str) -> (i32, Value) {
@@ -40,6 +40,61 @@ fn the_interval_holds_the_true_difference_for_any_jobs() {
 }
 
 #[test]
+fn an_undecided_duel_says_which_way_it_leans() {
+    let folder = Folder::new();
+    for (bots, leans, words) in [
+        ("paper rock", json!("better"), "Undecided: paper leans stronger than rock."),
+        ("rock paper", json!("worse"), "Undecided: rock leans weaker than paper."),
+        ("rock rock", json!(null), "Undecided: rock leans neither way"),
+    ] {
+        let arguments = format!("rps:rounds=3 {bots} --cycles 3");
+        let (status, report) = duel(&folder, &arguments);
+        assert_eq!((status, &report["leans"]), (5, &leans));
+        assert!(folder.run(&format!("duel {arguments}")).stdout.starts_with(words), "{bots}");
+    }
+    assert_eq!(duel(&folder, "rps:rounds=3 paper rock").1["leans"], json!(null));
+}
+
+/// In 1% of its matches it only cooperates, and otherwise it defects a little more often than `random`.
+/// Against `ac` both have a mean of 4.
+const COLLAPSING: &str = r#"#include "arena.h"
+    static arena_action act(arena_player *me, arena_words words, arena_legal legal) {
+        int *mood = me->state;
+        if (!*mood) *mood = arena_random_unit(&me->rng) < 0.01 ? 1 : 2;
+        return *mood == 2 && arena_random_unit(&me->rng) < 0.5 / 0.99 ? ARENA_DEFECT : ARENA_COOPERATE;
+    }
+    static const arena_bot bots[] = {{.name = "moody", .games = "ipd", .state_size = sizeof(int), .act = act}};
+    ARENA_EXPORT("1", bots)"#;
+
+#[test]
+fn a_bot_that_seldom_collapses_fools_only_the_mixture_which_says_that_it_is_approximate() {
+    let folder = Folder::new();
+    folder.compile("libcollapse.so", COLLAPSING, &[]);
+    let equals =
+        "duel ipd:rounds=10000 ./libcollapse.so random --against ac --cycles 60 --trust --seed 3";
+    let usual = folder.run(equals).stdout;
+    assert!(usual.starts_with("Undecided") && !usual.contains("approximate"), "{usual}");
+    let quick = folder.run(&format!("{equals} --method mixture")).stdout;
+    assert!(quick.starts_with("Better") && quick.contains("verdict is approximate"), "{quick}");
+}
+
+#[test]
+fn every_kind_of_result_is_bet_on_unless_the_mixture_is_asked_for() {
+    let folder = Folder::new();
+    for (arguments, method) in [
+        ("ipd tft ad", "betting"),
+        ("tactics random random", "betting"),
+        ("holdem:mode=cash,hands=2 call raise --score adjusted", "betting"),
+        ("ipd tft ad --method Bernstein", "betting"),
+        ("ipd tft ad --method mixture", "mixture"),
+    ] {
+        let (_, report) = duel(&folder, &format!("{arguments} --cycles 2"));
+        assert_eq!(report["method"], method);
+        assert_eq!(report["approximate"], method == "mixture");
+    }
+}
+
+#[test]
 fn a_duel_plays_the_matches_of_a_league() {
     let folder = Folder::new();
     let (_, report) = duel(&folder, "kuhn:hands=20 random random --cycles 5");
@@ -49,12 +104,12 @@ fn a_duel_plays_the_matches_of_a_league() {
 }
 
 #[test]
-fn play_without_chance_is_exact_and_common_opponents_reverse_the_dilemma() {
+fn play_without_chance_repeats_and_common_opponents_reverse_the_dilemma() {
     let folder = Folder::new();
     // In 10 rounds tit-for-tat gets 9 and the defector 14. Against a grudger they get 30 and 14.
     let (status, report) = duel(&folder, "ipd:rounds=10 tft ad");
     assert_eq!((status, &report["exact"]), (3, &true.into()));
-    assert!((figure(&report, "high") + 0.5).abs() < 1e-12);
+    assert!((figure(&report, "difference") + 0.5).abs() < 1e-12);
     let (status, report) = duel(&folder, "ipd:rounds=10 tft ad --against grudger");
     assert!(status == 0 && (figure(&report, "difference") - 1.6).abs() < 1e-12, "{report:#}");
 }
@@ -84,7 +139,7 @@ fn two_builds_of_one_bot_meet() {
     let library = std::fs::read(built("examples/librogue.so")).unwrap();
     folder.write("old/rogue.so", &library);
     folder.write("new/rogue.so", [&library[..], b"another build"].concat());
-    let ran = folder.run("duel rps:rounds=3 new/rogue.so old/rogue.so");
+    let ran = folder.run("duel rps:rounds=3 new/rogue.so old/rogue.so --margin 0.5");
     assert!(ran.stderr.contains("rogue is new/rogue.so, and rogue#2 is old/rogue.so"), "{ran:?}");
     assert!(ran.status == Some(4) && ran.stdout.starts_with("Equal: rogue is within"), "{ran:?}");
 }

@@ -64,10 +64,20 @@ impl Pairing {
         2 * self.lineups.len()
     }
 
-    /// The most by which one bot can outscore the other.
+    /// The most by which one bot can outscore the other in a cycle, before luck is taken out. Every
+    /// game is held to its bounds, and a forfeit pays one of them.
     pub(super) fn limit(&self) -> f64 {
-        let spreads = self.info.bounds.iter().map(|bounds| bounds.best - bounds.worst);
-        if self.score == Score::Elo { 1.0 } else { spreads.fold(0.0, f64::max) }
+        let range = |seat: usize| self.info.bounds[seat].best - self.info.bounds[seat].worst;
+        if self.score == Score::Elo { 1.0 } else { self.mean(|_, seat| range(seat)) }
+    }
+
+    /// The mean of a `figure` over the lineups, and in each over the seats that the two take in turn.
+    fn mean(&self, figure: impl Fn(usize, usize) -> f64) -> f64 {
+        let of_lineup = |(index, lineup): (usize, &Lineup)| {
+            let shared = || (0..lineup.len()).filter(|&seat| lineup[seat] <= RIVAL);
+            shared().map(|seat| figure(index, seat)).sum::<f64>() / shared().count() as f64
+        };
+        self.lineups.iter().enumerate().map(of_lineup).sum::<f64>() / self.lineups.len() as f64
     }
 
     /// The bots of a cycle's match, by seat.
@@ -90,11 +100,10 @@ impl Pairing {
 
     /// The sample from the verdicts of a cycle's matches.
     pub(super) fn sample(&self, verdicts: &[Verdict]) -> Sample {
-        let twins = self.lineups.iter().zip(verdicts.as_chunks().0);
-        let total: f64 = twins.map(|(lineup, twins)| self.difference(lineup, twins)).sum();
         let units: u64 = verdicts.iter().map(|verdict| u64::from(verdict.length)).sum();
         Sample {
-            difference: total / self.lineups.len() as f64,
+            difference: self.lead(verdicts, |_, worth| worth),
+            luck: self.lead(verdicts, |seat, _| seat.luck.unwrap_or(0.0)),
             // A tournament is one win or loss, however many hands it lasts.
             units: if self.score == Score::Elo || self.info.measure != Measure::Payoff {
                 verdicts.len() as u64
@@ -107,17 +116,18 @@ impl Pairing {
         }
     }
 
-    /// The mean, over the seats that the two took in turn, of what the bot made of a seat less what
-    /// the rival did.
-    fn difference(&self, lineup: &Lineup, twins: &[Verdict; 2]) -> f64 {
-        let shared = || (0..lineup.len()).filter(|&seat| lineup[seat] <= RIVAL);
-        let gain = |seat: usize| {
-            let worths = twins.each_ref().map(|verdict| self.worth(lineup, &verdict.seats, seat));
+    /// What the bot made of a seat less what the rival did, on average. `part` picks the figure from
+    /// a seat's verdict and its worth.
+    fn lead(&self, verdicts: &[Verdict], part: fn(&SeatVerdict, f64) -> f64) -> f64 {
+        self.mean(|index, seat| {
+            let (lineup, twins) = (&self.lineups[index], &verdicts.as_chunks::<2>().0[index]);
+            let parts = twins.each_ref().map(|Verdict { seats, .. }| {
+                self.worth(lineup, seats, seat).map(|worth| part(&seats[seat], worth))
+            });
             // A common opponent's forfeit says nothing about either.
-            let [Some(first), Some(second)] = worths else { return 0.0 };
+            let [Some(first), Some(second)] = parts else { return 0.0 };
             if lineup[seat] == BOT { first - second } else { second - first }
-        };
-        shared().map(gain).sum::<f64>() / shared().count() as f64
+        })
     }
 
     fn worth(&self, lineup: &Lineup, seats: &[SeatVerdict], seat: usize) -> Option<f64> {
@@ -127,7 +137,7 @@ impl Pairing {
                 |foe: usize| f64::from(seats[foe].place.cmp(&seats[seat].place) as i8 + 1) / 2.0;
             return Some(foes().map(points).sum::<f64>() / foes().count() as f64);
         }
-        let payoff = seats[seat].payoff.map(|payoff| payoff - seats[seat].luck.unwrap_or(0.0));
+        let payoff = seats[seat].payoff;
         if self.is_head_to_head() {
             return payoff.or(Some(self.info.bounds[seat].best));
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::Arc;
+use std::time::Instant;
 
 use arena_core::{Info, Measure};
 use arena_scoring::{Evidence, Method, Score};
@@ -35,7 +36,7 @@ pub struct DuelSpec {
     pub against: Vec<InputText>,
     pub sources: BotSources,
     pub score: Option<Score>,
-    pub method: Option<Method>,
+    pub method: Method,
     pub confidence: f64,
     pub margin: Option<f64>,
     /// The most to play.
@@ -76,10 +77,7 @@ impl Duel {
             rival: bots[RIVAL].label.to_string(),
             against: bots[RIVAL + 1..].iter().map(|bot| bot.label.to_string()).collect(),
             score,
-            method: spec.method.unwrap_or(match (score, info.measure) {
-                (Score::Payoff | Score::Adjusted, Measure::Payoff) => Method::Mixture,
-                _ => Method::Bernstein,
-            }),
+            method: spec.method,
             confidence: spec.confidence,
             margin: spec.margin.unwrap_or_else(|| usual_margin(score, info, pairing.limit())),
             seed,
@@ -88,13 +86,11 @@ impl Duel {
             zero_sum: info.zero_sum,
             big_blind: info.big_blind.filter(|_| score.is_payoff()),
         };
+        let margin =
+            if score == Score::Elo { standing::lead_at(terms.margin) } else { terms.margin };
+        let risk = 1.0 - spec.confidence / 100.0;
         let tally = DuelTally {
-            evidence: Evidence::new(terms.method, pairing.limit(), 1.0 - spec.confidence / 100.0),
-            margin: if score == Score::Elo {
-                standing::lead_at(terms.margin)
-            } else {
-                terms.margin
-            },
+            evidence: Evidence::new(terms.method, pairing.limit(), margin, risk),
             max_faults: spec.max_faults.into(),
             matches: 0,
             faults: vec![FaultTally::default(); bots.len()],
@@ -102,7 +98,7 @@ impl Duel {
         Ok(Self { context, bots, terms, pairing, tally, cycles: spec.cycles, jobs: spec.jobs })
     }
 
-    /// Plays until there is a verdict or the cycles run out. It calls `show` as the evidence grows.
+    /// Plays until there is a verdict or the cycles run out. It calls `show` a few times a second.
     pub fn play(&mut self, mut show: impl FnMut(DuelStanding<'_>) + Send) -> Result<()> {
         let Self { context, bots, terms, pairing, tally, cycles, jobs } = self;
         let mut source = Cycles {
@@ -111,6 +107,7 @@ impl Duel {
             pairing,
             open: BTreeMap::new(),
             is_decided: false,
+            shown: Instant::now(),
             show: |tally: &DuelTally| show(DuelStanding::of(terms, tally)),
         };
         Pool::new(context, *jobs)?
@@ -131,9 +128,6 @@ impl Duel {
 fn score(spec: &DuelSpec, info: &Info) -> Result<Score> {
     match (spec.score, spec.against.is_empty()) {
         (Some(Score::Elo), false) => Err(Error::input("--against compares payoffs, not Elo")),
-        (Some(Score::Adjusted), _) if spec.method == Some(Method::Bernstein) => Err(Error::input(
-            "--method bernstein needs results within the game's bounds, which --score adjusted can pass",
-        )),
         (Some(score), _) => Ok(score),
         (None, true) if info.measure != Measure::Payoff => Ok(Score::Elo),
         (None, _) => Ok(Score::Payoff),

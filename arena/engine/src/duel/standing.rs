@@ -49,6 +49,10 @@ pub struct DuelStanding<'a> {
     pub terms: &'a DuelTerms,
     /// What can be said of the bot.
     pub verdict: Conclusion,
+    /// If that is undecided, whether the bot has done better or worse so far.
+    pub leans: Option<Conclusion>,
+    /// Whether the method can fall short of the confidence.
+    pub approximate: bool,
     /// Its lead. `None` before the first cycle.
     pub difference: Option<f64>,
     /// In a cash game, the same in thousandths of a big blind.
@@ -84,7 +88,9 @@ fn elo_at(lead: f64) -> f64 {
 impl<'a> DuelStanding<'a> {
     pub(super) fn of(terms: &'a DuelTerms, tally: &DuelTally) -> Self {
         let evidence = &tally.evidence;
-        let (mean, interval) = (evidence.mean(), evidence.interval());
+        let (verdict, interval) = (tally.conclusion(), evidence.interval());
+        // Taking out the luck can move the mean beyond what the payoffs allow.
+        let mean = evidence.mean().max(interval.low).min(interval.high);
         let [difference, low, high] = match terms.score {
             Score::Elo => {
                 // Half a draw keeps a clean sweep finite, as in a league.
@@ -98,12 +104,14 @@ impl<'a> DuelStanding<'a> {
         let labels = [&terms.bot, &terms.rival].into_iter().chain(&terms.against);
         Self {
             terms,
-            verdict: tally.conclusion(),
+            verdict,
+            leans: evidence.leaning().filter(|_| verdict == Conclusion::Undecided),
+            approximate: terms.method == Method::Mixture,
             difference,
             mbb: mbb(difference, terms.big_blind),
             low,
             high,
-            exact: evidence.is_exact(),
+            exact: evidence.has_repeated(),
             cycles: evidence.samples(),
             matches: tally.matches,
             faults: tally.faults[BOT].faults,

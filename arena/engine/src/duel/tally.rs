@@ -1,6 +1,7 @@
 //! Counts a duel's cycles in their order, however they were shared out.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use arena_core::referee::{Fault, Verdict};
 use arena_scoring::{Conclusion, Evidence};
@@ -13,6 +14,9 @@ use crate::play::{JobSource, Played};
 /// away, so this changes no result.
 const MOST_MATCHES_AHEAD: usize = 1 << 16;
 
+/// An interval takes far longer to work out than a quick match to play.
+const SHOWN_EVERY: Duration = Duration::from_millis(250);
+
 /// One bot's forfeits in a duel.
 #[derive(Clone, Debug, Default)]
 pub struct FaultTally {
@@ -24,8 +28,6 @@ pub struct FaultTally {
 
 pub(super) struct DuelTally {
     pub(super) evidence: Evidence,
-    /// In the units of the evidence.
-    pub(super) margin: f64,
     pub(super) max_faults: u64,
     pub(super) matches: u64,
     /// By position in the roster.
@@ -43,7 +45,7 @@ impl DuelTally {
             Some(BOT) => Conclusion::Worse,
             Some(RIVAL) => Conclusion::Better,
             Some(_) => Conclusion::Undecided,
-            None => self.evidence.conclusion(self.margin),
+            None => self.evidence.conclusion(),
         }
     }
 
@@ -71,8 +73,9 @@ pub(super) struct Cycles<'a, F> {
     /// The verdicts of those that have been asked for and not counted.
     pub(super) open: BTreeMap<u32, Vec<Option<Verdict>>>,
     pub(super) is_decided: bool,
-    /// It is called whenever more has been counted.
+    /// It is given the tally now and then.
     pub(super) show: F,
+    pub(super) shown: Instant,
 }
 
 impl<F: FnMut(&DuelTally) + Send> JobSource for Cycles<'_, F> {
@@ -105,7 +108,10 @@ impl<F: FnMut(&DuelTally) + Send> JobSource for Cycles<'_, F> {
             self.is_decided = self.tally.disqualified().is_some()
                 || self.tally.conclusion() != Conclusion::Undecided;
         }
-        (self.show)(self.tally);
+        if self.shown.elapsed() >= SHOWN_EVERY {
+            (self.show)(self.tally);
+            self.shown = Instant::now();
+        }
         Ok(())
     }
 }

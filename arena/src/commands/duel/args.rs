@@ -4,6 +4,7 @@ use std::num::NonZero;
 
 use arena_engine::{DuelSpec, InputText};
 use arena_scoring::{Conclusion, Method, Score};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use crate::args::{self, FormatArgs, LimitArgs, PluginArgs, not_negative, one_of};
@@ -46,9 +47,9 @@ pub(crate) struct DuelArgs {
     #[arg(long, value_name = "PERCENT", default_value = "95", value_parser = percentage)]
     pub(super) confidence: f64,
 
-    /// bernstein is guaranteed, mixture is faster on long matches [default: by game]
-    #[arg(long, ignore_case = true, value_parser = one_of(&Method::ALL, Method::name))]
-    pub(super) method: Option<Method>,
+    /// betting keeps its confidence for any bots; mixture is quicker on long matches, and approximate
+    #[arg(long, ignore_case = true, default_value = "betting", value_parser = method())]
+    pub(super) method: Method,
 
     /// The most cycles to play
     #[arg(long, value_name = "N", default_value_t = 10_000)]
@@ -102,6 +103,13 @@ impl DuelArgs {
             max_faults,
         }
     }
+}
+
+fn method() -> impl TypedValueParser<Value = Method> {
+    let [betting, mixture] = Method::ALL.map(|method| PossibleValue::new(method.name()));
+    PossibleValuesParser::new([betting.alias("bernstein"), mixture.clone()]).map(move |typed| {
+        if mixture.matches(&typed, true) { Method::Mixture } else { Method::Betting }
+    })
 }
 
 fn percentage(typed: &str) -> Result<f64, &'static str> {

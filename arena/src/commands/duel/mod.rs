@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use arena_engine::{Duel, DuelTerms, Engine, Error, Repeat, Result};
 use arena_results::render::{count, headline};
-use arena_scoring::Conclusion;
+use arena_scoring::{Conclusion, Method, Score};
 pub(crate) use args::DuelArgs;
 use report::DuelReport;
 
@@ -53,6 +53,11 @@ fn introduce(args: &DuelArgs, terms: &DuelTerms) {
             "{bot} is {}, and {rival} is {}",
             args.bot.text, args.rival.text
         ));
+    }
+    if (terms.score, terms.method) == (Score::Adjusted, Method::Betting) {
+        output::note(
+            "note: with the luck taken out, only --method mixture reaches a verdict sooner",
+        );
     }
     if !terms.zero_sum && terms.against.is_empty() {
         output::note(

@@ -62,11 +62,15 @@ impl DuelReport<'_> {
         }
     }
 
+    fn has_no_width(&self) -> bool {
+        self.0.exact && self.0.low.is_some() && self.0.low == self.0.high
+    }
+
     /// The difference, then `unit`, then the interval.
     fn figures(&self, unit: &str) -> String {
         let Some(difference) = self.0.difference else { return "nothing yet".to_owned() };
         let range = match [self.0.low, self.0.high].map(|end| end.map(|end| self.figure(end))) {
-            _ if self.0.exact => "exact".to_owned(),
+            _ if self.has_no_width() => "exact".to_owned(),
             [Some(low), Some(high)] => format!("{low} to {high}"),
             [Some(low), None] => format!("at least {low}"),
             [None, Some(high)] => format!("at most {high}"),
@@ -84,23 +88,42 @@ impl DuelReport<'_> {
                 let margin = arena_games::text::number(*margin);
                 format!("Equal: {bot} is within {margin}{} of {rival}", self.unit())
             }
-            Conclusion::Undecided => format!("Undecided: {bot} is not yet told apart from {rival}"),
+            Conclusion::Undecided => match self.0.leans {
+                Some(Conclusion::Better) => format!("Undecided: {bot} leans stronger than {rival}"),
+                Some(_) => format!("Undecided: {bot} leans weaker than {rival}"),
+                None => format!("Undecided: {bot} leans neither way from {rival}"),
+            },
         };
         let finding = match self.0.disqualified {
+            Some(offender) if self.0.verdict == Conclusion::Undecided => {
+                format!("{finding}, but {offender} has too many faults")
+            }
             Some(offender) => format!("{finding}, as {offender} has too many faults"),
             None if against.is_empty() => finding,
             None => format!("{finding}, against {}", arena_games::text::join(against)),
         };
-        let basis = if self.0.exact {
-            ": every cycle was the same".to_owned()
-        } else {
-            format!(", with {confidence}% confidence")
+        let basis = match (self.has_no_width(), self.0.approximate) {
+            (true, _) => String::new(),
+            (_, true) => format!(", with about {confidence}% confidence"),
+            _ => format!(", with {confidence}% confidence"),
         };
+        let remarks = [
+            (self.0.exact, "Every cycle was the same."),
+            (
+                self.0.approximate,
+                "This verdict is approximate: --method mixture can miss rare results.",
+            ),
+        ];
+        let remarks = remarks.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
         let (matches, cycles) =
             (count(self.0.matches, "match", "matches"), count(self.0.cycles, "cycle", "cycles"));
         let difference = format!("Difference: {}{basis}", self.figures(&self.unit()));
         let extent = render::headline(title, &format!(", {matches} in {cycles}, seed {seed}"));
-        [format!("{finding}."), difference].into_iter().chain(self.in_mbb()).chain([extent])
+        [format!("{finding}."), difference]
+            .into_iter()
+            .chain(self.in_mbb())
+            .chain(remarks)
+            .chain([extent])
     }
 
     /// Head to head the difference is twice what the bot wins, and poker players quote the latter.
@@ -110,7 +133,7 @@ impl DuelReport<'_> {
             if against.is_empty() { (format!("{bot} wins"), 0.5) } else { ("That is".into(), 1.0) };
         let [middle, low, high] = [self.0.difference, self.0.low, self.0.high]
             .map(|figure| Some(format!("{:+.0}", share * mbb(figure, *big_blind)?)));
-        let range = low.zip(high).filter(|_| !self.0.exact);
+        let range = low.zip(high).filter(|_| !self.has_no_width());
         let range = range.map(|(low, high)| format!(" ({low} to {high})")).unwrap_or_default();
         Some(format!("{subject} {} mbb per {unit}{range}", middle?))
     }
@@ -129,7 +152,11 @@ impl DuelReport<'_> {
             (Column::figures("seed"), self.0.terms.seed.to_string()),
         ];
         let mbb = self.0.mbb.map(|mbb| (Column::figures("mbb"), mbb.to_string()));
-        let (columns, row) = cells.into_iter().chain(mbb).unzip();
+        let doubts = [
+            (Column::figures("leans"), blank_or(self.0.leans.map(Conclusion::name))),
+            (Column::figures("approximate"), self.0.approximate.to_string()),
+        ];
+        let (columns, row) = cells.into_iter().chain(mbb).chain(doubts).unzip();
         Grid { columns, rows: vec![row] }
     }
 }
