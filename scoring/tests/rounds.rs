@@ -2,40 +2,74 @@
 
 use arena_scoring::{Pairing, Round, Score, SeatResult, Tie, TieScore};
 
-fn meets(tie: &Tie, one: usize, other: Option<usize>) -> bool {
-    (tie.bot, tie.opponent) == (one, other) || (Some(tie.bot), tie.opponent) == (other, Some(one))
+fn meetings(played: &[Round], one: usize, other: Option<usize>) -> usize {
+    let meets = |tie: &&Tie| {
+        (tie.bot, tie.opponent) == (one, other)
+            || (Some(tie.bot), tie.opponent) == (other, Some(one))
+    };
+    played.iter().flatten().filter(meets).count()
 }
 
 /// Tries every way to pair `waiting`, in which `None` is the bye and comes last.
-fn fewest_repeats(waiting: &[Option<usize>], played: &[Round]) -> usize {
+fn cheapest(waiting: &[Option<usize>], cost: &impl Fn(usize, Option<usize>) -> usize) -> usize {
     let [Some(first), rest @ ..] = waiting else { return 0 };
-    let repeats = |index: usize| {
-        let others = [&rest[..index], &rest[index + 1..]].concat();
-        let has_met = played.iter().flatten().any(|tie| meets(tie, *first, rest[index]));
-        usize::from(has_met) + fewest_repeats(&others, played)
+    let total = |index: usize| {
+        cost(*first, rest[index]) + cheapest(&[&rest[..index], &rest[index + 1..]].concat(), cost)
     };
-    (0..rest.len()).map(repeats).min().unwrap()
+    (0..rest.len()).map(total).min().unwrap()
 }
 
 #[test]
-fn a_swiss_round_seats_everyone_with_the_fewest_rematches() {
+fn a_swiss_round_seats_everyone_with_even_byes_and_the_fewest_rematches() {
+    const FORBIDDEN: usize = 1000;
     let mut rng = fastrand::Rng::with_seed(1);
     for bots in (2..=10).cycle().take(90) {
         let everyone = Vec::from_iter((0..bots).map(Some).chain((bots % 2 == 1).then_some(None)));
         let mut played: Vec<Round> = Vec::new();
-        for _ in 0..bots + 2 {
+        for _ in 0..2 * bots + 2 {
             let mut round = Pairing::Swiss.next_round(bots, &played);
             let mut seated =
                 Vec::from_iter(round.iter().flat_map(|it| [Some(it.bot), it.opponent]));
             seated.sort_by_key(|bot| bot.unwrap_or(bots));
             assert_eq!(seated, everyone);
-            let is_repeat =
-                |new: &&Tie| played.iter().flatten().any(|old| meets(old, new.bot, new.opponent));
-            assert_eq!(round.iter().filter(is_repeat).count(), fewest_repeats(&everyone, &played));
+            let cost = |bot, other: Option<usize>| {
+                let round_robins = played.len() / (everyone.len() - 1);
+                let is_early = meetings(&played, bot, other) > round_robins;
+                usize::from(is_early) * if other.is_some() { 1 } else { FORBIDDEN }
+            };
+            let total: usize = round.iter().map(|tie| cost(tie.bot, tie.opponent)).sum();
+            assert!(total < FORBIDDEN && total == cheapest(&everyone, &cost), "{played:?}");
             for tie in round.iter_mut().filter(|tie| tie.opponent.is_some()) {
                 tie.winner = [Some(tie.bot), tie.opponent, None][rng.usize(..3)];
             }
             played.push(round);
+        }
+    }
+}
+
+#[test]
+fn no_bye_lifts_a_bot_to_one_that_has_won_more() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for bots in [3, 5, 7, 9].repeat(20) {
+        let mut strengths = Vec::from_iter(0..bots);
+        rng.shuffle(&mut strengths);
+        let (mut played, mut wins) = (Vec::new(), vec![0; bots]);
+        for _ in 0..3 * bots {
+            let mut round = Pairing::Swiss.next_round(bots, &played);
+            for tie in &mut round {
+                let Some(other) = tie.opponent else { continue };
+                let winner = std::cmp::max_by_key(tie.bot, other, |&bot| strengths[bot]);
+                tie.winner = Some(winner);
+                wins[winner] += 1;
+            }
+            played.push(round);
+            for pair in Pairing::Swiss.placings(bots, &played).windows(2) {
+                let [above, below] = [0, 1].map(|it| wins[pair[it].bot]);
+                assert!(
+                    above == below || above > below && pair[0].rank < pair[1].rank,
+                    "{played:?}"
+                );
+            }
         }
     }
 }
@@ -72,7 +106,7 @@ fn the_bracket_is_the_usual_one_and_the_best_seeds_have_the_byes() {
 }
 
 #[test]
-fn level_points_are_parted_by_the_opponents_points() {
+fn level_points_are_parted_by_byes_and_then_by_the_opponents_points() {
     let tie = |bot, opponent, winner| Tie { bot, opponent, winner };
     let played = [
         vec![tie(0, Some(3), Some(0)), tie(1, Some(2), None), tie(4, None, Some(4))],
@@ -86,11 +120,18 @@ fn level_points_are_parted_by_the_opponents_points() {
         [
             (0, 2.0, 2.0, 2.0),
             (2, 1.5, 2.0, 1.75),
-            (4, 1.0, 3.0, 1.0),
             (3, 1.0, 2.5, 0.5),
+            (4, 1.0, 3.0, 1.0),
             (1, 0.5, 2.5, 0.75)
         ]
     );
+    // Bots 2 and 1 have a win each, and 2 has met the winner.
+    let played = [
+        vec![tie(0, Some(2), Some(0)), tie(1, Some(3), Some(1))],
+        vec![tie(0, Some(3), Some(0)), tie(1, Some(2), Some(2))],
+    ];
+    let order = Pairing::Swiss.placings(4, &played).into_iter().map(|it| it.bot);
+    assert_eq!(Vec::from_iter(order), [0, 2, 1, 3]);
 }
 
 #[test]

@@ -73,6 +73,49 @@ fn swiss_has_no_rematch_and_no_second_bye_and_ignores_the_jobs() {
     );
 }
 
+/// Five bots, of which each beats those with a lower number.
+const LADDER: &str = "league matrix:moves=a/b/c/d/e,rounds=1,\
+    payoffs=0/-1/-1/-1/-1/1/0/-1/-1/-1/1/1/0/-1/-1/1/1/1/0/-1/1/1/1/1/0 \
+    constant:move=a,name=w1 constant:move=b,name=w2 constant:move=c,name=w3 \
+    constant:move=d,name=w4 constant:move=e,name=w5 --pairing swiss --cycles 1 --seed 1";
+
+fn byes(league: &Value, bot: &str) -> usize {
+    league["rounds"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|round| round["byes"] == json!([bot]))
+        .count()
+}
+
+#[test]
+fn a_long_swiss_league_shares_out_its_byes() {
+    let league = Folder::new().json(&format!("{LADDER} --rounds 7"));
+    let bots = ["w5", "w4", "w3", "w2", "w1"];
+    assert_eq!(column(&league, "bot"), json!(bots));
+    assert!(bots.iter().all(|bot| (1..=2).contains(&byes(&league, bot))), "{league:#}");
+}
+
+#[test]
+fn a_stored_draw_stands_although_the_arena_would_draw_otherwise() {
+    let folder = Folder::new();
+    folder.ok(&format!("{LADDER} --rounds 2 --out long.db"));
+    // As release 0.2 could, give one bot a second bye while others have had none.
+    let db = rusqlite::Connection::open(folder.path("long.db")).unwrap();
+    db.execute_batch(
+        "DELETE FROM drawn_ties WHERE round = 2;
+         INSERT INTO drawn_ties (round, bot, opponent, cycles, is_over, winner, by_seed)
+         SELECT 2, bot, opponent, cycles, 0, NULL, 0 FROM drawn_ties ORDER BY id",
+    )
+    .unwrap();
+    drop(db);
+    let kept = folder.json("league long.db");
+    assert_eq!(byes(&kept, "w1"), 2);
+    assert_eq!(folder.json("league long.db"), kept);
+    let longer = folder.json("league long.db --rounds 6");
+    assert_eq!(["w1", "w2", "w3", "w4", "w5"].map(|bot| byes(&longer, bot)), [2, 1, 1, 1, 1]);
+}
+
 #[test]
 fn a_killed_knockout_resumes_to_the_unbroken_result() {
     let folder = Folder::with_rogue();

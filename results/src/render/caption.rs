@@ -43,7 +43,8 @@ pub(crate) fn round_notes(summary: &Summary) -> impl Iterator<Item = &'static st
         (
             summary.pairing == Some(Pairing::Swiss),
             "Points: 1 for a win or a bye, ½ for a draw. Bots with equal points are ranked by \
-             Buchholz, the sum of their opponents' points, and then by Sonneborn-Berger (SB).",
+             fewer byes, then by Buchholz, the sum of their opponents' points, and then by \
+             Sonneborn-Berger (SB).",
         ),
         (
             summary.pairing == Some(Pairing::Knockout),

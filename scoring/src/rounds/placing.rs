@@ -1,5 +1,7 @@
 //! Ranks bots by the ties that they have won.
 
+use std::cmp::Reverse;
+
 use super::tie::{Round, Tie};
 
 /// Where one bot stands.
@@ -11,10 +13,10 @@ pub struct Placing {
     pub rank: usize,
     /// 1 for each win or bye, and ½ for each draw.
     pub points: f64,
-    /// The first tie-break of a Swiss league: the sum of its opponents' points. A bye counts as a
+    /// A Swiss league's tie-break after fewer byes: the sum of its opponents' points. A bye counts as a
     /// win over a bot with its own points.
     pub buchholz: Option<f64>,
-    /// The second: the points of those that it beat, and half of those with which it drew.
+    /// The last: the points of those that it beat, and half of those with which it drew.
     pub sonneborn_berger: Option<f64>,
 }
 
@@ -24,6 +26,12 @@ pub(super) fn points(bots: usize, played: &[Round]) -> Vec<f64> {
         points[bot] += won;
     }
     points
+}
+
+pub(super) fn byes(bots: usize, played: &[Round]) -> Vec<usize> {
+    let mut byes = vec![0; bots];
+    played.iter().flatten().filter(|tie| tie.opponent.is_none()).for_each(|tie| byes[tie.bot] += 1);
+    byes
 }
 
 pub(super) fn in_order(bots: usize, played: &[Round], breaks_ties: bool) -> Vec<Placing> {
@@ -38,11 +46,18 @@ pub(super) fn in_order(bots: usize, played: &[Round], breaks_ties: bool) -> Vec<
         Placing { bot, rank: 0, points: points[bot], buchholz, sonneborn_berger }
     };
     let mut placings = Vec::from_iter((0..bots).map(placing));
-    // All are whole numbers of quarters.
+    // Byes differ by one at most, so no bye puts a bot above one that has won a point more by play.
+    let byes = byes(bots, played);
     let merit = |it: &Placing| {
-        [Some(it.points), it.buchholz, it.sonneborn_berger].map(|it| it.map(|it| (4.0 * it) as u64))
+        let quarters = |points: f64| (4.0 * points) as u64;
+        let fewer_byes = breaks_ties.then_some(Reverse(byes[it.bot]));
+        (
+            quarters(it.points),
+            fewer_byes,
+            [it.buchholz, it.sonneborn_berger].map(|it| it.map(quarters)),
+        )
     };
-    placings.sort_by_key(|placing| std::cmp::Reverse(merit(placing)));
+    placings.sort_by_key(|placing| Reverse(merit(placing)));
     let mut ahead = 0;
     for level in placings.chunk_by_mut(|a, b| merit(a) == merit(b)) {
         level.iter_mut().for_each(|placing| placing.rank = ahead + 1);

@@ -1,8 +1,8 @@
 //! Pairs a Swiss round from the top down, with as few rematches as that round allows.
 //!
-//! Each bot in turn takes the opponent that it prefers, unless that would force one more rematch on
-//! the rest. A maximum matching of those who have not met tells whether it would. The bye is one
-//! more bot, which chooses first and from the bottom, so a second bye counts as a rematch.
+//! The bye goes to the lowest of those who have had the fewest. Then each bot in turn takes the
+//! opponent that it prefers. Neither choice may force one more rematch on the rest, and a maximum
+//! matching of those who have not met tells whether it would.
 
 use std::cmp::Reverse;
 
@@ -15,7 +15,8 @@ use super::tie::{Round, Tie};
 pub(super) fn next_round(bots: usize, played: &[Round]) -> Round {
     let field = Field::new(bots, played);
     let mut waiting = Vec::from_iter(0..bots);
-    waiting.extend((bots % 2 == 1).then_some(field.bye));
+    let bye = (bots % 2 == 1).then(|| field.bye(&placing::byes(bots, played)));
+    waiting.retain(|&bot| Some(bot) != bye);
 
     // Choosing without looking ahead is quick, and can go wrong only from some pair on.
     let mut pairs = Vec::new();
@@ -48,31 +49,49 @@ pub(super) fn next_round(bots: usize, played: &[Round]) -> Round {
         pairs.push([bot, opponent]);
     }
 
-    pairs.sort_by_key(|&[bot, _]| bot == field.bye);
-    let tie = |[bot, other]: [usize; 2]| {
-        if bot == field.bye { Tie::new(other, None) } else { Tie::new(bot, Some(other)) }
-    };
-    pairs.into_iter().map(tie).collect()
+    let ties = pairs.into_iter().map(|[bot, other]| Tie::new(bot, Some(other)));
+    ties.chain(bye.map(|bot| Tie::new(bot, None))).collect()
 }
 
 struct Field {
-    /// The index that stands for the bye, after all the bots.
-    bye: usize,
     half_points: Vec<u32>,
+    /// Whether a tie between two bots would be a rematch.
     met: Vec<Vec<bool>>,
 }
 
 impl Field {
     fn new(bots: usize, played: &[Round]) -> Self {
         let points = placing::points(bots, played).into_iter();
-        let half_points = points.map(|points| (2.0 * points) as u32).chain([u32::MAX]).collect();
-        let mut met = vec![vec![false; bots + 1]; bots + 1];
-        for tie in played.iter().flatten() {
-            let opponent = tie.opponent.unwrap_or(bots);
-            met[tie.bot][opponent] = true;
-            met[opponent][tie.bot] = true;
+        let half_points = points.map(|points| (2.0 * points) as u32).collect();
+        let mut meetings = vec![vec![0_u16; bots]; bots];
+        for (bot, opponent, _) in played.iter().flatten().flat_map(Tie::outcomes) {
+            opponent.into_iter().for_each(|opponent| meetings[bot][opponent] += 1);
         }
-        Self { bye: bots, half_points, met }
+        // Each time that there have been rounds enough for all to meet, all may meet once more.
+        let round_robins = played.len() / (bots.next_multiple_of(2).max(2) - 1);
+        let met = |counts: Vec<u16>| {
+            counts.into_iter().map(|it| usize::from(it) > round_robins).collect()
+        };
+        Self { half_points, met: meetings.into_iter().map(met).collect() }
+    }
+
+    /// Who sits out, of an odd number of bots that have had these `byes`.
+    fn bye(&self, byes: &[usize]) -> usize {
+        let everyone = || 0..byes.len();
+        let fewest = byes.iter().min();
+        let mut due = Vec::from_iter(everyone().filter(|&bot| Some(&byes[bot]) == fewest));
+        due.sort_by_key(|&bot| (self.half_points[bot], Reverse(bot)));
+        let (mut chosen, mut least) = (due[0], usize::MAX);
+        for bot in due {
+            let rematches = self.rematches(&Vec::from_iter(everyone().filter(|&it| it != bot)));
+            if rematches < least {
+                (chosen, least) = (bot, rematches);
+            }
+            if least == 0 {
+                break;
+            }
+        }
+        chosen
     }
 
     /// Takes the best-placed bot out of `waiting`, and lists the others as it prefers them: those
@@ -81,11 +100,7 @@ impl Field {
         let bot = waiting.iter().copied().min_by_key(|&it| (Reverse(self.half_points[it]), it))?;
         waiting.retain(|&other| other != bot);
         let mut choices = waiting.clone();
-        if bot == self.bye {
-            choices.sort_by_key(|&other| (self.half_points[other], Reverse(other)));
-        } else {
-            choices.sort_by_key(|&other| Reverse((self.half_points[other], other)));
-        }
+        choices.sort_by_key(|&other| Reverse((self.half_points[other], other)));
         Some((bot, choices))
     }
 

@@ -21,7 +21,8 @@ pub struct Tie {
 }
 
 impl Tie {
-    pub(super) fn new(bot: usize, opponent: Option<usize>) -> Self {
+    /// One that has yet to be played.
+    pub fn new(bot: usize, opponent: Option<usize>) -> Self {
         Self { bot, opponent, winner: opponent.is_none().then_some(bot) }
     }
 

@@ -1,8 +1,10 @@
 //! Follows a Swiss league or a knockout through its database, to the first match that is missing.
 //!
-//! Each round follows from the matches before it, so every run draws them all afresh. A round has
-//! its own cycles, with room for the extra ones, so that a rematch is played on new deals.
+//! Each round follows from the matches before it, so every run goes through them all. A stored draw
+//! stands until the field or an earlier result changes. A round has its own cycles, with room for
+//! the extra ones, so that a rematch is played on new deals.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use arena_results::{BotId, BotRecord, BotStatus, League, Store, TieRecord};
@@ -34,6 +36,8 @@ pub(super) struct Rounds<'a> {
     /// The rounds that are over, and their records.
     over: Vec<Round>,
     records: Vec<TieRecord>,
+    /// The ties that were stored when this run began.
+    earlier: Vec<TieRecord>,
     /// The round that is being played, if it has been drawn.
     current: Vec<OpenTie>,
     /// The cycles that are being added to its ties.
@@ -80,6 +84,7 @@ impl<'a> Rounds<'a> {
                 field,
                 over,
                 records,
+                earlier: store.ties()?,
                 current,
                 extra,
                 faults,
@@ -147,8 +152,26 @@ impl<'a> Rounds<'a> {
             let cycles = if is_bye { 0 } else { self.league.cycles };
             OpenTie { tie, score: TieScore::default(), cycles, is_over: is_bye }
         };
-        let round = self.pairing.next_round(self.field.len(), &self.over);
+        let round = self
+            .stored_draw()
+            .unwrap_or_else(|| self.pairing.next_round(self.field.len(), &self.over));
         (self.current, self.extra) = (round.into_iter().map(open).collect(), 0);
+    }
+
+    /// The next round as it was stored, if it seats the whole field and followed these results.
+    fn stored_draw(&self) -> Option<Round> {
+        let result = |tie: &TieRecord| (tie.round, tie.bot, tie.opponent, tie.is_over, tie.winner);
+        let (before, rest) = self.earlier.split_at_checked(self.records.len())?;
+        before.iter().map(result).eq(self.records.iter().map(result)).then_some(())?;
+        let ids = self.field.iter().map(|&bot| self.ids[bot]);
+        let mut unseated: HashMap<BotId, usize> = ids.zip(0..).collect();
+        let mut round = Round::new();
+        for tie in rest.iter().take_while(|tie| tie.round as usize == self.over.len() + 1) {
+            let bot = unseated.remove(&tie.bot)?;
+            let opponent = tie.opponent.map_or(Some(None), |id| unseated.remove(&id).map(Some))?;
+            round.push(Tie::new(bot, opponent));
+        }
+        unseated.is_empty().then_some(round)
     }
 
     /// Ends each open tie or gives it another cycle, and ends the round once none is open.
