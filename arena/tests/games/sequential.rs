@@ -61,6 +61,67 @@ fn logit_finds_the_value_of_kuhn_poker_and_bayes_beliefs() {
     assert_near(&queen["values"]["call"], -1.0);
 }
 
+/// The game of `large-payoffs.nfg`, with each player's payoffs from 0 to 8 given to `paid`.
+fn three_players(paid: impl Fn(usize, f64) -> f64) -> String {
+    let (heading, rows) =
+        include_str!("../fixtures/games/large-payoffs.nfg").split_once('\n').unwrap();
+    let payoffs = rows.split_whitespace().map(|payoff| payoff.parse::<f64>().unwrap() / 1e5);
+    let payoffs = payoffs.enumerate().map(|(index, payoff)| paid(index % 3, payoff).to_string());
+    format!("{heading}\n{}", Vec::from_iter(payoffs).join(" "))
+}
+
+#[test]
+fn logit_finds_the_same_equilibrium_in_any_units() {
+    let folder = Folder::new();
+    let solve = |paid: &dyn Fn(usize, f64) -> f64| {
+        folder.write("game.nfg", three_players(paid));
+        let solved = folder.json("solve game.nfg --method logit");
+        assert_eq!([&solved["equilibrium"], &solved["sequential"]], [true; 2], "{solved:#}");
+        solved
+    };
+    let plain = solve(&|_, payoff| payoff);
+    for scaled in [
+        solve(&|_, payoff| payoff * 1e5),
+        solve(&|_, payoff| payoff * 1e8),
+        solve(&|_, payoff| payoff * 1e-12),
+        solve(&|_, payoff| payoff + 9e8),
+        solve(&|seat, payoff| payoff - 4e8 * seat as f64),
+    ] {
+        for row in 0..3 {
+            let share = plain["strategy"][row]["actions"]["1"].as_f64().unwrap();
+            assert_near(&scaled["strategy"][row]["actions"]["1"], share);
+        }
+    }
+    assert!(solve(&|_, payoff| payoff * 1e5)["nash_conv"].as_f64().unwrap() <= 1e-4);
+    solve(&|seat, payoff| if seat == 0 { payoff * 1e8 } else { payoff });
+}
+
+#[test]
+fn one_huge_penalty_does_not_hide_the_other_payoffs_from_logit() {
+    let folder = Folder::new();
+    // Without its first action, the first player mixes 1 to 2, and the second 1 to 3.
+    let payoffs = "-1e9 0  3 0  0 1  -1e9 0  0 2  1 0";
+    folder.write("game.nfg", format!("NFG 1 R \"\" {{ \"A\" \"B\" }} {{ 3 2 }} {payoffs}"));
+    let solved = folder.json("solve game.nfg --method logit --tolerance 1e-7");
+    assert_near(&solved["strategy"][0]["actions"]["2"], 1.0 / 3.0);
+    assert_near(&solved["strategy"][1]["actions"]["1"], 0.25);
+}
+
+/// Games on which a path is easily lost: it turns back at a high precision, or its beliefs vanish.
+#[test]
+fn logit_follows_hard_paths_to_their_end() {
+    let folder = Folder::new();
+    folder.write("turn.nfg", include_str!("../fixtures/games/late-turn.nfg"));
+    folder.write("beliefs.efg", include_str!("../fixtures/games/faint-beliefs.efg"));
+    for game in ["turn.nfg", "beliefs.efg"] {
+        assert_eq!(
+            folder.json(&format!("solve {game} --method logit"))["sequential"],
+            true,
+            "{game}"
+        );
+    }
+}
+
 #[test]
 fn a_matrix_game_that_is_solved_exactly_has_beliefs_too() {
     let folder = folder();

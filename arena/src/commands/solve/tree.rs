@@ -142,7 +142,8 @@ impl TreeSolver<'_> {
         if let Some(obstacle) = self.logit_obstacle() {
             return Err(Error::input(format!("--method logit {obstacle}")));
         }
-        let logit::Limit { policy, logs, steps } = logit::solve(self.tree);
+        let logit::Limit { policy, logs, steps } =
+            logit::solve(self.tree, &self.form, self.tolerance);
         (self.report.method, self.report.iterations) = ("logit".to_owned(), Some(steps));
         Ok(Answer { logs: Some(logs), ..Answer::plain(policy) })
     }
@@ -194,16 +195,18 @@ impl TreeSolver<'_> {
             ),
         });
         if self.form.has_perfect_recall {
-            self.check_each_set();
+            self.check_each_set(&assessment);
         }
     }
 
     /// With perfect recall, no deviation pays if none at a single set does.
-    fn check_each_set(&mut self) {
+    fn check_each_set(&mut self, assessment: &Assessment<'_>) {
         let can_offer_logit = self.report.method != "logit" && self.logit_obstacle().is_none();
         let report = &mut self.report;
-        let worst = report.strategy.iter().max_by(|a, b| a.regret.total_cmp(&b.regret));
-        let worst = worst.filter(|row| row.regret > self.tolerance);
+        let flawed =
+            self.tree.sets().iter().filter(|set| assessment.sure_regret(set) > self.tolerance);
+        let worst =
+            flawed.map(|set| (set, assessment.regret(set))).max_by(|a, b| a.1.total_cmp(&b.1));
         report.sequential = Some(report.equilibrium && worst.is_none());
         let note = match worst {
             _ if !report.equilibrium => return,
@@ -211,11 +214,11 @@ impl TreeSolver<'_> {
                 "It is sequential: at every set, what is played is best under the beliefs there."
                     .to_owned()
             }
-            Some(row) => format!(
+            Some((set, regret)) => format!(
                 "It is not shown to be sequential: at `{}`, {} would gain {} by another action.{}",
-                row.set,
-                row.player,
-                figure(row.regret),
+                set.name(),
+                self.tree.players()[set.seat().index()],
+                figure(regret),
                 if can_offer_logit { " Try --method logit." } else { "" }
             ),
         };

@@ -25,6 +25,16 @@ impl<'a> Assessment<'a> {
 
     /// With the beliefs that a nearby policy gives, which has these `logs` of probabilities.
     pub fn believing(tree: &'a Tree, policy: &'a [f64], logs: &[f64]) -> Self {
+        Self::relative_to(tree, policy, logs, &vec![0.0; tree.players().len()])
+    }
+
+    /// The same, with each seat's values counted from its own of `zeros`.
+    pub(super) fn relative_to(
+        tree: &'a Tree,
+        policy: &'a [f64],
+        logs: &[f64],
+        zeros: &[f64],
+    ) -> Self {
         let (seats, nodes) = (tree.players().len(), tree.nodes().len());
         let mut own =
             Self { tree, policy, log_reaches: vec![0.0; nodes], values: vec![0.0; nodes * seats] };
@@ -41,7 +51,7 @@ impl<'a> Assessment<'a> {
             for seat in 0..seats {
                 let moves = own.odds(node).iter().zip(tree.children(node));
                 own.values[node.index() * seats + seat] = match tree.node(node) {
-                    Node::Leaf(payoffs) => payoffs[seat],
+                    Node::Leaf(payoffs) => payoffs[seat] - zeros[seat],
                     _ => moves.map(|(chance, &child)| chance * own.value(child, seat)).sum(),
                 };
             }
@@ -90,6 +100,19 @@ impl<'a> Assessment<'a> {
             .zip(&self.policy[set.slots()])
             .map(|(value, share)| share * (best - value))
             .sum()
+    }
+
+    /// The [regret](Self::regret) that is left if each belief is wrong by a millionth of itself.
+    /// Beliefs off the path are ratios of vanishing chances, and are known no better.
+    pub fn sure_regret(&self, set: &InfoSet) -> f64 {
+        let (seat, mut gains) = (set.seat().index(), vec![0.0; set.actions().len()]);
+        for (&node, belief) in set.nodes().iter().zip(self.beliefs(set)) {
+            for (sum, &child) in gains.iter_mut().zip(self.tree.children(node)) {
+                let gain = self.value(child, seat) - self.value(node, seat);
+                *sum += belief * (gain - 1e-6 * gain.abs());
+            }
+        }
+        gains.into_iter().fold(0.0, f64::max)
     }
 
     /// For each set, the chance that play gets there, if actions with less than `least` are never taken.

@@ -11,7 +11,7 @@ use std::ops::Range;
 use arena_games::tree::{InfoSet, Node, NodeId, Tree};
 use arena_games::{Bounds, Seat};
 
-use super::scale::payoff_bounds;
+use super::scale::{payoff_bounds, rounding};
 use super::{Evaluation, Policy, SequenceForm};
 
 arena_games::choice! {
@@ -36,9 +36,11 @@ pub struct Goal {
 }
 
 /// The NashConv at which the value is good to 1e-4, or that share of a span of payoffs below 1.
+/// It is never less than rounding can leave behind.
 pub fn default_tolerance(tree: &Tree) -> f64 {
     let Bounds { worst, best } = payoff_bounds(tree);
-    1e-4 * if best > worst { (best - worst).min(1.0) } else { 1.0 }
+    let span = if best > worst { best - worst } else { 1.0 };
+    (1e-4 * span.min(1.0)).max(10.0 * rounding(tree))
 }
 
 /// The iterations that take about `steps` steps, each of a nanosecond or so. Counting steps, not
