@@ -1,8 +1,9 @@
 //! The flags that several commands have.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
+use arena_engine::flags::Switch;
+pub(crate) use arena_engine::flags::{jobs, one_of, seed};
 use arena_engine::{
     BotSources, BuildOptions, Clock, Engine, GameFinder, InputText, Limits, LimitsSpec,
     MemoryLimit, PluginFolder, TimeLimit,
@@ -11,15 +12,12 @@ use arena_results::render::Format;
 use arena_results::render::printable;
 use arena_scoring::Score;
 use arena_web::Presentation;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueHint, value_parser};
+use clap::{Args, ValueHint};
 
 /// Names further folders of libraries, separated by colons.
 const FOLDERS_VARIABLE: &str = "ARENA_PLUGINS";
 
-pub(crate) const MOST_JOBS: u16 = 1024;
-
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct LimitArgs {
     /// Time for one move, such as 500ms [default: 1s]
     #[arg(long, value_name = "TIME")]
@@ -42,18 +40,15 @@ pub(crate) struct LimitArgs {
     memory: Option<MemoryLimit>,
 
     /// Confine every bot of yours, as entries are
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     sandbox: Option<bool>,
 
     /// Run entries too with all your rights
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, conflicts_with = "sandbox")]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch(), conflicts_with = "sandbox")]
     no_sandbox: Option<bool>,
 
     /// Reuse your bots' processes, if they keep nothing between matches. A sample checks that
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     trust: Option<bool>,
 }
 
@@ -72,6 +67,10 @@ impl LimitArgs {
             trust: self.trust.or(others.trust),
             clock: self.clock.or(others.clock),
         }
+    }
+
+    pub(crate) fn contradicts_itself(&self) -> bool {
+        [self.sandbox, self.no_sandbox] == [Some(true); 2]
     }
 
     pub(crate) fn or_usual(&self) -> Limits {
@@ -95,26 +94,20 @@ pub(crate) struct PluginArgs {
 }
 
 impl PluginArgs {
-    /// Those of the environment, then `earlier`, then these.
-    pub(crate) fn after(&self, earlier: BotSources) -> BotSources {
+    /// Those of the environment, and then these.
+    pub(crate) fn sources(&self) -> BotSources {
         let variable = std::env::var_os(FOLDERS_VARIABLE).unwrap_or_default();
         // An empty entry must not come to mean the current folder.
         let listed = std::env::split_paths(&variable).filter(|path| !path.as_os_str().is_empty());
         let listed = listed.map(|path| PluginFolder { path, place: Some(FOLDERS_VARIABLE.into()) });
         let own = self.plugins.iter().map(|path| PluginFolder { path: path.clone(), place: None });
-        let plugins = listed.chain(earlier.plugins).chain(own).collect();
-        let builds =
-            BuildOptions { time: self.build_time.or(earlier.builds.time), ..earlier.builds };
-        BotSources { plugins, exec: [earlier.exec, self.exec.clone()].concat(), builds }
+        let builds = BuildOptions { time: self.build_time, ..BuildOptions::default() };
+        BotSources { plugins: listed.chain(own).collect(), exec: self.exec.clone(), builds }
     }
 
     /// What finds a game, whose bots will be under `limits`.
     pub(crate) fn games(&self, engine: &Engine, limits: Limits) -> GameFinder {
         GameFinder::new(engine, &self.sources().plugins, limits)
-    }
-
-    pub(crate) fn sources(&self) -> BotSources {
-        self.after(BotSources::default())
     }
 }
 
@@ -131,33 +124,16 @@ impl FormatArgs {
     }
 }
 
-/// Parses one of `values` by its name.
-pub(crate) fn one_of<T: Copy + Send + Sync>(
-    values: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |typed| {
-        values
-            .iter()
-            .copied()
-            .find(|&value| name(value).eq_ignore_ascii_case(&typed))
-            .ok_or("unknown")
-    })
-}
-
 pub(crate) fn not_negative(typed: &str) -> Result<f64, &'static str> {
     let number = typed.trim().parse().ok();
     number.filter(|number| (0.0..=1e12).contains(number)).ok_or("expected a number from 0 to 1e12")
 }
 
-/// Parses the value of `--jobs`.
-pub(crate) fn jobs() -> impl TypedValueParser<Value = NonZero<u16>> {
-    value_parser!(u16).range(1..=MOST_JOBS.into()).try_map(NonZero::try_from)
-}
-
-/// Parses the value of `--seed`.
-pub(crate) fn seed() -> impl TypedValueParser<Value = u64> {
-    value_parser!(u64).range(..=arena_engine::LARGEST_SEED)
+/// What clap says is wrong, without its advice on usage.
+pub(crate) fn reason(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let reason = text.split("\n\nUsage:").next().unwrap_or_default().split("\n\nFor more").next();
+    reason.unwrap_or_default().trim_start_matches("error: ").trim_end().to_owned()
 }
 
 /// How a league's pages look, in a report and on a server.
@@ -172,8 +148,7 @@ pub(crate) struct PresentationArgs {
     score: Option<Score>,
 
     /// Give a league's seed, from which every deal follows [default: unless it has entries or --sandbox]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     show_seed: Option<bool>,
 }
 

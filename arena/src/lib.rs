@@ -49,10 +49,7 @@ fn parse() -> Result<cli::Command, Error> {
     match parsed {
         Ok(cli) => Ok(cli.command),
         Err(error) if error.use_stderr() && messages::is_json() => {
-            let text = error.to_string();
-            let reason =
-                text.split("\n\nUsage:").next().unwrap_or_default().split("\n\nFor more").next();
-            Err(Error::input(reason.unwrap_or_default().trim_start_matches("error: ")))
+            Err(Error::input(args::reason(&error)))
         }
         Err(error) => error.exit(),
     }

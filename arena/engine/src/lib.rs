@@ -19,6 +19,7 @@ mod event;
 mod evolve;
 mod exploit;
 pub mod files;
+pub mod flags;
 mod games;
 mod input;
 mod job;

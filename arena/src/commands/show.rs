@@ -1,8 +1,8 @@
 //! `arena show`
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use arena_engine::flags::Switch;
 use arena_engine::{
     Engine, Error, LeagueSpec, Rerun, Result, Selection, files, position_of_label, styles,
 };
@@ -15,9 +15,6 @@ use clap::{Args, value_parser};
 use super::epilogue;
 use crate::args::{FormatArgs, not_negative, one_of};
 use crate::output;
-
-/// The sizes that the moran analysis takes.
-pub(super) const POPULATIONS: RangeInclusive<u32> = 2..=1_000_000;
 
 /// Print the standings of a stored league
 #[derive(Debug, Args)]
@@ -51,18 +48,15 @@ pub(crate) struct ViewArgs {
     pub(crate) score: Option<Score>,
 
     /// Also print each bot's score against each other; as CSV, only that
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     pub(crate) crosstable: Option<bool>,
 
     /// Also print each bot's mean and longest time for a move
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     pub(super) times: Option<bool>,
 
     /// Also print how each bot plays, by the game's counters. The bots play unrecorded matches again for this
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     pub(super) stats: Option<bool>,
 
     /// Also look beyond the mean, in any of these ways
@@ -71,7 +65,7 @@ pub(crate) struct ViewArgs {
     pub(super) analysis: Vec<Topic>,
 
     /// Individuals in the moran analysis, which it implies [default: 100]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(i64::from(*POPULATIONS.start())..=i64::from(*POPULATIONS.end())))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1_000_000))]
     pub(super) population: Option<u32>,
 
     /// Strength of selection in the moran analysis, which it implies [default: 0.1]
@@ -90,7 +84,7 @@ pub(crate) struct ViewArgs {
     pub(crate) output: FormatArgs,
 }
 
-pub(super) fn share(typed: &str) -> Result<f64, String> {
+fn share(typed: &str) -> Result<f64, String> {
     typed
         .parse()
         .ok()
@@ -102,22 +96,6 @@ impl ViewArgs {
     pub(super) fn has_more_than_standings(&self) -> bool {
         [self.crosstable, self.times, self.stats].contains(&Some(true))
             || !self.options().topics.is_empty()
-    }
-
-    /// These, and `others` for the rest. Analyses add up.
-    pub(super) fn or(self, others: Self) -> Self {
-        Self {
-            score: self.score.or(others.score),
-            crosstable: self.crosstable.or(others.crosstable),
-            times: self.times.or(others.times),
-            stats: self.stats.or(others.stats),
-            mutation: self.mutation.or(others.mutation),
-            generations: self.generations.or(others.generations),
-            analysis: [others.analysis, self.analysis].concat(),
-            population: self.population.or(others.population),
-            selection: self.selection.or(others.selection),
-            output: if self.output.format.is_some() { self.output } else { others.output },
-        }
     }
 
     pub(super) fn options(&self) -> SummaryOptions {

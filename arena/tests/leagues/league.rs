@@ -102,6 +102,21 @@ fn a_league_file_says_what_flags_say() {
 }
 
 #[test]
+fn flags_replace_a_files_keys_and_add_to_its_bots_and_analyses() {
+    let folder = Folder::new();
+    let file = "game = 'rps:rounds=3'\nbots = 'random:name=-x'\ncycles = '2'\nseed = 4\njobs = 1\n\
+                times = 'False'\nanalysis = 'cycles'\nretry-faults = true\nno-sandbox = true\n\
+                sandbox = false\nmove-time = '3s'\nplugins = []\nformat = 'csv'";
+    folder.write("l.toml", file);
+    let flags = "rock paper --seed 5 --analysis nash --sandbox";
+    let whole = format!("league rps:rounds=3 random:name=-x --analysis cycles {flags} --cycles 2");
+    assert_eq!(folder.json(&format!("league l.toml {flags} --out l.db")), folder.json(&whole));
+    folder.refuses("league l.db --move-time 1s", "--move-time is 3s there");
+    folder.refuses("league l.db --no-sandbox", "--sandbox is true there");
+    assert!(folder.ok("league l.toml rock").stdout.starts_with("rank,"));
+}
+
+#[test]
 fn a_bad_league_file_gets_its_line() {
     let folder = Folder::new();
     for (file, reason) in [
@@ -111,6 +126,17 @@ fn a_bad_league_file_gets_its_line() {
         ("game = 'ipd'\nseed = [1]", "l.toml:2: `seed`: expected text"),
         ("game = 'ipd'\nseed = 1\nSeed = 2", "`seed` is given twice"),
         ("\ngame = ipd", "l.toml:2: "),
+        (
+            "game = 'ipd'\nscore = 'wins'",
+            "l.toml:2: invalid value 'wins' for '--score <SCORE>' [possible",
+        ),
+        ("game = 'ipd'\nrecord = 'maybe'", "l.toml:2: invalid value 'maybe' for '--record"),
+        ("game = 'ipd'\nhelp = true", "l.toml:2: unknown key `help`"),
+        ("game = 'ipd'\nsandbox = true\nno-sandbox = true", "cannot both hold"),
+        ("game = 'ipd'\nentries = ''", "l.toml:2: `entries` has an empty value"),
+        ("game = 'ipd'\nplugins = ['.', ' ']", "l.toml:2: `plugins` has an empty value"),
+        ("game = 'ipd'\nout = ''", "l.toml:2: `out` has an empty value"),
+        ("game = 'ipd'\nseeding = ''", "l.toml:2: `seeding` has an empty value"),
         ("cycles = 1", "l.toml: it names no game"),
         (&format!("game = {}", "[".repeat(100_000)), "l.toml:1: "),
     ] {
@@ -135,6 +161,7 @@ fn bad_input_is_explained_and_leaves_nothing_behind() {
         ("league ipd tft", "ipd needs at least 2 bots, and 1 is entered"),
         ("league ipd tft human", "only take part in `arena play`"),
         ("league ipd tft ./gone.so", "gone.so: no such file"),
+        ("league tactics:rules=", "`rules`: the path is empty"),
         ("league gone.toml", "gone.toml: no such file"),
         ("league ipd --plugins gone", "gone: No such file"),
         ("league ipd --move-time 5", "expected a time with its unit"),

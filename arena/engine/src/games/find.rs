@@ -314,5 +314,8 @@ fn built_in(
 }
 
 fn read(base: &Path, path: &str) -> Result<Vec<u8>, String> {
+    if path.is_empty() {
+        return Err("the path is empty".to_owned());
+    }
     files::read(&base.join(path), files::DATA_FILE_MIB).map_err(|why| why.to_string())
 }

@@ -162,30 +162,58 @@ const GAME: &str = "the game";
 pub(crate) const GAME_CODE: &str = "the hash of the game's code";
 const PAIRING: &str = "--pairing";
 
+/// Whether a stored league can go on under another value of a flag.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Allowed,
+    Refused,
+    /// It decides who meets whom in the next round.
+    RefusedInRounds,
+}
+
+/// The flags that gave `league` its results, but for the limits. Each has its value as it is typed,
+/// or none.
+fn stored_flags(league: &League) -> [(&'static str, Option<String>, Change); 10] {
+    let seeding = league.seeding.as_ref();
+    [
+        ("--seed", Some(league.seed.to_string()), Change::Refused),
+        ("--cycles", Some(league.cycles.to_string()), Change::RefusedInRounds),
+        ("--score", Some(league.score.name().to_owned()), Change::RefusedInRounds),
+        ("--max-faults", Some(league.max_faults.to_string()), Change::Refused),
+        (PAIRING, league.pairing.map(|pairing| pairing.name().to_owned()), Change::Refused),
+        ("--rounds", league.rounds.map(|rounds| rounds.to_string()), Change::Allowed),
+        ("--seeding", seeding.map(|seeding| seeding.file.clone()), Change::Allowed),
+        ("--top", seeding.map(|seeding| seeding.labels.len().to_string()), Change::Allowed),
+        ("--self-play", Some(league.self_play.to_string()), Change::Refused),
+        ("--shard", league.shard.map(|shard| shard.to_string()), Change::Refused),
+    ]
+}
+
+impl LeagueSpec {
+    /// The flags, but for the limits, that ask for `league` again. A switch that is off is left out.
+    pub fn flags_of(league: &League) -> Vec<(&'static str, String)> {
+        let given =
+            stored_flags(league).into_iter().filter_map(|(flag, value, _)| Some((flag, value?)));
+        given.filter(|(_, value)| value != "false").collect()
+    }
+}
+
 /// Everything that decides a league's results, by the name under which the user sets it.
 pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
-    let own = [
-        ("the version of the rules", league.rules_version.to_string()),
-        ("--seed", league.seed.to_string()),
-        ("--self-play", league.self_play.to_string()),
-        (
-            "the luck for --score adjusted",
-            if league.weighs_luck { "weighed" } else { "left in" }.into(),
-        ),
-        ("--max-faults", league.max_faults.to_string()),
-        ("--shard", league.shard.map(|shard| shard.to_string()).unwrap_or_default()),
-        (PAIRING, league.pairing.map(Pairing::name).unwrap_or_default().to_owned()),
+    let is_fixed = |change| match change {
+        Change::Allowed => false,
+        Change::Refused => true,
+        Change::RefusedInRounds => league.pairing.is_some(),
+    };
+    let flags = stored_flags(league).into_iter().filter(|&(.., change)| is_fixed(change));
+    let luck = if league.weighs_luck { "weighed" } else { "left in" };
+    let others = [
+        ("the version of the rules", Some(league.rules_version.to_string())),
+        ("the luck for --score adjusted", Some(luck.to_owned())),
+        ("the seeding", league.seeding.as_ref().map(|seeding| seeding.labels.join(", "))),
     ];
-    // These decide who meets whom in the next round.
-    let seeds = league.seeding.as_ref().map(|seeding| seeding.labels.join(", "));
-    let of_rounds = [
-        ("--cycles", league.cycles.to_string()),
-        ("--score", league.score.name().to_owned()),
-        ("the seeding", seeds.unwrap_or_default()),
-    ];
-    own.into_iter()
-        .chain(of_rounds.into_iter().filter(|_| league.pairing.is_some()))
-        .map(|(name, value)| (name.to_owned(), value))
+    (flags.map(|(flag, value, _)| (flag, value)).chain(others))
+        .map(|(name, value)| (name.to_owned(), value.unwrap_or_default()))
         .chain(settings_of_play(game, league.into()))
         .collect()
 }

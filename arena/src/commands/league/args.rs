@@ -1,18 +1,15 @@
-//! The command line of `arena league`.
+//! The command line of `arena league`, and how it is laid over a league file.
 
-use std::num::NonZero;
-use std::path::PathBuf;
+use arena_engine::flags::Switch;
+use arena_engine::{Error, LeagueSpec, LimitsSpec, Result};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use arena_engine::{InputText, LeagueSpec, TimeLimit};
-use arena_results::{FaultLimit, Shard};
-use arena_scoring::Pairing;
-use clap::{Args, ValueHint, value_parser};
-
-use crate::args::{self, LimitArgs, PluginArgs};
+use crate::args::{LimitArgs, PluginArgs, reason};
 use crate::commands::show::ViewArgs;
 
 /// Play all against all, or in rounds, and print the ranking
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 #[command(after_help = "\
 Examples:
   arena league ipd
@@ -22,98 +19,16 @@ Examples:
   arena league contest.db --cycles 50      resume it, or add cycles or bots
   arena league ipd --pairing knockout --seeding contest.db --top 8
   arena league league.toml")]
-pub(crate) struct LeagueArgs {
-    #[arg(help = "NAME[:key=value,...], a league file (.toml) or a stored league (.db)")]
-    pub(super) game: String,
-
-    #[arg(
-        value_name = "BOT",
-        help = "NAME[:key=value,...], a library's PATH, or PATH@NAME[:key=value,...]. Any bot \
-                takes name= and copies= [default: every bot that plays the game]"
-    )]
-    bots: Vec<InputText>,
-
-    /// Enter each folder, zip, .py file and library in this folder, and no shipped bot unless named
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    entries: Vec<PathBuf>,
-
-    /// Times that each pairing is played in each seat order [default: by game]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_CYCLES.into()))]
-    cycles: Option<u32>,
-
-    /// Add whole cycles for this long, such as 2h; --cycles is then the most
-    #[arg(long = "for", value_name = "TIME")]
-    duration: Option<TimeLimit>,
+pub(super) struct Flags {
+    #[command(flatten)]
+    pub(super) spec: LeagueSpec,
 
     /// Only time a sample of the matches, and predict how long the league takes
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
+    #[arg(long, switch())]
     estimate: Option<bool>,
 
-    /// Play in rounds, each paired by the results so far [default: all against all]
-    #[arg(long, ignore_case = true, value_parser = args::one_of(&Pairing::ALL, Pairing::name))]
-    pairing: Option<Pairing>,
-
-    /// Rounds of a Swiss league [default: as many as a knockout has]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_ROUNDS.into()))]
-    rounds: Option<u32>,
-
-    /// Enter the bots of a finished league, seeded by their places and under its limits
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    seeding: Option<PathBuf>,
-
-    /// Take only the best N from --seeding
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    top: Option<u32>,
-
-    /// The source of all chance [default: random]
-    #[arg(long, value_name = "N", value_parser = args::seed())]
-    seed: Option<u64>,
-
-    /// Matches played at once; it never changes a result [default: the cores]
-    #[arg(long, short, value_name = "N", value_parser = args::jobs())]
-    jobs: Option<NonZero<u16>>,
-
-    /// Let each bot also meet itself
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
-    self_play: Option<bool>,
-
-    /// Rank only this bot (a label, or a further bot) against the others. If repeated, the
-    /// candidates meet the same opponents and not each other
-    #[arg(long, value_name = "BOT")]
-    gauntlet: Vec<String>,
-
-    /// Play only the Ith of N equal parts, for `arena merge` to join
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-
-    /// Store the actions of the shipped bots' matches too, and an outside game's side
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
-    record: Option<bool>,
-
-    /// Store the end of what each bot prints in its first matches, for `replay` to show
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
-    keep_output: Option<bool>,
-
-    /// The database; only what it lacks is played [default: a new one in leagues/]
-    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    out: Option<PathBuf>,
-
-    /// Faults that a bot may have before it is disqualified, or a rate of its scheduled matches
-    /// such as 5% [default: 10]
-    #[arg(long, value_name = "N")]
-    max_faults: Option<FaultLimit>,
-
-    /// Play the stored matches that were forfeited again, and judge disqualifications afresh
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true", hide_possible_values = true, ignore_case = true)]
-    retry_faults: Option<bool>,
-
     #[command(flatten)]
-    limits: LimitArgs,
+    pub(super) limits: LimitArgs,
 
     #[command(flatten)]
     folders: PluginArgs,
@@ -122,8 +37,19 @@ pub(crate) struct LeagueArgs {
     view: ViewArgs,
 }
 
+impl Flags {
+    /// Takes the flags that were given, in the place of its own.
+    pub(super) fn update(&mut self, mut given: ArgMatches) -> Result<()> {
+        for id in Vec::from_iter(given.ids().cloned()) {
+            if given.value_source(id.as_str()) == Some(ValueSource::DefaultValue) {
+                given.try_clear_id(id.as_str()).ok();
+            }
+        }
+        self.update_from_arg_matches_mut(&mut given).map_err(|error| Error::input(reason(&error)))
+    }
+}
+
 /// All that the command is asked for.
-#[derive(Default)]
 pub(crate) struct Request {
     pub(crate) spec: LeagueSpec,
     pub(crate) view: ViewArgs,
@@ -131,36 +57,51 @@ pub(crate) struct Request {
     pub(crate) estimate: bool,
 }
 
+/// The [`Flags`] on the command line, which remember which of them were given.
+#[derive(Debug)]
+pub(crate) struct LeagueArgs {
+    pub(super) flags: Flags,
+    given: ArgMatches,
+}
+
 impl LeagueArgs {
-    /// What a league file says, with these flags in the place of its keys. Bots and programs add up.
-    pub(super) fn over(self, file: Request) -> Request {
-        let Request { spec: file, view, estimate } = file;
-        let view = self.view.or(view);
-        let spec = LeagueSpec {
-            game: file.game,
-            bots: [file.bots, self.bots].concat(),
-            entries: if self.entries.is_empty() { file.entries } else { self.entries },
-            sources: self.folders.after(file.sources),
-            cycles: self.cycles.or(file.cycles),
-            duration: self.duration.or(file.duration),
-            pairing: self.pairing.or(file.pairing),
-            rounds: self.rounds.or(file.rounds),
-            seeding: self.seeding.or(file.seeding),
-            top: self.top.or(file.top),
-            seed: self.seed.or(file.seed),
-            jobs: self.jobs.or(file.jobs),
-            self_play: self.self_play.or(file.self_play),
-            gauntlet: if self.gauntlet.is_empty() { file.gauntlet } else { self.gauntlet },
-            shard: self.shard.or(file.shard),
-            record: self.record.or(file.record),
-            keep_output: self.keep_output.or(file.keep_output),
-            out: self.out.or(file.out),
-            max_faults: self.max_faults.or(file.max_faults),
-            retry_faults: self.retry_faults.unwrap_or(file.retry_faults),
-            limits: self.limits.or(file.limits),
-            score: view.score,
-            file: file.file,
-        };
-        Request { spec, view, estimate: self.estimate.unwrap_or(estimate) }
+    /// What a league `file` says, with these flags in the place of its keys. Its game stays, and
+    /// bots, programs, plugins and analyses add up.
+    pub(super) fn over(self, mut file: Flags) -> Result<Request> {
+        let Self { flags: own, given } = self;
+        let game = file.spec.game.take();
+        let bots = [&file.spec.bots[..], &own.spec.bots].concat();
+        let exec = [&file.folders.exec[..], &own.folders.exec].concat();
+        let plugins = [&file.folders.plugins[..], &own.folders.plugins].concat();
+        let analysis = [&file.view.analysis[..], &own.view.analysis].concat();
+        // Two flags say who is confined, and either undoes the other's key.
+        let limits = own.limits.or(file.limits.or(LimitsSpec::default()));
+        file.update(given)?;
+
+        let Flags { spec, estimate, mut folders, mut view, .. } = file;
+        (folders.exec, folders.plugins, view.analysis) = (exec, plugins, analysis);
+        let (sources, score) = (folders.sources(), view.score);
+        let spec = LeagueSpec { game, bots, sources, limits, score, ..spec };
+        Ok(Request { spec, view, estimate: estimate == Some(true) })
+    }
+}
+
+impl Args for LeagueArgs {
+    fn augment_args(command: Command) -> Command {
+        Flags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Flags::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for LeagueArgs {
+    fn from_arg_matches(given: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self { flags: Flags::from_arg_matches(given)?, given: given.clone() })
+    }
+
+    fn update_from_arg_matches(&mut self, given: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(given).map(|newer| *self = newer)
     }
 }

@@ -7,9 +7,10 @@ mod file;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use arena_engine::{Engine, Error, GameFinder, InputText, LeagueRun, Result, files};
+use arena_engine::{Engine, Error, GameFinder, LeagueRun, Result, files};
 use arena_games::catalog::Listing;
 use arena_results::render::{count, headline, rounds_of};
+use args::Flags;
 pub(crate) use args::{LeagueArgs, Request};
 
 use super::epilogue;
@@ -64,13 +65,14 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
 
 /// Reads GAME as a game, a league file or a stored league, and adds the flags.
 pub(super) fn specify(args: LeagueArgs) -> Result<Request> {
-    let (game, path) = (InputText::from(args.game.as_str()), PathBuf::from(&args.game));
+    let game = args.flags.spec.game.clone().unwrap_or_default();
+    let path = PathBuf::from(&game.text);
     let is_file =
         Listing::find(game.head()).is_err() && path.is_file() && !GameFinder::is_game(&path);
     if is_file && files::has_extension(&path, "toml") {
-        return Ok(args.over(file::read(&path)?));
+        return args.over(file::read(&path)?);
     }
-    let mut request = args.over(Request::default());
+    let mut request = args.over(Flags::default())?;
     if !is_file {
         request.spec.game = Some(game);
         return Ok(request);

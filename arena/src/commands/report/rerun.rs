@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use arena_engine::{BotFile, GameChoice, Limits, is_submission, settings_of_play};
+use arena_engine::{BotFile, GameChoice, LeagueSpec, Limits, is_submission, settings_of_play};
 use arena_games::params::Spec;
 use arena_games::text;
 use arena_results::render::shell_word;
@@ -31,21 +31,10 @@ pub(super) fn in_order(all: BTreeMap<String, String>, redactor: &Redactor) -> Ve
 }
 
 fn flags(report: &LeagueReport, shows_seed: bool) -> impl Iterator<Item = (&'static str, String)> {
-    let league = &report.league;
-    [
-        ("--seed", shows_seed.then(|| league.seed.to_string())),
-        ("--cycles", Some(league.cycles.to_string())),
-        ("--score", Some(report.score().name().to_owned())),
-        ("--max-faults", Some(league.max_faults.to_string())),
-        ("--pairing", league.pairing.map(|pairing| pairing.name().to_owned())),
-        ("--rounds", league.rounds.map(|rounds| rounds.to_string())),
-        ("--seeding", league.seeding.as_ref().map(|seeding| seeding.file.clone())),
-        ("--top", league.seeding.as_ref().map(|seeding| seeding.labels.len().to_string())),
-        ("--self-play", league.self_play.then(|| true.to_string())),
-        ("--shard", league.shard.map(|shard| shard.to_string())),
-    ]
-    .into_iter()
-    .filter_map(|(flag, value)| Some((flag, value?)))
+    let league = League { score: report.score(), ..report.league.clone() };
+    LeagueSpec::flags_of(&league)
+        .into_iter()
+        .filter(move |&(flag, _)| shows_seed || flag != "--seed")
 }
 
 /// The arguments, quoted for a shell. Every file is taken to be in the current folder, unless
