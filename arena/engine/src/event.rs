@@ -102,8 +102,12 @@ pub enum Notice {
     PacesDiffer,
     #[error("the bots play again the matches that were not recorded")]
     PlayingAgain,
-    #[error("forfeited matches that were not recorded are left out")]
-    ForfeitsLeftOut,
+    #[error(
+        "the log beside this league belongs to a file that had its name before, and is now {}. If you \
+         still have that file, put the log beside it as FILE-wal; otherwise delete it",
+        path.display()
+    )]
+    StrayLog { path: PathBuf },
     #[error("{bot} is rejected: {reason}")]
     Rejected { bot: String, reason: String },
     #[error("--entries is not read: the entries are those of --seeding, as they played there")]
@@ -131,7 +135,6 @@ impl Notice {
             self,
             Self::SitsOut { .. }
                 | Self::PlayingAgain
-                | Self::ForfeitsLeftOut
                 | Self::OneSided { .. }
                 | Self::ProgramReplaces { .. }
                 | Self::LibraryReplaces { .. }

@@ -1,11 +1,14 @@
 //! Reading and writing the user's files, with errors that name them.
 
+mod output;
+
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
+pub use output::{IsUnsealed, OutputFolder};
 
 use crate::error::{Error, Result};
 use crate::system::FileLock;
@@ -63,6 +66,11 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// The BLAKE3 hash of a file's `contents`, in hexadecimal.
+pub fn hash(contents: &str) -> String {
+    blake3::hash(contents.as_bytes()).to_string()
+}
+
 /// Creates the folder in which `file` is to be.
 pub fn make_room(file: &Path) -> Result<()> {
     let folder = file.parent().unwrap_or(file);
@@ -96,6 +104,22 @@ pub fn replace_with(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
+    write_whole(path, Durability::PowerCut, fill)
+}
+
+/// What a file that is being replaced must survive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Durability {
+    /// This is enough for files that can be made again, and spares a wait for the disk.
+    Kill,
+    PowerCut,
+}
+
+fn write_whole(
+    path: &Path,
+    durability: Durability,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let write = || {
         // A device or pipe can only be written to.
@@ -105,7 +129,10 @@ pub fn replace_with(
         let (draft, _lock) = claim_draft(&target)?;
         let mut file = BufWriter::new(File::create(&draft)?);
         fill(&mut file)?;
-        file.into_inner()?.sync_all()?;
+        let file = file.into_inner()?;
+        if durability == Durability::PowerCut {
+            file.sync_all()?;
+        }
         fs::rename(&draft, &target)
     };
     write().map_err(|error| Error::failure(&format!("write {}", path.display()), error))

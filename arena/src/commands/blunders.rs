@@ -15,6 +15,8 @@ pub(super) struct Marker<'a> {
     rules: Onca,
     /// That of the turn that is being taken.
     position: Position,
+    /// Whether the table has the position of the last move.
+    is_judging: bool,
     /// It hears the game, and the marks.
     listener: &'a mut dyn Observer,
 }
@@ -30,7 +32,7 @@ impl<'a> Marker<'a> {
         let rules = rules.ok_or_else(|| Error::input("--table is for onca"))?;
         let table = files::open(path).and_then(|(file, _)| Table::open(file));
         let table = table.map_err(|why| Error::input(why).at(path.display()))?;
-        Ok(Self { table, rules, position: Position::START, listener })
+        Ok(Self { table, rules, position: Position::START, is_judging: true, listener })
     }
 
     /// What is wrong with `action`, if anything.
@@ -70,6 +72,17 @@ impl Observer for Marker<'_> {
     }
 
     fn acted(&mut self, _: Seat, action: Action) -> Result<(), Abort> {
+        let is_covered = self.table.covers(self.position);
+        if std::mem::replace(&mut self.is_judging, is_covered) != is_covered {
+            let dogs = self.position.dogs().len();
+            let words = match is_covered {
+                true => format!("The table has positions with {dogs} dogs, so moves are judged."),
+                false => {
+                    format!("The table lacks positions with {dogs} dogs, so moves are not judged.")
+                }
+            };
+            self.hear(JournalEvent::Commentary(Audience::All, words))?;
+        }
         let Some(remark) = self.remark(action).map_err(Abort::new)? else { return Ok(()) };
         self.hear(JournalEvent::Commentary(Audience::All, text::wrap(&remark)))
     }

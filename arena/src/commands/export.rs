@@ -9,8 +9,9 @@ use arena_engine::{
     position_of_label,
 };
 use arena_games::{Journal, JournalEvent};
-use arena_results::MatchId;
-use arena_results::render::spreadsheet_text;
+use arena_results::analysis::SummaryOptions;
+use arena_results::render::{count, spreadsheet_text};
+use arena_results::{MatchId, Store, Summary};
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::decision_line::{DecisionLine, Seated};
@@ -70,8 +71,8 @@ pub(crate) fn run(engine: &Engine, args: &ExportArgs) -> Result<()> {
     let selection = Selection {
         matches: args.matches.clone(),
         bots: args.bots.iter().map(id).collect::<Result<_>>()?,
-        only_recorded: args.recorded,
-        most_decisions: None,
+        runs_no_bot: args.recorded,
+        ..Selection::default()
     };
     if args.format == Layout::Phh
         && GameChoice::stored(&league)?.build(2)?.record_format().is_none()
@@ -92,17 +93,43 @@ pub(crate) fn run(engine: &Engine, args: &ExportArgs) -> Result<()> {
     if args.format == Layout::Csv {
         write_row(&DecisionLine::COLUMNS.map(String::from)).map_err(output::unwritten)?;
     }
-    Rerun::new(engine, &store, args.jobs)?.each(&selection, |studied| match args.format {
-        Layout::Phh => write_hands(studied, &mut parts, &mut out),
-        Layout::Csv => {
-            each_line(studied, &selection, |line| write_row(&line.cells(spreadsheet_text)))
-        }
-        Layout::Jsonl => each_line(studied, &selection, |line| {
-            serde_json::to_writer(&mut out, &line)?;
-            writeln!(out)
-        }),
-    })?;
-    out.flush().and_then(|()| table.flush()).map_err(output::unwritten)
+    let left_out =
+        Rerun::new(engine, &store, args.jobs)?.each(&selection, |studied| match args.format {
+            Layout::Phh => write_hands(studied, &mut parts, &mut out),
+            Layout::Csv => {
+                each_line(studied, &selection, |line| write_row(&line.cells(spreadsheet_text)))
+            }
+            Layout::Jsonl => each_line(studied, &selection, |line| {
+                serde_json::to_writer(&mut out, &line)?;
+                writeln!(out)
+            }),
+        })?;
+    out.flush().and_then(|()| table.flush()).map_err(output::unwritten)?;
+    if args.matches.is_empty() { tell_gaps(&store, left_out, args.recorded) } else { Ok(()) }
+}
+
+/// Says what the league has, or is to have, beyond what was printed.
+fn tell_gaps(store: &Store, left_out: u64, is_asked: bool) -> Result<()> {
+    if left_out > 0 {
+        let (matches, why) = match is_asked {
+            true => (["match", "matches"], "without --recorded, the bots play those again"),
+            false => (["forfeited match", "forfeited matches"], "a fault need not come again"),
+        };
+        let matches = count(left_out, matches[0], matches[1]);
+        output::warn(format_args!("left out {matches} with no record; {why}"));
+    }
+    let options = SummaryOptions { omits_pairs: true, ..SummaryOptions::default() };
+    let Summary { shard, complete, stored, scheduled, .. } =
+        Summary::read_with(store, None, &options)?;
+    if let Some(shard) = shard.filter(|shard| shard.count > 1) {
+        output::warn(format_args!("this is shard {shard} alone"));
+    }
+    if !complete {
+        output::warn(format_args!(
+            "the league is unfinished, with {stored} of {scheduled} matches"
+        ));
+    }
+    Ok(())
 }
 
 fn each_line(

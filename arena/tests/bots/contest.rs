@@ -379,3 +379,71 @@ fn every_starter_is_an_entry_in_the_sandbox() {
     let standings = league["standings"].as_array().unwrap();
     assert!(standings.len() == 8 && standings.iter().all(|it| it["faults"] == 0), "{league:#}");
 }
+
+/// Writes an entry that defects, and whose build first runs `trouble` for as long as there is a file `trouble`.
+fn with_troubled_build(trouble: &str) -> Folder {
+    let folder = Folder::new();
+    let build =
+        format!("if [ -e '{0}' ]; then F='{0}'; {trouble}; fi", folder.path("trouble").display());
+    folder.write("in/ann/bot.toml", format!("build = {}", json!(build)));
+    folder.write("in/ann/bot.py", bot(NASTY));
+    folder.write("trouble", "");
+    folder
+}
+
+#[test]
+fn a_build_that_the_host_has_spoilt_is_not_held_against_an_entry() {
+    let league = format!("league {GAME} ac ac:name=too --entries in --cycles 1 --no-sandbox");
+    for trouble in [
+        "echo x > /dev/full || exit",
+        "a-compiler-that-is-not-installed || exit",
+        "sh -c \"kill -9 \\$\\$\" || exit 1",
+    ] {
+        let folder = with_troubled_build(trouble);
+        assert_eq!(labels(&folder.json(&league)["rejected"]), ["ann"], "{trouble}");
+        std::fs::remove_file(folder.path("trouble")).unwrap();
+        assert_eq!(line(&folder.json(&league), "ann")["score"], 5.0, "{trouble}");
+    }
+    let folder = with_troubled_build("rm \"$F\"; kill -9 $$");
+    assert_eq!(line(&folder.json(&league), "ann")["score"], 5.0);
+}
+
+/// A limit on the size of a file stands in for a full disk.
+#[test]
+fn a_cache_with_no_room_stops_a_league_and_rejects_nobody() {
+    let folder = with_troubled_build("exit 1");
+    let league = format!("league {GAME} ac ac:name=too --entries in --cycles 1 --no-sandbox");
+    let (arena, mut shell) = (folder.command(&league), std::process::Command::new("sh"));
+    shell.args(["-c", r#"ulimit -f 1000 && exec "$0" "$@""#]).arg(arena.get_program());
+    shell.args(arena.get_args()).current_dir(folder.path("")).env("ARENA_CACHE", ".cache");
+    let ran = crate::support::Ran::from(shell.output().unwrap());
+    assert!(ran.status == Some(1) && ran.stderr.contains("cannot write to"), "{ran:?}");
+    std::fs::remove_file(folder.path("trouble")).unwrap();
+    assert_eq!(line(&folder.json(&league), "ann")["score"], 5.0);
+}
+
+#[test]
+fn an_entry_that_has_started_is_not_tried_again_after_a_kill() {
+    let folder = Folder::new();
+    let (starts, gate) = (folder.path("starts"), folder.path("gate"));
+    let notes = format!("open('{}', 'a').write('.')\n", starts.display());
+    let waits = format!(
+        "import os, time\nopen('{0}-reached', 'w')\nwhile not os.path.exists('{0}'): time.sleep(0.01)\n",
+        gate.display()
+    );
+    folder.write("in/ann.py", notes + &bot(NICE));
+    folder.write("in/bob.py", waits + &bot(NICE));
+    // A league with an unknown candidate ends after the entries are tried.
+    let league = format!("league {GAME} --entries in --no-sandbox -j 1 --startup-time 1m");
+    let league = format!("{league} --gauntlet nobody");
+    let mut arena = folder.command(&league).spawn().unwrap();
+    crate::support::misdeeds::eventually("bob is tried", || folder.path("gate-reached").exists());
+    arena.kill().unwrap();
+    arena.wait().unwrap();
+    let before = folder.read("starts");
+    folder.write("gate", "");
+    folder.refuses(&league, "--gauntlet");
+    assert_eq!(folder.read("starts"), before);
+    folder.refuses(&league.replace(GAME, "ipd:rounds=6"), "--gauntlet");
+    assert_ne!(folder.read("starts"), before);
+}

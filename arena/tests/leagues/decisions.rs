@@ -97,7 +97,7 @@ fn a_bot_that_plays_otherwise_gives_an_error_and_no_wrong_data() {
     folder.ok("league ipd:rounds=2 rogue.so:does=illegal tft ad --cycles 2 --out faults.db");
     forget("faults.db");
     let ran = folder.ok("export faults.db");
-    assert!(ran.stderr.contains("forfeited matches that were not recorded"));
+    assert!(ran.stderr.contains("left out 4 forfeited matches"));
     assert!(
         lines(&ran.stdout).iter().all(|line| !line["bot"].as_str().unwrap().starts_with("rogue"))
     );
@@ -296,4 +296,32 @@ fn messages_can_be_json() {
         );
         assert!(error["text"].as_str().unwrap().contains("nobody"));
     }
+}
+
+#[test]
+fn a_match_that_is_too_large_for_its_tape_is_exported_and_counted_whole() {
+    let folder = Folder::new();
+    folder.write("big.py", include_str!("../fixtures/big_views.py"));
+    let league =
+        folder.json("league big.py random:copies=2 --record --cycles 4 --seed 2 -o big.db");
+    assert_eq!(league["decisions"], 24);
+    assert_eq!(folder.ok("export big.db --recorded").stdout.lines().count(), 24);
+    // The report runs no game, and the short matches alone would give a false mean.
+    folder.ok("report big.db --out big.html");
+    assert!(!String::from_utf8(folder.read("big.html")).unwrap().contains("id=\"styles\""));
+    std::fs::remove_file(folder.path("big.py")).unwrap();
+    folder.refuses("export big.db --recorded", "the league's game");
+}
+
+#[test]
+fn an_export_says_what_it_lacks() {
+    let (folder, league) = (Folder::new(), "league ipd:rounds=1 tft ad --cycles 3 --seed 1");
+    folder.ok(&format!("{league} --out all.db"));
+    assert!(folder.ok("export all.db --recorded").stderr.contains("left out 4 matches"));
+    folder.refuses("export all.db --recorded --match 2.1", "match 2.1 was not recorded");
+    folder.ok(&format!("{league} --shard 1/2 --out half.db"));
+    assert!(folder.ok("export half.db").stderr.contains("shard 1/2 alone"));
+    let db = rusqlite::Connection::open(folder.path("all.db")).unwrap();
+    db.execute("DELETE FROM seats WHERE cycle = 3", []).unwrap();
+    assert!(folder.ok("export all.db").stderr.contains("unfinished, with 4 of 6 matches"));
 }

@@ -1,14 +1,12 @@
 //! A league's pages as files, for any web host.
 
-use std::collections::{BTreeSet, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::OnceLock;
 
+use arena_engine::files::{self, OutputFolder};
 use arena_engine::{Error, Result};
-use arena_results::report::{
-    Address, LeagueReader, LeagueReport, Purpose, Showing, Site, require_replaceable,
-};
+use arena_results::report::{Address, LeagueReader, LeagueReport, Purpose, Showing, Site};
 use arena_results::{MatchId, Store};
 use rayon::prelude::*;
 
@@ -25,7 +23,7 @@ pub struct Written {
 }
 
 /// Writes the site of the league at `path` into `folder`, with at most `most_matches` to watch. It
-/// replaces and removes the pages of an earlier site, and touches nothing else. `progress` is told
+/// replaces and removes the unedited files of an earlier site, and touches nothing else. `progress` is told
 /// the number of pages as each is written.
 pub fn write_site(
     path: &Path,
@@ -45,11 +43,10 @@ pub fn write_site(
     addresses.extend([None].into_iter().chain(later_lists).map(Address::Matches));
     addresses.extend(report.slugs.iter().cloned().map(Address::Bot));
     addresses.extend(ids.iter().copied().map(Address::Match));
-    let place = |address: &Address| folder.join(address.path());
-    let html = addresses.iter().filter(|it| !matches!(it, Address::Script | Address::Style));
-    for path in html.map(place) {
-        require_replaceable(&path).map_err(|why| Error::input(why).at(path.display()))?;
-    }
+    let front = files::read(&folder.join(Address::League.path()), files::DATA_FILE_MIB);
+    let front = String::from_utf8(front.unwrap_or_default()).unwrap_or_default();
+    let is_unsealed = |name: &str, contents: &str| is_of_release_0_2(name, contents, &front);
+    let out = OutputFolder::claim(folder, addresses.iter().map(Address::path), &is_unsealed)?;
 
     let (matches, failure) = (ids.len(), OnceLock::new());
     let pages = Pages::new(file, report, Site::Files(ids), how);
@@ -69,14 +66,11 @@ pub fn write_site(
         };
         let page =
             page.ok_or_else(|| Error::input("the league has changed meanwhile; try again"))?;
-        let path = place(address);
-        arena_engine::files::make_room(&path)?;
-        fs::write(&path, page)
-            .map_err(|why| Error::failure(&format!("write {}", path.display()), why))?;
+        out.write(&address.path(), &page)?;
         progress(addresses.len());
         Ok::<_, Error>(())
     })?;
-    remove_stale(folder, &addresses.iter().map(place).collect())?;
+    ["bots", "matches"].into_iter().try_for_each(|inner| out.remove_stale(inner))?;
     Ok(Written { matches, is_capped, failure: failure.into_inner() })
 }
 
@@ -98,19 +92,17 @@ fn choose(store: &Store, report: &LeagueReport, most: u32) -> Result<(BTreeSet<M
     Ok((chosen, false))
 }
 
-/// Removes the pages of bots and matches that are not `kept`, if an arena wrote them.
-fn remove_stale(folder: &Path, kept: &HashSet<PathBuf>) -> Result<()> {
-    let inner =
-        [Address::Bot(String::new()), Address::Matches(None)].map(|it| folder.join(it.path()));
-    let entries =
-        inner.iter().filter_map(|page| page.parent()?.read_dir().ok()).flatten().flatten();
-    for entry in entries.filter(|entry| !kept.contains(&entry.path())) {
-        let path = entry.path();
-        let is_filled = entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        if is_filled && require_replaceable(&path).is_ok() {
-            fs::remove_file(&path)
-                .map_err(|why| Error::failure(&format!("remove {}", path.display()), why))?;
-        }
+/// Whether a file without a seal is part of a site whose first page is `front`.
+fn is_of_release_0_2(name: &str, contents: &str, front: &str) -> bool {
+    // The hashes of its style sheet and of its script.
+    const STYLE: &str = "65e0a407ab830327c18a9e82044a929b245adfa0e5b55713f9a60742e0c0fe67";
+    const SCRIPT: &str = "110c1b4cab8f930efa1074ec1e324dc868120ef88de4127986c6b9e73a851459";
+    let is_page = contents.starts_with("<!DOCTYPE html>\n<!-- arena report -->")
+        && contents.ends_with("arena.js\"></script>\n</body>\n</html>");
+    match Address::parse(name).filter(|address| address.path() == name) {
+        Some(Address::Style) => files::hash(contents) == STYLE,
+        Some(Address::Script) => files::hash(contents) == SCRIPT,
+        Some(Address::Bot(_)) => is_page && front.contains(&format!("href=\"{name}\"")),
+        address => is_page && address.is_some(),
     }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! How the bots play.
 
 use super::columns::Columns;
-use super::{Format, blank_or, decimals, paragraph, rounded};
+use super::{Format, blank_or, count, decimals, paragraph, rounded};
 use crate::{Line, StyleLine, Styles};
 
 /// With more lines for the pairs, those are left to JSON.
@@ -29,7 +29,8 @@ pub(super) fn sections(styles: &Styles, format: Format) -> String {
         }
         format!("\n{}{}", paragraph(title, format), columns.grid.render(format))
     };
-    table("How each bot plays", &styles.bots)
+    let matches = count(styles.matches, "match", "matches");
+    table(&format!("How each bot plays, in {matches} without a fault"), &styles.bots)
         + &match styles.pairs.len() {
             // Two bots' lines would say the same again.
             ..=2 => String::new(),

@@ -9,8 +9,10 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::database_file::DatabaseFile;
 use super::error::{Error, Problem};
 use super::lock::{self, FileLock};
+use super::places::Places;
 use super::{schema, wal};
 
 /// An open league database. Each change is a transaction: a match is stored whole or not at all.
@@ -19,7 +21,9 @@ pub struct Store {
     /// As the user gave it.
     path: PathBuf,
     canonical: PathBuf,
-    /// After the connection, so that the lock is released last.
+    pub(super) places: Places,
+    /// These two come after the connection, so that they are closed last.
+    file: DatabaseFile,
     writer: Option<Writer>,
 }
 
@@ -28,6 +32,8 @@ struct Writer {
     file: Metadata,
     /// Set while a first transaction has been tried on a blank file and none has succeeded.
     has_failed_to_fill: Cell<bool>,
+    has_started_log: Cell<bool>,
+    stray_log: Option<PathBuf>,
 }
 
 impl Store {
@@ -40,7 +46,8 @@ impl Store {
     pub fn open_or_blank(path: &Path) -> Result<Option<Self>, Error> {
         let open = || {
             let canonical = locate(path)?;
-            Self::new(wal::open_read_only(&canonical)?, path, canonical, None)
+            let file = DatabaseFile::open(&canonical)?;
+            Self::new(wal::open_read_only(&canonical, &file)?, path, canonical, file, None)
         };
         let store = open().map_err(|problem| Error::new(path, problem))?;
         Ok((store.version()? > 0).then_some(store))
@@ -52,11 +59,17 @@ impl Store {
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             let canonical = locate(path)?;
             let lock = FileLock::of_league(&canonical)?;
-            let (file, has_failed_to_fill) = (canonical.metadata()?, Cell::new(false));
-            let writer = Writer { _lock: lock, file, has_failed_to_fill };
+            let file = DatabaseFile::open(&canonical)?;
+            let writer = Writer {
+                _lock: lock,
+                file: canonical.metadata()?,
+                has_failed_to_fill: Cell::new(false),
+                has_started_log: Cell::new(false),
+                stray_log: wal::set_aside_stray(&canonical, &file)?,
+            };
             let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             let connection = Connection::open_with_flags(&canonical, flags)?;
-            Self::new(connection, path, canonical, Some(writer))
+            Self::new(connection, path, canonical, file, Some(writer))
         };
         let store = open().map_err(|problem| Error::new(path, problem))?;
         store.version()?;
@@ -67,11 +80,13 @@ impl Store {
         connection: Connection,
         path: &Path,
         canonical: PathBuf,
+        file: DatabaseFile,
         writer: Option<Writer>,
     ) -> Result<Self, Problem> {
         connection.busy_timeout(Duration::from_secs(5))?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
-        Ok(Self { connection, path: path.to_owned(), canonical, writer })
+        let places = Places::around(&canonical);
+        Ok(Self { connection, path: path.to_owned(), canonical, places, file, writer })
     }
 
     /// Whether the file is a league of any format. One that is being written is not opened, since
@@ -93,6 +108,11 @@ impl Store {
         &self.path
     }
 
+    /// Where [`Store::claim`] has put a log that it found beside the file, and that is another file's.
+    pub fn stray_log(&self) -> Option<&Path> {
+        self.writer.as_ref()?.stray_log.as_deref()
+    }
+
     /// The other machine, if any, that is playing the league at `path` or was killed playing it.
     /// SQLite cannot keep a reader in step with a writer on another machine.
     pub fn other_machine(path: &Path) -> Option<String> {
@@ -102,10 +122,17 @@ impl Store {
     /// Fails if the file that is being written has been deleted, moved or replaced. The system
     /// would let us go on writing it, for nobody.
     pub fn require_in_place(&self) -> Result<(), Error> {
-        if self.writer.iter().all(|writer| lock::is_at(&writer.file, &self.canonical)) {
+        let Some(writer) = &self.writer else { return Ok(()) };
+        let is_in_step =
+            || wal::is_in_step(&self.canonical, &self.file).map_err(|why| self.error(why.into()));
+        let what = if !lock::is_at(&writer.file, &self.canonical) {
+            "deleted or moved"
+        } else if writer.has_started_log.get() && !is_in_step()? {
+            "overwritten"
+        } else {
             return Ok(());
-        }
-        Err(self.error(Problem::Storage("it was deleted or moved while in use".to_owned())))
+        };
+        Err(self.error(Problem::Storage(format!("it was {what} while in use"))))
     }
 
     /// Runs `change` as one transaction, which first brings the file to the latest format.
@@ -117,7 +144,10 @@ impl Store {
         let note = |is_blank| self.writer.iter().for_each(|it| it.has_failed_to_fill.set(is_blank));
         note(self.version()? == 0);
         let transaction = self.run(|db| {
-            wal::start(db)?;
+            if let Some(writer) = self.writer.as_ref().filter(|it| !it.has_started_log.get()) {
+                wal::start(db)?;
+                writer.has_started_log.set(true);
+            }
             let transaction = db.unchecked_transaction()?;
             schema::migrate(db)?;
             Ok(transaction)
@@ -139,11 +169,20 @@ impl Store {
         self.run(schema::version)
     }
 
+    /// Every statement goes through this, so it also sees to the log's checkpoints.
     pub(super) fn run<'a, T>(
         &'a self,
         work: impl FnOnce(&'a Connection) -> Result<T, Problem>,
     ) -> Result<T, Error> {
-        work(&self.connection).map_err(|problem| self.error(problem))
+        let db = &self.connection;
+        let before = (db.total_changes(), db.is_autocommit());
+        let value = work(db).map_err(|problem| self.error(problem))?;
+        let has_committed = db.is_autocommit() && before != (db.total_changes(), true);
+        if has_committed && self.writer.as_ref().is_some_and(|it| it.has_started_log.get()) {
+            // What was committed is safe in the log, and the next commit tries again.
+            wal::checkpoint_if_full(db, &self.canonical).ok();
+        }
+        Ok(value)
     }
 
     pub(crate) fn error(&self, problem: Problem) -> Error {
@@ -154,10 +193,10 @@ impl Store {
 impl Drop for Store {
     /// A writer leaves a single file, or none if there was no room to store anything in it.
     fn drop(&mut self) {
-        let Some(writer) = self.writer.as_ref().filter(|_| self.require_in_place().is_ok()) else {
-            return;
-        };
-        if writer.has_failed_to_fill.get() {
+        let Some(writer) = &self.writer else { return };
+        if self.require_in_place().is_err() {
+            self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
+        } else if writer.has_failed_to_fill.get() {
             wal::remove(&self.canonical);
             fs::remove_file(&self.canonical).ok();
         } else if self.version().is_ok() {

@@ -19,8 +19,8 @@ pub struct Error {
 impl Error {
     /// SQLite does not say why it cannot open a file, so a lack of descriptors is looked for here.
     pub(super) fn new(path: &Path, problem: Problem) -> Self {
-        // A database, its log, the log's index and the lock.
-        const FILES: usize = 4;
+        // A database twice, its log, the log's index and the lock.
+        const FILES: usize = 5;
         let is_shortage =
             |error: std::io::Error| matches!(error.raw_os_error(), Some(EMFILE | ENFILE));
         let trials = || [(); FILES].map(|()| File::open("/dev/null")).map(Result::err);

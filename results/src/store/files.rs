@@ -1,6 +1,6 @@
 //! Reading and writing which files the bots have read.
 
-use rusqlite::OptionalExtension;
+use rusqlite::Row;
 use serde_json::json;
 
 use super::{Error, Problem, Store};
@@ -13,10 +13,16 @@ impl Store {
             return Ok(None);
         }
         self.run(|db| {
-            let query = "SELECT hashes FROM bot_files JOIN file_lists ON id = list WHERE bot = ?";
-            let list = db.prepare_cached(query)?.query_row([bot.0], |row| row.get(0)).optional()?;
-            let read = |list: String| serde_json::from_str(&list);
-            list.map(read).transpose().map_err(|why| Problem::Damaged(why.to_string()))
+            let mut query = db.prepare_cached(
+                "SELECT hashes, home FROM bot_files JOIN file_lists ON file_lists.id = list
+                 LEFT JOIN bots ON bots.id = bot WHERE bot = ?",
+            )?;
+            let read = |row: &Row<'_>| {
+                let list = serde_json::from_str(&row.get::<_, String>("hashes")?);
+                let list = list.map_err(|why| Problem::Damaged(why.to_string()))?;
+                Ok(self.places.of(db, row)?.files(list))
+            };
+            query.query_and_then([bot.0], read)?.next().transpose()
         })
     }
 

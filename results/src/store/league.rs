@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use arena_scoring::{Pairing, Score};
-use rusqlite::{Row, ToSql};
+use rusqlite::{Connection, Row, ToSql};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -44,7 +44,7 @@ impl Store {
             let pairing = pairing.map(|name| {
                 Pairing::from_name(&name).ok_or(Problem::Damaged(format!("pairing {name}")))
             });
-            Ok(Some(League {
+            let mut league = League {
                 game: row.get("game")?,
                 settings: settings.collect::<Result<_, _>>()?,
                 rules_version: row.get("rules_version")?,
@@ -85,7 +85,9 @@ impl Store {
                 rejected: read_json::<Option<_>>(row, "rejected")?.unwrap_or_default(),
                 cycles: row.get("cycles")?,
                 cycle_size: row.get("cycle_size")?,
-            }))
+            };
+            self.places.of(db, row)?.league(&mut league);
+            Ok(Some(league))
         })
     }
 
@@ -104,6 +106,7 @@ impl Store {
         self.run(|db| {
             let columns: &[(&str, &dyn ToSql)] = &[
                 ("id", &1),
+                ("home", &self.places.home()),
                 ("game", &league.game),
                 ("rules_version", &league.rules_version),
                 ("facts", &league.facts.as_ref().map(|facts| json!(facts).to_string())),
@@ -161,7 +164,7 @@ impl Store {
     pub fn roster(&self) -> Result<Vec<(BotId, BotRecord, BotStatus)>, Error> {
         self.run(|db| {
             let query = "SELECT * FROM bots WHERE status != 'withdrawn' ORDER BY label";
-            db.prepare(query)?.query_and_then([], read_bot)?.collect()
+            db.prepare(query)?.query_and_then([], |row| self.find_bot(db, row))?.collect()
         })
     }
 
@@ -169,7 +172,7 @@ impl Store {
     pub fn withdrawn(&self) -> Result<Vec<(BotId, BotRecord)>, Error> {
         self.run(|db| {
             let query = "SELECT * FROM bots WHERE status = 'withdrawn' ORDER BY id DESC";
-            let read = |row: &Row<'_>| read_bot(row).map(|(id, bot, _)| (id, bot));
+            let read = |row: &Row<'_>| self.find_bot(db, row).map(|(id, bot, _)| (id, bot));
             db.prepare(query)?.query_and_then([], read)?.collect()
         })
     }
@@ -177,7 +180,18 @@ impl Store {
     /// A bot of a stored match, also if it has been withdrawn.
     pub fn bot(&self, id: BotId) -> Result<BotRecord, Error> {
         let query = "SELECT * FROM bots WHERE id = ?";
-        self.run(|db| Ok(db.query_row_and_then(query, [id.0], read_bot)?.1))
+        self.run(|db| Ok(db.query_row_and_then(query, [id.0], |row| self.find_bot(db, row))?.1))
+    }
+
+    /// The bot in `row`, with its files where they are now.
+    fn find_bot(
+        &self,
+        db: &Connection,
+        row: &Row<'_>,
+    ) -> Result<(BotId, BotRecord, BotStatus), Problem> {
+        let (id, mut bot, status) = read_bot(row)?;
+        self.places.of(db, row)?.bot(&mut bot);
+        Ok((id, bot, status))
     }
 
     /// Makes `bots` the roster and withdraws all others. A bot that was stored before, with the same
@@ -194,8 +208,8 @@ impl Store {
             db.execute("UPDATE bots SET status = 'withdrawn'", [])?;
             let mut enrol = db.prepare(
                 "REPLACE INTO bots
-                 (id, label, identity, path, command, contents, name, version, games, params, status)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                 (id, label, identity, path, command, contents, name, version, games, params, status, home)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             )?;
             let enrol = |(bot, status): (&BotRecord, _)| {
                 let BotRecord { label, origin, name, version, games, params, .. } = bot;
@@ -213,9 +227,9 @@ impl Store {
                     Origin::Command { line, folder } => (Some(folder), Some(line), None),
                 };
                 let [games, params] = [json!(games), json!(params)].map(|list| list.to_string());
-                let status = status_name(status);
+                let (status, home) = (status_name(status), self.places.home());
                 let row =
-                    (id, label, identity, path, command, contents, name, version, games, params, status);
+                    (id, label, identity, path, command, contents, name, version, games, params, status, home);
                 Ok(BotId(enrol.query_row(row, |row| row.get("id"))?))
             };
             bots.map(enrol).collect()

@@ -1,14 +1,18 @@
 //! One league in one SQLite file.
 
 mod connection;
+mod database_file;
 mod error;
 mod files;
 mod league;
 mod lock;
+mod log_mark;
 mod matches;
+mod places;
 mod schema;
 mod thinking;
 mod ties;
+mod tracks;
 mod wal;
 
 pub use connection::Store;

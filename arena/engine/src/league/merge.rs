@@ -10,7 +10,7 @@ use arena_results::{BotStatus, League, Shard, Store, files_conflict};
 use super::fixtures::headcount;
 use super::plan::Plan;
 use super::review::{self, Review};
-use super::settings;
+use super::{prepare, settings};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
@@ -63,7 +63,7 @@ pub fn merge(engine: &Engine, out: &Path, files: &[PathBuf]) -> Result<Merged> {
         model.widen(source);
     }
     files::make_room(out)?;
-    let store = Store::claim(out)?;
+    let store = prepare::claim(engine, out)?;
     if let Some(league) = store.league()? {
         if let Some(shard) = league.shard {
             let reason = format!("this is shard {shard}; name the new file first, then the shards");

@@ -47,8 +47,12 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
         }
         (None, None) => return Err(Error::input("the league has no game")),
     };
-    let existing =
-        spec.out.as_deref().filter(|path| path.exists()).map(Store::claim).transpose()?;
+    let existing = spec
+        .out
+        .as_deref()
+        .filter(|path| path.exists())
+        .map(|path| claim(engine, path))
+        .transpose()?;
     check::require_conformance(engine, &game, limits)?;
     if let Some((store, stored)) =
         existing.as_ref().zip(existing.as_ref().map(Store::league).transpose()?.flatten())
@@ -83,10 +87,13 @@ pub(super) fn claim_store(
     let store = match existing {
         Some(store) => store,
         None => {
-            let store = Store::claim(&match &spec.out {
-                Some(path) => files::make_room(path).map(|()| path.clone())?,
-                None => files::new_file(LeagueSpec::FOLDER, &game.stem(), "db")?,
-            })?;
+            let store = claim(
+                engine,
+                &match &spec.out {
+                    Some(path) => files::make_room(path).map(|()| path.clone())?,
+                    None => files::new_file(LeagueSpec::FOLDER, &game.stem(), "db")?,
+                },
+            )?;
             // If another arena was quicker, its settings hold as usual.
             if store.league()?.is_some() {
                 let settled = settle(spec, game, league.seeding.take(), Some(&store))?;
@@ -98,6 +105,15 @@ pub(super) fn claim_store(
     };
     changes::settle_builds((engine, game, spec.jobs), &store, roster)?;
     note_changes(engine, &store, league, roster)?;
+    Ok(store)
+}
+
+/// Opens a league to write it.
+pub(super) fn claim(engine: &Engine, path: &Path) -> Result<Store> {
+    let store = Store::claim(path)?;
+    if let Some(path) = store.stray_log() {
+        engine.notify(Notice::StrayLog { path: path.to_owned() });
+    }
     Ok(store)
 }
 

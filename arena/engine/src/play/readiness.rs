@@ -4,7 +4,7 @@ use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{AnyGame, Family, Rng, Seat};
 
 use super::runtimes::Runtimes;
-use crate::bots::{Bot, Unusable};
+use crate::bots::{Bot, Cause, Unusable};
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -63,7 +63,8 @@ pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Read
 /// Why a bot will not or cannot take its seats.
 pub(crate) struct FailedStart {
     pub(crate) why: Unusable,
-    pub(crate) is_timeout: bool,
+    /// Whether it ran out of time, and was not held up from outside.
+    pub(crate) is_too_slow: bool,
 }
 
 /// Fails, with the bot's fault and last words, unless it takes its seat in one of two more tries.
@@ -76,7 +77,7 @@ pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<F
     match readiness(context, std::slice::from_ref(bot))?.pop() {
         Some(Readiness::Refuses(reason) | Readiness::OneSided(reason, _)) => {
             let reason = format!("it refuses the game: {reason}");
-            Ok(Some(FailedStart { why: reason.into(), is_timeout: false }))
+            Ok(Some(FailedStart { why: reason.into(), is_too_slow: false }))
         }
         Some(Readiness::Fails) => start_again(context, bot),
         _ => Ok(None),
@@ -93,7 +94,8 @@ fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>>
         }
     }
     let Some((seat, fault)) = failure else { return Ok(None) };
-    let output = runtimes.take_reports().swap_remove(seat.index()).output;
+    let report = runtimes.take_reports().swap_remove(seat.index());
+    let output = report.output;
     // Node and Java print more after the line that names the error.
     let lines = || output.lines().filter(|line| !line.trim().is_empty());
     let line = lines().rfind(|line| line.contains("Error:")).or_else(|| lines().next_back());
@@ -108,6 +110,6 @@ fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>>
     let reason = format!("it never started ({fault}){}", last_words.unwrap_or_default());
     Ok(Some(FailedStart {
         why: Unusable { reason, output },
-        is_timeout: fault.kind == FaultKind::Timeout,
+        is_too_slow: fault.kind == FaultKind::Timeout && report.cause == Cause::Bot,
     }))
 }

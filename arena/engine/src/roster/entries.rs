@@ -14,6 +14,7 @@ use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::event::{Notice, Task};
 use crate::files;
+use crate::limits::Limits;
 use crate::play::{self, FailedStart, Pool};
 use crate::worker::Supervision;
 
@@ -91,20 +92,23 @@ impl Entry {
         let Some((entrant, copy)) = self.entrant.as_ref().zip(self.copy.as_ref()) else {
             return Ok(());
         };
-        let terms = format!("{} {:?}", context.config.game.title, context.limits().startup_time);
-        let remembered = copy.slow_start(&terms);
-        if let Some(unusable) = remembered.clone().filter(|_| !options.retries_failures) {
-            self.reject(unusable);
+        let terms = terms_of_start(context);
+        let kept = copy.start_check(&terms);
+        if let Some(outcome) = kept.clone().filter(|_| !options.retries_failures) {
+            outcome.unwrap_or_else(|unusable| self.reject(unusable));
             return Ok(());
         }
-        let (rejection, is_timeout) = match play::try_starting(context, &entrant.bot()) {
+        let (rejection, is_too_slow) = match play::try_starting(context, &entrant.bot()) {
             Ok(None) => (None, false),
-            Ok(Some(FailedStart { why, is_timeout })) => (Some(why), is_timeout),
+            Ok(Some(FailedStart { why, is_too_slow })) => (Some(why), is_too_slow),
             Err(Error::Input(reason)) => (Some(reason.into()), false),
             Err(other) => return Err(other),
         };
-        if is_timeout || remembered.is_some() {
-            copy.set_slow_start(&terms, rejection.as_ref().filter(|_| is_timeout))?;
+        // Any other failure is quick to find again, and may be the host's, as a missing package is.
+        let found =
+            Some(rejection.as_ref().map_or(Ok(()), Err)).filter(|it| it.is_ok() || is_too_slow);
+        if found.is_some() || kept.is_some() {
+            copy.set_start_check(&terms, found)?;
         }
         rejection.into_iter().for_each(|unusable| self.reject(unusable));
         Ok(())
@@ -135,6 +139,19 @@ impl Entry {
         }
         Ok(())
     }
+}
+
+/// All that decides whether an entry starts, beside its own files.
+fn terms_of_start(context: &MatchContext) -> String {
+    let (game, seats) = (&context.config.game, context.game.info().seats());
+    let Limits { startup_time, memory, .. } = context.limits();
+    let interpreters = ["PATH", "ARENA_PYTHON"].map(std::env::var_os);
+    let host = (env!("CARGO_PKG_VERSION"), interpreters, startup_time, memory);
+    let mut settings = blake3::Hasher::new();
+    for (name, value) in game.values.iter() {
+        settings.update(name.as_bytes()).update(blake3::hash(value).as_bytes());
+    }
+    format!("{:?}", (&game.name, game.code_hash(), settings.finalize(), seats, host))
 }
 
 fn list(context: &MatchContext, folders: &[PathBuf]) -> Result<Vec<Entry>> {

@@ -1,6 +1,6 @@
 //! Plays stored matches back: from their records, or else after their bots have played them again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZero;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::event::{Notice, Task};
 use crate::games::{GameChoice, GameFinder};
 use crate::job::Job;
 use crate::play::Pool;
-use crate::recording::{self, Recording};
+use crate::recording::Recording;
 use crate::roster::{BotSources, Entrant, KnownBots};
 
 /// What is held at once: so many matches, or fewer if they have so many decisions.
@@ -30,7 +30,10 @@ pub struct Selection {
     pub matches: Vec<MatchId>,
     /// If there are any, only matches in which one of them plays.
     pub bots: Vec<BotId>,
-    /// Whether to leave out those that are not recorded, so that no bot and no outside game is run.
+    /// Whether to leave out those whose actions are not recorded. An outside game may still be run.
+    pub runs_no_bot: bool,
+    /// Whether to leave out also those whose outside game is not recorded, so that no code is run. A record
+    /// that is cut short is then an error, since leaving it out would favour short matches.
     pub only_recorded: bool,
     /// It ends with the match in which there have been so many decisions.
     pub most_decisions: Option<u64>,
@@ -97,12 +100,13 @@ impl<'a> Rerun<'a> {
         })
     }
 
-    /// Shows `visit` each match of `selection`. Memory does not grow with their number.
+    /// Shows `visit` each match of `selection`. Memory does not grow with their number. Returns how many it
+    /// has left out for lack of a record: as `selection` asks, or because a fault need not come again.
     pub fn each(
         &mut self,
         selection: &Selection,
         mut visit: impl FnMut(Studied<'_>) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         let mut total = 0;
         self.batches(selection, |_, batch| {
             total += batch.len() as u64;
@@ -123,35 +127,34 @@ impl<'a> Rerun<'a> {
         &mut self,
         selection: &Selection,
         mut take: impl FnMut(&mut Self, &[MatchRecord]) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         let store = self.store;
         let is_wanted = |played: &MatchRecord| {
             selection.bots.is_empty()
                 || played.seats.iter().any(|seat| selection.bots.contains(&seat.bot))
         };
-        let is_recorded = |played: &MatchRecord| match selection.only_recorded {
-            true => Ok::<_, Error>(!store.recorded(played.id..=played.id, 1)?.is_empty()),
-            false => Ok(recording::tracks(store, played)?.is_some()),
+        let recorded = |ids| match selection.only_recorded {
+            true => store.recorded(ids, MOST_MATCHES as u32).map(HashSet::from_iter),
+            false => store.tracked(ids),
         };
-        let (mut batch, mut held, mut all) = (Vec::new(), 0, 0_u64);
-        let mut add = |own: &mut Self, played: MatchRecord| {
+        let runs_no_bot = selection.runs_no_bot || selection.only_recorded;
+        let (mut batch, mut held, mut all, mut left_out) = (Vec::new(), 0, 0_u64, 0);
+        let mut add = |own: &mut Self, played: MatchRecord, is_recorded: bool| {
             if selection.most_decisions.is_some_and(|most| all >= most) {
                 return Ok(false);
+            } else if !is_wanted(&played) {
+                return Ok(true);
             }
             // A fault, such as a time-out, need not come again.
             let is_forfeit = selection.matches.is_empty()
                 && played.seats.iter().any(|seat| seat.fault.is_some());
-            let is_lost = is_wanted(&played)
-                && (selection.only_recorded || is_forfeit)
-                && !is_recorded(&played)?;
-            if is_lost && !selection.only_recorded {
-                own.engine.notify(Notice::ForfeitsLeftOut);
+            if !is_recorded && (runs_no_bot || is_forfeit) {
+                left_out += 1;
+                return Ok(true);
             }
-            if is_wanted(&played) && !is_lost {
-                (held, all) =
-                    (played.decisions.saturating_add(held), all.saturating_add(played.decisions));
-                batch.push(played);
-            }
+            (held, all) =
+                (played.decisions.saturating_add(held), all.saturating_add(played.decisions));
+            batch.push(played);
             if batch.len() == MOST_MATCHES || held >= MOST_DECISIONS {
                 held = 0;
                 take(own, &std::mem::take(&mut batch))?;
@@ -159,9 +162,13 @@ impl<'a> Rerun<'a> {
             Ok::<_, Error>(true)
         };
         for &id in &selection.matches {
-            let missing =
-                || Error::input(format!("there is no match {id}")).at(store.path().display());
-            add(self, store.find_match(id)?.ok_or_else(missing)?)?;
+            let refusal = |reason: String| Error::Input(reason).at(store.path().display());
+            let played =
+                store.find_match(id)?.ok_or_else(|| refusal(format!("there is no match {id}")))?;
+            if runs_no_bot && recorded(id..=id)?.is_empty() {
+                return Err(refusal(format!("match {id} was not recorded")));
+            }
+            add(self, played, true)?;
         }
         let (mut next, end) = MatchId::all_of(1..=u32::MAX).into_inner();
         'pages: while selection.matches.is_empty() {
@@ -171,14 +178,17 @@ impl<'a> Rerun<'a> {
             }
             let page = store.matches_from(next, MOST_MATCHES)?;
             let Some(last) = page.last() else { break };
+            let recorded = recorded(next..=last.id)?;
             next = MatchId { number: last.id.number.saturating_add(1), ..last.id };
             for played in page.into_iter().filter(|played| played.counted) {
-                if !add(self, played)? {
+                let is_recorded = recorded.contains(&played.id);
+                if !add(self, played, is_recorded)? {
                     break 'pages;
                 }
             }
         }
-        take(self, &batch)
+        take(self, &batch)?;
+        Ok(left_out)
     }
 
     fn recordings(&mut self, batch: &[MatchRecord]) -> Result<Vec<Recording>> {
@@ -213,7 +223,9 @@ impl<'a> Rerun<'a> {
             .filter(|_| recording.has_whole_tape())
         {
             Some(taped) => visit(taped.build(seats)?.as_ref(), recording),
-            None if selection.only_recorded => Ok(()),
+            None if selection.only_recorded => {
+                Err(Error::input(format!("the record of match {} is cut short", played.id)))
+            }
             None => visit(self.live(seats)?.game.as_ref(), recording),
         }
     }
@@ -309,6 +321,7 @@ fn recording_of(played: &MatchRecord, verdict: Verdict) -> Result<Recording> {
 
 fn cannot_repeat(why: &str) -> Error {
     Error::input(format!(
-        "{why}. A league that is played with --record needs neither its bots nor its game for this"
+        "{why}. A league that is played with --record needs no bot for this, and its game only for a \
+         match whose views pass 4 MiB"
     ))
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use arena_engine::{EntryCheck, Error, Result, files};
+use arena_engine::files::OutputFolder;
+use arena_engine::{EntryCheck, Result};
 use arena_results::render::{self, Column, Format, Grid, count, paragraph, printable};
 use serde_json::json;
 
@@ -60,11 +61,10 @@ impl Feedback {
 
 /// Writes `LABEL.txt` for each. A label is a file's name already, so it can stand in one.
 pub(super) fn write(all: &[Feedback], folder: &Path, flags: &[String]) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|why| Error::input(why).at(folder.display()))?;
-    for feedback in all {
-        let name = &feedback.bot[..feedback.bot.floor_char_boundary(250)];
-        files::replace(&folder.join(format!("{name}.txt")), &feedback.letter(flags))?;
-    }
+    let name = |it: &Feedback| format!("{}.txt", &it.bot[..it.bot.floor_char_boundary(250)]);
+    // A letter without a seal may hold a teacher's remarks.
+    let out = OutputFolder::claim(folder, all.iter().map(name), &|_, _| false)?;
+    all.iter().try_for_each(|feedback| out.write(&name(feedback), &feedback.letter(flags)))?;
     output::note(format_args!(
         "Wrote {} in {}",
         count(all.len() as u64, "file", "files"),

@@ -128,19 +128,22 @@ fn own_name(folder: &Path) -> Result<&str, &'static str> {
 }
 
 fn write(folder: &Path, contents: Vec<(PathBuf, String)>) -> Result<()> {
-    if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+    let is_new = folder.symlink_metadata().is_err();
+    if !is_new && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
         return Err(Error::input("it exists already; choose another name").at(folder.display()));
     }
-    let is_new = !folder.exists();
-    let written = contents.into_iter().try_for_each(|(path, text)| {
+    let written = contents.iter().try_for_each(|(path, text)| {
         let path = folder.join(path);
         files::make_room(&path)?;
         fs::write(&path, text)
             .map_err(|why| Error::failure(&format!("write {}", path.display()), why))
     });
     // Half a project, as on a full disk, would only be in the way of the next try.
-    if written.is_err() && fs::remove_dir_all(folder).is_ok() && !is_new {
-        fs::create_dir(folder).ok();
+    for (path, _) in contents.iter().filter(|_| written.is_err()) {
+        fs::remove_file(folder.join(path)).ok();
+        for inner in path.ancestors().skip(1).filter(|it| is_new || *it != Path::new("")) {
+            fs::remove_dir(folder.join(inner)).ok();
+        }
     }
     written
 }

@@ -13,3 +13,7 @@ CREATE TABLE bot_files (
     bot  INTEGER PRIMARY KEY,
     list INTEGER NOT NULL
 );
+
+-- The folder that the database was in when the row's paths were stored.
+ALTER TABLE league ADD COLUMN home TEXT;
+ALTER TABLE bots ADD COLUMN home TEXT;

@@ -30,13 +30,24 @@ pub(super) struct Site<'a> {
     pub(super) scratch: &'a Path,
 }
 
-/// The inner error is why it failed, with the end of what it printed.
+/// Why a build has failed.
+pub(super) struct Failure {
+    pub(super) reason: String,
+    /// The end of what it printed.
+    pub(super) output: String,
+    /// Whether it was measured to pass one of its limits, through no doing of the host's. Any other failure
+    /// may come of a full disk, a compiler that is killed or missing, or the network.
+    pub(super) is_over_limit: bool,
+    /// Whether it was killed or held up in a way that is more often done to a build than by it.
+    pub(super) is_from_outside: bool,
+}
+
 pub(super) fn run(
     command: &str,
     site: &Site<'_>,
     time: Duration,
     supervision: &Supervision,
-) -> Result<Result<(), (String, String)>> {
+) -> Result<Result<(), Failure>> {
     let is_confined = supervision.confines();
     let toolchain = is_confined.then(|| Toolchain::confined(site.folder, site.scratch)).transpose();
     let Toolchain { mut grants, mut environment } =
@@ -79,7 +90,8 @@ pub(super) fn run(
         return Ok(Ok(()));
     };
     let (fault, output) = (stop.into_fault()?, process.take_printed());
-    if process.was_ended_from_outside(&fault) {
+    let is_from_outside = process.was_ended_from_outside(&fault);
+    if is_from_outside {
         // The signal that ended it may be on its way to us.
         supervision.engine.pause(Duration::from_millis(100))?;
     }
@@ -94,7 +106,12 @@ pub(super) fn run(
             }
             _ => format!("its build failed: {}", fault.detail),
         };
-    Ok(Err((reason, output)))
+    let is_over_limit = match fault.kind {
+        // One that is not confined may have waited for the network.
+        FaultKind::Timeout => is_confined && !is_from_outside,
+        kind => kind == FaultKind::Memory,
+    };
+    Ok(Err(Failure { reason, output, is_over_limit, is_from_outside }))
 }
 
 fn require_room(site: &Site<'_>) -> Result<(), Fault> {

@@ -2,16 +2,19 @@
 //!
 //! A copy's folder is named for their hash. It holds the files in `bot`, and once the build is over,
 //! what came of that. Until then a lock keeps other arenas out, and what a killed one left is redone.
+//!
+//! A failure is kept only if it was measured to be the submission's own. No exit status tells a typo from
+//! a trouble of the host's, so a build that merely fails is run again the next time.
 
 use std::fs::{self, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::build::{self, Site};
+use super::build::{self, Failure, Site};
 use super::contents::Contents;
 use super::recipe::{Product, Recipe};
 use crate::code_files::is_installed;
@@ -26,13 +29,19 @@ const OUTCOME: &str = "outcome.json";
 
 const USUAL_BUILD_TIME: Duration = Duration::from_secs(5 * 60);
 
+/// A disk that cannot take so many bytes more is full.
+const LEAST_ROOM: usize = 1 << 20;
+
+/// How often a build is begun, if a signal from outside ends it each time.
+const TRIES: u32 = 3;
+
 /// How submissions are built.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct BuildOptions {
     /// What one build may take.
     pub time: Option<TimeLimit>,
-    /// Whether a build that has failed before is tried again.
+    /// Whether a build or a start that has passed a limit before is tried again.
     pub retries_failures: bool,
 }
 
@@ -55,6 +64,9 @@ impl From<String> for Unusable {
 struct Outcome {
     product: Result<Product, Unusable>,
     time: Duration,
+    /// Release 0.2 kept other failures too.
+    #[serde(default)]
+    is_over_limit: bool,
 }
 
 /// A submission that is ready to run.
@@ -75,16 +87,20 @@ impl BuiltCopy {
         let listed = Contents::list(path).and_then(|mut contents| Ok((contents.hash()?, contents)));
         let (hash, mut contents) = match listed {
             Ok(listed) => listed,
+            Err(why) if is_shortage(&why) => {
+                return Err(Error::failure(&format!("read {}", path.display()), why));
+            }
             Err(why) => return Ok(Err(Error::input(why).to_string().into())),
         };
         let (place, time) =
             (place(hash, supervision)?, options.time.map_or(USUAL_BUILD_TIME, |time| time.0));
         let _lock = lock(&place, supervision)?;
-        let stands =
-            |it: &Outcome| it.product.is_ok() || !options.retries_failures && it.time >= time;
+        let stands = |it: &Outcome| {
+            it.product.is_ok() || it.is_over_limit && !options.retries_failures && it.time >= time
+        };
         let product = match read_outcome(&place).filter(stands) {
             Some(outcome) => outcome.product,
-            None => make(&mut contents, hash, &place, time, supervision)?,
+            None => make(&mut contents, hash, &place, time, supervision, TRIES)?,
         };
         Ok(product.map(|product| Self { contents: hash, root: place.join("bot"), product }))
     }
@@ -110,17 +126,21 @@ impl BuiltCopy {
         self.contents.to_string()
     }
 
-    /// How it ran out of time as it started under `terms`, if it has. That is slow to find again.
-    pub(crate) fn slow_start(&self, terms: &str) -> Option<Unusable> {
-        serde_json::from_slice(&fs::read(self.slow_start_file(terms)).ok()?).ok()
+    /// What came of starting it under `terms`, if that was kept.
+    pub(crate) fn start_check(&self, terms: &str) -> Option<Result<(), Unusable>> {
+        serde_json::from_slice(&fs::read(self.start_check_file(terms)).ok()?).ok()
     }
 
-    /// Sets what [`Self::slow_start`] will say.
-    pub(crate) fn set_slow_start(&self, terms: &str, found: Option<&Unusable>) -> Result<()> {
-        files::replace(&self.slow_start_file(terms), &serde_json::json!(found).to_string())
+    /// Sets what [`Self::start_check`] will say.
+    pub(crate) fn set_start_check(
+        &self,
+        terms: &str,
+        found: Option<Result<(), &Unusable>>,
+    ) -> Result<()> {
+        files::replace(&self.start_check_file(terms), &serde_json::json!(found).to_string())
     }
 
-    fn slow_start_file(&self, terms: &str) -> PathBuf {
+    fn start_check_file(&self, terms: &str) -> PathBuf {
         let hash = blake3::hash(terms.as_bytes()).to_hex();
         self.root.with_file_name(format!("start-{}.json", &hash[..16]))
     }
@@ -180,14 +200,14 @@ fn read_outcome(place: &Path) -> Option<Outcome> {
     (outcome.product.is_err() || place.join("bot").is_dir()).then_some(outcome)
 }
 
-/// Only what a build has made of it is remembered. All else is found again in a moment, or may be
-/// mended on this machine.
+/// A full disk is an error, and no submission's failure.
 fn make(
     contents: &mut Contents,
     hash: blake3::Hash,
     place: &Path,
     time: Duration,
     supervision: &Supervision,
+    tries: u32,
 ) -> Result<Result<Product, Unusable>> {
     let failed = |why: io::Error| Error::failure(&format!("write to {}", place.display()), why);
     let (copy, scratch) = (place.join("bot"), place.join("scratch"));
@@ -196,11 +216,7 @@ fn make(
     match contents.copy_to(&copy).and_then(|()| Contents::list(&copy)?.hash()) {
         Ok(copied) if copied == hash => {}
         Ok(_) => return Ok(Err("it changed while it was being read".to_owned().into())),
-        Err(why)
-            if matches!(why.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) =>
-        {
-            return Err(failed(why));
-        }
+        Err(why) if is_shortage(&why) => return Err(failed(why)),
         Err(why) => return Ok(Err(Error::input(why).to_string().into())),
     }
     build::mark_programs(&copy);
@@ -209,12 +225,13 @@ fn make(
         Err(reason) => return Ok(Err(reason.into())),
     };
     recipe.helpers().try_for_each(|(path, source)| fs::write(path, source)).map_err(failed)?;
-    let built = match recipe.build_command() {
+    let command = recipe.build_command();
+    let built = match &command {
         Some((_, tool)) if !is_installed(tool) => {
             return Ok(Err(format!("it needs `{tool}`, which is not installed").into()));
         }
         Some((command, _)) => build::run(
-            &command,
+            command,
             &Site { folder: &recipe.folder, copy: &copy, scratch: &scratch },
             time,
             supervision,
@@ -222,8 +239,14 @@ fn make(
         None => Ok(()),
     };
     let hide = |text: String| without_place(&text, &copy);
-    let built =
-        built.map_err(|(reason, output)| Unusable { reason: hide(reason), output: hide(output) });
+    if tries > 1 && built.as_ref().is_err_and(|failure| failure.is_from_outside) {
+        return make(contents, hash, place, time, supervision, tries - 1);
+    }
+    let is_over_limit = built.as_ref().is_err_and(|failure| failure.is_over_limit);
+    let built = built.map_err(|Failure { reason, output, .. }| Unusable {
+        reason: hide(reason),
+        output: hide(output),
+    });
     let product = built.and_then(|()| Ok(recipe.product()?));
     let leftovers = ["deps", "build", ".fingerprint"]
         .map(|part| recipe.folder.join("target/release").join(part));
@@ -232,10 +255,21 @@ fn make(
     for unneeded in leftovers.chain([scratch]).chain(product.is_err().then_some(copy)) {
         fs::remove_dir_all(unneeded).ok();
     }
-    let outcome = Outcome { product, time };
+    // This is measured once the build's own files are gone, so that an entry cannot stop a league.
+    if command.is_some() {
+        let probe = tempfile::tempfile_in(place);
+        probe.and_then(|mut file| file.write_all(&vec![0xFF; LEAST_ROOM])).map_err(failed)?;
+    }
+    let outcome = Outcome { product, time, is_over_limit };
     files::replace(
         &place.join(OUTCOME),
         &serde_json::to_string(&outcome).map_err(|why| failed(why.into()))?,
     )?;
     Ok(outcome.product)
+}
+
+/// Whether the host has run out of something.
+fn is_shortage(error: &io::Error) -> bool {
+    use io::ErrorKind::{OutOfMemory, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | OutOfMemory)
 }

@@ -1,0 +1,124 @@
+//! Files that the arena writes again and again, among the user's own.
+//!
+//! Each ends with a *seal*: a line with a checksum of its name and contents. A file is the arena's only
+//! while that holds, so one that has been edited, renamed or copied is the user's. The seal goes wherever
+//! the file does, and no kill can leave a list of files that is out of step.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use arena_core::text;
+
+use super::{Durability, make_room, read, write_whole};
+use crate::error::{Error, Result};
+
+const SEAL: &str = "arena checksum";
+
+/// No file of ours is larger.
+const LARGEST_MIB: u64 = 1024;
+
+/// The clashes that an error names.
+const MOST_NAMED: usize = 5;
+
+/// Tells by its name and contents whether a file without a seal is one that release 0.2 wrote.
+pub type IsUnsealed<'a> = &'a (dyn Fn(&str, &str) -> bool + Sync);
+
+/// A folder in which some files may be written. Their names are relative to it, with `/` between the parts.
+pub struct OutputFolder<'a> {
+    path: PathBuf,
+    names: HashSet<String>,
+    is_unsealed: IsUnsealed<'a>,
+}
+
+impl<'a> OutputFolder<'a> {
+    /// Fails, and names the files, if any of `names` is taken by something of the user's. It writes nothing.
+    pub fn claim(
+        path: &Path,
+        names: impl IntoIterator<Item = String>,
+        is_unsealed: IsUnsealed<'a>,
+    ) -> Result<Self> {
+        let folder = Self { path: path.into(), names: names.into_iter().collect(), is_unsealed };
+        let mut clashes = Vec::from_iter(folder.names.iter().filter_map(|name| folder.clash(name)));
+        clashes.sort();
+        clashes.dedup();
+        let Some((first, reason)) = clashes.first() else { return Ok(folder) };
+        let others = clashes.iter().skip(1).map(|(path, _)| path.display().to_string());
+        let mut named = Vec::from_iter(others.take(MOST_NAMED - 1));
+        named.extend(
+            (clashes.len() > MOST_NAMED).then(|| format!("{} more", clashes.len() - MOST_NAMED)),
+        );
+        let others = match named[..] {
+            [] => String::new(),
+            _ => format!(". Also in the way: {}", text::join(&named)),
+        };
+        Err(Error::input(format!("{reason}; move it or write elsewhere{others}"))
+            .at(first.display()))
+    }
+
+    /// What is in the way of `name`, and why.
+    fn clash(&self, name: &str) -> Option<(PathBuf, &'static str)> {
+        let path = self.path.join(name);
+        let found = path.ancestors().find(|it| it.symlink_metadata().is_ok())?;
+        let reason = match path.metadata() {
+            _ if found != path => (!found.is_dir()).then_some("this is not a folder")?,
+            Ok(file) if file.is_file() && (file.len() == 0 || self.is_ours(name)) => return None,
+            Ok(file) if file.is_file() => {
+                "the arena did not write this file, or it has been edited"
+            }
+            _ => "this is not a file",
+        };
+        Some((found.to_owned(), reason))
+    }
+
+    fn is_ours(&self, name: &str) -> bool {
+        let bytes = read(&self.path.join(name), LARGEST_MIB).ok();
+        let Some(contents) = bytes.and_then(|bytes| String::from_utf8(bytes).ok()) else {
+            return false;
+        };
+        // Version control may have changed the line ends.
+        let contents = contents.replace('\r', "");
+        match contents.trim_end().rsplit_once('\n') {
+            Some((body, last)) if contents.contains(SEAL) => last == seal(name, body),
+            _ => (self.is_unsealed)(name, &contents),
+        }
+    }
+
+    /// Replaces one of the files that were claimed, in one step.
+    pub fn write(&self, name: &str, contents: &str) -> Result<()> {
+        assert!(self.names.contains(name), "{name} was not claimed");
+        let (path, seal) = (self.path.join(name), seal(name, &contents.replace('\r', "")));
+        make_room(&path)?;
+        write_whole(&path, Durability::Kill, |file| writeln!(file, "{contents}\n{seal}"))
+    }
+
+    /// Removes the files in its folder `inner` that are the arena's and were not claimed this time.
+    pub fn remove_stale(&self, inner: &str) -> Result<()> {
+        for entry in self.path.join(inner).read_dir().into_iter().flatten().flatten() {
+            let name = format!("{inner}/{}", entry.file_name().display());
+            let is_file = entry.file_type().is_ok_and(|it| it.is_file());
+            if is_file
+                && !self.names.contains(&name)
+                && self.is_ours(&name)
+                && let Err(why) = fs::remove_file(entry.path())
+                && why.kind() != ErrorKind::NotFound
+            {
+                return Err(Error::failure(&format!("remove {}", entry.path().display()), why));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The last line of the file `name`, as a comment if its format has those.
+fn seal(name: &str, body: &str) -> String {
+    let mut hash = blake3::Hasher::new_derive_key("arena seal v1");
+    let hash = hash.update(name.as_bytes()).update(&[0]).update(body.as_bytes()).finalize();
+    let words = format!("{SEAL} {}", &hash.to_hex()[..16]);
+    match name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("txt") => format!("({words})"),
+        Some("css" | "js") => format!("/* {words} */"),
+        _ => format!("<!-- {words} -->"),
+    }
+}

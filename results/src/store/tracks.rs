@@ -1,0 +1,24 @@
+//! Which matches have their actions stored.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use super::{Error, Store};
+use crate::MatchId;
+
+impl Store {
+    /// The matches among `ids` that can be played back with no bot, though perhaps not without their game.
+    pub fn tracked(&self, ids: RangeInclusive<MatchId>) -> Result<HashSet<MatchId>, Error> {
+        self.run(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT cycle, number FROM traces
+                 WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?) AND seat = 0 AND track IS NOT NULL",
+            )?;
+            let (first, last) = ids.into_inner();
+            let found = query.query_map((first.cycle, first.number, last.cycle, last.number), |row| {
+                Ok(MatchId { cycle: row.get("cycle")?, number: row.get("number")? })
+            })?;
+            Ok(found.collect::<Result<_, _>>()?)
+        })
+    }
+}
