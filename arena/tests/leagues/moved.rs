@@ -82,6 +82,7 @@ fn a_league_that_has_not_moved_takes_no_namesake_of_its_bot() {
     folder.write("theirs/bot.py", bot(NASTY));
     folder.write("mine/bot.py", bot(NICE));
     folder.ok("league ipd:rounds=2 ac theirs/bot.py --cycles 1 --out mine/cup.db");
+    folder.ok("league ipd:rounds=2 ad theirs/bot.py --cycles 1 --out theirs/cup.db");
     forget_home(&folder, "mine/cup.db");
     assert_eq!(line(&folder.json("league mine/cup.db --cycles 2"), "bot")["score"], 5.0);
 }

@@ -10,7 +10,9 @@ use std::path::{Component, Path, PathBuf};
 use rusqlite::{Connection, Row};
 use serde_json::Value;
 
-use super::Problem;
+use super::database_file::DatabaseFile;
+use super::schema::constants;
+use super::{Problem, wal};
 use crate::{BotRecord, FileHashes, League, Origin};
 
 /// The stored paths from which a home is inferred.
@@ -20,7 +22,8 @@ const MOST_CLUES: usize = 32;
 pub(super) struct Places {
     /// Canonical.
     database: PathBuf,
-    inferred_home: OnceCell<Option<PathBuf>>,
+    /// With whether the league is still there too.
+    inferred_home: OnceCell<Option<(PathBuf, bool)>>,
 }
 
 /// Takes the paths of one row to where their files are.
@@ -28,7 +31,7 @@ pub(super) struct Relocation<'a> {
     folder: &'a Path,
     /// Where the database may have been, the likeliest first. It is empty if it has not moved.
     homes: Vec<PathBuf>,
-    /// Whether the first of those is known, and not inferred.
+    /// Whether the first of those also counts for a file that is still at its old path.
     is_sure: bool,
 }
 
@@ -55,30 +58,36 @@ impl Places {
         let (folder, mut is_sure, mut homes) = (self.folder(), true, Vec::new());
         if home.as_deref() != Some(folder) {
             // Also a known home is no help if the paths led to it through a link.
-            let inferred = self.inferred_home.get_or_init(|| self.infer_home(&clues(db)));
-            is_sure = home.is_some() || inferred.as_deref().is_some_and(|it| self.has_twin_in(it));
-            homes.extend(home.into_iter().chain(inferred.clone()));
+            let inferred = self.inferred_home.get_or_init(|| self.infer_home(db));
+            is_sure = home.is_some() || matches!(inferred, Some((_, true)));
+            homes.extend(home.into_iter().chain(inferred.iter().map(|(home, _)| home.clone())));
         }
         Ok(Relocation { folder, homes, is_sure })
     }
 
-    /// Whether `home` has another file of the database's name, as it has if the folder was copied.
-    fn has_twin_in(&self, home: &Path) -> bool {
-        let twin = home.join(self.database.file_name().unwrap_or_default());
-        twin.canonicalize().is_ok_and(|twin| twin != self.database)
+    /// Whether `home` has the league of `db` under the same name, as it has if the folder was copied.
+    fn has_twin_in(&self, db: &Connection, home: &Path) -> bool {
+        let is_twin = || {
+            let path = home.join(self.database.file_name()?).canonicalize().ok();
+            let path = path.filter(|path| *path != self.database && path.is_file())?;
+            let file = DatabaseFile::open(&path).ok()?;
+            let twin = wal::open_read_only(&path, &file).ok()?;
+            Some(constants(&twin).ok()?.is_superset(&constants(db).ok()?))
+        };
+        is_twin() == Some(true)
     }
 
-    /// The home that leads to the most of `clues`. A folder that is moved keeps its layout, so a home
-    /// is a folder above a clue, and then the last names of the way to the database.
-    fn infer_home(&self, clues: &[PathBuf]) -> Option<PathBuf> {
-        let folder = self.folder();
+    /// The home that leads to the most of the league's files. A folder that is moved keeps its layout, so
+    /// a home is a folder above such a file, and then the last names of the way to the database.
+    fn infer_home(&self, db: &Connection) -> Option<(PathBuf, bool)> {
+        let (folder, clues) = (self.folder(), clues(db));
         let roots = BTreeSet::from_iter(clues.iter().flat_map(|clue| clue.ancestors().skip(1)));
         let tails = Vec::from_iter(folder.ancestors().flat_map(|above| folder.strip_prefix(above)));
         let gone = Vec::from_iter(clues.iter().filter(|clue| !clue.exists()));
         let moves =
             tails.iter().flat_map(|tail| roots.iter().map(move |root| (root, root.join(tail))));
         let rate = |(root, home): (&&Path, PathBuf)| {
-            let is_twin = self.has_twin_in(&home);
+            let is_twin = self.has_twin_in(db, &home);
             let is_found = |clue: &&PathBuf| {
                 clue.starts_with(root)
                     && (is_twin || gone.contains(clue))
@@ -86,7 +95,8 @@ impl Places {
             };
             let found = clues.iter().filter(is_found).count();
             // Of equals, the one that leaves the most of each path as it was.
-            (found > 0).then(|| (found, std::cmp::Reverse(root.components().count()), home))
+            (found > 0)
+                .then(|| (found, std::cmp::Reverse(root.components().count()), (home, is_twin)))
         };
         moves.filter(|(_, home)| home != folder).filter_map(rate).max().map(|(.., home)| home)
     }
@@ -177,12 +187,19 @@ impl Relocation<'_> {
     }
 
     fn command(&self, line: &mut String, folder: &mut String) {
-        // Some folder is always there, so it must have what the command names in the old one.
+        // Some folder is nearly always there, so it must have what the command names in the old one. If
+        // that is nothing, it must have most of the old one's contents.
         let old = PathBuf::from(&*folder);
         let mut named = terms(line);
         named.retain(|term| !term.starts_with('/') && old.join(term).exists());
         self.follow_if(folder, |new| {
-            new.is_dir() && (named.is_empty() || named.iter().any(|term| new.join(term).exists()))
+            if !named.is_empty() {
+                return named.iter().any(|term| new.join(term).exists());
+            }
+            let contents = old.read_dir().into_iter().flatten().flatten().take(MOST_CLUES);
+            let (shared, lacking): (Vec<_>, Vec<_>) =
+                contents.partition(|entry| new.join(entry.file_name()).exists());
+            new.is_dir() && (shared.len() > lacking.len() || !old.exists())
         });
 
         // A file counts for a bot's identity by its contents, but a folder by its name.

@@ -1,5 +1,7 @@
 //! The format's versions, and the migrations between them.
 
+use std::collections::HashSet;
+
 use rusqlite::Connection;
 
 use super::error::Problem;
@@ -28,6 +30,13 @@ pub(super) fn version(db: &Connection) -> Result<usize, Problem> {
         (APPLICATION_ID, version, _) => Ok(version as usize),
         _ => Err(Problem::NotALeague),
     }
+}
+
+/// What a league of any version keeps for good: its game and seed, and every label that it has had. A later
+/// state of the same league has all of these.
+pub(super) fn constants(db: &Connection) -> rusqlite::Result<HashSet<String>> {
+    let query = "SELECT title || ' ' || seed FROM league UNION SELECT label FROM bots";
+    db.prepare(query)?.query_map([], |row| row.get(0))?.collect()
 }
 
 /// Brings the file to the latest version. Call it within a transaction, so that a kill leaves the

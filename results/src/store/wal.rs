@@ -8,7 +8,6 @@
 //! A *stray* log is that of a file which had the database's name before. Readers pass it by, and a
 //! writer sets it aside.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -22,7 +21,7 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 use super::database_file::DatabaseFile;
 use super::error::Problem;
 use super::log_mark::{self, Owner};
-use super::schema;
+use super::schema::{self, constants};
 
 const LOG: &str = "-wal";
 const INDEX: &str = "-shm";
@@ -57,17 +56,12 @@ pub(super) fn open_read_only(database: &Path, file: &DatabaseFile) -> Result<Con
 
 /// Whose the log beside `database` is. One without a mark must go on with the league that is in the file.
 fn owner(database: &Path, file: &DatabaseFile) -> Result<Owner, Problem> {
-    // A league keeps its game and seed, and every label that it ever had.
-    let constants = |db: Connection| -> rusqlite::Result<HashSet<String>> {
-        let query = "SELECT title || ' ' || seed FROM league UNION SELECT label FROM bots";
-        db.prepare(query)?.query_map([], |row| row.get(0))?.collect()
-    };
     let owner = log_mark::owner(file, &beside(database, LOG))?;
     // The file alone may be blank, or in the middle of a checkpoint.
     if owner == Owner::Unproven
-        && let Ok(alone) = constants(open_alone(database)?)
+        && let Ok(alone) = constants(&open_alone(database)?)
     {
-        return match constants(open_with_log(database)?).map_err(Problem::from) {
+        return match constants(&open_with_log(database)?).map_err(Problem::from) {
             Ok(with_log) if with_log.is_superset(&alone) => Ok(owner),
             Ok(_) | Err(Problem::Damaged(_) | Problem::NotALeague) => Ok(Owner::Another),
             Err(other) => Err(other),

@@ -57,6 +57,14 @@ impl<'a> OutputFolder<'a> {
             .at(first.display()))
     }
 
+    /// The same for one file, whose name in the folder is returned too.
+    pub fn claim_file(path: &Path, is_unsealed: IsUnsealed<'a>) -> Result<(Self, String)> {
+        let name = path.file_name().ok_or("this is not a file");
+        let name = name.and_then(|name| name.to_str().ok_or("its name is not UTF-8"));
+        let name = name.map_err(|why| Error::input(why).at(path.display()))?.to_owned();
+        Ok((Self::claim(path.parent().unwrap_or(path), [name.clone()], is_unsealed)?, name))
+    }
+
     /// What is in the way of `name`, and why.
     fn clash(&self, name: &str) -> Option<(PathBuf, &'static str)> {
         let path = self.path.join(name);

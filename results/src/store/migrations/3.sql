@@ -3,6 +3,10 @@
 ALTER TABLE league ADD COLUMN no_sandbox INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE traces ADD COLUMN trusted INTEGER NOT NULL DEFAULT 0;
 
+-- The folder that the database was in when the row's paths were stored.
+ALTER TABLE league ADD COLUMN home TEXT;
+ALTER TABLE bots ADD COLUMN home TEXT;
+
 -- Bots of one program have the same list, which can be long.
 CREATE TABLE file_lists (
     id     INTEGER PRIMARY KEY,
@@ -13,7 +17,3 @@ CREATE TABLE bot_files (
     bot  INTEGER PRIMARY KEY,
     list INTEGER NOT NULL
 );
-
--- The folder that the database was in when the row's paths were stored.
-ALTER TABLE league ADD COLUMN home TEXT;
-ALTER TABLE bots ADD COLUMN home TEXT;
