@@ -9,6 +9,8 @@
 //! - `change` turns the spectators' list into the next: its new length, then pairs of a position and
 //!   a part.
 //! - `own` has the change of each seat for which that is another, and may be missing.
+//!
+//! Its `forfeits` are pairs of a frame and the seat whose forfeit is said in it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
@@ -34,6 +36,7 @@ pub(crate) struct Camera {
     frames: Vec<Frame>,
     /// Since the last frame.
     said: Vec<(i8, String)>,
+    forfeits: Vec<(usize, Seat)>,
     seats: usize,
     /// The last frame's scenes: the spectators', then each seat's.
     latest: Vec<Scene>,
@@ -68,12 +71,13 @@ impl Parts {
 /// What turns the list of the `earlier` scene into that of `scene`.
 fn change(earlier: Option<&Scene>, scene: &Scene, parts: &mut Parts) -> Vec<usize> {
     let caption = |scene: &Scene| {
-        let Scene { scores, round, moment, .. } = scene;
+        let Scene { shapes: _, scores, round, moment, places } = scene;
         Scene {
             shapes: Vec::new(),
             scores: scores.clone(),
             round: round.clone(),
             moment: moment.clone(),
+            places: places.clone(),
         }
     };
     let mut change = vec![1 + scene.shapes.len()];
@@ -91,8 +95,8 @@ fn change(earlier: Option<&Scene>, scene: &Scene, parts: &mut Parts) -> Vec<usiz
 impl Camera {
     /// It also follows what each of the first `seats` sees.
     pub(crate) fn new(seats: usize) -> Self {
-        let (parts, frames, said, latest) = Default::default();
-        Self { parts, frames, said, seats, latest, bytes: 0 }
+        let (parts, frames, said, forfeits, latest) = Default::default();
+        Self { parts, frames, said, forfeits, seats, latest, bytes: 0 }
     }
 
     /// The packed film. `is_cut` says that the match went on.
@@ -101,6 +105,7 @@ impl Camera {
         struct Film {
             parts: Vec<Box<RawValue>>,
             frames: Vec<Frame>,
+            forfeits: Vec<(usize, Seat)>,
             has_seats: bool,
             is_cut: bool,
         }
@@ -108,8 +113,11 @@ impl Camera {
             self.take_frame(&|_| Scene::default());
         }
         self.frames.last_mut().into_iter().for_each(|last| last.0.append(&mut self.said));
+        let last = self.frames.len() - 1;
+        let forfeits = self.forfeits.iter().map(|&(frame, seat)| (frame.min(last), seat)).collect();
         let has_seats = self.seats > 0;
-        let film = Film { parts: self.parts.json, frames: self.frames, has_seats, is_cut };
+        let film =
+            Film { parts: self.parts.json, frames: self.frames, forfeits, has_seats, is_cut };
         let pack = || {
             let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(4));
             packer.write_all(&serde_json::to_vec(&film)?)?;
@@ -152,9 +160,15 @@ impl Observer for Camera {
     fn see(&mut self, scene: &dyn Fn(Option<Seat>) -> Scene) -> Result<(), Abort> {
         if self.frames.len() == MOST_FRAMES || self.bytes + self.parts.bytes > MOST_BYTES {
             self.said.clear();
+            self.forfeits.retain(|&(frame, _)| frame < self.frames.len());
             return Err(Abort::new("the match is too long to show"));
         }
         self.take_frame(scene);
+        Ok(())
+    }
+
+    fn forfeited(&mut self, seat: Seat) -> Result<(), Abort> {
+        self.forfeits.push((self.frames.len(), seat));
         Ok(())
     }
 }

@@ -67,6 +67,11 @@ pub trait Observer {
         Ok(())
     }
 
+    /// `seat` has forfeited, which has just been told.
+    fn forfeited(&mut self, _seat: Seat) -> Result<(), Abort> {
+        Ok(())
+    }
+
     /// `seat` has been shown `view`, the end of a round, hand or game.
     fn shown(&mut self, _seat: Seat, _view: &[Word]) -> Result<(), Abort> {
         Ok(())

@@ -122,7 +122,7 @@ impl<P: Player> Referee<P> {
             JournalEvent::Commentary(Audience::All, text)
         });
         self.verdict.seats[seat.index()].fault = Some(fault);
-        Ok(())
+        journal.show(|to| to.forfeited(seat))
     }
 
     fn dismiss(&mut self, seat: Seat) -> Result<(), Stop> {

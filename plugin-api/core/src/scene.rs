@@ -4,6 +4,7 @@
 //! they give a shape's centre. Later shapes cover earlier ones.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,9 @@ pub struct Scene {
     /// What has just happened, if that is worth marking, such as `Capture`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub moment: String,
+    /// The finishing place of each seat that is out of the match. It may be empty if none is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Option<NonZeroU8>>,
 }
 
 /// A colour, which the page chooses to suit its theme.
@@ -273,11 +277,10 @@ impl Scene {
         if parts > MOST_PARTS {
             return Err(format!("it has more than {MOST_PARTS} shapes, cells, points and lines"));
         }
-        if scene.scores.len() > Seat::MAX {
-            return Err(format!(
-                "it has {} scores, more than any game has seats",
-                scene.scores.len()
-            ));
+        for (count, what) in [(scene.scores.len(), "scores"), (scene.places.len(), "places")] {
+            if count > Seat::MAX {
+                return Err(format!("it has {count} {what}, more than any game has seats"));
+            }
         }
         Ok(scene)
     }

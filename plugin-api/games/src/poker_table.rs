@@ -15,7 +15,7 @@ pub(crate) struct Place<'a> {
     pub(crate) has_folded: bool,
     pub(crate) bet: f64,
     pub(crate) has_button: bool,
-    /// What it has just done, if anything.
+    /// What it has just done, if anything. It is written below the note.
     pub(crate) deed: Option<String>,
 }
 
@@ -41,13 +41,19 @@ pub(crate) fn shapes(places: Vec<Place<'_>>, board: Vec<String>, pot: f64) -> Ve
         let [x, y] = [across * reach[0], down * reach[1]].map(tidy);
         let name = Shape::label([x + 0.12, y + 0.55], 2.0, place.name);
         shapes.extend(row([x, y - 0.35], place.cards, place.has_folded));
+        // A plate grows by a line for the deed, unless it has no note.
+        let step = if place.note.is_empty() { 0.0 } else { 0.36 };
+        let growth = if place.deed.is_some() { step } else { 0.0 };
+        let (middle, height) = ([x, y + 0.73 + growth / 2.0], 0.92 + growth);
         shapes.extend([
-            Shape::panel([x, y + 0.73], [2.6, 0.92], 0.15, Paint::Plain),
+            Shape::panel(middle, [2.6, height], 0.15, Paint::Plain),
             Shape::piece([x - 1.07, y + 0.55], 0.3, Paint::of(seat), ""),
             name,
-            Shape::note([x, y + 0.94], 2.5, place.deed.as_ref().unwrap_or(&place.note)),
+            Shape::note([x, y + 0.94], 2.5, place.note),
+            Shape::note([x, y + 0.94 + step], 2.5, place.deed.as_deref().unwrap_or_default()),
         ]);
-        let inwards = [across * (reach[0] - 2.2), down * (reach[1] - 1.65) + 0.1];
+        let below_plate = if down < 0.0 { step - 0.1 } else { 0.0 };
+        let inwards = [across * (reach[0] - 2.2), down * (reach[1] - 1.65) + 0.1 + below_plate];
         let clear_of_board = if down.abs() < 0.3 { [inwards[0], 0.85] } else { inwards };
         shapes.push(Shape::Chips { at: clear_of_board.map(tidy), amount: place.bet });
         passing.extend(place.has_button.then(|| {
@@ -58,8 +64,9 @@ pub(crate) fn shapes(places: Vec<Place<'_>>, board: Vec<String>, pot: f64) -> Ve
                 "D",
             )
         }));
-        passing
-            .extend(place.deed.map(|_| Shape::Highlight { at: [x, y + 0.73], size: [2.7, 1.0] }));
+        passing.extend(
+            place.deed.map(|_| Shape::Highlight { at: middle, size: [2.7, height + 0.08] }),
+        );
     }
     shapes.extend(passing);
     shapes

@@ -47,12 +47,26 @@ impl ConnectFour {
         1 << (column * (self.rows + 1) + row)
     }
 
-    fn has_four(&self, discs: u64) -> bool {
-        let directions = [1, self.rows, self.rows + 1, self.rows + 2];
-        directions.iter().fold(0, |fours, step| {
+    /// For each direction, the bits from one cell to the next, and the first disc of each four.
+    #[inline]
+    fn fours(&self, discs: u64) -> [(u32, u64); 4] {
+        [1, self.rows, self.rows + 1, self.rows + 2].map(|step| {
             let pairs = discs & discs >> step;
-            fours | pairs & pairs >> (2 * step)
-        }) != 0
+            (step, pairs & pairs >> (2 * step))
+        })
+    }
+
+    fn has_four(&self, discs: u64) -> bool {
+        self.fours(discs).iter().fold(0, |all, (_, firsts)| all | firsts) != 0
+    }
+
+    /// The column and the row from the top of every disc that is in a four.
+    fn winning_cells(&self) -> Vec<[u32; 2]> {
+        let fours = self.discs.iter().flat_map(|&discs| self.fours(discs));
+        let lines = fours.flat_map(|(step, firsts)| (0..4).map(move |nth| firsts << (nth * step)));
+        let winning = lines.fold(0, |all, discs| all | discs);
+        let cells = (0..self.columns).flat_map(|x| (0..self.rows).map(move |y| [x, y]));
+        cells.filter(|&[x, y]| winning & self.cell(x, self.rows - 1 - y) != 0).collect()
     }
 
     /// From the top, with a letter for each disc and `.` for an empty cell.
@@ -134,10 +148,13 @@ impl Game for ConnectFour {
 
     fn scene(&self, _: Option<Seat>) -> Option<Json> {
         let columns = Vec::from_iter((1..=self.columns).map(|column| column.to_string()));
-        Some(json!({ "shapes": [{
+        let grid = json!({
             "shape": "grid", "rows": self.board(), "pieces": { SIDES[0]: 0, SIDES[1]: 1 },
             "column_names": columns,
-        }] }))
+        });
+        let marks =
+            self.winning_cells().into_iter().map(|at| json!({ "shape": "highlight", "at": at }));
+        Some(json!({ "shapes": Vec::from_iter([grid].into_iter().chain(marks)) }))
     }
 }
 

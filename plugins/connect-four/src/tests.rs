@@ -45,3 +45,22 @@ fn a_board_that_does_not_fit_a_word_is_refused() {
     let refusal = ConnectFour::facts(&Settings { columns: 9, rows: 7 }).unwrap_err();
     assert_eq!(refusal.to_string(), "`rows`: 9 columns can have at most 6");
 }
+
+#[test]
+fn the_scene_marks_every_disc_of_a_winning_line() {
+    for (moves, marked) in [
+        ("121212", json!([])),
+        ("1212121", json!([[0, 2], [0, 3], [0, 4], [0, 5]])),
+        ("112244553", json!([[0, 5], [1, 5], [2, 5], [3, 5], [4, 5]])),
+        ("12234334744", json!([[0, 5], [1, 4], [2, 3], [3, 2]])),
+        ("176654554144", json!([[3, 2], [4, 3], [5, 4], [6, 5]])),
+    ] {
+        let mut position = ConnectFour::empty(&Settings { columns: 7, rows: 6 });
+        for column in moves.bytes() {
+            position.play(&[Action((column - b'0').into()); 2], &mut Rng::new(0));
+        }
+        let scene = position.scene(None).unwrap();
+        let marks = scene["shapes"].as_array().unwrap()[1..].iter().map(|mark| mark["at"].clone());
+        assert_eq!(Json::from_iter(marks), marked, "{moves}");
+    }
+}

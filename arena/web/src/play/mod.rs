@@ -1,5 +1,6 @@
 //! People's games against bots: who may be played, and the games that are going on.
 
+mod ending;
 mod person;
 mod session;
 mod table;
@@ -11,6 +12,7 @@ use arena_results::report::{LeagueReport, PlayOffer};
 use hyper::StatusCode;
 use serde::Deserialize;
 
+use self::ending::{Cutoff, TIME_LIMITS};
 use self::session::Session;
 use self::table::{Opponent, Table};
 use crate::lock;
@@ -107,7 +109,7 @@ impl Lobby {
             None => format!("You have seat {seat}"),
         };
         Ok(PlayOffer {
-            about: game.about().to_owned(),
+            about: format!("{} {TIME_LIMITS}", game.about()),
             bots,
             seats: (0..built.info().seats()).map(seat).collect(),
         })
@@ -127,13 +129,15 @@ impl Lobby {
         }
         let mut sessions = lock(&self.sessions);
         let running = sessions.iter().filter(|(_, session)| !session.has_ended()).count();
-        let deserted = || sessions.iter().find(|(_, session)| session.is_deserted());
-        if running >= self.spec.sessions && deserted().map(|(_, session)| session.stop()).is_none()
-        {
-            return Err(Refusal::new(
-                StatusCode::TOO_MANY_REQUESTS,
-                "Every table is taken. Try again in a few minutes.",
-            ));
+        if running >= self.spec.sessions {
+            let Some((_, deserted)) = sessions.iter().find(|(_, session)| session.is_deserted())
+            else {
+                return Err(Refusal::new(
+                    StatusCode::TOO_MANY_REQUESTS,
+                    "Every table is taken. Try again in a few minutes.",
+                ));
+            };
+            deserted.stop(Cutoff::GivenAway);
         }
         if sessions.len() - running >= MOST_ENDED {
             let oldest = sessions.iter().position(|(_, session)| session.has_ended());

@@ -1,11 +1,15 @@
 //! The person in the browser, as a player and as a watcher. All that they are sent passes here.
 
+use std::collections::BTreeMap;
+use std::num::NonZeroU8;
+
 use arena_core::referee::{Abort, Player, Stop};
 use arena_core::scene::Scene;
 use arena_core::{Action, Game, JournalEvent, Legal, Observer, Seat, Word};
 use arena_results::report::Redactor;
 
-use super::session::{Line, Turn};
+use super::ending::SeatResult;
+use super::session::{Choices, Line};
 use crate::film::commentary;
 
 /// Any other legal action can still be typed.
@@ -30,10 +34,14 @@ impl Player for Person<'_> {
         let name = |word| game.format_action(seat, view, Action(word));
         let ranges =
             legal.as_words().iter().filter(is_abridged).map(|ends| ends.map(name)).collect();
-        let turn =
-            Turn { number: 0, actions: game.format_actions(seat, view, &menu), ranges, is_cut };
-        Ok(line
-            .ask(turn, |typed| game.parse_action(seat, view, legal, typed).map_err(|why| why.0))?)
+        let parse = |typed: &str| game.parse_action(seat, view, legal, typed).map_err(|why| why.0);
+        let actions = game.format_actions(seat, view, &menu);
+        // The game's words for a person may say more than an action's name, as `call 40` does.
+        let offered = game.offer(seat, view, legal).into_iter().take(MOST_LISTED);
+        let labels = offered.filter(|words| !actions.contains(words));
+        let labels = labels.filter_map(|words| Some((name(parse(&words).ok()?.0), words)));
+        let labels = BTreeMap::from_iter(labels);
+        Ok(line.ask(Choices { actions, labels, ranges, is_cut }, parse)?)
     }
 
     fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {
@@ -45,12 +53,30 @@ impl Player for Person<'_> {
     }
 }
 
-/// Passes on what one seat may hear and see.
+/// Passes on what one seat may hear and see, and aborts a match that would go on without that seat.
 pub(super) struct Witness<'a> {
-    pub(super) seat: Seat,
+    seat: Seat,
     /// A bot's fault may name a path.
-    pub(super) redactor: &'a Redactor,
-    pub(super) line: &'a Line,
+    redactor: &'a Redactor,
+    line: &'a Line,
+    /// By seat.
+    forfeited: Vec<bool>,
+    /// Those of the latest scene that was passed on.
+    places: Vec<Option<NonZeroU8>>,
+}
+
+impl<'a> Witness<'a> {
+    pub(super) fn new(seat: Seat, seats: usize, redactor: &'a Redactor, line: &'a Line) -> Self {
+        Self { seat, redactor, line, forfeited: vec![false; seats], places: Vec::new() }
+    }
+
+    fn is_out(&self) -> bool {
+        self.places.get(self.seat.index()).is_some_and(Option::is_some)
+    }
+
+    pub(super) fn results_if_out(&self) -> Option<Vec<SeatResult>> {
+        self.is_out().then(|| SeatResult::so_far(&self.places, &self.forfeited))
+    }
 }
 
 impl Observer for Witness<'_> {
@@ -64,6 +90,17 @@ impl Observer for Witness<'_> {
     }
 
     fn see(&mut self, scene: &dyn Fn(Option<Seat>) -> Scene) -> Result<(), Abort> {
-        Ok(self.line.show(scene(Some(self.seat)))?)
+        if self.is_out() {
+            self.line.unsay();
+            return Err(Abort::new("the person is out"));
+        }
+        let scene = scene(Some(self.seat));
+        self.places.clone_from(&scene.places);
+        Ok(self.line.show(scene)?)
+    }
+
+    fn forfeited(&mut self, seat: Seat) -> Result<(), Abort> {
+        self.forfeited[seat.index()] = true;
+        Ok(())
     }
 }

@@ -1,27 +1,23 @@
 //! One game: a thread that plays it, and the line between that and the person's requests.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use arena_core::referee::Verdict;
 use arena_core::scene::Scene;
-use arena_core::text;
 use arena_engine::{Cancel, Engine, Error, Result};
 use hyper::StatusCode;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
-use super::table::{Ending, Table};
+use super::ending::{Cutoff, Ending, FAILED, GAME_TIME, MOVE_TIME, SeatResult};
+use super::table::Table;
 use crate::lock;
 use crate::server::{Refusal, Warn};
 
-/// For one of the person's moves, and for the whole game.
-const MOVE_TIME: Duration = Duration::from_secs(5 * 60);
-const GAME_TIME: Duration = Duration::from_secs(60 * 60);
 /// A request waits so long for news, and is then answered without.
 const NEWS_TIME: Duration = Duration::from_secs(20);
 /// An open page asks more often than this.
@@ -37,12 +33,26 @@ struct Frame {
 
 /// What the person may do now.
 #[derive(Serialize)]
-pub(super) struct Turn {
-    /// From 1, so that a move that is sent twice is not played twice.
-    pub(super) number: u64,
+pub(super) struct Choices {
     pub(super) actions: Vec<String>,
+    /// Better words for some of the actions, by their names.
+    pub(super) labels: BTreeMap<String, String>,
     pub(super) ranges: Vec<[String; 2]>,
     pub(super) is_cut: bool,
+}
+
+#[derive(Serialize)]
+struct Turn {
+    /// From 1, so that a move that is sent twice is not played twice.
+    number: u64,
+    #[serde(flatten)]
+    choices: Choices,
+    #[serde(rename = "seconds_left", serialize_with = "seconds_until")]
+    deadline: Instant,
+}
+
+fn seconds_until<S: Serializer>(deadline: &Instant, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_u64(deadline.saturating_duration_since(Instant::now()).as_secs())
 }
 
 /// A person's answer to a [`Turn`].
@@ -55,7 +65,8 @@ pub(crate) struct Move {
 
 enum Message {
     Move(Move, oneshot::Sender<Result<(), Refusal>>),
-    Leave,
+    /// Wakes the game, which has been cut off.
+    Stop,
 }
 
 #[derive(Default)]
@@ -66,7 +77,7 @@ struct State {
     turns: u64,
     turn: Option<Turn>,
     /// The seats' results, or why there are none. It is set once the bots have gone.
-    end: Option<Result<Value, &'static str>>,
+    end: Option<Result<Vec<SeatResult>, &'static str>>,
 }
 
 /// The requests' end of the line.
@@ -76,34 +87,34 @@ pub(crate) struct Session {
     state: watch::Receiver<State>,
     messages: SyncSender<Message>,
     cancel: Cancel,
-    /// `None` once it has been told to stop.
-    last_request: Mutex<Option<Instant>>,
+    cutoff: Arc<OnceLock<Cutoff>>,
+    last_request: Mutex<Instant>,
 }
 
 impl Session {
     pub(super) fn start(table: Table, warn: Warn) -> Result<Self> {
-        let ((publisher, state), (messages, inbox)) =
-            (watch::channel(State::default()), mpsc::sync_channel(4));
-        let (names, seat, cancel) = (table.names.clone(), table.seat.index(), Cancel::default());
-        let engine = Engine::new(cancel.clone(), |_| {});
-        let line = Line {
-            state: publisher,
-            inbox,
-            said: RefCell::default(),
-            deadline: Instant::now() + GAME_TIME,
-        };
+        let (session, line) = Self::connect(table.names.clone(), table.seat.index());
+        let engine = Engine::new(session.cancel.clone(), |_| {});
         let play = move || line.end(table.play(&engine, &line), &warn);
         std::thread::Builder::new()
             .spawn(play)
             .map_err(|why| Error::failure("start a game", why))?;
-        Ok(Self {
-            names,
-            seat,
-            state,
-            messages,
-            cancel,
-            last_request: Mutex::new(Some(Instant::now())),
-        })
+        Ok(session)
+    }
+
+    fn connect(names: Vec<String>, seat: usize) -> (Self, Line) {
+        let ((publisher, state), (messages, inbox)) =
+            (watch::channel(State::default()), mpsc::sync_channel(4));
+        let (cutoff, cancel, now) = (Arc::new(OnceLock::new()), Cancel::default(), Instant::now());
+        let line = Line {
+            state: publisher,
+            inbox,
+            said: RefCell::default(),
+            cutoff: cutoff.clone(),
+            move_time: MOVE_TIME,
+            deadline: now + GAME_TIME,
+        };
+        (Self { names, seat, state, messages, cancel, cutoff, last_request: Mutex::new(now) }, line)
     }
 
     /// Whether its thread has.
@@ -140,35 +151,32 @@ impl Session {
     }
 
     pub(super) fn note_request(&self) {
-        lock(&self.last_request).iter_mut().for_each(|last| *last = Instant::now());
+        *lock(&self.last_request) = Instant::now();
     }
 
     /// Whether it goes on although its page seems to have been closed.
     pub(super) fn is_deserted(&self) -> bool {
-        !self.has_ended() && lock(&self.last_request).is_some_and(|last| last.elapsed() > SILENCE)
+        !self.has_ended()
+            && self.cutoff.get().is_none()
+            && lock(&self.last_request).elapsed() > SILENCE
     }
 
-    pub(super) fn stop(&self) {
-        *lock(&self.last_request) = None;
+    pub(super) fn stop(&self, why: Cutoff) {
+        self.cutoff.get_or_init(|| why);
         self.cancel.cancel();
-        self.messages.try_send(Message::Leave).ok();
+        self.messages.try_send(Message::Stop).ok();
     }
 
     /// Ends the game, and waits until its table is free.
     pub(crate) async fn leave(&self) {
-        self.stop();
+        self.stop(Cutoff::Left);
         let mut receiver = self.state.clone();
         tokio::time::timeout(NEWS_TIME, receiver.wait_for(|state| state.end.is_some())).await.ok();
     }
 }
 
-const FAILED: &str = "The game could not be played. The server's log says why.";
-
 fn not_due() -> Refusal {
-    Refusal::new(
-        StatusCode::CONFLICT,
-        "That move is not due. The game has gone on or ended; reload the page.",
-    )
+    Refusal::new(StatusCode::CONFLICT, "That move is not due. The game has gone on or ended.")
 }
 
 /// The game's end of the line.
@@ -177,12 +185,20 @@ pub(super) struct Line {
     inbox: Receiver<Message>,
     /// Since the last frame.
     said: RefCell<String>,
+    /// The first cause, which either end may give.
+    cutoff: Arc<OnceLock<Cutoff>>,
+    move_time: Duration,
     deadline: Instant,
 }
 
 impl Line {
     pub(super) fn say(&self, lines: &str) {
         self.said.borrow_mut().extend([lines, "\n"]);
+    }
+
+    /// Drops what has been said since the last scene.
+    pub(super) fn unsay(&self) {
+        self.said.take();
     }
 
     /// A scene with nothing new makes no frame, since that would tell that something hidden has happened.
@@ -198,7 +214,13 @@ impl Line {
             }
             is_new
         });
-        if Instant::now() < self.deadline { Ok(()) } else { Err(Error::Left) }
+        if Instant::now() < self.deadline { Ok(()) } else { Err(self.time_out()) }
+    }
+
+    fn time_out(&self) -> Error {
+        let is_game_over = Instant::now() >= self.deadline;
+        self.cutoff.get_or_init(|| if is_game_over { Cutoff::GameTime } else { Cutoff::MoveTime });
+        Error::Cancelled
     }
 
     /// Sends what has been said since the last scene.
@@ -210,23 +232,24 @@ impl Line {
     /// Waits for a move that `parse` accepts.
     pub(super) fn ask<T>(
         &self,
-        turn: Turn,
+        choices: Choices,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T> {
         self.flush()?;
         let number = self.state.borrow().turns + 1;
-        self.state.send_modify(|state| {
-            (state.turns, state.turn) = (number, Some(Turn { number, ..turn }))
-        });
-        let deadline = self.deadline.min(Instant::now() + MOVE_TIME);
+        let deadline = self.deadline.min(Instant::now() + self.move_time);
+        let turn = Some(Turn { number, choices, deadline });
+        self.state.send_modify(|state| (state.turns, state.turn) = (number, turn));
         loop {
             let (chosen, answer) = match self
                 .inbox
                 .recv_timeout(deadline.saturating_duration_since(Instant::now()))
             {
                 Ok(Message::Move(chosen, answer)) if Instant::now() < deadline => (chosen, answer),
-                Ok(Message::Move(..)) | Err(RecvTimeoutError::Timeout) => return Err(Error::Left),
-                Ok(Message::Leave) | Err(RecvTimeoutError::Disconnected) => {
+                Ok(Message::Move(..)) | Err(RecvTimeoutError::Timeout) => {
+                    return Err(self.time_out());
+                }
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::Cancelled);
                 }
             };
@@ -243,27 +266,49 @@ impl Line {
         }
     }
 
-    fn end(&self, outcome: Result<Verdict, Ending>, warn: &Warn) {
-        self.flush().ok();
-        let end = outcome.map(|verdict| results(&verdict)).map_err(|ending| match ending {
-            Ending::WrongSide => "That bot does not play the other side. Choose another seat.",
-            Ending::Error(Error::Cancelled) => "You have left the game.",
-            Ending::Error(Error::Left) => {
-                "Time is up: a move may take 5 minutes, and a game an hour."
+    fn end(&self, outcome: Result<Vec<SeatResult>, Ending>, warn: &Warn) {
+        let end = outcome.map_err(|ending| match (self.cutoff.get(), ending) {
+            (Some(cutoff), _) => cutoff.reason(),
+            (None, Ending::WrongSide) => {
+                "That bot does not play the other side. Choose another seat."
             }
-            Ending::Error(error) => {
+            (None, Ending::Error(error)) => {
                 warn(format!("a game in the browser: {error}"));
                 FAILED
             }
         });
+        self.flush().ok();
         self.state.send_modify(|state| (state.turn, state.end) = (None, Some(end)));
     }
 }
 
-fn results(verdict: &Verdict) -> Value {
-    let result = |seat: &arena_core::referee::SeatVerdict| {
-        let payoff = seat.payoff.map(text::number).unwrap_or_default();
-        json!({ "place": seat.place, "payoff": payoff, "has_forfeited": seat.fault.is_some() })
-    };
-    verdict.seats.iter().map(result).collect()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Why a game ends that waits for a move after `prepare`.
+    fn reason(prepare: impl FnOnce(&Session, &mut Line)) -> &'static str {
+        let (session, mut line) = Session::connect(Vec::new(), 0);
+        prepare(&session, &mut line);
+        let (actions, labels, ranges) = Default::default();
+        let asked =
+            line.ask(Choices { actions, labels, ranges, is_cut: false }, |_| Ok(Vec::new()));
+        line.end(asked.map_err(Ending::from), &(Arc::new(|warning| panic!("{warning}")) as Warn));
+        let State { turn: None, end: Some(Err(reason)), .. } = *session.state.borrow() else {
+            panic!("it goes on, or has results");
+        };
+        reason
+    }
+
+    #[test]
+    fn a_game_that_is_cut_off_ends_with_the_first_cause() {
+        assert!(reason(|_, line| line.move_time = Duration::ZERO).contains("a move may take"));
+        assert!(reason(|_, line| line.deadline = Instant::now()).contains("a game may take"));
+        assert!(reason(|session, _| session.stop(Cutoff::Left)).contains("You have left"));
+        let both = |session: &Session, _: &mut Line| {
+            session.stop(Cutoff::GivenAway);
+            session.stop(Cutoff::Left);
+        };
+        assert!(reason(both).contains("given to somebody else"));
+    }
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use arena_core::Seat;
-use arena_core::referee::Verdict;
 use arena_engine::{
     BotSources, Cancel, Engine, Entrant, Error, GameChoice, GameFinder, HUMAN, KnownBots, Limits,
     Result, RosterBuilder, SingleMatch, fresh_seed, number_repeats,
@@ -11,6 +10,7 @@ use arena_engine::{
 use arena_results::report::{LeagueReport, Redactor};
 use arena_results::{BotRecord, League};
 
+use super::ending::{Ending, SeatResult};
 use super::person::{Person, Witness};
 use super::session::Line;
 
@@ -34,18 +34,6 @@ pub(super) struct Table {
     pub(super) names: Vec<String>,
 }
 
-/// Why a match was not played to its end.
-pub(super) enum Ending {
-    WrongSide,
-    Error(Error),
-}
-
-impl From<Error> for Ending {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
 impl Table {
     pub(super) fn new(
         report: &LeagueReport,
@@ -67,8 +55,8 @@ impl Table {
         prepare(&engine, league, &Opponent::Guest(typed.to_owned())).map(drop)
     }
 
-    /// The deal is a fresh one, whose seed nobody is told.
-    pub(super) fn play(&self, engine: &Engine, line: &Line) -> Result<Verdict, Ending> {
+    /// The deal is a fresh one, whose seed nobody is told. The match goes on only while the person is in it.
+    pub(super) fn play(&self, engine: &Engine, line: &Line) -> Result<Vec<SeatResult>, Ending> {
         let (game, entrant, _known) = prepare(engine, &self.league, &self.opponent)?;
         let occupant = |(seat, name): (Seat, &String)| {
             (name.clone(), (seat != self.seat).then(|| entrant.clone()))
@@ -79,8 +67,11 @@ impl Table {
             if matches!(error, Error::Input(_)) { Ending::WrongSide } else { error.into() }
         })?;
         let person = |seat| Ok(Box::new(Person { game: single.game(), seat, line }) as _);
-        let mut witness = Witness { seat: self.seat, redactor: &self.redactor, line };
-        Ok(single.play((fresh_seed()?, 1), person, &mut witness, None)?.0)
+        let mut witness = Witness::new(self.seat, self.names.len(), &self.redactor, line);
+        match single.play((fresh_seed()?, 1), person, &mut witness, None) {
+            Ok((verdict, _)) => Ok(SeatResult::all_of(&verdict)),
+            Err(error) => witness.results_if_out().ok_or(error.into()),
+        }
     }
 }
 

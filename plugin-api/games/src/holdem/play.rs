@@ -1,5 +1,6 @@
 //! A match of hold'em: hand after hand, with the button, rebuys and finishing places.
 
+use std::num::NonZeroU8;
 use std::ops::ControlFlow::Break;
 
 use arena_core::referee::{Pause, Turns};
@@ -214,8 +215,34 @@ impl<'a> Match<'a> {
     fn draw(&self, news: News<'_>, journal: &mut Journal<'_>) {
         journal.draw(move |viewer, names| {
             let net = (self.rules.mode == Mode::Cash).then_some(&self.net);
-            scene::of(&self.hand, news, net, viewer, names)
+            scene::of(&self.hand, news, net, self.finishes(news), viewer, names)
         });
+    }
+
+    /// The place of each seat that is out, by the end of the hand if that is the `news`. It is empty
+    /// if none is.
+    fn finishes(&self, news: News<'_>) -> Vec<Option<NonZeroU8>> {
+        let is_last_hand_of = |seat: usize| {
+            matches!(news, News::Ending(stacks) if stacks[seat] == 0)
+                && self.rules.mode == Mode::Tournament
+                && self.rebuys_left[seat] == 0
+        };
+        let exits = Vec::from_iter((0..self.rules.seats).map(|seat| {
+            self.exits[seat].or_else(|| is_last_hand_of(seat).then(|| self.exit(seat)))
+        }));
+        if exits.iter().all(Option::is_none) {
+            return Vec::new();
+        }
+        let place = |own| {
+            let better = exits.iter().filter(|other| other.is_none_or(|other| other > own));
+            NonZeroU8::MIN.saturating_add(better.count() as u8)
+        };
+        exits.iter().map(|exit| exit.map(place)).collect()
+    }
+
+    /// What places a seat that falls in this hand.
+    fn exit(&self, seat: usize) -> (u32, Chips) {
+        (self.hand.number, self.hand.starting_stacks[seat])
     }
 
     /// Goes on to the next turn, or to the end of the hand.
@@ -309,7 +336,7 @@ impl<'a> Match<'a> {
             self.rebuys_left[seat] -= 1;
             self.buy_in(seat, "rebuys", journal);
         } else if self.stacks[seat] == 0 {
-            self.exits[seat] = Some((self.hand.number, self.hand.starting_stacks[seat]));
+            self.exits[seat] = Some(self.exit(seat));
             journal.tell(Audience::All, move |names| format!("{} is out", names[seat]));
         }
     }

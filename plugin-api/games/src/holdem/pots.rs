@@ -58,7 +58,7 @@ fn live(betting: &Betting, seat: usize) -> Chips {
 
 /// The seat whose bet nobody matched, and the excess.
 #[inline]
-fn uncalled(betting: &Betting) -> Option<(usize, Chips)> {
+pub(super) fn uncalled(betting: &Betting) -> Option<(usize, Chips)> {
     let mut seats = betting.dealt_in.iter();
     let [largest, matched] = two_largest(seats.clone().map(|seat| live(betting, seat)));
     let is_over = |&seat: &usize| live(betting, seat) == largest;

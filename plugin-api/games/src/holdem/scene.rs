@@ -1,11 +1,13 @@
 //! A hand as a scene.
 
+use std::num::NonZeroU8;
+
 use arena_core::Seat;
 use arena_core::scene::Scene;
 
 use super::money::Money;
 use super::play::Hand;
-use super::{BySeat, Chips, Event, narrate};
+use super::{BySeat, Chips, Event, narrate, pots};
 use crate::poker_table::{self, Place};
 
 /// What has just happened.
@@ -17,11 +19,13 @@ pub(super) enum News<'a> {
     Ending(&'a BySeat<Chips>),
 }
 
-/// `net` has what each seat had won before this hand, in a cash game.
+/// `net` has what each seat had won before this hand, in a cash game. `finishes` has the places of
+/// those who are out.
 pub(super) fn of(
     hand: &Hand,
     news: News<'_>,
     net: Option<&BySeat<i64>>,
+    finishes: Vec<Option<NonZeroU8>>,
     viewer: Option<Seat>,
     names: &[String],
 ) -> Scene {
@@ -52,7 +56,8 @@ pub(super) fn of(
         Place { name, note, cards, has_folded, bet, has_button: seat == betting.button, deed }
     });
     let places: Vec<_> = places.collect();
-    let pot = betting.pot as f64 - places.iter().map(|place| place.bet).sum::<f64>();
+    let returned = ending.and_then(|_| pots::uncalled(betting)).map_or(0, |(_, chips)| chips);
+    let pot = (betting.pot - returned) as f64 - places.iter().map(|place| place.bet).sum::<f64>();
     let board = hand.board_so_far().iter().map(ToString::to_string).collect();
     let before =
         |seat: usize| net.map_or(hand.starting_stacks[seat] as f64, |net| net[seat] as f64);
@@ -67,5 +72,6 @@ pub(super) fn of(
         moment: fallen
             .map(|seat| format!("{} loses all its chips", names[seat]))
             .unwrap_or_default(),
+        places: finishes,
     }
 }

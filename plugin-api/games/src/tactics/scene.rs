@@ -49,7 +49,7 @@ pub(super) fn of(
             moment = format!("Raid point {}", position.points);
         }
     }
-    Scene { shapes, scores, round: format!("Round {round}"), moment }
+    Scene { shapes, scores, round: format!("Round {round}"), moment, ..Scene::default() }
 }
 
 fn map(rules: &Tactics, round: u32) -> Vec<Shape> {

@@ -123,6 +123,11 @@ fn table(poker: &Poker, steps: &[Step<'_>], payoffs: &[f64], names: &[String]) -
             _ => bets[seat] = bets[1 - seat],
         }
     }
+    // At the end, the pot is what is won, and a bet that was not called has gone back.
+    if !payoffs.is_empty() {
+        pot += 2.0 * bets[0].min(bets[1]);
+        bets = [0.0; 2];
+    }
     let places = names.iter().enumerate().map(|(seat, name)| {
         let latest = steps.last().filter(|step| step.mover == Some(seat));
         let won = payoffs.get(seat).copied().and_then(poker_table::winnings);

@@ -2,7 +2,7 @@
 // Reads a film, which `arena/web/src/film.rs` packs and describes, and finds its key moments.
 
 /** @typedef {[said: [number, string][], change: number[], own?: Record<number, number[]>]} PackedFrame */
-/** @typedef {{parts: any[], frames: PackedFrame[], has_seats: boolean, is_cut: boolean}} Film */
+/** @typedef {{parts: any[], frames: PackedFrame[], forfeits: [index: number, seat: number][], has_seats: boolean, is_cut: boolean}} Film */
 /** @typedef {{index: number, what: string}} Moment */
 
 /** Who hears a line that is not for one seat. */
@@ -36,12 +36,17 @@ function leadsAt({ scene: { scores = [] } }) {
 }
 
 /**
- * What the game marks, the swings that stand out, and the last change of the lead.
+ * The forfeits, what the game marks, the swings that stand out, and the last change of the lead.
  * @param {Frame[]} frames
  * @param {string[]} names
+ * @param {Film["forfeits"]} forfeits
  * @returns {Moment[]}
  */
-function momentsOf(frames, names) {
+function momentsOf(frames, names, forfeits) {
+  const forfeited = forfeits.map(([index]) => {
+    const who = forfeits.filter(([at]) => at === index).map(([, seat]) => names[seat]);
+    return { index, what: `${who.join(" and ")} ${who.length > 1 ? "forfeit" : "forfeits"}` };
+  });
   /** @type {(Moment & {size: number})[]} */
   const swings = [];
   /** @type {Moment[]} */
@@ -56,12 +61,13 @@ function momentsOf(frames, names) {
     const gain = now[seat] - old[seat];
     if (size > 1e-9) swings.push({ index, size, what: gain > 0 ? `${names[seat]} gains ${briefly(gain)}` : `A swing to ${names[seat]}` });
     const leader = leaderOf(now);
-    if (leader !== leaderOf(old)) lead = leader < 0 ? [] : [{ index, what: `${names[leader]} takes the lead for good` }];
+    const mayKeepIt = leader >= 0 && forfeits.every(([, offender]) => offender !== leader);
+    if (leader !== leaderOf(old)) lead = !mayKeepIt ? [] : [{ index, what: `${names[leader]} takes the lead for good` }];
   }
   swings.sort((a, b) => b.size - a.size);
   const usual = swings[Math.floor(swings.length / 2)]?.size;
   const large = swings.slice(0, MOST_SWINGS).filter(({ size }) => size >= 1.5 * usual);
   const marked = frames.flatMap(({ scene }, index) => (scene.moment ? [{ index, what: scene.moment }] : []));
-  const all = [...marked.slice(-MOST_MOMENTS), ...lead, ...large].sort((a, b) => a.index - b.index);
+  const all = [...forfeited, ...marked.slice(-MOST_MOMENTS), ...lead, ...large].sort((a, b) => a.index - b.index);
   return all.filter(({ index }, at) => index !== all[at - 1]?.index);
 }

@@ -1,11 +1,18 @@
 
 // A person's game against a bot. `docs/reference/server.md` gives the requests.
 
-/** @typedef {{number: number, actions: string[], ranges: [string, string][], is_cut: boolean}} Turn */
+/** @typedef {{number: number, actions: string[], labels: Record<string, string>, ranges: [string, string][], is_cut: boolean, seconds_left: number}} Turn */
+/** @typedef {{names: string[], seat: number, frames: Frame[], next: number, turn: Turn | null, results: Result[] | null, error: string | null}} GameState */
 
 /** With more actions than this, they are chosen on the board or typed. */
 const MOST_BUTTONS = 24;
 const PACE_MS = 450;
+/** So many of the latest frames are shown one by one. */
+const MOST_PACED = 12;
+/** The wait before a failed request is tried again, and between requests while the person thinks. */
+const ASK_AGAIN_MS = 2000;
+/** The server answers within 20 s, even if it has no news. */
+const PATIENCE_MS = 30_000;
 
 /**
  * The spots that each action names, in order. A number is never part of a longer one.
@@ -44,6 +51,7 @@ function rangeControls([first, last], act) {
 function offer(section, picture, spots, turn, act) {
   const paths = pathsOf(turn.actions, spots);
   const pathOf = (/** @type {string} */ action) => paths.get(action) ?? [];
+  const labels = new Map(Object.entries(turn.labels));
   const layer = picture.appendChild(svg("g"));
   // Where every move starts from the same spot, that needs no click.
   const first = pathOf(turn.actions[0])[0];
@@ -68,7 +76,7 @@ function offer(section, picture, spots, turn, act) {
     const listed = isCrowded ? left.filter((action) => pathOf(action).length === clicked.length).slice(0, MOST_BUTTONS) : left;
     const controls = one(".actions", section);
     controls.replaceChildren(
-      ...listed.map((action) => element("button", { onclick: () => act(action) }, action)),
+      ...listed.map((action) => element("button", { onclick: () => act(action) }, labels.get(action) ?? action)),
       ...turn.ranges.map((range) => rangeControls(range, act)),
     );
     if (isCrowded || turn.is_cut) {
@@ -84,122 +92,189 @@ function offer(section, picture, spots, turn, act) {
   narrow(given);
 }
 
-/** @param {HTMLElement} section */
+/**
+ * The server's answer, or its `refusal` with the status, which is 0 if it gave no answer of its own.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<{answer?: any, refusal?: string, status: number}>}
+ */
+async function askServer(method, path, body) {
+  const content = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  try {
+    // After Back, a browser would answer from its cache, with a position that is long past.
+    const response = await fetch(`api/play${path}`, { method, cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS), ...content });
+    const [answer, { ok, status }] = [await response.json(), response];
+    if (ok) return { answer, status };
+    if (typeof answer.error === "string") return { refusal: answer.error, status };
+  } catch {
+    // The connection failed, or a proxy answered with a page.
+  }
+  return { refusal: "The server does not answer.", status: 0 };
+}
+
+/**
+ * The server has the game, and this page only shows it. So the game is given up only when the server says that it is
+ * over, or the person leaves it.
+ * @param {HTMLElement} section
+ */
 function mountPlay(section) {
   const [bot, seat, start, leave] = ["bot", "seat", "start", "leave"].map((name) => one(`[name=${name}]`, section));
-  const [setup, notice, theatre, words, actions] = [".setup", ".notice", ".theatre", ".prompt", ".actions"].map((selector) => one(selector, section));
-  /** The game that is shown, which a reload goes back to. */
-  let game = sessionStorage.getItem(location.pathname);
+  const [setup, notice, theatre, words, actions, clock] =
+    [".setup", ".notice", ".theatre", ".prompt", ".actions", ".clock"].map((selector) => one(selector, section));
+  /**
+   * The game that is shown. `offered` and `answered` are the numbers of the latest such turns.
+   * @typedef {{id: string, frames: Frame[], next: number, bounds: Bounds, offered: number, answered: number}} Sitting
+   * @type {Sitting | null}
+   */
+  let sitting = null;
+  /** When the move that is offered must be made. @type {number | null} */
+  let deadline = null;
+  let wake = () => {};
+  /** Waits until it is time to ask again, or for `wake`. */
+  const rest = () => new Promise((resume) => setTimeout((wake = () => resume(undefined)), ASK_AGAIN_MS));
 
-  /** @param {string} method @param {string} path @param {object} [body] */
-  async function request(method, path, body) {
-    const headers = { "Content-Type": "application/json" };
-    const response = await fetch(`api/play${path}`, { method, ...(body && { headers, body: JSON.stringify(body) }) });
-    const answer = await response.json();
-    if (!response.ok) throw new Error(answer.error);
-    return answer;
+  /** @param {string | null} [text] */
+  function tell(text) {
+    notice.hidden = !text;
+    notice.textContent = text ?? "";
   }
 
-  /** @param {unknown} [error] */
-  function tell(error) {
-    notice.hidden = !error;
-    notice.textContent = error instanceof TypeError ? "The server does not answer." : error instanceof Error ? error.message : "";
+  function showClock() {
+    const seconds = Math.max(0, Math.round(((deadline ?? 0) - Date.now()) / 1000));
+    clock.textContent = deadline === null ? "" : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left for this move`;
+    clock.classList.toggle("short", seconds < 60);
   }
 
-  /** @param {string | null} id */
+  /** Takes back the offer of a move. @param {string} text what is said instead */
+  function withdraw(text) {
+    every(".spot", section).forEach((spot) => spot.remove());
+    actions.replaceChildren();
+    words.textContent = text;
+    theatre.inert = false;
+    deadline = null;
+    showClock();
+  }
+
+  /** Shows a game, to which a reload will come back, or ends that. @param {string | null} id */
   function enter(id) {
-    game = id;
-    if (id) sessionStorage.setItem(location.pathname, id);
-    else sessionStorage.removeItem(location.pathname);
+    sitting = id === null ? null : { id, frames: [], next: 0, bounds: union([]), offered: 0, answered: 0 };
+    if (id === null) sessionStorage.removeItem(location.pathname);
+    else sessionStorage.setItem(location.pathname, id);
     setup.hidden = id !== null;
     leave.hidden = id === null;
-    actions.replaceChildren();
-    words.textContent = "";
-  }
-
-  /** Shows the game's frames as they come, and asks for each move, until it is over or left. @param {string} id */
-  async function follow(id) {
-    /** @type {Frame[]} */
-    const frames = [];
-    let [next, bounds] = [0, union([])];
-    while (game === id) {
-      const state = await request("GET", `/${id}?from=${next}`);
-      const show = (/** @type {Result[] | undefined} */ results) =>
-        showFrame(section, { names: state.names, frames, index: frames.length - 1, bounds, results });
-      for (const [index, frame] of state.frames.entries()) {
-        if (game !== id) return;
-        frames.push(frame);
-        bounds = union([bounds, boundsOf(frame.scene.shapes)]);
-        theatre.hidden = false;
-        // Only the latest few are shown one by one.
-        const toCome = state.frames.length - 1 - index;
-        if (toCome > (next === 0 ? 0 : 12)) continue;
-        show(undefined);
-        const endsRound = toCome > 0 && state.frames[index + 1].scene.round !== frame.scene.round;
-        if (toCome > 0) await new Promise((resume) => setTimeout(resume, endsRound ? 3 * PACE_MS : PACE_MS));
-      }
-      next = state.next;
-      if (game !== id) return;
-      if (state.error) throw new Error(state.error);
-      if (state.results) {
-        if (frames.length > 0) show(state.results);
-        enter(null);
-        words.textContent = "The game is over.";
-        start.textContent = "Play again";
-      } else if (state.turn) {
-        await move(id, state.turn, show(undefined), spotsOf(frames[frames.length - 1].scene));
-      }
-    }
-  }
-
-  /** Ends once the server has taken a move. @param {string} id @param {Turn} turn @param {SVGElement} picture @param {Spot[]} spots */
-  function move(id, turn, picture, spots) {
-    return new Promise((done) => {
-      offer(section, picture, spots, turn, async (action) => {
-        theatre.inert = true;
-        try {
-          await request("POST", `/${id}`, { turn: turn.number, action });
-          every(".spot", picture).forEach((spot) => spot.remove());
-          actions.replaceChildren();
-          words.textContent = "The bot is thinking…";
-          tell();
-          done(undefined);
-        } catch (error) {
-          tell(error);
-        }
-        theatre.inert = false;
-      });
-    });
-  }
-
-  /** @param {Promise<string>} opening */
-  async function play(opening) {
-    let id = null;
-    start.disabled = true;
     tell();
-    try {
-      enter((id = await opening));
-      start.disabled = false;
-      words.textContent = "The bot is getting ready…";
-      await follow(id);
-    } catch (error) {
-      start.disabled = false;
-      if (game !== id) return;
-      enter(null);
-      tell(error);
+    withdraw(id === null ? "" : "The bot is getting ready…");
+    if (!sitting) return;
+    every(".plates, .scene, .latest, .log", section).forEach((part) => part.replaceChildren());
+    theatre.hidden = false;
+    follow(sitting);
+  }
+
+  /** @param {Sitting} own @param {GameState} state @param {Result[]} [results] */
+  const show = ({ frames, bounds }, { names }, results) => showFrame(section, { names, frames, index: frames.length - 1, bounds, results });
+
+  /** Shows a game's news as it comes, until the game is over or another is shown. @param {Sitting} own */
+  async function follow(own) {
+    let hasFailed = false;
+    while (sitting === own) {
+      const { answer, refusal, status } = await askServer("GET", `/${own.id}?from=${own.next}`);
+      if (sitting !== own) return;
+      if (status === 404) return finish(own, "The server no longer has this game.");
+      if (refusal || hasFailed) tell(refusal && `${refusal} Your game is kept, and this page goes on trying.`);
+      hasFailed = Boolean(refusal);
+      const isIdle = hasFailed || (await takeIn(own, answer));
+      if (isIdle) await rest();
     }
   }
 
-  start.onclick = () => play(request("POST", "", { bot: bot.value, seat: seat.selectedIndex }).then((answer) => answer.game));
-  leave.onclick = () => {
-    request("DELETE", `/${game}`).catch(() => {});
+  /** Returns whether the game waits for the person. @param {Sitting} own @param {GameState} state */
+  async function takeIn(own, state) {
+    const { frames, turn, results, error } = state;
+    const due = turn && Date.now() + 1000 * turn.seconds_left;
+    // A move may have been taken although its answer was lost, or have been made in another tab.
+    if (own.offered > own.answered && turn?.number !== own.offered) markAnswered(own, own.offered);
+    for (const [index, frame] of frames.entries()) {
+      own.frames.push(frame);
+      own.bounds = union([own.bounds, boundsOf(frame.scene.shapes)]);
+      const toCome = frames.length - 1 - index;
+      if (toCome > (own.next === 0 ? 0 : MOST_PACED)) continue;
+      show(own, state);
+      if (toCome === 0) break;
+      const endsRound = frames[index + 1].scene.round !== frame.scene.round;
+      await new Promise((resume) => setTimeout(resume, endsRound ? 3 * PACE_MS : PACE_MS));
+      if (sitting !== own) return false;
+    }
+    own.next = state.next;
+    if (results || error) {
+      finish(own, error);
+      if (results) showResults(own, state, results);
+    }
+    if (!turn || turn.number <= own.answered) return false;
+    if (turn.number > own.offered) {
+      own.offered = turn.number;
+      offer(section, show(own, state), spotsOf(own.frames[own.frames.length - 1].scene), turn, (action) => send(own, turn, action));
+      deadline = due;
+      showClock();
+    }
+    return true;
+  }
+
+  /** @param {Sitting} own @param {Turn} turn @param {string} action */
+  async function send(own, turn, action) {
+    theatre.inert = true;
+    const { refusal } = await askServer("POST", `/${own.id}`, { turn: turn.number, action });
+    if (sitting !== own || turn.number <= own.answered) return;
+    theatre.inert = false;
+    if (refusal) tell(refusal);
+    else markAnswered(own, turn.number);
+    wake();
+  }
+
+  /** @param {Sitting} own @param {number} turn */
+  function markAnswered(own, turn) {
+    own.answered = turn;
+    tell();
+    withdraw("The bot is thinking…");
+  }
+
+  /** @param {Sitting} own @param {string | null} reason why there are no results */
+  function finish(own, reason) {
     enter(null);
-    tell();
+    tell(reason);
+    theatre.hidden = own.frames.every(({ scene }) => scene.shapes.length === 0) && reason !== null;
+    words.textContent = "The game is over.";
+    start.textContent = "Play again";
+    if (reason) notice.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Sitting} own @param {GameState} state @param {Result[]} results */
+  function showResults(own, state, results) {
+    if (own.frames.length > 0) show(own, state, results);
+    const { place } = results[state.seat];
+    if (place && results.length > 2) words.textContent = `You finish ${nth(place)} of ${results.length}.`;
+  }
+
+  start.onclick = async () => {
+    start.disabled = true;
+    const { answer, refusal } = await askServer("POST", "", { bot: bot.value, seat: seat.selectedIndex });
+    start.disabled = false;
+    if (refusal) tell(refusal);
+    else enter(answer.game);
+  };
+  leave.onclick = () => {
+    askServer("DELETE", `/${sitting?.id}`);
+    enter(null);
     theatre.hidden = true;
   };
-  // This tells the server that the page is still open.
-  setInterval(() => game && request("GET", `/${game}`).catch(() => {}), 10_000);
-  if (game) play(Promise.resolve(game));
+  setInterval(showClock, 1000);
+  document.addEventListener("visibilitychange", () => wake());
+  // A page that the browser has kept for Back knows nothing of what has happened since.
+  addEventListener("pageshow", ({ persisted }) => {
+    const id = sessionStorage.getItem(location.pathname) ?? sitting?.id;
+    if (persisted && id) enter(id);
+  });
+  enter(sessionStorage.getItem(location.pathname));
 }
 
 mounts.push(["[data-play]", mountPlay]);

@@ -3,13 +3,15 @@
 
 /** @typedef {[number, number]} At */
 /** @typedef {{shape: string} & Record<string, any>} Shape */
-/** @typedef {{shapes: Shape[], scores?: number[], round?: string, moment?: string}} Scene */
+/** @typedef {{shapes: Shape[], scores?: number[], round?: string, moment?: string, places?: (number | null)[]}} Scene */
 /** Left, top, right and bottom. @typedef {[number, number, number, number]} Bounds */
 /** A named place, which a person can click. @typedef {{name: string, at: At, size: At}} Spot */
 
 /** A cell is so many units of the SVG, since browsers draw very small type badly. */
 const CELL = 50;
 const LABEL_SIZE = 0.36;
+/** A label that is cut is told apart from at most so many others. */
+const MOST_RIVALS = 32;
 /** The size, the width and the line height of a drawing's characters. */
 const TYPE = { size: 0.25, width: 0.151, line: 0.32 };
 /** @type {At} */
@@ -141,16 +143,47 @@ function drawArrow({ path }) {
   ];
 }
 
-/** @param {Shape} label */
-function drawLabel({ at, text, width, size }) {
-  const symbols = [...text];
-  const room = (width ?? Infinity) / (0.56 * LABEL_SIZE * size);
-  // It shrinks by up to a quarter before it is cut.
-  const fit = Math.max(0.75, Math.min(1, room / symbols.length));
-  // Names that are alike often differ at their ends.
-  const cut = [...symbols.slice(0, Math.max(0, room / fit - 4)), "…", ...symbols.slice(-3)].join("");
-  const shown = symbols.length > Math.max(4, room / fit + 0.01) ? cut : text;
-  return [writing(at, shown, LABEL_SIZE * size * fit)];
+/**
+ * Cuts `text` to `room` characters by leaving out whole words. Those that tell it from the `others` go last, so
+ * that `mcts:playouts=30` and `mcts:playouts=300` become `mcts…=30` and `mcts…=300`.
+ * @param {string} text
+ * @param {string[]} others
+ * @param {number} room
+ */
+function withoutWords(text, others, room) {
+  if ([...text].length <= room) return text;
+  // A word has the mark before it. A long one is several, and the first can be cut at any letter.
+  const wordsOf = (/** @type {string} */ whole) => {
+    const [first] = /^\p{L}{0,99}/u.exec(whole) ?? [""];
+    return [...first, ...(whole.slice(first.length).match(/[^\p{L}\p{N}]?(\p{L}{1,8}|[\p{N}.]{1,8})|./gsu) ?? [])];
+  };
+  const words = wordsOf(text);
+  const last = words.length - 1;
+  const differences = others.filter((other) => other !== text).map(wordsOf).map((other) => words.findIndex((word, at) => word !== other[at]));
+  const telling = differences.map((at) => (at < 0 ? last : at)).sort((a, b) => b - a);
+  const beginning = [...words.slice(0, room).keys()];
+  /** @param {number[]} kept */
+  const joined = (kept) =>
+    kept.toSorted((a, b) => a - b).map((at) => (at === 0 || kept.includes(at - 1) ? "" : "…") + words[at]).join("") + (kept.includes(last) ? "" : "…");
+  /** @type {number[]} */
+  const kept = [];
+  for (const at of new Set([...telling, ...beginning.slice(0, 4), last, ...beginning])) {
+    if ([...joined([...kept, at])].length <= room) kept.push(at);
+  }
+  return joined(kept);
+}
+
+/** The characters that fit a label at its full size. @param {Shape} label */
+const roomOf = ({ width, size }) => (width ?? Infinity) / (0.56 * LABEL_SIZE * size);
+
+/** A label shrinks by up to a quarter before it is cut. @param {Shape} label */
+const mostOf = (label) => Math.max(4, Math.min(200, Math.floor(roomOf(label) / 0.75 + 0.01)));
+
+/** @param {Shape} label @param {Shape | undefined} _ @param {string[]} long the texts of the scene's labels that are cut */
+function drawLabel(label, _, long) {
+  const shown = withoutWords(label.text, long, mostOf(label));
+  const fit = Math.max(0.75, Math.min(1, roomOf(label) / [...shown].length));
+  return [writing(label.at, shown, LABEL_SIZE * label.size * fit)];
 }
 
 /** @type {(at: At, size: At) => Bounds} */
@@ -164,8 +197,8 @@ const union = (all) =>
 const widest = (lines) => lines.reduce((most, line) => Math.max(most, [...line].length), 0);
 
 /**
- * For each shape: how it is drawn, given the same shape a move earlier; what it covers; and its spots.
- * @type {Record<string, {draw: (shape: Shape, before?: Shape) => SVGElement[], bounds: (shape: Shape) => Bounds, spots?: (shape: Shape) => Spot[]}>}
+ * For each shape: how it is drawn, given the same shape a move earlier and the texts that are cut; what it covers; and its spots.
+ * @type {Record<string, {draw: (shape: Shape, before: Shape | undefined, long: string[]) => SVGElement[], bounds: (shape: Shape) => Bounds, spots?: (shape: Shape) => Spot[]}>}
  */
 const SHAPES = {
   grid: {
@@ -236,9 +269,11 @@ function drawScene(scene, before, bounds) {
   const picture = svg("svg", { viewBox: box.map((length) => (CELL * length).toFixed(1)).join(" "), role: "img", "aria-label": "The position" });
   picture.style.maxWidth = `${Math.round(64 * box[2])}px`;
   const isMarked = scene.shapes.some(({ shape }) => shape === "highlight" || shape === "arrow");
+  const cut = scene.shapes.filter((shape) => shape.shape === "label" && shape.text.length > mostOf(shape));
+  const long = [...new Set(cut.map(({ text }) => text))].slice(0, MOST_RIVALS);
   scene.shapes.forEach((shape, index) => {
     const earlier = before?.shapes[index];
-    const drawn = SHAPES[shape.shape].draw(shape, !isMarked && earlier?.shape === shape.shape ? earlier : undefined);
+    const drawn = SHAPES[shape.shape].draw(shape, !isMarked && earlier?.shape === shape.shape ? earlier : undefined, long);
     for (const part of drawn) picture.append(part);
   });
   return picture;

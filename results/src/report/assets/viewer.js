@@ -4,6 +4,8 @@
 /** @typedef {{id: string, names: string[], results: Result[], unit: string, film: string}} Replay */
 
 const STEP_MS = 700;
+/** Browsers limit how often an address may change. */
+const ADDRESS_MS = 350;
 
 /** Each seat's lead over the match, with a tick at each key moment. @param {Frame[]} frames @param {Moment[]} moments */
 function timelineOf(frames, moments) {
@@ -28,7 +30,7 @@ function mountViewer(section) {
   const [slider, counter, timeline] = ["input", "output", ".timeline svg"].map((selector) => one(selector, section));
   /** @type {{replay: Replay, film: Film, seat: number | null, frames: Frame[], bounds: Bounds, moments: Moment[]}} */
   let shown;
-  let [index, timer, pendingAddress, loads] = [0, 0, 0, 0];
+  let [index, timer, pendingAddress, addressDue, loads] = [0, 0, 0, 0, 0];
 
   function address() {
     const parts = new URLSearchParams(picker ? { match: shown.replay.id } : {});
@@ -37,10 +39,13 @@ function mountViewer(section) {
     return `#${parts}`;
   }
 
-  /** Browsers limit how often an address may change, so a run of steps changes it once. */
+  /** Changes the address at once, or as soon as it may. */
   function keepAddress() {
     clearTimeout(pendingAddress);
-    pendingAddress = setTimeout(() => history.replaceState(null, "", address()), 150);
+    const wait = addressDue - performance.now();
+    if (wait > 0) return void (pendingAddress = setTimeout(keepAddress, wait));
+    addressDue = performance.now() + ADDRESS_MS;
+    history.replaceState(null, "", address());
   }
 
   /** @param {number} wanted */
@@ -68,7 +73,7 @@ function mountViewer(section) {
     if (turn !== loads) return;
     const seat = film.has_seats && wantedSeat !== null && wantedSeat in replay.names ? wantedSeat : null;
     const frames = framesOf(film, seat);
-    const moments = momentsOf(frames, replay.names);
+    const moments = momentsOf(frames, replay.names, film.forfeits);
     shown = { replay, film, seat, frames, moments, bounds: boundsOf(film.parts.filter((part) => part.shape)) };
 
     if (picker) picker.selectedIndex = replays.indexOf(replay);
