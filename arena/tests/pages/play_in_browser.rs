@@ -90,7 +90,7 @@ fn whoever_loses_all_chips_sees_the_last_hand_and_the_place() {
     // No bot that fell began the hand with more chips, so only those who have any are ahead.
     let ahead = browser.evaluate("$$('.plates b').filter((it) => it.textContent != '0').length");
     let place = ["1st", "2nd", "3rd", "4th", "5th", "6th"][ahead.as_u64().unwrap() as usize];
-    assert_eq!(browser.text(".prompt"), format!("You finish {place} of 6."));
+    assert_eq!(browser.text(".prompt").replace("joint ", ""), format!("You finish {place} of 6."));
     assert_eq!(browser.text(".plates em"), place);
     browser.check_looks();
 }

@@ -24,13 +24,13 @@ fn names_can_be_read_and_told_apart_on_a_phone() {
         "mcts:playouts=30",
         "mcts:playouts=300",
         "mcts:playouts=3000",
-        "mcts:playouts=30,c=1.5",
-        "mcts:playouts=300,c=1.5",
+        "mcts:playouts=30/c=1.5",
+        "mcts:playouts=300/c=1.5",
         "alexandrinaconstantinescu",
         "alexandrinaconstantinesca",
     ];
     let folder = Folder::new();
-    let bots = names.map(|name| format!("'call:name=\"{name}\"'")).join(" ");
+    let bots = names.map(|name| format!("call:name={name}")).join(" ");
     let (mut browser, _server) = watch(&folder, &format!("holdem:seats=8,hands=3 {bots}"));
     browser.press("End");
     names.sort_unstable();
@@ -46,9 +46,9 @@ fn names_can_be_read_and_told_apart_on_a_phone() {
         "alexandrina…a",
         "alexandrina…u",
         "mcts…=30",
-        "mcts…=30,c…",
+        "mcts…=30/c…",
         "mcts…=300",
-        "mcts…=300,c…",
+        "mcts…=300/c…",
         "mcts…=3000",
         "raise",
     ];

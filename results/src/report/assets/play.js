@@ -13,6 +13,7 @@ const MOST_PACED = 12;
 const ASK_AGAIN_MS = 2000;
 /** The server answers within 20 s, even if it has no news. */
 const PATIENCE_MS = 30_000;
+const THINKING = "The bot is thinking…";
 
 /**
  * The spots that each action names, in order. A number is never part of a longer one.
@@ -205,6 +206,7 @@ function mountPlay(section) {
       await new Promise((resume) => setTimeout(resume, endsRound ? 3 * PACE_MS : PACE_MS));
       if (sitting !== own) return false;
     }
+    if (own.next === 0 && state.next > 0) words.textContent = THINKING;
     own.next = state.next;
     if (results || error) {
       finish(own, error);
@@ -235,7 +237,7 @@ function mountPlay(section) {
   function markAnswered(own, turn) {
     own.answered = turn;
     tell();
-    withdraw("The bot is thinking…");
+    withdraw(THINKING);
   }
 
   /** @param {Sitting} own @param {string | null} reason why there are no results */
@@ -252,7 +254,8 @@ function mountPlay(section) {
   function showResults(own, state, results) {
     if (own.frames.length > 0) show(own, state, results);
     const { place } = results[state.seat];
-    if (place && results.length > 2) words.textContent = `You finish ${nth(place)} of ${results.length}.`;
+    const isShared = results.filter((result) => result.place === place).length > 1;
+    if (place && results.length > 2) words.textContent = `You finish ${isShared ? "joint " : ""}${nth(place)} of ${results.length}.`;
   }
 
   start.onclick = async () => {

@@ -182,7 +182,8 @@ const mostOf = (label) => Math.max(4, Math.min(200, Math.floor(roomOf(label) / 0
 /** @param {Shape} label @param {Shape | undefined} _ @param {string[]} long the texts of the scene's labels that are cut */
 function drawLabel(label, _, long) {
   const shown = withoutWords(label.text, long, mostOf(label));
-  const fit = Math.max(0.75, Math.min(1, roomOf(label) / [...shown].length));
+  // The mark of a cut is much wider than a letter.
+  const fit = Math.max(0.75, Math.min(1, roomOf(label) / [...shown.replaceAll("…", "...")].length));
   return [writing(label.at, shown, LABEL_SIZE * label.size * fit)];
 }
 
