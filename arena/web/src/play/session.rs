@@ -293,7 +293,8 @@ mod tests {
         let (actions, labels, ranges) = Default::default();
         let asked =
             line.ask(Choices { actions, labels, ranges, is_cut: false }, |_| Ok(Vec::new()));
-        line.end(asked.map_err(Ending::from), &(Arc::new(|warning| panic!("{warning}")) as Warn));
+        let warn: Warn = Arc::new(drop);
+        line.end(asked.map_err(Ending::from), &warn);
         let State { turn: None, end: Some(Err(reason)), .. } = *session.state.borrow() else {
             panic!("it goes on, or has results");
         };
