@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -38,6 +39,23 @@ COMPARED: list[tuple[str, str, dict[str, int]]] = [
     ("three seats", "kuhn_poker", {"players": 3}),
     ("three seats", "goofspiel", {"players": 3, "num_cards": 4}),
 ]
+
+# Settings that OpenSpiel's own declarations do not fit, and games within games. Each has its seats.
+AWKWARD = {
+    "go_fish,players=3": 3,
+    "go_fish,most_books_wins=false": 2,
+    "hex,swap=true,board_size=2": 2,
+    "hanabi,random_start_player=true": 2,
+    "add_noise(game=kuhn_poker()),epsilon=0.5,seed=3": 2,
+    "add_noise(game=tic_tac_toe(),epsilon=1,seed=3)": 2,
+    "misere(game=connect_four(rows=4,columns=5))": 2,
+    "misere(game=tarok())": 3,
+    "repeated_game(stage_game=matrix_pd(),num_repetitions=3)": 2,
+    "turn_based_simultaneous_game(game=goofspiel(num_cards=4,imp_info=true))": 2,
+}
+
+# Games whose observations are compared with OpenSpiel's after every move. They have no chance.
+OBSERVED = ["phantom_go(board_size=3)", "dark_chess(board_size=4)"]
 
 # A random bot that writes down all that it is shown, and what it chooses.
 WITNESS = """
@@ -211,7 +229,35 @@ def returns(pyspiel: Any, arena: Path) -> Iterator[str]:
             yield f"{title}: {disagreement}"
 
 
+def observations(pyspiel: Any, arena: Path) -> Iterator[str]:
+    for name in OBSERVED:
+        game, log = pyspiel.load_game(name), deque(league(arena, name, 2, 0, cycles=2).log)
+        if not log:
+            yield f"{name}: its league failed"
+        while log:
+            states, entries = [game.new_initial_state()], []
+            while not states[-1].is_terminal():
+                entries.append(log.popleft())
+                states.append(states[-1].child(states[-1].legal_actions()[entries[-1]["choice"]]))
+            entries += log.popleft(), log.popleft()
+            for seat in 0, 1:
+                views = (entry["view"] for entry in entries if entry["seat"] == seat)
+                shown = [it for view in views for it in view["observations"]]
+                if shown != [state.observation_string(seat) for state in states]:
+                    yield f"{name}: seat {seat} is not shown its history of observations"
+    print(f"Compared the observations of {len(OBSERVED)} games.")
+
+
+def awkward(_: Any, arena: Path) -> Iterator[str]:
+    for name, seats in AWKWARD.items():
+        played = league(arena, name, 1, seats - 1, cycles=3)
+        if played.status != 0 or played.faults or not played.payoffs:
+            yield f"{name}: status {played.status}, {played.faults} faults: {played.errors}"
+    print(f"Played {len(AWKWARD)} games with awkward settings.")
+
+
 def leagues(pyspiel: Any, arena: Path) -> Iterator[str]:
+    import_module("open_spiel.python.games")
     names = [kind.short_name for kind in pyspiel.registered_games() if kind.default_loadable]
     players = {name: pyspiel.load_game(name).num_players() for name in sorted(names)}
     names = [name for name, count in players.items() if count >= 2]
@@ -236,7 +282,7 @@ def leagues(pyspiel: Any, arena: Path) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in [perft, returns, leagues]}
+    parts = {part.__name__: part for part in [perft, returns, observations, awkward, leagues]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--arena", type=Path, help="the binary, in place of a release build")
     parser.add_argument("--only", choices=parts, nargs="+", help="the checks to run")

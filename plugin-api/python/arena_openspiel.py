@@ -5,13 +5,15 @@ arena league openspiel:game=connect_four,rows=5 mcts random
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import difflib
+import importlib
 import math
 import random
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 import arena_game
@@ -25,7 +27,12 @@ except ImportError as error:
 # OpenSpiel's numbers for a turn that is no player's.
 CHANCE, SIMULTANEOUS, TERMINAL = -1, -2, -4
 
+Parameters = dict[str, Any]
+"""A game's, with its `name`. That of a game within it, as in misere, is a value."""
+
 SEED_PARAMETERS = ("rng_seed", "seed")
+
+USUAL_MOST_STEPS, MOST_STEPS = 100_000, 2**32 - 1
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -34,6 +41,9 @@ STEP_TIMES = {"bridge": 120, "bridge_uncontested_bidding": 120}
 
 LEAST_PAYOFFS = {"crazy_eights": -2000.0}
 """Where OpenSpiel's own bound is too high: it declares -544, and a full hand can cost more."""
+
+FORGETFUL = {"go_fish"}
+"""Their information state is only the latest observation."""
 
 
 class OpenSpiel(arena_game.Game):
@@ -46,8 +56,11 @@ class OpenSpiel(arena_game.Game):
 
     game: ClassVar[Any]
     kind: ClassVar[Any]
-    seed_parameter: ClassVar[str | None] = None
-    """Set if the game rolls its own dice."""
+    parameters: ClassVar[Parameters]
+    rolls_own_dice: ClassVar[bool]
+    is_noisy: ClassVar[bool]
+    observer: ClassVar[str | None]
+    """The state's method for an observation, if a seat needs all of them."""
 
     @classmethod
     def configure(cls, settings: dict[str, Any]) -> dict[str, Any]:
@@ -56,37 +69,59 @@ class OpenSpiel(arena_game.Game):
                 f"{sys.executable} cannot import OpenSpiel ({IMPORT_ERROR}). Get it with "
                 "`pip install open_spiel`, or set ARENA_PYTHON to a Python that has it"
             )
-        game = cls.game = load(settings.pop("game"), settings)
+        parameters = cls.parameters = read(settings.pop("game"), settings)
+        game = cls.game = try_loading(parameters)
         kind = cls.kind = game.get_type()
-        if reason := unfit(game):
-            raise Refusal(f"{kind.short_name} {reason}")
-        if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
-            cls.seed_parameter = seed_parameter(kind)
+        names = {own["name"] for own in nested(parameters)}
+        cls.rolls_own_dice = any(map(dice_seed, nested(parameters)))
+        cls.is_noisy = "add_noise" in names
+        if reason := unfit(game, cls.rolls_own_dice):
+            raise Refusal(f"{parameters['name']} {reason}")
         # A one-shot game without chance has nothing to hide. A clone of a game that rolls its own
         # dice would show them.
-        cls.perfect_information = not cls.seed_parameter and (
+        cls.perfect_information = not cls.rolls_own_dice and (
             kind.information.name == "PERFECT_INFORMATION"
             or (kind.information.name, kind.chance_mode.name) == ("ONE_SHOT", "DETERMINISTIC")
         )
+        # A seat knows what its whole history of observations tells (spiel.h, ObservationString).
+        cls.observer = None
+        if not cls.perfect_information and (
+            names & FORGETFUL or not kind.provides_information_state_string
+        ):
+            observers = "observation_string", "observation_tensor"
+            cls.observer = next((it for it in observers if getattr(kind, f"provides_{it}")), None)
         return {
             "seats": game.num_players(),
             "payoffs": (LEAST_PAYOFFS.get(kind.short_name, game.min_utility()), game.max_utility()),
-            "zero_sum": kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
+            "zero_sum": is_zero_sum(kind, parameters),
             "perfect_information": cls.perfect_information,
-            "most_steps": game.max_game_length() if game.max_game_length() > 0 else None,
-            "step_time": STEP_TIMES.get(kind.short_name),
+            # Some games outlast the length that they declare, such as hex with its swap.
+            "most_steps": min(max(USUAL_MOST_STEPS, 10 * game.max_game_length()), MOST_STEPS),
+            "step_time": max((STEP_TIMES[it] for it in names & STEP_TIMES.keys()), default=None),
         }
 
     def __init__(self, setup: arena_game.Setup) -> None:
-        self.rng, game = setup.rng, self.game
-        if self.seed_parameter:
+        self.rng, self.seeded, game = setup.rng, self.parameters, self.game
+        if self.rolls_own_dice:
             # Its generator belongs to the game, not the state, so each match loads its own.
-            seed = {self.seed_parameter: self.rng.randrange(1, 2**30)}
-            game = pyspiel.load_game(self.kind.short_name, {**game.get_parameters(), **seed})
+            self.seeded = copy.deepcopy(self.parameters)
+            for own in nested(self.seeded):
+                if key := dice_seed(own):
+                    own[key] = self.rng.randrange(1, 2**30)
+            game = load(self.seeded)
         self.state = game.new_initial_state()
         self.names: dict[int, dict[str, int]] = {}
         """Each seat's actions by name. A step replaces it, so copies can share it."""
+        self.observations: list[list[Any]] = [
+            [] for _ in range(setup.seats if self.observer else 0)
+        ]
+        """Each seat's, since it last acted."""
+        self.observe()
         self.roll()
+
+    def observe(self) -> None:
+        for seat, own in enumerate(self.observations):
+            own.append(getattr(self.state, str(self.observer))(seat))
 
     def roll(self) -> int:
         """Plays chance's turns, and returns whose turn follows."""
@@ -99,6 +134,7 @@ class OpenSpiel(arena_game.Game):
                 if left < 0:
                     break
             state.apply_action(outcome)
+            self.observe()
         return player
 
     def to_act(self) -> list[int]:
@@ -125,6 +161,11 @@ class OpenSpiel(arena_game.Game):
         else:
             self.state.apply_action(*numbers.values())
         self.names = {}
+        if self.observer:
+            self.observations = [
+                [] if s in actions else it for s, it in enumerate(self.observations)
+            ]
+            self.observe()
         self.roll()
 
     def play_out(self, picker: random.Random, most: int) -> int:
@@ -154,6 +195,8 @@ class OpenSpiel(arena_game.Game):
             view["observation_tensor"] = state.observation_tensor(seat)
         if not view and kind.provides_information_state_tensor:
             view["information_state_tensor"] = state.information_state_tensor(seat)
+        if self.observer:
+            view["observations"] = self.observations[seat]
         if self.perfect_information:
             view["state"] = str(state)
         return view
@@ -164,11 +207,29 @@ class OpenSpiel(arena_game.Game):
         return str(next(iter(self.view(seat).values()), ""))
 
     def result(self) -> list[float]:
-        return list(self.state.returns())
+        return list((self.with_own_noise() if self.is_noisy else self.state).returns())
+
+    def with_own_noise(self) -> Any:
+        """This ending, with noise that follows from it and from the `seed` of add_noise.
+
+        OpenSpiel draws an ending's noise when it first meets that, so it would depend on which
+        matches this process had played.
+        """
+        parameters, history = copy.deepcopy(self.seeded), self.state.history()
+        for own in nested(parameters):
+            if own["name"] == "add_noise":
+                own["seed"] = random.Random(f"{own['seed']} {history}").randrange(2**30)
+        state, actions = load(parameters).new_initial_state(), iter(history)
+        while not state.is_terminal():
+            if state.is_simultaneous_node():
+                state.apply_actions([next(actions) for _ in range(self.game.num_players())])
+            else:
+                state.apply_action(next(actions))
+        return state
 
     def copy(self) -> OpenSpiel:
         twin = copy.copy(self)
-        twin.state = self.state.clone()
+        twin.state, twin.observations = self.state.clone(), list(map(list, self.observations))
         return twin
 
 
@@ -188,26 +249,70 @@ def name_actions(texts: list[str], numbers: list[int]) -> dict[str, int]:
     return named
 
 
-def load(name: str, settings: dict[str, str]) -> Any:
-    parameters: dict[str, Any] = {}
-    if "(" in name:  # OpenSpiel's own notation, as in misere(game=tic_tac_toe()).
-        parameters = convert("game", name, {})
-        name = parameters.pop("name")
-    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
-    kind = kinds[find(name, kinds, "OpenSpiel has no game")]
+def read(game: str, settings: dict[str, str]) -> Parameters:
+    """`game` is a name, or is in OpenSpiel's own notation, as in misere(game=tic_tac_toe())."""
+    given = {**convert("game", game, {}), **settings} if "(" in game else {"name": game, **settings}
+    return checked(given)
+
+
+def checked(given: Parameters) -> Parameters:
+    """Gives each parameter the name and the type that its game expects."""
+    kind = kind_of(str(given.pop("name", "")))
     defaults = kind.parameter_specification
-    for given, text in settings.items():
-        key = find(given, defaults, f"{kind.short_name} has no setting")
-        if kind.chance_mode.name == "SAMPLED_STOCHASTIC" and key in SEED_PARAMETERS:
-            raise Refusal(f"{given} cannot be set, since the arena seeds each match")
-        parameters[key] = convert(given, text, defaults[key])
+    parameters: Parameters = {"name": kind.short_name}
+    for typed, value in given.items():
+        key = find(typed, defaults, f"{kind.short_name} has no setting")
+        if type(value) is not type(defaults[key]):
+            value = convert(typed, str(value), defaults[key])
+        parameters[key] = checked(value) if isinstance(value, dict) else value
+        if key.endswith(("file", "filename")) and value:
+            note_file(value)
+    if (key := dice_seed(parameters)) in parameters:
+        raise Refusal(f"{key} cannot be set, since the arena seeds each match")
+    if kind.short_name == "add_noise":
+        parameters.setdefault("seed", defaults["seed"])
+    return parameters
+
+
+def note_file(path: str) -> None:
+    """Makes a file part of the game's identity. Only what Python opens is noticed."""
+    importlib.import_module("arena_bot")
+    with contextlib.suppress(OSError), open(path, "rb"):
+        pass
+
+
+def kind_of(name: str) -> Any:
+    if name not in pyspiel.registered_names():
+        # The games that are written in Python register as they are imported, which takes a while.
+        try:
+            importlib.import_module("open_spiel.python.games")
+        except ImportError as error:
+            raise Refusal(f"OpenSpiel's games in Python cannot be imported: {error}") from None
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    return kinds[find(name, kinds, "OpenSpiel has no game")]
+
+
+def nested(parameters: Parameters) -> Iterator[Parameters]:
+    """The game, and each that is within it."""
+    yield parameters
+    for value in parameters.values():
+        if isinstance(value, dict):
+            yield from nested(value)
+
+
+def load(parameters: Parameters) -> Any:
+    own = {key: value for key, value in parameters.items() if key != "name"}
+    return pyspiel.load_game(parameters["name"], own)
+
+
+def try_loading(parameters: Parameters) -> Any:
     try:
-        game = pyspiel.load_game(kind.short_name, parameters)
+        game = load(parameters)
         # Some games check their parameters only here.
         game.new_initial_state()
     except Exception as error:
         reason = " ".join(str(error).split())
-        raise Refusal(f"OpenSpiel cannot load {kind.short_name}: {reason}") from None
+        raise Refusal(f"OpenSpiel cannot load {parameters['name']}: {reason}") from None
     return game
 
 
@@ -234,11 +339,26 @@ def convert(key: str, text: str, default: Any) -> Any:
         raise Refusal(f"{key} must be {wanted[type(default)]}, not {text}") from None
 
 
-def seed_parameter(kind: Any) -> str | None:
-    return next((key for key in SEED_PARAMETERS if key in kind.parameter_specification), None)
+def dice_seed(parameters: Parameters) -> str | None:
+    """The parameter that seeds the game's own dice, if it rolls any."""
+    kind = kind_of(parameters["name"])
+    defaults = kind.parameter_specification
+    # A wrapper is registered as rolling dice, since the game within it may. Hanabi is not, though
+    # it may draw who starts.
+    is_wrapper = any(isinstance(it, dict) for it in defaults.values())
+    rolls = kind.chance_mode.name == "SAMPLED_STOCHASTIC" and not is_wrapper
+    if rolls or parameters.get("random_start_player"):
+        return next((key for key in SEED_PARAMETERS if key in defaults), None)
+    return None
 
 
-def unfit(game: Any) -> str | None:
+def is_zero_sum(kind: Any, parameters: Parameters) -> bool:
+    # Where the first out wins go_fish, all lose if nobody gets out.
+    all_may_lose = any(own.get("most_books_wins") is False for own in nested(parameters))
+    return kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM") and not all_may_lose
+
+
+def unfit(game: Any, is_seeded: bool) -> str | None:
     """Says why the arena cannot play a game, if it cannot."""
     kind, players = game.get_type(), game.num_players()
     if kind.dynamics.name == "MEAN_FIELD":
@@ -247,7 +367,7 @@ def unfit(game: Any) -> str | None:
         return f"has {players} player{'s' * (players != 1)}, and the arena seats 2 to 16"
     if not math.isfinite(game.max_utility() - game.min_utility()):
         return "has no bounds on its payoffs"
-    if kind.chance_mode.name == "SAMPLED_STOCHASTIC" and not seed_parameter(kind):
+    if kind.chance_mode.name == "SAMPLED_STOCHASTIC" and not is_seeded:
         return "rolls its own dice and takes no seed, so its matches cannot be repeated"
     return None
 

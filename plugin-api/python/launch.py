@@ -163,7 +163,7 @@ def launch() -> None:
         """Whether the streams are a helper's, whose `run` has not closed them as it ended."""
         return "arena_streams" in vars(sys) and not vars(sys)["arena_streams"][0].closed
 
-    target = sys.argv[0]
+    target, field = sys.argv[0], "error"
     problem = f"{os.path.basename(target)} never calls {HELPER}.run(Your{KIND.title()})"
     try:
         run_as_main(target, helpers)
@@ -174,12 +174,14 @@ def launch() -> None:
             problem = f"{os.path.basename(target)} exits before it calls run(): {stop.code}"
     except Exception as error:
         problem = report(error)
+        if isinstance(error, getattr(sys.modules.get(HELPER), "Refusal", ())):
+            field, problem = "refuse", str(error)
         if not is_waited_for():
             sys.exit(1)
     if is_waited_for():
         requests, answers = vars(sys)["arena_streams"]
         for _ in requests:
-            answers.write(json.dumps({"error": problem}).encode() + b"\n")
+            answers.write(json.dumps({field: problem}).encode() + b"\n")
             answers.flush()
         sys.exit(1)
 

@@ -1,10 +1,12 @@
 //! What follows a league's standings, on stderr.
 
+use std::collections::HashSet;
+use std::env::consts::DLL_SUFFIX;
 use std::path::Path;
 
 use arena_engine::Result;
 use arena_results::render::count;
-use arena_results::{MatchId, Store, Summary};
+use arena_results::{MatchId, Origin, Store, Summary};
 
 use crate::output;
 
@@ -42,9 +44,18 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
             "To play the forfeits again: arena league {file} --retry-faults"
         ));
         output::note(format_args!("To list every fault: arena faults {file}"));
-        output::note("To debug a library: gdb --args arena replay FILE MATCH --debug");
-        if store.roster()?.iter().any(|(_, bot, _)| bot.origin.is_program()) {
-            output::note("To save a program's input: arena replay FILE MATCH --transcript INPUT");
+        let roster = store.roster()?;
+        let first_fault = |is_of_kind: fn(&Origin) -> bool| {
+            let of_kind = roster.iter().filter(|(_, bot, _)| is_of_kind(&bot.origin));
+            let labels = HashSet::<&str>::from_iter(of_kind.map(|(_, bot, _)| &*bot.label));
+            let first = offenders.iter().find(|(line, _)| labels.contains(&*line.bot));
+            first.map(|(_, fault)| replay_command(store.path(), fault.id))
+        };
+        if let Some(replay) = first_fault(is_library) {
+            output::note(format_args!("To debug a library: gdb --args {replay} --debug"));
+        }
+        if let Some(replay) = first_fault(Origin::is_program) {
+            output::note(format_args!("To save a program's input: {replay} --transcript INPUT"));
         }
     }
     match store.league()?.and_then(|league| league.shard) {
@@ -59,6 +70,10 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_library(origin: &Origin) -> bool {
+    matches!(origin, Origin::File(path) | Origin::Entry { path, .. } if path.ends_with(DLL_SUFFIX))
 }
 
 pub(crate) fn replay_command(path: &Path, id: MatchId) -> String {

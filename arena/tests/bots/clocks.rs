@@ -28,19 +28,15 @@ fn a_bank_runs_out_unless_the_increment_keeps_up() {
     let folder = Folder::new();
     folder.write("steady.py", thinker(40, ""));
     // Ten moves take 400 ms.
-    assert_eq!(
-        first_fault(&folder, "ipd:rounds=10 steady.py tft --clock 200ms+5ms"),
-        "its clock of 200ms+5ms ran out"
-    );
+    let fault = first_fault(&folder, "ipd:rounds=10 steady.py tft --clock 200ms+5ms");
+    assert!(fault.as_str().unwrap().starts_with("its clock of 200ms+5ms ran out ("), "{fault}");
     assert_eq!(first_fault(&folder, "ipd:rounds=10 steady.py tft --clock 200ms+60ms"), Value::Null);
     assert!(folder.ok("league it.db").stderr.contains("Played 0 matches"));
     folder.refuses("league it.db --clock 1s", "--clock is 200ms+60ms there");
     folder.write("long.py", thinker(1200, ""));
     assert_eq!(first_fault(&folder, "ipd:rounds=1 long.py tft --clock 5s"), Value::Null);
-    assert_eq!(
-        first_fault(&folder, "ipd:rounds=1 long.py tft --clock 5s --move-time 100ms"),
-        "a move took longer than 100ms"
-    );
+    let fault = first_fault(&folder, "ipd:rounds=1 long.py tft --clock 5s --move-time 100ms");
+    assert!(fault.as_str().unwrap().starts_with("a move took longer than 100ms ("), "{fault}");
     folder.refuses("league ipd --clock 10+1", "such as 10s+100ms");
 }
 

@@ -66,6 +66,63 @@ fn so_it_is_at_a_full_table() {
 }
 
 #[test]
+fn a_time_out_has_its_move_and_its_time_and_a_hint_that_fits() {
+    let folder = Folder::with_rogue();
+    let act = "def act(self, view, legal):
+    while view['rounds_played'] == 2: pass
+    return legal[0]";
+    folder.python_bot("slow.py", act);
+    let league = "league ipd:rounds=5 tft --cycles 1 --move-time 200ms --max-faults 0";
+    let told = folder.ok(&format!("{league} slow.py --out slow.db")).stderr;
+    assert!(told.contains("--transcript") && !told.contains("gdb"), "{told}");
+    let faults = folder.json("faults slow.db");
+    let detail = faults["faults"][0]["detail"].as_str().unwrap();
+    let used = detail.strip_prefix("a move took longer than 200ms (");
+    let used = used.and_then(|it| it.strip_suffix("ms used), at its move 3")).expect(detail);
+    assert!(used.parse::<u64>().unwrap() > 200, "{detail}");
+
+    let told = folder.ok(&format!("{league} rogue.so:does=spin --out spin.db")).stderr;
+    assert!(told.contains("gdb --args arena replay spin.db 1."), "{told}");
+    assert!(told.contains("at its move ") && !told.contains("--transcript"), "{told}");
+}
+
+/// What the author of `bot` is told.
+fn advice(folder: &Folder, bot: &str) -> String {
+    let told = folder.ok(&format!("play ipd:rounds=1 tft {bot}")).stdout;
+    assert!(!told.contains("status 0"), "{told}");
+    Vec::from_iter(told.split_whitespace()).join(" ")
+}
+
+#[test]
+fn a_program_that_just_ends_is_told_what_it_lacks() {
+    let folder = Folder::new();
+    folder.write("only.py", "def act(view, legal):\n    return legal[0]\n");
+    for (bot, lacking) in [
+        ("only.py", "call arena_bot.run(YourBot)"),
+        ("--exec 'it=python3 only.py'", "call arena_bot.run(YourBot)"),
+        ("--exec 'it=true'", "read lines of JSON from stdin"),
+    ] {
+        let told = advice(&folder, bot);
+        assert!(told.contains(lacking), "{told}");
+    }
+    folder.write("rules/game.py", "def legal(seat):\n    return ['go']\n");
+    let told = folder.run("play ./rules random random").stderr;
+    assert!(told.contains("arena_game.run(YourGame)"), "{told}");
+}
+
+#[test]
+#[ignore = "it needs Node and Java"]
+fn so_is_one_in_javascript_or_java() {
+    let folder = Folder::new();
+    folder.write("js/bot.js", "function act(view, legal) { return legal[0]; }");
+    folder.write("java/Bot.java", "class Bot { public static void main(String[] words) {} }");
+    for (bot, lacking) in [("./js", "arena_bot.js"), ("./java", "ArenaBot.run(Bot::new)")] {
+        let told = advice(&folder, bot);
+        assert!(told.contains(lacking), "{told}");
+    }
+}
+
+#[test]
 fn many_short_moves_add_up() {
     let folder = Folder::with_rogue();
     let league = "league ipd tft random --cycles 1 --seed 1 --match-time 100ms";

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Union
 
-from ._process import InputError, word
+from ._process import InputError, typed_secrets, word
 
 Plain = Union[str, "os.PathLike[str]", type]
 
@@ -30,9 +30,12 @@ def spec(what: Plain, /, **settings: object) -> Spec:
 
 
 def item(value: object) -> str:
-    """One value in a list that commas separate."""
-    if "," in (text := word(value)):
-        raise InputError(f"a value cannot hold a comma, as {text!r} does")
+    """One value in a list that commas separate, unless they are within brackets."""
+    text, depth = word(value), 0
+    for character in text:
+        depth = max(0, depth + (character in "([{") - (character in ")]}"))
+        if character == "," and not depth:
+            raise InputError(f"a value can hold a comma only within brackets, unlike {text!r}")
     return text
 
 
@@ -43,6 +46,7 @@ class Namer:
         beside = Path(str(out)).parent if out else Path("leagues")
         self._folder = beside.absolute() / "classes"
         self._files: dict[type, Path] = {}
+        self._secrets: dict[str, str] = {}
 
     def __call__(self, named: Named) -> str:
         if isinstance(named, Spec):
@@ -51,14 +55,23 @@ class Namer:
             has_settings = isinstance(named.what, str) and ":" in own
             return f"{own}{',' if has_settings else ':'}{settings}" if settings else own
         if isinstance(named, type):
-            # Only a class needs what this imports.
-            from ._classes import write
-
             if named not in self._files:
-                self._files[named] = write(named, self._folder)
+                self._files[named] = self._write(named)
             return str(self._files[named])
         if isinstance(named, os.PathLike):
             return os.path.abspath(named)
         if not isinstance(named, str):
             raise InputError(f"a game or a bot is text, a path or a class, not {named!r}")
         return named
+
+    def _write(self, kind: type) -> Path:
+        # Only a class needs what this imports.
+        from ._classes import write
+
+        file, secrets = write(kind, self._folder)
+        if any(self._secrets.setdefault(name, it) != it for name, it in secrets.items()):
+            raise InputError(
+                f"two classes named {kind.__name__} differ only in a secret; name them apart"
+            )
+        typed_secrets.update(secrets)
+        return file

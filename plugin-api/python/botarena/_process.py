@@ -24,6 +24,9 @@ Json = dict[str, Any]
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 
+typed_secrets: dict[str, str] = {}
+"""The variables that carry the keys typed into this session's classes. Every command gets them."""
+
 
 class ArenaError(Exception):
     """The arena could not do what it was asked. The message is the command's own."""
@@ -83,7 +86,7 @@ def run(command: str, keywords: Mapping[str, object], words: Sequence[str]) -> I
     """Runs a command to its end. An interrupt stops it cleanly, so that a league can be resumed."""
     arguments = [_program(), "--messages=json", command, *flags(keywords), "--", *words]
     # Classes and Axelrod's strategies need this interpreter's packages.
-    environment = {"ARENA_PYTHON": sys.executable, **os.environ}
+    environment = {"ARENA_PYTHON": sys.executable, **os.environ, **typed_secrets}
     with tempfile.TemporaryFile() as stdout:
         # In its own session it gets only the one interrupt that is passed on here.
         with subprocess.Popen(

@@ -211,23 +211,78 @@ class Copies(GameCase):
         self.assertNotIn(copied, (before, real))
 
 
-class OpenSpiel(Case):
+class WithoutOpenSpiel(Case):
     @unittest.skipIf(importlib.util.find_spec("pyspiel"), "needs a Python without OpenSpiel")
     def test_without_it(self):
         described, refused = self.talk("game", "arena_openspiel", DESCRIBE, configure(game="go"))
         self.assertEqual(described["name"], "openspiel")
         self.assertIn("pip install open_spiel", refused["refuse"])
 
-    @unittest.skipUnless(importlib.util.find_spec("pyspiel"), "needs OpenSpiel")
+
+@unittest.skipUnless(importlib.util.find_spec("pyspiel"), "needs OpenSpiel")
+class OpenSpiel(Case):
     def test_three_in_a_column_win(self):
         moves = [play("x0", None), play(None, "o1")] * 2 + [play("x0", None)]
         settings = configure(game="connect_four", **{"X-in-row": "3"})
         answers = self.talk("game", "arena_openspiel", settings, start(), *moves)
         self.assertEqual(answers[-1], {"result": [1, -1]})
 
-    @unittest.skipUnless(importlib.util.find_spec("pyspiel"), "needs OpenSpiel")
     def test_a_game_with_its_own_dice_repeats(self):
         lines = [line for seed in (1, 2, 1) for line in (start(seed, seats=3), view())]
         answers = self.talk("game", "arena_openspiel", configure(game="tarok"), *lines)
         self.assertEqual(answers[2], answers[6])
         self.assertNotEqual(answers[2], answers[4])
+
+    def played(self, game, seats=2, seed=1, **settings):
+        """The answers to a start and a random playout, which are then asked for again."""
+        lines = start(seed, seats), play_out(seed=seed), start(seed + 1, seats), play_out()
+        facts, *answers = self.talk(
+            "game", "arena_openspiel", configure(game=game, **settings), *lines, *lines
+        )
+        self.assertIn("result", answers[1], facts)
+        self.assertEqual(answers[:4], answers[4:])
+        return answers
+
+    def test_a_match_may_outlast_the_length_that_openspiel_declares(self):
+        # It declares a move for each of the 4 cells, and the swap is one more.
+        settings = configure(game="hex", swap="true", board_size="2")
+        playouts = (play_out(seed=seed) for seed in range(200))
+        facts, _, *ends = self.talk("game", "arena_openspiel", settings, start(), *playouts)
+        self.assertTrue(4 < max(it["steps"] for it in ends) <= facts["most_steps"])
+
+    def test_a_seat_is_shown_each_observation_since_it_acted(self):
+        lines = start(), view(), play("(Play 0)", None), view(), view(seat=1)
+        answers = self.talk("game", "arena_openspiel", configure(game="hanabi"), *lines)
+        views = [it["view"] for it in answers if "view" in it]
+        # The start and ten cards dealt, and then a card played and another drawn.
+        self.assertEqual([len(it["observations"]) for it in views], [11, 2, 13])
+        self.assertTrue(all(it["observations"][-1] == it["observation"] for it in views))
+
+    def test_games_within_games_and_games_in_python(self):
+        self.played("misere(game=python_tic_tac_toe)")
+        self.played("zerosum(game=negotiation(num_items=2,num_symbols=3))")
+        self.played("misere(game=tarok())", seats=3)
+        self.played("hanabi", random_start_player="true")
+        (refused,) = self.talk("game", "arena_openspiel", configure(game="tarok(rng_seed=1)"))
+        self.assertIn("the arena seeds each match", refused["refuse"])
+
+    def test_noise_follows_from_the_ending_and_the_seed(self):
+        def noises(*steps, **seed):
+            game = configure(
+                game="add_noise(game=turn_based_simultaneous_game(game=matrix_rps()),epsilon=1)",
+                **seed,
+            )
+            lines = [it for step in steps for it in (start(), play(step, None), play(None, step))]
+            return [
+                it["result"][0] for it in self.talk("game", "arena_openspiel", game, *lines)[3::3]
+            ]
+
+        rock, paper = noises("Rock", "Paper", seed="7")
+        self.assertTrue(0 < abs(rock) < 1 and rock != paper)
+        self.assertEqual(noises("Paper", "Rock", seed="7"), [paper, rock])
+        self.assertNotEqual(noises("Rock"), [rock])
+
+    def test_a_file_that_openspiel_reads_is_reported(self):
+        path = self.write("it.nfg", 'NFG 1 R "it" { "a" "b" } { 2 2 }\n\n1 1 0 2 2 0 3 3\n')
+        self.talk("game", "arena_openspiel", configure(game="nfg_game", filename="it.nfg"))
+        self.assertIn(str(path), self.files[0]["read"])

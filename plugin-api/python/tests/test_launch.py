@@ -52,6 +52,10 @@ class Launcher(Case):
             self.assertEqual(answers, [{"error": expected}])
             self.assertNotIn("<string>", self.stderr)
 
+    def test_a_script_may_refuse_before_run(self):
+        path = self.write("x.py", "import arena_bot; raise arena_bot.Refusal('no key')")
+        self.assertEqual(self.talk("bot", path, START), [{"refuse": "no key"}])
+
     def test_a_script_that_speaks_for_itself_keeps_its_streams(self):
         self.write("other.py", bot("1"))
         shutil.copy(EXAMPLES / "nim.py", self.folder)

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena_core::referee::{Fault, Player, Stop};
+use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{Action, Game, Legal, Seed, Word};
 
 use super::code::BotCode;
@@ -137,6 +137,16 @@ impl ProcessRuntime {
         }
         Err(Fault { detail: self.launcher.hide(fault.detail), ..fault }.into())
     }
+
+    /// Adds the latest move to a time-out, which has no other place. It was `at` that move or `after` it.
+    fn place(&self, stop: Stop, when: &str) -> Stop {
+        let Stop::Fault(Fault { kind: FaultKind::Timeout, detail }) = stop else { return stop };
+        let detail = match self.report.thinking.moves {
+            0 => format!("{detail}, before its first move"),
+            latest => format!("{detail}, {when} its move {latest}"),
+        };
+        Fault::new(FaultKind::Timeout, detail).into()
+    }
 }
 
 impl Runtime for ProcessRuntime {
@@ -215,11 +225,12 @@ impl Player for ProcessRuntime {
             Ok(connection.process().meter.end_move().map(|()| action)?)
         });
         self.report.thinking.add(started.elapsed(), 1);
-        action
+        action.map_err(|stop| self.place(stop, "at"))
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.call(|connection, game| connection.observe(game, view))
+            .map_err(|stop| self.place(stop, "after"))
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
@@ -227,7 +238,8 @@ impl Player for ProcessRuntime {
             connection.finish()?;
             let process = connection.process();
             Ok(process.meter.end_match().and_then(|()| process.require_room())?)
-        })?;
+        })
+        .map_err(|stop| self.place(stop, "after"))?;
         self.is_sound = true;
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arena_core::Seat;
-use arena_core::referee::{Fault, FaultKind};
+use arena_core::referee::FaultKind;
 
 use super::runtimes::{Attempt, Runtimes, depends_on_load};
 use crate::bots::{Bot, Cause};
@@ -79,7 +79,7 @@ pub(crate) fn play_until_it_counts(
         }
         for (earlier, seat) in doubted.iter().filter(|_| !attempt.0.verdict.has_fault()) {
             let is_by_state = earlier.1[seat.index()].cause == Cause::Reuse
-                && last_step(earlier, *seat).0.is_some_and(|fault| !depends_on_load(fault.kind));
+                && last_step(earlier, *seat).0.is_some_and(|(kind, _)| !depends_on_load(kind));
             if is_by_state && bot_in(*seat).is_trusted(runtimes.context.limits()) {
                 return Err(Error::BrokenTrust(format!("`{}`", bot_in(*seat).label)));
             }
@@ -88,7 +88,11 @@ pub(crate) fn play_until_it_counts(
     }
 }
 
-/// The seat's fault, and how many of its moves came before it.
-fn last_step((outcome, reports): &Attempt, seat: Seat) -> (Option<&Fault>, u64) {
-    (outcome.verdict.seats[seat.index()].fault.as_ref(), reports[seat.index()].thinking.moves)
+/// The seat's fault, and how many of its moves came before it. A time-out's detail is left out,
+/// since the time used differs from one try to the next.
+fn last_step((outcome, reports): &Attempt, seat: Seat) -> (Option<(FaultKind, &str)>, u64) {
+    let fault = outcome.verdict.seats[seat.index()].fault.as_ref();
+    let fault =
+        fault.map(|it| (it.kind, if it.kind == FaultKind::Timeout { "" } else { &*it.detail }));
+    (fault, reports[seat.index()].thinking.moves)
 }

@@ -4,6 +4,7 @@
 //! but not for waiting their turn on a busy machine. Charging starts at the first sample that sees
 //! a call, so a call within its limit is never over it.
 
+use std::fmt;
 use std::time::Duration;
 
 use arena_core::Seat;
@@ -167,8 +168,9 @@ impl Meter {
     /// it had been charged `before`.
     pub(super) fn charge_move(&mut self, before: Duration, work: Duration) -> Result<(), Fault> {
         self.in_match.1[0] += self.gauge.take_cpu_time() + work;
-        if self.in_match.1[0].saturating_sub(before) > self.limits.move_time {
-            return Err(overrun("a move", self.limits.move_time));
+        let used = self.in_match.1[0].saturating_sub(before);
+        if used > self.limits.move_time {
+            return Err(overrun("a move", self.limits.move_time, used));
         }
         self.check_match()
     }
@@ -231,25 +233,31 @@ impl Meter {
         // For a call that neither computes nor sleeps, such as one that waits for a dead disk.
         let is_stuck = elapsed > limit * 100 + Duration::from_secs(10);
         self.was_held_up |= is_stuck;
-        if charged > limit || is_stuck { Err(overrun(what, limit)) } else { Ok(()) }
+        let used = if is_stuck { elapsed } else { charged };
+        if used > limit { Err(overrun(what, limit, used)) } else { Ok(()) }
     }
 
     fn check_match(&self) -> Result<(), Fault> {
         let Limits { match_time, clock, .. } = self.limits;
-        let exceeds =
-            |limit| self.in_match.1.iter().any(|&charged| charged > limit + self.allowance);
+        let used = self.in_match.1.into_iter().max().unwrap_or_default();
+        let used = used.saturating_sub(self.allowance);
         match clock {
-            Some(clock) if exceeds(clock.bank + self.increments) => {
-                Err(Fault::new(FaultKind::Timeout, format!("its clock of {clock} ran out")))
+            Some(clock) if used > clock.bank + self.increments => {
+                Err(timeout(format_args!("its clock of {clock} ran out"), used))
             }
-            _ if exceeds(match_time) => Err(overrun("its moves together", match_time)),
+            _ if used > match_time => Err(overrun("its moves together", match_time, used)),
             _ => Ok(()),
         }
     }
 }
 
-fn overrun(what: &str, limit: Duration) -> Fault {
-    Fault::new(FaultKind::Timeout, format!("{what} took longer than {}", TimeLimit(limit)))
+fn overrun(what: &str, limit: Duration, used: Duration) -> Fault {
+    timeout(format_args!("{what} took longer than {}", TimeLimit(limit)), used)
+}
+
+fn timeout(what: fmt::Arguments<'_>, used: Duration) -> Fault {
+    let used = used.as_micros().div_ceil(1000);
+    Fault::new(FaultKind::Timeout, format!("{what} ({used}ms used)"))
 }
 
 #[cfg(test)]
@@ -306,7 +314,7 @@ mod tests {
         for gauge in [Steady(TICK, Activity::Busy), Steady(Duration::ZERO, Activity::Asleep)] {
             let mut meter = meter(gauge);
             let found = first_fault(&mut meter, one_long(Phase::Move));
-            assert_eq!(found, (10, "a move took longer than 80ms".to_owned()));
+            assert_eq!(found, (10, "a move took longer than 80ms (90ms used)".to_owned()));
             assert!(!meter.was_held_up());
         }
     }
@@ -330,14 +338,17 @@ mod tests {
     #[test]
     fn starting_up_has_a_limit_of_its_own() {
         let found = first_fault(&mut meter(Steady(TICK, Activity::Busy)), one_long(Phase::StartUp));
-        assert_eq!(found, (1002, "starting up took longer than 10s".to_owned()));
+        assert_eq!(found, (1002, "starting up took longer than 10s (10010ms used)".to_owned()));
     }
 
     #[test]
     fn each_seat_has_the_whole_time_of_a_match() {
         let in_turn = |number, beacon: &Beacon| beacon.begin(Phase::Move, Seat::new(number % 2));
         let found = first_fault(&mut meter(Steady(TICK, Activity::Busy)), in_turn);
-        assert_eq!(found, (41, "its moves together took longer than 200ms".to_owned()));
+        assert_eq!(
+            found,
+            (41, "its moves together took longer than 200ms (210ms used)".to_owned())
+        );
     }
 
     #[test]

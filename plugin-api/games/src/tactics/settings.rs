@@ -11,7 +11,7 @@ pub(crate) const GAMES: &[Listing] = &[Listing::of::<TacticsSettings>()];
 
 arena_core::params! {
     struct TacticsSettings {
-        /// TacticsGame in a closing storm, or have the first seat raid the centre.
+        /// Fight in a closing storm, or have the first seat raid the centre.
         mode: Mode = Mode::Duel;
         /// Your own characters and map, as TOML.
         rules: Option<File>;

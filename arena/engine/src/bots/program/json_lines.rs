@@ -157,6 +157,9 @@ impl Answer {
 
     /// The parameters that it declares, in answer to `describe`.
     pub(super) fn params(mut self) -> Result<Vec<ParamSpec>, String> {
+        if let Some(reason) = self.0.get("refuse") {
+            return Err(format!("it refuses to play: {}", words(reason)));
+        }
         let declared = self.0.remove("params").map(serde_json::from_value).transpose();
         let params = ParamSpec::declared(
             declared.map_err(|why| format!("its `params`: {why}"))?.unwrap_or_default(),

@@ -70,6 +70,7 @@ impl Process {
                 && let Some(answer) = parse(&mut self.inbox).inspect_err(|_| _ = self.kill())?
             {
                 self.same_core.note(since - started);
+                self.advice = None;
                 return Ok(answer);
             }
             if self.waited >= self.tick {

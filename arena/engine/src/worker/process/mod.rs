@@ -1,5 +1,6 @@
 //! The supervisor's handle on one worker process.
 
+mod advice;
 mod calls;
 mod forks;
 
@@ -91,6 +92,8 @@ pub(crate) struct Process {
     id: u32,
     /// Whether it tells where it is when asked: by printing its stack, or with a line of play.
     has_last_words: bool,
+    /// For a program that has yet to answer: what it lacks if it just ends.
+    advice: Option<&'static str>,
     /// Its workspace, if what it writes there is limited.
     limited: Option<Arc<Workspace>>,
     exit: Option<Exit>,
@@ -179,6 +182,7 @@ impl Process {
             keeper: Some(keeper),
             id,
             has_last_words: false,
+            advice: None,
             limited: launch.workspace.clone().filter(|_| launch.confinement.is_some()),
             exit: None,
             requests,
@@ -211,8 +215,9 @@ impl Process {
             }
         }
         // A program's interpreter counts as its own, but our worker does not.
-        if !matches!(launch.purpose, Purpose::Exec(_)) {
-            process.meter.tare();
+        match &launch.purpose {
+            Purpose::Exec(exec) => process.advice = Some(advice::for_silence(exec)),
+            _ => process.meter.tare(),
         }
         Ok(process)
     }
@@ -336,8 +341,14 @@ impl Process {
         }
         let was_alive = self.is_alive();
         self.exit = self.kill().filter(|exit| !(was_alive && exit.is_by_kill()));
-        let cause = self.exit.map(|exit| exit.to_string());
-        Fault::new(FaultKind::Crash, cause.unwrap_or_else(|| "it closed its output".to_owned()))
+        let cause = match (self.exit, self.advice) {
+            (Some(exit), Some(advice)) if exit.is_success() => {
+                format!("it ended without answering the arena; {advice}")
+            }
+            (Some(exit), _) => exit.to_string(),
+            (None, _) => "it closed its output".to_owned(),
+        };
+        Fault::new(FaultKind::Crash, cause)
     }
 
     /// Returns how the worker ended, the first time.

@@ -1,0 +1,189 @@
+"""A digest of what a class does, which is the same in every session.
+
+A pickle will not do. It tells where code was defined, which equal strings are one object, and in
+what order a set was filled. So this follows the pickler's steps, and leaves those things out.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import importlib.util
+import itertools
+import marshal
+import pickle
+import sys
+import sysconfig
+import types
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ._pickling import PROTOCOL, Aside, Pickler, closure, instructions
+from ._secrets import Secrets, is_secret
+
+_ATOMS = {type(None), bool, int, float, complex, str, bytes, type(...)}
+_TEXTS = str, bytes
+
+# Later formats tell which values are one object.
+_MARSHAL_FORMAT = 2
+
+# The members of a set are ordered by so many of their first tokens, and so many sets deep. Members
+# that agree in those have no fixed order, which at worst plays their class again.
+_ORDERING_TOKENS, _ORDERING_DEPTH = 200, 2
+
+_CODE_FIELDS = "argcount posonlyargcount kwonlyargcount flags code names varnames exceptiontable"
+
+
+class Survey:
+    """All that a class holds and uses."""
+
+    def __init__(self, kind: type) -> None:
+        self.folders: set[str] = set()
+        """Where the user's own modules are imported from."""
+        self._sources: dict[str, bytes] = {}
+        self._named: list[tuple[str, Any]] = []
+        self._scopes: dict[int, dict[str, Any]] = {}
+        self._is_secret = functools.cache(is_secret)
+        self.secrets = Secrets()
+        self._pickler = Pickler(self.secrets)
+        tokens = list(self._tokens(kind, 0))
+        # A key may have reached the class only within a longer text.
+        for scope in self._scopes.values():
+            self._note_names(list(scope.items()))
+        self.secrets = Secrets(self._named)
+        setting = sorted(self._sources.items()), sorted(self.folders), sys.version_info[:2]
+        self.identity = hashlib.sha256(self._encode([*tokens, setting])).hexdigest()[:20]
+
+    def _encode(self, tokens: Iterable[Any]) -> bytes:
+        split = self.secrets.split
+        masked = [
+            [type(it) is str, own] if type(it) in _TEXTS and (own := split(it)) else it
+            for it in tokens
+        ]
+        return marshal.dumps(masked, _MARSHAL_FORMAT)
+
+    def _tokens(self, root: object, depth: int) -> Iterator[Any]:
+        """Atoms, and tuples that say what the following ones make up."""
+        seen: dict[int, tuple[int, object]] = {}
+        unread = [root]
+        while unread:
+            thing: Any = unread.pop()
+            kind = type(thing)
+            if kind in _ATOMS:
+                yield thing
+            elif kind is tuple and len(thing) < 100 and _ATOMS.issuperset(map(type, thing)):
+                yield "tuple", len(thing)
+                yield from thing
+            elif id(thing) in seen:
+                yield "again", seen[id(thing)][0]
+            else:
+                seen[id(thing)] = len(seen), thing
+                label, parts = self._parts(thing, depth)
+                yield label, len(parts)
+                if _ATOMS.issuperset(map(type, parts)):
+                    yield from parts
+                else:
+                    unread += reversed(parts)
+
+    def _parts(self, thing: Any, depth: int) -> tuple[str, list[Any]]:
+        kind = type(thing)
+        if kind is list or kind is tuple:
+            return kind.__name__, [it for it in thing if type(it) is not Aside]
+        if isinstance(thing, dict):
+            self._note_names(thing.items())
+        if kind is dict:
+            return "dict", [*thing, *thing.values()]
+        if isinstance(thing, (set, frozenset)):
+            return "set", [kind, getattr(thing, "__dict__", None), *self._ordered(thing, depth)]
+        if kind is bytearray:
+            return "bytearray", [bytes(thing)]
+        if kind is pickle.PickleBuffer:
+            return "buffer", [hashlib.sha256(thing.raw()).digest()]
+        if kind is types.CodeType:
+            fields = (getattr(thing, f"co_{it}", None) for it in _CODE_FIELDS.split())
+            return "code", [*fields, thing.co_freevars, *thing.co_consts]
+        if kind.__module__ == "torch.storage":
+            # Its pickle has its address.
+            data = sys.modules["torch"].ByteTensor().set_(thing.untyped().cpu()).numpy()
+            return "storage", [str(getattr(thing, "dtype", "")), pickle.PickleBuffer(data)]
+        is_definition = kind is types.FunctionType or issubclass(kind, type)
+        if is_definition and depth:
+            return "name", [thing.__qualname__]
+        reduced = self._pickler.reducer_override(thing)
+        if reduced is NotImplemented and is_definition:
+            reduced = thing.__qualname__
+        elif reduced is NotImplemented:
+            reduce = self._pickler.dispatch_table.get(kind)
+            reduced = reduce(thing) if reduce else thing.__reduce_ex__(PROTOCOL)
+        if isinstance(reduced, str):
+            module = getattr(thing, "__module__", None)
+            self._note_module(sys.modules.get(module or ""))
+            return "name", [module, reduced]
+        self._note(thing)
+        # The fourth and fifth are iterators over its items.
+        return "object", [list(it) if isinstance(it, Iterator) else it for it in reduced]
+
+    def _ordered(self, members: Iterable[object], depth: int) -> list[object]:
+        def order(member: object) -> bytes:
+            return self._encode(itertools.islice(self._tokens(member, depth + 1), _ORDERING_TOKENS))
+
+        return sorted(members, key=order) if depth < _ORDERING_DEPTH else []
+
+    def _note(self, thing: Any) -> None:
+        """Notes the modules and the names that do not show in its parts."""
+        if isinstance(thing, types.ModuleType):
+            self._note_module(thing)
+        elif isinstance(thing, types.FunctionType):
+            code = thing.__code__
+            parameters = code.co_varnames[: code.co_argcount]
+            self._note_names(zip(parameters[::-1], (thing.__defaults__ or ())[::-1]))  # noqa: B905
+            self._note_names(closure(thing).items())
+            self._scopes[id(thing.__globals__)] = thing.__globals__
+            for it in instructions(code):
+                if it.opname == "IMPORT_NAME":
+                    self._note_import(it.argval.partition(".")[0])
+        elif issubclass(type(thing), type):
+            self._note_names(vars(thing).items())
+        elif isinstance(thing, tuple):
+            self._note_names(zip(getattr(thing, "_fields", ()), thing))  # noqa: B905
+
+    def _note_names(self, items: Iterable[tuple[object, object]]) -> None:
+        for name, value in items:
+            if type(value) in _TEXTS and type(name) is str and self._is_secret(name):
+                self._named.append((name, value))
+
+    def _note_import(self, name: str) -> None:
+        """For an import within a function. The arena itself watches the files that this opens."""
+        with contextlib.suppress(ImportError, ValueError):
+            if spec := importlib.util.find_spec(name):
+                places = spec.submodule_search_locations or [spec.has_location and spec.origin]
+                own = (Path(it) for it in places if it and _is_own(name, it))
+                self.folders.update(str(it.absolute().parent) for it in own)
+
+    def _note_module(self, module: types.ModuleType | None) -> None:
+        """Keeps the source of a module of the user's own, and of those that it has imported."""
+        file = getattr(module, "__file__", None)
+        if not (module and file) or (name := module.__name__) in self._sources:
+            return
+        if not _is_own(name, file):
+            return
+        self._sources[name] = Path(file).read_bytes()
+        depth = name.count(".") + hasattr(module, "__path__")
+        self.folders.add(str(Path(file).absolute().parents[depth]))
+        for value in list(vars(module).values()):
+            if isinstance(value, types.ModuleType):
+                self._note_module(value)
+            elif callable(value):
+                self._note_module(sys.modules.get(getattr(value, "__module__", None) or ""))
+
+
+@functools.cache
+def _is_own(module: str, file: str) -> bool:
+    """Whether the module is the user's own, and neither installed nor the arena's."""
+    return not (
+        module.partition(".")[0] in ("arena_bot", "arena_game", "botarena")
+        or file.startswith(sysconfig.get_path("stdlib"))
+        or {"site-packages", "dist-packages"} & set(Path(file).parts)
+    )

@@ -1,0 +1,99 @@
+"""Finds the keys and passwords that a class holds, so that they stay out of its file."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+
+_SECRET_WORDS = {"key", "token", "secret", "password", "passwd", "apikey"}
+_SHORTEST = 8
+
+# Games have keys, tokens and secrets of their own, as in `KEY = "rounds_played"`. To take one for a
+# credential would hide a change to it. So under a name without one of these words, a short phrase
+# is no credential, and neither is a column of a table.
+_CREDENTIAL_WORDS = {"password", "passwd", "apikey", "api"}
+_PHRASE = re.compile(r"[A-Za-z_ -]{,19}")
+_MOST_VALUES_OF_A_NAME = 8
+
+
+def _words(name: str) -> list[str]:
+    """As in `apiKey`, `API_KEY` and `APIKey`."""
+    return [it.lower() for it in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def is_secret(name: str) -> bool:
+    return not _SECRET_WORDS.isdisjoint(_words(name))
+
+
+def as_text(value: str | bytes | bytearray) -> str:
+    return value if isinstance(value, str) else os.fsdecode(bytes(value))
+
+
+class Secrets:
+    """The values of the environment's secret variables, and those typed into the session.
+
+    `named` is what the class holds under secret names, in a repeatable order.
+    """
+
+    def __init__(self, named: Iterable[tuple[str, str | bytes]] = ()) -> None:
+        environment = [(name, value.strip()) for name, value in sorted(os.environ.items())]
+        self._names: dict[str, str] = {}
+        self.typed: dict[str, str] = {}
+        """The values that no variable has, by the names that they have been given."""
+        self.used: set[str] = set()
+        """The names that `split` has returned."""
+        for name, value in environment:
+            if is_secret(name) and len(value) >= _SHORTEST and value not in name:
+                self._names.setdefault(value, name)
+        for name, value in _credentials(named):
+            if not any(known in value for known in self._names):
+                variable = next((it for it, own in environment if own == value), None)
+                self._names[value] = variable or self._name_typed(name, value)
+        longest_first = sorted(self._names, key=len, reverse=True)
+        self._pattern = re.compile(f"({'|'.join(map(re.escape, longest_first))})")
+
+    def _name_typed(self, name: str, value: str) -> str:
+        # No variable's name has an equals sign.
+        name = "=" + "_".join(_words(name)).upper()
+        while name in self.typed:
+            name += "_"
+        self.typed[name] = value
+        return name
+
+    def split(self, value: str | bytes | bytearray) -> tuple[str, ...] | None:
+        """If it holds secrets, its parts: plain text and the name of a secret, in turn."""
+        if len(value) < _SHORTEST or not self._names:
+            return None
+        if not isinstance(value, str) and not any(os.fsencode(it) in value for it in self._names):
+            return None
+        parts = self._pattern.split(as_text(value))
+        parts[1::2] = names = [self._names[it] for it in parts[1::2]]
+        self.used.update(names)
+        return tuple(parts) if names else None
+
+    def find_in(self, data: bytes) -> str | None:
+        """The name of a secret that is in the data, also as NumPy stores text."""
+        for value, name in self._names.items():
+            if os.fsencode(value) in data or value.encode("utf-32-le", "replace") in data:
+                return name.lstrip("=")
+        return None
+
+    def variables(self, identity: str) -> dict[str, str]:
+        """The variable of each secret in use. Two classes may have typed keys of one name."""
+        return {
+            name: f"{name[1:]}_{identity[:8].upper()}" if name in self.typed else name
+            for name in sorted(self.used)
+        }
+
+
+def _credentials(named: Iterable[tuple[str, str | bytes]]) -> Iterable[tuple[str, str]]:
+    by_name: dict[str, dict[str, None]] = {}
+    for name, value in named:
+        if len(text := as_text(value).strip()) >= _SHORTEST and text.isprintable():
+            by_name.setdefault(name, {})[text] = None
+    for name, values in by_name.items():
+        if not _CREDENTIAL_WORDS.isdisjoint(_words(name)):
+            yield from ((name, it) for it in values)
+        elif len(values) <= _MOST_VALUES_OF_A_NAME:
+            yield from ((name, it) for it in values if not _PHRASE.fullmatch(it))
