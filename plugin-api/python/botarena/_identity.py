@@ -7,6 +7,7 @@ what order a set was filled. So this follows the pickler's steps, and leaves tho
 from __future__ import annotations
 
 import contextlib
+import dis
 import functools
 import hashlib
 import importlib.util
@@ -26,6 +27,9 @@ from ._secrets import Secrets, is_secret
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, type(...)}
 _TEXTS = str, bytes
 
+_Seen = dict[int, tuple[int, object]]
+"""By its id, the number of each object that has been met, and the object, which keeps that id."""
+
 # Later formats tell which values are one object.
 _MARSHAL_FORMAT = 2
 
@@ -33,7 +37,7 @@ _MARSHAL_FORMAT = 2
 # that agree in those have no fixed order, which at worst plays their class again.
 _ORDERING_TOKENS, _ORDERING_DEPTH = 200, 2
 
-_CODE_FIELDS = "argcount posonlyargcount kwonlyargcount flags code names varnames exceptiontable"
+_CODE_FIELDS = "argcount posonlyargcount kwonlyargcount flags varnames freevars exceptiontable"
 
 
 class Survey:
@@ -48,11 +52,16 @@ class Survey:
         self._is_secret = functools.cache(is_secret)
         self.secrets = Secrets()
         self._pickler = Pickler(self.secrets)
-        tokens = list(self._tokens(kind, 0))
+        self._asides: list[Aside] = []
+        seen: _Seen = {}
+        tokens = list(self._tokens(kind, 0, seen))
+        # What is set aside may still hold a secret, or need a module.
+        uncounted = [it for aside in self._asides for it in self._tokens(aside.arguments, 0, seen)]
         # A key may have reached the class only within a longer text.
         for scope in self._scopes.values():
             self._note_names(list(scope.items()))
         self.secrets = Secrets(self._named)
+        self._encode(uncounted)
         setting = sorted(self._sources.items()), sorted(self.folders), sys.version_info[:2]
         self.identity = hashlib.sha256(self._encode([*tokens, setting])).hexdigest()[:20]
 
@@ -64,9 +73,8 @@ class Survey:
         ]
         return marshal.dumps(masked, _MARSHAL_FORMAT)
 
-    def _tokens(self, root: object, depth: int) -> Iterator[Any]:
+    def _tokens(self, root: object, depth: int, seen: _Seen) -> Iterator[Any]:
         """Atoms, and tuples that say what the following ones make up."""
-        seen: dict[int, tuple[int, object]] = {}
         unread = [root]
         while unread:
             thing: Any = unread.pop()
@@ -90,6 +98,8 @@ class Survey:
     def _parts(self, thing: Any, depth: int) -> tuple[str, list[Any]]:
         kind = type(thing)
         if kind is list or kind is tuple:
+            if not depth:
+                self._asides += (it for it in thing if type(it) is Aside)
             return kind.__name__, [it for it in thing if type(it) is not Aside]
         if isinstance(thing, dict):
             self._note_names(thing.items())
@@ -102,11 +112,11 @@ class Survey:
         if kind is pickle.PickleBuffer:
             return "buffer", [hashlib.sha256(thing.raw()).digest()]
         if kind is types.CodeType:
-            fields = (getattr(thing, f"co_{it}", None) for it in _CODE_FIELDS.split())
-            return "code", [*fields, thing.co_freevars, *thing.co_consts]
+            return "code", _code_parts(thing)
         if kind.__module__ == "torch.storage":
             # Its pickle has its address.
-            data = sys.modules["torch"].ByteTensor().set_(thing.untyped().cpu()).numpy()
+            storage = getattr(thing, "_untyped_storage", thing).cpu()
+            data = sys.modules["torch"].ByteTensor().set_(storage).numpy()
             return "storage", [str(getattr(thing, "dtype", "")), pickle.PickleBuffer(data)]
         is_definition = kind is types.FunctionType or issubclass(kind, type)
         if is_definition and depth:
@@ -127,7 +137,7 @@ class Survey:
 
     def _ordered(self, members: Iterable[object], depth: int) -> list[object]:
         def order(member: object) -> bytes:
-            return self._encode(itertools.islice(self._tokens(member, depth + 1), _ORDERING_TOKENS))
+            return self._encode(itertools.islice(self._tokens(member, depth + 1, {}), _ORDERING_TOKENS))
 
         return sorted(members, key=order) if depth < _ORDERING_DEPTH else []
 
@@ -177,6 +187,16 @@ class Survey:
                 self._note_module(value)
             elif callable(value):
                 self._note_module(sys.modules.get(getattr(value, "__module__", None) or ""))
+
+
+def _code_parts(code: types.CodeType) -> list[Any]:
+    parts = [getattr(code, f"co_{it}", None) for it in _CODE_FIELDS.split()]
+    parts += (it for it in code.co_consts[:1] if isinstance(it, str))  # Its docstring, if any.
+    for it in dis.get_instructions(code):
+        if (it.opname, it.argval) == ("STORE_NAME", "__firstlineno__"):
+            del parts[-2:]  # The line on which a class begins.
+        parts += it.opname, it.argval if it.opcode in dis.hasconst + dis.hasname else it.arg
+    return parts
 
 
 @functools.cache

@@ -49,6 +49,7 @@ _DERIVED = {
     "__annotate_func__",
     "__annotations__",
     "__annotations_cache__",
+    "__classdictcell__",
     "__dict__",
     "__firstlineno__",
     "__slotnames__",
@@ -111,15 +112,25 @@ def instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
 
 def _annotate(thing: Any) -> list[Step]:
     if sys.version_info >= (3, 14):
-        import annotationlib
+        from annotationlib import Format, get_annotations
 
-        # They are evaluated only now, and may name what was never defined.
-        found = annotationlib.get_annotations(thing, format=annotationlib.Format.FORWARDREF)
+        # They may name what was never defined, or the class from an earlier run of the cell. So
+        # it is their text that counts.
+        found = get_annotations(thing, format=Format.FORWARDREF)
+        text = Step(dict, get_annotations(thing, format=Format.STRING))
+        return [Aside(setattr, thing, "__annotations__", found), text] if found else []
     elif isinstance(thing, type):
         found = vars(thing).get("__annotations__")
     else:
         found = thing.__annotations__
-    return [Step(setattr, thing, "__annotations__", dict(found))] if found else []
+    return [Step(setattr, thing, "__annotations__", found)] if found else []
+
+
+def _field(field: Any) -> Reduction:
+    """Its type is also among its class's annotations."""
+    names = (it for it in field.__slots__ if it != "type")
+    steps = [Step(setattr, field, it, getattr(field, it)) for it in names]
+    return _made(object.__new__, (dataclasses.Field,), [*steps, Aside(setattr, field, "type", field.type)])
 
 
 def _class(kind: Any) -> Reduction:
@@ -173,10 +184,13 @@ def _from_functools(thing: Any) -> Reduction | None:
     if isinstance(thing, functools.singledispatchmethod):
         dispatcher = Step(setattr, thing, "dispatcher", thing.dispatcher)
         return _made(type(thing), (thing.func,), [dispatcher])
+    if isinstance(thing, functools.partialmethod):
+        return functools.partial(type(thing), **thing.keywords), (thing.func, *thing.args)
     if type(thing) is _COMPARISON:
-        # No attribute gives its function.
-        compare = next(it for it in gc.get_referents(thing) if it is not _COMPARISON)
-        return functools.cmp_to_key, (compare,)
+        # No attribute gives its function, and on Python 3.9 nothing does.
+        for compare in gc.get_referents(thing):
+            if compare is not _COMPARISON:
+                return functools.cmp_to_key, (compare,)
     return None
 
 
@@ -255,6 +269,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return _class(thing)
         if kind is types.CellType:
             return _cell(thing)
+        if kind is dataclasses.Field:
+            return _field(thing)
         if kind in _LOCKS:
             return _LOCKS[kind], ()
         return _from_functools(thing) or _from_typing(thing) or NotImplemented

@@ -80,7 +80,6 @@ FEATURES = {
         @twice
         def add(a, b): return a + b
         root, add_one = twice(math.sqrt), functools.partial(add, 1)
-        downwards = functools.cmp_to_key(lambda a, b: b - a)
         @functools.total_ordering
         class Rank:
             def __init__(self, n): self.n = n
@@ -97,7 +96,7 @@ FEATURES = {
             assert show([1, "a"]) == ["int", "other"] and (add_one(2), root(4)) == (6, 4)
             assert Rank(2) >= Rank(1) and (Rank(2).plus(1), Rank(2).double()) == (3, 4)
             with three() as n:
-                return sorted([1, n], key=downwards) == [3, 1] and add.__name__ == "add"
+                return n == 3 and add.__name__ == "add"
     """,
     "dataclasses and slots": """
         @dataclasses.dataclass(frozen=True, order=True)
@@ -162,14 +161,15 @@ FEATURES = {
             assert Box.__annotations__["size"] is int and isinstance(Box(), Sized)
             return Box[int]().put(Score(1)) == [1] and Wide(score=1) == {"score": 1}
     """,
-    "3.10: slots of a dataclass": """
+    "3.10: slots of a dataclass, and comparisons": """
         P = typing.ParamSpec("P")
         @dataclasses.dataclass(frozen=True, slots=True, kw_only=True)
         class Cell:
             x: int | None
             def apply(self, function: typing.Callable[P, int]): return self in CELLS
         CELLS = {Cell(x=1), Cell(x=2)}
-        def check(): return Cell(x=1).apply(None)
+        downwards = functools.cmp_to_key(lambda a, b: b - a)
+        def check(): return Cell(x=1).apply(None) and sorted([1, 3], key=downwards) == [3, 1]
     """,
     "3.12: type parameters": """
         type Tree[T] = T | list[Tree[T]]
@@ -414,12 +414,14 @@ class Secrets(Case):
                 def act(self, view, legal): return legal[api_key.endswith("D")]
                 return type(name, (arena_bot.Bot,), {"act": act})
             bots = [make("Kind", "sk-12345-C"), make("Mean", "sk-12345-D")]
-            league = botarena.league("ipd:rounds=1", bots, cycles=1)
-            print([(it["bot"], it["score"]) for it in league.json["standings"]])
+            try:
+                league = botarena.league("ipd:rounds=1", bots, cycles=1)
+                print([(it["bot"], it["score"]) for it in league.json["standings"]])
+            except botarena.InputError as error:
+                print(error)
         """
         self.assertEqual(self.session(cells, ""), "[('Mean', 5.0), ('Kind', 0.0)]")
-        with self.assertRaisesRegex(AssertionError, "differ only in a secret"):
-            self.session(cells.replace("Mean", "Kind"), "")
+        self.assertIn("differ only in a secret", self.session(cells.replace("Mean", "Kind"), ""))
 
     def test_which_names_are_secret(self) -> None:
         from botarena._secrets import is_secret
