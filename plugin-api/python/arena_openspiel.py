@@ -32,8 +32,6 @@ Parameters = dict[str, Any]
 
 SEED_PARAMETERS = ("rng_seed", "seed")
 
-USUAL_MOST_STEPS, MOST_STEPS = 100_000, 2**32 - 1
-
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 STEP_TIMES = {"bridge": 120, "bridge_uncontested_bidding": 120}
@@ -59,6 +57,7 @@ class OpenSpiel(arena_game.Game):
     parameters: ClassVar[Parameters]
     rolls_own_dice: ClassVar[bool]
     is_noisy: ClassVar[bool]
+    most_steps: ClassVar[int]
     observer: ClassVar[str | None]
     """The state's method for an observation, if a seat needs all of them."""
 
@@ -90,13 +89,15 @@ class OpenSpiel(arena_game.Game):
         ):
             observers = "observation_string", "observation_tensor"
             cls.observer = next((it for it in observers if getattr(kind, f"provides_{it}")), None)
+        # Hex with its swap outlasts the length that it declares, and go_fish for three may never
+        # end. A match that lasts far longer is ended as it stands.
+        cls.most_steps = min(max(10 * game.max_game_length(), 10_000), 2**32 - 1)
         return {
             "seats": game.num_players(),
-            "payoffs": (LEAST_PAYOFFS.get(kind.short_name, game.min_utility()), game.max_utility()),
+            "payoffs": payoffs(game, names),
             "zero_sum": is_zero_sum(kind, parameters),
             "perfect_information": cls.perfect_information,
-            # Some games outlast the length that they declare, such as hex with its swap.
-            "most_steps": min(max(USUAL_MOST_STEPS, 10 * game.max_game_length()), MOST_STEPS),
+            "most_steps": cls.most_steps,
             "step_time": max((STEP_TIMES[it] for it in names & STEP_TIMES.keys()), default=None),
         }
 
@@ -109,7 +110,7 @@ class OpenSpiel(arena_game.Game):
                 if key := dice_seed(own):
                     own[key] = self.rng.randrange(1, 2**30)
             game = load(self.seeded)
-        self.state = game.new_initial_state()
+        self.state, self.steps_left = game.new_initial_state(), self.most_steps
         self.names: dict[int, dict[str, int]] = {}
         """Each seat's actions by name. A step replaces it, so copies can share it."""
         self.observations: list[list[Any]] = [
@@ -138,6 +139,8 @@ class OpenSpiel(arena_game.Game):
         return player
 
     def to_act(self) -> list[int]:
+        if not self.steps_left:
+            return []
         player = self.state.current_player()
         if player == SIMULTANEOUS:
             return [s for s in range(self.game.num_players()) if self.state.legal_actions(s)]
@@ -161,6 +164,7 @@ class OpenSpiel(arena_game.Game):
         else:
             self.state.apply_action(*numbers.values())
         self.names = {}
+        self.steps_left -= 1
         if self.observer:
             self.observations = [
                 [] if s in actions else it for s, it in enumerate(self.observations)
@@ -173,8 +177,9 @@ class OpenSpiel(arena_game.Game):
         self.names = {}
         player = state.current_player()
         for step in range(most):
-            if player == TERMINAL or state.is_terminal():
+            if player == TERMINAL or state.is_terminal() or not self.steps_left:
                 return step
+            self.steps_left -= 1
             if player == SIMULTANEOUS:
                 choices = map(state.legal_actions, range(self.game.num_players()))
                 state.apply_actions([picker.choice(c or [pyspiel.INVALID_ACTION]) for c in choices])
@@ -207,7 +212,8 @@ class OpenSpiel(arena_game.Game):
         return str(next(iter(self.view(seat).values()), ""))
 
     def result(self) -> list[float]:
-        return list((self.with_own_noise() if self.is_noisy else self.state).returns())
+        has_noise = self.is_noisy and self.state.is_terminal()
+        return list((self.with_own_noise() if has_noise else self.state).returns())
 
     def with_own_noise(self) -> Any:
         """This ending, with noise that follows from it and from the `seed` of add_noise.
@@ -267,8 +273,8 @@ def checked(given: Parameters) -> Parameters:
         parameters[key] = checked(value) if isinstance(value, dict) else value
         if key.endswith(("file", "filename")) and value:
             note_file(value)
-    if (key := dice_seed(parameters)) in parameters:
-        raise Refusal(f"{key} cannot be set, since the arena seeds each match")
+    if (seed := dice_seed(parameters)) and seed in parameters:
+        raise Refusal(f"{seed} cannot be set, since the arena seeds each match")
     if kind.short_name == "add_noise":
         parameters.setdefault("seed", defaults["seed"])
     return parameters
@@ -350,6 +356,13 @@ def dice_seed(parameters: Parameters) -> str | None:
     if rolls or parameters.get("random_start_player"):
         return next((key for key in SEED_PARAMETERS if key in defaults), None)
     return None
+
+
+def payoffs(game: Any, names: set[str]) -> tuple[float, float]:
+    for name in names & LEAST_PAYOFFS.keys():
+        # A game around it may turn its losses into gains.
+        return LEAST_PAYOFFS[name], -LEAST_PAYOFFS[name] if len(names) > 1 else game.max_utility()
+    return game.min_utility(), game.max_utility()
 
 
 def is_zero_sum(kind: Any, parameters: Parameters) -> bool:

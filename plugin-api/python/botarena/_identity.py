@@ -137,7 +137,9 @@ class Survey:
 
     def _ordered(self, members: Iterable[object], depth: int) -> list[object]:
         def order(member: object) -> bytes:
-            return self._encode(itertools.islice(self._tokens(member, depth + 1, {}), _ORDERING_TOKENS))
+            return self._encode(
+                itertools.islice(self._tokens(member, depth + 1, {}), _ORDERING_TOKENS)
+            )
 
         return sorted(members, key=order) if depth < _ORDERING_DEPTH else []
 
@@ -168,7 +170,8 @@ class Survey:
         """For an import within a function. The arena itself watches the files that this opens."""
         with contextlib.suppress(ImportError, ValueError):
             if spec := importlib.util.find_spec(name):
-                places = spec.submodule_search_locations or [spec.has_location and spec.origin]
+                file = spec.origin if spec.has_location else None
+                places = spec.submodule_search_locations or [file or ""]
                 own = (Path(it) for it in places if it and _is_own(name, it))
                 self.folders.update(str(it.absolute().parent) for it in own)
 

@@ -130,7 +130,9 @@ def _field(field: Any) -> Reduction:
     """Its type is also among its class's annotations."""
     names = (it for it in field.__slots__ if it != "type")
     steps = [Step(setattr, field, it, getattr(field, it)) for it in names]
-    return _made(object.__new__, (dataclasses.Field,), [*steps, Aside(setattr, field, "type", field.type)])
+    return _made(
+        object.__new__, (dataclasses.Field,), [*steps, Aside(setattr, field, "type", field.type)]
+    )
 
 
 def _class(kind: Any) -> Reduction:
@@ -203,7 +205,7 @@ def _dispatching(function: Any) -> Reduction:
 
 def _from_typing(thing: Any) -> Reduction | None:
     """Pickle would look these up by name. Their bounds and values matter only to type checkers."""
-    kind = type(thing)
+    kind: Any = type(thing)
     if isinstance(thing, typing.ForwardRef):
         return typing.ForwardRef, (thing.__forward_arg__,)
     if kind.__module__ in ("typing", "typing_extensions") and not is_importable(thing):

@@ -46,8 +46,9 @@ class Secrets:
         for name, value in environment:
             if is_secret(name) and len(value) >= _SHORTEST and value not in name:
                 self._names.setdefault(value, name)
+        from_variables = list(self._names)
         for name, value in _credentials(named):
-            if not any(known in value for known in self._names):
+            if value not in self._names and not any(it in value for it in from_variables):
                 variable = next((it for it, own in environment if own == value), None)
                 self._names[value] = variable or self._name_typed(name, value)
         longest_first = sorted(self._names, key=len, reverse=True)

@@ -106,6 +106,18 @@ print(botarena.league("ipd", [Mine, "ad"], cycles=1, out="a.db").crosstable()["a
             )
             self.assertTrue(3 < league.crosstable().loc["Mine", "ac"] < 5)
 
+    def test_a_class_may_use_a_cached_function(self) -> None:
+        cached = """
+import functools
+@functools.lru_cache(maxsize=None)
+def fib(n):
+    return n if n < 2 else fib(n - 1) + fib(n - 2)
+"""
+        # The 20th is 6765, so it defects.
+        mine = cell(cached + CELL.replace("choose(view)\n", "legal[fib(20) % 2]\n"))
+        best = botarena.league("ipd:rounds=3", [mine, "ac"], cycles=1).standings.iloc[0]
+        self.assertEqual((best["bot"], best["score"], best["faults"]), ("Mine", 5, 0))
+
     def test_a_game_may_be_a_class(self) -> None:
         source = (
             (EXAMPLES / "games/nim.py").read_text().replace("arena_game.run(Nim)", "Mine = Nim")

@@ -3,10 +3,12 @@
 
 import importlib.util
 import random
+import subprocess
+import sys
 import textwrap
 import unittest
 
-from support import DESCRIBE, EXAMPLES, Case, configure, play, play_out, start, view
+from support import DESCRIBE, EXAMPLES, HELPERS, Case, configure, play, play_out, start, view
 
 BASE = """
     import random
@@ -249,6 +251,25 @@ class OpenSpiel(Case):
         playouts = (play_out(seed=seed) for seed in range(200))
         facts, _, *ends = self.talk("game", "arena_openspiel", settings, start(), *playouts)
         self.assertTrue(4 < max(it["steps"] for it in ends) <= facts["most_steps"])
+
+    def test_a_match_that_would_never_end_is_drawn(self):
+        # Seats that always ask for the same can pass cards round for ever.
+        script = """
+            import random, arena_game, arena_openspiel
+            game = arena_openspiel.OpenSpiel
+            most = game.configure({"game": "go_fish", "players": "3"})["most_steps"]
+            for seed in range(100):
+                match, steps = game(arena_game.Setup({}, 3, random.Random(seed))), 0
+                while seats := match.to_act():
+                    match.play({seats[0]: match.legal(seats[0])[0]})
+                    steps += 1
+                if not match.state.is_terminal():
+                    break
+            print(steps - most, match.result())
+        """
+        command = [sys.executable, "-B", str(self.write("x.py", script))]
+        printed = subprocess.check_output(command, env={"PYTHONPATH": str(HELPERS)}, text=True)
+        self.assertEqual(printed, "0 [0.0, 0.0, 0.0]\n")
 
     def test_a_seat_is_shown_each_observation_since_it_acted(self):
         lines = start(), view(), play("(Play 0)", None), view(), view(seat=1)
