@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from ._pickling import PROTOCOL, Aside, Pickler, closure, instructions
-from ._secrets import Secrets, is_secret
+from ._secrets import Secrets, is_secret, named_constants
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, type(...)}
 _TEXTS = str, bytes
@@ -112,6 +112,7 @@ class Survey:
         if kind is pickle.PickleBuffer:
             return "buffer", [hashlib.sha256(thing.raw()).digest()]
         if kind is types.CodeType:
+            self._note_names(named_constants(thing))
             return "code", _code_parts(thing)
         if kind.__module__ == "torch.storage":
             # Its pickle has its address.

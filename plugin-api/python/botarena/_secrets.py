@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import dis
 import os
 import re
-from collections.abc import Iterable
+import types
+from collections.abc import Iterable, Iterator
 
 _SECRET_WORDS = {"key", "token", "secret", "password", "passwd", "apikey"}
 _SHORTEST = 8
@@ -28,6 +30,28 @@ def is_secret(name: str) -> bool:
 
 def as_text(value: str | bytes | bytearray) -> str:
     return value if isinstance(value, str) else os.fsdecode(bytes(value))
+
+
+def named_constants(code: types.CodeType) -> Iterator[tuple[object, object]]:
+    """The constants that code gives a name, as in `self.a = 1`, `f(a=1)` and `{"a": 1}`."""
+    # What the latest run of loads has put on the stack: each constant, and None for the rest.
+    pushed: list[object] = []
+    for it in dis.get_instructions(code):
+        if it.opcode in dis.hasconst:
+            constant = code.co_consts[it.arg or 0]
+            if isinstance(constant, tuple):
+                yield from zip(constant[::-1], pushed[::-1])  # noqa: B905
+            elif pushed and re.fullmatch(r"[\w-]+", str(pushed[-1])):
+                yield pushed[-1], constant
+            pushed.append(constant)
+        elif it.opname.startswith("LOAD_"):
+            pushed += [None] * ("ATTR" not in it.opname)
+        elif it.opname != "EXTENDED_ARG":
+            # An attribute's owner is loaded after its value.
+            values = pushed[:-1] if it.opname == "STORE_ATTR" else pushed
+            if it.opname.startswith("STORE_") and values:
+                yield it.argval[0] if isinstance(it.argval, tuple) else it.argval, values[-1]
+            pushed.clear()
 
 
 class Secrets:

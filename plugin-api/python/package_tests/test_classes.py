@@ -368,11 +368,16 @@ class Secrets(Case):
         class Client:
             clientSecret = "{key}-4"
             def __init__(self): self.password = "{key}-5"
+        class Late:
+            def __init__(self): self.key = "{key}-7"
         CLIENT = Client()
         def check(token="{key}-6"):
             found = API_KEY, HEADERS["Authorization"][7:], HEADERS["x-api-key"]
-            found += Client.clientSecret, CLIENT.password, token
-            return found == tuple(f"{{os.environ['EXPECTED'][::-1]}}-{{n}}" for n in range(1, 7))
+            found += Client.clientSecret, CLIENT.password, token, Late().key
+            secret = "{key}-8"
+            found += secret, dict(api_key="{key}-9", depth=1, pool=os.sep)["api_key"]
+            found += ({{"x-api-key": "{key}-10"}}["x-api-key"],)
+            return found == tuple(f"{{os.environ['EXPECTED'][::-1]}}-{{n}}" for n in range(1, 11))
     """
 
     def assert_in_no_file(self, *secrets: str) -> None:
