@@ -40,9 +40,9 @@ def write(kind: type, folder: Path) -> tuple[Path, dict[str, str]]:
     if not issubclass(kind, (arena_bot.Bot, arena_game.Game)):
         raise InputError(f"{kind.__name__} must derive from arena_bot.Bot or arena_game.Game")
     try:
-        survey = Survey(kind)
+        survey = Survey(kind, folder)
         file = folder / survey.identity / f"{kind.__name__}.py"
-        source = None if file.exists() else _source(kind, survey)
+        source = None if file.exists() else _source(kind, survey, file.parent)
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise InputError(f"{kind.__name__} cannot be sent to another process: {error}") from error
     if source:
@@ -54,15 +54,17 @@ def write(kind: type, folder: Path) -> tuple[Path, dict[str, str]]:
     return file, {variables[name]: typed[name] for name in variables.keys() & typed.keys()}
 
 
-def _source(kind: type, survey: Survey) -> str:
+def _source(kind: type, survey: Survey, home: Path) -> str:
     pickler = Pickler(survey.secrets)
     pickler.dump(kind)
     pickled = pickler.output.getvalue()
     if name := survey.secrets.find_in(pickled):
         raise ValueError(f"an array or a data frame that it uses holds the secret {name}")
+    # A copied project imports its own modules, and a file that is moved alone the old ones.
+    folders = sorted(survey.folders)
     return inspect.getsource(_loader) + _ENDING.format(
         helper="arena_bot" if issubclass(kind, arena_bot.Bot) else "arena_game",
-        folders=sorted(survey.folders),
+        folders=[os.path.relpath(it, home.resolve()) for it in folders] + folders,
         variables=survey.secrets.variables(survey.identity),
         data=base64.b64encode(pickled).decode(),
         identity=survey.identity,

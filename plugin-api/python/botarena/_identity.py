@@ -13,6 +13,7 @@ import hashlib
 import importlib.util
 import itertools
 import marshal
+import os
 import pickle
 import sys
 import sysconfig
@@ -43,7 +44,8 @@ _CODE_FIELDS = "argcount posonlyargcount kwonlyargcount flags varnames freevars 
 class Survey:
     """All that a class holds and uses."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: type, home: Path) -> None:
+        """Folders count by the way to them from `home`, so that a project can be moved."""
         self.folders: set[str] = set()
         """Where the user's own modules are imported from."""
         self._sources: dict[str, bytes] = {}
@@ -62,7 +64,8 @@ class Survey:
             self._note_names(list(scope.items()))
         self.secrets = Secrets(self._named)
         self._encode(uncounted)
-        setting = sorted(self._sources.items()), sorted(self.folders), sys.version_info[:2]
+        folders = sorted(os.path.relpath(it, home) for it in self.folders)
+        setting = sorted(self._sources.items()), folders, sys.version_info[:2]
         self.identity = hashlib.sha256(self._encode([*tokens, setting])).hexdigest()[:20]
 
     def _encode(self, tokens: Iterable[Any]) -> bytes:

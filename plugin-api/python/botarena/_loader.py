@@ -61,7 +61,8 @@ def load(refusal: type[Exception], folders: list[str], variables: dict[str, str]
             f"it needs the environment variable {' and '.join(missing)}, since a class's file "
             "holds no secrets"
         )
-    sys.path.extend(folders)
+    here = os.path.dirname(__file__)
+    sys.path.extend(os.path.normpath(os.path.join(here, it)) for it in folders)
     try:
         kind = _Unpickler(base64.b64decode(data), variables).load()
     except MemoryError:
