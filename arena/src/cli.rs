@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use arena_engine::{Engine, Result};
+use arena_results::secrets;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
@@ -61,6 +62,8 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, engine: &Engine) -> Result<ExitCode> {
+        // An error may quote an argument before anything has found a secret in it.
+        std::env::args_os().for_each(|argument| secrets::learn_from(&argument.to_string_lossy()));
         let outcome = self.dispatch(engine);
         output::sum_up_repeats();
         outcome

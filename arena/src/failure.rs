@@ -2,6 +2,7 @@
 
 use arena_engine::{Error, GameError, Repeat};
 use arena_results::render::shell_word;
+use arena_results::secrets;
 use serde_json::json;
 
 use crate::commands::replay_command;
@@ -34,8 +35,9 @@ pub(crate) fn print(error: &Error) {
 }
 
 fn command(failure: &GameError) -> String {
-    let arguments =
-        Vec::from_iter(std::env::args_os().skip(1).map(|it| shell_word(&it.to_string_lossy())));
+    let arguments = Vec::from_iter(
+        std::env::args_os().skip(1).map(|it| shell_word(&secrets::conceal(&it.to_string_lossy()))),
+    );
     let has_seed = arguments.iter().any(|it| it == "--seed" || it.starts_with("--seed="));
     match &failure.repeat {
         Repeat::Match(file, id) => replay_command(file, *id),

@@ -29,10 +29,18 @@ pub(crate) fn send_file(path: &Path) {
     send(&json!({ "type": "file", "file": path.display().to_string() }));
 }
 
+fn masked(message: &Value) -> Value {
+    match message {
+        Value::String(text) => arena_results::secrets::mask(text).into(),
+        Value::Object(fields) => fields.iter().map(|(name, value)| (name, masked(value))).collect(),
+        other => other.clone(),
+    }
+}
+
 /// Writes one line, if lines of JSON are wanted, and returns whether they are.
 pub(crate) fn send(message: &Value) -> bool {
     if is_json() {
-        io::stderr().write_all(format!("{message}\n").as_bytes()).ok();
+        io::stderr().write_all(format!("{}\n", masked(message)).as_bytes()).ok();
     }
     is_json()
 }

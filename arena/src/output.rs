@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use arena_engine::{Error, Event, Notice, Result, Task};
+use arena_games::text;
 use arena_results::render::{WIDTH, printable, shell_word};
+use arena_results::secrets;
 use serde_json::json;
-use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::{messages, progress};
 
@@ -41,13 +42,14 @@ pub(crate) fn print_lines(text: &str) -> Result<()> {
 /// Writes a message to stderr, as one line unless that is a terminal. With nobody to read it, the
 /// work goes on.
 pub(crate) fn note(message: impl Display) {
-    let text = printable(&message.to_string());
+    let text = printable(&secrets::mask(&message.to_string()));
     let text = if io::stderr().is_terminal() && !messages::is_json() { wrap(&text) } else { text };
     note_lines(&text);
 }
 
 /// Writes lines that are already safe for a terminal to stderr, as they are.
 pub(crate) fn note_lines(text: &str) {
+    let text = secrets::mask(text);
     if !messages::send(&json!({ "type": "note", "text": text })) {
         progress::current().suspend(|| writeln!(io::stderr(), "{text}").ok());
     }
@@ -71,15 +73,11 @@ pub(crate) fn warn(message: impl Display) {
 /// it can be copied.
 pub(crate) fn wrap(line: &str) -> String {
     let indent = " ".repeat(2 + line.len() - line.trim_start().len());
-    let options = Options::new(WIDTH).subsequent_indent(&indent).break_words(false);
-    let options = options
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation);
     match line.split_once(": arena ").filter(|_| textwrap::core::display_width(line) > WIDTH) {
         Some((words, command)) => {
-            format!("{}:\n{indent}arena {command}", textwrap::fill(words, options))
+            format!("{}:\n{indent}arena {command}", text::fill(words))
         }
-        None => textwrap::fill(line, options),
+        None => text::fill(line),
     }
 }
 

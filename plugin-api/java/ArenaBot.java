@@ -138,8 +138,19 @@ public abstract class ArenaBot {
         public final Json rules;
         /** Null if the arena states none. */
         public final Limits limits;
+        /** The value of each parameter, by name. */
+        public final Json params;
 
-        private Setup(Json start) {
+        private Setup(Json start, List<Param> declared) {
+            Json given = start.get("params");
+            Map<String, Object> values = new LinkedHashMap<>();
+            for (Param param : declared) {
+                Json sent = given.isNull() ? given : given.get(param.name);
+                Object value = sent.isNull() ? param.fields.get("default") : sent.value;
+                if (value == null) throw new Refusal("it needs a value for `" + param.name + "`");
+                values.put(param.name, value);
+            }
+            params = new Json(values);
             game = start.get("game").asString();
             family = start.get("family").asString();
             tags = start.get("tags").isNull() ? List.of() : start.get("tags").asStrings();
@@ -149,6 +160,39 @@ public abstract class ArenaBot {
             seed = start.get("seed").asLong();
             rules = start.get("rules");
             limits = start.get("limits").isNull() ? null : new Limits(start.get("limits"));
+        }
+    }
+
+    /** A parameter, which users set as in "mybot:depth=3". */
+    public static final class Param {
+        private final String name;
+        private final Map<String, Object> fields = new LinkedHashMap<>();
+
+        private Param(String name, String about, String type, Map<String, ?> others) {
+            this.name = name;
+            fields.putAll(Map.of("name", name, "about", about, "type", type));
+            fields.putAll(others);
+        }
+
+        public static Param integer(String name, String about, long usual, long min, long max) {
+            return new Param(name, about, "integer", Map.of("default", usual, "min", min, "max", max));
+        }
+
+        public static Param real(String name, String about, double usual, double min, double max) {
+            return new Param(name, about, "real", Map.of("default", usual, "min", min, "max", max));
+        }
+
+        public static Param flag(String name, String about, boolean usual) {
+            return new Param(name, about, "flag", Map.of("default", usual));
+        }
+
+        public static Param text(String name, String about, String usual) {
+            return new Param(name, about, "text", Map.of("default", usual));
+        }
+
+        /** Text that is required, and that the arena neither stores nor shows, such as a key. */
+        public static Param secret(String name, String about) {
+            return new Param(name, about, "secret", Map.of());
         }
     }
 
@@ -379,6 +423,12 @@ public abstract class ArenaBot {
      *     "onca/jaguar". None means all, as does "any".
      */
     public static void run(Function<Setup, ? extends ArenaBot> make, String... games) {
+        run(make, List.of(), games);
+    }
+
+    /** The same for a bot with parameters, whose values are in {@link Setup#params}. */
+    public static void run(
+            Function<Setup, ? extends ArenaBot> make, List<Param> params, String... games) {
         ArenaBot player = null;
         for (Json message; (message = receive()) != null; ) {
             String type = message.get("type").asString();
@@ -386,7 +436,7 @@ public abstract class ArenaBot {
             try {
                 if (type.equals("start")) {
                     player = null;
-                    player = make.apply(accept(message, List.of(games)));
+                    player = make.apply(accept(message, params, List.of(games)));
                     Class<?> observer =
                             player.getClass().getMethod("observe", Json.class).getDeclaringClass();
                     List<String> omit = observer == ArenaBot.class ? List.of("observe") : List.of();
@@ -403,6 +453,8 @@ public abstract class ArenaBot {
                     player = null;
                 } else if (type.equals("describe") && System.getenv("ARENA_GAME_PROTOCOL") != null) {
                     answer = Map.of("refuse", "this is a bot, not a game; the game comes first");
+                } else if (type.equals("describe")) {
+                    answer = Map.of("params", List.of(params.stream().map(it -> it.fields).toArray()));
                 }
             } catch (Refusal refusal) {
                 String reason = String.valueOf(refusal.getMessage());
@@ -415,11 +467,11 @@ public abstract class ArenaBot {
         }
     }
 
-    private static Setup accept(Json start, List<String> games) {
+    private static Setup accept(Json start, List<Param> params, List<String> games) {
         if (start.get("protocol").asInt() != PROTOCOL) {
             throw new Refusal("it speaks protocol " + PROTOCOL + ", not " + start.get("protocol"));
         }
-        Setup setup = new Setup(start);
+        Setup setup = new Setup(start, params);
         List<String> names = new ArrayList<>(List.of("any", setup.game, setup.family));
         names.addAll(setup.tags);
         for (String name : names) {

@@ -38,6 +38,19 @@ const PROTOCOL = 1;
  * @property {number} seed
  * @property {any} rules
  * @property {Limits | null} limits Null if the arena states none.
+ * @property {Record<string, any>} params The value of each parameter. A file's is a Buffer.
+ */
+
+/**
+ * A parameter. One with no default is required. A secret is text that the arena neither stores nor
+ * shows, such as the key to a service.
+ * @typedef {object} Param
+ * @property {"integer" | "real" | "flag" | "choice" | "text" | "secret" | "file"} type
+ * @property {string} [about]
+ * @property {number | boolean | string} [default]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {string[]} [options]
  */
 
 /** @typedef {{move_time_ms: number, match_time_ms: number, memory: number}} Limits */
@@ -99,6 +112,12 @@ class Bot {
    * @type {string[]}
    */
   static games = [];
+
+  /**
+   * Its parameters, by name. Their values are in `setup.params`.
+   * @type {Record<string, Param>}
+   */
+  static params = {};
 
   /** Set it if the bot thinks by the clock, so that its matches cannot be repeated. */
   static clocked = false;
@@ -387,6 +406,8 @@ function run(kind) {
         player = null;
       } else if (message.type === "describe" && process.env.ARENA_GAME_PROTOCOL) {
         answer = { refuse: "this is a bot, not a game; the game comes first" };
+      } else if (message.type === "describe") {
+        answer = { params: declared(kind).map(([name, it]) => ({ ...it, name })) };
       }
     } catch (error) {
       const refuses = error instanceof Refusal && message.type === "start";
@@ -409,8 +430,23 @@ function start(kind, message) {
   if (games.length > 0 && !names.some((name) => games.includes(name))) {
     throw new Refusal(`it plays only ${games.join(", ")}`);
   }
+  /** @type {Setup["params"]} */
+  const params = {};
+  for (const [name, param] of declared(kind)) {
+    const value = message.params?.[name] ?? param.default;
+    if (value === undefined) throw new Refusal(`it needs a value for \`${name}\``);
+    params[name] = param.type === "file" ? Buffer.from(value, "base64") : value;
+  }
   seedMathRandom(seed + 1);
-  return new kind({ game, family, tags, seat, seats, role, seed, rules, limits });
+  return new kind({ game, family, tags, seat, seats, role, seed, rules, limits, params });
+}
+
+/**
+ * The parameters of a class, which may keep data of its own under the same name.
+ * @param {typeof Bot} kind
+ */
+function declared(kind) {
+  return Object.entries(kind.params ?? {}).filter(([, it]) => it?.type);
 }
 
 /**

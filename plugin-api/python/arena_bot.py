@@ -119,7 +119,8 @@ class Param(Generic[_T]):
 
     The default is a bool, int, float or str. A type in its place makes the parameter required. With
     `bytes` the user names a file, and the bot gets its contents. `arena evolve` tunes every number
-    that has a `min` and a `max`.
+    that has a `min` and a `max`. `Param(str, secret=True)` is text that the arena neither stores
+    nor shows, such as the key to a service.
     """
 
     @overload
@@ -135,9 +136,10 @@ class Param(Generic[_T]):
         self.default = None if is_type else default
         if self.type not in kinds or isinstance(default, bytes):
             raise TypeError(f"a parameter is a bool, int, float, str or `bytes`, not {default!r}")
-        if others := sorted(limits.keys() - {"min", "max", "options"}):
-            raise TypeError(f"a parameter takes min, max and options, not {others[0]}")
+        if others := sorted(limits.keys() - {"min", "max", "options", "secret"}):
+            raise TypeError(f"a parameter takes min, max, options and secret, not {others[0]}")
         kind = "choice" if limits.get("options") else kinds[self.type]
+        kind = "secret" if limits.pop("secret", False) else kind
         self.declared = {"type": kind, "about": about, "default": self.default, **limits}
 
     def __get__(self, bot: object, owner: object = None) -> _T:

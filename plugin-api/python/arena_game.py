@@ -53,7 +53,7 @@ class Setting:
 
     A type in place of the default, as in `Setting(int)`, makes the setting required, unless it is
     `optional`: then it may be None. With `Setting(file=True)` the user names a file, and the game
-    gets its text.
+    gets its text. `Setting(secret=True)` is text that the arena neither stores nor shows.
     """
 
     def __init__(
@@ -66,11 +66,12 @@ class Setting:
         options: Sequence[str] | None = None,
         file: bool = False,
         optional: bool = False,
+        secret: bool = False,
     ) -> None:
         self.type: type = default if isinstance(default, type) else type(default)
         self.default = None if isinstance(default, type) else default
         self.about, self.min, self.max, self.options = about, min, max, options
-        self.file, self.optional = file, optional
+        self.file, self.optional, self.secret = file, optional, secret
 
 
 class Setup:
@@ -442,7 +443,8 @@ def _describe(rules: type[Game]) -> _Json:
     settings = []
     for name, setting in _settings(rules).items():
         kind = "file" if setting.file else "choice" if setting.options else _TYPES[setting.type]
-        entry = {**vars(setting), "name": name, "type": kind, "file": None}
+        kind = "secret" if setting.secret else kind
+        entry = {**vars(setting), "name": name, "type": kind, "file": None, "secret": None}
         settings.append(_stated({**entry, "optional": setting.optional or None}))
     return _stated(
         {

@@ -9,6 +9,7 @@ pub mod merge;
 mod records;
 pub mod render;
 pub mod report;
+pub mod secrets;
 mod store;
 mod styles;
 mod summary;

@@ -29,6 +29,7 @@ mod play;
 mod recording;
 mod roster;
 mod schedule;
+mod secret_settings;
 mod seeds;
 mod single_match;
 mod study;

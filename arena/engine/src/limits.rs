@@ -28,7 +28,7 @@ pub struct Limits {
     pub clock: Option<Clock>,
 }
 
-/// Which bots are confined. The shipped libraries never are.
+/// Whose code is confined. The shipped libraries never are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sandbox {
     /// `--no-sandbox`
@@ -37,16 +37,25 @@ pub enum Sandbox {
     Entries,
     /// `--sandbox`
     Everybody,
+    /// The game too, as for a command that only reads a league, which may be a stranger's.
+    AllCode,
 }
 
 impl Sandbox {
     /// What the user has said to get it.
     fn flag(self) -> Option<bool> {
-        (self != Self::Entries).then_some(self == Self::Everybody)
+        (self != Self::Entries).then_some(self != Self::Nobody)
     }
 }
 
 impl Limits {
+    /// For the code that a command runs only to read `league`. Whoever wrote its file chose that code, so all of
+    /// it is confined, unless the user `waives` that. It then runs as it did in the league.
+    pub fn for_reading(league: &League, waives: bool) -> Self {
+        let own = Self::from(league);
+        Self { sandbox: if waives { own.sandbox } else { Sandbox::AllCode }, ..own }
+    }
+
     /// What a bot that cannot read a clock may plan to spend on every move.
     pub(crate) fn planned_move_time(self) -> Duration {
         const EXPECTED_MOVES: u32 = 40;

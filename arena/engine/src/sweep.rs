@@ -39,7 +39,7 @@ impl FromStr for Axis {
             .rsplit_once(':')
             .map_or((None, name), |(bot, key)| (Some(bot.trim().to_owned()), key));
         let mut values = Vec::new();
-        for item in list.split(',').map(str::trim) {
+        for item in arena_core::params::split_list(list).into_iter().map(str::trim) {
             values.extend(range(item).unwrap_or_else(|| Ok(vec![item.to_owned()]))?);
             if values.len() > MOST_POINTS {
                 return Err(too_many());

@@ -84,6 +84,6 @@ impl Observer for Marker<'_> {
             self.hear(JournalEvent::Commentary(Audience::All, words))?;
         }
         let Some(remark) = self.remark(action).map_err(Abort::new)? else { return Ok(()) };
-        self.hear(JournalEvent::Commentary(Audience::All, text::wrap(&remark)))
+        self.hear(JournalEvent::Commentary(Audience::All, text::fill(&remark)))
     }
 }

@@ -43,6 +43,10 @@ pub(crate) struct ExportArgs {
     #[arg(long)]
     recorded: bool,
 
+    /// Run the league's game and bots with the rights that they had in it [default: confined]
+    #[arg(long)]
+    no_sandbox: bool,
+
     /// How to print them
     #[arg(long, ignore_case = true, value_enum, default_value_t = Layout::Jsonl)]
     format: Layout,
@@ -93,8 +97,9 @@ pub(crate) fn run(engine: &Engine, args: &ExportArgs) -> Result<()> {
     if args.format == Layout::Csv {
         write_row(&DecisionLine::COLUMNS.map(String::from)).map_err(output::unwritten)?;
     }
-    let left_out =
-        Rerun::new(engine, &store, args.jobs)?.each(&selection, |studied| match args.format {
+    let left_out = Rerun::new(engine, &store, args.jobs)?.waiving_sandbox(args.no_sandbox).each(
+        &selection,
+        |studied| match args.format {
             Layout::Phh => write_hands(studied, &mut parts, &mut out),
             Layout::Csv => {
                 each_line(studied, &selection, |line| write_row(&line.cells(spreadsheet_text)))
@@ -103,7 +108,8 @@ pub(crate) fn run(engine: &Engine, args: &ExportArgs) -> Result<()> {
                 serde_json::to_writer(&mut out, &line)?;
                 writeln!(out)
             }),
-        })?;
+        },
+    )?;
     out.flush().and_then(|()| table.flush()).map_err(output::unwritten)?;
     if args.matches.is_empty() { tell_gaps(&store, left_out, args.recorded) } else { Ok(()) }
 }

@@ -123,7 +123,12 @@ impl Item {
         let library = bot.path().map(|path| path.display().to_string());
         let facts =
             BotFacts { aliases: info.aliases, version: info.version, games: info.games, library };
-        Self { name: info.name, about: info.about, bot: Some(facts), params: info.params }
+        let mut params = info.params;
+        params
+            .iter_mut()
+            .flat_map(|param| &mut param.default)
+            .for_each(|it| *it = arena_results::secrets::mask(it));
+        Self { name: info.name, about: info.about, bot: Some(facts), params }
     }
 
     /// A program is run to learn its parameters, but only when it is asked for by name.
@@ -226,6 +231,7 @@ fn help(param: &ParamSpec) -> String {
         Kind::Integer { min, max } => range(min, max, |end| TYPE_LIMITS.contains(end)),
         Kind::Real { min, max } => range(min, max, |end| end.abs() >= f64::MAX),
         Kind::Choice { options } => Some(text::join(options)),
+        Kind::Secret => Some("a secret".to_owned()),
         Kind::File | Kind::LargeFile => Some("a file".to_owned()),
         Kind::Flag | Kind::Text => None,
     };

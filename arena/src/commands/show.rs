@@ -37,11 +37,15 @@ pub(crate) struct ShowArgs {
     #[arg(long, value_name = "N", requires = "matches", value_parser = value_parser!(u32).range(1..=100_000))]
     limit: Option<u32>,
 
+    /// Run the league's game and bots with the rights that they had in it [default: confined]
+    #[arg(long, requires = "stats")]
+    no_sandbox: bool,
+
     #[command(flatten)]
     pub(crate) view: ViewArgs,
 }
 
-#[derive(Debug, Default, Args)]
+#[derive(Clone, Debug, Default, Args)]
 pub(crate) struct ViewArgs {
     /// What to rank by [default: by game]
     #[arg(long, ignore_case = true, value_parser = one_of(&Score::ALL, Score::name))]
@@ -58,6 +62,10 @@ pub(crate) struct ViewArgs {
     /// Also print how each bot plays, by the game's counters. The bots play unrecorded matches again for this
     #[arg(long, switch())]
     pub(super) stats: Option<bool>,
+
+    /// Whether the league's code may run with the rights that it had there.
+    #[arg(skip)]
+    pub(super) is_own_league: bool,
 
     /// Also look beyond the mean, in any of these ways
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
@@ -129,7 +137,9 @@ pub(crate) fn run(engine: &Engine, args: &ShowArgs) -> Result<()> {
     let store = open(&path)?;
     match &args.matches {
         Some(label) => print_matches(&store, label, args),
-        None => print(engine, &store, &args.view),
+        None => {
+            print(engine, &store, &ViewArgs { is_own_league: args.no_sandbox, ..args.view.clone() })
+        }
     }
 }
 
@@ -187,7 +197,12 @@ pub(super) fn print_summary(
     mut summary: Summary,
     view: &ViewArgs,
 ) -> Result<()> {
-    let count = || styles(&mut Rerun::new(engine, store, None)?, &Selection::default());
+    let count = || {
+        styles(
+            &mut Rerun::new(engine, store, None)?.waiving_sandbox(view.is_own_league),
+            &Selection::default(),
+        )
+    };
     let mut counted = (view.stats == Some(true)).then(count).transpose();
     summary.stats = counted.as_mut().ok().and_then(Option::take);
     summary

@@ -17,6 +17,8 @@ mod plugins;
 mod programs;
 mod replay;
 mod sandbox;
+mod secrets;
+mod strangers;
 #[path = "../support/mod.rs"]
 mod support;
 mod templates;

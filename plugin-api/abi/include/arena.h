@@ -66,8 +66,8 @@ typedef struct arena_rng {
     uint64_t state[4];
 } arena_rng;
 
-/* The types of parameter. */
-enum { ARENA_INTEGER = 1, ARENA_REAL, ARENA_FLAG, ARENA_CHOICE, ARENA_TEXT, ARENA_FILE };
+/* The types of parameter. A secret is text that the arena neither stores nor shows. */
+enum { ARENA_INTEGER = 1, ARENA_REAL, ARENA_FLAG, ARENA_CHOICE, ARENA_TEXT, ARENA_FILE, ARENA_SECRET };
 
 /* The flags of a parameter. */
 enum {

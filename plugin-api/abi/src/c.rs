@@ -44,6 +44,7 @@ impl Param {
     pub const CHOICE: u32 = 4;
     pub const TEXT: u32 = 5;
     pub const FILE: u32 = 6;
+    pub const SECRET: u32 = 7;
 
     pub const OPTIONAL: u32 = 1;
     pub const NO_GENE: u32 = 2;

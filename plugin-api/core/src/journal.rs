@@ -125,7 +125,7 @@ impl<'a> Journal<'a> {
     /// Tells the commentary that `write` makes from the seats' names. Long lines are broken.
     #[inline]
     pub fn tell(&mut self, audience: Audience, write: impl FnOnce(&[String]) -> String) {
-        self.emit(move |names| JournalEvent::Commentary(audience, text::wrap(&write(names))));
+        self.emit(move |names| JournalEvent::Commentary(audience, text::fill(&write(names))));
     }
 
     /// Passes on the event that `make` makes from the seats' names, if text is wanted.

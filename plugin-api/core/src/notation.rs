@@ -141,7 +141,7 @@ impl<N: ViewNotation> Notation for N {
     }
 
     fn draw(&self, seat: Seat, view: &[Word], names: &[String]) -> Result<String, Malformed> {
-        read(self, seat, view, |view| self.picture(seat, view, names))?.map(|it| text::wrap(&it))
+        read(self, seat, view, |view| self.picture(seat, view, names))?.map(|it| text::fill(&it))
     }
 
     fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {

@@ -5,21 +5,35 @@ pub fn normalise(name: &str) -> String {
     name.trim().to_lowercase().replace('_', "-")
 }
 
-/// Reads a text file as editors save it: UTF-8, or UTF-16 with a byte order mark, or failing those
-/// Latin-1. The mark is dropped and every line ending becomes `\n`.
+/// Reads UTF-8, or UTF-16 with a byte order mark. The mark is dropped, every line ending becomes `\n`, and
+/// any other byte becomes U+FFFD, which does no harm in a comment. See [`require_readable`].
 pub fn decode(bytes: &[u8]) -> String {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => match str::from_utf8(rest) {
-            Ok(text) => text.to_owned(),
-            Err(_) => rest.iter().copied().map(char::from).collect(),
-        },
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Fails if [`decode`] could not read all of `text`.
+pub fn require_readable(text: &str) -> Result<(), String> {
+    match text.lines().find(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+        Some(line) => {
+            Err(format!("`{}` is not in UTF-8; save the file as UTF-8", excerpt(line.trim())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Decodes a TOML file, all of which but its comments must be readable.
+#[cfg(feature = "host")]
+pub fn decode_toml(bytes: &[u8]) -> Result<String, String> {
+    let source = decode(bytes);
+    if require_readable(&source).is_err() {
+        let mut parts = toml_parser::Source::new(&source).lex();
+        parts.try_for_each(|part| match part.kind() {
+            toml_parser::lexer::TokenKind::Comment => Ok(()),
+            _ => require_readable(&source[part.span().start()..part.span().end()])
+                .map_err(|why| format!("line {}: {why}", line_at(&source, part.span().start()))),
+        })?;
+    }
+    Ok(source)
 }
 
 /// The line of `source`, from 1, that holds the byte at `offset`.
@@ -62,12 +76,17 @@ fn nearest<S: AsRef<str>>(typed: &str, known: &[S]) -> Option<usize> {
 
 /// Says that `typed` is no known `what`, and suggests the nearest name or else lists a few.
 pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, known: &[S]) -> String {
+    unknown_to("arena list", what, typed, known)
+}
+
+/// The same for names that another `command` shows.
+pub fn unknown_to<S: AsRef<str>>(command: &str, what: &str, typed: &str, known: &[S]) -> String {
     const MOST_LISTED: usize = 12;
     let hint = match nearest(typed, known) {
         Some(index) => format!("did you mean `{}`?", known[index].as_ref()),
         None if known.is_empty() => "there are none".to_owned(),
         None if known.len() <= MOST_LISTED => format!("choose from {}", join(known)),
-        None => "`arena list` shows them all".to_owned(),
+        None => format!("`{command}` shows them all"),
     };
     format!("unknown {what} `{}`; {hint}", excerpt(typed))
 }
@@ -122,27 +141,15 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// Breaks each line that is wider than a terminal, between clauses if it can and else between words.
-/// What is carried over is indented further. A word that is too long stays whole.
+/// Breaks each line that is wider than a terminal between words, and indents what is carried over.
 #[cfg(feature = "host")]
-pub fn wrap(text: &str) -> String {
-    const WIDTH: usize = 80;
-    let mut lines = Vec::new();
-    for whole in text.split('\n') {
-        let margin = " ".repeat(whole.len() - whole.trim_start_matches(' ').len() + 2);
-        let (mut indent, mut rest) = ("", whole);
-        while let Some((last, c)) = rest.char_indices().nth(WIDTH.saturating_sub(indent.len())) {
-            // The space at a break is dropped, so it may lie in the first column that is too far.
-            let window = &rest[..last + c.len_utf8()];
-            let gap = |mark: &str| Some(window.rfind(mark)? + mark.len() - 1);
-            let mut gaps = ["; ", "| ", ". ", ", ", " "].into_iter().filter_map(gap);
-            let Some(gap) = gaps.find(|&gap| gap > WIDTH / 4) else { break };
-            lines.push(format!("{indent}{}", rest[..gap].trim_end()));
-            (indent, rest) = (&margin, rest[gap..].trim_start_matches(' '));
-        }
-        lines.push(format!("{indent}{rest}"));
-    }
-    lines.join("\n")
+pub fn fill(text: &str) -> String {
+    let fill = |line: &str| {
+        let indent = " ".repeat(2 + line.len() - line.trim_start().len());
+        let options = textwrap::Options::new(80).subsequent_indent(&indent).break_words(false);
+        textwrap::fill(line, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    };
+    Vec::from_iter(text.split('\n').map(fill)).join("\n")
 }
 
 /// A number with at most six decimals and no trailing zeros.
@@ -179,20 +186,15 @@ mod tests {
     fn decodes_what_editors_save() {
         assert_eq!(decode(b"\xEF\xBB\xBFon\xC3\xA7a\r\n"), "onça\n");
         assert_eq!(decode(b"\xFF\xFEo\0n\0\xE7\0a\0\r\0"), "onça\n");
-        assert_eq!(decode(b"on\xE7a\n"), "onça\n");
+        let refusal = "`on\u{FFFD}a` is not in UTF-8; save the file as UTF-8";
+        assert_eq!(require_readable(&decode(b"a\non\xE7a\n")).unwrap_err(), refusal);
     }
 
     #[test]
     #[cfg(feature = "host")]
-    fn wraps_between_clauses_and_only_when_it_must() {
-        let (first, second) = ("é".repeat(38), "a b, ".repeat(7) + "c");
-        let fits = format!("  {first}; {second}zz\n");
-        assert_eq!(wrap(&fits), fits);
-        assert_eq!(
-            wrap(&format!("  {first}; {second}zzz")),
-            format!("  {first};\n    {second}zzz")
-        );
-        assert_eq!(wrap(&"x".repeat(99)), "x".repeat(99));
+    fn only_a_comment_in_toml_may_be_unreadable() {
+        assert!(decode_toml(b"# on\xE7a\na = 1 # on\xE7a\n").is_ok());
+        assert!(decode_toml(b"a = 1\nb = '# on\xE7a'").unwrap_err().starts_with("line 2: `'# on"));
     }
 
     #[test]

@@ -52,7 +52,7 @@ mod probabilities;
 #[cfg(feature = "testing")]
 pub mod testing;
 
-pub use arena_games::params::{File, LargeFile, Params, Refusal};
+pub use arena_games::params::{File, LargeFile, Params, Refusal, Secret};
 pub use arena_games::text::numbers;
 pub use arena_games::{
     Action, AnyGame, Family, Legal, Rng, Seat, Seed, generic, holdem, matrix, onca, simulation,

@@ -1,11 +1,11 @@
-//! Keeps the organiser's folders out of a page that others will read.
+//! Keeps the organiser's folders and secrets out of a page that others will read.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::render::printable;
-use crate::{BotRecord, Origin};
+use crate::{BotRecord, Origin, secrets};
 
 /// Cuts the absolute paths in any text down to their files' names. Where the bots have different
 /// files of one name, each keeps the folders that tell it from the others.
@@ -21,6 +21,15 @@ pub struct Redactor {
 impl Redactor {
     /// Knows the folders of `bots` and of their files, and all the folders above those.
     pub(super) fn about<'a>(bots: impl Iterator<Item = &'a BotRecord> + Clone) -> Self {
+        // Versions 1 and 2 of the format store secrets as they were typed.
+        for bot in bots.clone() {
+            bot.params
+                .iter()
+                .for_each(|(name, value)| secrets::learn_from(&format!("{name}={value}")));
+            if let Origin::Command { line, .. } = &bot.origin {
+                secrets::learn_from(line);
+            }
+        }
         let paths = bots.clone().flat_map(|bot| {
             let code = match &bot.origin {
                 Origin::Shipped => None,
@@ -45,9 +54,10 @@ impl Redactor {
         printable(&self.cut(text))
     }
 
-    /// `text` without the folders of any absolute path, and otherwise unchanged.
+    /// `text` without secrets or the folders of any absolute path, and otherwise unchanged.
     pub fn cut(&self, text: &str) -> String {
-        let (mut kept, mut rest) = (String::new(), text);
+        let text = secrets::mask(text);
+        let (mut kept, mut rest) = (String::new(), text.as_str());
         while let Some(slash) = rest.find('/') {
             kept.push_str(&rest[..slash]);
             rest = &rest[slash..];

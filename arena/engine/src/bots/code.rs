@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use arena_core::params::ParamSpec;
-use arena_results::Origin;
+use arena_results::{Origin, secrets};
 use arena_sdk::manifest::Manifest;
 
 use super::connection::Connection;
@@ -71,14 +71,15 @@ impl BotCode {
         Ok(Self::new(opened, Origin::File(files::absolute(path)?), launcher))
     }
 
-    /// The bot `name`, which runs `line` in `folder`.
+    /// The bot `name`, which runs `line` in `folder`. The line has references for its secrets.
     pub(crate) fn of_command(
         supervision: &Supervision,
         name: &str,
         line: &str,
         folder: &Path,
     ) -> Result<Self> {
-        let files = ProgramFiles::of_command(line, folder)?;
+        let files =
+            ProgramFiles::of_command(&secrets::reveal(line).map_err(Error::Input)?, folder)?;
         let origin =
             Origin::Command { line: line.into(), folder: files.folder().to_string_lossy().into() };
         Ok(Self::new(

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use arena_results::secrets;
+
 use crate::error::{Error, Result};
+use crate::limits::Sandbox;
 use crate::system::{Confinement, Grant, Workspace};
 use crate::worker::{Launch, Process, Purpose, Request, Supervision};
 
@@ -47,6 +50,9 @@ impl Launcher {
             let failed = |why| Error::failure(&format!("copy {}", root.display()), why);
             self.workspace = Some(Workspace::new(root, workspaces).map_err(failed)?.into());
         }
+        if self.is_confined && self.supervision.limits.sandbox == Sandbox::AllCode {
+            self.supervision.require_sandbox()?;
+        }
         let (mut confinement, mut folder) = (self.is_confined.then(confinement), None);
         if let Some((original, workspace)) = self.original.as_ref().zip(self.workspace.as_ref()) {
             folder = Some(workspace.relocate(&original.folder));
@@ -62,8 +68,8 @@ impl Launcher {
         Process::start(&self.supervision, &launch, setup)
     }
 
-    /// Takes the place of its workspace out of `text`.
+    /// Takes secrets, and the place of its workspace, out of `text`.
     pub(super) fn hide(&self, text: String) -> String {
-        self.workspace.iter().fold(text, |text, workspace| workspace.hide(&text))
+        self.workspace.iter().fold(secrets::mask(&text), |text, workspace| workspace.hide(&text))
     }
 }

@@ -177,7 +177,7 @@ impl Runtime for ProcessRuntime {
         report.is_unrepeatable =
             is_unrepeatable || report.is_clocked || declared.is_some_and(|it| !it.repeatable);
         report.startup = since.elapsed();
-        Ok(refusal)
+        Ok(refusal.map(|reason| self.launcher.hide(reason)))
     }
 
     fn report(&self) -> &Report {

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use arena_results::secrets;
+
 use super::command::{CommandLine, is_script};
 use super::folders::own_files;
 use super::watched_files::{FileReport, Fingerprint, MOST_FILES, WatchedFiles, hash_file};
@@ -52,7 +54,7 @@ impl ProgramFiles {
                     others.retain(|other| *other != path);
                     hash_file(&path).map_err(|why| Error::input(why).at(path.display()))?
                 }
-                None => blake3::hash(word.as_bytes()),
+                None => blake3::hash(secrets::neutral(word).as_bytes()),
             };
             hash.update(part.as_bytes());
         }

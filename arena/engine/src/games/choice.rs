@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use arena_core::params::{Refusal, Values};
 use arena_core::referee::Abort;
-use arena_core::{Game, GameTape, OpenCode, Promises, Seat};
+use arena_core::{Game, GameTape, OpenCode, Promises, Seat, text};
 use arena_games::catalog::{self, Listing};
 use arena_games::generic::{Facts, GameSetup, GenericGame};
 use arena_results::{BotRecord, FileHashes, GameFacts, League};
@@ -45,6 +45,17 @@ impl std::fmt::Debug for GameChoice {
     }
 }
 
+/// A text file that a league has stored. In versions 1 and 2 of the format, one that is not Unicode is Latin-1.
+pub(super) fn as_unicode(stored: &[u8]) -> Vec<u8> {
+    let is_readable =
+        str::from_utf8(stored).is_ok() || text::require_readable(&text::decode(stored)).is_ok();
+    if is_readable {
+        stored.to_vec()
+    } else {
+        String::from_iter(stored.iter().copied().map(char::from)).into()
+    }
+}
+
 impl GameChoice {
     /// The game of a stored league, if this arena has it by the same rules. An outside game comes
     /// without its code.
@@ -68,8 +79,14 @@ impl GameChoice {
     pub fn described(league: &League) -> Self {
         let record =
             league.outside_game.as_deref().and_then(|json| serde_json::from_str(json).ok());
-        let outside =
-            record.map(|record| OutsideGame { record, source: None, files: None, tape: None });
+        let outside = record.map(|record| OutsideGame {
+            record,
+            source: None,
+            revealed: Values::default(),
+            confinement: None,
+            files: None,
+            tape: None,
+        });
         let mut game = Self {
             name: league.game.clone(),
             values: Values::default(),
@@ -78,7 +95,11 @@ impl GameChoice {
             built: Arc::default(),
         };
         let params = game.listing().map(Listing::params).unwrap_or_default();
-        game.values = Values::defaults(&params).with(league.settings.clone().into_iter());
+        let is_built_in = game.outside.is_none();
+        let stored = league.settings.iter().map(|(name, value)| {
+            (name.clone(), if is_built_in { as_unicode(value) } else { value.clone() })
+        });
+        game.values = Values::defaults(&params).with(stored);
         game
     }
 
@@ -159,6 +180,17 @@ impl GameChoice {
         self.outside.as_ref()?.source.as_ref()
     }
 
+    /// Whether its code must have a confined process to itself.
+    pub(crate) fn is_confined(&self) -> bool {
+        self.outside.as_ref().is_some_and(|outside| outside.confinement.is_some())
+    }
+
+    /// The settings as its code gets them.
+    pub(crate) fn revealed_values(&self) -> Values {
+        let revealed = self.outside.iter().flat_map(|outside| outside.revealed.iter());
+        self.values.with(revealed.map(|(name, value)| (name.to_owned(), value.to_vec())))
+    }
+
     /// Has it load its library from where this process has that.
     pub(crate) fn load_from(&mut self, code: &Code) {
         self.outside.iter_mut().for_each(|it| it.source = Some(GameSource::Library(code.clone())));
@@ -170,11 +202,12 @@ impl GameChoice {
     }
 
     /// The game as a bot's own process may have it, and what that must be able to read. It gets an
-    /// outside game's code only to look ahead in, and only if that is a library.
+    /// outside game's code only to look ahead in, and only if that is a library which is not confined.
     pub(crate) fn for_a_bot(&self) -> (Self, Vec<Grant>) {
         let (mut game, mut grants) = (self.clone(), Vec::new());
         if let Some(outside) = &mut game.outside {
-            let is_open = outside.record.facts.perfect_information;
+            outside.revealed = Values::default();
+            let is_open = outside.record.facts.perfect_information && outside.confinement.is_none();
             outside
                 .source
                 .take_if(|source| !is_open || matches!(source, GameSource::Program { .. }));

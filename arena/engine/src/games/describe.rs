@@ -3,23 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_core::params::Values;
+use arena_core::params::{Kind, Refusal, Values};
 use arena_core::text;
 use arena_games::generic::{Description, Facts};
 use arena_results::FileHashes;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::choice::GameChoice;
+use super::choice::{GameChoice, as_unicode};
 use super::outside::{GameFiles, GameRecord, GameSource, OutsideGame};
 use super::pace;
 use super::process::{OwnProcess, supervision_of_game};
 use super::program::{self, ProgramGame};
 use crate::code_files::{Binary, LibraryFile, ProgramFiles, is_library_name, python};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::system::is_runnable;
+use crate::limits::Sandbox;
+use crate::system::{Confinement, is_runnable};
 use crate::worker::{Code, Exec, Phase, Purpose, Reply, Request, Supervision, load_game};
+use crate::{files, secret_settings};
 
 /// In a game's folder, the file that holds its command, and the Python file that will do without one.
 pub(super) const MANIFEST: &str = "game.toml";
@@ -45,6 +46,7 @@ pub(super) struct DescribedGame {
     pub(super) description: Description,
     path: Option<String>,
     files: Option<GameFiles>,
+    confinement: Option<Confinement>,
     code: Running,
     supervision: Supervision,
 }
@@ -68,17 +70,28 @@ impl DescribedGame {
             Place::Path(path) => (Some(files::absolute(path)?), Some(files_at(path)?)),
         };
         let own = supervision_of_game(supervision);
+        let confinement = files
+            .as_ref()
+            .filter(|_| supervision.limits.sandbox == Sandbox::AllCode)
+            .map(GameFiles::confinement);
+        confinement.iter().try_for_each(|_| supervision.require_sandbox())?;
         let start = || match (&files, place) {
             (Some(GameFiles::Program(files)), _) => {
                 let mut exec =
                     files.exec(program::VARIABLE, program::VERSION, own.limits.memory)?;
                 // What it draws as it loads must be the same in all its processes.
                 exec.environment.push(("ARENA_SEED".into(), "0".into()));
-                let (program, json) = ProgramGame::start(&own, &exec, files.watched.clone())?;
+                let (program, json) =
+                    ProgramGame::start(&own, &exec, confinement.clone(), files.watched.clone())?;
                 Ok((Running::Program(exec, program), json))
             }
             (Some(GameFiles::Library(LibraryFile { code, .. })), _) => {
-                let mut process = OwnProcess::start(&own, Purpose::Game(code.clone()), None)?;
+                let mut process = OwnProcess::start(
+                    &own,
+                    Purpose::Game(code.clone()),
+                    confinement.clone(),
+                    None,
+                )?;
                 let json = text_of(process.ask(&Request::DescribeGame, Phase::StartUp)?)?;
                 Ok((Running::Library(code.clone(), process), json))
             }
@@ -94,7 +107,7 @@ impl DescribedGame {
             Place::Path(path) => error.at(path.display()),
             _ => error,
         })?;
-        Ok(Self { description, path, files, code, supervision: supervision.clone() })
+        Ok(Self { description, path, files, confinement, code, supervision: supervision.clone() })
     }
 
     /// Gives the game its settings. It keeps the pace of an `earlier` choice of the same code.
@@ -104,17 +117,22 @@ impl DescribedGame {
         values: Values,
         earlier: Option<&GameChoice>,
     ) -> Result<GameChoice> {
-        let Self { description, path, files, code, supervision } = self;
-        let [settings, public] =
-            description.settings_as_json(&values).map(|it| json!(it).to_string());
+        let Self { description, path, files, confinement, code, supervision } = self;
+        let is_stored = earlier.is_some();
+        let revealed =
+            revealed(&description, &values, matches!(code, Running::Program(..)), is_stored)?;
+        let whole =
+            values.with(revealed.iter().map(|(name, value)| (name.to_owned(), value.to_vec())));
+        let ([settings, _], [_, public]) =
+            (description.settings_as_json(&whole), description.settings_as_json(&values));
+        let [settings, public] = [settings, public].map(|it| json!(it).to_string());
         let (facts, source) = match code {
             Running::Shipped(code) => {
-                let configured = load_game(&code).map_err(Error::Failure)?.configure(&values)?;
+                let configured = load_game(&code).map_err(Error::Failure)?.configure(&whole)?;
                 (configured.map_err(Error::Input)?.1, GameSource::Library(code))
             }
             Running::Library(code, mut process) => {
-                let reply =
-                    process.ask(&Request::ConfigureGame(values.clone(), 0), Phase::StartUp)?;
+                let reply = process.ask(&Request::ConfigureGame(whole, 0), Phase::StartUp)?;
                 (text_of(reply)?, GameSource::Library(code))
             }
             Running::Program(exec, mut program) => {
@@ -141,8 +159,14 @@ impl DescribedGame {
             settings: public,
             pace: usual,
         };
-        let outside =
-            OutsideGame { record, source: Some(source), files: files.map(Arc::new), tape: None };
+        let outside = OutsideGame {
+            record,
+            source: Some(source),
+            revealed,
+            confinement,
+            files: files.map(Arc::new),
+            tape: None,
+        };
         let mut game =
             GameChoice { name, values, title, outside: Some(outside), built: Default::default() };
         match earlier.filter(|earlier| !game.has_changed_since(earlier)) {
@@ -154,6 +178,31 @@ impl DescribedGame {
         }
         Ok(game)
     }
+}
+
+/// Those of `values` that the code gets in another form: secrets, and the files that a program gets as text.
+fn revealed(
+    game: &Description,
+    values: &Values,
+    is_program: bool,
+    is_stored: bool,
+) -> Result<Values> {
+    let mut revealed = Vec::new();
+    for (name, value) in values.iter() {
+        let is_file = game.settings.iter().any(|own| own.name == name && own.kind == Kind::File);
+        let own = match str::from_utf8(value) {
+            Ok(text) if !is_file => secret_settings::reveal(&game.settings, name, text)?.into(),
+            Err(_) if is_program && is_stored => as_unicode(value),
+            Err(_) if is_program => {
+                text::require_readable(&text::decode(value))
+                    .map_err(|why| Refusal::of(name, why))?;
+                continue;
+            }
+            _ => continue,
+        };
+        revealed.extend((own != value).then(|| (name.to_owned(), own)));
+    }
+    Ok(revealed.into_iter().collect())
 }
 
 fn text_of(reply: Reply) -> Result<String> {
@@ -174,7 +223,8 @@ fn files_at(path: &Path) -> Result<GameFiles> {
     } else if python::is_python(path) && !path.is_dir() {
         ProgramFiles::of_python(path)?
     } else if manifest.ends_with(MANIFEST) && manifest.exists() {
-        let source = text::decode(&files::read(&manifest, 1)?);
+        let source = text::decode_toml(&files::read(&manifest, 1)?)
+            .map_err(|why| Error::Input(why).at(manifest.display()))?;
         let read =
             toml::from_str(&source).map_err(|why| Error::input(text::toml_error(&source, &why)));
         read.and_then(|Manifest { run }| ProgramFiles::of_command(&run, folder))

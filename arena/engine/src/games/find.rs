@@ -14,11 +14,11 @@ use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::files;
 use crate::input::{InputText, PluginFolder};
 use crate::limits::Limits;
 use crate::system::is_runnable;
 use crate::worker::{SHIPPED_GAMES, Supervision};
+use crate::{files, secret_settings};
 
 const OPENSPIEL: &str = "openspiel";
 
@@ -64,10 +64,12 @@ impl GameFinder {
             Found::Outside(place, name) => {
                 let game = DescribedGame::open(&place, &self.supervision)?;
                 let configure = || {
-                    let spec = Spec::with_name(name, settings)?;
+                    let (mut spec, declared) =
+                        (Spec::with_name(name, settings)?, game.description.settings.clone());
+                    secret_settings::conceal(&declared, &mut spec.settings);
                     let values =
                         game.description.resolve(&spec.settings, |path| read(&typed.base, path))?;
-                    game.configure(spec.to_string(), values, None)
+                    game.configure(secret_settings::caption(&declared, spec), values, None)
                 };
                 configure().map_err(|error| error.at(name))
             }

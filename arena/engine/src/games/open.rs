@@ -32,22 +32,29 @@ pub(super) fn watched_as(
     let (Some(source), Some(promises)) = (game.source().cloned(), game.promises(headcount)) else {
         return game.without_code();
     };
-    let (game, seats) = (game.clone(), promises.seats);
+    let (game, seats, values) = (game.clone(), promises.seats, game.revealed_values());
+    let confinement = game.outside.as_ref().and_then(|outside| outside.confinement.clone());
     Arc::new(move || {
         game.verify()?;
         match &source {
-            GameSource::Library(code @ Code::Shipped(_)) => {
-                in_this_process(code, &game.values, seats)
-            }
+            GameSource::Library(code @ Code::Shipped(_)) => in_this_process(code, &values, seats),
             GameSource::Library(code) => {
-                let mut process =
-                    OwnProcess::start(&supervision, Purpose::Game(code.clone()), None)?;
-                process.ask(&Request::ConfigureGame(game.values.clone(), seats), Phase::StartUp)?;
+                let mut process = OwnProcess::start(
+                    &supervision,
+                    Purpose::Game(code.clone()),
+                    confinement.clone(),
+                    None,
+                )?;
+                process.ask(&Request::ConfigureGame(values.clone(), seats), Phase::StartUp)?;
                 Ok(RemoteCode::over(process))
             }
             GameSource::Program { exec, settings } => {
-                let (mut program, _) =
-                    ProgramGame::start(&supervision, exec, game.files().cloned())?;
+                let (mut program, _) = ProgramGame::start(
+                    &supervision,
+                    exec,
+                    confinement.clone(),
+                    game.files().cloned(),
+                )?;
                 program.configure(settings)?;
                 Ok(program.with_seats(seats))
             }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena_core::GameTape;
+use arena_core::params::Values;
 use arena_games::generic::Facts;
 use arena_results::FileHashes;
 use serde::{Deserialize, Serialize};
 
 use crate::code_files::{Fingerprint, LibraryFile, ProgramFiles, WatchedFiles};
+use crate::system::Confinement;
 use crate::worker::{Code, Exec};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -16,6 +18,10 @@ pub(super) struct OutsideGame {
     pub(super) record: GameRecord,
     /// `None` if its code is not to be run.
     pub(super) source: Option<GameSource>,
+    /// The settings that its code gets in place of the stored ones.
+    pub(super) revealed: Values,
+    /// What its code may do, if that is confined.
+    pub(super) confinement: Option<Confinement>,
     /// They stay open in the process that found the game.
     #[serde(skip)]
     pub(super) files: Option<Arc<GameFiles>>,
@@ -72,6 +78,14 @@ impl GameFiles {
             Self::Library(library) => library.fingerprint,
             Self::Program(program) => program.fingerprint,
         }
+    }
+
+    pub(super) fn confinement(&self) -> Confinement {
+        let (grants, may_start_programs) = match self {
+            Self::Library(library) => (library.grants.clone(), false),
+            Self::Program(program) => (program.grants(), true),
+        };
+        Confinement { grants, may_start_programs, ..Confinement::default() }
     }
 
     pub(super) fn watched(&self) -> Option<&Arc<WatchedFiles>> {

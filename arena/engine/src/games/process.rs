@@ -11,15 +11,15 @@ use super::remote::{Channel, GameAnswer, GameCall};
 use crate::code_files::WatchedFiles;
 use crate::error::Error;
 use crate::limits::{Limits, MemoryLimit, TimeLimit};
-use crate::system::SameCore;
-use crate::worker::{Lines, Phase, Process, Purpose, Reply, Request, Supervision};
+use crate::system::{Confinement, SameCore};
+use crate::worker::{Launch, Lines, Phase, Process, Purpose, Reply, Request, Supervision};
 
 /// A game may use this much although its bots may not.
 const LEAST_MEMORY: u64 = 256 << 20;
 
 const LONGEST_LINE_MIB: usize = 16;
 
-/// How a game is watched whose bots are under `supervision`. It is the organiser's, so it is not confined.
+/// How a game is watched whose bots are under `supervision`.
 pub(super) fn supervision_of_game(supervision: &Supervision) -> Supervision {
     let Limits { startup_time, memory, .. } = supervision.limits;
     let limits = Limits {
@@ -35,6 +35,7 @@ pub(super) struct OwnProcess {
     /// A library's worker is asked through its process alone.
     pub(super) lines: Lines,
     limits: Limits,
+    is_confined: bool,
 }
 
 impl OwnProcess {
@@ -42,6 +43,7 @@ impl OwnProcess {
     pub(super) fn start(
         supervision: &Supervision,
         purpose: Purpose,
+        confinement: Option<Confinement>,
         files: Option<Arc<WatchedFiles>>,
     ) -> Result<Self, Abort> {
         let failure_mark = if let Purpose::Exec(exec) = &purpose {
@@ -49,10 +51,12 @@ impl OwnProcess {
         } else {
             String::new()
         };
-        let mut process = Process::start(supervision, &purpose.into(), &[])?;
+        let is_confined = confinement.is_some();
+        let mut process =
+            Process::start(supervision, &Launch { confinement, ..purpose.into() }, &[])?;
         process.sample_often();
         let lines = Lines { process, failure_mark, longest_mib: LONGEST_LINE_MIB, files };
-        Ok(Self { lines, limits: supervision.limits })
+        Ok(Self { lines, limits: supervision.limits, is_confined })
     }
 
     /// Sends a program one line, and returns its answer.
@@ -79,7 +83,12 @@ impl OwnProcess {
     }
 
     /// The game's failure, with the end of what it has printed.
-    pub(super) fn failure(&mut self, what: String) -> Abort {
+    pub(super) fn failure(&mut self, mut what: String) -> Abort {
+        what += if self.is_confined {
+            " (it ran in the sandbox, which --no-sandbox lifts)"
+        } else {
+            ""
+        };
         Abort::new(GameFailure { what, output: self.lines.process.take_printed() })
     }
 

@@ -16,6 +16,7 @@ use serde_json::{Map, Value, json};
 use super::process::OwnProcess;
 use crate::code_files::WatchedFiles;
 use crate::error::Error;
+use crate::system::Confinement;
 use crate::worker::{Exec, Phase, Purpose, Supervision, words};
 
 pub(super) const VARIABLE: &str = "ARENA_GAME_PROTOCOL";
@@ -63,9 +64,11 @@ impl ProgramGame {
     pub(super) fn start(
         supervision: &Supervision,
         exec: &Exec,
+        confinement: Option<Confinement>,
         files: Option<Arc<WatchedFiles>>,
     ) -> Result<(Self, String), Abort> {
-        let process = OwnProcess::start(supervision, Purpose::Exec(exec.clone()), files)?;
+        let process =
+            OwnProcess::start(supervision, Purpose::Exec(exec.clone()), confinement, files)?;
         let (seats, numbers, positions, unused) = Default::default();
         let mut game = Self { process, seats, numbers, positions, unused, plays_out: true };
         let described =

@@ -61,10 +61,11 @@ impl Runner {
 
     /// Makes later jobs refer to `bots`. Those that it has already stay loaded.
     pub(super) fn replace_bots(&mut self, bots: &Arc<[Bot]>) -> Result<()> {
-        let limits = self.runtimes.context.limits();
+        let context = &self.runtimes.context;
+        let (limits, is_open) = (context.limits(), !context.config.game.is_confined());
         self.bots = bots.clone();
         (self.may_share, self.is_trusted) =
-            bots.iter().map(|it| (it.may_share(limits), it.is_trusted(limits))).unzip();
+            bots.iter().map(|it| (is_open && it.may_share(limits), it.is_trusted(limits))).unzip();
         self.runtimes.idle.get_mut().keep_for(bots);
         self.shared.replace_bots(bots.clone())
     }

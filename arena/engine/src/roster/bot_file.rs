@@ -60,7 +60,8 @@ impl BotFile {
         struct Stamp {
             format: Option<u32>,
         }
-        let source = text::decode(&files::read(path, files::DATA_FILE_MIB)?);
+        let source = text::decode_toml(&files::read(path, files::DATA_FILE_MIB)?)
+            .map_err(|why| Error::Input(why).at(path.display()))?;
         let read = || match toml::from_str(&source) {
             Ok(Stamp { format: Some(format) }) if format > FORMAT => {
                 Err(format!("this bot file is in format {format}, which needs a newer arena"))

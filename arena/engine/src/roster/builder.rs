@@ -186,8 +186,8 @@ impl<'a> RosterBuilder<'a> {
     fn bot_file(&mut self, path: &Path, settings: &str, typed: &InputText) -> Result<Vec<Entrant>> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let spec = Spec::with_name(&name, settings.get(1..).unwrap_or_default())?;
-        let entrants = Entrant::copies(spec, |label, params| {
-            Entrant::from_file(path, label, params, &typed.base, self.known)
+        let entrants = Entrant::copies(spec, |params| {
+            Entrant::from_file(path, String::new(), params, &typed.base, self.known)
         })?;
         let check = |entrant: &Entrant| {
             self.require_plays(entrant.info())?;
@@ -253,7 +253,7 @@ impl<'a> RosterBuilder<'a> {
         } else {
             bot.clone()
         };
-        Entrant::copies(spec, |label, params| Entrant::new(&bot, label, params, &typed.base))
+        Entrant::copies(spec, |params| Entrant::new(&bot, String::new(), params, &typed.base))
     }
 
     fn require_plays(&self, bot: &BotInfo) -> Result<()> {

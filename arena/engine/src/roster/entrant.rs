@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arena_core::params::{Kind, Spec, Values};
 use arena_core::text;
-use arena_results::{BotId, BotRecord, FileHashes, Origin, Store};
+use arena_results::{BotId, BotRecord, FileHashes, Origin, Store, secrets};
 use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
@@ -14,8 +14,8 @@ use super::labels::{check_label, label_of, number_repeats};
 use crate::bots::{Bot, is_submission};
 use crate::code_files::Fingerprint;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::worker::BotSettings;
+use crate::{files, secret_settings};
 
 type Settings = Vec<(String, String)>;
 
@@ -34,22 +34,23 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// The entrants that `spec` asks for: one, or its `copies`. `make` is given the label and the
-    /// settings that are the bot's own.
+    /// The entrants that `spec` asks for: one, or its `copies`. `make` is given the
+    /// settings that are the bot's own, and its label is replaced.
     pub(super) fn copies(
         mut spec: Spec,
-        make: impl FnOnce(String, Settings) -> Result<Self>,
+        make: impl FnOnce(Settings) -> Result<Self>,
     ) -> Result<Vec<Self>> {
         let copies = spec.take("copies").unwrap_or_else(|| "1".to_owned());
         let copies = Kind::Integer { min: 1, max: MOST_ENTRANTS as i64 }
             .canonical(&copies)
             .and_then(|count| count.parse().map_err(|_| count))
             .map_err(|reason| Error::input(reason).at("`copies`"))?;
-        let label = match spec.take("name") {
-            Some(name) => check_label(name).map_err(|error| error.at("`name`"))?,
-            None => spec.to_string().replace(char::is_control, " "),
-        };
-        Ok(vec![make(label, spec.settings)?; copies])
+        let name =
+            spec.take("name").map(check_label).transpose().map_err(|error| error.at("`name`"))?;
+        let mut entrant = make(spec.settings.clone())?;
+        let caption = || secret_settings::caption(&entrant.info().params, spec);
+        entrant.record.label = name.unwrap_or_else(|| caption().replace(char::is_control, " "));
+        Ok(vec![entrant; copies])
     }
 
     /// Enters a bot of a stored league again, from its library and files as they are now.
@@ -87,7 +88,10 @@ impl Entrant {
         // A program that is given no parameter is not asked for any, and uses its own defaults.
         let bot = &if params.is_empty() { bot.clone() } else { bot.described()? };
         let params = anchored(bot.info(), params, base)?;
-        let values = resolve(bot.info(), &[&bot.own_params[..], &params].concat())?;
+        let values = resolve(
+            bot.info(),
+            &[bot.own_params.clone(), revealed(bot.info(), &params)?].concat(),
+        )?;
         let origin = bot.code.origin.clone();
         Ok(Self::assemble(bot, label, origin, params, values, Vec::new()))
     }
@@ -112,11 +116,8 @@ impl Entrant {
             let (info, shared) = (bot.info(), bot_file::settings(&file.params)?);
             let params = anchored(info, params, base)?;
             let values = |own: Settings| {
-                resolve(
-                    info,
-                    &[anchored(info, [shared.clone(), own].concat(), folder)?, params.clone()]
-                        .concat(),
-                )
+                let all = [anchored(info, [shared.clone(), own].concat(), folder)?, params.clone()];
+                resolve(info, &revealed(info, &all.concat())?)
             };
             let mut by_role = Vec::new();
             for (role, own) in &file.roles {
@@ -164,11 +165,20 @@ impl Entrant {
         {
             add(heading.as_bytes());
             for (name, value) in values.iter() {
+                let declared = &bot.info().params;
+                let text =
+                    str::from_utf8(value).ok().filter(|_| secret_settings::is_text(declared, name));
+                if text.is_some_and(|text| secret_settings::is_secret(declared, name, text)) {
+                    continue;
+                }
                 add(name.as_bytes());
                 // A file that has gone since it was checked is the bot's to refuse.
                 let sample =
                     large_file(bot.info(), name, value).and_then(|it| files::sample(it).ok());
-                add(sample.as_deref().unwrap_or(value));
+                add(sample
+                    .or(text.map(|text| secrets::neutral(text).into()))
+                    .as_deref()
+                    .unwrap_or(value));
             }
         }
         let identity = match fingerprint {
@@ -212,14 +222,21 @@ impl Entrant {
             && self.known.code.files().zip(files).is_none_or(|(own, then)| own.agree_with(then))
     }
 
-    /// Whether both are the same Python file. A record that lists no files has its imports in its identity,
-    /// so only its matches can tell whether that has changed.
+    /// Whether only its matches can tell if it is `other`. A record that lists no files has in its identity
+    /// what a Python file imports, and any secret.
     fn may_be(&self, other: &BotRecord) -> bool {
-        let BotRecord { origin, name, params, .. } = &self.record;
-        self.known.code.is_program()
-            && self.known.code.files().is_some()
-            && matches!(origin, Origin::File(_))
-            && (origin, name, params) == (&other.origin, &other.name, &other.params)
+        let (own, mut other) = (&self.record, other.clone());
+        secret_settings::conceal(&self.info().params, &mut other.params);
+        let mut has_secret = own.params.iter().any(|(_, value)| secrets::has_reference(value));
+        if let Origin::Command { line, .. } = &mut other.origin {
+            *line = secrets::conceal(line);
+            has_secret |= secrets::has_reference(line);
+        }
+        let code = &self.known.code;
+        let is_python =
+            code.is_program() && code.files().is_some() && matches!(own.origin, Origin::File(_));
+        (is_python || has_secret)
+            && (&own.origin, &own.name, &own.params) == (&other.origin, &other.name, &other.params)
     }
 
     /// What a league stores of it.
@@ -260,7 +277,10 @@ impl Entrant {
         let mut spec = Spec { name: head, settings: params.clone() };
         let own_name =
             self.known.path().filter(|path| is_submission(path)).map_or(name.clone(), label_of);
-        let usual = Spec { name: own_name, settings: params.clone() }.to_string();
+        let usual = secret_settings::caption(
+            &self.info().params,
+            Spec { name: own_name, settings: params.clone() },
+        );
         spec.settings.extend(
             (*label != usual && !label.contains(',')).then(|| ("name".into(), label.clone())),
         );
@@ -282,15 +302,26 @@ pub(crate) fn number_labels(entrants: &mut [Entrant]) {
     number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.record.label));
 }
 
-/// Makes the paths among `params` absolute, so that they hold from any folder.
+/// `params` as they are stored: with references for secrets, and with paths that hold from any folder.
 fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings> {
     let files = || bot.params.iter().filter(|param| param.kind.is_path());
     for (key, path) in &mut params {
         if files().any(|param| text::normalise(&param.name) == text::normalise(key)) {
+            if path.is_empty() {
+                return Err(Error::input(format!("`{key}`: the path is empty")));
+            }
             *path = files::absolute(&base.join(&*path))?;
         }
     }
+    secret_settings::conceal(&bot.params, &mut params);
     Ok(params)
+}
+
+fn revealed(bot: &BotInfo, params: &[(String, String)]) -> Result<Settings> {
+    let reveal = |(name, value): &(String, String)| {
+        Ok((name.clone(), secret_settings::reveal(&bot.params, name, value)?))
+    };
+    params.iter().map(reveal).collect()
 }
 
 fn resolve(bot: &BotInfo, params: &[(String, String)]) -> Result<Values> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena_core::text;
-use arena_results::Origin;
+use arena_results::{Origin, secrets};
 use arena_sdk::manifest::BotInfo;
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +15,11 @@ use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
+use crate::files;
 use crate::games::GameFinder;
 use crate::input::{InputText, PluginFolder};
-use crate::limits::Limits;
+use crate::limits::{Limits, Sandbox};
 use crate::worker::Supervision;
-use crate::{files, system};
 
 /// Where bots come from beside the shipped ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,10 +104,8 @@ impl KnownBots {
     /// The shipped bots and those of `sources`, whose libraries are loaded under `limits`.
     pub fn load(engine: &Engine, sources: &BotSources, limits: Limits) -> Result<Self> {
         let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
-        if supervision.confines() {
-            system::can_confine().map_err(|why| {
-                Error::Failure(format!("--sandbox cannot be enforced here: {why}"))
-            })?;
+        if limits.sandbox == Sandbox::Everybody {
+            supervision.require_sandbox()?;
         }
         let shipped = BotCode::shipped(&supervision)?
             .into_iter()
@@ -215,6 +213,8 @@ impl KnownBots {
 
     /// The bot `name`, which runs the command `line` in `folder`.
     pub(super) fn program(&mut self, name: &str, line: &str, folder: &Path) -> Result<KnownBot> {
+        secrets::learn_from(line);
+        let line = &secrets::conceal(line);
         let origin = Origin::Command { line: line.into(), folder: folder.to_string_lossy().into() };
         let mut opened = self.opened.iter().filter(|(known, _)| *known == origin);
         if let Some((_, bots)) = opened.find(|(_, bots)| bots[0].info.name == name) {

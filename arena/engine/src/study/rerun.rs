@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::event::{Notice, Task};
 use crate::games::{GameChoice, GameFinder};
 use crate::job::Job;
+use crate::limits::Limits;
 use crate::play::Pool;
 use crate::recording::Recording;
 use crate::roster::{BotSources, Entrant, KnownBots};
@@ -68,6 +69,7 @@ pub struct Rerun<'a> {
     engine: &'a Engine,
     store: &'a Store,
     league: League,
+    limits: Limits,
     jobs: Option<NonZero<u16>>,
     records: HashMap<BotId, BotRecord>,
     /// Each of these is made when it is first needed.
@@ -88,16 +90,23 @@ impl<'a> Rerun<'a> {
     /// `jobs` is the number of matches that bots play at once.
     pub fn new(engine: &'a Engine, store: &'a Store, jobs: Option<NonZero<u16>>) -> Result<Self> {
         let (records, stored_game, live, players) = Default::default();
+        let league = store.settings()?;
         Ok(Self {
             engine,
             store,
-            league: store.settings()?,
+            limits: Limits::for_reading(&league, false),
+            league,
             jobs,
             records,
             stored_game,
             live,
             players,
         })
+    }
+
+    /// If the user `waives` the sandbox, the league's code runs as it did in the league.
+    pub fn waiving_sandbox(self, waives: bool) -> Self {
+        Self { limits: Limits::for_reading(&self.league, waives), ..self }
     }
 
     /// Shows `visit` each match of `selection`. Memory does not grow with their number. Returns how many it
@@ -246,7 +255,7 @@ impl<'a> Rerun<'a> {
         if let Some(live) = self.live.as_ref().filter(|live| live.game.info().seats() == seats) {
             return Ok(live.clone());
         }
-        let limits = (&self.league).into();
+        let limits = self.limits;
         let game = GameFinder::new(self.engine, &[], limits).reopen(&self.league)?;
         if game.has_changed_since(&GameChoice::stored(&self.league)?) {
             return Err(cannot_repeat("the game has changed since this league was played"));
@@ -311,7 +320,7 @@ impl<'a> Rerun<'a> {
 fn recording_of(played: &MatchRecord, verdict: Verdict) -> Result<Recording> {
     let differs = |_| {
         cannot_repeat(&format!(
-            "match {} went differently this time, so a bot is not deterministic",
+            "match {} went differently this time, so a bot is not deterministic, or needs --no-sandbox",
             played.id
         ))
     };

@@ -47,7 +47,7 @@ pub(super) fn for_one_bot(config: &WorkerConfig, pipes: &Arc<[File; 2]>) -> Open
 
 fn loaded_here(WorkerConfig { game, headcount, .. }: &WorkerConfig) -> Option<OpenCode> {
     let GameSource::Library(code) = game.source()?.clone() else { return None };
-    let (values, seats) = (game.values.clone(), game.promises(*headcount)?.seats);
+    let (values, seats) = (game.revealed_values(), game.promises(*headcount)?.seats);
     Some(Arc::new(move || games::in_this_process(&code, &values, seats)))
 }
 

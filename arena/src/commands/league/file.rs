@@ -23,7 +23,8 @@ const VERSION: i64 = 1;
 
 /// The flags that the file stands for.
 pub(super) fn read(path: &Path) -> Result<Flags> {
-    let source = text::decode(&files::read(path, LARGEST_FILE_MIB)?);
+    let source = text::decode_toml(&files::read(path, LARGEST_FILE_MIB)?)
+        .map_err(|why| Error::Input(why).at(path.display()))?;
     let place = |line: usize| format!("{}:{line}", path.display());
     let mut table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source)
         .map_err(|error| Error::input(error.message()).at(place(text::line_of(&source, &error))))?;
@@ -85,7 +86,7 @@ fn command(base: &Path, place: &str) -> Command {
 fn set(flags: &mut Flags, key: &str, value: Value, command: Command) -> Result<()> {
     let Some(flag) = command.get_arguments().find(|arg| arg.get_long() == Some(key)) else {
         let keys = Vec::from_iter(command.get_arguments().filter_map(Arg::get_long));
-        return Err(Error::input(text::unknown("key", key, &keys)));
+        return Err(Error::input(text::unknown_to("arena league --help", "key", key, &keys)));
     };
     let items = match value {
         Value::Array(items) if matches!(flag.get_action(), ArgAction::Append) => items,

@@ -45,7 +45,9 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     let outcome = outcome.and_then(|()| run.summary(view.score, &view.options()));
     let store = run.store();
     match outcome {
-        Ok(summary) => show::print_summary(engine, store, summary, &view),
+        Ok(summary) => {
+            show::print_summary(engine, store, summary, &ViewArgs { is_own_league: true, ..view })
+        }
         Err(_) if let Err(gone) = store.require_in_place() => Err(gone.into()),
         Err(Error::Failure(reason)) if store.league().is_ok_and(|league| league.is_some()) => {
             let hint = epilogue::resume_hint(store.path());

@@ -37,6 +37,10 @@ pub(crate) struct ReplayArgs {
     #[arg(long)]
     again: bool,
 
+    /// Run the league's game and bots with the rights that they had in it [default: confined]
+    #[arg(long)]
+    no_sandbox: bool,
+
     /// Name each hand that cannot be read, and go on with the rest
     #[arg(long)]
     keep_going: bool,
@@ -46,6 +50,12 @@ pub(crate) struct ReplayArgs {
 
     #[command(flatten)]
     pub(crate) output: FormatArgs,
+}
+
+impl ReplayArgs {
+    fn limits(&self, league: &League) -> Limits {
+        Limits::for_reading(league, self.no_sandbox || self.watch.debug)
+    }
 }
 
 pub(crate) fn run(engine: &Engine, args: &ReplayArgs) -> Result<()> {
@@ -110,8 +120,8 @@ fn show_unplayed(
         "note: the league has no result for match {id}, and gets none from this"
     ));
     let league = &store.settings()?;
-    let (game, _) = game_again(engine, league, None)?;
-    let (seats, _) = seat_again(engine, store, bots, args.watch.debug)?;
+    let (game, _) = game_again(engine, league, None, args)?;
+    let (seats, _) = seat_again(engine, store, bots, args)?;
     showing(&game, league, id, args).play(engine, seats).map(drop)
 }
 
@@ -121,7 +131,7 @@ fn showing<'a>(
     id: MatchId,
     args: &'a ReplayArgs,
 ) -> Showing<'a> {
-    let (limits, seed, watch) = (league.into(), league.seed, &args.watch);
+    let (limits, seed, watch) = (args.limits(league), league.seed, &args.watch);
     Showing {
         game,
         limits,
@@ -139,9 +149,10 @@ fn game_again(
     engine: &Engine,
     league: &League,
     recording: Option<&Recording>,
+    args: &ReplayArgs,
 ) -> Result<(GameChoice, Fate)> {
     let then = GameChoice::stored(league)?;
-    let now = GameFinder::new(engine, &[], league.into()).reopen(league);
+    let now = GameFinder::new(engine, &[], args.limits(league)).reopen(league);
     let trouble = match &now {
         Ok(now) if now.has_changed_since(&then) => {
             "the game has changed since this league was played".to_owned()
@@ -172,14 +183,11 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     let bots: Vec<_> =
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let recording = Recording::read(store, stored)?.filter(|_| !args.again && !args.watch.debug);
-    let (game, fate) = game_again(engine, &league, recording.as_ref())?;
+    let (game, fate) = game_again(engine, &league, recording.as_ref(), args)?;
     let (seats, mut changed) = match recording {
-        None => seat_again(
-            engine,
-            store,
-            &Vec::from_iter(stored.seats.iter().map(|it| it.bot)),
-            args.watch.debug,
-        )?,
+        None => {
+            seat_again(engine, store, &Vec::from_iter(stored.seats.iter().map(|it| it.bot)), args)?
+        }
         Some(recording) => {
             let seats = bots.iter().zip(recording.stand_ins);
             let seats =
@@ -219,15 +227,15 @@ fn seat_again(
     engine: &Engine,
     store: &Store,
     bots: &[BotId],
-    is_debugged: bool,
+    args: &ReplayArgs,
 ) -> Result<(Seats, Vec<String>)> {
-    let league = &store.settings()?;
+    let (league, is_debugged) = (&store.settings()?, args.watch.debug);
     let records: Vec<_> = bots.iter().map(|&bot| store.bot(bot)).collect::<Result<_, _>>()?;
     let has_entry = records.iter().any(|bot| matches!(bot.origin, Origin::Entry { .. }));
     if is_debugged && (league.sandbox || has_entry && !league.no_sandbox) {
         output::warn("--debug runs these bots outside the league's sandbox");
     }
-    let limits = if is_debugged { Limits::LIFTED } else { league.into() };
+    let limits = if is_debugged { Limits::LIFTED } else { args.limits(league) };
     let mut known = KnownBots::load(engine, &BotSources::default(), limits)?;
     let (mut seats, mut changed) = (Vec::new(), Vec::new());
     for (&id, record) in bots.iter().zip(&records) {

@@ -13,6 +13,6 @@ mod values;
 pub use declare::{GeneRange, Params};
 pub use refusal::Refusal;
 pub use schema::{Kind, ParamSpec};
-pub use spec::Spec;
-pub use types::{File, LargeFile, ParamType};
+pub use spec::{Spec, split_list};
+pub use types::{File, LargeFile, ParamType, Secret};
 pub use values::Values;

@@ -31,6 +31,8 @@ pub enum Kind {
     },
     /// Any text.
     Text,
+    /// Text that the host neither stores nor shows, such as the key to a service.
+    Secret,
     /// A path. The host reads the file and passes its contents.
     File,
     /// A path, of a file that the bot reads in place. The host passes it as an absolute one.
@@ -72,7 +74,7 @@ impl Kind {
                 .find(|option| text::normalise(option) == text::normalise(typed))
                 .cloned()
                 .ok_or_else(|| text::unknown("value", typed, options)),
-            Self::Text | Self::File | Self::LargeFile => Ok(typed.to_owned()),
+            Self::Text | Self::Secret | Self::File | Self::LargeFile => Ok(typed.to_owned()),
         }
     }
 }
@@ -102,6 +104,7 @@ impl std::fmt::Display for Kind {
             Self::Flag => write!(f, "true or false"),
             Self::Choice { options } => write!(f, "one of {}", text::join(options)),
             Self::Text => write!(f, "text"),
+            Self::Secret => write!(f, "a secret"),
             Self::File | Self::LargeFile => write!(f, "a file"),
         }
     }
@@ -153,6 +156,9 @@ impl ParamSpec {
                 let checked = match &param.kind {
                     // Otherwise a plugin could make the host read any file for it.
                     Kind::File | Kind::LargeFile => Err("a file cannot have one".to_owned()),
+                    Kind::Secret if !default.is_empty() => {
+                        Err("a secret can have only an empty one".to_owned())
+                    }
                     kind => kind.canonical(default),
                 };
                 checked.map_err(|reason| format!("the default of `{}`: {reason}", param.name))?;

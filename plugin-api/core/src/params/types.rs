@@ -58,6 +58,33 @@ impl<T: ParamType> ParamType for Option<T> {
     }
 }
 
+/// Text that is in no label, file, page or identity, such as the key to a service.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret(String);
+
+impl Secret {
+    /// The text itself.
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("***")
+    }
+}
+
+impl ParamType for Secret {
+    fn kind() -> Kind {
+        Kind::Secret
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        String::read(bytes).map(Self)
+    }
+}
+
 /// The contents of a file that the user named. The host reads it, so a bot needs no file access.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File(Vec<u8>);
@@ -68,7 +95,7 @@ impl File {
         &self.0
     }
 
-    /// The contents as text, whichever way an editor saved them. See [`text::decode`].
+    /// The contents as text, as [`text::decode`] reads them.
     pub fn text(&self) -> String {
         text::decode(&self.0)
     }

@@ -20,7 +20,8 @@ pub(super) fn header(
     tokens.keyword(&["R", "D"], "`R`")?;
     let title = tokens.label("the game's title")?;
     let place = tokens.place();
-    let players = tokens.list("players", Seat::MAX, |tokens| tokens.label("a player's name"))?;
+    let players =
+        tokens.list("players", Seat::MAX, |tokens| tokens.readable_label("a player's name"))?;
     if players.is_empty() {
         return Err(tokens.error_at(place, "a game needs a player"));
     }

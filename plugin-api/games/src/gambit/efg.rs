@@ -149,7 +149,7 @@ impl Parser<'_> {
         let place = self.tokens.place();
         let (mut probabilities, mut rounding) = (Vec::new(), 0.0);
         let labels = self.tokens.list("actions", MOST_NODES, |tokens| {
-            let label = tokens.label("an action's name")?;
+            let label = tokens.readable_label("an action's name")?;
             if mover.is_none() {
                 let place = tokens.place();
                 let probability = tokens.number("the action's probability")?;

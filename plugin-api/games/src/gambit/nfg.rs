@@ -16,7 +16,7 @@ enum Strategies {
 impl Strategies {
     fn read(tokens: &mut Tokens<'_>) -> Result<Self, Refusal> {
         if tokens.peek() == Token::Open {
-            let label = |tokens: &mut Tokens<'_>| tokens.label("a strategy's name");
+            let label = |tokens: &mut Tokens<'_>| tokens.readable_label("a strategy's name");
             return tokens.list("strategies", MOST_NODES, label).map(Self::Labelled);
         }
         tokens.word("a number of strategies, or `{`", |word| word.parse().ok()).map(Self::Counted)

@@ -166,6 +166,13 @@ impl<'a> Tokens<'a> {
         self.optional_label().ok_or_else(|| self.unexpected(format_args!("{what} in quotes")))
     }
 
+    /// A label that people type or see, and that must therefore be readable.
+    pub(super) fn readable_label(&mut self, what: &str) -> Result<String, Refusal> {
+        let (place, label) = (self.place(), self.label(what)?);
+        text::require_readable(&label).map_err(|why| self.error_at(place, why))?;
+        Ok(label)
+    }
+
     /// Takes `{ item ... }`, with at most `most` of these `things`.
     pub(super) fn list<T>(
         &mut self,

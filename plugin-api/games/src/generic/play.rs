@@ -203,7 +203,7 @@ fn is_drawn(positions: &Positions, journal: &Journal<'_>) -> bool {
 /// The game's drawing, or for want of one its JSON.
 pub(super) fn picture(view: &[Word]) -> Option<String> {
     let drawing = ViewText::drawing_of(view).map(|drawing| drawing.trim_matches('\n').to_owned());
-    drawing.or_else(|| ViewText::json_of(view).map(|json| text::wrap(&json)))
+    drawing.or_else(|| ViewText::json_of(view).map(|json| text::fill(&json)))
 }
 
 impl State for Match<'_> {

@@ -30,9 +30,11 @@ impl Settings for TacticsSettings {
     const EDGE_CASES: &'static [(usize, &'static str)] = &[(2, "mode=raid")];
 
     fn build(self, _: usize) -> Result<Box<dyn Game>, Refusal> {
-        let source = self.rules.as_ref().map_or_else(|| file::STANDARD.to_owned(), File::text);
-        let (rules, mut starts) =
-            file::read(&source, self.mode).map_err(|why| Refusal::of("rules", why))?;
+        let source =
+            text::decode_toml(self.rules.as_ref().map_or(file::STANDARD.as_bytes(), File::bytes));
+        let (rules, mut starts) = source
+            .and_then(|source| file::read(&source, self.mode))
+            .map_err(|why| Refusal::of("rules", why))?;
         if let Some(start) = self.start {
             let last = starts.len() - 1;
             starts = vec![

@@ -62,6 +62,7 @@ fn setting(spec: ParamSpec) -> Param {
         Kind::Flag => (Param::FLAG, [0.0; 2], Vec::new()),
         Kind::Choice { options } => (Param::CHOICE, [0.0; 2], options),
         Kind::Text | Kind::LargeFile => (Param::TEXT, [0.0; 2], Vec::new()),
+        Kind::Secret => (Param::SECRET, [0.0; 2], Vec::new()),
         Kind::File => (Param::FILE, [0.0; 2], Vec::new()),
     };
     Param {

@@ -81,6 +81,7 @@ fn key(name: &str) -> String {
 
 /// Reads a policy for `tree`. It must have a row for every set; an action left out is never played.
 pub fn read(tree: &Tree, text: &str) -> Result<Policy, Refusal> {
+    let text = &text::decode_toml(text.as_bytes()).map_err(Refusal::new)?;
     let source = Source(text);
     let Versioned { version } = source.parse()?;
     if version != VERSION {

@@ -26,7 +26,7 @@ impl<'a, P> Transcribed<'a, P> {
         write: &'a dyn Fn(&str) -> Result<()>,
         sit: impl FnOnce() -> Result<P, Stop>,
     ) -> Result<Self, Stop> {
-        write(&json_lines::start(start))?;
+        write(&arena_results::secrets::mask(&json_lines::start(start)))?;
         Ok(Self {
             player: sit()?,
             game,

@@ -54,22 +54,34 @@ pub(crate) struct Supervision {
 impl Supervision {
     /// Whether the bots that are opened under it are confined.
     pub(crate) fn confines(&self) -> bool {
-        self.limits.sandbox == Sandbox::Everybody
+        matches!(self.limits.sandbox, Sandbox::Everybody | Sandbox::AllCode)
     }
 
     /// The same for a contest's entries. It fails if they are to be confined, and cannot be.
     pub(crate) fn of_entries(&self) -> Result<Self> {
         let mut own = self.clone();
         if own.limits.sandbox == Sandbox::Entries {
+            self.require_sandbox()?;
             own.limits.sandbox = Sandbox::Everybody;
-            system::can_confine().map_err(|why| {
-                Error::Failure(format!(
-                    "entries are confined, and the sandbox cannot be enforced here: {why}. To run \
-                     them with all your rights, give --no-sandbox"
-                ))
-            })?;
         }
         Ok(own)
+    }
+
+    /// Fails, with what the user can do, if this system cannot confine a process.
+    pub(crate) fn require_sandbox(&self) -> Result<()> {
+        let refusal = |what: &str, why| {
+            format!(
+                "{what} are confined, and the sandbox cannot be enforced here: {why}. To run them with all your \
+                 rights, give --no-sandbox"
+            )
+        };
+        system::can_confine().map_err(|why| match self.limits.sandbox {
+            Sandbox::Everybody => {
+                Error::Failure(format!("--sandbox cannot be enforced here: {why}"))
+            }
+            Sandbox::AllCode => Error::Input(refusal("a stored league's game and bots", why)),
+            Sandbox::Entries | Sandbox::Nobody => Error::Failure(refusal("entries", why)),
+        })
     }
 }
 

@@ -31,7 +31,7 @@ impl Texts {
             Some(Kind::Choice { options }) => {
                 (options.iter().position(|option| option == text).map(|index| index as i64), None)
             }
-            Some(Kind::Text | Kind::File | Kind::LargeFile) | None => (None, None),
+            Some(Kind::Text | Kind::Secret | Kind::File | Kind::LargeFile) | None => (None, None),
         };
         c::Argument {
             name: self.keep(name.as_bytes()),

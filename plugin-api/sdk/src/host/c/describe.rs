@@ -114,6 +114,7 @@ pub(super) unsafe fn read_param(param: &Param) -> Result<ParamSpec, String> {
         (Param::CHOICE, options) if options.is_empty() => return Err(at_param("has no `options`")),
         (Param::CHOICE, options) => Kind::Choice { options },
         (Param::TEXT, _) => Kind::Text,
+        (Param::SECRET, _) => Kind::Secret,
         (Param::FILE, _) => Kind::File,
         _ => return Err(at_param("has no known `type`")),
     };
