@@ -1,10 +1,11 @@
 //! What `arena serve` answers. `serve_in_browser.rs` has what needs a browser.
 
-use crate::support::html::{assert_says, between, film, links, section};
+mod following;
+
+use crate::support::Folder;
+use crate::support::html::{assert_says, between, data, film, links, section};
 use crate::support::python::bot;
-use crate::support::server::{Running, Server, eventually};
-use crate::support::{Folder, line};
-use rusqlite::Connection;
+use crate::support::server::{Proxy, Server, eventually};
 use serde_json::{Value, json};
 
 fn served(folder: &Folder, league: &str, flags: &str) -> Server {
@@ -73,40 +74,6 @@ fn the_standings_follow_whatever_is_done_to_a_league() {
         ));
         assert_as_shown(&folder, &server);
     }
-}
-
-/// A change that no arena makes shows that the old matches are not read again.
-#[test]
-fn only_new_matches_are_read() {
-    let folder = Folder::new();
-    let server = served(&folder, "ipd:rounds=5 tft ad --cycles 2", "");
-    let score = || line(&server.get("/api/standings").json(), "ad")["score"].clone();
-    let change =
-        |sql| Connection::open(folder.path("league.db")).unwrap().execute(sql, []).unwrap();
-    assert_eq!(score(), 1.8);
-    change("UPDATE seats SET payoff = 0");
-    folder.ok("league league.db --cycles 4");
-    assert_eq!((score(), &server.get("/api/standings").json()["matches"]), (json!(1.8), &json!(8)));
-    change("UPDATE revision SET token = 0");
-    assert_eq!(score(), 0.9);
-}
-
-#[test]
-fn a_running_league_is_followed_and_ends_as_one_file() {
-    let folder = Folder::new();
-    let league = "league ipd:noise=0.1 tft ad gtft edks --for 3s --jobs 1 --out league.db";
-    let mut league = Running(folder.command(league).spawn().unwrap());
-    eventually(|| folder.path("league.db").exists().then_some(()));
-    let server = Server::start(&folder, "league.db");
-    let matches = || {
-        Some(server.get("/api/standings")).filter(|it| it.status == 200)?.json()["matches"].as_u64()
-    };
-    let first = eventually(matches);
-    eventually(|| matches().filter(|&later| later > first));
-    assert!(league.0.wait().unwrap().success());
-    assert_eq!(assert_as_shown(&folder, &server)["complete"], true);
-    let names = std::fs::read_dir(folder.path("")).unwrap().map(|it| it.unwrap().file_name());
-    assert_eq!(Vec::from_iter(names.filter(|name| name != ".cache")), ["league.db"]);
 }
 
 #[test]
@@ -281,6 +248,132 @@ fn a_folder_has_its_leagues_and_nothing_else() {
         folder.json("show leagues/later.db")
     );
     assert_eq!(server.get("/api/standings").json()["game"], "rps");
+}
+
+#[test]
+fn behind_a_proxy_no_link_leaves_its_path() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=2 tft ad --cycles 1 --out leagues/cup.db");
+    for (source, league) in [("leagues/cup.db", ""), ("leagues", "leagues/cup/")] {
+        let server = Server::start(&folder, &format!("{source} --play"));
+        let missing = ["nothing", "bots/nobody.html", "a/b/c/", "matches/9.9?x=/y/z"];
+        let missing = missing.map(|path| Proxy::PATH.to_owned() + league + path);
+        let mut paths = [&[Proxy::PATH.to_owned()], &missing[..]].concat();
+        let mut next = 0;
+        while let Some(path) = paths.get(next).cloned() {
+            let page = server.get(&path.replacen(Proxy::PATH, "/", 1));
+            assert_eq!(page.status, if missing.contains(&path) { 404 } else { 200 }, "{path}");
+            for link in links(&page.body).into_iter().filter(|_| page.head.contains("text/html")) {
+                let target = resolve(&path, link);
+                assert!(target.starts_with(Proxy::PATH), "{path} leads to {target}");
+                paths.extend((!paths.contains(&target)).then_some(target));
+            }
+            next += 1;
+        }
+        assert!(paths.contains(&format!("{}{league}play.html", Proxy::PATH)), "{paths:?}");
+    }
+    let moved = Server::start(&folder, "").get("/leagues/cup");
+    let target = resolve("/under/arena/leagues/cup", between(&moved.head, "location: ", "\r\n"));
+    assert_eq!((moved.status, &*target), (302, "/under/arena/leagues/cup/"));
+}
+
+/// The path to which a browser takes `link`, from the page at `base`.
+fn resolve(base: &str, link: &str) -> String {
+    let [base, link] = [base, link].map(|it| it.split(['?', '#']).next().unwrap());
+    let mut path = match link.chars().next() {
+        None => return base.to_owned(),
+        Some('/') => return link.to_owned(),
+        _ => Vec::from_iter(base.rsplit_once('/').unwrap().0.split('/')),
+    };
+    for step in link.split('/').filter(|&step| step != ".") {
+        match step {
+            ".." => path.truncate(path.len().saturating_sub(1)),
+            _ => path.push(step),
+        }
+    }
+    path.join("/")
+}
+
+#[test]
+fn every_answer_has_the_guarding_headers_and_every_error_its_form() {
+    let folder = Folder::new();
+    let server = served(&folder, "ipd:rounds=2 tft ad --cycles 1", "--play");
+    let (json, large) = ("Content-Type: application/json\r\n", " ".repeat(4097));
+    let tag = between(&server.get("/api/bots").head, "etag: w/", "\r\n").to_owned();
+    let known = format!("If-None-Match: \"other\", W/{tag}\r\n");
+    let in_chunks = format!(
+        "POST /api/play HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{json}\
+         Transfer-Encoding: chunked\r\n\r\n1001\r\n{large}\r\n0\r\n\r\n"
+    );
+    for (status, response) in [
+        (200, server.get("/?from=elsewhere")),
+        (200, server.get("/arena.js")),
+        (304, server.send("GET /api/bots", &known, "")),
+        (400, server.send("POST /api/play", json, "{")),
+        (400, server.get("/api/play/1?to=2")),
+        (400, server.get("/api/bots/%ff")),
+        (403, server.send("GET /api/bots", "Origin: null\r\n", "")),
+        (404, server.get("/api/nothing")),
+        (405, server.send("PUT /api/bots", "", "")),
+        (405, server.get("/api/play")),
+        (413, server.send("POST /api/play", json, &large)),
+        (413, server.raw(&in_chunks)),
+        (414, server.get(&format!("/api/bots?{}", "a".repeat(2048)))),
+        (415, server.send("POST /api/play", "", "{}")),
+    ] {
+        assert_eq!(response.status, status, "{response:?}");
+        for header in [
+            "frame-ancestors 'none'",
+            "x-content-type-options: nosniff",
+            "referrer-policy: same-origin",
+            "cross-origin-resource-policy: same-origin",
+            "cache-control: private, no-cache",
+            "vary: accept-encoding",
+        ] {
+            assert_eq!(response.head.matches(header).count(), 1, "{header}: {response:?}");
+        }
+        if status >= 400 {
+            let error: Value = serde_json::from_str(&response.body).unwrap();
+            assert!(error["error"].as_str().unwrap().ends_with('.'), "{response:?}");
+        }
+    }
+    let head = server.send("HEAD /", "", "");
+    let length = format!("content-length: {}", server.page("/").len());
+    assert!(head.body.is_empty() && head.head.contains(&length), "{head:?}");
+}
+
+#[test]
+#[ignore = "waits for five seconds"]
+fn a_body_that_never_ends_is_refused() {
+    let folder = Folder::new();
+    let server = served(&folder, "ipd:rounds=2 tft ad --cycles 1", "--play");
+    let head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n";
+    assert_eq!(server.raw(&format!("POST /api/play HTTP/1.1\r\n{head}\r\n{{")).status, 408);
+}
+
+#[test]
+fn the_server_and_the_site_tell_how_bots_play_without_running_the_game() {
+    let folder = Folder::with_examples();
+    folder.ok("league ipd:rounds=5 tft ad --cycles 1 --out ipd.db");
+    let game = String::from_utf8(folder.read("examples/games/liars_dice.py")).unwrap();
+    folder.write("dice.py", game);
+    folder.ok("league dice.py random:copies=2 --cycles 1 --seed 1 --out dice.db");
+    folder.write("dice.py", format!("open({:?}, 'w')", folder.path("it-ran")));
+    for (name, id) in [("ipd", "styles"), ("ipd", "rounds"), ("dice", "rounds")] {
+        folder.ok(&format!("report {name}.db"));
+        folder.ok(&format!("report {name}.db --site {name}"));
+        let [report, site] = [".html", "/index.html"]
+            .map(|end| String::from_utf8(folder.read(&format!("{name}{end}"))).unwrap());
+        let server = Server::start(&folder, &format!("{name}.db"));
+        let start = format!("<section id=\"{id}\"");
+        let served = eventually(|| Some(server.page("/")).filter(|page| page.contains(&start)));
+        assert_eq!([section(&site, id), section(&served, id)], [section(&report, id); 2]);
+        // Tit-for-tat is fooled once, for 0 against 5, and then both get 1 a round.
+        if (name, id) == ("ipd", "rounds") {
+            assert_eq!(data(&served, id)[0]["lines"][0]["y"], json!([5, 6, 7, 8, 9]));
+        }
+    }
+    assert!(!folder.path("it-ran").exists());
 }
 
 /// Starts a game, and returns its path.

@@ -1,5 +1,7 @@
 //! The server and the site as their readers meet them. These tests need `chromium` on the PATH.
 
+mod live;
+
 use crate::browser::{Browser, HOSTILE};
 use crate::support::Folder;
 use crate::support::server::{Running, Server};

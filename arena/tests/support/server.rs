@@ -1,8 +1,9 @@
 //! Runs `arena serve` on a free port of the loopback address, and asks it things.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, ChildStderr};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -95,6 +96,48 @@ impl Server {
 
     pub(crate) fn post(&self, path: &str, body: Value) -> Response {
         self.send(&format!("POST {path}"), "Content-Type: application/json\r\n", &body.to_string())
+    }
+}
+
+/// Has a server under [`Proxy::PATH`], as a web server in front of it would.
+pub(crate) struct Proxy {
+    /// That of the server's first page.
+    pub(crate) url: String,
+    /// The requests for anything else.
+    pub(crate) strays: Arc<Mutex<Vec<String>>>,
+}
+
+impl Proxy {
+    pub(crate) const PATH: &str = "/under/arena/";
+
+    pub(crate) fn before(server: &Server) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}{}", listener.local_addr().unwrap(), Self::PATH);
+        let (address, strays) = (server.address.clone(), Arc::new(Mutex::new(Vec::new())));
+        let noted = strays.clone();
+        std::thread::spawn(move || {
+            for client in listener.incoming().flatten() {
+                let (address, noted) = (address.clone(), noted.clone());
+                std::thread::spawn(move || Self::relay(client, &address, &noted).ok());
+            }
+        });
+        Self { url, strays }
+    }
+
+    /// Passes on one request and its answer.
+    fn relay(client: TcpStream, to: &str, strays: &Mutex<Vec<String>>) -> std::io::Result<()> {
+        let (mut request, mut line) = (BufReader::new(client.try_clone()?), String::new());
+        request.read_line(&mut line)?;
+        let Some((method, rest)) = line.split_once(&format!(" {}", Self::PATH)) else {
+            strays.lock().unwrap().extend(line.lines().map(str::to_owned));
+            return Ok(());
+        };
+        let mut server = TcpStream::connect(to)?;
+        write!(server, "{method} /{rest}Connection: close\r\n")?;
+        let mut answer = server.try_clone()?;
+        std::thread::spawn(move || std::io::copy(&mut request, &mut server).ok());
+        std::io::copy(&mut answer, &mut &client)?;
+        client.shutdown(std::net::Shutdown::Both)
     }
 }
 

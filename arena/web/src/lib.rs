@@ -4,12 +4,14 @@
 //! It prints nothing, and never writes to a league.
 
 mod film;
+mod league_file;
 mod one_page;
 mod pages;
 mod play;
 mod playback;
 mod server;
 mod site;
+mod study;
 
 pub use one_page::add_matches;
 pub use pages::Presentation;

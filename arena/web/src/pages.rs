@@ -1,14 +1,15 @@
 //! The pages of a league at one moment, which a server sends and a site holds as files.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use arena_engine::{GameChoice, Result};
+use arena_engine::{Cancel, Engine, GameChoice, Result};
 use arena_results::report::{Address, Extras, LeagueReport, SCRIPTS, STYLES, Showing, Site};
-use arena_results::{MatchId, MatchRecord, Origin, Store};
+use arena_results::{MatchId, MatchRecord, Origin};
 use arena_scoring::Score;
 
+pub(crate) use crate::league_file::LeagueFile;
 use crate::playback::{LeagueGame, Playback};
+use crate::study::Study;
 
 /// The recorded matches on one page of their list.
 pub(crate) const LIST_LENGTH: u32 = 200;
@@ -29,35 +30,6 @@ impl Presentation {
     pub fn shows_seed_of(&self, report: &LeagueReport) -> bool {
         let has_entries = report.bots.iter().any(|bot| matches!(bot.origin, Origin::Entry { .. }));
         self.shows_seed.unwrap_or(!report.league.sandbox && !has_entries)
-    }
-}
-
-/// A league's file, which is open only while it is read. A reader that stayed connected would make a
-/// league that ends wait, and then copy its file.
-pub(crate) struct LeagueFile {
-    pub(crate) path: PathBuf,
-    /// Opening a league at rest drops this process's locks on its file, so one thread at a time has it open.
-    turn: Mutex<()>,
-}
-
-impl LeagueFile {
-    pub(crate) fn new(path: &Path) -> Arc<Self> {
-        Arc::new(Self { path: path.to_owned(), turn: Mutex::default() })
-    }
-
-    fn wait(&self) -> Option<MutexGuard<'_, ()>> {
-        (!Store::is_being_written(&self.path)).then(|| crate::lock(&self.turn))
-    }
-
-    pub(crate) fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        let _turn = self.wait();
-        read(&Store::open(&self.path)?)
-    }
-
-    /// Whether a league that is starting has yet to store anything in it.
-    pub(crate) fn is_blank(&self) -> Result<bool> {
-        let _turn = self.wait();
-        Ok(Store::open_or_blank(&self.path)?.is_none())
     }
 }
 
@@ -85,12 +57,7 @@ impl Pages {
     pub(crate) fn at(&self, address: &Address) -> Result<Option<String>> {
         let Self { report, site, title, .. } = self;
         Ok(match address {
-            Address::League => {
-                let game = GameChoice::described(&report.league);
-                let extras =
-                    Extras { title: Some(title.clone()), about: game.about(), ..Extras::default() };
-                Some(report.page(&extras, Some(site)))
-            }
+            Address::League => Some(self.of_league(&self.study())),
             Address::Bot(slug) => report.bot_page(slug, title, site),
             Address::Matches(first) => {
                 let (matches, next) = self.list(*first)?;
@@ -100,6 +67,18 @@ impl Pages {
             Address::Style => Some(STYLES.to_owned()),
             Address::Match(_) | Address::Play => None,
         })
+    }
+
+    pub(crate) fn study(&self) -> Study {
+        Study::of(&Engine::new(Cancel::default(), drop), &self.file, &self.report)
+    }
+
+    pub(crate) fn of_league(&self, study: &Study) -> String {
+        let game = GameChoice::described(&self.report.league);
+        let title = Some(self.title.clone());
+        let mut extras = Extras { title, about: game.about(), ..Extras::default() };
+        study.add_to(&self.report, &mut extras);
+        self.report.page(&extras, Some(&self.site))
     }
 
     pub(crate) fn find(&self, id: MatchId) -> Result<Option<MatchRecord>> {

@@ -2,9 +2,9 @@
 
 use askama::Template;
 
-use super::Site;
 use super::address::Links;
 use super::page::render;
+use super::{LeagueReport, Site};
 
 #[derive(Template)]
 #[template(path = "play.html")]
@@ -44,14 +44,25 @@ pub struct Signpost<'a> {
     pub title: &'a str,
     /// What it says.
     pub text: &'a str,
-    /// The words and the address of each link.
-    pub ways: &'a [(String, String)],
+    /// The words of each link, a note on it, and its address.
+    pub ways: &'a [(String, String, String)],
+    /// The way from the page to the server's root, which is empty or ends in `/`.
+    pub root: &'a str,
+    /// Whether it keeps itself up to date.
+    pub is_live: bool,
 }
 
 impl Signpost<'_> {
-    /// The page. It finds its style sheet at the server's root, wherever it is shown.
+    /// The page.
     pub fn page(&self) -> String {
         let site = &Site::Files(Default::default());
-        render(&SignpostPage { links: Some(Links { site, root: "/" }), signpost: self })
+        render(&SignpostPage { links: Some(Links { site, root: "" }), signpost: self })
+    }
+}
+
+impl LeagueReport {
+    /// Whether the league has no more to play.
+    pub fn is_finished(&self) -> bool {
+        self.summary.complete
     }
 }

@@ -6,9 +6,7 @@ mod rerun;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use arena_engine::{
-    BotFile, Engine, Error, GameChoice, Rerun, Result, Selection, files, position_of_label, styles,
-};
+use arena_engine::{BotFile, Engine, Error, GameChoice, Result, files, position_of_label};
 use arena_results::render::count;
 use arena_results::report::{Extras, LeagueReader, LeagueReport, Purpose, require_replaceable};
 use arena_results::{MatchId, MatchRecord, Store};
@@ -19,8 +17,6 @@ use super::show;
 use crate::args::PresentationArgs;
 use crate::{interrupt, output, progress};
 
-/// The decisions from which a page has its counters.
-const MOST_COUNTED: u64 = 2_000_000;
 /// Of a bot that `--match` names.
 const WORST_SHOWN: usize = 3;
 
@@ -130,24 +126,12 @@ fn league_page(
         hides_seed: !shows_seed,
         ..Extras::default()
     };
-    match arena_web::add_matches(store, &report, &chosen, &mut extras) {
+    match arena_web::add_matches(engine, store, &report, &chosen, &mut extras) {
         Err(error) if chosen.is_empty() => {
             output::warn(format_args!("leaving out recorded matches: {error}"))
         }
         outcome => outcome?,
     }
-    let recorded = Selection {
-        only_recorded: true,
-        most_decisions: Some(MOST_COUNTED),
-        ..Selection::default()
-    };
-    // Whatever is wrong with the records has been told above, or is told by `show --stats`.
-    extras.styles =
-        Rerun::new(engine, store, None).and_then(|mut rerun| styles(&mut rerun, &recorded)).ok();
-    extras
-        .styles
-        .iter_mut()
-        .for_each(|styles| styles.sort(report.bots.iter().map(|bot| &bot.label)));
     if let Some(lack) = report.lack() {
         output::note(format_args!("note: the section on population dynamics {lack}"));
     }

@@ -2,9 +2,9 @@
 
 use std::net::IpAddr;
 
-use hyper::header::{HOST, ORIGIN};
-use hyper::http::uri::Authority;
-use hyper::{Request, StatusCode, Uri};
+use axum::http::header::{HOST, ORIGIN};
+use axum::http::uri::Authority;
+use axum::http::{HeaderValue, Request, StatusCode, Uri};
 
 use super::reply::Refusal;
 
@@ -42,7 +42,7 @@ impl Guard {
             let why = "This server does not answer to that name. Its organiser can add one with --allow-host.";
             return Err(Refusal::new(StatusCode::FORBIDDEN, why));
         }
-        let is_own = |origin: &hyper::header::HeaderValue| {
+        let is_own = |origin: &HeaderValue| {
             Uri::try_from(origin.as_bytes())
                 .is_ok_and(|uri| uri.scheme().is_some() && uri.authority() == Some(&host))
         };

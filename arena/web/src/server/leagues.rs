@@ -1,14 +1,19 @@
 //! The leagues that a server has: one file, or those in a folder.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use arena_engine::{Error, Result, files};
+use arena_results::Summary;
 use arena_results::render::printable;
 use arena_results::report::{Site, slug};
 
+use super::activity::{Activity, Pause};
 use super::league::{LiveLeague, Snapshot};
+use crate::pages::LeagueFile;
 use crate::{Presentation, lock};
 
 /// The totals of no more leagues are kept, unless more are in use at once.
@@ -23,16 +28,37 @@ pub(super) struct Folder {
     path: PathBuf,
     site: Site,
     how: Presentation,
+    files: Mutex<HashMap<PathBuf, Arc<Candidate>>>,
     /// The one that was asked for last is last.
-    kept: Mutex<Vec<(PathBuf, Arc<LiveLeague>)>>,
+    kept: Mutex<Vec<Arc<LiveLeague>>>,
 }
 
-/// A league's file in a folder.
-pub(super) struct Entry {
+/// A file that is named like a league.
+struct Candidate {
     /// The file's name, less `.db`.
+    name: String,
+    slug: String,
+    file: Arc<LeagueFile>,
+    is_league: Mutex<Option<(Activity, bool)>>,
+    /// `None` within, if it cannot be read.
+    progress: Mutex<Option<(Activity, Pause, Option<Progress>)>>,
+}
+
+/// A league in the list of a folder.
+pub(super) struct Entry {
     pub(super) name: String,
-    pub(super) slug: String,
-    path: PathBuf,
+    /// Its address, from the list's.
+    pub(super) path: String,
+    pub(super) state: &'static str,
+    pub(super) progress: Option<Progress>,
+}
+
+#[derive(Clone)]
+pub(super) struct Progress {
+    pub(super) game: String,
+    pub(super) stored: u64,
+    pub(super) scheduled: u64,
+    complete: bool,
 }
 
 impl Leagues {
@@ -41,16 +67,17 @@ impl Leagues {
         let has_others = source.metadata().map_err(unreadable)?.is_dir();
         let site = Site::Server { has_play, has_others };
         if !has_others {
-            return Ok(Self::One(Arc::new(LiveLeague::new(source, site, how))));
+            return Ok(Self::One(Arc::new(LiveLeague::new(LeagueFile::new(source), site, how))));
         }
         source.read_dir().map_err(unreadable)?;
-        Ok(Self::Folder(Folder { path: source.to_owned(), site, how, kept: Mutex::default() }))
+        let (files, kept) = Default::default();
+        Ok(Self::Folder(Folder { path: source.to_owned(), site, how, files, kept }))
     }
 
     /// The league, if there is only one and it has been stored.
     pub(super) fn read_only_one(&self) -> Result<Option<Arc<Snapshot>>> {
         match self {
-            Self::One(league) if !league.file.is_blank()? => league.snapshot().map(Some),
+            Self::One(league) if !league.file.is_blank()? => Ok(Some(league.snapshot()?.0)),
             _ => Ok(None),
         }
     }
@@ -61,39 +88,96 @@ impl Folder {
         self.how.title.as_deref()
     }
 
-    /// The newest first. A link is left out, since it leads out of the folder.
-    pub(super) fn entries(&self) -> Vec<Entry> {
-        let entries = self.path.read_dir().into_iter().flatten().flatten().filter_map(|entry| {
-            let (path, file) = (entry.path(), entry.metadata().ok()?);
-            let name = printable(path.file_stem()?.to_str()?);
-            let is_league =
-                file.is_file() && files::has_extension(&path, "db") && !name.starts_with('.');
-            is_league
-                .then(|| (Reverse(file.modified().ok()), Entry { slug: slug(&name), name, path }))
-        });
-        let mut entries = Vec::from_iter(entries);
-        entries.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
-        entries.into_iter().map(|(_, entry)| entry).collect()
+    /// The newest first.
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.leagues(None).into_iter().map(|(league, activity)| league.entry(activity))
     }
 
     /// The league with this slug, or else the newest.
     pub(super) fn league(&self, slug: Option<&str>) -> Option<Arc<LiveLeague>> {
-        let is_wanted = |entry: &Entry| slug.is_none_or(|slug| slug == entry.slug);
-        let Entry { path, name, .. } = self.entries().into_iter().find(is_wanted)?;
+        let (wanted, _) = self.leagues(slug).into_iter().next()?;
+        let Candidate { name, file, .. } = &*wanted;
         let mut kept = lock(&self.kept);
-        let known = kept.iter().position(|own| own.0 == path).map(|index| kept.remove(index).1);
-        let league = known.unwrap_or_else(|| {
+        let known = kept.iter().position(|own| Arc::ptr_eq(&own.file, file));
+        let league = known.map(|index| kept.remove(index)).unwrap_or_else(|| {
             let title =
                 self.how.title.as_ref().map_or(name.clone(), |title| format!("{title}: {name}"));
             let how = Presentation { title: Some(title), ..self.how.clone() };
-            Arc::new(LiveLeague::new(&path, self.site.clone(), how))
+            Arc::new(LiveLeague::new(file.clone(), self.site.clone(), how))
         });
         if kept.len() >= MOST_KEPT
-            && let Some(idle) = kept.iter().position(|own| Arc::strong_count(&own.1) == 1)
+            && let Some(idle) = kept.iter().position(|own| Arc::strong_count(own) == 1)
         {
             kept.remove(idle);
         }
-        kept.push((path, league.clone()));
+        kept.push(league.clone());
         Some(league)
+    }
+
+    /// The one with this slug or else all, the newest first.
+    fn leagues(&self, slug: Option<&str>) -> Vec<(Arc<Candidate>, Activity)> {
+        let wanted = self.candidates().into_iter().filter(|it| slug.is_none_or(|s| s == it.slug));
+        let mut leagues = Vec::from_iter(wanted.filter_map(|candidate| {
+            let activity = Activity::of(&candidate.file.path).ok()?;
+            candidate.is_league(activity).then_some((candidate, activity))
+        }));
+        leagues.sort_by_cached_key(|(it, activity)| (Reverse(activity.recency()), it.name.clone()));
+        leagues
+    }
+
+    /// A link is left out, since it leads out of the folder.
+    fn candidates(&self) -> Vec<Arc<Candidate>> {
+        let mut known = lock(&self.files);
+        let present = self.path.read_dir().into_iter().flatten().flatten().filter_map(|entry| {
+            let path = entry.path();
+            if !entry.file_type().ok()?.is_file() || !files::has_extension(&path, "db") {
+                return None;
+            }
+            let candidate = known.get(&path).cloned().or_else(|| Candidate::at(&path))?;
+            Some((path, candidate))
+        });
+        *known = present.collect();
+        known.values().cloned().collect()
+    }
+}
+
+impl Candidate {
+    fn at(path: &Path) -> Option<Arc<Self>> {
+        let name =
+            Some(printable(path.file_stem()?.to_str()?)).filter(|it| !it.starts_with('.'))?;
+        let (file, (is_league, progress)) = (LeagueFile::new(path), Default::default());
+        Some(Arc::new(Self { slug: slug(&name), name, file, is_league, progress }))
+    }
+
+    fn is_league(&self, activity: Activity) -> bool {
+        let mut kept = lock(&self.is_league);
+        let known = kept.filter(|(then, _)| *then == activity);
+        let look = || (activity, activity.is_playing() || self.file.is_league());
+        kept.insert(known.unwrap_or_else(look)).1
+    }
+
+    fn entry(&self, activity: Activity) -> Entry {
+        let progress = self.progress(activity);
+        let state = match &progress {
+            None if !activity.is_playing() => "unreadable",
+            _ => activity.state(progress.as_ref().is_some_and(|it| it.complete)),
+        };
+        Entry { name: self.name.clone(), path: format!("leagues/{}/", self.slug), state, progress }
+    }
+
+    fn progress(&self, activity: Activity) -> Option<Progress> {
+        let mut kept = lock(&self.progress);
+        if let Some((then, pause, progress)) = &*kept
+            && activity.continues(then)
+            && (!pause.has_passed(1) || !activity.is_playing() && progress.is_some())
+        {
+            return progress.clone();
+        }
+        let began = Instant::now();
+        let summary = self.file.read(|store| Ok(Summary::read(store, None)?));
+        let progress = summary.ok().map(|Summary { game, stored, scheduled, complete, .. }| {
+            Progress { game: printable(&game), stored, scheduled, complete }
+        });
+        kept.insert((activity, Pause::after(began.elapsed()), progress)).2.clone()
     }
 }

@@ -1,13 +1,21 @@
 //! `arena serve`: the pages and the JSON of leagues, over HTTP.
 //!
 //! One thread keeps the connections. Whatever reads a file or makes a page runs on others.
+//! `router.rs` has every address.
 
+mod activity;
+mod api;
+mod app;
 mod cache;
 mod guard;
+mod html;
+mod layers;
 mod league;
 mod leagues;
+mod playing;
 mod reply;
-mod routes;
+mod router;
+mod studies;
 
 use std::convert::Infallible;
 use std::net::{SocketAddr, TcpListener};
@@ -16,15 +24,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena_engine::{Error, Result};
+use axum::Router;
 use hyper::server::conn::http1;
-use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use tokio::sync::Semaphore;
 
+use self::app::App;
+pub(crate) use self::app::Warn;
 use self::guard::Guard;
 use self::leagues::Leagues;
 pub(crate) use self::reply::Refusal;
-use self::routes::Routes;
 use crate::Presentation;
 use crate::play::{Lobby, PlaySpec};
 
@@ -54,14 +64,11 @@ pub struct ServerSpec {
     pub play: Option<PlaySpec>,
 }
 
-/// Is told of troubles whose details are for the organiser alone.
-pub(crate) type Warn = Arc<dyn Fn(String) + Send + Sync>;
-
 /// A server that has its port.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    routes: Arc<Routes>,
+    router: Router,
 }
 
 impl Server {
@@ -85,9 +92,9 @@ impl Server {
         let lobby = spec
             .play
             .map(|play| Lobby::new(play, only.as_ref().map(|it| &it.pages.report), warn.clone()));
-        let routes =
-            Routes::new(Guard::new(address.ip(), &spec.hosts), leagues, lobby.transpose()?, warn);
-        Ok(Self { listener, address, routes: Arc::new(routes) })
+        let app = App::new(leagues, lobby.transpose()?, warn);
+        let router = router::router(app, Guard::new(address.ip(), &spec.hosts));
+        Ok(Self { listener, address, router })
     }
 
     /// Where it listens.
@@ -104,6 +111,7 @@ impl Server {
             .map_err(|why| Error::failure("serve", why))
     }
 
+    /// `axum::serve` has no limit on the connections, their time or their heads.
     async fn accept(self) -> std::io::Result<Infallible> {
         let listener = tokio::net::TcpListener::from_std(self.listener)?;
         let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
@@ -115,20 +123,17 @@ impl Server {
                 continue;
             };
             stream.set_nodelay(true).ok();
-            let routes = self.routes.clone();
+            let router = self.router.clone();
             tokio::spawn(async move {
-                converse(stream, routes).await;
+                converse(stream, router).await;
                 drop(place);
             });
         }
     }
 }
 
-async fn converse(stream: tokio::net::TcpStream, routes: Arc<Routes>) {
-    let service = service_fn(|request| {
-        let routes = routes.clone();
-        async move { Ok::<_, Infallible>(routes.answer(request).await) }
-    });
+async fn converse(stream: tokio::net::TcpStream, router: Router) {
+    let service = TowerToHyperService::new(router);
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(MOST_HEAD_BYTES);
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service));
