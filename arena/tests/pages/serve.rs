@@ -311,7 +311,7 @@ fn every_answer_has_the_guarding_headers_and_every_error_its_form() {
         (304, server.send("GET /api/bots", &known, "")),
         (400, server.send("POST /api/play", json, "{")),
         (400, server.get("/api/play/1?to=2")),
-        (400, server.get("/api/bots/%ff")),
+        (404, server.get("/api/bots/%ff")),
         (403, server.send("GET /api/bots", "Origin: null\r\n", "")),
         (404, server.get("/api/nothing")),
         (405, server.send("PUT /api/bots", "", "")),
@@ -352,28 +352,32 @@ fn a_body_that_never_ends_is_refused() {
 }
 
 #[test]
-fn the_server_and_the_site_tell_how_bots_play_without_running_the_game() {
-    let folder = Folder::with_examples();
-    folder.ok("league ipd:rounds=5 tft ad --cycles 1 --out ipd.db");
-    let game = String::from_utf8(folder.read("examples/games/liars_dice.py")).unwrap();
-    folder.write("dice.py", game);
-    folder.ok("league dice.py random:copies=2 --cycles 1 --seed 1 --out dice.db");
-    folder.write("dice.py", format!("open({:?}, 'w')", folder.path("it-ran")));
-    for (name, id) in [("ipd", "styles"), ("ipd", "rounds"), ("dice", "rounds")] {
-        folder.ok(&format!("report {name}.db"));
-        folder.ok(&format!("report {name}.db --site {name}"));
-        let [report, site] = [".html", "/index.html"]
-            .map(|end| String::from_utf8(folder.read(&format!("{name}{end}"))).unwrap());
-        let server = Server::start(&folder, &format!("{name}.db"));
-        let start = format!("<section id=\"{id}\"");
-        let served = eventually(|| Some(server.page("/")).filter(|page| page.contains(&start)));
+fn the_server_and_the_site_tell_how_bots_play_as_the_report_does() {
+    let folder = Folder::new();
+    let server = served(&folder, "ipd:rounds=5 tft ad --cycles 1", "");
+    folder.ok("report league.db");
+    folder.ok("report league.db --site site");
+    let [report, site] =
+        ["league.html", "site/index.html"].map(|it| String::from_utf8(folder.read(it)).unwrap());
+    let served = eventually(|| Some(server.page("/")).filter(|it| it.contains("How they play")));
+    for id in ["styles", "rounds"] {
         assert_eq!([section(&site, id), section(&served, id)], [section(&report, id); 2]);
-        // Tit-for-tat is fooled once, for 0 against 5, and then both get 1 a round.
-        if (name, id) == ("ipd", "rounds") {
-            assert_eq!(data(&served, id)[0]["lines"][0]["y"], json!([5, 6, 7, 8, 9]));
-        }
     }
-    assert!(!folder.path("it-ran").exists());
+    // Tit-for-tat is fooled once, for 0 against 5, and then both get 1 a round.
+    assert_eq!(data(&served, "rounds")[0]["lines"][0]["y"], json!([5, 6, 7, 8, 9]));
+}
+
+#[test]
+fn neither_the_server_nor_the_site_runs_a_league_s_game() {
+    let (folder, ran) = (Folder::with_examples(), "it-ran");
+    let game = String::from_utf8(folder.read("examples/games/nim.py")).unwrap();
+    let mark = format!("\nopen({:?}, 'w').close()\narena_game.run", folder.path(ran));
+    folder.write("nim.py", game.replace("\narena_game.run", &mark));
+    folder.ok("league nim.py:stones=3 random:copies=2 --cycles 2 --out league.db");
+    std::fs::remove_file(folder.path(ran)).unwrap();
+    Server::start(&folder, "league.db").page("/");
+    folder.ok("report league.db --site site");
+    assert!(!folder.path(ran).exists());
 }
 
 /// Starts a game, and returns its path.

@@ -20,7 +20,7 @@ pub fn add_matches<'a>(
     chosen: &[MatchRecord],
     extras: &mut Extras<'a>,
 ) -> Result<()> {
-    let study = Study::of(engine, &LeagueFile::new(store.path()), report);
+    let study = Study::of(engine, &LeagueFile::new(store.path()), report, false);
     study.add_to(report, extras);
     study.failure.map_or(Ok(()), Err)?;
     let shown = match chosen {

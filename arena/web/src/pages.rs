@@ -57,7 +57,7 @@ impl Pages {
     pub(crate) fn at(&self, address: &Address) -> Result<Option<String>> {
         let Self { report, site, title, .. } = self;
         Ok(match address {
-            Address::League => Some(self.of_league(&self.study())),
+            Address::League => Some(self.of_league(&self.study(false))),
             Address::Bot(slug) => report.bot_page(slug, title, site),
             Address::Matches(first) => {
                 let (matches, next) = self.list(*first)?;
@@ -69,8 +69,8 @@ impl Pages {
         })
     }
 
-    pub(crate) fn study(&self) -> Study {
-        Study::of(&Engine::new(Cancel::default(), drop), &self.file, &self.report)
+    pub(crate) fn study(&self, is_live: bool) -> Study {
+        Study::of(&Engine::new(Cancel::default(), drop), &self.file, &self.report, is_live)
     }
 
     pub(crate) fn of_league(&self, study: &Study) -> String {

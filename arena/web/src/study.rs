@@ -16,6 +16,8 @@ use crate::playback::{LeagueGame, Playback};
 /// match is charted whatever its length.
 const MOST_LINES: usize = 600;
 const MOST_CHARTED: u64 = 10_000_000;
+/// The lines on a page that is sent again every few seconds.
+const MOST_LINES_LIVE: usize = 60;
 /// The decisions from which a page has its counters.
 const MOST_COUNTED: u64 = 2_000_000;
 
@@ -33,8 +35,13 @@ pub(crate) struct Study {
 }
 
 impl Study {
-    /// `report` is of the league in `file`.
-    pub(crate) fn of(engine: &Engine, file: &LeagueFile, report: &LeagueReport) -> Self {
+    /// `report` is of the league in `file`. Fewer matches are charted while that `is_live`.
+    pub(crate) fn of(
+        engine: &Engine,
+        file: &LeagueFile,
+        report: &LeagueReport,
+        is_live: bool,
+    ) -> Self {
         let recorded = Selection {
             only_recorded: true,
             most_decisions: Some(MOST_COUNTED),
@@ -43,11 +50,12 @@ impl Study {
         // Whatever is wrong with the records is told by `show --stats`.
         let styles = file.read(|store| styles(&mut Rerun::new(engine, store, None)?, &recorded));
         let mut study = Self { styles: styles.ok(), ..Self::default() };
-        study.failure = study.chart(file, report).err();
+        let lines = if is_live { MOST_LINES_LIVE } else { MOST_LINES };
+        study.failure = study.chart(file, report, lines).err();
         study
     }
 
-    fn chart(&mut self, file: &LeagueFile, report: &LeagueReport) -> Result<()> {
+    fn chart(&mut self, file: &LeagueFile, report: &LeagueReport, lines: usize) -> Result<()> {
         let mut pairings = report.pairings();
         pairings.retain(|played| played.length > 1);
         if pairings.is_empty() {
@@ -57,7 +65,7 @@ impl Study {
         // A game that is ranked by places pays once, for the whole match.
         self.pays_by_round = game.built.info().measure != Measure::Places;
         let mut decisions = 0_u64;
-        for played in pairings.into_iter().take(MOST_LINES / report.seats()) {
+        for played in pairings.into_iter().take(lines / report.seats()) {
             let lacking = || Error::input(format!("match {} lacks a seat's record", played.id));
             let playback = file.read(|store| Playback::read(store, report, played))?;
             let course = playback.ok_or_else(lacking)?.totals(&game, self.pays_by_round)?;

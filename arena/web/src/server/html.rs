@@ -84,8 +84,9 @@ fn make(app: &App, snapshot: &Snapshot, address: &Address) -> Answer {
 fn list_of_leagues(folder: &Folder) -> Reply {
     let way = |Entry { name, path, state, progress }| {
         let note = progress.map_or(state.to_owned(), |it| {
-            let scheduled = count(it.scheduled, "match", "matches");
-            format!("{} · {} of {scheduled} · {state}", it.game, it.stored)
+            let (stored, scheduled) =
+                (count(it.stored, "of", "of"), count(it.scheduled, "match", "matches"));
+            format!("{} · {stored} {scheduled} · {state}", it.game)
         });
         (name, note, path)
     };

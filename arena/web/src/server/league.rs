@@ -148,8 +148,8 @@ impl Snapshot {
 
     /// The latest study, which may be of an earlier snapshot, and its number.
     pub(super) fn study(self: &Arc<Self>) -> (u64, Arc<Study>) {
-        let own = self.clone();
-        self.studies.get(self.pause.is_some(), move || own.pages.study())
+        let (own, is_playing) = (self.clone(), self.pause.is_some());
+        self.studies.get(is_playing, move || own.pages.study(is_playing))
     }
 
     pub(super) fn showing(&self, played: &MatchRecord) -> Result<Arc<Showing>> {
