@@ -48,9 +48,11 @@ fn a_part_that_has_the_focus_is_updated_and_keeps_it() {
         "[$({picker:?}).value, $$('#rounds .entry span').map((it) => it.textContent).sort()]"
     );
     let picked = browser.evaluate(&shown);
+    browser.evaluate("$('#styles details').open = true");
     folder.ok("league cup.db ad");
     browser.wait_for(&format!("$({picker:?})?.options.length == 91"));
     assert_eq!(browser.evaluate(&shown), picked);
+    assert_eq!(browser.evaluate("$('#styles details').open"), true);
     assert_eq!(browser.evaluate(&format!("document.activeElement == $({picker:?})")), true);
     browser.check_looks();
 }

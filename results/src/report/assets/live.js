@@ -44,9 +44,8 @@ function handOver(old, fresh) {
 function replacePart(old, fresh) {
   const SCROLLERS = ".wide, .bracket";
   const scrolled = every(SCROLLERS, old).map((block) => [block.scrollLeft, block.scrollTop]);
-  const opened = new Set(every("details[open]", old).map((details) => details.id));
   const before = new Map([...rowsIn(old)].map(([bot, row]) => [bot, { top: row.offsetTop, rank: parseInt(row.innerText) }]));
-  every("details", fresh).forEach((details) => (details.open = opened.has(details.id)));
+  every("details", fresh).forEach((details) => (details.open = twinOf(details, fresh, old)?.open ?? details.open));
   // A phone keeps its keyboard open only if the focus goes straight from one field to the other.
   old.after(fresh);
   mount(fresh);
