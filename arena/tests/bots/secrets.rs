@@ -67,12 +67,12 @@ fn a_key_is_in_no_label_file_page_or_identity() {
         );
         assert!(folder.ok("faults out/it.db").stdout.contains("*** was refused"));
         let again = league(ROTATED);
-        assert!(!again.stderr.contains("Played") && again.stdout == first.stdout, "{again:?}");
+        assert!(again.stderr.contains("Played 0 ") && again.stdout == first.stdout, "{again:?}");
         folder.refuses("league out/it.db", &format!("set the variable {variable}"));
         if !entry.contains("pin") {
             let resumed = folder.run_with(variable, ROTATED, "league out/it.db");
             assert!(
-                resumed.stdout == first.stdout && !resumed.stderr.contains("Played"),
+                resumed.stdout == first.stdout && resumed.stderr.contains("Played 0 "),
                 "{resumed:?}"
             );
         }
@@ -93,7 +93,7 @@ fn the_value_of_a_secret_variable_is_masked_wherever_it_turns_up() {
         folder.run_with("HF_TOKEN", key, &arguments)
     };
     assert!(league(KEY).stdout.contains("it:url=at/***"));
-    assert!(!league(ROTATED).stderr.contains("Played"));
+    assert!(league(ROTATED).stderr.contains("Played 0 "));
     folder.assert_holds_no_key("out");
     let mistyped =
         folder.run_with("A", KEY, &format!("league ipd:token={KEY}{0}{0} tft ac", "0".repeat(40)));
