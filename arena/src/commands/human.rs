@@ -54,7 +54,7 @@ impl Human<'_> {
         let (listed, rest) = menu.split_at(menu.len().min(MOST_LISTED));
         let mut names = self.game.format_actions(self.seat, view, listed);
         names.extend((!rest.is_empty()).then(|| format!("and {} more", rest.len())));
-        let title = &self.choice.title;
+        let title = self.choice.caption();
         let parts = [
             format!("You are playing {title}. {}", self.choice.about()),
             format!("Choose: {}.", text::join(&self.game.offer(self.seat, view, legal))),

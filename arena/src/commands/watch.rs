@@ -106,7 +106,7 @@ impl Showing<'_> {
         let transcript = watch.transcript.as_deref().map(OutFile::create).transpose()?;
         let history = watch.history.as_deref().map(OutFile::create).transpose()?;
         let decisions = self.decisions.map(OutFile::append).transpose()?;
-        output::note(format_args!("{}: {}; seed {seed}", game.title, text::join(&names)));
+        output::note(format_args!("{}: {}; seed {seed}", game.caption(), text::join(&names)));
 
         let is_person = |seat: &Seat| matches!(occupants[seat.index()], Occupant::Person);
         let people: Vec<_> = Seat::all(names.len()).filter(is_person).collect();

@@ -1,5 +1,9 @@
 //! What `arena report` writes. `report_in_browser.rs` has what needs a browser.
 
+mod faults;
+mod rounds;
+mod watching;
+
 use crate::support::html::{assert_says, between, data, film, links, section, unpack, words};
 use crate::support::{Folder, line};
 use rusqlite::Connection;
@@ -9,6 +13,14 @@ use serde_json::json;
 fn report(folder: &Folder, league: &str) -> String {
     folder.ok(&format!("league {league} --seed 1 --out league.db"));
     page(folder, "league.db")
+}
+
+/// Writes the site of a league into a folder named after it, and gives what reads its pages.
+fn site(folder: &Folder, league: &str, flags: &str) -> impl Fn(&str) -> String + use<> {
+    let ran = folder.ok(&format!("report {league}.db --site {league} {flags}"));
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+    let root = folder.path(league);
+    move |path| std::fs::read_to_string(root.join(path)).unwrap()
 }
 
 fn page(folder: &Folder, arguments: &str) -> String {
@@ -216,7 +228,7 @@ fn the_matches_of_a_page_can_be_chosen() {
     let worst = folder.json("show league.db --matches ac")["matches"][0]["id"].clone();
     let chosen = data(&page(&folder, "league.db --match 1.6 --match AC"), "viewer");
     assert_eq!((&chosen[0]["id"], &chosen[1]["id"]), (&json!("1.6"), &worst));
-    folder.refuses("report league.db --match 2.1", "match 2.1 was not recorded");
+    assert_eq!(data(&page(&folder, "league.db --match 2.1"), "viewer")[0]["id"], "2.1");
     folder.refuses("report league.db --match 3.1", "there is no match 3.1");
     folder.refuses("report league.db --match nobody", "nobody");
 }
@@ -255,8 +267,8 @@ fn a_site_has_every_page_that_it_links_to_and_replaces_only_its_own() {
         pages.len()
     };
     assert!(folder.ok("report league.db --site site").stderr.contains("240 matches"));
-    // The league's, three bots', two of the list, and ours.
-    assert_eq!(pages(), 240 + 7);
+    // The league's, three bots', the list, and ours.
+    assert_eq!(pages(), 240 + 6);
     assert!(
         folder.ok("report league.db --site site --max-matches 10").stderr.contains("--max-matches")
     );
@@ -310,6 +322,52 @@ fn an_evolution_has_its_strength_by_cycle() {
         assert!((shown - strength["payoff"].as_f64().unwrap()).abs() < 1e-5);
     }
     folder.refuses("report bred.toml --score neau", "--score is for leagues");
+}
+
+#[test]
+fn an_outside_game_goes_by_its_name() {
+    let folder = Folder::new();
+    folder.write("game.py", crate::support::python::nim(""));
+    let ran = folder.ok("league game.py:stones=5 random:copies=2 --cycles 1 --out league.db");
+    assert!(ran.stdout.starts_with("nim:stones=5, by") && ran.stderr.starts_with("nim:stones=5:"));
+    let page = page(&folder, "league.db");
+    assert_says(between(&page, "<header", "</header>"), "nim:stones=5");
+    assert!(!between(&page, "<title", "</title>").contains("game.py"));
+    assert_says(section(&page, "rerun"), "game.py:stones=5");
+}
+
+#[test]
+fn each_version_of_a_bot_has_the_time_at_which_it_came() {
+    let folder = Folder::with_rogue();
+    folder.write("move.txt", "0");
+    folder.ok("league ipd:rounds=2 tft rogue.so:script=move.txt,name=mine --cycles 1 --out it.db");
+    let database = || Connection::open(folder.path("it.db")).unwrap();
+    database().execute("UPDATE arrivals SET time = '2020-02-29 12:34:56'", []).unwrap();
+    folder.write("move.txt", "1");
+    let today = || database().query_row("SELECT date()", [], |row| row.get::<_, String>(0));
+    let before = today().unwrap();
+    folder.ok("league it.db");
+    let read = site(&folder, "it", "");
+    let versions = words(section(&read("bots/mine.html"), "versions"));
+    assert!(versions.contains("Replaced 2020-02-29 12:34 UTC"), "{versions}");
+    assert!(
+        [before, today().unwrap()].iter().any(|it| versions.contains(&format!("Present {it}")))
+    );
+    assert_says(section(&read("bots/tft.html"), "versions"), "Present 2020-02-29 12:34 UTC");
+}
+
+#[test]
+fn a_search_of_the_matches_ignores_accents_and_covers_them_all() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=1 ad ac:copies=11 tft:name=Núñez --cycles 10 --out league.db");
+    let server = crate::support::server::Server::start(&folder, "league.db");
+    let rows = |page: &str| section(page, "matches").matches("<li>").count();
+    // It meets twelve others, in both seats.
+    let first = server.page("/matches/index.html?q=NUNEZ");
+    let later = between(between(&first, "class=\"more\"", "</p>"), "href=\"..", "\"");
+    assert_eq!(rows(&first) + rows(&server.page(later)), 12 * 2 * 10);
+    assert_eq!(rows(&server.page("/matches/?q=ad+v+n%C3%BA")), 2 * 10);
+    assert_says(&server.page("/matches/?q=%3Cb%3E'"), "No match has such a bot");
 }
 
 #[test]

@@ -144,3 +144,88 @@ fn every_kind_of_page_is_sound() {
         browser.check_looks();
     }
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_crosstables_pickers_agree_with_its_score_after_back() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=1 ad ac:copies=41 --cycles 1 --out league.db");
+    folder.ok("report league.db --site site --max-matches 1");
+    let mut browser = Browser::start();
+    browser.open(&folder.path("site/index.html"));
+    // This keeps the page out of the browser's memory, so that Back loads it afresh.
+    browser.evaluate("addEventListener('unload', () => {})");
+    browser.set("#crosstable [aria-label=Bot]", "value", "ac#7");
+    browser.set("#crosstable [aria-label=Opponent]", "value", "ad");
+    let link = browser.evaluate("$('#crosstable .controls a').href");
+    browser.follow("#crosstable .controls a");
+    browser.evaluate("history.back()");
+    browser.wait_for("$('#crosstable output')?.value && document.readyState == 'complete'");
+    let shown = "[...$$('#crosstable select, #crosstable output').map((it) => it.value), $('#crosstable .controls a').href]";
+    assert_eq!(browser.evaluate(shown), json!(["ac#7", "ad", "0.00", link]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_phone_shows_where_long_names_differ() {
+    let folder = Folder::new();
+    let bots = ["30-c-1", "30-c-2", "300-c-1"]
+        .map(|it| format!("ac:name=a-long-family-of-bots-{it}-with-more-words"));
+    let mut browser = open(&folder, &format!("ipd:rounds=1 {} --cycles 1", bots.join(" ")));
+    browser.emulate(360, "light");
+    let legible = "$$('#crosstable SIDE th > span').map((name) => $$('b', name).filter((part) => {
+        const [own, all] = [part, name].map((it) => it.getBoundingClientRect());
+        return ['left', 'top'].every((it) => own[it] >= all[it] - 1) && ['right', 'bottom'].every((it) => own[it] <= all[it] + 1);
+    }).map((part) => part.textContent).join('…'))";
+    for side in ["thead", "tbody"] {
+        let shown = browser.evaluate(&legible.replace("SIDE", side));
+        assert_eq!(shown, json!(["a-l…30-c-1", "a-l…30-c-2", "a-l…300"]));
+    }
+    browser.check_looks();
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn one_bots_rounds_are_found_in_a_large_swiss_league() {
+    let folder = Folder::new();
+    let league = "rps:rounds=3 random:copies=119 biased:name=Núñez --pairing swiss --rounds 5";
+    let mut browser = open(&folder, &format!("{league} --cycles 1"));
+    browser.emulate(360, "light");
+    assert_eq!(browser.evaluate("$('#ties').offsetHeight < 800"), true);
+    let shown = "$$('#ties li').filter((tie) => tie.checkVisibility()).length";
+    for name in ["nunez", "random#1"] {
+        browser.set("#ties input", "value", name);
+        assert_eq!(browser.evaluate(shown), 5);
+    }
+    browser.set("#ties input", "value", "");
+    assert_eq!(browser.evaluate(shown), 0);
+
+    browser.set("#standings input", "value", "NUNEZ");
+    assert_eq!(browser.text("#standings tbody tr:not([hidden]) .name"), "Núñez");
+    let headings =
+        "$$('#standings thead th').filter((it) => it.offsetWidth).map((it) => it.textContent)";
+    assert_eq!(browser.evaluate(headings), json!(["#", "Bot", "Points", "Buchholz", "SB"]));
+    browser.check_looks();
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn all_matches_are_searched_on_a_site_and_on_a_server() {
+    let folder = Folder::new();
+    folder.ok("league ipd:rounds=1 ac:copies=22 ad:name=Øyvind --cycles 1 --out league.db");
+    folder.ok("report league.db --site site");
+    let server = crate::support::server::Server::start(&folder, "league.db");
+    let mut browser = Browser::start();
+    let shown = "$$('#matches li').filter((row) => row.offsetHeight).length";
+    let site = format!("file://{}", folder.path("site/matches/index.html").display());
+    for address in [site, server.url("/matches/")] {
+        browser.visit(&address);
+        assert_eq!(browser.evaluate(shown), 200);
+        browser.set("#matches input", "value", "oyvind");
+        browser.wait_for(&format!("{shown} == 44"));
+        browser.check_looks();
+    }
+    browser.follow("#matches li a");
+    browser.evaluate("history.back()");
+    browser.wait_for(&format!("{shown} == 44 && $('#matches input').value == 'oyvind'"));
+}

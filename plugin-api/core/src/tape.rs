@@ -6,6 +6,10 @@ use crate::referee::{self, Abort, Fault, FaultKind, Player, Stop, Verdict};
 pub use crate::verdict::Track;
 use crate::{Action, Journal, Legal, Rules, Seed, Word};
 
+/// Stands in a track for an illegal move that gave no action, so that the track ends with any illegal
+/// move. It is never played back, since the fault comes first.
+const REFUSED: Action = Action(Word::MAX);
+
 /// As [`referee::play_and_ask`], and each seat's verdict has its track.
 pub fn record<P: Player, T: Default>(
     game: &dyn Rules,
@@ -43,7 +47,13 @@ impl<P> Recorded<'_, P> {
 
 impl<P: Player> Player for Recorded<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        self.player.act(view, legal).inspect(|&action| self.note(Some(action)))
+        let note_refused = |stop: &Stop| {
+            if matches!(stop, Stop::Fault(fault) if fault.kind == FaultKind::Illegal) {
+                self.track.borrow_mut().actions.push(REFUSED);
+            }
+        };
+        let chosen = self.player.act(view, legal);
+        chosen.inspect(|&action| self.note(Some(action))).inspect_err(note_refused)
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {

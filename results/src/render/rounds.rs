@@ -53,7 +53,7 @@ fn list(summary: &Summary, rounds: &[RoundLine], format: Format) -> String {
     columns.figures("Score", |(_, tie)| score(tie, 0));
     columns.text("Opponent", |(_, tie)| tie.opponent.as_deref().unwrap_or_default());
     columns.figures("Score", |(_, tie)| score(tie, 1));
-    columns.text("Result", |(_, tie)| tie.result(summary.cycles));
+    columns.text("Result", |(_, tie)| tie.result_for(&tie.bot, summary.cycles));
     let which = if first > 0 { "The last rounds' ties" } else { "The ties" };
     paragraph(&format!("{which}, by {}", tie_measure(summary)), format)
         + &columns.grid.render(format)

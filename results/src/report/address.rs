@@ -13,7 +13,7 @@ pub enum Address {
     League,
     /// A bot, by the form of its label that suits an address.
     Bot(String),
-    /// A list of the recorded matches, from the first or from this one on.
+    /// The list of matches, from the first or from this one on.
     Matches(Option<MatchId>),
     /// One match.
     Match(MatchId),
@@ -58,6 +58,12 @@ impl Address {
             _ => return None,
         })
     }
+}
+
+/// What the address of a list of matches ends in, if it is to hold a `search`.
+pub(super) fn query(search: &str) -> String {
+    let words = String::from_iter(form_urlencoded::byte_serialize(search.as_bytes()));
+    if words.is_empty() { words } else { format!("?q={words}") }
 }
 
 /// A name that is safe in any address and file system, and that differs where `name` does.

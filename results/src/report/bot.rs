@@ -6,12 +6,14 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::address::{Address, Links};
+use super::faults::{FaultList, PublicFault};
 use super::figures::{Precision, grouped};
 use super::matches::MatchRow;
+use super::rounds::OwnTie;
 use super::shortlist::{Listed, Shortlist, Shortlists};
 use super::standings::Standings;
 use super::{LeagueReport, Site};
-use crate::{BotRecord, Line, MatchId};
+use crate::{BotId, BotRecord, Line, MatchId};
 
 #[derive(Template)]
 #[template(path = "bot.html")]
@@ -22,15 +24,22 @@ struct Page<'a> {
     name: &'a str,
     line: &'a Line,
     score: String,
-    /// Its worst matches, and the worst that can be watched if those are others.
+    /// Its worst matches that can be watched here, and how many of the very worst cannot.
     worst: Vec<MatchRow>,
-    worst_recorded: Vec<MatchRow>,
+    unwatchable: usize,
+    ties: Vec<(OwnTie<'a>, u64, Vec<MatchRow>)>,
     opponents: Vec<Opponent<'a>>,
-    fault_kinds: String,
+    /// Those that the standings count, and then the others.
+    faults: Vec<FaultTable<'a>>,
+    /// The present one first: when it came, what it is, and its hash.
+    versions: Vec<(Option<&'a String>, String, &'a str)>,
+}
+
+struct FaultTable<'a> {
+    are_counted: bool,
+    list: &'a FaultList,
     /// The match, its address, and what went wrong.
-    faults: Vec<(MatchId, Option<String>, String)>,
-    /// The present one first: what it is, and its hash.
-    versions: Vec<(String, &'a str)>,
+    rows: Vec<(MatchId, Option<String>, PublicFault)>,
 }
 
 struct Opponent<'a> {
@@ -52,15 +61,15 @@ impl LeagueReport {
     ///
     /// # Panics
     /// If the league was read for [one page](super::Purpose::Page).
-    pub fn bot_page(&self, slug: &str, title: &str, site: &Site) -> Option<String> {
+    pub fn bot_page<'a>(&'a self, slug: &str, title: &str, site: &Site) -> Option<String> {
         let row = self.slugs.iter().position(|own| own == slug)?;
         let (links, line) = (Links { site, root: "../" }, &self.summary.standings[row]);
-        let (stats, lists) = (self.stats.of(self.ids[row]), self.shortlists(row));
-        let worths = lists.against.values().chain([&lists.worst]).flat_map(|list| &list.kept);
-        let precision = Precision::of(worths.filter_map(|listed| listed.worth), 3);
-        let rows = |list: &Shortlist| {
-            Vec::from_iter(list.kept.iter().map(|it| MatchRow::of_bot(self, links, it, precision)))
-        };
+        let lists = self.shortlists(row);
+        let listed = lists.against.values().chain(lists.ties.values()).flat_map(|list| &list.kept);
+        let worths = listed.chain(lists.worst.iter()).filter_map(|listed| listed.worth);
+        let precision = Precision::of(worths, 3);
+        let match_row = |listed: &Listed| MatchRow::of_bot(self, links, listed, precision);
+        let rows = |list: &Shortlist| Vec::from_iter(list.kept.iter().map(match_row));
         let scores = self.scores_of(row);
         let of_scores = Precision::of(scores.iter().flatten().copied(), 4);
         let opponents = self.ids.iter().enumerate().filter_map(|(other, id)| {
@@ -76,11 +85,19 @@ impl LeagueReport {
         });
         let standings = Standings::of(self);
         let own = standings.rows.iter().find(|own| std::ptr::eq(own.line, line));
-        let faults = stats
-            .first_faults
-            .iter()
-            .map(|note| (note.id, links.to_match(note.id), self.describe_fault(&note.fault)));
-        let is_all_recorded = lists.worst.kept.iter().all(|listed| listed.is_recorded);
+        let faults = [true, false].into_iter().filter_map(|are_counted| {
+            let first = self.first_faults(row, are_counted);
+            let rows = first.map(|(id, fault)| (id, links.to_match(id), fault)).collect();
+            Some(FaultTable { are_counted, list: self.faults_of(row, are_counted)?, rows })
+        });
+        let ties = OwnTie::all_of(self, row).into_iter().map(|tie| {
+            let list = lists.ties.get(&tie.round);
+            (tie, list.map_or(0, |list| list.total), list.map(rows).unwrap_or_default())
+        });
+        let is_here = |it: &&Listed| it.is_watchable && links.to_match(it.played.id).is_some();
+        let version = |(id, bot): (BotId, &'a BotRecord)| {
+            (self.arrivals.get(&id), self.describe_build(bot), &*bot.identity)
+        };
         Some(super::page::render(&Page {
             links: Some(links),
             title,
@@ -88,15 +105,12 @@ impl LeagueReport {
             name: &self.names[row],
             line,
             score: own.map(|own| format!("{} {}", own.score, own.margin)).unwrap_or_default(),
-            worst: rows(&lists.worst),
-            worst_recorded: if is_all_recorded { Vec::new() } else { rows(&lists.worst_recorded) },
+            worst: lists.worst_watchable.iter().filter(is_here).map(match_row).collect(),
+            unwatchable: lists.worst.iter().filter(|listed| !is_here(listed)).count(),
+            ties: ties.collect(),
             opponents: opponents.collect(),
-            fault_kinds: self.fault_kinds(row),
             faults: faults.collect(),
-            versions: self
-                .versions(row)
-                .map(|bot| (self.describe_build(bot), &*bot.identity))
-                .collect(),
+            versions: self.versions(row).map(version).collect(),
         }))
     }
 
@@ -109,7 +123,7 @@ impl LeagueReport {
         let (lists, scores) = (self.shortlists(row), self.scores_of(row));
         let listed = |listed: &Listed| {
             let (id, seat) = (listed.played.id.to_string(), listed.seat);
-            json!({ "id": id, "seat": seat, "score": listed.worth, "recorded": listed.is_recorded })
+            json!({ "id": id, "seat": seat, "score": listed.worth, "recorded": listed.is_watchable })
         };
         let matches = |list: &Shortlist| Value::from_iter(list.kept.iter().map(listed));
         let opponents = self.ids.iter().enumerate().filter_map(|(other, id)| {
@@ -117,25 +131,28 @@ impl LeagueReport {
             let (name, score) = (&self.names[other], scores[other]);
             Some(json!({ "bot": name, "score": score, "matches": list.total, "listed": matches(list) }))
         });
-        let versions = self.versions(row).map(
-            |bot| json!({ "version": self.redactor.text(&bot.version), "hash": bot.identity }),
-        );
+        let versions = self.versions(row).map(|(id, bot)| {
+            let version = self.redactor.text(&bot.version);
+            json!({ "version": version, "hash": bot.identity, "entered": self.arrivals.get(&id) })
+        });
+        let kinds = |counted| self.faults_of(row, counted).map_or(json!({}), |it| json!(it.kinds));
         Some(json!({
             "bot": self.names[row],
-            "worst": matches(&lists.worst),
-            "worst_recorded": matches(&lists.worst_recorded),
+            "worst": Value::from_iter(lists.worst.iter().map(listed)),
+            "worst_recorded": Value::from_iter(lists.worst_watchable.iter().map(listed)),
             "opponents": Value::from_iter(opponents),
-            "faults": self.stats.of(self.ids[row]).fault_kinds,
+            "faults": kinds(true),
+            "uncounted_faults": kinds(false),
             "versions": Value::from_iter(versions),
         }))
     }
 
-    /// A bot's recorded matches that its page lists first, from its worst on.
+    /// The matches that a bot's page lists as its worst, which can all be watched.
     ///
     /// # Panics
     /// As [`LeagueReport::bot_page`].
     pub fn worst_recorded(&self, row: usize) -> impl Iterator<Item = MatchId> {
-        self.shortlists(row).worst_recorded.kept.iter().map(|listed| listed.played.id)
+        self.shortlists(row).worst_watchable.iter().map(|listed| listed.played.id)
     }
 
     /// The score of the bot in `row` against the bot in each row, or else at the tables that they shared.
@@ -150,11 +167,10 @@ impl LeagueReport {
         self.bots.iter().zip(&self.ids).map(score).collect()
     }
 
-    fn versions(&self, row: usize) -> impl Iterator<Item = &BotRecord> {
-        let earlier = self.withdrawn.iter().map(|(_, bot)| bot);
-        [&self.bots[row]]
-            .into_iter()
-            .chain(earlier.filter(move |bot| bot.label == self.bots[row].label))
+    fn versions(&self, row: usize) -> impl Iterator<Item = (BotId, &BotRecord)> {
+        let earlier = self.withdrawn.iter().map(|(id, bot)| (*id, bot));
+        let earlier = earlier.filter(move |(_, bot)| bot.label == self.bots[row].label);
+        [(self.ids[row], &self.bots[row])].into_iter().chain(earlier)
     }
 }
 

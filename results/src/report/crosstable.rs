@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::LeagueReport;
 use super::figures::{Compact, Precision, heat};
+use super::short_names::{self, Parts};
 
 /// With more bots the cells are too small for figures, and `heat.js` paints them instead.
 const MOST_TABULATED: usize = 40;
@@ -65,6 +66,10 @@ impl<'a> Crosstable<'a> {
 
     pub(super) fn is_painted(&self) -> bool {
         self.names.len() > MOST_TABULATED
+    }
+
+    pub(super) fn headings(&self) -> Vec<Parts> {
+        short_names::parts(&Vec::from_iter(self.names.iter().map(String::as_str)))
     }
 
     /// The table's class in the style sheet.

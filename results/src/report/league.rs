@@ -8,6 +8,7 @@ use super::address::{Address, Links, slug};
 use super::analyses::Analyses;
 use super::chart::{Chart, Curve, MOST_LINES};
 use super::crosstable::Crosstable;
+use super::faults::PublicFault;
 use super::figures::{Compact, Precision, grouped};
 use super::matches::MatchRow;
 use super::rounds::{RoundView, TieView};
@@ -15,6 +16,8 @@ use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
 use crate::render::{FORFEITED_ALL, count, measure, printable, round_notes};
 use crate::{BotRecord, Line, MatchId, MatchRecord, StyleLine, Styles, Summary};
+
+const MOST_TIES_SHOWN: usize = 32;
 
 #[derive(Template)]
 #[template(path = "league.html")]
@@ -31,17 +34,18 @@ struct Page<'a> {
     crosstable: Option<Crosstable<'a>>,
     history: Option<Chart>,
     analyses: Analyses<'a>,
-    places: Vec<Places<'a>>,
+    places: Vec<Places>,
     offenders: Vec<Offender<'a>>,
 }
 
-/// A bot with faults.
+/// A bot's faults that the standings count, or those that they do not.
 struct Offender<'a> {
+    are_counted: bool,
     name: &'a str,
     line: &'a Line,
     kinds: String,
     /// Where its first fault was, and what.
-    first: Option<(MatchId, String)>,
+    first: Option<(MatchId, PublicFault)>,
 }
 
 impl LeagueReport {
@@ -100,13 +104,14 @@ impl LeagueReport {
     }
 
     fn offenders(&self) -> Vec<Offender<'_>> {
-        let lines = self.summary.standings.iter().enumerate().filter(|(_, line)| line.faults > 0);
-        let offenders = lines.map(|(row, line)| {
-            let first = self.stats.of(self.ids[row]).first_faults.first();
-            let first = first.map(|note| (note.id, self.describe_fault(&note.fault)));
-            Offender { name: &self.names[row], line, kinds: self.fault_kinds(row), first }
-        });
-        offenders.collect()
+        let offenders = |are_counted| {
+            self.summary.standings.iter().enumerate().filter_map(move |(row, line)| {
+                let kinds = self.faults_of(row, are_counted)?.describe();
+                let first = self.first_faults(row, are_counted).next();
+                Some(Offender { are_counted, name: &self.names[row], line, kinds, first })
+            })
+        };
+        offenders(true).chain(offenders(false)).collect()
     }
 }
 
@@ -247,17 +252,23 @@ impl Page<'_> {
         self.links.map(|links| format!("{}#v-{opponent}", links.to(Address::Bot(bot.clone()))))
     }
 
-    fn tie_href(&self, tie: &TieView<'_>) -> Option<String> {
-        let [(bot, ..), (opponent, ..)] = &tie.sides[..] else { return None };
-        Some(format!("{}#v-{}", self.bot_href(bot)?, slug(opponent)))
+    /// Where a tie leads: its matches, on the page of its first bot.
+    fn tie_href(&self, round: &RoundView<'_>, tie: &TieView<'_>) -> Option<String> {
+        let [(bot, ..), _] = &tie.sides[..] else { return None };
+        Some(format!("{}#round-{}", self.bot_href(bot)?, round.number))
+    }
+
+    /// Whether the ties are so many that they need a search, and Swiss rounds begin closed.
+    fn has_many_ties(&self) -> bool {
+        self.summary.ties().count() > MOST_TIES_SHOWN
     }
 
     /// On a site, the highlights that have a page.
     fn highlights(&self) -> Vec<(&'static str, MatchRow)> {
         let Some(links) = self.links else { return Vec::new() };
         let highlights = self.report.highlights().into_iter();
-        let rows =
-            highlights.map(|(reason, played)| (reason, MatchRow::of(self.report, links, played)));
+        let rows = highlights
+            .map(|(reason, played)| (reason, MatchRow::of(self.report, links, played, true)));
         rows.filter(|(_, row)| row.href.is_some()).collect()
     }
 

@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use super::Redactor;
 use super::address::slug;
-use super::figures::grouped;
+use super::faults::Faults;
 use super::stats::MatchStats;
+use super::watchable::{Viewing, Watchable};
 use crate::analysis::Topic;
 use crate::render::printable;
-use crate::{BotId, BotRecord, BotStatus, FaultRecord, League, Origin, Summary};
+use crate::{BotId, BotRecord, BotStatus, Error, League, MatchRecord, Origin, Store, Summary};
 
 /// A league at one moment, read for its pages.
 pub struct LeagueReport {
@@ -31,17 +32,22 @@ pub struct LeagueReport {
     pub(super) withdrawn: Vec<(BotId, BotRecord)>,
     pub(super) summary: Summary,
     pub(super) stats: MatchStats,
+    pub(super) faults: Faults,
+    watchable: Watchable,
+    /// When each build was first entered, if that is known.
+    pub(super) arrivals: HashMap<BotId, String>,
 }
 
 impl LeagueReport {
     /// All the arguments must be of the same moment.
     pub(super) fn new(
+        store: &Store,
         league: League,
         roster: Vec<(BotId, BotRecord, BotStatus)>,
-        withdrawn: Vec<(BotId, BotRecord)>,
         summary: Summary,
-        stats: MatchStats,
-    ) -> Self {
+        (stats, faults, watchable): (MatchStats, Faults, Watchable),
+    ) -> Result<Self, Error> {
+        let (withdrawn, arrivals) = (store.withdrawn()?, store.arrivals()?);
         let mut roster: HashMap<_, _> =
             roster.into_iter().map(|(id, bot, _)| (bot.label.clone(), (id, bot))).collect();
         let ranked = summary.standings.iter().filter_map(|line| roster.remove(&line.bot));
@@ -50,7 +56,21 @@ impl LeagueReport {
         let redactor = Redactor::about(bots.iter());
         let names = distinct(bots.iter().map(|bot| redactor.text(&bot.label)));
         let slugs = names.iter().map(|name| slug(name)).collect();
-        Self { league, bots, names, slugs, redactor, ids, rows, withdrawn, summary, stats }
+        Ok(Self {
+            league,
+            bots,
+            names,
+            slugs,
+            redactor,
+            ids,
+            rows,
+            withdrawn,
+            summary,
+            stats,
+            faults,
+            watchable,
+            arrivals,
+        })
     }
 
     /// The seats at each of its matches.
@@ -82,9 +102,18 @@ impl LeagueReport {
         if let Some(&row) = self.rows.get(&bot) {
             return Cow::Borrowed(&self.names[row]);
         }
-        let earlier = self.withdrawn.iter().find(|earlier| earlier.0 == bot);
-        let label = earlier.map_or("a new bot", |(_, earlier)| &earlier.label);
-        Cow::Owned(self.redactor.text(label))
+        Cow::Owned(self.redactor.text(self.record(bot).map_or("a new bot", |it| &it.label)))
+    }
+
+    /// `None` for a bot that has been entered since the league was read.
+    pub(super) fn record(&self, bot: BotId) -> Option<&BotRecord> {
+        let earlier = || self.withdrawn.iter().find(|it| it.0 == bot).map(|it| &it.1);
+        self.rows.get(&bot).map(|&row| &self.bots[row]).or_else(earlier)
+    }
+
+    /// Whether `played` is recorded, or the host can play it again.
+    pub fn is_watchable(&self, store: &Store, played: &MatchRecord) -> Result<bool, Error> {
+        Ok(self.watchable.among(store, played.id..=played.id)?(played) != Viewing::Never)
     }
 
     /// What `show` prints as JSON, for anybody to read: labels have no folders, a rejected entry's
@@ -106,17 +135,6 @@ impl LeagueReport {
             (entry["bot"], entry["reason"]) = (self.redactor.text(&own.bot).into(), Value::Null);
         }
         standings
-    }
-
-    pub(super) fn describe_fault(&self, fault: &FaultRecord) -> String {
-        self.redactor.text(&format!("{}: {}", fault.kind, fault.detail))
-    }
-
-    /// How often the bot in `row` had each kind of fault.
-    pub(super) fn fault_kinds(&self, row: usize) -> String {
-        let kinds = self.stats.of(self.ids[row]).fault_kinds.iter();
-        Vec::from_iter(kinds.map(|(kind, &count)| format!("{kind} × {}", grouped(count))))
-            .join(", ")
     }
 
     /// A bot's own name and version, where its code is, and its parameters.

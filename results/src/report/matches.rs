@@ -1,9 +1,10 @@
-//! The page of a match, and lists of matches.
+//! The page of a match, and its line in a list.
 
 use askama::Template;
 use serde_json::{Value, json};
 
 use super::address::{Address, Links};
+use super::faults::PublicFault;
 use super::figures::Precision;
 use super::shortlist::Listed;
 use super::{LeagueReport, Site};
@@ -13,7 +14,7 @@ use crate::{MatchId, MatchRecord};
 pub enum Showing {
     /// Its film, packed as `film.js` reads it.
     Film(String),
-    /// Its actions were not stored.
+    /// It was not recorded, and no page may run the code that played it.
     NotRecorded,
     /// It cannot be played back, for this reason.
     Failed(String),
@@ -23,7 +24,7 @@ pub enum Showing {
 pub(super) struct MatchRow {
     pub(super) id: MatchId,
     pub(super) href: Option<String>,
-    pub(super) is_recorded: bool,
+    pub(super) is_watchable: bool,
     /// Who played, or whom the bot met.
     pub(super) lineup: String,
     pub(super) outcome: String,
@@ -57,7 +58,7 @@ impl MatchRow {
         Self {
             id: played.id,
             href: links.to_match(played.id),
-            is_recorded: listed.is_recorded,
+            is_watchable: listed.is_watchable,
             lineup: format!(
                 "against {}",
                 Vec::from_iter(others().map(|other| report.name(other.bot))).join(", ")
@@ -67,8 +68,13 @@ impl MatchRow {
         }
     }
 
-    /// A recorded match, from nobody's side.
-    pub(super) fn of(report: &LeagueReport, links: Links<'_>, played: &MatchRecord) -> Self {
+    /// A match from nobody's side.
+    pub(super) fn of(
+        report: &LeagueReport,
+        links: Links<'_>,
+        played: &MatchRecord,
+        is_watchable: bool,
+    ) -> Self {
         let winners = Vec::from_iter(played.seats.iter().filter(|seat| seat.place == 1));
         let outcome = match winners[..] {
             _ if !played.counted => "does not count".to_owned(),
@@ -80,7 +86,7 @@ impl MatchRow {
         Self {
             id: played.id,
             href: links.to_match(played.id),
-            is_recorded: true,
+            is_watchable,
             lineup: report.lineup(played),
             outcome,
             score: if payoffs.len() == 2 { payoffs.join(" : ") } else { String::new() },
@@ -95,16 +101,6 @@ fn precision(played: &MatchRecord) -> Precision {
     } else {
         Precision::of(payoffs(), 3)
     }
-}
-
-#[derive(Template)]
-#[template(path = "matches.html")]
-struct ListPage<'a> {
-    links: Option<Links<'a>>,
-    title: &'a str,
-    report: &'a LeagueReport,
-    rows: Vec<MatchRow>,
-    next: Option<String>,
 }
 
 #[derive(Template)]
@@ -124,24 +120,10 @@ struct SeatRow {
     name: String,
     href: Option<String>,
     payoff: String,
-    fault: Option<String>,
+    fault: Option<PublicFault>,
 }
 
 impl LeagueReport {
-    /// The page that lists `matches`, which are recorded. The list goes on at `next`.
-    pub fn matches_page(
-        &self,
-        matches: &[MatchRecord],
-        next: Option<MatchId>,
-        title: &str,
-        site: &Site,
-    ) -> String {
-        let links = Links { site, root: "../" };
-        let rows = matches.iter().map(|played| MatchRow::of(self, links, played)).collect();
-        let next = next.map(|next| links.to(Address::Matches(Some(next))));
-        super::page::render(&ListPage { links: Some(links), title, report: self, rows, next })
-    }
-
     /// The page of any stored match.
     pub fn match_page(
         &self,
@@ -159,7 +141,10 @@ impl LeagueReport {
                 .get(&seat.bot)
                 .map(|&row| links.to(Address::Bot(self.slugs[row].clone()))),
             payoff: precision.write(seat.payoff),
-            fault: seat.fault.as_ref().map(|fault| self.describe_fault(fault)),
+            fault: seat
+                .fault
+                .as_ref()
+                .map(|fault| self.public_fault(seat.bot, (played.id, index as u8), fault)),
         });
         let mut seats: Vec<_> = seats.collect();
         seats.sort_by_key(|seat| seat.place);
@@ -174,7 +159,7 @@ impl LeagueReport {
     }
 
     /// The same as JSON, without the film.
-    pub fn match_json(&self, played: &MatchRecord, is_recorded: bool) -> Value {
+    pub fn match_json(&self, played: &MatchRecord, is_watchable: bool) -> Value {
         let seats = played.seats.iter().map(|seat| {
             json!({
                 "bot": self.name(seat.bot), "payoff": seat.payoff, "place": seat.place,
@@ -182,7 +167,7 @@ impl LeagueReport {
             })
         });
         json!({
-            "id": played.id.to_string(), "counted": played.counted, "recorded": is_recorded,
+            "id": played.id.to_string(), "counted": played.counted, "recorded": is_watchable,
             "length": played.length, "decisions": played.decisions, "seats": Value::from_iter(seats),
         })
     }

@@ -1,13 +1,14 @@
 //! Reads a league again and again, each time from its new matches alone.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use arena_scoring::Score;
 
 use super::LeagueReport;
+use super::faults::Faults;
 use super::stats::MatchStats;
+use super::watchable::{OwnCode, Watchable};
 use crate::analysis::{SummaryOptions, Topic};
 use crate::summary::Totals;
 use crate::{BotId, BotRecord, BotStatus, Error, League, MatchId, Store, Summary};
@@ -35,6 +36,7 @@ pub enum Purpose {
 pub struct LeagueReader {
     score: Option<Score>,
     purpose: Purpose,
+    own_code: OwnCode,
     kept: Option<Kept>,
     overhead: Duration,
 }
@@ -44,6 +46,8 @@ struct Kept {
     basis: Basis,
     totals: Totals,
     stats: MatchStats,
+    faults: Faults,
+    watchable: Watchable,
 }
 
 /// All that the totals rest on, beside the matches that they have counted.
@@ -59,7 +63,12 @@ struct Basis {
 impl LeagueReader {
     /// It ranks by `score`, or else by the league's own.
     pub fn new(score: Option<Score>, purpose: Purpose) -> Self {
-        Self { score, purpose, kept: None, overhead: Duration::ZERO }
+        Self { score, purpose, own_code: OwnCode::NONE, kept: None, overhead: Duration::ZERO }
+    }
+
+    /// The same, for a host that plays again with `own_code` what was not recorded.
+    pub fn playing_again(self, own_code: OwnCode) -> Self {
+        Self { own_code, ..self }
     }
 
     /// The league in `store` as it is now.
@@ -79,14 +88,17 @@ impl LeagueReader {
                 gained += adding.elapsed();
                 self.kept = Some(kept.clone());
             }
-            let Kept { basis: Basis { roster, .. }, totals, stats } = kept;
+            let Kept { basis: Basis { roster, .. }, totals, stats, mut faults, watchable } = kept;
+            if whole_cycles > 0 {
+                faults.add(store, whole_cycles.saturating_add(1)..=u32::MAX, false)?;
+            }
             let is_analysed = league.pairing.is_none()
                 && roster.len() <= MOST_ANALYSED
                 && (!is_server || whole_cycles == league.cycles);
             let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
             let options = SummaryOptions { topics, ..SummaryOptions::default() };
             let summary = Summary::of(store, &league, totals, stored, &options)?;
-            Ok(LeagueReport::new(league, roster, store.withdrawn()?, summary, stats))
+            LeagueReport::new(store, league, roster, summary, (stats, faults, watchable))
         });
         self.overhead = started.elapsed().saturating_sub(gained);
         report
@@ -130,31 +142,28 @@ impl LeagueReader {
         let totals = Totals::new(store, &basis.league, self.score)?;
         let lists_matches = self.purpose != Purpose::Page;
         let mut stats = MatchStats::new(&basis.league, &basis.roster, totals.score, lists_matches);
+        let watchable = Watchable::read(store, &basis.league, self.own_code)?;
         // A disqualified bot plays no more, and its matches may lie beyond the whole cycles.
-        if stats.has_disqualified() {
-            let is_recorded = recorded(store, 1..=u32::MAX)?;
+        if lists_matches && stats.has_disqualified() {
+            let viewing = watchable.among(store, MatchId::all_of(1..=u32::MAX))?;
             store.each_match(1..=u32::MAX, |played| {
-                stats.add_disqualified(played, is_recorded(played.id));
+                stats.add_disqualified(played, viewing(played))
             })?;
         }
-        Ok(Kept { basis, totals, stats })
+        let out = basis.roster.iter().filter(|bot| bot.2 == BotStatus::Disqualified);
+        let faults = Faults::new(out.map(|bot| bot.0).collect());
+        Ok(Kept { basis, totals, stats, faults, watchable })
     }
 }
 
 impl Kept {
     fn add_up_to(&mut self, store: &Store, whole_cycles: u32) -> Result<(), Error> {
-        let is_recorded = recorded(store, self.totals.lacking(whole_cycles))?;
+        let (cycles, mut has_fault) = (self.totals.lacking(whole_cycles), false);
+        let viewing = self.watchable.among(store, MatchId::all_of(cycles.clone()))?;
         self.totals.add_up_to(store, whole_cycles, |played| {
-            self.stats.add(played, is_recorded(played.id), whole_cycles > 0);
-        })
+            has_fault |= played.has_fault();
+            self.stats.add(played, viewing(played), whole_cycles > 0);
+        })?;
+        if has_fault { self.faults.add(store, cycles, true) } else { Ok(()) }
     }
-}
-
-/// Tells which matches of `cycles` are recorded.
-fn recorded(
-    store: &Store,
-    cycles: RangeInclusive<u32>,
-) -> Result<impl Fn(MatchId) -> bool + use<>, Error> {
-    let ids = store.recorded(MatchId::all_of(cycles), u32::MAX)?;
-    Ok(move |id| ids.binary_search(&id).is_ok())
 }

@@ -13,7 +13,7 @@ impl LeagueReport {
     /// Where the sets are few, further matches follow.
     pub fn pairings(&self) -> Vec<&MatchRecord> {
         let (mut firsts, mut repeats) = (BTreeMap::new(), Vec::new());
-        for played in self.recorded().filter(|played| !has_fault(played)) {
+        for played in self.recorded().filter(|played| !played.has_fault()) {
             let mut lineup: Vec<_> = played.seats.iter().map(|seat| self.rows[&seat.bot]).collect();
             lineup.sort_unstable();
             let is_self_play = lineup.first() == lineup.last();
@@ -29,7 +29,7 @@ impl LeagueReport {
     /// A few recorded matches worth stepping through, each with the reason.
     pub fn highlights(&self) -> Vec<(&'static str, &MatchRecord)> {
         let pairings = self.pairings();
-        let clean = || self.recorded().filter(|played| !has_fault(played));
+        let clean = || self.recorded().filter(|played| !played.has_fault());
         let leaders_payoff = |played: &MatchRecord| {
             played.seats.iter().find(|seat| self.rows[&seat.bot] == 0).and_then(|seat| seat.payoff)
         };
@@ -43,7 +43,7 @@ impl LeagueReport {
             ("Leader's best", extreme(of_leader.last())),
             ("Leader's worst", extreme(of_leader.first())),
             ("Biggest upset", self.upset(clean())),
-            ("First forfeit", self.recorded().find(|played| has_fault(played))),
+            ("First forfeit", self.recorded().find(|played| played.has_fault())),
         ];
         let notable = notable.into_iter().filter_map(|(reason, played)| Some((reason, played?)));
         let others = pairings.iter().copied().map(|played| ("", played));
@@ -72,8 +72,4 @@ impl LeagueReport {
         let upsets = matches.filter_map(|played| Some((gap(played)?, played)));
         upsets.max_by_key(|&(gap, _)| gap).map(|(_, played)| played)
     }
-}
-
-fn has_fault(played: &MatchRecord) -> bool {
-    played.seats.iter().any(|seat| seat.fault.is_some())
 }

@@ -1,16 +1,20 @@
 //! The few of a bot's matches that its page lists, however many it has played.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::worst::Merit;
 use crate::{BotId, MatchRecord};
 
-const MOST_WORST: usize = 10;
+/// Among a bot's worst matches.
+const MOST_FORFEITED: usize = 3;
+const MOST_PLAYED_OUT: usize = 10;
 /// Over all opponents, unless that leaves fewer than two for each.
 const MOST_AGAINST: usize = 400;
 /// A larger league has no crosstable to lead to them.
 const MOST_OPPONENTS: usize = 300;
+const MOST_IN_TIE: usize = 2000;
 
 /// A match from one bot's side.
 #[derive(Clone)]
@@ -19,9 +23,12 @@ pub(super) struct Listed {
     pub(super) seat: usize,
     /// `None` if the opponent's fault left it out.
     pub(super) worth: Option<f64>,
-    pub(super) is_recorded: bool,
+    pub(super) is_watchable: bool,
     pub(super) merit: Merit,
 }
+
+/// The merit of a seat, and whether its match can be watched.
+type Rank = (Merit, bool);
 
 #[derive(Clone, Default)]
 pub(super) struct Shortlist {
@@ -33,13 +40,22 @@ pub(super) struct Shortlist {
     worths: (f64, u64),
 }
 
+/// A bot's worst matches: a few forfeits, which so cannot crowd out the rest, and then those that it
+/// played out. Of equals, those that can be watched come first.
+#[derive(Clone, Default)]
+pub(super) struct Worst {
+    forfeited: Shortlist,
+    played_out: Shortlist,
+}
+
 #[derive(Clone)]
 pub(super) struct Shortlists {
-    /// Worst first, and of equals those that can be watched.
-    pub(super) worst: Shortlist,
-    pub(super) worst_recorded: Shortlist,
-    /// By opponent: the recorded ones first, and worst first.
+    pub(super) worst: Worst,
+    pub(super) worst_watchable: Worst,
+    /// By opponent: those that can be watched first, and worst first.
     pub(super) against: BTreeMap<BotId, Shortlist>,
+    /// In a league in rounds, those of its tie in each round, as they were scheduled.
+    pub(super) ties: BTreeMap<u32, Shortlist>,
     most_against: usize,
 }
 
@@ -52,13 +68,13 @@ impl Shortlist {
     fn offer<K: PartialOrd>(
         &mut self,
         most: usize,
-        (merit, is_recorded): (Merit, bool),
+        (merit, is_watchable): Rank,
         key: impl Fn(Merit, bool) -> K,
         make: &mut dyn FnMut() -> Listed,
     ) {
         self.total += 1;
-        let own = key(merit, is_recorded);
-        let precedes = |old: &Listed| key(old.merit, old.is_recorded) <= own;
+        let own = key(merit, is_watchable);
+        let precedes = |old: &Listed| key(old.merit, old.is_watchable) <= own;
         if self.kept.len() < most || !self.kept.last().is_some_and(precedes) {
             self.kept.insert(self.kept.partition_point(precedes), make());
             self.kept.truncate(most);
@@ -66,33 +82,63 @@ impl Shortlist {
     }
 }
 
-impl Shortlists {
-    pub(super) fn new(bots: usize) -> Self {
-        let (worst, worst_recorded, against) = Default::default();
-        let most_against =
-            if bots > MOST_OPPONENTS { 0 } else { (MOST_AGAINST / bots.max(1)).clamp(2, 50) };
-        Self { worst, worst_recorded, against, most_against }
+impl Worst {
+    pub(super) fn offer(&mut self, is_forfeit: bool, rank: Rank, make: &mut dyn FnMut() -> Listed) {
+        let (list, most) = match is_forfeit {
+            true => (&mut self.forfeited, MOST_FORFEITED),
+            false => (&mut self.played_out, MOST_PLAYED_OUT),
+        };
+        list.offer(most, rank, |merit, is_watchable| (merit, !is_watchable), make);
     }
 
-    /// `rank` is the merit of `seat`, and whether the match is recorded.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Listed> {
+        self.forfeited.kept.iter().chain(&self.played_out.kept)
+    }
+
+    /// The worst of several `lists`, and at most `times` as many as one holds.
+    pub(super) fn of_all<'a>(lists: &[&'a Self], times: usize) -> Vec<&'a Listed> {
+        let least = |part: fn(&Self) -> &Shortlist, most: usize| {
+            let mut all = Vec::from_iter(lists.iter().flat_map(|&list| &part(list).kept));
+            let key = |it: &Listed| (it.merit, !it.is_watchable, it.played.id);
+            all.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
+            all.into_iter().take(most * times)
+        };
+        let forfeited = least(|it| &it.forfeited, MOST_FORFEITED);
+        forfeited.chain(least(|it| &it.played_out, MOST_PLAYED_OUT)).collect()
+    }
+}
+
+impl Shortlists {
+    pub(super) fn new(bots: usize) -> Self {
+        let (worst, worst_watchable, against, ties) = Default::default();
+        let most_against =
+            if bots > MOST_OPPONENTS { 0 } else { (MOST_AGAINST / bots.max(1)).clamp(2, 50) };
+        Self { worst, worst_watchable, against, ties, most_against }
+    }
+
+    /// `round` is that of the match's tie, if it is in one.
     pub(super) fn add(
         &mut self,
-        played: &MatchRecord,
+        (played, round): (&MatchRecord, Option<u32>),
         seat: usize,
         worth: Option<f64>,
-        rank: (Merit, bool),
+        rank: Rank,
         make: &mut dyn FnMut() -> Listed,
     ) {
-        self.worst.offer(MOST_WORST, rank, |merit, is_recorded| (merit, !is_recorded), make);
+        let is_forfeit = played.seats[seat].fault.is_some();
+        self.worst.offer(is_forfeit, rank, make);
         if rank.1 {
-            self.worst_recorded.offer(MOST_WORST, rank, |merit, _| merit, make);
+            self.worst_watchable.offer(is_forfeit, rank, make);
+        }
+        if let Some(round) = round {
+            self.ties.entry(round).or_default().offer(MOST_IN_TIE, rank, |_, _| (), make);
         }
         let others = played.seats.iter().enumerate().filter(|other| other.0 != seat);
         for (_, other) in others.filter(|_| self.most_against > 0) {
             let list = self.against.entry(other.bot).or_default();
             list.worths =
                 (list.worths.0 + worth.unwrap_or(0.0), list.worths.1 + u64::from(worth.is_some()));
-            list.offer(self.most_against, rank, |merit, is_recorded| (!is_recorded, merit), make);
+            list.offer(self.most_against, rank, |merit, is_watchable| (!is_watchable, merit), make);
         }
     }
 }

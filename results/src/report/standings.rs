@@ -4,6 +4,7 @@ use arena_scoring::{Bound, Pairing, Score};
 
 use super::LeagueReport;
 use super::figures::{Axis, Precision, grouped, heat};
+use super::short_names::{self, Parts};
 use crate::{GauntletRole, Line};
 
 /// More would crowd out the error bars.
@@ -11,8 +12,9 @@ const MOST_SIDES_SHOWN: usize = 3;
 
 pub(super) struct Standings<'a> {
     pub(super) axis: Axis,
-    /// Of the columns that a narrow screen does without.
+    /// Of the further columns. A narrow screen has only the first `tie_breaks`, which decide the order.
     pub(super) headings: Vec<String>,
+    tie_breaks: usize,
     pub(super) rows: Vec<Row<'a>>,
 }
 
@@ -79,7 +81,13 @@ impl<'a> Standings<'a> {
             rows: lines.filter(|(_, line)| line.rank.is_some()).map(row).collect(),
             axis,
             headings,
+            tie_breaks: if report.summary.pairing == Some(Pairing::Swiss) { 2 } else { 0 },
         }
+    }
+
+    /// The class in the style sheet of one of the further columns.
+    pub(super) fn class_of(&self, column: &usize) -> &'static str {
+        if *column < self.tie_breaks { "tie-break" } else { "detail" }
     }
 
     pub(super) fn has_intervals(&self) -> bool {
@@ -98,7 +106,7 @@ fn details(report: &LeagueReport, precision: Precision) -> Vec<(String, Vec<Stri
     let mut add = |heading: &str, cell: &dyn Fn(&Line) -> String| {
         columns.push((heading.to_owned(), lines.iter().map(cell).collect()));
     };
-    if lines.iter().any(|line| line.buchholz.is_some()) {
+    if report.summary.pairing == Some(Pairing::Swiss) {
         add("Buchholz", &|line| Precision(1).write(line.buchholz));
         add("SB", &|line| Precision(2).write(line.sonneborn_berger));
     }
@@ -153,16 +161,16 @@ impl<'a> GauntletTable<'a> {
 }
 
 /// How often one bot took each place.
-pub(super) struct Places<'a> {
-    pub(super) name: &'a str,
+pub(super) struct Places {
+    pub(super) name: Parts,
     pub(super) mean: f64,
     /// For each place, its percentage and its class in the style sheet.
     pub(super) shares: Vec<(f64, String)>,
 }
 
-impl<'a> Places<'a> {
+impl Places {
     /// Empty unless the matches are tournaments or have more than two seats.
-    pub(super) fn of(report: &'a LeagueReport) -> Vec<Self> {
+    pub(super) fn of(report: &LeagueReport) -> Vec<Self> {
         let LeagueReport { stats, league, names, .. } = report;
         if stats.seats <= 2 && league.buy_in.is_none() {
             return Vec::new();
@@ -172,12 +180,13 @@ impl<'a> Places<'a> {
             let share = |place| counts.get(place).map_or(0.0, |&n| n as f64 / total as f64);
             (total > 0).then(|| (0..stats.seats).map(share).collect::<Vec<_>>())
         };
-        let bots: Vec<_> = (names.iter().zip(&report.ids).zip(&report.summary.standings))
+        let names = short_names::parts(&Vec::from_iter(names.iter().map(String::as_str)));
+        let bots: Vec<_> = (names.into_iter().zip(&report.ids).zip(&report.summary.standings))
             .filter(|(_, line)| line.rank.is_some())
             .filter_map(|((name, &bot), _)| Some((name, shares(&stats.of(bot).places)?)))
             .collect();
         let largest = bots.iter().flat_map(|(_, shares)| shares).copied().fold(0.0, f64::max);
-        let places = |(name, shares): (&'a String, Vec<f64>)| Self {
+        let places = |(name, shares): (Parts, Vec<f64>)| Self {
             name,
             mean: (1..).zip(&shares).map(|(place, share)| f64::from(place) * share).sum(),
             shares: shares.iter().map(|share| (100.0 * share, heat(share / largest))).collect(),

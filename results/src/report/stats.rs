@@ -6,16 +6,16 @@ use std::sync::Arc;
 use arena_scoring::{Score, SeatResult, Tally};
 
 use super::shortlist::{Listed, Shortlists};
-use crate::{BotId, BotRecord, BotStatus, FaultNote, League, MatchRecord};
+use super::watchable::Viewing;
+use crate::{BotId, BotRecord, BotStatus, League, MatchRecord};
 
 /// The recorded matches from which highlights are picked: a whole cycle of 200 bots.
 const MOST_RECORDED: usize = 40_000;
 const MOST_CHECKPOINTS: usize = 100;
 /// Ranking takes time for every pair of bots, so a large league gets fewer checkpoints.
 const MOST_PAIRS_RANKED: usize = 1_000_000;
-const MOST_FAULTS_KEPT: usize = 20;
 
-/// The size does not grow with the matches.
+/// The size does not grow with the matches, apart from the lists of each tie's.
 #[derive(Clone)]
 pub(super) struct MatchStats {
     /// The active bots first.
@@ -28,6 +28,7 @@ pub(super) struct MatchStats {
     pub(super) seats: usize,
     score: Score,
     buy_in: Option<f64>,
+    cycles_per_round: Option<u32>,
     /// As one sample, since intervals are not wanted and would take time and memory.
     tally: Tally,
     /// The first cycle and every `stride`th, each with the scores had the league ended there.
@@ -41,9 +42,6 @@ pub(super) struct MatchStats {
 pub(super) struct BotStats {
     /// How often it took each place.
     pub(super) places: Vec<u64>,
-    /// How often it had each kind of fault.
-    pub(super) fault_kinds: BTreeMap<String, u64>,
-    pub(super) first_faults: Vec<FaultNote>,
     /// `None` if no page is made for each bot.
     pub(super) matches: Option<Shortlists>,
 }
@@ -66,6 +64,7 @@ impl MatchStats {
             seats: 0,
             score,
             buy_in: league.buy_in,
+            cycles_per_round: league.cycles_per_round(),
             tally: Tally::new(active.len(), score, league.buy_in),
             checkpoints: Vec::new(),
             stride: 1,
@@ -83,7 +82,7 @@ impl MatchStats {
     }
 
     /// Takes the matches in the order of their ids, and ignores those that do not count.
-    pub(super) fn add(&mut self, played: &MatchRecord, is_recorded: bool, is_of_whole_cycle: bool) {
+    pub(super) fn add(&mut self, played: &MatchRecord, viewing: Viewing, is_of_whole_cycle: bool) {
         if !played.counted
             || !self.seat(played)
             || self.table.iter().any(|it| it.bot >= self.active)
@@ -106,16 +105,16 @@ impl MatchStats {
             }
         }
         let mut shared = None;
-        if is_recorded && self.recorded.len() < MOST_RECORDED {
+        if viewing == Viewing::FromRecord && self.recorded.len() < MOST_RECORDED {
             self.recorded.push(shared.insert(Arc::new(played.clone())).clone());
         }
-        self.list(played, is_recorded, 0, &mut shared);
+        self.list(played, viewing, 0, &mut shared);
     }
 
     /// Takes any match, for the disqualified bots in it. It counts for nobody else.
-    pub(super) fn add_disqualified(&mut self, played: &MatchRecord, is_recorded: bool) {
+    pub(super) fn add_disqualified(&mut self, played: &MatchRecord, viewing: Viewing) {
         if self.seat(played) {
-            self.list(played, is_recorded, self.active, &mut None);
+            self.list(played, viewing, self.active, &mut None);
         }
     }
 
@@ -128,33 +127,31 @@ impl MatchStats {
         self.table.len() == played.seats.len()
     }
 
-    /// Notes the match and its faults for the bots from the position `first` on.
+    /// Notes the match for the bots from the position `first` on.
     fn list(
         &mut self,
         played: &MatchRecord,
-        is_recorded: bool,
+        viewing: Viewing,
         first: usize,
         shared: &mut Option<Arc<MatchRecord>>,
     ) {
+        let is_watchable = viewing != Viewing::Never;
+        let round = self
+            .cycles_per_round
+            .filter(|_| played.counted)
+            .map(|each| played.id.cycle.div_ceil(each));
         let seats = played.seats.iter().zip(&self.table).enumerate();
         for (index, (seat, result)) in seats.filter(|(_, (_, result))| result.bot >= first) {
-            let own = &mut self.bots[result.bot];
-            if let Some(fault) = &seat.fault {
-                *own.fault_kinds.entry(fault.kind.clone()).or_default() += 1;
-                if own.first_faults.len() < MOST_FAULTS_KEPT {
-                    own.first_faults.push(FaultNote { id: played.id, fault: fault.clone() });
-                }
-            }
-            let Some(lists) = &mut own.matches else { continue };
+            let Some(lists) = &mut self.bots[result.bot].matches else { continue };
             let worst =
                 crate::worst::worst_seat(played, &self.table, seat.bot, self.score, self.buy_in);
             // In self-play the match is listed once.
             if let Some((merit, _, worth)) = worst.filter(|worst| worst.1 == index) {
-                lists.add(played, index, worth, (merit, is_recorded), &mut || Listed {
+                lists.add((played, round), index, worth, (merit, is_watchable), &mut || Listed {
                     played: shared.get_or_insert_with(|| Arc::new(played.clone())).clone(),
                     seat: index,
                     worth,
-                    is_recorded,
+                    is_watchable,
                     merit,
                 });
             }

@@ -1,5 +1,7 @@
 //! Reading and writing matches.
 
+mod for_pages;
+
 use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, Row};
@@ -38,6 +40,13 @@ const fn column(name: &str) -> usize {
 /// One statement that appends many rows finds its place in the table once.
 const ROWS_AT_ONCE: usize = 64;
 
+impl MatchRecord {
+    /// Whether any seat forfeited.
+    pub fn has_fault(&self) -> bool {
+        self.seats.iter().any(|seat| seat.fault.is_some())
+    }
+}
+
 impl Store {
     /// Stores all of `matches` and their `traces`, or none. The league must have been stored first.
     pub fn add_matches(&self, matches: &[MatchRecord], traces: &[Trace]) -> Result<(), Error> {
@@ -60,6 +69,12 @@ impl Store {
             }
             Ok(transaction.commit()?)
         })
+    }
+
+    /// Gives a match whose actions are stored its [tape](Trace::tape). Call it within [`Store::transaction`].
+    pub fn add_tape(&self, id: MatchId, tape: &[u8]) -> Result<(), Error> {
+        let update = "UPDATE traces SET tape = ? WHERE cycle = ? AND number = ? AND seat = 0";
+        self.run(|db| revise(db, db.prepare_cached(update)?.execute((tape, id.cycle, id.number))?))
     }
 
     /// The traces of the matches in `ids`, in the order of their ids and seats.

@@ -50,7 +50,7 @@ pub struct Summary {
     /// How the bots play, if the caller has added that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<crate::Styles>,
-    /// The game as the user named it.
+    /// The game's name, and the settings that the user gave.
     #[serde(skip)]
     pub title: String,
     /// The whole cycles behind the standings. Without any, bots have met different opponents.
@@ -146,10 +146,13 @@ pub struct TieLine {
     pub bot: String,
     /// `None` for a bye.
     pub opponent: Option<String>,
-    /// Each one's mean. Under Elo, its share of the points.
+    /// Each one's mean so far. Under Elo, its share of the points.
     pub scores: [Option<f64>; 2],
     /// The cycles scheduled so far.
     pub cycles: u32,
+    /// The matches that are stored.
+    #[serde(skip)]
+    pub played: u64,
     /// Whether it has its result.
     pub over: bool,
     /// `None` for a draw, and until it is over.
@@ -161,9 +164,12 @@ pub struct TieLine {
 impl TieLine {
     /// What its scores do not show, if anything. A tie has the `usual` cycles unless it was level.
     pub(crate) fn remark(&self, usual: u32) -> String {
+        let scheduled = 2 * u64::from(self.cycles);
         match self.cycles.saturating_sub(usual) {
             _ if self.opponent.is_none() => "bye".to_owned(),
-            _ if !self.over => "to play".to_owned(),
+            _ if !self.over && self.played == 0 => "to play".to_owned(),
+            _ if !self.over && self.played >= scheduled => "level so far".to_owned(),
+            _ if !self.over => format!("{} of {scheduled} played", self.played),
             _ if self.winner.is_none() => "drawn".to_owned(),
             _ if self.by_seed => "by seed".to_owned(),
             0 => String::new(),
@@ -172,11 +178,11 @@ impl TieLine {
         }
     }
 
-    /// How it ended for `bot`, in a few words.
-    pub(crate) fn result(&self, usual: u32) -> String {
+    /// How it ended for the bot with this `label`, in a few words.
+    pub(crate) fn result_for(&self, label: &str, usual: u32) -> String {
         let verb = match &self.winner {
             Some(winner) if self.opponent.is_some() => {
-                if *winner == self.bot {
+                if winner == label {
                     "won"
                 } else {
                     "lost"

@@ -55,7 +55,7 @@ impl Summary {
         let (mut standings, pairs, analysis) = totals.finish(league, options);
         let big_blind = league.big_blind.filter(|_| score.is_payoff() && league.pairing.is_none());
         standings.iter_mut().for_each(|line| line.mbb = mbb(line.score, big_blind));
-        let League { game, seed, cycles, title, unit, pairing, .. } = league.clone();
+        let League { game, seed, cycles, unit, pairing, .. } = league.clone();
         let mut summary = Self {
             pairing,
             rounds: None,
@@ -76,7 +76,7 @@ impl Summary {
             stats: None,
             whole_cycles,
             shard: league.shard.filter(|shard| shard.count > 1),
-            title,
+            title: league.caption(),
             unit,
         };
         if let Some(pairing) = pairing {
@@ -103,6 +103,11 @@ impl Summary {
 }
 
 impl League {
+    /// What tables and pages call its game: the name, and the settings that the user gave.
+    pub fn caption(&self) -> String {
+        crate::render::game_caption(&self.title, self.outside_game.as_ref().map(|_| &*self.game))
+    }
+
     pub(super) fn scheduled(&self) -> u64 {
         u64::from(self.cycle_size) * u64::from(self.cycles)
     }

@@ -2,10 +2,17 @@
 
 use std::collections::HashMap;
 
-use arena_scoring::{Pairing, Round, Tie};
+use arena_scoring::{Pairing, Round, Tie, TieScore};
 
 use super::lines::{Line, RoundLine, Summary, TieLine};
 use crate::{BotId, BotStatus, Error, League, Problem, Store, TieRecord};
+
+impl League {
+    /// If it is played in rounds, the cycles that each takes up, with room for the extra ones.
+    pub(crate) fn cycles_per_round(&self) -> Option<u32> {
+        Some(self.cycles.saturating_add(self.pairing?.extra_cycles()).max(1))
+    }
+}
 
 /// Adds the rounds to `summary`, and ranks its bots by those that are over. Bots have met different
 /// opponents, chosen by their results, so no interval or lead is kept.
@@ -53,15 +60,52 @@ pub(super) fn rank(
     summary.standings.splice(..0, ranked);
 
     let label = |bot: BotId| roster[positions[&bot]].1.label.clone();
-    summary.rounds = Some(rounds().map(|round| round_line(round, label)).collect());
+    let lines = rounds().map(|round| Ok(round_line(&so_far(store, league, round)?, label)));
+    summary.rounds = Some(lines.collect::<Result<_, Error>>()?);
     summary.planned_rounds = pairing.rounds(bots, league.rounds);
     summary.scheduled = league.matches_in_rounds(bots, &ties);
     summary.complete = over.len() == summary.planned_rounds as usize;
     Ok(())
 }
 
-fn round_line(round: &[TieRecord], label: impl Fn(BotId) -> String + Copy) -> RoundLine {
-    let line = |tie: &TieRecord| TieLine {
+/// The ties of a `round`, each with its number of stored matches. A league stores its ties only between
+/// the stages of a round, so an open one is brought up to date from its matches.
+fn so_far(
+    store: &Store,
+    league: &League,
+    round: &[TieRecord],
+) -> Result<Vec<(TieRecord, u64)>, Error> {
+    let mut ties = Vec::from_iter(round.iter().map(|tie| (tie.clone(), 2 * u64::from(tie.cycles))));
+    let open = round.iter().filter(|tie| !tie.is_over);
+    let mut scores: HashMap<_, _> = open.map(|tie| (tie.bot, (TieScore::default(), 0))).collect();
+    let Some(each) = league.cycles_per_round().filter(|_| !scores.is_empty()) else {
+        return Ok(ties);
+    };
+    let last = round[0].round.saturating_mul(each);
+    store.each_match(last.saturating_sub(each - 1)..=last, |played| {
+        let first = played.seats.iter().map(|seat| seat.bot).find(|bot| scores.contains_key(bot));
+        let Some((score, count)) =
+            first.filter(|_| played.counted).and_then(|it| scores.get_mut(&it))
+        else {
+            return;
+        };
+        let table =
+            played.seats.iter().map(|seat| seat.result(usize::from(Some(seat.bot) != first)));
+        score.add(&Vec::from_iter(table), league.score, league.buy_in);
+        *count += 1;
+    })?;
+    for (tie, played) in &mut ties {
+        let Some(&(score, count)) = scores.get(&tie.bot) else { continue };
+        let leader = score.leader().filter(|_| count == *played);
+        tie.winner = leader.and_then(|leader| [Some(tie.bot), tie.opponent][leader]);
+        (tie.scores, tie.is_over, *played) = (score.means(), leader.is_some(), count);
+    }
+    Ok(ties)
+}
+
+fn round_line(ties: &[(TieRecord, u64)], label: impl Fn(BotId) -> String + Copy) -> RoundLine {
+    let line = |(tie, played): &(TieRecord, u64)| TieLine {
+        played: *played,
         bot: label(tie.bot),
         opponent: tie.opponent.map(label),
         scores: tie.scores,
@@ -70,12 +114,13 @@ fn round_line(round: &[TieRecord], label: impl Fn(BotId) -> String + Copy) -> Ro
         winner: tie.winner.map(label),
         by_seed: tie.by_seed,
     };
-    let pairs = round.iter().filter_map(|tie| Some([tie.bot, tie.opponent?].map(label)));
-    let byes = round.iter().filter(|tie| tie.opponent.is_none()).map(|tie| label(tie.bot));
+    let round = ties.iter().map(|(tie, _)| tie);
+    let pairs = round.clone().filter_map(|tie| Some([tie.bot, tie.opponent?].map(label)));
+    let byes = round.filter(|tie| tie.opponent.is_none()).map(|tie| label(tie.bot));
     RoundLine {
-        round: round[0].round,
+        round: ties[0].0.round,
         pairs: pairs.collect(),
         byes: byes.collect(),
-        ties: round.iter().map(line).collect(),
+        ties: ties.iter().map(line).collect(),
     }
 }

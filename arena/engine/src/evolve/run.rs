@@ -153,10 +153,10 @@ impl Evolution {
         &self.tournament.progress
     }
 
-    /// The game as it was named, the name of the bot, and the number of its genes.
-    pub fn subject(&self) -> (&str, &str, usize) {
+    /// The game's caption, the name of the bot, and the number of its genes.
+    pub fn subject(&self) -> (String, &str, usize) {
         let Tournament { pool, bot, genome, .. } = &self.tournament;
-        (&pool.context.config.game.title, &bot.settings.name, genome.names().len())
+        (pool.context.config.game.caption(), &bot.settings.name, genome.names().len())
     }
 
     /// What each cycle's strengths are measured against.

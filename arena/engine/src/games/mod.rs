@@ -3,6 +3,7 @@
 //! `find` reads what the user wrote, and `describe` asks an outside game about itself. The result is a
 //! [`GameChoice`], which is plain data. `open` starts its code wherever a match needs that.
 
+mod caption;
 mod choice;
 mod describe;
 mod find;

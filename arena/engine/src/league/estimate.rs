@@ -7,7 +7,7 @@ use arena_results::{BotStatus, League, MatchId};
 use super::fixtures::{Fixtures, headcount};
 use super::plan::Fixture;
 use super::prepare::{self, Prepared};
-use super::source;
+use super::source::{self, AlwaysRecorded};
 use super::spec::LeagueSpec;
 use crate::context::MatchContext;
 use crate::engine::Engine;
@@ -61,7 +61,9 @@ pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
         spec.limits_in(&league),
     )?;
     let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(&roster));
-    let mut jobs = in_order_of_play(fixtures).map(|fixture| source::job(&whole, &bots, &fixture));
+    let always = AlwaysRecorded::new(&whole, &records);
+    let mut jobs =
+        in_order_of_play(fixtures).map(|fixture| source::job(&whole, &bots, &always, &fixture));
     // A small league is sampled in whole cycles, and a large one in turns that have every bot.
     let mut batch =
         if cycle_size <= 8 * bots.len() as u64 { cycle_size as usize } else { 2 * bots.len() };

@@ -14,7 +14,7 @@ use super::plan::{Fixture, Plan};
 use super::prepare::{self, Prepared};
 use super::review::{self, Review};
 use super::rounds::{self, Next, Rounds};
-use super::source::{self, MissingMatches, Stage};
+use super::source::{self, AlwaysRecorded, MissingMatches, Stage};
 use super::spec::LeagueSpec;
 use super::time_budget::TimeBudget;
 use super::timing::Timing;
@@ -157,7 +157,8 @@ impl LeagueRun {
         let headcount = headcount(league, &records, &statuses);
         let context = MatchContext::new(engine, game, headcount, spec.limits_in(league))?;
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
-        let mut stages = StageRunner { pool: &pool, bots: &bots, task: *task, played };
+        let always = &AlwaysRecorded::new(league, &records);
+        let mut stages = StageRunner { pool: &pool, bots: &bots, always, task: *task, played };
         let retries_faults = std::mem::take(&mut spec.retry_faults);
         let (ids, offender) = if let Some(pairing) = league.pairing {
             league.facts = Some(facts.clone());
@@ -193,6 +194,9 @@ impl LeagueRun {
             let is_probed = |&bot: &usize| statuses[bot] == BotStatus::Active && is_ours(bot);
             let probed = (0..bots.len()).filter(is_probed).map(|bot| (ids[bot], &bots[bot]));
             probe_missing(&pool, league.seed, probed.collect(), store)?;
+            if !play::has_own_game(league) {
+                play::tape_worst(&pool, league.seed, store)?;
+            }
         }
         Ok(offender)
     }
@@ -202,6 +206,7 @@ impl LeagueRun {
 struct StageRunner<'a> {
     pool: &'a Pool,
     bots: &'a Arc<[Bot]>,
+    always: &'a AlwaysRecorded,
     task: Task,
     played: &'a mut u64,
 }
@@ -227,13 +232,14 @@ impl StageRunner<'_> {
             bots: self.bots,
             stored_files: HashMap::new(),
             records_all: league.record,
+            always: self.always,
             timing: Timing::default(),
             totals,
             task: engine.start_task(self.task, stored, scheduled),
             played: self.played,
             open: BTreeMap::new(),
         };
-        let job = |fixture: &Fixture| source::job(league, self.bots, fixture);
+        let job = |fixture: &Fixture| source::job(league, self.bots, self.always, fixture);
         match self.pool.run(self.bots, &mut missing, job) {
             Err(Error::Game(mut error)) => {
                 for cycle in missing.open_cycles() {

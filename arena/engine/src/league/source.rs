@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use arena_core::referee::SeatVerdict;
 use arena_results::{
-    BotId, FaultRecord, League, MatchId, MatchRecord, RunningTotals, SeatRecord, Store, Trace,
+    BotId, BotRecord, FaultRecord, League, MatchId, MatchRecord, RunningTotals, SeatRecord, Store,
+    Trace,
 };
 
 use super::fault_count::{FaultCount, Offender, Position};
@@ -16,7 +17,7 @@ use crate::bots::Bot;
 use crate::engine::{Engine, RunningTask};
 use crate::error::Result;
 use crate::job::Job;
-use crate::play::{JobSource, Played};
+use crate::play::{self, JobSource, Played};
 use crate::recording;
 use crate::schedule::BySeat;
 
@@ -25,6 +26,24 @@ const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
 
 /// The same for the tape of an outside game.
 const MOST_TAPED_BYTES: usize = 4 << 20;
+
+/// The matches whose actions are always stored: all that no page could play again, since they need
+/// more than the arena's own code.
+pub(super) struct AlwaysRecorded {
+    /// By position in the roster.
+    bots: Vec<bool>,
+}
+
+impl AlwaysRecorded {
+    pub(super) fn new(league: &League, roster: &[&BotRecord]) -> Self {
+        let has_own_game = play::has_own_game(league);
+        Self { bots: roster.iter().map(|bot| !has_own_game || !play::is_own_bot(bot)).collect() }
+    }
+
+    fn has(&self, fixture: &Fixture) -> bool {
+        fixture.lineup.iter().any(|&bot| self.bots[bot])
+    }
+}
 
 /// Some cycles of the same fixtures: a whole league, or the open ties of a round.
 pub(super) struct Stage {
@@ -49,6 +68,7 @@ pub(super) struct MissingMatches<'a> {
     /// The version of each bot's list of files that is stored.
     pub(super) stored_files: HashMap<usize, u64>,
     pub(super) records_all: bool,
+    pub(super) always: &'a AlwaysRecorded,
     pub(super) timing: Timing,
     /// It is shown every match of the plan, stored before or not.
     pub(super) totals: Option<&'a mut RunningTotals>,
@@ -67,23 +87,23 @@ pub(super) struct OpenCycle {
 }
 
 /// The job of a scheduled match between `bots`.
-pub(super) fn job(league: &League, bots: &[Bot], fixture: &Fixture) -> Job {
+pub(super) fn job(
+    league: &League,
+    bots: &[Bot],
+    always: &AlwaysRecorded,
+    fixture: &Fixture,
+) -> Job {
     let labels = BySeat::from_iter(fixture.lineup.iter().map(|&bot| &*bots[bot].label));
     let is_taped = league.record || fixture.is_showcase;
     // All bots advance together, so each has about four of these.
     let is_early = fixture.id.cycle == 1 && (fixture.position.index as usize) < 2 * bots.len();
     Job {
-        is_recorded: is_taped || has_users_bot(bots, fixture),
+        is_recorded: is_taped || always.has(fixture),
         is_taped,
         weighs_luck: league.weighs_luck,
         keeps_output: league.keep_output && is_early,
         ..Job::in_league((league.seed, fixture.id.cycle), fixture.lineup.iter().copied(), &labels)
     }
-}
-
-/// Such a match is always recorded, so that nothing has to run that bot again.
-fn has_users_bot(bots: &[Bot], fixture: &Fixture) -> bool {
-    fixture.lineup.iter().any(|&bot| !bots[bot].code.is_ours())
 }
 
 impl JobSource for MissingMatches<'_> {
@@ -181,8 +201,9 @@ impl MissingMatches<'_> {
 
     fn record(&self, fixture: &Fixture, played: Played, traces: &mut Vec<Trace>) -> MatchRecord {
         let is_taped = self.records_all || !played.unrepeatable.is_empty();
-        let (is_needed, is_trusted) =
-            (is_taped || has_users_bot(self.bots, fixture), played.is_trusted);
+        // A fault, such as a time-out, need not come again.
+        let is_needed = is_taped || self.always.has(fixture) || played.outcome.verdict.has_fault();
+        let is_trusted = played.is_trusted;
         let (id, verdict, mut output) =
             (fixture.id, played.outcome.verdict, played.output.into_iter());
         let is_short =

@@ -4,6 +4,7 @@
 //! between shipped and trusted bots, and seats all others through its [`Runtimes`].
 
 mod idle;
+mod own_code;
 mod pool;
 mod probe;
 mod readiness;
@@ -11,8 +12,10 @@ mod retries;
 mod runner;
 mod runtimes;
 mod shared_worker;
+mod tapes;
 mod trust;
 
+pub(crate) use own_code::{has_own_game, is_own_bot};
 pub(crate) use pool::{JobSource, Pool};
 pub(crate) use probe::{can_probe, local_responses, probe};
 pub(crate) use readiness::{FailedStart, Readiness, readiness, require_start, try_starting};
@@ -20,3 +23,4 @@ pub(crate) use retries::play_until_it_counts;
 pub(crate) use runner::Played;
 pub(crate) use runtimes::Runtimes;
 pub(crate) use shared_worker::SharedWorker;
+pub(crate) use tapes::tape_worst;

@@ -140,7 +140,8 @@ impl Runner {
             seats().map(|(bot, own)| (bot, own.thinking)).collect(),
             is_trusting && self.has_trusted(job),
         );
-        if !job.is_recorded && !is_trusted && unrepeatable.is_empty() {
+        let may_differ = is_trusted || !unrepeatable.is_empty() || outcome.verdict.has_fault();
+        if !job.is_recorded && !may_differ {
             outcome.verdict.seats.iter_mut().for_each(|seat| seat.track = None);
         }
         let output =

@@ -44,7 +44,7 @@ fn sentences(estimate: &Estimate) -> [String; 3] {
     let [all, each] = [*seconds, seconds / f64::from(league.cycles)].map(time);
     let [matches, sampled] = [matches, sampled].map(|&it| count(it, "match", "matches"));
     [
-        headline(&league.title, &format!(": {}, {length}", count(*bots as u64, "bot", "bots"))),
+        headline(&league.caption(), &format!(": {}, {length}", count(*bots as u64, "bot", "bots"))),
         format!("About {all} for all {matches}, or {each} for each cycle."),
         format!("That is from a sample of {sampled}. Nothing was stored."),
     ]

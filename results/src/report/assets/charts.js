@@ -81,7 +81,7 @@ function mountChart(figure, chart) {
     legend.replaceChildren(moment, ...entries.map((entry) => entry.node));
     if (chart.lines.length > notable.length) {
       const names = [`Pick out one of ${chart.lines.length}…`, ...chart.lines.map((line) => line.name)];
-      const picker = element("select", { ariaLabel: "Pick out a bot" }, ...names.map((name) => new Option(name)));
+      const picker = element("select", { ariaLabel: "Pick out a bot", autocomplete: "off" }, ...names.map((name) => new Option(name)));
       picker.selectedIndex = chart.lines.indexOf(picked) + 1;
       picker.onchange = () => pick(chart.lines[picker.selectedIndex - 1], "select");
       legend.append(picker);

@@ -51,6 +51,9 @@ function mountHeat(figure) {
     const bot = (offset) => Math.max(0, Math.min(bots - 1, Math.floor((bots * offset) / canvas.clientWidth)));
     show(bot(offsetY), bot(offsetX));
   };
+  // Back leads to the same pair, also where the page is loaded afresh.
+  link.onclick = () => history.replaceState({ ...history.state, pairing: chosen.pairing }, "");
+  chosen.pairing ??= history.state?.pairing;
   canvas.onclick = ({ pointerType }) => pointerType === "mouse" && !link.hidden && link.click();
   show(...[0, 1].map((side) => Math.max(0, chosen.pairing ? table.names.indexOf(chosen.pairing[side]) : side)));
   paintHeat(canvas, table);
@@ -63,7 +66,7 @@ function nameCells(table) {
     const target = event.target.closest("td");
     if (!target) return;
     const [bot, opponent] = [target.parentNode.cells[0], table.rows[0].cells[target.cellIndex]];
-    const name = (heading) => heading.firstChild.lastChild.data.trim();
+    const name = (heading) => every("b, i", heading).map((part) => part.textContent).join("");
     target.title = `${name(bot)} against ${name(opponent)}`;
   };
 }

@@ -52,49 +52,105 @@ darkMode.addEventListener("change", () => {
   every("figure").forEach((figure) => figure.dispatchEvent(new Event("recolour")));
 });
 
+/** Unicode does not take these letters apart. @type {Record<string, string>} */
+const WHOLE_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ς: "σ" };
+
+/** `text` in small letters without accents. `match_list.rs` does the same. @param {string} text */
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/./gu, (it) => WHOLE_LETTERS[it] ?? it);
+
+/** @type {WeakMap<Element, string[]>} */
+const plainNames = new WeakMap();
+
+/** @param {Element} row @returns {string[]} */
+function namesIn(row) {
+  if (!plainNames.has(row)) plainNames.set(row, every(".name", row).map((name) => plain(name.textContent)));
+  return plainNames.get(row) ?? [];
+}
+
 /**
  * Puts a search box before `list`.
  * @param {HTMLElement} list
- * @param {(isWanted: ((row: Element) => boolean) | null) => void} show gets `null` for no search
+ * @param {(typed: string) => void} find is called at once, and whenever the text changes
  * @returns {() => void} what searches again
  */
-function addSearch(list, show) {
+function addSearch(list, find, first = "") {
   const chosen = choicesAt(list);
-  const search = element("input", { type: "search", placeholder: "Find by name", ariaLabel: "Find by name" });
-  search.value = chosen.search ?? "";
-  const run = () => {
-    const wanted = (chosen.search = search.value).trim().toLowerCase();
-    show(wanted ? (row) => one(".name", row).textContent.toLowerCase().includes(wanted) : null);
-  };
+  const search = element("input", { type: "search", placeholder: "Find by name", ariaLabel: "Find by name", autocomplete: "off" });
+  search.value = chosen.search ?? first;
+  const run = () => find((chosen.search = search.value).trim());
   search.oninput = run;
   (list.closest(".wide") ?? list).before(element("div", { className: "controls" }, search));
   run();
   return run;
 }
 
-/** Shows the first rows of a long table, with ways to see or search the rest. @param {HTMLTableElement} table */
-function fold(table) {
-  const first = Number(table.dataset.first ?? 20);
-  const rows = [...table.tBodies[0].rows];
-  if (rows.length <= 2 * first) return;
-  const [button, chosen] = [element("button"), choicesAt(table)];
-  const search = addSearch(table, (isWanted) => {
-    rows.forEach((row, index) => (row.hidden = isWanted ? !isWanted(row) : !chosen.isOpen && index >= first));
-    button.hidden = isWanted !== null;
-    button.textContent = chosen.isOpen ? `Show the first ${first}` : `Show all ${rows.length} ${table.dataset.long}`;
+/** Tells whether a row's names have every word that was typed. @param {string} typed */
+function having(typed) {
+  const words = plain(typed).split(/\s+/);
+  return (/** @type {Element} */ row) => words.every((word) => namesIn(row).some((name) => name.includes(word)));
+}
+
+/** Shows the first rows of a long table or list, with ways to see or search the rest. @param {HTMLElement} list */
+function fold(list) {
+  const first = Number(list.dataset.first ?? 20);
+  const rows = every("tbody tr, li", list);
+  const isLong = rows.length > 2 * first;
+  if (!isLong && list instanceof HTMLTableElement) return;
+  const [button, chosen] = [element("button"), choicesAt(list)];
+  const search = addSearch(list, (typed) => {
+    const isWanted = having(typed);
+    rows.forEach((row, index) => (row.hidden = typed ? !isWanted(row) : isLong && !chosen.isOpen && index >= first));
+    button.hidden = typed !== "" || !isLong;
+    button.textContent = chosen.isOpen ? `Show the first ${first}` : `Show all ${rows.length} ${list.dataset.long}`;
   });
   button.onclick = () => {
     chosen.isOpen = !chosen.isOpen;
     search();
     if (!chosen.isOpen) button.scrollIntoView({ block: "nearest" });
   };
-  (table.closest(".wide") ?? table).after(element("div", { className: "controls more" }, button));
+  (list.closest(".wide") ?? list).after(element("div", { className: "controls more" }, button));
 }
 
-/** @param {HTMLElement} list */
-function makeSearchable(list) {
-  const rows = every("tbody tr, li", list);
-  if (rows.length > 0) addSearch(list, (isWanted) => rows.forEach((row) => (row.hidden = !(isWanted?.(row) ?? true))));
+/** @param {HTMLElement} table */
+function makeSearchable(table) {
+  const rows = every("tbody tr", table);
+  addSearch(table, (typed) => {
+    const isWanted = having(typed);
+    rows.forEach((row) => (row.hidden = !isWanted(row)));
+  });
+}
+
+/** Finds a bot's ties in all the rounds. A whole name finds that bot alone. @param {HTMLElement} rounds */
+function findTies(rounds) {
+  const ties = every("li", rounds);
+  addSearch(rounds, (typed) => {
+    const name = plain(typed);
+    const isNamed = (/** @type {Element} */ tie) => namesIn(tie).includes(name);
+    const isWanted = ties.some(isNamed) ? isNamed : having(typed);
+    ties.forEach((tie) => (tie.hidden = !isWanted(tie)));
+    if (typed || rounds.classList.contains("searched")) every("details", rounds).forEach((round) => (round.open = typed !== ""));
+    rounds.classList.toggle("searched", typed !== "");
+  });
+}
+
+/** Has the server search all the matches, and puts its answer into `list`. @param {HTMLElement} list */
+function findMatches(list) {
+  const PAUSE_MS = 200;
+  let [wanted, timer] = [list.dataset.found, 0];
+  const ask = async (/** @type {string} */ typed) => {
+    const address = typed ? `index.html?${new URLSearchParams({ q: typed })}` : "index.html";
+    if (!list.isConnected) return;
+    history.replaceState(history.state, "", address);
+    const text = await fetch(address).then((answer) => answer.text()).catch(() => "");
+    const found = one("[data-found]", new DOMParser().parseFromString(text, "text/html"));
+    if (typed === wanted) list.replaceChildren(...(found?.childNodes ?? [element("p", {}, "The server does not answer.")]));
+  };
+  const find = (/** @type {string} */ typed) => {
+    if (typed === wanted) return;
+    clearTimeout(timer);
+    [wanted, timer] = [typed, setTimeout(ask, PAUSE_MS, typed)];
+  };
+  addSearch(list, find, wanted);
 }
 
 /** Lets a label such as `hunter:nodes=300` wrap between its parts. @param {Element} label */
@@ -126,7 +182,9 @@ addEventListener("hashchange", openTarget);
 openTarget();
 mounts.push(
   [".standings .name, .standings .name a, .listing .name, .shares .name, .label, .command span", allowBreaks],
-  ["table[data-long]", fold],
+  ["[data-long]", fold],
+  ["[data-ties]", findTies],
+  ["[data-found]", findMatches],
   ["[data-search]", makeSearchable],
   [".wide", hintAtOverflow],
   ["nav[data-sections]", listSections],

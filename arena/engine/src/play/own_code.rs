@@ -1,0 +1,25 @@
+//! The code that is the arena's own. It gives the same play wherever it runs, so a league need not
+//! store what it did, and a page may run it again.
+
+use std::path::Path;
+
+use arena_results::{BotRecord, League, Origin};
+
+use crate::games::GameChoice;
+use crate::worker::SHIPPED_GAMES;
+
+/// The one shipped bot that runs others' code.
+const BRIDGE: &str = "axelrod";
+
+/// Whether it is linked into the arena, and reads no file.
+pub(crate) fn is_own_bot(bot: &BotRecord) -> bool {
+    let has_file = bot.params.iter().any(|(_, value)| Path::new(value).is_absolute());
+    bot.origin == Origin::Shipped && bot.name != BRIDGE && !has_file
+}
+
+/// Whether the league's game is built in or linked into the arena.
+pub(crate) fn has_own_game(league: &League) -> bool {
+    league.outside_game.is_none()
+        || !GameChoice::described(league).is_the_users()
+            && SHIPPED_GAMES.iter().any(|game| game.0 == league.game)
+}
