@@ -193,7 +193,7 @@ fn one_bots_rounds_are_found_in_a_large_swiss_league() {
     browser.emulate(360, "light");
     assert_eq!(browser.evaluate("$('#ties').offsetHeight < 800"), true);
     let shown = "$$('#ties li').filter((tie) => tie.checkVisibility()).length";
-    for name in ["nunez", "random#1"] {
+    for name in ["nunez", "random#2"] {
         browser.set("#ties input", "value", name);
         assert_eq!(browser.evaluate(shown), 5);
     }

@@ -94,7 +94,7 @@ impl LeagueReport {
             let list = lists.ties.get(&tie.round);
             (tie, list.map_or(0, |list| list.total), list.map(rows).unwrap_or_default())
         });
-        let is_here = |it: &&Listed| it.is_watchable && links.to_match(it.played.id).is_some();
+        let is_here = |it: &&Listed| it.is_watchable() && links.to_match(it.played.id).is_some();
         let version = |(id, bot): (BotId, &'a BotRecord)| {
             (self.arrivals.get(&id), self.describe_build(bot), &*bot.identity)
         };
@@ -123,7 +123,7 @@ impl LeagueReport {
         let (lists, scores) = (self.shortlists(row), self.scores_of(row));
         let listed = |listed: &Listed| {
             let (id, seat) = (listed.played.id.to_string(), listed.seat);
-            json!({ "id": id, "seat": seat, "score": listed.worth, "recorded": listed.is_watchable })
+            json!({ "id": id, "seat": seat, "score": listed.worth, "recorded": listed.is_watchable() })
         };
         let matches = |list: &Shortlist| Value::from_iter(list.kept.iter().map(listed));
         let opponents = self.ids.iter().enumerate().filter_map(|(other, id)| {

@@ -58,7 +58,7 @@ impl MatchRow {
         Self {
             id: played.id,
             href: links.to_match(played.id),
-            is_watchable: listed.is_watchable,
+            is_watchable: listed.is_watchable(),
             lineup: format!(
                 "against {}",
                 Vec::from_iter(others().map(|other| report.name(other.bot))).join(", ")

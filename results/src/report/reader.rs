@@ -54,7 +54,7 @@ struct Kept {
 #[derive(Clone, PartialEq)]
 struct Basis {
     revision: Option<i64>,
-    /// With no cycles, since more of them change no total.
+    /// With no cycles, since more of them change no total, unless they say which round a match is in.
     league: League,
     roster: Vec<(BotId, BotRecord, BotStatus)>,
     exploitabilities: HashMap<BotId, f64>,
@@ -130,7 +130,10 @@ impl LeagueReader {
         let league = store.settings()?;
         let basis = Basis {
             revision: store.revision()?,
-            league: League { cycles: 0, ..league.clone() },
+            league: League {
+                cycles: league.pairing.map_or(0, |_| league.cycles),
+                ..league.clone()
+            },
             roster: store.roster()?,
             exploitabilities: store.exploitabilities()?,
         };

@@ -16,6 +16,14 @@ const MOST_AGAINST: usize = 400;
 const MOST_OPPONENTS: usize = 300;
 const MOST_IN_TIE: usize = 2000;
 
+/// How a match can be watched, the easiest way first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Viewing {
+    FromRecord,
+    PlayedAgain,
+    Never,
+}
+
 /// A match from one bot's side.
 #[derive(Clone)]
 pub(super) struct Listed {
@@ -23,12 +31,12 @@ pub(super) struct Listed {
     pub(super) seat: usize,
     /// `None` if the opponent's fault left it out.
     pub(super) worth: Option<f64>,
-    pub(super) is_watchable: bool,
+    pub(super) viewing: Viewing,
     pub(super) merit: Merit,
 }
 
-/// The merit of a seat, and whether its match can be watched.
-type Rank = (Merit, bool);
+/// The merit of a seat, and how its match can be watched.
+type Rank = (Merit, Viewing);
 
 #[derive(Clone, Default)]
 pub(super) struct Shortlist {
@@ -41,7 +49,7 @@ pub(super) struct Shortlist {
 }
 
 /// A bot's worst matches: a few forfeits, which so cannot crowd out the rest, and then those that it
-/// played out. Of equals, those that can be watched come first.
+/// played out. Of equals, those that are easiest to watch come first.
 #[derive(Clone, Default)]
 pub(super) struct Worst {
     forfeited: Shortlist,
@@ -52,11 +60,17 @@ pub(super) struct Worst {
 pub(super) struct Shortlists {
     pub(super) worst: Worst,
     pub(super) worst_watchable: Worst,
-    /// By opponent: those that can be watched first, and worst first.
+    /// By opponent: the recorded ones first, which a site is most likely to have, and worst first.
     pub(super) against: BTreeMap<BotId, Shortlist>,
     /// In a league in rounds, those of its tie in each round, as they were scheduled.
     pub(super) ties: BTreeMap<u32, Shortlist>,
     most_against: usize,
+}
+
+impl Listed {
+    pub(super) fn is_watchable(&self) -> bool {
+        self.viewing != Viewing::Never
+    }
 }
 
 impl Shortlist {
@@ -68,13 +82,13 @@ impl Shortlist {
     fn offer<K: PartialOrd>(
         &mut self,
         most: usize,
-        (merit, is_watchable): Rank,
-        key: impl Fn(Merit, bool) -> K,
+        (merit, viewing): Rank,
+        key: impl Fn(Merit, Viewing) -> K,
         make: &mut dyn FnMut() -> Listed,
     ) {
         self.total += 1;
-        let own = key(merit, is_watchable);
-        let precedes = |old: &Listed| key(old.merit, old.is_watchable) <= own;
+        let own = key(merit, viewing);
+        let precedes = |old: &Listed| key(old.merit, old.viewing) <= own;
         if self.kept.len() < most || !self.kept.last().is_some_and(precedes) {
             self.kept.insert(self.kept.partition_point(precedes), make());
             self.kept.truncate(most);
@@ -88,7 +102,7 @@ impl Worst {
             true => (&mut self.forfeited, MOST_FORFEITED),
             false => (&mut self.played_out, MOST_PLAYED_OUT),
         };
-        list.offer(most, rank, |merit, is_watchable| (merit, !is_watchable), make);
+        list.offer(most, rank, |merit, viewing| (merit, viewing), make);
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Listed> {
@@ -99,7 +113,7 @@ impl Worst {
     pub(super) fn of_all<'a>(lists: &[&'a Self], times: usize) -> Vec<&'a Listed> {
         let least = |part: fn(&Self) -> &Shortlist, most: usize| {
             let mut all = Vec::from_iter(lists.iter().flat_map(|&list| &part(list).kept));
-            let key = |it: &Listed| (it.merit, !it.is_watchable, it.played.id);
+            let key = |it: &Listed| (it.merit, it.viewing, it.played.id);
             all.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
             all.into_iter().take(most * times)
         };
@@ -127,7 +141,7 @@ impl Shortlists {
     ) {
         let is_forfeit = played.seats[seat].fault.is_some();
         self.worst.offer(is_forfeit, rank, make);
-        if rank.1 {
+        if rank.1 != Viewing::Never {
             self.worst_watchable.offer(is_forfeit, rank, make);
         }
         if let Some(round) = round {
@@ -138,7 +152,7 @@ impl Shortlists {
             let list = self.against.entry(other.bot).or_default();
             list.worths =
                 (list.worths.0 + worth.unwrap_or(0.0), list.worths.1 + u64::from(worth.is_some()));
-            list.offer(self.most_against, rank, |merit, is_watchable| (!is_watchable, merit), make);
+            list.offer(self.most_against, rank, |merit, viewing| (viewing, merit), make);
         }
     }
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use arena_scoring::{Score, SeatResult, Tally};
 
-use super::shortlist::{Listed, Shortlists};
-use super::watchable::Viewing;
+use super::shortlist::{Listed, Shortlists, Viewing};
 use crate::{BotId, BotRecord, BotStatus, League, MatchRecord};
 
 /// The recorded matches from which highlights are picked: a whole cycle of 200 bots.
@@ -135,7 +134,6 @@ impl MatchStats {
         first: usize,
         shared: &mut Option<Arc<MatchRecord>>,
     ) {
-        let is_watchable = viewing != Viewing::Never;
         let round = self
             .cycles_per_round
             .filter(|_| played.counted)
@@ -147,11 +145,11 @@ impl MatchStats {
                 crate::worst::worst_seat(played, &self.table, seat.bot, self.score, self.buy_in);
             // In self-play the match is listed once.
             if let Some((merit, _, worth)) = worst.filter(|worst| worst.1 == index) {
-                lists.add((played, round), index, worth, (merit, is_watchable), &mut || Listed {
+                lists.add((played, round), index, worth, (merit, viewing), &mut || Listed {
                     played: shared.get_or_insert_with(|| Arc::new(played.clone())).clone(),
                     seat: index,
                     worth,
-                    is_watchable,
+                    viewing,
                     merit,
                 });
             }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::shortlist::{Listed, Worst};
+use super::shortlist::{Listed, Viewing, Worst};
 use crate::worst::worst_seat;
 use crate::{BotId, BotRecord, BotStatus, Error, League, MatchId, MatchRecord, Store};
 
@@ -30,14 +30,6 @@ impl OwnCode {
 pub(super) struct Watchable {
     has_game: bool,
     bots: BTreeSet<BotId>,
-}
-
-/// How a match can be watched.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Viewing {
-    FromRecord,
-    PlayedAgain,
-    Never,
 }
 
 impl Watchable {
@@ -80,7 +72,7 @@ pub fn worst_without_tapes(store: &Store) -> Result<Vec<MatchRecord>, Error> {
         }
         table.clear();
         table.extend(played.seats.iter().map(|seat| seat.result(0)));
-        let (is_watchable, mut shared) = (viewing(played) != Viewing::Never, None);
+        let (viewing, mut shared) = (viewing(played), None);
         for (index, own) in played.seats.iter().enumerate() {
             let worst = worst_seat(played, &table, own.bot, league.score, league.buy_in);
             let is_listed = played.counted || statuses[&own.bot] == BotStatus::Disqualified;
@@ -91,16 +83,16 @@ pub fn worst_without_tapes(store: &Store) -> Result<Vec<MatchRecord>, Error> {
             let opponent = is_split.then(|| played.seats[1 - seat].bot);
             let mut make = || {
                 let played = shared.get_or_insert_with(|| Arc::new(played.clone())).clone();
-                Listed { played, seat, worth, is_watchable, merit }
+                Listed { played, seat, worth, viewing, merit }
             };
             let list = lists.entry((own.bot, opponent)).or_default();
-            list.offer(own.fault.is_some(), (merit, is_watchable), &mut make);
+            list.offer(own.fault.is_some(), (merit, viewing), &mut make);
         }
     })?;
     let mut by_bot = HashMap::<_, Vec<_>>::new();
     lists.iter().for_each(|((bot, _), list)| by_bot.entry(bot).or_default().push(list));
     let worst = by_bot.values().flat_map(|lists| Worst::of_all(lists, 1 + SPARE_OPPONENTS));
-    let mut lacking = Vec::from_iter(worst.filter(|it| !it.is_watchable).map(|it| &*it.played));
+    let mut lacking = Vec::from_iter(worst.filter(|it| !it.is_watchable()).map(|it| &*it.played));
     lacking.sort_by_key(|played| played.id);
     lacking.dedup_by_key(|played| played.id);
     Ok(lacking.into_iter().cloned().collect())

@@ -96,9 +96,14 @@ fn so_far(
     })?;
     for (tie, played) in &mut ties {
         let Some(&(score, count)) = scores.get(&tie.bot) else { continue };
-        let leader = score.leader().filter(|_| count == *played);
-        tie.winner = leader.and_then(|leader| [Some(tie.bot), tie.opponent][leader]);
-        (tie.scores, tie.is_over, *played) = (score.means(), leader.is_some(), count);
+        // A level tie gets another cycle while its round has room for one.
+        tie.is_over = count == *played && (score.leader().is_some() || tie.cycles >= each);
+        if tie.is_over {
+            tie.by_seed = score.leader().is_none() && league.pairing == Some(Pairing::Knockout);
+            let winner = score.leader().or(tie.by_seed.then_some(0));
+            tie.winner = winner.and_then(|end| [Some(tie.bot), tie.opponent][end]);
+        }
+        (tie.scores, *played) = (score.means(), count);
     }
     Ok(ties)
 }

@@ -46,18 +46,21 @@ fn a_rematch_leads_to_its_own_matches_alone() {
 
 #[test]
 fn a_tie_has_its_result_before_its_round_ends() {
-    let folder = Folder::new();
-    let flags = "--pairing swiss --rounds 1 --cycles 2 --seed 1";
-    let bots = "ad:name=a ac:name=b pavlov:name=c memory-one:cc=0,cd=0,dc=1,dd=0,name=d";
-    let whole = folder.json(&format!("league ipd:rounds=4 {bots} {flags} --out it.db"));
-    // As the league had it one match before the end of the round.
-    let undo = "DELETE FROM seats WHERE cycle = 2 AND number = 4;
-                UPDATE drawn_ties SET score = NULL, opponent_score = NULL, is_over = 0, winner = NULL";
-    Connection::open(folder.path("it.db")).unwrap().execute_batch(undo).unwrap();
-    let shown = folder.json("show it.db");
-    assert_eq!(shown["rounds"][0]["ties"][0], whole["rounds"][0]["ties"][0]);
-    assert!(shown["rounds"][0]["ties"][0]["winner"].is_string());
-    assert_eq!(shown["rounds"][0]["ties"][1]["over"], false);
-    let ties = words(section(&page(&folder, "it.db"), "ties"));
-    assert!(ties.ends_with("3 of 4 played") && !ties.contains("to play"), "{ties}");
+    let distinct = "ad ac tft:name=t memory-one:cc=0,cd=1,dc=1,dd=0";
+    let noisy = format!("ipd:rounds=40,noise=0.2 {distinct}");
+    for (league, is_won) in [(&*noisy, true), ("ipd:rounds=4 ac:copies=4", false)] {
+        let folder = Folder::new();
+        let flags = "--pairing swiss --rounds 1 --cycles 2 --seed 1";
+        let whole = folder.json(&format!("league {league} {flags} --out it.db"));
+        // As the league had it one match before the end of the round.
+        let undo = "DELETE FROM seats WHERE cycle = 2 AND number = 4;
+                    UPDATE drawn_ties SET score = NULL, opponent_score = NULL, is_over = 0, winner = NULL";
+        Connection::open(folder.path("it.db")).unwrap().execute_batch(undo).unwrap();
+        let ties = &folder.json("show it.db")["rounds"][0]["ties"];
+        assert_eq!(ties[0], whole["rounds"][0]["ties"][0]);
+        assert_eq!(ties[0]["winner"].is_string(), is_won);
+        assert_eq!(ties[1]["over"], false);
+        let ties = words(section(&page(&folder, "it.db"), "ties"));
+        assert!(ties.ends_with("3 of 4 played") && !ties.contains("to play"), "{ties}");
+    }
 }
