@@ -6,9 +6,10 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::address::{Address, Links};
-use super::faults::{FaultList, PublicFault};
+use super::faults::FaultList;
 use super::figures::{Precision, grouped};
 use super::matches::MatchRow;
+use super::public_fault::PublicFault;
 use super::rounds::OwnTie;
 use super::shortlist::{Listed, Shortlist, Shortlists};
 use super::standings::Standings;

@@ -4,8 +4,8 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::address::{Address, Links};
-use super::faults::PublicFault;
 use super::figures::Precision;
+use super::public_fault::PublicFault;
 use super::shortlist::Listed;
 use super::{LeagueReport, Site};
 use crate::{MatchId, MatchRecord};

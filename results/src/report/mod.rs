@@ -19,6 +19,7 @@ mod match_list;
 mod matches;
 mod other_pages;
 mod page;
+mod public_fault;
 mod reader;
 mod redactor;
 mod rounds;

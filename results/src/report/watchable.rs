@@ -45,7 +45,7 @@ impl Watchable {
         store: &Store,
         ids: RangeInclusive<MatchId>,
     ) -> Result<impl Fn(&MatchRecord) -> Viewing + use<'a>, Error> {
-        let tracked = store.tracked(ids)?;
+        let tracked = store.with_actions(ids)?;
         Ok(move |played: &MatchRecord| {
             let is_own = || played.seats.iter().all(|seat| self.bots.contains(&seat.bot));
             match tracked.binary_search_by_key(&played.id, |it| it.0).map(|at| tracked[at].1) {

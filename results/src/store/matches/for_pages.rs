@@ -19,7 +19,7 @@ pub(crate) struct StoredFault {
 impl Store {
     /// The matches among `ids` whose actions are stored, in order, each with whether it is
     /// [recorded](Store::recorded) whole.
-    pub(crate) fn tracked(
+    pub(crate) fn with_actions(
         &self,
         ids: RangeInclusive<MatchId>,
     ) -> Result<Vec<(MatchId, bool)>, Error> {
