@@ -9,6 +9,7 @@ mod describe;
 mod find;
 mod open;
 mod outside;
+mod own;
 mod pace;
 mod process;
 mod program;

@@ -6,7 +6,6 @@ use std::path::Path;
 use arena_results::{BotRecord, League, Origin};
 
 use crate::games::GameChoice;
-use crate::worker::SHIPPED_GAMES;
 
 /// The one shipped bot that runs others' code.
 const BRIDGE: &str = "axelrod";
@@ -19,7 +18,5 @@ pub(crate) fn is_own_bot(bot: &BotRecord) -> bool {
 
 /// Whether the league's game is built in or linked into the arena.
 pub(crate) fn has_own_game(league: &League) -> bool {
-    league.outside_game.is_none()
-        || !GameChoice::described(league).is_the_users()
-            && SHIPPED_GAMES.iter().any(|game| game.0 == league.game)
+    league.outside_game.is_none() || GameChoice::described(league).is_linked_in()
 }
