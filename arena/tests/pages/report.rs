@@ -208,7 +208,8 @@ fn a_match_past_the_limit_is_cut_and_makes_no_long_page() {
     let folder = Folder::new();
     folder.ok("league ipd:rounds=100000 tft ad --cycles 1 --out league.db");
     let page = page(&folder, "league.db --match 1.1");
-    assert!(page.len() < 1_500_000, "{}", page.len());
+    let own = page.len() - between(&page, "<script>", "</script>").len();
+    assert!(own < 1_390_000, "{own}");
     assert_eq!(film(&page)["is_cut"], true);
     let course = &data(&page, "rounds")[0];
     assert_eq!(course["lines"][0]["y"].as_array().unwrap().last().unwrap(), 100_004);
