@@ -3,11 +3,13 @@
 //! `find` reads what the user wrote, and `describe` asks an outside game about itself. The result is a
 //! [`GameChoice`], which is plain data. `open` starts its code wherever a match needs that.
 
+mod caption;
 mod choice;
 mod describe;
 mod find;
 mod open;
 mod outside;
+mod own;
 mod pace;
 mod process;
 mod program;
