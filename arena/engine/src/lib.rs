@@ -27,6 +27,7 @@ mod league;
 mod limits;
 mod play;
 mod recording;
+mod rematch;
 mod roster;
 mod schedule;
 mod secret_settings;
@@ -59,6 +60,7 @@ pub use league::{
 };
 pub use limits::{Clock, Limits, LimitsSpec, MemoryLimit, Sandbox, TimeLimit};
 pub use recording::Recording;
+pub use rematch::Rematch;
 pub use roster::{
     BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, RosterBuilder, check_label,
     number_repeats, position_of_label,

@@ -72,7 +72,7 @@ pub(crate) fn run(engine: &Engine, args: SweepArgs) -> Result<()> {
         })?;
         output::note(format_args!(
             "{}: played {}",
-            run.settings().title,
+            run.settings().caption(),
             count(run.played(), "match", "matches")
         ));
         let summary = Summary::read_with(
@@ -85,7 +85,7 @@ pub(crate) fn run(engine: &Engine, args: SweepArgs) -> Result<()> {
         if *first_roster.get_or_insert_with(|| roster.clone()) != roster {
             output::warn(format_args!(
                 "{} has other bots than the first league, so their scores do not compare",
-                run.settings().title
+                run.settings().caption()
             ));
         }
         let settings = Row::from_iter(

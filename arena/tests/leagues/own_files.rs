@@ -51,7 +51,12 @@ fn a_page_that_is_edited_or_copied_is_the_users() {
     for copy in ["matches/mine.html", "matches/9.9.html", "bots/mine.html"] {
         folder.write(&format!("site/{copy}"), folder.read("site/matches/1.1.html"));
     }
-    folder.ok("report cup.db --out site/matches/all.html");
+    let one_page = "report cup.db --out site/matches/all.html";
+    folder.ok(one_page);
+    edit(&folder, "site/matches/all.html", |page| page.replace("<body", "<body lang=pt"));
+    is_refused_for(&folder, one_page, "site", "matches/all.html");
+    fs::remove_file(folder.path("site/matches/all.html")).unwrap();
+    folder.ok(one_page);
     edit(&folder, "site/matches/1.2.html", |page| page.replace("<body", "<body lang=pt"));
     is_refused_for(&folder, site, "site", "matches/1.2.html");
 

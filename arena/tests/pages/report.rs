@@ -279,7 +279,7 @@ fn a_site_has_every_page_that_it_links_to_and_replaces_only_its_own() {
     assert_eq!(folder.read("site/CNAME"), b"cup.example");
 
     folder.write("other/index.html", "Mine.");
-    folder.refuses("report league.db --site other", "it exists and is not a report");
+    folder.refuses("report league.db --site other", "the arena did not write this file");
     assert_eq!(folder.path("other").read_dir().unwrap().count(), 1);
     folder.refuses("report league.db --site league.db", "this is not a folder");
 }
@@ -388,7 +388,7 @@ fn only_a_report_is_replaced() {
     folder.write("bot.toml", "bot = 'tft'");
     for file in ["index.html", "leagues/cup.db"] {
         let before = folder.read(file);
-        folder.refuses(&format!("report --out {file}"), "it exists and is not a report");
+        folder.refuses(&format!("report --out {file}"), "the arena did not write this file");
         assert_eq!(folder.read(file), before);
     }
     folder.refuses("report --out leagues", "this is not a file");

@@ -146,12 +146,15 @@ fn every_kind_of_page_is_sound() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and firefox"]
 fn the_crosstables_pickers_agree_with_its_score_after_back() {
+    [Browser::start, Browser::firefox].into_iter().for_each(|start| go_back_to_a_pair(start()));
+}
+
+fn go_back_to_a_pair(mut browser: Browser) {
     let folder = Folder::new();
     folder.ok("league ipd:rounds=1 ad ac:copies=41 --cycles 1 --out league.db");
     folder.ok("report league.db --site site --max-matches 1");
-    let mut browser = Browser::start();
     browser.open(&folder.path("site/index.html"));
     // This keeps the page out of the browser's memory, so that Back loads it afresh.
     browser.evaluate("addEventListener('unload', () => {})");
@@ -159,7 +162,7 @@ fn the_crosstables_pickers_agree_with_its_score_after_back() {
     browser.set("#crosstable [aria-label=Opponent]", "value", "ad");
     let link = browser.evaluate("$('#crosstable .controls a').href");
     browser.follow("#crosstable .controls a");
-    browser.evaluate("history.back()");
+    browser.back();
     browser.wait_for("$('#crosstable output')?.value && document.readyState == 'complete'");
     let shown = "[...$$('#crosstable select, #crosstable output').map((it) => it.value), $('#crosstable .controls a').href]";
     assert_eq!(browser.evaluate(shown), json!(["ac#7", "ad", "0.00", link]));

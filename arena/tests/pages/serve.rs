@@ -77,7 +77,7 @@ fn the_standings_follow_whatever_is_done_to_a_league() {
 }
 
 #[test]
-fn a_bot_has_its_worst_matches_and_an_unrecorded_one_says_so() {
+fn a_bot_has_its_worst_matches_and_any_can_be_watched() {
     let folder = Folder::new();
     let server = served(&folder, "rps:rounds=30 random biased cycle --cycles 30", "");
     let before = folder.read("league.db");
@@ -89,14 +89,14 @@ fn a_bot_has_its_worst_matches_and_an_unrecorded_one_says_so() {
         scores(&own["worst"]),
         scores(&folder.json("show league.db --matches random --limit 10")["matches"])
     );
-    assert_eq!(own["worst_recorded"].as_array().unwrap().len(), 4);
+    assert_eq!(own["worst_recorded"], own["worst"]);
     assert!(own["opponents"].as_array().unwrap().iter().all(|it| it["matches"] == 60));
     assert!(server.page("/").contains("bots/random.html#v-biased"));
     assert!(server.page("/bots/random.html").contains("id=\"v-biased\""));
 
     assert_eq!(film(&server.page("/matches/1.6.html"))["frames"].as_array().unwrap().len(), 31);
-    assert_says(section(&server.page("/matches/2.1.html"), "unrecorded"), "played with --record");
-    assert_eq!(server.get("/api/matches/2.1").json()["recorded"], false);
+    assert_eq!(film(&server.page("/matches/2.1.html"))["frames"].as_array().unwrap().len(), 31);
+    assert_eq!(server.get("/api/matches/2.1").json()["recorded"], true);
     for missing in
         ["/matches/31.1.html", "/bots/nobody.html", "/api/matches/x", "/api/bots/x", "/play.html"]
     {
@@ -165,7 +165,7 @@ fn no_page_has_a_path_a_secret_seed_or_what_a_bot_wrote() {
             assert!(!page.contains(secret), "{path} has {secret}");
         }
     }
-    assert_says(section(&server.page("/bots/loud"), "faults"), "KeyError");
+    assert_says(section(&server.page("/bots/loud"), "faults"), "before its first move");
     assert_eq!(server.get("/api/standings").json()["rejected"][0]["bot"], "broken");
 }
 
@@ -464,4 +464,13 @@ fn a_bot_that_hangs_forfeits_to_the_person() {
     let server = served(&folder, league, "--play stuck");
     let end = wait(&server, &sit(&server, "stuck", 1));
     assert_eq!(end["results"][0]["has_forfeited"], true, "{end}");
+}
+
+#[test]
+fn a_person_is_not_told_the_message_of_an_entrys_fault() {
+    let folder = Folder::new();
+    folder.write("in/loud.py", bot("def act(self, view, legal): raise KeyError('my_idea')"));
+    let server = served(&folder, "tactics random --entries in --cycles 1", "--play loud");
+    let end = wait(&server, &sit(&server, "loud", 1)).to_string();
+    assert!(end.contains("loud forfeits") && !end.contains("my_idea"), "{end}");
 }

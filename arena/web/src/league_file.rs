@@ -1,7 +1,7 @@
 //! A league's file, which is open only while it is read.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
 use arena_engine::Result;
 use arena_results::{Problem, Store};
@@ -10,33 +10,24 @@ use arena_results::{Problem, Store};
 /// also keep the log of a league that has been replaced.
 pub(crate) struct LeagueFile {
     pub(crate) path: PathBuf,
-    /// Opening a league at rest drops this process's locks on its file, so one thread at a time has it open.
-    turn: Mutex<()>,
 }
 
 impl LeagueFile {
     pub(crate) fn new(path: &Path) -> Arc<Self> {
-        Arc::new(Self { path: path.to_owned(), turn: Mutex::default() })
-    }
-
-    fn wait(&self) -> Option<MutexGuard<'_, ()>> {
-        (!Store::is_being_written(&self.path)).then(|| crate::lock(&self.turn))
+        Arc::new(Self { path: path.to_owned() })
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        let _turn = self.wait();
         read(&Store::open(&self.path)?)
     }
 
     /// Whether a league that is starting has yet to store anything in it.
     pub(crate) fn is_blank(&self) -> Result<bool> {
-        let _turn = self.wait();
         Ok(Store::open_or_blank(&self.path)?.is_none())
     }
 
     /// One that is damaged, or of a later format, is a league too.
     pub(crate) fn is_league(&self) -> bool {
-        let _turn = self.wait();
         Store::open(&self.path).err().is_none_or(|it| !matches!(it.problem, Problem::NotALeague))
     }
 }

@@ -3,16 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use arena_engine::{Cancel, Engine, GameChoice, Result};
-use arena_results::report::{Address, Extras, LeagueReport, SCRIPTS, STYLES, Showing, Site};
+use arena_results::report::{
+    Address, Extras, LeagueReport, MatchList, SCRIPTS, STYLES, Showing, Site,
+};
 use arena_results::{MatchId, MatchRecord, Origin};
 use arena_scoring::Score;
 
 pub(crate) use crate::league_file::LeagueFile;
 use crate::playback::{LeagueGame, Playback};
 use crate::study::Study;
-
-/// The recorded matches on one page of their list.
-pub(crate) const LIST_LENGTH: u32 = 200;
 
 /// How the organiser wants a league shown.
 #[derive(Clone, Debug, Default)]
@@ -59,10 +58,8 @@ impl Pages {
         Ok(match address {
             Address::League => Some(self.of_league(&self.study(false))),
             Address::Bot(slug) => report.bot_page(slug, title, site),
-            Address::Matches(first) => {
-                let (matches, next) = self.list(*first)?;
-                Some(report.matches_page(&matches, next, title, site))
-            }
+            Address::Matches(first) => Some(self.list(*first, "")?.page(title)),
+            Address::Search(first, words) => Some(self.list(*first, words)?.page(title)),
             Address::Script => Some(SCRIPTS.to_owned()),
             Address::Style => Some(STYLES.to_owned()),
             Address::Match(_) | Address::Play => None,
@@ -89,22 +86,8 @@ impl Pages {
         self.report.match_page(played, showing, &self.title, &self.site)
     }
 
-    /// One page's worth of the recorded matches that have pages, from `first` on, and the next of them.
-    pub(crate) fn list(
-        &self,
-        first: Option<MatchId>,
-    ) -> Result<(Vec<MatchRecord>, Option<MatchId>)> {
-        let (start, end) = MatchId::all_of(0..=u32::MAX).into_inner();
-        let (wanted, most) = (first.unwrap_or(start)..=end, LIST_LENGTH + 1);
-        self.file.read(|store| {
-            let mut ids = match &self.site {
-                Site::Files(ids) => ids.range(wanted).take(most as usize).copied().collect(),
-                Site::Server { .. } => store.recorded(wanted, most)?,
-            };
-            let next = (ids.len() == most as usize).then(|| ids.pop()).flatten();
-            let matches = ids.into_iter().filter_map(|id| store.find_match(id).transpose());
-            Ok((matches.collect::<Result<_, _>>()?, next))
-        })
+    pub(crate) fn list(&self, first: Option<MatchId>, search: &str) -> Result<MatchList<'_>> {
+        self.file.read(|store| Ok(self.report.match_list(store, &self.site, first, search)?))
     }
 
     pub(crate) fn showing(&self, played: &MatchRecord) -> Result<Showing> {

@@ -1,8 +1,8 @@
-//! Plays a recorded match back, without its bots, and watches it.
+//! Plays a stored match back, without any user's code, and watches it.
 
 use arena_core::referee::Abort;
 use arena_core::{Game, Journal, Observer, PERFECT_INFORMATION, Seat};
-use arena_engine::{Error, GameChoice, Recording, Result};
+use arena_engine::{Error, GameChoice, Recording, Rematch, Result};
 use arena_results::report::LeagueReport;
 use arena_results::{MatchRecord, Store};
 
@@ -10,29 +10,27 @@ use crate::film::Camera;
 
 const MOST_POINTS: u32 = 120;
 
-/// All that the league's file holds of one recorded match.
+/// All that the league's file holds of one match.
 pub(crate) struct Playback<'a> {
     report: &'a LeagueReport,
     played: &'a MatchRecord,
-    recording: Recording,
+    rematch: Rematch,
     /// The deal follows from them.
     labels: Vec<String>,
 }
 
 impl<'a> Playback<'a> {
-    /// `None` if `played` was not recorded. The commentary of its faults will hold no folder.
+    /// `None` if `played` cannot be watched. Its commentary will tell only what is public of a fault.
     pub(crate) fn read(
         store: &Store,
         report: &'a LeagueReport,
         played: &'a MatchRecord,
     ) -> Result<Option<Self>> {
-        let mut public = played.clone();
-        for fault in public.seats.iter_mut().filter_map(|seat| seat.fault.as_mut()) {
-            fault.detail = report.redactor.text(&fault.detail);
-        }
-        let Some(recording) = Recording::read(store, &public)? else { return Ok(None) };
+        let Some(rematch) = Rematch::read(store, &report.public_match(played))? else {
+            return Ok(None);
+        };
         let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
-        Ok(Some(Self { report, played, recording, labels: labels.collect::<Result<_>>()? }))
+        Ok(Some(Self { report, played, rematch, labels: labels.collect::<Result<_>>()? }))
     }
 
     /// The packed film of the match. `game` is the league's.
@@ -58,9 +56,10 @@ impl<'a> Playback<'a> {
 
     /// The inner error is that of the journal's observer, or the end of an outside game's tape.
     fn play(self, game: &LeagueGame, journal: &mut Journal<'_>) -> Result<Result<(), Abort>> {
-        let Self { report, played, recording, labels } = self;
+        let Self { report, played, rematch, labels } = self;
+        let (recording, taped) = rematch.play(&game.choice)?;
         let seats = labels.len();
-        let own = match recording.taped(&game.choice) {
+        let own = match taped {
             Some(taped) => Some(taped.build(seats)?),
             None if game.built.info().seats() != seats => Some(game.choice.build(seats)?),
             None => None,

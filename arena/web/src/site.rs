@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use arena_engine::files::{self, OutputFolder};
-use arena_engine::{Error, Result};
+use arena_engine::{Error, Rematch, Result};
 use arena_results::report::{Address, LeagueReader, LeagueReport, Purpose, Showing, Site};
 use arena_results::{MatchId, Store};
 use rayon::prelude::*;
 
-use crate::pages::{LIST_LENGTH, LeagueFile, Pages, Presentation};
+use crate::pages::{LeagueFile, Pages, Presentation};
 
 /// What a site has.
 pub struct Written {
@@ -34,13 +34,14 @@ pub fn write_site(
 ) -> Result<Written> {
     let file = LeagueFile::new(path);
     let (report, (ids, is_capped)) = file.read(|store| {
-        let report = LeagueReader::new(how.score, Purpose::Site).read(store)?;
+        let report = LeagueReader::new(how.score, Purpose::Site)
+            .playing_again(Rematch::OWN_CODE)
+            .read(store)?;
         let chosen = choose(store, &report, most_matches)?;
         Ok((report, chosen))
     })?;
-    let later_lists = ids.iter().step_by(LIST_LENGTH as usize).skip(1).map(|&id| Some(id));
     let mut addresses = vec![Address::League, Address::Script, Address::Style];
-    addresses.extend([None].into_iter().chain(later_lists).map(Address::Matches));
+    addresses.push(Address::Matches(None));
     addresses.extend(report.slugs.iter().cloned().map(Address::Bot));
     addresses.extend(ids.iter().copied().map(Address::Match));
     let front = files::read(&folder.join(Address::League.path()), files::DATA_FILE_MIB);

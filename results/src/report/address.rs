@@ -15,6 +15,8 @@ pub enum Address {
     Bot(String),
     /// The list of matches, from the first or from this one on.
     Matches(Option<MatchId>),
+    /// The same on a server, of the bots that have these words in their names.
+    Search(Option<MatchId>, String),
     /// One match.
     Match(MatchId),
     /// Where a person plays.
@@ -33,6 +35,7 @@ impl Address {
             Self::Bot(slug) => format!("bots/{slug}.html"),
             Self::Matches(None) => "matches/index.html".to_owned(),
             Self::Matches(Some(id)) => format!("matches/from-{id}.html"),
+            Self::Search(first, words) => Self::Matches(*first).path() + &query(words),
             Self::Match(id) => format!("matches/{id}.html"),
             Self::Play => "play.html".to_owned(),
             Self::Script => "arena.js".to_owned(),
@@ -42,6 +45,13 @@ impl Address {
 
     /// The address that has this `path`. A folder stands for its `index.html`, and `.html` may be left out.
     pub fn parse(path: &str) -> Option<Self> {
+        if let Some((path, query)) = path.split_once('?') {
+            let search = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "q");
+            return Some(match (Self::parse(path)?, search) {
+                (Self::Matches(first), Some((_, words))) => Self::Search(first, words.into_owned()),
+                (address, _) => address,
+            });
+        }
         let page = path.strip_suffix(".html").unwrap_or(path);
         Some(match page.split_once('/').unwrap_or(("", page)) {
             _ if page.starts_with('/') => return None,
@@ -61,7 +71,7 @@ impl Address {
 }
 
 /// What the address of a list of matches ends in, if it is to hold a `search`.
-pub(super) fn query(search: &str) -> String {
+fn query(search: &str) -> String {
     let words = String::from_iter(form_urlencoded::byte_serialize(search.as_bytes()));
     if words.is_empty() { words } else { format!("?q={words}") }
 }
@@ -142,8 +152,9 @@ mod tests {
         let id = MatchId { cycle: 3, number: 12 };
         use Address::*;
         let bot = Bot(slug("a/../B"));
+        let search = Search(Some(id), "Núñez & co?#1".to_owned());
         for address in
-            [League, bot, Matches(None), Matches(Some(id)), Match(id), Play, Script, Style]
+            [League, bot, search, Matches(None), Matches(Some(id)), Match(id), Play, Script, Style]
         {
             assert_eq!(Address::parse(&address.path()), Some(address));
         }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::address::{Address, Links, query};
+use super::address::{Address, Links};
 use super::matches::MatchRow;
 use super::{LeagueReport, Site};
 use crate::{BotId, Error, MatchId, MatchRecord, Store};
@@ -65,18 +65,6 @@ impl LeagueReport {
         Ok(MatchList { report: self, site, matches, next, search: search.to_owned() })
     }
 
-    /// The page that lists `matches`, which are recorded. The list goes on at `next`.
-    pub fn matches_page(
-        &self,
-        matches: &[MatchRecord],
-        next: Option<MatchId>,
-        title: &str,
-        site: &Site,
-    ) -> String {
-        let matches = matches.iter().map(|played| (played.clone(), true)).collect();
-        MatchList { report: self, site, matches, next, search: String::new() }.page(title)
-    }
-
     /// For each word of `search`, the bots that have it in their names.
     fn named(&self, search: &str) -> Vec<Vec<BotId>> {
         let bots = self.ids.iter().chain(self.withdrawn.iter().map(|bot| &bot.0));
@@ -102,9 +90,7 @@ impl MatchList<'_> {
             links: Some(links),
             title,
             rows: self.matches.iter().map(row).collect(),
-            next: self
-                .next
-                .map(|next| links.to(Address::Matches(Some(next))) + &query(&self.search)),
+            next: self.next.map(|next| links.to(Address::Search(Some(next), self.search.clone()))),
             search: links.is_live().then_some(&self.search),
         })
     }

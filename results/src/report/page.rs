@@ -1,9 +1,5 @@
 //! What every page has, and the file that holds one.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
@@ -53,20 +49,4 @@ pub(super) fn policy_of_one_page() -> String {
 
 pub(super) fn render(page: &impl askama::Template) -> String {
     page.render().expect("a page holds only text and numbers")
-}
-
-/// Only a missing file, an empty one or an earlier report may be written.
-pub fn require_replaceable(path: &Path) -> io::Result<()> {
-    let Ok(metadata) = path.metadata() else { return Ok(()) };
-    if !metadata.is_file() {
-        return Err(io::Error::other("this is not a file; give --out the name of one"));
-    }
-    let mut start = Vec::new();
-    File::open(path)?.take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start)?;
-    // Version control may have changed the line ends of a published page.
-    start.retain(|&byte| byte != b'\r');
-    if start.is_empty() || start.starts_with(SIGNATURE.as_bytes()) {
-        return Ok(());
-    }
-    Err(io::Error::other("it exists and is not a report; remove it or write elsewhere"))
 }

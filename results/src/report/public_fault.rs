@@ -2,7 +2,7 @@
 
 use super::LeagueReport;
 use super::faults::FaultList;
-use crate::{BotId, FaultRecord, MatchId, MatchRecord, Origin};
+use crate::{BotId, BotRecord, FaultRecord, MatchId, MatchRecord, Origin};
 
 /// The kind of fault that lies in an action itself, which its track then ends with.
 const ILLEGAL: &str = "illegal";
@@ -14,6 +14,12 @@ impl std::fmt::Display for PublicFault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {}", self.0.kind, self.0.detail)
     }
+}
+
+/// Whether anybody may read the messages of this bot's faults. One can quote its source, and that of an
+/// entry is its author's.
+pub fn has_public_messages(bot: &BotRecord) -> bool {
+    !matches!(bot.origin, Origin::Entry { .. })
 }
 
 impl LeagueReport {
@@ -44,15 +50,14 @@ impl LeagueReport {
         public
     }
 
-    /// A fault's message can quote its bot's source, so that of an entry gives way to the move. So does
-    /// that of a bot that is too new to be known here.
+    /// A message that is not public gives way to the move. So does that of a bot too new to be known here.
     pub(super) fn public_fault(
         &self,
         bot: BotId,
         place: (MatchId, u8),
         fault: &FaultRecord,
     ) -> PublicFault {
-        let is_open = self.record(bot).is_some_and(|it| !matches!(it.origin, Origin::Entry { .. }));
+        let is_open = self.record(bot).is_some_and(has_public_messages);
         let detail = match self.faults.moves.get(&place) {
             _ if is_open => self.redactor.text(&fault.detail),
             None => "its message is private".to_owned(),

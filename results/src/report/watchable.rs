@@ -45,14 +45,14 @@ impl Watchable {
         store: &Store,
         ids: RangeInclusive<MatchId>,
     ) -> Result<impl Fn(&MatchRecord) -> Viewing + use<'a>, Error> {
-        let tracked = store.with_actions(ids)?;
+        let (whole, tracked) = (store.recorded(ids.clone(), u32::MAX)?, store.tracked(ids)?);
         Ok(move |played: &MatchRecord| {
             let is_own = || played.seats.iter().all(|seat| self.bots.contains(&seat.bot));
-            match tracked.binary_search_by_key(&played.id, |it| it.0).map(|at| tracked[at].1) {
-                Ok(true) => Viewing::FromRecord,
-                Ok(false) if self.has_game => Viewing::PlayedAgain,
-                Err(_) if self.has_game && !played.has_fault() && is_own() => Viewing::PlayedAgain,
-                _ => Viewing::Never,
+            let has_moves = || tracked.contains(&played.id) || !played.has_fault() && is_own();
+            match whole.binary_search(&played.id) {
+                Ok(_) => Viewing::FromRecord,
+                Err(_) if self.has_game && has_moves() => Viewing::PlayedAgain,
+                Err(_) => Viewing::Never,
             }
         })
     }

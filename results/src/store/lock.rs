@@ -21,12 +21,25 @@ pub struct FileLock {
 }
 
 impl FileLock {
-    /// Creates the file if need be, and never waits.
+    /// Creates the file if need be, and never waits for another writer.
     pub fn take(path: PathBuf) -> Result<Self, TryLockError> {
+        const MOST_WAITS: u32 = 1000;
+        let mut waits = 0;
         loop {
             let file = File::options().create(true).append(true).open(&path);
             let mut file = file.map_err(TryLockError::Error)?;
-            file.try_lock()?;
+            match file.try_lock() {
+                // A server holds it shared for an instant, to see whether anybody writes.
+                Err(TryLockError::WouldBlock)
+                    if waits < MOST_WAITS && file.try_lock_shared().is_ok() =>
+                {
+                    waits += 1;
+                    drop(file);
+                    std::thread::sleep(std::time::Duration::from_millis(1));
+                    continue;
+                }
+                locked => locked?,
+            }
             // The last holder may have removed it since we opened it.
             if is_at(&file.metadata().map_err(TryLockError::Error)?, &path) {
                 file.set_len(0).and_then(|()| file.write_all(this_machine().as_bytes())).ok();

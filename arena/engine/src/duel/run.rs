@@ -72,7 +72,7 @@ impl Duel {
         let seed = seeds::given_or_fresh(spec.seed)?;
         let pairing = Pairing::new(info, &bots, score, seed)?;
         let terms = DuelTerms {
-            game: game.name,
+            game: game.name.clone(),
             bot: bots[BOT].label.to_string(),
             rival: bots[RIVAL].label.to_string(),
             against: bots[RIVAL + 1..].iter().map(|bot| bot.label.to_string()).collect(),
@@ -81,7 +81,7 @@ impl Duel {
             confidence: spec.confidence,
             margin: spec.margin.unwrap_or_else(|| usual_margin(score, info, pairing.limit())),
             seed,
-            title: game.title,
+            title: game.caption(),
             unit: info.unit,
             zero_sum: info.zero_sum,
             big_blind: info.big_blind.filter(|_| score.is_payoff()),

@@ -23,4 +23,4 @@ pub(crate) use retries::play_until_it_counts;
 pub(crate) use runner::Played;
 pub(crate) use runtimes::Runtimes;
 pub(crate) use shared_worker::SharedWorker;
-pub(crate) use tapes::tape_worst;
+pub(crate) use tapes::{tape_of, tape_worst};

@@ -31,7 +31,7 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
         (None, Some(duration)) => format!("for {duration}"),
         (None, None) => count(league.cycles.into(), "cycle", "cycles"),
     };
-    output::note(headline(&league.title, &format!(": {bots}, {length}, seed {}", league.seed)));
+    output::note(headline(&league.caption(), &format!(": {bots}, {length}, seed {}", league.seed)));
     output::note(format_args!("Storing in {}", run.store().path().display()));
 
     messages::send_file(run.store().path());

@@ -6,9 +6,9 @@ mod rerun;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use arena_engine::{BotFile, Engine, Error, GameChoice, Result, files, position_of_label};
+use arena_engine::{BotFile, Engine, Error, GameChoice, Rematch, Result, files, position_of_label};
 use arena_results::render::count;
-use arena_results::report::{Extras, LeagueReader, LeagueReport, Purpose, require_replaceable};
+use arena_results::report::{Extras, LeagueReader, LeagueReport, Purpose};
 use arena_results::{MatchId, MatchRecord, Store};
 use arena_web::Presentation;
 use clap::{Args, ValueHint, value_parser};
@@ -38,7 +38,7 @@ pub(crate) struct ReportArgs {
     #[arg(long, short, value_name = "PAGE", value_hint = ValueHint::FilePath)]
     out: Option<PathBuf>,
 
-    /// Show this recorded match, or this bot's 3 worst (repeatable) [default: 6 highlights]
+    /// Show this match, or this bot's 3 worst (repeatable) [default: 6 highlights]
     #[arg(long = "match", value_name = "MATCH|BOT")]
     matches: Vec<String>,
 
@@ -73,13 +73,15 @@ pub(crate) fn run(engine: &Engine, args: &ReportArgs) -> Result<()> {
         return site(&file, folder, &how, args.max_matches);
     }
     let out = args.out.clone().unwrap_or_else(|| file.with_extension("html"));
-    require_replaceable(&out).map_err(|why| Error::input(why).at(out.display()))?;
+    let is_unsealed = |_: &str, page: &str| {
+        page.starts_with("<!DOCTYPE html>\n<!-- arena report -->") && page.ends_with("</html>")
+    };
+    let (folder, name) = files::OutputFolder::claim_file(&out, &is_unsealed)?;
     let page = match is_evolution {
         true => evolution::read(&file, how.title)?.page(),
         false => league_page(engine, &show::open(&file)?, &how, &args.matches)?,
     };
-    files::make_room(&out)?;
-    interrupt::deferred(|| files::replace(&out, &page))?;
+    interrupt::deferred(|| folder.write(&name, &page))?;
     output::note(format_args!("Wrote {}", output::quoted(&out)));
     Ok(())
 }
@@ -114,7 +116,8 @@ fn league_page(
     wanted: &[String],
 ) -> Result<String> {
     let purpose = if wanted.is_empty() { Purpose::Page } else { Purpose::Site };
-    let report = LeagueReader::new(how.score, purpose).read(store)?;
+    let report =
+        LeagueReader::new(how.score, purpose).playing_again(Rematch::OWN_CODE).read(store)?;
     let chosen = choose(store, &report, wanted).map_err(|error| error.at("--match"))?;
     let shows_seed = how.shows_seed_of(&report);
     let game = GameChoice::described(&report.league);
@@ -158,7 +161,7 @@ fn choose(store: &Store, report: &LeagueReport, wanted: &[String]) -> Result<Vec
             let played = store
                 .find_match(id)?
                 .ok_or_else(|| Error::input(format!("there is no match {id}")))?;
-            if store.recorded(id..=id, 1)?.is_empty() {
+            if !report.is_watchable(store, &played)? {
                 return Err(Error::input(format!("match {id} was not recorded; {HOW}")));
             }
             if chosen.iter().all(|earlier| earlier.id != id) {

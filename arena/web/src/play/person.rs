@@ -59,6 +59,11 @@ pub(super) struct Witness<'a> {
     /// A bot's fault may name a path.
     redactor: &'a Redactor,
     line: &'a Line,
+    names: &'a [String],
+    /// Whether the person may read the messages of the bot's faults.
+    tells_messages: bool,
+    /// What it passed on last.
+    latest: String,
     /// By seat.
     forfeited: Vec<bool>,
     /// Those of the latest scene that was passed on.
@@ -66,8 +71,15 @@ pub(super) struct Witness<'a> {
 }
 
 impl<'a> Witness<'a> {
-    pub(super) fn new(seat: Seat, seats: usize, redactor: &'a Redactor, line: &'a Line) -> Self {
-        Self { seat, redactor, line, forfeited: vec![false; seats], places: Vec::new() }
+    pub(super) fn new(
+        seat: Seat,
+        names: &'a [String],
+        redactor: &'a Redactor,
+        tells_messages: bool,
+        line: &'a Line,
+    ) -> Self {
+        let (latest, places, forfeited) = (String::new(), Vec::new(), vec![false; names.len()]);
+        Self { seat, redactor, line, names, tells_messages, latest, forfeited, places }
     }
 
     fn is_out(&self) -> bool {
@@ -84,7 +96,8 @@ impl Observer for Witness<'_> {
         if let Some((_, lines)) =
             commentary(&event).filter(|(audience, _)| audience.includes(self.seat))
         {
-            self.line.say(&self.redactor.cut(&lines));
+            self.latest = self.redactor.cut(&lines);
+            self.line.say(&self.latest);
         }
         Ok(())
     }
@@ -101,6 +114,11 @@ impl Observer for Witness<'_> {
 
     fn forfeited(&mut self, seat: Seat) -> Result<(), Abort> {
         self.forfeited[seat.index()] = true;
+        // The referee has just told the fault, and nothing is sent before the next scene.
+        if !self.tells_messages {
+            self.line.take_back(&self.latest);
+            self.line.say(&format!("{} forfeits", self.names[seat.index()]));
+        }
         Ok(())
     }
 }

@@ -196,6 +196,12 @@ impl Line {
         self.said.borrow_mut().extend([lines, "\n"]);
     }
 
+    /// Takes back the last `lines` that were said.
+    pub(super) fn take_back(&self, lines: &str) {
+        let said = &mut *self.said.borrow_mut();
+        said.truncate(said.floor_char_boundary(said.len().saturating_sub(lines.len() + 1)));
+    }
+
     /// Drops what has been said since the last scene.
     pub(super) fn unsay(&self) {
         self.said.take();

@@ -7,7 +7,7 @@ use arena_engine::{
     BotSources, Cancel, Engine, Entrant, Error, GameChoice, GameFinder, HUMAN, KnownBots, Limits,
     Result, RosterBuilder, SingleMatch, fresh_seed, number_repeats,
 };
-use arena_results::report::{LeagueReport, Redactor};
+use arena_results::report::{LeagueReport, Redactor, has_public_messages};
 use arena_results::{BotRecord, League};
 
 use super::ending::{Ending, SeatResult};
@@ -67,7 +67,8 @@ impl Table {
             if matches!(error, Error::Input(_)) { Ending::WrongSide } else { error.into() }
         })?;
         let person = |seat| Ok(Box::new(Person { game: single.game(), seat, line }) as _);
-        let mut witness = Witness::new(self.seat, self.names.len(), &self.redactor, line);
+        let is_public = has_public_messages(entrant.record());
+        let mut witness = Witness::new(self.seat, &self.names, &self.redactor, is_public, line);
         match single.play((fresh_seed()?, 1), person, &mut witness, None) {
             Ok((verdict, _)) => Ok(SeatResult::all_of(&verdict)),
             Err(error) => witness.results_if_out().ok_or(error.into()),

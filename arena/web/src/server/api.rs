@@ -62,17 +62,16 @@ pub(super) async fn matches(league: League, Path(Named { name }): Path<Named>) -
     kept(league, format!("matches/{id}"), move |app, Snapshot { pages, .. }| {
         let trouble = |error| app.trouble(error);
         let played = pages.find(id).map_err(trouble)?.ok_or_else(|| Refusal::missing("match"))?;
-        let recorded = pages.file.read(|store| Ok(store.recorded(id..=id, 1)?)).map_err(trouble)?;
-        Ok(pages.report.match_json(&played, !recorded.is_empty()))
+        let is_watchable =
+            pages.file.read(|store| Ok(pages.report.is_watchable(store, &played)?));
+        Ok(pages.report.match_json(&played, is_watchable.map_err(trouble)?))
     })
     .await
 }
 
 async fn list(league: League, first: Option<MatchId>) -> Answer<Response> {
     kept(league, format!("list/{first:?}"), move |app, Snapshot { pages, .. }| {
-        let (matches, next) = pages.list(first).map_err(|error| app.trouble(error))?;
-        let matches = Value::from_iter(matches.iter().map(|it| pages.report.match_json(it, true)));
-        Ok(json!({ "matches": matches, "next": next.map(|id| format!("from-{id}")) }))
+        Ok(pages.list(first, "").map_err(|error| app.trouble(error))?.json())
     })
     .await
 }

@@ -53,7 +53,7 @@ pub(super) async fn add_slash(uri: Uri) -> impl IntoResponse {
 fn address(uri: &Uri) -> Answer<Address> {
     let parse = |whole: &str| Address::parse(whole.strip_prefix('/')?);
     let address = uri.path_and_query().and_then(|whole| parse(whole.as_str()));
-    address.or_else(|| parse(uri.path())).ok_or_else(|| Refusal::missing("page"))
+    address.ok_or_else(|| Refusal::missing("page"))
 }
 
 fn shared(address: &Address) -> Option<Reply> {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use arena_engine::{Error, Result};
+use arena_engine::{Error, Rematch, Result};
 use arena_results::report::{LeagueReader, Purpose, Showing, Site};
 use arena_results::{MatchId, MatchRecord};
 
@@ -95,7 +95,7 @@ impl LiveLeague {
     }
 
     fn new_reader(&self) -> LeagueReader {
-        LeagueReader::new(self.how.score, Purpose::Server)
+        LeagueReader::new(self.how.score, Purpose::Server).playing_again(Rematch::OWN_CODE)
     }
 
     fn renew(&self, memory: &Memory) -> Result<Arc<Snapshot>> {

@@ -17,25 +17,6 @@ pub(crate) struct StoredFault {
 }
 
 impl Store {
-    /// The matches among `ids` whose actions are stored, in order, each with whether it is
-    /// [recorded](Store::recorded) whole.
-    pub(crate) fn with_actions(
-        &self,
-        ids: RangeInclusive<MatchId>,
-    ) -> Result<Vec<(MatchId, bool)>, Error> {
-        let whole = self.recorded(ids.clone(), u32::MAX)?;
-        self.run(|db| {
-            let mut query = db.prepare_cached(
-                "SELECT cycle, number FROM traces WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
-                 AND seat = 0 AND track IS NOT NULL ORDER BY cycle, number",
-            )?;
-            let (first, last) = ids.into_inner();
-            let ids =
-                query.query_map((first.cycle, first.number, last.cycle, last.number), read_id)?;
-            ids.map(|id| Ok(id.map(|id| (id, whole.binary_search(&id).is_ok()))?)).collect()
-        })
-    }
-
     /// Shows `visit` every fault of `cycles`, counted or not, in the order of their matches.
     pub(crate) fn each_fault(
         &self,

@@ -17,3 +17,13 @@ CREATE TABLE bot_files (
     bot  INTEGER PRIMARY KEY,
     list INTEGER NOT NULL
 );
+
+-- When each build was first entered, in UTC. That is not known of those that are there already.
+CREATE TABLE arrivals (
+    bot  INTEGER PRIMARY KEY,
+    time TEXT
+);
+INSERT INTO arrivals (bot) SELECT id FROM bots;
+
+CREATE TRIGGER arrive AFTER INSERT ON bots WHEN NEW.id NOT IN (SELECT bot FROM arrivals)
+BEGIN INSERT INTO arrivals VALUES (NEW.id, CURRENT_TIMESTAMP); END;
