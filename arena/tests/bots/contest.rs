@@ -161,7 +161,9 @@ fn only_what_has_changed_is_built_and_played_and_the_last_good_version_plays_on(
     );
     folder.write("in/d.py", bot(NICE));
     plays(&league, "6");
-    folder.ok("replay it.db 1.1 --again");
+    // The build of `a` writes outside its folder.
+    folder.refuses("replay it.db 1.1 --again", "give --no-sandbox");
+    folder.ok("replay it.db 1.1 --again --no-sandbox");
 
     folder.write("in/b.py", bot(NASTY));
     plays(&league, "6");

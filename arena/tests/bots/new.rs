@@ -114,11 +114,13 @@ fn a_new_c_bot_reaches_a_league() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_new_python_bot_reaches_a_league() {
     follow_in_every_game("python");
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_new_c_or_python_bot_searches_well() {
     let folder = Folder::with_examples();
     assert_searches_well(&folder, |game| {

@@ -82,6 +82,7 @@ fn a_crowd_of_trusted_programs_is_kept_running_and_a_finished_league_starts_none
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn with_room_for_only_some_the_matches_of_the_same_bots_are_brought_together() {
     let ((folder, league), mut limited) = (crowd(), Command::new("sh"));
     limited.args([

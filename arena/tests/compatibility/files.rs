@@ -125,3 +125,25 @@ fn files_of_a_newer_format_are_refused_untouched() {
         assert!(contents() == before, "{command} changed a file");
     }
 }
+
+#[test]
+fn a_game_in_latin_1_is_refused_by_its_encoding_and_a_stored_one_still_opens() {
+    let source = r#"NFG 1 R "Onça" { "A" "B" } { { "caça" "foge" } { "caça" "foge" } } "" 0 0 1 -1 -1 1 -9 -9"#;
+    let latin_1 = Vec::from_iter(source.chars().map(|letter| letter as u8));
+    let folder = Folder::new();
+    folder.write("it.nfg", &latin_1);
+    folder.refuses(
+        "league it.nfg random:copies=2",
+        "line 1, column 32: `ca\u{FFFD}a` is not in UTF-8",
+    );
+    folder.write("it.nfg", source);
+    folder.ok("league it.nfg:rounds=9 random:copies=2 --cycles 1 --out it.db");
+    let decisions = folder.ok("export it.db").stdout;
+    let stored = rusqlite::Connection::open(folder.path("it.db")).unwrap();
+    let changed =
+        stored.execute("UPDATE game_settings SET value = ? WHERE name = 'file'", [latin_1]);
+    assert_eq!(changed, Ok(1));
+    drop(stored);
+    assert!(decisions.contains("caça") && folder.ok("export it.db").stdout == decisions);
+    assert!(folder.ok("league it.db --cycles 2").stderr.contains("Played 2 matches"));
+}

@@ -73,11 +73,10 @@ fn the_way_a_file_was_saved_does_not_matter() {
     let clean: Tree = rules("efg", EFG);
     let utf16: Vec<u8> =
         format!("\u{FEFF}{EFG}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1: Vec<u8> = EFG.chars().map(|c| c as u8).collect();
     let windows = format!("\u{FEFF}\n{}\n", EFG.replace('\n', " \r\n\r\n"));
     let typed =
         EFG.replace("EFG 2 R", "efg\t2\u{A0}d").replace("\np ", "\nP ").replace("-1,", "−1,");
-    for contents in [utf16, latin1, windows.into(), typed.into()] {
+    for contents in [utf16, windows.into(), typed.into()] {
         assert_eq!(rules::<Tree>("efg", contents), clean);
     }
 }

@@ -201,7 +201,14 @@ impl KnownBots {
         };
         let copy = copy.filter(|copy| copy.contents() == contents);
         let copy = copy.ok_or_else(|| {
-            Error::input("it is no longer as it was entered, and there is no copy of that").at(path)
+            let reason = match supervision.limits.sandbox {
+                Sandbox::AllCode => {
+                    "no copy of it as it was entered can be built in the sandbox; if the league is your own \
+                     and had none, give --no-sandbox"
+                }
+                _ => "it is no longer as it was entered, and there is no copy of that",
+            };
+            Error::input(reason).at(path)
         })?;
         self.submitted(
             &copy,
