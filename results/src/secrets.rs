@@ -11,7 +11,17 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 /// What is shown in place of a secret.
 pub const MASK: &str = "***";
 
-const WORDS: [&str; 6] = ["key", "token", "secret", "password", "passwd", "apikey"];
+/// The words of a name that can only mean a credential. They count at the end of a word too, as in `PGPASSWORD`.
+const CREDENTIAL_WORDS: [&str; 4] = ["password", "passwd", "apikey", "authtoken"];
+
+/// Games have these too, as in `key=aggressive` or `secret=elephant`.
+const AMBIGUOUS_WORDS: [&str; 4] = ["key", "keys", "token", "secret"];
+
+/// With an ambiguous word, these mean a credential.
+const SERVICE_WORDS: [&str; 3] = ["api", "auth", "access"];
+
+/// Letters, hyphens and spaces up to this length are taken for a phrase.
+const LONGEST_PHRASE: usize = 19;
 
 /// A shorter value is no secret by its name alone, and is not looked for within other text.
 const SHORTEST: usize = 8;
@@ -22,9 +32,16 @@ const CLOSING: &str = "}}";
 /// Variables and their values, the longest value first.
 static KNOWN: LazyLock<RwLock<Vec<(String, String)>>> = LazyLock::new(|| {
     let variables = std::env::vars_os();
-    let variables =
-        variables.filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let mut known = Vec::from_iter(variables.filter(|(name, value)| is_secret(name, value)));
+    let mut known = Vec::new();
+    for (name, value) in
+        variables.filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+    {
+        let password = password_in(&value).filter(|password| is_secret("password", password));
+        known.extend(
+            password.map(|password| (format!("ARENA_SECRET_{name}_PASSWORD"), password.to_owned())),
+        );
+        known.extend(is_secret(&name, &value).then_some((name, value)));
+    }
     known.sort_by_key(|(name, value)| (Reverse(value.len()), name.clone()));
     RwLock::new(known)
 });
@@ -44,16 +61,32 @@ fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether `name` says that `value` is a secret. A name such as `token_limit` or `key_file` may say something
-/// else, so its value must also look like one.
+/// Whether `name` says that `value` is a secret. To take an ordinary setting for one would hide a change to it,
+/// so under an ambiguous name the value must also look like one.
 pub fn is_secret(name: &str, value: &str) -> bool {
-    let (words, says_so) = (words(name), |word: &String| WORDS.contains(&word.as_str()));
-    let is_opaque = value.contains(char::is_numeric) && value.contains(char::is_alphabetic)
-        || value.len() >= 2 * SHORTEST;
+    let (in_name, in_value) = (words(name), words(value));
+    let has = |words: &[String], wanted: &[&str]| {
+        words.iter().any(|word| wanted.contains(&word.as_str()))
+    };
+    let is_credential = |word: &String| CREDENTIAL_WORDS.iter().any(|end| word.ends_with(end));
+    let is_phrase = value.len() <= LONGEST_PHRASE
+        && value.chars().all(|it| it.is_alphabetic() || "_- ".contains(it))
+        && !in_value
+            .iter()
+            .any(|word| word == "sk" || word.contains("secret") || is_credential(word))
+        && !has(&in_value, &AMBIGUOUS_WORDS);
+    let is_ordinary = is_phrase && !has(&in_name, &SERVICE_WORDS)
+        || value.len() <= LONGEST_PHRASE && value.parse::<f64>().is_ok();
     value.len() >= SHORTEST
-        && (words.last().is_some_and(says_so) || words.iter().any(says_so) && is_opaque)
+        && (in_name.iter().any(is_credential) || has(&in_name, &AMBIGUOUS_WORDS) && !is_ordinary)
         && !has_reference(value)
         && !Path::new(value).exists()
+}
+
+/// As in `https://user:PASSWORD@host`.
+fn password_in(address: &str) -> Option<&str> {
+    let (user, _) = address.split_once("://")?.1.split('/').next()?.rsplit_once('@')?;
+    Some(user.split_once(':')?.1)
 }
 
 /// Takes `value` for a secret from now on, and returns the reference to it.
@@ -77,8 +110,18 @@ pub fn learn(name: &str, value: &str) -> String {
 /// Learns those of a command, an address or a list of settings: `key=VALUE`, `--key VALUE`, `X-Key: VALUE`,
 /// `Bearer VALUE` and `//user:VALUE@`.
 pub fn learn_from(text: &str) {
-    let is_gap = |letter: char| letter.is_whitespace() || "\"'&,;{}".contains(letter);
-    let pieces = Vec::from_iter(text.split(is_gap).filter(|piece| !piece.is_empty()));
+    // A quoted value may have spaces, and a quoted command or JSON may have values.
+    learn_among(
+        &Vec::from_iter(shlex::split(text).unwrap_or_default().iter().map(String::as_str)),
+        true,
+    );
+    let (text, is_gap) =
+        (text.replace("\":", ":"), |it: char| it.is_whitespace() || "\"'&,;{}".contains(it));
+    learn_among(&Vec::from_iter(text.split(is_gap).filter(|piece| !piece.is_empty())), false);
+}
+
+fn learn_among(pieces: &[&str], only_with_spaces: bool) {
+    const MOST_IN_A_WORD: usize = 16;
     let mut found = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
         let next = pieces.get(index + 1).filter(|next| !next.starts_with(['-', '$']));
@@ -90,19 +133,17 @@ pub fn learn_from(text: &str) {
             let name = piece[..equals].rsplit([':', '?', '=', '/']).next().unwrap_or_default();
             found.push((name, &piece[equals + 1..]));
         }
-        let user =
-            piece.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
-        found.extend(user.and_then(|(user, _)| user.split_once(':')).map(|it| ("password", it.1)));
+        found.extend(password_in(piece).map(|password| ("password", password)));
     }
     for (name, value) in found {
         // A shell's own variable is no value.
-        if !value.starts_with('$') && is_secret(name, value) {
+        let is_wanted =
+            !only_with_spaces || value.contains(' ') && !name.contains(' ') && !value.contains('=');
+        if is_wanted && !value.starts_with('$') && is_secret(name, value) {
             learn(name, value);
         }
     }
 }
-
-const MOST_IN_A_WORD: usize = 16;
 
 fn reference(variable: &str) -> String {
     format!("{OPENING}{variable}{CLOSING}")
@@ -119,20 +160,22 @@ pub fn conceal(text: &str) -> String {
     replace(text, reference)
 }
 
-/// `text` as it may be shown. A secret that an ellipsis cuts short is masked too.
+/// `text` as it may be shown. A message may have been cut within a secret, so either end of one is masked too.
 pub fn mask(text: &str) -> String {
-    let whole = replace(text, |_| MASK.to_owned());
-    let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
-    let masked = whole.split_inclusive('…').map(|part| {
-        let cut = part.strip_suffix('…').and_then(|before| {
-            let starts = known.iter().flat_map(|(_, value)| {
-                (SHORTEST..value.len()).rev().filter_map(|end| value.get(..end))
-            });
-            starts.filter_map(|start| before.strip_suffix(start)).min_by_key(|rest| rest.len())
-        });
-        cut.map_or_else(|| part.to_owned(), |rest| format!("{rest}{MASK}"))
-    });
-    masked.collect()
+    let mut text = replace(text, |_| MASK.to_owned());
+    for (_, value) in KNOWN.read().unwrap_or_else(PoisonError::into_inner).iter() {
+        // The keys of a service begin alike, as addresses do.
+        let least = (value.len() / 3).clamp(SHORTEST, 12);
+        let starts = Vec::from_iter((least..value.len()).filter_map(|length| value.get(..length)));
+        let ends = Vec::from_iter(
+            (least..value.len()).filter_map(|length| value.get(value.len() - length..)),
+        );
+        for parts in [starts, ends] {
+            let found = parts.partition_point(|part| text.contains(part));
+            text = parts[..found].iter().rfold(text, |text, part| text.replace(part, MASK));
+        }
+    }
+    text
 }
 
 /// The text before the first reference, its variable, and the text after it.
@@ -188,14 +231,27 @@ mod tests {
 
     #[test]
     fn a_name_says_what_is_secret() {
-        for name in ["API_KEY", "apiKey", "hf-token", "PASSWORD", "SECRET_KEY_BASE", "KEY_2"] {
+        for name in [
+            "API_KEY",
+            "apiKey",
+            "hf-token",
+            "PASSWORD",
+            "SECRET_KEY_BASE",
+            "KEY_2",
+            "PGPASSWORD",
+            "API_KEYS",
+        ] {
             assert!(is_secret(name, "sk-a1b2c3d4"), "{name}");
         }
+        assert!(is_secret("api_key", "elephant") && is_secret("key", "supersecret"));
         let others = [
             ("monkey", "sk-a1b2c3d4"),
             ("max_tokens", "sk-a1b2c3d4"),
             ("token_limit", "10000000"),
             ("key", "C-major"),
+            ("key", "aggressive"),
+            ("secret", "elephant"),
+            ("--sort-key", "tit-for-two-tats"),
             ("key", "Cargo.toml"),
         ];
         for (name, value) in others {
@@ -213,7 +269,11 @@ mod tests {
         assert_eq!([mask(line), neutral(&conceal(line))], [shown, shown]);
         assert!(conceal(line).starts_with("env A_TOKEN=${{ARENA_SECRET_A_TOKEN}} sh"));
         assert_eq!(reveal(&conceal(line)).unwrap(), line);
-        assert_eq!(mask("not `second-2…`, nor…"), "not `***`, nor…");
+        assert_eq!(mask("not `second-2…`, nor…"), "not `***…`, nor…");
+        learn_from(
+            r#"bot --password "horse battery" --config '{"api_key": "0123456789abcdefghij"}'"#,
+        );
+        assert_eq!(mask("horse battery, 0123456789ab and 6789abcdefghij"), "***, *** and ***");
         assert_eq!(reveal("${HOME} ${{ x }} ${{").unwrap(), "${HOME} ${{ x }} ${{");
     }
 }

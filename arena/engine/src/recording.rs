@@ -98,7 +98,8 @@ impl Recording {
         Err(Error::input(format!("match {} does not play back as it was stored", played.id)))
     }
 
-    pub(crate) fn has_whole_tape(&self) -> bool {
+    /// Whether an outside game's side of it is stored to its end.
+    pub fn has_whole_tape(&self) -> bool {
         self.tape.as_ref().is_some_and(|tape| !tape.is_cut())
     }
 

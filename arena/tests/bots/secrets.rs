@@ -168,7 +168,7 @@ fn a_league_that_has_stored_a_key_keeps_its_matches_and_publishes_no_key() {
     );
     folder.ok(&format!("league ipd:rounds=2 ac lib.so:key={KEY} --cycles 1 --out it.db"));
     let earlier = format!(
-        "UPDATE bots SET identity = 'with its key', params = replace(params, '${{{{ARENA_SECRET_KEY}}}}', '{KEY}') WHERE label = 'it';
+        "UPDATE bots SET identity = 'with its key', label = 'it:key={KEY}', params = replace(params, '${{{{ARENA_SECRET_KEY}}}}', '{KEY}') WHERE label = 'it';
          DELETE FROM bot_files"
     );
     rusqlite::Connection::open(folder.path("it.db")).unwrap().execute_batch(&earlier).unwrap();
@@ -176,4 +176,16 @@ fn a_league_that_has_stored_a_key_keeps_its_matches_and_publishes_no_key() {
     folder.ok("report it.db --site out/site");
     folder.assert_holds_no_key("out");
     assert!(folder.ok("league it.db --cycles 2").stderr.contains("Played 2 matches"));
+    folder.ok("report it.db --site out/site");
+    folder.assert_holds_no_key("out");
+}
+
+#[test]
+fn an_ordinary_word_is_no_secret_whatever_its_parameter_is_called() {
+    let folder = Folder::new();
+    let act = "def act(self, view, legal): return legal[self.key == 'aggressive']";
+    folder.write("it.py", bot(&format!("key = arena_bot.Param('')\n{act}")));
+    folder
+        .ok("league ipd:rounds=1 it.py:key=aggressive it.py:key=defensive --cycles 1 --out it.db");
+    assert_eq!(line(&folder.json("league it.db --cycles 2"), "it:key=aggressive")["score"], 5.0);
 }

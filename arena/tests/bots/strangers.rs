@@ -34,3 +34,25 @@ fn its_game_and_its_bots_are_confined_whatever_the_league_says() {
         assert!(folder.path("mark").exists());
     }
 }
+
+#[test]
+fn they_may_read_what_the_league_knows_them_to_have_read_and_no_more() {
+    let folder = Folder::new();
+    let start = "def __init__(self, setup): self.stones, self.mover = int(open('../data/stones').read()), 0";
+    folder.write("game/nim.py", nim(start));
+    let act = "def act(self, view, legal):\n  return legal[own.MOVE]";
+    folder.write(
+        "bots/it.py",
+        format!("import sys\nsys.path.append('../lib')\nimport own\n{}", bot(act)),
+    );
+    folder.write("lib/own.py", "MOVE = 0");
+    folder.write("data/stones", "4");
+    folder.ok("league game/nim.py bots/it.py random --cycles 1 --out it.db");
+    folder.ok("replay it.db --again");
+    folder.write("data/stones", "5");
+    let ran = folder.run("replay it.db --again");
+    assert!(
+        ran.stderr.contains("PermissionError") && ran.stderr.contains("--no-sandbox"),
+        "{ran:?}"
+    );
+}

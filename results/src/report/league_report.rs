@@ -54,6 +54,7 @@ impl LeagueReport {
         let ranked = summary.standings.iter().filter_map(|line| roster.remove(&line.bot));
         let (ids, bots): (Vec<_>, Vec<_>) = ranked.unzip();
         let rows = ids.iter().copied().zip(0..).collect();
+        crate::secrets::learn_from(&league.title);
         let redactor = Redactor::about(bots.iter());
         let names = distinct(bots.iter().map(|bot| redactor.text(&bot.label)));
         let slugs = names.iter().map(|name| slug(name)).collect();

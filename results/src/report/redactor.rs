@@ -23,6 +23,7 @@ impl Redactor {
     pub(super) fn about<'a>(bots: impl Iterator<Item = &'a BotRecord> + Clone) -> Self {
         // Versions 1 and 2 of the format store secrets as they were typed.
         for bot in bots.clone() {
+            secrets::learn_from(&bot.label);
             bot.params
                 .iter()
                 .for_each(|(name, value)| secrets::learn_from(&format!("{name}={value}")));

@@ -15,6 +15,7 @@ use super::runtime::MatchStart;
 use crate::code_files::{Fingerprint, ProgramFiles, WatchedFiles};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::limits::Sandbox;
 use crate::system::Confinement;
 use crate::worker::{Code, Supervision};
 
@@ -184,6 +185,9 @@ impl BotCode {
         is_template: bool,
     ) -> Result<Box<dyn Connection>> {
         self.verify()?;
+        if launcher.supervision.limits.sandbox == Sandbox::AllCode {
+            launcher.grants = self.files().map(|files| files.proven_grants()).unwrap_or_default();
+        }
         Ok(match &self.kind {
             Kind::Library(library) => Box::new(library.connect(launcher, start, is_template)?),
             Kind::Program(program) => {

@@ -24,6 +24,8 @@ pub(super) struct Launcher {
     pub(super) supervision: Supervision,
     pub(super) is_confined: bool,
     pub(super) original: Option<Original>,
+    /// What it may read beyond what its kind allows.
+    pub(super) grants: Vec<Grant>,
     /// A submission's, from its first start on.
     pub(super) workspace: Option<Arc<Workspace>>,
 }
@@ -31,7 +33,7 @@ pub(super) struct Launcher {
 impl Launcher {
     pub(super) fn new(supervision: &Supervision, original: Option<Original>) -> Self {
         let (supervision, is_confined) = (supervision.clone(), supervision.confines());
-        Self { supervision, is_confined, original, workspace: None }
+        Self { supervision, is_confined, original, grants: Vec::new(), workspace: None }
     }
 
     /// Another for the same code, with a workspace of its own. A bot that is being debugged is not confined.
@@ -54,6 +56,7 @@ impl Launcher {
             self.supervision.require_sandbox()?;
         }
         let (mut confinement, mut folder) = (self.is_confined.then(confinement), None);
+        confinement.iter_mut().for_each(|it| it.grants.extend(self.grants.clone()));
         if let Some((original, workspace)) = self.original.as_ref().zip(self.workspace.as_ref()) {
             folder = Some(workspace.relocate(&original.folder));
             if let Purpose::Exec(exec) = &mut purpose {

@@ -1,6 +1,6 @@
 //! Knows the files that a bot or game runs from or has read, and notices when they change.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ use arena_results::{FileHashes, Store};
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
+use crate::files;
+use crate::system::Grant;
 
 /// Those past this number are left to the matches that are played again on resuming.
 pub(super) const MOST_FILES: usize = 20_000;
@@ -45,6 +47,8 @@ struct Known {
     pinned: BTreeMap<PathBuf, Pinned>,
     /// Its logs and the like, which say nothing of what it is.
     ignored: HashSet<PathBuf>,
+    /// Those whose contents a stored league has shown that it knows.
+    proven: BTreeSet<PathBuf>,
     version: u64,
 }
 
@@ -140,10 +144,22 @@ impl WatchedFiles {
     /// folder may be missing, as a package is that has been installed elsewhere.
     pub(crate) fn agree_with(&self, earlier: &FileHashes) -> bool {
         let now = self.note_read(earlier.keys().map(|path| self.folder.join(path)).collect());
+        let same = now.iter().filter(|&(path, hash)| earlier.get(path) == Some(hash));
+        self.lock().proven.extend(same.map(|(path, _)| self.folder.join(path)));
         earlier.iter().all(|(path, hash)| match now.get(path) {
             Some(own) => own == hash,
             None => Path::new(path).is_absolute() || self.folder.join(path).exists(),
         })
+    }
+
+    /// For the files that [`Self::agree_with`] has found unchanged. Whoever wrote their hashes knows what is in
+    /// them, so they hold nothing to keep from that league's code. Python lists the folder of a module.
+    pub(crate) fn proven_grants(&self) -> Vec<Grant> {
+        let proven = self.lock().proven.clone();
+        let modules = proven.iter().filter(|path| files::has_extension(path, "py"));
+        let folders =
+            BTreeSet::from_iter(modules.filter_map(|module| module.parent()).map(PathBuf::from));
+        folders.into_iter().map(Grant::List).chain(proven.into_iter().map(Grant::Read)).collect()
     }
 
     /// Fails if its folder or any of its code has gone or changed.

@@ -58,7 +58,12 @@ enum Running {
 }
 
 impl DescribedGame {
-    pub(super) fn open(place: &Place, supervision: &Supervision) -> Result<Self> {
+    /// `known` are the files that it has read in a stored league.
+    pub(super) fn open(
+        place: &Place,
+        supervision: &Supervision,
+        known: Option<&FileHashes>,
+    ) -> Result<Self> {
         let (path, files) = match place {
             Place::Shipped(_) => (None, None),
             Place::OpenSpiel => (
@@ -73,7 +78,7 @@ impl DescribedGame {
         let confinement = files
             .as_ref()
             .filter(|_| supervision.limits.sandbox == Sandbox::AllCode)
-            .map(GameFiles::confinement);
+            .map(|files| files.confinement(known));
         confinement.iter().try_for_each(|_| supervision.require_sandbox())?;
         let start = || match (&files, place) {
             (Some(GameFiles::Program(files)), _) => {

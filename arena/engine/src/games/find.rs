@@ -62,7 +62,7 @@ impl GameFinder {
                     .map_err(|why| why.at(place))
             }
             Found::Outside(place, name) => {
-                let game = DescribedGame::open(&place, &self.supervision)?;
+                let game = DescribedGame::open(&place, &self.supervision, None)?;
                 let configure = || {
                     let (mut spec, declared) =
                         (Spec::with_name(name, settings)?, game.description.settings.clone());
@@ -87,7 +87,7 @@ impl GameFinder {
             .or_else(|| shipped(&stored.name));
         let place =
             place.ok_or_else(|| Error::input(format!("this arena has no game {}", stored.name)))?;
-        let game = DescribedGame::open(&place, &self.supervision)
+        let game = DescribedGame::open(&place, &self.supervision, stored.files_read())
             .map_err(|error| error.at("the league's game"))?;
         let given = stored.values.iter().map(|(name, value)| (name.to_owned(), value.to_vec()));
         let values = Values::defaults(&game.description.settings).with(given);
@@ -148,7 +148,7 @@ impl GameFinder {
         if let Place::OpenSpiel = place {
             return Ok(openspiel());
         }
-        let description = DescribedGame::open(place, &self.supervision)?.description;
+        let description = DescribedGame::open(place, &self.supervision, None)?.description;
         Ok(ListedGame {
             name: description.name,
             about: description.about,

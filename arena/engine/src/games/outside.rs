@@ -80,11 +80,16 @@ impl GameFiles {
         }
     }
 
-    pub(super) fn confinement(&self) -> Confinement {
-        let (grants, may_start_programs) = match self {
+    /// It may also read the files that it is `known` to have read.
+    pub(super) fn confinement(&self, known: Option<&FileHashes>) -> Confinement {
+        let (mut grants, may_start_programs) = match self {
             Self::Library(library) => (library.grants.clone(), false),
             Self::Program(program) => (program.grants(), true),
         };
+        if let Some((watched, known)) = self.watched().zip(known) {
+            watched.agree_with(known);
+            grants.extend(watched.proven_grants());
+        }
         Confinement { grants, may_start_programs, ..Confinement::default() }
     }
 

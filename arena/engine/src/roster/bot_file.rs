@@ -1,6 +1,6 @@
 //! Bot files: TOML that names a bot and gives its parameters, for all its roles and for each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arena_core::text;
 use serde::{Deserialize, Serialize};
@@ -83,4 +83,18 @@ pub(super) fn settings(table: &Table) -> Result<Vec<(String, String)>> {
         Ok((key.clone(), InputText::of_value(value).map_err(|error| error.at(format!("`{key}`")))?))
     };
     table.iter().map(typed).collect()
+}
+
+/// A `path` of a bot file in `folder`. An evolution writes absolute ones, so one that is gone is looked for by
+/// its longest ending, in that folder and the one above. The two have then been moved together.
+pub(super) fn find(folder: &Path, path: &str) -> PathBuf {
+    let written = folder.join(path);
+    if Path::new(path).is_relative() || written.exists() {
+        return written;
+    }
+    let above = Vec::from_iter(written.ancestors().skip(1));
+    let endings = above.iter().rev().flat_map(|start| written.strip_prefix(start));
+    let mut places =
+        endings.flat_map(|ending| [folder.join(ending), folder.join("..").join(ending)]);
+    places.find(|place| place.exists()).unwrap_or_else(|| written.clone())
 }

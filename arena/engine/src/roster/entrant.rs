@@ -107,7 +107,7 @@ impl Entrant {
         let (file, folder) = (BotFile::read(path)?, path.parent().unwrap_or(Path::new("")));
         let enter = || {
             let bots = match &file.library {
-                Some(library) => known.bots_in(&folder.join(library))?,
+                Some(library) => known.bots_in(&bot_file::find(folder, library))?,
                 None => known.all().to_vec(),
             };
             let bot = find(&file.bot, &bots)?;
@@ -116,7 +116,11 @@ impl Entrant {
             let (info, shared) = (bot.info(), bot_file::settings(&file.params)?);
             let params = anchored(info, params, base)?;
             let values = |own: Settings| {
-                let all = [anchored(info, [shared.clone(), own].concat(), folder)?, params.clone()];
+                let mut own = anchored(info, [shared.clone(), own].concat(), folder)?;
+                for (_, path) in own.iter_mut().filter(|(key, _)| is_path(info, key)) {
+                    *path = files::absolute(&bot_file::find(folder, path))?;
+                }
+                let all = [own, params.clone()];
                 resolve(info, &revealed(info, &all.concat())?)
             };
             let mut by_role = Vec::new();
@@ -304,9 +308,8 @@ pub(crate) fn number_labels(entrants: &mut [Entrant]) {
 
 /// `params` as they are stored: with references for secrets, and with paths that hold from any folder.
 fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings> {
-    let files = || bot.params.iter().filter(|param| param.kind.is_path());
     for (key, path) in &mut params {
-        if files().any(|param| text::normalise(&param.name) == text::normalise(key)) {
+        if is_path(bot, key) {
             if path.is_empty() {
                 return Err(Error::input(format!("`{key}`: the path is empty")));
             }
@@ -315,6 +318,12 @@ fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings
     }
     secret_settings::conceal(&bot.params, &mut params);
     Ok(params)
+}
+
+fn is_path(bot: &BotInfo, key: &str) -> bool {
+    bot.params
+        .iter()
+        .any(|param| param.kind.is_path() && text::normalise(&param.name) == text::normalise(key))
 }
 
 fn revealed(bot: &BotInfo, params: &[(String, String)]) -> Result<Settings> {

@@ -152,6 +152,11 @@ fn game_again(
     args: &ReplayArgs,
 ) -> Result<(GameChoice, Fate)> {
     let then = GameChoice::stored(league)?;
+    // With a whole tape, no code need run.
+    let whole = recording.filter(|recording| !args.no_sandbox && recording.has_whole_tape());
+    if let Some(taped) = whole.and_then(|recording| recording.taped(&then)) {
+        return Ok((taped, Fate::Taped));
+    }
     let now = GameFinder::new(engine, &[], args.limits(league)).reopen(league);
     let trouble = match &now {
         Ok(now) if now.has_changed_since(&then) => {
@@ -183,6 +188,8 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     let bots: Vec<_> =
         stored.seats.iter().map(|seat| store.bot(seat.bot)).collect::<Result<_, _>>()?;
     let recording = Recording::read(store, stored)?.filter(|_| !args.again && !args.watch.debug);
+    let has_run_others_code =
+        recording.is_none() && bots.iter().any(|bot| bot.origin != Origin::Shipped);
     let (game, fate) = game_again(engine, &league, recording.as_ref(), args)?;
     let (seats, mut changed) = match recording {
         None => {
@@ -213,6 +220,9 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     }
     let reason = match &changed[..] {
         [] if args.watch.debug => "no limit held, or a bot is not deterministic".to_owned(),
+        [] if !args.no_sandbox && has_run_others_code => {
+            "a bot is not deterministic, or needs --no-sandbox".to_owned()
+        }
         [] if league.outside_game.is_some() => "a bot or the game is not deterministic".to_owned(),
         [] => "a bot is not deterministic".to_owned(),
         changed => format!("{} has changed", changed.join(" and ")),
