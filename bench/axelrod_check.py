@@ -103,7 +103,8 @@ def main() -> None:
         wrong.append("the number of jobs changes Darwin's standings")
     # Each seat starts Python for its first match and for its template, which serves all cycles.
     small = launches(arena, *map(bot, few), "--cycles=2")
-    if (large := launches(arena, *map(bot, names[False][:40]), "--cycles=3")) > small:
+    many = [*map(bot, names[False][:40]), *(f"--gauntlet={name}" for name in few)]
+    if (large := launches(arena, *many, "--cycles=3")) > small:
         wrong.append(f"40 strategies start Python {large} times, and 3 only {small} times")
     wrong += [f"{line['bot']} has faults" for line in standings if line["faults"]]
     if wrong:
