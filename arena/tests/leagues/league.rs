@@ -102,6 +102,7 @@ fn a_league_file_says_what_flags_say() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "plain-unix")))]
 fn flags_replace_a_files_keys_and_add_to_its_bots_and_analyses() {
     let folder = Folder::new();
     let file = "game = 'rps:rounds=3'\nbots = 'random:name=-x'\ncycles = '2'\nseed = 4\njobs = 1\n\
