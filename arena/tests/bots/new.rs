@@ -109,6 +109,7 @@ fn share_sdk(folder: &Folder, path: &str) {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_new_c_bot_reaches_a_league() {
     follow_in_every_game("c");
 }

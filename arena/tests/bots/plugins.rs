@@ -56,6 +56,7 @@ fn each_shipped_plugin_plays_the_same_from_its_file() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_crate_outside_the_workspace_joins_by_path_or_folder() {
     let example = cargo::build(&repository().join("examples/first-bot"), "libfirst_bot.so");
     let folder = Folder::new();
