@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arena_engine::flags::Switch;
 pub(crate) use arena_engine::flags::{jobs, one_of, seed};
 use arena_engine::{
-    BotSources, BuildOptions, Clock, Engine, GameFinder, InputText, Limits, LimitsSpec,
+    BotSources, BuildOptions, Clock, Engine, FuelLimit, GameFinder, InputText, Limits, LimitsSpec,
     MemoryLimit, PluginFolder, TimeLimit,
 };
 use arena_results::render::Format;
@@ -31,6 +31,10 @@ pub(crate) struct LimitArgs {
     #[arg(long, value_name = "BANK+INCREMENT")]
     clock: Option<Clock>,
 
+    /// Work for each call to a WebAssembly bot, such as 50M [default: 2G for each second of move time]
+    #[arg(long, value_name = "N")]
+    fuel: Option<FuelLimit>,
+
     /// Time for loading or constructing a bot [default: 10s]
     #[arg(long, value_name = "TIME")]
     startup_time: Option<TimeLimit>,
@@ -46,6 +50,10 @@ pub(crate) struct LimitArgs {
     /// Run entries too with all your rights
     #[arg(long, switch(), conflicts_with = "sandbox")]
     no_sandbox: Option<bool>,
+
+    /// Build the folders and zips that are in C, C++ or Rust as WebAssembly modules
+    #[arg(long, switch())]
+    wasm: Option<bool>,
 
     /// Reuse your bots' processes, if they keep nothing between matches. A sample checks that
     #[arg(long, switch())]
@@ -66,6 +74,8 @@ impl LimitArgs {
                 .or(others.sandbox),
             trust: self.trust.or(others.trust),
             clock: self.clock.or(others.clock),
+            fuel: self.fuel.or(others.fuel),
+            wasm: self.wasm.or(others.wasm),
         }
     }
 

@@ -7,8 +7,8 @@ use arena_results::secrets;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    check, combine, duel, evolve, exploit, export, faults, league, list, manual, merge, new, perft,
-    play, replay, report, serve, show, solve, sweep,
+    build, check, combine, duel, evolve, exploit, export, faults, league, list, manual, merge, new,
+    perft, play, replay, report, serve, show, solve, sweep,
 };
 use crate::messages::Messages;
 use crate::output;
@@ -52,6 +52,7 @@ pub(crate) enum Command {
     List(list::ListArgs),
     Play(play::PlayArgs),
     New(new::NewArgs),
+    Build(build::BuildArgs),
     Check(check::CheckArgs),
     Evolve(evolve::EvolveArgs),
     Solve(solve::SolveArgs),
@@ -86,6 +87,7 @@ impl Command {
             Self::List(args) => list::run(engine, &args),
             Self::Play(args) => play::run(engine, &args),
             Self::New(args) => new::run(engine, &args),
+            Self::Build(args) => build::run(engine, &args),
             Self::Evolve(args) => evolve::run(engine, &args),
             Self::Solve(args) => solve::run(engine, &args),
             Self::Exploit(args) => exploit::run(engine, &args),

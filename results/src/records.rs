@@ -45,6 +45,10 @@ pub struct League {
     pub match_time: Duration,
     /// Each bot's bank of time for a match, and what each move adds to it.
     pub clock: Option<[Duration; 2]>,
+    /// The fuel for each call to a module, if it does not follow from the move time.
+    pub fuel: Option<u64>,
+    /// Whether bots in C, C++ and Rust are built as modules.
+    pub wasm: bool,
     /// The time allowed for loading or constructing a bot.
     pub startup_time: Duration,
     /// The bytes of memory allowed to each bot.
@@ -107,7 +111,7 @@ pub struct Rejection {
 }
 
 /// How long a bot has taken over its moves, by the clock on the wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ThinkingRecord {
     /// The moves.
     pub moves: u64,
@@ -115,6 +119,12 @@ pub struct ThinkingRecord {
     pub total: Duration,
     /// That of the slowest.
     pub longest: Duration,
+    /// The moves that were made on fuel.
+    pub fuelled_moves: u64,
+    /// Their fuel together.
+    pub total_fuel: f64,
+    /// That of the dearest.
+    pub most_fuel: u64,
     /// Whether it has said, or shown, that it may play the same match otherwise.
     pub is_unrepeatable: bool,
 }

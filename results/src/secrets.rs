@@ -75,8 +75,8 @@ pub fn is_secret(name: &str, value: &str) -> bool {
             .iter()
             .any(|word| word == "sk" || word.contains("secret") || is_credential(word))
         && !has(&in_value, &AMBIGUOUS_WORDS);
-    let is_ordinary = is_phrase && !has(&in_name, &SERVICE_WORDS)
-        || value.len() <= LONGEST_PHRASE && value.parse::<f64>().is_ok();
+    let is_number = value.len() <= LONGEST_PHRASE && value.parse::<f64>().is_ok();
+    let is_ordinary = (is_phrase || is_number) && !has(&in_name, &SERVICE_WORDS);
     value.len() >= SHORTEST
         && (in_name.iter().any(is_credential) || has(&in_name, &AMBIGUOUS_WORDS) && !is_ordinary)
         && !has_reference(value)
@@ -244,6 +244,7 @@ mod tests {
             assert!(is_secret(name, "sk-a1b2c3d4"), "{name}");
         }
         assert!(is_secret("api_key", "elephant") && is_secret("key", "supersecret"));
+        assert!(is_secret("api_key", "1234567890") && is_secret("ACCESS_TOKEN", "1234567890"));
         let others = [
             ("monkey", "sk-a1b2c3d4"),
             ("max_tokens", "sk-a1b2c3d4"),

@@ -44,7 +44,7 @@ pub enum Task {
     Games,
     /// The checks of an outside game, or of a contest's entries.
     Checks,
-    /// The entries that are copied and built.
+    /// The folders and zips that are copied and built.
     Builds,
     /// The entries that are loaded and started.
     Entries,

@@ -71,6 +71,22 @@ pub fn hash(contents: &str) -> String {
     blake3::hash(contents.as_bytes()).to_string()
 }
 
+/// The folder `name` in the arena's cache, where no confined bot can write. It is created if need be.
+pub(crate) fn cache_folder(name: &str) -> Result<PathBuf> {
+    const VARIABLE: &str = "ARENA_CACHE";
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let caches =
+        || variable("XDG_CACHE_HOME").or(std::env::home_dir().map(|home| home.join(".cache")));
+    let cache = variable(VARIABLE).or_else(|| Some(caches()?.join("arena")));
+    let missing = || Error::failure("find a folder to build bots in", format!("set {VARIABLE}"));
+    let folder = cache.ok_or_else(missing)?.join(name);
+    let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+    made.map_err(|why| {
+        Error::failure(&format!("create {} (see {VARIABLE})", folder.display()), why)
+    })
+}
+
 /// Creates the folder in which `file` is to be.
 pub fn make_room(file: &Path) -> Result<()> {
     let folder = file.parent().unwrap_or(file);

@@ -39,7 +39,8 @@ mod system;
 mod thinking;
 mod worker;
 
-pub use bots::{BuildOptions, is_submission};
+pub use arena_wasm::FuelUse;
+pub use bots::{BuildOptions, Built, build, is_submission};
 pub use check::{
     CheckResult, CheckSpec, Costs, EntryCheck, Finding, GameCheck, GameFinding, check,
     check_entries, check_game,
@@ -58,7 +59,7 @@ pub use input::{InputText, PluginFolder};
 pub use league::{
     Estimate, LeagueRun, LeagueSpec, Merged, estimate, merge, scheduled_match, settings_of_play,
 };
-pub use limits::{Clock, Limits, LimitsSpec, MemoryLimit, Sandbox, TimeLimit};
+pub use limits::{Clock, FuelLimit, Limits, LimitsSpec, MemoryLimit, Sandbox, TimeLimit};
 pub use recording::Recording;
 pub use rematch::Rematch;
 pub use roster::{

@@ -5,9 +5,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use arena_results::League;
+use arena_wasm::Allowance;
 use bytesize::ByteSize;
 use jiff::fmt::friendly::{SpanParser, SpanPrinter};
 use serde::{Deserialize, Serialize};
+
+/// The least that a step ahead is taken to cost, which is that of a library's game.
+pub(crate) const LIBRARY_STEP: Duration = Duration::from_micros(1);
 
 /// What each bot is allowed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -26,6 +30,10 @@ pub struct Limits {
     pub trust: bool,
     /// A bank of time for each match.
     pub clock: Option<Clock>,
+    /// For each call to a module, in place of what the move time stands for.
+    pub fuel: Option<u64>,
+    /// Whether bots in C, C++ and Rust are built as modules.
+    pub wasm: bool,
 }
 
 /// Whose code is confined. The shipped libraries never are.
@@ -74,6 +82,28 @@ impl Limits {
         told
     }
 
+    /// As a module is held to them, in a game whose steps take at most `step`. A built-in game gives none.
+    pub(crate) fn for_a_module(self, step: Option<Duration>) -> Allowance {
+        Allowance::new(self.for_a_bot(), self.fuel, self.startup_time, step.unwrap_or(LIBRARY_STEP))
+    }
+
+    /// What the process of a module is held to. Its own limits are fuel and the size of its memory, so these
+    /// are far above them, and catch only what those do not count.
+    pub(crate) fn backstop(self) -> Self {
+        let far = |time: Duration| time.saturating_mul(20).saturating_add(Duration::from_secs(5));
+        let call = self.fuel.map_or(self.move_time, arena_wasm::time_of);
+        let bank = |clock: Clock| clock.bank + clock.increment * 1000;
+        Self {
+            move_time: far(self.clock.map_or(call, |clock| call.min(bank(clock)))),
+            match_time: far(self.match_time),
+            startup_time: far(self.startup_time),
+            // Its snapshot may be as large as its memory.
+            memory: self.memory.saturating_mul(3).saturating_add(1 << 30),
+            clock: None,
+            ..self
+        }
+    }
+
     /// For a bot that is being debugged.
     pub const LIFTED: Self = {
         let week = Duration::from_secs(7 * 24 * 60 * 60);
@@ -85,13 +115,15 @@ impl Limits {
             sandbox: Sandbox::Nobody,
             trust: false,
             clock: None,
+            fuel: None,
+            wasm: false,
         }
     };
 }
 
 impl From<&League> for Limits {
     fn from(league: &League) -> Self {
-        let &League { move_time, match_time, startup_time, memory, .. } = league;
+        let &League { move_time, match_time, startup_time, memory, fuel, wasm, .. } = league;
         Self {
             move_time,
             match_time,
@@ -104,6 +136,8 @@ impl From<&League> for Limits {
             },
             trust: false,
             clock: league.clock.map(|[bank, increment]| Clock { bank, increment }),
+            fuel,
+            wasm,
         }
     }
 }
@@ -118,6 +152,8 @@ impl Default for Limits {
             sandbox: Sandbox::Entries,
             trust: false,
             clock: None,
+            fuel: None,
+            wasm: false,
         }
     }
 }
@@ -135,6 +171,8 @@ pub struct LimitsSpec {
     pub sandbox: Option<bool>,
     pub trust: Option<bool>,
     pub clock: Option<Clock>,
+    pub fuel: Option<FuelLimit>,
+    pub wasm: Option<bool>,
 }
 
 impl LimitsSpec {
@@ -156,6 +194,8 @@ impl LimitsSpec {
             },
             trust: self.trust.unwrap_or(fallback.trust),
             clock: self.clock.or(fallback.clock),
+            fuel: self.fuel.map(|limit| limit.0).or(fallback.fuel),
+            wasm: self.wasm.unwrap_or(fallback.wasm),
         }
     }
 
@@ -168,6 +208,8 @@ impl LimitsSpec {
             ("--startup-time", time(self.startup_time)),
             ("--memory", self.memory.map(String::from)),
             ("--clock", self.clock.map(String::from)),
+            ("--fuel", self.fuel.map(String::from)),
+            ("--wasm", self.wasm.filter(|&on| on).map(|on| on.to_string())),
             ("--sandbox", self.sandbox.map(|on| on.to_string())),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
@@ -184,6 +226,8 @@ impl From<Limits> for LimitsSpec {
             sandbox: limits.sandbox.flag(),
             trust: Some(limits.trust),
             clock: limits.clock,
+            fuel: limits.fuel.map(FuelLimit),
+            wasm: Some(limits.wasm),
         }
     }
 }
@@ -275,6 +319,28 @@ impl fmt::Display for MemoryLimit {
     }
 }
 
+/// An amount of fuel, such as `50000000`, `5e7` or `50M`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct FuelLimit(u64);
+
+impl FromStr for FuelLimit {
+    type Err = &'static str;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        let digits = typed.to_lowercase().replace([' ', '_'], "");
+        let number = digits.replace('k', "e3").replace('m', "e6").replace('g', "e9").parse::<f64>();
+        let whole = number.ok().filter(|it| (1.0..=1e15).contains(it) && it.fract() == 0.0);
+        whole.map(|it| Self(it as u64)).ok_or("expected a whole number from 1 to 1e15, such as 50M")
+    }
+}
+
+impl fmt::Display for FuelLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 macro_rules! serialised_as_text {
     ($($limit:ty),*) => {$(
         impl TryFrom<String> for $limit {
@@ -293,7 +359,7 @@ macro_rules! serialised_as_text {
     )*};
 }
 
-serialised_as_text!(TimeLimit, Clock, MemoryLimit);
+serialised_as_text!(TimeLimit, Clock, MemoryLimit, FuelLimit);
 
 #[cfg(test)]
 mod tests {

@@ -1,8 +1,10 @@
 //! How long bots think.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
+use arena_wasm::FuelUse;
 use nix::time::ClockId;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,8 @@ pub(crate) struct Thinking {
     pub(crate) moves: u64,
     pub(crate) total: Duration,
     pub(crate) longest: Duration,
+    /// A module's. Every move is counted in that.
+    pub(crate) fuel: FuelUse,
 }
 
 impl Thinking {
@@ -26,6 +30,7 @@ impl Thinking {
             moves: moves.into(),
             total: time.saturating_mul(moves),
             longest: time,
+            fuel: FuelUse::default(),
         });
     }
 
@@ -34,6 +39,7 @@ impl Thinking {
             moves: self.moves.saturating_add(other.moves),
             total: self.total.saturating_add(other.total),
             longest: self.longest.max(other.longest),
+            fuel: self.fuel.with(other.fuel),
         }
     }
 }
@@ -47,6 +53,8 @@ pub(crate) struct Stopwatch {
     skipped: Cell<u32>,
     all: Cell<Thinking>,
     unreported: Cell<Thinking>,
+    /// A module's players add to this.
+    pub(crate) fuel: Rc<Cell<FuelUse>>,
 }
 
 impl Stopwatch {
@@ -79,7 +87,7 @@ impl Stopwatch {
 
     /// What it has seen since this was last asked.
     pub(crate) fn take(&self) -> Thinking {
-        self.unreported.take()
+        Thinking { fuel: self.fuel.take(), ..self.unreported.take() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One module for each command, and a few that they share.
 
 mod blunders;
+pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod combine;
 mod decision_line;

@@ -55,7 +55,7 @@ pub(crate) struct ViewArgs {
     #[arg(long, switch())]
     pub(crate) crosstable: Option<bool>,
 
-    /// Also print each bot's mean and longest time for a move
+    /// Also print each bot's mean and longest time for a move, and a module's fuel
     #[arg(long, switch())]
     pub(super) times: Option<bool>,
 

@@ -4,6 +4,7 @@ mod encodings;
 mod files;
 mod layout;
 mod libraries;
+mod modules;
 mod outside;
 mod records;
 #[path = "../support/mod.rs"]

@@ -48,7 +48,8 @@ fn names_stay_text_and_the_viewer_steps() {
     browser.set("#rounds [name=match]", "selectedIndex", 1);
     browser.wait_for("$('#viewer output').textContent == '0 / 5'");
     browser.press("ArrowRight");
-    browser.wait_for("location.hash.endsWith('move=1')");
+    // The address follows with a delay, and may still be that of the first match's first move.
+    browser.wait_for("location.hash == `#match=${$('#viewer').dataset.shows}&move=1`");
 
     // After Back, each list names the match that is shown.
     browser.visit("about:blank");

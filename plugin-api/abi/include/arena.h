@@ -5,10 +5,14 @@
  *
  *     cc -O2 -shared -fPIC -fvisibility=hidden -o libmine.so mine.c
  *
- * There is nothing to link with. A library built with this header loads in every later arena.
+ * Or build the same source as a WebAssembly module, with any compiler that has a C library for WASI:
+ *
+ *     zig cc -target wasm32-wasi -mexec-model=reactor -O2 -o mine.wasm mine.c
+ *
+ * There is nothing to link with. A library or module built with this header loads in every later arena.
  *
  * Part 1 is the binary interface. Parts 2 and 3 are inline helpers and the readers of each game's
- * words; their structs never cross the boundary. */
+ * words; their structs never cross the boundary. Part 4 presents part 1 as a module. */
 
 #ifndef ARENA_H
 #define ARENA_H
@@ -17,6 +21,10 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __wasm__
+#include <stdio.h>
+#include <stdlib.h>
+#endif
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "arena.h reads names in place, which needs a little-endian processor"
@@ -356,6 +364,16 @@ static inline arena_words arena_view_of(arena_player *me, arena_position positio
     arena_words none = {NULL, 0};
     return arena_has_positions(me) ? me->host->view(me->context, position, seat) : none;
 }
+
+/* The fuel that is left for this call in a module, and UINT64_MAX in a library. It is the same on
+ * every machine, so a bot that searches until it runs low can still be repeated. */
+#ifdef __wasm__
+__attribute__((import_module("arena_v1"), import_name("fuel_left"))) uint64_t arena_fuel_left(void);
+#else
+static inline uint64_t arena_fuel_left(void) {
+    return UINT64_MAX;
+}
+#endif
 
 /* The word at `index`, or 0 past the end. Every reader below goes through this or `arena_slice`, so
  * none reads outside its words. */
@@ -977,6 +995,329 @@ static inline arena_generic_view arena_generic_read_view(arena_words w) {
     };
     return view;
 }
+
+/* ==== 4. Modules ===============================================================================
+ *
+ * Nothing here is for a bot to call. It joins part 1 to docs/reference/module-interface.md. The exports
+ * are weak, so that the linker takes them from one file, however many include this. */
+
+#ifdef __wasm__
+
+#define ARENA_IN(name) __attribute__((import_module("arena_v1"), import_name(#name))) arena_v1_##name
+#define ARENA_OUT(name) __attribute__((weak, export_name("arena_v1_" #name))) arena_v1_##name
+
+void ARENA_IN(answer)(const void *at, size_t length);
+void ARENA_IN(refuse)(const char *at, size_t length);
+void ARENA_IN(fail)(const char *at, size_t length);
+void ARENA_IN(drew_chance)(int has_drawn);
+int ARENA_IN(has_positions)(void);
+arena_position ARENA_IN(copy)(arena_position from);
+void ARENA_IN(restore)(arena_position into, arena_position from);
+void ARENA_IN(release)(arena_position position);
+uint32_t ARENA_IN(outlook)(arena_position position);
+size_t ARENA_IN(actions)(arena_position position, uint64_t *at, size_t room);
+double ARENA_IN(payoff)(arena_position position, size_t seat);
+void ARENA_IN(play)(arena_position position, arena_action action, uint64_t seed);
+uint32_t ARENA_IN(play_out)(arena_position position, uint32_t most, uint64_t seed);
+size_t ARENA_IN(view)(arena_position position, size_t seat, uint64_t *at, size_t room);
+uint32_t ARENA_IN(hand_value)(uint64_t cards);
+int ARENA_IN(equity)(uint64_t cards, size_t opponents, uint32_t samples, uint64_t seed, double *at);
+
+/* A strict standard hides these. */
+int getentropy(void *at, size_t length);
+void srandom(unsigned seed);
+long random(void);
+void srand48(long seed);
+long lrand48(void);
+
+typedef struct arena_room {
+    uint64_t *at;
+    size_t words;
+} arena_room;
+
+/* An instance has one entrant and one player. */
+static struct {
+    const arena_bot *bot;
+    arena_entrant entrant;
+    arena_player player;
+    bool has_acted;
+    uint64_t set_up_seed;
+    arena_room input, view;
+    arena_room *actions; /* By position. */
+    size_t positions;
+} arena_own;
+
+static void arena_give_up(const char *reason) {
+    if (reason) arena_v1_fail(reason, strlen(reason));
+}
+
+static void *arena_allocated(void *at) {
+    if (!at) arena_give_up("it has no more memory");
+    return at;
+}
+
+/* Returns whether it had to grow. */
+static bool arena_make_room(arena_room *room, size_t words) {
+    if (words <= room->words) return false;
+    free(room->at);
+    room->at = (uint64_t *)arena_allocated(malloc(words * sizeof(uint64_t)));
+    room->words = words;
+    return true;
+}
+
+/* ---- The host's table -------------------------------------------------------------------------- */
+
+#define ARENA_CONTEXT __attribute__((unused)) void *context
+
+static arena_position arena_host_copy(ARENA_CONTEXT, arena_position from) {
+    return arena_v1_copy(from);
+}
+
+static void arena_host_restore(ARENA_CONTEXT, arena_position into, arena_position from) {
+    arena_v1_restore(into, from);
+}
+
+static void arena_host_release(ARENA_CONTEXT, arena_position position) {
+    arena_v1_release(position);
+}
+
+static arena_outlook arena_host_outlook(ARENA_CONTEXT, arena_position position) {
+    uint32_t packed = arena_v1_outlook(position);
+    arena_outlook found = {(packed & 0x100) != 0, (packed & 0x200) != 0, packed & 0xFF, {NULL, 0}};
+    if (found.over) return found;
+    if (position >= arena_own.positions) {
+        size_t old = arena_own.positions, size = sizeof(arena_room), count = 2 * position + 16;
+        arena_own.actions = (arena_room *)arena_allocated(realloc(arena_own.actions, count * size));
+        memset(arena_own.actions + old, 0, (count - old) * size);
+        arena_own.positions = count;
+    }
+    arena_room *room = &arena_own.actions[position];
+    do found.actions.count = arena_v1_actions(position, room->at, room->words);
+    while (arena_make_room(room, found.actions.count));
+    found.actions.at = room->at;
+    return found;
+}
+
+static double arena_host_payoff(ARENA_CONTEXT, arena_position position, size_t seat) {
+    return arena_v1_payoff(position, seat);
+}
+
+static void arena_host_play(ARENA_CONTEXT, arena_position position, uint64_t action, uint64_t seed) {
+    arena_v1_play(position, action, seed);
+}
+
+static uint32_t arena_host_play_out(ARENA_CONTEXT, uint32_t position, uint32_t most, uint64_t seed) {
+    return arena_v1_play_out(position, most, seed);
+}
+
+static arena_words arena_host_view(ARENA_CONTEXT, arena_position position, size_t seat) {
+    arena_room *room = &arena_own.view;
+    size_t count;
+    do count = arena_v1_view(position, seat, room->at, room->words);
+    while (arena_make_room(room, count));
+    arena_words view = {room->at, count};
+    return view;
+}
+
+/* No cards, if there are too many. */
+static uint64_t arena_pack_cards(const uint8_t *cards, size_t count) {
+    uint64_t word = 0;
+    if (count > 7) return 0;
+    memcpy(&word, cards, count);
+    return word | (uint64_t)count << 56;
+}
+
+static bool arena_host_hand_value(const uint8_t *cards, size_t count, uint32_t *value) {
+    uint32_t found = arena_v1_hand_value(arena_pack_cards(cards, count));
+    if (found != UINT32_MAX) *value = found;
+    return found != UINT32_MAX;
+}
+
+static bool arena_host_equity(const uint8_t *cards, size_t count, size_t opponents, uint32_t samples,
+                              uint64_t seed, double chances[3]) {
+    return arena_v1_equity(arena_pack_cards(cards, count), opponents, samples, seed, chances);
+}
+
+static const arena_host arena_imported_host = {
+    sizeof(arena_host), arena_host_copy,       arena_host_restore, arena_host_release,
+    arena_host_outlook, arena_host_payoff,     arena_host_play,    arena_host_play_out,
+    arena_host_view,    arena_host_hand_value, arena_host_equity};
+
+/* ---- The manifest ------------------------------------------------------------------------------ */
+
+static void arena_say(const char *json) {
+    arena_v1_answer(json, strlen(json));
+}
+
+/* Says `key` and then a string, or a list of the words in `text`. A NULL text leaves out both. */
+static void arena_say_text(const char *key, const char *text, bool is_list) {
+    if (!text) return;
+    const char *gaps = is_list ? " ," : "";
+    arena_say(key);
+    arena_say(is_list ? "[\"" : "\"");
+    for (text += strspn(text, gaps); *text; text++) {
+        unsigned char byte = (unsigned char)*text;
+        char escape[] = {'\\', 'u', '0', '0', (char)('0' + byte / 16), "0123456789abcdef"[byte % 16], 0};
+        if (strchr(gaps, byte)) {
+            text += strspn(text, gaps) - 1;
+            if (text[1]) arena_say("\",\"");
+        } else if (byte < ' ' || byte == '"' || byte == '\\') {
+            arena_say(escape);
+        } else {
+            arena_v1_answer(text, 1);
+        }
+    }
+    arena_say(is_list ? "\"]" : "\"");
+}
+
+static long long arena_whole(double real) {
+    return real <= (double)INT64_MIN ? INT64_MIN : real >= (double)INT64_MAX ? INT64_MAX : (long long)real;
+}
+
+static void arena_say_param(const arena_param *param) {
+    static const char *const types[] = {"integer", "real", "flag", "choice", "text", "file", "secret"};
+    bool is_any = param->min == 0 && param->max == 0;
+    double min = is_any || param->min < -__DBL_MAX__ ? -__DBL_MAX__ : param->min;
+    double max = is_any || param->max > __DBL_MAX__ ? __DBL_MAX__ : param->max;
+    char range[80];
+    if (!(min <= max)) arena_give_up("a parameter needs a `min` that is at most its `max`");
+    if (param->type == ARENA_INTEGER)
+        snprintf(range, sizeof range, "{\"min\":%lld,\"max\":%lld", arena_whole(__builtin_ceil(min)),
+                 arena_whole(__builtin_floor(max)));
+    else
+        snprintf(range, sizeof range, "{\"min\":%.17g,\"max\":%.17g", min, max);
+    arena_say(range);
+    arena_say_text(",\"name\":", param->name, false);
+    arena_say_text(",\"about\":", param->about, false);
+    arena_say_text(",\"type\":", param->type - 1 < ARENA_COUNT(types) ? types[param->type - 1] : NULL, false);
+    arena_say_text(",\"default\":", param->default_value, false);
+    arena_say_text(",\"options\":", param->options, true);
+    if (param->flags & ARENA_OPTIONAL) arena_say(",\"optional\":true");
+    arena_say(param->flags & ARENA_NO_GENE ? ",\"evolve\":[0,0]}" : "}");
+}
+
+void ARENA_OUT(manifest)(void) {
+    const arena_library *library = arena_c_library();
+    arena_say("{\"bots\":[");
+    for (const arena_bot *bot = library->bots; bot < library->bots + library->bot_count; bot++) {
+        if (!bot->act) arena_give_up("one of its bots has no `act`");
+        if (!bot->params != !bot->param_count) arena_give_up("a bot needs both `params` and `param_count`");
+        arena_say(bot == library->bots ? "{\"params\":[" : ",{\"params\":[");
+        for (size_t i = 0; i < bot->param_count; i++) {
+            if (i > 0) arena_say(",");
+            arena_say_param(&bot->params[i]);
+        }
+        arena_say("]");
+        arena_say_text(",\"name\":", bot->name, false);
+        arena_say_text(",\"about\":", bot->about, false);
+        arena_say_text(",\"games\":", bot->games, true);
+        arena_say_text(",\"version\":", library->version, false);
+        arena_say("}");
+    }
+    arena_say("]}");
+}
+
+/* ---- Playing ----------------------------------------------------------------------------------- */
+
+static void arena_seed_libc(uint64_t seed) {
+    srand((unsigned)seed);
+    srandom((unsigned)seed);
+    srand48((long)(seed >> 32));
+}
+
+/* It runs before the bot's own constructors. Seeding is not yet drawing. */
+__attribute__((weak, constructor(101))) void arena_v1_seed_set_up(void) {
+    getentropy(&arena_own.set_up_seed, sizeof arena_own.set_up_seed);
+    arena_seed_libc(arena_own.set_up_seed);
+    arena_v1_drew_chance(0);
+}
+
+uint64_t *ARENA_OUT(buffer)(size_t words) {
+    arena_make_room(&arena_own.input, words);
+    return arena_own.input.at;
+}
+
+void ARENA_OUT(enter)(size_t words) {
+    arena_words entry = {arena_own.input.at, words}, names = arena_list(entry, 0);
+    arena_words list = arena_list(entry, 3), values = arena_list(entry, 4);
+    size_t size = (size_t)arena_word(entry, 2), count = list.count / size;
+    /* The entrant points into the buffer, and so keeps it. */
+    memset(&arena_own.input, 0, sizeof arena_own.input);
+    arena_argument *arguments = (arena_argument *)arena_allocated(calloc(count + 1, sizeof *arguments));
+    for (size_t i = 0; i < count; i++) {
+        arena_words w = arena_slice(list, i * size, size);
+        arena_argument argument = {arena_name(names, 2 + i), (const char *)(values.at + w.at[0]),
+                                   (size_t)w.at[1], (int64_t)w.at[2], arena_real(w, 3)};
+        arguments[i] = argument;
+    }
+    arena_entrant entrant = {
+        sizeof entrant, arena_name(names, 0), arena_name(names, 1), arena_list(entry, 1), arguments, count, NULL,
+        {(double)entry.at[5] / 1e9, (double)entry.at[6] / 1e9, (double)entry.at[7] / 1e9,
+         (double)entry.at[8] / 1e9, entry.at[9]}};
+    arena_own.entrant = entrant;
+    arena_own.bot = arena_c_library()->bots;
+    while (strcmp(arena_own.bot->name, entrant.bot) != 0) arena_own.bot++;
+    const char *refusal = arena_own.bot->enter ? arena_own.bot->enter(&arena_own.entrant) : NULL;
+    if (refusal) arena_v1_refuse(refusal, strlen(refusal));
+
+    long next[] = {rand(), random(), lrand48()};
+    arena_seed_libc(arena_own.set_up_seed);
+    if (next[0] != rand() || next[1] != random() || next[2] != lrand48()) arena_v1_drew_chance(1);
+}
+
+uint32_t ARENA_OUT(start)(size_t seat, uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
+    const arena_bot *bot = arena_own.bot;
+    arena_limits limits = arena_own.entrant.limits;
+    double all = limits.bank > 0 ? limits.bank : limits.match_time;
+    void *state = bot->state_size ? arena_allocated(calloc(1, bot->state_size)) : NULL;
+    arena_player player = {sizeof player, &arena_own.entrant,   seat, {{a, b, c, d}}, state,
+                           NULL,          &arena_imported_host, NULL, __builtin_fmin(limits.move_time, all)};
+    arena_own.player = player;
+    arena_seed_libc(b);
+    const char *refusal = bot->start ? bot->start(&arena_own.player) : NULL;
+    if (refusal) arena_v1_refuse(refusal, strlen(refusal));
+    else arena_give_up(arena_own.player.failure);
+    return 0;
+}
+
+arena_action ARENA_OUT(act)(size_t words, size_t ranges, uint64_t nanoseconds) {
+    arena_player *me = &arena_own.player;
+    arena_words view = {arena_own.input.at, words};
+    arena_legal legal = {(const arena_range *)(view.at + words), ranges};
+    if (!arena_own.has_acted && arena_v1_has_positions()) me->context = me;
+    arena_own.has_acted = true;
+    me->time_left = (double)nanoseconds / 1e9;
+    arena_action action = arena_own.bot->act(me, view, legal);
+    arena_give_up(me->failure);
+    return action;
+}
+
+uint32_t ARENA_OUT(observe)(size_t words) {
+    arena_words view = {arena_own.input.at, words};
+    if (!arena_own.bot->observe) return 0;
+    arena_own.bot->observe(&arena_own.player, view);
+    arena_give_up(arena_own.player.failure);
+    return 1;
+}
+
+uint32_t ARENA_OUT(extension)(size_t length, __attribute__((unused)) size_t id_length) {
+    const arena_bot *bot = arena_own.bot;
+    const char *bytes = (const char *)arena_own.input.at;
+    arena_bytes input = {bytes, length}, output = {NULL, 0};
+    bool is_known = bot->extension && bot->extension(&arena_own.player, bytes + length, input, &output);
+    arena_give_up(arena_own.player.failure);
+    if (is_known && output.at) arena_v1_answer(output.at, output.count);
+    return is_known;
+}
+
+void ARENA_OUT(finish)(void) {
+    if (arena_own.bot->finish) arena_own.bot->finish(&arena_own.player);
+    arena_give_up(arena_own.player.failure);
+    /* What it has printed without ending the line. */
+    fflush(stdout);
+}
+
+#endif
 
 #ifdef __cplusplus
 }

@@ -8,13 +8,15 @@ import re
 import types
 from collections.abc import Iterable, Iterator
 
-_SECRET_WORDS = {"key", "token", "secret", "password", "passwd", "apikey"}
+# The words are those by which the arena itself tells a secret.
+_CREDENTIAL_ENDINGS = ("password", "passwd", "apikey", "authtoken")
+_AMBIGUOUS_WORDS = {"key", "keys", "token", "secret"}
 _SHORTEST = 8
 
 # Games have keys, tokens and secrets of their own, as in `KEY = "rounds_played"`. To take one for a
 # credential would hide a change to it. So under a name without one of these words, a short phrase
 # is no credential, and neither is a column of a table.
-_CREDENTIAL_WORDS = {"password", "passwd", "apikey", "api"}
+_SERVICE_WORDS = {"api", "auth", "access"}
 _PHRASE = re.compile(r"[A-Za-z_ -]{,19}")
 _MOST_VALUES_OF_A_NAME = 8
 
@@ -24,8 +26,12 @@ def _words(name: str) -> list[str]:
     return [it.lower() for it in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
+def _says(name: str, words: set[str]) -> bool:
+    return any(it in words or it.endswith(_CREDENTIAL_ENDINGS) for it in _words(name))
+
+
 def is_secret(name: str) -> bool:
-    return not _SECRET_WORDS.isdisjoint(_words(name))
+    return _says(name, _AMBIGUOUS_WORDS)
 
 
 def as_text(value: str | bytes | bytearray) -> str:
@@ -118,7 +124,7 @@ def _credentials(named: Iterable[tuple[str, str | bytes]]) -> Iterable[tuple[str
         if len(text := as_text(value).strip()) >= _SHORTEST and text.isprintable():
             by_name.setdefault(name, {})[text] = None
     for name, values in by_name.items():
-        if not _CREDENTIAL_WORDS.isdisjoint(_words(name)):
+        if _says(name, _SERVICE_WORDS):
             yield from ((name, it) for it in values)
         elif len(values) <= _MOST_VALUES_OF_A_NAME:
             yield from ((name, it) for it in values if not _PHRASE.fullmatch(it))

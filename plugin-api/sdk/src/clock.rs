@@ -49,6 +49,13 @@ impl Limits {
     }
 }
 
+/// The fuel that is left for the present call, or `None` outside a WebAssembly module.
+///
+/// It is the same on every machine, so a bot that searches until it runs low can still be repeated.
+pub fn fuel_left() -> Option<u64> {
+    crate::export::boundary::fuel_left()
+}
+
 /// A bot's time in one match. Get it from [`Setup::clock`](crate::Setup::clock), and keep it.
 ///
 /// A bot whose play depends on it must set [`Bot::CLOCKED`](crate::Bot::CLOCKED).

@@ -25,7 +25,8 @@
 //! arena_sdk::export_bots!(Copycat);
 //! ```
 //!
-//! Build the crate as a `cdylib` and pass the library to `arena league`. To test a bot without the
+//! Build the crate as a `cdylib`, for this machine or for `wasm32`, and pass the library or module to
+//! `arena league`. To test a bot without the
 //! arena, see [`testing`]. That module takes the default feature `testing`, which is best left to
 //! `[dev-dependencies]`, as `arena new` does.
 //!
@@ -34,22 +35,28 @@
 //! What this reference shows keeps compiling in later releases. Hidden items serve the arena and
 //! the macros, and may change; so [`Family`] and [`Params`] are not for implementing by hand.
 
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, reason = "a module needs only some of what a library does")
+)]
+
 mod assessment;
 mod bot;
 mod clock;
 mod export;
 pub mod game;
 mod habits;
-#[cfg(feature = "testing")]
+#[cfg(all(feature = "testing", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod host;
-mod look_ahead;
 #[doc(hidden)]
 pub mod manifest;
+#[doc(hidden)]
+pub mod module;
 mod panics;
 mod preset;
 mod probabilities;
-#[cfg(feature = "testing")]
+#[cfg(all(feature = "testing", not(target_family = "wasm")))]
 pub mod testing;
 
 pub use arena_games::params::{File, LargeFile, Params, Refusal, Secret};
@@ -60,7 +67,7 @@ pub use arena_games::{
 };
 pub use assessment::Assessment;
 pub use bot::{Bot, Setup};
-pub use clock::{Clock, Limits};
+pub use clock::{Clock, Limits, fuel_left};
 pub use preset::Preset;
 #[doc(inline)]
 pub use {arena_games::choice, private::params};
@@ -68,31 +75,29 @@ pub use {arena_games::choice, private::params};
 /// What [`export_bots!`] expands to.
 #[doc(hidden)]
 pub mod private {
-    pub use arena_abi::{LibHeader, header};
     pub use arena_games::params;
 
-    pub use crate::export::{Bots, Exported, Root};
+    pub use crate::export::boundary::*;
+    pub use crate::export::{Bots, Exported};
 }
 
 /// Exports the given [`Bot`] types from this crate. Use it once per crate.
 ///
-/// It also defines `ARENA_PLUGIN`, which [`testing`] takes.
+/// In a library it also defines `ARENA_PLUGIN`, which [`testing`] takes.
 #[macro_export]
 macro_rules! export_bots {
     ($($bot:ty),+ $(,)?) => {
-        /// The bots of this library, as the arena loads them.
-        #[unsafe(export_name = concat!("arena_plugin_v1_", env!("CARGO_CRATE_NAME")))]
-        pub static ARENA_PLUGIN: $crate::private::LibHeader = {
-            // Items are not hygienic, so this name must be one that no bot has.
-            struct __ArenaBots;
-            impl $crate::private::Bots for __ArenaBots {
-                const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+        // Items are not hygienic, so this name must be one that no bot has.
+        struct __ArenaBots;
 
-                fn bots() -> ::std::vec::Vec<$crate::private::Exported> {
-                    [$($crate::private::Exported::all::<$bot>()),+].into_iter().flatten().collect()
-                }
+        impl $crate::private::Bots for __ArenaBots {
+            const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+
+            fn bots() -> ::std::vec::Vec<$crate::private::Exported> {
+                [$($crate::private::Exported::all::<$bot>()),+].into_iter().flatten().collect()
             }
-            $crate::private::header::<$crate::private::Root<__ArenaBots>>()
-        };
+        }
+
+        $crate::__export!(__ArenaBots);
     };
 }

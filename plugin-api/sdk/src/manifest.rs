@@ -76,6 +76,13 @@ impl BotInfo {
         self.names().any(|name| text::normalise(name) == typed)
     }
 
+    /// Whether the user types a path for its parameter `key`.
+    pub fn takes_path(&self, key: &str) -> bool {
+        self.params
+            .iter()
+            .any(|it| it.kind.is_path() && text::normalise(&it.name) == text::normalise(key))
+    }
+
     /// Whether the bot plays the game, in one seat at least.
     #[cfg(feature = "testing")]
     pub fn plays(&self, game: &Info) -> bool {

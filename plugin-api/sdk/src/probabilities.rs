@@ -6,19 +6,17 @@
 
 use arena_games::{Action, Legal, Word};
 
+use crate::module::bytes_of;
+
 pub(crate) const EXTENSION: &str = "probabilities/1";
 
 fn words(bytes: &[u8]) -> Vec<Word> {
     bytes.as_chunks().0.iter().copied().map(Word::from_le_bytes).collect()
 }
 
-fn bytes(words: &[Word]) -> Vec<u8> {
-    Vec::from_iter(words.iter().map(|word| word.to_le_bytes())).into_flattened()
-}
-
 #[cfg(feature = "testing")]
 pub(crate) fn write_input(view: &[Word], legal: Legal<'_>) -> Vec<u8> {
-    bytes(&[&[view.len() as Word], view, legal.as_words().as_flattened()].concat())
+    bytes_of(&[&[view.len() as Word], view, legal.as_words().as_flattened()].concat())
 }
 
 /// Has `ask` answer for the view and the legal actions in `input`. `None` if either fails.
@@ -30,7 +28,7 @@ pub(crate) fn answer(
     let (&length, rest) = words.split_first()?;
     let (view, legal) = rest.split_at_checked(usize::try_from(length).ok()?)?;
     let pairs = ask(view, Legal::new(legal.as_chunks().0))?.into_iter();
-    Some(bytes(&Vec::from_iter(pairs.flat_map(|(action, share)| [action.0, share.to_bits()]))))
+    Some(bytes_of(&Vec::from_iter(pairs.flat_map(|(action, share)| [action.0, share.to_bits()]))))
 }
 
 #[cfg(feature = "testing")]

@@ -19,6 +19,6 @@ pub use combined::combined;
 pub use figures::{blank_or, decimals, rounded};
 pub use game_name::game_caption;
 pub use grid::{Column, Grid, spreadsheet_text};
-pub use standings::{crosstable, standings};
+pub use standings::{crosstable, fuel, standings};
 pub use text::{Format, WIDTH, count, json, paragraph, printable, shell_word};
 pub use worst::worst_matches;

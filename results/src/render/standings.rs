@@ -63,6 +63,14 @@ fn time(seconds: Option<f64>) -> String {
     format!("{:.*} {unit}", usize::from(seconds / size < 10.0), seconds / size)
 }
 
+/// An amount of fuel as `--fuel` takes it, to two or three digits.
+pub fn fuel(amount: Option<f64>) -> String {
+    let Some(amount) = amount else { return "-".to_owned() };
+    let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (size, unit) = units.into_iter().find(|unit| amount >= unit.0).unwrap_or((1.0, ""));
+    format!("{:.*}{unit}", usize::from(size > 1.0 && amount / size < 10.0), amount / size)
+}
+
 fn side_names(summary: &Summary) -> impl Iterator<Item = (usize, &str)> {
     let sides = summary.standings.first().into_iter().flat_map(|line| &line.sides);
     sides.map(|side| side.side.as_str()).enumerate()
@@ -101,6 +109,10 @@ fn exact_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.mean_move_seconds.is_some()) {
         columns.figures("mean_move_seconds", |line| blank_or(line.mean_move_seconds));
         columns.figures("longest_move_seconds", |line| blank_or(line.longest_move_seconds));
+    }
+    if columns.any(|line| line.mean_move_fuel.is_some()) {
+        columns.figures("mean_move_fuel", |line| blank_or(line.mean_move_fuel));
+        columns.figures("most_move_fuel", |line| blank_or(line.most_move_fuel));
     }
     if summary.rejected.is_some() {
         columns.figures("earlier_version", |line| summary.is_earlier_version(&line.bot));
@@ -188,6 +200,10 @@ fn rounded_grid(summary: &Summary) -> Grid {
     if columns.any(|line| line.mean_move_seconds.is_some()) {
         columns.figures("A move", |line| time(line.mean_move_seconds));
         columns.figures("Longest", |line| time(line.longest_move_seconds));
+    }
+    if columns.any(|line| line.mean_move_fuel.is_some()) {
+        columns.figures("Fuel", |line| fuel(line.mean_move_fuel));
+        columns.figures("Most", |line| fuel(line.most_move_fuel.map(|most| most as f64)));
     }
     columns.grid.shed(&["Wins", "Matches"]);
     columns.grid

@@ -65,6 +65,12 @@ impl Store {
                 memory: natural("memory")?,
                 sandbox: row.get("sandbox")?,
                 no_sandbox: version >= 3 && row.get("no_sandbox")?,
+                fuel: if version >= 3 {
+                    row.get::<_, Option<i64>>("fuel")?.map(i64::cast_unsigned)
+                } else {
+                    None
+                },
+                wasm: version >= 3 && row.get("wasm")?,
                 max_faults: match row.get("faults_per_million")? {
                     Some(rate) => FaultLimit::PerMillion(rate),
                     None => FaultLimit::Count(row.get("max_faults")?),
@@ -126,6 +132,8 @@ impl Store {
                 ("memory", &league.memory.cast_signed()),
                 ("sandbox", &league.sandbox),
                 ("no_sandbox", &league.no_sandbox),
+                ("fuel", &league.fuel.map(u64::cast_signed)),
+                ("wasm", &league.wasm),
                 ("max_faults", &max_faults),
                 ("faults_per_million", &faults_per_million),
                 ("final_faults", &json!(league.final_faults).to_string()),

@@ -235,6 +235,12 @@ pub struct Line {
     /// Its longest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub longest_move_seconds: Option<f64>,
+    /// A module's mean fuel for a move, if times were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_move_fuel: Option<f64>,
+    /// Its most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub most_move_fuel: Option<u64>,
     /// The first tie-break of a Swiss league.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub buchholz: Option<f64>,

@@ -96,6 +96,10 @@ impl Summary {
             if let Some(own) = thinking.get(&ids[&line.bot]).filter(|own| own.moves > 0) {
                 line.mean_move_seconds = Some(own.total.as_secs_f64() / own.moves as f64);
                 line.longest_move_seconds = Some(own.longest.as_secs_f64());
+                if own.fuelled_moves > 0 {
+                    line.mean_move_fuel = Some(own.total_fuel / own.fuelled_moves as f64);
+                    line.most_move_fuel = Some(own.most_fuel);
+                }
             }
         }
         Ok(())

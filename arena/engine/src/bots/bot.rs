@@ -57,14 +57,14 @@ impl Bot {
         limits.trust && self.code.may_be_trusted()
     }
 
-    /// Whether each of its matches must start clean.
+    /// Whether each of its matches needs a clean process.
     pub(crate) fn is_clean(&self, limits: Limits) -> bool {
-        !self.code.is_ours() && !self.is_trusted(limits)
+        !self.code.starts_clean() && !self.is_trusted(limits)
     }
 
     /// Whether it may play in a worker with others. There, single moves are not timed.
     pub(crate) fn may_share(&self, limits: Limits) -> bool {
-        let is_timed = limits.clock.is_some() || self.is_unrepeatable;
+        let is_timed = limits.clock.is_some() && !self.code.is_module() || self.is_unrepeatable;
         !is_timed && !self.is_clean(limits) && self.code.in_worker().is_some()
     }
 

@@ -1,4 +1,4 @@
-//! The code of one or more bots: a library, or a program.
+//! The code of one or more bots: a library or module, or a program.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -116,19 +116,31 @@ impl BotCode {
         self.is_shipped() && !self.is_program()
     }
 
+    pub(super) fn is_module(&self) -> bool {
+        matches!(self.library(), Some(Code::Module(_)))
+    }
+
+    /// Whether each of its matches starts clean in any process.
+    pub(crate) fn starts_clean(&self) -> bool {
+        self.is_ours() || self.is_module()
+    }
+
     pub(crate) fn is_confined(&self) -> bool {
         self.launcher.is_confined
     }
 
     /// Whether `--trust` covers it.
     pub(crate) fn may_be_trusted(&self) -> bool {
-        !self.is_ours() && !self.is_confined() && !matches!(self.origin, Origin::Entry { .. })
+        !self.starts_clean() && !self.is_confined() && !matches!(self.origin, Origin::Entry { .. })
     }
 
     /// Whether its clean matches start from a template, as far as is known.
     pub(crate) fn forks(&self) -> bool {
-        let offers =
-            if self.is_program() { self.offers_forks.get().is_some() } else { !self.is_ours() };
+        let offers = if self.is_program() {
+            self.offers_forks.get().is_some()
+        } else {
+            !self.starts_clean()
+        };
         offers && self.fails_forks.get().is_none()
     }
 
@@ -170,12 +182,17 @@ impl BotCode {
         self.files().map_or(Ok(()), |files| files.verify_code())
     }
 
-    /// What it may do when it is confined, apart from using a workspace.
+    /// What it may do when it is confined, apart from using a workspace. Where a stored league is only read,
+    /// it may also read the files that it read in that league.
     pub(crate) fn confinement(&self) -> Confinement {
-        match &self.kind {
+        let mut own = match &self.kind {
             Kind::Library(library) => library.confinement(),
             Kind::Program(program) => program.confinement(),
-        }
+        };
+        let is_read = self.launcher.supervision.limits.sandbox == Sandbox::AllCode;
+        own.grants
+            .extend(self.files().filter(|_| is_read).into_iter().flat_map(|it| it.proven_grants()));
+        own
     }
 
     pub(super) fn connect(
@@ -185,13 +202,11 @@ impl BotCode {
         is_template: bool,
     ) -> Result<Box<dyn Connection>> {
         self.verify()?;
-        if launcher.supervision.limits.sandbox == Sandbox::AllCode {
-            launcher.grants = self.files().map(|files| files.proven_grants()).unwrap_or_default();
-        }
+        let confinement = || Confinement { is_template, ..self.confinement() };
         Ok(match &self.kind {
-            Kind::Library(library) => Box::new(library.connect(launcher, start, is_template)?),
+            Kind::Library(library) => Box::new(library.connect(launcher, start, confinement)?),
             Kind::Program(program) => {
-                Box::new(program.connect(launcher, start.setup_seed, is_template)?)
+                Box::new(program.connect(launcher, start.setup_seed, confinement)?)
             }
         })
     }

@@ -2,6 +2,7 @@
 
 use arena_core::referee::Stop;
 use arena_core::{Action, Game, Legal, Word};
+use arena_wasm::FuelUse;
 
 use super::runtime::MatchStart;
 use crate::worker::{Probe, Probed, Process};
@@ -29,7 +30,8 @@ pub(super) trait Connection: Send {
         Ok(Vec::new())
     }
 
-    fn finish(&mut self) -> Result<(), Stop>;
+    /// Returns what a module's moves have used.
+    fn finish(&mut self) -> Result<FuelUse, Stop>;
 
     fn probe(&mut self, _: &MatchStart<'_>, _: Probe) -> Result<Option<Probed>, Stop> {
         Ok(None)

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use arena_results::secrets;
 
 use crate::error::{Error, Result};
-use crate::limits::Sandbox;
 use crate::system::{Confinement, Grant, Workspace};
 use crate::worker::{Launch, Process, Purpose, Request, Supervision};
 
@@ -24,8 +23,6 @@ pub(super) struct Launcher {
     pub(super) supervision: Supervision,
     pub(super) is_confined: bool,
     pub(super) original: Option<Original>,
-    /// What it may read beyond what its kind allows.
-    pub(super) grants: Vec<Grant>,
     /// A submission's, from its first start on.
     pub(super) workspace: Option<Arc<Workspace>>,
 }
@@ -33,7 +30,12 @@ pub(super) struct Launcher {
 impl Launcher {
     pub(super) fn new(supervision: &Supervision, original: Option<Original>) -> Self {
         let (supervision, is_confined) = (supervision.clone(), supervision.confines());
-        Self { supervision, is_confined, original, grants: Vec::new(), workspace: None }
+        Self { supervision, is_confined, original, workspace: None }
+    }
+
+    /// One for a module, which can reach nothing, and so needs neither the sandbox nor a folder.
+    pub(super) fn of_module(supervision: &Supervision) -> Self {
+        Self { is_confined: false, ..Self::new(supervision, None) }
     }
 
     /// Another for the same code, with a workspace of its own. A bot that is being debugged is not confined.
@@ -52,11 +54,7 @@ impl Launcher {
             let failed = |why| Error::failure(&format!("copy {}", root.display()), why);
             self.workspace = Some(Workspace::new(root, workspaces).map_err(failed)?.into());
         }
-        if self.is_confined && self.supervision.limits.sandbox == Sandbox::AllCode {
-            self.supervision.require_sandbox()?;
-        }
         let (mut confinement, mut folder) = (self.is_confined.then(confinement), None);
-        confinement.iter_mut().for_each(|it| it.grants.extend(self.grants.clone()));
         if let Some((original, workspace)) = self.original.as_ref().zip(self.workspace.as_ref()) {
             folder = Some(workspace.relocate(&original.folder));
             if let Purpose::Exec(exec) = &mut purpose {

@@ -1,6 +1,6 @@
 //! Bots' code, and the runtimes that play it. Nothing outside this folder asks what kind a bot is of.
 //!
-//! `runtime` is the seam. `process` is the runtime of libraries and programs, which it reaches through a
+//! `runtime` is the seam. `process` is the runtime of libraries, modules and programs, which it reaches through a
 //! `connection` of either kind.
 
 mod bot;
@@ -17,5 +17,5 @@ pub(crate) use bot::Bot;
 pub(crate) use code::BotCode;
 pub(crate) use program::Transcribed;
 pub(crate) use runtime::{Cause, MatchStart, Report, Runtime};
-pub use submission::{BuildOptions, is_submission};
+pub use submission::{BuildOptions, Built, build, is_submission};
 pub(crate) use submission::{BuiltCopy, Unusable};

@@ -1,7 +1,7 @@
 //! The runtime of a bot in a process of its own.
 //!
 //! A clean match is played by the fork of a template that has done the bot's set-up, or else by a new
-//! process. Any other goes to the process that played the last.
+//! process. Any other goes to the process that played the last. So does a module's, in a new instance.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -40,7 +40,12 @@ struct Running {
 
 impl ProcessRuntime {
     pub(super) fn new(code: Arc<BotCode>, context: &MatchContext, is_clean: bool) -> Self {
-        let (launcher, game) = (code.launcher.under(&context.supervision), context.game.clone());
+        let (mut launcher, game) =
+            (code.launcher.under(&context.supervision), context.game.clone());
+        if code.is_module() {
+            launcher.supervision.limits = context.limits().backstop();
+        }
+        let is_clean = is_clean && !code.is_module();
         Self {
             running: None,
             launcher,
@@ -69,7 +74,8 @@ impl ProcessRuntime {
         }
         // An idle process may have been ended meanwhile, and a program is free to exit between matches.
         if !self.running().is_template {
-            self.report.cause = if is_new { Cause::Bot } else { Cause::Reuse };
+            self.report.cause =
+                if is_new || self.code.is_module() { Cause::Bot } else { Cause::Reuse };
             return match self.call(|connection, _| connection.start(start)) {
                 Ok(Greeting { refusal: Some(_), .. }) | Err(Stop::Fault(_)) if !is_new => Ok(None),
                 greeted => greeted.map(Some),
@@ -234,12 +240,12 @@ impl Player for ProcessRuntime {
     }
 
     fn finish(&mut self) -> Result<(), Stop> {
-        self.call(|connection, _| {
-            connection.finish()?;
+        let fuel = self.call(|connection, _| {
+            let fuel = connection.finish()?;
             let process = connection.process();
-            Ok(process.meter.end_match().and_then(|()| process.require_room())?)
-        })
-        .map_err(|stop| self.place(stop, "after"))?;
+            Ok(process.meter.end_match().and_then(|()| process.require_room()).map(|()| fuel)?)
+        });
+        self.report.thinking.fuel = fuel.map_err(|stop| self.place(stop, "after"))?;
         self.is_sound = true;
         Ok(())
     }

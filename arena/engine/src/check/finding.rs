@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use arena_core::referee::Fault;
+use arena_wasm::FuelUse;
 
 /// How one bot did in one game.
 #[derive(Debug)]
@@ -57,6 +58,8 @@ pub struct Costs {
     pub thinking: Duration,
     /// For the one that took longest.
     pub slowest_move: Duration,
+    /// What they have used, if it is a module.
+    pub fuel: FuelUse,
     /// The longest that it took to take a seat.
     pub startup: Duration,
     /// Its peak, in bytes.
@@ -73,6 +76,7 @@ impl Costs {
             moves: self.moves + other.moves,
             thinking: self.thinking + other.thinking,
             slowest_move: self.slowest_move.max(other.slowest_move),
+            fuel: self.fuel.with(other.fuel),
             startup: self.startup.max(other.startup),
             memory: self.memory.max(other.memory),
             repairs: self.repairs + other.repairs,

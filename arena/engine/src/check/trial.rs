@@ -78,13 +78,14 @@ impl Trial<'_> {
                 let Report {
                     output, memory, thinking, startup, is_clocked, is_unrepeatable, ..
                 } = report;
-                let Thinking { moves, total: thinking, longest: slowest_move } = thinking;
+                let Thinking { moves, total: thinking, longest: slowest_move, fuel } = thinking;
                 let own = verdict.seats.swap_remove(seat.index());
                 let costs = Costs {
                     matches: 1,
                     moves,
                     thinking,
                     slowest_move,
+                    fuel,
                     startup,
                     memory,
                     repairs: own.repairs.into(),

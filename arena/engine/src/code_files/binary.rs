@@ -32,9 +32,13 @@ impl Target {
     };
 }
 
-/// Whether the name is that of a library for any system.
+/// Whether the name is that of a library for any system, or of a module.
 pub(crate) fn is_library_name(path: &Path) -> bool {
-    ["so", "dll", "dylib"].iter().any(|extension| files::has_extension(path, extension))
+    ["so", "dll", "dylib", "wasm"].iter().any(|extension| files::has_extension(path, extension))
+}
+
+pub(crate) fn is_module_name(path: &Path) -> bool {
+    files::has_extension(path, "wasm")
 }
 
 /// What a library's tables say. Symbols are named as in C.
@@ -56,6 +60,11 @@ impl Binary {
         let system = match bytes {
             [] => return Err("this file is empty".to_owned()),
             [0x7F, b'E', b'L', b'F', ..] => "Linux",
+            [0, b'a', b's', b'm', ..] => {
+                return Err(
+                    "this is a WebAssembly module, which can only be a bot, in a .wasm file".into(),
+                );
+            }
             [b'M', b'Z', ..] => "Windows",
             [0xCF, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, 0, 0, 0, 1..=4, ..] => "macOS",
             _ => return Err(no_library()),

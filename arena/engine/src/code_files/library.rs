@@ -61,6 +61,18 @@ impl LibraryFile {
         Ok(Self { code, fingerprint, grants, watched: watched.into(), _copy: copy })
     }
 
+    /// The machine `code` of a module whose file has this `hash`.
+    pub(crate) fn of_module(hash: blake3::Hash, code: &[u8]) -> Result<Self> {
+        let copy = SharedFile::frozen(code).map_err(|why| Error::failure("copy a module", why))?;
+        Ok(Self {
+            code: Code::Module(copy.path()),
+            fingerprint: Fingerprint { named: hash, others: None },
+            grants: Vec::new(),
+            watched: WatchedFiles::new(Path::new("")).into(),
+            _copy: Some(copy),
+        })
+    }
+
     /// Whether the file is a library with a game in it, and whether it has bots too.
     pub(crate) fn contents(path: &Path) -> (bool, bool) {
         let bytes = files::read(path, LARGEST_LIBRARY_MIB).unwrap_or_default();

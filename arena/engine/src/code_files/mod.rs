@@ -12,7 +12,7 @@ mod program;
 pub(crate) mod python;
 mod watched_files;
 
-pub(crate) use binary::{Binary, is_library_name};
+pub(crate) use binary::{Binary, is_library_name, is_module_name};
 pub(crate) use command::is_installed;
 pub(crate) use edits::Edits;
 pub(crate) use grants::needs_of_installed;

@@ -58,7 +58,7 @@ pub(super) fn sources(target: &str) -> Vec<(&'static str, &'static str)> {
     sources
 }
 
-pub(super) fn interpreter() -> Result<String> {
+pub(crate) fn interpreter() -> Result<String> {
     let python =
         std::env::var(VARIABLE).ok().filter(|it| !it.is_empty()).unwrap_or("python3".into());
     if python.contains('/') { files::absolute(Path::new(&python)) } else { Ok(python) }

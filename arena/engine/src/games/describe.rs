@@ -79,7 +79,6 @@ impl DescribedGame {
             .as_ref()
             .filter(|_| supervision.limits.sandbox == Sandbox::AllCode)
             .map(|files| files.confinement(known));
-        confinement.iter().try_for_each(|_| supervision.require_sandbox())?;
         let start = || match (&files, place) {
             (Some(GameFiles::Program(files)), _) => {
                 let mut exec =

@@ -15,10 +15,10 @@ use super::open;
 use super::outside::{GameSource, Pace};
 use super::process::supervision_of_game;
 use crate::error::{Error, Result};
+use crate::limits::LIBRARY_STEP;
 use crate::worker::Supervision;
 
-/// The least that a step is taken to cost. A program's is that of its messages.
-const LIBRARY_STEP: Duration = Duration::from_micros(1);
+/// The least that a program's step is taken to cost, which is that of its messages.
 const PROGRAM_STEP: Duration = Duration::from_micros(100);
 
 /// Each class of speed is so many times as slow as the one before.

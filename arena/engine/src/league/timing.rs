@@ -41,9 +41,20 @@ impl Timing {
 
     pub(super) fn store(&mut self, store: &Store, ids: &[BotId]) -> Result<()> {
         self.last_stored = Some(Instant::now());
-        let add = |(bot, Thinking { moves, total, longest }): (usize, _)| {
+        let add = |(bot, Thinking { moves, total, longest, fuel }): (usize, _)| {
             let is_unrepeatable = self.unrepeatable.contains(&bot);
-            store.add_thinking(ids[bot], &ThinkingRecord { moves, total, longest, is_unrepeatable })
+            store.add_thinking(
+                ids[bot],
+                &ThinkingRecord {
+                    moves,
+                    total,
+                    longest,
+                    fuelled_moves: fuel.moves,
+                    total_fuel: fuel.total as f64,
+                    most_fuel: fuel.most,
+                    is_unrepeatable,
+                },
+            )
         };
         let unstored = std::mem::take(&mut self.unstored);
         Ok(store.transaction(|| unstored.into_iter().try_for_each(add))?)

@@ -35,7 +35,7 @@ pub(crate) fn probe(context: &MatchContext, bot: &Bot, seed: Seed) -> Result<Opt
             .exploitability
             .filter(|it| it.is_finite()))
     };
-    if bot.code.is_ours() {
+    if bot.code.starts_clean() {
         return in_worker();
     }
     let (runtimes, game, differs) =

@@ -51,7 +51,7 @@ impl Runtimes {
         // A debugger can then stop in it.
         if let Some(bot) = supervision.echoes.then(|| bot.in_worker()).flatten() {
             let seating = Seating { bot: 0, seat, seed: job.seats[seat.index()].1 };
-            let player = worker::sit_here(bot, game.as_ref(), seating, job.deal, config.limits)?;
+            let player = worker::sit_here(bot, game.as_ref(), seating, job.deal, config)?;
             return Ok(Box::new(Box::new(player) as Box<dyn Player>));
         }
         Ok(Box::new(self.offer_seat(bot, job, seat, is_clean)?.map_err(NoStart::Refused)?))
@@ -84,7 +84,8 @@ impl Runtimes {
         let limits = self.context.limits();
         let sit = |Seating { bot, seat, .. }| {
             let bot = &bots[bot];
-            let is_clean = if is_trusting { bot.is_clean(limits) } else { !bot.code.is_ours() };
+            let is_clean =
+                if is_trusting { bot.is_clean(limits) } else { !bot.code.starts_clean() };
             self.sit(bot, job, seat, is_clean)
         };
         let outcome = job.play(self.context.game.as_ref(), &mut Journal::silent(), sit)?;

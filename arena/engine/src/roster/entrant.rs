@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::params::{Kind, Spec, Values};
-use arena_core::text;
 use arena_results::{BotId, BotRecord, FileHashes, Origin, Store, secrets};
 use arena_sdk::manifest::BotInfo;
 
@@ -117,7 +116,7 @@ impl Entrant {
             let params = anchored(info, params, base)?;
             let values = |own: Settings| {
                 let mut own = anchored(info, [shared.clone(), own].concat(), folder)?;
-                for (_, path) in own.iter_mut().filter(|(key, _)| is_path(info, key)) {
+                for (_, path) in own.iter_mut().filter(|(key, _)| info.takes_path(key)) {
                     *path = files::absolute(&bot_file::find(folder, path))?;
                 }
                 let all = [own, params.clone()];
@@ -309,7 +308,7 @@ pub(crate) fn number_labels(entrants: &mut [Entrant]) {
 /// `params` as they are stored: with references for secrets, and with paths that hold from any folder.
 fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings> {
     for (key, path) in &mut params {
-        if is_path(bot, key) {
+        if bot.takes_path(key) {
             if path.is_empty() {
                 return Err(Error::input(format!("`{key}`: the path is empty")));
             }
@@ -318,12 +317,6 @@ fn anchored(bot: &BotInfo, mut params: Settings, base: &Path) -> Result<Settings
     }
     secret_settings::conceal(&bot.params, &mut params);
     Ok(params)
-}
-
-fn is_path(bot: &BotInfo, key: &str) -> bool {
-    bot.params
-        .iter()
-        .any(|param| param.kind.is_path() && text::normalise(&param.name) == text::normalise(key))
 }
 
 fn revealed(bot: &BotInfo, params: &[(String, String)]) -> Result<Settings> {

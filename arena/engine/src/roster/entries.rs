@@ -38,7 +38,7 @@ pub(crate) fn take_in(
     earlier: &[BotRecord],
 ) -> Result<Vec<Entry>> {
     let (context, options) = (&pool.context, builder.known.build_options);
-    let (mut entries, supervision) = (list(context, folders)?, &context.supervision.of_entries()?);
+    let (mut entries, supervision) = (list(context, folders)?, &context.supervision.of_entries());
     let task = context.engine().start_task(Task::Builds, 0, entries.len() as u64);
     pool.install(|| {
         entries
@@ -144,9 +144,9 @@ impl Entry {
 /// All that decides whether an entry starts, beside its own files.
 fn terms_of_start(context: &MatchContext) -> String {
     let (game, seats) = (&context.config.game, context.game.info().seats());
-    let Limits { startup_time, memory, .. } = context.limits();
+    let Limits { startup_time, memory, fuel, .. } = context.limits();
     let interpreters = ["PATH", "ARENA_PYTHON"].map(std::env::var_os);
-    let host = (env!("CARGO_PKG_VERSION"), interpreters, startup_time, memory);
+    let host = (env!("CARGO_PKG_VERSION"), interpreters, startup_time, memory, fuel);
     let mut settings = blake3::Hasher::new();
     for (name, value) in game.values.iter() {
         settings.update(name.as_bytes()).update(blake3::hash(value).as_bytes());
@@ -179,7 +179,7 @@ fn list(context: &MatchContext, folders: &[PathBuf]) -> Result<Vec<Entry>> {
     }
     if !(1..=MOST_ENTRANTS).contains(&paths.len()) {
         let reason = format!(
-            "expected 1 to {MOST_ENTRANTS} folders, zips, .py files and libraries, and found {}",
+            "expected 1 to {MOST_ENTRANTS} folders, zips, .py files, libraries and modules, and found {}",
             paths.len()
         );
         return Err(Error::Input(reason).at("--entries"));

@@ -15,11 +15,11 @@ use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::files;
 use crate::games::GameFinder;
 use crate::input::{InputText, PluginFolder};
 use crate::limits::{Limits, Sandbox};
 use crate::worker::Supervision;
+use crate::{files, system};
 
 /// Where bots come from beside the shipped ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,7 +105,8 @@ impl KnownBots {
     pub fn load(engine: &Engine, sources: &BotSources, limits: Limits) -> Result<Self> {
         let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
         if limits.sandbox == Sandbox::Everybody {
-            supervision.require_sandbox()?;
+            let failed = |why| Error::Failure(format!("--sandbox cannot be enforced here: {why}"));
+            system::can_confine().map_err(failed)?;
         }
         let shipped = BotCode::shipped(&supervision)?
             .into_iter()
@@ -156,7 +157,7 @@ impl KnownBots {
         path: Option<&Path>,
     ) -> Result<Vec<KnownBot>> {
         let supervision = match origin {
-            Origin::Entry { .. } => self.supervision.of_entries()?,
+            Origin::Entry { .. } => self.supervision.of_entries(),
             _ => self.supervision.clone(),
         };
         let (folder, (chosen, params)) = (copy.folder(), copy.choice());
@@ -167,13 +168,10 @@ impl KnownBots {
         for bot in bots.iter_mut().filter(|_| !params.is_empty()) {
             *bot = bot.described()?;
             bot.own_params = params.to_vec();
-            let is_file = |key: &str| {
-                bot.info.params.iter().any(|it| {
-                    it.kind.is_path() && text::normalise(&it.name) == text::normalise(key)
-                })
-            };
             // The arena reads such a file for the bot, so it must be the bot's own.
-            for (key, value) in bot.own_params.iter_mut().filter(|(key, _)| is_file(key)) {
+            for (key, value) in
+                bot.own_params.iter_mut().filter(|(key, _)| bot.info.takes_path(key))
+            {
                 let real = folder
                     .join(&*value)
                     .canonicalize()
@@ -194,7 +192,7 @@ impl KnownBots {
         path: &str,
         contents: &str,
     ) -> Result<Vec<KnownBot>> {
-        let supervision = &self.supervision.of_entries()?;
+        let supervision = &self.supervision.of_entries();
         let copy = match BuiltCopy::kept(contents, supervision)? {
             Some(copy) => Some(copy),
             None => BuiltCopy::of(Path::new(path), self.build_options, supervision)?.ok(),

@@ -19,6 +19,8 @@ pub(crate) enum Phase {
     Move,
     /// A step of an outside game.
     Game,
+    /// A call to a module, which its fuel limits.
+    Fuelled,
 }
 
 /// Differs from one call to the next, so an unchanged value means that one call is still running.
@@ -27,18 +29,18 @@ pub(crate) enum Phase {
 pub(super) struct Call(u64);
 
 impl Call {
-    const PHASE: u64 = 0b11;
+    const PHASE: u64 = 0b111;
     const PHASE_AND_SEAT: u64 = 0xFF;
     const BELOW_SERIES: u64 = u32::MAX as u64;
 
     pub(super) fn phase(self) -> Phase {
-        let mut phases = [Phase::StartUp, Phase::Move, Phase::Game].into_iter();
+        let mut phases = [Phase::StartUp, Phase::Move, Phase::Game, Phase::Fuelled].into_iter();
         phases.find(|&phase| phase as u64 == self.0 & Self::PHASE).unwrap_or(Phase::Host)
     }
 
     /// A bot may have overwritten it, so it need not be a seat of the match.
     pub(super) fn seat(self) -> Seat {
-        Seat::new(((self.0 & Self::PHASE_AND_SEAT) >> 2) as usize % Seat::MAX)
+        Seat::new(((self.0 & Self::PHASE_AND_SEAT) >> 3) as usize % Seat::MAX)
     }
 }
 
@@ -58,7 +60,7 @@ impl Beacon {
     /// The first of a new series of calls, which [`Beacon::begin_next`] marks more cheaply.
     pub(super) fn series(&self, phase: Phase, seat: Seat) -> Call {
         let next = (self.call.load(Relaxed) | Call::BELOW_SERIES).wrapping_add(1);
-        Call(next | (seat.index() as u64) << 2 | phase as u64)
+        Call(next | (seat.index() as u64) << 3 | phase as u64)
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Loads a library into this process.
+//! Loads a library or a module into this process.
 
 #![expect(unsafe_code, reason = "this is where foreign code is loaded")]
 
@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 use abi_stable::library::AbiHeaderRef;
 use arena_abi::c;
 use arena_sdk::host::{GameLibrary, Plugin};
+use arena_wasm::Module;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use serde::{Deserialize, Serialize};
 
 use super::shipped;
+use crate::limits::Limits;
 use crate::system::symbols::OWN_FIRST;
 
 /// Where a worker finds a library.
@@ -31,6 +33,8 @@ pub(crate) enum Code {
         /// Whether it is in C or C++, and runs code of its author's as it loads.
         has_constructors: bool,
     },
+    /// The path of a frozen `SharedFile` that holds a compiled WebAssembly module.
+    Module(PathBuf),
 }
 
 impl Code {
@@ -39,24 +43,46 @@ impl Code {
     }
 }
 
-/// Remembers what it has loaded, since checking a layout takes longer than a short match.
-#[derive(Default)]
-pub(crate) struct Loader(Vec<(Code, Plugin)>);
+/// Code that has been loaded.
+#[derive(Clone)]
+pub(crate) enum Loaded {
+    Library(Plugin),
+    Module(Module),
+}
 
-impl Loader {
-    /// Runs the library's code, so for a file only a worker or a debugger's user may want this.
-    pub(crate) fn load(&mut self, code: &Code) -> Result<Plugin, String> {
-        if let Some(&(_, plugin)) = self.0.iter().find(|(loaded, _)| loaded == code) {
-            return Ok(plugin);
+impl Loaded {
+    /// Its bots as unchecked JSON.
+    pub(crate) fn manifest(&self, limits: Limits) -> Result<String, String> {
+        match self {
+            Self::Library(plugin) => plugin.manifest(),
+            Self::Module(module) => {
+                let manifest = module.manifest(limits.for_a_module(None))?;
+                serde_json::to_string(manifest).map_err(|why| why.to_string())
+            }
         }
-        let plugin = open(code)?;
-        self.0.push((code.clone(), plugin));
-        Ok(plugin)
     }
 }
 
-fn open(code: &Code) -> Result<Plugin, String> {
-    match code {
+/// Remembers what it has loaded, since checking a layout takes longer than a short match.
+#[derive(Default)]
+pub(crate) struct Loader(Vec<(Code, Loaded)>);
+
+impl Loader {
+    /// Runs the library's code, so for a file only a worker or a debugger's user may want this.
+    pub(crate) fn load(&mut self, code: &Code) -> Result<Loaded, String> {
+        if let Some((_, loaded)) = self.0.iter().find(|(known, _)| known == code) {
+            return Ok(loaded.clone());
+        }
+        let loaded = open(code)?;
+        self.0.push((code.clone(), loaded.clone()));
+        Ok(loaded)
+    }
+}
+
+fn open(code: &Code) -> Result<Loaded, String> {
+    let plugin = match code {
+        // SAFETY: the arena has compiled it, and nothing can change the file.
+        Code::Module(path) => return unsafe { Module::load(path) }.map(Loaded::Module),
         Code::Shipped(index) => Plugin::open(shipped::PLUGINS[*index]),
         Code::File { path, symbol, shadows_ours, .. } if symbol == c::SYMBOL => {
             // SAFETY: a symbol of this name is the entry point, and the library is never unloaded.
@@ -72,7 +98,8 @@ fn open(code: &Code) -> Result<Plugin, String> {
                     .map_err(|_| "it was built for a different plugin interface; rebuild it")?,
             )
         }
-    }
+    };
+    plugin.map(Loaded::Library)
 }
 
 /// Runs the library's code, as [`Loader::load`] does.
@@ -82,6 +109,7 @@ pub(crate) fn load_game(code: &Code) -> Result<GameLibrary, String> {
         GameLibrary::open(match code {
             Code::Shipped(index) => shipped::GAMES[*index].1,
             Code::File { path, symbol, shadows_ours, .. } => find(path, symbol, *shadows_ours)?,
+            Code::Module(_) => return Err("a module cannot be a game".to_owned()),
         })
     }
 }

@@ -11,7 +11,7 @@ use arena_core::{OpenCode, Seat, Word};
 
 use super::beacon::{Beacon, Call, Phase};
 use super::inbox::{self, Inbox};
-use super::line_of_play::Traced;
+use super::line_of_play::{self, Traced};
 use super::process::Supervision;
 use super::protocol::{Reply, Request, WorkerConfig};
 use crate::engine::{Cancel, Engine};
@@ -39,8 +39,11 @@ pub(super) fn for_matches(config: &WorkerConfig, beacon: &'static Beacon) -> Ope
 pub(super) fn for_one_bot(config: &WorkerConfig, pipes: &Arc<[File; 2]>) -> OpenCode {
     let (pipes, library) = (pipes.clone(), loaded_here(config));
     let seats = config.game.promises(config.headcount).map_or(0, |promises| promises.seats);
+    if library.is_some() {
+        line_of_play::tell_at_the_end(&pipes);
+    }
     Arc::new(move || match &library {
-        Some(open) => Ok(Box::new(Traced::new(open()?, seats, &pipes))),
+        Some(open) => Ok(Box::new(Traced::new(open()?, seats))),
         None => Ok(RemoteCode::over(Supervisor { pipes: pipes.clone(), inbox: Inbox::default() })),
     })
 }

@@ -31,10 +31,7 @@ pub(super) struct Traced {
 }
 
 impl Traced {
-    /// The second of `pipes` gets the line as a [`Reply::Line`](super::Reply::Line) when this process ends.
-    pub(super) fn new(code: Box<dyn GameCode>, seats: usize, pipes: &Arc<[File; 2]>) -> Self {
-        PIPES.get_or_init(|| pipes.clone());
-        keeper::leave_last_words(tell);
+    pub(super) fn new(code: Box<dyn GameCode>, seats: usize) -> Self {
         Self { code, seats, lines: vec![Vec::new()], shown: None }
     }
 
@@ -81,6 +78,13 @@ impl GameCode for Traced {
         self.show_line(slot);
         self.code.view(slot, seat, parts)
     }
+}
+
+/// Has the second of `pipes` get the line as a [`Reply::Line`](super::Reply::Line) when this process ends.
+/// It must come before a module is loaded, whose handlers pass on only the signals that are not its traps.
+pub(super) fn tell_at_the_end(pipes: &Arc<[File; 2]>) {
+    PIPES.get_or_init(|| pipes.clone());
+    keeper::leave_last_words(tell);
 }
 
 /// Sends the line. It allocates nothing, since the heap may be spoilt.

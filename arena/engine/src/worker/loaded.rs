@@ -1,4 +1,4 @@
-//! Bots of libraries, in this process.
+//! Bots of libraries and modules, in this process.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -10,24 +10,25 @@ use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
 use super::beacon::{Beacon, Call, Phase};
-use super::code::{Code, Loader};
-use super::protocol::{BotSettings, LibraryBot};
+use super::code::{Code, Loaded, Loader};
+use super::protocol::{BotSettings, LibraryBot, WorkerConfig};
 use crate::job::{Questioned, Seating};
 use crate::limits::Limits;
 use crate::system::chance;
 use crate::thinking::Stopwatch;
 
-/// Seats a library's bot in this very process, where no limit holds and a debugger sees it.
+/// Seats a library's bot in this very process, where only fuel limits it and a debugger sees it.
 pub(crate) fn sit_here(
     bot: LibraryBot,
     game: &dyn Game,
     seating: Seating,
     deal: Seed,
-    limits: Limits,
+    config: &WorkerConfig,
 ) -> Result<Seated, Stop> {
     let (loader, unwatched) = (&mut Loader::default(), Beacon::default());
     let role = || game.role(deal, seating.seat);
-    let seated = LoadedBot::new(bot, limits).sit(loader, game, seating, role, &unwatched)?;
+    let seated = LoadedBot::new(bot, config.limits, config.game.step_time())
+        .sit(loader, game, seating, role, &unwatched)?;
     Ok(seated.map_err(Fault::from)?.player)
 }
 
@@ -37,12 +38,14 @@ pub(super) struct LoadedBot {
     /// By position in `by_role`, with `None` for its other roles.
     factories: BTreeMap<Option<usize>, PlayerFactory>,
     limits: Limits,
+    /// Of an outside game.
+    step_time: Option<Duration>,
     pub(super) stopwatch: Rc<Stopwatch>,
 }
 
 impl LoadedBot {
-    pub(super) fn new(source: LibraryBot, limits: Limits) -> Self {
-        Self { source, factories: BTreeMap::new(), limits, stopwatch: Rc::default() }
+    pub(super) fn new(source: LibraryBot, limits: Limits, step_time: Option<Duration>) -> Self {
+        Self { source, factories: BTreeMap::new(), limits, step_time, stopwatch: Rc::default() }
     }
 
     /// What makes its players in `role`. It aborts if the library cannot be loaded.
@@ -59,9 +62,18 @@ impl LoadedBot {
             Entry::Vacant(slot) => slot,
         };
         let values = variant.map_or(values, |variant| &by_role[variant].1);
-        let plugin = loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))?;
-        let values = values.with([self.limits.for_a_bot().to_argument()].into_iter());
-        Ok(plugin.enter(name, &values, game.info().family, game.rules()).map(|it| slot.insert(it)))
+        let factory =
+            match loader.load(code).map_err(|why| Abort::new(format!("`{name}`: {why}")))? {
+                Loaded::Library(plugin) => {
+                    let values = values.with([self.limits.for_a_bot().to_argument()].into_iter());
+                    plugin.enter(name, &values, game.info().family, game.rules())
+                }
+                Loaded::Module(module) => {
+                    let allowance = self.limits.for_a_module(self.step_time);
+                    module.enter((name, values), game, allowance, self.stopwatch.fuel.clone())
+                }
+            };
+        Ok(factory.map(|it| slot.insert(it)))
     }
 
     pub(super) fn sit<'a>(
@@ -72,7 +84,11 @@ impl LoadedBot {
         role: impl FnOnce() -> String,
         beacon: &'a Beacon,
     ) -> Result<Result<Watched<'a>, NoStart>, Abort> {
-        beacon.begin(Phase::StartUp, seat);
+        let [starting, moving] = match self.source.code {
+            Code::Module(_) => [Phase::Fuelled; 2],
+            _ => [Phase::StartUp, Phase::Move],
+        };
+        beacon.begin(starting, seat);
         let role = (!self.source.settings.by_role.is_empty()).then(role);
         let is_users = matches!(self.source.code, Code::File { .. });
         let created = self.enter(loader, game, role)?.and_then(|factory| {
@@ -81,7 +97,7 @@ impl LoadedBot {
             }
             factory.create(seat, seed)
         });
-        let latest = beacon.series(Phase::Move, seat);
+        let latest = beacon.series(moving, seat);
         let stopwatch = self.stopwatch.clone();
         let watched = |player| Watched { player, beacon, latest, stopwatch };
         let join = |mut player: Seated| {
@@ -101,7 +117,7 @@ pub(super) struct Watched<'a> {
     player: Seated,
     beacon: &'a Beacon,
     latest: Call,
-    stopwatch: Rc<Stopwatch>,
+    pub(super) stopwatch: Rc<Stopwatch>,
 }
 
 impl Watched<'_> {

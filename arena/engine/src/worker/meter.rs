@@ -228,6 +228,7 @@ impl Meter {
             Phase::Move => ("a move", self.limits.move_time),
             Phase::StartUp => ("starting up", self.limits.startup_time),
             Phase::Game => ("a step of the game", self.limits.startup_time),
+            Phase::Fuelled => ("a call", self.limits.backstop().move_time),
             Phase::Host => ("its process", HOST_TIME),
         };
         // For a call that neither computes nor sleeps, such as one that waits for a dead disk.

@@ -8,6 +8,7 @@ use arena_core::game_code::Change;
 use arena_core::params::{Kind, Values};
 use arena_core::referee::Fault;
 use arena_core::{Action, LocalResponse, Seed, Word};
+use arena_wasm::FuelUse;
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
@@ -75,8 +76,10 @@ pub(crate) struct Probed {
 /// Each request gets one reply.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request<'a> {
-    /// Of the library that the worker was launched for. Answered by [`Reply::Manifest`].
-    Describe,
+    /// Of the library that the worker was launched for, under these limits. Answered by [`Reply::Manifest`].
+    Describe(Limits),
+    /// A module's file. Answered by its machine code as a [`Reply::Answer`], or a refusal.
+    Compile(Cow<'a, [u8]>),
     /// Of the game that the worker was launched for. Answered by [`Reply::Manifest`].
     DescribeGame,
     /// Readies that for so many seats. Answered by its facts as a [`Reply::Manifest`], or a refusal.
@@ -110,11 +113,10 @@ pub(crate) enum Request<'a> {
     /// The answer to [`Reply::Asks`], after which the bot goes on with its move.
     Answered(GameAnswer),
     /// Answered by [`Reply::Observed`].
-    Observe {
-        view: Cow<'a, [Word]>,
-    },
+    Observe { view: Cow<'a, [Word]> },
     /// Answered by [`Reply::Answer`].
     Question(String),
+    /// Answered by [`Reply::Left`].
     Leave,
 }
 
@@ -144,6 +146,7 @@ pub(crate) enum Reply {
     /// Whether it is to be shown further endings.
     Observed(bool),
     Acted(Action),
+    Left(FuelUse),
     /// The bot is looking ahead.
     Asks(GameCall),
     Game(GameAnswer),

@@ -11,7 +11,7 @@ use arena_core::{Game, Journal, Legal, Seat, Sit};
 use arena_sdk::host::NoStart;
 
 use super::beacon::{Beacon, Phase};
-use super::code::{Code, Loader, load_game};
+use super::code::{Code, Loaded, Loader, load_game};
 use super::game;
 use super::inbox::{self, Inbox};
 use super::line_of_play;
@@ -51,6 +51,7 @@ pub(super) fn serve(
         game,
         has_game_program,
         limits: Limits::default(),
+        step_time: None,
         code,
         bots,
         seated,
@@ -104,6 +105,8 @@ struct Worker {
     /// Whether that runs as a child of this process.
     has_game_program: bool,
     limits: Limits,
+    /// Of an outside game.
+    step_time: Option<Duration>,
     /// That of `own_game`, if it is all that this worker runs.
     code: Option<Box<dyn GameCode>>,
     bots: Vec<Option<LoadedBot>>,
@@ -117,9 +120,12 @@ impl Worker {
     fn answer(&mut self, request: Request<'_>) -> Result<Reply, Stop> {
         Ok(match request {
             Request::Fork => Reply::Done,
-            Request::Describe => {
-                let plugin = self.loader.load(expected(self.own.as_ref())?);
-                Reply::Manifest(plugin.and_then(|plugin| plugin.manifest()).map_err(Abort::new)?)
+            Request::Describe(limits) => {
+                let loaded = self.loader.load(expected(self.own.as_ref())?);
+                Reply::Manifest(loaded.and_then(|it| it.manifest(limits)).map_err(Abort::new)?)
+            }
+            Request::Compile(bytes) => {
+                arena_wasm::compile(&bytes).map_or_else(Reply::Refused, Reply::Answer)
             }
             Request::DescribeGame => Reply::Manifest(
                 load_game(expected(self.own_game.as_ref())?).map_err(Abort::new)?.description(),
@@ -148,7 +154,7 @@ impl Worker {
                     }
                     let LibraryBot { code, settings } = &bot.source;
                     Ok(matches!(code, Code::File { has_constructors: true, .. })
-                        || loader.load(code).is_ok_and(|it| it.sets_up_on_entry(&settings.name)))
+                        || matches!(loader.load(code), Ok(Loaded::Library(it)) if it.sets_up_on_entry(&settings.name)))
                 });
                 // A template may have no file open.
                 self.copies.clear();
@@ -189,13 +195,16 @@ impl Worker {
                 player.observe(&view).map(|()| Reply::Observed(player.observes()))?
             }
             Request::Question(id) => Reply::Answer(expected(self.seated.as_mut())?.answer(&id)?),
-            Request::Leave => expected(self.seated.take())?.finish().map(|()| Reply::Done)?,
+            Request::Leave => {
+                let mut player = expected(self.seated.take())?;
+                player.finish().map(|()| Reply::Left(player.stopwatch.fuel.take()))?
+            }
         })
     }
 
     fn open(&mut self, mut config: WorkerConfig) -> Result<(), Stop> {
         self.has_game_program = matches!(config.game.source(), Some(GameSource::Program { .. }));
-        self.limits = config.limits;
+        (self.limits, self.step_time) = (config.limits, config.game.step_time());
         self.own_game.iter().for_each(|code| config.game.load_from(code));
         let code = match self.own {
             Some(_) => game::for_one_bot(&config, &self.pipes),
@@ -217,7 +226,7 @@ impl Worker {
                 .unwrap_or(source.code);
             match earlier.iter().position(|bot| bot.source == source) {
                 Some(index) => earlier.swap_remove(index),
-                None => LoadedBot::new(source, self.limits),
+                None => LoadedBot::new(source, self.limits, self.step_time),
             }
         };
         self.bots = bots.into_iter().map(|bot| bot.map(&mut keep_or_make)).collect();
@@ -258,7 +267,7 @@ impl Worker {
         let thinking =
             bots.filter_map(|(index, bot)| Some((index, bot.as_ref()?.stopwatch.take())));
         Ok(Reply::Played {
-            thinking: thinking.filter(|(_, own)| own.moves > 0).collect(),
+            thinking: thinking.filter(|(_, own)| own.moves > 0 || own.fuel.moves > 0).collect(),
             outcomes,
             has_children: !self.has_game_program && keeper::has_children(),
         })

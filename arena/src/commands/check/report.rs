@@ -107,6 +107,11 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
             count(repairs, "amount out of range", "amounts out of range")
         ));
     }
+    if let most @ 1.. = findings.iter().map(|own| own.costs.fuel.most).max().unwrap_or_default() {
+        let mean = sum(|costs| costs.fuel.total) as f64 / sum(|costs| costs.fuel.moves) as f64;
+        let [mean, most] = [mean, most as f64].map(Some).map(render::fuel);
+        say(&format!("A move used {mean} fuel on average, and {most} at most."));
+    }
     say(&wrap(&if has_passed(findings) {
         let matches = count(sum(|costs| costs.matches), "match", "matches");
         if findings.iter().any(|finding| finding.is_clocked) {
@@ -204,6 +209,7 @@ fn json(finding: &Finding, flags: &[String]) -> Value {
         "repeatable": !is_unrepeatable,
         "mean_move_seconds": costs.mean_move().as_secs_f64(),
         "slowest_move_seconds": costs.slowest_move.as_secs_f64(),
+        "most_move_fuel": (costs.fuel.moves > 0).then_some(costs.fuel.most),
         "startup_seconds": costs.startup.as_secs_f64(), "memory_bytes": costs.memory,
     })
 }

@@ -60,6 +60,16 @@ impl Generic {
         &self.json
     }
 
+    /// The rules in `words` with a budget of at `most` so many steps. `None` if they have no more.
+    #[cfg(feature = "host")]
+    #[doc(hidden)]
+    pub fn limit_steps(words: &[Word], most: u32) -> Option<Vec<Word>> {
+        let rules = Self::from_words(words).ok().filter(|rules| rules.step_budget > most)?;
+        let mut json: serde_json::Value = rules.json.parse().ok()?;
+        *json.get_mut("step_budget")? = most.into();
+        Some(Self { step_budget: most, json: json.to_string(), ..rules }.encode())
+    }
+
     pub(super) fn encode(&self) -> Vec<Word> {
         let mut writer = Writer::with_fields(field::COUNT);
         writer.set(field::VERSION, VERSION);

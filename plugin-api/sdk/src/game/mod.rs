@@ -50,21 +50,24 @@
 //!
 //! Build the crate as a `cdylib`, and give the library to `arena check` or `arena league` as the game.
 
+#[cfg(not(target_family = "wasm"))]
 mod export;
 mod facts;
 mod rules;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use export::{Library, library};
 pub use facts::Facts;
 pub use rules::{Game, Seats, Setup};
 pub use serde_json::{Value as Json, json};
 
-/// Exports a [`Game`](crate::game::Game) from this crate. Use it once per crate.
+/// Exports a [`Game`](crate::game::Game) from this crate. Use it once per crate. A module has no game.
 #[macro_export]
 macro_rules! export_game {
     ($game:ty) => {
         /// The game of this library, as the arena loads it.
+        #[cfg(not(target_family = "wasm"))]
         #[unsafe(export_name = concat!("arena_game_v1_", env!("CARGO_CRATE_NAME")))]
         pub extern "C" fn arena_game() -> *const $crate::game::Library {
             $crate::game::library::<$game>()

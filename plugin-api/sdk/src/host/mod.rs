@@ -15,9 +15,11 @@ use arena_games::params::Values;
 use arena_games::referee::{Fault, FaultKind, Player, Stop};
 use arena_games::{Action, Legal, Seat, Seed, SharedPositions, Word};
 #[cfg(feature = "c-plugins")]
-pub use c::{GameLibrary, LoadedGame};
+pub use c::{GameLibrary, LoadedGame, numbers_of};
 use serde::{Deserialize, Serialize};
+pub use table::{equity_of, value_of};
 
+pub use crate::export::host_table::ArenaHost;
 use crate::habits::{self, Habits};
 use crate::probabilities;
 
@@ -30,11 +32,33 @@ pub enum NoStart {
     Fault(Fault),
 }
 
+/// The statuses by which a player of the host's own making tells the kind of its fault.
+const STATUSES: [(Status, FaultKind); 3] = [
+    (Status(0x100), FaultKind::Crash),
+    (Status(0x101), FaultKind::Timeout),
+    (Status(0x102), FaultKind::Memory),
+];
+
+/// The status that stands for a fault of this kind.
+pub fn status_of(kind: FaultKind) -> Status {
+    STATUSES.iter().find(|known| known.1 == kind).map_or(Status::FAILED, |known| known.0)
+}
+
+/// Whether the extension `id` is one for the bot's own code, and not for the glue around it.
+pub fn is_question(id: &str) -> bool {
+    ![Host::EXTENSION, habits::EXTENSION, crate::Clock::EXTENSION].contains(&id)
+}
+
+fn fault_of(status: Status, message: impl Into<String>) -> Fault {
+    let known = STATUSES.iter().find(|known| known.0 == status);
+    Fault::new(known.map_or(FaultKind::Panic, |known| known.1), message)
+}
+
 impl From<Failure> for NoStart {
     fn from(failure: Failure) -> Self {
         match failure.status {
             Status::REFUSED => Self::Refused(failure.message.into()),
-            _ => Self::Fault(Fault::new(FaultKind::Panic, failure.message)),
+            status => Self::Fault(fault_of(status, failure.message)),
         }
     }
 }
@@ -134,7 +158,7 @@ impl Plugin {
                 (c::enter(library, &entry)?, arena_games::simulated_positions(family, rules))
             }
         };
-        Ok(PlayerFactory { factory, simulated, observes: Rc::default() })
+        Ok(PlayerFactory::new(factory, simulated))
     }
 }
 
@@ -148,6 +172,11 @@ pub struct PlayerFactory {
 }
 
 impl PlayerFactory {
+    /// `simulated` are a built-in game's positions, if its players may want them.
+    pub fn new(factory: FactoryBox, simulated: Option<SharedPositions>) -> Self {
+        Self { factory, simulated, observes: Rc::default() }
+    }
+
     /// Makes the player of one match.
     pub fn create(&mut self, seat: Seat, seed: Seed) -> Result<Seated, NoStart> {
         let player = self.factory.create(seat.index() as u32, &seed.0).into_result()?;
@@ -200,7 +229,11 @@ impl Seated {
             return self.act_looking_ahead(view, legal);
         }
         let reply = self.player.act(view.into(), legal.as_words().into());
-        if reply.status == Status::OK { Ok(Action(reply.action)) } else { self.failed_to_act() }
+        if reply.status == Status::OK {
+            Ok(Action(reply.action))
+        } else {
+            self.failed_to_act(reply.status)
+        }
     }
 
     /// Apart, so that other moves need not save as many registers.
@@ -214,8 +247,8 @@ impl Seated {
 
     #[cold]
     #[inline(never)]
-    fn failed_to_act(&self) -> Result<Action, Stop> {
-        Err(self.fault().into())
+    fn failed_to_act(&self, status: Status) -> Result<Action, Stop> {
+        Err(self.fault(status).into())
     }
 
     /// Tells it the most that its next move may take.
@@ -256,7 +289,7 @@ impl Seated {
         match self.player.extension(id.into(), input.into()).into_result() {
             Ok(bytes) => Ok(Some(bytes.into())),
             Err(failure) if failure.status == Status::UNSUPPORTED => Ok(None),
-            Err(failure) => Err(Fault::new(FaultKind::Panic, failure.message)),
+            Err(failure) => Err(fault_of(failure.status, failure.message)),
         }
     }
 
@@ -268,12 +301,12 @@ impl Seated {
 
     #[inline]
     fn check(&self, status: Status) -> Result<(), Fault> {
-        if status == Status::OK { Ok(()) } else { Err(self.fault()) }
+        if status == Status::OK { Ok(()) } else { Err(self.fault(status)) }
     }
 
     #[cold]
-    fn fault(&self) -> Fault {
-        Fault::new(FaultKind::Panic, self.player.explain())
+    fn fault(&self, status: Status) -> Fault {
+        fault_of(status, self.player.explain())
     }
 }
 

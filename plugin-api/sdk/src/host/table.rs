@@ -166,13 +166,9 @@ unsafe extern "C" fn view(context: *mut c_void, slot: u32, seat: usize) -> Slice
     }
 }
 
-/// `None` unless they are at most seven different cards.
-///
-/// # Safety
-/// `first` must begin `count` bytes.
-unsafe fn cards(first: *const u8, count: usize) -> Option<Cards> {
-    // SAFETY: the caller's promise.
-    let bytes = (1..=7).contains(&count).then(|| unsafe { slice::from_raw_parts(first, count) })?;
+/// `None` unless they are one to seven different cards.
+fn cards(bytes: &[u8]) -> Option<Cards> {
+    (1..=7).contains(&bytes.len()).then_some(())?;
     bytes.iter().try_fold(Cards::default(), |cards, &byte| {
         Card::all()
             .nth(byte.into())
@@ -181,11 +177,29 @@ unsafe fn cards(first: *const u8, count: usize) -> Option<Cards> {
     })
 }
 
+/// The table's `hand_value`.
+pub fn value_of(hand: &[u8]) -> Option<u32> {
+    cards(hand).map(|cards| HandValue::of(&cards, &[]).number())
+}
+
+/// The table's `equity`.
+pub fn equity_of(hand: &[u8], opponents: usize, samples: u32, seed: u64) -> Option<[f64; 3]> {
+    let cards = cards(hand)?;
+    let (hole, board) = cards.split_at_checked(2)?;
+    let found = holdem::equity(hole, board, opponents, samples, &mut Rng::new(seed));
+    Some([found.win, found.tie, found.share])
+}
+
+/// # Safety
+/// Unless `count` is 0, `first` must begin so many bytes.
+unsafe fn hand<'a>(first: *const u8, count: usize) -> &'a [u8] {
+    // SAFETY: the caller's promise.
+    if count == 0 { &[] } else { unsafe { slice::from_raw_parts(first, count) } }
+}
+
 unsafe extern "C" fn hand_value(first: *const u8, count: usize, value: *mut u32) -> bool {
     // SAFETY: the header's contract.
-    unsafe {
-        cards(first, count).map(|cards| *value = HandValue::of(&cards, &[]).number()).is_some()
-    }
+    unsafe { value_of(hand(first, count)).map(|found| *value = found).is_some() }
 }
 
 unsafe extern "C" fn equity(
@@ -197,12 +211,9 @@ unsafe extern "C" fn equity(
     chances: *mut [f64; 3],
 ) -> bool {
     // SAFETY: the header's contract.
-    let cards = unsafe { cards(first, count) };
-    let Some((hole, board)) = cards.as_ref().and_then(|cards| cards.split_at_checked(2)) else {
-        return false;
-    };
-    let found = holdem::equity(hole, board, opponents, samples, &mut Rng::new(seed));
-    // SAFETY: the header's contract.
-    unsafe { *chances = [found.win, found.tie, found.share] };
-    true
+    unsafe {
+        equity_of(hand(first, count), opponents, samples, seed)
+            .map(|found| *chances = found)
+            .is_some()
+    }
 }

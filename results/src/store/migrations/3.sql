@@ -3,6 +3,13 @@
 ALTER TABLE league ADD COLUMN no_sandbox INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE traces ADD COLUMN trusted INTEGER NOT NULL DEFAULT 0;
 
+-- WebAssembly modules.
+ALTER TABLE league ADD COLUMN fuel INTEGER;
+ALTER TABLE league ADD COLUMN wasm INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE thinking ADD COLUMN fuelled_moves INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE thinking ADD COLUMN total_fuel REAL NOT NULL DEFAULT 0;
+ALTER TABLE thinking ADD COLUMN most_fuel INTEGER NOT NULL DEFAULT 0;
+
 -- The folder that the database was in when the row's paths were stored.
 ALTER TABLE league ADD COLUMN home TEXT;
 ALTER TABLE bots ADD COLUMN home TEXT;

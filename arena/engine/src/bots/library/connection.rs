@@ -2,6 +2,7 @@
 
 use arena_core::referee::{Fault, FaultKind, Stop};
 use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Rng, Word};
+use arena_wasm::FuelUse;
 
 use super::look_ahead::LookAhead;
 use crate::bots::connection::{Connection, Greeting};
@@ -158,8 +159,11 @@ impl Connection for LibraryConnection {
         })
     }
 
-    fn finish(&mut self) -> Result<(), Stop> {
-        self.tell(&Request::Leave, Phase::Move)
+    fn finish(&mut self) -> Result<FuelUse, Stop> {
+        self.ask(&Request::Leave, Phase::Move, |reply| match reply {
+            Reply::Left(fuel) => Some(fuel),
+            _ => None,
+        })
     }
 
     fn probe(&mut self, start: &MatchStart<'_>, probe: Probe) -> Result<Option<Probed>, Stop> {

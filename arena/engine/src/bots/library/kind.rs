@@ -1,15 +1,17 @@
-//! Opens a library of bots, and starts workers for them.
+//! Opens a library or a module of bots, and starts workers for them.
 
 use std::path::Path;
 
 use arena_sdk::manifest::Manifest;
 
 use super::connection::LibraryConnection;
+use super::module;
 use crate::bots::launcher::Launcher;
 use crate::bots::runtime::MatchStart;
-use crate::code_files::{Binary, LibraryFile};
+use crate::code_files::{Binary, LibraryFile, is_module_name};
 use crate::error::{Error, Result};
 use crate::games::GameSource;
+use crate::limits::Limits;
 use crate::system::{Confinement, Grant};
 use crate::worker::{BotSettings, Code, Loader, Phase, Purpose, Reply, Request, WorkerConfig};
 
@@ -22,8 +24,9 @@ pub(in crate::bots) struct Library {
 impl Library {
     /// Its manifest is ours, so it is read in place.
     pub(in crate::bots) fn shipped(code: Code) -> Result<(Self, Manifest)> {
-        let manifest =
-            Loader::default().load(&code).and_then(|it| Manifest::parse(&it.manifest()?));
+        let manifest = Loader::default()
+            .load(&code)
+            .and_then(|it| Manifest::parse(&it.manifest(Limits::default())?));
         let manifest =
             manifest.map_err(|reason| Error::failure("read a shipped plugin", reason))?;
         Ok((Self { code, file: None }, manifest))
@@ -31,18 +34,24 @@ impl Library {
 
     /// Checks the file without running it, then has a worker load it and list its bots.
     pub(in crate::bots) fn open(path: &Path, launcher: &mut Launcher) -> Result<(Self, Manifest)> {
-        let file = LibraryFile::open(path, Binary::plugin_symbol)?;
+        let file = if is_module_name(path) {
+            *launcher = Launcher::of_module(&launcher.supervision);
+            module::open(path, &launcher.supervision)?
+        } else {
+            LibraryFile::open(path, Binary::plugin_symbol)?
+        };
         let library = Self { code: file.code.clone(), file: Some(file) };
         let purpose = Purpose::Library { bot: library.code.clone(), game: None };
         let mut worker = launcher.start(purpose, || library.confinement(), &[])?;
-        let listed = match worker.ask(&Request::Describe, Phase::StartUp) {
-            Ok(Reply::Manifest(json)) => Manifest::parse(&json),
-            Ok(Reply::Broken(reason)) => Err(reason),
-            other => {
-                let fault = other.err().unwrap_or_else(|| worker.confused()).into_fault()?;
-                Err(format!("loading it failed: {}", fault.detail))
-            }
-        };
+        let listed =
+            match worker.ask(&Request::Describe(launcher.supervision.limits), Phase::StartUp) {
+                Ok(Reply::Manifest(json)) => Manifest::parse(&json),
+                Ok(Reply::Broken(reason)) => Err(reason),
+                other => {
+                    let fault = other.err().unwrap_or_else(|| worker.confused()).into_fault()?;
+                    Err(format!("loading it failed: {}", fault.detail))
+                }
+            };
         Ok((library, listed.map_err(|reason| Error::input(reason).at(path.display()))?))
     }
 
@@ -55,7 +64,7 @@ impl Library {
         &self,
         launcher: &mut Launcher,
         start: &MatchStart<'_>,
-        is_template: bool,
+        confinement: impl FnOnce() -> Confinement,
     ) -> Result<LibraryConnection> {
         let config = start.context.config.as_ref();
         config.game.verify()?;
@@ -65,7 +74,7 @@ impl Library {
             _ => None,
         };
         let confinement = || {
-            let mut own = Confinement { is_template, ..self.confinement() };
+            let mut own = confinement();
             let large_files = start.settings.into_iter().flat_map(BotSettings::large_files);
             own.grants.extend(of_game.into_iter().chain(large_files.map(Grant::Read)));
             own

@@ -3,5 +3,6 @@
 mod connection;
 mod kind;
 mod look_ahead;
+pub(super) mod module;
 
 pub(super) use kind::Library;

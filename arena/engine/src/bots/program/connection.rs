@@ -3,6 +3,7 @@
 use arena_core::params::ParamSpec;
 use arena_core::referee::Stop;
 use arena_core::{Action, Game, Legal, Rng, Seat, Word};
+use arena_wasm::FuelUse;
 
 use super::json_lines::{self, Answer, Decision};
 use super::questions::Questions;
@@ -99,7 +100,7 @@ impl Connection for ProgramConnection {
         self.say(&json_lines::observe(&view), Phase::Move).map(drop)
     }
 
-    fn finish(&mut self) -> Result<(), Stop> {
-        self.say(json_lines::END, Phase::Move).map(drop)
+    fn finish(&mut self) -> Result<FuelUse, Stop> {
+        self.say(json_lines::END, Phase::Move).map(|_| FuelUse::default())
     }
 }

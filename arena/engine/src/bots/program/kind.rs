@@ -73,7 +73,8 @@ impl Program {
     pub(in crate::bots) fn params(&self, launcher: &Launcher) -> Result<Vec<ParamSpec>> {
         if self.params.get().is_none() {
             let launcher = &mut launcher.under(&launcher.supervision);
-            let asked = self.connect(launcher, Rng::new(0).seed(), false)?.describe()?;
+            let asked =
+                self.connect(launcher, Rng::new(0).seed(), || self.confinement())?.describe()?;
             self.params.get_or_init(|| asked.map_err(|why| launcher.hide(why)));
         }
         self.params.wait().clone().map_err(Error::Input)
@@ -89,7 +90,7 @@ impl Program {
         &self,
         launcher: &mut Launcher,
         setup_seed: Seed,
-        is_template: bool,
+        confinement: impl FnOnce() -> Confinement,
     ) -> Result<ProgramConnection> {
         let (files, limits) = (self.files()?, &mut launcher.supervision.limits);
         (limits.startup_time, limits.memory) =
@@ -97,11 +98,7 @@ impl Program {
         let mut exec = files.exec("ARENA_PROTOCOL", json_lines::VERSION, limits.memory)?;
         exec.environment.push(("ARENA_SEED".into(), json_lines::number(setup_seed).to_string()));
         let failure_mark = exec.failure_mark.clone();
-        let process = launcher.start(
-            Purpose::Exec(exec),
-            || Confinement { is_template, ..self.confinement() },
-            &[],
-        )?;
+        let process = launcher.start(Purpose::Exec(exec), confinement, &[])?;
         let lines = Lines { process, failure_mark, longest_mib: 1, files: files.watched.clone() };
         Ok(ProgramConnection::new(lines, self.name.clone()))
     }

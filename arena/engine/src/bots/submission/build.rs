@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use arena_core::referee::{Fault, FaultKind};
 use walkdir::WalkDir;
 
+use super::module_tools::Zig;
 use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, TimeLimit};
@@ -22,6 +23,14 @@ const MOST_FILES: usize = 200_000;
 
 /// What the line that names the cause has. A linker's own do not say "error".
 const ERROR_MARKS: [&str; 3] = ["error", "undefined reference", "multiple definition"];
+
+/// What builds a submission.
+pub(super) struct BuildCommand {
+    /// For the shell.
+    pub(super) line: String,
+    /// The compiler of a module in C or C++.
+    pub(super) zig: Option<Zig>,
+}
 
 /// Where a build runs, and all that it may write to.
 pub(super) struct Site<'a> {
@@ -43,7 +52,7 @@ pub(super) struct Failure {
 }
 
 pub(super) fn run(
-    command: &str,
+    command: &BuildCommand,
     site: &Site<'_>,
     time: Duration,
     supervision: &Supervision,
@@ -52,10 +61,14 @@ pub(super) fn run(
     let toolchain = is_confined.then(|| Toolchain::confined(site.folder, site.scratch)).transpose();
     let Toolchain { mut grants, mut environment } =
         toolchain.map_err(|why| Error::failure("prepare a build", why))?.unwrap_or_default();
+    let mut line = command.line.clone();
+    if let Some(zig) = command.zig.as_ref().filter(|_| is_confined) {
+        line = zig.confine(&mut grants)? + &line;
+    }
     grants.extend([site.copy, site.scratch].map(|folder| Grant::Write(folder.into())));
     environment.push(("TMPDIR".to_owned(), site.scratch.to_string_lossy().into_owned()));
     // The limit on one file also holds for one that has no name. It is in blocks of 512 bytes.
-    let script = format!("exec </dev/null 1>&2; ulimit -f {}\n{command}", MOST_GIB << 21);
+    let script = format!("exec </dev/null 1>&2; ulimit -f {}\n{line}", MOST_GIB << 21);
     let exec = Exec {
         executable: "/bin/sh".into(),
         arguments: vec!["-c".to_owned(), script],

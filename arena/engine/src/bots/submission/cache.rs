@@ -16,15 +16,15 @@ use serde::{Deserialize, Serialize};
 
 use super::build::{self, Failure, Site};
 use super::contents::Contents;
-use super::recipe::{Product, Recipe};
-use crate::code_files::is_installed;
+use super::recipe::{Product, ProductCode, Recipe};
+use crate::bots::library::module;
+use crate::code_files::is_module_name;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limits::TimeLimit;
 use crate::system::{FileLock, Workspace};
 use crate::worker::Supervision;
 
-const VARIABLE: &str = "ARENA_CACHE";
 const OUTCOME: &str = "outcome.json";
 
 const USUAL_BUILD_TIME: Duration = Duration::from_secs(5 * 60);
@@ -162,25 +162,9 @@ fn without_place(text: &str, root: &Path) -> String {
 
 /// What was built unconfined never reaches a bot that is confined.
 fn place(contents: blake3::Hash, supervision: &Supervision) -> Result<PathBuf> {
-    let variable =
-        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let usual = || {
-        Some(
-            variable("XDG_CACHE_HOME")
-                .or(std::env::home_dir().map(|home| home.join(".cache")))?
-                .join("arena"),
-        )
-    };
-    let cache = variable(VARIABLE).or_else(usual);
-    let cache = cache.ok_or_else(|| {
-        Error::failure("find a folder to build bots in", format!("set {VARIABLE}"))
-    })?;
-    let bots = cache.join(if supervision.confines() { "built-confined" } else { "built" });
-    let made = fs::create_dir_all(&bots).and_then(|()| bots.canonicalize());
-    let bots = made.map_err(|why| {
-        Error::failure(&format!("create {} (see {VARIABLE})", bots.display()), why)
-    })?;
-    Ok(bots.join(&contents.to_hex()[..32]))
+    let confined = if supervision.confines() { "-confined" } else { "" };
+    let modules = if supervision.limits.wasm { "-modules" } else { "" };
+    Ok(files::cache_folder(&format!("built{confined}{modules}"))?.join(&contents.to_hex()[..32]))
 }
 
 fn lock(place: &Path, supervision: &Supervision) -> Result<FileLock> {
@@ -220,24 +204,18 @@ fn make(
         Err(why) => return Ok(Err(Error::input(why).to_string().into())),
     }
     build::mark_programs(&copy);
-    let recipe = match Recipe::of(&copy) {
+    let recipe = match Recipe::of(&copy, supervision.limits.wasm) {
         Ok(recipe) => recipe,
         Err(reason) => return Ok(Err(reason.into())),
     };
     recipe.helpers().try_for_each(|(path, source)| fs::write(path, source)).map_err(failed)?;
-    let command = recipe.build_command();
-    let built = match &command {
-        Some((_, tool)) if !is_installed(tool) => {
-            return Ok(Err(format!("it needs `{tool}`, which is not installed").into()));
-        }
-        Some((command, _)) => build::run(
-            command,
-            &Site { folder: &recipe.folder, copy: &copy, scratch: &scratch },
-            time,
-            supervision,
-        )?,
-        None => Ok(()),
+    let command = match recipe.build_command() {
+        Ok(command) => command,
+        Err(lack) => return Ok(Err(lack.into())),
     };
+    let site = Site { folder: &recipe.folder, copy: &copy, scratch: &scratch };
+    let built =
+        command.as_ref().map_or(Ok(Ok(())), |it| build::run(it, &site, time, supervision))?;
     let hide = |text: String| without_place(&text, &copy);
     if tries > 1 && built.as_ref().is_err_and(|failure| failure.is_from_outside) {
         return make(contents, hash, place, time, supervision, tries - 1);
@@ -247,11 +225,20 @@ fn make(
         reason: hide(reason),
         output: hide(output),
     });
-    let product = built.and_then(|()| Ok(recipe.product()?));
-    let leftovers = ["deps", "build", ".fingerprint"]
-        .map(|part| recipe.folder.join("target/release").join(part));
+    let mut product = built.and_then(|()| Ok(recipe.product()?));
+    // Entries are built side by side, and then opened in turn.
+    if let Ok(Product { code: ProductCode::Library(file), .. }) = &product
+        && is_module_name(file)
+    {
+        match module::open(&recipe.folder.join(file), supervision) {
+            Err(Error::Input(reason)) => product = Err(hide(reason).into()),
+            opened => drop(opened?),
+        }
+    }
+    let profiles = [recipe.folder.join("target/release"), recipe.cargo_output()];
     let leftovers =
-        leftovers.into_iter().filter(|path| path.canonicalize().is_ok_and(|real| real == *path));
+        profiles.iter().flat_map(|it| ["deps", "build", ".fingerprint"].map(|part| it.join(part)));
+    let leftovers = leftovers.filter(|path| path.canonicalize().is_ok_and(|real| real == *path));
     for unneeded in leftovers.chain([scratch]).chain(product.is_err().then_some(copy)) {
         fs::remove_dir_all(unneeded).ok();
     }

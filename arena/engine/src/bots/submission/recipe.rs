@@ -7,12 +7,17 @@ use arena_core::text;
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
+use super::build::BuildCommand;
+use super::module_tools::{self, Zig};
 use super::sources::{self, CSources, entries, read};
-use crate::code_files::{is_library_name, python};
+use crate::code_files::{is_installed, is_library_name, python};
 use crate::input::InputText;
 use crate::system::is_runnable;
 
 const MANIFEST: &str = "bot.toml";
+
+/// What is built of a bot in C or C++.
+const MODULE: &str = "bot.wasm";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Language {
@@ -91,11 +96,13 @@ pub(super) struct Recipe {
     manifest: Manifest,
     /// With the name of the file that marks it.
     language: Option<(Language, String)>,
+    /// Whether it is built as a module.
+    is_module: bool,
 }
 
 impl Recipe {
-    /// The error is for the submission's author.
-    pub(super) fn of(root: &Path) -> Result<Self, String> {
+    /// If `wasm`, a module takes the place of a library. The error is for the submission's author.
+    pub(super) fn of(root: &Path, wasm: bool) -> Result<Self, String> {
         // Packing a folder that holds the folder is common.
         let mut top = root.to_owned();
         while let [only] = &entries(&top)[..]
@@ -142,10 +149,11 @@ impl Recipe {
                 ));
             }
         };
-        Ok(Self { root: root.to_owned(), folder, manifest, language })
+        let recipe = Self { root: root.to_owned(), folder, manifest, language, is_module: false };
+        Ok(Self { is_module: wasm && recipe.is_library(), ..recipe })
     }
 
-    /// The helpers that it lacks, by path.
+    /// The helpers that it lacks, by path. A module always gets our header, which may be later than its own.
     pub(super) fn helpers(&self) -> impl Iterator<Item = (PathBuf, String)> {
         let has_sources = |helper: &str| {
             let extension = Path::new(helper).extension();
@@ -162,25 +170,61 @@ impl Recipe {
         let package =
             self.java_package().map(|name| format!("package {name}; ")).unwrap_or_default();
         own.map(move |&(_, name, source)| (self.folder.join(name), format!("{package}{source}")))
-            .filter(|(path, _)| !path.exists())
+            .filter(|(path, _)| self.is_module || !path.exists())
     }
 
-    /// The shell command that builds it, if it needs one, and the program that this needs.
-    pub(super) fn build_command(&self) -> Option<(String, &'static str)> {
-        if let Some(command) = &self.manifest.build {
-            return Some((command.clone(), "sh"));
-        }
-        let (language, mark) = self.language.as_ref()?;
-        Some(match language {
-            Language::C | Language::Cpp => {
-                CSources::of(&self.folder, mark, *language == Language::Cpp).command()
+    /// `None` if it needs no build. The error says what this machine lacks.
+    pub(super) fn build_command(&self) -> Result<Option<BuildCommand>, String> {
+        let (line, tool) = match (&self.manifest.build, &self.language) {
+            (Some(line), _) => (line.clone(), "sh"),
+            (_, Some((language @ (Language::C | Language::Cpp), mark))) => {
+                let sources = CSources::of(&self.folder, mark, *language == Language::Cpp);
+                if self.is_module {
+                    let zig = Zig::find(*language == Language::Cpp)?;
+                    let line = format!("{} -o {MODULE} {}", zig.command(), sources.arguments());
+                    return Ok(Some(BuildCommand { line, zig: Some(zig) }));
+                }
+                sources.command()
             }
-            Language::Rust => {
+            (_, Some((Language::Rust, _))) if self.is_module => {
+                (module_tools::cargo_command(module_tools::rust_target()?), "cargo")
+            }
+            (_, Some((Language::Rust, _))) => {
                 ("cargo build --release --quiet --target-dir target".to_owned(), "cargo")
             }
-            Language::Java => (sources::java_command(&self.folder), "javac"),
-            Language::Python | Language::JavaScript => return None,
-        })
+            (_, Some((Language::Java, _))) => (sources::java_command(&self.folder), "javac"),
+            (_, Some((Language::Python | Language::JavaScript, _)) | None) => return Ok(None),
+        };
+        if !is_installed(tool) {
+            return Err(format!("it needs `{tool}`, which is not installed"));
+        }
+        Ok(Some(BuildCommand { line, zig: None }))
+    }
+
+    /// Whether the usual build would make a library of it.
+    fn is_library(&self) -> bool {
+        let Manifest { build: None, run: None, library: None, .. } = &self.manifest else {
+            return false;
+        };
+        match &self.language {
+            Some((language @ (Language::C | Language::Cpp), mark)) => {
+                CSources::of(&self.folder, mark, *language == Language::Cpp).exports_bots
+            }
+            Some((Language::Rust, mark)) => {
+                let manifest = read(&self.folder.join(mark)).parse::<Table>().unwrap_or_default();
+                let kinds = manifest.get("lib").and_then(|lib| lib.get("crate-type")?.as_array());
+                kinds.is_some_and(|kinds| kinds.contains(&"cdylib".into()))
+            }
+            _ => false,
+        }
+    }
+
+    /// Where cargo leaves what it builds.
+    pub(super) fn cargo_output(&self) -> PathBuf {
+        let is_rust = matches!(self.language, Some((Language::Rust, _)));
+        let target =
+            (self.is_module && is_rust).then(module_tools::rust_target).and_then(Result::ok);
+        self.folder.join("target").join(target.unwrap_or_default()).join("release")
     }
 
     fn java_package(&self) -> Option<String> {
@@ -209,13 +253,12 @@ impl Recipe {
             }
             (.., Some((language @ (Language::C | Language::Cpp), name))) if build.is_none() => {
                 match CSources::of(&self.folder, name, *language == Language::Cpp).exports_bots {
+                    true if self.is_module => ProductCode::Library(MODULE.into()),
                     true => ProductCode::Library(format!("libbot{DLL_SUFFIX}").into()),
                     false => ProductCode::Command("./bot".to_owned()),
                 }
             }
-            (.., Some((Language::Rust, _))) => {
-                self.only(&cargo_products(&self.folder.join("target/release")))?
-            }
+            (.., Some((Language::Rust, _))) => self.only(&cargo_products(&self.cargo_output()))?,
             _ => self.only(&lone_files(&self.folder))?,
         };
         let typed = |(key, value): (&String, _)| Ok((key.clone(), InputText::of_value(value)?));

@@ -74,17 +74,18 @@ impl<'a> CSources<'a> {
                 format!("-o bot -x {} - -x none", if self.is_cpp { "c++" } else { "c" }),
             ),
         };
-        let (compiler, standard) = if self.is_cpp { ("c++", " -std=c++20") } else { ("cc", "") };
+        let compiler = if self.is_cpp { "c++" } else { "cc" };
+        (format!("{pipe}{compiler} -O2 {product} {}", self.arguments()), compiler)
+    }
+
+    /// What any compiler is told of them.
+    pub(super) fn arguments(&self) -> String {
+        let standard = if self.is_cpp { "-std=c++20 " } else { "" };
         let (in_c, in_cpp): (Vec<_>, Vec<_>) =
             self.files.iter().partition(|path| files::has_extension(path, "c"));
         let language = if in_c.is_empty() { "" } else { "-x c" };
         let [in_c, in_cpp] = [in_c, in_cpp].map(|files| shell_words(self.folder, files));
-        (
-            format!(
-                "{pipe}{compiler} -O2{standard} -I. -Isrc -Iinclude {product} {in_cpp} {language} {in_c} -lm"
-            ),
-            compiler,
-        )
+        format!("{standard}-I. -Isrc -Iinclude {in_cpp} {language} {in_c} -lm")
     }
 }
 

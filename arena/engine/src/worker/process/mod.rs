@@ -57,18 +57,17 @@ impl Supervision {
         matches!(self.limits.sandbox, Sandbox::Everybody | Sandbox::AllCode)
     }
 
-    /// The same for a contest's entries. It fails if they are to be confined, and cannot be.
-    pub(crate) fn of_entries(&self) -> Result<Self> {
+    /// The same for a contest's entries.
+    pub(crate) fn of_entries(&self) -> Self {
         let mut own = self.clone();
         if own.limits.sandbox == Sandbox::Entries {
-            self.require_sandbox()?;
             own.limits.sandbox = Sandbox::Everybody;
         }
-        Ok(own)
+        own
     }
 
     /// Fails, with what the user can do, if this system cannot confine a process.
-    pub(crate) fn require_sandbox(&self) -> Result<()> {
+    fn require_sandbox(&self) -> Result<()> {
         let refusal = |what: &str, why| {
             format!(
                 "{what} are confined, and the sandbox cannot be enforced here: {why}. To run them with all your \
@@ -76,11 +75,8 @@ impl Supervision {
             )
         };
         system::can_confine().map_err(|why| match self.limits.sandbox {
-            Sandbox::Everybody => {
-                Error::Failure(format!("--sandbox cannot be enforced here: {why}"))
-            }
             Sandbox::AllCode => Error::Input(refusal("a stored league's game and bots", why)),
-            Sandbox::Entries | Sandbox::Nobody => Error::Failure(refusal("entries", why)),
+            _ => Error::Failure(refusal("entries", why)),
         })
     }
 }
@@ -139,6 +135,7 @@ impl Process {
         setup: &[Request<'_>],
     ) -> Result<Self> {
         const ATTEMPTS: usize = 5;
+        launch.confinement.iter().try_for_each(|_| supervision.require_sandbox())?;
         let mut faults = Vec::new();
         while faults.len() < ATTEMPTS {
             match Self::try_start(supervision, launch, setup) {

@@ -15,30 +15,30 @@ impl Texts {
         text
     }
 
-    /// Numbers are read here, because C's `strtod` depends on the locale.
     pub(super) fn argument(
         &mut self,
         params: &[ParamSpec],
         name: &str,
         value: &[u8],
     ) -> c::Argument {
-        let param = params.iter().find(|param| param.name == name);
-        let text = str::from_utf8(value).unwrap_or_default();
-        let (integer, real) = match param.map(|param| &param.kind) {
-            Some(Kind::Integer { .. }) => (text.parse().ok(), text.parse().ok()),
-            Some(Kind::Real { .. }) => (None, text.parse().ok()),
-            Some(Kind::Flag) => (text.parse::<bool>().ok().map(i64::from), None),
-            Some(Kind::Choice { options }) => {
-                (options.iter().position(|option| option == text).map(|index| index as i64), None)
-            }
-            Some(Kind::Text | Kind::Secret | Kind::File | Kind::LargeFile) | None => (None, None),
-        };
-        c::Argument {
-            name: self.keep(name.as_bytes()),
-            text: self.keep(value),
-            length: value.len(),
-            integer: integer.unwrap_or_default(),
-            real: real.unwrap_or_default(),
-        }
+        let (integer, real) = numbers_of(params, name, value);
+        let (name, text) = (self.keep(name.as_bytes()), self.keep(value));
+        c::Argument { name, text, length: value.len(), integer, real }
     }
+}
+
+/// A value's `integer` and `real`. They are read here, because C's `strtod` depends on the locale.
+pub fn numbers_of(params: &[ParamSpec], name: &str, value: &[u8]) -> (i64, f64) {
+    let param = params.iter().find(|param| param.name == name);
+    let text = str::from_utf8(value).unwrap_or_default();
+    let (integer, real) = match param.map(|param| &param.kind) {
+        Some(Kind::Integer { .. }) => (text.parse().ok(), text.parse().ok()),
+        Some(Kind::Real { .. }) => (None, text.parse().ok()),
+        Some(Kind::Flag) => (text.parse::<bool>().ok().map(i64::from), None),
+        Some(Kind::Choice { options }) => {
+            (options.iter().position(|option| option == text).map(|index| index as i64), None)
+        }
+        Some(Kind::Text | Kind::Secret | Kind::File | Kind::LargeFile) | None => (None, None),
+    };
+    (integer.unwrap_or_default(), real.unwrap_or_default())
 }

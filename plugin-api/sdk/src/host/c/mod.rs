@@ -9,6 +9,7 @@ mod game_code;
 mod game_library;
 mod play;
 
+pub use arguments::numbers_of;
 pub(super) use describe::CLibrary;
 pub use game_code::LoadedGame;
 pub use game_library::GameLibrary;

@@ -9,7 +9,7 @@ use arena_games::look_ahead::{LookAhead, Outlook, Slot};
 use arena_games::{Action, Seat, Word};
 
 /// The table and its context. Both outlive the player, as the extension's contract says.
-pub(crate) struct ArenaHost {
+pub struct ArenaHost {
     table: &'static Host,
     context: *mut c_void,
 }
@@ -17,10 +17,15 @@ pub(crate) struct ArenaHost {
 impl ArenaHost {
     /// # Safety
     /// `input` must be that of the extension [`Host::EXTENSION`].
-    pub(crate) unsafe fn read(input: &[u8]) -> Option<Self> {
+    pub unsafe fn read(input: &[u8]) -> Option<Self> {
         let (table, context) = Host::read_input(input)?;
         // SAFETY: the caller's promise.
         Some(Self { table: unsafe { table.as_ref() }?, context })
+    }
+
+    /// Whether the player can look ahead.
+    pub fn has_positions(&self) -> bool {
+        !self.context.is_null()
     }
 }
 

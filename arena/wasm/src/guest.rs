@@ -1,0 +1,261 @@
+//! One instance of a module, and the calls to its exports.
+
+use arena_games::referee::{Fault, FaultKind};
+use arena_games::{Seed, Word};
+use arena_sdk::host::NoStart;
+use wasmtime::{Instance, Memory, Store, Trap, TypedFunc, WasmBacktrace, WasmParams, WasmResults};
+
+use crate::Module;
+use crate::fuel::{self, Allowance, Purse, Tank};
+use crate::host::{Host, write_words};
+
+/// The functions that are named in a fault's message. Its output has more.
+const NAMED_FRAMES: usize = 3;
+
+/// How the names begin of the functions through which a language's library reports a failure.
+const REPORTERS: [&str; 8] =
+    ["core::", "<core::", "std::", "<std::", "__rust", "abort", "__assert", "arena_sdk::"];
+
+pub(crate) struct Guest {
+    pub(crate) store: Store<Host>,
+    pub(crate) instance: Instance,
+    pub(crate) memory: Memory,
+    tank: Tank,
+    buffer: TypedFunc<u32, u32>,
+    act: TypedFunc<(u32, u32, u64), u64>,
+    observe: Option<TypedFunc<u32, u32>>,
+    /// The address of its buffer, and the words that this has room for.
+    input: (usize, usize),
+}
+
+impl Guest {
+    /// An instance as its file describes it.
+    pub(crate) fn new(module: &Module, allowance: Allowance, seed: Seed) -> Result<Self, Fault> {
+        let mut store = Store::new(module.code.module().engine(), Host::new(&allowance, seed));
+        store.limiter(|host| &mut host.limiter);
+        // Whether copying its data takes fuel depends on the system, so it is not charged.
+        let instance = run(&mut store, &mut Tank::new(allowance), Purse::StartUp, |it| {
+            module.code.instantiate(it)
+        })?;
+        store.data_mut().spent = 0;
+        let memory = instance.get_memory(&mut store, "memory").ok_or_else(|| lacks("memory"))?;
+        store.data_mut().memory = Some(memory);
+        Ok(Self {
+            buffer: required(&mut store, instance, "arena_v1_buffer")?,
+            act: required(&mut store, instance, "arena_v1_act")?,
+            observe: export(&mut store, instance, "arena_v1_observe")?,
+            store,
+            instance,
+            memory,
+            tank: Tank::new(allowance),
+            input: (0, 0),
+        })
+    }
+
+    pub(crate) fn host(&mut self) -> &mut Host {
+        self.store.data_mut()
+    }
+
+    /// Calls an export, if it has that.
+    fn call<P: WasmParams, R: WasmResults>(
+        &mut self,
+        name: &str,
+        purse: Purse,
+        params: P,
+    ) -> Result<Option<R>, Fault> {
+        let function = export(&mut self.store, self.instance, name)?;
+        function
+            .map(|it| run(&mut self.store, &mut self.tank, purse, |store| it.call(store, params)))
+            .transpose()
+    }
+
+    /// Puts the words of both lists in its buffer. That is not charged to any move.
+    #[inline]
+    fn give(&mut self, first: &[Word], second: &[Word]) -> Result<(), Fault> {
+        let count = first.len() + second.len();
+        if count > self.input.1 {
+            self.ask_for_room(count.next_power_of_two().min(count + (1 << 16)))?;
+        }
+        let bytes = self.memory.data_mut(&mut self.store).get_mut(self.input.0..);
+        let bytes = bytes.and_then(|rest| rest.get_mut(..size_of::<Word>() * count));
+        let bytes = bytes
+            .ok_or_else(|| Fault::new(FaultKind::Crash, "its buffer is outside its memory"))?;
+        let (start, end) = bytes.split_at_mut(size_of_val(first));
+        write_words(start, first.iter().copied());
+        write_words(end, second.iter().copied());
+        Ok(())
+    }
+
+    #[cold]
+    fn ask_for_room(&mut self, words: usize) -> Result<(), Fault> {
+        let Self { store, tank, buffer, .. } = self;
+        let at = run(store, tank, Purse::StartUp, |store| buffer.call(store, words as u32))?;
+        self.input = (at as usize, words);
+        Ok(())
+    }
+
+    fn initialise(&mut self) -> Result<(), Fault> {
+        self.call::<(), ()>("_initialize", Purse::StartUp, ()).map(drop)
+    }
+
+    pub(crate) fn manifest(mut self) -> Result<Vec<u8>, Fault> {
+        self.initialise()?;
+        self.call::<(), ()>("arena_v1_manifest", Purse::StartUp, ())?;
+        Ok(self.store.into_data().answer)
+    }
+
+    /// Does its whole set-up.
+    pub(crate) fn enter(&mut self, entry: &[Word]) -> Result<(), NoStart> {
+        let mut enter = || {
+            self.initialise()?;
+            if self.instance.get_func(&mut self.store, "arena_v1_enter").is_some() {
+                self.give(entry, &[])?;
+                // The buffer is the module's to keep.
+                self.input = (0, 0);
+            }
+            self.call::<_, ()>("arena_v1_enter", Purse::StartUp, entry.len() as u32)
+        };
+        enter().map_err(NoStart::Fault)?;
+        self.require_willing()
+    }
+
+    /// Returns its flags.
+    pub(crate) fn start(&mut self, seat: u32, Seed([a, b, c, d]): Seed) -> Result<u32, NoStart> {
+        let flags = self
+            .call("arena_v1_start", Purse::StartUp, (seat, a, b, c, d))
+            .map_err(NoStart::Fault)?;
+        self.require_willing().map(|()| flags.unwrap_or_default())
+    }
+
+    fn require_willing(&mut self) -> Result<(), NoStart> {
+        self.host().refusal.take().map_or(Ok(()), |reason| Err(NoStart::Refused(reason)))
+    }
+
+    /// Also returns the fuel that it has used, whether or not it has failed.
+    #[inline]
+    pub(crate) fn act(&mut self, view: &[Word], legal: &[[Word; 2]]) -> (Result<Word, Fault>, u64) {
+        if let Err(fault) = self.give(view, legal.as_flattened()) {
+            return (Err(fault), 0);
+        }
+        let Self { store, tank, act, .. } = self;
+        let (before, time_left) = (store.data().spent, fuel::time_of(tank.grant(Purse::Play)));
+        let params = (view.len() as u32, legal.len() as u32, time_left.as_nanos() as u64);
+        let action = run(store, tank, Purse::Play, |store| act.call(store, params));
+        tank.end_move();
+        (action, store.data().spent - before)
+    }
+
+    /// Whether it has an `observe`, and has not said that it ignores endings.
+    #[inline]
+    pub(crate) fn observes(&self) -> bool {
+        self.observe.is_some()
+    }
+
+    pub(crate) fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+        self.give(view, &[])?;
+        let Self { store, tank, observe: Some(observe), .. } = self else { return Ok(()) };
+        if run(store, tank, Purse::Play, |store| observe.call(store, view.len() as u32))? == 0 {
+            self.observe = None;
+        }
+        Ok(())
+    }
+
+    /// `None` if it does not know `id`.
+    pub(crate) fn extension(&mut self, id: &str, input: &[u8]) -> Result<Option<Vec<u8>>, Fault> {
+        self.give(&Vec::from_iter(padded(&[input, id.as_bytes()].concat())), &[])?;
+        self.host().answer.clear();
+        let lengths = (input.len() as u32, id.len() as u32);
+        let is_known = self.call::<_, u32>("arena_v1_extension", Purse::Play, lengths)?;
+        Ok(is_known.filter(|&it| it != 0).map(|_| std::mem::take(&mut self.host().answer)))
+    }
+
+    pub(crate) fn finish(&mut self, purse: Purse) -> Result<(), Fault> {
+        self.call::<(), ()>("arena_v1_finish", purse, ()).map(drop)
+    }
+}
+
+/// As little-endian words, with at least one zero byte after them.
+pub(crate) fn padded(bytes: &[u8]) -> impl Iterator<Item = Word> {
+    let (whole, rest) = bytes.as_chunks();
+    let last = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
+    whole.iter().copied().chain([last]).map(Word::from_le_bytes)
+}
+
+fn lacks(name: &str) -> Fault {
+    Fault::new(FaultKind::Crash, format!("it does not export `{name}`"))
+}
+
+fn export<P: WasmParams, R: WasmResults>(
+    store: &mut Store<Host>,
+    instance: Instance,
+    name: &str,
+) -> Result<Option<TypedFunc<P, R>>, Fault> {
+    let function = instance.get_func(&mut *store, name).map(|it| it.typed(store)).transpose();
+    function.map_err(|why| {
+        Fault::new(FaultKind::Crash, format!("its `{name}` has the wrong type: {why:#}"))
+    })
+}
+
+fn required<P: WasmParams, R: WasmResults>(
+    store: &mut Store<Host>,
+    instance: Instance,
+    name: &str,
+) -> Result<TypedFunc<P, R>, Fault> {
+    export(store, instance, name)?.ok_or_else(|| lacks(name))
+}
+
+/// Runs the module's code on fuel from `purse`.
+#[inline]
+fn run<T>(
+    store: &mut Store<Host>,
+    tank: &mut Tank,
+    purse: Purse,
+    call: impl FnOnce(&mut Store<Host>) -> wasmtime::Result<T>,
+) -> Result<T, Fault> {
+    let granted = tank.grant(purse);
+    store.data_mut().granted = granted;
+    let outcome = store.set_fuel(granted).and_then(|()| call(store));
+    let used = granted - store.get_fuel().unwrap_or(0);
+    store.data_mut().spent += used;
+    let outcome =
+        outcome.map_err(|error| fault_of(&error, || tank.explain(purse), store.data_mut()));
+    tank.charge(purse, used);
+    outcome
+}
+
+/// Also prints the backtrace.
+#[cold]
+fn fault_of(
+    error: &wasmtime::Error,
+    out_of_fuel: impl FnOnce() -> String,
+    host: &mut Host,
+) -> Fault {
+    let crash = |detail: &str| Fault::new(FaultKind::Crash, detail);
+    let Fault { kind, mut detail } = match (error.downcast_ref::<Fault>(), error.downcast_ref()) {
+        (Some(fault), _) => fault.clone(),
+        (_, Some(Trap::OutOfFuel)) => Fault::new(FaultKind::Timeout, out_of_fuel()),
+        (_, Some(Trap::StackOverflow)) => crash("its stack overflowed"),
+        (_, Some(Trap::MemoryOutOfBounds)) => {
+            crash("it used an address outside its memory, or its stack overflowed")
+        }
+        (_, Some(Trap::UnreachableCodeReached)) => {
+            crash("it aborted, or reached code that is marked unreachable")
+        }
+        _ => crash(&error.root_cause().to_string()),
+    };
+    let frames =
+        error.downcast_ref::<WasmBacktrace>().map(WasmBacktrace::frames).unwrap_or_default();
+    let names = Vec::from_iter(frames.iter().map(|frame| match frame.func_name() {
+        Some(name) => format!("{:#}", rustc_demangle::demangle(name)),
+        None => format!("function {}", frame.func_index()),
+    }));
+    let lines = String::from_iter(names.iter().map(|name| format!("  in {name}\n")));
+    host.print(format!("{detail}\n{lines}").as_bytes());
+    let own = names.iter().rposition(|name| name.contains("begin_unwind")).unwrap_or(0);
+    let own =
+        names[own..].iter().skip_while(|name| REPORTERS.iter().any(|it| name.starts_with(it)));
+    for (joint, name) in [", in"].into_iter().chain([", called by"; NAMED_FRAMES - 1]).zip(own) {
+        detail += &format!("{joint} {name}");
+    }
+    Fault::new(kind, detail)
+}

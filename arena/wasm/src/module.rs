@@ -1,0 +1,93 @@
+//! A compiled module, loaded into this process.
+
+use std::cell::{Cell, OnceCell};
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use arena_games::params::Values;
+use arena_games::{Rules, Seed};
+use arena_sdk::host::{NoStart, PlayerFactory};
+use arena_sdk::manifest::Manifest;
+use wasmtime::{Engine, InstancePre, Linker, Store};
+
+use crate::entrant::Entrant;
+use crate::fuel::{Allowance, FuelUse};
+use crate::guest::Guest;
+use crate::host::Host;
+use crate::{engine, imports, wasi};
+
+fn linker(engine: &Engine) -> Result<Linker<Host>, String> {
+    let mut linker = Linker::new(engine);
+    let defined = imports::define(&mut linker).and_then(|()| wasi::define(&mut linker));
+    defined.map(|()| linker).map_err(|why| why.to_string())
+}
+
+/// Whether a module may import this function.
+pub(crate) fn offers(module: &str, name: &str) -> Result<bool, String> {
+    static NAMES: LazyLock<Result<Vec<[String; 2]>, String>> = LazyLock::new(|| {
+        let engine = engine::for_compiling()?;
+        let mut store = Store::new(&engine, Host::new(&Allowance::none(), Seed::spread(0)));
+        Ok(linker(&engine)?.iter(&mut store).map(|it| [it.0, it.1].map(String::from)).collect())
+    });
+    Ok(NAMES.as_ref()?.iter().any(|known| *known == [module, name]))
+}
+
+/// A module of bots. Clones share its code.
+#[derive(Clone)]
+pub struct Module {
+    pub(crate) code: InstancePre<Host>,
+    manifest: Rc<OnceCell<Manifest>>,
+}
+
+impl Module {
+    /// Fails if no module can run in this process.
+    pub fn require_support() -> Result<(), String> {
+        Self::linker().map(drop)
+    }
+
+    fn linker() -> Result<&'static Linker<Host>, String> {
+        static LINKER: LazyLock<Result<Linker<Host>, String>> =
+            LazyLock::new(|| linker(&engine::for_running()?));
+        Ok(LINKER.as_ref()?)
+    }
+
+    /// # Safety
+    /// The file must hold what [`compile`](crate::compile()) gave, and must never change.
+    #[expect(unsafe_code, reason = "this is where machine code is loaded")]
+    pub unsafe fn load(path: &Path) -> Result<Self, String> {
+        let linker = Self::linker()?;
+        // SAFETY: the caller's promise.
+        let module = unsafe { wasmtime::Module::deserialize_file(linker.engine(), path) };
+        let code = module.and_then(|module| linker.instantiate_pre(&module));
+        let code = code.map_err(|why| format!("it cannot be loaded: {why:#}"))?;
+        Ok(Self { code, manifest: Rc::default() })
+    }
+
+    /// Its bots. They run on fuel, so none of them thinks by the clock, and all can be repeated.
+    pub fn manifest(&self, allowance: Allowance) -> Result<&Manifest, String> {
+        if let Some(known) = self.manifest.get() {
+            return Ok(known);
+        }
+        let json = Guest::new(self, allowance, Seed::spread(0)).and_then(Guest::manifest);
+        let json = json.map_err(|fault| format!("listing its bots failed: {}", fault.detail))?;
+        let mut manifest = Manifest::parse(&String::from_utf8_lossy(&json))?;
+        manifest.bots.iter_mut().for_each(|bot| (bot.clocked, bot.repeatable) = (false, true));
+        Ok(self.manifest.get_or_init(|| manifest))
+    }
+
+    /// Readies `bot` for a game. What its moves use is added to `used`.
+    pub fn enter(
+        &self,
+        (bot, values): (&str, &Values),
+        game: &dyn Rules,
+        allowance: Allowance,
+        used: Rc<Cell<FuelUse>>,
+    ) -> Result<PlayerFactory, NoStart> {
+        let bot = self.manifest(allowance).map_err(NoStart::Refused)?.find(bot);
+        let bot = bot.ok_or_else(|| NoStart::Refused("it has no such bot".into()))?;
+        let entrant = Entrant::new(self.clone(), (bot, values), game, allowance, used)?;
+        let simulated = arena_games::simulated_positions(game.info().family, game.rules());
+        Ok(PlayerFactory::new(entrant.into(), simulated))
+    }
+}

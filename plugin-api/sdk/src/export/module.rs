@@ -1,0 +1,302 @@
+//! The boundary of a WebAssembly module, whose contract is `docs/reference/module-interface.md`.
+//!
+//! What every move passes through is `#[inline]`, and so is optimised with the bot's own crate.
+
+use std::cell::RefCell;
+use std::hash::RandomState;
+use std::rc::Rc;
+use std::time::Duration;
+
+use arena_games::look_ahead::{LookAhead, Outlook, Slot};
+use arena_games::words::Reader;
+use arena_games::{Malformed, Seed, Word};
+
+use super::player::{BotFactory, BotPlayer};
+use super::{Exported, Terms, enter_bot, list_bots};
+use crate::module::{self, Entry};
+use crate::{Action, Bot, Family, Refusal, Seat, panics};
+
+/// Exports `$bots`, which implements [`Bots`](super::Bots).
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __export {
+    ($bots:ty) => {
+        const _: () = {
+            use $crate::private::{self as sdk, Bots as _};
+
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_manifest() {
+                sdk::manifest(<$bots>::bots, <$bots>::VERSION);
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_buffer(words: usize) -> *mut u64 {
+                sdk::buffer(words)
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_enter(_words: usize) {
+                sdk::enter(<$bots>::bots);
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_start(seat: u32, a: u64, b: u64, c: u64, d: u64) -> u32 {
+                sdk::start(seat, [a, b, c, d])
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_act(words: usize, ranges: usize, nanoseconds: u64) -> u64 {
+                sdk::act(words, ranges, nanoseconds)
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_observe(words: usize) -> u32 {
+                sdk::observe(words).into()
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_extension(input: usize, id: usize) -> u32 {
+                sdk::extension(input, id).into()
+            }
+            #[unsafe(no_mangle)]
+            extern "C" fn arena_v1_finish() {
+                sdk::finish();
+            }
+        };
+    };
+}
+
+#[expect(unsafe_code, reason = "this is the boundary with the arena")]
+mod arena {
+    // SAFETY: the signatures are the interface's, and those that are `safe` write to no memory.
+    #[link(wasm_import_module = "arena_v1")]
+    unsafe extern "C" {
+        pub(super) safe fn answer(at: *const u8, length: usize);
+        pub(super) safe fn refuse(at: *const u8, length: usize);
+        pub(super) safe fn fail(at: *const u8, length: usize) -> !;
+        pub(super) safe fn drew_chance(has_drawn: u32);
+        pub(super) safe fn fuel_left() -> u64;
+        pub(super) safe fn copy(from: u32) -> u32;
+        pub(super) safe fn restore(into: u32, from: u32);
+        pub(super) safe fn release(position: u32);
+        pub(super) safe fn outlook(position: u32) -> u32;
+        pub(super) safe fn payoff(position: u32, seat: usize) -> f64;
+        pub(super) safe fn play(position: u32, action: u64, seed: u64);
+        pub(super) safe fn play_out(position: u32, most: u32, seed: u64) -> u32;
+        pub(super) fn actions(position: u32, at: *mut u64, room: usize) -> usize;
+        pub(super) fn view(position: u32, seat: usize, at: *mut u64, room: usize) -> usize;
+    }
+
+    /// Appends what `ask` gives, which is `usually` no more than so many words.
+    ///
+    /// # Safety
+    /// A `T` must be a word. `ask` must return their count, and write them all if there is room.
+    #[inline]
+    pub(super) unsafe fn append<T>(
+        list: &mut Vec<T>,
+        usually: usize,
+        ask: impl Fn(*mut u64, usize) -> usize,
+    ) {
+        let mut count = usually;
+        loop {
+            list.reserve(count);
+            let room = list.spare_capacity_mut();
+            count = ask(room.as_mut_ptr().cast(), room.len());
+            if count <= room.len() {
+                // SAFETY: the caller's promise.
+                return unsafe { list.set_len(list.len() + count) };
+            }
+        }
+    }
+}
+
+pub(crate) fn fuel_left() -> Option<u64> {
+    Some(arena::fuel_left())
+}
+
+/// Gives up the match.
+pub(crate) fn fail(reason: &str) -> ! {
+    arena::fail(reason.as_ptr(), reason.len())
+}
+
+fn or_refuse<T>(made: Result<T, Refusal>) -> Option<T> {
+    made.map_err(|it| it.to_string()).inspect_err(|it| arena::refuse(it.as_ptr(), it.len())).ok()
+}
+
+pub(super) type AnyFactory = Box<dyn Fn(u32, Seed) -> Result<(Box<dyn AnyPlayer>, u32), Refusal>>;
+
+/// The factory also returns the flags of `arena_v1_start`.
+pub(super) fn erase<B: Bot>(factory: BotFactory<B>) -> AnyFactory {
+    Box::new(move |seat, seed| {
+        let mut player = factory.player(seat, seed)?;
+        player.attach(Rc::new(Arena));
+        let flags = u32::from(player.habits.caches) * module::HAS_CACHED
+            + u32::from(!B::Game::READS_DATA) * module::IGNORES_OUTSIDE_VIEWS;
+        Ok((Box::new(player), flags))
+    })
+}
+
+pub(super) trait AnyPlayer {
+    fn act(&mut self, view: &[Word], legal: &[[Word; 2]], time_left: Duration) -> Action;
+    /// Returns whether it wants further endings.
+    fn observe(&mut self, view: &[Word]) -> bool;
+    fn extension(&mut self, id: &str, input: &[u8]) -> Option<Vec<u8>>;
+}
+
+impl<B: Bot> AnyPlayer for BotPlayer<B> {
+    fn act(&mut self, view: &[Word], legal: &[[Word; 2]], time_left: Duration) -> Action {
+        self.set_clock(time_left);
+        self.choose(view, legal).unwrap_or_else(|| fail(&self.failure))
+    }
+
+    fn observe(&mut self, view: &[Word]) -> bool {
+        self.show_ending(view).unwrap_or_else(|| fail(&self.failure));
+        !self.habits.ignores_endings
+    }
+
+    fn extension(&mut self, id: &str, input: &[u8]) -> Option<Vec<u8>> {
+        self.answer(id, input).unwrap_or_else(|| fail(&self.failure))
+    }
+}
+
+/// An instance has one entrant, and one player at a time.
+struct Instance {
+    buffer: Vec<Word>,
+    factory: Option<AnyFactory>,
+    player: Option<Box<dyn AnyPlayer>>,
+}
+
+thread_local! {
+    static INSTANCE: RefCell<Instance> =
+        const { RefCell::new(Instance { buffer: Vec::new(), factory: None, player: None }) };
+}
+
+#[inline]
+fn with_player<T>(call: impl FnOnce(&mut dyn AnyPlayer, &[Word]) -> T) -> T {
+    INSTANCE.with_borrow_mut(|Instance { buffer, player, .. }| {
+        call(player.as_deref_mut().expect("the match has started"), buffer)
+    })
+}
+
+/// `arena_v1_manifest`
+pub fn manifest(bots: fn() -> Vec<Exported>, version: &str) {
+    panics::note_locations();
+    let json = list_bots(bots(), version).unwrap_or_else(|why| fail(&why.to_string()));
+    arena::answer(json.as_ptr(), json.len());
+}
+
+/// `arena_v1_buffer`
+#[inline]
+pub fn buffer(words: usize) -> *mut Word {
+    INSTANCE.with_borrow_mut(|instance| {
+        instance.buffer = vec![0; words];
+        instance.buffer.as_mut_ptr()
+    })
+}
+
+/// `arena_v1_enter`
+pub fn enter(bots: fn() -> Vec<Exported>) {
+    panics::note_locations();
+    // The keys of hash maps are drawn once. They are no reason to repeat the set-up for each match.
+    RandomState::new();
+    arena::drew_chance(0);
+    let words = INSTANCE.with_borrow_mut(|instance| std::mem::take(&mut instance.buffer));
+    let read = |malformed: Malformed| Refusal::new(malformed);
+    let factory = Entry::read(Reader::view(&words)).map_err(read).and_then(|entry| {
+        let Entry { bot, family, rules, values, limits } = entry;
+        enter_bot(bots(), &bot, values, Terms { family: &family, rules, limits })
+    });
+    INSTANCE.with_borrow_mut(|instance| instance.factory = or_refuse(factory));
+}
+
+/// `arena_v1_start`
+pub fn start(seat: u32, seed: [u64; 4]) -> u32 {
+    INSTANCE.with_borrow_mut(|instance| {
+        let factory = instance.factory.as_ref().expect("the bot has been entered");
+        let (player, flags) = or_refuse(factory(seat, Seed(seed))).unzip();
+        instance.player = player;
+        flags.unwrap_or_default()
+    })
+}
+
+/// `arena_v1_act`
+#[inline]
+pub fn act(words: usize, ranges: usize, nanoseconds: u64) -> Word {
+    with_player(|player, buffer| {
+        let (view, rest) = buffer.split_at(words);
+        player.act(view, &rest.as_chunks().0[..ranges], Duration::from_nanos(nanoseconds)).0
+    })
+}
+
+/// `arena_v1_observe`
+#[inline]
+pub fn observe(words: usize) -> bool {
+    with_player(|player, buffer| player.observe(&buffer[..words]))
+}
+
+/// `arena_v1_extension`
+#[inline]
+pub fn extension(input: usize, id: usize) -> bool {
+    let answer = with_player(|player, buffer| {
+        let bytes = module::bytes_of(&buffer[..(input + id).div_ceil(size_of::<Word>())]);
+        player.extension(&String::from_utf8_lossy(&bytes[input..][..id]), &bytes[..input])
+    });
+    answer.inspect(|bytes| arena::answer(bytes.as_ptr(), bytes.len())).is_some()
+}
+
+/// `arena_v1_finish`
+pub fn finish() {
+    drop(INSTANCE.with_borrow_mut(|instance| instance.player.take()));
+}
+
+struct Arena;
+
+#[expect(unsafe_code, reason = "this is the boundary with the arena")]
+impl LookAhead for Arena {
+    #[inline]
+    fn copy(&self, from: Slot) -> Slot {
+        Slot(arena::copy(from.0))
+    }
+
+    #[inline]
+    fn restore(&self, into: Slot, from: Slot) {
+        arena::restore(into.0, from.0);
+    }
+
+    #[inline]
+    fn release(&self, slot: Slot) {
+        arena::release(slot.0);
+    }
+
+    #[inline]
+    fn outlook(&self, slot: Slot) -> Outlook {
+        let packed = arena::outlook(slot.0);
+        let seat = (packed & module::IS_OVER == 0).then(|| Seat::new(usize::from(packed as u8)));
+        Outlook { seat, had_chance: packed & module::HAD_CHANCE != 0 }
+    }
+
+    #[inline]
+    fn actions(&self, slot: Slot, actions: &mut Vec<Action>) {
+        // SAFETY: the interface's contract, and an `Action` is transparently a word.
+        unsafe { arena::append(actions, 16, |at, room| arena::actions(slot.0, at, room)) }
+    }
+
+    #[inline]
+    fn payoff(&self, slot: Slot, seat: Seat) -> f64 {
+        arena::payoff(slot.0, seat.index())
+    }
+
+    #[inline]
+    fn play(&self, slot: Slot, action: Action, seed: u64) {
+        arena::play(slot.0, action.0, seed);
+    }
+
+    #[inline]
+    fn play_out(&self, slot: Slot, most: u32, seed: u64) -> u32 {
+        arena::play_out(slot.0, most, seed)
+    }
+
+    #[inline]
+    fn view(&self, slot: Slot, seat: Seat) -> Vec<Word> {
+        let mut words = Vec::new();
+        // SAFETY: the interface's contract.
+        unsafe {
+            arena::append(&mut words, 512, |at, room| arena::view(slot.0, seat.index(), at, room))
+        };
+        words
+    }
+}
