@@ -10,6 +10,7 @@ import harness
 from growth import programs, resuming, size, trees
 from kinds import first_build, floors, kinds
 from leagues import TEN_RANDOM, Row, Scale, in_turns, last_release, league, print_table
+from modules import modules
 
 SLOW_BOT = "edks:lookahead=3"
 
@@ -96,7 +97,7 @@ def jobs(scale: Scale) -> Iterator[Row]:
 
 
 def main() -> None:
-    tables = [peers, kinds, floors, first_build, jobs, size, programs, resuming, trees]
+    tables = [peers, kinds, floors, first_build, modules, jobs, size, programs, resuming, trees]
     parts = {part.__name__: part for part in tables}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, nargs="+", help="the tables to print")

@@ -38,7 +38,7 @@ fn each_failure_is_that_bots_fault_with_its_kind_and_its_functions() {
     );
     for (name, _, told) in cases {
         assert_eq!(line(&league, name)["faults"], 2, "{name}");
-        let shown = folder.ok(&format!("faults cup.db {name}")).stdout;
+        let shown = folder.ok(&format!("faults cup.db --bot {name} --format json")).stdout;
         let flat = Vec::from_iter(shown.split_whitespace()).join(" ");
         assert!(
             flat.contains(told) && flat.contains("slip") && shown.len() < 100_000,

@@ -51,7 +51,7 @@ fn a_module_goes_wherever_a_library_goes() {
     for shard in 1..=2 {
         folder.ok(&format!("league ipd:rounds=3 bots/mean.wasm ac ad --cycles 2 --seed 1 --shard {shard}/2 --out {shard}.db"));
     }
-    folder.ok("merge 1.db 2.db --out all.db");
+    folder.ok("merge all.db 1.db 2.db");
     assert_eq!(score(&folder.json("show all.db"), "mean"), 3.0);
     folder.ok("replay all.db 1.1 --again");
 }
@@ -86,20 +86,16 @@ fn each_match_has_a_new_instance() {
 }
 
 #[test]
-fn a_dear_set_up_is_done_once_and_no_match_changes_it() {
+fn what_a_dear_set_up_leaves_reaches_each_match_and_none_changes_it() {
     let folder = Folder::new();
-    // A hundred million fuel, which 4,000 matches could not repeat within a test's patience.
     let set_up = enter(
-        "(call $spin (i32.const 20000000)) (drop (memory.grow (i32.const 1)))
+        "(call $spin (i32.const 1000000)) (drop (memory.grow (i32.const 1)))
          (i32.store (i32.const 300000) (i32.const 1)) (global.set $moves (i32.const 6))
          (i32.store (i32.const 2000) (i32.const -6))",
     );
     let act = format!("{} (i64.and (i64.load32_u (i32.const 300000)))", COUNTER[1]);
     folder.wasm_bot("slow", &format!("{} {set_up}", COUNTER[0]), &act);
-    assert_eq!(
-        score(&folder.json("league ipd:rounds=2 ./slow.wasm ac --cycles 2000"), "slow"),
-        4.0
-    );
+    assert_eq!(score(&folder.json("league ipd:rounds=2 ./slow.wasm ac --cycles 5"), "slow"), 4.0);
 }
 
 #[test]

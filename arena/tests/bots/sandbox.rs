@@ -113,18 +113,24 @@ fn it_refuses_to_run_where_the_kernel_lacks_landlock() {
         SeccompFilter::new(absent, SeccompAction::Allow, failure, processor.try_into().unwrap());
     let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
     folder.python_bot("entries/it.py", "def act(self, view, legal): return legal[0]");
-    for (bots, advice) in [("paper --sandbox", "--sandbox"), ("--entries entries", "--no-sandbox")]
-    {
+    let run = |bots: &str| {
         let (mut command, filter) = (folder.command(&format!("{DUEL} {bots}")), filter.clone());
         // SAFETY: applying a filter is two system calls, and allocates nothing unless it fails.
         unsafe {
             command
                 .pre_exec(move || seccompiler::apply_filter(&filter).map_err(std::io::Error::other))
         };
-        let ran = Ran::from(command.output().unwrap());
+        Ran::from(command.output().unwrap())
+    };
+    folder.write("unbuilt/it/bot.c", "");
+    for (bots, advice) in [("paper --sandbox", "--sandbox"), ("--entries entries", "--no-sandbox"), ("--entries unbuilt", "--no-sandbox")] {
+        let ran = run(bots);
         assert!(ran.status == Some(1) && ran.stderr.contains("cannot be enforced here"), "{ran:?}");
         assert!(ran.stderr.contains(advice) && !folder.path("leagues").exists(), "{ran:?}");
     }
+    // A module needs none.
+    folder.assemble("modules/it.wasm", &crate::support::wasm::wasm_bot("it", "", "(i64.const 0)"));
+    assert_eq!(run("--entries modules").status, Some(0));
 }
 
 /// Runs a confined Python bot, whose every move first runs `code`, in a home of its own. `python3`

@@ -7,7 +7,7 @@ use wasmtime::{Instance, Memory, Store, Trap, TypedFunc, WasmBacktrace, WasmPara
 
 use crate::Module;
 use crate::fuel::{self, Allowance, Purse, Tank};
-use crate::host::{Host, write_words};
+use crate::host::{Host, settle, write_words};
 
 /// The functions that are named in a fault's message. Its output has more.
 const NAMED_FRAMES: usize = 3;
@@ -215,6 +215,8 @@ fn run<T>(
     let granted = tank.grant(purse);
     store.data_mut().granted = granted;
     let outcome = store.set_fuel(granted).and_then(|()| call(store));
+    let settled = if store.data().debt == 0 { Ok(()) } else { settle(&mut *store).map(drop) };
+    let outcome = outcome.and_then(|value| settled.map(|()| value));
     let used = granted - store.get_fuel().unwrap_or(0);
     store.data_mut().spent += used;
     let outcome =

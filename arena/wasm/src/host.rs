@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use arena_games::referee::{Fault, FaultKind};
-use arena_games::{Action, Rng, Seed, Word};
+use arena_games::{Rng, Seed, Word};
 use arena_sdk::host::ArenaHost;
-use wasmtime::{Caller, Extern, Memory, ResourceLimiter, Result, Trap};
+use wasmtime::{AsContextMut, Caller, Extern, Memory, ResourceLimiter, Result, Trap};
 
 use crate::fuel::{self, Allowance};
 
@@ -21,6 +21,8 @@ pub(crate) struct Host {
     /// The fuel of the present call, and what the earlier ones have used.
     pub(crate) granted: u64,
     pub(crate) spent: u64,
+    /// What its imports have cost since that was last taken from the fuel.
+    pub(crate) debt: u64,
     pub(crate) chance: Rng,
     /// The second at which its clocks start.
     pub(crate) epoch: u64,
@@ -31,7 +33,6 @@ pub(crate) struct Host {
     /// What it has printed, if that is to be shown later.
     pub(crate) held: Option<Vec<u8>>,
     pub(crate) positions: Option<ArenaHost>,
-    pub(crate) actions: Vec<Action>,
 }
 
 impl Host {
@@ -44,6 +45,7 @@ impl Host {
             step: allowance.step,
             granted: 0,
             spent: 0,
+            debt: 0,
             // From 1987 to 2021, so that it fits 32 bits.
             epoch: (1 << 29) + (chance.bits() >> 34),
             chance,
@@ -53,7 +55,6 @@ impl Host {
             refusal: None,
             held: None,
             positions: None,
-            actions: Vec::new(),
         }
     }
 
@@ -105,28 +106,45 @@ impl ResourceLimiter for Limiter {
 /// What an import is given.
 pub(crate) type Call<'a> = Caller<'a, Host>;
 
-/// Takes the price of a call, and so much `more`.
+/// Charges the price of a call, and so much `more`. Small amounts are taken together, which is quicker.
 #[inline]
 pub(crate) fn charge(call: &mut Call<'_>, more: u64) -> Result<()> {
-    let left = call.get_fuel()?.checked_sub(more.saturating_add(fuel::price::CALL));
-    call.set_fuel(left.unwrap_or(0))?;
-    left.map(drop).ok_or_else(|| Trap::OutOfFuel.into())
+    const MOST_DEBT: u64 = 50_000;
+    let debt = &mut call.data_mut().debt;
+    *debt = debt.saturating_add(more).saturating_add(fuel::price::CALL);
+    if *debt > MOST_DEBT { settle(call).map(drop) } else { Ok(()) }
 }
 
-/// `length` bytes of its memory. Each word of them costs one fuel.
+/// Takes its debt from its fuel, and returns what is left.
+pub(crate) fn settle(mut store: impl AsContextMut<Data = Host>) -> Result<u64> {
+    let mut store = store.as_context_mut();
+    let left = store.get_fuel()?.checked_sub(std::mem::take(&mut store.data_mut().debt));
+    store.set_fuel(left.unwrap_or(0))?;
+    Ok(left.ok_or(Trap::OutOfFuel)?)
+}
+
 #[inline]
+pub(crate) fn memory<'a>(call: &'a mut Call<'_>) -> Result<(&'a mut [u8], &'a mut Host)> {
+    // Its start function runs before the instance is known.
+    let memory =
+        call.data().memory.or_else(|| call.get_export("memory").and_then(Extern::into_memory));
+    Ok(memory.ok_or(Trap::MemoryOutOfBounds)?.data_and_store_mut(call))
+}
+
+#[inline]
+pub(crate) fn part(memory: &mut [u8], at: u32, length: usize) -> Result<&mut [u8]> {
+    let bytes = memory.get_mut(at as usize..).and_then(|rest| rest.get_mut(..length));
+    Ok(bytes.ok_or(Trap::MemoryOutOfBounds)?)
+}
+
+/// `length` bytes of its memory.
 pub(crate) fn region<'a>(
     call: &'a mut Call<'_>,
     at: u32,
     length: usize,
 ) -> Result<(&'a mut [u8], &'a mut Host)> {
-    call.set_fuel(call.get_fuel()?.saturating_sub((length / size_of::<Word>()) as u64))?;
-    // Its start function runs before the instance is known.
-    let memory =
-        call.data().memory.or_else(|| call.get_export("memory").and_then(Extern::into_memory));
-    let (all, host) = memory.ok_or(Trap::MemoryOutOfBounds)?.data_and_store_mut(call);
-    let bytes = all.get_mut(at as usize..).and_then(|rest| rest.get_mut(..length));
-    Ok((bytes.ok_or(Trap::MemoryOutOfBounds)?, host))
+    let (memory, host) = memory(call)?;
+    Ok((part(memory, at, length)?, host))
 }
 
 /// Fills `bytes` from the start.

@@ -8,7 +8,7 @@ use arena_sdk::module::{HAD_CHANCE, IS_OVER};
 use wasmtime::{Linker, Result};
 
 use crate::fuel::price;
-use crate::host::{Call, Host, charge, fault, region, write_words};
+use crate::host::{Call, Host, charge, fault, memory, part, region, settle, write_words};
 
 const MODULE: &str = "arena_v1";
 
@@ -20,12 +20,12 @@ pub(crate) fn define(linker: &mut Linker<Host>) -> Result<()> {
         ($($function:ident)*) => { $(linker.func_wrap(MODULE, stringify!($function), $function)?;)* };
     }
     define!(answer refuse fail drew_chance fuel_left hand_value equity);
-    define!(has_positions copy restore release outlook actions payoff play play_out view);
+    define!(has_positions copy restore release outlook payoff play play_out view);
     Ok(())
 }
 
 fn answer(mut call: Call<'_>, at: u32, length: u32) -> Result<()> {
-    charge(&mut call, 0)?;
+    charge(&mut call, length.into())?;
     region(&mut call, at, length as usize).and_then(|(bytes, host)| host.add_to_answer(bytes))
 }
 
@@ -34,7 +34,7 @@ fn reason(call: &mut Call<'_>, at: u32, length: u32) -> Result<String> {
 }
 
 fn refuse(mut call: Call<'_>, at: u32, length: u32) -> Result<()> {
-    charge(&mut call, 0)?;
+    charge(&mut call, price::PRINT)?;
     call.data_mut().refusal = Some(reason(&mut call, at, length)?);
     Ok(())
 }
@@ -49,7 +49,7 @@ fn drew_chance(mut call: Call<'_>, has_drawn: u32) -> Result<()> {
 }
 
 fn fuel_left(mut call: Call<'_>) -> Result<u64> {
-    charge(&mut call, 0).and_then(|()| call.get_fuel())
+    charge(&mut call, 0).and_then(|()| settle(&mut call))
 }
 
 /// A list of cards as a view has it: up to seven bytes, and their count in the last.
@@ -113,19 +113,15 @@ fn release(mut call: Call<'_>, position: u32) -> Result<()> {
     positions(&mut call, 0).map(|it| it.release(Slot(position)))
 }
 
-fn outlook(mut call: Call<'_>, position: u32) -> Result<u32> {
-    let found = positions(&mut call, 0)?.outlook(Slot(position));
-    Ok(found.seat.map_or(IS_OVER, |seat| seat.index() as u32)
-        + u32::from(found.had_chance) * HAD_CHANCE)
-}
-
-fn actions(mut call: Call<'_>, position: u32, at: u32, room: u32) -> Result<u32> {
-    let mut actions = std::mem::take(&mut call.data_mut().actions);
-    actions.clear();
-    positions(&mut call, 0)?.actions(Slot(position), &mut actions);
-    let count = give(&mut call, actions.iter().map(|action| action.0), at, room);
-    call.data_mut().actions = actions;
-    count
+fn outlook(mut call: Call<'_>, position: u32, at: u32, room: u32) -> Result<u64> {
+    positions(&mut call, 0)?;
+    let (memory, host) = memory(&mut call)?;
+    let (found, actions) =
+        host.positions.as_mut().expect("it has just been checked").look(Slot(position));
+    let count = give(memory, actions, at, room)?;
+    host.debt += u64::from(count);
+    let seat = found.seat.map_or(IS_OVER, |seat| seat.index() as u64);
+    Ok(u64::from(count) << 32 | seat | if found.had_chance { HAD_CHANCE } else { 0 })
 }
 
 fn payoff(mut call: Call<'_>, position: u32, index: u32) -> Result<f64> {
@@ -139,7 +135,7 @@ fn play(mut call: Call<'_>, position: u32, action: Word, seed: u64) -> Result<()
 /// It stops at the first step that cannot be paid for.
 fn play_out(mut call: Call<'_>, position: u32, most: u32, seed: u64) -> Result<u32> {
     let step = call.data().step;
-    let most = u32::try_from(call.get_fuel()? / step)
+    let most = u32::try_from(settle(&mut call)? / step)
         .map_or(most, |paid| most.min(paid.saturating_add(1)));
     let steps = positions(&mut call, 1)?.play_out(Slot(position), most, seed);
     charge(&mut call, step.saturating_mul(steps.into())).map(|()| steps)
@@ -147,19 +143,14 @@ fn play_out(mut call: Call<'_>, position: u32, most: u32, seed: u64) -> Result<u
 
 fn view(mut call: Call<'_>, position: u32, index: u32, at: u32, room: u32) -> Result<u32> {
     let words = positions(&mut call, price::VIEW)?.view(Slot(position), seat(index)?);
-    give(&mut call, words.into_iter(), at, room)
+    charge(&mut call, words.len() as u64)?;
+    give(memory(&mut call)?.0, &words, at, room)
 }
 
 /// Writes as many of `words` as there is `room` for, and returns how many there are.
 #[inline]
-fn give(
-    call: &mut Call<'_>,
-    words: impl ExactSizeIterator<Item = Word>,
-    at: u32,
-    room: u32,
-) -> Result<u32> {
-    let count = words.len();
-    charge(call, count as u64)?;
-    write_words(region(call, at, count.min(room as usize) * size_of::<Word>())?.0, words);
-    Ok(count as u32)
+fn give(memory: &mut [u8], words: &[Word], at: u32, room: u32) -> Result<u32> {
+    let length = words.len().min(room as usize) * size_of::<Word>();
+    write_words(part(memory, at, length)?, words.iter().copied());
+    Ok(words.len() as u32)
 }

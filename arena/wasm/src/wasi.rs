@@ -5,7 +5,7 @@ use arena_games::referee::FaultKind;
 use wasmtime::{FuncType, Linker, Result, Val, ValType};
 
 use crate::fuel::{self, price};
-use crate::host::{Call, Host, charge, fault, get, put, region};
+use crate::host::{Call, Host, charge, fault, get, put, region, settle};
 
 const MODULE: &str = "wasi_snapshot_preview1";
 
@@ -99,7 +99,7 @@ fn random_get(mut call: Call<'_>, at: u32, length: u32) -> Result<u32> {
 /// In nanoseconds. Bots take seeds from a clock, so the seed sets it. During the set-up that holds only for
 /// the time of day, since timing the set-up is no reason to repeat it.
 fn now(call: &mut Call<'_>, clock: u32) -> Result<u64> {
-    let (left, host) = (call.get_fuel()?, call.data_mut());
+    let (left, host) = (settle(&mut *call)?, call.data_mut());
     host.drew_chance |= clock == REAL_TIME;
     let is_set = clock == REAL_TIME || clock == MONOTONIC && host.is_playing;
     let elapsed = fuel::time_of(host.spent + host.granted - left).as_nanos() as u64;

@@ -1014,8 +1014,7 @@ int ARENA_IN(has_positions)(void);
 arena_position ARENA_IN(copy)(arena_position from);
 void ARENA_IN(restore)(arena_position into, arena_position from);
 void ARENA_IN(release)(arena_position position);
-uint32_t ARENA_IN(outlook)(arena_position position);
-size_t ARENA_IN(actions)(arena_position position, uint64_t *at, size_t room);
+uint64_t ARENA_IN(outlook)(arena_position position, uint64_t *at, size_t room);
 double ARENA_IN(payoff)(arena_position position, size_t seat);
 void ARENA_IN(play)(arena_position position, arena_action action, uint64_t seed);
 uint32_t ARENA_IN(play_out)(arena_position position, uint32_t most, uint64_t seed);
@@ -1082,19 +1081,20 @@ static void arena_host_release(ARENA_CONTEXT, arena_position position) {
 }
 
 static arena_outlook arena_host_outlook(ARENA_CONTEXT, arena_position position) {
-    uint32_t packed = arena_v1_outlook(position);
-    arena_outlook found = {(packed & 0x100) != 0, (packed & 0x200) != 0, packed & 0xFF, {NULL, 0}};
-    if (found.over) return found;
-    if (position >= arena_own.positions) {
-        size_t old = arena_own.positions, size = sizeof(arena_room), count = 2 * position + 16;
+    /* The arena refuses a number that it has not given out. */
+    size_t place = position & 0xFFFF;
+    if (place >= arena_own.positions) {
+        size_t old = arena_own.positions, size = sizeof(arena_room), count = 2 * place + 16;
         arena_own.actions = (arena_room *)arena_allocated(realloc(arena_own.actions, count * size));
         memset(arena_own.actions + old, 0, (count - old) * size);
         arena_own.positions = count;
     }
-    arena_room *room = &arena_own.actions[position];
-    do found.actions.count = arena_v1_actions(position, room->at, room->words);
-    while (arena_make_room(room, found.actions.count));
-    found.actions.at = room->at;
+    arena_room *room = &arena_own.actions[place];
+    uint64_t packed;
+    do packed = arena_v1_outlook(position, room->at, room->words);
+    while (arena_make_room(room, (size_t)(packed >> 32)));
+    arena_outlook found = {
+        (packed & 0x100) != 0, (packed & 0x200) != 0, (uint8_t)packed, {room->at, (size_t)(packed >> 32)}};
     return found;
 }
 

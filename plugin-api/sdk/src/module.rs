@@ -12,9 +12,9 @@ pub const HAS_CACHED: u32 = 1;
 /// The other: the bot reads only the legal actions in an outside game.
 pub const IGNORES_OUTSIDE_VIEWS: u32 = 2;
 
-/// The flags of `outlook`, whose lowest byte is the seat to act.
-pub const IS_OVER: u32 = 1 << 8;
-pub const HAD_CHANCE: u32 = 1 << 9;
+/// The flags of `outlook`, whose lowest byte is the seat to act, and whose high half counts the actions.
+pub const IS_OVER: u64 = 1 << 8;
+pub const HAD_CHANCE: u64 = 1 << 9;
 
 /// The positions of an entry's fields.
 pub mod field {

@@ -1,7 +1,7 @@
 //! Turns jobs into results, whatever the bots do.
 //!
 //! The [`Pool`] has one runner for each thread. A runner has a shared worker play batches of matches
-//! between shipped and trusted bots, and seats all others through its [`Runtimes`].
+//! between modules and shipped and trusted bots, and seats all others through its [`Runtimes`].
 
 mod idle;
 mod own_code;

@@ -1,4 +1,4 @@
-//! A worker in which shipped and trusted bots play whole matches. It is replaced after any trouble.
+//! A worker in which modules and shipped and trusted bots play whole matches. It is replaced after any trouble.
 
 use std::sync::Arc;
 

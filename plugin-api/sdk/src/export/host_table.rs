@@ -4,7 +4,7 @@
 
 use std::ffi::c_void;
 
-use arena_abi::c::{Host, Slice};
+use arena_abi::c::{self, Host, Slice};
 use arena_games::look_ahead::{LookAhead, Outlook, Slot};
 use arena_games::{Action, Seat, Word};
 
@@ -27,6 +27,21 @@ impl ArenaHost {
     pub fn has_positions(&self) -> bool {
         !self.context.is_null()
     }
+
+    /// What happens next in `slot`, and the legal actions there.
+    #[inline]
+    pub fn look(&mut self, slot: Slot) -> (Outlook, &[Word]) {
+        // SAFETY: the context is the table's own, and no other call can be made while the list is borrowed.
+        unsafe {
+            let raw = (self.table.outlook)(self.context, slot.0);
+            (outlook_of(&raw), words(raw.actions))
+        }
+    }
+}
+
+#[inline]
+fn outlook_of(raw: &c::Outlook) -> Outlook {
+    Outlook { seat: (!raw.over).then(|| Seat::new(raw.seat)), had_chance: raw.had_chance }
 }
 
 /// # Safety
@@ -38,16 +53,19 @@ unsafe fn words<'a>(list: Slice<Word>) -> &'a [Word] {
 
 /// The arena checks every number, so each call is safe with any.
 impl LookAhead for ArenaHost {
+    #[inline]
     fn copy(&self, from: Slot) -> Slot {
         // SAFETY: the context is the table's own.
         Slot(unsafe { (self.table.copy)(self.context, from.0) })
     }
 
+    #[inline]
     fn restore(&self, into: Slot, from: Slot) {
         // SAFETY: as in `copy`.
         unsafe { (self.table.restore)(self.context, into.0, from.0) }
     }
 
+    #[inline]
     fn release(&self, slot: Slot) {
         // SAFETY: as in `copy`.
         unsafe { (self.table.release)(self.context, slot.0) }
@@ -55,8 +73,7 @@ impl LookAhead for ArenaHost {
 
     fn outlook(&self, slot: Slot) -> Outlook {
         // SAFETY: as in `copy`.
-        let raw = unsafe { (self.table.outlook)(self.context, slot.0) };
-        Outlook { seat: (!raw.over).then(|| Seat::new(raw.seat)), had_chance: raw.had_chance }
+        outlook_of(&unsafe { (self.table.outlook)(self.context, slot.0) })
     }
 
     fn actions(&self, slot: Slot, actions: &mut Vec<Action>) {
@@ -65,11 +82,13 @@ impl LookAhead for ArenaHost {
         actions.extend(legal.iter().copied().map(Action));
     }
 
+    #[inline]
     fn payoff(&self, slot: Slot, seat: Seat) -> f64 {
         // SAFETY: as in `copy`.
         unsafe { (self.table.payoff)(self.context, slot.0, seat.index()) }
     }
 
+    #[inline]
     fn play(&self, slot: Slot, action: Action, seed: u64) {
         // SAFETY: as in `copy`.
         unsafe { (self.table.play)(self.context, slot.0, action.0, seed) }

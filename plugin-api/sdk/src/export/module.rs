@@ -2,7 +2,7 @@
 //!
 //! What every move passes through is `#[inline]`, and so is optimised with the bot's own crate.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::RandomState;
 use std::rc::Rc;
 use std::time::Duration;
@@ -73,11 +73,10 @@ mod arena {
         pub(super) safe fn copy(from: u32) -> u32;
         pub(super) safe fn restore(into: u32, from: u32);
         pub(super) safe fn release(position: u32);
-        pub(super) safe fn outlook(position: u32) -> u32;
         pub(super) safe fn payoff(position: u32, seat: usize) -> f64;
         pub(super) safe fn play(position: u32, action: u64, seed: u64);
         pub(super) safe fn play_out(position: u32, most: u32, seed: u64) -> u32;
-        pub(super) fn actions(position: u32, at: *mut u64, room: usize) -> usize;
+        pub(super) fn outlook(position: u32, at: *mut u64, room: usize) -> u64;
         pub(super) fn view(position: u32, seat: usize, at: *mut u64, room: usize) -> usize;
     }
 
@@ -89,7 +88,7 @@ mod arena {
     pub(super) unsafe fn append<T>(
         list: &mut Vec<T>,
         usually: usize,
-        ask: impl Fn(*mut u64, usize) -> usize,
+        mut ask: impl FnMut(*mut u64, usize) -> usize,
     ) {
         let mut count = usually;
         loop {
@@ -123,7 +122,7 @@ pub(super) type AnyFactory = Box<dyn Fn(u32, Seed) -> Result<(Box<dyn AnyPlayer>
 pub(super) fn erase<B: Bot>(factory: BotFactory<B>) -> AnyFactory {
     Box::new(move |seat, seed| {
         let mut player = factory.player(seat, seed)?;
-        player.attach(Rc::new(Arena));
+        player.attach(Rc::new(Arena::default()));
         let flags = u32::from(player.habits.caches) * module::HAS_CACHED
             + u32::from(!B::Game::READS_DATA) * module::IGNORES_OUTSIDE_VIEWS;
         Ok((Box::new(player), flags))
@@ -192,7 +191,7 @@ pub fn buffer(words: usize) -> *mut Word {
 pub fn enter(bots: fn() -> Vec<Exported>) {
     panics::note_locations();
     // The keys of hash maps are drawn once. They are no reason to repeat the set-up for each match.
-    RandomState::new();
+    std::hint::black_box(RandomState::new());
     arena::drew_chance(0);
     let words = INSTANCE.with_borrow_mut(|instance| std::mem::take(&mut instance.buffer));
     let read = |malformed: Malformed| Refusal::new(malformed);
@@ -243,17 +242,25 @@ pub fn finish() {
     drop(INSTANCE.with_borrow_mut(|instance| instance.player.take()));
 }
 
-struct Arena;
+/// A search asks for a position's actions just after its outlook, and one call gives both.
+#[derive(Default)]
+struct Arena {
+    /// The copy whose actions these are, until any position changes.
+    latest: Cell<Option<Slot>>,
+    actions: RefCell<Vec<Action>>,
+}
 
 #[expect(unsafe_code, reason = "this is the boundary with the arena")]
 impl LookAhead for Arena {
     #[inline]
     fn copy(&self, from: Slot) -> Slot {
+        self.latest.set(None);
         Slot(arena::copy(from.0))
     }
 
     #[inline]
     fn restore(&self, into: Slot, from: Slot) {
+        self.latest.set(None);
         arena::restore(into.0, from.0);
     }
 
@@ -264,15 +271,26 @@ impl LookAhead for Arena {
 
     #[inline]
     fn outlook(&self, slot: Slot) -> Outlook {
-        let packed = arena::outlook(slot.0);
+        let (mut packed, mut actions) = (0, self.actions.borrow_mut());
+        actions.clear();
+        // SAFETY: the interface's contract, and an `Action` is transparently a word.
+        unsafe {
+            arena::append(&mut actions, 0, |at, room| {
+                packed = arena::outlook(slot.0, at, room);
+                (packed >> 32) as usize
+            });
+        }
+        self.latest.set(Some(slot).filter(|&slot| slot != Slot::PRESENT));
         let seat = (packed & module::IS_OVER == 0).then(|| Seat::new(usize::from(packed as u8)));
         Outlook { seat, had_chance: packed & module::HAD_CHANCE != 0 }
     }
 
     #[inline]
     fn actions(&self, slot: Slot, actions: &mut Vec<Action>) {
-        // SAFETY: the interface's contract, and an `Action` is transparently a word.
-        unsafe { arena::append(actions, 16, |at, room| arena::actions(slot.0, at, room)) }
+        if self.latest.get() != Some(slot) {
+            self.outlook(slot);
+        }
+        actions.extend_from_slice(&self.actions.borrow());
     }
 
     #[inline]
@@ -282,11 +300,13 @@ impl LookAhead for Arena {
 
     #[inline]
     fn play(&self, slot: Slot, action: Action, seed: u64) {
+        self.latest.set(None);
         arena::play(slot.0, action.0, seed);
     }
 
     #[inline]
     fn play_out(&self, slot: Slot, most: u32, seed: u64) -> u32 {
+        self.latest.set(None);
         arena::play_out(slot.0, most, seed)
     }
 
