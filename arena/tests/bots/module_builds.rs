@@ -39,7 +39,8 @@ fn arena(folder: &Folder, arguments: &str) -> String {
 /// The checksum of each match's actions, in a league in which `bot` has no fault.
 fn moves(folder: &Folder, game: &str, bot: &str) -> Vec<String> {
     let game = if game == "any" { "onca:plies=12" } else { game };
-    let league = folder.json(&format!("league {game} {bot} random:copies=2 --cycles 1 --seed 1 --out cup.db"));
+    let league = folder
+        .json(&format!("league {game} {bot} random:copies=2 --cycles 1 --seed 1 --out cup.db"));
     assert_eq!(line(&league, "mine")["faults"], 0, "{game} {bot}");
     let db = rusqlite::Connection::open(folder.path("cup.db")).unwrap();
     let mut digests = db.prepare("SELECT digest FROM matches ORDER BY number").unwrap();
@@ -57,7 +58,11 @@ fn each_c_starter_plays_as_its_library_does() {
         folder.ok(&format!("new mine --lang c --game {game}"));
         arena(&folder, "build mine --out mine.so");
         arena(&folder, "build mine --wasm --out mine.wasm");
-        assert_eq!(moves(&folder, game, "./mine.wasm"), moves(&folder, game, "./mine.so"), "{game}");
+        assert_eq!(
+            moves(&folder, game, "./mine.wasm"),
+            moves(&folder, game, "./mine.so"),
+            "{game}"
+        );
     }
 }
 
@@ -67,7 +72,9 @@ fn build_module(folder: &Folder) {
     if shared.exists() { fs::remove_dir_all(&own) } else { fs::rename(&own, &shared) }.unwrap();
     symlink(shared, own).unwrap();
     let target = "wasm32-unknown-unknown";
-    let build = format!("build --quiet --release --manifest-path mine/Cargo.toml --target-dir target --target {target}");
+    let build = format!(
+        "build --quiet --release --manifest-path mine/Cargo.toml --target-dir target --target {target}"
+    );
     with_tools(folder, Command::new("cargo").args(build.split(' ')));
     folder.copy(&folder.path(&format!("target/{target}/release/mine.wasm")), "mine.wasm");
 }
@@ -102,17 +109,26 @@ fn each_rust_starter_plays_as_its_library_does_and_a_cache_outlasts_no_match() {
         folder.ok(&format!("new mine --game {game}"));
         build_module(&folder);
         folder.copy(&cargo::build(&folder.path("mine"), "libmine.so"), "mine.so");
-        assert_eq!(moves(&folder, game, "./mine.wasm"), moves(&folder, game, "./mine.so"), "{game}");
+        assert_eq!(
+            moves(&folder, game, "./mine.wasm"),
+            moves(&folder, game, "./mine.so"),
+            "{game}"
+        );
         fs::remove_dir_all(folder.path("mine")).unwrap();
     }
     folder.ok("new mine");
     folder.write("mine/src/lib.rs", LEARNER);
     folder.write("plan.txt", "CD");
     build_module(&folder);
-    let league = folder.json("league ipd:rounds=2 ./mine.wasm:plan=plan.txt,name=mine ac --cycles 3");
+    let league =
+        folder.json("league ipd:rounds=2 ./mine.wasm:plan=plan.txt,name=mine ac --cycles 3");
     assert_eq!(line(&league, "mine")["score"], 4.0);
     let told = folder.ok("play ipd:rounds=3 ./mine.wasm:plan=plan.txt ac").stdout;
-    assert!(told.contains("panic: the plan is over (at src/lib.rs:7:") && told.contains("in mine::next_letter"), "{told}");
+    assert!(
+        told.contains("panic: the plan is over (at src/lib.rs:7:")
+            && told.contains("in mine::next_letter"),
+        "{told}"
+    );
 }
 
 #[test]
@@ -133,10 +149,16 @@ fn the_c_library_prints_and_draws_honest_chance() {
     }
     let league = folder.json("league ipd:rounds=1 ./late.wasm ./early.wasm ./timed.wasm ./nosy.wasm ac --cycles 200 --seed 1");
     for (bot, expected) in [("late", 4.0), ("early", 4.0), ("timed", 4.0), ("nosy", 5.0)] {
-        assert!((pair(&league, bot, "ac")["score"].as_f64().unwrap() - expected).abs() < 0.25, "{bot}");
+        assert!(
+            (pair(&league, bot, "ac")["score"].as_f64().unwrap() - expected).abs() < 0.25,
+            "{bot}"
+        );
     }
     let told = folder.run("check ./sure.wasm --game ipd").stdout;
-    assert!(["| at 1\n", "Assertion failed: it > 9", "in check"].iter().all(|it| told.contains(it)), "{told}");
+    assert!(
+        ["| at 1\n", "Assertion failed: it > 9", "in check"].iter().all(|it| told.contains(it)),
+        "{told}"
+    );
 }
 
 #[test]
@@ -147,7 +169,10 @@ fn a_module_lists_the_same_bots_and_parameters_as_its_library() {
     folder.copy(&repository().join("arena/tests/frozen/0.2/arena.h"), "mine/arena.h");
     let [library, module] = ["so", "wasm"].map(|kind| {
         arena(&folder, &format!("build mine --out {kind}/mine.{kind}"));
-        folder.ok(&format!("list --plugins {kind} --format json")).stdout.replace(&format!("{kind}/mine.{kind}"), "")
+        folder
+            .ok(&format!("list --plugins {kind} --format json"))
+            .stdout
+            .replace(&format!("{kind}/mine.{kind}"), "")
     });
     assert!(module.contains("c-copycat"));
     assert_eq!(module, library);
@@ -162,7 +187,10 @@ fn a_league_builds_its_entries_as_modules_in_the_sandbox_and_remembers_that() {
         folder.ok(&format!("new in/{name} --lang {language}"));
     }
     folder.write("secret.h", "");
-    folder.write("in/spy/bot.c", c_bot("spy", &format!("#include {:?}", folder.path("secret.h")), "return 0;"));
+    folder.write(
+        "in/spy/bot.c",
+        c_bot("spy", &format!("#include {:?}", folder.path("secret.h")), "return 0;"),
+    );
     arena(&folder, "league ipd:rounds=5 --entries in --wasm --cycles 1 --out cup.db");
     arena(&folder, "league cup.db --cycles 2");
     let league = folder.json("show cup.db --times");
@@ -181,11 +209,16 @@ fn the_bot_in_zig_is_tit_for_tat_and_the_header_is_cpp_too() {
     let command = page.lines().find_map(|line| line.strip_prefix("zig ")?.split("  ").next());
     zig(command.unwrap());
     let league = "league ipd:noise=0.1 random pavlov --cycles 3 --seed 1";
-    assert_eq!(folder.json(&format!("{league} ./bot.wasm")), folder.json(&format!("{league} tft:name=zigzag")));
+    assert_eq!(
+        folder.json(&format!("{league} ./bot.wasm")),
+        folder.json(&format!("{league} tft:name=zigzag"))
+    );
 
     folder.copy(&repository().join("plugin-api/abi/include/arena.h"), "arena.h");
     for (file, standard) in [("all.c", "c99"), ("all.cpp", "c++11")] {
         folder.write(file, "#include \"arena.h\"\n");
-        zig(&format!("cc -target wasm32-wasi -std={standard} -Wall -Wextra -pedantic -Werror -c {file}"));
+        zig(&format!(
+            "cc -target wasm32-wasi -std={standard} -Wall -Wextra -pedantic -Werror -c {file}"
+        ));
     }
 }

@@ -100,6 +100,11 @@ fn a_file_that_cannot_play_is_refused_by_name() {
         &format!("(func {})", "(drop (f64.const 0))".repeat(60_000)),
         "(i64.const 0)",
     );
+    folder.wasm_bot(
+        "loops",
+        &format!("(func {}{})", "loop ".repeat(101), "end ".repeat(101)),
+        "(i64.const 0)",
+    );
     for (file, reason) in [
         ("empty.wasm", "this file is empty"),
         ("text.wasm", "this is not a WebAssembly module"),
@@ -116,6 +121,7 @@ fn a_file_that_cannot_play_is_refused_by_name() {
         ("invalid.wasm", "this module cannot be compiled"),
         ("start.wasm", "listing its bots failed: starting up used more than"),
         ("locals.wasm", "it would take too long to compile"),
+        ("loops.wasm", "it would take too long to compile"),
         ("long.wasm", "it would take too long to compile"),
     ] {
         folder.refuses(

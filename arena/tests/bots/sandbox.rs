@@ -123,7 +123,11 @@ fn it_refuses_to_run_where_the_kernel_lacks_landlock() {
         Ran::from(command.output().unwrap())
     };
     folder.write("unbuilt/it/bot.c", "");
-    for (bots, advice) in [("paper --sandbox", "--sandbox"), ("--entries entries", "--no-sandbox"), ("--entries unbuilt", "--no-sandbox")] {
+    for (bots, advice) in [
+        ("paper --sandbox", "--sandbox"),
+        ("--entries entries", "--no-sandbox"),
+        ("--entries unbuilt", "--no-sandbox"),
+    ] {
         let ran = run(bots);
         assert!(ran.status == Some(1) && ran.stderr.contains("cannot be enforced here"), "{ran:?}");
         assert!(ran.stderr.contains(advice) && !folder.path("leagues").exists(), "{ran:?}");

@@ -178,6 +178,16 @@ fn a_league_that_has_stored_a_key_keeps_its_matches_and_publishes_no_key() {
     assert!(folder.ok("league it.db --cycles 2").stderr.contains("Played 2 matches"));
     folder.ok("report it.db --site out/site");
     folder.assert_holds_no_key("out");
+
+    // A key that only a replaced version had.
+    let replaced = format!(
+        "UPDATE bots SET label = 'it', params = '[]' WHERE name = 'it';
+         INSERT INTO bots (label, identity, path, name, version, games, params, status)
+         SELECT label, 'older', path, name, version, games, '[[\"key\", \"{KEY}\"]]', 'withdrawn' FROM bots WHERE name = 'it'"
+    );
+    rusqlite::Connection::open(folder.path("it.db")).unwrap().execute_batch(&replaced).unwrap();
+    folder.ok("report it.db --site out/site");
+    folder.assert_holds_no_key("out");
 }
 
 #[test]

@@ -127,6 +127,7 @@ fn a_bad_league_file_gets_its_line() {
         ("game = 'ipd'\nseed = [1]", "l.toml:2: `seed`: expected text"),
         ("game = 'ipd'\nseed = 1\nSeed = 2", "`seed` is given twice"),
         ("\ngame = ipd", "l.toml:2: "),
+        ("game =\u{A0}'ipd'", "no-break space"),
         (
             "game = 'ipd'\nscore = 'wins'",
             "l.toml:2: invalid value 'wins' for '--score <SCORE>' [possible",

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use crate::support::c::c_bot;
 use crate::support::python::bot;
+use crate::support::wasm::wasm_bot_with;
 use crate::support::{Folder, line, repository};
 
 const NICE: &str = "def act(self, view, legal): return 'cooperate'";
@@ -98,4 +99,17 @@ fn a_game_and_the_file_of_a_parameter_move_with_their_league() {
     fs::rename(folder.path("old"), folder.path("new")).unwrap();
     plays(&folder, "new/game.db --cycles 2", 2);
     plays(&folder, "new/kuhn.db --cycles 2", 2);
+}
+
+#[test]
+fn an_evolved_bot_moves_with_its_library() {
+    let folder = Folder::new();
+    let gene = r#"{"name":"gene","type":"integer","min":0,"max":9,"default":"0"}"#;
+    folder.assemble("old/own.wasm", &wasm_bot_with("own", gene, "", "(i64.const 1)"));
+    folder.ok(
+        "evolve ipd:rounds=1 old/own.wasm --population 4 --elite 1 --cycles 1 --out old/best.toml",
+    );
+    fs::rename(folder.path("old"), folder.path("new")).unwrap();
+    let league = folder.json("league ipd:rounds=1 new/best.toml ac --cycles 1");
+    assert_eq!(line(&league, "best")["score"], 5.0);
 }

@@ -79,7 +79,8 @@ fn a_game_outlasts_failed_requests(browser: &mut Browser) {
         browser.evaluate(&format!(
             "void (window.fetch = (path, how) => how.method == 'GET' ? {poll} : ((answer) => {sent})(window.realFetch(path, how)))"
         ));
-        browser.click(&format!(".actions button:nth-child({number})"));
+        // A failed poll's notice may move the board under a pointer.
+        browser.evaluate(&format!("$('.actions button:nth-child({number})').click()"));
         browser.wait_for("$('#play .notice').textContent.includes('does not answer')");
         browser.evaluate("void (window.fetch = window.realFetch)");
         await_discs(browser, 2 * number);

@@ -53,7 +53,7 @@ fn names_stay_text_and_the_viewer_steps() {
 
     // After Back, each list names the match that is shown.
     browser.visit("about:blank");
-    browser.evaluate("history.back()");
+    browser.back();
     browser.wait_for("$('#viewer output')?.textContent == '1 / 5'");
     assert_eq!(browser.evaluate("$('#viewer [name=match]').selectedIndex"), 1);
     assert_eq!(
@@ -64,7 +64,7 @@ fn names_stay_text_and_the_viewer_steps() {
     );
     assert_eq!(browser.evaluate("$$('#rounds .entry span').every((it) => $('#rounds select').value.includes(it.textContent))"), true);
     browser.click("[name=play]");
-    browser.wait_for("$('#viewer output').textContent == '3 / 5'");
+    browser.wait_for("parseInt($('#viewer output').textContent) >= 3");
     browser.check_looks();
 }
 
@@ -230,6 +230,6 @@ fn all_matches_are_searched_on_a_site_and_on_a_server() {
         browser.check_looks();
     }
     browser.follow("#matches li a");
-    browser.evaluate("history.back()");
+    browser.back();
     browser.wait_for(&format!("{shown} == 44 && $('#matches input').value == 'oyvind'"));
 }

@@ -124,7 +124,8 @@ fn a_person_plays_whole_games_by_clicking() {
             }
             browser.click(target);
             clicks += 1;
-            if clicks == 1 {
+            // One click may end a short game of hold'em.
+            if clicks == 1 && !game.starts_with("holdem") {
                 browser.visit(&server.url("/play.html"));
             }
         }

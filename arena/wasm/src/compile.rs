@@ -1,7 +1,9 @@
 //! Turns a module's file into machine code.
 
+use std::time::Duration;
+
 use wasm_encoder::{ExportKind, ExportSection, RawSection};
-use wasmparser::{Encoding, ExternalKind, FunctionBody, Parser, Payload, TypeRef};
+use wasmparser::{Encoding, ExternalKind, FunctionBody, Operator, Parser, Payload, TypeRef};
 
 use crate::{engine, snapshot};
 
@@ -13,11 +15,13 @@ const MOST_CODE_KIB: u32 = 4096;
 const MOST_FUNCTIONS: u32 = 50_000;
 const LARGEST_FUNCTION_KIB: usize = 512;
 const MOST_LOCALS: u64 = 5000;
+const DEEPEST_LOOPS: usize = 100;
 
 const MANIFEST: &str = "arena_v1_manifest";
 
-/// Refuses at once what is no module of bots, or is too large to compile.
-pub fn examine(bytes: &[u8]) -> Result<(), String> {
+/// Refuses at once what is no module of bots, or is too large to compile. Otherwise it returns the most
+/// processor time that compiling should take, which is several times the usual.
+pub fn examine(bytes: &[u8]) -> Result<Duration, String> {
     if !bytes.starts_with(b"\0asm") {
         return Err(if bytes.is_empty() {
             "this file is empty"
@@ -26,7 +30,7 @@ pub fn examine(bytes: &[u8]) -> Result<(), String> {
         }
         .into());
     }
-    let mut exports = Vec::new();
+    let (mut exports, mut code) = (Vec::new(), 0);
     for payload in Parser::new(0).parse_all(bytes) {
         match payload.map_err(damaged)? {
             Payload::Version { encoding: Encoding::Component, .. } => {
@@ -56,12 +60,13 @@ pub fn examine(bytes: &[u8]) -> Result<(), String> {
                     "more than {MOST_CODE_KIB} KiB of code or {MOST_FUNCTIONS} functions"
                 )));
             }
+            Payload::CodeSectionStart { size, .. } => code = size,
             Payload::CodeSectionEntry(body) => examine_function(&body)?,
             _ => {}
         }
     }
     match exports.iter().find(|it| it.name.starts_with("arena_v") && it.name.ends_with("_manifest")) {
-        _ if exports.iter().any(|it| it.name == MANIFEST) => Ok(()),
+        _ if exports.iter().any(|it| it.name == MANIFEST) => Ok(Duration::from_secs(10 + u64::from(code) / 4096)),
         Some(_) => Err("this was built for another version of the arena".into()),
         None => Err("this module has no bots; does it use `export_bots!` or `ARENA_EXPORT`, of arena 0.3 or later?".into()),
     }
@@ -74,6 +79,20 @@ fn examine_function(body: &FunctionBody<'_>) -> Result<(), String> {
         return Err(too_large(format!(
             "a function of more than {LARGEST_FUNCTION_KIB} KiB or {MOST_LOCALS} variables"
         )));
+    }
+    // For each open block, the loops that it is in.
+    let mut depths = vec![0];
+    for operator in body.get_operators_reader().map_err(damaged)? {
+        let depth = depths.last().copied().unwrap_or_default();
+        match operator.map_err(damaged)? {
+            Operator::Loop { .. } if depth == DEEPEST_LOOPS => {
+                return Err(too_large(format!("loops that nest more than {DEEPEST_LOOPS} deep")));
+            }
+            Operator::Loop { .. } => depths.push(depth + 1),
+            Operator::Block { .. } | Operator::If { .. } => depths.push(depth),
+            Operator::End => _ = depths.pop(),
+            _ => {}
+        }
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZero;
+use std::sync::LazyLock;
 
 use arena_games::Seat;
 use wasmtime::{Config, Engine, PoolingAllocationConfig};
@@ -37,14 +38,21 @@ pub(crate) fn for_running() -> Result<Engine, String> {
     pool.total_tables(MOST_INSTANCES)
         .table_elements(LONGEST_TABLE)
         .max_core_instance_size(16 << 20);
+    // Clearing a usual table is quicker than giving its page back.
+    pool.table_keep_resident(4096);
     Engine::new(config().allocation_strategy(pool)).map_err(|why| {
         format!("WebAssembly cannot run here, as under a limit on addresses (ulimit -v): {why:#}")
     })
 }
 
-/// It differs wherever what [`compile`](crate::compile()) makes could not be loaded.
+/// It differs wherever what [`compile`](crate::compile()) makes could not be loaded. It fails where no
+/// module can run.
 pub fn compiler_id() -> Result<u64, String> {
-    let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), for_compiling()?.precompile_compatibility_hash()).hash(&mut hasher);
-    Ok(hasher.finish())
+    static ID: LazyLock<Result<u64, String>> = LazyLock::new(|| {
+        let mut hasher = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), for_running()?.precompile_compatibility_hash())
+            .hash(&mut hasher);
+        Ok(hasher.finish())
+    });
+    ID.clone()
 }

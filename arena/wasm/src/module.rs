@@ -41,22 +41,13 @@ pub struct Module {
 }
 
 impl Module {
-    /// Fails if no module can run in this process.
-    pub fn require_support() -> Result<(), String> {
-        Self::linker().map(drop)
-    }
-
-    fn linker() -> Result<&'static Linker<Host>, String> {
-        static LINKER: LazyLock<Result<Linker<Host>, String>> =
-            LazyLock::new(|| linker(&engine::for_running()?));
-        Ok(LINKER.as_ref()?)
-    }
-
     /// # Safety
     /// The file must hold what [`compile`](crate::compile()) gave, and must never change.
     #[expect(unsafe_code, reason = "this is where machine code is loaded")]
     pub unsafe fn load(path: &Path) -> Result<Self, String> {
-        let linker = Self::linker()?;
+        static LINKER: LazyLock<Result<Linker<Host>, String>> =
+            LazyLock::new(|| linker(&engine::for_running()?));
+        let linker = LINKER.as_ref()?;
         // SAFETY: the caller's promise.
         let module = unsafe { wasmtime::Module::deserialize_file(linker.engine(), path) };
         let code = module.and_then(|module| linker.instantiate_pre(&module));

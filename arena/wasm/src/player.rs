@@ -73,7 +73,8 @@ impl Player for ModulePlayer {
             self.guest.host().positions = table.filter(ArenaHost::has_positions);
             return ROk(vec![(self.flags & IGNORES_OUTSIDE_VIEWS == 0).into()].into());
         }
-        match is_question(&id).then(|| self.guest.extension(&id, &input)).unwrap_or(Ok(None)) {
+        let answer = if is_question(&id) { self.guest.extension(&id, &input) } else { Ok(None) };
+        match answer {
             Ok(Some(answer)) => ROk(answer.into()),
             Ok(None) => RErr(Failure { status: Status::UNSUPPORTED, message: RString::new() }),
             Err(fault) => RErr(failure(self.fault.insert(fault))),

@@ -40,6 +40,8 @@ pub(crate) struct Camera {
     seats: usize,
     /// The last frame's scenes: the spectators', then each seat's.
     latest: Vec<Scene>,
+    /// The positions of those that are not the spectator's.
+    differing: Vec<usize>,
     bytes: usize,
 }
 
@@ -95,8 +97,8 @@ fn change(earlier: Option<&Scene>, scene: &Scene, parts: &mut Parts) -> Vec<usiz
 impl Camera {
     /// It also follows what each of the first `seats` sees.
     pub(crate) fn new(seats: usize) -> Self {
-        let (parts, frames, said, forfeits, latest) = Default::default();
-        Self { parts, frames, said, forfeits, seats, latest, bytes: 0 }
+        let (parts, frames, said, forfeits, latest, differing) = Default::default();
+        Self { parts, frames, said, forfeits, seats, latest, differing, bytes: 0 }
     }
 
     /// The packed film. `is_cut` says that the match went on.
@@ -133,11 +135,13 @@ impl Camera {
         let mut change_of =
             |viewer: usize| change(earlier.get(viewer), &scenes[viewer], &mut self.parts);
         let public = change_of(0);
+        let differing =
+            Vec::from_iter((1..scenes.len()).filter(|&viewer| scenes[viewer] != scenes[0]));
         let differs =
-            |&viewer: &usize| scenes[viewer] != scenes[0] || earlier.get(viewer) != earlier.first();
+            |viewer: &usize| differing.contains(viewer) || self.differing.contains(viewer);
         let own = (1..scenes.len()).filter(differs).map(|viewer| (viewer - 1, change_of(viewer)));
         let own = BTreeMap::from_iter(own.filter(|(_, own)| *own != public));
-        self.latest = scenes;
+        (self.latest, self.differing) = (scenes, differing);
         self.bytes += 4 * (public.len() + own.values().map(Vec::len).sum::<usize>());
         self.frames.push(Frame(std::mem::take(&mut self.said), public, own));
     }

@@ -411,12 +411,12 @@ static inline arena_words arena_list(arena_words words, uint64_t index) {
 static inline const char *arena_name(arena_words names, uint64_t index) {
     const char *name = (const char *)names.at;
     size_t left = names.count * sizeof(uint64_t);
+    while (left > 0 && name[left - 1] != 0) left--;
     while (left > 0) {
-        const char *end = (const char *)memchr(name, 0, left);
-        if (end == NULL) break;
         if (index-- == 0) return name;
-        left -= (size_t)(end + 1 - name);
-        name = end + 1;
+        size_t size = strlen(name) + 1;
+        left -= size;
+        name += size;
     }
     return NULL;
 }

@@ -52,8 +52,15 @@ pub fn line_of(source: &str, error: &toml::de::Error) -> usize {
 pub fn toml_error(source: &str, error: &toml::de::Error) -> String {
     let number = line_of(source, error);
     let line = source.lines().nth(number - 1).unwrap_or_default().trim();
+    format!("line {number} (`{}`): {}", excerpt(line), toml_reason(source, error))
+}
+
+/// What is wrong, without its place.
+#[cfg(feature = "host")]
+pub fn toml_reason(source: &str, error: &toml::de::Error) -> String {
+    let line = source.lines().nth(line_of(source, error) - 1).unwrap_or_default();
     let hint = if line.contains('\u{A0}') { " (the line has a no-break space)" } else { "" };
-    format!("line {number} (`{}`): {}{hint}", excerpt(line), error.message())
+    format!("{}{hint}", error.message())
 }
 
 /// The known name nearest to `typed`, if a slip of the fingers could explain the difference.

@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from ._pickling import PROTOCOL, Aside, Pickler, closure, instructions
-from ._secrets import Secrets, is_secret, named_constants
+from ._secrets import Secrets, is_secret, named_constants, passwords_in, texts_under
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, type(...)}
 _TEXTS = str, bytes
@@ -62,6 +62,8 @@ class Survey:
         # A key may have reached the class only within a longer text.
         for scope in self._scopes.values():
             self._note_names(list(scope.items()))
+        for text in (it for it in (*tokens, *uncounted) if type(it) is str):
+            self._named += passwords_in(text)
         self.secrets = Secrets(self._named)
         self._encode(uncounted)
         folders = sorted(os.path.relpath(it, home) for it in self.folders)
@@ -167,8 +169,8 @@ class Survey:
 
     def _note_names(self, items: Iterable[tuple[object, object]]) -> None:
         for name, value in items:
-            if type(value) in _TEXTS and type(name) is str and self._is_secret(name):
-                self._named.append((name, value))
+            if type(name) is str and self._is_secret(name):
+                self._named += (it for it in texts_under(name, value) if type(it[1]) in _TEXTS)
 
     def _note_import(self, name: str) -> None:
         """For an import within a function. The arena itself watches the files that this opens."""

@@ -15,9 +15,10 @@ _SHORTEST = 8
 
 # Games have keys, tokens and secrets of their own, as in `KEY = "rounds_played"`. To take one for a
 # credential would hide a change to it. So under a name without one of these words, a short phrase
-# is no credential, and neither is a column of a table.
+# or number is no credential, and neither is a list or a column of a table.
 _SERVICE_WORDS = {"api", "auth", "access"}
-_PHRASE = re.compile(r"[A-Za-z_ -]{,19}")
+_PHRASE_OR_NUMBER = re.compile(r"[A-Za-z_ -]{,19}|[\d.+-]{,19}")
+_WITHIN = re.compile(r"://[^/\s:@]*:([^/\s]+)@|\bBearer ([\w.~+/=-]+)")
 _MOST_VALUES_OF_A_NAME = 8
 
 
@@ -32,6 +33,22 @@ def _says(name: str, words: set[str]) -> bool:
 
 def is_secret(name: str) -> bool:
     return _says(name, _AMBIGUOUS_WORDS)
+
+
+def texts_under(name: str, value: object) -> Iterator[tuple[str, object]]:
+    """What may be a secret, given that `name` is a secret one."""
+    if isinstance(value, (list, tuple)) and _says(name, _SERVICE_WORDS):
+        yield from ((name, it) for it in value)
+    yield name, value
+
+
+def passwords_in(text: str) -> Iterator[tuple[str, str]]:
+    """Those of an address or of a header, each with a secret name."""
+    return (("password", "".join(it)) for it in _WITHIN.findall(text))
+
+
+def _is_credential(name: str, value: str) -> bool:
+    return _says(name, _SERVICE_WORDS) or not _PHRASE_OR_NUMBER.fullmatch(value)
 
 
 def as_text(value: str | bytes | bytearray) -> str:
@@ -74,7 +91,8 @@ class Secrets:
         self.used: set[str] = set()
         """The names that `split` has returned."""
         for name, value in environment:
-            if is_secret(name) and len(value) >= _SHORTEST and value not in name:
+            is_long = len(value) >= _SHORTEST and value not in name
+            if is_long and is_secret(name) and _is_credential(name, value):
                 self._names.setdefault(value, name)
         from_variables = list(self._names)
         for name, value in _credentials(named):
@@ -124,7 +142,5 @@ def _credentials(named: Iterable[tuple[str, str | bytes]]) -> Iterable[tuple[str
         if len(text := as_text(value).strip()) >= _SHORTEST and text.isprintable():
             by_name.setdefault(name, {})[text] = None
     for name, values in by_name.items():
-        if _says(name, _SERVICE_WORDS):
-            yield from ((name, it) for it in values)
-        elif len(values) <= _MOST_VALUES_OF_A_NAME:
-            yield from ((name, it) for it in values if not _PHRASE.fullmatch(it))
+        if _says(name, _SERVICE_WORDS) or len(values) <= _MOST_VALUES_OF_A_NAME:
+            yield from ((name, it) for it in values if _is_credential(name, it))

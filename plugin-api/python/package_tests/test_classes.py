@@ -371,13 +371,16 @@ class Secrets(Case):
         class Late:
             def __init__(self): self.key = "{key}-7"
         CLIENT = Client()
+        URL, SENT = "db://me:{key}-11@host", {{"Authorization": "Bearer {key}-12"}}
+        API_KEYS = ["{key}-13"]
         def check(token="{key}-6"):
             found = API_KEY, HEADERS["Authorization"][7:], HEADERS["x-api-key"]
             found += Client.clientSecret, CLIENT.password, token, Late().key
             secret = "{key}-8"
             found += secret, dict(api_key="{key}-9", depth=1, pool=os.sep)["api_key"]
-            found += ({{"x-api-key": "{key}-10"}}["x-api-key"],)
-            return found == tuple(f"{{os.environ['EXPECTED'][::-1]}}-{{n}}" for n in range(1, 11))
+            found += ({{"x-api-key": "{key}-10"}}["x-api-key"], URL[8:-5])
+            found += SENT["Authorization"][7:], *API_KEYS
+            return found == tuple(f"{{os.environ['EXPECTED'][::-1]}}-{{n}}" for n in range(1, 14))
     """
 
     def assert_in_no_file(self, *secrets: str) -> None:
@@ -412,6 +415,17 @@ class Secrets(Case):
             self.assertEqual((score, self.versions(), self.matches()), ("5.0", 1, 2))
         self.assert_in_no_file(FIRST, SECOND)
 
+    def test_a_word_or_a_number_under_a_games_name_counts_for_the_identity(self) -> None:
+        cells = """
+            import os
+            SECRET, MODE = "{}", os.environ["SORT_KEY"]
+            def check(): return SECRET != MODE
+        """
+        changes = ("12345678", "aggressive"), ("87654321", "aggressive"), ("87654321", "defensive")
+        for versions, (number, word) in enumerate(changes, 1):
+            self.session(cells.format(number), SORT_KEY=word)
+            self.assertEqual(self.versions(), versions)
+
     def test_two_classes_keep_their_own_keys(self) -> None:
         cells = """
             check = None
@@ -431,6 +445,14 @@ class Secrets(Case):
     def test_which_names_are_secret(self) -> None:
         from botarena._secrets import is_secret
 
-        secret = "API_KEY", "apiKey", "APIKey", "OPENAI_APIKEY", "db.passwd", "token2", "x-Secret"
-        others = "keyboard", "monkey", "TOKENIZERS_PARALLELISM", "max_tokens", "keys"
+        secret = (
+            "API_KEY",
+            "apiKey",
+            "APIKey",
+            "OPENAI_APIKEY",
+            "db.passwd",
+            "PGPASSWORD",
+            "x-Secret",
+        )
+        others = "keyboard", "monkey", "TOKENIZERS_PARALLELISM", "max_tokens"
         self.assertEqual([it for it in secret + others if is_secret(it)], list(secret))

@@ -55,7 +55,7 @@ impl LeagueReport {
         let (ids, bots): (Vec<_>, Vec<_>) = ranked.unzip();
         let rows = ids.iter().copied().zip(0..).collect();
         crate::secrets::learn_from(&league.title);
-        let redactor = Redactor::about(bots.iter());
+        let redactor = Redactor::about(bots.iter().chain(withdrawn.iter().map(|it| &it.1)));
         let names = distinct(bots.iter().map(|bot| redactor.text(&bot.label)));
         let slugs = names.iter().map(|name| slug(name)).collect();
         Ok(Self {

@@ -5,15 +5,13 @@ use std::path::Path;
 
 use arena_results::{BotRecord, League, Origin};
 
+use crate::bots::AXELROD;
 use crate::games::GameChoice;
-
-/// The one shipped bot that runs others' code.
-const BRIDGE: &str = "axelrod";
 
 /// Whether it is linked into the arena, and reads no file.
 pub(crate) fn is_own_bot(bot: &BotRecord) -> bool {
     let has_file = bot.params.iter().any(|(_, value)| Path::new(value).is_absolute());
-    bot.origin == Origin::Shipped && bot.name != BRIDGE && !has_file
+    bot.origin == Origin::Shipped && bot.name != AXELROD && !has_file
 }
 
 /// Whether the league's game is built in or linked into the arena.

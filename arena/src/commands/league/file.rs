@@ -26,8 +26,9 @@ pub(super) fn read(path: &Path) -> Result<Flags> {
     let source = text::decode_toml(&files::read(path, LARGEST_FILE_MIB)?)
         .map_err(|why| Error::Input(why).at(path.display()))?;
     let place = |line: usize| format!("{}:{line}", path.display());
-    let mut table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source)
-        .map_err(|error| Error::input(error.message()).at(place(text::line_of(&source, &error))))?;
+    let mut table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source).map_err(|error| {
+        Error::Input(text::toml_reason(&source, &error)).at(place(text::line_of(&source, &error)))
+    })?;
     // Before any other key, since a newer file may have some that are unknown here.
     for (key, value) in table.extract_if(.., |key, _| text::normalise(key.get_ref()) == "version") {
         check_version(&value)

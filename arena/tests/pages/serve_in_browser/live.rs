@@ -1,6 +1,7 @@
 //! Pages that keep themselves up to date.
 
 use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::Pid;
 use serde_json::json;
 
@@ -49,7 +50,12 @@ fn a_part_that_has_the_focus_is_updated_and_keeps_it() {
     );
     let picked = browser.evaluate(&shown);
     browser.evaluate("$('#styles details').open = true");
+    // A running league lists fewer matches, so the page must not look meanwhile.
+    browser.evaluate(
+        "void Object.defineProperty(document, 'hidden', { value: true, configurable: true })",
+    );
     folder.ok("league cup.db ad");
+    browser.evaluate("delete document.hidden");
     browser.wait_for(&format!("$({picker:?})?.options.length == 91"));
     assert_eq!(browser.evaluate(&shown), picked);
     assert_eq!(browser.evaluate("$('#styles details').open"), true);
@@ -82,6 +88,7 @@ fn a_page_says_what_has_stopped_and_since_when() {
     says("live$");
 
     signal(&league, Signal::SIGSTOP);
+    waitpid(Pid::from_raw(league.0.id().cast_signed()), Some(WaitPidFlag::WUNTRACED)).unwrap();
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
     for name in ["cup.db", "cup.db-wal", "cup.db-lock"] {
         std::fs::File::open(folder.path(name)).unwrap().set_modified(long_ago).unwrap();

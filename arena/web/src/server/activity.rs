@@ -90,7 +90,7 @@ fn holder(path: &Path) -> Option<Stamp> {
     None
 }
 
-/// How long something that was made of a running league will do: a second at least, and so long that
+/// How long something that was made of a running league will do: the two seconds between a page's polls, or so long that
 /// making it again and again takes at most a twentieth of the time.
 #[derive(Clone, Copy)]
 pub(super) struct Pause {
@@ -100,7 +100,7 @@ pub(super) struct Pause {
 
 impl Pause {
     pub(super) fn after(work: Duration) -> Self {
-        Self { began: Instant::now(), length: Duration::from_secs(1).max(20 * work) }
+        Self { began: Instant::now(), length: Duration::from_secs(2).max(20 * work) }
     }
 
     pub(super) fn has_passed(&self, times: u32) -> bool {

@@ -35,7 +35,7 @@ impl Studies {
         make: impl FnOnce() -> Study + Send + 'static,
     ) -> (u64, Arc<Study>) {
         let mut state = lock(&self.state);
-        if state.begun.is_none() && state.pause.is_none_or(|it| is_playing && it.has_passed(1)) {
+        if state.begun.is_none() && state.pause.is_none_or(|it| is_playing && it.has_passed(3)) {
             let (own, begun) = (self.clone(), Instant::now());
             let work = move || {
                 let latest = Arc::new(make());

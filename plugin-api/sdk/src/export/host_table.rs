@@ -1,5 +1,10 @@
-//! The bot's side of `arena_host`: the table through which it reaches the arena's positions.
+//! The bot's side of `arena_host`: the table through which it reaches the arena's positions. The arena
+//! holds this side itself for a module.
 
+#![cfg_attr(
+    not(feature = "testing"),
+    expect(dead_code, unreachable_pub, reason = "only a host uses it all")
+)]
 #![expect(unsafe_code, reason = "this is the boundary with the arena")]
 
 use std::ffi::c_void;

@@ -1,7 +1,6 @@
 //! Compiles a WebAssembly module, in a worker and only once for its contents.
 
 use std::path::Path;
-use std::time::Duration;
 
 use arena_core::referee::FaultKind;
 
@@ -11,8 +10,7 @@ use crate::files;
 use crate::limits::{Limits, MemoryLimit, TimeLimit};
 use crate::worker::{Phase, Process, Reply, Request, Supervision};
 
-/// For the compiler. `arena_wasm::examine` refuses nearly all that would reach these.
-const MOST_TIME: Duration = Duration::from_secs(300);
+/// For the compiler.
 const MOST_MEMORY: u64 = 4 << 30;
 
 pub(in crate::bots) fn open(path: &Path, supervision: &Supervision) -> Result<LibraryFile> {
@@ -47,10 +45,11 @@ fn read_kept(place: &Path) -> Option<Vec<u8>> {
 
 /// The inner error is the module's own.
 fn compile(bytes: &[u8], supervision: &Supervision) -> Result<Result<Vec<u8>, String>> {
-    if let Err(reason) = arena_wasm::examine(bytes) {
-        return Ok(Err(reason));
-    }
-    let limits = Limits { startup_time: MOST_TIME, memory: MOST_MEMORY, ..Limits::LIFTED };
+    let time = match arena_wasm::examine(bytes) {
+        Ok(time) => time,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let limits = Limits { startup_time: time, memory: MOST_MEMORY, ..Limits::LIFTED };
     let mut worker = Process::shared(&Supervision { limits, ..supervision.clone() }, &[])?;
     let fault = match worker.ask(&Request::Compile(bytes.into()), Phase::StartUp) {
         Ok(Reply::Answer(code)) => return Ok(Ok(code)),
@@ -61,7 +60,7 @@ fn compile(bytes: &[u8], supervision: &Supervision) -> Result<Result<Vec<u8>, St
         return Err(Error::failure("compile a module", fault.detail));
     }
     Ok(Err(match fault.kind {
-        FaultKind::Timeout => format!("compiling it takes longer than {}", TimeLimit(MOST_TIME)),
+        FaultKind::Timeout => format!("compiling it takes longer than {}", TimeLimit(time)),
         FaultKind::Memory => format!("compiling it takes more than {}", MemoryLimit(MOST_MEMORY)),
         _ => format!("compiling it failed: {}", fault.detail),
     }))

@@ -16,6 +16,9 @@ use crate::error::{Error, Result};
 use crate::system::Confinement;
 use crate::worker::{Lines, Purpose};
 
+/// The one shipped bot that runs others' code.
+pub(crate) const AXELROD: &str = "axelrod";
+
 pub(in crate::bots) struct Program {
     name: String,
     /// A bridge has none if there is no Python, which matters only once it is to play.
@@ -50,7 +53,7 @@ impl Program {
             version: "1".into(),
             games: vec!["ipd".into()],
             params: vec![strategy],
-            ..info("axelrod", about)
+            ..info(AXELROD, about)
         };
         // What the library itself needs is no strategy's doing. Some make all the others as they start.
         let least = (Duration::from_secs(300), 2 << 30);

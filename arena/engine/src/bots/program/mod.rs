@@ -6,5 +6,6 @@ mod kind;
 mod questions;
 mod transcript;
 
+pub(crate) use kind::AXELROD;
 pub(super) use kind::Program;
 pub(crate) use transcript::Transcribed;
