@@ -90,7 +90,7 @@ impl LimitArgs {
 
 #[derive(Debug, Default, Args)]
 pub(crate) struct PluginArgs {
-    /// Add the games in a folder, and the bots of its libraries, as ARENA_PLUGINS does
+    /// Add the games in a folder, and the bots of its libraries and modules, as ARENA_PLUGINS does
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) plugins: Vec<PathBuf>,
 

@@ -43,7 +43,12 @@ impl MatchContext {
         let code = games::supervised(game, headcount, &supervision);
         Ok(Self {
             game: game.build_with(headcount, limits, code)?,
-            config: Arc::new(WorkerConfig { game: game.clone(), headcount, limits }),
+            config: Arc::new(WorkerConfig {
+                game: game.clone(),
+                headcount,
+                limits,
+                step_time: games::nominal_step(game),
+            }),
             supervision,
         })
     }

@@ -91,7 +91,7 @@ pub enum Notice {
     #[error("{} holds no libraries (*{}) and no games; for other bots, use --entries", folder.display(), std::env::consts::DLL_SUFFIX)]
     NoLibraries { folder: PathBuf },
     #[error(
-        "not entered, since they are no folders, zips, .py files or libraries: {}",
+        "not entered, since they are no folders, zips, .py files, libraries or modules: {}",
         text::join(files)
     )]
     NoEntries { files: Vec<String> },

@@ -10,9 +10,6 @@ use bytesize::ByteSize;
 use jiff::fmt::friendly::{SpanParser, SpanPrinter};
 use serde::{Deserialize, Serialize};
 
-/// The least that a step ahead is taken to cost, which is that of a library's game.
-pub(crate) const LIBRARY_STEP: Duration = Duration::from_micros(1);
-
 /// What each bot is allowed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
@@ -82,9 +79,9 @@ impl Limits {
         told
     }
 
-    /// As a module is held to them, in a game whose steps take at most `step`. A built-in game gives none.
-    pub(crate) fn for_a_module(self, step: Option<Duration>) -> Allowance {
-        Allowance::new(self.for_a_bot(), self.fuel, self.startup_time, step.unwrap_or(LIBRARY_STEP))
+    /// As a module is held to them, in a game whose steps take `step`.
+    pub(crate) fn for_a_module(self, step: Duration) -> Allowance {
+        Allowance::new(self.for_a_bot(), self.fuel, self.startup_time, step)
     }
 
     /// What the process of a module is held to. Its own limits are fuel and the size of its memory, so these

@@ -52,6 +52,8 @@ pub(crate) struct Stopwatch {
     wait: Cell<u32>,
     skipped: Cell<u32>,
     all: Cell<Thinking>,
+    /// Of the present match, and of those that have ended since it was last asked.
+    present: Cell<Thinking>,
     unreported: Cell<Thinking>,
     /// A module's players add to this.
     pub(crate) fuel: Rc<Cell<FuelUse>>,
@@ -72,8 +74,8 @@ impl Stopwatch {
     }
 
     pub(crate) fn count(&self, time: Duration) {
-        let (mut all, mut unreported) = (self.all.get(), self.unreported.get());
-        [&mut all, &mut unreported].into_iter().for_each(|it| it.add(time, self.skipped.get() + 1));
+        let (mut all, mut present) = (self.all.get(), self.present.get());
+        [&mut all, &mut present].into_iter().for_each(|it| it.add(time, self.skipped.get() + 1));
         let mean = all.total.as_secs_f64() / all.moves as f64;
         let most = ((2.0 * Self::SPACING.as_secs_f64() / mean) as u32).min(Self::MOST_SKIPPED);
         // Drawn, so that the samples do not keep step with the rounds of a match.
@@ -82,12 +84,18 @@ impl Stopwatch {
         self.wait.set(skipped);
         self.skipped.set(skipped);
         self.all.set(all);
-        self.unreported.set(unreported);
+        self.present.set(present);
     }
 
-    /// What it has seen since this was last asked.
+    /// Lets the present match count.
+    pub(crate) fn end_match(&self) {
+        let present = Thinking { fuel: self.fuel.take(), ..self.present.take() };
+        self.unreported.update(|earlier| earlier.with(present));
+    }
+
+    /// What has come to count since this was last asked.
     pub(crate) fn take(&self) -> Thinking {
-        Thinking { fuel: self.fuel.take(), ..self.unreported.take() }
+        self.unreported.take()
     }
 }
 
@@ -104,6 +112,7 @@ mod tests {
                 watch.count(Duration::ZERO);
             }
         }
+        watch.end_match();
         // Only the moves since the last timed one are missing, and about one in 256 is timed.
         assert!((1_000_000 - 512..=1_000_000).contains(&watch.take().moves));
         assert!((4000..6000).contains(&timed), "{timed}");

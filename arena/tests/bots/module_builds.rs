@@ -136,7 +136,7 @@ fn each_rust_starter_plays_as_its_library_does_and_a_cache_outlasts_no_match() {
 fn the_c_library_prints_and_draws_honest_chance() {
     let folder = Folder::new();
     let early = "static int coin; __attribute__((constructor)) static void toss(void) { coin = rand() & 1; }";
-    let check = "#include <assert.h>\n__attribute__((noinline)) void check(size_t it) { printf(\"at %zu\\n\", it); assert(it > 9); }";
+    let check = "#include <assert.h>\n__attribute__((noinline)) void check(size_t it) { printf(\"at %zu; \", it); assert(it > 9); }";
     for (name, top, act) in [
         ("late", "", "return rand() & 1;"),
         ("early", early, "return coin;"),
@@ -156,7 +156,7 @@ fn the_c_library_prints_and_draws_honest_chance() {
     }
     let told = folder.run("check ./sure.wasm --game ipd").stdout;
     assert!(
-        ["| at 1\n", "Assertion failed: it > 9", "in check"].iter().all(|it| told.contains(it)),
+        ["| at 1; Assertion failed: it > 9", "in check"].iter().all(|it| told.contains(it)),
         "{told}"
     );
 }
@@ -196,7 +196,7 @@ fn a_league_builds_its_entries_as_modules_in_the_sandbox_and_remembers_that() {
     let league = folder.json("show cup.db --times");
     let is_module = |bot| line(&league, bot)["mean_move_fuel"].is_number();
     assert_eq!(["in-c", "in-rust", "in-python"].map(is_module), [true, true, false]);
-    assert_eq!(league["rejected"][0]["bot"], "spy");
+    assert!(league["rejected"][0]["reason"].as_str().unwrap().contains("secret.h"), "{league}");
     folder.refuses("league cup.db --wasm=false", "--wasm is true there");
 }
 

@@ -11,11 +11,7 @@ fn each_failure_is_that_bots_fault_with_its_kind_and_its_functions() {
     let cases = [
         ("trap", "(unreachable)", "crash: it aborted"),
         ("wild", "(i32.store (i32.const -8) (i32.const 0))", "crash: it used an address outside"),
-        (
-            "zero",
-            "(drop (i32.div_u (i32.const 1) (i32.const 0)))",
-            "crash: wasm trap: integer divide by zero",
-        ),
+        ("zero", "(drop (i32.div_u (i32.const 1) (i32.const 0)))", "crash: it divided by zero"),
         ("deep", "(call $slip)", "crash: its stack overflowed"),
         ("exit", "(call $exit (i32.const 0))", "crash: it exited with status 0"),
         ("panic", "(call $fail (i32.const 2000) (i32.const 9))", "panic: I am lost"),
@@ -38,13 +34,15 @@ fn each_failure_is_that_bots_fault_with_its_kind_and_its_functions() {
     );
     for (name, _, told) in cases {
         assert_eq!(line(&league, name)["faults"], 2, "{name}");
-        let shown = folder.ok(&format!("faults cup.db --bot {name} --format json")).stdout;
-        let flat = Vec::from_iter(shown.split_whitespace()).join(" ");
+        let fault = &folder.json(&format!("faults cup.db --bot {name}"))["faults"][0];
+        let [kind, detail, output] =
+            ["kind", "detail", "output"].map(|it| fault[it].as_str().unwrap());
         assert!(
-            flat.contains(told) && flat.contains("slip") && shown.len() < 100_000,
-            "{name}: {shown}"
+            format!("{kind}: {detail}").starts_with(told) && detail.contains(" slip"),
+            "{fault}"
         );
-        assert!(name == "flood" || shown.contains("I am lost\n"), "{name}: {shown}");
+        assert!(output.contains("\n  in slip\n") && output.len() < 10_000, "{fault}");
+        assert!(name == "flood" || output.starts_with("I am lost\n"), "{fault}");
     }
 }
 

@@ -150,6 +150,21 @@ fn fuel_is_counted_exactly_and_limits_each_call() {
 }
 
 #[test]
+fn a_match_that_is_played_again_for_its_output_is_counted_once() {
+    let folder = Folder::new();
+    folder.wasm_bot("trap", "", "(unreachable)");
+    folder.wasm_bot("mean", "", DEFECT);
+    folder.ok(
+        "league ipd:rounds=3 ./trap.wasm ./mean.wasm ac --cycles 5 --max-faults 99 --out cup.db",
+    );
+    let db = rusqlite::Connection::open(folder.path("cup.db")).unwrap();
+    let query =
+        "SELECT group_concat(fuelled_moves ORDER BY label) FROM thinking JOIN bots ON id = bot";
+    // Each pair has ten matches. One with `trap` ends after the first round.
+    assert_eq!(db.query_row(query, [], |row| row.get::<_, String>(0)).unwrap(), "0,40,20");
+}
+
+#[test]
 fn times_stand_for_fuel_at_a_fixed_rate() {
     let folder = Folder::new();
     // 1.5 million fuel, or 0.75 ms, for each move.

@@ -55,26 +55,33 @@ impl Entrant {
         }
         let entry = write_entry(bot, values, game, &allowance);
         let mut entrant = Self { module, allowance, entry, snapshot: None, used };
-        entrant.snapshot = entrant.try_set_up(game.info().seats() as u32);
+        entrant.snapshot = entrant.try_set_up(game.info().seats() as u32)?;
         Ok(entrant)
     }
 
-    /// `None` also if it fails, since each match will then show that.
-    fn try_set_up(&self, seats: u32) -> Option<Snapshot> {
+    fn try_set_up(&self, seats: u32) -> Result<Option<Snapshot>, NoStart> {
         let seed = Seed::spread(0);
-        let new = || Guest::new(&self.module, self.allowance, seed).ok();
+        let new = || Guest::new(&self.module, self.allowance, seed).map_err(NoStart::Fault);
         let mut guest = new()?;
         guest.host().held = Some(Vec::new());
-        guest.enter(&self.entry).ok().filter(|()| !guest.host().drew_chance)?;
-        let take = |guest: &mut Guest| Some(Snapshot::of(guest, &new()?));
-        let entered = if guest.host().spent > CHEAP { take(&mut guest) } else { None };
-        // A bot in Rust fills its cache as it first starts.
+        match guest.enter(&self.entry) {
+            _ if guest.host().drew_chance => return Ok(None),
+            Ok(()) => {}
+            Err(no_start) => {
+                let printed = guest.host().held.take().unwrap_or_default();
+                guest.host().print(&printed);
+                return Err(no_start);
+            }
+        }
+        let take = |guest: &mut Guest| new().map(|fresh| Some(Snapshot::of(guest, &fresh)));
+        let entered = if guest.host().spent > CHEAP { take(&mut guest)? } else { None };
+        // A bot in Rust fills its cache as it first starts. If that fails, each match will show it.
         let mut starts = (0..seats).map(|seat| guest.start(seat, seed));
         let started = starts.find(|it| !matches!(it, Err(NoStart::Refused(_))));
         let is_cached = started.and_then(Result::ok).is_some_and(|flags| flags & HAS_CACHED != 0)
             && guest.finish(Purse::StartUp).is_ok()
             && !guest.host().drew_chance;
-        if is_cached { take(&mut guest) } else { entered }
+        if is_cached { take(&mut guest) } else { Ok(entered) }
     }
 
     fn player(&self, seat: u32, seed: Seed) -> Result<ModulePlayer, NoStart> {

@@ -42,10 +42,10 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// A step costs this part of the most that the game is taken to need for one.
+    /// A step costs this part of its time, which is a generous one.
     const STEP_SHARE: u64 = 4;
 
-    /// Each call has `fuel`, or else what the move time stands for. A game's step takes at most `step`.
+    /// Each call has `fuel`, or else what the move time stands for. A game's step takes `step`.
     pub fn new(
         mut limits: Limits,
         fuel: Option<u64>,

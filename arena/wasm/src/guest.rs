@@ -3,18 +3,12 @@
 use arena_games::referee::{Fault, FaultKind};
 use arena_games::{Seed, Word};
 use arena_sdk::host::NoStart;
-use wasmtime::{Instance, Memory, Store, Trap, TypedFunc, WasmBacktrace, WasmParams, WasmResults};
+use wasmtime::{Instance, Memory, Store, TypedFunc, WasmParams, WasmResults};
 
 use crate::Module;
 use crate::fuel::{self, Allowance, Purse, Tank};
 use crate::host::{Host, settle, write_words};
-
-/// The functions that are named in a fault's message. Its output has more.
-const NAMED_FRAMES: usize = 3;
-
-/// How the names begin of the functions through which a language's library reports a failure.
-const REPORTERS: [&str; 8] =
-    ["core::", "<core::", "std::", "<std::", "__rust", "abort", "__assert", "arena_sdk::"];
+use crate::trap::fault_of;
 
 pub(crate) struct Guest {
     pub(crate) store: Store<Host>,
@@ -223,41 +217,4 @@ fn run<T>(
         outcome.map_err(|error| fault_of(&error, || tank.explain(purse), store.data_mut()));
     tank.charge(purse, used);
     outcome
-}
-
-/// Also prints the backtrace.
-#[cold]
-fn fault_of(
-    error: &wasmtime::Error,
-    out_of_fuel: impl FnOnce() -> String,
-    host: &mut Host,
-) -> Fault {
-    let crash = |detail: &str| Fault::new(FaultKind::Crash, detail);
-    let Fault { kind, mut detail } = match (error.downcast_ref::<Fault>(), error.downcast_ref()) {
-        (Some(fault), _) => fault.clone(),
-        (_, Some(Trap::OutOfFuel)) => Fault::new(FaultKind::Timeout, out_of_fuel()),
-        (_, Some(Trap::StackOverflow)) => crash("its stack overflowed"),
-        (_, Some(Trap::MemoryOutOfBounds)) => {
-            crash("it used an address outside its memory, or its stack overflowed")
-        }
-        (_, Some(Trap::UnreachableCodeReached)) => {
-            crash("it aborted, or reached code that is marked unreachable")
-        }
-        _ => crash(&error.root_cause().to_string()),
-    };
-    let frames =
-        error.downcast_ref::<WasmBacktrace>().map(WasmBacktrace::frames).unwrap_or_default();
-    let names = Vec::from_iter(frames.iter().map(|frame| match frame.func_name() {
-        Some(name) => format!("{:#}", rustc_demangle::demangle(name)),
-        None => format!("function {}", frame.func_index()),
-    }));
-    let lines = String::from_iter(names.iter().map(|name| format!("  in {name}\n")));
-    host.print(format!("{detail}\n{lines}").as_bytes());
-    let own = names.iter().rposition(|name| name.contains("begin_unwind")).unwrap_or(0);
-    let own =
-        names[own..].iter().skip_while(|name| REPORTERS.iter().any(|it| name.starts_with(it)));
-    for (joint, name) in [", in"].into_iter().chain([", called by"; NAMED_FRAMES - 1]).zip(own) {
-        detail += &format!("{joint} {name}");
-    }
-    Fault::new(kind, detail)
 }

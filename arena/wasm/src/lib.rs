@@ -14,6 +14,7 @@ mod imports;
 mod module;
 mod player;
 mod snapshot;
+mod trap;
 mod wasi;
 
 pub use compile::{LARGEST_MODULE_MIB, compile, examine};

@@ -1225,8 +1225,10 @@ static void arena_seed_libc(uint64_t seed) {
     srand48((long)(seed >> 32));
 }
 
-/* It runs before the bot's own constructors. Seeding is not yet drawing. */
-__attribute__((weak, constructor(101))) void arena_v1_seed_set_up(void) {
+/* It runs before the bot's own constructors. Seeding is not yet drawing, and a trap must lose no
+ * output. */
+__attribute__((weak, constructor(101))) void arena_v1_prepare_libc(void) {
+    setvbuf(stdout, NULL, _IONBF, 0);
     getentropy(&arena_own.set_up_seed, sizeof arena_own.set_up_seed);
     arena_seed_libc(arena_own.set_up_seed);
     arena_v1_drew_chance(0);
@@ -1313,8 +1315,6 @@ uint32_t ARENA_OUT(extension)(size_t length, __attribute__((unused)) size_t id_l
 void ARENA_OUT(finish)(void) {
     if (arena_own.bot->finish) arena_own.bot->finish(&arena_own.player);
     arena_give_up(arena_own.player.failure);
-    /* What it has printed without ending the line. */
-    fflush(stdout);
 }
 
 #endif

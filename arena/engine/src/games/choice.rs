@@ -185,11 +185,6 @@ impl GameChoice {
         self.outside.as_ref().is_some_and(|outside| outside.confinement.is_some())
     }
 
-    /// The most that a step of an outside game is taken to need.
-    pub(crate) fn step_time(&self) -> Option<std::time::Duration> {
-        self.record().map(|record| record.pace.step)
-    }
-
     /// The settings as its code gets them.
     pub(crate) fn revealed_values(&self) -> Values {
         let revealed = self.outside.iter().flat_map(|outside| outside.revealed.iter());

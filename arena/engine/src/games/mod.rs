@@ -19,5 +19,5 @@ pub use choice::GameChoice;
 pub use find::{GameFinder, ListedGame};
 pub(crate) use open::{in_this_process, supervised};
 pub(crate) use outside::GameSource;
-pub(crate) use pace::slow_step;
+pub(crate) use pace::{nominal_step, slow_step};
 pub(crate) use remote::{Channel, GameAnswer, GameCall, RemoteCode};

@@ -15,10 +15,10 @@ use super::open;
 use super::outside::{GameSource, Pace};
 use super::process::supervision_of_game;
 use crate::error::{Error, Result};
-use crate::limits::LIBRARY_STEP;
 use crate::worker::Supervision;
 
-/// The least that a program's step is taken to cost, which is that of its messages.
+/// The least that a step is taken to cost. A program's is that of its messages.
+const LIBRARY_STEP: Duration = Duration::from_micros(1);
 const PROGRAM_STEP: Duration = Duration::from_micros(100);
 
 /// Each class of speed is so many times as slow as the one before.
@@ -34,6 +34,14 @@ const COPY_STEPS: u32 = 3;
 pub(super) fn usual(source: &GameSource) -> Pace {
     let step = if matches!(source, GameSource::Library(_)) { LIBRARY_STEP } else { PROGRAM_STEP };
     Pace { step, has_chance: false }
+}
+
+/// What a step takes by the game's kind or by its own word. Unlike its pace, that is the same on every machine.
+pub(crate) fn nominal_step(game: &GameChoice) -> Duration {
+    let declared = game.declared().and_then(|facts| facts.step_time).map(Duration::from_secs_f64);
+    game.source()
+        .map_or(LIBRARY_STEP, |source| usual(source).step)
+        .max(declared.unwrap_or_default())
 }
 
 /// What a step was found to take, if that is more than nearly every game needs.

@@ -258,9 +258,10 @@ pub(super) fn differences(
             let value = |settings: &BTreeMap<_, String>| {
                 settings.get(name).filter(|value| !value.is_empty()).cloned()
             };
-            let [old, new] = [stored, given]
-                .map(|settings| value(settings).unwrap_or_else(|| "not set".to_owned()));
-            format!("{name} is {old} there, not {new}")
+            let old = value(stored).unwrap_or_else(|| "not set".to_owned());
+            let new =
+                value(given).map_or("and not set here".to_owned(), |new| format!("not {new}"));
+            format!("{name} is {old} there, {new}")
         })
         .collect()
 }

@@ -35,7 +35,7 @@ pub struct LeagueSpec {
     )]
     pub bots: Vec<InputText>,
 
-    /// Enter each folder, zip, .py file and library in this folder, and no shipped bot unless named
+    /// Enter each folder, zip, .py file, library and module in this folder, and no shipped bot unless named
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub entries: Vec<PathBuf>,
 

@@ -5,6 +5,7 @@
 use std::error::Error;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use abi_stable::library::AbiHeaderRef;
 use arena_abi::c;
@@ -56,7 +57,7 @@ impl Loaded {
         match self {
             Self::Library(plugin) => plugin.manifest(),
             Self::Module(module) => {
-                let manifest = module.manifest(limits.for_a_module(None))?;
+                let manifest = module.manifest(limits.for_a_module(Duration::ZERO))?;
                 serde_json::to_string(manifest).map_err(|why| why.to_string())
             }
         }

@@ -27,7 +27,7 @@ pub(crate) fn sit_here(
 ) -> Result<Seated, Stop> {
     let (loader, unwatched) = (&mut Loader::default(), Beacon::default());
     let role = || game.role(deal, seating.seat);
-    let seated = LoadedBot::new(bot, config.limits, config.game.step_time())
+    let seated = LoadedBot::new(bot, config.limits, config.step_time)
         .sit(loader, game, seating, role, &unwatched)?;
     Ok(seated.map_err(Fault::from)?.player)
 }
@@ -38,13 +38,12 @@ pub(super) struct LoadedBot {
     /// By position in `by_role`, with `None` for its other roles.
     factories: BTreeMap<Option<usize>, PlayerFactory>,
     limits: Limits,
-    /// Of an outside game.
-    step_time: Option<Duration>,
+    step_time: Duration,
     pub(super) stopwatch: Rc<Stopwatch>,
 }
 
 impl LoadedBot {
-    pub(super) fn new(source: LibraryBot, limits: Limits, step_time: Option<Duration>) -> Self {
+    pub(super) fn new(source: LibraryBot, limits: Limits, step_time: Duration) -> Self {
         Self { source, factories: BTreeMap::new(), limits, step_time, stopwatch: Rc::default() }
     }
 

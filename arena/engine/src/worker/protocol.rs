@@ -56,6 +56,8 @@ pub(crate) struct WorkerConfig {
     pub(crate) headcount: usize,
     /// The bots', from which the game's own follow.
     pub(crate) limits: Limits,
+    /// What sets the price of a module's step ahead.
+    pub(crate) step_time: Duration,
 }
 
 /// A measurement of one bot, for which the game makes players of its own.

@@ -51,7 +51,7 @@ pub(super) fn serve(
         game,
         has_game_program,
         limits: Limits::default(),
-        step_time: None,
+        step_time: Duration::ZERO,
         code,
         bots,
         seated,
@@ -105,8 +105,7 @@ struct Worker {
     /// Whether that runs as a child of this process.
     has_game_program: bool,
     limits: Limits,
-    /// Of an outside game.
-    step_time: Option<Duration>,
+    step_time: Duration,
     /// That of `own_game`, if it is all that this worker runs.
     code: Option<Box<dyn GameCode>>,
     bots: Vec<Option<LoadedBot>>,
@@ -204,7 +203,7 @@ impl Worker {
 
     fn open(&mut self, mut config: WorkerConfig) -> Result<(), Stop> {
         self.has_game_program = matches!(config.game.source(), Some(GameSource::Program { .. }));
-        (self.limits, self.step_time) = (config.limits, config.game.step_time());
+        (self.limits, self.step_time) = (config.limits, config.step_time);
         self.own_game.iter().for_each(|code| config.game.load_from(code));
         let code = match self.own {
             Some(_) => game::for_one_bot(&config, &self.pipes),
@@ -259,7 +258,15 @@ impl Worker {
                 let player = bot.sit(&mut self.loader, game, seating, role, self.beacon)?;
                 Ok(player.map_err(Fault::from)?)
             })?);
-            if outcomes[index].verdict.has_fault() || started.elapsed() >= TIME_SLICE {
+            // Such a match is played again elsewhere, and is timed there.
+            if outcomes[index].verdict.has_fault() {
+                break;
+            }
+            job.seats
+                .iter()
+                .flat_map(|seat| &self.bots[seat.0])
+                .for_each(|bot| bot.stopwatch.end_match());
+            if started.elapsed() >= TIME_SLICE {
                 break;
             }
         }

@@ -76,10 +76,10 @@ impl Zig {
     }
 
     fn arguments(&self) -> String {
-        // WASI has no exceptions, and only an imitation of `clock`.
+        // WASI has no exceptions, and only an imitation of `clock`. Zig would leave out `assert`.
         let compiler = if self.is_cpp { "c++ -fno-exceptions" } else { "cc" };
         format!(
-            "{compiler} -target wasm32-wasi -mexec-model=reactor -O2 -D_WASI_EMULATED_PROCESS_CLOCKS \
+            "{compiler} -target wasm32-wasi -mexec-model=reactor -O2 -UNDEBUG -D_WASI_EMULATED_PROCESS_CLOCKS \
              -lwasi-emulated-process-clocks -Wl,-z,stack-size={STACK}"
         )
     }

@@ -70,6 +70,9 @@ const STARTING_PROGRAMS: &[c_long] = &[
     libc::SYS_execve,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_vfork,
+    // Zig's, which does without the C library.
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_fork,
 ];
 
 /// What Landlock governs, or what needs a file that is open for writing.
