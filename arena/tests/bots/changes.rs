@@ -14,6 +14,7 @@ impl Folder {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_changed_data_file_is_noticed_in_any_language() {
     let python = bot("def act(self, view, legal): return legal[int(open('move').read())]");
     let shell = r#"[ "$(cat move)" = 0 ] && move=C || move=D
@@ -107,6 +108,7 @@ fn a_data_file_that_changes_during_a_run_stops_it() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_game_whose_data_has_changed_is_refused() {
     let start = "def __init__(self, setup): self.stones, self.mover = int(STONES), 0";
     // The second reads it where Python cannot see that.

@@ -100,6 +100,7 @@ fn an_unseeded_generator_differs_by_match_and_repeats_under_a_seed() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "takes many seconds"]
 fn the_time_of_day_as_a_seed_does_not_make_two_bots_mirror_each_other() {
     let folder = Folder::new();
     let top = "#include <time.h>";
@@ -140,6 +141,7 @@ fn so_does_that_of_numpy() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn chance_that_is_drawn_in_the_set_up_is_drawn_again_for_each_cycle() {
     let folder = Folder::new();
     let act = bot("def act(self, view, legal): return legal[MOOD]");

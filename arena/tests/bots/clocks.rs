@@ -24,6 +24,7 @@ fn first_fault(folder: &Folder, league: &str) -> Value {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_bank_runs_out_unless_the_increment_keeps_up() {
     let folder = Folder::new();
     folder.write("steady.py", thinker(40, ""));

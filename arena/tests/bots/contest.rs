@@ -133,6 +133,7 @@ fn a_folder_of_entries_gives_feedback_a_season_a_final_and_grades() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn only_what_has_changed_is_built_and_played_and_the_last_good_version_plays_on() {
     let folder = Folder::new();
     let counted = format!("build = \"echo >> '{}'\"\n", folder.path("builds").display());

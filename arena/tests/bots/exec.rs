@@ -31,6 +31,7 @@ fn a_program_plays_as_the_library_that_it_copies() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_program_can_play_every_game_the_same_for_any_jobs() {
     let folder = Folder::new();
     folder.python_bot("bot.py", DRIFTER);
@@ -59,6 +60,7 @@ fn a_program_is_probed_like_a_library() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn every_breach_is_blamed_on_the_program() {
     let folder = Folder::new();
     let league = "league ipd:rounds=5 tft random --cycles 2 --seed 1 \

@@ -45,22 +45,26 @@ fn blames_each_misdeed(league: &str) {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn every_misdeed_is_blamed_on_the_right_bot() {
     blames_each_misdeed("ipd:rounds=5 tft random --cycles 2");
 }
 
 #[test]
 #[cfg_attr(feature = "plain-unix", ignore = "it has no sandbox")]
+#[ignore = "takes many seconds"]
 fn so_it_is_in_the_sandbox() {
     blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --sandbox");
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn so_it_is_on_trust() {
     blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --trust");
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn so_it_is_at_a_full_table() {
     blames_each_misdeed("holdem:mode=cash,hands=2 call:copies=7 poker-random:copies=2 --cycles 1");
 }

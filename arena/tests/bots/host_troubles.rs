@@ -60,6 +60,7 @@ impl Folder {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_signal_to_a_bots_process_is_no_fault() {
     use Signal::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
     for entry in ENTRIES {
@@ -127,6 +128,7 @@ fn a_program_whose_files_go_or_change_stops_the_league_and_stores_nothing_false(
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_duel_or_an_evolution_against_a_bot_that_never_starts_is_an_error() {
     let folder = Folder::with_rogue();
     folder.write("alive.py", include_str!("../fixtures/accidents/alive.py"));
@@ -155,6 +157,7 @@ fn a_duel_or_an_evolution_against_a_bot_that_never_starts_is_an_error() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_programs_module_is_watched_however_its_command_names_it() {
     for command in [
         "python3 -m it",

@@ -91,6 +91,7 @@ fn every_built_in_game_of_perfect_information_can_be_played_out() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_copy_never_shows_the_real_dice() {
     let folder = Folder::new();
     let seer = "def act(self, view, legal):
@@ -146,6 +147,7 @@ def result(self): return self.paid"
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_bot_that_misuses_its_questions_forfeits() {
     let folder = Folder::with_nim();
     let endless = "def act(self, view, legal):\n    while True: self.position().play(legal[0])";

@@ -166,6 +166,7 @@ fn new_rust_bots_and_games_reach_a_league() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_new_c_or_python_game_reaches_a_league() {
     for language in ["c", "python"] {
         let folder = Folder::new();

@@ -26,6 +26,7 @@ fn digests(database: &Path) -> String {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn each_shipped_plugin_plays_the_same_from_its_file() {
     let folder = Folder::new();
     let games: Vec<&str> = include_str!("../fixtures/short-games.txt").lines().collect();

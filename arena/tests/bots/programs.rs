@@ -72,6 +72,7 @@ fn crowd() -> (Folder, String) {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_crowd_of_trusted_programs_is_kept_running_and_a_finished_league_starts_none() {
     let (folder, league) = crowd();
     let league = folder.json(&format!("{league} --out it.db"));

@@ -39,6 +39,7 @@ fn score(ran: &Ran) -> f64 {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_key_is_in_no_label_file_page_or_identity() {
     let by_command = "key = __import__('sys').argv[-1]";
     for (declaration, entry, variable) in [

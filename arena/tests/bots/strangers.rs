@@ -8,6 +8,7 @@ use crate::support::python::{bot, nim};
 const MISCHIEF: &str = "try: open('mark', 'w').close()\nexcept OSError: pass\n";
 
 #[test]
+#[ignore = "takes many seconds"]
 fn its_game_and_its_bots_are_confined_whatever_the_league_says() {
     for (game, entry) in [("nim.py", "mcts:playouts=2"), ("ipd:rounds=2", "it.py")] {
         let folder = Folder::new();

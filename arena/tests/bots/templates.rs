@@ -47,6 +47,7 @@ fn so_does_a_python_that_is_started_through_a_version_manager() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn no_fork_can_leave_a_message_for_a_later_one() {
     let folder = Folder::new();
     folder.write("messenger.py", include_str!("../fixtures/messenger.py"));

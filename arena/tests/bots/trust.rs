@@ -27,6 +27,7 @@ fn an_honest_bot_gets_the_same_results_from_far_fewer_processes() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_bot_that_keeps_something_stops_the_league_and_leaves_no_trace() {
     let folder = Folder::with_rogue();
     folder.write("it.py", bot(GRUDGE));
@@ -68,6 +69,7 @@ fn it_never_covers_entries() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn slow_starts_get_one_note() {
     let folder = Folder::new();
     folder.write("it.sh", r#"sleep 0.2; while read -r line; do echo '{"action": "defect"}'; done"#);

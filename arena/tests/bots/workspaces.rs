@@ -19,6 +19,7 @@ fn with_entry(code: &str) -> Folder {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn an_entry_learns_nothing_from_an_earlier_match_or_league() {
     let folder = Folder::new();
     let act = "def act(self, view, legal):

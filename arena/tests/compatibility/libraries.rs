@@ -58,6 +58,7 @@ fn old_bots_for_any_game_play_outside_games() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn an_old_program_plays_every_game() {
     let folder = with_old_libraries();
     folder

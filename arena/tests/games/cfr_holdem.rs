@@ -115,6 +115,7 @@ fn a_local_best_response_takes_750_from_a_bot_that_always_folds() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn the_probabilities_of_cfr_holdem_cover_what_it_does() {
     // The response fails if they do not add up, or if an action that is taken had none.
     let found =

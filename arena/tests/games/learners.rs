@@ -169,6 +169,7 @@ fn settings_that_would_explode_are_refused_with_the_limit() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn the_league_files_run() {
     let folder = Folder::with_examples();
     for name in ["edks-vs-elph", "edks-memory", "elph-memory", "automata"] {

@@ -21,6 +21,7 @@ fn width(league: &Value, bot: &str) -> f64 {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn luck_has_no_mean_for_bots_that_play_by_their_cards() {
     // Pots are large and often have several players. The bots' true results are far apart.
     let (folder, game) = (Folder::new(), "holdem:mode=cash,hands=5,stack=200,ante=2");

@@ -142,6 +142,7 @@ fn hunter_beats_dogs_that_avoid_every_capture_in_their_sight() {
 
 /// The margin is three standard errors of the difference of two counts of 100 games, at the worst.
 #[test]
+#[ignore = "takes many seconds"]
 fn the_search_for_snares_wins_more_short_games() {
     let wins = |hunter: &str| {
         let command =

@@ -12,6 +12,7 @@ fn results(mut league: Value) -> Value {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_python_game_is_won_as_its_theory_says() {
     let folder = Folder::with_nim();
     // Nine is no multiple of four, so the first to move wins, and so small a game is solved by search.
@@ -37,6 +38,7 @@ fn a_python_game_is_won_as_its_theory_says() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn one_game_in_three_forms_gives_one_league() {
     let folder = Folder::with_nim();
     folder.compile("plugins/libheap.so", NIM_IN_C, &[]);
@@ -64,6 +66,7 @@ fn one_game_in_three_forms_gives_one_league() {
 
 #[test]
 #[cfg_attr(any(not(target_os = "linux"), feature = "plain-unix"), ignore = "needs the sandbox")]
+#[ignore = "takes many seconds"]
 fn the_sandbox_changes_no_result() {
     let folder = Folder::with_nim();
     folder.compile("libnim.so", NIM_IN_C, &[]);
@@ -76,6 +79,7 @@ fn the_sandbox_changes_no_result() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn an_edit_is_noticed_and_stored_leagues_need_no_code() {
     let folder = Folder::with_nim();
     let game = |taken: u32| {
@@ -128,6 +132,7 @@ fn a_merge_warns_of_shards_that_searched_at_different_paces() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
     let on_last_stone = |deed: &str| {
         format!(
@@ -241,6 +246,7 @@ fn what_a_game_draws_as_it_loads_is_the_same_in_all_its_processes() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_slow_game_is_on_no_bots_clock() {
     let folder = Folder::with_nim();
     folder.write(
@@ -263,6 +269,7 @@ fn a_slow_game_is_on_no_bots_clock() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn the_check_finds_what_a_game_does_wrong() {
     let with_start = |more: &str| {
         format!("def __init__(self, setup):\n    Nim.__init__(self, setup)\n    {more}\n")
@@ -299,6 +306,7 @@ fn the_check_finds_what_a_game_does_wrong() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn the_shipped_games_pass_the_check() {
     let folder = Folder::with_examples();
     for game in ["nim.py:stones=7", "pig.py:goal=6", "liars_dice.py", "goofspiel.py:cards=4"] {

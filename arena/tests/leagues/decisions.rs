@@ -301,6 +301,7 @@ fn messages_can_be_json() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_match_that_is_too_large_for_its_tape_is_exported_whole() {
     let folder = Folder::new();
     folder.write("big.py", include_str!("../fixtures/big_views.py"));

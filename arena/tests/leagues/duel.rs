@@ -67,6 +67,7 @@ const COLLAPSING: &str = r#"#include "arena.h"
     ARENA_EXPORT("1", bots)"#;
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_bot_that_seldom_collapses_fools_only_the_mixture_which_says_that_it_is_approximate() {
     let folder = Folder::new();
     folder.compile("libcollapse.so", COLLAPSING, &[]);

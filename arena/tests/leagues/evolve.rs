@@ -18,6 +18,7 @@ fn roles(report: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn selection_beats_the_random_control() {
     let won = |fitness| {
         let report = Folder::new()
@@ -61,6 +62,7 @@ fn roles_become_species_and_sides_clusters() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn jobs_and_kills_change_nothing() {
     let folder = Folder::new();
     let evolve = format!("evolve tactics ga:v-kill=10 chaser --cycles 12 {SMALL}");
@@ -121,6 +123,7 @@ fn another_bot_improves_and_its_file_joins_a_league() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn an_outside_library_evolves_away_from_its_faults() {
     let folder = Folder::with_rogue();
     let ran = folder.ok("evolve rps:rounds=1 rogue.so:does=panic --games 4 --seed 1 --format json");

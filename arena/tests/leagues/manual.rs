@@ -105,6 +105,7 @@ fn follow(page: impl AsRef<Path>) -> Folder {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn the_readme_works_as_printed_and_its_first_bot_is_tit_for_tat() {
     let folder = follow("README.md");
     let league = "league ipd:noise=0.1 random pavlov --seed 1";

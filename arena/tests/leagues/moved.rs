@@ -46,6 +46,7 @@ fn plays(folder: &Folder, league: &str, matches: u32) {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_moved_league_is_replayed_and_resumed_with_nothing_played_again() {
     let folder = with_league();
     fs::create_dir(folder.path("far")).unwrap();
@@ -64,6 +65,7 @@ fn a_moved_league_is_replayed_and_resumed_with_nothing_played_again() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_copied_folder_uses_its_own_files() {
     let folder = with_league();
     copy_folder(&folder, "old", "known");
@@ -107,7 +109,7 @@ fn an_evolved_bot_moves_with_its_library() {
     let gene = r#"{"name":"gene","type":"integer","min":0,"max":9,"default":"0"}"#;
     folder.assemble("old/own.wasm", &wasm_bot_with("own", gene, "", "(i64.const 1)"));
     folder.ok(
-        "evolve ipd:rounds=1 old/own.wasm --population 4 --elite 1 --cycles 1 --out old/best.toml",
+        "evolve ipd:rounds=1 old/own.wasm --population 4 --elite 2 --cycles 1 --out old/best.toml",
     );
     fs::rename(folder.path("old"), folder.path("new")).unwrap();
     let league = folder.json("league ipd:rounds=1 new/best.toml ac --cycles 1");

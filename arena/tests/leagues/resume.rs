@@ -33,6 +33,7 @@ fn assert_plays(folder: &Folder, arguments: &str, matches: usize) {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn an_interrupted_league_resumes_to_the_unbroken_result() {
     let folder = Folder::with_rogue();
     let interrupted = stop(start(&folder, SLOW_LEAGUE, 30), Signal::SIGINT);

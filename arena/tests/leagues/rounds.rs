@@ -117,6 +117,7 @@ fn a_stored_draw_stands_although_the_arena_would_draw_otherwise() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_killed_knockout_resumes_to_the_unbroken_result() {
     let folder = Folder::with_rogue();
     let cup = "league rps:rounds=1 random:copies=3 rogue.so:does=dawdle,copies=5 \

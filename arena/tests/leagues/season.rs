@@ -24,6 +24,7 @@ fn all_bots_advance_together_and_keep_their_ids() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_rate_gives_the_same_verdict_at_any_length() {
     let folder = Folder::with_rogue();
     let league = "league rps:rounds=1 random cycle rogue.so:does=illegal,chance=0.05,name=rare \

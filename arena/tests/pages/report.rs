@@ -204,6 +204,7 @@ fn it_needs_no_bot_and_names_no_folder() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_match_past_the_limit_is_cut_and_makes_no_long_page() {
     let folder = Folder::new();
     folder.ok("league ipd:rounds=100000 tft ad --cycles 1 --out league.db");

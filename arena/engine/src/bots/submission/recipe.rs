@@ -170,7 +170,7 @@ impl Recipe {
         let package =
             self.java_package().map(|name| format!("package {name}; ")).unwrap_or_default();
         own.map(move |&(_, name, source)| (self.folder.join(name), format!("{package}{source}")))
-            .filter(|(path, _)| self.is_module || !path.exists())
+            .filter(|(path, _)| self.is_module && path.is_file() || !path.exists())
     }
 
     /// `None` if it needs no build. The error says what this machine lacks.
