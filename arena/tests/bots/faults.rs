@@ -51,8 +51,7 @@ fn every_misdeed_is_blamed_on_the_right_bot() {
 }
 
 #[test]
-#[cfg_attr(feature = "plain-unix", ignore = "it has no sandbox")]
-#[ignore = "takes many seconds"]
+#[ignore = "it needs the sandbox, and takes many seconds"]
 fn so_it_is_in_the_sandbox() {
     blames_each_misdeed("ipd:rounds=5 tft random --cycles 1 --sandbox");
 }

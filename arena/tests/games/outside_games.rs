@@ -65,8 +65,7 @@ fn one_game_in_three_forms_gives_one_league() {
 }
 
 #[test]
-#[cfg_attr(any(not(target_os = "linux"), feature = "plain-unix"), ignore = "needs the sandbox")]
-#[ignore = "takes many seconds"]
+#[ignore = "it needs the sandbox, and takes many seconds"]
 fn the_sandbox_changes_no_result() {
     let folder = Folder::with_nim();
     folder.compile("libnim.so", NIM_IN_C, &[]);

@@ -53,7 +53,10 @@ impl Limits {
 ///
 /// It is the same on every machine, so a bot that searches until it runs low can still be repeated.
 pub fn fuel_left() -> Option<u64> {
-    crate::export::boundary::fuel_left()
+    #[cfg(target_family = "wasm")]
+    return Some(crate::imports::fuel_left());
+    #[cfg(not(target_family = "wasm"))]
+    None
 }
 
 /// A bot's time in one match. Get it from [`Setup::clock`](crate::Setup::clock), and keep it.

@@ -49,6 +49,8 @@ mod habits;
 #[cfg(all(feature = "testing", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod host;
+#[cfg(target_family = "wasm")]
+mod imports;
 #[doc(hidden)]
 pub mod manifest;
 #[doc(hidden)]

@@ -17,9 +17,8 @@ pub(crate) fn note_locations() {
         #[cfg(not(target_family = "wasm"))]
         let previous = panic::take_hook();
         #[cfg(target_family = "wasm")]
-        let previous = |info: &panic::PanicHookInfo<'_>| {
-            crate::export::boundary::fail(&describe(info.payload()))
-        };
+        let previous =
+            |info: &panic::PanicHookInfo<'_>| crate::imports::fail(&describe(info.payload()));
         panic::set_hook(Box::new(move |info| {
             // This fails only while the thread ends, when nobody is left to ask.
             LOCATION.try_with(|slot| slot.set(info.location().map(ToString::to_string))).ok();

@@ -22,6 +22,8 @@ pub(super) struct Original {
 pub(super) struct Launcher {
     pub(super) supervision: Supervision,
     pub(super) is_confined: bool,
+    /// Whether fuel limits its code, so that its process is held only to the backstop.
+    pub(super) is_fuelled: bool,
     pub(super) original: Option<Original>,
     /// A submission's, from its first start on.
     pub(super) workspace: Option<Arc<Workspace>>,
@@ -30,18 +32,22 @@ pub(super) struct Launcher {
 impl Launcher {
     pub(super) fn new(supervision: &Supervision, original: Option<Original>) -> Self {
         let (supervision, is_confined) = (supervision.clone(), supervision.confines());
-        Self { supervision, is_confined, original, workspace: None }
+        Self { supervision, is_confined, is_fuelled: false, original, workspace: None }
     }
 
     /// One for a module, which can reach nothing, and so needs neither the sandbox nor a folder.
     pub(super) fn of_module(supervision: &Supervision) -> Self {
-        Self { is_confined: false, ..Self::new(supervision, None) }
+        Self { is_confined: false, is_fuelled: true, ..Self::new(supervision, None) }
     }
 
     /// Another for the same code, with a workspace of its own. A bot that is being debugged is not confined.
     pub(super) fn under(&self, supervision: &Supervision) -> Self {
         let is_confined = self.is_confined && !supervision.echoes;
-        Self { is_confined, ..Self::new(supervision, self.original.clone()) }
+        Self {
+            is_confined,
+            is_fuelled: self.is_fuelled,
+            ..Self::new(supervision, self.original.clone())
+        }
     }
 
     pub(super) fn start(
@@ -66,7 +72,9 @@ impl Launcher {
             }
         }
         let launch = Launch { purpose, confinement, folder, workspace: self.workspace.clone() };
-        Process::start(&self.supervision, &launch, setup)
+        let own = self.supervision.limits;
+        let limits = if self.is_fuelled { own.backstop() } else { own };
+        Process::start(&Supervision { limits, ..self.supervision.clone() }, &launch, setup)
     }
 
     /// Takes secrets, and the place of its workspace, out of `text`.

@@ -40,11 +40,7 @@ struct Running {
 
 impl ProcessRuntime {
     pub(super) fn new(code: Arc<BotCode>, context: &MatchContext, is_clean: bool) -> Self {
-        let (mut launcher, game) =
-            (code.launcher.under(&context.supervision), context.game.clone());
-        if code.is_module() {
-            launcher.supervision.limits = context.limits().backstop();
-        }
+        let (launcher, game) = (code.launcher.under(&context.supervision), context.game.clone());
         let is_clean = is_clean && !code.is_module();
         Self {
             running: None,

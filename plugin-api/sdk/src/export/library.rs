@@ -12,8 +12,8 @@ pub use arena_abi::{LibHeader, header};
 use arena_games::Seed;
 
 use super::host_table::ArenaHost;
-use super::player::{BotFactory, BotPlayer};
-use super::{Bots, Exported, Terms, enter_bot, list_bots};
+use super::player::{BotFactory, BotPlayer, Terms};
+use super::{Bots, Exported, enter_bot, list_bots};
 use crate::{Bot, Clock, Family, Limits, Refusal, habits, panics};
 
 /// Exports `$bots`, which implements [`Bots`].
@@ -115,9 +115,4 @@ impl<B: Bot> Player for BotPlayer<B> {
         };
         RErr(Failure { status, message })
     }
-}
-
-/// Only a module has fuel.
-pub(crate) fn fuel_left() -> Option<u64> {
-    None
 }

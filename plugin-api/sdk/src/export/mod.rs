@@ -8,12 +8,11 @@ pub(crate) mod boundary;
 pub(crate) mod host_table;
 mod player;
 
-use arena_games::Word;
 use arena_games::params::Values;
-use player::BotFactory;
+use player::{BotFactory, Terms};
 
 use crate::manifest::{BotInfo, Manifest};
-use crate::{Bot, Limits, Params, Preset, Refusal};
+use crate::{Bot, Params, Preset, Refusal};
 
 /// The bots of one crate.
 pub trait Bots {
@@ -67,13 +66,6 @@ impl Exported {
             enter: |terms, values| BotFactory::<B>::new(terms, values).map(boundary::erase),
         }
     }
-}
-
-/// What an entrant plays under.
-struct Terms<'a> {
-    family: &'a str,
-    rules: &'a [Word],
-    limits: Limits,
 }
 
 // These two are not generic, so that a bot's crate need not compile them.

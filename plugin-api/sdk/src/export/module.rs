@@ -11,8 +11,9 @@ use arena_games::look_ahead::{LookAhead, Outlook, Slot};
 use arena_games::words::Reader;
 use arena_games::{Malformed, Seed, Word};
 
-use super::player::{BotFactory, BotPlayer};
-use super::{Exported, Terms, enter_bot, list_bots};
+use super::player::{BotFactory, BotPlayer, Terms};
+use super::{Exported, enter_bot, list_bots};
+use crate::imports::{self, fail};
 use crate::module::{self, Entry};
 use crate::{Action, Bot, Family, Refusal, Seat, panics};
 
@@ -60,60 +61,8 @@ macro_rules! __export {
     };
 }
 
-#[expect(unsafe_code, reason = "this is the boundary with the arena")]
-mod arena {
-    // SAFETY: the signatures are the interface's, and those that are `safe` write to no memory.
-    #[link(wasm_import_module = "arena_v1")]
-    unsafe extern "C" {
-        pub(super) safe fn answer(at: *const u8, length: usize);
-        pub(super) safe fn refuse(at: *const u8, length: usize);
-        pub(super) safe fn fail(at: *const u8, length: usize) -> !;
-        pub(super) safe fn drew_chance(has_drawn: u32);
-        pub(super) safe fn fuel_left() -> u64;
-        pub(super) safe fn copy(from: u32) -> u32;
-        pub(super) safe fn restore(into: u32, from: u32);
-        pub(super) safe fn release(position: u32);
-        pub(super) safe fn payoff(position: u32, seat: usize) -> f64;
-        pub(super) safe fn play(position: u32, action: u64, seed: u64);
-        pub(super) safe fn play_out(position: u32, most: u32, seed: u64) -> u32;
-        pub(super) fn outlook(position: u32, at: *mut u64, room: usize) -> u64;
-        pub(super) fn view(position: u32, seat: usize, at: *mut u64, room: usize) -> usize;
-    }
-
-    /// Appends what `ask` gives, which is `usually` no more than so many words.
-    ///
-    /// # Safety
-    /// A `T` must be a word. `ask` must return their count, and write them all if there is room.
-    #[inline]
-    pub(super) unsafe fn append<T>(
-        list: &mut Vec<T>,
-        usually: usize,
-        mut ask: impl FnMut(*mut u64, usize) -> usize,
-    ) {
-        let mut count = usually;
-        loop {
-            list.reserve(count);
-            let room = list.spare_capacity_mut();
-            count = ask(room.as_mut_ptr().cast(), room.len());
-            if count <= room.len() {
-                // SAFETY: the caller's promise.
-                return unsafe { list.set_len(list.len() + count) };
-            }
-        }
-    }
-}
-
-pub(crate) fn fuel_left() -> Option<u64> {
-    Some(arena::fuel_left())
-}
-
-/// Gives up the match.
-pub(crate) fn fail(reason: &str) -> ! {
-    arena::fail(reason.as_ptr(), reason.len())
-}
-
 fn or_refuse<T>(made: Result<T, Refusal>) -> Option<T> {
-    made.map_err(|it| it.to_string()).inspect_err(|it| arena::refuse(it.as_ptr(), it.len())).ok()
+    made.map_err(|it| it.to_string()).inspect_err(|it| imports::refuse(it.as_ptr(), it.len())).ok()
 }
 
 pub(super) type AnyFactory = Box<dyn Fn(u32, Seed) -> Result<(Box<dyn AnyPlayer>, u32), Refusal>>;
@@ -175,7 +124,7 @@ fn with_player<T>(call: impl FnOnce(&mut dyn AnyPlayer, &[Word]) -> T) -> T {
 pub fn manifest(bots: fn() -> Vec<Exported>, version: &str) {
     panics::note_locations();
     let json = list_bots(bots(), version).unwrap_or_else(|why| fail(&why.to_string()));
-    arena::answer(json.as_ptr(), json.len());
+    imports::answer(json.as_ptr(), json.len());
 }
 
 /// `arena_v1_buffer`
@@ -192,7 +141,7 @@ pub fn enter(bots: fn() -> Vec<Exported>) {
     panics::note_locations();
     // The keys of hash maps are drawn once. They are no reason to repeat the set-up for each match.
     std::hint::black_box(RandomState::new());
-    arena::drew_chance(0);
+    imports::drew_chance(0);
     let words = INSTANCE.with_borrow_mut(|instance| std::mem::take(&mut instance.buffer));
     let read = |malformed: Malformed| Refusal::new(malformed);
     let factory = Entry::read(Reader::view(&words)).map_err(read).and_then(|entry| {
@@ -234,7 +183,7 @@ pub fn extension(input: usize, id: usize) -> bool {
         let bytes = module::bytes_of(&buffer[..(input + id).div_ceil(size_of::<Word>())]);
         player.extension(&String::from_utf8_lossy(&bytes[input..][..id]), &bytes[..input])
     });
-    answer.inspect(|bytes| arena::answer(bytes.as_ptr(), bytes.len())).is_some()
+    answer.inspect(|bytes| imports::answer(bytes.as_ptr(), bytes.len())).is_some()
 }
 
 /// `arena_v1_finish`
@@ -255,18 +204,18 @@ impl LookAhead for Arena {
     #[inline]
     fn copy(&self, from: Slot) -> Slot {
         self.latest.set(None);
-        Slot(arena::copy(from.0))
+        Slot(imports::copy(from.0))
     }
 
     #[inline]
     fn restore(&self, into: Slot, from: Slot) {
         self.latest.set(None);
-        arena::restore(into.0, from.0);
+        imports::restore(into.0, from.0);
     }
 
     #[inline]
     fn release(&self, slot: Slot) {
-        arena::release(slot.0);
+        imports::release(slot.0);
     }
 
     #[inline]
@@ -275,8 +224,8 @@ impl LookAhead for Arena {
         actions.clear();
         // SAFETY: the interface's contract, and an `Action` is transparently a word.
         unsafe {
-            arena::append(&mut actions, 0, |at, room| {
-                packed = arena::outlook(slot.0, at, room);
+            imports::append(&mut actions, 0, |at, room| {
+                packed = imports::outlook(slot.0, at, room);
                 (packed >> 32) as usize
             });
         }
@@ -295,19 +244,19 @@ impl LookAhead for Arena {
 
     #[inline]
     fn payoff(&self, slot: Slot, seat: Seat) -> f64 {
-        arena::payoff(slot.0, seat.index())
+        imports::payoff(slot.0, seat.index())
     }
 
     #[inline]
     fn play(&self, slot: Slot, action: Action, seed: u64) {
         self.latest.set(None);
-        arena::play(slot.0, action.0, seed);
+        imports::play(slot.0, action.0, seed);
     }
 
     #[inline]
     fn play_out(&self, slot: Slot, most: u32, seed: u64) -> u32 {
         self.latest.set(None);
-        arena::play_out(slot.0, most, seed)
+        imports::play_out(slot.0, most, seed)
     }
 
     #[inline]
@@ -315,7 +264,9 @@ impl LookAhead for Arena {
         let mut words = Vec::new();
         // SAFETY: the interface's contract.
         unsafe {
-            arena::append(&mut words, 512, |at, room| arena::view(slot.0, seat.index(), at, room))
+            imports::append(&mut words, 512, |at, room| {
+                imports::view(slot.0, seat.index(), at, room)
+            })
         };
         words
     }

@@ -9,13 +9,19 @@ use arena_games::look_ahead::LookAhead;
 use arena_games::params::Values;
 use arena_games::{Malformed, Seed, Word};
 
-use super::Terms;
 use crate::bot::{Cache, LATEST_TO_IGNORE};
 use crate::habits::Habits;
 use crate::{
     Action, Assessment, Bot, Clock, Family, Legal, Limits, Params, Refusal, Rng, Seat, Setup,
     panics, probabilities,
 };
+
+/// What an entrant plays under.
+pub(super) struct Terms<'a> {
+    pub(super) family: &'a str,
+    pub(super) rules: &'a [Word],
+    pub(super) limits: Limits,
+}
 
 /// Decodes rules, unless they are the ones that were decoded last. An evolution enters thousands of
 /// bots in one game.
