@@ -80,6 +80,7 @@ pub(super) fn run(
     let confinement = is_confined.then_some(Confinement {
         grants,
         may_start_programs: true,
+        is_build: true,
         is_template: false,
         largest_file: MOST_GIB << 30,
     });

@@ -6,7 +6,8 @@
 //! attributes, which Landlock does not govern; and leaving the process group.
 //!
 //! Two bots could talk through a lock or a futex on a file that both can read. But SQLite reads no database
-//! without locks, so locking succeeds and does nothing. So does waking a futex that is not private.
+//! without locks, so locking succeeds and does nothing. So does waking a futex that is not private,
+//! except in a build: musl's threads wake each other that way as they start and end, and Zig's linker would hang.
 //!
 //! A process may write where Landlock lets it. Its changes to modes and times are feigned in the same way.
 //!
@@ -118,7 +119,7 @@ type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Confines this thread and whatever it starts.
 pub(super) fn restrict(
-    &Confinement { may_start_programs, is_template, .. }: &Confinement,
+    &Confinement { may_start_programs, is_build, is_template, .. }: &Confinement,
     may_write: bool,
 ) -> Result<(), seccompiler::Error> {
     use SeccompAction::{Allow, Errno, KillProcess};
@@ -127,11 +128,11 @@ pub(super) fn restrict(
         apply(signals.into(), KillProcess, Allow)?;
     }
     // A filter has one answer for all that it lists. The second allows what the first only feigns.
-    let mut feigned = Rules::from([
-        (libc::SYS_flock, Vec::new()),
-        (libc::SYS_fcntl, one_of(1, LOCKING)?),
-        (libc::SYS_futex, shared_wakings()?),
-    ]);
+    let mut feigned =
+        Rules::from([(libc::SYS_flock, Vec::new()), (libc::SYS_fcntl, one_of(1, LOCKING)?)]);
+    if !is_build {
+        feigned.insert(libc::SYS_futex, shared_wakings()?);
+    }
     let [writing, older_writing, changes] =
         [WRITING, OLDER_WRITING, FEIGNED_CHANGES].map(|calls| if may_write { calls } else { &[] });
     feigned.extend(changes.iter().map(|&call| (call, Vec::new())));
