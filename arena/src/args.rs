@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use arena_engine::flags::Switch;
-pub(crate) use arena_engine::flags::{jobs, one_of, seed};
+pub(crate) use arena_engine::flags::{jobs, number, one_of, seed};
 use arena_engine::{
-    BotSources, BuildOptions, Clock, Engine, FuelLimit, GameFinder, InputText, Limits, LimitsSpec,
-    MemoryLimit, PluginFolder, TimeLimit,
+    BotSources, BuildOptions, Clock, Engine, Error, FuelLimit, GameFinder, InputText, Limits,
+    LimitsSpec, MemoryLimit, PluginFolder, Result, TimeLimit,
 };
 use arena_results::render::Format;
 use arena_results::render::printable;
@@ -79,8 +79,12 @@ impl LimitArgs {
         }
     }
 
-    pub(crate) fn contradicts_itself(&self) -> bool {
-        [self.sandbox, self.no_sandbox] == [Some(true); 2]
+    /// Fails if a file has both keys. `place` is that of the later one.
+    pub(crate) fn require_consistent(&self, place: &str) -> Result<()> {
+        match [self.sandbox, self.no_sandbox] == [Some(true); 2] {
+            true => Err(Error::input("`sandbox` and `no-sandbox` cannot both hold").at(place)),
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn or_usual(&self) -> Limits {
@@ -134,11 +138,6 @@ impl FormatArgs {
     }
 }
 
-pub(crate) fn not_negative(typed: &str) -> Result<f64, &'static str> {
-    let number = typed.trim().parse().ok();
-    number.filter(|number| (0.0..=1e12).contains(number)).ok_or("expected a number from 0 to 1e12")
-}
-
 /// What clap says is wrong, without its advice on usage.
 pub(crate) fn reason(error: &clap::Error) -> String {
     let text = error.to_string();
@@ -160,11 +159,20 @@ pub(crate) struct PresentationArgs {
     /// Give a league's seed, from which every deal follows [default: unless it has entries or --sandbox]
     #[arg(long, switch())]
     show_seed: Option<bool>,
+
+    /// Give students' names and ids [default: an alias for each]
+    #[arg(long, switch())]
+    show_names: Option<bool>,
 }
 
 impl PresentationArgs {
     pub(crate) fn chosen(&self) -> Presentation {
         let title = self.title.as_deref().filter(|title| !title.trim().is_empty()).map(printable);
-        Presentation { title, score: self.score, shows_seed: self.show_seed }
+        Presentation {
+            title,
+            score: self.score,
+            shows_seed: self.show_seed,
+            shows_names: self.show_names == Some(true),
+        }
     }
 }

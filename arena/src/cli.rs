@@ -7,8 +7,8 @@ use arena_results::secrets;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    build, check, combine, duel, evolve, exploit, export, faults, league, list, manual, merge, new,
-    perft, play, replay, report, serve, show, solve, sweep,
+    build, check, combine, duel, evolve, exploit, export, faults, grade, league, list, manual,
+    merge, new, perft, play, replay, report, serve, show, solve, sweep,
 };
 use crate::messages::Messages;
 use crate::output;
@@ -54,6 +54,7 @@ pub(crate) enum Command {
     New(new::NewArgs),
     Build(build::BuildArgs),
     Check(check::CheckArgs),
+    Grade(grade::GradeArgs),
     Evolve(evolve::EvolveArgs),
     Solve(solve::SolveArgs),
     Exploit(exploit::ExploitArgs),
@@ -88,6 +89,7 @@ impl Command {
             Self::Play(args) => play::run(engine, &args),
             Self::New(args) => new::run(engine, &args),
             Self::Build(args) => build::run(engine, &args),
+            Self::Grade(args) => grade::run(engine, args),
             Self::Evolve(args) => evolve::run(engine, &args),
             Self::Solve(args) => solve::run(engine, &args),
             Self::Exploit(args) => exploit::run(engine, &args),

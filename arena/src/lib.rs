@@ -5,6 +5,7 @@ mod args;
 mod cli;
 mod commands;
 mod failure;
+mod flag_file;
 mod interrupt;
 mod messages;
 mod output;

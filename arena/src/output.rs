@@ -93,6 +93,7 @@ pub(crate) fn show_event(event: Event) {
                 Task::Probes => "bots probed",
                 Task::Hands => "hands",
                 Task::Checks => "checks",
+                Task::Students => "students",
                 Task::Builds => "bots built",
                 Task::Entries => "entries tried",
                 Task::Comparisons => "bots compared",

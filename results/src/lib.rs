@@ -5,6 +5,7 @@
 
 mod combined;
 mod fault_limit;
+pub mod grades;
 pub mod merge;
 mod records;
 pub mod render;
@@ -19,10 +20,10 @@ pub use combined::{Combined, CombinedLeague, CombinedLine};
 pub use fault_limit::FaultLimit;
 pub use records::{
     BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, League, MatchId,
-    MatchRecord, Origin, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord, Trace,
-    files_conflict,
+    MatchRecord, Origin, Privacy, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord,
+    Trace, files_conflict,
 };
-pub use store::{Error, FileLock, Problem, Store};
+pub use store::{Error, FileLock, Problem, Store, alias};
 pub use styles::{StyleLine, Styles};
 pub use summary::{
     AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, RunningTotals, SideLine,

@@ -80,8 +80,10 @@ pub struct League {
     pub record: bool,
     /// Whether what the bots print is stored for the first few matches, and not only after a fault.
     pub keep_output: bool,
-    /// The folders of a contest's entries, as absolute paths.
+    /// The folders and archives of a contest's entries, as absolute paths.
     pub entries: BTreeSet<String>,
+    /// The files and folders that each of those entries is given.
+    pub provided: Vec<String>,
     /// Those of their entries that cannot play as they are.
     pub rejected: Vec<Rejection>,
     /// The cycles scheduled: in all, or with a pairing in each tie.
@@ -108,6 +110,9 @@ pub struct Rejection {
     pub reason: String,
     /// Whether its last good version takes part in its place.
     pub earlier_version_plays: bool,
+    /// Whether the label holds a student's name or id.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_student: bool,
 }
 
 /// How long a bot has taken over its moves, by the clock on the wall.
@@ -253,9 +258,28 @@ pub struct BotRecord {
     pub games: Vec<String>,
     /// The parameters that were given, with files as absolute paths.
     pub params: Vec<(String, String)>,
+    /// Whether its label is a student's.
+    pub privacy: Privacy,
+}
+
+/// Who may see a bot's label.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Privacy {
+    /// Anybody.
+    #[default]
+    Open,
+    /// It holds a student's name or id, so it is not for public pages.
+    Student,
+    /// It is a student's, and [has been replaced](crate::Store::hiding_students). This is the real one.
+    Hidden(String),
 }
 
 impl BotRecord {
+    /// The label from which its deals and its seeds follow.
+    pub fn real_label(&self) -> &str {
+        if let Privacy::Hidden(label) = &self.privacy { label } else { &self.label }
+    }
+
     /// Whether both play alike, as far as their identities tell. Release 0.1 stored only the part
     /// before the `+`, so an identity without one matches any that begins with it.
     pub fn is_same_build(&self, other: &Self) -> bool {
@@ -300,7 +324,7 @@ pub enum Origin {
     File(String),
     /// In the private copy of a contest's entry.
     Entry {
-        /// What was handed in.
+        /// What was handed in, or the export that it was part of.
         path: String,
         /// A hash of that, as it was then.
         contents: String,

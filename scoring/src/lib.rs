@@ -20,6 +20,7 @@ mod seat;
 mod sequential;
 mod side;
 mod tally;
+mod threshold;
 
 pub use analysis::{Moran, MoranRun, Mutation, Nash, Obstacle, Population, Replicator, WinCycle};
 pub use combine::{PlacePoints, ranks_of};
@@ -32,3 +33,4 @@ pub use seat::SeatResult;
 pub use sequential::{Conclusion, Evidence, Method, Sample};
 pub use side::SideResult;
 pub use tally::Tally;
+pub use threshold::Threshold;

@@ -44,6 +44,11 @@ impl Engine {
         Self { cancel, listener: Arc::new(listener), given, processes }
     }
 
+    /// The same engine, for work that is done many times side by side, of which nobody is told.
+    pub(crate) fn silent(&self) -> Self {
+        Self { listener: Arc::new(drop), given: Arc::default(), ..self.clone() }
+    }
+
     /// Fails once the work has been cancelled.
     pub fn check(&self) -> Result<()> {
         if self.cancel.0.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }

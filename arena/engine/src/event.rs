@@ -44,7 +44,9 @@ pub enum Task {
     Games,
     /// The checks of an outside game, or of a contest's entries.
     Checks,
-    /// The folders and zips that are copied and built.
+    /// The students whose bots meet a rubric's opponents.
+    Students,
+    /// The submissions that are copied and built.
     Builds,
     /// The entries that are loaded and started.
     Entries,
@@ -91,7 +93,7 @@ pub enum Notice {
     #[error("{} holds no libraries (*{}) and no games; for other bots, use --entries", folder.display(), std::env::consts::DLL_SUFFIX)]
     NoLibraries { folder: PathBuf },
     #[error(
-        "not entered, since they are no folders, zips, .py files, libraries or modules: {}",
+        "not entered, since they are no folders, archives, sources, libraries or modules: {}",
         text::join(files)
     )]
     NoEntries { files: Vec<String> },
@@ -112,6 +114,10 @@ pub enum Notice {
     Rejected { bot: String, reason: String },
     #[error("--entries is not read: the entries are those of --seeding, as they played there")]
     EntriesFromSeeding,
+    #[error(
+        "the roster has {listed} points for this assignment, and the rubric {possible}; grades are not scaled"
+    )]
+    OtherMaximum { listed: String, possible: String },
     #[error("skipped {reason}")]
     LibrarySkipped { reason: String },
     #[error("{bot} is disqualified for {}", count(*faults, "fault", "faults"))]

@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use arena_core::text;
 use jiff::Timestamp;
 pub use output::{IsUnsealed, OutputFolder};
 
@@ -30,6 +31,13 @@ pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     read().map_err(|error| Error::input(error).at(path.display()))
+}
+
+/// As [`text::decode`], for the files that Notepad, Eclipse and Excel save in Windows-1252 unless told otherwise.
+pub(crate) fn decode_from_windows(bytes: &[u8]) -> String {
+    let unmarked =
+        if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    text::decode(unmarked.decode(bytes).0.as_bytes())
 }
 
 /// The size and the beginning of a regular file, which stand for one that is too large to read.

@@ -43,6 +43,14 @@ pub fn one_of<T: Copy + Send + Sync>(
     })
 }
 
+/// Parses a number from `least` to 10^12.
+pub fn number(least: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |typed| {
+        let number = typed.trim().parse().ok().filter(|number| (least..=1e12).contains(number));
+        number.ok_or_else(|| format!("expected a number from {least} to 1e12"))
+    }
+}
+
 /// Parses the value of `--jobs`.
 pub fn jobs() -> impl TypedValueParser<Value = NonZero<u16>> {
     value_parser!(u16).range(1..=MOST_JOBS.into()).try_map(NonZero::try_from)

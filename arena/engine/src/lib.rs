@@ -21,6 +21,7 @@ mod exploit;
 pub mod files;
 pub mod flags;
 mod games;
+mod grade;
 mod input;
 mod job;
 mod league;
@@ -33,6 +34,7 @@ mod schedule;
 mod secret_settings;
 mod seeds;
 mod single_match;
+pub mod starters;
 mod study;
 mod sweep;
 mod system;
@@ -55,6 +57,7 @@ pub use evolve::{
 };
 pub use exploit::{ExploitSpec, Exploitation, Response, exploit};
 pub use games::{GameChoice, GameFinder, ListedGame};
+pub use grade::{CheckRule, GradeSpec, Grading, LeagueRule, STUDENT};
 pub use input::{InputText, PluginFolder};
 pub use league::{
     Estimate, LeagueRun, LeagueSpec, Merged, estimate, merge, scheduled_match, settings_of_play,

@@ -57,7 +57,7 @@ impl Rematch {
         if context.game.info().seats() != bots.len() {
             return Err(Error::input(format!("match {} lacks a seat's record", played.id)));
         }
-        let labels = Vec::from_iter(bots.iter().map(|bot| bot.label.clone()));
+        let labels = Vec::from_iter(bots.iter().map(|bot| bot.real_label().to_owned()));
         let (recording, tape) = match stored {
             Some(stored) => {
                 play::tape_of(context.game.as_ref(), (league.seed, &played), &labels, stored)?

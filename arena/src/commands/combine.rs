@@ -10,7 +10,7 @@ use arena_scoring::PlacePoints;
 use clap::{Args, ValueHint};
 
 use super::show;
-use crate::args::{FormatArgs, not_negative, one_of};
+use crate::args::{FormatArgs, number, one_of};
 use crate::output;
 
 /// Make one ranking from several leagues, of any games
@@ -25,7 +25,7 @@ pub(crate) struct CombineArgs {
     files: Vec<PathBuf>,
 
     /// What each league's points are multiplied by, in order [default: 1 each]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = not_negative)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = number(0.0))]
     weights: Vec<f64>,
 
     /// What a place is worth: Dr. Neau's points, or the share of the others beaten

@@ -11,6 +11,7 @@ pub(crate) mod evolve;
 pub(crate) mod exploit;
 pub(crate) mod export;
 pub(crate) mod faults;
+pub(crate) mod grade;
 mod human;
 pub(crate) mod league;
 pub(crate) mod list;

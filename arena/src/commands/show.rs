@@ -13,7 +13,7 @@ use arena_scoring::{Mutation, Population, Score};
 use clap::{Args, value_parser};
 
 use super::epilogue;
-use crate::args::{FormatArgs, not_negative, one_of};
+use crate::args::{FormatArgs, number, one_of};
 use crate::output;
 
 /// Print the standings of a stored league
@@ -77,7 +77,7 @@ pub(crate) struct ViewArgs {
     pub(super) population: Option<u32>,
 
     /// Strength of selection in the moran analysis, which it implies [default: 0.1]
-    #[arg(long, value_name = "X", value_parser = not_negative)]
+    #[arg(long, value_name = "X", value_parser = number(0.0))]
     pub(super) selection: Option<f64>,
 
     /// Simulate the moran analysis too, with this chance that a child mutates

@@ -1,33 +1,14 @@
 //! Folders and zips as bots, and contests of them.
 
-use std::io::{Cursor, Write};
-
+use crate::support::archives::zipped;
 use crate::support::c::c_bot;
 use crate::support::python::bot;
 use crate::support::{Folder, line, pair};
 use serde_json::{Value, json};
-use zip::write::SimpleFileOptions;
 
 const GAME: &str = "ipd:rounds=5";
 const NICE: &str = "def act(self, view, legal): return 'cooperate'";
 const NASTY: &str = "def act(self, view, legal): return 'defect'";
-
-/// A name that ends in `@` is a link to its contents.
-fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_level(Some(1));
-    for &(name, contents) in members {
-        match name.strip_suffix('@') {
-            Some(link) => zip
-                .add_symlink(link, str::from_utf8(contents).unwrap(), SimpleFileOptions::default())
-                .unwrap(),
-            None => {
-                zip.start_file(name, options).and_then(|()| Ok(zip.write_all(contents)?)).unwrap()
-            }
-        }
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 fn labels(list: &Value) -> Vec<&str> {
     let mut labels =
@@ -256,7 +237,7 @@ fn a_folder_or_zip_can_be_named_as_any_bot() {
     folder.write("mine/bot.py", bot(NICE));
     assert!(folder.ok("league it.db").stderr.contains("Played 4 matches"));
     folder.write("mine/bot.c", "");
-    folder.refuses("league ipd mine tft", "mine: it has bot.py, bot.c");
+    folder.refuses("league ipd mine tft", "mine: it has bot.c, bot.py");
 }
 
 #[test]

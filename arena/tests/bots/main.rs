@@ -9,6 +9,7 @@ mod contest;
 mod exec;
 mod faults;
 mod forfeits;
+mod hand_ins;
 mod host_troubles;
 mod isolation;
 mod look_ahead;

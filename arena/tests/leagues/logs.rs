@@ -96,6 +96,7 @@ fn a_log_fits_every_state_of_the_file_that_it_continues_and_no_other() {
     let store = Store::claim(&folder.path("cup.db")).unwrap();
     for step in 0..STEPS {
         let bot = BotRecord {
+            privacy: Default::default(),
             label: "bot".to_owned(),
             identity: step.to_string(),
             origin: Origin::Shipped,

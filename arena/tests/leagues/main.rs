@@ -5,6 +5,8 @@ mod decisions;
 mod duel;
 mod evolve;
 mod gauntlet;
+mod grade;
+mod gradebooks;
 mod league;
 mod logs;
 mod manual;

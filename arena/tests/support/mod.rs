@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub(crate) mod archives;
 pub(crate) mod c;
 pub(crate) mod cargo;
 pub(crate) mod html;

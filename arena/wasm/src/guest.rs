@@ -7,7 +7,7 @@ use wasmtime::{Instance, Memory, Store, TypedFunc, WasmParams, WasmResults};
 
 use crate::Module;
 use crate::fuel::{self, Allowance, Purse, Tank};
-use crate::host::{Host, settle, write_words};
+use crate::host::{Host, part, settle, write_words};
 use crate::trap::fault_of;
 
 pub(crate) struct Guest {
@@ -19,7 +19,7 @@ pub(crate) struct Guest {
     act: TypedFunc<(u32, u32, u64), u64>,
     observe: Option<TypedFunc<u32, u32>>,
     /// The address of its buffer, and the words that this has room for.
-    input: (usize, usize),
+    input: (u32, usize),
 }
 
 impl Guest {
@@ -70,10 +70,9 @@ impl Guest {
         if count > self.input.1 {
             self.ask_for_room(count.next_power_of_two().min(count + (1 << 16)))?;
         }
-        let bytes = self.memory.data_mut(&mut self.store).get_mut(self.input.0..);
-        let bytes = bytes.and_then(|rest| rest.get_mut(..size_of::<Word>() * count));
-        let bytes = bytes
-            .ok_or_else(|| Fault::new(FaultKind::Crash, "its buffer is outside its memory"))?;
+        let memory = self.memory.data_mut(&mut self.store);
+        let bytes = part(memory, self.input.0, size_of::<Word>() * count)
+            .map_err(|_| Fault::new(FaultKind::Crash, "its buffer is outside its memory"))?;
         let (start, end) = bytes.split_at_mut(size_of_val(first));
         write_words(start, first.iter().copied());
         write_words(end, second.iter().copied());
@@ -84,7 +83,7 @@ impl Guest {
     fn ask_for_room(&mut self, words: usize) -> Result<(), Fault> {
         let Self { store, tank, buffer, .. } = self;
         let at = run(store, tank, Purse::StartUp, |store| buffer.call(store, words as u32))?;
-        self.input = (at as usize, words);
+        self.input = (at, words);
         Ok(())
     }
 
@@ -139,17 +138,14 @@ impl Guest {
         (action, store.data().spent - before)
     }
 
-    /// Whether it has an `observe`, and has not said that it ignores endings.
+    /// Does nothing if it has no `observe`, or has said that it ignores endings.
     #[inline]
-    pub(crate) fn observes(&self) -> bool {
-        self.observe.is_some()
-    }
-
     pub(crate) fn observe(&mut self, view: &[Word]) -> Result<(), Fault> {
+        let Some(observe) = self.observe.take() else { return Ok(()) };
         self.give(view, &[])?;
-        let Self { store, tank, observe: Some(observe), .. } = self else { return Ok(()) };
-        if run(store, tank, Purse::Play, |store| observe.call(store, view.len() as u32))? == 0 {
-            self.observe = None;
+        let call = |store: &mut _| observe.call(store, view.len() as u32);
+        if run(&mut self.store, &mut self.tank, Purse::Play, call)? != 0 {
+            self.observe = Some(observe);
         }
         Ok(())
     }

@@ -48,9 +48,6 @@ impl Player for ModulePlayer {
 
     /// Each match learns anew whether the bot observes, so that all make the same calls.
     fn observe(&mut self, view: RSlice<'_, u64>) -> Status {
-        if !self.guest.observes() {
-            return Status::OK;
-        }
         self.guest.observe(&view).map_or_else(|fault| self.fail(fault), |()| Status::OK)
     }
 

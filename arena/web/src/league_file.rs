@@ -10,15 +10,18 @@ use arena_results::{Problem, Store};
 /// also keep the log of a league that has been replaced.
 pub(crate) struct LeagueFile {
     pub(crate) path: PathBuf,
+    shows_names: bool,
 }
 
 impl LeagueFile {
-    pub(crate) fn new(path: &Path) -> Arc<Self> {
-        Arc::new(Self { path: path.to_owned() })
+    /// Unless it `shows_names`, students have aliases in it.
+    pub(crate) fn new(path: &Path, shows_names: bool) -> Arc<Self> {
+        Arc::new(Self { path: path.to_owned(), shows_names })
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        read(&Store::open(&self.path)?)
+        let store = Store::open(&self.path)?;
+        read(&if self.shows_names { store } else { store.hiding_students()? })
     }
 
     /// Whether a league that is starting has yet to store anything in it.

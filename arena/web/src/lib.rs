@@ -3,6 +3,7 @@
 //!
 //! It prints nothing, and never writes to a league.
 
+mod feedback;
 mod film;
 mod league_file;
 mod one_page;
@@ -13,6 +14,7 @@ mod server;
 mod site;
 mod study;
 
+pub use feedback::check_feedback;
 pub use one_page::add_matches;
 pub use pages::Presentation;
 pub use play::PlaySpec;

@@ -20,7 +20,8 @@ pub fn add_matches<'a>(
     chosen: &[MatchRecord],
     extras: &mut Extras<'a>,
 ) -> Result<()> {
-    let study = Study::of(engine, &LeagueFile::new(store.path()), report, false);
+    let shows_names = !store.hides_students();
+    let study = Study::of(engine, &LeagueFile::new(store.path(), shows_names), report, false);
     study.add_to(report, extras);
     study.failure.map_or(Ok(()), Err)?;
     let shown = match chosen {

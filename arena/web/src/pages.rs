@@ -22,6 +22,8 @@ pub struct Presentation {
     pub score: Option<Score>,
     /// Whether to give the seed, from which every deal follows.
     pub shows_seed: Option<bool>,
+    /// Whether to give students' labels, and not their aliases.
+    pub shows_names: bool,
 }
 
 impl Presentation {

@@ -29,7 +29,8 @@ impl<'a> Playback<'a> {
         let Some(rematch) = Rematch::read(store, &report.public_match(played))? else {
             return Ok(None);
         };
-        let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
+        let labels =
+            played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.real_label().to_owned()));
         Ok(Some(Self { report, played, rematch, labels: labels.collect::<Result<_>>()? }))
     }
 

@@ -32,7 +32,7 @@ pub fn write_site(
     most_matches: u32,
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<Written> {
-    let file = LeagueFile::new(path);
+    let file = LeagueFile::new(path, how.shows_names);
     let (report, (ids, is_capped)) = file.read(|store| {
         let report = LeagueReader::new(how.score, Purpose::Site)
             .playing_again(Rematch::OWN_CODE)

@@ -43,7 +43,7 @@ pub fn standings(summary: &Summary, format: Format) -> String {
 }
 
 fn rejections(summary: &Summary, format: Format) -> String {
-    let line = |Rejection { bot, reason, earlier_version_plays }: &Rejection| {
+    let line = |Rejection { bot, reason, earlier_version_plays, .. }: &Rejection| {
         let outcome = if *earlier_version_plays { " (an earlier version plays)" } else { "" };
         list_item(&format!("{bot}{outcome}: {reason}"), format)
     };

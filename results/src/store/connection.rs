@@ -9,6 +9,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::aliases::Aliases;
 use super::database_file::DatabaseFile;
 use super::error::{Error, Problem};
 use super::lock::{self, FileLock};
@@ -22,6 +23,7 @@ pub struct Store {
     path: PathBuf,
     canonical: PathBuf,
     pub(super) places: Places,
+    pub(super) aliases: Option<Aliases>,
     /// These two come after the connection, so that they are closed last.
     file: DatabaseFile,
     writer: Option<Writer>,
@@ -86,7 +88,15 @@ impl Store {
         connection.busy_timeout(Duration::from_secs(5))?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
         let places = Places::around(&canonical);
-        Ok(Self { connection, path: path.to_owned(), canonical, places, file, writer })
+        Ok(Self {
+            connection,
+            path: path.to_owned(),
+            canonical,
+            places,
+            aliases: None,
+            file,
+            writer,
+        })
     }
 
     /// Whether the file is a league of any format. One that is being written is not opened, since

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{Error, Problem, Store};
-use crate::{BotId, BotRecord, BotStatus, FaultLimit, League, Origin};
+use crate::{BotId, BotRecord, BotStatus, FaultLimit, League, Origin, Privacy};
 
 impl Store {
     /// The league's settings, or `None` if the file is new.
@@ -88,11 +88,17 @@ impl Store {
                 clock: read_json(row, "clock")?,
                 keep_output: row.get("keep_output")?,
                 entries: read_json::<Option<_>>(row, "entries")?.unwrap_or_default(),
+                provided: if version >= 3 {
+                    read_json::<Option<_>>(row, "provided")?.unwrap_or_default()
+                } else {
+                    Vec::new()
+                },
                 rejected: read_json::<Option<_>>(row, "rejected")?.unwrap_or_default(),
                 cycles: row.get("cycles")?,
                 cycle_size: row.get("cycle_size")?,
             };
             self.places.of(db, row)?.league(&mut league);
+            self.aliases.iter().try_for_each(|aliases| aliases.league(db, &mut league))?;
             Ok(Some(league))
         })
     }
@@ -147,6 +153,7 @@ impl Store {
                 ("clock", &league.clock.map(|clock| json!(clock).to_string())),
                 ("keep_output", &league.keep_output),
                 ("entries", &json!(league.entries).to_string()),
+                ("provided", &json!(league.provided).to_string()),
                 ("rejected", &json!(league.rejected).to_string()),
                 ("cycles", &league.cycles),
                 ("cycle_size", &league.cycle_size),
@@ -171,8 +178,13 @@ impl Store {
     /// The bots that have not been withdrawn, in the order of their labels.
     pub fn roster(&self) -> Result<Vec<(BotId, BotRecord, BotStatus)>, Error> {
         self.run(|db| {
-            let query = "SELECT * FROM bots WHERE status != 'withdrawn' ORDER BY label";
-            db.prepare(query)?.query_and_then([], |row| self.find_bot(db, row))?.collect()
+            let query = "SELECT * FROM bots WHERE status != 'withdrawn'";
+            let mut bots: Vec<_> = db
+                .prepare(query)?
+                .query_and_then([], |row| self.find_bot(db, row))?
+                .collect::<Result<_, _>>()?;
+            bots.sort_by(|one, other| one.1.label.cmp(&other.1.label));
+            Ok(bots)
         })
     }
 
@@ -199,6 +211,7 @@ impl Store {
     ) -> Result<(BotId, BotRecord, BotStatus), Problem> {
         let (id, mut bot, status) = read_bot(row)?;
         self.places.of(db, row)?.bot(&mut bot);
+        self.aliases.iter().for_each(|aliases| aliases.bot(&mut bot));
         Ok((id, bot, status))
     }
 
@@ -216,8 +229,8 @@ impl Store {
             db.execute("UPDATE bots SET status = 'withdrawn'", [])?;
             let mut enrol = db.prepare(
                 "REPLACE INTO bots
-                 (id, label, identity, path, command, contents, name, version, games, params, status, home)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                 (id, label, identity, path, command, contents, name, version, games, params, status, home, student)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             )?;
             let enrol = |(bot, status): (&BotRecord, _)| {
                 let BotRecord { label, origin, name, version, games, params, .. } = bot;
@@ -236,8 +249,9 @@ impl Store {
                 };
                 let [games, params] = [json!(games), json!(params)].map(|list| list.to_string());
                 let (status, home) = (status_name(status), self.places.home());
+                let is_student = bot.privacy != Privacy::Open;
                 let row =
-                    (id, label, identity, path, command, contents, name, version, games, params, status, home);
+                    (id, label, identity, path, command, contents, name, version, games, params, status, home, is_student);
                 Ok(BotId(enrol.query_row(row, |row| row.get("id"))?))
             };
             bots.map(enrol).collect()
@@ -294,6 +308,10 @@ fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
         version: row.get("version")?,
         games: read_json(row, "games")?,
         params: read_json(row, "params")?,
+        privacy: match row.get("student") {
+            Ok(false) | Err(rusqlite::Error::InvalidColumnName(_)) => Privacy::Open,
+            is_student => is_student.map(|_| Privacy::Student)?,
+        },
     };
     let is_active = row.get::<_, String>("status")? == status_name(BotStatus::Active);
     let status = if is_active { BotStatus::Active } else { BotStatus::Disqualified };
@@ -322,6 +340,7 @@ mod tests {
                 version: String::new(),
                 games: Vec::new(),
                 params: Vec::new(),
+                privacy: Privacy::Open,
             };
             store
                 .transaction(|| store.set_roster([(&bot, BotStatus::Active)].into_iter()))

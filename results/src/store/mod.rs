@@ -1,5 +1,6 @@
 //! One league in one SQLite file.
 
+mod aliases;
 mod connection;
 mod database_file;
 mod error;
@@ -15,6 +16,7 @@ mod ties;
 mod tracks;
 mod wal;
 
+pub use aliases::alias;
 pub use connection::Store;
 pub use error::{Error, Problem};
 pub use lock::FileLock;

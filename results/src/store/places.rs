@@ -229,6 +229,7 @@ impl Relocation<'_> {
         }
         league.entries =
             league.entries.iter().map(|folder| self.followed(folder.clone())).collect();
+        league.provided.iter_mut().for_each(|path| self.follow(path));
         let game = league.outside_game.as_deref().and_then(|json| json.parse::<Value>().ok());
         let Some(mut game) = game else { return };
         if let Some(Value::String(path)) = game.get_mut("path") {

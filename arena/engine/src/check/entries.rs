@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::cases::CheckSpec;
 use super::finding::{CheckResult, Finding};
 use super::trial::Trial;
+use crate::bots::Provided;
 use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -20,6 +21,8 @@ use crate::roster::{self, Entrant, Entry, KnownBots, RosterBuilder};
 pub struct EntryCheck {
     /// Its label.
     pub bot: String,
+    /// Unless it is rejected, the file that ran, and whether that is an untouched starter.
+    pub main_file: Option<(String, bool)>,
     /// Why a league would reject it, and the end of what its build or the bot printed.
     pub rejection: Option<(String, String)>,
     /// For each game, unless it is rejected.
@@ -27,9 +30,11 @@ pub struct EntryCheck {
 }
 
 /// Takes in `folders` as a league of the first game of `spec` would, and checks each entry in every game.
+/// Each is given the `provided` files.
 pub fn check_entries(
     engine: &Engine,
     folders: &[PathBuf],
+    provided: &[PathBuf],
     spec: &CheckSpec,
 ) -> Result<Vec<EntryCheck>> {
     let finder = GameFinder::new(engine, &spec.sources.plugins, spec.limits);
@@ -41,16 +46,17 @@ pub fn check_entries(
         contexts.first().ok_or_else(|| Error::input("--entries needs the contest's --game"))?;
     let (mut known, pool) =
         (KnownBots::load(engine, &spec.sources, spec.limits)?, Pool::new(first, None)?);
+    known.provided = Provided::read(provided)?;
     let opponent = &Entrant::random(&known)?;
     let entries = roster::take_in(
         &mut RosterBuilder::new(&mut known, &first.config.game)?,
         &pool,
-        folders,
+        roster::list_entries(engine, folders)?,
         &[],
     )?;
 
     let task = engine.start_task(Task::Checks, 0, entries.len() as u64);
-    let check = |Entry { label, entrant, rejection, copy, .. }: Entry| {
+    let check = |Entry { hand_in, entrant, rejection, copy, .. }: Entry| {
         let mut findings = Vec::new();
         for (context, (candidate, copy)) in
             contexts.iter().flat_map(|it| Some((it, entrant.as_ref().zip(copy.as_ref())?)))
@@ -66,7 +72,8 @@ pub fn check_entries(
         }
         task.advance(1);
         Ok(EntryCheck {
-            bot: label,
+            bot: hand_in.label,
+            main_file: copy.as_ref().map(|it| it.main_file()),
             rejection: rejection.map(|it| (it.reason, it.output)),
             findings,
         })

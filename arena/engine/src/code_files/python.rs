@@ -73,12 +73,6 @@ pub(crate) fn is_python(path: &Path) -> bool {
     files::has_extension(path, "py")
 }
 
-/// Whether it is a copy of a helper, by its name.
-pub(crate) fn is_helper(path: &Path) -> bool {
-    is_python(path)
-        && path.file_stem().is_some_and(|stem| stem == BOT_HELPER || stem == GAME_HELPER)
-}
-
 /// Whether the file is written on the helper for games. A bot may import a game, for its rules.
 pub(crate) fn is_game(script: &Path) -> bool {
     let source = text::decode(&read(script).unwrap_or_default());

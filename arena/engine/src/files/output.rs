@@ -3,6 +3,8 @@
 //! Each ends with a *seal*: a line with a checksum of its name and contents. A file is the arena's only
 //! while that holds, so one that has been edited, renamed or copied is the user's. The seal goes wherever
 //! the file does, and no kill can leave a list of files that is out of step.
+//!
+//! CSV and JSON have no comments, so such a file's seals lie beside it. Each is added before its file is written.
 
 use std::collections::HashSet;
 use std::fs;
@@ -11,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use arena_core::text;
 
-use super::{Durability, make_room, read, write_whole};
+use super::{Durability, has_extension, make_room, read, write_whole};
 use crate::error::{Error, Result};
 
 const SEAL: &str = "arena checksum";
@@ -87,6 +89,9 @@ impl<'a> OutputFolder<'a> {
         };
         // Version control may have changed the line ends.
         let contents = contents.replace('\r', "");
+        if let Some(seals) = self.seals_beside(name) {
+            return fs::read_to_string(seals).is_ok_and(|all| all.contains(&seal(name, &contents)));
+        }
         match contents.trim_end().rsplit_once('\n') {
             Some((body, last)) if contents.contains(SEAL) => last == seal(name, body),
             _ => (self.is_unsealed)(name, &contents),
@@ -98,24 +103,50 @@ impl<'a> OutputFolder<'a> {
         assert!(self.names.contains(name), "{name} was not claimed");
         let (path, seal) = (self.path.join(name), seal(name, &contents.replace('\r', "")));
         make_room(&path)?;
-        write_whole(&path, Durability::Kill, |file| writeln!(file, "{contents}\n{seal}"))
+        let Some(seals) = self.seals_beside(name) else {
+            return write_whole(&path, Durability::Kill, |file| {
+                writeln!(file, "{contents}\n{seal}")
+            });
+        };
+        let earlier =
+            fs::read_to_string(&seals).unwrap_or_default().replace(&format!("{seal}\n"), "");
+        write_whole(&seals, Durability::Kill, |file| writeln!(file, "{earlier}{seal}"))?;
+        write_whole(&path, Durability::Kill, |file| file.write_all(contents.as_bytes()))
     }
 
-    /// Removes the files in its folder `inner` that are the arena's and were not claimed this time.
-    pub fn remove_stale(&self, inner: &str) -> Result<()> {
-        for entry in self.path.join(inner).read_dir().into_iter().flatten().flatten() {
-            let name = format!("{inner}/{}", entry.file_name().display());
-            let is_file = entry.file_type().is_ok_and(|it| it.is_file());
-            if is_file
-                && !self.names.contains(&name)
-                && self.is_ours(&name)
-                && let Err(why) = fs::remove_file(entry.path())
-                && why.kind() != ErrorKind::NotFound
-            {
-                return Err(Error::failure(&format!("remove {}", entry.path().display()), why));
-            }
+    /// Where the seals of `name` are, if they cannot be in it.
+    fn seals_beside(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path.join(name);
+        let has_no_comments = ["csv", "json"].iter().any(|it| has_extension(&path, it));
+        has_no_comments.then(|| {
+            path.with_file_name(format!(
+                ".{}.seals",
+                path.file_name().unwrap_or_default().display()
+            ))
+        })
+    }
+
+    /// Removes the file `name` if it is the arena's and was not claimed this time.
+    pub fn remove_if_stale(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        let is_file = path.symlink_metadata().is_ok_and(|it| it.is_file());
+        if is_file
+            && !self.names.contains(name)
+            && self.is_ours(name)
+            && let Err(why) = fs::remove_file(&path)
+            && why.kind() != ErrorKind::NotFound
+        {
+            return Err(Error::failure(&format!("remove {}", path.display()), why));
         }
         Ok(())
+    }
+
+    /// The same for each file in its folder `inner`.
+    pub fn remove_stale(&self, inner: &str) -> Result<()> {
+        let mut entries = self.path.join(inner).read_dir().into_iter().flatten().flatten();
+        entries.try_for_each(|entry| {
+            self.remove_if_stale(&format!("{inner}/{}", entry.file_name().display()))
+        })
     }
 }
 

@@ -1,24 +1,25 @@
 //! From a specification to a league's settings, roster and database.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arena_results::render::count;
 use arena_results::{BotStatus, GameFacts, League, Origin, Seeding, Store};
 
 use super::changes;
-use super::entries::{EntryFolders, tell_rejections};
+use super::entries::{EntryFolders, admit, tell_rejections};
 use super::fixtures::{Fixtures, headcount};
 use super::seeding::Field;
 use super::settings;
 use super::spec::LeagueSpec;
+use crate::bots::Provided;
 use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::games::{GameChoice, GameFinder};
 use crate::limits::Limits;
-use crate::roster::{self, Entrant, IfItFails, KnownBots, RosterBuilder};
+use crate::roster::{self, Entrant, Entry, IfItFails, KnownBots, RosterBuilder};
 use crate::{check, files};
 
 /// A league whose input has all been checked.
@@ -47,20 +48,10 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
         }
         (None, None) => return Err(Error::input("the league has no game")),
     };
-    let existing = spec
-        .out
-        .as_deref()
-        .filter(|path| path.exists())
-        .map(|path| claim(engine, path))
-        .transpose()?;
+    let existing = claim_existing(engine, spec)?;
     check::require_conformance(engine, &game, limits)?;
-    if let Some((store, stored)) =
-        existing.as_ref().zip(existing.as_ref().map(Store::league).transpose()?.flatten())
-    {
-        changes::require_same_game(engine, &game, store, &stored)
-            .map_err(|why| why.at(store.path().display()))?;
-        game.keep_pace_of(&GameChoice::described(&stored));
-    }
+    existing.iter().try_for_each(|store| go_on_with(engine, &mut game, store))?;
+
     let seeding = field.as_ref().map(Field::seeding);
     let mut league = settle(spec, &game, seeding, existing.as_ref())?;
     let mut roster =
@@ -74,6 +65,38 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
         roster::require_hidden(secret, &roster)?;
     }
     Ok((Prepared { league, game, facts, roster }, existing))
+}
+
+/// The same for `bots` and `entries` that have been tried in `game` already, which take the place of those
+/// that `spec` names.
+pub(super) fn prepare_among(
+    engine: &Engine,
+    spec: &LeagueSpec,
+    game: &GameChoice,
+    (bots, entries): (&[Entrant], &[Entry]),
+) -> Result<(Prepared, Option<Store>)> {
+    let (mut game, existing) = (game.clone(), claim_existing(engine, spec)?);
+    existing.iter().try_for_each(|store| go_on_with(engine, &mut game, store))?;
+    let mut league = settle(spec, &game, None, existing.as_ref())?;
+    EntryFolders::settle(engine, spec, &mut league, false)?;
+    league.candidates = spec.gauntlet.iter().cloned().collect();
+    let mut roster = [bots, &admit(entries, bots, &mut league)].concat();
+    roster.sort_by(|a, b| a.label().cmp(b.label()));
+    let facts = fit_to_play(engine, &game, &league, &mut roster)?;
+    Ok((Prepared { league, game, facts, roster }, existing))
+}
+
+fn claim_existing(engine: &Engine, spec: &LeagueSpec) -> Result<Option<Store>> {
+    spec.out.as_deref().filter(|path| path.exists()).map(|path| claim(engine, path)).transpose()
+}
+
+/// Fails unless `game` is that of the league in `store`, and gives it the pace that it had there.
+fn go_on_with(engine: &Engine, game: &mut GameChoice, store: &Store) -> Result<()> {
+    let Some(stored) = store.league()? else { return Ok(()) };
+    changes::require_same_game(engine, game, store, &stored)
+        .map_err(|why| why.at(store.path().display()))?;
+    game.keep_pace_of(&GameChoice::described(&stored));
+    Ok(())
 }
 
 /// The database of a prepared league, which is created unless it is `existing`.
@@ -97,8 +120,8 @@ pub(super) fn claim_store(
             // If another arena was quicker, its settings hold as usual.
             if store.league()?.is_some() {
                 let settled = settle(spec, game, league.seeding.take(), Some(&store))?;
-                let League { candidates, entries, rejected, .. } = league.clone();
-                *league = League { candidates, entries, rejected, ..settled };
+                let League { candidates, entries, provided, rejected, .. } = league.clone();
+                *league = League { candidates, entries, provided, rejected, ..settled };
             }
             store
         }
@@ -143,6 +166,7 @@ fn enter_bots(
     let mut sources = spec.sources.clone();
     sources.builds.retries_failures |= spec.retry_faults;
     let mut known = KnownBots::load(engine, &sources, (&*league).into())?;
+    known.provided = Provided::read(&Vec::from_iter(league.provided.iter().map(PathBuf::from)))?;
     let mut builder = RosterBuilder::new(&mut known, game)?;
     let takes_everyone =
         spec.bots.is_empty() && spec.entries.is_empty() && kept.is_none() && field.is_none();

@@ -23,9 +23,10 @@ use crate::context::MatchContext;
 use crate::engine::Engine;
 use crate::error::{Error, Repeat, Result};
 use crate::event::{Notice, Task};
+use crate::games::GameChoice;
 use crate::limits::TimeLimit;
 use crate::play::{self, Pool};
-use crate::roster::{self, Entrant};
+use crate::roster::{self, Entrant, Entry};
 use crate::seeds;
 
 /// A league that is ready to play what its database lacks.
@@ -36,6 +37,8 @@ pub struct LeagueRun {
     store: Store,
     /// What its matches are announced as.
     task: Task,
+    /// Whether it measures exploitability.
+    probes: bool,
     played: u64,
     /// Of the league as it was last played or checked.
     totals: Option<RunningTotals>,
@@ -45,10 +48,37 @@ impl LeagueRun {
     /// Finds and tries the bots, and claims the database. Nothing is created or changed until all
     /// the input has been checked.
     pub fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Self> {
-        let (mut prepared, existing) = prepare::prepare(engine, spec)?;
+        Self::claim(engine, spec, prepare::prepare(engine, spec)?, true)
+    }
+
+    /// The same for bots and entries that have been tried in `game` already. Nobody is probed.
+    pub(crate) fn among(
+        engine: &Engine,
+        spec: &LeagueSpec,
+        game: &GameChoice,
+        field: (&[Entrant], &[Entry]),
+    ) -> Result<Self> {
+        Self::claim(engine, spec, prepare::prepare_among(engine, spec, game, field)?, false)
+    }
+
+    fn claim(
+        engine: &Engine,
+        spec: &LeagueSpec,
+        (mut prepared, existing): (Prepared, Option<Store>),
+        probes: bool,
+    ) -> Result<Self> {
         let store = prepare::claim_store(engine, spec, &mut prepared, existing)?;
         let (engine, spec) = (engine.clone(), spec.clone());
-        Ok(Self { engine, spec, prepared, store, task: Task::Matches, played: 0, totals: None })
+        Ok(Self {
+            engine,
+            spec,
+            prepared,
+            store,
+            task: Task::Matches,
+            probes,
+            played: 0,
+            totals: None,
+        })
     }
 
     /// The database, from which the standings are read.
@@ -86,6 +116,12 @@ impl LeagueRun {
             None => self.play_whole(Self::announce_disqualifications)?,
         }
         Ok(self.store.require_in_place()?)
+    }
+
+    /// Plays to the end of so many cycles, in place of those that it was prepared with.
+    pub(crate) fn play_cycles(&mut self, cycles: u32) -> Result<()> {
+        self.prepared.league.cycles = cycles;
+        self.play()
     }
 
     /// Plays the league with more and more cycles, so that it is an ordinary one at every moment.
@@ -149,7 +185,8 @@ impl LeagueRun {
 
     /// Plays the league of the active bots, until it is whole or a bot must go.
     fn play_active(&mut self) -> Result<Option<Offender>> {
-        let Self { engine, spec, prepared, store, task, played, totals: last_totals } = self;
+        let Self { engine, spec, prepared, store, task, probes, played, totals: last_totals } =
+            self;
         let Prepared { league, game, facts, roster } = prepared;
         *last_totals = None;
         let records = Vec::from_iter(roster.iter().map(Entrant::record));
@@ -191,7 +228,8 @@ impl LeagueRun {
         if offender.is_none() {
             let is_ours =
                 |bot| league.shard.is_none_or(|own| bot as u32 % own.count + 1 == own.index);
-            let is_probed = |&bot: &usize| statuses[bot] == BotStatus::Active && is_ours(bot);
+            let is_probed =
+                |&bot: &usize| *probes && statuses[bot] == BotStatus::Active && is_ours(bot);
             let probed = (0..bots.len()).filter(is_probed).map(|bot| (ids[bot], &bots[bot]));
             probe_missing(&pool, league.seed, probed.collect(), store)?;
             if !play::has_own_game(league) {

@@ -139,6 +139,7 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         wasm: false,
         keep_output: false,
         entries: BTreeSet::new(),
+        provided: Vec::new(),
         rejected: Vec::new(),
         max_faults: DEFAULT_MAX_FAULTS,
         final_faults: BTreeMap::new(),

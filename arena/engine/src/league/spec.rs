@@ -35,9 +35,13 @@ pub struct LeagueSpec {
     )]
     pub bots: Vec<InputText>,
 
-    /// Enter each folder, zip, .py file, library and module in this folder, and no shipped bot unless named
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    /// Enter each bot in this folder, archive or export of Canvas or Moodle, and no shipped bot unless named
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub entries: Vec<PathBuf>,
+
+    /// Give every entry this file, or the files of this folder, unless it has its own
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub provide: Vec<PathBuf>,
 
     /// Times that each pairing is played in each seat order [default: by game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LeagueSpec::MOST_CYCLES.into()))]

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::params::{Kind, Spec, Values};
-use arena_results::{BotId, BotRecord, FileHashes, Origin, Store, secrets};
+use arena_results::{BotId, BotRecord, FileHashes, Origin, Privacy, Store, secrets};
 use arena_sdk::manifest::BotInfo;
 
 use super::bot_file::{self, BotFile};
 use super::known::{KnownBot, KnownBots, find};
-use super::labels::{check_label, label_of, number_repeats};
-use crate::bots::{Bot, is_submission};
+use super::labels::{check_label, number_repeats};
+use crate::bots::{Bot, is_submission, label_of};
 use crate::code_files::Fingerprint;
 use crate::error::{Error, Result};
 use crate::worker::BotSettings;
@@ -67,14 +67,16 @@ impl Entrant {
                 Origin::Entry { path, contents } => known.entry(&record.name, path, contents)?,
                 Origin::Shipped => known.shipped.clone(),
             };
-            Self::new(
-                find(&record.name, &bots)?,
-                record.label.clone(),
-                record.params.clone(),
-                Path::new(""),
-            )
+            let bot = match (&record.privacy, &bots[..]) {
+                (Privacy::Hidden(_), [only]) => only,
+                _ => find(&record.name, &bots)?,
+            };
+            Self::new(bot, record.label.clone(), record.params.clone(), Path::new(""))
         };
-        restore().map_err(|error| error.at(format!("the league's bot `{}`", record.label)))
+        let mut entrant =
+            restore().map_err(|error| error.at(format!("the league's bot `{}`", record.label)))?;
+        entrant.record.privacy = record.privacy.clone();
+        Ok(entrant)
     }
 
     /// Files that `params` name start from `base`.
@@ -202,7 +204,16 @@ impl Entrant {
                     .map(|it| (it.name.clone(), it.kind.clone()))
                     .collect(),
             }),
-            record: BotRecord { label, identity, origin, name, version, games, params },
+            record: BotRecord {
+                label,
+                identity,
+                origin,
+                name,
+                version,
+                games,
+                params,
+                privacy: Privacy::Open,
+            },
             is_optional: false,
             known: bot.clone(),
         }
@@ -268,6 +279,9 @@ impl Entrant {
         let head = match (origin, self.known.path()) {
             (Origin::File(path), _) if BotFile::is_one(Path::new(path)) => path.clone(),
             // As its author has it.
+            (Origin::Entry { path, .. }, _) if label_of(Path::new(path)) != *label => {
+                return format!(".:name={label}");
+            }
             (Origin::Entry { path, .. }, _) => {
                 return format!("./{}", Path::new(path).file_name().unwrap_or_default().display());
             }

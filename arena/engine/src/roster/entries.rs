@@ -1,16 +1,17 @@
-//! Takes in a contest's folder of entries. Whatever is wrong with one is its own rejection.
+//! Takes in a contest's entries. Whatever is wrong with one is its own rejection.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use arena_results::{BotRecord, Origin};
+use arena_results::{BotRecord, Origin, Privacy};
 use rayon::prelude::*;
 
 use super::builder::RosterBuilder;
 use super::entrant::{Entrant, MOST_ENTRANTS};
-use super::labels::{check_label, label_of};
-use crate::bots::{BuildOptions, BuiltCopy, Unusable, is_submission};
-use crate::code_files::{is_library_name, python};
+use super::labels::check_label;
+use crate::bots::{BuildOptions, BuiltCopy, HandIn, Unusable, label_of};
 use crate::context::MatchContext;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::event::{Notice, Task};
 use crate::files;
@@ -20,8 +21,9 @@ use crate::worker::Supervision;
 
 /// One entry, and what has become of it.
 pub(crate) struct Entry {
-    pub(crate) label: String,
-    pub(crate) path: PathBuf,
+    pub(crate) hand_in: HandIn,
+    /// Whether its label is a student's.
+    pub(crate) is_student: bool,
     /// What plays under its label. If it is rejected, that is its last good version, if any.
     pub(crate) entrant: Option<Entrant>,
     pub(crate) rejection: Option<Unusable>,
@@ -29,16 +31,16 @@ pub(crate) struct Entry {
     pub(crate) copy: Option<BuiltCopy>,
 }
 
-/// Builds and tries every entry in `folders`, in the order of their labels. `earlier` are the bots that
-/// the league has taken before, which need no trial if they have not changed.
+/// Builds and tries each of `entries`. `earlier` are the bots that the league has taken before, which need no
+/// trial if they have not changed.
 pub(crate) fn take_in(
     builder: &mut RosterBuilder<'_>,
     pool: &Pool,
-    folders: &[PathBuf],
+    mut entries: Vec<Entry>,
     earlier: &[BotRecord],
 ) -> Result<Vec<Entry>> {
     let (context, options) = (&pool.context, builder.known.build_options);
-    let (mut entries, supervision) = (list(context, folders)?, &context.supervision.of_entries());
+    let (provided, supervision) = (&builder.known.provided, &context.supervision.of_entries());
     let task = context.engine().start_task(Task::Builds, 0, entries.len() as u64);
     pool.install(|| {
         entries
@@ -47,7 +49,7 @@ pub(crate) fn take_in(
             .filter(|entry| entry.rejection.is_none())
             .try_for_each(|entry| {
                 context.engine().check()?;
-                match BuiltCopy::of(&entry.path, options, supervision)? {
+                match BuiltCopy::of(&entry.hand_in, provided, options, supervision)? {
                     Ok(copy) => entry.copy = Some(copy),
                     Err(unusable) => entry.rejection = Some(unusable),
                 }
@@ -72,15 +74,35 @@ pub(crate) fn take_in(
     for entry in entries.iter_mut().filter(|entry| entry.entrant.is_none()) {
         entry.fall_back(builder, supervision, earlier)?;
     }
+    let students = earlier.iter().filter(|bot| bot.privacy != Privacy::Open);
+    let students = HashSet::<_>::from_iter(students.map(|bot| &bot.label));
+    for Entry { hand_in, is_student, entrant, .. } in &mut entries {
+        *is_student |= students.contains(&hand_in.label);
+        entrant
+            .iter_mut()
+            .filter(|_| *is_student)
+            .for_each(|it| it.record.privacy = Privacy::Student);
+    }
     Ok(entries)
+}
+
+impl From<HandIn> for Entry {
+    fn from(hand_in: HandIn) -> Self {
+        let reason = match check_label(hand_in.label.clone()) {
+            Err(why) => Some(format!("its name cannot be a label: {why}")),
+            Ok(_) => hand_in.path.to_str().is_none().then(|| "its name is not UTF-8".to_owned()),
+        };
+        let (is_student, rejection) = (hand_in.student.is_some(), reason.map(Unusable::from));
+        Self { hand_in, is_student, entrant: None, rejection, copy: None }
+    }
 }
 
 impl Entry {
     fn enter(&mut self, builder: &mut RosterBuilder<'_>) -> Result<()> {
         let Some(copy) = &self.copy else { return Ok(()) };
         let origin =
-            Origin::Entry { path: files::absolute(&self.path)?, contents: copy.contents() };
-        match builder.submitted(copy, origin, self.label.clone()) {
+            Origin::Entry { path: files::absolute(&self.hand_in.path)?, contents: copy.contents() };
+        match builder.submitted(copy, origin, self.hand_in.label.clone()) {
             Ok(entrant) => self.entrant = Some(entrant),
             Err(Error::Input(reason)) => self.reject(reason.into()),
             Err(other) => return Err(other),
@@ -121,18 +143,20 @@ impl Entry {
             (None, Some(Unusable { reason: hide(reason), output: hide(output) }));
     }
 
-    /// The earlier version is found by its file's name, since its label may have been numbered.
+    /// The earlier version's label may have been numbered.
     fn fall_back(
         &mut self,
         builder: &mut RosterBuilder<'_>,
         supervision: &Supervision,
         earlier: &[BotRecord],
     ) -> Result<()> {
-        for BotRecord { origin, .. } in earlier {
+        let own = &self.hand_in.label;
+        for BotRecord { label, origin, .. } in earlier {
             if let Origin::Entry { path, contents } = origin
-                && label_of(Path::new(path)) == self.label
+                && (label == own
+                    || label.starts_with(&format!("{own}#")) && label_of(Path::new(path)) == *own)
                 && let Some(copy) = BuiltCopy::kept(contents, supervision)?
-                && let Ok(entrant) = builder.submitted(&copy, origin.clone(), self.label.clone())
+                && let Ok(entrant) = builder.submitted(&copy, origin.clone(), own.clone())
             {
                 (self.entrant, self.copy) = (Some(entrant), Some(copy));
             }
@@ -154,51 +178,35 @@ fn terms_of_start(context: &MatchContext) -> String {
     format!("{:?}", (&game.name, game.code_hash(), settings.finalize(), seats, host))
 }
 
-fn list(context: &MatchContext, folders: &[PathBuf]) -> Result<Vec<Entry>> {
-    let (mut paths, mut others) = (Vec::new(), Vec::new());
-    for folder in folders {
-        let listed = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        for entry in listed.map_err(|why| Error::input(why).at(folder.display()))? {
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            if name.starts_with('.')
-                || ["__MACOSX", "__pycache__"].contains(&name.as_str())
-                || python::is_helper(&path)
-            {
-                continue;
-            }
-            if is_submission(&path) || python::is_python(&path) || is_library_name(&path) {
-                paths.push((label_of(&path), path));
-            } else {
-                others.push(name);
-            }
-        }
+/// The entries in some folders and archives, in the order of their labels.
+pub(crate) fn list(engine: &Engine, places: &[PathBuf]) -> Result<Vec<Entry>> {
+    let (mut all, mut others) = (Vec::new(), Vec::new());
+    for place in places {
+        let (hand_ins, names) = HandIn::all_in(place)?;
+        all.extend(hand_ins);
+        others.extend(names);
     }
     if !others.is_empty() {
         others.sort();
-        context.engine().notify(Notice::NoEntries { files: others });
+        engine.notify(Notice::NoEntries { files: others });
     }
-    if !(1..=MOST_ENTRANTS).contains(&paths.len()) {
+    if !(1..=MOST_ENTRANTS).contains(&all.len()) {
         let reason = format!(
-            "expected 1 to {MOST_ENTRANTS} folders, zips, .py files, libraries and modules, and found {}",
-            paths.len()
+            "expected 1 to {MOST_ENTRANTS} folders, archives, sources, libraries and modules, and found {}",
+            all.len()
         );
         return Err(Error::Input(reason).at("--entries"));
     }
-    paths.sort();
-    let entry = |namesakes: &[(String, PathBuf)]| {
-        let (label, path) = namesakes[0].clone();
-        let names = Vec::from_iter(
-            namesakes.iter().map(|it| it.1.file_name().unwrap_or_default().to_string_lossy()),
-        );
-        let reason = match check_label(label.clone()) {
-            Err(why) => Some(format!("its name cannot be a label: {why}")),
-            Ok(_) if path.to_str().is_none() => Some("its name is not UTF-8".to_owned()),
-            Ok(_) if names.len() > 1 => {
-                Some(format!("it is there more than once, as {}; leave one", names.join(" and ")))
-            }
-            Ok(_) => None,
-        };
-        Entry { label, path, entrant: None, rejection: reason.map(Unusable::from), copy: None }
+    all.sort_by(|a, b| (&a.label, &a.path).cmp(&(&b.label, &b.path)));
+    let entry = |namesakes: &[HandIn]| {
+        let mut entry = Entry::from(namesakes[0].clone());
+        if namesakes.len() > 1 {
+            let names = Vec::from_iter(namesakes.iter().map(|it| it.name.as_str()));
+            entry.reject(
+                format!("it is there more than once, as {}; leave one", names.join(" and ")).into(),
+            );
+        }
+        entry
     };
-    Ok(paths.chunk_by(|a, b| a.0 == b.0).map(entry).collect())
+    Ok(all.chunk_by(|a, b| a.label == b.label).map(entry).collect())
 }

@@ -9,8 +9,7 @@ use arena_sdk::manifest::BotInfo;
 use serde::{Deserialize, Serialize};
 
 use super::labels::check_label;
-use super::labels::label_of;
-use crate::bots::{BotCode, BuildOptions, BuiltCopy, is_submission};
+use crate::bots::{BotCode, BuildOptions, BuiltCopy, HandIn, Provided, is_submission, label_of};
 use crate::code_files::{LibraryFile, is_library_name, python};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -98,6 +97,8 @@ pub struct KnownBots {
     opened: Vec<(Origin, Vec<KnownBot>)>,
     pub(super) supervision: Supervision,
     pub(super) build_options: BuildOptions,
+    /// What every entry is given.
+    pub(crate) provided: Provided,
 }
 
 impl KnownBots {
@@ -112,8 +113,14 @@ impl KnownBots {
             .into_iter()
             .flat_map(|code| KnownBot::all_of(code, None));
         let (shipped, build_options) = (Vec::from_iter(shipped), sources.builds);
-        let mut known =
-            Self { bots: shipped.clone(), shipped, opened: Vec::new(), supervision, build_options };
+        let mut known = Self {
+            bots: shipped.clone(),
+            shipped,
+            opened: Vec::new(),
+            supervision,
+            build_options,
+            provided: Provided::default(),
+        };
         for PluginFolder { path, place } in &sources.plugins {
             known.add_folder(path).map_err(|error| place.iter().fold(error, Error::at))?;
         }
@@ -133,7 +140,12 @@ impl KnownBots {
             return Ok(bots.clone());
         }
         let bots = if is_submission(path) {
-            let built = BuiltCopy::of(path, self.build_options, &self.supervision)?;
+            let built = BuiltCopy::of(
+                &HandIn::at(path),
+                &Provided::default(),
+                self.build_options,
+                &self.supervision,
+            )?;
             let copy = built.map_err(|unusable| Error::Input(unusable.reason));
             let bots = copy.and_then(|copy| {
                 self.submitted(&copy, &label_of(path), origin.clone(), Some(path))
@@ -195,9 +207,13 @@ impl KnownBots {
         let supervision = &self.supervision.of_entries();
         let copy = match BuiltCopy::kept(contents, supervision)? {
             Some(copy) => Some(copy),
-            None => BuiltCopy::of(Path::new(path), self.build_options, supervision)?.ok(),
+            None => {
+                let hand_in = HandIn::with_contents(Path::new(path), contents, &self.provided);
+                let copy = hand_in
+                    .map(|it| BuiltCopy::of(&it, &self.provided, self.build_options, supervision));
+                copy.transpose()?.and_then(Result::ok)
+            }
         };
-        let copy = copy.filter(|copy| copy.contents() == contents);
         let copy = copy.ok_or_else(|| {
             let reason = match supervision.limits.sandbox {
                 Sandbox::AllCode => {

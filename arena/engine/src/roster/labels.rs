@@ -1,7 +1,6 @@
 //! The labels under which entrants stand in the tables.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use arena_core::text;
 
@@ -17,17 +16,6 @@ pub fn check_label(label: String) -> Result<String> {
         return Err(Error::Input(rule));
     }
     Ok(label)
-}
-
-/// A folder's name, or a file's without its extension.
-pub(super) fn label_of(path: &Path) -> String {
-    let real = || path.canonicalize().ok()?.file_name().map(PathBuf::from);
-    let name = if path.is_dir() {
-        path.file_name().map(PathBuf::from).or_else(real)
-    } else {
-        path.file_stem().map(PathBuf::from)
-    };
-    name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ").trim().to_owned()
 }
 
 /// Which of `labels` the user means: the same text, or else the same in another letter case.

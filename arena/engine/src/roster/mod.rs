@@ -12,7 +12,7 @@ pub use bot_file::BotFile;
 pub use builder::{HUMAN, RosterBuilder};
 pub use entrant::Entrant;
 pub(crate) use entrant::{bots_of, number_labels};
-pub(crate) use entries::{Entry, take_in};
+pub(crate) use entries::{Entry, list as list_entries, take_in};
 pub use known::{BotSources, KnownBot, KnownBots};
 pub use labels::{check_label, number_repeats, position_of_label};
 pub(crate) use vet::{IfItFails, require_hidden, vet};

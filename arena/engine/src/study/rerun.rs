@@ -46,6 +46,7 @@ pub struct Studied<'a> {
     pub played: &'a MatchRecord,
     /// By seat.
     pub labels: &'a [String],
+    real_labels: &'a [String],
     /// The game, built for those seats.
     pub game: &'a dyn Game,
     recording: Recording,
@@ -56,7 +57,7 @@ impl Studied<'_> {
     /// Fails if the match does not go as it was stored.
     pub fn play(self, journal: &mut Journal<'_>) -> Result<()> {
         self.game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
-        let labels = Vec::from_iter(self.labels.iter().map(String::as_str));
+        let labels = Vec::from_iter(self.real_labels.iter().map(String::as_str));
         Recording::confirm(
             self.played,
             &self.recording.play(self.game, self.seed, &labels, journal)?,
@@ -216,10 +217,17 @@ impl<'a> Rerun<'a> {
         selection: &Selection,
         visit: &mut impl FnMut(Studied<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (labels, seats) = (self.labels(played)?, played.seats.len());
+        let ((labels, real_labels), seats) = (self.labels(played)?, played.seats.len());
         let seed = self.league.seed;
         let mut visit = |game: &dyn Game, recording| {
-            visit(Studied { played, labels: &labels, game, recording, seed })
+            visit(Studied {
+                played,
+                labels: &labels,
+                real_labels: &real_labels,
+                game,
+                recording,
+                seed,
+            })
         };
         if self.league.outside_game.is_none() {
             if self.stored_game.as_ref().is_none_or(|game| game.info().seats() != seats) {
@@ -239,8 +247,10 @@ impl<'a> Rerun<'a> {
         }
     }
 
-    fn labels(&mut self, played: &MatchRecord) -> Result<Vec<String>> {
-        played.seats.iter().map(|seat| Ok(self.record(seat.bot)?.label.clone())).collect()
+    /// Those that are shown, and those from which the deal follows.
+    fn labels(&mut self, played: &MatchRecord) -> Result<(Vec<String>, Vec<String>)> {
+        let both = |bot: &BotRecord| (bot.label.clone(), bot.real_label().to_owned());
+        played.seats.iter().map(|seat| Ok(both(self.record(seat.bot)?))).collect()
     }
 
     fn record(&mut self, bot: BotId) -> Result<&BotRecord> {
@@ -309,7 +319,7 @@ impl<'a> Rerun<'a> {
                 players.bots = players.bots.iter().cloned().chain([entrant.bot()]).collect();
             }
         }
-        let labels = self.labels(played)?;
+        let (_, labels) = self.labels(played)?;
         Ok(Job {
             is_recorded: true,
             ..Job::in_league((self.league.seed, played.id.cycle), positions, &labels)

@@ -19,8 +19,6 @@ pub(crate) enum Grant {
 pub(crate) struct Confinement {
     pub(crate) grants: Vec<Grant>,
     pub(crate) may_start_programs: bool,
-    /// Whether it is a build, which sees no match and so has nothing to tell a bot.
-    pub(crate) is_build: bool,
     /// In bytes, for a file that it writes.
     pub(crate) largest_file: u64,
     /// Whether it is a [`Template`](super::Template), which may fork, and loses all by which a fork could

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use arena_engine::files::OutputFolder;
 use arena_engine::{EntryCheck, Result};
+use arena_results::grades::main_file_sentence;
 use arena_results::render::{self, Column, Format, Grid, count, paragraph, printable};
 use serde_json::json;
 
@@ -13,13 +14,14 @@ use crate::output;
 /// One entrant's part.
 pub(super) struct Feedback {
     bot: String,
+    main_file: Option<(String, bool)>,
     rejection: Option<(String, String)>,
     report: CheckReport,
 }
 
 impl From<EntryCheck> for Feedback {
-    fn from(EntryCheck { bot, rejection, findings }: EntryCheck) -> Self {
-        Self { bot, rejection, report: CheckReport::new(findings) }
+    fn from(EntryCheck { bot, main_file, rejection, findings }: EntryCheck) -> Self {
+        Self { bot, main_file, rejection, report: CheckReport::new(findings) }
     }
 }
 
@@ -35,7 +37,11 @@ impl Feedback {
 
     /// `flags` are those with which its author can play a match again.
     fn letter(&self, flags: &[String]) -> String {
-        let heading = format!("Feedback for {}\n\n", printable(&self.bot));
+        let ran = self.main_file.iter().map(|(file, is_starter)| {
+            paragraph(&main_file_sentence(file, *is_starter), Format::Table) + "\n"
+        });
+        let heading =
+            format!("Feedback for {}\n\n{}", printable(&self.bot), String::from_iter(ran));
         let quoted = |title, printed: &str| {
             output::quotation(printed).map(|lines| format!("\n{title}:\n{lines}\n"))
         };
@@ -75,7 +81,7 @@ pub(super) fn write(all: &[Feedback], folder: &Path, flags: &[String]) -> Result
 
 pub(super) fn summary(all: &[Feedback], format: Format) -> String {
     if format == Format::Json {
-        let entry = |it: &Feedback| json!({ "bot": it.bot, "result": it.result().0, "detail": it.result().1 });
+        let entry = |it: &Feedback| json!({ "bot": it.bot, "result": it.result().0, "detail": it.result().1, "file": it.main_file.as_ref().map(|it| &it.0) });
         let has_passed = all.iter().all(|it| it.result().1.is_none());
         return render::json(
             &json!({ "passed": has_passed, "entries": Vec::from_iter(all.iter().map(entry)) }),

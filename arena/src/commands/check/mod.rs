@@ -44,9 +44,13 @@ pub(crate) struct CheckArgs {
     #[arg(long, value_name = "GAME")]
     game: Vec<String>,
 
-    /// Check each of a contest's entries in this folder, as `league` would take them in
-    #[arg(long, value_name = "DIR", requires = "game", conflicts_with_all = ["bot", "exec"], value_hint = ValueHint::DirPath)]
+    /// Check each entry in this folder, archive or course's export, as `league` would take them in
+    #[arg(long, value_name = "PATH", requires = "game", conflicts_with_all = ["bot", "exec"], value_hint = ValueHint::AnyPath)]
     entries: Vec<PathBuf>,
+
+    /// Give every entry this file, or the files of this folder, unless it has its own
+    #[arg(long, value_name = "PATH", requires = "entries", value_hint = ValueHint::AnyPath)]
+    provide: Vec<PathBuf>,
 
     /// Write a file of feedback for each of those to this folder
     #[arg(long, short, value_name = "FOLDER", requires = "entries", value_hint = ValueHint::DirPath)]
@@ -102,7 +106,7 @@ pub(crate) fn run(engine: &Engine, args: &CheckArgs) -> Result<ExitCode> {
         limits,
     };
     if !args.entries.is_empty() {
-        let checked = arena_engine::check_entries(engine, &args.entries, &spec)?;
+        let checked = arena_engine::check_entries(engine, &args.entries, &args.provide, &spec)?;
         let all = Vec::from_iter(checked.into_iter().map(Feedback::from));
         args.out
             .iter()

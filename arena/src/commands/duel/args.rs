@@ -7,7 +7,7 @@ use arena_scoring::{Conclusion, Method, Score};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
-use crate::args::{self, FormatArgs, LimitArgs, PluginArgs, not_negative, one_of};
+use crate::args::{self, FormatArgs, LimitArgs, PluginArgs, number, one_of};
 
 /// Play until it is clear which of two bots is better
 #[derive(Debug, Args)]
@@ -40,7 +40,7 @@ pub(crate) struct DuelArgs {
     pub(super) score: Option<Score>,
 
     /// The largest difference that counts as equal [default: 20 Elo, or by game]
-    #[arg(long, value_name = "X", value_parser = not_negative)]
+    #[arg(long, value_name = "X", value_parser = number(0.0))]
     pub(super) margin: Option<f64>,
 
     /// How sure the verdict must be, in percent

@@ -1,12 +1,14 @@
 //! The command line of `arena league`, and how it is laid over a league file.
 
+use std::path::Path;
+
 use arena_engine::flags::Switch;
 use arena_engine::{Error, LeagueSpec, LimitsSpec, Result};
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::Args;
 
-use crate::args::{LimitArgs, PluginArgs, reason};
+use crate::args::{LimitArgs, PluginArgs};
 use crate::commands::show::ViewArgs;
+use crate::flag_file::{self, Given};
 
 /// Play all against all, or in rounds, and print the ranking
 #[derive(Debug, Default, Args)]
@@ -19,7 +21,7 @@ Examples:
   arena league contest.db --cycles 50      resume it, or add cycles or bots
   arena league ipd --pairing knockout --seeding contest.db --top 8
   arena league league.toml")]
-pub(super) struct Flags {
+pub(crate) struct Flags {
     #[command(flatten)]
     pub(super) spec: LeagueSpec,
 
@@ -38,14 +40,18 @@ pub(super) struct Flags {
 }
 
 impl Flags {
-    /// Takes the flags that were given, in the place of its own.
-    pub(super) fn update(&mut self, mut given: ArgMatches) -> Result<()> {
-        for id in Vec::from_iter(given.ids().cloned()) {
-            if given.value_source(id.as_str()) == Some(ValueSource::DefaultValue) {
-                given.try_clear_id(id.as_str()).ok();
-            }
+    /// Those that a league file stands for.
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let mut flags = Self::default();
+        for setting in flag_file::read(path, "league file")? {
+            setting.set(&mut flags, "arena league --help")?;
+            flags.limits.require_consistent(&setting.place)?;
         }
-        self.update_from_arg_matches_mut(&mut given).map_err(|error| Error::input(reason(&error)))
+        if flags.spec.game.is_none() {
+            return Err(Error::input("it names no game; add `game = \"ipd\"`").at(path.display()));
+        }
+        flags.spec.file = Some(path.to_owned());
+        Ok(flags)
     }
 }
 
@@ -57,12 +63,7 @@ pub(crate) struct Request {
     pub(crate) estimate: bool,
 }
 
-/// The [`Flags`] on the command line, which remember which of them were given.
-#[derive(Debug)]
-pub(crate) struct LeagueArgs {
-    pub(super) flags: Flags,
-    given: ArgMatches,
-}
+pub(crate) type LeagueArgs = Given<Flags>;
 
 impl LeagueArgs {
     /// What a league `file` says, with these flags in the place of its keys. Its game stays, and
@@ -76,32 +77,12 @@ impl LeagueArgs {
         let analysis = [&file.view.analysis[..], &own.view.analysis].concat();
         // Two flags say who is confined, and either undoes the other's key.
         let limits = own.limits.or(file.limits.or(LimitsSpec::default()));
-        file.update(given)?;
+        flag_file::update(&mut file, given)?;
 
         let Flags { spec, estimate, mut folders, mut view, .. } = file;
         (folders.exec, folders.plugins, view.analysis) = (exec, plugins, analysis);
         let (sources, score) = (folders.sources(), view.score);
         let spec = LeagueSpec { game, bots, sources, limits, score, ..spec };
         Ok(Request { spec, view, estimate: estimate == Some(true) })
-    }
-}
-
-impl Args for LeagueArgs {
-    fn augment_args(command: Command) -> Command {
-        Flags::augment_args(command)
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Flags::augment_args_for_update(command)
-    }
-}
-
-impl FromArgMatches for LeagueArgs {
-    fn from_arg_matches(given: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self { flags: Flags::from_arg_matches(given)?, given: given.clone() })
-    }
-
-    fn update_from_arg_matches(&mut self, given: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(given).map(|newer| *self = newer)
     }
 }

@@ -2,7 +2,6 @@
 
 mod args;
 mod estimate;
-mod file;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -72,7 +71,7 @@ pub(super) fn specify(args: LeagueArgs) -> Result<Request> {
     let is_file =
         Listing::find(game.head()).is_err() && path.is_file() && !GameFinder::is_game(&path);
     if is_file && files::has_extension(&path, "toml") {
-        return args.over(file::read(&path)?);
+        return args.over(Flags::read(&path)?);
     }
     let mut request = args.over(Flags::default())?;
     if !is_file {

@@ -2,17 +2,16 @@
 
 mod project;
 mod sdk;
-mod starter;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use arena_engine::starters::{self, Starter, fill};
 use arena_engine::{Engine, Error, HUMAN, InputText, Limits, Result, files};
 use arena_games::generic::Generic;
 use arena_games::{AnyGame, Family, PERFECT_INFORMATION, text};
 use clap::ValueHint;
 use project::{Language, Project};
-use starter::Starter;
 
 use crate::args::PluginArgs;
 use crate::output::{self, quoted};
@@ -81,7 +80,7 @@ fn new_bot(engine: &Engine, args: &NewArgs, folder: &Path, name: &str) -> Result
     write(folder, files)?;
 
     let (game, bot, rivals) =
-        (quoted(Path::new(&typed.text)), &project.entry, starter::rivals(info));
+        (quoted(Path::new(&typed.text)), &project.entry, starters::rivals(info));
     // Few enough cycles for a program, whose every move is a round trip.
     let league = format!("league {game} {bot} {rivals} --cycles 3");
     print_next("bot", folder, &project, &[format!("check {bot} --game {game}"), league])
@@ -103,10 +102,6 @@ fn new_game(args: &NewArgs, folder: &Path, name: &str) -> Result<()> {
         format!("league {game} random mcts"),
     ];
     print_next("game", folder, &project, &commands)
-}
-
-fn fill(source: &str, name: &str, game: &str) -> String {
-    source.replace("{{name}}", name).replace("{{game}}", game)
 }
 
 /// The folder's name, if it suits a bot, a game, a crate and a library alike.

@@ -3,8 +3,9 @@
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
+use arena_engine::starters::{self, Starter};
+
 use super::sdk;
-use super::starter::{self, Starter};
 use crate::output::quoted;
 
 /// A file of `plugin-api`, under its own name.
@@ -50,7 +51,7 @@ impl Project {
         let as_folder = quoted(&Path::new(".").join(folder));
         match language {
             Language::Rust if starter.searches => Self::rust(folder, name, starter.rust)
-                .with("src/alpha_beta.rs", starter::ALPHA_BETA),
+                .with("src/alpha_beta.rs", starters::ALPHA_BETA),
             Language::Rust => Self::rust(folder, name, starter.rust),
             Language::C => Self::c(folder, name, "bot.c", &starter.c(), &[C_BOT]),
             Language::Python => {
@@ -70,12 +71,14 @@ impl Project {
     /// `None` in a language that has no helper for games.
     pub(super) fn game(language: Language, folder: &Path, name: &str) -> Option<Self> {
         match language {
-            Language::Rust => Some(Self::rust(folder, name, starter::RUST_GAME)),
-            Language::C => Some(Self::c(folder, name, "game.c", starter::C_GAME, &[C_BOT, C_GAME])),
+            Language::Rust => Some(Self::rust(folder, name, starters::RUST_GAME)),
+            Language::C => {
+                Some(Self::c(folder, name, "game.c", starters::C_GAME, &[C_BOT, C_GAME]))
+            }
             // With a bot and both helpers, it is all that someone with no arena needs.
             Language::Python => {
                 let (entry, helpers) = (quoted(&folder.join("game.py")), [PYTHON_BOT, PYTHON_GAME]);
-                let project = Self::python(entry, "game.py", starter::PYTHON_GAME, &helpers);
+                let project = Self::python(entry, "game.py", starters::PYTHON_GAME, &helpers);
                 Some(project.with("bot.py", &Starter::SEARCH.python()))
             }
             Language::Java | Language::Javascript => None,
@@ -96,7 +99,7 @@ impl Project {
         let inside = |path: &str| quoted(&folder.join(path));
         let library = inside(&format!("target/release/lib{}{DLL_SUFFIX}", name.replace('-', "_")));
         let project = Self::new(library, "src/lib.rs", source, &[])
-            .with("Cargo.toml", include_str!("starters/manifest.toml"))
+            .with("Cargo.toml", starters::MANIFEST)
             .with(".gitignore", "/target\n");
         // With the target named, the library is where we say whatever cargo's settings.
         let (manifest, target) = (inside("Cargo.toml"), inside("target"));

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use arena_engine::{BotFile, Engine, Error, GameChoice, Rematch, Result, files, position_of_label};
 use arena_results::render::count;
 use arena_results::report::{Extras, LeagueReader, LeagueReport, Purpose};
-use arena_results::{MatchId, MatchRecord, Store};
+use arena_results::{BotRecord, MatchId, MatchRecord, Store};
 use arena_web::Presentation;
 use clap::{Args, ValueHint, value_parser};
 
@@ -63,6 +63,7 @@ pub(crate) fn run(engine: &Engine, args: &ReportArgs) -> Result<()> {
     let for_leagues = [
         ("--score", how.score.is_some()),
         ("--show-seed", how.shows_seed.is_some()),
+        ("--show-names", how.shows_names),
         ("--match", !args.matches.is_empty()),
         ("--site", args.site.is_some()),
     ];
@@ -79,7 +80,8 @@ pub(crate) fn run(engine: &Engine, args: &ReportArgs) -> Result<()> {
     let (folder, name) = files::OutputFolder::claim_file(&out, &is_unsealed)?;
     let page = match is_evolution {
         true => evolution::read(&file, how.title)?.page(),
-        false => league_page(engine, &show::open(&file)?, &how, &args.matches)?,
+        false if how.shows_names => league_page(engine, &show::open(&file)?, &how, &args.matches)?,
+        false => league_page(engine, &show::open(&file)?.hiding_students()?, &how, &args.matches)?,
     };
     interrupt::deferred(|| folder.write(&name, &page))?;
     output::note(format_args!("Wrote {}", output::quoted(&out)));
@@ -144,7 +146,7 @@ fn league_page(
 /// The matches that `--match` names, each once.
 fn choose(store: &Store, report: &LeagueReport, wanted: &[String]) -> Result<Vec<MatchRecord>> {
     const HOW: &str = "a league records all its matches with --record";
-    let labels = Vec::from_iter(report.bots.iter().map(|bot| &bot.label));
+    let labels = Vec::from_iter(report.bots.iter().map(BotRecord::real_label));
     let mut chosen: Vec<MatchRecord> = Vec::new();
     for typed in wanted {
         let ids = match typed.parse::<MatchId>() {

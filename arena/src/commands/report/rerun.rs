@@ -61,17 +61,13 @@ pub(super) fn command(report: &LeagueReport, game: &GameChoice, shows_seed: bool
 /// An argument for each bot, or for each set of copies of one.
 fn entries(league: &League, bots: &[BotRecord], redactor: &Redactor) -> Vec<String> {
     let mut left: BTreeMap<&str, &BotRecord> = bots.iter().map(|bot| (&*bot.label, bot)).collect();
-    let folders = left
-        .extract_if(.., |_, bot| matches!(bot.origin, Origin::Entry { .. }))
-        .filter_map(|(_, bot)| {
-            let Origin::Entry { path, .. } = &bot.origin else { return None };
-            Some(redactor.text(Path::new(path).parent()?.file_name()?.to_str()?))
-        });
-    // A seeded league gets its entries from the earlier one.
-    let folders = BTreeSet::from_iter(folders).into_iter().filter(|_| !league.entries.is_empty());
-    let mut entries = Vec::from_iter(
-        folders.map(|folder| format!("--entries {}", shell_word(&format!("./{folder}")))),
-    );
+    // A seeded league has none of these, since it gets its entries from the earlier one.
+    left.retain(|_, bot| !matches!(bot.origin, Origin::Entry { .. }));
+    let flag = |flag: &str, path: &String| {
+        format!("{flag} {}", shell_word(&format!("./{}", redactor.path(path))))
+    };
+    let mut entries = Vec::from_iter(league.entries.iter().map(|path| flag("--entries", path)));
+    entries.extend(league.provided.iter().map(|path| flag("--provide", path)));
     while let Some((label, bot)) = left.pop_first() {
         let mut copies = 1;
         while let next = format!("{label}#{}", copies + 1)

@@ -164,7 +164,7 @@ impl Lobby {
 }
 
 fn row_of(report: &LeagueReport, typed: &str) -> Result<usize> {
-    position_of_label(typed, &Vec::from_iter(report.bots.iter().map(|bot| &bot.label)))
+    position_of_label(typed, &Vec::from_iter(report.bots.iter().map(|bot| bot.real_label())))
 }
 
 fn new_id() -> Result<String> {

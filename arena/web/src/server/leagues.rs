@@ -67,7 +67,11 @@ impl Leagues {
         let has_others = source.metadata().map_err(unreadable)?.is_dir();
         let site = Site::Server { has_play, has_others };
         if !has_others {
-            return Ok(Self::One(Arc::new(LiveLeague::new(LeagueFile::new(source), site, how))));
+            return Ok(Self::One(Arc::new(LiveLeague::new(
+                LeagueFile::new(source, how.shows_names),
+                site,
+                how,
+            ))));
         }
         source.read_dir().map_err(unreadable)?;
         let (files, kept) = Default::default();
@@ -133,7 +137,8 @@ impl Folder {
             if !entry.file_type().ok()?.is_file() || !files::has_extension(&path, "db") {
                 return None;
             }
-            let candidate = known.get(&path).cloned().or_else(|| Candidate::at(&path))?;
+            let candidate =
+                known.get(&path).cloned().or_else(|| Candidate::at(&path, self.how.shows_names))?;
             Some((path, candidate))
         });
         *known = present.collect();
@@ -142,10 +147,11 @@ impl Folder {
 }
 
 impl Candidate {
-    fn at(path: &Path) -> Option<Arc<Self>> {
+    fn at(path: &Path, shows_names: bool) -> Option<Arc<Self>> {
         let name =
             Some(printable(path.file_stem()?.to_str()?)).filter(|it| !it.starts_with('.'))?;
-        let (file, (is_league, progress)) = (LeagueFile::new(path), Default::default());
+        let (file, (is_league, progress)) =
+            (LeagueFile::new(path, shows_names), Default::default());
         Some(Arc::new(Self { slug: slug(&name), name, file, is_league, progress }))
     }
 

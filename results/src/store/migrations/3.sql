@@ -10,6 +10,10 @@ ALTER TABLE thinking ADD COLUMN fuelled_moves INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE thinking ADD COLUMN total_fuel REAL NOT NULL DEFAULT 0;
 ALTER TABLE thinking ADD COLUMN most_fuel INTEGER NOT NULL DEFAULT 0;
 
+-- Courses.
+ALTER TABLE league ADD COLUMN provided TEXT;                    -- JSON: [path, ...]
+ALTER TABLE bots ADD COLUMN student INTEGER NOT NULL DEFAULT 0; -- Pages hide its label.
+
 -- The folder that the database was in when the row's paths were stored.
 ALTER TABLE league ADD COLUMN home TEXT;
 ALTER TABLE bots ADD COLUMN home TEXT;

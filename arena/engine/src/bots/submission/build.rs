@@ -7,15 +7,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use arena_core::referee::{Fault, FaultKind};
+use arena_core::text;
 use walkdir::WalkDir;
 
 use super::module_tools::Zig;
 use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, TimeLimit};
-use crate::seeds;
 use crate::system::{Confinement, Grant};
 use crate::worker::{Exec, Launch, Process, Purpose, Supervision};
+use crate::{files, seeds};
 
 const MOST_MEMORY: u64 = 4 << 30;
 const MOST_GIB: u64 = 2;
@@ -80,7 +81,7 @@ pub(super) fn run(
     let confinement = is_confined.then_some(Confinement {
         grants,
         may_start_programs: true,
-        is_build: true,
+
         is_template: false,
         largest_file: MOST_GIB << 30,
     });
@@ -143,16 +144,29 @@ fn require_room(site: &Site<'_>) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Lets scripts and compiled programs be run. A zip may have lost that, and a confined build cannot set it.
+/// Lets scripts and compiled programs be run. A zip may have lost that, a confined build cannot set it, and
+/// an editor on Windows saves a script in a form that no shell reads.
 pub(super) fn mark_programs(copy: &Path) {
     for entry in
         WalkDir::new(copy).into_iter().flatten().filter(|entry| entry.file_type().is_file())
     {
-        let mut start = [0; 4];
-        let is_read =
-            File::open(entry.path()).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-        if is_read && matches!(&start, [b'#', b'!', ..] | b"\x7FELF") {
-            fs::set_permissions(entry.path(), PermissionsExt::from_mode(0o755)).ok();
+        let (path, mut start) = (entry.path(), Vec::new());
+        File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).ok();
+        let first_line = start.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+        let is_script = text::decode(first_line).starts_with("#!");
+        let is_from_windows = first_line.ends_with(b"\r\n") || !first_line.is_ascii();
+        if is_from_windows && (is_script || files::has_extension(path, "sh")) {
+            fs::read(path).and_then(|bytes| fs::write(path, for_a_shell(&bytes))).ok();
+        }
+        if is_script || start.starts_with(b"\x7FELF") {
+            fs::set_permissions(path, PermissionsExt::from_mode(0o755)).ok();
         }
     }
+}
+
+/// Without a byte order mark or carriage returns. The rest stays as it is, whatever its encoding.
+fn for_a_shell(script: &[u8]) -> Vec<u8> {
+    let lines =
+        script.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(script).split(|&byte| byte == b'\n');
+    Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b'\n')
 }

@@ -15,7 +15,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::build::{self, Failure, Site};
-use super::contents::Contents;
+use super::contents::{Contents, Room};
+use super::hand_in::HandIn;
+use super::layout;
+use super::provided::Provided;
 use super::recipe::{Product, ProductCode, Recipe};
 use crate::bots::library::module;
 use crate::code_files::is_module_name;
@@ -78,20 +81,22 @@ pub(crate) struct BuiltCopy {
 }
 
 impl BuiltCopy {
-    /// The copy of the folder, zip or single file at `path`, as that is now.
+    /// The copy of `hand_in` as that is now, with what is `provided`.
     pub(crate) fn of(
-        path: &Path,
+        hand_in: &HandIn,
+        provided: &Provided,
         options: BuildOptions,
         supervision: &Supervision,
     ) -> Result<Result<Self, Unusable>> {
-        let listed = Contents::list(path).and_then(|mut contents| Ok((contents.hash()?, contents)));
-        let (hash, mut contents) = match listed {
+        let listed = hand_in.contents().and_then(|contents| Ok((contents.hash()?, contents)));
+        let (own_hash, contents) = match listed {
             Ok(listed) => listed,
             Err(why) if is_shortage(&why) => {
-                return Err(Error::failure(&format!("read {}", path.display()), why));
+                return Err(Error::failure(&format!("read {}", hand_in.path.display()), why));
             }
             Err(why) => return Ok(Err(Error::input(why).to_string().into())),
         };
+        let hash = provided.widen(own_hash);
         let (place, time) =
             (place(hash, supervision)?, options.time.map_or(USUAL_BUILD_TIME, |time| time.0));
         let _lock = lock(&place, supervision)?;
@@ -100,7 +105,7 @@ impl BuiltCopy {
         };
         let product = match read_outcome(&place).filter(stands) {
             Some(outcome) => outcome.product,
-            None => make(&mut contents, hash, &place, time, supervision, TRIES)?,
+            None => make((&contents, own_hash, provided), &place, time, supervision, TRIES)?,
         };
         Ok(product.map(|product| Self { contents: hash, root: place.join("bot"), product }))
     }
@@ -119,6 +124,11 @@ impl BuiltCopy {
         let workspaces = self.root.ancestors().nth(2).unwrap_or(&self.root).with_file_name("work");
         SWEPT.call_once(|| Workspace::sweep(&workspaces));
         workspaces
+    }
+
+    /// The file that it was made from, and whether that is an untouched starter.
+    pub(crate) fn main_file(&self) -> (String, bool) {
+        (self.product.main_file.clone(), self.product.is_starter)
     }
 
     /// The hash of its files.
@@ -186,8 +196,7 @@ fn read_outcome(place: &Path) -> Option<Outcome> {
 
 /// A full disk is an error, and no submission's failure.
 fn make(
-    contents: &mut Contents,
-    hash: blake3::Hash,
+    (contents, hash, provided): (&Contents, blake3::Hash, &Provided),
     place: &Path,
     time: Duration,
     supervision: &Supervision,
@@ -197,18 +206,22 @@ fn make(
     let (copy, scratch) = (place.join("bot"), place.join("scratch"));
     fs::remove_dir_all(place).ok();
     fs::create_dir_all(&scratch).map_err(failed)?;
-    match contents.copy_to(&copy).and_then(|()| Contents::list(&copy)?.hash()) {
-        Ok(copied) if copied == hash => {}
-        Ok(_) => return Ok(Err("it changed while it was being read".to_owned().into())),
+    let prepare = || {
+        let room = &mut Room::new();
+        contents.copy_to(&copy, room)?;
+        if Contents::at(&copy)?.hash()? != hash {
+            return Err(io::Error::other("it changed while it was being read"));
+        }
+        let main = layout::arrange(&copy, room, provided)?;
+        build::mark_programs(&copy);
+        let recipe = Recipe::of(&copy, main, provided, supervision.limits.wasm)?;
+        recipe.add_helpers().map(|()| recipe)
+    };
+    let recipe = match prepare() {
+        Ok(recipe) => recipe,
         Err(why) if is_shortage(&why) => return Err(failed(why)),
         Err(why) => return Ok(Err(Error::input(why).to_string().into())),
-    }
-    build::mark_programs(&copy);
-    let recipe = match Recipe::of(&copy, supervision.limits.wasm) {
-        Ok(recipe) => recipe,
-        Err(reason) => return Ok(Err(reason.into())),
     };
-    recipe.helpers().try_for_each(|(path, source)| fs::write(path, source)).map_err(failed)?;
     let command = match recipe.build_command() {
         Ok(command) => command,
         Err(lack) => return Ok(Err(lack.into())),
@@ -218,7 +231,7 @@ fn make(
         command.as_ref().map_or(Ok(Ok(())), |it| build::run(it, &site, time, supervision))?;
     let hide = |text: String| without_place(&text, &copy);
     if tries > 1 && built.as_ref().is_err_and(|failure| failure.is_from_outside) {
-        return make(contents, hash, place, time, supervision, tries - 1);
+        return make((contents, hash, provided), place, time, supervision, tries - 1);
     }
     let is_over_limit = built.as_ref().is_err_and(|failure| failure.is_over_limit);
     let built = built.map_err(|Failure { reason, output, .. }| Unusable {

@@ -1,13 +1,21 @@
-//! Bots that are handed in: a folder or a zip, or one file of a contest's entries.
+//! Bots that are handed in: a folder, an archive or a source file, or one of a contest's entries.
 //!
-//! `contents` reads one, `cache` keeps a private copy of it, and `recipe` and `sources` say how `build`
-//! makes a library, a module or a program of that. `open` then gives the bots' code, and `single` its file.
+//! `hand_in` lists those, with `export` for a course system's names. `contents` reads one, and `cache`
+//! keeps a private copy of it. `layout` finds the bot in that, and `recipe` says how `build` makes a library,
+//! a module or a program of it. `open` then gives the bots' code, and `single` its file.
 
+mod archive;
 mod build;
 mod cache;
 mod contents;
+mod export;
+mod hand_in;
+mod java;
+mod language;
+mod layout;
 mod module_tools;
 mod open;
+mod provided;
 mod recipe;
 mod single;
 mod sources;
@@ -15,5 +23,7 @@ mod toolchain;
 
 pub use cache::BuildOptions;
 pub(crate) use cache::{BuiltCopy, Unusable};
-pub use contents::is_submission;
+pub use hand_in::is_submission;
+pub(crate) use hand_in::{HandIn, label_of};
+pub(crate) use provided::Provided;
 pub use single::{Built, build};

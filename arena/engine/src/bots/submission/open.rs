@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use arena_results::Origin;
 
 use super::cache::BuiltCopy;
+use super::java::CLASS_PATH;
 use super::recipe::ProductCode;
 use crate::bots::code::{self, BotCode};
 use crate::bots::launcher::{Launcher, Original};
@@ -15,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::worker::Supervision;
 
 /// Java would otherwise keep a thread for each core, and write a file of statistics.
-const JAVA: &str = "java -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -cp .";
+const JAVA: &str = "java -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8";
 
 impl BuiltCopy {
     /// Where its bot runs.
@@ -52,7 +53,7 @@ impl BuiltCopy {
             ProductCode::Python(script) => program(Program::python_files(&folder.join(script))),
             ProductCode::Command(line) => program(ProgramFiles::of_copy(line, &folder)),
             ProductCode::Java(class) => {
-                program(ProgramFiles::of_copy(&format!("{JAVA} {class}"), &folder))
+                program(ProgramFiles::of_copy(&format!("{JAVA} -cp {CLASS_PATH} {class}"), &folder))
             }
         };
         let opened = opened.map_err(|error| match error {

@@ -7,6 +7,8 @@ use arena_results::Origin;
 use arena_sdk::manifest::BotInfo;
 
 use super::cache::{BuildOptions, BuiltCopy, Unusable};
+use super::hand_in::HandIn;
+use super::provided::Provided;
 use super::recipe::ProductCode;
 use crate::code_files::is_module_name;
 use crate::engine::Engine;
@@ -36,10 +38,9 @@ pub fn build(
     options: BuildOptions,
 ) -> Result<Built> {
     let refusal = |reason: &str| Error::input(reason).at(folder.display());
-    let real = folder.canonicalize().map_err(|why| refusal(&why.to_string()))?;
-    let name = if real.is_dir() { real.file_name() } else { real.file_stem() };
-    let (name, wasm) =
-        (name.unwrap_or_default().to_string_lossy(), wasm || out.is_some_and(is_module_name));
+    folder.metadata().map_err(|why| refusal(&why.to_string()))?;
+    let (hand_in, wasm) = (HandIn::at(folder), wasm || out.is_some_and(is_module_name));
+    let name = &hand_in.label;
     let (prefix, extension) = if wasm { ("", "wasm") } else { (DLL_PREFIX, DLL_EXTENSION) };
     let out = out.map_or_else(|| format!("{prefix}{name}.{extension}").into(), PathBuf::from);
     if !files::has_extension(&out, extension) {
@@ -50,7 +51,8 @@ pub fn build(
     let supervision = Supervision { engine: engine.clone(), limits, echoes: false };
     let task = engine.start_task(Task::Builds, 0, 1);
     let copy = match BuiltCopy::of(
-        folder,
+        &hand_in,
+        &Provided::default(),
         BuildOptions { retries_failures: true, ..options },
         &supervision,
     )? {
@@ -75,7 +77,7 @@ pub fn build(
             ));
         }
     };
-    let code = copy.open(&name, Origin::File(files::absolute(folder)?), &supervision);
+    let code = copy.open(name, Origin::File(files::absolute(folder)?), &supervision);
     let bots = code.map_err(|error| error.at(folder.display()))?.manifest.bots;
     let bytes = files::read(&file, LARGEST_MIB)?;
     files::make_room(&out)?;

@@ -1,10 +1,11 @@
-//! Which of a submission's files the usual build compiles, and with what command.
+//! Which of a submission's files in C or C++ the usual build compiles, and with what command.
 
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use arena_core::text;
 
+use super::language::Language;
 use crate::files;
 
 /// Seeds the C library's generators before any of a program's own code runs, and has `srand` ignore
@@ -24,22 +25,24 @@ __attribute__((constructor(101))) static void arena_seed(void) {
 }"#;
 
 /// The files of a bot in C or C++.
-pub(super) struct CSources<'a> {
-    folder: &'a Path,
+pub(super) struct CSources {
+    folder: PathBuf,
     files: Vec<PathBuf>,
     is_cpp: bool,
     /// Whether they make a library. If not, they make a program.
     pub(super) exports_bots: bool,
 }
 
-impl<'a> CSources<'a> {
-    /// Those beside the file `mark` and in `src`. One that another includes is left out, and so is an old
+impl CSources {
+    /// Those beside the file `main` and in `src`. One that another includes is left out, and so is an old
     /// version or a test, which would be a second bot or program.
-    pub(super) fn of(folder: &'a Path, mark: &str, is_cpp: bool) -> Self {
+    pub(super) fn of(main: &Path) -> Self {
+        let (folder, is_cpp) =
+            (main.parent().unwrap_or(main), Language::of(main) == Some(Language::Cpp));
         let extensions: &[_] = if is_cpp { &["cpp", "cc", "cxx", "c"] } else { &["c"] };
         let is_among =
             |path: &Path, all: &[&str]| all.iter().any(|it| files::has_extension(path, it));
-        let (mark, mut files) = (folder.join(mark), entries(folder));
+        let mut files = entries(folder);
         files.extend(entries(&folder.join("src")));
         files.retain(|path| is_among(path, extensions) || is_among(path, &["h", "hpp"]));
         let all = Vec::from_iter(files.iter().map(|path| read(path))).join("\n");
@@ -47,19 +50,15 @@ impl<'a> CSources<'a> {
         let included = Vec::from_iter(
             included.filter_map(|rest| Path::new(rest.split('"').nth(1)?).file_name()),
         );
-        let exports =
-            |source: &str| source.contains("ARENA_EXPORT") || source.contains("arena_c_library");
-        let is_whole = |source: &str| exports(source) || source.contains("int main");
-        let mark_is_whole = is_whole(&read(&mark));
+        let is_whole = |path: &Path| Language::C.may_run_a_bot(&read(path));
+        let main_is_whole = is_whole(main);
         files.retain(|path| {
             let is_included = included.iter().any(|&name| path.file_name() == Some(name));
-            *path == mark
-                || is_among(path, extensions)
-                    && !is_included
-                    && !(mark_is_whole && is_whole(&read(path)))
+            path == main
+                || is_among(path, extensions) && !is_included && !(main_is_whole && is_whole(path))
         });
-        let exports_bots = files.iter().any(|path| exports(&read(path)));
-        Self { folder, files, is_cpp, exports_bots }
+        let exports_bots = files.iter().any(|path| Language::C.runs_a_bot(&read(path)));
+        Self { folder: folder.into(), files, is_cpp, exports_bots }
     }
 
     /// The shell command, and the program that it needs.
@@ -84,31 +83,16 @@ impl<'a> CSources<'a> {
         let (in_c, in_cpp): (Vec<_>, Vec<_>) =
             self.files.iter().partition(|path| files::has_extension(path, "c"));
         let language = if in_c.is_empty() { "" } else { "-x c" };
-        let [in_c, in_cpp] = [in_c, in_cpp].map(|files| shell_words(self.folder, files));
+        let [in_c, in_cpp] = [in_c, in_cpp].map(|files| shell_words(&self.folder, files));
         format!("{standard}-I. -Isrc -Iinclude {in_cpp} {language} {in_c} -lm")
     }
 }
 
-/// The command that compiles the Java files in `folder`, other than JUnit's tests.
-pub(super) fn java_command(folder: &Path) -> String {
-    let mut files = entries(folder);
-    files.retain(|path| files::has_extension(path, "java") && !read(path).contains("org.junit"));
-    format!("javac -encoding UTF-8 -d . {}", shell_words(folder, &files))
-}
-
-/// The package that a Java file declares, if any.
-pub(super) fn java_package(path: &Path) -> Option<String> {
-    let source = read(path);
-    let name = source
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'))?
-        .0
-        .trim();
-    name.chars().all(|it| it.is_alphanumeric() || "._".contains(it)).then(|| name.to_owned())
-}
-
 /// Each starts with `./`, so that no name is taken for an option.
-fn shell_words<'a>(folder: &Path, files: impl IntoIterator<Item = &'a PathBuf>) -> String {
+pub(super) fn shell_words<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = &'a PathBuf>,
+) -> String {
     let word = |path: &PathBuf| {
         let own = format!("./{}", path.strip_prefix(folder).ok()?.to_str()?);
         Some(shlex::try_quote(&own).ok()?.into_owned())

@@ -6,8 +6,9 @@
 //! attributes, which Landlock does not govern; and leaving the process group.
 //!
 //! Two bots could talk through a lock or a futex on a file that both can read. But SQLite reads no database
-//! without locks, so locking succeeds and does nothing. So does waking a futex that is not private,
-//! except in a build: musl's threads wake each other that way as they start and end, and Zig's linker would hang.
+//! without locks, so locking succeeds and does nothing. So does waking a futex that is not private.
+//! musl's threads wake each other that way as they start and end, so their kind of wait on one ends at once,
+//! as any wait may, and they look again.
 //!
 //! A process may write where Landlock lets it. Its changes to modes and times are feigned in the same way.
 //!
@@ -119,7 +120,7 @@ type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Confines this thread and whatever it starts.
 pub(super) fn restrict(
-    &Confinement { may_start_programs, is_build, is_template, .. }: &Confinement,
+    &Confinement { may_start_programs, is_template, .. }: &Confinement,
     may_write: bool,
 ) -> Result<(), seccompiler::Error> {
     use SeccompAction::{Allow, Errno, KillProcess};
@@ -128,11 +129,11 @@ pub(super) fn restrict(
         apply(signals.into(), KillProcess, Allow)?;
     }
     // A filter has one answer for all that it lists. The second allows what the first only feigns.
-    let mut feigned =
-        Rules::from([(libc::SYS_flock, Vec::new()), (libc::SYS_fcntl, one_of(1, LOCKING)?)]);
-    if !is_build {
-        feigned.insert(libc::SYS_futex, shared_wakings()?);
-    }
+    let mut feigned = Rules::from([
+        (libc::SYS_flock, Vec::new()),
+        (libc::SYS_fcntl, one_of(1, LOCKING)?),
+        (libc::SYS_futex, shared_futexes()?),
+    ]);
     let [writing, older_writing, changes] =
         [WRITING, OLDER_WRITING, FEIGNED_CHANGES].map(|calls| if may_write { calls } else { &[] });
     feigned.extend(changes.iter().map(|&call| (call, Vec::new())));
@@ -170,11 +171,11 @@ fn one_of(argument: u8, values: &[c_int]) -> Result<Vec<SeccompRule>, BackendErr
     values.iter().map(|&value| rule(argument, Eq, value)).collect()
 }
 
-/// Every operation on a futex that is not private, but for waiting. `pthread_join` waits on such a one.
-fn shared_wakings() -> Result<Vec<SeccompRule>, BackendError> {
+/// Every operation on a futex that is not private, but for the wait of glibc's `pthread_join`, which
+/// the kernel itself ends.
+fn shared_futexes() -> Result<Vec<SeccompRule>, BackendError> {
     let operation = || MaskedEq((!libc::FUTEX_CLOCK_REALTIME).cast_unsigned().into());
-    let others = (0..=libc::FUTEX_LOCK_PI2)
-        .filter(|it| ![libc::FUTEX_WAIT, libc::FUTEX_WAIT_BITSET].contains(it));
+    let others = (0..=libc::FUTEX_LOCK_PI2).filter(|&it| it != libc::FUTEX_WAIT_BITSET);
     others.map(|it| rule(1, operation(), it)).collect()
 }
 

@@ -1,30 +1,43 @@
-//! The first source of each bot and game, and whom a bot meets first.
+//! The first source of each bot and game, which `arena new` writes, and whom a bot meets first.
 //!
-//! Each has `{{name}}` and `{{game}}` to be filled in.
+//! Each has blanks for [`fill`].
+
+mod untouched;
 
 use arena_games::generic::Generic;
 use arena_games::{Family, Info, PERFECT_INFORMATION};
 
+pub(crate) use untouched::Skeletons;
+
 macro_rules! source {
     ($($part:literal),+) => {
-        include_str!(concat!("starters/", $($part),+))
+        include_str!(concat!("sources/", $($part),+))
     };
 }
 
-pub(super) const RUST_GAME: &str = source!("game.rs");
-pub(super) const C_GAME: &str = source!("game.c");
-pub(super) const PYTHON_GAME: &str = source!("game.py");
+/// A first game in Rust.
+pub const RUST_GAME: &str = source!("game.rs");
+/// The same in C.
+pub const C_GAME: &str = source!("game.c");
+/// The same in Python.
+pub const PYTHON_GAME: &str = source!("game.py");
+
+/// The `Cargo.toml` of a bot or game.
+pub const MANIFEST: &str = source!("manifest.toml");
 
 /// The module that a searching bot in Rust has beside its own source.
-pub(super) const ALPHA_BETA: &str = source!("alpha_beta.rs");
+pub const ALPHA_BETA: &str = source!("alpha_beta.rs");
+
+const BLANKS: [&str; 2] = ["{{name}}", "{{game}}"];
 
 /// One bot's source in each language.
-pub(super) struct Starter {
-    pub(super) rust: &'static str,
+pub struct Starter {
+    /// In Rust.
+    pub rust: &'static str,
     c: &'static str,
     python: &'static str,
     /// Whether it looks ahead. If so, `c` and `python` give only the function `evaluate`.
-    pub(super) searches: bool,
+    pub searches: bool,
 }
 
 macro_rules! starter {
@@ -69,29 +82,45 @@ const RIVALS: &[(&[&str], &[&str])] = &[
 
 impl Starter {
     /// It also serves a game that has none of its own.
-    pub(super) const ANY: Self = starter!("any");
+    pub const ANY: Self = starter!("any");
 
     /// For any game of perfect information.
-    pub(super) const SEARCH: Self = starter!("search", "search", true);
+    pub const SEARCH: Self = starter!("search", "search", true);
 
-    pub(super) fn of(game: &Info) -> &'static Self {
+    /// The one for `game`.
+    pub fn of(game: &Info) -> &'static Self {
         fitting(STARTERS, game).unwrap_or(&Self::ANY)
     }
 
-    pub(super) fn c(&self) -> String {
+    /// In C.
+    pub fn c(&self) -> String {
         self.whole(self.c, source!("search.c"), "/* Guesses", "\n}")
     }
 
-    pub(super) fn python(&self) -> String {
+    /// In Python.
+    pub fn python(&self) -> String {
         self.whole(self.python, source!("search.py"), "def evaluate", "\n\n\n")
     }
 
-    pub(super) fn java(&self) -> &'static str {
+    /// In Java.
+    pub fn java(&self) -> &'static str {
         if self.searches { source!("search.java") } else { source!("any.java") }
     }
 
-    pub(super) fn javascript(&self) -> &'static str {
+    /// In JavaScript.
+    pub fn javascript(&self) -> &'static str {
         if self.searches { source!("search.js") } else { source!("any.js") }
+    }
+
+    /// Each of its sources, after the name of its file.
+    pub(crate) fn sources(&self) -> [(&'static str, String); 5] {
+        [
+            ("bot.py", self.python()),
+            ("bot.c", self.c()),
+            ("Bot.java", self.java().into()),
+            ("bot.js", self.javascript().into()),
+            ("lib.rs", self.rust.into()),
+        ]
     }
 
     /// Gives `search` the evaluation of `own`, which in both goes from `start` up to `end`.
@@ -107,8 +136,13 @@ impl Starter {
     }
 }
 
+/// `source` for the bot or game `name`. A bot says that it plays `game`.
+pub fn fill(source: &str, name: &str, game: &str) -> String {
+    source.replace(BLANKS[0], name).replace(BLANKS[1], game)
+}
+
 /// Enough opponents to fill the game's seats, as arguments of `arena league`.
-pub(super) fn rivals(game: &Info) -> String {
+pub fn rivals(game: &Info) -> String {
     let named = fitting(RIVALS, game).copied().unwrap_or_default();
     let random = match game.seats().saturating_sub(1 + named.len()) {
         0 | 1 => "random".to_owned(),

@@ -1,0 +1,211 @@
+//! `arena grade`: checks, places, copies, feedback and resuming.
+
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+use crate::support::python::bot;
+
+pub(crate) fn plays(expression: &str) -> String {
+    bot(&format!("def act(self, view, legal): return {expression}"))
+}
+
+pub(crate) fn check(against: &str, at_least: f64, points: u32) -> String {
+    format!("[[check]]\nagainst = '{against}'\nat-least = {at_least}\npoints = {points}\n")
+}
+
+pub(crate) fn student<'a>(grades: &'a Value, id: &str) -> &'a Value {
+    grades["students"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["id"] == id)
+        .unwrap_or_else(|| panic!("{id}: {grades:#}"))
+}
+
+fn page(folder: &Folder, label: &str) -> String {
+    String::from_utf8(folder.read(&format!("graded/feedback/{label}.html"))).unwrap()
+}
+
+const GRADE: &str = "grade rubric.toml --entries in";
+
+#[test]
+fn checks_and_places_add_up_and_only_what_has_changed_is_played() {
+    let folder = Folder::new();
+    let rubric = |needed| {
+        format!(
+            "game = 'ipd:rounds=10'\ncycles = 2\n{}{}[league]\npoints = 4\nplaces = [1]\ncycles = 1",
+            check("ac", needed, 10),
+            check("tft", 3.0, 5)
+        )
+    };
+    folder.write("rubric.toml", rubric(5.0));
+    folder.write("in/hawk.py", plays("'defect'"));
+    folder.write("in/dove.py", plays("'cooperate'"));
+    folder.write("in/echo.py", plays("view['last']['theirs'] if view['last'] else 'cooperate'"));
+    folder.write("in/typo.py", plays("<b>"));
+    let points = |played: &str| {
+        let ran = folder.ok(&format!("{GRADE} --format json"));
+        assert!(ran.stderr.contains(&format!("Played {played} matches")), "{ran:?}");
+        let grades: Value = serde_json::from_str(&ran.stdout).unwrap();
+        (
+            ["hawk", "echo", "dove", "typo"]
+                .map(|id| student(&grades, id)["points"].as_f64().unwrap()),
+            grades,
+        )
+    };
+    // In the league, hawk has 5 + 1.4, echo 3 + 0.9 and dove 3 + 0.
+    let (all, grades) = points("30");
+    assert_eq!(all, [10.0 + 4.0 + 1.0, 5.0 + 2.0, 5.0, 0.0]);
+    let [first, second] = [0, 1].map(|index| &student(&grades, "hawk")["checks"][index]);
+    assert_eq!(
+        [&first["against"], &first["passed"], &second["score"], &second["open"]],
+        [&json!("ac"), &json!(true), &json!(1.4), &json!(false)]
+    );
+    // Dove and echo part only against a bot that defects.
+    assert_eq!(grades["copies"], json!([]));
+    assert!(
+        page(&folder, "typo").contains("SyntaxError")
+            && !page(&folder, "typo").contains("return <b>")
+    );
+    let own = page(&folder, "echo");
+    assert!(own.contains("place 2 of 3") && own.contains("The file that ran is echo.py"), "{own}");
+    assert!(
+        !["hawk", "dove", "typo.py", "arena onça", &grades["seed"].to_string()]
+            .iter()
+            .any(|it| own.contains(it))
+    );
+
+    assert_eq!(points("0").1, grades);
+    folder.write("rubric.toml", rubric(3.0));
+    assert_eq!(points("0").0, [15.0, 17.0, 15.0, 0.0]);
+    folder.write("in/typo.py", plays("'cooperate'"));
+    assert_eq!(points("14").1["copies"], json!([["dove", "typo"]]));
+    // No earlier version stands in for a rejected one.
+    folder.write("in/hawk.py", plays("<b>"));
+    assert_eq!(points("0").0[0], 0.0);
+
+    folder.write("graded/grades.csv", "My own changes.");
+    folder.refuses(GRADE, "grades.csv: the arena did not write this file, or it has been edited");
+}
+
+#[test]
+fn everybody_meets_the_same_luck_and_a_near_score_plays_on() {
+    let folder = Folder::new();
+    // A bot that plays at random has half of the points against another.
+    folder.write(
+        "rubric.toml",
+        format!(
+            "game = 'connect-four'\nseed = 1\ncycles = 4\nmax-cycles = 12\n{}{}",
+            check("random", 0.5, 1),
+            check("random", 0.0, 1)
+        ),
+    );
+    let chance = "import random\n".to_owned();
+    folder.write("in/a_1_11_bot.py", chance.clone() + &plays("random.choice(legal)"));
+    folder.write("in/b_2_12_other.py", chance + &plays("legal[random.randrange(len(legal))]"));
+    let grades = folder.json(GRADE);
+    let checks = &student(&grades, "1")["checks"];
+    assert_eq!(*checks, student(&grades, "2")["checks"]);
+    assert_eq!(
+        [&checks[0]["matches"], &checks[0]["open"], &checks[1]["matches"], &checks[1]["open"]],
+        [&json!(24), &json!(true), &json!(8), &json!(false)]
+    );
+    assert_eq!(grades["copies"], json!([["1", "2"]]));
+    assert!(
+        page(&folder, "a_1").contains("narrowly") && page(&folder, "a_1").contains("\"film\":")
+    );
+    assert_eq!(folder.json(&format!("{GRADE} --jobs 1 --out again")), grades);
+}
+
+#[test]
+fn playing_as_the_starter_does_is_no_copying() {
+    let folder = Folder::new();
+    folder.write(
+        "rubric.toml",
+        format!("game = 'ipd:rounds=20'\ncycles = 2\n{}", check("ad", 0.0, 1)),
+    );
+    folder.ok("new starter --lang python");
+    let starter = String::from_utf8(folder.read("starter/bot.py")).unwrap();
+    for name in ["One", "Two"] {
+        folder.write(&format!("in/{name}.py"), starter.replace("MyBot", name));
+    }
+    let grades = folder.json(GRADE);
+    assert_eq!(student(&grades, "One")["checks"], student(&grades, "Two")["checks"]);
+    assert_eq!(grades["copies"], json!([]));
+}
+
+#[test]
+fn a_fault_is_told_with_its_move_on_the_page_and_to_gradescope() {
+    let folder = Folder::new();
+    folder.write(
+        "rubric.toml",
+        format!(
+            "game = 'ipd:rounds=5'\ncycles = 6\n{}{}",
+            check("ac", 1.0, 3),
+            check("ad", 0.0, 2)
+        ),
+    );
+    folder.write("mine/bot.py", bot("turn = 0\ndef act(self, view, legal):\n  self.turn += 1\n  return legal[self.turn // 3 * 7]"));
+    folder.write("mine/notes.py", "");
+    folder.refuses("grade rubric.toml --submission mine", "needs a `seed`");
+    let grades = folder.json("grade rubric.toml --submission mine --seed 1");
+    // It has more faults than would disqualify it from a league.
+    assert_eq!(student(&grades, "mine")["checks"][0]["faults"], 12);
+    let own = page(&folder, "mine");
+    assert!(
+        own.contains("after its move 2")
+            && own.contains("IndexError")
+            && !own.contains("arena onça"),
+        "{own}"
+    );
+    let results: Value = serde_json::from_slice(&folder.read("graded/results.json")).unwrap();
+    let test = &results["tests"][0];
+    assert_eq!(
+        [&results["score"], &test["score"], &test["max_score"], &test["status"]],
+        [&json!(2.0), &json!(0.0), &json!(3.0), &json!("failed")]
+    );
+    assert!(test["output"].as_str().unwrap().contains("IndexError"));
+}
+
+#[test]
+fn an_opponent_that_forfeits_passes_nobody() {
+    let folder = Folder::new();
+    folder.write(
+        "rubric.toml",
+        format!("game = 'connect-four'\ncycles = 2\n{}", check("./staff.py", 0.5, 1)),
+    );
+    folder.write("staff.py", plays("1 / 0"));
+    folder.write("in/a.py", plays("legal[0]"));
+    folder.refuses(GRADE, "the opponent `./staff.py` forfeited 4 of its 4 matches");
+    assert!(!folder.path("graded/grades.csv").exists());
+}
+
+#[test]
+fn a_faulty_rubric_is_refused_with_its_place() {
+    let folder = Folder::new();
+    folder.write("in/a.py", plays("legal[0]"));
+    let game = "game = 'connect-four'\n";
+    for (rubric, reason) in [
+        (game.to_owned(), "rubric.toml: it has no [[check]]"),
+        (check("random", 0.5, 1), "rubric.toml: it names no game"),
+        (
+            format!("{game}cycels = 3"),
+            "rubric.toml:2: unknown key `cycels`; did you mean `cycles`?",
+        ),
+        (format!("{game}{}", check("random", 85.0, 1)), "check 1: nobody can reach 85"),
+        (
+            format!("{game}{}{}", check("random", 0.5, 1), check("randon", 0.5, 1)),
+            "check 2: unknown bot `randon`",
+        ),
+        (
+            format!("{game}[[check]]\nagainst = 'random'\npoints = 1"),
+            "check 1: it has no `at-least`",
+        ),
+        (format!("{game}{}cycles = 3", check("random", 0.5, 1)), "check 1: unknown key `cycles`"),
+        (format!("{game}check = 3"), "rubric.toml:2: `check` must be a table"),
+    ] {
+        folder.write("rubric.toml", rubric);
+        folder.refuses(GRADE, reason);
+    }
+    assert!(!folder.path("graded").exists());
+}
