@@ -160,11 +160,8 @@ fn write_feedback(
     own: &StudentGrade,
 ) -> Result<()> {
     let file = if let Status::Graded { file, .. } = &own.status { file.as_str() } else { "" };
-    let checks = own
-        .checks
-        .iter()
-        .enumerate()
-        .map(|(index, check)| arena_web::check_feedback(engine, file, index, check));
+    let checks = (0..own.checks.len())
+        .map(|index| arena_web::check_feedback(engine, file, &own.checks, index));
     let checks = checks.collect::<Result<Vec<_>>>()?;
     if grades.students.len() == 1 {
         let remarks = checks

@@ -1,6 +1,7 @@
 //! Reports and the server.
 
 mod browser;
+mod feedback_in_browser;
 mod play_in_browser;
 mod reloads_in_browser;
 mod report;

@@ -1,5 +1,7 @@
 //! What the matches of a check add to a student's page.
 
+use std::path::PathBuf;
+
 use arena_engine::{Engine, Rematch, Result, STUDENT};
 use arena_results::grades::CheckGrade;
 use arena_results::report::{CheckFeedback, LeagueReader, Purpose};
@@ -7,14 +9,20 @@ use arena_results::{MatchRecord, Store};
 
 use crate::playback::{LeagueGame, Playback};
 
-/// The worst match and the first forfeit in the `check` with this `index`.
+/// The worst match and the first forfeit in the one of `checks` with this `index`. Of several with one opponent, the
+/// first has those.
 pub fn check_feedback(
     engine: &Engine,
     main_file: &str,
+    checks: &[CheckGrade],
     index: usize,
-    check: &CheckGrade,
 ) -> Result<CheckFeedback> {
-    let Some(file) = &check.file else { return Ok(CheckFeedback::default()) };
+    let is_first =
+        |file: &&PathBuf| checks[..index].iter().all(|it| it.file.as_ref() != Some(file));
+    let Some(file) = checks[index].file.as_ref().filter(is_first) else {
+        return Ok(CheckFeedback::default());
+    };
+    let has_failed = checks.iter().any(|it| it.file.as_ref() == Some(file) && !it.passed);
     let store = &Store::open(file)?;
     let report =
         &LeagueReader::new(None, Purpose::Site).playing_again(Rematch::OWN_CODE).read(store)?;
@@ -30,13 +38,13 @@ pub fn check_feedback(
         .position(|bot| bot.label == STUDENT)
         .and_then(|row| report.worst_recorded(row).next());
     let worst = worst.map(|id| store.find_match(id)).transpose()?.flatten();
-    if let Some(played) = worst.filter(|played| !check.passed || is_lost(played))
+    if let Some(played) = worst.filter(|played| has_failed || is_lost(played))
         && let Some(playback) = Playback::read(store, report, &played)?
     {
         feedback.lost =
             Some(report.lost_match(index, &played, &playback.film(&LeagueGame::of(report)?)?));
     }
-    if let Some(fault) = store.faults(Some(STUDENT), 1)?.pop().filter(|_| check.faults > 0)
+    if let Some(fault) = store.faults(Some(STUDENT), 1)?.pop()
         && let Some(played) = store.find_match(fault.id)?
     {
         let _ = (engine, main_file);

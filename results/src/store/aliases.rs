@@ -6,7 +6,7 @@ use std::path::Path;
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
-use super::{Error, Problem, Store};
+use super::error::Problem;
 use crate::{BotRecord, League, Origin, Privacy};
 
 /// What public pages call the student with this `label`. Nobody can work it out without the league's `seed`.
@@ -19,24 +19,7 @@ pub fn alias(seed: u64, label: &str) -> String {
 }
 
 pub(super) struct Aliases {
-    seed: u64,
-}
-
-impl Store {
-    /// The same league, whose settings and bots tell no student's name or id. It is only for reading.
-    pub fn hiding_students(mut self) -> Result<Self, Error> {
-        let is_possible = self.version()? >= 3;
-        let read =
-            |db: &Connection| Ok(db.query_row("SELECT seed FROM league", [], |row| row.get(0))?);
-        let seed: Option<i64> = is_possible.then(|| self.run(read)).transpose()?;
-        self.aliases = seed.map(|seed| Aliases { seed: seed.cast_unsigned() });
-        Ok(self)
-    }
-
-    /// Whether it has come from [`Store::hiding_students`], and may have any.
-    pub fn hides_students(&self) -> bool {
-        self.aliases.is_some()
-    }
+    pub(super) seed: u64,
 }
 
 impl Aliases {

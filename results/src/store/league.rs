@@ -8,6 +8,7 @@ use rusqlite::{Connection, Row, ToSql};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::aliases::Aliases;
 use super::{Error, Problem, Store};
 use crate::{BotId, BotRecord, BotStatus, FaultLimit, League, Origin, Privacy};
 
@@ -101,6 +102,21 @@ impl Store {
             self.aliases.iter().try_for_each(|aliases| aliases.league(db, &mut league))?;
             Ok(Some(league))
         })
+    }
+
+    /// The same league, whose settings and bots tell no student's name or id. It is only for reading.
+    pub fn hiding_students(mut self) -> Result<Self, Error> {
+        let is_possible = self.version()? >= 3;
+        let read =
+            |db: &Connection| Ok(db.query_row("SELECT seed FROM league", [], |row| row.get(0))?);
+        let seed: Option<i64> = is_possible.then(|| self.run(read)).transpose()?;
+        self.aliases = seed.map(|seed| Aliases { seed: seed.cast_unsigned() });
+        Ok(self)
+    }
+
+    /// Whether it has come from [`Store::hiding_students`], and may have any.
+    pub fn hides_students(&self) -> bool {
+        self.aliases.is_some()
     }
 
     /// The settings of a file that must hold a league.

@@ -24,7 +24,7 @@ const MATCHES_FOR_EACH_FAULT: u64 = 10;
 pub(super) struct Opponents {
     bots: Vec<Entrant>,
     /// Of their league with each student.
-    file: String,
+    pub(super) file: String,
 }
 
 /// A check whose rule has been found sound.
@@ -36,7 +36,11 @@ pub(super) struct Check {
 }
 
 /// One bot's league with some [`Opponents`].
-pub(super) struct Encounter(LeagueRun);
+pub(super) struct Encounter {
+    run: LeagueRun,
+    /// The most that have been asked for.
+    cycles: u32,
+}
 
 /// Tells apart bots that play otherwise. `None` if the bot forfeited every match.
 pub(super) type Play = Option<blake3::Hash>;
@@ -77,15 +81,18 @@ impl Opponents {
         (own.record.label, own.record.privacy) = (STUDENT.into(), Default::default());
         let bots = [&self.bots[..], &[own]].concat();
         LeagueRun::among(&course.context.engine().silent(), &spec, &course.game, (&bots, &[]))
-            .map(Encounter)
+            .map(|run| Encounter { run, cycles: 0 })
     }
 }
 
 impl Encounter {
     /// The matches of so many cycles, each with the student's seat. Those that it lacks are played.
     pub(super) fn play(&mut self, cycles: u32) -> Result<Vec<(MatchRecord, usize)>> {
-        self.0.play_cycles(cycles)?;
-        let (store, mut matches) = (self.0.store(), Vec::new());
+        if cycles > self.cycles {
+            self.run.play_cycles(cycles)?;
+            self.cycles = cycles;
+        }
+        let (store, mut matches) = (self.run.store(), Vec::new());
         let own = store.roster()?.into_iter().find(|it| it.1.label == STUDENT).map(|it| it.0);
         store.each_match(1..=cycles, |played| {
             let seat = played.seats.iter().position(|seat| Some(seat.bot) == own);
@@ -96,7 +103,7 @@ impl Encounter {
 
     /// The matches that it has added.
     pub(super) fn played(&self) -> u64 {
-        self.0.played()
+        self.run.played()
     }
 }
 
@@ -165,7 +172,7 @@ impl Check {
         let mut matches = encounter.play(cycles)?;
         let play = play_in(&matches);
         loop {
-            let grade = self.grade(&matches, encounter.0.store().path())?;
+            let grade = self.grade(&matches, encounter.run.store().path())?;
             if !grade.is_open || cycles >= most {
                 return Ok((grade, play));
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use arena_results::grades::{ClassList, Grades, Status, Student, StudentGrade, points};
 
-use super::check::Check;
+use super::check::{Check, Encounter};
 use super::copies;
 use super::course::{Course, folder_of, side_by_side};
 use super::spec::GradeSpec;
@@ -69,7 +69,11 @@ impl Grading {
             .collect::<Result<Vec<_>>>()?;
         let staff = builder.named(league.map_or(&[], |rule| &rule.bots))?;
         let mut staff = roster::vet(&course.context, staff, IfItFails::Refuse)?;
-        roster::number_labels(&mut staff);
+        // A student's label is never the one that is numbered.
+        let mut taken = Vec::from_iter(entries.iter().map(|entry| entry.hand_in.label.clone()));
+        roster::number_repeats(
+            taken.iter_mut().chain(staff.iter_mut().map(|bot| &mut bot.record.label)),
+        );
 
         let possible = checks
             .iter()
@@ -115,17 +119,19 @@ impl Grading {
             .into_iter()
             .try_for_each(|secret| roster::require_hidden(secret, &entrants))?;
 
-        // Two checks with one opponent share a league, so a student's are played in turn.
         let judged = side_by_side(&pool, &entries, |entry, jobs| {
-            let (mut judged, mut played) = (Vec::new(), 0);
+            // Checks with one opponent share its league.
+            let (mut judged, mut encounters) = (Vec::new(), HashMap::new());
             for (check, bot) in
                 checks.iter().filter_map(|check| Some((check, entry.entrant.as_ref()?)))
             {
-                let mut encounter = check.opponents.meet(&course, bot, &folder_of(entry), jobs)?;
+                let meet = || check.opponents.meet(&course, bot, &folder_of(entry), jobs);
+                let mut encounter =
+                    encounters.remove(&check.opponents.file).map_or_else(meet, Ok)?;
                 judged.push(check.judge(&course, &mut encounter)?);
-                played += encounter.played();
+                encounters.insert(&check.opponents.file, encounter);
             }
-            Ok((judged, played))
+            Ok((judged, encounters.values().map(Encounter::played).sum::<u64>()))
         })?;
         let (mut plays, mut played) = (Vec::new(), 0);
         for ((own, entry), (judged, added)) in grades.students.iter_mut().zip(&entries).zip(judged)
