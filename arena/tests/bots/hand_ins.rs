@@ -287,11 +287,8 @@ fn public_pages_name_no_student_unless_asked() {
         {
             let text = std::fs::read_to_string(&page).unwrap_or_default();
             let is_page = page.extension().is_some_and(|it| it == "html");
-            assert!(
-                !has_name(&page.file_name().unwrap().to_string_lossy())
-                    && !(is_page && has_name(&text)),
-                "{page:?}"
-            );
+            assert!(!has_name(&page.file_name().unwrap().to_string_lossy()), "{page:?}");
+            assert!(!(is_page && has_name(&text)), "{page:?}");
         }
     }
     let server = Server::start(&folder, "it.db");
