@@ -2,8 +2,11 @@
 
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -14,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
 
@@ -39,14 +43,20 @@ import java.util.function.Function;
  *
  * <p>Save that as copycat/Bot.java, with this file beside it. Then: arena league ipd ./copycat tft
  *
- * <p>Whatever the bot prints goes to stderr, and is kept if the match has a fault.
+ * <p>Whatever the bot prints goes to stderr, and is kept if the match has a fault. To repeat a match
+ * from its transcript, in a debugger too: ARENA_TRANSCRIPT=match.jsonl java Bot
  */
 public abstract class ArenaBot {
     private static final int PROTOCOL = 1;
+    /** A transcript in a file leaves stdin to a debugger. */
+    private static final String TRANSCRIPT =
+            System.getenv("ARENA_SEED") == null ? System.getenv("ARENA_TRANSCRIPT") : null;
     private static final BufferedReader REQUESTS =
-            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+            new BufferedReader(new InputStreamReader(input(), StandardCharsets.UTF_8));
     private static final OutputStream ANSWERS = new FileOutputStream(FileDescriptor.out);
     private static Decision decision;
+    /** A message that was read in place of an answer. */
+    private static Json putBack;
 
     static {
         System.setOut(System.err);
@@ -65,6 +75,16 @@ public abstract class ArenaBot {
 
     /** Returns the name of an action. The first of {@code legal} is the most passive. */
     public abstract String act(Json view, List<String> legal);
+
+    /**
+     * Chooses a move in parts, such as an order for each unit. It gets the legal actions of each
+     * part, and returns an action for each. By default {@code act} chooses them one by one.
+     */
+    public Map<String, String> actInParts(Json view, Map<String, List<String>> legal) {
+        Map<String, String> move = new LinkedHashMap<>();
+        legal.forEach((part, actions) -> move.put(part, act(view, actions)));
+        return move;
+    }
 
     /** Sees how a round, hand or game ended. */
     public void observe(Json view) {}
@@ -276,7 +296,16 @@ public abstract class ArenaBot {
         /** Names the seat's actions, which are none unless it is to act. */
         public List<String> legal(int seat) {
             int index = toAct().indexOf(seat);
-            return index < 0 ? new ArrayList<>() : status().get("legal").get(index).asStrings();
+            if (index < 0) return new ArrayList<>();
+            Json legal = status().get("legal").get(index);
+            require(!legal.isObject(), "this move has parts, which parts(seat) lists");
+            return legal.asStrings();
+        }
+
+        /** Names the actions of each part of the seat's move. A whole move has no parts. */
+        public Map<String, List<String>> parts(int seat) {
+            int index = toAct().indexOf(seat);
+            return index < 0 ? new LinkedHashMap<>() : partsOf(status().get("legal").get(index));
         }
 
         /** Moves on, given the action of the one seat to act. */
@@ -284,14 +313,20 @@ public abstract class ArenaBot {
             play(toAct().isEmpty() ? Map.of() : Map.of(mover(), action));
         }
 
-        /** Moves on, given an action for each seat that is to act. */
-        public void play(Map<Integer, String> actions) {
+        /**
+         * Moves on, given a move for each seat that is to act: the name of an action, or for a move
+         * in parts a map with the name for each.
+         */
+        public void play(Map<Integer, ?> actions) {
             List<Integer> seats = toAct();
             require(!seats.isEmpty(), "the game is over in this position");
-            String[] bySeat = new String[owner.setup.seats];
+            Object[] bySeat = new Object[owner.setup.seats];
             for (int seat : seats) {
                 bySeat[seat] = actions.get(seat);
-                if (!legal(seat).contains(bySeat[seat])) {
+                Map<String, List<String>> parts = parts(seat);
+                if (!parts.isEmpty()) {
+                    requireParts(seat, bySeat[seat], parts);
+                } else if (!legal(seat).contains(bySeat[seat])) {
                     throw new IllegalArgumentException("seat " + seat + " must play one of "
                             + legal(seat) + ", not " + bySeat[seat]);
                 }
@@ -362,6 +397,33 @@ public abstract class ArenaBot {
         }
     }
 
+    private static Map<String, List<String>> partsOf(Json legal) {
+        Map<String, List<String>> parts = new LinkedHashMap<>();
+        if (!legal.isObject()) return parts;
+        for (String part : legal.keys()) parts.put(part, legal.get(part).asStrings());
+        return parts;
+    }
+
+    private static void requireParts(int seat, Object given, Map<String, List<String>> parts) {
+        Map<?, ?> move = given instanceof Map ? (Map<?, ?>) given : Map.of();
+        boolean isLegal = move.size() == parts.size();
+        for (String part : parts.keySet()) isLegal &= parts.get(part).contains(move.get(part));
+        if (!isLegal) {
+            throw new IllegalArgumentException("seat " + seat
+                    + " must play an action for each part of " + parts + ", not " + given);
+        }
+    }
+
+    /** A transcript has no answer to a question. A bot that catches exceptions lets it through. */
+    private static final class NoAnswer extends Error {
+        private static final long serialVersionUID = 1;
+
+        NoAnswer() {
+            super("the transcript has no answer to this question: the match ended here, or the bot "
+                    + "asked something else in it");
+        }
+    }
+
     /** One of the arena's positions, which never changes. It is forgotten with its last user. */
     private static final class Held {
         final Json status;
@@ -389,10 +451,16 @@ public abstract class ArenaBot {
         Json ask(Map<String, ?> question) {
             Map<String, Object> message = new LinkedHashMap<>(question);
             if (!unused.isEmpty()) message.put("forget", unused);
-            send(message);
+            if (TRANSCRIPT == null) send(message);
             unused.clear();
             Json answer = receive();
             if (answer == null) System.exit(1);
+            if (!answer.get("type").isNull()) putBack = answer;
+            Json asked = answer.get("asked");
+            for (String field : question.keySet()) {
+                boolean differs = !asked.isNull() && !asked.get(field).is(question.get(field));
+                if (putBack != null || differs) throw new NoAnswer();
+            }
             return answer;
         }
     }
@@ -431,6 +499,8 @@ public abstract class ArenaBot {
             Function<Setup, ? extends ArenaBot> make, List<Param> params, String... games) {
         ArenaBot player = null;
         for (Json message; (message = receive()) != null; ) {
+            // A transcript's answer to a question that was not asked this time.
+            if (message.get("type").isNull()) continue;
             String type = message.get("type").asString();
             Map<String, ?> answer = Map.of();
             try {
@@ -444,7 +514,10 @@ public abstract class ArenaBot {
                     answer = Map.of("clocked", clocked, "repeatable", repeatable, "omit", omit);
                 } else if (type.equals("act") && player != null) {
                     decision = new Decision(player.setup, message.get("clock"));
-                    String action = player.act(message.get("view"), message.get("legal").asStrings());
+                    Json view = message.get("view"), legal = message.get("legal");
+                    Object action = legal.isObject()
+                            ? player.actInParts(view, partsOf(legal))
+                            : player.act(view, legal.asStrings());
                     require(action != null, "act() must return the name of an action, not null");
                     answer = Map.of("action", action);
                 } else if (type.equals("observe") && player != null) {
@@ -459,7 +532,7 @@ public abstract class ArenaBot {
             } catch (Refusal refusal) {
                 String reason = String.valueOf(refusal.getMessage());
                 answer = Map.of(type.equals("start") ? "refuse" : "error", reason);
-            } catch (Exception | StackOverflowError | AssertionError | LinkageError error) {
+            } catch (Exception | StackOverflowError | AssertionError | LinkageError | NoAnswer error) {
                 answer = Map.of("error", report(error));
             }
             decision = null;
@@ -493,8 +566,23 @@ public abstract class ArenaBot {
         return error.toString();
     }
 
+    private static InputStream input() {
+        try {
+            return TRANSCRIPT == null ? System.in : new FileInputStream(TRANSCRIPT);
+        } catch (FileNotFoundException error) {
+            System.err.println("error: ARENA_TRANSCRIPT: " + error.getMessage());
+            System.exit(1);
+            return null;
+        }
+    }
+
     /** Returns the next message, or null if the arena has gone. */
     private static Json receive() {
+        if (putBack != null) {
+            Json message = putBack;
+            putBack = null;
+            return message;
+        }
         try {
             String line = REQUESTS.readLine();
             return line == null ? null : Json.parse(line);
@@ -555,6 +643,10 @@ public abstract class ArenaBot {
             return value == null;
         }
 
+        public boolean isObject() {
+            return value instanceof Map;
+        }
+
         public boolean asBoolean() {
             return as(Boolean.class, "true or false");
         }
@@ -591,6 +683,11 @@ public abstract class ArenaBot {
         @Override
         public String toString() {
             return write(value, new StringBuilder()).toString();
+        }
+
+        /** Whether it is what {@code other} would be read as, whatever the order of any keys. */
+        private boolean is(Object other) {
+            return Objects.equals(value, parse(write(other, new StringBuilder()).toString()).value);
         }
 
         private <T> T as(Class<T> type, String wanted) {

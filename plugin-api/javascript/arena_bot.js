@@ -16,7 +16,7 @@
 // Save that as copycat/bot.js, with this file beside it. Then: arena league ipd ./copycat tft
 //
 // Every call is synchronous. Whatever the bot prints goes to stderr, and is kept if the match has a
-// fault.
+// fault. To repeat a match from its transcript: ARENA_TRANSCRIPT=match.jsonl node inspect bot.js
 
 "use strict";
 
@@ -25,6 +25,8 @@ const fs = require("node:fs");
 const path = require("node:path");
 
 const PROTOCOL = 1;
+
+const HAS_PARTS = "; in a move with parts, `legal` is an object with an array of actions for each";
 
 /**
  * What a bot is told as a match begins.
@@ -55,6 +57,20 @@ const PROTOCOL = 1;
 
 /** @typedef {{move_time_ms: number, match_time_ms: number, memory: number}} Limits */
 /** @typedef {{left_ms: number, increment_ms: number}} Clock */
+
+/**
+ * The names of the legal actions, as an array. If the game gives a move in parts, such as an order
+ * for each unit, it is an object of such arrays: `{scout: ["stay", "north"], tank: ["stay"]}`.
+ * @typedef {any} Legal
+ */
+
+/**
+ * The name of an action, or for a move in parts an object of names: `{scout: "north", tank: "stay"}`.
+ * @typedef {string | Record<string, string>} Move
+ */
+
+/** A transcript has no answer to a question. */
+class NoAnswer extends Error {}
 
 /** Throw it in the constructor to decline a game's settings. */
 class Refusal extends Error {}
@@ -89,6 +105,7 @@ class Rng {
    * @param {readonly T[]} items
    */
   choice(items) {
+    if (items.length === undefined) throw new Error(`choice() takes an array${HAS_PARTS}`);
     return items[this.below(items.length)];
   }
 
@@ -136,10 +153,10 @@ class Bot {
   }
 
   /**
-   * Returns the name of an action.
+   * Returns the name of an action, or an object with one for each part of the move.
    * @param {any} _view What the bot's seat can see.
-   * @param {string[]} _legal The first is the most passive.
-   * @returns {string}
+   * @param {Legal} _legal The first is the most passive.
+   * @returns {Move}
    */
   act(_view, _legal) {
     throw new Error("a bot needs a method act(view, legal)");
@@ -201,7 +218,7 @@ class Bot {
 /**
  * One of the arena's positions, which never changes. It is forgotten with its last user.
  * @typedef {object} Held
- * @property {{position: number, to_act?: number[], legal: string[][], result?: number[]}} status
+ * @property {{position: number, to_act?: number[], legal: Legal[], result?: number[]}} status
  * @property {number} users
  */
 
@@ -226,29 +243,38 @@ class Position {
   }
 
   /**
-   * Names the seat's actions, which are none unless it is to act.
+   * Names the seat's actions, as `act` gets them. It has none unless it is to act.
    * @param {number} [seat] It may be left out if only one is to act.
+   * @returns {Legal}
    */
   legal(seat) {
     const { to_act: seats, legal } = this.#live().status;
-    return seats ? [...(legal[seats.indexOf(seat ?? this.#mover())] ?? [])] : [];
+    const own = (seats && legal[seats.indexOf(seat ?? this.#mover())]) ?? [];
+    return Array.isArray(own) ? [...own] : structuredClone(own);
   }
 
   /**
    * Moves on.
-   * @param {string | Record<number, string | null>} actions The action of the one seat to act, or
-   *   an object or array of actions by seat.
+   * @param {Move | Record<number, Move | null>} actions The move of the one seat to act, or an
+   *   object or array of moves by seat.
    */
   play(actions) {
     const { position, to_act: seats, legal } = this.#live().status;
     if (!seats) throw new Error("the game is over in this position");
-    const chosen = typeof actions === "string" ? { [this.#mover()]: actions } : actions;
+    // Parts may have numbers for names, but only a move by seat has objects in it.
+    const isParts =
+      seats.length === 1 &&
+      !Array.isArray(legal[0]) &&
+      Object.values(actions).every((it) => typeof it === "string");
+    /** @type {any} */
+    const chosen = isParts || typeof actions === "string" ? { [this.#mover()]: actions } : actions;
     const bySeat = new Array(this.#decision.setup.seats).fill(null);
     seats.forEach((seat, index) => {
       bySeat[seat] = chosen[seat];
-      if (!legal[index].includes(bySeat[seat])) {
+      if (!isLegal(bySeat[seat], legal[index])) {
         const [wanted, given] = [legal[index], chosen[seat]].map((it) => JSON.stringify(it));
-        throw new Error(`seat ${seat} must play one of ${wanted}, not ${given}`);
+        const how = Array.isArray(legal[index]) ? "one" : "an action for each part";
+        throw new Error(`seat ${seat} must play ${how} of ${wanted}, not ${given}`);
       }
     });
     for (const [seat, action] of Object.entries(chosen)) {
@@ -322,6 +348,17 @@ class Position {
   }
 }
 
+/**
+ * @param {any} move
+ * @param {Legal} legal
+ */
+function isLegal(move, legal) {
+  if (Array.isArray(legal)) return legal.includes(move);
+  const parts = Object.keys(legal);
+  const hasAll = Object.keys(move ?? {}).length === parts.length;
+  return hasAll && parts.every((part) => legal[part].includes(move[part]));
+}
+
 /** One call of `act`, during which the arena answers questions. */
 class Decision {
   /** @type {any} */
@@ -340,8 +377,17 @@ class Decision {
 
   /** @param {object} question */
   ask(question) {
-    send(this.unused.length > 0 ? { ...question, forget: this.unused.splice(0) } : question);
-    return receive() ?? process.exit(1);
+    const forget = this.unused.splice(0);
+    if (!transcript) send(forget.length > 0 ? { ...question, forget } : question);
+    const answer = receive() ?? process.exit(1);
+    if (answer.type) putBack = answer;
+    const isAsked = (/** @type {[string, unknown]} */ [field, value]) =>
+      JSON.stringify(answer.asked[field]) === JSON.stringify(value);
+    if (!answer.type && (!answer.asked || Object.entries(question).every(isAsked))) return answer;
+    throw new NoAnswer(
+      "the transcript has no answer to this question: the match ended here, or the bot asked " +
+        "something else in it",
+    );
   }
 }
 
@@ -385,6 +431,8 @@ function run(kind) {
   let player = null;
   const setupFacts = isUnderArena ? { setup_chance: hasDrawn } : {};
   for (let message; (message = receive()) !== null; ) {
+    // A transcript's answer to a question that was not asked this time.
+    if (!message.type) continue;
     let answer = {};
     try {
       if (message.type === "start") {
@@ -396,8 +444,9 @@ function run(kind) {
       } else if (message.type === "act" && player) {
         decision = new Decision(player.setup, message.clock ?? null);
         const action = player.act(message.view, message.legal);
-        if (typeof action !== "string") {
-          throw new Error(`act() must return the name of an action, not ${action}`);
+        if (Array.isArray(message.legal) ? typeof action !== "string" : !action) {
+          const hint = Array.isArray(message.legal) ? "" : HAS_PARTS;
+          throw new Error(`act() must return the name of an action, not ${action}${hint}`);
         }
         answer = { action };
       } else if (message.type === "observe") {
@@ -410,6 +459,7 @@ function run(kind) {
         answer = { params: declared(kind).map(([name, it]) => ({ ...it, name })) };
       }
     } catch (error) {
+      if (transcript && !(error instanceof NoAnswer)) throw error;
       const refuses = error instanceof Refusal && message.type === "start";
       answer = refuses ? { refuse: error.message } : { error: report(error) };
     }
@@ -541,11 +591,19 @@ function withFiles(answer) {
 const chunk = Buffer.alloc(65536);
 let unread = Buffer.alloc(0);
 
+/** A message that was read in place of an answer. @type {any} */
+let putBack = null;
+
 /** Returns the next message, or null if the arena has gone. */
 function receive() {
+  if (putBack) {
+    const message = putBack;
+    putBack = null;
+    return message;
+  }
   let end;
   while ((end = unread.indexOf("\n")) < 0) {
-    const count = patiently(() => fs.readSync(0, chunk, 0, chunk.length, null));
+    const count = patiently(() => fs.readSync(input, chunk, 0, chunk.length, null));
     if (count === 0) return null;
     unread = Buffer.concat([unread, chunk.subarray(0, count)]);
   }
@@ -582,6 +640,11 @@ if (isUnderArena) {
   seedMathRandom(Number(process.env.ARENA_SEED));
   watchFiles();
 }
+
+// A transcript in a file leaves stdin to a debugger.
+const transcript = isUnderArena ? undefined : process.env.ARENA_TRANSCRIPT;
+const input = transcript ? fs.openSync(transcript, "r") : 0;
+if (transcript) seedMathRandom((putBack = receive())?.setup_seed ?? 0);
 
 // Stdout is kept for the protocol from the moment that this file is loaded.
 Object.defineProperty(process, "stdout", { get: () => process.stderr });

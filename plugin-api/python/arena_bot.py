@@ -13,7 +13,9 @@
 Then: arena league ipd copycat.py tft
 
 The arena provides this module to a `.py` bot. Copy it beside your own file to run that in any other
-way, such as with `--exec`.
+way, such as with `--exec`, or to repeat a match from its transcript under a debugger:
+
+    ARENA_TRANSCRIPT=match.jsonl PYTHONHASHSEED=0 python3 -m pdb -c continue copycat.py
 
 Whatever the bot prints goes to stderr, and is kept if the match has a fault. It needs Python 3.9.
 """
@@ -21,6 +23,7 @@ Whatever the bot prints goes to stderr, and is kept if the match has a fault. It
 from __future__ import annotations
 
 import binascii
+import contextlib
 import functools
 import gc
 import json
@@ -33,13 +36,15 @@ import types
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast, overload
+from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar, cast, overload
 
 __all__ = [
     "Bot",
     "Equity",
     "HandValue",
+    "Legal",
     "Limits",
+    "Move",
     "Param",
     "Position",
     "Refusal",
@@ -54,6 +59,13 @@ _STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
 
 View = Any
 """What the bot's seat can see: a dict in the arena's own games, and any JSON in others."""
+
+Legal = Any
+"""The names of the legal actions, as a list. If the game gives a move in parts, such as an order
+for each unit, it is a dict of lists: {"scout": ["stay", "north"], "tank": ["stay", "fire"]}."""
+
+Move = Any
+"""The name of an action, or a dict with one for each part: {"scout": "north", "tank": "stay"}."""
 
 _Json = dict[str, Any]
 _Exchange = Callable[[_Json], _Json]
@@ -180,8 +192,12 @@ class Bot(ABC):
         """The bot's own chance, which the match's seed repeats."""
 
     @abstractmethod
-    def act(self, view: View, legal: list[str]) -> str:
-        """Returns the name of an action. The first of `legal` is the most passive."""
+    def act(self, view: View, legal: Legal) -> Move:
+        """Returns the name of an action. The first of `legal` is the most passive.
+
+        If the move has parts, `legal` is a dict with a list for each, and it returns a dict with a
+        name for each.
+        """
 
     def observe(self, view: View) -> None:  # noqa: B027
         """Sees how a round, hand or game ended."""
@@ -208,9 +224,7 @@ class Bot(ABC):
         if "perfect-information" not in decision.setup.tags:
             game = decision.setup.game
             raise RuntimeError(f"position() needs a game of perfect information, unlike {game}")
-        if decision.present is None:
-            decision.present = decision.ask({"ask": "status", "position": 0})
-        return Position(_Held(decision, decision.present))
+        return decision.own_position() or Position(decision.present())
 
     def hand_value(self, cards: Sequence[str]) -> HandValue:
         """Judges the best hand among up to seven cards, such as `["Ts", "5h"]`, during `act`."""
@@ -238,84 +252,95 @@ class Bot(ABC):
 class Position:
     """A position to play on. Its chance is drawn afresh, and says nothing of the real dice."""
 
-    def __init__(self, held: _Held) -> None:
-        self._held = held
+    # This class asks the arena. `_OwnPosition` runs the game's code here.
+
+    def __init__(self, node: _Node) -> None:
+        self._node = node
 
     def to_act(self) -> list[int]:
         """Returns one seat, several for simultaneous moves, or none once the game is over."""
-        return list(self._status().get("to_act", ()))
+        node = self._node
+        if node.held.decision is not _decision:
+            _expired()
+        status = node.status
+        seats: list[int] = status["to_act"][:] if "to_act" in status else []
+        return seats
 
-    def legal(self, seat: int | None = None) -> list[str]:
-        """Names the seat's actions, which are none unless it is to act.
+    def legal(self, seat: int | None = None) -> Legal:
+        """Names the seat's actions, as `act` gets them. It has none unless it is to act.
 
         The seat may be left out if only one is to act.
         """
-        status = self._status()
-        if "to_act" not in status:
+        node = self._node
+        decision, seats = node.held.decision, node.status.get("to_act", ())
+        if decision is not _decision:
+            _expired()
+        if seat is None and seats:
+            seat = seats[0] if len(seats) == 1 else self._mover()
+        if seat not in seats:
             return []
-        seats = status["to_act"]
-        seat = self._mover() if seat is None else seat
-        return list(status["legal"][seats.index(seat)]) if seat in seats else []
+        decision.habits.asked += 1
+        if "legal" not in node.status:
+            decision.deepen(node)
+        legal = node.status["legal"][seats.index(seat)]
+        return legal[:] if type(legal) is list else {part: it[:] for part, it in legal.items()}
 
-    def play(self, actions: Mapping[int, str] | Sequence[str | None] | str) -> None:
-        """Moves on, given a dict or list of actions by seat, or the action of the one to act."""
-        status = self._status()
-        if "to_act" not in status:
-            raise ValueError("the game is over in this position")
-        chosen: dict[int, str | None]
-        if isinstance(actions, str):
-            chosen = {self._mover(): actions}
-        elif isinstance(actions, Mapping):
-            chosen = dict(actions)
-        elif isinstance(actions, Sequence):
-            chosen = dict(enumerate(actions))
-        else:
-            raise ValueError(f"an action is a name from legal(), not {actions!r}")
-        by_seat: list[str | None] = [None] * self._held.decision.setup.seats
-        for index, seat in enumerate(status["to_act"]):
-            legal = status["legal"][index]
-            action = by_seat[seat] = chosen.pop(seat, None)
-            if action not in legal:
-                raise ValueError(f"seat {seat} must play one of {legal}, not {action!r}")
-        for seat, action in chosen.items():
-            if action is not None:
-                raise ValueError(f"seat {seat!r} is not to act")
-        self._advance({"ask": "play", "position": status["position"], "actions": by_seat})
+    def play(self, actions: Mapping[int, Move] | Sequence[Move] | Move) -> None:
+        """Moves on, given a dict or list of moves by seat, or the move of the one seat to act."""
+        node = self._node
+        decision, first = node.held.decision, node.first
+        if decision is not _decision:
+            _expired()
+        if first is None:
+            first = node.first = decision.expand(node)
+        decision.habits.played += 1
+        if first:
+            held, status, name = node.held, node.status, actions
+            if type(actions) is dict and len(actions) == 1:
+                name = actions.get(status["to_act"][0])
+            if type(name) is str and name in (names := status["legal"][0]):
+                index = first + names.index(name)
+                status = held.statuses[held.kinds[index]]
+                if "chance" not in status or held.may_roll(index):
+                    self._node = _Node(held, index, node.ply + 1, status)
+                    return
+            del held
+        del node
+        self._advance("play", actions=decision.by_seat(self._moves(actions)))
 
     def play_out(self) -> list[float]:
         """Plays random actions to the end, far faster than `play` can, and returns the result."""
-        status = self._status()
-        if "result" not in status:
-            self._advance({"ask": "play_out", "position": status["position"]})
+        if self.to_act():
+            self._advance("play_out")
         return self.result()
 
     def result(self) -> list[float]:
         """Returns each seat's payoff, once the game is over."""
-        status = self._status()
-        if "result" not in status:
+        if self.to_act():
             raise ValueError("the game is not over in this position")
-        return list(status["result"])
+        return list(self._node.status["result"])
 
     def view(self, seat: int | None = None) -> View:
         """Returns what `act` would see. The seat may be left out if only one is to act."""
-        number, decision = self._status()["position"], self._held.decision
-        seat = self._mover() if seat is None else seat
-        if seat not in range(decision.setup.seats):
-            raise ValueError(f"there is no seat {seat!r}")
-        return decision.ask({"ask": "view", "position": number, "seat": int(seat)})["view"]
+        node, seat = self._node, self._mover() if seat is None else seat
+        held, decision = node.held, node.held.decision
+        if decision is not _decision:
+            _expired()
+        decision.habits.viewed += 1
+        if seat == held.viewer:
+            return _decode(held.views[node.index])
+        seat = decision.habits.viewer = decision.checked(seat)
+        return decision.ask({"ask": "view", **node.address(), "seat": seat})["view"]
 
     def copy(self) -> Position:
         """Returns an independent position. It costs next to nothing."""
-        self._status()
-        return Position(self._held)
+        return Position(self._node)
+
+    def __copy__(self) -> Position:
+        return self.copy()
 
     def __deepcopy__(self, memo: object) -> Position:
         return self.copy()
-
-    def _status(self) -> _Json:
-        if self._held.decision is not _decision:
-            raise RuntimeError("a position lasts only until act() returns; call position() again")
-        return self._held.status
 
     def _mover(self) -> int:
         seats = self.to_act()
@@ -323,37 +348,490 @@ class Position:
             raise ValueError(f"say which seat is meant, since those to act are {seats}")
         return seats[0]
 
-    def _advance(self, question: _Json) -> None:
-        decision = self._held.decision
+    def _moves(self, actions: Any) -> dict[int, Move]:
+        """Checks what `play` was given, and returns a copy of it by seat."""
+        if not (seats := self.to_act()):
+            raise ValueError("the game is over in this position")
+        is_parts = isinstance(actions, Mapping) and any(isinstance(it, str) for it in actions)
+        if is_parts or isinstance(actions, str):
+            given = {self._mover(): actions}
+        elif isinstance(actions, Mapping):
+            given = dict(actions)
+        elif isinstance(actions, Sequence):
+            given = dict(enumerate(actions))
+        else:
+            raise ValueError(f"an action is a name from legal(), not {actions!r}")
+        moves = {seat: _checked(seat, given.pop(seat, None), self.legal(seat)) for seat in seats}
+        for seat, move in given.items():
+            if move is not None and move != {}:
+                raise ValueError(f"seat {seat!r} is not to act")
+        return moves
+
+    def _advance(self, ask: str, **fields: Any) -> None:
+        decision, ply = self._node.held.decision, self._node.ply
+        question = {"ask": ask, **self._node.address(), **fields}
+        # The chance is then the same whether or not the rules run here.
+        if "rules" in decision.offers and "seed" not in question:
+            question["seed"] = decision.habits.draw(53)
         # If no copy shares the old position, this question forgets it, and the arena can play
         # in place.
-        del self._held
-        self._held = _Held(decision, decision.ask(question))
+        del self._node
+        self._node = _Held(decision, decision.ask(question), ply + 1).root()
+
+
+def _checked(seat: int, move: Move, legal: Legal) -> Move:
+    if isinstance(legal, list):
+        if move not in legal:
+            raise ValueError(f"seat {seat} must play one of {legal}, not {move!r}")
+        return move
+    if legal and not isinstance(move, Mapping):
+        raise ValueError(f"seat {seat} must play a dict with an action for each part, not {move!r}")
+    move = move if legal else {}
+    for part in move.keys() - legal.keys():
+        raise ValueError(f"the move of seat {seat} has no part {part!r}")
+    for part, names in legal.items():
+        if (name := move.get(part)) not in names:
+            raise ValueError(f"seat {seat} must play one of {names} for {part!r}, not {name!r}")
+    return {part: move[part] for part in legal}
+
+
+def _expired() -> NoReturn:
+    raise RuntimeError("a position lasts only until act() returns; call position() again")
+
+
+_decode = json.JSONDecoder().decode
 
 
 class _Held:
-    """One of the arena's positions, which never changes. It is forgotten with its last user."""
+    """One of the arena's positions, with any survey from it. It is forgotten with its last user."""
 
-    def __init__(self, decision: _Decision, status: _Json) -> None:
-        self.decision, self.status = decision, status
+    viewer: int | None = None
+
+    def __init__(self, decision: _Decision, answer: _Json, ply: int, depth: int = 0) -> None:
+        self.decision, self.number = decision, answer["position"]
+        self.ply, self.reach = ply, ply + depth
+        self.statuses: list[_Json] = answer.get("statuses") or [answer]
+        self.kinds: Sequence[int] = answer.get("nodes", (0,))
+        self.first: Sequence[int] = answer.get("first", (0,))
+        self.views: Sequence[str] = answer.get("views", ())
+        self.rolled: set[int] = set()
+
+    def root(self) -> _Node:
+        return _Node(self, 0, self.ply, self.statuses[0])
+
+    def may_roll(self, index: int) -> bool:
+        """A survey's outcome of chance serves once, since each step must roll afresh."""
+        is_new = index not in self.rolled
+        self.rolled.add(index)
+        return is_new
 
     def __del__(self) -> None:
-        if self.status["position"]:
-            self.decision.unused.append(self.status["position"])
+        if self.number:
+            self.decision.unused.append(self.number)
+
+
+class _Node:
+    """A position within a `_Held`, which copies share. `ply` counts the steps from the present."""
+
+    __slots__ = ("first", "held", "index", "ply", "status")
+
+    def __init__(self, held: _Held, index: int, ply: int, status: _Json) -> None:
+        self.held = held
+        self.index = index
+        self.ply = ply
+        self.status = status
+        self.first: int | None = None
+        """Once it is played from: the index after its first action, or 0 if that is not known."""
+
+    def address(self) -> _Json:
+        return {"position": self.held.number, **({"node": self.index} if self.index else {})}
+
+
+class _Habits:
+    """How the bot searches in this match, and so what is worth a survey. It counts and never
+    times, so that a match repeats."""
+
+    # What these cost, beside one more node in a survey.
+    TRIP, NAMES, VIEW = 70, 5, 8
+
+    def __init__(self, seed: int) -> None:
+        self.draw = random.Random(seed + 2**56).getrandbits
+        self.played = self.asked = self.viewed = 0
+        """The calls of `play`, `legal` and `view`."""
+        self.parents = self.offered = 0
+        """The positions that were played from, and their actions."""
+        self.viewer: int | None = None
+        self.depth, self.wants_legal, self.wants_views = 1, False, False
+        self.calls, self.due = 0, 4
+
+    def plan(self) -> None:
+        """Chooses the depth that costs least for each step that the bot takes."""
+        self.due += min(self.due, 256)
+        parents, played = max(self.parents, 1), max(self.played, 1)
+        self.wants_legal = self.asked > parents + played / 4
+        self.wants_views = self.viewed > played / 4
+        each = 1 + self.VIEW * self.wants_views + self.NAMES * self.wants_legal
+        costs = [self.TRIP * (1 + self.viewed / played)]
+        cost, steps = float(self.TRIP), 0.0
+        for depth in range(1, 5):
+            width = (self.offered / parents) ** (depth - 1)
+            cost += width * (self.NAMES + each * self.offered / parents)
+            steps += min(played / parents, self.offered / parents or 1) ** depth
+            if width * self.offered / parents < 1500:
+                costs.append(cost / steps)
+        self.depth = costs.index(min(costs))
 
 
 class _Decision:
     """One call of `act`, during which the arena answers questions."""
 
-    def __init__(self, setup: Setup, exchange: _Exchange) -> None:
-        self.setup, self.exchange = setup, exchange
-        self.present: _Json | None = None
+    def __init__(self, seat: _Seat) -> None:
+        self.seat, self.setup, self.offers = seat, seat.setup, seat.offers
+        self.habits = seat.habits = seat.habits or _Habits(seat.setup.seed)
         self.unused: list[int] = []
+        self.root: _Node | None = None
+        self.own_root: _OwnPosition | None = None
+        self.horizon = 0
+        """The most steps that it has looked ahead."""
 
     def ask(self, question: _Json) -> _Json:
         if self.unused:
             question["forget"], self.unused = self.unused, []
-        return self.exchange(question)
+        return self.seat.exchange(question)
+
+    def checked(self, seat: Any) -> int:
+        if seat not in range(self.setup.seats):
+            raise ValueError(f"there is no seat {seat!r}")
+        return int(seat)
+
+    def by_seat(self, moves: dict[int, Move]) -> list[Move]:
+        return [moves.get(seat) for seat in range(self.setup.seats)]
+
+    def present(self) -> _Node:
+        if self.root is None and "survey" in self.offers:
+            self.root = self.survey({"position": 0}, 0, min(self.habits.depth, 1)).root()
+        elif self.root is None:
+            self.root = _Held(self, self.ask({"ask": "status", "position": 0}), 0).root()
+        return self.root
+
+    def expand(self, node: _Node) -> int:
+        """Readies a node that is played from for the first time, and returns its `first`."""
+        if "survey" not in self.offers or len(node.status.get("to_act", ())) != 1:
+            return 0
+        self.horizon = max(self.horizon, node.ply + 1)
+        self.deepen(node)
+        if type(legal := node.status["legal"][0]) is not list:
+            return 0
+        self.habits.parents += 1
+        self.habits.offered += len(legal)
+        return node.held.first[node.index]
+
+    def deepen(self, node: _Node) -> None:
+        """Surveys from a node, unless enough is known. Surveys are laid so that the last of them
+        ends at the horizon, where most of a search's positions are."""
+        habits = self.habits
+        habits.calls += 1
+        if habits.calls >= habits.due:
+            habits.plan()
+        depth = habits.depth and max(self.horizon - node.ply - 1, 0) % habits.depth + 1
+        if node.held.reach < node.ply + depth or "legal" not in node.status:
+            held = self.survey(node.address(), node.ply, depth)
+            node.held, node.index, node.status = held, 0, held.statuses[0]
+
+    def survey(self, address: _Json, ply: int, depth: int) -> _Held:
+        question, habits = {"ask": "survey", **address, "depth": depth}, self.habits
+        if habits.wants_legal:
+            question["all_legal"] = True
+        if habits.wants_views and habits.viewer is not None:
+            question["seat"] = habits.viewer
+        held = _Held(self, self.ask(question), ply, depth)
+        held.viewer = question.get("seat")
+        return held
+
+    def own_position(self) -> Position | None:
+        """The present position by the game's own code in this process, if that can be had."""
+        if (rules := self.seat.borrow_rules()) is None:
+            return None
+        if self.own_root is None:
+            snapshot = self.ask({"ask": "snapshot"})["python"]
+            try:
+                self.own_root = _OwnPosition.of(self, rules, snapshot) if snapshot else None
+            except (Exception, SystemExit) as error:
+                _unless_the_bots(error)
+        if self.own_root is None:
+            self.seat.rules = None
+            return None
+        return self.own_root.copy()
+
+
+# Looking ahead by the rules of a Python game, which the arena lends to the bot's process
+
+
+_Line = Any
+"""The steps from the present: None, or the line before, the move and the seed. A playout has no
+move."""
+
+
+class _Loan:
+    """What all of one decision's own positions share."""
+
+    def __init__(self, decision: _Decision, rules: Any, has_generator: bool) -> None:
+        self.decision, self.rules, self.draw = decision, rules, decision.habits.draw
+        self.rng, self.copy, self.legal = rules.rng, rules.copy, rules.legal
+        self.lone_seats = [[seat] for seat in range(decision.setup.seats)]
+        self.plays_in_place = not has_generator
+        """A game's own generator is seeded by copying, and must follow from the line alone."""
+
+
+class _OwnPosition(Position):
+    """If the game's code fails here, the position goes back to the arena, which plays its line
+    again. So the game stops the league if it is at fault, and the bot goes on if it is not."""
+
+    _state: list[Any]
+    """The loan, the game, its line, the seats to act, and the one mover's actions once they are
+    known. Copies share it until they are played on. It is a list for speed."""
+    _is_alone = False
+    """Whether no other position has its game, which may then be changed."""
+
+    def __init__(self, state: list[Any]) -> None:
+        self._state = state
+
+    @classmethod
+    def of(cls, decision: _Decision, rules: Any, snapshot: _Json) -> _OwnPosition:
+        loan, game = _Loan(decision, rules, snapshot["has_generator"]), rules.restore(snapshot)
+        return cls([loan, game, None, rules.to_act(game), None])
+
+    def to_act(self) -> list[int]:
+        seats: list[int] = self._state[3][:]
+        return seats
+
+    def legal(self, seat: int | None = None) -> Legal:
+        loan, game, line, seats, legal = state = self._state
+        if loan.decision is not _decision:
+            _expired()
+        if len(seats) != 1 or (seat is not None and seat != seats[0]):
+            seat, legal = self._mover() if seat is None and seats else seat, None
+            if seat not in seats:
+                return []
+        if legal is None:
+            try:
+                legal = loan.legal(game, seats[0] if seat is None else seat)
+            except (Exception, SystemExit) as error:
+                return self._hand_back(line, error).legal(seat)
+            if len(seats) == 1:
+                state[4] = legal
+        return legal[:] if type(legal) is list else {part: it[:] for part, it in legal.items()}
+
+    def play(self, actions: Mapping[int, Move] | Sequence[Move] | Move) -> None:
+        loan, game, line, seats, legal = self._state
+        if loan.decision is not _decision:
+            _expired()
+        if legal is None and len(seats) == 1:
+            legal = self.legal()
+        name = (
+            actions.get(seats[0])
+            if type(actions) is dict and seats and len(actions) == 1
+            else actions
+        )
+        if type(legal) is list and name in legal:
+            moves = {seats[0]: name}
+        else:
+            name = self._moves(actions)
+            moves = {seat: dict(it) if type(it) is dict else it for seat, it in name.items()}
+        if type(self) is not _OwnPosition:
+            return self.play(actions)
+        rng = loan.rng
+        rng.origin = seed = loan.draw(53)
+        rng.playing = True
+        rng.dice_used = rng.spare_used = False
+        line = line, name, seed
+        try:
+            if not self._is_alone:
+                game, self._is_alone = loan.copy(game), loan.plays_in_place
+            game.play(moves)
+            rng.playing = False
+            if (seats := game.to_act()) not in loan.lone_seats:
+                seats = loan.rules.to_act(game)
+        except (Exception, SystemExit) as error:
+            self._hand_back(line, error)
+        else:
+            self._state = [loan, game, line, seats, None]
+
+    def play_out(self) -> list[float]:
+        loan, game, line, seats, _ = self._state
+        if loan.decision is not _decision:
+            _expired()
+        if seats:
+            line = line, None, loan.draw(53)
+            try:
+                loan.rng.begin(line[2], True)
+                game = game if self._is_alone else loan.copy(game)
+                loan.rules.play_out(game, line[2])
+                if loan.rules.to_act(game):
+                    raise RuntimeError("the game does not end")
+            except (Exception, SystemExit) as error:
+                self._hand_back(line, error)
+            else:
+                self._state = [loan, game, line, [], None]
+        return self.result()
+
+    def result(self) -> list[float]:
+        loan, game, line, seats, _ = self._state
+        if seats:
+            raise ValueError("the game is not over in this position")
+        try:
+            result: list[float] = loan.rules.result(game)
+        except (Exception, SystemExit) as error:
+            return self._hand_back(line, error).result()
+        return result
+
+    def view(self, seat: int | None = None) -> View:
+        loan, game, line, _, _ = self._state
+        seat = self._mover() if seat is None else loan.decision.checked(seat)
+        if loan.decision is not _decision:
+            _expired()
+        try:
+            return loan.rules.view(game, seat, line[2] if line else 0)
+        except (Exception, SystemExit) as error:
+            return self._hand_back(line, error).view(seat)
+
+    def copy(self) -> Position:
+        self._is_alone = False
+        return _OwnPosition(self._state)
+
+    def _hand_back(self, line: _Line, error: BaseException) -> Position:
+        """Becomes the arena's position at the end of `line`."""
+        _unless_the_bots(error)
+        decision: _Decision = self._state[0].decision
+        if decision is not _decision:
+            _expired()
+        decision.seat.rules = None
+        position: Position = self
+        position.__class__, position._node = Position, decision.present()
+        for step in _steps(line, decision):
+            # While the position before is held, the arena copies it, as this process has.
+            before = position.copy()
+            if isinstance(move := step.get("actions"), str):
+                step["actions"] = decision.by_seat({before._mover(): move})
+            position._advance(**step)
+        return position
+
+
+def _steps(line: _Line, decision: _Decision) -> list[_Json]:
+    """A line as questions, less their positions. A lone action does not say whose it is."""
+    steps: list[_Json] = []
+    while line:
+        line, move, seed = line
+        actions = decision.by_seat(move) if isinstance(move, dict) else move
+        step = {"ask": "play_out"} if move is None else {"ask": "play", "actions": actions}
+        steps.append({**step, "seed": seed})
+    return steps[::-1]
+
+
+def _unless_the_bots(error: BaseException) -> None:
+    """Raises an error that the bot's own code has raised within the game's, as an alarm does."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    file = frame.f_code.co_filename
+    if not file.startswith((_STANDARD_LIBRARY, "<", __file__)) and "-packages" not in file:
+        raise error
+
+
+def _tell_line(_: int, frame: types.FrameType | None) -> None:
+    """The arena is ending this process. If that is in the game's code, it is told on which line."""
+    while frame and not (frame.f_globals is globals() and "loan" in frame.f_locals):
+        frame = frame.f_back
+    steps = []
+    if frame and _decision:
+        for step in (steps := _steps(frame.f_locals.get("line"), _decision)):
+            if isinstance(step.get("actions"), str):
+                step["actions"] = [step["actions"]] * _decision.setup.seats
+    os.write(_take_streams()[1].fileno(), f"{json.dumps({'line': steps})}\n".encode())
+
+
+class _Importer:
+    """Runs the lent modules, apart from any of the bot's that have the same names."""
+
+    MAIN = "arena_lent_game"
+    """Under this name the game's script does not begin to serve."""
+
+    def __init__(self, sources: dict[str, str]) -> None:
+        self.sources = {name.removesuffix(".__init__"): it for name, it in sources.items()}
+        self.packages = {name.rpartition(".")[0] for name in sources} - {""}
+        self.sources = {**dict.fromkeys(self.packages, ""), **self.sources}
+        self.sources[self.MAIN] = self.sources.pop("__main__")
+        # The launcher has the same one compiled already.
+        if _has_launchers_game_helper() and self.sources["arena_game"] == vars(
+            sys.modules["arena_game"]
+        )["__loader__"].get_source("arena_game"):
+            del self.sources["arena_game"]
+
+    def run(self, use: Callable[[dict[str, types.ModuleType]], Any]) -> Any:
+        own = {name: sys.modules.pop(name) for name in self.sources if name in sys.modules}
+        sys.meta_path.insert(0, self)
+        try:
+            __import__(self.MAIN)
+            names = [*self.sources, "arena_game"]
+            modules = {name: sys.modules[name] for name in names if name in sys.modules}
+            return use({**modules, "__main__": modules[self.MAIN]})
+        finally:
+            sys.meta_path.remove(self)
+            for name in self.sources:
+                sys.modules.pop(name, None)
+            sys.modules.update(own)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        make: Any = type(sys.__spec__)
+        return make(name, self, is_package=name in self.packages) if name in self.sources else None
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        file = module.__file__ = f"<game>/{module.__name__}.py"
+        exec(compile(self.sources[module.__name__], file, "exec", dont_inherit=True), vars(module))
+
+
+def _has_launchers_game_helper() -> bool:
+    return str(getattr(sys.modules.get("arena_game"), "__file__", "")).startswith("<arena>")
+
+
+def _borrow(lent: _Json | None, setup: Setup) -> Any:
+    """Returns the `_Borrowed` of the game's own arena_game, or None if the game cannot run here."""
+    if lent and "ARENA_PROTOCOL" in os.environ:
+        import faulthandler
+        import signal
+
+        with contextlib.suppress(ValueError):  # It is not in the main thread.
+            faulthandler.unregister(signal.SIGUSR2)
+            signal.signal(signal.SIGUSR2, _tell_line)
+            faulthandler.register(signal.SIGUSR2, chain=True)
+    if not lent or lent["format"] != 1 or lent["memory"] > setup.limits.memory / 2:
+        return None
+    generators, state = _chance or random, random.getstate()
+    resume = random.getrandbits(53)
+    # What a game draws as it loads is the same in all its processes.
+    generators.seed(2**55)
+    try:
+        importer = _Importer(lent["sources"])
+        return importer.run(lambda it: it["arena_game"]._Borrowed(lent, it, setup.seats))
+    except (Exception, SystemExit):
+        return None
+    finally:
+        generators.seed(resume)
+        random.setstate(state)
+
+
+def _looks_ahead(bot: type[Bot]) -> bool:
+    """Whether its methods name `position`. If so, the rules are loaded before its first move."""
+    methods = (it for own in bot.__mro__ if own is not Bot for it in vars(own).values())
+    codes = [it.__code__ for it in methods if isinstance(it, types.FunctionType)]
+    for code in codes:
+        codes += [it for it in code.co_consts if isinstance(it, types.CodeType)]
+    return any("position" in code.co_names for code in codes)
+
+
+class _NoAnswer(BaseException):
+    """A transcript has no answer to a question. A bot's `except Exception` lets it through."""
 
 
 # Set during `act`. They are not attributes of the bot, which need not call `Bot.__init__`.
@@ -373,7 +851,7 @@ def _deciding(method: str) -> _Decision:
     """It is made for the first question, since most bots ask none."""
     global _decision
     seat = _acting(method)
-    _decision = _decision or _Decision(seat.setup, seat.exchange)
+    _decision = _decision or _Decision(seat)
     return _decision
 
 
@@ -391,25 +869,35 @@ def run(bot: type[Bot]) -> None:
     if _loaded is not None:
         _loaded.append(bot)
         return
-    requests, answers = _take_streams()
+    requests, answers = _open_transcript(_transcript) if _transcript else _take_streams()
     if requests.closed:
         return
     encode, decode = json.JSONEncoder(default=repr).encode, json.JSONDecoder().raw_decode
     quote = json.encoder.encode_basestring_ascii
 
+    unread: list[bytes] = []
+
     def exchange(question: _Json) -> _Json:
-        answers.write(f"{encode(question)}\n".encode())
-        answers.flush()
+        if not _transcript:
+            answers.write(f"{encode(question)}\n".encode())
+            answers.flush()
         if not (line := requests.readline()):
             sys.exit("the arena has gone")
-        answer: _Json = json.loads(line.decode())
+        answer: _Json = decode(line.decode().lstrip())[0]
+        if "type" in answer:
+            unread.append(line)
+            raise _NoAnswer
+        if "asked" in answer and any(question.get(k) != v for k, v in answer["asked"].items()):
+            raise _NoAnswer
         return answer
 
     seat = _Seat(bot, exchange)
     with requests:
-        for line in requests:
+        while line := unread.pop() if unread else requests.readline():
             message = decode(line.decode().lstrip())[0]
-            if (kind := message["type"]) == "fork":
+            if (kind := message.get("type")) is None:
+                continue  # A transcript's answer to a question that was not asked this time.
+            if kind == "fork":
                 # The template takes them, so that no later fork reports them again.
                 answer = _with_files({})
                 if not _fork():
@@ -447,6 +935,12 @@ class _Seat:
         self.player: Bot | None = None
         self.clock: _Json | None = None
         self.started = 0.0
+        self.offers: Sequence[str] = ()
+        self.habits: _Habits | None = None
+        self.rules: Any = None
+        self.may_borrow, self.looks_ahead = False, _looks_ahead(bot)
+        if self.looks_ahead and __file__.startswith("<arena>"):
+            __import__("arena_game")  # So that no fork has to compile it.
         # The bot's set-up ends here. A fork would lack any threads that it has started.
         self.setup_facts = {"forks": hasattr(os, "fork") and len(sys._current_frames()) == 1}
         if _chance:
@@ -473,11 +967,27 @@ class _Seat:
                 return {"params": [{"name": k, **v.declared} for k, v in _params(self.bot).items()]}
         except Refusal as refusal:
             return {"refuse" if kind == "start" else "error": str(refusal)}
+        except _NoAnswer:
+            print(_NO_ANSWER, file=sys.stderr)
+            return {"error": _NO_ANSWER}
         except Exception as error:
-            return {"error": _report(error)}
+            if _transcript:
+                raise
+            is_list_wanted = isinstance(error, KeyError) and any(
+                type(it) is int for it in error.args
+            )
+            has_parts = is_list_wanted and isinstance(message.get("legal"), dict)
+            return {"error": _report(error) + (_HAS_PARTS if has_parts else "")}
         finally:
             _seat = _decision = None
         return {}
+
+    def borrow_rules(self) -> Any:
+        """Returns the game's code, if it runs here. The arena is asked once in a match."""
+        if self.may_borrow:
+            self.may_borrow = False
+            self.rules = _borrow(self.exchange({"ask": "rules"})["python"], self.setup)
+        return self.rules
 
     def answer_to_start(self) -> _Json:
         """Tells the arena how it may run the bot that has just been made."""
@@ -489,6 +999,7 @@ class _Seat:
         return {**declared, "omit": omit, **self.setup_facts}
 
     def start(self, message: _Json) -> None:
+        global _chance
         if message["protocol"] != PROTOCOL:
             raise Refusal(f"it speaks protocol {PROTOCOL}, not {message['protocol']}")
         fields = {**message, "tags": tuple(message.get("tags") or ()), "limits": Limits()}
@@ -501,6 +1012,14 @@ class _Seat:
         names += [f"{name}/{setup.role}" for name in names]
         if games and not any(name in games for name in names):
             raise Refusal(f"it plays only {', '.join(games)}")
+        self.offers, self.habits, self.rules = message.get("offers") or (), None, None
+        self.may_borrow = "rules" in self.offers
+        if _chance is None and "setup_seed" in message:
+            _chance = _Chance(message["setup_seed"])
+            _chance.end_setup()
+        if self.looks_ahead:
+            with contextlib.suppress(_NoAnswer):
+                self.borrow_rules()
         # For bots that draw from a global generator.
         (_chance or random).seed(setup.seed + 1)
         if not (params := _params(self.bot)):
@@ -514,6 +1033,13 @@ class _Seat:
             setattr(player, name, param.read(sent.get(name, param.default)))
         self.bot.__init__(player, setup)
         self.player = player
+
+
+_NO_ANSWER = (
+    "the transcript has no answer to this question: the match ended here, or the bot asked "
+    "something else in it"
+)
+_HAS_PARTS = "; this move has parts, so `legal` is a dict with a list of actions for each"
 
 
 def _report(error: Exception) -> str:
@@ -578,6 +1104,11 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
         os.dup2(2, 1)
     streams: tuple[BinaryIO, BinaryIO] = vars(sys)["arena_streams"]
     return streams
+
+
+def _open_transcript(path: str) -> tuple[BinaryIO, BinaryIO]:
+    """Leaves stdin and stdout to a debugger."""
+    return open(path, "rb"), open(os.dup(1), "wb")
 
 
 def _is_standard(path: str) -> bool:
@@ -833,8 +1364,21 @@ def _with_files(answer: _Json) -> _Json:
     return {**answer, "files": report} if report else answer
 
 
+def _setup_seed(transcript: str) -> int:
+    try:
+        with open(transcript, encoding="utf-8") as lines:
+            return int(json.loads(lines.readline()).get("setup_seed", 0))
+    except OSError as error:
+        sys.exit(f"error: ARENA_TRANSCRIPT: {transcript}: {error.strerror}")
+    except (ValueError, AttributeError):
+        sys.exit(f"error: ARENA_TRANSCRIPT: {transcript}: this is no transcript")
+
+
 # Under the arena all this happens on import, so that it covers the bot's own imports and printing.
 _chance = _Chance(int(os.environ["ARENA_SEED"])) if "ARENA_SEED" in os.environ else None
 _files = _Files() if _chance or "ARENA_GAME_PROTOCOL" in os.environ else None
+_transcript = None if _files else os.environ.get("ARENA_TRANSCRIPT")
+if _transcript:
+    _chance = _Chance(_setup_seed(_transcript))
 if "ARENA_PROTOCOL" in os.environ:
     _take_streams()

@@ -20,6 +20,7 @@ Whatever the game prints goes to stderr. It needs Python 3.9.
 
 from __future__ import annotations
 
+import binascii
 import contextlib
 import copy
 import io
@@ -29,7 +30,9 @@ import operator
 import os
 import pickle
 import random
+import re
 import sys
+import time
 import traceback
 import types
 from abc import ABC, abstractmethod
@@ -41,6 +44,8 @@ __all__ = ["Game", "Refusal", "Setting", "Setup", "run"]
 PROTOCOL = 1
 
 _Json = dict[str, Any]
+_Legal = Any
+"""A list of names, or a dict with such a list for each part of the move."""
 _G = TypeVar("_G", bound="Game")
 
 
@@ -120,12 +125,17 @@ class Game(ABC):
         """Returns one seat, several for simultaneous moves, or none once the game is over."""
 
     @abstractmethod
-    def legal(self, seat: int) -> Iterable[str]:
-        """Names the actions of a seat that is to act, the most passive first."""
+    def legal(self, seat: int) -> Iterable[str] | Mapping[str, Iterable[str]]:
+        """Names the actions of a seat that is to act, the most passive first.
+
+        For a move in parts, such as an order for each unit, it returns a dict with the actions of
+        each part: {"scout": ["stay", "north"], "tank": ["stay", "fire"]}.
+        """
 
     @abstractmethod
-    def play(self, actions: dict[int, str]) -> None:
-        """Moves on, given a legal action for each seat that was to act."""
+    def play(self, actions: dict[int, Any]) -> None:
+        """Moves on, given a legal action for each seat that was to act. A move in parts is a dict
+        with an action for each part: {"scout": "north", "tank": "stay"}."""
 
     @abstractmethod
     def view(self, seat: int) -> Any:
@@ -160,7 +170,10 @@ class Game(ABC):
             actions = {}
             for seat in _to_act(self):
                 names = _legal(self, seat)
-                actions[seat] = names[int(pick() * len(names))]
+                if type(names) is list:
+                    actions[seat] = names[int(pick() * len(names))]
+                else:
+                    actions[seat] = {part: it[int(pick() * len(it))] for part, it in names.items()}
             if not actions:
                 return step
             rng.playing = True
@@ -331,10 +344,16 @@ def _independent(game: Game) -> Game:
     twin = game.copy()
     if twin is game or not isinstance(twin, Game):
         _blame(game, "copy", "must return a new position", twin)
-    for name, value in vars(twin).items():
-        if (fresh := _reseeded(value)) is not None:
-            vars(twin)[name] = fresh
+    if not _are_plain(map(type, twin.__dict__.values())):
+        for name, value in vars(twin).items():
+            if (fresh := _reseeded(value)) is not None:
+                vars(twin)[name] = fresh
     return twin
+
+
+_are_plain = frozenset(
+    (bool, int, float, str, bytes, bytearray, list, tuple, dict, set, type(None), Setup, _Chance)
+).issuperset
 
 
 # Checking what a game says
@@ -367,17 +386,46 @@ def _to_act(game: Game) -> list[int]:
         _blame(game, "to_act", "must give each seat as an int", seats)
 
 
-def _legal(game: Game, seat: int) -> list[str]:
-    names = game.legal(seat)
+def _acting(game: Game, seats: int) -> list[int]:
+    acting = _to_act(game)
+    if acting and (acting[0] < 0 or acting[-1] >= seats or len(set(acting)) < len(acting)):
+        _blame(game, "to_act", f"must list distinct seats from 0 to {seats - 1}", acting)
+    return acting
+
+
+def _legal(game: Game, seat: int, names: Any = None, part: str | None = None) -> _Legal:
+    """Checks the seat's actions, or the `names` of one `part` of its move."""
+    if part is None:
+        names = game.legal(seat)
     if type(names) is not list:
-        names = _listed(game, "legal", "strings", names)
+        if part is None and isinstance(names, Mapping) and _has_parts(names):
+            if not all(type(part) is str for part in names):
+                _blame(game, "legal", "must name each part with a string", names)
+            return {part: _legal(game, seat, own, part) for part, own in names.items()}
+        names = _listed(game, "legal", "strings" + _for(part), names)
     if not names:
-        _blame(game, "legal", f"must offer an action to seat {seat}, which is to act", names)
+        problem = f"must offer an action{_for(part)} to seat {seat}, which is to act"
+        _blame(game, "legal", problem, names)
     try:
         "".join(names)
     except TypeError:
-        _blame(game, "legal", "must name each action with a string", names)
+        _blame(game, "legal", f"must name each action{_for(part)} with a string", names)
     return names
+
+
+def _for(part: str | None) -> str:
+    return "" if part is None else f" for the part {part!r}"
+
+
+def _has_parts(legal: Mapping[Any, Any]) -> bool:
+    """It has none if it leads from each action's name to the game's own record of that action."""
+    for value in legal.values():
+        if isinstance(value, (str, tuple)):
+            if isinstance(value, tuple) and all(isinstance(item, str) for item in value):
+                return True
+        elif isinstance(value, Iterable):
+            return True
+    return not legal
 
 
 def _result(game: Game, seats: int) -> list[float]:
@@ -480,9 +528,181 @@ def _stated(fields: _Json) -> _Json:
     return {name: value for name, value in fields.items() if value is not None}
 
 
+# Lending the rules to a bot in Python, which then looks ahead in its own process
+
+
+class _Lender:
+    """Gathers the game's code. A game whose failure there could not be told from the bot's, or that
+    is dear to load for each match, is not lent, and bots then ask the arena for each step."""
+
+    LONGEST_SET_UP = 0.75
+    LARGEST = 4 << 20
+    """Of the code, and of a position."""
+    ENDS_PROCESS = (
+        r"\b(_exit|ctypes|raise_signal|pthread_kill|faulthandler)\b"
+        r"|\bos(\.| import .*\b)(abort|kill|exec)"
+    )
+
+    def __init__(self, rules: type[Game]) -> None:
+        self.rules, self.line = rules, ""
+        self.seconds, self.memory = 0.0, 0
+
+    def note_costs(self) -> None:
+        self.seconds = time.process_time()
+        with contextlib.suppress(OSError), open("/proc/self/statm", "rb") as pages:
+            self.memory = int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    def answer(self, settings: _Json) -> str:
+        if not self.line:
+            try:
+                self.line = _encode({"python": self.gather(settings)})
+            except (OSError, ValueError, AttributeError, ImportError, SyntaxError):
+                self.line = "{}"
+            self.line = self.line if len(self.line) <= self.LARGEST else "{}"
+        return self.line
+
+    def gather(self, settings: _Json) -> _Json | None:
+        module, name = self.rules.__module__, self.rules.__qualname__
+        private = [key for key, it in _settings(self.rules).items() if it.file or it.secret]
+        if (
+            any(settings[key] is not None for key in private)
+            or self.seconds > self.LONGEST_SET_UP
+            or operator.attrgetter(name)(sys.modules[module]) is not self.rules
+            or self.has_read_data()
+            or (sources := self.sources()) is None
+            or any(re.search(self.ENDS_PROCESS, source) for source in sources.values())
+        ):
+            return None
+        sources["arena_game"] = globals()["__loader__"].get_source("arena_game")
+        own = {"module": module, "class": name, "settings": settings, "memory": self.memory}
+        return {"format": 1, "sources": sources, **own}
+
+    @staticmethod
+    def has_read_data() -> bool:
+        """Whether it has read a file of its own that is no module, which a bot would not find."""
+        files = getattr(sys.modules.get("arena_bot"), "_files", None)
+        read = [path for use, path in getattr(files, "known", ()) if use == "read"]
+        return any(_is_own(it) and not it.endswith(".py") and os.path.isfile(it) for it in read)
+
+    @staticmethod
+    def sources() -> dict[str, str] | None:
+        """Its own modules by name, or None if it uses compiled code other than NumPy's."""
+        from importlib.util import decode_source
+
+        sources = {}
+        for name, module in list(sys.modules.items()):
+            is_module = issubclass(type(module), types.ModuleType)
+            # Any other way to ask would wake a lazy module.
+            file = is_module and object.__getattribute__(module, "__dict__").get("__file__")
+            if not isinstance(file, str) or name.partition(".")[0] in _NOT_THE_GAMES:
+                continue
+            if not file.endswith(".py") and not _is_standard(file):
+                return None
+            if _is_own(file):
+                with open(file, "rb") as source:
+                    is_package = os.path.basename(file) == "__init__.py"
+                    sources[name + ".__init__" * is_package] = decode_source(source.read())
+        return sources
+
+
+_NOT_THE_GAMES = ("arena_bot", "arena_game", "numpy", "sitecustomize", "usercustomize")
+
+
+def _is_standard(path: str) -> bool:
+    return path.startswith(os.path.dirname(random.__file__) + os.sep) and "-packages" not in path
+
+
+def _is_own(path: str) -> bool:
+    is_installed = _is_standard(path) or "-packages" in path or "__pycache__" in path
+    return not is_installed and not path.startswith(("/dev/", "/etc/", "/sys/", "/usr/share/"))
+
+
+class _Packer(pickle.Pickler):
+    """Writes a position for another process, with no generator of the real match in it."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is object:
+            raise pickle.PicklingError("it would not be the same object there")
+        fresh = _reseeded(value)
+        return NotImplemented if fresh is None or fresh is value else fresh.__reduce__()
+
+
+def _snapshot(game: Game, seed: int) -> _Json | None:
+    _rng.begin(seed, True)
+    twin, buffer = _independent(game), io.BytesIO()
+    try:
+        _Packer(buffer, 4).dump(twin)
+    except Exception:  # Pickling raises all kinds, for a closure or an open file.
+        return None
+    if buffer.tell() > _Lender.LARGEST:
+        return None
+    packed = binascii.b2a_base64(buffer.getvalue(), newline=False).decode()
+    return {"position": packed, "has_generator": _rng.dice_used, "sight": _sight(game)}
+
+
+def _sight(game: Game) -> int:
+    """A checksum of what a position shows, by which a bot's process checks its copy."""
+    _rng.begin(0, False)
+    offers = [(seat, _legal(game, seat)) for seat in _to_act(game)]
+    return binascii.crc32(_encode([offers, game.view(0)]).encode())
+
+
+class _Borrowed:
+    """The game in a bot's process. arena_bot runs the lent modules, and then uses only this."""
+
+    def __init__(self, lent: _Json, modules: dict[str, types.ModuleType], seats: int) -> None:
+        rules = operator.attrgetter(lent["class"])(modules[lent["module"]])
+        facts = _facts(rules, lent["settings"])
+        # Its `__init__` may fill tables that all positions share.
+        _rng.begin(0, True)
+        rules(Setup(dict(lent["settings"]), seats, _rng))
+        self.modules, self.seats, self.rng, self.picker = modules, seats, _rng, random.Random(0)
+        self.bounds, self.most_steps = facts["payoffs"], facts.get("most_steps", 100_000)
+        self.copy = _copy if rules.copy is Game.copy else _independent
+        self.legal = _legal
+
+    def restore(self, snapshot: _Json) -> Game:
+        modules = self.modules
+
+        class Unpacker(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> Any:
+                if module in modules:
+                    return operator.attrgetter(name)(modules[module])
+                return super().find_class(module, name)
+
+        game: Game = Unpacker(io.BytesIO(binascii.a2b_base64(snapshot["position"]))).load()
+        if _sight(game) != snapshot["sight"]:
+            raise _Mistake("the copy is not like the position")
+        return game
+
+    def to_act(self, game: Game) -> list[int]:
+        return _acting(game, self.seats)
+
+    def play_out(self, game: Game, seed: int) -> None:
+        _play_out(game, self.picker, seed, self.most_steps)
+        _rng.playing = False
+
+    def result(self, game: Game) -> list[float]:
+        result = _result(game, self.seats)
+        if min(result) < self.bounds[0] or max(result) > self.bounds[1]:
+            raise _Mistake("it pays outside its payoffs")
+        return result
+
+    def view(self, game: Game, seat: int, seed: int) -> Any:
+        _rng.begin(f"{seed} {seat}", False)
+        return _decode(_encode(game.view(seat)))[0]
+
+
+def _play_out(game: Game, picker: random.Random, seed: int, most: int) -> int:
+    # Seeds are below 2^53, so this one is not the dice's.
+    picker.seed(seed + 2**53)
+    return game.play_out(picker, most)
+
+
 # The protocol
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 def _with_files(answer: _Json) -> _Json:
@@ -500,6 +720,7 @@ class _Server:
         self.positions: dict[int, tuple[Game, int, int]] = {}
         """Each with its number of seats, and the seed of the step that led to it."""
         self.picker = random.Random(0)
+        self.lender = _Lender(rules)
 
     def answer(self, request: _Json) -> str:
         try:
@@ -510,6 +731,11 @@ class _Server:
                 return _encode(_with_files(self.step(kind, request)))
             if kind == "view" or kind == "draw":
                 return self.show(kind, request["position"], request.get("seat"))
+            if kind == "snapshot":
+                game = self.positions[request["position"]][0]
+                return _encode({"python": _snapshot(game, request["seed"])})
+            if kind == "rules":
+                return self.lender.answer(self.settings)
             if kind == "configure":
                 return _encode(_with_files(self.configure(request["settings"])))
             if kind == "describe":
@@ -528,9 +754,11 @@ class _Server:
             value = given.get(name, setting.default)
             self.settings[name] = None if value is None else setting.type(value)
         try:
-            return _facts(self.rules, self.settings)
+            facts = _facts(self.rules, self.settings)
         except Refusal as refusal:
             return {"refuse": str(refusal)}
+        self.lender.note_costs()
+        return facts
 
     def step(self, kind: str, request: _Json) -> _Json:
         seed = request["seed"]
@@ -546,14 +774,10 @@ class _Server:
             if kind == "play":
                 game.play({i: a for i, a in enumerate(request["actions"]) if a is not None})
             else:
-                # Seeds are below 2^53, so this one is not the dice's.
-                self.picker.seed(seed + 2**53)
-                status["steps"] = game.play_out(self.picker, request["most"])
+                status["steps"] = _play_out(game, self.picker, seed, request["most"])
         self.positions[request["to"]] = game, seats, seed
         _rng.playing = False
-        if acting := _to_act(game):
-            if acting[0] < 0 or acting[-1] >= seats or len(set(acting)) < len(acting):
-                _blame(game, "to_act", f"must list distinct seats from 0 to {seats - 1}", acting)
+        if acting := _acting(game, seats):
             status["to_act"] = acting
             status["legal"] = [_legal(game, seat) for seat in acting]
         else:
@@ -595,10 +819,9 @@ def _report(error: Exception) -> str:
 
 def _serve(answer: Callable[[_Json], str]) -> None:
     requests, answers = _take_streams()
-    decode = json.JSONDecoder().raw_decode
     with requests:
         for line in requests:
-            answers.write((answer(decode(line.decode())[0]) + "\n").encode())
+            answers.write((answer(_decode(line.decode())[0]) + "\n").encode())
             answers.flush()
 
 
@@ -685,6 +908,21 @@ def _read_setting(setting: Setting, text: str) -> Any:
     return value
 
 
+def _is_legal(move: Any, legal: _Legal) -> bool:
+    if isinstance(legal, list):
+        return move in legal
+    has_all = isinstance(move, dict) and move.keys() == legal.keys()
+    return has_all and all(move[part] in names for part, names in legal.items())
+
+
+def _choose(told: _Json, choose: Callable[[str, list[str]], str]) -> _Json:
+    """Answers a message, with `choose` for the whole move or for each of its parts."""
+    legal = told.get("legal")
+    if isinstance(legal, dict):
+        return {"action": {part: choose(part, names) for part, names in legal.items()}}
+    return {"action": choose("", legal)} if legal else {}
+
+
 class _Match:
     """Stands in for the arena. All goes through JSON, so bots and game see what they would there.
 
@@ -734,13 +972,13 @@ class _Match:
                 break
             if "human" not in names:
                 self.draw(None)
-            actions: list[str | None] = [None] * seats
+            actions: list[Any] = [None] * seats
             for index, seat in enumerate(self.status["to_act"]):
                 legal = self.status["legal"][index]
                 self.free, self.highest = [], 0
-                action = actions[seat] = tell(seat, "act", legal=legal)
-                if action not in legal:
-                    sys.exit(f"error: {labels[seat]} chose {action!r}, which is not in {legal}")
+                action = actions[seat] = tell(seat, "act", legal=legal) if legal else {}
+                if not _is_legal(action, legal):
+                    sys.exit(f"error: {labels[seat]} chose {action!r}, which is not from {legal}")
             for seat in [] if secret else self.status["to_act"]:
                 print(f"{labels[seat]}: {actions[seat]}")
             self.status = self.step("play", 0, 0, seeds, actions=actions)
@@ -793,9 +1031,9 @@ class _Match:
         """Returns what answers the messages to a bot."""
         rng = random.Random(seed)
         if name == "random":
-            return lambda told: {"action": rng.choice(told["legal"])} if "legal" in told else {}
+            return lambda told: _choose(told, lambda part, names: rng.choice(names))
         if name == "human":
-            return lambda told: {"action": self.prompt(seat, told)} if "legal" in told else {}
+            return lambda told: self.prompt(seat, told)
         if not os.path.isfile(name):
             sys.exit(f"error: there is no file {name}; a bot is a Python file, random or human")
         try:
@@ -804,16 +1042,19 @@ class _Match:
             sys.exit("error: put the arena_bot.py that came with arena_game.py beside it")
         return _load(name, lambda question: self.look_ahead(question, rng))
 
-    def prompt(self, seat: int, told: _Json) -> str:
-        if not self.draw(seat):
+    def prompt(self, seat: int, told: _Json) -> _Json:
+        def ask(part: str, names: list[str]) -> str:
+            action, what = "", f" for {part}" if part else ""
+            while action not in names:
+                try:
+                    action = input(f"seat {seat}, choose{what} from {', '.join(names)}: ").strip()
+                except (EOFError, KeyboardInterrupt):
+                    sys.exit("\nThe match was abandoned.")
+            return action
+
+        if "legal" in told and not self.draw(seat):
             print(json.dumps(told["view"]))
-        action = None
-        while action not in told["legal"]:
-            try:
-                action = input(f"seat {seat}, choose from {', '.join(told['legal'])}: ").strip()
-            except (EOFError, KeyboardInterrupt):
-                sys.exit("\nThe match was abandoned.")
-        return str(action)
+        return _choose(told, ask)
 
     def look_ahead(self, question: _Json, seeds: random.Random) -> _Json:
         kind, source = question["ask"], question["position"]

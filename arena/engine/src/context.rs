@@ -1,8 +1,9 @@
 //! What is the same for every match of a run.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arena_core::Game;
+use arena_core::{Game, Seat};
+use serde_json::{Map, Value};
 
 use crate::engine::Engine;
 use crate::error::Result;
@@ -15,6 +16,38 @@ pub(crate) struct MatchContext {
     pub(crate) game: Arc<dyn Game>,
     pub(crate) config: Arc<WorkerConfig>,
     pub(crate) supervision: Supervision,
+    /// For a match of which a transcript is written.
+    pub(crate) overheard: Option<Overheard>,
+}
+
+/// The answers to the questions of the program in one seat, on their way into its transcript.
+#[derive(Clone, Default)]
+pub(crate) struct Overheard(Arc<Mutex<(Option<Seat>, Vec<String>)>>);
+
+impl Overheard {
+    fn lock(&self) -> MutexGuard<'_, (Option<Seat>, Vec<String>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn listen_to(&self, seat: Option<Seat>) {
+        *self.lock() = (seat, Vec::new());
+    }
+
+    pub(crate) fn is_of(&self, seat: Seat) -> bool {
+        self.lock().0 == Some(seat)
+    }
+
+    /// Each gets its question as `asked`, so that a helper can tell if a bot asks otherwise next time.
+    pub(crate) fn add(&self, question: &Map<String, Value>, answer: &str) {
+        let mut asked = question.clone();
+        asked.shift_remove("forget");
+        let fields = answer.strip_prefix('{').unwrap_or(answer);
+        self.lock().1.push(format!(r#"{{"asked":{},{fields}"#, Value::Object(asked)));
+    }
+
+    pub(crate) fn take(&self) -> Vec<String> {
+        std::mem::take(&mut self.lock().1)
+    }
 }
 
 impl MatchContext {
@@ -50,6 +83,7 @@ impl MatchContext {
                 step_time: games::nominal_step(game),
             }),
             supervision,
+            overheard: None,
         })
     }
 

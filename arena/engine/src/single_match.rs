@@ -4,7 +4,7 @@ use arena_core::referee::{Player, Stop, Verdict};
 use arena_core::{Game, Journal, Observer, Seat, text};
 
 use crate::bots::{Bot, MatchStart, Transcribed};
-use crate::context::MatchContext;
+use crate::context::{MatchContext, Overheard};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
@@ -14,12 +14,13 @@ use crate::play::Runtimes;
 use crate::roster::{self, Entrant, IfItFails};
 use crate::worker::Supervision;
 
-/// Asks for the lines that a program in one seat is sent, whoever sits there.
+/// Asks for the lines that a program in one seat is sent, whoever sits there. A program's include the
+/// answers to its questions.
 #[derive(Clone, Copy)]
 pub struct Transcript<'a> {
     /// Whose they are.
     pub seat: Seat,
-    /// It gets each before the player does.
+    /// It gets each call before the player does.
     pub write: &'a dyn Fn(&str) -> Result<()>,
 }
 
@@ -44,7 +45,8 @@ impl SingleMatch {
         let held_to = if is_debugged { Limits::LIFTED } else { limits };
         let supervision =
             Supervision { engine: engine.clone(), limits: held_to, echoes: is_debugged };
-        let context = MatchContext::watched_by(supervision, game, seats.len(), limits)?;
+        let mut context = MatchContext::watched_by(supervision, game, seats.len(), limits)?;
+        context.overheard = Some(Overheard::default());
         let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
         let bots = Vec::from_iter(seats.iter().map(|(_, it)| it.as_ref().map(Entrant::bot)));
         let (info, name) = (context.game.info(), &game.name);
@@ -98,6 +100,7 @@ impl SingleMatch {
     ) -> Result<(Verdict, Vec<String>)> {
         let (context, game, runtimes) = (&self.context, self.game(), Runtimes::new(&self.context));
         let job = Job::in_league((seed, cycle), Job::positions_of(&self.labels), &self.labels);
+        context.overheard.iter().for_each(|it| it.listen_to(transcript.map(|it| it.seat)));
         // The observer may read any seat's view.
         game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
         let outcome = job.play(

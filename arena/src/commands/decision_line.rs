@@ -3,7 +3,7 @@
 use arena_engine::Decision;
 use arena_results::render::blank_or;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// Who has a seat, and how it did in the match.
@@ -22,8 +22,8 @@ pub(super) struct DecisionLine<'a> {
     seat: usize,
     bot: &'a str,
     view: &'a RawValue,
-    legal: &'a [String],
-    action: &'a str,
+    legal: &'a Value,
+    action: &'a Value,
     outcome: Option<f64>,
     place: u8,
 }
@@ -50,8 +50,8 @@ impl<'a> DecisionLine<'a> {
             self.seat.to_string(),
             escape(self.bot),
             escape(self.view.get()),
-            json!(self.legal).to_string(),
-            escape(self.action),
+            self.legal.to_string(),
+            self.action.as_str().map_or_else(|| self.action.to_string(), escape),
             blank_or(self.outcome),
             self.place.to_string(),
         ]

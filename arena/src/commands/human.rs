@@ -22,10 +22,17 @@ pub(super) struct Human<'a> {
 
 impl Human<'_> {
     fn ask(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action> {
-        let picture = self.game.draw(self.seat, view, self.names);
-        output::print_lines(&picture.map_err(|error| Error::failure("draw the game", error))?)?;
+        let part = self.game.asked_part(view);
+        if part.as_ref().is_none_or(|part| part.index == 0) {
+            let picture = self.game.draw(self.seat, view, self.names);
+            output::print_lines(&picture.map_err(|error| Error::failure("draw the game", error))?)?;
+        }
+        let what = part.map(|it| format!(" for {} ({} of {})", it.name, it.index + 1, it.count));
         let offer = text::join(&self.game.offer(self.seat, view, legal));
-        output::print(&paragraph(&format!("Choose: {offer}"), Format::Table))?;
+        output::print(&paragraph(
+            &format!("Choose{}: {offer}", what.unwrap_or_default()),
+            Format::Table,
+        ))?;
         loop {
             output::print(&format!("{}> ", printable(&self.names[self.seat.index()])))?;
             let line = read_line()?;
@@ -71,10 +78,13 @@ impl Human<'_> {
         let Self { game, seat, names, .. } = *self;
         let seen =
             game.view_as_json(seat, view).map_err(|why| Error::failure("save the view", why))?;
-        let decision = serde_json::json!({
+        let mut decision = serde_json::json!({
             "family": game.info().family, "player": names[seat.index()], "seat": seat, "view": seen,
             "offer": game.offer(seat, view, legal), "action": game.format_action(seat, view, action),
         });
+        if let Some(part) = game.asked_part(view) {
+            decision["part"] = part.name.into();
+        }
         log.write_line(&decision.to_string())
     }
 }

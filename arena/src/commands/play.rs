@@ -85,6 +85,7 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
         watch: &args.watch,
         decisions: args.decisions.as_deref(),
         faulty: None,
+        recorded: None,
         is_json: watch::is_json(args.output.format())?,
     };
     let (verdict, output) = showing

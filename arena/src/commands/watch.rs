@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use arena_engine::{
     Decision, DecisionWatcher, Engine, Entrant, Error, GameChoice, Limits, Result, SingleMatch,
-    Transcript, position_of_label,
+    Transcript, position_of_label, write_transcript,
 };
 use arena_games::referee::{Abort, Fault, Player, Stop, Verdict};
 use arena_games::tape::Playback;
 use arena_games::{Info, JournalEvent, Observer, Seat, text};
-use arena_results::BotRecord;
 use arena_results::render::{self, Column, Format, Grid};
+use arena_results::{BotRecord, MatchId, Store};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -78,6 +78,8 @@ pub(super) struct Showing<'a> {
     pub(super) decisions: Option<&'a Path>,
     /// A seat that had a fault when the match was stored.
     pub(super) faulty: Option<usize>,
+    /// Where the match is stored, if its seats only do as that record says.
+    pub(super) recorded: Option<(&'a Store, MatchId)>,
     /// Whether to print the match as data.
     pub(super) is_json: bool,
 }
@@ -143,7 +145,18 @@ impl Showing<'_> {
             })
         };
         let write = &|line: &str| transcript.iter().try_for_each(|file| file.write_line(line));
-        let transcribed = transcribed.map(|seat| Transcript { seat, write });
+        if let Some((seat, (store, id))) = transcribed.zip(self.recorded) {
+            let mut lines = Vec::new();
+            if !write_transcript(engine, store, id, seat, limits, &mut lines)? {
+                output::note(format_args!(
+                    "{} was not run for the transcript, which so has no answers to its questions.",
+                    names[seat.index()]
+                ));
+            }
+            String::from_utf8_lossy(&lines).lines().try_for_each(write)?;
+        }
+        let live = transcribed.filter(|_| self.recorded.is_none());
+        let transcribed = live.map(|seat| Transcript { seat, write });
         let observer: &mut dyn Observer = match &watch.table {
             Some(table) => &mut Marker::new(table, single.game(), &mut listen)?,
             None if self.is_json => &mut watcher,
@@ -191,7 +204,10 @@ impl Showing<'_> {
         };
         let none =
             || Error::input("no program has a seat; name the bot of --transcript with --bot");
-        let seat = self.faulty.into_iter().chain(0..labels.len()).find(fits).ok_or_else(none)?;
+        // An entry that is a folder or a zip may be a program too.
+        let unknown = self.faulty.filter(|_| chosen.is_none());
+        let seat = self.faulty.into_iter().chain(0..labels.len()).find(fits).or(unknown);
+        let seat = seat.ok_or_else(none)?;
         if (0..labels.len()).filter(fits).any(|other| labels[other] != labels[seat]) {
             output::note(format_args!(
                 "The transcript is that of {}; choose with --bot.",

@@ -169,5 +169,7 @@ fn the_manual_shows_a_true_transcript() {
     let shown: Vec<_> =
         example.lines().filter_map(|line| line.strip_prefix("→ ")).map(parse).collect();
     let sent = String::from_utf8(folder.read("sent.jsonl")).unwrap();
-    assert_eq!(shown, Vec::from_iter(sent.lines().map(parse)));
+    let mut sent = Vec::from_iter(sent.lines().map(parse));
+    sent[0].as_object_mut().unwrap().remove("setup_seed").unwrap();
+    assert_eq!(shown, sent);
 }

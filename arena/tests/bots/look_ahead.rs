@@ -50,6 +50,36 @@ def act(self, view, legal):
     }
 }
 
+/// Surveys go deeper and gain names and views as a search goes on. A bot that asks one step at a time finds the
+/// same, and four steps of `connect-four` have 7⁴ lines.
+#[test]
+fn a_survey_shows_what_single_steps_do() {
+    let folder = Folder::new();
+    folder.compile("libnim.so", include_str!("../fixtures/games/nim.c"), &[]);
+    let act = "def lines(self, position, depth):
+    seen = [(position.to_act(), position.legal(), position.view(0))]
+    if not position.to_act(): return [(seen, position.result())]
+    for action in position.legal() if depth else ():
+        after = position.copy()
+        after.play(action)
+        seen += self.lines(after, depth - 1)
+    return seen
+def act(self, view, legal):
+    found = self.lines(self.position(), 4)
+    raise Exception(len(found), __import__('zlib').crc32(repr(found).encode()))";
+    folder.write("quick.py", bot(act));
+    let unoffered = "import arena_bot\nstart = arena_bot._Seat.start
+arena_bot._Seat.start = lambda seat, told: start(seat, {**told, 'offers': []})\n";
+    folder.write("plain.py", unoffered.to_owned() + &bot(act));
+    for (game, expected) in [("connect-four", "(2801, "), ("libnim.so:stones=7", "("), ("onca:opening=0", "(")] {
+        let [quick, plain] = ["quick.py", "plain.py"].map(|bot| {
+            let played = folder.json(&format!("play {game} {bot} random --move-time 20s"));
+            played["seats"][0]["fault"].as_str().unwrap().split(" (at ").next().unwrap().to_owned()
+        });
+        assert!(quick == plain && quick.contains(&format!("Exception: {expected}")), "{quick}, {plain}");
+    }
+}
+
 #[test]
 fn a_c_bot_counts_the_lines_of_play() {
     const COUNT: &str = "static uint64_t count(arena_player *me, arena_position from, int depth) {

@@ -12,6 +12,7 @@ mod forfeits;
 mod hand_ins;
 mod host_troubles;
 mod isolation;
+mod lent_rules;
 mod look_ahead;
 mod module_builds;
 mod module_faults;
@@ -26,5 +27,6 @@ mod strangers;
 #[path = "../support/mod.rs"]
 mod support;
 mod templates;
+mod transcripts;
 mod trust;
 mod workspaces;

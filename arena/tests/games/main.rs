@@ -9,6 +9,7 @@ mod luck;
 mod onca;
 mod onca_table;
 mod outside_games;
+mod parts;
 mod sequential;
 #[path = "../support/mod.rs"]
 mod support;

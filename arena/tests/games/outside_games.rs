@@ -311,6 +311,7 @@ fn the_shipped_games_pass_the_check() {
     for game in ["nim.py:stones=7", "pig.py:goal=6", "liars_dice.py", "goofspiel.py:cards=4"] {
         folder.ok(&format!("check examples/games/{game} --cycles 1"));
     }
+    folder.ok("check examples/games/harvest.py:rounds=5 --cycles 1");
     folder.ok("check connect-four");
 }
 

@@ -52,6 +52,22 @@ fn a_call_has_its_amount_and_a_bet_hides_no_stack() {
 
 #[test]
 #[ignore = "needs chromium"]
+fn a_move_in_parts_is_chosen_part_by_part() {
+    let (folder, mut browser) = (Folder::with_examples(), phone());
+    folder.ok("league examples/games/harvest.py:workers=2,rounds=2 random:copies=2 --cycles 1 --out cup.db");
+    let server = Server::start(&folder, "cup.db --play");
+    sit_down(&mut browser, &server, 0);
+    for (number, worker, button) in [(1, "a", 2), (2, "b", 4)] {
+        let prompt = format!("Your move for {worker} ({number} of 2)");
+        browser.wait_for(&format!("$('.prompt').textContent.startsWith({prompt:?}) && !$('[inert]')"));
+        assert_eq!(browser.evaluate("$('.spot.chosen').dataset.name"), worker);
+        browser.click(&format!(".actions button:nth-child({button})"));
+    }
+    browser.wait_for("$('.log').textContent.includes('human: a east, b south')");
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn whoever_loses_all_chips_sees_the_last_hand_and_the_place() {
     let (folder, mut browser) = (Folder::new(), phone());
     folder.ok("league holdem:seats=6 call:copies=6 --cycles 1 --out cup.db");

@@ -979,6 +979,10 @@ typedef struct arena_generic_view {
     arena_words actions; /* The legal ones. */
     arena_words names;   /* Theirs, in the same order, for `arena_name`. */
     arena_words result;  /* In `observe`, each seat's payoff, for `arena_real`. */
+    /* A move in parts is asked for one part after another, each with its own legal actions. */
+    const char *part;   /* The name of the part that is to be chosen now, or NULL for a whole move. */
+    arena_words chosen; /* What this seat has chosen for the parts before it. */
+    size_t part_count;  /* Of this move. A whole move has none. */
 } arena_generic_view;
 
 static inline arena_generic_rules arena_generic_read_rules(arena_words w) {
@@ -992,6 +996,7 @@ static inline arena_generic_rules arena_generic_read_rules(arena_words w) {
 static inline arena_generic_view arena_generic_read_view(arena_words w) {
     arena_generic_view view = {
         arena_name(arena_list(w, 0), 0), arena_list(w, 1), arena_list(w, 2), arena_list(w, 3),
+        arena_name(arena_list(w, 6), 0), arena_list(w, 7), arena_list(w, 8).count / 3,
     };
     return view;
 }

@@ -55,6 +55,9 @@ typedef struct arena_context {
     /* For `arena_offer` and `arena_print`. */
     void (*offer)(struct arena_context *game, const arena_action *actions, size_t count);
     void (*write)(struct arena_context *game, const char *text, size_t length);
+    /* For `arena_part`. */
+    void (*begin_part)(struct arena_context *game, const char *name, size_t length);
+    size_t action_count; /* In `play`, the length of `actions`. */
 } arena_context;
 
 /* `seat` in `draw` and `scene`, for those who only watch and may see everything. */
@@ -78,10 +81,13 @@ typedef struct arena_game {
     /* The seats that act now, as `1u << seat` for each, or 0 once the game is over. */
     uint32_t (*to_act)(arena_context *game, const void *state);
 
-    /* Gives `arena_offer` each legal action of a seat that is to act, the most passive first. */
+    /* Gives `arena_offer` each legal action of a seat that is to act, the most passive first. For
+     * a move in parts, call `arena_part` before the actions of each part. */
     void (*legal)(arena_context *game, const void *state, size_t seat);
 
-    /* Takes a step. `actions[seat]` is a legal action for each seat that was to act. */
+    /* Takes a step. `actions[seat]` is a legal action for each seat that was to act. But if any
+     * seat's move has parts, `actions` has one for each part, in the order of the seats and then of
+     * `legal`. A whole move counts as one part there. */
     void (*play)(arena_context *game, void *state, const arena_action *actions);
 
     /* Gives `arena_print` what `seat` may know, as JSON. */
@@ -146,6 +152,12 @@ static inline const arena_argument *arena_setting(const arena_context *game, con
 /* Adds a legal action, in `legal`. */
 static inline void arena_offer(arena_context *game, arena_action action) {
     game->offer(game, &action, 1);
+}
+
+/* Begins a part of the move, in `legal`. Each part of one move needs a different name. */
+static inline void arena_part(arena_context *game, const char *name) {
+    if (game->size < sizeof(arena_context)) game->failure = "a move in parts needs a newer arena";
+    else game->begin_part(game, name, strlen(name));
 }
 
 /* Adds text as `printf` would, in `view`, `name_action`, `draw` and `scene`. */

@@ -43,6 +43,8 @@ pub struct Context {
     pub failure: Text,
     pub offer: unsafe extern "C" fn(*mut Context, *const u64, usize),
     pub write: unsafe extern "C" fn(*mut Context, *const u8, usize),
+    pub begin_part: unsafe extern "C" fn(*mut Context, *const u8, usize),
+    pub action_count: usize,
 }
 
 /// `legal`, `view`, `draw` or `scene`.

@@ -11,6 +11,17 @@ use crate::{Rng, Word};
 #[repr(transparent)]
 pub struct Action(pub Word);
 
+/// One part of a move that has several, such as the order for one unit.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    /// What the game calls it.
+    pub name: String,
+    /// Its legal actions, the most passive first.
+    pub actions: Vec<Action>,
+    /// Their names, in the same order.
+    pub names: Vec<String>,
+}
+
 /// The legal actions, as inclusive ranges. A range is one kind of action, such as every size of
 /// raise. The first action is the most passive: it is played for a seat that has forfeited.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! The range of a payoff.
 
 /// The least and the most that a seat can be paid per unit of play.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
     /// What a forfeit pays.
     pub worst: f64,

@@ -1,14 +1,17 @@
 //! The code of a game that keeps its own positions: an outside game, or a built-in one in which a
 //! bot looks ahead. It may be in this process or another, and is never trusted.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::look_ahead::Slot;
 use crate::player::Abort;
+use crate::survey::{Node, Survey};
 use crate::{Action, Rng, Seat, Word};
 
-/// An action for each seat. Those of seats that are not to act mean nothing.
-pub type Actions = [Action; Seat::MAX];
+/// An action for each of the [turns](Status::turns) of a position, in their order.
+pub type Actions = Vec<Action>;
 
 /// Keeps positions in numbered slots, and plays on from them. [`Positions`](crate::Positions) is its
 /// only caller, and passes only slots that are filled and actions that are legal.
@@ -22,17 +25,42 @@ pub trait GameCode: Send {
     fn copy(&mut self, into: Slot, from: Slot) -> Result<(), Abort>;
 
     /// What `seat`, or else a spectator, sees of a position, in the encoding of the game's family.
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort>;
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort>;
 
     /// The same of the present position, for the referee and not for a bot that looks ahead.
-    fn show(&mut self, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
-        self.view(Slot::PRESENT, seat, parts)
+    fn show(&mut self, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
+        self.view(Slot::PRESENT, seat, detail)
+    }
+
+    /// Makes a survey from the position in `slot`, which `status` describes before and after. Code in
+    /// another process has it made there.
+    fn survey(
+        &mut self,
+        slot: Slot,
+        survey: &Survey,
+        status: &mut Status,
+    ) -> Result<Vec<Node>, Abort> {
+        survey.make(self, slot, status)
+    }
+
+    /// JSON with which a bot can run the game in its own process, if the game gives any.
+    fn lend(&mut self, _what: Loan) -> Result<Option<String>, Abort> {
+        Ok(None)
     }
 
     /// Its process, if it has one of its own.
     fn process(&mut self) -> Option<&mut dyn GameProcess> {
         None
     }
+}
+
+/// What a game may lend to a bot.
+#[derive(Clone, Copy, Debug)]
+pub enum Loan {
+    /// Its code and its settings.
+    Rules,
+    /// A copy of the present position, whose chance follows from this seed.
+    Snapshot(u64),
 }
 
 /// What is known of a game's process from outside.
@@ -66,9 +94,10 @@ pub enum Change {
 /// Who is to act in a position and what they may do, or else how the game has ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
-    /// Each seat to act, and where its part of `actions` ends.
+    /// Each choice that is to be made: its seat, and where its share of `actions` ends. A whole move
+    /// is one turn. A move in parts has one for each part, and those follow one another.
     pub turns: Vec<(Seat, usize)>,
-    /// The legal actions of those seats, one seat after another.
+    /// The legal actions of those turns, one turn after another.
     pub actions: Vec<Action>,
     /// By seat, once no seat is to act.
     pub payoffs: Vec<f64>,
@@ -85,7 +114,7 @@ impl Status {
         self.turns.is_empty()
     }
 
-    /// Each seat to act, with its legal actions.
+    /// The seat and the legal actions of each turn.
     #[inline]
     pub fn legal(&self) -> impl Iterator<Item = (Seat, &[Action])> {
         self.turns.iter().scan(0, |start, &(seat, end)| {
@@ -93,27 +122,39 @@ impl Status {
         })
     }
 
-    /// The legal actions of `seat`, which are none unless it is to act.
+    /// The same of the turn at `index`.
     #[inline]
-    pub fn legal_of(&self, seat: Seat) -> &[Action] {
-        self.legal().find(|turn| turn.0 == seat).map_or(&[], |turn| turn.1)
+    pub fn turn(&self, index: usize) -> Option<(Seat, &[Action])> {
+        let &(seat, end) = self.turns.get(index)?;
+        let start = index.checked_sub(1).map_or(0, |before| self.turns[before].1);
+        Some((seat, self.actions.get(start..end).unwrap_or_default()))
     }
 
-    /// A uniformly random action for each seat to act, of which each must have one.
+    /// The places of the turns of `seat`, which are none unless it is to act.
+    #[inline]
+    pub fn turns_of(&self, seat: Seat) -> Range<usize> {
+        let start = self.turns.iter().take_while(|turn| turn.0 != seat).count();
+        start..start + self.turns[start..].iter().take_while(|turn| turn.0 == seat).count()
+    }
+
+    /// The seats to act, each once.
+    pub fn seats(&self) -> impl Iterator<Item = Seat> {
+        self.turns.chunk_by(|a, b| a.0 == b.0).map(|turns| turns[0].0)
+    }
+
+    /// A uniformly random action for each turn, of which each must have one.
     #[inline]
     pub fn random_actions(&self, rng: &mut Rng) -> Actions {
-        let mut actions = [Action(0); _];
-        self.legal().for_each(|(seat, legal)| actions[seat.index()] = *rng.pick(legal));
-        actions
+        self.legal().map(|(_, legal)| *rng.pick(legal)).collect()
     }
 
-    /// Whether some seat is to act, and each that is has an action.
+    /// Whether some seat is to act, and each turn has an action.
     #[inline]
     pub fn can_go_on(&self) -> bool {
         !self.is_over() && self.legal().all(|(_, legal)| !legal.is_empty())
     }
 
-    /// Gives `seat` the actions that were added since the last turn.
+    /// Gives `seat` a turn, with the actions that were added since the last.
     #[inline]
     pub fn end_turn(&mut self, seat: Seat) {
         self.turns.push((seat, self.actions.len()));
@@ -140,7 +181,7 @@ impl Status {
 
 /// How much of a view is wanted. Each has all that the one before has, and may cost a call more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Parts {
+pub enum Detail {
     /// The names of the legal actions.
     Names,
     /// What a bot reads.

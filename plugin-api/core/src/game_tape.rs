@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::game_code::{Change, GameCode, Parts, Status};
+use crate::game_code::{Change, Detail, GameCode, Status};
 use crate::look_ahead::Slot;
 use crate::player::Abort;
 use crate::{Seat, Word};
@@ -72,7 +72,7 @@ impl GameCode for TapePlayer {
         Err(ended())
     }
 
-    fn view(&mut self, _: Slot, seat: Option<Seat>, _: Parts) -> Result<Vec<Word>, Abort> {
+    fn view(&mut self, _: Slot, seat: Option<Seat>, _: Detail) -> Result<Vec<Word>, Abort> {
         let taped = self.views.iter().find(|view| view.0 == seat);
         taped.map(|view| view.1.clone()).ok_or_else(ended)
     }

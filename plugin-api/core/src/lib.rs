@@ -16,7 +16,7 @@ pub mod simulation;
 pub mod text;
 pub mod words;
 
-pub use action::{Action, Legal};
+pub use action::{Action, Legal, Part};
 pub use bounds::Bounds;
 pub use family::{AnyGame, Family};
 pub use rng::{Rng, Seed};
@@ -49,6 +49,8 @@ pub mod scene;
 #[cfg(feature = "host")]
 mod state;
 #[cfg(feature = "host")]
+pub mod survey;
+#[cfg(feature = "host")]
 pub mod tape;
 #[cfg(feature = "host")]
 mod verdict;
@@ -60,7 +62,7 @@ pub use {
     game_tape::GameTape,
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},
-    notation::{Notation, ViewNotation},
+    notation::{AskedPart, Notation, ViewNotation},
     positions::{OpenCode, Positions, Promises, SharedPositions},
     state::{Applied, Illegal, SeatOutcome, State, Step},
 };

@@ -2,7 +2,18 @@
 
 use serde_json::Value;
 
-use crate::{Action, Family, Illegal, Legal, Malformed, Seat, Word, text};
+use crate::{Action, Family, Illegal, Legal, Malformed, Part, Seat, Word, text};
+
+/// The part of a move that a seat is asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AskedPart {
+    /// What the game calls it.
+    pub name: String,
+    /// The parts that come before it.
+    pub index: usize,
+    /// The parts of the whole move.
+    pub count: usize,
+}
 
 /// A game's text and JSON. It works from a seat's view alone, so it cannot leak.
 ///
@@ -33,6 +44,17 @@ pub trait Notation {
     /// Writes several.
     fn format_actions(&self, seat: Seat, view: &[Word], actions: &[Action]) -> Vec<String> {
         actions.iter().map(|&action| self.format_action(seat, view, action)).collect()
+    }
+
+    /// The part of its move that `view` asks for, or `None` if the move is whole. A seat is asked for
+    /// its parts one after another, with nothing in between.
+    fn asked_part(&self, _view: &[Word]) -> Option<AskedPart> {
+        None
+    }
+
+    /// All the parts of that move, which are none if it is whole.
+    fn parts(&self, _view: &[Word]) -> Vec<Part> {
+        Vec::new()
     }
 
     /// Lists the legal actions for a person.
@@ -147,6 +169,14 @@ impl<N: ViewNotation> Notation for N {
     fn format_action(&self, seat: Seat, view: &[Word], action: Action) -> String {
         let name = read(self, seat, view, |view| self.name(view, action));
         name.ok().flatten().unwrap_or_else(|| action.0.to_string())
+    }
+
+    fn format_actions(&self, seat: Seat, view: &[Word], actions: &[Action]) -> Vec<String> {
+        let number = |action: &Action| action.0.to_string();
+        let names = read(self, seat, view, |view| {
+            actions.iter().map(|it| self.name(view, *it).unwrap_or_else(|| number(it))).collect()
+        });
+        names.unwrap_or_else(|_| actions.iter().map(number).collect())
     }
 
     fn offer(&self, seat: Seat, view: &[Word], legal: Legal<'_>) -> Vec<String> {

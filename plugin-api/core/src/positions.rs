@@ -6,14 +6,16 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::game_code::{Change, GameCode, GameFailure, Parts, Status};
+use crate::game_code::{Change, Detail, GameCode, GameFailure, Loan, Status};
 use crate::game_tape::GameTape;
 use crate::look_ahead::Slot;
 use crate::player::{Abort, Fault, FaultKind, Stop};
+use crate::survey::{Node, Survey, Terms};
 use crate::{Bounds, Seat, Word, text};
 
 const MOST_COPIES: u32 = 65_535;
 const MOST_ACTIONS: usize = 1_000_000;
+const MOST_PARTS: usize = 10_000;
 
 /// If so few copies fill a game's memory, that is not the bot's doing.
 const FEW_COPIES: usize = 1024;
@@ -22,7 +24,7 @@ const FEW_COPIES: usize = 1024;
 pub type OpenCode = Arc<dyn Fn() -> Result<Box<dyn GameCode>, Abort> + Send + Sync>;
 
 /// What a game has declared, and is held to in every position.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Promises {
     /// The seats of a match.
     pub seats: usize,
@@ -33,6 +35,12 @@ pub struct Promises {
 }
 
 impl Promises {
+    /// Fails if `status`, after so many `steps`, breaks the promises, if there are any.
+    #[inline]
+    pub(crate) fn hold(promises: Option<Self>, status: &Status, steps: u32) -> Result<(), Abort> {
+        promises.map_or(Ok(()), |it| it.check(status, steps).map_err(GameFailure::abort))
+    }
+
     #[inline]
     fn check(&self, status: &Status, steps: u32) -> Result<(), String> {
         match status.turns[..] {
@@ -49,20 +57,26 @@ impl Promises {
 
     fn check_unusual(&self, status: &Status, steps: u32) -> Result<(), String> {
         let Self { seats, bounds: Bounds { worst, best }, most_steps } = *self;
-        let mut seen = 0_u32;
+        let (mut seen, mut latest, mut parts, mut actions) = (0_u32, None, 0, 0);
         for (seat, legal) in status.legal() {
-            let index = seat.index();
-            return Err(match legal.len() {
-                _ if index >= seats => {
-                    format!("it has seat {index} act, of seats 0 to {}", seats - 1)
-                }
-                _ if seen >> index & 1 == 1 => format!("it has seat {index} act twice in one step"),
-                0 => format!("it has seat {index} act, but offers it no action"),
-                MOST_ACTIONS.. => format!("it offers {MOST_ACTIONS} actions or more"),
-                _ => {
-                    seen |= 1 << index;
-                    continue;
-                }
+            let (index, is_new) = (seat.index(), latest.replace(seat) != Some(seat));
+            (parts, actions) =
+                if is_new { (1, legal.len()) } else { (parts + 1, actions + legal.len()) };
+            return Err(if index >= seats {
+                format!("it has seat {index} act, of seats 0 to {}", seats - 1)
+            } else if is_new && seen >> index & 1 == 1 {
+                format!("it has seat {index} act twice in one step")
+            } else if legal.is_empty() && status.turns_of(seat).len() > 1 {
+                format!("it offers seat {index} no action for part {parts} of its move")
+            } else if legal.is_empty() {
+                format!("it has seat {index} act, but offers it no action")
+            } else if actions >= MOST_ACTIONS {
+                format!("it offers {MOST_ACTIONS} actions or more; give such a move in parts")
+            } else if parts > MOST_PARTS {
+                format!("it gives a move more than {MOST_PARTS} parts")
+            } else {
+                seen |= 1 << index;
+                continue;
             });
         }
         if !status.is_over() {
@@ -171,8 +185,8 @@ impl Positions {
     }
 
     /// What `seat`, or else a spectator, sees of the present position.
-    pub fn show(&mut self, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
-        let words = self.call(|code, _| code.show(seat, parts))?;
+    pub fn show(&mut self, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
+        let words = self.call(|code, _| code.show(seat, detail))?;
         self.tape.iter_mut().for_each(|tape| tape.add_view(seat, &words));
         Ok(words)
     }
@@ -214,7 +228,7 @@ impl Positions {
                 Change::Play(..) => steps.saturating_add(1),
                 Change::PlayOut { .. } => steps.saturating_add(status.steps),
             };
-            promises.map_or(Ok(()), |it| it.check(status, *steps).map_err(GameFailure::abort))
+            Promises::hold(promises, status, *steps)
         })
     }
 
@@ -304,8 +318,9 @@ impl Positions {
         let status = self.status(slot)?;
         let is_fair = match change {
             Change::Play(actions, _) => {
-                let is_legal = |(seat, legal): (Seat, &[_])| legal.contains(&actions[seat.index()]);
-                !status.is_over() && status.legal().all(is_legal)
+                !status.is_over()
+                    && actions.len() == status.turns.len()
+                    && status.legal().zip(actions).all(|((_, legal), it)| legal.contains(it))
             }
             Change::PlayOut { .. } => true,
             Change::Start(_) | Change::Load(..) => false,
@@ -318,6 +333,33 @@ impl Positions {
         Ok(&self.held[slot.index()].status)
     }
 
+    /// Plays on in a copy by the line of `survey`, and makes the survey from there.
+    pub fn survey(&mut self, slot: Slot, mut survey: Survey) -> Result<Vec<Node>, Stop> {
+        Self::require_copy(slot)?;
+        let mut status = self.status(slot)?.clone();
+        let spare = (0..survey.depth.min(Survey::DEEPEST)).map(|_| self.copy(slot));
+        let spare = spare.collect::<Result<_, _>>()?;
+        let steps = self.held[slot.index()].steps;
+        survey.terms = Terms { spare, promises: self.promises, steps };
+        let nodes = self.call(|code, _| code.survey(slot, &survey, &mut status))?;
+        survey.terms.spare.iter().for_each(|&spare| self.release(spare));
+        let held = &mut self.held[slot.index()];
+        (held.status, held.steps) = (status, steps.saturating_add(survey.line.len() as u32));
+        Ok(nodes)
+    }
+
+    /// See [`GameCode::lend`].
+    pub fn lend(&mut self, what: Loan) -> Result<Option<String>, Abort> {
+        self.call(|code, _| code.lend(what))
+    }
+
+    /// Makes the other calls that a bot may have been making in `slot` when its process failed. If the
+    /// game gets through those, and through the line that led there, the failure was not its own.
+    pub fn exercise(&mut self, slot: Slot, seats: usize) -> Result<(), Stop> {
+        self.copy(slot)?;
+        (0..seats).try_for_each(|seat| self.view(slot, seat, Detail::Data).map(drop))
+    }
+
     /// Fails if `slot` is the present position, which no bot may change.
     #[inline]
     pub fn require_copy(slot: Slot) -> Result<(), Stop> {
@@ -326,12 +368,12 @@ impl Positions {
     }
 
     /// What the seat with the number `seat` sees in `slot`.
-    pub fn view(&mut self, slot: Slot, seat: usize, parts: Parts) -> Result<Vec<Word>, Stop> {
+    pub fn view(&mut self, slot: Slot, seat: usize, detail: Detail) -> Result<Vec<Word>, Stop> {
         self.status(slot)?;
         if seat >= self.promises.map_or(Seat::MAX, |promises| promises.seats) {
             return Err(misuse(format!("it asked for the view of seat {seat}")));
         }
-        Ok(self.call(|code, _| code.view(slot, Some(Seat::new(seat)), parts))?)
+        Ok(self.call(|code, _| code.view(slot, Some(Seat::new(seat)), detail))?)
     }
 }
 

@@ -39,6 +39,11 @@ impl Writer {
         self.0[field] = value.into();
     }
 
+    /// What a field holds.
+    pub fn get(&self, field: usize) -> Word {
+        self.0[field]
+    }
+
     /// Appends `items`, and points `field` at them.
     pub fn list(&mut self, field: usize, items: impl IntoIterator<Item = Word>) {
         let start = self.0.len();
@@ -49,7 +54,12 @@ impl Writer {
     /// Stores strings as UTF-8, each ended by a zero byte, eight bytes to a little-endian word.
     /// The last word is filled with 0xFF, which UTF-8 never uses.
     pub fn strings<'a>(&mut self, field: usize, strings: impl Iterator<Item = &'a String>) {
-        let mut bytes: Vec<u8> = strings.flat_map(|text| text.bytes().chain([0])).collect();
+        let mut bytes = Vec::new();
+        for text in strings {
+            bytes.reserve(text.len() + 64);
+            bytes.extend_from_slice(text.as_bytes());
+            bytes.push(0);
+        }
         bytes.resize(bytes.len().next_multiple_of(8), 0xFF);
         self.list(field, bytes.as_chunks().0.iter().copied().map(Word::from_le_bytes));
     }
@@ -115,8 +125,8 @@ impl<'a> Reader<'a> {
 
     /// A list that [`Writer::strings`] wrote.
     pub fn strings(self, field: usize) -> Result<Vec<String>, Malformed> {
-        let bytes: Vec<u8> = self.list(field)?.iter().flat_map(|word| word.to_le_bytes()).collect();
-        bytes
+        let words = Vec::from_iter(self.list(field)?.iter().map(|word| word.to_le_bytes()));
+        (words.as_flattened())
             .split_inclusive(|&byte| byte == 0)
             .filter_map(|ended| ended.strip_suffix(&[0]))
             .map(|text| String::from_utf8(text.to_vec()).map_err(|_| self.error))

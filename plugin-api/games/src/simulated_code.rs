@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use arena_core::game_code::{Change, GameCode, Parts, Status};
+use arena_core::game_code::{Change, Detail, GameCode, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::{Abort, Fault, FaultKind};
 use arena_core::simulation::{Simulation, Turn};
@@ -116,11 +116,13 @@ impl<F: Simulated> GameCode for SimulatedCode<F> {
 
     fn copy(&mut self, into: Slot, from: Slot) -> Result<(), Abort> {
         self.views.resize(self.views.len().max(into.index() + 1), Vec::new());
-        self.views[into.index()] = self.views[from.index()].clone();
+        if let Ok([target, source]) = self.views.get_disjoint_mut([into.index(), from.index()]) {
+            target.clone_from(source);
+        }
         Ok(())
     }
 
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, _: Parts) -> Result<Vec<Word>, Abort> {
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, _: Detail) -> Result<Vec<Word>, Abort> {
         let words = self.read(slot, |position| {
             let seat = seat.filter(|seat| seat.index() < position.seats());
             F::words(&position, seat.unwrap_or(self.seat))
@@ -132,9 +134,9 @@ impl<F: Simulated> GameCode for SimulatedCode<F> {
 /// Makes the change, and lets chance act until a seat must.
 fn step(position: &mut impl Simulation, change: &Change, status: &mut Status) {
     let mut rng = match (change, position.turn()) {
-        (&Change::Play(actions, seed), Turn::Seat(seat)) => {
-            position.play(actions[seat.index()]);
-            Rng::new(seed)
+        (Change::Play(actions, seed), Turn::Seat(_)) => {
+            position.play(actions[0]);
+            Rng::new(*seed)
         }
         (&Change::PlayOut { seed, most }, _) => {
             let mut rng = Rng::new(seed);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use arena_core::game_code::{Change, Parts, Status};
+use arena_core::game_code::{Change, Detail, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::Stop;
 use arena_core::{Action, Positions, Rng, Seat, SharedPositions, text};
@@ -198,7 +198,7 @@ impl Table {
     fn sight(&self, positions: &mut Positions, slot: Slot) -> Result<Sight, Flaw> {
         let status = Status { had_chance: false, steps: 0, ..positions.status(slot)?.clone() };
         let view = |seat| {
-            let json = ViewText::decode(&positions.view(slot, seat, Parts::Data)?).json;
+            let json = ViewText::decode(&positions.view(slot, seat, Detail::Data)?).json;
             Ok(blake3::hash(json.unwrap_or_default().as_bytes()))
         };
         Ok(Sight { status, views: (0..self.seats).map(view).collect::<Result<_, Stop>>()? })
@@ -215,7 +215,7 @@ impl Table {
                 // A long match would be all drawing.
                 if steps.len() < MOST_TRIED_STEPS || status.is_over() {
                     for seat in Seat::all(self.seats).map(Some).chain([None]) {
-                        positions.show(seat, Parts::Drawing)?;
+                        positions.show(seat, Detail::Drawing)?;
                     }
                 }
                 change = random_step(&status, rng);
@@ -311,7 +311,7 @@ impl Table {
     fn hides_nothing(&self, steps: &[Step], number: usize, rng: &mut Rng) -> Result<(), Flaw> {
         let mut lines = [self.own.lock(), self.fresh.lock()];
         let other = match steps[number].change {
-            Change::Play(actions, _) => Change::Play(actions, rng.bits() >> 11),
+            Change::Play(ref actions, _) => Change::Play(actions.clone(), rng.bits() >> 11),
             _ => Change::Start(rng.bits() >> 11),
         };
         for (positions, last) in lines.iter_mut().zip([&steps[number].change, &other]) {

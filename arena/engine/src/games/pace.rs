@@ -50,6 +50,11 @@ pub(crate) fn slow_step(game: &GameChoice) -> Option<Duration> {
     (record.pace.step > PROGRAM_STEP).then_some(record.pace.step)
 }
 
+/// Whether its steps are so cheap beside a round trip that some may be taken in vain, as a survey takes them.
+pub(crate) fn has_cheap_steps(game: &GameChoice) -> bool {
+    game.pace().is_none_or(|(step, _)| step <= LIBRARY_STEP * CLASS_RATIO)
+}
+
 /// A game that fails here is left to fail in a match, which can be shown.
 pub(super) fn measure(
     game: &GameChoice,

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use arena_core::game_code::{Actions, Change, GameCode, GameProcess, Parts, Status};
+use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Loan, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
 use arena_core::{Action, Rng, Seat, Word};
@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
+use super::offers::Offer;
 use super::process::OwnProcess;
 use crate::code_files::WatchedFiles;
 use crate::error::Error;
@@ -26,13 +27,14 @@ pub(super) const VERSION: u32 = 1;
 #[derive(Deserialize)]
 struct Answer {
     to_act: Option<Vec<i64>>,
-    legal: Option<Vec<Vec<String>>>,
+    legal: Option<Vec<Offer>>,
     result: Option<Vec<f64>>,
     chance: Option<bool>,
     steps: Option<u32>,
     view: Option<Box<RawValue>>,
     drawing: Option<String>,
     scene: Option<Box<RawValue>>,
+    python: Option<Box<RawValue>>,
     files: Option<Value>,
     error: Option<Value>,
 }
@@ -43,8 +45,8 @@ struct Numbered {
     /// The slots that stand for it.
     users: u32,
     status: Status,
-    /// Of the status's actions.
-    names: Vec<String>,
+    /// Of each seat to act.
+    offers: Vec<(Seat, Offer)>,
 }
 
 pub(super) struct ProgramGame {
@@ -134,22 +136,28 @@ impl ProgramGame {
         let (to_act, legal) = (answer.to_act.unwrap_or_default(), answer.legal.unwrap_or_default());
         if to_act.len() != legal.len() || to_act.is_empty() && answer.result.is_none() {
             let what =
-                "its status must have `result`, or a list in `legal` for each seat of `to_act`";
+                "its status must have `result`, or an entry in `legal` for each seat of `to_act`";
             return Err(self.process.failure(what.to_owned()));
         }
-        let Numbered { status, names, .. } = &mut self.positions[number];
+        let Numbered { status, offers, .. } = &mut self.positions[number];
         status.clear();
-        names.clear();
-        for (seat, legal) in to_act.into_iter().zip(legal) {
+        offers.clear();
+        for (seat, offer) in to_act.into_iter().zip(legal) {
             if !(0..self.seats as i64).contains(&seat) {
                 return Err(self
                     .process
                     .failure(format!("it has seat {seat} act, of seats 0 to {}", self.seats - 1)));
             }
-            legal.iter().try_for_each(|name| ViewText::check_name(name))?;
-            status.actions.extend(legal.iter().map(|name| action_named(name)));
-            status.end_turn(Seat::new(seat as usize));
-            names.extend(legal);
+            if offers.iter().any(|(own, _)| own.index() as i64 == seat) {
+                return Err(self
+                    .process
+                    .failure(format!("it has seat {seat} act twice in one step")));
+            }
+            offer.add_to(status, Seat::new(seat as usize))?;
+            offers.push((Seat::new(seat as usize), offer));
+        }
+        if status.is_over() && !offers.is_empty() {
+            return Err(self.process.failure("no seat that is to act has a part to choose".into()));
         }
         status
             .payoffs
@@ -159,15 +167,19 @@ impl ProgramGame {
         Ok(())
     }
 
-    fn play(&mut self, [from, to]: [usize; 2], actions: &Actions, seed: u64) -> Result<(), Abort> {
-        let (position, mut names) = (&self.positions[from], vec![None; self.seats]);
-        for (seat, _) in position.status.legal() {
-            names[seat.index()] =
-                position.legal(seat).find(|it| it.0 == actions[seat.index()]).map(|it| it.1);
+    fn play(&mut self, [from, to]: [usize; 2], actions: &[Action], seed: u64) -> Result<(), Abort> {
+        let (position, mut moves) = (&self.positions[from], vec!["null".to_owned(); self.seats]);
+        let place = |((_, legal), action): ((Seat, &[Action]), &Action)| {
+            legal.iter().position(|own| own == action).unwrap_or(0)
+        };
+        let mut places =
+            Vec::from_iter(position.status.legal().zip(actions).map(place)).into_iter();
+        for (seat, offer) in &position.offers {
+            moves[seat.index()] = offer.chosen(&mut places);
         }
-        let actions = serde_json::to_string(&names).expect("they are strings");
+        let actions = moves.join(",");
         let answer = self.say(&format!(
-            r#"{{"type":"play","from":{from},"to":{to},"actions":{actions},"seed":{seed}}}"#
+            r#"{{"type":"play","from":{from},"to":{to},"actions":[{actions}],"seed":{seed}}}"#
         ))?;
         self.note(to, answer)
     }
@@ -193,14 +205,6 @@ impl ProgramGame {
         let status = &mut self.positions[to].status;
         (status.steps, status.had_chance) = (steps, had_chance);
         Ok(())
-    }
-}
-
-impl Numbered {
-    fn legal(&self, seat: Seat) -> impl Iterator<Item = (Action, &String)> {
-        let count = self.status.legal_of(seat).len();
-        let end = self.status.turns.iter().find(|turn| turn.0 == seat).map_or(0, |turn| turn.1);
-        (end - count..end).map(|index| (self.status.actions[index], &self.names[index]))
     }
 }
 
@@ -250,40 +254,39 @@ impl GameCode for ProgramGame {
         Ok(())
     }
 
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
         let (number, mut text) = (self.number(slot), ViewText::default());
         let ask =
             |what| format!(r#"{{"type":"{what}","position":{number},"seat":{}}}"#, json!(seat));
         if let Some(seat) = seat {
-            (text.actions, text.names) =
-                self.positions[number].legal(seat).map(|(it, name)| (it, name.clone())).unzip();
-            if parts >= Parts::Data {
+            let Numbered { status, offers, .. } = &self.positions[number];
+            if let Some((_, offer)) = offers.iter().find(|offer| offer.0 == seat) {
+                text = offer.text(status.legal().filter(|it| it.0 == seat).map(|it| it.1));
+            }
+            if detail >= Detail::Data {
                 text.json = Some(
                     self.say(&ask("view"))?.view.map_or("null".into(), |view| view.get().into()),
                 );
             }
         }
-        if parts >= Parts::Drawing {
+        if detail >= Detail::Drawing {
             let Answer { drawing, scene, .. } = self.say(&ask("draw"))?;
             (text.drawing, text.scene) = (drawing, scene.map(|scene| scene.get().into()));
         }
         text.encode()
     }
 
+    fn lend(&mut self, what: Loan) -> Result<Option<String>, Abort> {
+        let request = match what {
+            Loan::Rules => json!({ "type": "rules" }),
+            Loan::Snapshot(seed) => {
+                json!({ "type": "snapshot", "position": self.number(Slot::PRESENT), "seed": seed })
+            }
+        };
+        Ok(self.say(&request.to_string())?.python.map(|lent| lent.get().to_owned()))
+    }
+
     fn process(&mut self) -> Option<&mut dyn GameProcess> {
         Some(&mut self.process)
     }
-}
-
-/// A name that is a number stands for that number, and any other for its hash with the top bit set.
-/// So one name is one action in every position. Leagues store these.
-fn action_named(name: &str) -> Action {
-    const TOP_BIT: Word = 1 << 63;
-    let is_plain =
-        name.bytes().all(|byte| byte.is_ascii_digit()) && (name == "0" || !name.starts_with('0'));
-    let number = name.parse().ok().filter(|&number| is_plain && number < TOP_BIT);
-    Action(number.unwrap_or_else(|| {
-        let hash = blake3::hash(name.as_bytes());
-        TOP_BIT | Word::from_le_bytes(*hash.as_bytes().first_chunk().expect("it has 32 bytes"))
-    }))
 }

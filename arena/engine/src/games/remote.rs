@@ -1,9 +1,10 @@
 //! A game's code in another process of ours: a library in a worker of its own, or, as a bot's worker
 //! sees it, whatever its supervisor runs.
 
-use arena_core::game_code::{Change, GameCode, GameProcess, Parts, Status};
+use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::{Abort, Stop};
+use arena_core::survey::{Node, Survey};
 use arena_core::{Positions, Seat, Word};
 use serde::{Deserialize, Serialize};
 
@@ -19,13 +20,15 @@ pub(crate) struct GameCall {
 #[derive(Debug, Serialize, Deserialize)]
 enum Question {
     Change(Change),
-    View(Option<Seat>, Parts),
+    View(Option<Seat>, Detail),
+    Survey(Box<(Survey, Status)>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum GameAnswer {
     Status(Status),
     View(Vec<Word>),
+    Survey(Status, Vec<Node>),
 }
 
 impl GameCall {
@@ -37,7 +40,14 @@ impl GameCall {
             Question::Change(change) => {
                 code.change(self.slot, &change, &mut status).map(|()| GameAnswer::Status(status))
             }
-            Question::View(seat, parts) => code.view(self.slot, seat, parts).map(GameAnswer::View),
+            Question::View(seat, detail) => {
+                code.view(self.slot, seat, detail).map(GameAnswer::View)
+            }
+            Question::Survey(asked) => {
+                let (survey, mut status) = *asked;
+                let nodes = code.survey(self.slot, &survey, &mut status)?;
+                Ok(GameAnswer::Survey(status, nodes))
+            }
         }
     }
 
@@ -45,7 +55,8 @@ impl GameCall {
     pub(crate) fn answer_bot(self, positions: &mut Positions) -> Result<GameAnswer, Stop> {
         self.copies.into_iter().try_for_each(|[into, from]| positions.copy_into(into, from))?;
         Ok(match self.question {
-            Question::Change(Change::Load(..)) => {
+            // Only a program has surveys made, and it asks for them otherwise.
+            Question::Change(Change::Load(..)) | Question::Survey(_) => {
                 GameAnswer::Status(positions.status(self.slot)?.clone())
             }
             Question::Change(change) => {
@@ -53,7 +64,7 @@ impl GameCall {
             }
             Question::View(seat, _) => {
                 let seat = seat.map_or(Seat::MAX, Seat::index);
-                GameAnswer::View(positions.view(self.slot, seat, Parts::Data)?)
+                GameAnswer::View(positions.view(self.slot, seat, Detail::Data)?)
             }
         })
     }
@@ -104,11 +115,25 @@ impl<C: Channel + 'static> GameCode for RemoteCode<C> {
         Ok(())
     }
 
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
-        match self.ask(slot, Question::View(seat, parts))? {
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
+        match self.ask(slot, Question::View(seat, detail))? {
             GameAnswer::View(words) => Ok(words),
-            GameAnswer::Status(_) => Err(confused()),
+            _ => Err(confused()),
         }
+    }
+
+    fn survey(
+        &mut self,
+        slot: Slot,
+        survey: &Survey,
+        status: &mut Status,
+    ) -> Result<Vec<Node>, Abort> {
+        let question = Question::Survey(Box::new((survey.clone(), status.clone())));
+        let GameAnswer::Survey(after, nodes) = self.ask(slot, question)? else {
+            return Err(confused());
+        };
+        *status = after;
+        Ok(nodes)
     }
 
     fn process(&mut self) -> Option<&mut dyn GameProcess> {

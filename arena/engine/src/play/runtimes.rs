@@ -47,7 +47,7 @@ impl Runtimes {
         seat: Seat,
         is_clean: bool,
     ) -> Result<Box<dyn Questioned + 'a>, Stop> {
-        let MatchContext { game, config, supervision } = &self.context;
+        let MatchContext { game, config, supervision, .. } = &self.context;
         // A debugger can then stop in it.
         if let Some(bot) = supervision.echoes.then(|| bot.in_worker()).flatten() {
             let seating = Seating { bot: 0, seat, seed: job.seats[seat.index()].1 };

@@ -1,9 +1,12 @@
 //! A match's decisions, as a program in each seat would have been told them.
 
 use arena_core::referee::Abort;
-use arena_core::{Action, Game, Legal, Observer, Seat, Word};
+use arena_core::{Action, Game, Legal, Observer, Part, Seat, Word};
+use serde_json::{Map, Value, json};
 
-/// One action of one seat.
+use crate::menu::Menu;
+
+/// One move of one seat, with all its parts.
 pub struct Decision {
     /// Among all the seats' decisions of its match, from 0.
     pub step: u64,
@@ -11,13 +14,13 @@ pub struct Decision {
     pub seat: Seat,
     /// What it saw, as JSON.
     pub view: String,
-    /// The actions that were listed.
-    pub legal: Vec<String>,
-    /// What it chose. The rules may have repaired that.
-    pub action: String,
+    /// The names that were listed, or for a move in parts an object with those of each.
+    pub legal: Value,
+    /// The name that it chose, or an object with that of each part. The rules may have repaired it.
+    pub action: Value,
 }
 
-/// Hands each decision of the seats that are wanted to `take`. An action that forfeits is none.
+/// Hands each decision of the seats that are wanted to `take`. A move that forfeits is none.
 pub struct DecisionWatcher<'a, F> {
     game: &'a dyn Game,
     wanted: [bool; Seat::MAX],
@@ -26,18 +29,28 @@ pub struct DecisionWatcher<'a, F> {
     /// Of the seat that is to act.
     view: Vec<Word>,
     menu: Vec<Action>,
+    /// What it has chosen of its move, and how many actions that takes.
+    chosen: Vec<Action>,
+    needed: usize,
 }
 
 impl<'a, F: FnMut(Decision) -> Result<(), Abort>> DecisionWatcher<'a, F> {
     /// For one match of `game`.
     pub fn new(game: &'a dyn Game, is_wanted: impl Fn(usize) -> bool, take: F) -> Self {
         let wanted = std::array::from_fn(|seat| seat < game.info().seats() && is_wanted(seat));
-        Self { game, wanted, take, steps: 0, view: Vec::new(), menu: Vec::new() }
+        let (steps, view, menu, chosen, needed) = Default::default();
+        Self { game, wanted, take, steps, view, menu, chosen, needed }
     }
 }
 
 impl<F: FnMut(Decision) -> Result<(), Abort>> Observer for DecisionWatcher<'_, F> {
     fn turn(&mut self, seat: Seat, view: &[Word], legal: Legal<'_>) -> Result<(), Abort> {
+        let part = self.game.asked_part(view);
+        if part.as_ref().is_some_and(|part| part.index > 0) {
+            return Ok(());
+        }
+        self.chosen.clear();
+        self.needed = part.map_or(1, |part| part.count);
         if self.wanted[seat.index()] {
             view.clone_into(&mut self.view);
             self.menu = self.game.menu(legal);
@@ -46,12 +59,24 @@ impl<F: FnMut(Decision) -> Result<(), Abort>> Observer for DecisionWatcher<'_, F
     }
 
     fn acted(&mut self, seat: Seat, action: Action) -> Result<(), Abort> {
-        let (Self { game, view, menu, .. }, step) = (&*self, self.steps);
+        self.chosen.push(action);
+        if self.chosen.len() < self.needed {
+            return Ok(());
+        }
+        let menu = std::mem::take(&mut self.menu);
+        let (Self { game, view, chosen, .. }, step) = (&*self, self.steps);
         if self.wanted[seat.index()] {
-            let legal = game.format_actions(seat, view, menu);
-            let action = match menu.iter().position(|&listed| listed == action) {
-                Some(index) => legal[index].clone(),
-                None => game.format_action(seat, view, action),
+            let name = |part: &Part, action| match part.actions.iter().position(|&it| it == action)
+            {
+                Some(index) if index < part.names.len() => Value::from(&*part.names[index]),
+                _ => game.format_action(seat, view, action).into(),
+            };
+            let (action, legal) = match Menu::of(*game, seat, view, menu) {
+                Menu::Whole(whole) => (name(&whole, action), whole.names.into()),
+                ref menu @ Menu::InParts(ref parts) => {
+                    let named = |(part, &it): (&Part, _)| (part.name.clone(), name(part, it));
+                    (Map::from_iter(parts.iter().zip(chosen).map(named)).into(), json!(menu))
+                }
             };
             let view = game.view_as_line(seat, view, &[]).map_err(Abort::new)?;
             (self.take)(Decision { step, seat, view, legal, action })?;

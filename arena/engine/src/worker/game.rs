@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::sync::Arc;
 
-use arena_core::game_code::{Change, GameCode, GameProcess, Parts, Status};
+use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
 use arena_core::{OpenCode, Seat, Word};
@@ -38,12 +38,11 @@ pub(super) fn for_matches(config: &WorkerConfig, beacon: &'static Beacon) -> Ope
 /// For the worker of one bot, which only looks ahead. It asks its supervisor, unless it has the library.
 pub(super) fn for_one_bot(config: &WorkerConfig, pipes: &Arc<[File; 2]>) -> OpenCode {
     let (pipes, library) = (pipes.clone(), loaded_here(config));
-    let seats = config.game.promises(config.headcount).map_or(0, |promises| promises.seats);
     if library.is_some() {
         line_of_play::tell_at_the_end(&pipes);
     }
     Arc::new(move || match &library {
-        Some(open) => Ok(Box::new(Traced::new(open()?, seats))),
+        Some(open) => Ok(Box::new(Traced::new(open()?))),
         None => Ok(RemoteCode::over(Supervisor { pipes: pipes.clone(), inbox: Inbox::default() })),
     })
 }
@@ -73,13 +72,13 @@ impl GameCode for Marked {
         self.code.copy(into, from)
     }
 
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
-        self.code.view(slot, seat, parts)
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
+        self.code.view(slot, seat, detail)
     }
 
-    fn show(&mut self, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+    fn show(&mut self, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
         self.beacon.begin_next(&mut self.latest);
-        self.code.show(seat, parts)
+        self.code.show(seat, detail)
     }
 
     fn process(&mut self) -> Option<&mut dyn GameProcess> {

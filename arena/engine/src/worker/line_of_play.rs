@@ -6,14 +6,14 @@ use std::io::Write;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use arena_core::game_code::{Change, GameCode, Parts, Status};
+use arena_core::game_code::{Change, Detail, GameCode, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
 use arena_core::{Action, Seat, Word};
 
 use crate::system::keeper;
 
-/// A step is this word or a play-out's limit, then its seed, and then an action for each seat.
+/// A step is this word or a play-out's limit, then its seed, the number of its actions, and those.
 const PLAY: Word = Word::MAX;
 
 /// Where a signal handler can read the line. A longer one is cut.
@@ -23,7 +23,6 @@ static PIPES: OnceLock<Arc<[File; 2]>> = OnceLock::new();
 
 pub(super) struct Traced {
     code: Box<dyn GameCode>,
-    seats: usize,
     /// By slot, the steps from the present position.
     lines: Vec<Vec<Word>>,
     /// The slot whose line [`LATEST`] begins.
@@ -31,8 +30,8 @@ pub(super) struct Traced {
 }
 
 impl Traced {
-    pub(super) fn new(code: Box<dyn GameCode>, seats: usize) -> Self {
-        Self { code, seats, lines: vec![Vec::new()], shown: None }
+    pub(super) fn new(code: Box<dyn GameCode>) -> Self {
+        Self { code, lines: vec![Vec::new()], shown: None }
     }
 
     fn show_line(&mut self, slot: Slot) {
@@ -48,16 +47,11 @@ impl GameCode for Traced {
         let line = &mut self.lines[slot.index()];
         match *change {
             _ if slot == Slot::PRESENT => {}
-            Change::Play(actions, seed) => {
-                line.extend(
-                    [PLAY, seed].into_iter().chain(actions[..self.seats].iter().map(|it| it.0)),
-                );
+            Change::Play(ref actions, seed) => {
+                line.extend([PLAY, seed, actions.len() as Word]);
+                line.extend(actions.iter().map(|action| action.0));
             }
-            Change::PlayOut { seed, most } => {
-                line.extend(
-                    [most.into(), seed].into_iter().chain(std::iter::repeat_n(0, self.seats)),
-                );
-            }
+            Change::PlayOut { seed, most } => line.extend([most.into(), seed, 0]),
             Change::Start(_) | Change::Load(..) => {}
         }
         self.show_line(slot);
@@ -74,9 +68,9 @@ impl GameCode for Traced {
         self.code.copy(into, from)
     }
 
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
         self.show_line(slot);
-        self.code.view(slot, seat, parts)
+        self.code.view(slot, seat, detail)
     }
 }
 
@@ -98,13 +92,16 @@ pub(super) fn tell() {
     }
 }
 
-/// The steps of a `line` in a game for so many `seats`.
-pub(crate) fn changes_of(line: &[Word], seats: usize) -> impl Iterator<Item = Change> {
-    line[..line.len().min(LATEST.len())].chunks_exact(2 + seats).map(|step| match step[0] {
-        PLAY => Change::Play(
-            std::array::from_fn(|seat| Action(*step.get(2 + seat).unwrap_or(&0))),
-            step[1],
-        ),
-        most => Change::PlayOut { seed: step[1], most: most as u32 },
+/// The whole steps of a `line`.
+pub(crate) fn changes_of(line: &[Word]) -> impl Iterator<Item = Change> {
+    let mut rest = &line[..line.len().min(LATEST.len())];
+    std::iter::from_fn(move || {
+        let (&[kind, seed, count], after) = rest.split_first_chunk()?;
+        let actions;
+        (actions, rest) = after.split_at_checked(count.try_into().ok()?)?;
+        Some(match kind {
+            PLAY => Change::Play(actions.iter().copied().map(Action).collect(), seed),
+            most => Change::PlayOut { seed, most: most as u32 },
+        })
     })
 }

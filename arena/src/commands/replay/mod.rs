@@ -140,6 +140,7 @@ fn showing<'a>(
         watch,
         decisions: None,
         faulty: None,
+        recorded: None,
         is_json: args.output.format() == Format::Json,
     }
 }
@@ -191,6 +192,7 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     let has_run_others_code =
         recording.is_none() && bots.iter().any(|bot| bot.origin != Origin::Shipped);
     let (game, fate) = game_again(engine, &league, recording.as_ref(), args)?;
+    let recorded = recording.is_some().then_some((store, stored.id));
     let (seats, mut changed) = match recording {
         None => {
             seat_again(engine, store, &Vec::from_iter(stored.seats.iter().map(|it| it.bot)), args)?
@@ -204,8 +206,8 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     };
     changed.extend((fate == Fate::Changed).then(|| "the game".to_owned()));
     let faulty = stored.seats.iter().position(|seat| seat.fault.is_some());
-    let (verdict, _) =
-        Showing { faulty, ..showing(&game, &league, stored.id, args) }.play(engine, seats)?;
+    let (verdict, _) = Showing { faulty, recorded, ..showing(&game, &league, stored.id, args) }
+        .play(engine, seats)?;
     for trace in store
         .traces(stored.id..=stored.id)?
         .iter()

@@ -5,11 +5,11 @@ use std::num::NonZeroU8;
 
 use arena_core::referee::{Abort, Player, Stop};
 use arena_core::scene::Scene;
-use arena_core::{Action, Game, JournalEvent, Legal, Observer, Seat, Word};
+use arena_core::{Action, AskedPart, Game, JournalEvent, Legal, Observer, Seat, Word};
 use arena_results::report::Redactor;
 
 use super::ending::SeatResult;
-use super::session::{Choices, Line};
+use super::session::{Choices, Line, PartOfMove};
 use crate::film::commentary;
 
 /// Any other legal action can still be typed.
@@ -41,7 +41,10 @@ impl Player for Person<'_> {
         let labels = offered.filter(|words| !actions.contains(words));
         let labels = labels.filter_map(|words| Some((name(parse(&words).ok()?.0), words)));
         let labels = BTreeMap::from_iter(labels);
-        Ok(line.ask(Choices { actions, labels, ranges, is_cut }, parse)?)
+        let numbered =
+            |AskedPart { name, index, count }| PartOfMove { name, number: index + 1, count };
+        let part = game.asked_part(view).map(numbered);
+        Ok(line.ask(Choices { actions, labels, ranges, is_cut, part }, parse)?)
     }
 
     fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {

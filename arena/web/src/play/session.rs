@@ -39,6 +39,16 @@ pub(super) struct Choices {
     pub(super) labels: BTreeMap<String, String>,
     pub(super) ranges: Vec<[String; 2]>,
     pub(super) is_cut: bool,
+    /// The part of the move that they are for, if it has parts.
+    pub(super) part: Option<PartOfMove>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PartOfMove {
+    pub(super) name: String,
+    /// From 1.
+    pub(super) number: usize,
+    pub(super) count: usize,
 }
 
 #[derive(Serialize)]
@@ -298,7 +308,9 @@ mod tests {
         prepare(&session, &mut line);
         let (actions, labels, ranges) = Default::default();
         let asked =
-            line.ask(Choices { actions, labels, ranges, is_cut: false }, |_| Ok(Vec::new()));
+            line.ask(Choices { actions, labels, ranges, is_cut: false, part: None }, |_| {
+                Ok(Vec::new())
+            });
         let warn: Warn = Arc::new(drop);
         line.end(asked.map_err(Ending::from), &warn);
         let State { turn: None, end: Some(Err(reason)), .. } = *session.state.borrow() else {

@@ -5,13 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 
 use arena_core::{
-    Abilities, Action, Counters, Family, Illegal, Info, Legal, Malformed, Measure, Notation,
-    OpenCode, PERFECT_INFORMATION, Promises, Rules, Seat, Seed, SharedPositions, State, Word, text,
+    Abilities, Action, AskedPart, Counters, Family, Illegal, Info, Legal, Malformed, Measure,
+    Notation, OpenCode, PERFECT_INFORMATION, Part, Promises, Rules, Seat, Seed, SharedPositions,
+    State, Word, text,
 };
 use serde_json::{Value, json};
 
 use super::play::Match;
-use super::{Facts, Generic, ViewText};
+use super::{Facts, Generic, ViewText, view};
 
 /// All that is known of an outside game without its code.
 #[derive(Clone, Copy)]
@@ -160,6 +161,15 @@ impl Notation for GenericGame {
         }
         let name = |&action: &Action| text.name(action).cloned().unwrap_or(action.0.to_string());
         actions.iter().map(name).collect()
+    }
+
+    fn asked_part(&self, view: &[Word]) -> Option<AskedPart> {
+        let name = view::part_in(view)?;
+        Some(AskedPart { name, index: view::chosen_in(view).len(), count: view::part_count(view) })
+    }
+
+    fn parts(&self, view: &[Word]) -> Vec<Part> {
+        view::parts_in(view)
     }
 
     fn offer(&self, _: Seat, view: &[Word], _: Legal<'_>) -> Vec<String> {

@@ -3,6 +3,8 @@
 //! The arena knows nothing of their rules, so a [`View`] is JSON of the game's own design, with the
 //! names of the legal actions. If nothing is hidden, it also gives a [`Position`] to look ahead in.
 //!
+//! Where a move has parts, a bot is asked for one after another, and [`View::part`] says which.
+//!
 //! ```
 //! # use arena_games::Action;
 //! # use arena_games::generic::View;
@@ -21,11 +23,12 @@ mod position;
 mod rules;
 mod view;
 
+pub use arena_core::Part;
 pub use position::Position;
 pub use rules::Generic;
 pub use view::View;
 #[doc(hidden)]
-pub use view::ViewText;
+pub use view::{ViewText, add_choice, chosen_in};
 #[cfg(feature = "host")]
 #[doc(hidden)]
 pub use {

@@ -1,6 +1,6 @@
 //! A match of an outside game, and its commentary.
 
-use arena_core::game_code::{Actions, Change, Parts};
+use arena_core::game_code::{Actions, Change, Detail};
 use arena_core::referee::Abort;
 use arena_core::scene::Scene;
 use arena_core::{
@@ -17,7 +17,7 @@ pub(super) struct Match<'a> {
     deal: Seed,
     /// `None` before the game has been started.
     steps: Option<u32>,
-    /// The seats that have had their turn in this step, or seen the end.
+    /// The turns that have been served in this step, or the seats that have seen the end.
     served: usize,
     seat: Seat,
     chosen: Actions,
@@ -38,7 +38,7 @@ impl<'a> Match<'a> {
             steps: None,
             served: 0,
             seat: Seat::new(0),
-            chosen: [Action(0); _],
+            chosen: Actions::new(),
             untold: Vec::new(),
             view: Vec::new(),
             legal: Vec::with_capacity(16),
@@ -70,9 +70,15 @@ impl<'a> Match<'a> {
         }
         let status = positions.present();
         self.legal.clear();
-        if let Some((seat, legal)) = status.legal().nth(self.served) {
-            self.seat = seat;
+        if let Some((seat, legal)) = status.turn(self.served) {
             self.legal.extend(legal.iter().map(|action| [action.0; 2]));
+            // The game is asked for one view of a move, however many parts that has.
+            if let Some(&latest) = self.chosen.last().filter(|_| seat == self.seat) {
+                self.served += 1;
+                view::add_choice(&mut self.view, latest);
+                return Ok(true);
+            }
+            self.seat = seat;
         } else if self.served < self.info.seats() {
             self.seat = Seat::new(self.served);
         } else {
@@ -80,9 +86,9 @@ impl<'a> Match<'a> {
         }
         self.served += 1;
         let is_read = positions.readers[self.seat.index()];
-        let drawn = is_drawn(positions, journal).then_some(Parts::Drawing);
-        match drawn.or(is_read.then_some(Parts::Data)) {
-            Some(parts) => self.view = positions.show(Some(self.seat), parts)?,
+        let drawn = is_drawn(positions, journal).then_some(Detail::Drawing);
+        match drawn.or(is_read.then_some(Detail::Data)) {
+            Some(detail) => self.view = positions.show(Some(self.seat), detail)?,
             None => {
                 self.view.clear();
                 self.view.extend(view::BLANK);
@@ -108,27 +114,31 @@ impl<'a> Match<'a> {
         let step = self.steps.map_or(0, |steps| steps + 1);
         let change = match step {
             0 => Change::Start(self.seed(step)),
-            _ => Change::Play(self.chosen, self.seed(step)),
+            _ => Change::Play(std::mem::take(&mut self.chosen), self.seed(step)),
         };
         // Before the step, so that the action at which a game fails is the last that was told.
         self.tell_actions(step, journal);
         let status = positions.advance(&change)?;
         self.payoffs.iter_mut().zip(&status.payoffs).for_each(|(own, paid)| *own = *paid);
         (self.steps, self.served) = (Some(step), 0);
+        if let Change::Play(mut spent, _) = change {
+            spent.clear();
+            self.chosen = spent;
+        }
         if is_drawn(positions, journal) { self.draw(positions, journal) } else { Ok(()) }
     }
 
     /// If nothing is hidden, all see the same. If the game draws nothing for spectators, they get
     /// what the seats see.
     fn draw(&self, positions: &mut Positions, journal: &mut Journal<'_>) -> Result<(), Abort> {
-        let mut public = positions.show(None, Parts::Drawing)?;
+        let mut public = positions.show(None, Detail::Drawing)?;
         let mut private = Vec::new();
         if !self.is_open() {
             for seat in Seat::all(self.info.seats()) {
-                private.push(positions.show(Some(seat), Parts::Drawing)?);
+                private.push(positions.show(Some(seat), Detail::Drawing)?);
             }
         } else if picture(&public).is_none() {
-            public = positions.show(Some(Seat::new(0)), Parts::Drawing)?;
+            public = positions.show(Some(Seat::new(0)), Detail::Drawing)?;
         }
         if let Some(drawing) = picture(&public) {
             let audience = if self.is_open() { Audience::All } else { Audience::Spectators };
@@ -223,10 +233,15 @@ impl State for Match<'_> {
         if !self.legal.contains(&[action.0; 2]) {
             return Err(Illegal(format!("played action {}, which is not legal there", action.0)));
         }
-        self.chosen[self.seat.index()] = action;
+        self.chosen.push(action);
         if !journal.is_silent() {
             let name = ViewText::names_of(&self.view).name(action).cloned();
-            self.untold.push((self.seat, name.unwrap_or_default()));
+            let part = view::part_in(&self.view).map(|part| part + " ").unwrap_or_default();
+            let told = part + &name.unwrap_or_default();
+            match self.untold.last_mut() {
+                Some((seat, earlier)) if *seat == self.seat => earlier.extend([", ", &told]),
+                _ => self.untold.push((self.seat, told)),
+            }
         }
         Ok(Applied::Exactly)
     }
@@ -235,9 +250,15 @@ impl State for Match<'_> {
     fn rest_of_step(&mut self, journal: &mut Journal<'_>) -> Option<Step<'_>> {
         let shared = self.positions.clone();
         let positions = &mut *shared.lock();
-        let is_shared = positions.present().is_over() || positions.present().turns.len() > 1;
+        let status = positions.present();
+        let is_left = if status.is_over() {
+            self.served == 1
+        } else {
+            self.served = status.turns_of(self.seat).end;
+            self.served < status.turns.len()
+        };
         // The match is decided, so a view that the game or an old tape cannot give is not missed.
-        let is_served = is_shared && self.served == 1 && self.serve(positions, journal).ok()?;
+        let is_served = is_left && self.serve(positions, journal).ok()?;
         is_served.then(|| self.served_step())
     }
 

@@ -6,15 +6,16 @@ use arena_core::look_ahead::{LookAhead, Slot};
 use arena_core::simulation::{Simulation, Turn};
 use arena_core::{Action, Rng, Seat, Word};
 
-use super::view::{View, ViewText};
+use super::view::{self, View, ViewText};
 
 /// The outcomes of chance that a step is taken to have.
 const SAMPLES: Word = 32;
 
 /// A position of an outside game of perfect information. It lasts for one decision.
 ///
-/// Seats that choose at once take turns here, the deciding one first. A game does not list the
-/// outcomes of its chance, so after a step with any comes a [`Turn::Chance`] of 32 random samples.
+/// Seats that choose at once take turns here, the deciding one first, and each part of a move is a
+/// turn. A game does not list the outcomes of its chance, so after a step with any comes a
+/// [`Turn::Chance`] of 32 random samples.
 pub struct Position<'a> {
     view: View<'a>,
     slot: Slot,
@@ -42,6 +43,12 @@ impl<'a> Position<'a> {
     pub fn name_of(&self, action: Action) -> Option<String> {
         let Turn::Seat(seat) = self.turn else { return None };
         ViewText::names_of(&self.arena().view(self.slot, seat)).name(action).cloned()
+    }
+
+    /// The name of the part that the seat to act chooses next, if its move has parts.
+    pub fn part(&self) -> Option<String> {
+        let Turn::Seat(seat) = self.turn else { return None };
+        view::part_in(&self.arena().view(self.slot, seat))
     }
 
     #[inline]

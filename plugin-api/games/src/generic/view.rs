@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use arena_core::look_ahead::LookAhead;
 use arena_core::words::{Reader, list_field};
-use arena_core::{Action, Family, Legal, Malformed, Rng, Seat, Word};
+use arena_core::{Action, Family, Legal, Malformed, Part, Rng, Seat, Word};
 
 use super::{Generic, Position};
 
@@ -20,7 +20,15 @@ mod field {
     /// A drawing, and a scene's JSON, each as one string, in a match that is watched.
     pub(super) const DRAWING: usize = 4;
     pub(super) const SCENE: usize = 5;
-    pub(super) const COUNT: usize = 6;
+    /// In a move in parts, the name of the part that is asked for. The actions above are that part's.
+    pub(super) const PART: usize = 6;
+    /// The actions that the seat has chosen for the parts before it. Even a blank view has them.
+    pub(super) const CHOSEN: usize = 7;
+    /// For each part of the move, what the fields [`OF_PART`] hold when it is asked for.
+    pub(super) const PARTS: usize = 8;
+    pub(super) const COUNT: usize = 9;
+
+    pub(super) const OF_PART: [usize; 3] = [PART, ACTIONS, NAMES];
 }
 
 /// The view of a bot that reads none.
@@ -33,6 +41,8 @@ pub struct ViewText {
     pub json: Option<String>,
     pub actions: Vec<Action>,
     pub names: Vec<String>,
+    /// In place of those two, if the move has parts.
+    pub parts: Vec<Part>,
     pub drawing: Option<String>,
     pub scene: Option<String>,
 }
@@ -42,14 +52,18 @@ impl ViewText {
     #[cfg(feature = "host")]
     pub fn encode(mut self) -> Result<Vec<Word>, arena_core::referee::Abort> {
         use arena_core::game_code::GameFailure;
-        self.names.iter().try_for_each(|name| Self::check_name(name))?;
+        let in_parts = self.parts.iter().flat_map(|part| &part.names);
+        self.names.iter().chain(in_parts).try_for_each(|name| Self::check_name(name))?;
+        Self::check_parts(self.parts.iter().map(|part| &part.name))?;
         if let Some(json) = &mut self.json {
             serde_json::from_str::<serde::de::IgnoredAny>(json).map_err(|why| {
                 let start = arena_core::text::excerpt(json);
                 GameFailure::abort(format!("its view `{start}` is not JSON: {why}"))
             })?;
             // In JSON these can only be spacing, and a program's message is one line.
-            *json = json.replace(['\n', '\r'], " ");
+            if json.contains('\n') || json.contains('\r') {
+                *json = json.replace(['\n', '\r'], " ");
+            }
         }
         self.drawing = self.drawing.filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
         self.scene = self.scene.filter(|it| !it.is_empty());
@@ -60,6 +74,15 @@ impl ViewText {
         writer.strings(field::JSON, self.json.iter());
         writer.list(field::ACTIONS, self.actions.iter().map(|action| action.0));
         writer.strings(field::NAMES, self.names.iter());
+        // The first part is written last, and so is the one that is asked for.
+        let mut parts = Vec::new();
+        for part in self.parts.iter().rev() {
+            writer.strings(field::PART, [&part.name].into_iter());
+            writer.list(field::ACTIONS, part.actions.iter().map(|action| action.0));
+            writer.strings(field::NAMES, part.names.iter());
+            parts.push(field::OF_PART.map(|field| writer.get(field)));
+        }
+        writer.list(field::PARTS, parts.into_iter().rev().flatten());
         writer.strings(field::DRAWING, self.drawing.iter());
         writer.strings(field::SCENE, self.scene.iter());
         Ok(writer.finish())
@@ -74,6 +97,25 @@ impl ViewText {
         let what =
             format!("it names an action {name:?}, which is empty or has a control character");
         Err(arena_core::game_code::GameFailure::abort(what))
+    }
+
+    /// Fails unless the parts of one move can have these names.
+    #[cfg(feature = "host")]
+    pub fn check_parts<'a>(
+        names: impl Iterator<Item = &'a String>,
+    ) -> Result<(), arena_core::referee::Abort> {
+        let mut taken = std::collections::BTreeSet::new();
+        for name in names {
+            let what = if name.is_empty() || name.contains(char::is_control) {
+                format!("it names a part {name:?}, which is empty or has a control character")
+            } else if !taken.insert(name) {
+                format!("it names two parts of one move {name:?}")
+            } else {
+                continue;
+            };
+            return Err(arena_core::game_code::GameFailure::abort(what));
+        }
+        Ok(())
     }
 
     /// What is missing or malformed is left empty.
@@ -111,6 +153,55 @@ impl ViewText {
     pub(super) fn action(&self, name: &str) -> Option<Action> {
         self.actions.get(self.names.iter().position(|own| own == name)?).copied()
     }
+}
+
+/// One of the lists about parts. An old tape's views end before those fields, where their JSON begins.
+#[inline]
+fn about_parts(words: &[Word], field: usize) -> &[Word] {
+    let is_older =
+        words.first().is_none_or(|json| (1..field::COUNT as Word).contains(&(json >> 32)));
+    if is_older { &[] } else { Reader::view(words).list(field).unwrap_or_default() }
+}
+
+/// What the seat has chosen for the earlier parts of its move.
+#[inline]
+pub fn chosen_in(words: &[Word]) -> impl ExactSizeIterator<Item = Action> {
+    about_parts(words, field::CHOSEN).iter().copied().map(Action)
+}
+
+/// Notes the choice of the part that a view asks for, and has it ask for the next. Nothing else may be
+/// added to the view meanwhile.
+pub fn add_choice(words: &mut Vec<Word>, action: Action) {
+    let count = chosen_in(words).len() + 1;
+    words.resize(words.len().max(field::COUNT), 0);
+    words.push(action.0);
+    words[field::CHOSEN] = list_field(words.len() - count, count);
+    if let Some(&next) = about_parts(words, field::PARTS).as_chunks::<3>().0.get(count) {
+        field::OF_PART.into_iter().zip(next).for_each(|(field, list)| words[field] = list);
+    }
+}
+
+/// The name of the part that is asked for.
+pub(super) fn part_in(words: &[Word]) -> Option<String> {
+    (part_count(words) > 0).then(|| Reader::view(words).strings(field::PART).ok()?.pop())?
+}
+
+pub(super) fn part_count(words: &[Word]) -> usize {
+    about_parts(words, field::PARTS).len() / field::OF_PART.len()
+}
+
+pub(super) fn parts_in(words: &[Word]) -> Vec<Part> {
+    let (reader, count) = (Reader::view(words), part_count(words));
+    let first = reader.get(field::PARTS).map_or(0, |list| (list >> 32) as usize);
+    let part = |index| {
+        let [name, actions, names] = std::array::from_fn(|nth| first + 3 * index + nth);
+        Some(Part {
+            name: reader.strings(name).ok()?.pop()?,
+            actions: reader.list(actions).ok()?.iter().copied().map(Action).collect(),
+            names: reader.strings(names).ok()?,
+        })
+    };
+    (0..count).map_while(part).collect()
 }
 
 /// Adds the result to the view of a game that is over.
@@ -152,6 +243,22 @@ impl<'a> View<'a> {
     /// The legal action with exactly this name.
     pub fn action_named(&self, name: &str) -> Option<Action> {
         ViewText::names_of(self.words).action(name)
+    }
+
+    /// The name of the part that is to be chosen now, if the move has parts. The legal actions are that
+    /// part's, and the JSON is the same for all of them.
+    pub fn part(&self) -> Option<String> {
+        part_in(self.words)
+    }
+
+    /// Every part of this move, in the order in which they are asked for. A whole move has none.
+    pub fn parts(&self) -> Vec<Part> {
+        parts_in(self.words)
+    }
+
+    /// What this seat has chosen for the parts before the present one.
+    pub fn chosen(&self) -> Vec<Action> {
+        chosen_in(self.words).collect()
     }
 
     /// What `seat` is paid, once the game is over.

@@ -126,6 +126,9 @@ unsafe fn write<G>(game: *mut Context, state: *const c_void, text: impl FnOnce(&
 unsafe extern "C" fn configure<G: Game>(game: *mut Context, out: *mut abi::Facts) -> Text {
     // SAFETY: the header's contract, by which the arguments have their texts and `out` is ours to fill.
     unsafe {
+        if (*game).size < size_of::<Context>() {
+            return leak("it needs a newer arena");
+        }
         let arguments = slice::from_raw_parts((*game).arguments, (*game).argument_count).iter();
         let values = Values::from_iter(arguments.map(|given| {
             let value = slice::from_raw_parts(given.text.0.cast::<u8>(), given.length);
@@ -175,15 +178,42 @@ unsafe extern "C" fn legal<G: Game>(game: *mut Context, state: *const c_void, se
     unsafe {
         let actions = &mut (*(*game).shared.cast::<Shared<G>>()).actions;
         actions.clear();
-        guarded(game, (), || (*state.cast::<G>()).legal(Seat::new(seat), actions));
-        ((*game).offer)(game, actions.as_ptr().cast(), actions.len());
+        let (position, seat) = (&*state.cast::<G>(), Seat::new(seat));
+        let offer =
+            |actions: &[Action]| ((*game).offer)(game, actions.as_ptr().cast(), actions.len());
+        guarded(game, (), || {
+            position.legal(seat, actions);
+            if !has_parts(position, seat, actions) {
+                return offer(actions);
+            }
+            for actions in parts_of(position, seat, actions) {
+                let part = position.part(seat, actions[0]);
+                let name =
+                    position.part_name(seat, part.expect("each action of this move needs a part"));
+                ((*game).begin_part)(game, name.as_ptr(), name.len());
+                offer(actions);
+            }
+        });
     }
 }
 
+#[inline]
+fn has_parts<G: Game>(position: &G, seat: Seat, legal: &[Action]) -> bool {
+    legal.first().is_some_and(|&first| position.part(seat, first).is_some())
+}
+
+fn parts_of<'a, G: Game>(
+    position: &G,
+    seat: Seat,
+    legal: &'a [Action],
+) -> impl Iterator<Item = &'a [Action]> {
+    legal.chunk_by(move |&a, &b| position.part(seat, a) == position.part(seat, b))
+}
+
 unsafe extern "C" fn play<G: Game>(game: *mut Context, state: *mut c_void, actions: *const u64) {
-    // SAFETY: the header's contract, by which each seat has a word. An `Action` is transparently one.
+    // SAFETY: the header's contract, by which there are so many words. An `Action` is transparently one.
     unsafe {
-        let actions = slice::from_raw_parts(actions.cast(), (*game).seats);
+        let actions = slice::from_raw_parts(actions.cast(), (*game).action_count);
         with_chance(game, |rng| (*state.cast::<G>()).play(actions, rng));
     }
 }
@@ -201,19 +231,32 @@ unsafe extern "C" fn play_out<G: Game>(
         (&mut *state.cast::<G>(), &mut (*(*game).shared.cast::<Shared<G>>()).actions, (*game).seats)
     };
     let play_out = |rng: &mut Rng| {
-        while let Seats(mut acting @ 1..) = position.to_act()
-            && acting >> seats == 0
+        let mut by_part = Vec::new();
+        while let Seats(all @ 1..) = position.to_act()
+            && all >> seats == 0
             && steps < most
         {
+            let mut acting = all;
+            by_part.clear();
             while acting != 0 {
                 let seat = acting.trailing_zeros() as usize;
                 acting &= acting - 1;
                 legal.clear();
                 position.legal(Seat::new(seat), legal);
-                let Some(&action) = legal.get(picker.below(legal.len())) else { return };
-                chosen[seat] = action;
+                if legal.is_empty() {
+                    return;
+                }
+                if by_part.is_empty() {
+                    if !has_parts(position, Seat::new(seat), legal) {
+                        chosen[seat] = *picker.pick(legal);
+                        continue;
+                    }
+                    by_part.extend((0..seat).filter(|it| all >> it & 1 == 1).map(|it| chosen[it]));
+                }
+                let parts = parts_of(position, Seat::new(seat), legal);
+                by_part.extend(parts.map(|part| *picker.pick(part)));
             }
-            position.play(&chosen[..seats], rng);
+            position.play(if by_part.is_empty() { &chosen[..seats] } else { &by_part }, rng);
             steps += 1;
         }
     };

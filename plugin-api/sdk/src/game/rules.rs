@@ -34,7 +34,9 @@ pub trait Game: Clone + 'static {
     /// Adds the legal actions of a seat that is to act, the most passive first. `actions` comes empty.
     fn legal(&self, seat: Seat, actions: &mut Vec<Action>);
 
-    /// Takes a step. `actions` is by seat, and holds a legal action for each that was to act.
+    /// Takes a step. `actions` is by seat, and holds a legal action for each that was to act. But if any
+    /// seat's move has [parts](Game::part), it has one for each part, in the order of the seats and then of
+    /// [`Game::legal`]. A whole move counts as one part there.
     fn play(&mut self, actions: &[Action], rng: &mut Rng);
 
     /// What `seat` may know. A program gets exactly this as its view.
@@ -46,6 +48,18 @@ pub trait Game: Clone + 'static {
     /// The name of a legal action, for people and programs.
     fn name(&self, _seat: Seat, action: Action) -> String {
         action.0.to_string()
+    }
+
+    /// The part of the move to which a legal action belongs, such as the number of a unit. A seat then
+    /// chooses one action for each part, and [`Game::legal`] must list those of one part together. With
+    /// `None` the move is whole.
+    fn part(&self, _seat: Seat, _action: Action) -> Option<usize> {
+        None
+    }
+
+    /// The name of a part, for people and programs.
+    fn part_name(&self, _seat: Seat, part: usize) -> String {
+        part.to_string()
     }
 
     /// Draws what `seat` may know. With `None` it is for spectators, who may see everything.

@@ -1,43 +1,42 @@
-//! One player's way into [`Positions`], in which seats that choose at once take turns.
+//! One player's way into [`Positions`], in which the turns of a step are taken one after another: those
+//! of seats that choose at once, and those of the parts of a move.
 
-use arena_games::game_code::{Actions, Change};
+use arena_games::game_code::{Actions, Change, Detail};
 use arena_games::look_ahead::Slot;
 use arena_games::referee::{Fault, FaultKind, Stop};
-use arena_games::{Action, Positions, Rng, Seat, Seed};
-
-/// What some of the seats that are to act have chosen.
-#[derive(Clone, Copy)]
-struct Choices {
-    actions: Actions,
-    /// A bit for each of them.
-    seats: u32,
-}
-
-const NO_CHOICES: Choices = Choices { actions: [Action(0); _], seats: 0 };
+use arena_games::{Action, Positions, Rng, Seat, Seed, Word, generic};
 
 pub(super) struct Explorer {
     /// The player's own, which chooses first.
     pub(super) seat: Seat,
-    /// By slot.
-    choices: Vec<Choices>,
+    /// By slot, what has been chosen for the next step: for the player's own turns, and then for the others.
+    choices: Vec<Actions>,
 }
 
 /// Who chooses next in a position, and among what.
 pub(super) struct NextChoice<'a> {
     pub(super) seat: Seat,
     pub(super) legal: &'a [Action],
-    pub(super) is_last: bool,
+    /// Its place among the turns of the step.
+    turn: usize,
+    is_last: bool,
 }
 
 impl Explorer {
     pub(super) fn new(seat: Seat) -> Self {
-        Self { seat, choices: vec![NO_CHOICES] }
+        Self { seat, choices: vec![Actions::new()] }
+    }
+
+    /// Has the present position hold the parts of its move that the player has chosen, by an outside game's `view`.
+    pub(super) fn resume(&mut self, view: &[Word]) {
+        self.choices[0].clear();
+        self.choices[0].extend(generic::chosen_in(view));
     }
 
     pub(super) fn copy(&mut self, positions: &mut Positions, from: Slot) -> Result<Slot, Stop> {
         let into = positions.copy(from)?;
-        self.choices.resize(self.choices.len().max(into.index() + 1), NO_CHOICES);
-        self.choices[into.index()] = self.choices[from.index()];
+        self.choices.resize_with(self.choices.len().max(into.index() + 1), Actions::new);
+        self.copy_choices(into, from);
         Ok(into)
     }
 
@@ -49,8 +48,15 @@ impl Explorer {
     ) -> Result<(), Stop> {
         positions.status(into)?;
         positions.copy_into(into, from)?;
-        self.choices[into.index()] = self.choices[from.index()];
+        self.copy_choices(into, from);
         Ok(())
+    }
+
+    #[inline]
+    fn copy_choices(&mut self, into: Slot, from: Slot) {
+        if let Ok([target, source]) = self.choices.get_disjoint_mut([into.index(), from.index()]) {
+            target.clone_from(source);
+        }
     }
 
     /// `None` once the game is over. It also tells whether chance led there.
@@ -62,16 +68,17 @@ impl Explorer {
     ) -> Result<(Option<NextChoice<'a>>, bool), Stop> {
         let status = positions.status(slot)?;
         if let [(seat, _)] = status.turns[..] {
-            return Ok((
-                Some(NextChoice { seat, legal: &status.actions, is_last: true }),
-                status.had_chance,
-            ));
+            let only = NextChoice { seat, legal: &status.actions, turn: 0, is_last: true };
+            return Ok((Some(only), status.had_chance));
         }
-        let chosen = self.choices[slot.index()].seats;
-        let waiting = || status.legal().filter(|(seat, _)| chosen >> seat.index() & 1 == 0);
-        let next = waiting().min_by_key(|&(seat, _)| (seat != self.seat, seat));
-        let next =
-            next.map(|(seat, legal)| NextChoice { seat, legal, is_last: waiting().count() == 1 });
+        let (chosen, own) = (self.choices[slot.index()].len(), status.turns_of(self.seat));
+        let turn = match chosen.checked_sub(own.len()) {
+            None => own.start + chosen,
+            Some(of_others) if of_others < own.start => of_others,
+            Some(_) => chosen,
+        };
+        let is_last = chosen + 1 == status.turns.len();
+        let next = status.turn(turn).map(|(seat, legal)| NextChoice { seat, legal, turn, is_last });
         Ok((next, status.had_chance && chosen == 0))
     }
 
@@ -87,16 +94,25 @@ impl Explorer {
         let next = self.next(positions, slot)?.0;
         // The last choice is checked with the whole step.
         let next = next.filter(|next| next.is_last || next.legal.contains(&action));
-        let Some(NextChoice { seat, is_last, .. }) = next else {
+        let Some(NextChoice { is_last, .. }) = next else {
             let detail =
                 format!("looking ahead, it played action {}, which is not legal there", action.0);
             return Err(Fault::new(FaultKind::Illegal, detail).into());
         };
         let choices = &mut self.choices[slot.index()];
-        choices.actions[seat.index()] = action;
-        choices.seats = if is_last { 0 } else { choices.seats | 1 << seat.index() };
-        if is_last {
-            positions.change(slot, &Change::Play(choices.actions, mixed(seed)))?;
+        choices.push(action);
+        if !is_last {
+            return Ok(());
+        }
+        if choices.len() > 1 {
+            let own = positions.status(slot)?.turns_of(self.seat);
+            choices[..own.end].rotate_left(own.len());
+        }
+        let step = Change::Play(std::mem::take(choices), mixed(seed));
+        positions.change(slot, &step)?;
+        if let Change::Play(mut spent, _) = step {
+            spent.clear();
+            *choices = spent;
         }
         Ok(())
     }
@@ -111,12 +127,31 @@ impl Explorer {
     ) -> Result<u32, Stop> {
         let mut rng = Rng::from_seed(Seed::spread(seed));
         while let (Some(next), _) = self.next(positions, slot)?
-            && self.choices[slot.index()].seats != 0
+            && !self.choices[slot.index()].is_empty()
         {
             let action = *rng.pick(next.legal);
             self.play(positions, slot, action, rng.bits())?;
         }
         Ok(positions.change(slot, &Change::PlayOut { seed: rng.bits() >> 11, most })?.steps)
+    }
+
+    /// That of the seat to choose asks for the part that is next.
+    pub(super) fn view(
+        &self,
+        positions: &mut Positions,
+        slot: Slot,
+        seat: usize,
+    ) -> Result<Vec<Word>, Stop> {
+        let mut words = positions.view(slot, seat, Detail::Data)?;
+        let next = self.next(positions, slot)?.0.filter(|next| next.seat.index() == seat);
+        if let Some(NextChoice { seat, turn, .. }) = next {
+            let earlier = turn - positions.status(slot)?.turns_of(seat).start;
+            let choices = &self.choices[slot.index()];
+            for &action in &choices[choices.len().saturating_sub(earlier)..] {
+                generic::add_choice(&mut words, action);
+            }
+        }
+        Ok(words)
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::MutexGuard;
 use std::{ptr, slice};
 
 use arena_abi::c::{Host, Outlook, Slice};
-use arena_games::game_code::{Change, Parts};
+use arena_games::game_code::Change;
 use arena_games::holdem::{self, Card, Cards, HandValue};
 use arena_games::look_ahead::Slot;
 use arena_games::referee::Stop;
@@ -90,9 +90,11 @@ unsafe fn with<T>(
         // SAFETY: the guard is dropped before the positions, which do not move.
         let mut positions = unsafe { &*ptr::from_ref(&inner.positions) }.lock();
         positions.begin_decision();
-        if inner.loads_view {
-            // SAFETY: the view lasts as long as the decision.
-            positions.follow(Change::Load(inner.explorer.seat, unsafe { &*view }.to_vec()));
+        // SAFETY: the view lasts as long as the decision.
+        let view = unsafe { &*view };
+        match inner.loads_view {
+            true => positions.follow(Change::Load(inner.explorer.seat, view.to_vec())),
+            false => inner.explorer.resume(view),
         }
         positions
     });
@@ -157,7 +159,8 @@ unsafe extern "C" fn play_out(context: *mut c_void, slot: u32, most: u32, seed: 
 unsafe extern "C" fn view(context: *mut c_void, slot: u32, seat: usize) -> Slice<Word> {
     // SAFETY: the header's contract, and a call that succeeds has a context.
     unsafe {
-        let Some(words) = with(context, |_, it| it.view(Slot(slot), seat, Parts::Data)) else {
+        let Some(words) = with(context, |it, positions| it.view(positions, Slot(slot), seat))
+        else {
             return Slice::from(&[][..]);
         };
         let shown = &mut (*context.cast::<Inner>()).shown;

@@ -1,7 +1,7 @@
 
 // A person's game against a bot. `docs/reference/server.md` gives the requests.
 
-/** @typedef {{number: number, actions: string[], labels: Record<string, string>, ranges: [string, string][], is_cut: boolean, seconds_left: number}} Turn */
+/** @typedef {{number: number, actions: string[], labels: Record<string, string>, ranges: [string, string][], is_cut: boolean, part: {name: string, number: number, count: number} | null, seconds_left: number}} Turn */
 /** @typedef {{names: string[], seat: number, frames: Frame[], next: number, turn: Turn | null, results: Result[] | null, error: string | null}} GameState */
 
 /** With more actions than this, they are chosen on the board or typed. */
@@ -67,7 +67,7 @@ function offer(section, picture, spots, turn, act) {
       .map((names) => new Set(names));
     layer.replaceChildren();
     for (const { name, at, size } of spots) {
-      const state = next.has(name) ? "open" : clicked.includes(name) ? "chosen" : "idle";
+      const state = next.has(name) ? "open" : clicked.includes(name) || name === turn.part?.name ? "chosen" : "idle";
       const spot = layer.appendChild(rectangle(at, [0.92 * size[0], 0.92 * size[1]], `spot ${state}`, 0.2));
       spot.dataset.name = name;
       spot.onclick = () => narrow(state === "open" ? [...clicked, name] : state === "idle" && starts.has(name) ? [...given, name] : given);
@@ -88,7 +88,8 @@ function offer(section, picture, spots, turn, act) {
       controls.append(typed, known);
     }
     next.delete(/** @type {any} */ (undefined));
-    one(".prompt", section).textContent = next.size > 0 ? "Your move: click the board or an action." : "Your move.";
+    const what = turn.part ? `Your move for ${turn.part.name} (${turn.part.number} of ${turn.part.count})` : "Your move";
+    one(".prompt", section).textContent = next.size > 0 ? `${what}: click the board or an action.` : `${what}.`;
   }
   narrow(given);
 }

@@ -3,7 +3,7 @@
 //! If the game is a library, that worker loads it too and is told each step, so that a search is as
 //! fast there as in a shared worker. Otherwise it asks us.
 
-use arena_core::game_code::{Change, Parts};
+use arena_core::game_code::Change;
 use arena_core::look_ahead::Slot;
 use arena_core::referee::{Abort, Stop};
 use arena_core::{Seat, SharedPositions, Word};
@@ -76,11 +76,8 @@ impl LookAhead {
         positions.begin_decision();
         let mut play = || {
             let slot = positions.copy(Slot::PRESENT)?;
-            changes_of(line, self.seats)
-                .try_for_each(|it| positions.change(slot, &it).map(drop))?;
-            // The last call may have been for a copy or a view.
-            positions.copy(slot)?;
-            (0..self.seats).try_for_each(|seat| positions.view(slot, seat, Parts::Data).map(drop))
+            changes_of(line).try_for_each(|it| positions.change(slot, &it).map(drop))?;
+            positions.exercise(slot, self.seats)
         };
         play().err().map(Stop::into_fault).transpose().map(drop)
     }

@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use arena_core::params::{Kind, ParamSpec};
 use arena_core::referee::{Fault, FaultKind};
-use arena_core::{Action, Game, Legal, Seat, Seed, Word, text};
+use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seat, Seed, Word, text};
 use arena_sdk::manifest::RESERVED_PARAMS;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
 use crate::bots::connection::Greeting;
 use crate::bots::runtime::MatchStart;
+use crate::games::{self, GameSource};
+use crate::menu::Menu;
 use crate::worker::{BotSettings, words};
 
 pub(super) const VERSION: u32 = 1;
@@ -22,8 +24,8 @@ pub(super) fn number(seed: Seed) -> u64 {
 }
 
 pub(super) fn start(
-    &MatchStart { context, seat, seed, ref role, settings, .. }: &MatchStart<'_>,
-) -> String {
+    start @ &MatchStart { context, seat, seed, ref role, settings, .. }: &MatchStart<'_>,
+) -> Value {
     let (game, game_name, limits) =
         (&context.game, &context.config.game.name, context.config.limits);
     let info = game.info();
@@ -41,7 +43,20 @@ pub(super) fn start(
     if let Some(params) = settings.map(|it| params(it, role)).filter(|it| !it.is_empty()) {
         message["params"] = params.into();
     }
-    message.to_string()
+    if let Some(question) = offered(start) {
+        message["offers"] = json!([question]);
+    }
+    message
+}
+
+/// The question that makes looking ahead quicker in this game, if there is one.
+pub(super) fn offered(start: &MatchStart<'_>) -> Option<&'static str> {
+    let game = &start.context.config.game;
+    match game.source() {
+        _ if !start.context.game.info().answers_to(PERFECT_INFORMATION) => None,
+        Some(GameSource::Program { .. }) => Some("rules"),
+        _ => games::has_cheap_steps(game).then_some("survey"),
+    }
 }
 
 fn params(settings: &BotSettings, role: &str) -> Map<String, Value> {
@@ -78,22 +93,18 @@ pub(super) fn view(
         .map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
 }
 
-/// One decision.
+/// One move, with all its parts.
 pub(super) struct Decision<'a> {
     game: &'a dyn Game,
     seat: Seat,
     view: &'a [Word],
     legal: Legal<'a>,
-    /// The actions that are listed, and their names.
-    menu: Vec<Action>,
-    names: Vec<String>,
+    menu: Menu,
 }
 
 impl<'a> Decision<'a> {
     pub(super) fn new(game: &'a dyn Game, seat: Seat, view: &'a [Word], legal: Legal<'a>) -> Self {
-        let menu = game.menu(legal);
-        let names = game.format_actions(seat, view, &menu);
-        Self { game, seat, view, legal, menu, names }
+        Self { game, seat, view, legal, menu: Menu::of(game, seat, view, game.menu(legal)) }
     }
 
     /// `clock` is what is in the bank, and the increment.
@@ -109,21 +120,39 @@ impl<'a> Decision<'a> {
         let view = view(self.game, self.seat, self.view, omitted)?;
         Ok(format!(
             r#"{{"type":"act","view":{view},"legal":{}{}}}"#,
-            serde_json::to_string(&self.names).expect("they are strings"),
+            serde_json::to_string(&self.menu).expect("they are strings"),
             clock.unwrap_or_default()
         ))
     }
 
-    pub(super) fn action(&self, Answer(answer): Answer) -> Result<Action, Fault> {
-        let Some(Value::String(chosen)) = answer.get("action") else {
-            let written = text::excerpt(&Value::Object(answer).to_string());
-            let detail = format!("it wrote `{written}`, which has no \"action\" with a name in it");
-            return Err(Fault::new(FaultKind::Protocol, detail));
-        };
-        match self.names.iter().position(|name| name == chosen) {
-            Some(index) => Ok(self.menu[index]),
-            None => (self.game.parse_answer(self.seat, self.view, self.legal, chosen))
-                .map_err(|illegal| Fault::new(FaultKind::Illegal, illegal.0)),
+    /// Returns the first action, and puts those of any further parts into `later`, the last first.
+    pub(super) fn action(
+        &self,
+        Answer(answer): Answer,
+        later: &mut Vec<Action>,
+    ) -> Result<Action, Fault> {
+        let illegal = |why| Fault::new(FaultKind::Illegal, why);
+        match (&self.menu, answer.get("action")) {
+            (Menu::Whole(whole), Some(Value::String(chosen))) => {
+                match whole.names.iter().position(|name| name == chosen) {
+                    Some(index) => Ok(whole.actions[index]),
+                    None => (self.game.parse_answer(self.seat, self.view, self.legal, chosen))
+                        .map_err(|why| illegal(why.0)),
+                }
+            }
+            (Menu::InParts(_), Some(given)) => {
+                *later = self.menu.read(given).map_err(illegal)?;
+                later.reverse();
+                Ok(later.pop().expect("such a move has a part"))
+            }
+            (menu, _) => {
+                let written = text::excerpt(&Value::Object(answer).to_string());
+                let each = if let Menu::InParts(_) = menu { " for each part" } else { "" };
+                let detail = format!(
+                    "it wrote `{written}`, which has no \"action\" with a name in it{each}"
+                );
+                Err(Fault::new(FaultKind::Protocol, detail))
+            }
         }
     }
 }

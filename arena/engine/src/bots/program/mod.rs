@@ -4,6 +4,7 @@ mod connection;
 mod json_lines;
 mod kind;
 mod questions;
+mod surveys;
 mod transcript;
 
 pub(crate) use kind::AXELROD;

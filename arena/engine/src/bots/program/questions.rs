@@ -1,23 +1,28 @@
 //! Answers what a program asks during a move, as `docs/reference/protocol.md` describes it.
 
-use arena_core::game_code::{Change, Parts};
+use arena_core::game_code::{Actions, Change, Detail, Loan};
 use arena_core::look_ahead::Slot;
-use arena_core::referee::{Fault, FaultKind, Stop};
-use arena_core::{
-    Action, Game, PERFECT_INFORMATION, Positions, Rng, Seat, SharedPositions, Word, text,
-};
+use arena_core::referee::{Abort, Fault, FaultKind, Stop};
+use arena_core::survey::Survey;
+use arena_core::{Game, PERFECT_INFORMATION, Positions, Rng, Seat, SharedPositions, Word, text};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-#[derive(Deserialize)]
+use super::surveys::{self, Surveys};
+use crate::menu::Menu;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Question {
     ask: String,
-    #[serde(default)]
     position: u32,
-    #[serde(default)]
-    actions: Vec<Option<String>>,
+    /// Of the survey that was made from that position.
+    node: usize,
+    actions: Vec<Value>,
     seat: Option<usize>,
-    #[serde(default)]
+    seed: Option<u64>,
+    depth: usize,
+    all_legal: bool,
     forget: Vec<u32>,
 }
 
@@ -25,19 +30,25 @@ struct Question {
 pub(super) struct Questions {
     /// `None` in a game where anything is hidden.
     pub(super) positions: Option<SharedPositions>,
-    /// Whether they are of a built-in game, and must be set up from the view.
+    /// Whether it runs the game's code in this match.
+    pub(super) has_lent_rules: bool,
+    /// Whether the positions are of a built-in game, and must be set up from the view.
     loads_view: bool,
+    /// The further question that it may ask in this match.
+    offered: Option<&'static str>,
+    surveys: Surveys,
     /// For the chance in copies. It follows from the bot's seed.
     rng: Rng,
 }
 
 impl Questions {
     pub(super) fn new() -> Self {
-        Self { positions: None, loads_view: false, rng: Rng::new(0) }
+        let (positions, has_lent_rules, loads_view, offered, surveys) = Default::default();
+        Self { positions, has_lent_rules, loads_view, offered, surveys, rng: Rng::new(0) }
     }
 
-    pub(super) fn begin_match(&mut self, game: &dyn Game, rng: Rng) {
-        self.rng = rng;
+    pub(super) fn begin_match(&mut self, game: &dyn Game, rng: Rng, offered: Option<&'static str>) {
+        (self.rng, self.offered, self.has_lent_rules) = (rng, offered, false);
         if game.info().answers_to(PERFECT_INFORMATION) && !self.loads_view {
             self.positions = game.positions().or_else(|| {
                 self.loads_view = true;
@@ -52,6 +63,7 @@ impl Questions {
             return;
         };
         positions.begin_decision();
+        self.surveys = Surveys::default();
         if self.loads_view {
             positions.follow(Change::Load(seat, view.to_vec()));
         }
@@ -63,93 +75,159 @@ impl Questions {
         game: &dyn Game,
         fields: &Map<String, Value>,
     ) -> Result<String, Stop> {
-        let senseless = |why: String| {
+        let senseless = |why: &str| {
             let asked = text::excerpt(&json!(fields).to_string());
             Stop::from(Fault::new(FaultKind::Protocol, format!("it asked `{asked}`: {why}")))
         };
-        let question = Question::deserialize(fields).map_err(|why| senseless(why.to_string()))?;
+        let question = Question::deserialize(fields).map_err(|why| senseless(&why.to_string()))?;
         if let Some(answer) = game.answer(&question.ask, fields, &mut self.rng) {
-            return answer.map(|answer| answer.to_string()).map_err(senseless);
+            return answer.map(|answer| answer.to_string()).map_err(|why| senseless(&why));
         }
-        if !["status", "play", "play_out", "view"].contains(&question.ask.as_str()) {
-            return Err(senseless("this game has no such question".to_owned()));
+        let ask = question.ask.as_str();
+        let is_known = match ask {
+            "status" | "play" | "play_out" | "view" => true,
+            "snapshot" => self.has_lent_rules,
+            _ => self.offered == Some(ask),
+        };
+        if !is_known {
+            return Err(senseless("this game has no such question"));
         }
         let hidden = || Fault::new(FaultKind::Protocol, Positions::HIDDEN);
-        let positions = &mut *self.positions.as_ref().ok_or_else(hidden)?.lock();
-        let (mut slot, seed) = (Slot(question.position), self.rng.bits() >> 11);
-        let change = match question.ask.as_str() {
-            "play" => {
-                Some(Change::Play(read_actions(game, positions, slot, &question.actions)?, seed))
-            }
-            "play_out" => Some(Change::PlayOut { seed, most: u32::MAX }),
+        let shared = self.positions.clone().ok_or_else(hidden)?;
+        let positions = &mut *shared.lock();
+        let seed = question.seed.map_or(self.rng.bits() >> 11, |seed| seed % (1 << 53));
+        if let "rules" | "snapshot" = ask {
+            let what = if ask == "rules" { Loan::Rules } else { Loan::Snapshot(seed) };
+            let lent = positions.lend(what)?;
+            self.has_lent_rules |= lent.is_some();
+            return Ok(format!(r#"{{"python":{}}}"#, lent.as_deref().unwrap_or("null")));
+        }
+        let seat = match question.seat {
+            Some(seat) if seat < game.info().seats() => Some(Seat::new(seat)),
+            _ if ask == "view" => return Err(senseless("that needs a `seat` of the match")),
             _ => None,
         };
-        if let Some(change) = &change {
-            // One that is being forgotten need not be copied.
-            if slot == Slot::PRESENT || !question.forget.contains(&slot.0) {
-                slot = positions.copy(slot)?;
-            }
-            positions.change(slot, change)?;
+        let (from, is_forgotten) =
+            (Slot(question.position), question.forget.contains(&question.position));
+        let line = self.surveys.line_to(from, question.node);
+        let line = line.ok_or_else(|| senseless("that position has no such `node`"))?;
+        let is_new = !matches!(ask, "status" | "view") || !line.is_empty();
+        // One that is being forgotten need not be copied.
+        let is_copied = is_new && (from == Slot::PRESENT || !is_forgotten);
+        let slot = if is_copied { positions.copy(from)? } else { from };
+        if is_new {
+            self.surveys.forget(slot);
         }
-        let answer = if question.ask == "view" {
-            let seat = question.seat.filter(|&seat| seat < game.info().seats());
-            let seat =
-                seat.ok_or_else(|| senseless("that needs a `seat` of the match".to_owned()))?;
-            let view =
-                game.view_as_line(Seat::new(seat), &positions.view(slot, seat, Parts::Data)?, &[]);
-            format!(r#"{{"view":{}}}"#, view.map_err(|why| senseless(why.to_string()))?)
+        let answer = if ask == "survey" {
+            let depth = if self.surveys.is_full() { 0 } else { question.depth };
+            let (names_all, terms) = (question.all_legal, Default::default());
+            let nodes = positions
+                .survey(slot, Survey { line, depth, seed, names_all, viewer: seat, terms })?;
+            let own = match nodes.first().is_some_and(|first| first.legal.is_some()) {
+                true => None,
+                false => Some(status(game, positions, slot)?),
+            };
+            self.surveys.keep(slot, seed, &nodes);
+            surveys::as_json(game, slot, own, &nodes, seat)
         } else {
-            status(game, positions, slot)?.to_string()
+            line.iter().try_for_each(|step| positions.change(slot, step).map(drop))?;
+            if ask == "play" {
+                let actions = read_actions(game, positions, slot, &question.actions)?;
+                positions.change(slot, &Change::Play(actions, seed))?;
+            } else if ask == "play_out" {
+                positions.change(slot, &Change::PlayOut { seed, most: u32::MAX })?;
+            }
+            match seat.filter(|_| ask == "view") {
+                Some(seat) => {
+                    let view = positions.view(slot, seat.index(), Detail::Data)?;
+                    let view = game.view_as_line(seat, &view, &[]);
+                    format!(r#"{{"view":{}}}"#, view.map_err(|why| senseless(&why.to_string()))?)
+                }
+                None => format!(r#"{{"position":{},{}}}"#, slot.0, status(game, positions, slot)?),
+            }
         };
+        // The bot holds a new position only if it is told the number.
+        let (kept, spent) = if ask == "view" { (None, Some(slot)) } else { (Some(slot), None) };
         let forgotten = question.forget.iter().map(|&number| Slot(number));
-        forgotten
-            .filter(|&old| change.is_none() || old != slot)
-            .for_each(|old| positions.release(old));
+        for old in
+            forgotten.chain(spent.filter(|_| is_new)).filter(|&it| !is_new || Some(it) != kept)
+        {
+            positions.release(old);
+            self.surveys.forget(old);
+        }
         Ok(answer)
+    }
+
+    /// Has the game play the line in a program's `last_words`. It fails if the game does. A line that
+    /// the rules forbid is the bot's own doing.
+    pub(super) fn play_alone(&self, game: &dyn Game, last_words: &[u8]) -> Result<(), Abort> {
+        #[derive(Deserialize)]
+        struct LastWords {
+            line: Vec<Question>,
+        }
+        let told = serde_json::from_slice(last_words).ok();
+        let Some((shared, LastWords { line })) = self.positions.as_ref().zip(told) else {
+            return Ok(());
+        };
+        let positions = &mut *shared.lock();
+        positions.begin_decision();
+        let mut play = || {
+            let mut slot = positions.copy(Slot::PRESENT)?;
+            for Question { ask, actions, seed, .. } in &line {
+                let seed = seed.unwrap_or(0) % (1 << 53);
+                let change = match ask.as_str() {
+                    "play" => Change::Play(read_actions(game, positions, slot, actions)?, seed),
+                    _ => Change::PlayOut { seed, most: u32::MAX },
+                };
+                // The game's `copy` may be where it fails.
+                let next = positions.copy(slot)?;
+                positions.change(next, &change)?;
+                positions.release(std::mem::replace(&mut slot, next));
+            }
+            positions.exercise(slot, game.info().seats())
+        };
+        play().err().map(Stop::into_fault).transpose().map(drop)
     }
 }
 
-/// A seat to act, its legal actions, and their names.
-type NamedTurn = (Seat, Vec<Action>, Vec<String>);
-
-fn legal(game: &dyn Game, positions: &mut Positions, slot: Slot) -> Result<Vec<NamedTurn>, Stop> {
+/// Each seat to act, with what it may do.
+fn menus(
+    game: &dyn Game,
+    positions: &mut Positions,
+    slot: Slot,
+) -> Result<Vec<(Seat, Menu)>, Stop> {
+    let status = positions.status(slot)?;
+    let first_turn = |seat| status.turn(status.turns_of(seat).start);
     let turns =
-        Vec::from_iter(positions.status(slot)?.legal().map(|(seat, legal)| (seat, legal.to_vec())));
-    let named = |(seat, actions): (Seat, Vec<Action>)| {
-        let names =
-            game.format_actions(seat, &positions.view(slot, seat.index(), Parts::Names)?, &actions);
-        Ok((seat, actions, names))
+        Vec::from_iter(status.seats().filter_map(first_turn).map(|it| (it.0, it.1.to_vec())));
+    let menu = |(seat, actions): (Seat, Actions)| {
+        let view = positions.view(slot, seat.index(), Detail::Names)?;
+        Ok((seat, Menu::of(game, seat, &view, actions)))
     };
-    turns.into_iter().map(named).collect()
+    turns.into_iter().map(menu).collect()
 }
 
-fn status(game: &dyn Game, positions: &mut Positions, slot: Slot) -> Result<Value, Stop> {
-    let (to_act, names): (Vec<_>, Vec<_>) =
-        legal(game, positions, slot)?.into_iter().map(|it| (it.0, it.2)).unzip();
-    Ok(match to_act.is_empty() {
-        true => json!({ "position": slot, "result": positions.status(slot)?.payoffs }),
-        false => json!({ "position": slot, "to_act": to_act, "legal": names }),
-    })
+/// The fields of a position's status, as JSON without its braces.
+fn status(game: &dyn Game, positions: &mut Positions, slot: Slot) -> Result<String, Stop> {
+    let (to_act, legal): (Vec<_>, Vec<_>) = menus(game, positions, slot)?.into_iter().unzip();
+    Ok(surveys::status_fields(&to_act, Some(&legal), &positions.status(slot)?.payoffs))
 }
 
 fn read_actions(
     game: &dyn Game,
     positions: &mut Positions,
     slot: Slot,
-    given: &[Option<String>],
-) -> Result<[Action; Seat::MAX], Stop> {
-    let mut chosen = [Action(0); _];
-    for (seat, actions, names) in legal(game, positions, slot)? {
-        let name = given.get(seat.index()).and_then(Option::as_deref).unwrap_or_default();
-        let Some(index) = names.iter().position(|own| own == name) else {
-            let detail = format!(
-                "looking ahead for seat {}: {}",
-                seat.index(),
-                text::unknown("action", name, &names)
-            );
-            return Err(Fault::new(FaultKind::Illegal, detail).into());
-        };
-        chosen[seat.index()] = actions[index];
+    given: &[Value],
+) -> Result<Actions, Stop> {
+    let mut chosen = Actions::new();
+    for (seat, menu) in menus(game, positions, slot)? {
+        let own = menu.read(given.get(seat.index()).unwrap_or(&Value::Null)).map_err(|why| {
+            Fault::new(
+                FaultKind::Illegal,
+                format!("looking ahead for seat {}: {why}", seat.index()),
+            )
+        });
+        chosen.extend(own?);
     }
     Ok(chosen)
 }

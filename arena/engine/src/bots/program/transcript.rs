@@ -7,9 +7,11 @@ use arena_core::{Action, Game, Legal, Seat, Word};
 
 use super::json_lines::{self, Decision};
 use crate::bots::runtime::MatchStart;
+use crate::context::Overheard;
 use crate::error::Result;
 
-/// Writes down each call before the player gets it, so that the last line is the one that it fails at.
+/// Writes down each call before the player gets it, and then the answers to any questions that it has
+/// asked. So the last line is the one that it fails at.
 pub(crate) struct Transcribed<'a, P> {
     player: P,
     game: &'a dyn Game,
@@ -17,6 +19,7 @@ pub(crate) struct Transcribed<'a, P> {
     /// The times were not stored, so the bank is always full.
     clock: Option<[Duration; 2]>,
     write: &'a dyn Fn(&str) -> Result<()>,
+    overheard: Option<Overheard>,
 }
 
 impl<'a, P> Transcribed<'a, P> {
@@ -26,9 +29,14 @@ impl<'a, P> Transcribed<'a, P> {
         write: &'a dyn Fn(&str) -> Result<()>,
         sit: impl FnOnce() -> Result<P, Stop>,
     ) -> Result<Self, Stop> {
-        write(&arena_results::secrets::mask(&json_lines::start(start)))?;
+        let (mut message, overheard) = (json_lines::start(start), start.context.overheard.clone());
+        message["setup_seed"] = json_lines::number(start.setup_seed).into();
+        write(&arena_results::secrets::mask(&message.to_string()))?;
+        let player = sit();
+        write_answers(overheard.as_ref(), write)?;
         Ok(Self {
-            player: sit()?,
+            player: player?,
+            overheard,
             game,
             seat: start.seat,
             clock: start.context.config.limits.clock.map(|it| [it.bank, it.increment]),
@@ -37,10 +45,19 @@ impl<'a, P> Transcribed<'a, P> {
     }
 }
 
+fn write_answers(overheard: Option<&Overheard>, write: &dyn Fn(&str) -> Result<()>) -> Result<()> {
+    overheard.into_iter().flat_map(Overheard::take).try_for_each(|line| write(&line))
+}
+
 impl<P: Player> Player for Transcribed<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        (self.write)(&Decision::new(self.game, self.seat, view, legal).message(self.clock, &[])?)?;
-        self.player.act(view, legal)
+        if self.game.asked_part(view).is_none_or(|part| part.index == 0) {
+            let decision = Decision::new(self.game, self.seat, view, legal);
+            (self.write)(&decision.message(self.clock, &[])?)?;
+        }
+        let action = self.player.act(view, legal);
+        write_answers(self.overheard.as_ref(), self.write)?;
+        action
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {

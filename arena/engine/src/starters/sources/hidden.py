@@ -1,5 +1,5 @@
 import arena_bot
-from arena_bot import View
+from arena_bot import Legal, Move, View
 
 
 def worth(view: View, action: str) -> float:
@@ -13,7 +13,9 @@ class MyBot(arena_bot.Bot):
 
     games = ("{{game}}",)
 
-    def act(self, view: View, legal: list[str]) -> str:
+    def act(self, view: View, legal: Legal) -> Move:
+        if isinstance(legal, dict):  # A move in parts needs an action for each.
+            return {part: self.act(view, actions) for part, actions in legal.items()}
         self.rng.shuffle(legal)  # So that chance decides between equals.
         return max(legal, key=lambda action: worth(view, action))
 

@@ -1,3 +1,4 @@
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ public class Bot extends ArenaBot {
     /** For one move. Counting steps, and not time, lets a match be repeated. */
     private static final int STEPS = 2000;
 
+    private static final int SAMPLES = 20;
     private static final double INFINITY = Double.POSITIVE_INFINITY;
 
     private int steps;
@@ -30,6 +32,26 @@ public class Bot extends ArenaBot {
 
     @Override
     public String act(Json view, List<String> legal) {
+        return best(legal);
+    }
+
+    @Override
+    public Map<String, String> actInParts(Json view, Map<String, List<String>> legal) {
+        return best(samples(legal));
+    }
+
+    /** A move in parts has too many combinations to try, so those are sampled. */
+    private List<Map<String, String>> samples(Map<String, List<String>> parts) {
+        List<Map<String, String>> moves = new ArrayList<>();
+        while (moves.size() < SAMPLES) {
+            Map<String, String> move = new HashMap<>();
+            parts.forEach((part, names) -> move.put(part, names.get(rng.nextInt(names.size()))));
+            moves.add(move);
+        }
+        return moves;
+    }
+
+    private <Move> Move best(List<Move> legal) {
         Collections.shuffle(legal, rng); // So that chance decides between equals.
         Position position = position();
         // A slow game, or a short move time, allows fewer.
@@ -40,7 +62,7 @@ public class Bot extends ArenaBot {
             cutShort = false;
             double alpha = -INFINITY;
             for (int index = 0; index < legal.size(); index++) {
-                Map<Integer, String> chosen = Map.of(setup.seat, legal.get(index));
+                Map<Integer, Object> chosen = Map.of(setup.seat, legal.get(index));
                 double value = valueAfter(position, chosen, depth, alpha, INFINITY);
                 if (steps < 0) return legal.get(0);
                 if (value > alpha) {
@@ -58,7 +80,7 @@ public class Bot extends ArenaBot {
      * means nothing if the steps are below 0 afterwards.
      */
     private double valueAfter(
-            Position from, Map<Integer, String> chosen, int depth, double alpha, double beta) {
+            Position from, Map<Integer, Object> chosen, int depth, double alpha, double beta) {
         steps -= 4; // A copy counts as three.
         if (steps < 0) return 0;
         int me = setup.seat;
@@ -72,14 +94,15 @@ public class Bot extends ArenaBot {
             waiting.removeAll(chosen.keySet());
             if (waiting.isEmpty()) return position.result()[me];
             int seat = waiting.contains(me) ? me : waiting.get(0);
-            List<String> actions = position.legal(seat);
+            Map<String, List<String>> parts = position.parts(seat);
+            List<?> actions = parts.isEmpty() ? position.legal(seat) : samples(parts);
             steps -= actions.size() / 10; // A long list takes time to arrive.
             if (depth == 0) {
                 cutShort = true;
                 return evaluate(position);
             }
-            Map<Integer, String> more = new HashMap<>(chosen);
-            for (String action : actions) {
+            Map<Integer, Object> more = new HashMap<>(chosen);
+            for (Object action : actions) {
                 more.put(seat, action);
                 double value = valueAfter(position, more, depth - 1, alpha, beta);
                 if (seat == me) alpha = Math.max(alpha, value);

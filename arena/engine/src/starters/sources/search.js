@@ -18,6 +18,7 @@ function evaluate(position, setup) {
 
 // For one move. Counting steps, and not time, lets a match be repeated.
 const STEPS = 2000;
+const SAMPLES = 20;
 
 class MyBot extends arena.Bot {
   static games = ["{{game}}"];
@@ -27,10 +28,22 @@ class MyBot extends arena.Bot {
   cutShort = false;
 
   /**
-   * @param {any} view
-   * @param {string[]} legal
+   * The moves to try. One in parts has too many combinations, so those are sampled.
+   * @param {arena.Legal} legal
+   * @returns {arena.Move[]}
    */
-  act(view, legal) {
+  moves(legal) {
+    if (Array.isArray(legal)) return legal;
+    const sample = () => Object.keys(legal).map((part) => [part, this.rng.choice(legal[part])]);
+    return Array.from({ length: SAMPLES }, () => Object.fromEntries(sample()));
+  }
+
+  /**
+   * @param {any} view
+   * @param {arena.Legal} offered
+   */
+  act(view, offered) {
+    const legal = this.moves(offered);
     this.rng.shuffle(legal); // So that chance decides between equals.
     const position = this.position();
     let best = legal[0];
@@ -55,7 +68,7 @@ class MyBot extends arena.Bot {
    * What the `chosen` actions lead to for this bot, looking `depth` more actions ahead. It means
    * nothing if the steps are below 0 afterwards.
    * @param {arena.Position} from
-   * @param {Record<number, string>} chosen
+   * @param {Record<number, arena.Move>} chosen
    * @param {number} depth
    * @param {number} alpha
    * @param {number} beta
@@ -75,13 +88,13 @@ class MyBot extends arena.Bot {
       const waiting = position.toAct().filter((seat) => !(seat in chosen));
       if (waiting.length === 0) return position.result()[me];
       const seat = waiting.includes(me) ? me : waiting[0];
-      const actions = position.legal(seat);
-      this.steps -= Math.floor(actions.length / 10); // A long list takes time to arrive.
+      const legal = position.legal(seat);
+      this.steps -= Math.floor(Object.keys(legal).length / 10); // A long list takes time to arrive.
       if (depth === 0) {
         this.cutShort = true;
         return evaluate(position, this.setup);
       }
-      for (const action of actions) {
+      for (const action of this.moves(legal)) {
         const more = { ...chosen, [seat]: action };
         const value = this.valueAfter(position, more, depth - 1, alpha, beta);
         if (seat === me) alpha = Math.max(alpha, value);

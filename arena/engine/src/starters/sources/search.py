@@ -1,5 +1,5 @@
 import arena_bot
-from arena_bot import Position, Setup, View
+from arena_bot import Legal, Move, Position, Setup, View
 
 
 def evaluate(position: Position, setup: Setup) -> float:
@@ -13,6 +13,7 @@ def evaluate(position: Position, setup: Setup) -> float:
 
 # For one move. Counting steps, and not time, lets a match be repeated.
 STEPS = 2000
+SAMPLES = 20
 INFINITY = float("inf")
 
 
@@ -25,7 +26,15 @@ class MyBot(arena_bot.Bot):
 
     games = ("{{game}}",)
 
-    def act(self, view: View, legal: list[str]) -> str:
+    def moves(self, legal: Legal) -> list[Move]:
+        """The moves to try. One in parts has too many combinations, so those are sampled."""
+        if isinstance(legal, list):
+            return legal
+        pick = self.rng.choice
+        return [{part: pick(names) for part, names in legal.items()} for _ in range(SAMPLES)]
+
+    def act(self, view: View, legal: Legal) -> Move:
+        legal = self.moves(legal)
         self.rng.shuffle(legal)  # So that chance decides between equals.
         position, me = self.position(), self.setup.seat
         # A slow game, or a short move time, allows fewer.
@@ -46,7 +55,7 @@ class MyBot(arena_bot.Bot):
         return best
 
     def value_after(
-        self, position: Position, chosen: dict[int, str], depth: int, alpha: float, beta: float
+        self, position: Position, chosen: dict[int, Move], depth: int, alpha: float, beta: float
     ) -> float:
         """What the `chosen` actions lead to for this bot, looking `depth` more actions ahead."""
         if self.steps <= 0:
@@ -62,12 +71,12 @@ class MyBot(arena_bot.Bot):
         if not waiting:
             return position.result()[me]
         seat = me if me in waiting else waiting[0]
-        actions = position.legal(seat)
-        self.steps -= len(actions) // 10  # A long list takes time to arrive.
+        legal = position.legal(seat)
+        self.steps -= len(legal) // 10  # A long list takes time to arrive.
         if depth == 0:
             self.cut_short = True
             return evaluate(position, self.setup)
-        for action in actions:
+        for action in self.moves(legal):
             value = self.value_after(position, {**chosen, seat: action}, depth - 1, alpha, beta)
             if seat == me:
                 alpha = max(alpha, value)

@@ -100,6 +100,8 @@ pub(crate) struct Process {
     id: u32,
     /// Whether it tells where it is when asked: by printing its stack, or with a line of play.
     has_last_words: bool,
+    /// Whether a program's last words include a line of JSON, which is worth waiting for.
+    has_last_line: bool,
     /// For a program that has yet to answer: what it lacks if it just ends.
     advice: Option<&'static str>,
     /// Its workspace, if what it writes there is limited.
@@ -191,6 +193,7 @@ impl Process {
             keeper: Some(keeper),
             id,
             has_last_words: false,
+            has_last_line: false,
             advice: None,
             limited: launch.workspace.clone().filter(|_| launch.confinement.is_some()),
             exit: None,
@@ -236,6 +239,16 @@ impl Process {
         self.tick = self.tick.min(Duration::from_millis(2));
     }
 
+    /// For a program that runs a game's code, and has undertaken to tell where if it is ended.
+    pub(crate) fn expect_last_line(&mut self) {
+        (self.has_last_words, self.has_last_line) = (true, true);
+    }
+
+    /// The line that such a program wrote as it was being ended.
+    pub(crate) fn last_line(&self) -> Option<Vec<u8>> {
+        self.inbox.line().map(|(line, _)| line.to_vec())
+    }
+
     /// Kills it, and passes on the reason. One that was over a limit may first tell where it is.
     pub(crate) fn end_with(&mut self, stop: Stop) -> Stop {
         const PATIENCE: Duration = Duration::from_millis(100);
@@ -253,7 +266,9 @@ impl Process {
                     [false, true] => self.take_output(),
                     _ => break,
                 }
-                patience = PATIENCE / 10;
+                if !self.has_last_line || self.inbox.line().is_some() {
+                    patience = PATIENCE / 10;
+                }
             }
         }
         self.kill();

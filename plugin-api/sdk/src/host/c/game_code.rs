@@ -3,16 +3,17 @@
 
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
+use std::ops::Range;
 use std::{mem, ptr, slice};
 
 use arena_abi::c::{self, Text};
 use arena_abi::game::{self, Context, SPECTATOR};
-use arena_games::game_code::{Actions, Change, GameCode, GameFailure, Parts, Status};
+use arena_games::game_code::{Change, Detail, GameCode, GameFailure, Status};
 use arena_games::generic::ViewText;
 use arena_games::look_ahead::Slot;
 use arena_games::params::Values;
 use arena_games::referee::Abort;
-use arena_games::{Action, Rng, Seat, Seed, Word};
+use arena_games::{Action, Part, Rng, Seat, Seed, Word};
 use serde_json::json;
 
 use super::arguments::Texts;
@@ -24,6 +25,9 @@ struct Outer {
     context: Context,
     actions: Vec<Action>,
     text: Vec<u8>,
+    /// The parts that have been begun: where each begins in `actions`, and its name's place in `part_names`.
+    parts: Vec<(usize, Range<usize>)>,
+    part_names: Vec<u8>,
 }
 
 unsafe extern "C" fn offer(game: *mut Context, actions: *const u64, count: usize) {
@@ -44,6 +48,26 @@ unsafe extern "C" fn write(game: *mut Context, text: *const u8, length: usize) {
     }
 }
 
+unsafe extern "C" fn begin_part(game: *mut Context, name: *const u8, length: usize) {
+    // SAFETY: every context begins an `Outer`, and the name has so many bytes.
+    unsafe {
+        let (outer, names) = (game.cast::<Outer>(), &mut (*game.cast::<Outer>()).part_names);
+        let start = names.len();
+        if length > 0 {
+            names.extend(slice::from_raw_parts(name, length));
+        }
+        (*outer).parts.push(((*outer).actions.len(), start..names.len()));
+    }
+}
+
+/// How a state's `play` takes its actions.
+#[derive(Clone, Copy)]
+enum Layout {
+    /// It has a bit for each seat to act.
+    BySeat(u32),
+    ByPart,
+}
+
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 struct Chunk([u8; game::STATE_ALIGNMENT]);
@@ -51,6 +75,7 @@ struct Chunk([u8; game::STATE_ALIGNMENT]);
 struct StateMemory {
     chunks: Vec<Chunk>,
     is_filled: bool,
+    layout: Layout,
 }
 
 /// A game with its settings.
@@ -88,9 +113,11 @@ impl GameLibrary {
             failure: Text::NULL,
             offer,
             write,
+            begin_part,
+            action_count: 0,
         };
-        let outer =
-            Box::new(UnsafeCell::new(Outer { context, actions: Vec::new(), text: Vec::new() }));
+        let (actions, text, parts, part_names) = Default::default();
+        let outer = Box::new(UnsafeCell::new(Outer { context, actions, text, parts, part_names }));
         let (calls, _pointees) = (self.calls, (arguments, texts));
         let mut game =
             LoadedGame { calls, outer, states: Vec::new(), is_configured: false, _pointees };
@@ -164,7 +191,7 @@ impl LoadedGame {
     ) -> Result<(), Abort> {
         while self.states.len() <= slot.index() {
             let chunks = vec![Chunk([0; _]); self.calls.state_size.div_ceil(game::STATE_ALIGNMENT)];
-            self.states.push(StateMemory { chunks, is_filled: false });
+            self.states.push(StateMemory { chunks, is_filled: false, layout: Layout::ByPart });
         }
         self.release(slot);
         self.states[slot.index()].chunks.fill(Chunk([0; _]));
@@ -185,8 +212,8 @@ impl LoadedGame {
 
     /// Fills in who is to act and what is legal, or else the payoffs.
     #[inline]
-    fn describe(&mut self, state: *const c_void, status: &mut Status) -> Result<(), Abort> {
-        let (game, seats) = (self.context(), self.outer().context.seats);
+    fn describe(&mut self, slot: Slot, status: &mut Status) -> Result<(), Abort> {
+        let (game, state, seats) = (self.context(), self.state(slot), self.outer().context.seats);
         // SAFETY: the state is filled.
         let mut acting = unsafe { (self.calls.to_act)(game, state) };
         self.check()?;
@@ -204,19 +231,55 @@ impl LoadedGame {
         }
         status.turns.clear();
         self.outer().actions.clear();
+        let mut layout = Layout::BySeat(acting);
         while acting != 0 {
-            let seat = acting.trailing_zeros() as usize;
+            let seat = Seat::new(acting.trailing_zeros() as usize);
             acting &= acting - 1;
-            // SAFETY: the state is filled, and the seat is to act.
-            unsafe { (self.calls.legal)(game, state, seat) };
-            status.turns.push((Seat::new(seat), self.outer().actions.len()));
+            self.list(state, seat)?;
+            let Outer { actions, parts, .. } = self.outer();
+            if let [_, later @ ..] = &parts[..] {
+                layout = Layout::ByPart;
+                status.turns.extend(later.iter().map(|part| (seat, part.0)));
+            }
+            status.turns.push((seat, actions.len()));
         }
         mem::swap(&mut status.actions, &mut self.outer().actions);
+        self.states[slot.index()].layout = layout;
         self.check()
     }
 
+    /// Adds the legal actions of `seat`, which is to act, and notes their parts.
     #[inline]
-    fn play(&mut self, state: *mut c_void, actions: &Actions) -> Result<(), Abort> {
+    fn list(&mut self, state: *const c_void, seat: Seat) -> Result<(), Abort> {
+        let Outer { actions, parts, part_names, .. } = self.outer();
+        let start = actions.len();
+        parts.clear();
+        part_names.clear();
+        // SAFETY: the state is filled, and the seat is to act.
+        unsafe { (self.calls.legal)(self.context(), state, seat.index()) };
+        match self.outer().parts.first() {
+            Some(first) if first.0 > start => {
+                Err(GameFailure::abort("it offers an action before the first part of a move"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn play(&mut self, slot: Slot, by_turn: &[Action]) -> Result<(), Abort> {
+        let mut by_seat = [Action(0); Seat::MAX];
+        let actions = match self.states[slot.index()].layout {
+            Layout::ByPart => by_turn,
+            Layout::BySeat(mut acting) => {
+                for &action in by_turn {
+                    by_seat[acting.trailing_zeros() as usize % Seat::MAX] = action;
+                    acting &= acting.wrapping_sub(1);
+                }
+                &by_seat[..self.outer().context.seats]
+            }
+        };
+        self.outer().context.action_count = actions.len();
+        let state = self.state(slot);
         // SAFETY: the state is filled, the actions are legal, and each is transparently a word.
         unsafe { (self.calls.play)(self.context(), state, actions.as_ptr().cast()) };
         self.check()
@@ -225,23 +288,62 @@ impl LoadedGame {
     /// It stops where a seat has no action, which the caller finds in the status.
     fn play_out(
         &mut self,
-        state: *mut c_void,
+        slot: Slot,
         most: u32,
         seed: u64,
         status: &mut Status,
     ) -> Result<(), Abort> {
         if let Some(play_out) = self.calls.optional.play_out {
+            let state = self.state(slot);
             // SAFETY: the state is filled.
             status.steps = unsafe { play_out(self.context(), state, most, seed) }.min(most);
-            return self.check().and_then(|()| self.describe(state, status));
+            return self.check().and_then(|()| self.describe(slot, status));
         }
-        let rng = &mut Rng::new(seed);
-        self.describe(state, status)?;
+        let (mut rng, mut actions) = (Rng::new(seed), Vec::new());
+        self.describe(slot, status)?;
         while status.steps < most && status.can_go_on() {
-            self.play(state, &status.random_actions(rng))?;
-            self.describe(state, status)?;
+            actions.clear();
+            actions.extend(status.legal().map(|(_, legal)| *rng.pick(legal)));
+            self.play(slot, &actions)?;
+            self.describe(slot, status)?;
             status.steps += 1;
         }
+        Ok(())
+    }
+
+    /// Fills in the legal actions of `seat`, if it is to act, with their names and parts.
+    fn name_actions(
+        &mut self,
+        state: *const c_void,
+        seat: Seat,
+        text: &mut ViewText,
+    ) -> Result<(), Abort> {
+        // SAFETY: the state is filled.
+        if unsafe { (self.calls.to_act)(self.context(), state) } >> seat.index() & 1 == 0 {
+            return self.check();
+        }
+        self.outer().actions.clear();
+        self.list(state, seat).and_then(|()| self.check())?;
+        text.actions = self.outer().actions.clone();
+        for &action in &text.actions {
+            text.names.push(match self.calls.optional.name_action {
+                // SAFETY: the state is filled, and the action is legal.
+                Some(name) => {
+                    self.printed(|it| unsafe { name(it, state, seat.index(), action.0) })?
+                }
+                None => action.0.to_string(),
+            });
+        }
+        let Outer { parts, part_names, .. } = self.outer();
+        for (start, name) in parts.iter().rev().cloned() {
+            let start = start.min(text.actions.len());
+            text.parts.push(Part {
+                name: String::from_utf8_lossy(&part_names[name]).into_owned(),
+                actions: text.actions.split_off(start),
+                names: text.names.split_off(start),
+            });
+        }
+        text.parts.reverse();
         Ok(())
     }
 
@@ -268,19 +370,19 @@ impl GameCode for LoadedGame {
             // SAFETY: the memory has the state's size and alignment.
             self.refill(slot, |game, state| unsafe { start(game, state) })?;
         }
-        let state = self.state(slot);
         match change {
-            &Change::PlayOut { most, .. } => self.play_out(state, most, !seed, status)?,
+            &Change::PlayOut { most, .. } => self.play_out(slot, most, !seed, status)?,
             Change::Play(actions, _) => {
-                self.play(state, actions).and_then(|()| self.describe(state, status))?
+                self.play(slot, actions).and_then(|()| self.describe(slot, status))?
             }
-            _ => self.describe(state, status)?,
+            _ => self.describe(slot, status)?,
         }
         status.had_chance = self.outer().context.rng != chance;
         Ok(())
     }
 
     fn copy(&mut self, into: Slot, from: Slot) -> Result<(), Abort> {
+        let layout = self.states[from.index()].layout;
         let (from, Calls { state_size, optional, .. }) = (self.state(from), self.calls);
         // SAFETY: `from` is filled, and `into` is other memory of the same size.
         self.refill(into, |game, into| unsafe {
@@ -288,26 +390,17 @@ impl GameCode for LoadedGame {
                 Some(copy) => copy(game, into, from),
                 None => ptr::copy_nonoverlapping(from.cast::<u8>(), into.cast(), state_size),
             }
-        })
+        })?;
+        self.states[into.index()].layout = layout;
+        Ok(())
     }
 
-    fn view(&mut self, slot: Slot, seat: Option<Seat>, parts: Parts) -> Result<Vec<Word>, Abort> {
+    fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
         let (state, calls, mut text) = (self.state(slot), self.calls, ViewText::default());
         if let Some(seat) = seat {
-            let mut status = Status::default();
-            self.describe(state, &mut status)?;
-            text.actions = status.legal_of(seat).to_vec();
-            for &action in &text.actions {
-                text.names.push(match calls.optional.name_action {
-                    Some(name) => {
-                        // SAFETY: the state is filled, and the action is legal.
-                        self.printed(|game| unsafe { name(game, state, seat.index(), action.0) })?
-                    }
-                    None => action.0.to_string(),
-                });
-            }
+            self.name_actions(state, seat, &mut text)?;
         }
-        if let Some(seat) = seat.filter(|_| parts >= Parts::Data) {
+        if let Some(seat) = seat.filter(|_| detail >= Detail::Data) {
             // SAFETY: the state is filled, and the seat is one of the match.
             text.json =
                 Some(self.printed(|game| unsafe { (calls.view)(game, state, seat.index()) })?);
@@ -316,7 +409,7 @@ impl GameCode for LoadedGame {
         let pictures =
             [(calls.optional.draw, &mut text.drawing), (calls.optional.scene, &mut text.scene)];
         for (call, picture) in pictures {
-            let Some(call) = call.filter(|_| parts >= Parts::Drawing) else { continue };
+            let Some(call) = call.filter(|_| detail >= Detail::Drawing) else { continue };
             // SAFETY: as above.
             *picture = Some(self.printed(|game| unsafe { call(game, state, viewer) })?);
         }

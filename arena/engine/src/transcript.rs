@@ -1,0 +1,149 @@
+//! The transcript of one seat in a stored match, with which a program's author can repeat that match.
+
+use std::cell::{Cell, RefCell};
+use std::io::Write;
+
+use arena_core::referee::{Player, Stop};
+use arena_core::tape::Playback;
+use arena_core::{Action, Journal, Legal, Seat, Word};
+use arena_results::{BotId, League, MatchId, Store};
+
+use crate::bots::{Bot, MatchStart, Transcribed};
+use crate::context::{MatchContext, Overheard};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::games::{GameChoice, GameFinder};
+use crate::job::{Job, Seating};
+use crate::limits::Limits;
+use crate::play::Runtimes;
+use crate::recording::Recording;
+use crate::roster::{BotSources, Entrant, KnownBots};
+
+/// Writes the lines that `seat` was sent in the recorded match `id`, as `docs/reference/protocol.md`
+/// describes a transcript. Every match with a fault is recorded.
+///
+/// All seats do as the record says, so the lines lead to the stored ending. No other bot is run. The
+/// seat's own program follows the match under `limits`, since only it can ask its questions again.
+/// Returns whether it did: a library asks none, an unrepeatable bot is never run again, and the bot or
+/// the game may be gone. The transcript then has no answers.
+pub fn write_transcript(
+    engine: &Engine,
+    store: &Store,
+    id: MatchId,
+    seat: Seat,
+    limits: Limits,
+    out: &mut dyn Write,
+) -> Result<bool> {
+    let refusal = |reason: String| Error::Input(reason).at(store.path().display());
+    let played = store.find_match(id)?.ok_or_else(|| refusal(format!("there is no match {id}")))?;
+    let own = played.seats.get(seat.index());
+    let own = own.ok_or_else(|| refusal(format!("match {id} has no seat {}", seat.index())))?.bot;
+    let recording = Recording::read(store, &played)?;
+    let recording = recording.ok_or_else(|| refusal(format!("match {id} was not recorded")))?;
+    let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
+    let (league, labels) = (store.settings()?, labels.collect::<Result<Vec<_>>>()?);
+
+    let (game, is_live) = game_of(engine, &league, &recording, limits)?;
+    let mut known = KnownBots::load(engine, &BotSources::default(), limits)?;
+    let bot = unless_gone(Entrant::stored(&store.bot(own)?, &mut known))?.map(|it| it.bot());
+    let overheard = Overheard::default();
+    overheard.listen_to(Some(seat));
+    let context = MatchContext::new(engine, &game, labels.len(), limits)?;
+    let context = MatchContext { overheard: Some(overheard), ..context };
+    if context.game.info().seats() != labels.len() {
+        return Err(refusal(format!("match {id} lacks a seat's record")));
+    }
+    let may_run = is_live && !is_unrepeatable(store, own)?;
+    let follower = bot.as_ref().filter(|bot| may_run && bot.code.is_program());
+
+    let (out, has_followed) = (RefCell::new(out), Cell::new(false));
+    let write = &|line: &str| {
+        writeln!(out.borrow_mut(), "{line}")
+            .map_err(|why| Error::failure("write a transcript", why))
+    };
+    let (game, runtimes) = (context.game.as_ref(), Runtimes::new(&context));
+    let job = Job::in_league((league.seed, id.cycle), Job::positions_of(&labels), &labels);
+    let mut stand_ins = Vec::from_iter(recording.stand_ins.into_iter().map(Some));
+    game.positions().iter().for_each(|positions| positions.lock().readers[seat.index()] = true);
+    let sit = |seating: Seating| -> Result<Box<dyn Player + '_>, Stop> {
+        let record = stand_ins[seating.seat.index()].take().expect("a seat is taken once");
+        if seating.seat != seat {
+            return Ok(Box::new(record?));
+        }
+        let of_nobody = || MatchStart::new(&context, &job, seat, &labels[seat.index()]);
+        let start =
+            bot.as_ref().map_or_else(of_nobody, |bot: &Bot| bot.start(&context, &job, seat));
+        Ok(Box::new(Transcribed::sit(&start, game, write, || {
+            let program = match follower.map(|bot| runtimes.sit(bot, &job, seat, true)) {
+                Some(Ok(program)) => Some(program as Box<dyn Player + '_>),
+                Some(Err(Stop::Abort(abort))) => unless_gone(Err(abort.into()))?,
+                Some(Err(Stop::Fault(_))) | None => None,
+            };
+            has_followed.set(program.is_some() || follower.is_some() && record.is_err());
+            Ok(Followed { record: record?, program })
+        })?))
+    };
+    Recording::confirm(&played, &job.play(game, &mut Journal::silent(), sit)?.verdict)?;
+    Ok(has_followed.get())
+}
+
+/// The league's game, and whether that has its rules and not only the match's tape.
+fn game_of(
+    engine: &Engine,
+    league: &League,
+    recording: &Recording,
+    limits: Limits,
+) -> Result<(GameChoice, bool)> {
+    let then = GameChoice::stored(league)?;
+    let now = unless_gone(GameFinder::new(engine, &[], limits).reopen(league))?;
+    let live = now.filter(|now| !now.has_changed_since(&then)).map(|now| (now, true));
+    let taped = || recording.taped(&then).map(|taped| (taped, false));
+    live.or_else(taped).ok_or_else(|| {
+        Error::input("the game has changed or is gone, and its side of the match was not recorded")
+    })
+}
+
+/// `None` if the code can no longer be found or started.
+fn unless_gone<T>(opened: Result<T>) -> Result<Option<T>> {
+    match opened {
+        Err(Error::Input(_) | Error::Game(_)) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+fn is_unrepeatable(store: &Store, bot: BotId) -> Result<bool> {
+    Ok(store.thinking()?.get(&bot).is_some_and(|thinking| thinking.is_unrepeatable))
+}
+
+/// Does as its record says, while a program is told the same until that has a fault.
+struct Followed<'a> {
+    record: Playback,
+    program: Option<Box<dyn Player + 'a>>,
+}
+
+impl Followed<'_> {
+    fn tell(&mut self, call: impl FnOnce(&mut dyn Player) -> Result<(), Stop>) -> Result<(), Stop> {
+        if let Some(Err(stop)) = self.program.as_mut().map(|program| call(program.as_mut())) {
+            self.program = None;
+            stop.into_fault()?;
+        }
+        Ok(())
+    }
+}
+
+impl Player for Followed<'_> {
+    fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        self.tell(|program| program.act(view, legal).map(drop))?;
+        self.record.act(view, legal)
+    }
+
+    fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        self.tell(|program| program.observe(view))?;
+        self.record.observe(view)
+    }
+
+    fn finish(&mut self) -> Result<(), Stop> {
+        self.tell(|program| program.finish())?;
+        self.record.finish()
+    }
+}
