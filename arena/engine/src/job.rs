@@ -25,9 +25,19 @@ pub(crate) struct Job {
     pub(crate) weighs_luck: bool,
     /// The id of an extension, which each player is asked at the end.
     pub(crate) question: Option<String>,
-    /// The seed and the cycle of its league, if it is in one.
     #[serde(skip)]
-    pub(crate) cycle: Option<(u64, u32)>,
+    pub(crate) setup: SetupChance,
+}
+
+/// Whence comes the chance that a bot draws as it loads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum SetupChance {
+    /// The bot's own seed in this match.
+    #[default]
+    OfMatch,
+    /// A league's seed, and a cycle.
+    OfCycle(u64, u32),
+    Given(Seed),
 }
 
 /// A bot's place in a match.
@@ -88,7 +98,7 @@ impl Job {
             keeps_output: false,
             weighs_luck: false,
             question: None,
-            cycle: None,
+            setup: SetupChance::OfMatch,
         }
     }
 
@@ -100,7 +110,7 @@ impl Job {
     ) -> Self {
         let (deal, own) =
             seeds::for_match(seed, cycle, &BySeat::from_iter(labels.iter().map(AsRef::as_ref)));
-        Self { cycle: Some((seed, cycle)), ..Self::new(deal, bots, own) }
+        Self { setup: SetupChance::OfCycle(seed, cycle), ..Self::new(deal, bots, own) }
     }
 
     /// Positions for the bots with these `labels`: the first seat of each.
@@ -111,7 +121,7 @@ impl Job {
     /// One for seating a single bot in any seat of `game`, to try or to measure it.
     pub(crate) fn outside_play(seed: Seed, game: &dyn Game) -> Self {
         Self {
-            cycle: Some((0, 0)),
+            setup: SetupChance::OfCycle(0, 0),
             ..Self::new(seed, 0..game.info().seats(), std::iter::repeat(seed))
         }
     }
@@ -121,11 +131,12 @@ impl Job {
     pub(crate) fn setup_seed(&self, seat: Seat, label: &str) -> Seed {
         let (bot, own) = self.seats[seat.index()];
         let copy = self.seats[..seat.index()].iter().filter(|other| other.0 == bot).count();
-        match self.cycle {
-            Some((seed, cycle)) => {
+        match self.setup {
+            SetupChance::OfCycle(seed, cycle) => {
                 seeds::for_purpose(seed, "set-up", &format!("{cycle} {copy} {label}"))
             }
-            None => seeds::for_purpose(own.0[0], "set-up", ""),
+            SetupChance::OfMatch => seeds::for_purpose(own.0[0], "set-up", ""),
+            SetupChance::Given(seed) => seed,
         }
     }
 

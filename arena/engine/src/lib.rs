@@ -31,6 +31,7 @@ mod play;
 mod recording;
 mod rematch;
 mod roster;
+mod saved_match;
 mod schedule;
 mod secret_settings;
 mod seeds;
@@ -59,7 +60,7 @@ pub use evolve::{
 };
 pub use exploit::{ExploitSpec, Exploitation, Response, exploit};
 pub use games::{GameChoice, GameFinder, ListedGame};
-pub use grade::{CheckRule, GradeSpec, Grading, LeagueRule, STUDENT};
+pub use grade::{CheckRule, GradeSpec, Grading, LeagueRule, STUDENT, repeat_forfeit};
 pub use input::{InputText, PluginFolder};
 pub use league::{
     Estimate, LeagueRun, LeagueSpec, Merged, estimate, merge, scheduled_match, settings_of_play,
@@ -71,10 +72,11 @@ pub use roster::{
     BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, RosterBuilder, check_label,
     number_repeats, position_of_label,
 };
+pub use saved_match::SavedMatch;
 pub use seeds::{LARGEST_SEED, fresh_seed};
-pub use single_match::{SingleMatch, Transcript};
+pub use single_match::{Luck, SingleMatch, Transcript};
 pub use study::{Decision, DecisionWatcher, Rerun, Selection, Studied, styles};
 pub use sweep::{Axis, Point, Sweep};
 pub use system::{free_disk, free_memory};
-pub use transcript::write_transcript;
+pub use transcript::{StoredTranscript, stored_transcript};
 pub use worker::run_if_worker;

@@ -12,6 +12,7 @@ use crate::job::{Job, Seating};
 use crate::limits::Limits;
 use crate::play::Runtimes;
 use crate::roster::{self, Entrant, IfItFails};
+use crate::saved_match::SavedMatch;
 use crate::worker::Supervision;
 
 /// Asks for the lines that a program in one seat is sent, whoever sits there. A program's include the
@@ -24,7 +25,16 @@ pub struct Transcript<'a> {
     pub write: &'a dyn Fn(&str) -> Result<()>,
 }
 
-/// One match. Its chance is that which the same labels meet in a league.
+/// Whence a match has its deal and its seeds.
+#[derive(Clone, Copy)]
+pub enum Luck<'a> {
+    /// Those that the same labels meet in a league with this seed, in this cycle.
+    OfLeague(u64, u32),
+    /// Those that it had before.
+    Saved(&'a SavedMatch),
+}
+
+/// One match.
 pub struct SingleMatch {
     context: MatchContext,
     labels: Vec<String>,
@@ -89,17 +99,22 @@ impl SingleMatch {
         self.context.game.as_ref()
     }
 
-    /// Plays the match of `cycle` in a league with `seed`. `guest` makes the player of each seat that
-    /// has no entrant. Returns the verdict, and the end of what each seat printed.
+    /// Plays it. `guest` makes the player of each seat that has no entrant.
+    /// Returns the verdict, and the end of what each seat printed.
     pub fn play<'a>(
         &'a self,
-        (seed, cycle): (u64, u32),
+        luck: Luck<'_>,
         mut guest: impl FnMut(Seat) -> Result<Box<dyn Player + 'a>, Stop>,
         observer: &mut dyn Observer,
         transcript: Option<Transcript<'a>>,
     ) -> Result<(Verdict, Vec<String>)> {
         let (context, game, runtimes) = (&self.context, self.game(), Runtimes::new(&self.context));
-        let job = Job::in_league((seed, cycle), Job::positions_of(&self.labels), &self.labels);
+        let job = match luck {
+            Luck::OfLeague(seed, cycle) => {
+                Job::in_league((seed, cycle), Job::positions_of(&self.labels), &self.labels)
+            }
+            Luck::Saved(saved) => saved.job(),
+        };
         context.overheard.iter().for_each(|it| it.listen_to(transcript.map(|it| it.seat)));
         // The observer may read any seat's view.
         game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));

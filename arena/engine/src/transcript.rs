@@ -1,7 +1,6 @@
 //! The transcript of one seat in a stored match, with which a program's author can repeat that match.
 
 use std::cell::{Cell, RefCell};
-use std::io::Write;
 
 use arena_core::referee::{Player, Stop};
 use arena_core::tape::Playback;
@@ -19,21 +18,28 @@ use crate::play::Runtimes;
 use crate::recording::Recording;
 use crate::roster::{BotSources, Entrant, KnownBots};
 
-/// Writes the lines that `seat` was sent in the recorded match `id`, as `docs/reference/protocol.md`
-/// describes a transcript. Every match with a fault is recorded.
+/// The lines that one seat was sent, as `docs/reference/protocol.md` describes a transcript.
+pub struct StoredTranscript {
+    /// Its file's contents.
+    pub text: String,
+    /// Whether the seat's program has asked its questions again. A library asks none, an unrepeatable bot
+    /// is never run again, and the bot or the game may be gone.
+    pub has_answers: bool,
+}
+
+/// That of `seat` in the recorded match `id`, or `None` if it has over `largest` bytes. Every match with
+/// a fault is recorded.
 ///
 /// All seats do as the record says, so the lines lead to the stored ending. No other bot is run. The
 /// seat's own program follows the match under `limits`, since only it can ask its questions again.
-/// Returns whether it did: a library asks none, an unrepeatable bot is never run again, and the bot or
-/// the game may be gone. The transcript then has no answers.
-pub fn write_transcript(
+pub fn stored_transcript(
     engine: &Engine,
     store: &Store,
     id: MatchId,
     seat: Seat,
     limits: Limits,
-    out: &mut dyn Write,
-) -> Result<bool> {
+    largest: usize,
+) -> Result<Option<StoredTranscript>> {
     let refusal = |reason: String| Error::Input(reason).at(store.path().display());
     let played = store.find_match(id)?.ok_or_else(|| refusal(format!("there is no match {id}")))?;
     let own = played.seats.get(seat.index());
@@ -56,10 +62,11 @@ pub fn write_transcript(
     let may_run = is_live && !is_unrepeatable(store, own)?;
     let follower = bot.as_ref().filter(|bot| may_run && bot.code.is_program());
 
-    let (out, has_followed) = (RefCell::new(out), Cell::new(false));
+    let (text, has_followed) = (RefCell::new(String::new()), Cell::new(false));
+    let is_too_long = || text.borrow().len() > largest;
     let write = &|line: &str| {
-        writeln!(out.borrow_mut(), "{line}")
-            .map_err(|why| Error::failure("write a transcript", why))
+        text.borrow_mut().extend([line, "\n"]);
+        if is_too_long() { Err(Error::Cancelled) } else { Ok(()) }
     };
     let (game, runtimes) = (context.game.as_ref(), Runtimes::new(&context));
     let job = Job::in_league((league.seed, id.cycle), Job::positions_of(&labels), &labels);
@@ -83,8 +90,12 @@ pub fn write_transcript(
             Ok(Followed { record: record?, program })
         })?))
     };
-    Recording::confirm(&played, &job.play(game, &mut Journal::silent(), sit)?.verdict)?;
-    Ok(has_followed.get())
+    let outcome = job.play(game, &mut Journal::silent(), sit);
+    if is_too_long() {
+        return Ok(None);
+    }
+    Recording::confirm(&played, &outcome?.verdict)?;
+    Ok(Some(StoredTranscript { text: text.take(), has_answers: has_followed.get() }))
 }
 
 /// The league's game, and whether that has its rules and not only the match's tape.

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use arena_engine::{
-    Engine, Error, HUMAN, InputText, KnownBots, Repeat, Result, RosterBuilder, SingleMatch,
-    check_label, fresh_seed, number_repeats,
+    Engine, Error, HUMAN, InputText, KnownBots, Limits, Luck, Repeat, Result, RosterBuilder,
+    SavedMatch, SingleMatch, check_label, fresh_seed, number_repeats,
 };
 use arena_games::params::Spec;
 use arena_games::text;
 use clap::{Args, value_parser};
 
-use super::watch::{self, Occupant, Showing, WatchArgs};
+use super::watch::{self, Occupant, Seats, Showing, WatchArgs};
 use crate::args::{self, FormatArgs, LimitArgs, PluginArgs};
 
 /// Play one match and show it move by move
@@ -36,6 +36,10 @@ pub(crate) struct PlayArgs {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     cycle: u32,
 
+    /// Play the saved match from a page of feedback again, with one BOT in its author's seat
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "cycle"])]
+    repeat: Option<PathBuf>,
+
     #[command(flatten)]
     watch: WatchArgs,
 
@@ -54,7 +58,9 @@ pub(crate) struct PlayArgs {
 }
 
 pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
-    let limits = args.limits.or_usual();
+    let saved = args.repeat.as_deref().map(SavedMatch::read).transpose()?;
+    let its_limits = saved.as_ref().map(SavedMatch::limits).unwrap_or_default();
+    let limits = args.limits.or(its_limits).or(Limits::default());
     let game = args.folders.games(engine, limits).find(&args.game.as_str().into())?;
     let mut known = KnownBots::load(engine, &args.folders.sources(), limits)?;
     let mut builder = RosterBuilder::new(&mut known, &game)?;
@@ -74,25 +80,45 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
     if args.decisions.is_some() && seats.len() == entrants.len() {
         return Err(Error::input("--decisions saves a person's moves, but `human` has no seat"));
     }
+    if let Some(saved) = &saved {
+        seats = among_stand_ins(saved, &game.name, seats).map_err(|error| error.at("--repeat"))?;
+    }
     number_repeats(seats.iter_mut().map(|(label, _)| label));
     SingleMatch::require_willing(engine, &game, &entrants, seats.len(), limits)?;
     let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
+    let seed = args.seed.map_or_else(fresh_seed, Ok)?;
     let showing = Showing {
         game: &game,
         limits,
-        seed: args.seed.map_or_else(fresh_seed, Ok)?,
-        cycle: args.cycle,
+        luck: saved.as_ref().map_or(Luck::OfLeague(seed, args.cycle), Luck::Saved),
         watch: &args.watch,
         decisions: args.decisions.as_deref(),
         faulty: None,
         recorded: None,
         is_json: watch::is_json(args.output.format())?,
     };
-    let (verdict, output) = showing
-        .play(engine, seats)
-        .map_err(|error| error.repeated_by(Repeat::WithSeed(showing.seed)))?;
+    let (verdict, output) = showing.play(engine, seats).map_err(|error| {
+        if saved.is_some() { error } else { error.repeated_by(Repeat::WithSeed(seed)) }
+    })?;
     let mut faulty = verdict.faults().filter(|_| !showing.is_json).map(|(seat, _)| seat.index());
     faulty.try_for_each(|seat| watch::print_output(&labels[seat], &output[seat]))
+}
+
+/// The seats of `saved`, with the one player of `own` in its author's.
+fn among_stand_ins(saved: &SavedMatch, game: &str, mut own: Seats) -> Result<Seats> {
+    if saved.game() != game {
+        return Err(Error::input(format!("it is a match of {}, not of {game}", saved.game())));
+    }
+    if own.len() != 1 {
+        return Err(Error::input("name only your own bot; the others move as they did"));
+    }
+    let seats = saved.stand_ins().map(|stand_in| match stand_in {
+        Some(it) => {
+            ("recorded".to_owned(), Occupant::StandIn { was_program: false, record: Ok(it) })
+        }
+        None => own.remove(0),
+    });
+    Ok(seats.collect())
 }
 
 /// The label of `human[:name=...]`.

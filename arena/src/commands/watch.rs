@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use arena_engine::{
-    Decision, DecisionWatcher, Engine, Entrant, Error, GameChoice, Limits, Result, SingleMatch,
-    Transcript, position_of_label, write_transcript,
+    Decision, DecisionWatcher, Engine, Entrant, Error, GameChoice, Limits, Luck, Result,
+    SingleMatch, Transcript, position_of_label, stored_transcript,
 };
 use arena_games::referee::{Abort, Fault, Player, Stop, Verdict};
 use arena_games::tape::Playback;
 use arena_games::{Info, JournalEvent, Observer, Seat, text};
 use arena_results::render::{self, Column, Format, Grid};
-use arena_results::{BotRecord, MatchId, Store};
+use arena_results::{MatchId, Store};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -19,6 +19,8 @@ use super::blunders::Marker;
 use super::decision_line::{DecisionLine, Seated};
 use super::human::Human;
 use crate::output::{self, OutFile};
+
+const LARGEST_TRANSCRIPT: usize = 1 << 30;
 
 /// What `play` and `replay` can do beside showing the match.
 #[derive(Debug, Args)]
@@ -44,12 +46,18 @@ pub(crate) struct WatchArgs {
     bot: Option<String>,
 }
 
+/// Each with its label.
+pub(super) type Seats = Vec<(String, Occupant)>;
+
 /// Who sits in a seat.
 pub(super) enum Occupant {
     Bot(Entrant),
     Person,
-    /// It does what this bot did.
-    StandIn(BotRecord, Result<Playback, Fault>),
+    /// It does what a bot did, which is known to have been a program or not.
+    StandIn {
+        was_program: bool,
+        record: Result<Playback, Fault>,
+    },
 }
 
 impl Occupant {
@@ -58,12 +66,11 @@ impl Occupant {
     }
 
     fn is_program(&self) -> bool {
-        let origin = match self {
-            Self::Bot(entrant) => &entrant.record().origin,
-            Self::StandIn(record, _) => &record.origin,
-            Self::Person => return false,
-        };
-        origin.is_program()
+        match self {
+            Self::Bot(entrant) => entrant.record().origin.is_program(),
+            Self::StandIn { was_program, .. } => *was_program,
+            Self::Person => false,
+        }
     }
 }
 
@@ -71,8 +78,7 @@ impl Occupant {
 pub(super) struct Showing<'a> {
     pub(super) game: &'a GameChoice,
     pub(super) limits: Limits,
-    pub(super) seed: u64,
-    pub(super) cycle: u32,
+    pub(super) luck: Luck<'a>,
     pub(super) watch: &'a WatchArgs,
     /// For the people's decisions.
     pub(super) decisions: Option<&'a Path>,
@@ -87,12 +93,8 @@ pub(super) struct Showing<'a> {
 impl Showing<'_> {
     /// Plays the match between labelled `seats`, and prints it and its result. Returns that, and the
     /// end of what each seat printed.
-    pub(super) fn play(
-        &self,
-        engine: &Engine,
-        seats: Vec<(String, Occupant)>,
-    ) -> Result<(Verdict, Vec<String>)> {
-        let &Self { game, limits, seed, watch, .. } = self;
+    pub(super) fn play(&self, engine: &Engine, seats: Seats) -> Result<(Verdict, Vec<String>)> {
+        let &Self { game, limits, luck, watch, .. } = self;
         let entrant = |(label, occupant): &(String, Occupant)| match occupant {
             Occupant::Bot(entrant) => (label.clone(), Some(entrant.clone())),
             _ => (label.clone(), None),
@@ -108,7 +110,8 @@ impl Showing<'_> {
         let transcript = watch.transcript.as_deref().map(OutFile::create).transpose()?;
         let history = watch.history.as_deref().map(OutFile::create).transpose()?;
         let decisions = self.decisions.map(OutFile::append).transpose()?;
-        output::note(format_args!("{}: {}; seed {seed}", game.caption(), text::join(&names)));
+        let seed = self.seed().map(|seed| format!("; seed {seed}")).unwrap_or_default();
+        output::note(format_args!("{}: {}{seed}", game.caption(), text::join(&names)));
 
         let is_person = |seat: &Seat| matches!(occupants[seat.index()], Occupant::Person);
         let people: Vec<_> = Seat::all(names.len()).filter(is_person).collect();
@@ -134,7 +137,7 @@ impl Showing<'_> {
         };
         let guest = |seat: Seat| -> Result<Box<dyn Player>, Stop> {
             Ok(match std::mem::replace(&mut occupants[seat.index()], Occupant::Person) {
-                Occupant::StandIn(_, stand_in) => Box::new(stand_in?),
+                Occupant::StandIn { record, .. } => Box::new(record?),
                 _ => Box::new(Human {
                     choice: game,
                     game: single.game(),
@@ -146,14 +149,16 @@ impl Showing<'_> {
         };
         let write = &|line: &str| transcript.iter().try_for_each(|file| file.write_line(line));
         if let Some((seat, (store, id))) = transcribed.zip(self.recorded) {
-            let mut lines = Vec::new();
-            if !write_transcript(engine, store, id, seat, limits, &mut lines)? {
+            let stored = stored_transcript(engine, store, id, seat, limits, LARGEST_TRANSCRIPT)?;
+            let stored =
+                stored.ok_or_else(|| Error::input("the transcript would have over 1 GiB"))?;
+            if !stored.has_answers {
                 output::note(format_args!(
                     "{} was not run for the transcript, which so has no answers to its questions.",
                     names[seat.index()]
                 ));
             }
-            String::from_utf8_lossy(&lines).lines().try_for_each(write)?;
+            stored.text.lines().try_for_each(write)?;
         }
         let live = transcribed.filter(|_| self.recorded.is_none());
         let transcribed = live.map(|seat| Transcript { seat, write });
@@ -162,7 +167,7 @@ impl Showing<'_> {
             None if self.is_json => &mut watcher,
             None => &mut listen,
         };
-        let (verdict, output) = single.play((seed, self.cycle), guest, observer, transcribed)?;
+        let (verdict, output) = single.play(luck, guest, observer, transcribed)?;
         output::print(&match self.is_json {
             true => self.as_json(&verdict, &names, &decisions_made),
             false => format!("\n{}", result(&verdict, &names, single.game().info())),
@@ -170,11 +175,15 @@ impl Showing<'_> {
         Ok((verdict, output))
     }
 
+    fn seed(&self) -> Option<u64> {
+        if let Luck::OfLeague(seed, _) = self.luck { Some(seed) } else { None }
+    }
+
     fn as_json(&self, verdict: &Verdict, names: &[String], decisions: &[Decision]) -> String {
         #[derive(Serialize)]
         struct Match<'a> {
             game: &'a str,
-            seed: u64,
+            seed: Option<u64>,
             seats: Vec<Value>,
             decisions: Vec<DecisionLine<'a>>,
         }
@@ -188,7 +197,7 @@ impl Showing<'_> {
         });
         render::json(&Match {
             game: &self.game.name,
-            seed: self.seed,
+            seed: self.seed(),
             seats: seats.collect(),
             decisions: decisions.collect(),
         })
@@ -204,8 +213,10 @@ impl Showing<'_> {
         };
         let none =
             || Error::input("no program has a seat; name the bot of --transcript with --bot");
-        // An entry that is a folder or a zip may be a program too.
-        let unknown = self.faulty.filter(|_| chosen.is_none());
+        // A folder or a zip may be a program too.
+        let is_bot = |&seat: &usize| matches!(occupants[seat], Occupant::Bot(_));
+        let repeated = (0..labels.len()).find(is_bot).filter(|_| self.seed().is_none());
+        let unknown = self.faulty.or(repeated).filter(|_| chosen.is_none());
         let seat = self.faulty.into_iter().chain(0..labels.len()).find(fits).or(unknown);
         let seat = seat.ok_or_else(none)?;
         if (0..labels.len()).filter(fits).any(|other| labels[other] != labels[seat]) {

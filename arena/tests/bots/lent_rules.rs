@@ -43,7 +43,11 @@ fn the_rules_are_lent_unless_that_would_give_away_a_file_or_could_not_work() {
         ("def __init__(self, setup): Nim.__init__(self, setup); self.it = lambda: 1", "", false),
     ] {
         folder.write("game/nim.py", nim(&format!("{TELLING}\n{more}")));
-        assert_eq!(runs_the_rules(&folder, &format!("game/nim.py{settings}"), ""), is_lent, "{more}");
+        assert_eq!(
+            runs_the_rules(&folder, &format!("game/nim.py{settings}"), ""),
+            is_lent,
+            "{more}"
+        );
     }
 }
 
@@ -60,7 +64,8 @@ fn assert_the_game_fails(deed: &str, expected: &str) {
     folder.write("nim.py", nim(&format!("{RARE}{deed}")));
     folder.write("greedy.py", bot(GREEDY));
     let limits = "--move-time 500ms --startup-time 2s";
-    let ran = folder.run(&format!("league nim.py greedy.py random --cycles 1 --out it.db {limits}"));
+    let ran =
+        folder.run(&format!("league nim.py greedy.py random --cycles 1 --out it.db {limits}"));
     assert!(ran.status == Some(1) && ran.stderr.contains(expected), "{deed}: {ran:?}");
     assert_eq!(folder.json("faults it.db")["faults"], json!([]), "{deed}");
 }

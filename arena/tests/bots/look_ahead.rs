@@ -71,12 +71,17 @@ def act(self, view, legal):
     let unoffered = "import arena_bot\nstart = arena_bot._Seat.start
 arena_bot._Seat.start = lambda seat, told: start(seat, {**told, 'offers': []})\n";
     folder.write("plain.py", unoffered.to_owned() + &bot(act));
-    for (game, expected) in [("connect-four", "(2801, "), ("libnim.so:stones=7", "("), ("onca:opening=0", "(")] {
+    for (game, expected) in
+        [("connect-four", "(2801, "), ("libnim.so:stones=7", "("), ("onca:opening=0", "(")]
+    {
         let [quick, plain] = ["quick.py", "plain.py"].map(|bot| {
             let played = folder.json(&format!("play {game} {bot} random --move-time 20s"));
             played["seats"][0]["fault"].as_str().unwrap().split(" (at ").next().unwrap().to_owned()
         });
-        assert!(quick == plain && quick.contains(&format!("Exception: {expected}")), "{quick}, {plain}");
+        assert!(
+            quick == plain && quick.contains(&format!("Exception: {expected}")),
+            "{quick}, {plain}"
+        );
     }
 }
 

@@ -8,7 +8,8 @@ use crate::support::{Folder, Ran, SEARCH_PATH, repository};
 /// Has `bot` forfeit a league of `game`, and runs `command` in that bot's folder on the transcript: once
 /// from stdin, and once by the variable. Returns the stored fault, and what those printed.
 fn repeat(folder: &Folder, game: &str, bot: &str, command: &str) -> (String, [String; 2]) {
-    folder.ok(&format!("league {game} {bot} random --cycles 1 --seed 1 --move-time 20s --out it.db"));
+    folder
+        .ok(&format!("league {game} {bot} random --cycles 1 --seed 1 --move-time 20s --out it.db"));
     let fault = folder.json("faults it.db")["faults"][0].take();
     let replay = fault["replay"].as_str().unwrap().strip_prefix("arena ").unwrap();
     folder.ok(&format!("{replay} --no-sandbox --transcript mine/sent"));
@@ -17,7 +18,8 @@ fn repeat(folder: &Folder, game: &str, bot: &str, command: &str) -> (String, [St
     let printed = ["{} < sent", "ARENA_TRANSCRIPT=sent {}"].map(|form| {
         let mut shell = Command::new("sh");
         shell.args(["-c", &form.replace("{}", command)]).current_dir(folder.path("mine"));
-        let ran = Ran::from(shell.env("PATH", &*SEARCH_PATH).stdin(Stdio::null()).output().unwrap());
+        let ran =
+            Ran::from(shell.env("PATH", &*SEARCH_PATH).stdin(Stdio::null()).output().unwrap());
         ran.stdout + &ran.stderr
     });
     ["it.db", "mine/sent"].iter().for_each(|file| std::fs::remove_file(folder.path(file)).unwrap());

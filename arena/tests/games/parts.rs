@@ -49,12 +49,17 @@ fn a_part_costs_a_decision_and_each_form_of_the_game_gives_one_league() {
     });
     assert_eq!(python["standings"], c["standings"]);
     // Two matches of two seats, two moves and twenty parts.
-    assert_eq!([&line(&python, "best")["score"], &python["decisions"]], [&json!(40.0), &json!(160)]);
+    assert_eq!(
+        [&line(&python, "best")["score"], &python["decisions"]],
+        [&json!(40.0), &json!(160)]
+    );
 
     // The tape has the parts, so no game is needed.
     for game in GAMES {
         std::fs::remove_file(folder.path(game)).unwrap();
-        assert!(folder.ok(&format!("replay {game}.db 1.1")).stdout.contains("best: d0 0, d1 1, d2 2,"));
+        assert!(
+            folder.ok(&format!("replay {game}.db 1.1")).stdout.contains("best: d0 0, d1 1, d2 2,")
+        );
         let exported = folder.ok(&format!("export {game}.db --match 1.1 --bot best")).stdout;
         let moves = Vec::from_iter(exported.lines().map(|it| it.parse::<Value>().unwrap()));
         assert_eq!(moves.len(), 2);
@@ -85,7 +90,8 @@ fn a_library_is_asked_part_by_part_and_looks_ahead_from_its_earlier_parts() {
         let played = folder.json(&format!("play {game}:dials=7 turner.so turner.so"));
         assert_eq!(payoffs(&played), [14.0, 14.0], "{game}: {}", played["seats"]);
     }
-    let played = folder.json("play dials.so:dials=3 mcts:playouts=3000 mcts:playouts=3000 --seed 1");
+    let played =
+        folder.json("play dials.so:dials=3 mcts:playouts=3000 mcts:playouts=3000 --seed 1");
     assert_eq!(payoffs(&played), [6.0, 6.0]);
 }
 
@@ -105,7 +111,10 @@ fn a_wrong_move_is_explained() {
     }
     folder.write("nim.py", nim("def legal(self, seat): return {'scout': ['stay'], 'tank': []}"));
     let ran = folder.run("play nim.py random random");
-    assert!(ran.status == Some(1) && ran.stderr.contains("an action for the part 'tank'"), "{ran:?}");
+    assert!(
+        ran.status == Some(1) && ran.stderr.contains("an action for the part 'tank'"),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -136,7 +145,9 @@ fn a_person_chooses_each_part_and_hears_none_of_the_others() {
 #[ignore = "needs Java and Node, and takes many seconds"]
 fn every_starter_plays_moves_in_parts() {
     let folder = with_dials();
-    for (number, game) in ["dials.py:dials=3", "examples/games/harvest.py:rounds=3"].iter().enumerate() {
+    for (number, game) in
+        ["dials.py:dials=3", "examples/games/harvest.py:rounds=3"].iter().enumerate()
+    {
         for language in ["python", "javascript", "java", "c"] {
             let name = format!("{language}-{number}");
             folder.ok(&format!("new {name} --game {game} --lang {language}"));

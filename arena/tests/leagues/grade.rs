@@ -1,9 +1,12 @@
 //! `arena grade`: checks, places, copies, feedback and resuming.
 
+use std::process::{Command, Stdio};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::support::Folder;
 use crate::support::python::bot;
+use crate::support::{Folder, Ran, SEARCH_PATH, repository};
 
 pub(crate) fn plays(expression: &str) -> String {
     bot(&format!("def act(self, view, legal): return {expression}"))
@@ -165,6 +168,65 @@ fn a_fault_is_told_with_its_move_on_the_page_and_to_gradescope() {
         [&json!(2.0), &json!(0.0), &json!(3.0), &json!("failed")]
     );
     assert!(test["output"].as_str().unwrap().contains("IndexError"));
+}
+
+/// Saves the file of the first forfeit on the page of `label` in the folder `in/label`, and runs the
+/// page's commands there, but for gdb. Returns the fault on the page, and what they printed.
+fn repeat_as_the_page_says(folder: &Folder, label: &str) -> (String, String) {
+    let own = page(folder, label);
+    let between = |start: &str, end: &str| {
+        let (_, rest) = own.split_once(start).unwrap_or_else(|| panic!("{start}: {own}"));
+        rest.split_once(end).unwrap().0
+    };
+    let contents = BASE64_STANDARD.decode(between("octet-stream;base64,", "\"")).unwrap();
+    folder.write(&format!("in/{label}/{}", between("<a download=\"", "\"")), contents);
+    let commands = between("beside your bot:</p>", "</pre>").split_once('>').unwrap().1;
+    let commands = commands.replace("gdb --args ", "").replace("&#39;", "'");
+    let mut shell = Command::new("sh");
+    let arena = "arena() { \"$0\" \"$@\"; }";
+    shell.args(["-c", &format!("{arena}\n{commands}"), env!("CARGO_BIN_EXE_arena")]);
+    shell.current_dir(folder.path(&format!("in/{label}"))).stdin(Stdio::null());
+    shell.env("PATH", &*SEARCH_PATH).env("ARENA_CACHE", folder.path(".cache"));
+    let ran = Ran::from(shell.output().unwrap());
+    (between("luck=", ";").to_owned(), ran.stdout + &ran.stderr)
+}
+
+#[test]
+fn a_student_repeats_a_forfeit_with_what_their_page_has() {
+    let folder = Folder::new();
+    let rubric = "game = 'connect-four'\ncycles = 1\nmax-cycles = 1\nseed = 7391826450\n";
+    folder.write("rubric.toml", format!("{rubric}{}", check("./staff.py", 0.5, 1)));
+    folder.write("staff.py", plays("self.rng.choice(legal)"));
+    // Each fails with a number that depends on its seeds and on the opponent's moves.
+    let python =
+        "import random, zlib\nearly = random.random()\nturn = 0\ndef act(self, view, legal):
+    self.turn += 1
+    after = self.position()
+    for _ in range(STEPS): after.view(0); self.position().play_out()
+    seen = repr((view, after.play_out(), self.rng.random(), self.early))
+    if self.turn == 3: raise ValueError('luck' + f'={self.zlib.crc32(seen.encode())};')
+    return legal[0]";
+    for (label, steps) in [("python", "1"), ("deep", "12_000")] {
+        folder.write(&format!("in/{label}/my bot.py"), bot(&python.replace("STEPS", steps)));
+        let helper = repository().join("plugin-api/python/arena_bot.py");
+        folder.copy(&helper, &format!("in/{label}/arena_bot.py"));
+    }
+    folder.write("in/compiled/bot.c", include_str!("../fixtures/third_move.c"));
+    folder.ok(&format!("{GRADE} --move-time 60s --match-time 5m"));
+    std::fs::remove_file(folder.path("staff.py")).unwrap();
+    std::fs::remove_dir_all(folder.path("graded/matches")).unwrap();
+    for (label, needs_arena) in [("python", false), ("deep", true), ("compiled", true)] {
+        let (luck, printed) = repeat_as_the_page_says(&folder, label);
+        assert!(printed.contains(&format!("luck={luck};")), "{label}, {luck}: {printed}");
+        assert_eq!(page(&folder, label).contains("arena play"), needs_arena);
+    }
+
+    let saved = "in/compiled/forfeit-1.1.json";
+    assert!(!String::from_utf8(folder.read(saved)).unwrap().contains("7391826450"));
+    folder
+        .refuses(&format!("play ipd tft --repeat {saved}"), "a match of connect-four, not of ipd");
+    folder.refuses(&format!("play connect-four random mcts --repeat {saved}"), "only your own bot");
+    folder.refuses("play connect-four random --repeat rubric.toml", "it is not a saved match");
 }
 
 #[test]

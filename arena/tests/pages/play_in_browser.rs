@@ -59,7 +59,8 @@ fn a_move_in_parts_is_chosen_part_by_part() {
     sit_down(&mut browser, &server, 0);
     for (number, worker, button) in [(1, "a", 2), (2, "b", 4)] {
         let prompt = format!("Your move for {worker} ({number} of 2)");
-        browser.wait_for(&format!("$('.prompt').textContent.startsWith({prompt:?}) && !$('[inert]')"));
+        browser
+            .wait_for(&format!("$('.prompt').textContent.startsWith({prompt:?}) && !$('[inert]')"));
         assert_eq!(browser.evaluate("$('.spot.chosen').dataset.name"), worker);
         browser.click(&format!(".actions button:nth-child({button})"));
     }

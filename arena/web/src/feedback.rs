@@ -1,8 +1,9 @@
 //! What the matches of a check add to a student's page.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use arena_engine::{Engine, Rematch, Result, STUDENT};
+use arena_core::Seat;
+use arena_engine::{Engine, Rematch, Result, STUDENT, repeat_forfeit};
 use arena_results::grades::CheckGrade;
 use arena_results::report::{CheckFeedback, LeagueReader, Purpose};
 use arena_results::{MatchRecord, Store};
@@ -47,8 +48,10 @@ pub fn check_feedback(
     if let Some(fault) = store.faults(Some(STUDENT), 1)?.pop()
         && let Some(played) = store.find_match(fault.id)?
     {
-        let _ = (engine, main_file);
-        feedback.forfeit = Some(report.forfeit(&played, &fault));
+        let mut forfeit = report.forfeit(&played, &fault);
+        let seat = Seat::new(fault.seat.into());
+        forfeit.repeat = repeat_forfeit(engine, store, &played, seat, Path::new(main_file))?;
+        feedback.forfeit = Some(forfeit);
     }
     Ok(feedback)
 }

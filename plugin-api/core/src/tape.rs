@@ -87,6 +87,11 @@ impl Playback {
             None => Err(fault.unwrap_or_else(|| Fault::new(FaultKind::Crash, "it has no record"))),
         }
     }
+
+    /// Makes the moves of `track`, and has no fault of its own.
+    pub fn of_moves(track: Track) -> Self {
+        Self { views: 0, actions: track.actions.into_iter(), fault: None }
+    }
 }
 
 impl Player for Playback {

@@ -89,7 +89,8 @@ fn each_part_is_a_turn_with_its_name() {
 fn play_gets_an_action_for_each_part_and_so_does_a_playout() {
     let step = Change::Play([7, 11, 20].map(Action).to_vec(), 1);
     let play_out = Change::PlayOut { seed: 1, most: 9 };
-    for (change, expected) in [(step, &["[7,11,20]"][..]), (play_out, &["[7,10,20]", "[7,11,20]"])] {
+    for (change, expected) in [(step, &["[7,11,20]"][..]), (play_out, &["[7,10,20]", "[7,11,20]"])]
+    {
         let (mut code, _) = started();
         code.change(Slot::PRESENT, &change, &mut Status::default()).unwrap();
         let played = ViewText::decode(&seen(code.as_mut())).json.unwrap();

@@ -36,14 +36,14 @@ pub struct Repeat {
     /// The name of the file that the commands read.
     pub file: String,
     /// Its contents.
-    pub transcript: String,
+    pub contents: String,
     /// For a shell.
     pub commands: Vec<String>,
 }
 
 impl Repeat {
     fn address(&self) -> String {
-        format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&self.transcript))
+        format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&self.contents))
     }
 }
 

@@ -18,4 +18,4 @@ pub(crate) use code::BotCode;
 pub(crate) use program::{AXELROD, Transcribed};
 pub(crate) use runtime::{Cause, MatchStart, Report, Runtime};
 pub use submission::{BuildOptions, Built, build, is_submission};
-pub(crate) use submission::{BuiltCopy, HandIn, Provided, Unusable, label_of};
+pub(crate) use submission::{BuiltCopy, HandIn, Language, Provided, Unusable, label_of};

@@ -6,7 +6,7 @@ use arena_scoring::{Sample, Score};
 
 use crate::bots::Bot;
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Job, SetupChance};
 use crate::schedule::Lineup;
 use crate::seeds;
 
@@ -94,8 +94,9 @@ impl Pairing {
         let (lineup, (deal, own)) = (self.lineup(index), seeds_of(&self.lineups[index / 2]));
         // Head to head, the seeds are a league's. A common opponent repeats its own luck too.
         let own = if self.is_head_to_head() { seeds_of(&lineup).1 } else { own };
-        let (weighs_luck, cycle) = (self.score == Score::Adjusted, Some((self.seed, cycle)));
-        Job { weighs_luck, cycle, ..Job::new(deal, lineup, own) }
+        let weighs_luck = self.score == Score::Adjusted;
+        let setup = SetupChance::OfCycle(self.seed, cycle);
+        Job { weighs_luck, setup, ..Job::new(deal, lineup, own) }
     }
 
     /// The sample from the verdicts of a cycle's matches.

@@ -8,9 +8,11 @@ mod check;
 mod copies;
 mod course;
 mod places;
+mod repeat;
 mod run;
 mod spec;
 
+pub use repeat::repeat_forfeit;
 pub use run::Grading;
 pub use spec::{CheckRule, GradeSpec, LeagueRule};
 

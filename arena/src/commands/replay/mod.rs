@@ -5,7 +5,7 @@ mod hands;
 use std::path::PathBuf;
 
 use arena_engine::{
-    BotSources, Engine, Entrant, Error, GameChoice, GameFinder, KnownBots, Limits, Recording,
+    BotSources, Engine, Entrant, Error, GameChoice, GameFinder, KnownBots, Limits, Luck, Recording,
     Result, files, scheduled_match,
 };
 use arena_games::referee::Verdict;
@@ -13,7 +13,7 @@ use arena_results::render::Format;
 use arena_results::{BotId, League, MatchId, MatchRecord, Origin, Store};
 use clap::Args;
 
-use super::watch::{self, Occupant, Showing, WatchArgs};
+use super::watch::{self, Occupant, Seats, Showing, WatchArgs};
 use crate::args::FormatArgs;
 use crate::output;
 
@@ -131,13 +131,11 @@ fn showing<'a>(
     id: MatchId,
     args: &'a ReplayArgs,
 ) -> Showing<'a> {
-    let (limits, seed, watch) = (args.limits(league), league.seed, &args.watch);
     Showing {
         game,
-        limits,
-        seed,
-        cycle: id.cycle,
-        watch,
+        limits: args.limits(league),
+        luck: Luck::OfLeague(league.seed, id.cycle),
+        watch: &args.watch,
         decisions: None,
         faulty: None,
         recorded: None,
@@ -199,8 +197,10 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
         }
         Some(recording) => {
             let seats = bots.iter().zip(recording.stand_ins);
-            let seats =
-                seats.map(|(bot, it)| (bot.label.clone(), Occupant::StandIn(bot.clone(), it)));
+            let seats = seats.map(|(bot, record)| {
+                let was_program = bot.origin.is_program();
+                (bot.label.clone(), Occupant::StandIn { was_program, record })
+            });
             (seats.collect(), Vec::new())
         }
     };
@@ -231,8 +231,6 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
     };
     Err(Error::Failure(format!("match {} went differently this time: {reason}", stored.id)))
 }
-
-type Seats = Vec<(String, Occupant)>;
 
 /// The bots as they are now, and the labels of those that have changed.
 fn seat_again(

@@ -8,7 +8,7 @@ use crate::files;
 pub(super) const MANIFEST: &str = "bot.toml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Language {
+pub(crate) enum Language {
     Python,
     C,
     Cpp,
@@ -42,7 +42,7 @@ const HEADER: &str = include_str!("../../../../../plugin-api/abi/include/arena.h
 
 impl Language {
     /// `None` for a file that cannot be a bot. Rust's is its `Cargo.toml`.
-    pub(super) fn of(path: &Path) -> Option<Self> {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
         let ends_in =
             |extensions: &[&str]| extensions.iter().any(|it| files::has_extension(path, it));
         Some(match () {

@@ -25,5 +25,6 @@ pub use cache::BuildOptions;
 pub(crate) use cache::{BuiltCopy, Unusable};
 pub use hand_in::is_submission;
 pub(crate) use hand_in::{HandIn, label_of};
+pub(crate) use language::Language;
 pub(crate) use provided::Provided;
 pub use single::{Built, build};
