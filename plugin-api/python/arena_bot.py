@@ -753,6 +753,8 @@ class _Importer:
 
     MAIN = "arena_lent_game"
     """Under this name the game's script does not begin to serve."""
+    HELPER = "arena_lent_helper"
+    """Both stay in `sys.modules`, where `pickle` looks for them as a position is copied."""
 
     def __init__(self, sources: dict[str, str]) -> None:
         self.sources = {name.removesuffix(".__init__"): it for name, it in sources.items()}
@@ -766,6 +768,7 @@ class _Importer:
             del self.sources["arena_game"]
 
     def run(self, use: Callable[[dict[str, types.ModuleType]], Any]) -> Any:
+        sys.modules.pop(self.MAIN, None)
         own = {name: sys.modules.pop(name) for name in self.sources if name in sys.modules}
         sys.meta_path.insert(0, self)
         try:
@@ -775,7 +778,7 @@ class _Importer:
             return use({**modules, "__main__": modules[self.MAIN]})
         finally:
             sys.meta_path.remove(self)
-            for name in self.sources:
+            for name in self.sources.keys() - {self.MAIN}:
                 sys.modules.pop(name, None)
             sys.modules.update(own)
 
@@ -788,7 +791,10 @@ class _Importer:
 
     def exec_module(self, module: types.ModuleType) -> None:
         file = module.__file__ = f"<game>/{module.__name__}.py"
-        exec(compile(self.sources[module.__name__], file, "exec", dont_inherit=True), vars(module))
+        code = compile(self.sources[module.__name__], file, "exec", dont_inherit=True)
+        if module.__name__ == "arena_game":
+            module.__name__, sys.modules[self.HELPER] = self.HELPER, module
+        exec(code, vars(module))
 
 
 def _has_launchers_game_helper() -> bool:

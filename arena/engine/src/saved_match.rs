@@ -23,10 +23,10 @@ pub struct SavedMatch {
     /// The game's name.
     game: String,
     limits: LimitsSpec,
-    deal: Seed,
+    deal: [u64; 4],
     seat: usize,
-    seed: Seed,
-    setup_seed: Seed,
+    seed: [u64; 4],
+    setup_seed: [u64; 4],
     /// By seat.
     tracks: Vec<Track>,
 }
@@ -43,10 +43,10 @@ impl SavedMatch {
             version: VERSION,
             limits: Limits::from(&league).into(),
             game: league.game,
-            deal: job.deal,
+            deal: job.deal.0,
             seat: seat.index(),
-            seed: job.seats[seat.index()].1,
-            setup_seed: job.setup_seed(seat, &labels[seat.index()]),
+            seed: job.seats[seat.index()].1.0,
+            setup_seed: job.setup_seed(seat, &labels[seat.index()]).0,
             tracks,
         }))
     }
@@ -89,8 +89,8 @@ impl SavedMatch {
 
     pub(crate) fn job(&self) -> Job {
         Job {
-            setup: SetupChance::Given(self.setup_seed),
-            ..Job::new(self.deal, 0..self.tracks.len(), std::iter::repeat(self.seed))
+            setup: SetupChance::Given(Seed(self.setup_seed)),
+            ..Job::new(Seed(self.deal), 0..self.tracks.len(), std::iter::repeat(Seed(self.seed)))
         }
     }
 }

@@ -68,8 +68,7 @@ mod tests {
             let signed = format!("// By me\r\n\r\n{}", source.replace('\n', " \r\n"));
             assert!(Skeletons::ours().has(&signed), "{file}: {source}");
             assert!(
-                !Skeletons::ours()
-                    .has(&source.replacen("legal", "other", 1).replacen("act", "pact", 1))
+                !Skeletons::ours().has(&source.replace("legal", "other").replace("act", "pact"))
             );
             assert!(!Skeletons::ours().has(&format!("{source}\nmore()")));
         }
