@@ -14,7 +14,7 @@ from pathlib import Path
 import harness
 
 CLASSES = (30, 120, 300)
-OPPONENTS = ("random", "mcts:iterations=20", "mcts:iterations=100")
+OPPONENTS = ("random", "mcts:playouts=20", "mcts:playouts=100")
 CYCLES = 20
 BOT = """import arena_bot
 class Mine(arena_bot.Bot):

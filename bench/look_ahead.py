@@ -1,13 +1,12 @@
 """How fast a Python bot looks ahead. docs/reference/speed.md has the method."""
 
-import argparse
 import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from leagues import Row, print_table
+from leagues import Row, last_release, print_table
 
 FOLDER = harness.ROOT / "bench" / "searching"
 
@@ -29,31 +28,25 @@ def in_python(arena: Path) -> Iterator[Row]:
             yield [f"`{file}`", search, f"{ours:,.0f}", f"{copy:,.0f}", f"{copy / ours:.2f}"]
 
 
-def compiled(arena: Path, earlier: Path | None, library: Path) -> Iterator[Row]:
-    yield ["Compiled game", "Search", "`position()`", "The earlier arena", "Times as fast"]
+def compiled(arena: Path, earlier: Path, library: Path) -> Iterator[Row]:
+    yield ["Compiled game", "Search", "`position()`", "In 0.2", "Times as fast"]
     games: dict[str, str | Path] = {
         "`connect-four`": "connect-four",
         "The same from its file": library,
         "`onca`": "onca:opening=0",
     }
     for title, game in games.items():
-        before = rates(earlier, game) if earlier else {}
+        before = rates(earlier, game)
         for search, [ours] in rates(arena, game).items():
-            compared = [[f"{it:,.0f}", f"{ours / it:.1f}"] for it in before.get(search, [])]
-            yield [title, search, f"{ours:,.0f}", *(compared or [["", ""]])[0]]
+            [old] = before[search]
+            yield [title, search, f"{ours:,.0f}", f"{old:,.0f}", f"{ours / old:.1f}"]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--arena", type=Path, help="the binary, in place of a release build")
-    parser.add_argument("--earlier", type=Path, help="another binary to compare it with")
-    options = parser.parse_args()
-    if not options.arena:
-        harness.build()
-    arena = (options.arena or harness.ARENA).resolve()
-    library = next((arena.parent / "deps").glob("libarena_connect_four.[sd]*"))
-    print_table(in_python(arena))
-    print_table(compiled(arena, options.earlier and options.earlier.resolve(), library))
+    harness.build()
+    print_table(in_python(harness.ARENA))
+    library = next((harness.ARENA.parent / "deps").glob("libarena_connect_four.[sd]*"))
+    print_table(compiled(harness.ARENA, last_release(), library))
 
 
 if __name__ == "__main__":

@@ -37,6 +37,8 @@ pub struct League {
     pub zero_sum: bool,
     /// The source of all chance. It is below 2^63.
     pub seed: u64,
+    /// Whether a match's deal and seeds follow from its cycle and the seats alone, and not from who plays.
+    pub common_luck: bool,
     /// Whether each bot also meets itself.
     pub self_play: bool,
     /// The time allowed for one call to a bot.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::schedule::BySeat;
-use crate::seeds;
+use crate::seeds::{self, LeagueLuck};
 
 /// One match to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,8 +35,8 @@ pub(crate) enum SetupChance {
     /// The bot's own seed in this match.
     #[default]
     OfMatch,
-    /// A league's seed, and a cycle.
-    OfCycle(u64, u32),
+    /// A league's luck, and a cycle.
+    OfCycle(LeagueLuck, u32),
     Given(Seed),
 }
 
@@ -102,15 +102,15 @@ impl Job {
         }
     }
 
-    /// The same, as it is in `cycle` of a league with `seed`, where those bots have these `labels`.
+    /// The same, as it is in `cycle` of a league with `luck`, where those bots have these `labels`.
     pub(crate) fn in_league(
-        (seed, cycle): (u64, u32),
+        (luck, cycle): (LeagueLuck, u32),
         bots: impl IntoIterator<Item = usize>,
         labels: &[impl AsRef<str>],
     ) -> Self {
         let (deal, own) =
-            seeds::for_match(seed, cycle, &BySeat::from_iter(labels.iter().map(AsRef::as_ref)));
-        Self { setup: SetupChance::OfCycle(seed, cycle), ..Self::new(deal, bots, own) }
+            luck.for_match(cycle, &BySeat::from_iter(labels.iter().map(AsRef::as_ref)));
+        Self { setup: SetupChance::OfCycle(luck, cycle), ..Self::new(deal, bots, own) }
     }
 
     /// Positions for the bots with these `labels`: the first seat of each.
@@ -121,7 +121,7 @@ impl Job {
     /// One for seating a single bot in any seat of `game`, to try or to measure it.
     pub(crate) fn outside_play(seed: Seed, game: &dyn Game) -> Self {
         Self {
-            setup: SetupChance::OfCycle(0, 0),
+            setup: SetupChance::OfCycle(LeagueLuck::by_label(0), 0),
             ..Self::new(seed, 0..game.info().seats(), std::iter::repeat(seed))
         }
     }
@@ -132,9 +132,7 @@ impl Job {
         let (bot, own) = self.seats[seat.index()];
         let copy = self.seats[..seat.index()].iter().filter(|other| other.0 == bot).count();
         match self.setup {
-            SetupChance::OfCycle(seed, cycle) => {
-                seeds::for_purpose(seed, "set-up", &format!("{cycle} {copy} {label}"))
-            }
+            SetupChance::OfCycle(luck, cycle) => luck.for_setup(cycle, seat, copy, label),
             SetupChance::OfMatch => seeds::for_purpose(own.0[0], "set-up", ""),
             SetupChance::Given(seed) => seed,
         }

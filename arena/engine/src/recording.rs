@@ -7,7 +7,7 @@ use arena_results::{MatchRecord, Store, Trace};
 
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
-use crate::seeds;
+use crate::seeds::LeagueLuck;
 
 /// A track as a league database holds it.
 pub(crate) fn encode(track: &Track) -> Vec<u8> {
@@ -108,16 +108,16 @@ impl Recording {
         self.tape.clone().map(|tape| game.taped(tape))
     }
 
-    /// Plays it back, given its league's `seed` and its seats' `labels`. It fails only if the
+    /// Plays it back, given its league's `luck` and its seats' `labels`. It fails only if the
     /// journal's observer does, or a tape ends before its match.
     pub fn play(
         self,
         game: &dyn Game,
-        seed: u64,
+        luck: LeagueLuck,
         labels: &[&str],
         journal: &mut Journal<'_>,
     ) -> Result<Verdict, Abort> {
-        let (deal, _) = seeds::for_match(seed, self.cycle, labels);
+        let (deal, _) = luck.for_match(self.cycle, labels);
         referee::play(game, deal, self.stand_ins.into_iter().map(|it| Ok(it?)), journal)
     }
 }

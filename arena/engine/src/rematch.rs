@@ -14,6 +14,7 @@ use crate::limits::{Limits, Sandbox};
 use crate::play::{self, Pool};
 use crate::recording::Recording;
 use crate::roster::{BotSources, Entrant, KnownBots};
+use crate::seeds::LeagueLuck;
 
 /// All that a league holds of one match. The shipped bots and games play the rest again.
 pub struct Rematch {
@@ -59,15 +60,22 @@ impl Rematch {
         }
         let labels = Vec::from_iter(bots.iter().map(|bot| bot.real_label().to_owned()));
         let (recording, tape) = match stored {
-            Some(stored) => {
-                play::tape_of(context.game.as_ref(), (league.seed, &played), &labels, stored)?
-            }
+            Some(stored) => play::tape_of(
+                context.game.as_ref(),
+                (LeagueLuck::of(&league), &played),
+                &labels,
+                stored,
+            )?,
             None => {
                 let mut known = KnownBots::load(&engine, &BotSources::default(), limits)?;
                 let bots = bots.iter().map(|bot| Ok(Entrant::stored(bot, &mut known)?.bot()));
                 let bots = bots.collect::<Result<_>>()?;
                 let cycle = played.id.cycle;
-                let job = Job::in_league((league.seed, cycle), Job::positions_of(&labels), &labels);
+                let job = Job::in_league(
+                    (LeagueLuck::of(&league), cycle),
+                    Job::positions_of(&labels),
+                    &labels,
+                );
                 let jobs = [Job { is_recorded: true, is_taped: true, ..job }];
                 let pool = Pool::new(&context, Some(NonZero::<u16>::MIN))?;
                 let again = pool.play_all(&bots, &jobs, |_| {})?.swap_remove(0).outcome;

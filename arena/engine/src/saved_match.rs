@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::job::{Job, SetupChance};
 use crate::limits::{Limits, LimitsSpec};
+use crate::seeds::LeagueLuck;
 use crate::{files, recording};
 
 const VERSION: u32 = 1;
@@ -37,8 +38,11 @@ impl SavedMatch {
         let Some(tracks) = recording::tracks(store, played)? else { return Ok(None) };
         let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
         let (league, labels) = (store.settings()?, labels.collect::<Result<Vec<_>>>()?);
-        let job =
-            Job::in_league((league.seed, played.id.cycle), Job::positions_of(&labels), &labels);
+        let job = Job::in_league(
+            (LeagueLuck::of(&league), played.id.cycle),
+            Job::positions_of(&labels),
+            &labels,
+        );
         Ok(Some(Self {
             version: VERSION,
             limits: Limits::from(&league).into(),

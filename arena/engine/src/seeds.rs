@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use arena_core::Seed;
+use arena_core::{Seat, Seed};
+use arena_results::League;
 
 use crate::error::{Error, Result};
 use crate::schedule::BySeat;
@@ -29,11 +30,44 @@ pub(crate) fn for_purpose(league: u64, purpose: &str, subject: &str) -> Seed {
     Seed::from(blake3::derive_key("arena purpose v1", material.as_bytes()))
 }
 
+/// All that a league's chance follows from.
+#[derive(Clone, Copy, Debug)]
+pub struct LeagueLuck {
+    /// The league's seed.
+    pub seed: u64,
+    /// Whether bots that play alike fare alike, since no seed depends on a label.
+    is_common: bool,
+}
+
+impl LeagueLuck {
+    /// As it usually is, with other luck for each meeting.
+    pub fn by_label(seed: u64) -> Self {
+        Self { seed, is_common: false }
+    }
+
+    /// That of a stored league.
+    pub fn of(league: &League) -> Self {
+        Self { seed: league.seed, is_common: league.common_luck }
+    }
+
+    /// The deal and each seat's own seed.
+    pub(crate) fn for_match(self, cycle: u32, lineup: &[&str]) -> (Seed, BySeat<Seed>) {
+        let nameless = &[""; Seat::MAX][..lineup.len().min(Seat::MAX)];
+        for_match(self.seed, cycle, if self.is_common { nameless } else { lineup })
+    }
+
+    /// For the chance that a bot draws as it loads. So many copies of it sit before its `seat`.
+    pub(crate) fn for_setup(self, cycle: u32, seat: Seat, copies: usize, label: &str) -> Seed {
+        let (number, label) = if self.is_common { (seat.index(), "") } else { (copies, label) };
+        for_purpose(self.seed, "set-up", &format!("{cycle} {number} {label}"))
+    }
+}
+
 /// The deal and each seat's own seed, for a match of `cycle` between the bots labelled `lineup`.
 ///
 /// The deal does not depend on the seat order. No seed depends on who else is in the league, and
 /// none can be turned into another.
-pub(crate) fn for_match(league: u64, cycle: u32, lineup: &[&str]) -> (Seed, BySeat<Seed>) {
+fn for_match(league: u64, cycle: u32, lineup: &[&str]) -> (Seed, BySeat<Seed>) {
     static KEY: LazyLock<[u8; 32]> = LazyLock::new(|| blake3::derive_key("arena match v1", &[]));
     let mut sorted = BySeat::from_slice(lineup);
     sorted.sort_unstable();

@@ -13,6 +13,7 @@ use crate::limits::Limits;
 use crate::play::Runtimes;
 use crate::roster::{self, Entrant, IfItFails};
 use crate::saved_match::SavedMatch;
+use crate::seeds::LeagueLuck;
 use crate::worker::Supervision;
 
 /// Asks for the lines that a program in one seat is sent, whoever sits there. A program's include the
@@ -28,8 +29,8 @@ pub struct Transcript<'a> {
 /// Whence a match has its deal and its seeds.
 #[derive(Clone, Copy)]
 pub enum Luck<'a> {
-    /// Those that the same labels meet in a league with this seed, in this cycle.
-    OfLeague(u64, u32),
+    /// Those that the same labels meet in a league with this luck, in this cycle.
+    OfLeague(LeagueLuck, u32),
     /// Those that it had before.
     Saved(&'a SavedMatch),
 }
@@ -110,8 +111,8 @@ impl SingleMatch {
     ) -> Result<(Verdict, Vec<String>)> {
         let (context, game, runtimes) = (&self.context, self.game(), Runtimes::new(&self.context));
         let job = match luck {
-            Luck::OfLeague(seed, cycle) => {
-                Job::in_league((seed, cycle), Job::positions_of(&self.labels), &self.labels)
+            Luck::OfLeague(luck, cycle) => {
+                Job::in_league((luck, cycle), Job::positions_of(&self.labels), &self.labels)
             }
             Luck::Saved(saved) => saved.job(),
         };

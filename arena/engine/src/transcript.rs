@@ -17,6 +17,7 @@ use crate::limits::Limits;
 use crate::play::Runtimes;
 use crate::recording::Recording;
 use crate::roster::{BotSources, Entrant, KnownBots};
+use crate::seeds::LeagueLuck;
 
 /// The lines that one seat was sent, as `docs/reference/protocol.md` describes a transcript.
 pub struct StoredTranscript {
@@ -69,7 +70,8 @@ pub fn stored_transcript(
         if is_too_long() { Err(Error::Cancelled) } else { Ok(()) }
     };
     let (game, runtimes) = (context.game.as_ref(), Runtimes::new(&context));
-    let job = Job::in_league((league.seed, id.cycle), Job::positions_of(&labels), &labels);
+    let job =
+        Job::in_league((LeagueLuck::of(&league), id.cycle), Job::positions_of(&labels), &labels);
     let mut stand_ins = Vec::from_iter(recording.stand_ins.into_iter().map(Some));
     game.positions().iter().for_each(|positions| positions.lock().readers[seat.index()] = true);
     let sit = |seating: Seating| -> Result<Box<dyn Player + '_>, Stop> {

@@ -7,6 +7,7 @@ use arena_engine::files::OutputFolder;
 use arena_engine::{CheckRule, Engine, Error, GradeSpec, Grading, LimitsSpec, Result};
 use arena_results::grades::{Grades, Status, StudentGrade};
 use arena_results::render::{self, Format, count};
+use arena_results::report::Forfeit;
 use clap::{Args, ValueHint};
 use rayon::prelude::*;
 
@@ -86,10 +87,10 @@ pub(crate) fn run(engine: &Engine, args: GradeArgs) -> Result<()> {
 
     // The teacher may have saved a file there meanwhile.
     let (out, bar) = (claim()?, progress::start_bar(0, grades.students.len() as u64, "pages"));
-    let written = grades
-        .students
-        .par_iter()
-        .try_for_each(|own| write_feedback(engine, &out, &grades, own).map(|()| bar.inc(1)));
+    let in_league = arena_web::league_forfeits(&grades)?;
+    let written = grades.students.par_iter().try_for_each(|own| {
+        write_feedback(engine, &out, &grades, own, in_league.get(&own.label)).map(|()| bar.inc(1))
+    });
     progress::clear();
     written?;
     out.write(GRADEBOOK, &grades.for_gradebook())?;
@@ -158,6 +159,7 @@ fn write_feedback(
     out: &OutputFolder<'_>,
     grades: &Grades,
     own: &StudentGrade,
+    in_league: Option<&Forfeit>,
 ) -> Result<()> {
     let file = if let Status::Graded { file, .. } = &own.status { file.as_str() } else { "" };
     let checks = (0..own.checks.len())
@@ -169,5 +171,5 @@ fn write_feedback(
             .map(|it| it.forfeit.as_ref().map(ToString::to_string).unwrap_or_default());
         out.write(GRADESCOPE, &render::json(&own.for_gradescope(&Vec::from_iter(remarks))))?;
     }
-    out.write(&page_of(&own.label), &own.page(&grades.title, grades.possible, &checks))
+    out.write(&page_of(&own.label), &own.page(&grades.title, grades.possible, &checks, in_league))
 }

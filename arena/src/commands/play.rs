@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use arena_engine::{
-    Engine, Error, HUMAN, InputText, KnownBots, Limits, Luck, Repeat, Result, RosterBuilder,
-    SavedMatch, SingleMatch, check_label, fresh_seed, number_repeats,
+    Engine, Error, HUMAN, InputText, KnownBots, LeagueLuck, Limits, Luck, Repeat, Result,
+    RosterBuilder, SavedMatch, SingleMatch, check_label, fresh_seed, number_repeats,
 };
 use arena_games::params::Spec;
 use arena_games::text;
@@ -90,7 +90,9 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
     let showing = Showing {
         game: &game,
         limits,
-        luck: saved.as_ref().map_or(Luck::OfLeague(seed, args.cycle), Luck::Saved),
+        luck: saved
+            .as_ref()
+            .map_or(Luck::OfLeague(LeagueLuck::by_label(seed), args.cycle), Luck::Saved),
         watch: &args.watch,
         decisions: args.decisions.as_deref(),
         faulty: None,

@@ -51,7 +51,7 @@ pub(super) type Seats = Vec<(String, Occupant)>;
 
 /// Who sits in a seat.
 pub(super) enum Occupant {
-    Bot(Entrant),
+    Bot(Box<Entrant>),
     Person,
     /// It does what a bot did, which is known to have been a program or not.
     StandIn {
@@ -62,7 +62,7 @@ pub(super) enum Occupant {
 
 impl Occupant {
     pub(super) fn labelled(entrant: &Entrant) -> (String, Self) {
-        (entrant.label().to_owned(), Self::Bot(entrant.clone()))
+        (entrant.label().to_owned(), Self::Bot(entrant.clone().into()))
     }
 
     fn is_program(&self) -> bool {
@@ -96,7 +96,7 @@ impl Showing<'_> {
     pub(super) fn play(&self, engine: &Engine, seats: Seats) -> Result<(Verdict, Vec<String>)> {
         let &Self { game, limits, luck, watch, .. } = self;
         let entrant = |(label, occupant): &(String, Occupant)| match occupant {
-            Occupant::Bot(entrant) => (label.clone(), Some(entrant.clone())),
+            Occupant::Bot(entrant) => (label.clone(), Some(Entrant::clone(entrant))),
             _ => (label.clone(), None),
         };
         let entrants = Vec::from_iter(seats.iter().map(entrant));
@@ -176,7 +176,7 @@ impl Showing<'_> {
     }
 
     fn seed(&self) -> Option<u64> {
-        if let Luck::OfLeague(seed, _) = self.luck { Some(seed) } else { None }
+        if let Luck::OfLeague(luck, _) = self.luck { Some(luck.seed) } else { None }
     }
 
     fn as_json(&self, verdict: &Verdict, names: &[String], decisions: &[Decision]) -> String {

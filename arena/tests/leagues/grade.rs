@@ -29,6 +29,11 @@ fn page(folder: &Folder, label: &str) -> String {
     String::from_utf8(folder.read(&format!("graded/feedback/{label}.html"))).unwrap()
 }
 
+fn places_league(folder: &Folder) -> String {
+    let hash = folder.path("graded/matches").read_dir().unwrap().next().unwrap().unwrap();
+    format!("graded/matches/{}/league.db", hash.file_name().to_string_lossy())
+}
+
 const GRADE: &str = "grade rubric.toml --entries in";
 
 #[test]
@@ -98,7 +103,7 @@ fn everybody_meets_the_same_luck_and_a_near_score_plays_on() {
     folder.write(
         "rubric.toml",
         format!(
-            "game = 'connect-four'\nseed = 1\ncycles = 4\nmax-cycles = 12\n{}{}",
+            "game = 'connect-four'\nseed = 1\ncycles = 4\nmax-cycles = 12\n{}{}[league]\npoints = 5\ncycles = 3\nbots = ['random', 'mcts:playouts=5']",
             check("random", 0.5, 1),
             check("random", 0.0, 1)
         ),
@@ -113,6 +118,8 @@ fn everybody_meets_the_same_luck_and_a_near_score_plays_on() {
         [&checks[0]["matches"], &checks[0]["open"], &checks[1]["matches"], &checks[1]["open"]],
         [&json!(24), &json!(true), &json!(8), &json!(false)]
     );
+    assert_eq!(["1", "2"].map(|id| &student(&grades, id)["place"]["points"]), [2.5, 2.5]);
+    folder.ok(&format!("replay {} 2.3 --again", places_league(&folder)));
     assert_eq!(grades["copies"], json!([["1", "2"]]));
     assert!(
         page(&folder, "a_1").contains("narrowly") && page(&folder, "a_1").contains("\"film\":")
@@ -221,12 +228,29 @@ fn a_student_repeats_a_forfeit_with_what_their_page_has() {
         assert_eq!(page(&folder, label).contains("arena play"), needs_arena);
     }
 
-    let saved = "in/compiled/forfeit-1.1.json";
+    let saved = "in/compiled/forfeit-1.json";
     assert!(!String::from_utf8(folder.read(saved)).unwrap().contains("7391826450"));
     folder
         .refuses(&format!("play ipd tft --repeat {saved}"), "a match of connect-four, not of ipd");
     folder.refuses(&format!("play connect-four random mcts --repeat {saved}"), "only your own bot");
     folder.refuses("play connect-four random --repeat rubric.toml", "it is not a saved match");
+}
+
+#[test]
+fn a_page_has_a_forfeit_in_the_league_and_none_of_an_earlier_version() {
+    let folder = Folder::new();
+    let rubric = format!("game = 'ipd:rounds=3'\ncycles = 1\n{}[league]", check("ac", 1.0, 1));
+    folder.write("rubric.toml", rubric);
+    folder.write("in/hawk.py", plays("'defect'"));
+    let touchy = "1 / 0 if view['last'] and view['last']['theirs'] == 'defect' else legal[0]";
+    for (version, forfeits) in [("[][0]", 2), (touchy, 1), ("legal[0]", 0)] {
+        folder.write("in/own.py", plays(version));
+        folder.ok(GRADE);
+        let own = page(&folder, "own");
+        assert_eq!(own.matches("<h2>A forfeit").count(), forfeits, "{version}");
+        assert_eq!(own.contains("IndexError"), forfeits == 2, "{version}");
+        assert!(!own.contains("hawk") && !page(&folder, "hawk").contains("<h2>A forfeit"));
+    }
 }
 
 #[test]

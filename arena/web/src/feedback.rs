@@ -1,11 +1,12 @@
-//! What the matches of a check add to a student's page.
+//! What the matches add to a student's page.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use arena_core::Seat;
 use arena_engine::{Engine, Rematch, Result, STUDENT, repeat_forfeit};
-use arena_results::grades::CheckGrade;
-use arena_results::report::{CheckFeedback, LeagueReader, Purpose};
+use arena_results::grades::{CheckGrade, Grades};
+use arena_results::report::{CheckFeedback, Forfeit, LeagueReader, Purpose};
 use arena_results::{MatchRecord, Store};
 
 use crate::playback::{LeagueGame, Playback};
@@ -50,8 +51,26 @@ pub fn check_feedback(
     {
         let mut forfeit = report.forfeit(&played, &fault);
         let seat = Seat::new(fault.seat.into());
-        forfeit.repeat = repeat_forfeit(engine, store, &played, seat, Path::new(main_file))?;
+        forfeit.repeat =
+            repeat_forfeit(engine, store, &played, seat, Path::new(main_file), index + 1)?;
         feedback.forfeit = Some(forfeit);
     }
     Ok(feedback)
+}
+
+/// By label, each student's first forfeit in the league for places. None comes with its match, which has a
+/// classmate's moves.
+pub fn league_forfeits(grades: &Grades) -> Result<HashMap<String, Forfeit>> {
+    let Some(file) = &grades.league else { return Ok(HashMap::new()) };
+    let store = &Store::open(file)?;
+    let report = LeagueReader::new(None, Purpose::Site).read(store)?;
+    let mut first = HashMap::new();
+    for fault in store.faults(None, u64::MAX >> 1)? {
+        if !first.contains_key(&fault.bot)
+            && let Some(played) = store.find_match(fault.id)?
+        {
+            first.insert(fault.bot.clone(), report.forfeit(&played, &fault));
+        }
+    }
+    Ok(first)
 }

@@ -14,7 +14,7 @@ mod server;
 mod site;
 mod study;
 
-pub use feedback::check_feedback;
+pub use feedback::{check_feedback, league_forfeits};
 pub use one_page::add_matches;
 pub use pages::Presentation;
 pub use play::PlaySpec;

@@ -2,7 +2,7 @@
 
 use arena_core::referee::Abort;
 use arena_core::{Game, Journal, Observer, PERFECT_INFORMATION, Seat};
-use arena_engine::{Error, GameChoice, Recording, Rematch, Result};
+use arena_engine::{Error, GameChoice, LeagueLuck, Recording, Rematch, Result};
 use arena_results::report::LeagueReport;
 use arena_results::{MatchRecord, Store};
 
@@ -70,7 +70,7 @@ impl<'a> Playback<'a> {
             return Err(Error::input(format!("match {} lacks a seat's record", played.id)));
         }
         let labels = Vec::from_iter(labels.iter().map(String::as_str));
-        match recording.play(game, report.league.seed, &labels, journal) {
+        match recording.play(game, LeagueLuck::of(&report.league), &labels, journal) {
             Ok(verdict) => Recording::confirm(played, &verdict).map(Ok),
             Err(abort) => Ok(Err(abort)),
         }

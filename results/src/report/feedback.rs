@@ -84,6 +84,7 @@ struct Page<'a> {
     possible: f64,
     own: &'a StudentGrade,
     checks: &'a [CheckFeedback],
+    in_league: Option<&'a Forfeit>,
 }
 
 impl Page<'_> {
@@ -97,6 +98,7 @@ impl Page<'_> {
         let checks = self.own.checks.iter().zip(self.checks);
         checks
             .filter_map(|(check, more)| Some((check.name.as_str(), more.forfeit.as_ref()?)))
+            .chain(self.in_league.map(|forfeit| ("the league", forfeit)))
             .collect()
     }
 
@@ -107,7 +109,13 @@ impl Page<'_> {
 
 impl StudentGrade {
     /// The student's page for the assignment `title`, which has so many `possible` points.
-    pub fn page(&self, title: &str, possible: f64, checks: &[CheckFeedback]) -> String {
-        render(&Page { links: None, title, possible, own: self, checks })
+    pub fn page(
+        &self,
+        title: &str,
+        possible: f64,
+        checks: &[CheckFeedback],
+        in_league: Option<&Forfeit>,
+    ) -> String {
+        render(&Page { links: None, title, possible, own: self, checks, in_league })
     }
 }

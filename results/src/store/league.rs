@@ -72,6 +72,7 @@ impl Store {
                     None
                 },
                 wasm: version >= 3 && row.get("wasm")?,
+                common_luck: version >= 3 && row.get("common_luck")?,
                 max_faults: match row.get("faults_per_million")? {
                     Some(rate) => FaultLimit::PerMillion(rate),
                     None => FaultLimit::Count(row.get("max_faults")?),
@@ -156,6 +157,7 @@ impl Store {
                 ("no_sandbox", &league.no_sandbox),
                 ("fuel", &league.fuel.map(u64::cast_signed)),
                 ("wasm", &league.wasm),
+                ("common_luck", &league.common_luck),
                 ("max_faults", &max_faults),
                 ("faults_per_million", &faults_per_million),
                 ("final_faults", &json!(league.final_faults).to_string()),

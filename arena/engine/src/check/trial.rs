@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::play::{self, Readiness, Runtimes, SharedWorker};
 use crate::roster::{self, Entrant};
+use crate::seeds::LeagueLuck;
 use crate::thinking::Thinking;
 
 /// At a larger table, the first seats and the last one stand for all.
@@ -119,8 +120,11 @@ impl Trial<'_> {
     /// Whether a match of the one of `bots` against itself goes otherwise in one process than apart.
     fn disturbs_its_copies(&self, bots: &[Bot]) -> Result<bool> {
         let seats = self.context.game.info().seats();
-        let job =
-            Job::in_league((self.seed, 1), vec![0; seats], &vec![self.candidate.label(); seats]);
+        let job = Job::in_league(
+            (LeagueLuck::by_label(self.seed), 1),
+            vec![0; seats],
+            &vec![self.candidate.label(); seats],
+        );
         let alone = Runtimes::new(self.context).play(bots, &job, false)?.0.verdict;
         let together = SharedWorker::new(self.context, bots.into()).play(&[job])?;
         let differs = together.outcomes.iter().any(|it| it.verdict.digest != alone.digest);
@@ -138,8 +142,10 @@ impl Trial<'_> {
         let mut labels = Vec::from_iter(self.lineup(own).map(|bot| bot.label().to_owned()));
         roster::number_repeats(&mut labels);
         let positions = Seat::all(labels.len()).map(|seat| usize::from(seat != own));
-        let job =
-            Job { is_recorded: true, ..Job::in_league((self.seed, cycle), positions, &labels) };
+        let job = Job {
+            is_recorded: true,
+            ..Job::in_league((LeagueLuck::by_label(self.seed), cycle), positions, &labels)
+        };
         // Under trust, a fault that a clean process does not have is the very thing to find.
         let (outcome, mut reports) = match is_trusting {
             true => runtimes.play(bots, &job, true)?,

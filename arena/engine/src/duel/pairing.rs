@@ -8,7 +8,7 @@ use crate::bots::Bot;
 use crate::error::{Error, Result};
 use crate::job::{Job, SetupChance};
 use crate::schedule::Lineup;
-use crate::seeds;
+use crate::seeds::LeagueLuck;
 
 /// Positions in the roster. Common opponents come after them.
 pub(super) const BOT: usize = 0;
@@ -89,13 +89,13 @@ impl Pairing {
     pub(super) fn job(&self, cycle: u32, index: usize) -> Job {
         let seeds_of = |lineup: &Lineup| {
             let labels = Vec::from_iter(lineup.iter().map(|&bot| self.labels[bot].as_str()));
-            seeds::for_match(self.seed, cycle, &labels)
+            LeagueLuck::by_label(self.seed).for_match(cycle, &labels)
         };
         let (lineup, (deal, own)) = (self.lineup(index), seeds_of(&self.lineups[index / 2]));
         // Head to head, the seeds are a league's. A common opponent repeats its own luck too.
         let own = if self.is_head_to_head() { seeds_of(&lineup).1 } else { own };
         let weighs_luck = self.score == Score::Adjusted;
-        let setup = SetupChance::OfCycle(self.seed, cycle);
+        let setup = SetupChance::OfCycle(LeagueLuck::by_label(self.seed), cycle);
         Job { weighs_luck, setup, ..Job::new(deal, lineup, own) }
     }
 

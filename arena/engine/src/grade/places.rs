@@ -54,6 +54,7 @@ impl LeagueRule {
             cycles,
             pairing,
             rounds,
+            common_luck: true,
             ..course.league(file)
         };
         let mut run =

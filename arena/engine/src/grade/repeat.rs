@@ -17,7 +17,8 @@ use crate::transcript::stored_transcript;
 /// In bytes. The answers to a deep search can be far more than a page should hold.
 const LARGEST_TRANSCRIPT: usize = 4 << 20;
 
-/// For the bot in `seat` of `played`, whose main file is `main`. `store` is a check's own league.
+/// For the bot in `seat` of `played`, whose main file is `main`. `store` is the league of the check with
+/// this `number`.
 ///
 /// A bot with a helper gets its transcript, which needs neither the arena nor the game. Any other gets
 /// the saved match, as does one whose transcript would be too long or lack its answers.
@@ -27,9 +28,10 @@ pub fn repeat_forfeit(
     played: &MatchRecord,
     seat: Seat,
     main: &Path,
+    number: usize,
 ) -> Result<Option<Repeat>> {
     let (league, id, language) = (store.settings()?, played.id, Language::of(main));
-    let (name, sent) = (main.file_name().unwrap_or_default(), format!("forfeit-{id}.jsonl"));
+    let (name, sent) = (main.file_name().unwrap_or_default(), format!("forfeit-{number}.jsonl"));
     let own = shell_word(&name.to_string_lossy());
     let debugger = match language {
         Some(Language::Python) => {
@@ -42,7 +44,8 @@ pub fn repeat_forfeit(
         )),
         _ => None,
     };
-    let debugger = debugger.map(|it| format!("ARENA_TRANSCRIPT={sent} {it}"));
+    let reminder = "# The helper that `arena new` writes must be there too.";
+    let debugger = debugger.map(|it| format!("{reminder}\nARENA_TRANSCRIPT={sent} {it}"));
     if let Some(debugger) = &debugger {
         let limits = Limits::from(&league);
         let lines = stored_transcript(engine, store, id, seat, limits, LARGEST_TRANSCRIPT)?;
@@ -53,7 +56,7 @@ pub fn repeat_forfeit(
     }
 
     let Some(saved) = SavedMatch::of(store, played, seat)? else { return Ok(None) };
-    let (file, game) = (format!("forfeit-{id}.json"), Redactor::default().text(&league.title));
+    let (file, game) = (format!("forfeit-{number}.json"), Redactor::default().text(&league.title));
     let is_one_file = matches!(language, Some(Language::Python | Language::Compiled));
     let bot = if is_one_file { format!("./{own}") } else { ".".to_owned() };
     let play = format!("arena play {} {bot} --repeat {file}", shell_word(&game));

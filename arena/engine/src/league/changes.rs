@@ -28,6 +28,7 @@ use crate::limits::Limits;
 use crate::play::{Pool, Runtimes};
 use crate::recording::{self, Recording};
 use crate::roster::Entrant;
+use crate::seeds::LeagueLuck;
 
 /// The recorded matches that a sample is spread over. Where no hash can be compared, all are played.
 const POPULATION: u32 = 64;
@@ -94,8 +95,12 @@ pub(super) fn require_same_game(
                 let Some(recording) = Recording::read(store, played)? else { continue };
                 let (labels, journal) = (labels(store, played)?, &mut Journal::silent());
                 let labels = Vec::from_iter(labels.iter().map(String::as_str));
-                let verdict =
-                    recording.play(context.game.as_ref(), stored.seed, &labels, journal)?;
+                let verdict = recording.play(
+                    context.game.as_ref(),
+                    LeagueLuck::of(stored),
+                    &labels,
+                    journal,
+                )?;
                 let departs = Recording::confirm(played, &verdict).is_err();
                 if departs || extent.is_over(started) {
                     return Ok::<_, Error>(departs);
@@ -170,7 +175,7 @@ pub(super) fn settle_builds(
                 let matches = if is_unrepeatable {
                     Vec::new()
                 } else {
-                    sample(store, league.seed, id, extent)?
+                    sample(store, LeagueLuck::of(&league), id, extent)?
                 };
                 candidates.push(Candidate { id, record, is_unsure, files, extent, matches });
             }
@@ -206,7 +211,7 @@ pub(super) fn settle_builds(
         if let Some((index, Likeness::Same, true)) = *found {
             let candidate = &mut candidates[index];
             (candidate.extent, candidate.matches) =
-                (Extent::All, sample(store, league.seed, candidate.id, Extent::All)?);
+                (Extent::All, sample(store, LeagueLuck::of(&league), candidate.id, Extent::All)?);
             let likeness = compare(context_for, &entrant.bot(), candidate)?;
             *found = (likeness != Likeness::Changed).then_some((index, likeness, true));
         }
@@ -241,14 +246,14 @@ pub(super) fn settle_builds(
 
 fn sample(
     store: &Store,
-    seed: u64,
+    luck: LeagueLuck,
     bot: BotId,
     extent: Extent,
 ) -> Result<Vec<(Job, Seat, Vec<Track>)>> {
     let mut matches = Vec::new();
     for played in recorded(store, Some(bot), extent)? {
         let labels = labels(store, &played)?;
-        let job = Job::in_league((seed, played.id.cycle), Job::positions_of(&labels), &labels);
+        let job = Job::in_league((luck, played.id.cycle), Job::positions_of(&labels), &labels);
         let seat = played.seats.iter().position(|seat| seat.bot == bot).map(Seat::new);
         matches.extend(
             seat.zip(recording::tracks(store, &played)?).map(|(seat, tracks)| (job, seat, tracks)),

@@ -28,6 +28,7 @@ use crate::limits::TimeLimit;
 use crate::play::{self, Pool};
 use crate::roster::{self, Entrant, Entry};
 use crate::seeds;
+use crate::seeds::LeagueLuck;
 
 /// A league that is ready to play what its database lacks.
 pub struct LeagueRun {
@@ -233,7 +234,7 @@ impl LeagueRun {
             let probed = (0..bots.len()).filter(is_probed).map(|bot| (ids[bot], &bots[bot]));
             probe_missing(&pool, league.seed, probed.collect(), store)?;
             if !play::has_own_game(league) {
-                play::tape_worst(&pool, league.seed, store)?;
+                play::tape_worst(&pool, LeagueLuck::of(league), store)?;
             }
         }
         Ok(offender)

@@ -33,7 +33,7 @@ pub(super) fn settle(
     }
     let base = match stored {
         Some(stored) => stored.clone(),
-        None => defaults(game, built.info())?,
+        None => League { common_luck: spec.common_luck, ..defaults(game, built.info())? },
     };
     let limits = spec.limits.or(Limits::from(&base));
     let score = spec.score.unwrap_or(base.score);
@@ -123,6 +123,7 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         big_blind: None,
         weighs_luck: false,
         seed: seeds::fresh_seed()?,
+        common_luck: false,
         self_play: false,
         move_time,
         match_time,

@@ -20,6 +20,7 @@ use crate::job::Job;
 use crate::play::{self, JobSource, Played};
 use crate::recording;
 use crate::schedule::BySeat;
+use crate::seeds::LeagueLuck;
 
 /// Of the showcases, the nth is kept only if it has at most an nth of this many decisions.
 const MOST_RECORDED_DECISIONS: u64 = 2_000_000;
@@ -102,7 +103,11 @@ pub(super) fn job(
         is_taped,
         weighs_luck: league.weighs_luck,
         keeps_output: league.keep_output && is_early,
-        ..Job::in_league((league.seed, fixture.id.cycle), fixture.lineup.iter().copied(), &labels)
+        ..Job::in_league(
+            (LeagueLuck::of(league), fixture.id.cycle),
+            fixture.lineup.iter().copied(),
+            &labels,
+        )
     }
 }
 

@@ -123,6 +123,10 @@ pub struct LeagueSpec {
     #[arg(skip)]
     pub score: Option<Score>,
 
+    /// Whether, in a new league, all matches of a cycle have one deal and each seat one seed.
+    #[arg(skip)]
+    pub common_luck: bool,
+
     /// The file that this was read from. It may hold the seed, so no confined bot may read it.
     #[arg(skip)]
     pub file: Option<PathBuf>,

@@ -12,15 +12,16 @@ use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::job::{Job, Seating};
 use crate::recording::{self, Recording};
+use crate::seeds::LeagueLuck;
 
-/// What `game` says in the match `played` of the league with `seed`, whose seats have these `labels`.
+/// What `game` says in the match `played` of the league with `luck`, whose seats have these `labels`.
 pub(crate) fn tape_of(
     game: &dyn Game,
-    (seed, played): (u64, &MatchRecord),
+    (luck, played): (LeagueLuck, &MatchRecord),
     labels: &[String],
     recording: Recording,
 ) -> Result<(Recording, Option<GameTape>)> {
-    let job = Job::in_league((seed, played.id.cycle), Job::positions_of(labels), labels);
+    let job = Job::in_league((luck, played.id.cycle), Job::positions_of(labels), labels);
     let job = Job { is_recorded: true, is_taped: true, ..job };
     let mut stand_ins = Vec::from_iter(recording.stand_ins.into_iter().map(Some));
     let sit = |Seating { seat, .. }| {
@@ -33,7 +34,7 @@ pub(crate) fn tape_of(
 }
 
 /// Tapes each bot's worst matches, since no page may run the league's game.
-pub(crate) fn tape_worst(pool: &Pool, seed: u64, store: &mut Store) -> Result<()> {
+pub(crate) fn tape_worst(pool: &Pool, luck: LeagueLuck, store: &mut Store) -> Result<()> {
     let (engine, config) = (pool.context.engine(), &pool.context.config);
     let shared = Mutex::new((worst_without_tapes(store)?, store));
     let next = || {
@@ -53,7 +54,7 @@ pub(crate) fn tape_worst(pool: &Pool, seed: u64, store: &mut Store) -> Result<()
                 Some(context) => context,
                 None => MatchContext::new(engine, &config.game, labels.len(), config.limits)?,
             };
-            match tape_of(context.game.as_ref(), (seed, &played), &labels, recording) {
+            match tape_of(context.game.as_ref(), (luck, &played), &labels, recording) {
                 Ok((_, Some(tape))) => {
                     let tape = recording::encode_tape(&tape);
                     let store = &shared.lock().unwrap_or_else(PoisonError::into_inner).1;

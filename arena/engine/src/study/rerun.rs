@@ -19,6 +19,7 @@ use crate::limits::Limits;
 use crate::play::Pool;
 use crate::recording::Recording;
 use crate::roster::{BotSources, Entrant, KnownBots};
+use crate::seeds::LeagueLuck;
 
 /// What is held at once: so many matches, or fewer if they have so many decisions.
 const MOST_MATCHES: usize = 4096;
@@ -50,7 +51,7 @@ pub struct Studied<'a> {
     /// The game, built for those seats.
     pub game: &'a dyn Game,
     recording: Recording,
-    seed: u64,
+    luck: LeagueLuck,
 }
 
 impl Studied<'_> {
@@ -60,7 +61,7 @@ impl Studied<'_> {
         let labels = Vec::from_iter(self.real_labels.iter().map(String::as_str));
         Recording::confirm(
             self.played,
-            &self.recording.play(self.game, self.seed, &labels, journal)?,
+            &self.recording.play(self.game, self.luck, &labels, journal)?,
         )
     }
 }
@@ -218,7 +219,7 @@ impl<'a> Rerun<'a> {
         visit: &mut impl FnMut(Studied<'_>) -> Result<()>,
     ) -> Result<()> {
         let ((labels, real_labels), seats) = (self.labels(played)?, played.seats.len());
-        let seed = self.league.seed;
+        let luck = LeagueLuck::of(&self.league);
         let mut visit = |game: &dyn Game, recording| {
             visit(Studied {
                 played,
@@ -226,7 +227,7 @@ impl<'a> Rerun<'a> {
                 real_labels: &real_labels,
                 game,
                 recording,
-                seed,
+                luck,
             })
         };
         if self.league.outside_game.is_none() {
@@ -322,7 +323,7 @@ impl<'a> Rerun<'a> {
         let (_, labels) = self.labels(played)?;
         Ok(Job {
             is_recorded: true,
-            ..Job::in_league((self.league.seed, played.id.cycle), positions, &labels)
+            ..Job::in_league((LeagueLuck::of(&self.league), played.id.cycle), positions, &labels)
         })
     }
 }

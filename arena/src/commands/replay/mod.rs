@@ -5,8 +5,8 @@ mod hands;
 use std::path::PathBuf;
 
 use arena_engine::{
-    BotSources, Engine, Entrant, Error, GameChoice, GameFinder, KnownBots, Limits, Luck, Recording,
-    Result, files, scheduled_match,
+    BotSources, Engine, Entrant, Error, GameChoice, GameFinder, KnownBots, LeagueLuck, Limits,
+    Luck, Recording, Result, files, scheduled_match,
 };
 use arena_games::referee::Verdict;
 use arena_results::render::Format;
@@ -134,7 +134,7 @@ fn showing<'a>(
     Showing {
         game,
         limits: args.limits(league),
-        luck: Luck::OfLeague(league.seed, id.cycle),
+        luck: Luck::OfLeague(LeagueLuck::of(league), id.cycle),
         watch: &args.watch,
         decisions: None,
         faulty: None,

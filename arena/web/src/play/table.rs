@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use arena_core::Seat;
 use arena_engine::{
-    BotSources, Cancel, Engine, Entrant, Error, GameChoice, GameFinder, HUMAN, KnownBots, Limits,
-    Luck, Result, RosterBuilder, SingleMatch, fresh_seed, number_repeats,
+    BotSources, Cancel, Engine, Entrant, Error, GameChoice, GameFinder, HUMAN, KnownBots,
+    LeagueLuck, Limits, Luck, Result, RosterBuilder, SingleMatch, fresh_seed, number_repeats,
 };
 use arena_results::report::{LeagueReport, Redactor, has_public_messages};
 use arena_results::{BotRecord, League};
@@ -69,7 +69,12 @@ impl Table {
         let person = |seat| Ok(Box::new(Person { game: single.game(), seat, line }) as _);
         let is_public = has_public_messages(entrant.record());
         let mut witness = Witness::new(self.seat, &self.names, &self.redactor, is_public, line);
-        match single.play(Luck::OfLeague(fresh_seed()?, 1), person, &mut witness, None) {
+        match single.play(
+            Luck::OfLeague(LeagueLuck::by_label(fresh_seed()?), 1),
+            person,
+            &mut witness,
+            None,
+        ) {
             Ok((verdict, _)) => Ok(SeatResult::all_of(&verdict)),
             Err(error) => witness.results_if_out().ok_or(error.into()),
         }

@@ -11,6 +11,7 @@ ALTER TABLE thinking ADD COLUMN total_fuel REAL NOT NULL DEFAULT 0;
 ALTER TABLE thinking ADD COLUMN most_fuel INTEGER NOT NULL DEFAULT 0;
 
 -- Courses.
+ALTER TABLE league ADD COLUMN common_luck INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE league ADD COLUMN provided TEXT;                    -- JSON: [path, ...]
 ALTER TABLE bots ADD COLUMN student INTEGER NOT NULL DEFAULT 0; -- Pages hide its label.
 

@@ -327,8 +327,8 @@ impl LoadedGame {
         text.actions = self.outer().actions.clone();
         for &action in &text.actions {
             text.names.push(match self.calls.optional.name_action {
-                // SAFETY: the state is filled, and the action is legal.
                 Some(name) => {
+                    // SAFETY: the state is filled, and the action is legal.
                     self.printed(|it| unsafe { name(it, state, seat.index(), action.0) })?
                 }
                 None => action.0.to_string(),
