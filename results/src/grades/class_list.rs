@@ -30,6 +30,8 @@ const COLUMNS: [(Field, &[&str]); 14] = [
 
 /// What the worksheet puts before an id.
 const PARTICIPANT: &str = "Participant ";
+/// Above the headings.
+const MOST_TITLE_ROWS: usize = 20;
 const POINTS_POSSIBLE: &str = "Points Possible";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,8 +85,13 @@ impl ClassList {
             };
             Vec::from_iter(COLUMNS.iter().filter_map(find))
         };
-        // Of the separators that spreadsheets use, the one that gives the most headings.
-        let tables = [b'\t', b';', b','].map(|separator| table(text, separator));
+        // The headings are the row with the most known ones, under any of the separators that spreadsheets use.
+        let tables = [b'\t', b';', b','].map(|separator| {
+            let mut rows = table(text, separator);
+            let first = rows.iter().enumerate().take(MOST_TITLE_ROWS);
+            let best = first.rev().max_by_key(|(_, (_, row))| known(row).len());
+            rows.split_off(best.map_or(0, |(at, _)| at))
+        });
         let mut table = tables
             .into_iter()
             .max_by_key(|it| it.first().map_or(0, |(_, headings)| known(headings).len()))
@@ -98,7 +105,7 @@ impl ClassList {
             .iter()
             .any(|&field| list.has(field))
         {
-            return Err("its first line has no column `Student`, `ID`, `Identifier` or `Name`; export it in English, as CSV".into());
+            return Err("it has no column `Student`, `ID`, `Identifier` or `Name`; export it in English, as CSV".into());
         }
         // Canvas follows an assignment's title with its number.
         let is_assignment = |heading: &String| {
@@ -113,7 +120,12 @@ impl ClassList {
         for (line, row) in table {
             let cell = |at: Option<usize>| at.and_then(|at| row.get(at)).map_or("", String::as_str);
             let number = |at| cell(at).replace(',', ".").parse().ok();
-            let cells = Vec::from_iter(found.iter().map(|&(.., at)| cell(Some(at)).to_owned()));
+            // A table of numbers with a gap, as Canvas's is, may be saved with decimal points.
+            let whole = |(field, _, at): &(Field, _, usize)| match (field, cell(Some(*at))) {
+                (Field::Id, id) => id.strip_suffix(".0").unwrap_or(id).to_owned(),
+                (_, other) => other.to_owned(),
+            };
+            let cells = Vec::from_iter(found.iter().map(whole));
             if row.iter().any(|it| key(it) == key(POINTS_POSSIBLE)) {
                 list.possible = number(grades);
                 continue;

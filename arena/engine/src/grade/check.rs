@@ -57,6 +57,8 @@ impl Opponents {
         let named = typed.locate(roster::vet(&course.context, named, IfItFails::Refuse))?;
         let count = named.len().max(course.context.game.info().seats() - 1);
         let mut bots = Vec::from_iter(named.into_iter().cycle().take(count));
+        // Seeds follow from labels, and how a name was typed must not change a grade.
+        bots.iter_mut().for_each(|bot| bot.record.label.make_ascii_lowercase());
         let labels = bots.iter_mut().map(|bot| &mut bot.record.label);
         roster::number_repeats([&mut STUDENT.to_owned()].into_iter().chain(labels));
         Ok(Self { bots, file: format!("{}.db", slug(name)) })
