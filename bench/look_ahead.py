@@ -45,7 +45,8 @@ def compiled(arena: Path, earlier: Path, library: Path) -> Iterator[Row]:
 def main() -> None:
     harness.build()
     print_table(in_python(harness.ARENA))
-    library = next((harness.ARENA.parent / "deps").glob("libarena_connect_four.[sd]*"))
+    # Both can load the one that 0.2 has built.
+    library = next((last_release().parent / "deps").glob("libarena_connect_four.[sd]*"))
     print_table(compiled(harness.ARENA, last_release(), library))
 
 

@@ -294,19 +294,21 @@ class Position:
         if first is None:
             first = node.first = decision.expand(node)
         decision.habits.played += 1
-        if first:
-            held, status, name = node.held, node.status, actions
+        status, name, moves = node.status, actions, None
+        if len(seats := status.get("to_act", ())) == 1 and "legal" in status:
             if type(actions) is dict and len(actions) == 1:
-                name = actions.get(status["to_act"][0])
-            if type(name) is str and name in (names := status["legal"][0]):
-                index = first + names.index(name)
-                status = held.statuses[held.kinds[index]]
-                if "chance" not in status or held.may_roll(index):
-                    self._node = _Node(held, index, node.ply + 1, status)
-                    return
+                name = actions.get(seats[0])
+            if type(name) is str and type(names := status["legal"][0]) is list and name in names:
+                moves = {seats[0]: name}
+        if first and moves:
+            held, index = node.held, first + names.index(name)
+            status = held.statuses[held.kinds[index]]
+            if "chance" not in status or held.may_roll(index):
+                self._node = _Node(held, index, node.ply + 1, status)
+                return
             del held
         del node
-        self._advance("play", actions=decision.by_seat(self._moves(actions)))
+        self._advance("play", actions=decision.by_seat(moves or self._moves(actions)))
 
     def play_out(self) -> list[float]:
         """Plays random actions to the end, far faster than `play` can, and returns the result."""
@@ -451,8 +453,8 @@ class _Habits:
     """How the bot searches in this match, and so what is worth a survey. It counts and never
     times, so that a match repeats."""
 
-    # What these cost, beside one more node in a survey.
-    TRIP, NAMES, VIEW = 70, 5, 8
+    # What these cost, beside one more node in a survey. A step is a trip with no survey.
+    TRIP, STEP, NAMES, VIEW = 70, 95, 5, 25
 
     def __init__(self, seed: int) -> None:
         self.draw = random.Random(seed + 2**56).getrandbits
@@ -469,17 +471,22 @@ class _Habits:
         self.due += min(self.due, 256)
         parents, played = max(self.parents, 1), max(self.played, 1)
         self.wants_legal = self.asked > parents + played / 4
-        self.wants_views = self.viewed > played / 4
-        each = 1 + self.VIEW * self.wants_views + self.NAMES * self.wants_legal
-        costs = [self.TRIP * (1 + self.viewed / played)]
-        cost, steps = float(self.TRIP), 0.0
-        for depth in range(1, 5):
-            width = (self.offered / parents) ** (depth - 1)
-            cost += width * (self.NAMES + each * self.offered / parents)
-            steps += min(played / parents, self.offered / parents or 1) ** depth
-            if width * self.offered / parents < 1500:
-                costs.append(cost / steps)
-        self.depth = costs.index(min(costs))
+        wide, used = self.offered / parents, min(played, self.offered or played) / parents
+        asking = self.TRIP * self.viewed / played
+        plans = [(self.STEP + asking, 0, False)]
+        for views in False, True:
+            each = 1 + self.VIEW * views + self.NAMES * self.wants_legal
+            cost, steps = float(self.TRIP), 0.0
+            for depth in range(1, 5):
+                cost += wide ** (depth - 1) * (self.NAMES + each * wide)
+                steps += used**depth
+                if wide**depth < 1500:
+                    plans.append((cost / steps + (0 if views else asking), depth, views))
+        _, self.depth, self.wants_views = min(plans)
+        # The past fades, since a bot may search in several ways.
+        if self.parents > 256:
+            for count in "played", "asked", "viewed", "parents", "offered":
+                setattr(self, count, getattr(self, count) // 2)
 
 
 class _Decision:

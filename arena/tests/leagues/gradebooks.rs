@@ -34,7 +34,8 @@ fn canvas_gets_its_own_columns_back_however_they_were_saved() {
     let in_utf_16 = format!("\u{FEFF}{}", roster.replace('|', "\t").replace("Student", "STUDENT"));
     for saved in [
         roster.replace('|', ",").into_bytes(),
-        format!("Name: Games 101\n\n{}", roster.replace("|101|", "|101.0|").replace('|', ",")).into_bytes(),
+        format!("Name: Games 101\n\n{}", roster.replace("|101|", "|101.0|").replace('|', ","))
+            .into_bytes(),
         from_excel.chars().map(|c| c as u8).collect(),
         in_utf_16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
