@@ -43,13 +43,19 @@ mod player;
 #[cfg(feature = "host")]
 mod positions;
 #[cfg(feature = "host")]
+mod promises;
+#[cfg(feature = "host")]
 pub mod referee;
 #[cfg(feature = "host")]
 pub mod scene;
 #[cfg(feature = "host")]
 mod state;
 #[cfg(feature = "host")]
+mod status;
+#[cfg(feature = "host")]
 pub mod survey;
+#[cfg(feature = "host")]
+mod survey_walk;
 #[cfg(feature = "host")]
 pub mod tape;
 #[cfg(feature = "host")]
@@ -63,6 +69,8 @@ pub use {
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},
     notation::{AskedPart, Notation, ViewNotation},
-    positions::{OpenCode, Positions, Promises, SharedPositions},
+    positions::{OpenCode, Positions, SharedPositions},
+    promises::Promises,
     state::{Applied, Illegal, SeatOutcome, State, Step},
+    survey_walk::survey_from,
 };

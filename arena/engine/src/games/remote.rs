@@ -5,7 +5,7 @@ use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::{Abort, Stop};
 use arena_core::survey::{Node, Survey};
-use arena_core::{Positions, Seat, Word};
+use arena_core::{Positions, Seat, Word, survey_from};
 use serde::{Deserialize, Serialize};
 
 /// One call of [`GameCode`] that has an answer.
@@ -45,7 +45,7 @@ impl GameCall {
             }
             Question::Survey(asked) => {
                 let (survey, mut status) = *asked;
-                let nodes = code.survey(self.slot, &survey, &mut status)?;
+                let nodes = survey_from(code, self.slot, &survey, &mut status)?;
                 Ok(GameAnswer::Survey(status, nodes))
             }
         }
@@ -122,18 +122,18 @@ impl<C: Channel + 'static> GameCode for RemoteCode<C> {
         }
     }
 
-    fn survey(
+    fn survey_afar(
         &mut self,
         slot: Slot,
         survey: &Survey,
         status: &mut Status,
-    ) -> Result<Vec<Node>, Abort> {
+    ) -> Option<Result<Vec<Node>, Abort>> {
         let question = Question::Survey(Box::new((survey.clone(), status.clone())));
-        let GameAnswer::Survey(after, nodes) = self.ask(slot, question)? else {
-            return Err(confused());
-        };
-        *status = after;
-        Ok(nodes)
+        Some(self.ask(slot, question).and_then(|answer| {
+            let GameAnswer::Survey(after, nodes) = answer else { return Err(confused()) };
+            *status = after;
+            Ok(nodes)
+        }))
     }
 
     fn process(&mut self) -> Option<&mut dyn GameProcess> {
