@@ -19,13 +19,16 @@ const THINKING = "The bot is thinking…";
  * The spots that each action names, in order. A number is never part of a longer one.
  * @param {string[]} actions
  * @param {Spot[]} spots
+ * @param {boolean} isPart whether they are for a part of a move, where a unit `a` is not named by `stay`
  * @returns {Map<string, string[]>}
  */
-function pathsOf(actions, spots) {
+function pathsOf(actions, spots, isPart) {
   const names = [...new Set(spots.map(({ name }) => name))].sort((a, b) => b.length - a.length);
   const pattern = (/** @type {string} */ name) =>
     (/^\d/.test(name) ? "(?<!\\d)" : "") + name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + (/\d$/.test(name) ? "(?!\\d)" : "");
-  const anySpot = new RegExp(names.map(pattern).join("|") || "(?!)", "g");
+  const alone = (/** @type {string} */ name) =>
+    isPart && /^\p{L}+$/u.test(name) ? `(?<!\\p{L})${name}(?!\\p{L})` : pattern(name);
+  const anySpot = new RegExp(names.map(alone).join("|") || "(?!)", "gu");
   return new Map(actions.map((action) => [action, [...(action.match(anySpot) ?? [])]]));
 }
 
@@ -50,7 +53,7 @@ function rangeControls([first, last], act) {
  * @param {(action: string) => void} act
  */
 function offer(section, picture, spots, turn, act) {
-  const paths = pathsOf(turn.actions, spots);
+  const paths = pathsOf(turn.actions, spots, turn.part !== null);
   const pathOf = (/** @type {string} */ action) => paths.get(action) ?? [];
   const labels = new Map(Object.entries(turn.labels));
   const layer = picture.appendChild(svg("g"));
