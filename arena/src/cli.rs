@@ -7,8 +7,8 @@ use arena_results::secrets;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    build, check, combine, duel, evolve, exploit, export, faults, grade, league, list, manual,
-    merge, new, perft, play, replay, report, serve, show, solve, sweep,
+    build, check, combine, contest, duel, evolve, exploit, export, faults, grade, league, list,
+    manual, merge, new, perft, play, replay, report, serve, show, solve, sweep,
 };
 use crate::messages::Messages;
 use crate::output;
@@ -55,6 +55,7 @@ pub(crate) enum Command {
     Build(build::BuildArgs),
     Check(check::CheckArgs),
     Grade(grade::GradeArgs),
+    Contest(contest::ContestArgs),
     Evolve(evolve::EvolveArgs),
     Solve(solve::SolveArgs),
     Exploit(exploit::ExploitArgs),
@@ -90,6 +91,7 @@ impl Command {
             Self::New(args) => new::run(engine, &args),
             Self::Build(args) => build::run(engine, &args),
             Self::Grade(args) => grade::run(engine, args),
+            Self::Contest(args) => contest::run(engine, args),
             Self::Evolve(args) => evolve::run(engine, &args),
             Self::Solve(args) => solve::run(engine, &args),
             Self::Exploit(args) => exploit::run(engine, &args),

@@ -155,6 +155,11 @@ pub(crate) fn quoted(path: &Path) -> String {
     shell_word(&text)
 }
 
+/// The arena as it was called, since it need not be on the path.
+pub(crate) fn own_command() -> String {
+    quoted(Path::new(&std::env::args_os().next().unwrap_or_else(|| "arena".into())))
+}
+
 /// A file that the user asked for. Each line is written at once, so Ctrl-C loses none.
 pub(crate) struct OutFile {
     file: File,

@@ -4,6 +4,7 @@
 //! that. Nothing here knows a game or a bot.
 
 mod combined;
+pub mod contest;
 mod fault_limit;
 pub mod grades;
 pub mod merge;
@@ -19,11 +20,11 @@ mod worst;
 pub use combined::{Combined, CombinedLeague, CombinedLine};
 pub use fault_limit::FaultLimit;
 pub use records::{
-    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, League, MatchId,
-    MatchRecord, Origin, Privacy, Rejection, SeatRecord, Seeding, Shard, ThinkingRecord, TieRecord,
-    Trace, files_conflict,
+    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, LadderState,
+    League, MatchId, MatchRecord, Origin, Privacy, Rejection, SeatRecord, Seeding, Shard,
+    ThinkingRecord, TieRecord, Trace, files_conflict,
 };
-pub use store::{Error, FileLock, Problem, Store, alias};
+pub use store::{Error, FileLock, OwnMatch, PastScores, Problem, Setback, Store, alias};
 pub use styles::{StyleLine, Styles};
 pub use summary::{
     AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, RunningTotals, SideLine,

@@ -88,7 +88,9 @@ pub struct League {
     pub provided: Vec<String>,
     /// Those of their entries that cannot play as they are.
     pub rejected: Vec<Rejection>,
-    /// The cycles scheduled: in all, or with a pairing in each tie.
+    /// Set if it is a contest's ladder, which has no schedule. Each of its cycles is one meeting.
+    pub ladder: Option<LadderState>,
+    /// The cycles scheduled: in all, or with a pairing in each tie. In a ladder, those that can gain no match.
     pub cycles: u32,
     /// The matches scheduled in each.
     pub cycle_size: u32,
@@ -101,6 +103,16 @@ impl League {
         let extra = drawn.iter().map(|tie| u64::from(tie.cycles.saturating_sub(self.cycles)));
         2 * (ties * u64::from(self.cycles) + extra.sum::<u64>())
     }
+}
+
+/// Whether a ladder goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LadderState {
+    /// Its contest takes uploads.
+    Open,
+    /// Its contest's deadline has passed.
+    Closed,
 }
 
 /// An entry that cannot be built or started, or that refuses the game.
@@ -448,6 +460,12 @@ pub struct FaultRecord {
     pub kind: String,
     /// The panic message, signal or limit. The bot may have written it.
     pub detail: String,
+}
+
+impl std::fmt::Display for FaultRecord {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.kind, self.detail)
+    }
 }
 
 /// A fault, with where and whose it was.

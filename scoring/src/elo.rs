@@ -12,14 +12,14 @@ use crate::linear::{self, Matrix, add_scaled, dot, largest_size, solve_sparse};
 use crate::ranking::{Margins, Scale};
 use crate::{Bound, Interval, Meetings, Standing};
 
-const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
+pub(crate) const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The prior: each bot is credited with this much of a draw against a bot of strength 0.
-const PRIOR_DRAWS: f64 = 0.5;
+pub(crate) const PRIOR_DRAWS: f64 = 0.5;
 
 /// Added to the variance of each bot's points, for results too rare to have been seen. Without it,
 /// nothing but wins would look certain. It is the variance of one even game.
-const UNSEEN_VARIANCE: f64 = 0.25;
+pub(crate) const UNSEEN_VARIANCE: f64 = 0.25;
 
 /// The same for a bot that came out level with every opponent in every cycle. Either figure puts
 /// the interval of such a record near that of Clopper and Pearson.
@@ -35,11 +35,11 @@ pub(crate) struct Ratings {
 }
 
 /// All the games between two bots.
-struct Link {
-    bots: [usize; 2],
-    games: f64,
+pub(crate) struct Link {
+    pub(crate) bots: [usize; 2],
+    pub(crate) games: f64,
     /// The first bot's share of the points.
-    share: f64,
+    pub(crate) share: f64,
 }
 
 impl Ratings {
@@ -64,10 +64,8 @@ impl Ratings {
             let middle = group.iter().map(|&bot| strengths[bot]).sum::<f64>() / group.len() as f64;
             let is_exact = group.iter().all(|&bot| estimates[bot].is_exact());
             for &bot in group {
-                // Rounded to what the fit resolves, so that equal records tie. Adding 0 undoes -0.
-                let elo = ((strengths[bot] - middle) * ELO_PER_UNIT * 1e6).round() / 1e6 + 0.0;
                 ratings.standings[bot] = Standing {
-                    score: Some(elo),
+                    score: Some(rating(strengths[bot] - middle)),
                     is_exact,
                     bound: bounds[bot],
                     group: (groups.len() > 1).then_some(number),
@@ -146,13 +144,18 @@ fn margin(folds: usize, risk: f64) -> Option<impl Fn(f64, f64) -> f64> {
     Some(move |sampled: f64, unseen: f64| (student * sampled).hypot(normal * unseen))
 }
 
-fn expected_share(lead: f64) -> f64 {
+/// In Elo points, rounded to what the fit resolves, so that equal records tie. Adding 0 undoes -0.
+pub(crate) fn rating(strength: f64) -> f64 {
+    (strength * ELO_PER_UNIT * 1e6).round() / 1e6 + 0.0
+}
+
+pub(crate) fn expected_share(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }
 
 /// Newton's method. Shortening a step that changes a difference by up to `d` to `ln(1 + d)` is
 /// enough to make a logistic likelihood rise at every step.
-fn likeliest(bots: usize, links: &[Link]) -> Vec<f64> {
+pub(crate) fn likeliest(bots: usize, links: &[Link]) -> Vec<f64> {
     const MOST_STEPS: usize = 200;
     const SETTLED: f64 = 1e-9;
     let mut strengths = vec![0.0; bots];
@@ -170,7 +173,7 @@ fn likeliest(bots: usize, links: &[Link]) -> Vec<f64> {
 }
 
 /// The gradient and the curvature of the log-likelihood.
-struct Slope {
+pub(crate) struct Slope {
     gradient: Vec<f64>,
     diagonal: Vec<f64>,
     /// For each link, minus the curvature between its bots.
@@ -178,7 +181,7 @@ struct Slope {
 }
 
 impl Slope {
-    fn at(strengths: &[f64], links: &[Link]) -> Self {
+    pub(crate) fn at(strengths: &[f64], links: &[Link]) -> Self {
         let terms = |games: f64, share: f64, lead: f64| {
             let expected = expected_share(lead);
             (games * (share - expected), games * expected * (1.0 - expected))
@@ -206,7 +209,7 @@ impl Slope {
         product
     }
 
-    fn inverse(&self, links: &[Link]) -> Matrix {
+    pub(crate) fn inverse(&self, links: &[Link]) -> Matrix {
         let row = |(bot, &own): (usize, &f64)| [vec![0.0; bot], vec![own]].concat();
         let mut lower: Matrix = self.diagonal.iter().enumerate().map(row).collect();
         for (&Link { bots: [one, other], .. }, coupling) in links.iter().zip(&self.couplings) {
@@ -259,7 +262,7 @@ fn groups(bots: usize, links: &[Link]) -> Vec<Vec<usize>> {
     groups
 }
 
-fn bounds(bots: usize, links: &[Link]) -> Vec<Option<Bound>> {
+pub(crate) fn bounds(bots: usize, links: &[Link]) -> Vec<Option<Bound>> {
     let (mut has_scored, mut has_conceded) = (vec![false; bots], vec![false; bots]);
     for &Link { bots: [one, other], share, .. } in links {
         for (scorer, conceder, share) in [(one, other, share), (other, one, 1.0 - share)] {

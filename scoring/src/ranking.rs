@@ -31,6 +31,8 @@ pub struct Standing {
     pub interval: Option<Interval>,
     /// Whether every cycle repeated the play and the results behind the score.
     pub is_exact: bool,
+    /// On a ladder, whether the score is not yet sure enough. It is then ranked by the low end of its interval.
+    pub is_provisional: bool,
     /// Set if the matches limit its rating on one side only.
     pub bound: Option<Bound>,
     /// Set, from 1, if the rated bots fall into groups that no match connects.
@@ -154,7 +156,10 @@ pub(crate) fn comparable(score: f64) -> i128 {
 
 /// Sorts the standings, and fills in their ranks and leads.
 pub(crate) fn in_order(mut standings: Vec<Standing>, scale: &dyn Scale) -> Vec<Standing> {
-    let merit = |line: &Standing| (!line.forfeited_all, line.score.map(comparable));
+    let merit = |line: &Standing| {
+        let figure = if line.is_provisional { line.interval.map(|it| it.low) } else { line.score };
+        (!line.forfeited_all, line.score.is_some(), figure.map(comparable))
+    };
     standings.sort_by_key(|line| std::cmp::Reverse(merit(line)));
     let mut ahead = 0;
     for tied in standings.chunk_by_mut(|a, b| merit(a) == merit(b)) {

@@ -8,7 +8,7 @@ use crate::mean::Mean;
 use crate::ranking::{self, Means, Scale};
 use crate::seat::mean_of_seats;
 use crate::side::SideTotals;
-use crate::{Against, Interval, Meetings, Ranking, Score, SeatResult, Standing};
+use crate::{Against, Interval, Ladder, Meetings, Ranking, Score, SeatResult, Standing};
 
 /// Running totals. Their size is bounded by the number of bots, whatever the number of matches.
 #[derive(Clone, Debug)]
@@ -27,6 +27,7 @@ pub struct Tally {
     meetings: Meetings,
     /// The least and the most that a match was worth.
     range: Interval,
+    ladder: Option<Ladder>,
 }
 
 impl Tally {
@@ -43,6 +44,7 @@ impl Tally {
             sides: vec![Vec::new(); bots],
             meetings: Meetings::new(bots),
             range: Interval { low: f64::INFINITY, high: f64::NEG_INFINITY },
+            ladder: None,
         }
     }
 
@@ -59,13 +61,23 @@ impl Tally {
         self
     }
 
+    /// Makes it a [`Ladder`], each of whose cycles is one meeting.
+    pub fn with_ladder(mut self) -> Self {
+        self.ladder = Some(Ladder::new(self.estimates.len(), self.score, self.buy_in));
+        self
+    }
+
     /// Adds one match, whose actions have the checksum `digest`. All the matches of a cycle must
     /// come together.
     pub fn add(&mut self, cycle: u32, digest: u64, table: &[SeatResult]) {
         if self.cycle != Some(cycle) {
-            self.end_cycle();
+            match &mut self.ladder {
+                Some(ladder) => ladder.end_meeting(),
+                None => self.end_cycle(),
+            }
             self.cycle = Some(cycle);
         }
+        self.ladder.iter_mut().for_each(|ladder| ladder.add(table));
         let (score, buy_in) = (self.score, self.buy_in);
         let worth = |seat| score.of(seat, table, buy_in);
         let is_self_play = matches!(table, [first, second] if first.bot == second.bot);
@@ -115,8 +127,11 @@ impl Tally {
         self.end_cycle();
         self.meetings.close();
         let folds = self.meetings.folds;
-        let scale: &dyn Scale = match self.score {
-            Score::Elo => &Ratings::fit(&self.meetings, &self.estimates),
+        self.ladder.iter_mut().for_each(Ladder::end_meeting);
+        let of_ladder = self.ladder.as_ref().map(Ladder::scale);
+        let scale: &dyn Scale = match (&of_ladder, self.score) {
+            (Some(scale), _) => scale.as_ref(),
+            (_, Score::Elo) => &Ratings::fit(&self.meetings, &self.estimates),
             _ => &Means { estimates: &self.estimates, range: self.range, folds },
         };
         let against = |bot| {
@@ -138,7 +153,9 @@ impl Tally {
         let is_ranked = |line: &Standing| {
             self.candidates.as_ref().is_none_or(|all| all.contains_key(&line.bot))
         };
-        let (ranked, panel) = self.estimates.iter().enumerate().map(standing).partition(is_ranked);
+        let (mut ranked, panel): (Vec<_>, _) =
+            self.estimates.iter().enumerate().map(standing).partition(is_ranked);
+        self.ladder.iter().for_each(|ladder| ladder.mark_provisional(&mut ranked));
         Ranking { standings: ranking::in_order(ranked, scale), panel, meetings: self.meetings }
     }
 }

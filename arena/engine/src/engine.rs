@@ -49,6 +49,11 @@ impl Engine {
         Self { listener: Arc::new(drop), given: Arc::default(), ..self.clone() }
     }
 
+    /// The same engine, for work that only `cancel` stops.
+    pub(crate) fn cancelled_by(&self, cancel: Cancel) -> Self {
+        Self { cancel, ..self.clone() }
+    }
+
     /// Fails once the work has been cancelled.
     pub fn check(&self) -> Result<()> {
         if self.cancel.0.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }

@@ -8,7 +8,7 @@ use arena_core::Seed;
 use arena_core::game_code::GameFailure;
 use arena_core::params::Refusal;
 use arena_core::referee::{Abort, Stop};
-use arena_results::{MatchId, Problem};
+use arena_results::{MatchId, Problem, contest};
 use serde::{Deserialize, Serialize};
 
 /// A result whose error is the engine's.
@@ -116,6 +116,15 @@ impl From<arena_results::Error> for Error {
             Problem::Storage(_) => Self::Failure(reason),
             Problem::Open(cause) if cause.kind() == ErrorKind::StorageFull => Self::Failure(reason),
             _ => Self::Input(reason),
+        }
+    }
+}
+
+impl From<contest::Error> for Error {
+    fn from(error: contest::Error) -> Self {
+        match error {
+            contest::Error::Denied(_, reason) => Self::Input(reason),
+            other => Self::Failure(without_error_numbers(&other.to_string())),
         }
     }
 }

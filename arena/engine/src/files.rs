@@ -34,7 +34,7 @@ pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
 }
 
 /// As [`text::decode`], for the files that Notepad, Eclipse and Excel save in Windows-1252 unless told otherwise.
-pub(crate) fn decode_from_windows(bytes: &[u8]) -> String {
+pub fn decode_from_windows(bytes: &[u8]) -> String {
     let unmarked =
         if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     text::decode(unmarked.decode(bytes).0.as_bytes())

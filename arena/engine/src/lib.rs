@@ -11,6 +11,7 @@
 mod bots;
 mod check;
 mod code_files;
+mod contest;
 mod context;
 mod duel;
 mod engine;
@@ -50,6 +51,7 @@ pub use check::{
     CheckResult, CheckSpec, Costs, EntryCheck, Finding, GameCheck, GameFinding, check,
     check_entries, check_game,
 };
+pub use contest::{Contest, ContestRun, ContestSpec, FinalSpec, News, back_up};
 pub use duel::{Duel, DuelSpec, DuelStanding, DuelTerms, FaultTally};
 pub use engine::{Cancel, Engine};
 pub use error::{Error, GameError, Repeat, Result};

@@ -13,6 +13,9 @@ use crate::output;
 /// Tells of the faults, and how to finish an unfinished league.
 pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
     let file = output::quoted(store.path());
+    if summary.ladder.is_some() {
+        return Ok(());
+    }
     let offenders = summary.standings.iter();
     let offenders = Vec::from_iter(offenders.filter_map(|it| Some((it, it.first_fault.as_ref()?))));
     // A line that sums up a single bot would save nothing.

@@ -4,6 +4,7 @@ mod blunders;
 pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod combine;
+pub(crate) mod contest;
 mod decision_line;
 pub(crate) mod duel;
 mod epilogue;

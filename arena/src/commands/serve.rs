@@ -23,17 +23,8 @@ pub(crate) struct ServeArgs {
     #[arg(value_name = "FILE|FOLDER", value_hint = ValueHint::AnyPath)]
     source: Option<PathBuf>,
 
-    /// The port; 0 takes any that is free
-    #[arg(long, value_name = "N", default_value_t = 8642)]
-    port: u16,
-
-    /// The address to listen on; with 0.0.0.0, other machines can connect
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
-    listen: IpAddr,
-
-    /// Also answer to this host name (repeatable)
-    #[arg(long, value_name = "NAME", value_parser = host_name)]
-    allow_host: Vec<String>,
+    #[command(flatten)]
+    listening: ListenArgs,
 
     /// Let people play this bot (repeatable), or with no BOT any in the league
     #[arg(long, value_name = "BOT", num_args = 0..=1, action = clap::ArgAction::Append)]
@@ -46,6 +37,46 @@ pub(crate) struct ServeArgs {
 
     #[command(flatten)]
     presentation: PresentationArgs,
+}
+
+/// Where a server listens.
+#[derive(Debug, Args)]
+pub(super) struct ListenArgs {
+    /// The port; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 8642)]
+    port: u16,
+
+    /// The address to listen on; with 0.0.0.0, other machines can connect
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    listen: IpAddr,
+
+    /// Also answer to this host name (repeatable)
+    #[arg(long, value_name = "NAME", value_parser = host_name)]
+    pub(super) allow_host: Vec<String>,
+}
+
+impl ListenArgs {
+    pub(super) fn address(&self) -> SocketAddr {
+        SocketAddr::new(self.listen, self.port)
+    }
+}
+
+/// By which this machine reaches `server`.
+pub(super) fn local_address(server: &Server) -> String {
+    let mut address = server.address();
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}/")
+}
+
+/// Says where `server` has `source`.
+pub(super) fn announce(server: &Server, source: &Path) {
+    let (address, port) = (local_address(server), server.address().port());
+    output::note(format_args!("Serving {} at {address} (Ctrl-C stops it)", output::quoted(source)));
+    if !server.address().ip().is_loopback() {
+        output::note(format_args!("Anybody who reaches port {port} of this machine can watch."));
+    }
 }
 
 fn host_name(typed: &str) -> Result<String, &'static str> {
@@ -67,25 +98,12 @@ pub(crate) fn run(args: ServeArgs) -> Result<()> {
     show::warn_if_played_elsewhere(&source);
     let spec = ServerSpec {
         source: source.clone(),
-        address: SocketAddr::new(args.listen, args.port),
-        hosts: args.allow_host,
+        address: args.listening.address(),
+        hosts: args.listening.allow_host,
         presentation: args.presentation.chosen(),
         play: args.play.map(|bots| PlaySpec { bots, sessions: args.sessions.into() }),
     };
     let server = Server::bind(spec, output::warn)?;
-    let mut address = server.address();
-    if address.ip().is_unspecified() {
-        address.set_ip(Ipv4Addr::LOCALHOST.into());
-    }
-    output::note(format_args!(
-        "Serving {} at http://{address}/ (Ctrl-C stops it)",
-        output::quoted(&source)
-    ));
-    if !args.listen.is_loopback() {
-        output::note(format_args!(
-            "Anybody who reaches port {} of this machine can watch.",
-            address.port()
-        ));
-    }
+    announce(&server, &source);
     match server.run()? {}
 }

@@ -98,7 +98,7 @@ fn the_server_answers_every_damaged_request() {
         let [path, body] = parts.each_ref().map(|part| String::from_utf8_lossy(part));
         let headers = "Content-Type: application/json\r\n";
         let Response { status, body: answer, .. } =
-            server.send(&format!("{method} {path}"), headers, &body);
+            server.send(&format!("{method} {path}"), headers, &*body);
         assert!(status < 500, "{path:?} {body:?}: {answer}");
         statuses.insert(status);
     }

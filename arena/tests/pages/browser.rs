@@ -118,6 +118,23 @@ impl Browser {
         self.chromium().press(key);
     }
 
+    /// Picks a file in a form.
+    pub(crate) fn choose_file(&mut self, selector: &str, file: &Path) {
+        self.chromium().choose_file(selector, file);
+    }
+
+    pub(crate) fn set_time_zone(&mut self, zone: &str) {
+        self.chromium().set_time_zone(zone);
+    }
+
+    /// Saves a picture of the whole page as `name.png`, if `ARENA_SCREENSHOTS` names a folder for that.
+    pub(crate) fn photograph(&mut self, name: &str) {
+        if let Some(folder) = std::env::var_os("ARENA_SCREENSHOTS") {
+            let picture = self.chromium().screenshot();
+            std::fs::write(Path::new(&folder).join(format!("{name}.png")), picture).unwrap();
+        }
+    }
+
     /// Gives a field a value, as its user would.
     pub(crate) fn set(&mut self, selector: &str, property: &str, value: impl Into<Value>) {
         self.evaluate(&format!("$({selector:?}).{property} = {}", value.into()));

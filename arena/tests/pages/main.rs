@@ -1,6 +1,7 @@
-//! Reports and the server.
+//! Reports, the server and contests.
 
 mod browser;
+mod contest;
 mod feedback_in_browser;
 mod play_in_browser;
 mod reloads_in_browser;

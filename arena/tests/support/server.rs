@@ -1,8 +1,8 @@
-//! Runs `arena serve` on a free port of the loopback address, and asks it things.
+//! Runs a server on a free port of the loopback address, and asks it things.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, ChildStderr};
+use std::process::Child;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ pub(crate) struct Server {
     pub(crate) process: Running,
     /// As `127.0.0.1:PORT`.
     pub(crate) address: String,
-    _log: BufReader<ChildStderr>,
+    log: Arc<Mutex<String>>,
 }
 
 #[derive(Debug)]
@@ -45,12 +45,30 @@ impl Response {
 impl Server {
     #[track_caller]
     pub(crate) fn start(folder: &Folder, arguments: &str) -> Self {
-        let mut process =
-            Running(folder.command(&format!("serve {arguments} --port 0")).spawn().unwrap());
+        Self::of(folder, &format!("serve {arguments}"))
+    }
+
+    /// Any command that serves.
+    #[track_caller]
+    pub(crate) fn of(folder: &Folder, command: &str) -> Self {
+        let mut process = Running(folder.command(&format!("{command} --port 0")).spawn().unwrap());
         let (mut log, mut line) = (BufReader::new(process.0.stderr.take().unwrap()), String::new());
         log.read_line(&mut line).unwrap();
         let (_, rest) = line.split_once("http://").unwrap_or_else(|| panic!("{line}"));
-        Self { process, address: rest.split('/').next().unwrap().to_owned(), _log: log }
+        let (address, later) =
+            (rest.split('/').next().unwrap().to_owned(), Arc::new(Mutex::new(String::new())));
+        let noted = later.clone();
+        std::thread::spawn(move || {
+            log.lines()
+                .map_while(Result::ok)
+                .for_each(|line| *noted.lock().unwrap() += &(line + "\n"))
+        });
+        Self { process, address, log: later }
+    }
+
+    /// What it has written since its address.
+    pub(crate) fn log(&self) -> String {
+        self.log.lock().unwrap().clone()
     }
 
     pub(crate) fn url(&self, path: &str) -> String {
@@ -58,11 +76,11 @@ impl Server {
     }
 
     /// Sends `request` as it is, and reads until the server closes.
-    pub(crate) fn raw(&self, request: &str) -> Response {
+    pub(crate) fn raw(&self, request: impl AsRef<[u8]>) -> Response {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         // A refusal may come, and the connection end, before all has been sent.
-        stream.write_all(request.as_bytes()).ok();
+        stream.write_all(request.as_ref()).ok();
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).ok();
         let text = String::from_utf8_lossy(&bytes);
@@ -75,11 +93,12 @@ impl Server {
     }
 
     /// `start` is a method and a path. Each of `headers` ends in CRLF.
-    pub(crate) fn send(&self, start: &str, headers: &str, body: &str) -> Response {
-        let (host, length) = (&self.address, body.len());
-        self.raw(&format!(
-            "{start} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n{body}"
-        ))
+    pub(crate) fn send(&self, start: &str, headers: &str, body: impl AsRef<[u8]>) -> Response {
+        let (host, length) = (&self.address, body.as_ref().len());
+        let head = format!(
+            "{start} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n"
+        );
+        self.raw([head.as_bytes(), body.as_ref()].concat())
     }
 
     pub(crate) fn get(&self, path: &str) -> Response {
@@ -95,7 +114,7 @@ impl Server {
     }
 
     pub(crate) fn post(&self, path: &str, body: Value) -> Response {
-        self.send(&format!("POST {path}"), "Content-Type: application/json\r\n", &body.to_string())
+        self.send(&format!("POST {path}"), "Content-Type: application/json\r\n", body.to_string())
     }
 }
 

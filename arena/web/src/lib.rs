@@ -1,7 +1,7 @@
 //! A league in the browser. `arena-results` writes the pages; this crate adds what needs the game or
 //! the network: films of recorded matches, a [site](write_site) of files, and the [`Server`].
 //!
-//! It prints nothing, and never writes to a league.
+//! It prints nothing, and never writes to a league. A [contest's site](ContestSite) writes to its registry.
 
 mod feedback;
 mod film;
@@ -18,7 +18,7 @@ pub use feedback::{check_feedback, league_forfeits};
 pub use one_page::add_matches;
 pub use pages::Presentation;
 pub use play::PlaySpec;
-pub use server::{Server, ServerSpec};
+pub use server::{ContestSite, Download, Server, ServerSpec};
 pub use site::{Written, write_site};
 
 /// A request that has panicked must not stop all later ones.

@@ -30,7 +30,8 @@ impl Presentation {
     /// Unless the organiser has chosen, the seed of a league of strangers' bots is a secret.
     pub fn shows_seed_of(&self, report: &LeagueReport) -> bool {
         let has_entries = report.bots.iter().any(|bot| matches!(bot.origin, Origin::Entry { .. }));
-        self.shows_seed.unwrap_or(!report.league.sandbox && !has_entries)
+        self.shows_seed
+            .unwrap_or(!report.league.sandbox && !has_entries && report.league.ladder.is_none())
     }
 }
 

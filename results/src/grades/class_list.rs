@@ -266,7 +266,7 @@ impl ClassList {
 }
 
 /// The rows that have anything in them, each after its line. Excel's own line that names the separator is none.
-fn table(text: &str, separator: u8) -> Vec<(u64, Vec<String>)> {
+pub(crate) fn table(text: &str, separator: u8) -> Vec<(u64, Vec<String>)> {
     // A row's position is before the blank lines above it.
     let line = |at: &csv::Position| {
         at.line()

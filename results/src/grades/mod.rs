@@ -7,6 +7,7 @@ mod table;
 
 use std::path::PathBuf;
 
+pub(crate) use class_list::table as csv_rows;
 pub use class_list::{ClassList, Listed};
 use serde::Serialize;
 

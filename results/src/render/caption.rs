@@ -9,6 +9,8 @@ use crate::{Line, Summary};
 pub(crate) const GAUNTLET: &str = "This is a gauntlet. Only the candidates are ranked, on the same \
                                    opponents. Candidates did not meet each other.";
 pub(crate) const FORFEITED_ALL: &str = "A bot that forfeited every match is ranked last.";
+pub(crate) const PROVISIONAL: &str =
+    "A provisional score is not yet sure enough, so it is ranked by the low end of its interval.";
 
 /// What a score is, in words. `unit` is what payoffs are averaged over.
 pub fn measure(score: Score, unit: &str) -> String {
@@ -17,6 +19,15 @@ pub fn measure(score: Score, unit: &str) -> String {
         Score::Adjusted => format!("mean payoff per {unit}, with luck taken out"),
         Score::Neau => "mean points per match (Dr. Neau)".to_owned(),
         Score::Elo => "Elo rating".to_owned(),
+    }
+}
+
+impl Summary {
+    /// What its scores are, in words.
+    pub(crate) fn measure(&self) -> String {
+        let is_over_opponents = self.ladder.is_some() && self.score != Score::Elo;
+        measure(self.score, &self.unit)
+            + if is_over_opponents { ", over all opponents" } else { "" }
     }
 }
 
@@ -86,9 +97,14 @@ pub fn headline(title: &str, rest: &str) -> String {
 }
 
 pub(super) fn caption(summary: &Summary) -> Vec<String> {
-    let Summary { title, unit, seed, .. } = summary;
+    let Summary { title, seed, .. } = summary;
     let matches = count(summary.matches, "match", "matches");
-    let extent = if summary.complete {
+    let extent = if summary.ladder.is_some() {
+        format!(
+            "{matches} on a ladder{}",
+            if summary.complete { "" } else { " that is still open" }
+        )
+    } else if summary.complete {
         let length = match summary.pairing {
             Some(pairing) => rounds_of(pairing, summary.planned_rounds, summary.cycles),
             None => count(summary.cycles.into(), "cycle", "cycles"),
@@ -101,7 +117,7 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
     };
     let by = match summary.pairing {
         Some(_) => ", by ties won".to_owned(),
-        None => format!(", by {}", measure(summary.score, unit)),
+        None => format!(", by {}", summary.measure()),
     };
     vec![headline(title, &by), format!("{extent}, seed {seed}")]
 }
@@ -116,6 +132,7 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
     let is_partial = summary.is_partial();
     let notes = [
         (summary.is_gauntlet(), GAUNTLET),
+        (any(|line| line.provisional == Some(true)), PROVISIONAL),
         (any(|line| line.forfeited_all), FORFEITED_ALL),
         (
             any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
@@ -139,7 +156,9 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
             "A bot that played one side only has that side's advantage in its score.",
         ),
         (
-            any(|line| line.score.is_some()) && !any(|line| line.low.is_some()),
+            any(|line| line.score.is_some())
+                && !any(|line| line.low.is_some())
+                && summary.ladder.is_none(),
             "Intervals need two whole cycles.",
         ),
     ];

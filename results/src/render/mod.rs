@@ -13,7 +13,7 @@ mod styles;
 mod text;
 mod worst;
 
-pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, round_notes, tie_measure};
+pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, PROVISIONAL, round_notes, tie_measure};
 pub use caption::{headline, measure, rounds_of};
 pub use combined::combined;
 pub use figures::{blank_or, decimals, rounded};

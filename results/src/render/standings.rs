@@ -90,6 +90,9 @@ fn exact_grid(summary: &Summary) -> Grid {
     columns.figures("disqualified", |line| line.disqualified);
     columns.figures("exact", |line| line.exact);
     columns.figures("separated", |line| blank_or(line.lead.map(|lead| lead.separated)));
+    if summary.ladder.is_some() {
+        columns.figures("provisional", |line| blank_or(line.provisional));
+    }
     if columns.any(|line| line.buchholz.is_some()) {
         columns.figures("buchholz", |line| blank_or(line.buchholz));
         columns.figures("sonneborn_berger", |line| blank_or(line.sonneborn_berger));
@@ -239,6 +242,7 @@ fn against(summary: &Summary, format: Format) -> String {
 fn label(summary: &Summary, line: &Line) -> String {
     let mark = match line {
         Line { disqualified: true, .. } => " (disqualified)",
+        Line { provisional: Some(true), .. } => " (provisional)",
         Line { bot, .. } if summary.is_earlier_version(bot) => " (earlier version)",
         _ => "",
     };

@@ -101,9 +101,20 @@ pub enum Site {
     Server {
         /// Whether a person may play.
         has_play: bool,
-        /// Whether it has other leagues too.
-        has_others: bool,
+        /// What else it has.
+        around: Around,
     },
+}
+
+/// What a server has two folders above a league.
+#[derive(Clone, Copy, Debug)]
+pub enum Around {
+    /// The league is all that it has.
+    Nothing,
+    /// A list of leagues.
+    Leagues,
+    /// The front page of the league's contest.
+    Contest,
 }
 
 /// The links from one page to the others.
@@ -135,9 +146,17 @@ impl Links<'_> {
             ("Standings", self.to(Address::League)),
             ("Matches", self.to(Address::Matches(None))),
         ];
-        if let Site::Server { has_play, has_others } = self.site {
+        if let Site::Server { has_play, around } = self.site {
             menu.extend(has_play.then(|| ("Play", self.to(Address::Play))));
-            menu.extend(has_others.then(|| ("Leagues", format!("{}../../", self.root))));
+            let top = format!("{}../../", self.root);
+            match around {
+                Around::Nothing => {}
+                Around::Leagues => menu.push(("Leagues", top)),
+                Around::Contest => {
+                    menu.insert(0, ("Contest", top.clone()));
+                    menu.push(("Your team", top + "team"));
+                }
+            }
         }
         menu
     }

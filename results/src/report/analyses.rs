@@ -87,6 +87,7 @@ impl<'a> NameIndex<'a> {
             y_label: "Share of the population".to_owned(),
             is_share: true,
             is_logarithmic: true,
+            is_time: false,
             x: times.iter().skip(1).copied().map(Compact).collect(),
             lines: lines.collect(),
         }

@@ -6,6 +6,7 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::address::{Address, Links};
+use super::chart::Chart;
 use super::faults::FaultList;
 use super::figures::{Precision, grouped};
 use super::matches::MatchRow;
@@ -24,7 +25,9 @@ struct Page<'a> {
     report: &'a LeagueReport,
     name: &'a str,
     line: &'a Line,
-    score: String,
+    verdict: String,
+    /// On a ladder.
+    history: Option<Chart>,
     /// Its worst matches that can be watched here, and how many of the very worst cannot.
     worst: Vec<MatchRow>,
     unwatchable: usize,
@@ -84,8 +87,6 @@ impl LeagueReport {
                 matches: list.map(rows).unwrap_or_default(),
             })
         });
-        let standings = Standings::of(self);
-        let own = standings.rows.iter().find(|own| std::ptr::eq(own.line, line));
         let faults = [true, false].into_iter().filter_map(|are_counted| {
             let first = self.first_faults(row, are_counted);
             let rows = first.map(|(id, fault)| (id, links.to_match(id), fault)).collect();
@@ -105,7 +106,8 @@ impl LeagueReport {
             report: self,
             name: &self.names[row],
             line,
-            score: own.map(|own| format!("{} {}", own.score, own.margin)).unwrap_or_default(),
+            verdict: self.verdict_on(row),
+            history: self.chart_over_time(&[row]),
             worst: lists.worst_watchable.iter().filter(is_here).map(match_row).collect(),
             unwatchable: lists.worst.iter().filter(|listed| !is_here(listed)).count(),
             ties: ties.collect(),
@@ -115,7 +117,33 @@ impl LeagueReport {
         }))
     }
 
-    /// The same as JSON.
+    /// The score of the bot in `row` and its margin, as the standings write them.
+    fn score_in_words(&self, row: usize) -> String {
+        let (standings, line) = (Standings::of(self), &self.summary.standings[row]);
+        let own = standings.rows.iter().find(|own| std::ptr::eq(own.line, line));
+        own.map(|own| format!("{} {}", own.score, own.margin).trim().to_owned()).unwrap_or_default()
+    }
+
+    /// Where the bot in `row` stands, in a sentence.
+    pub(super) fn verdict_on(&self, row: usize) -> String {
+        let (line, ranked) = (&self.summary.standings[row], self.summary.ranked().count());
+        match line.rank {
+            _ if line.disqualified => "Disqualified".to_owned(),
+            Some(rank) if line.score.is_some() => {
+                let time = if self.summary.complete { "" } else { " so far" };
+                let kind =
+                    if line.provisional == Some(true) { "provisional score" } else { "score" };
+                format!(
+                    "Ranked {rank} of {ranked}{time}, with a {kind} of {}",
+                    self.score_in_words(row)
+                )
+            }
+            Some(_) => "No results yet".to_owned(),
+            None => "One of the gauntlet's opponents".to_owned(),
+        }
+    }
+
+    /// What its page says, as JSON.
     ///
     /// # Panics
     /// As [`LeagueReport::bot_page`].
@@ -168,25 +196,11 @@ impl LeagueReport {
         self.bots.iter().zip(&self.ids).map(score).collect()
     }
 
+    /// None on a ladder, where each team's are its own affair.
     fn versions(&self, row: usize) -> impl Iterator<Item = (BotId, &BotRecord)> {
         let earlier = self.withdrawn.iter().map(|(id, bot)| (*id, bot));
         let earlier = earlier.filter(move |(_, bot)| bot.label == self.bots[row].label);
-        [(self.ids[row], &self.bots[row])].into_iter().chain(earlier)
-    }
-}
-
-impl Page<'_> {
-    /// Where it stands, in a sentence.
-    fn verdict(&self) -> String {
-        let ranked = self.report.summary.ranked().count();
-        match self.line.rank {
-            _ if self.line.disqualified => "Disqualified".to_owned(),
-            Some(rank) if self.line.score.is_some() => {
-                let time = if self.report.summary.complete { "" } else { " so far" };
-                format!("Ranked {rank} of {ranked}{time}, with a score of {}", self.score.trim())
-            }
-            Some(_) => "No results yet".to_owned(),
-            None => "One of the gauntlet's opponents".to_owned(),
-        }
+        let all = [(self.ids[row], &self.bots[row])].into_iter().chain(earlier);
+        all.filter(|_| self.league.ladder.is_none())
     }
 }

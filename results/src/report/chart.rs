@@ -15,6 +15,8 @@ pub(super) struct Chart {
     pub(super) is_share: bool,
     /// Whether the x axis is. If not, it counts whole things.
     pub(super) is_logarithmic: bool,
+    /// Whether it is in seconds since 1970.
+    pub(super) is_time: bool,
     pub(super) x: Vec<Compact>,
     /// The most notable first: those get colours, and the rest are grey.
     pub(super) lines: Vec<Curve>,

@@ -67,6 +67,7 @@ impl EvolutionChart {
                 y_label: y_label.to_owned(),
                 is_share,
                 is_logarithmic: false,
+                is_time: false,
                 x: (0..=self.cycles()).map(|cycle| Compact(cycle.into())).collect(),
                 lines: self.baselines.iter().enumerate().map(curve).collect(),
             }

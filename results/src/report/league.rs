@@ -14,7 +14,7 @@ use super::public_fault::PublicFault;
 use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
-use crate::render::{FORFEITED_ALL, count, measure, printable, round_notes};
+use crate::render::{FORFEITED_ALL, PROVISIONAL, count, measure, printable, round_notes};
 use crate::{BotRecord, Line, MatchId, MatchRecord, StyleLine, Styles, Summary};
 
 const MOST_TIES_SHOWN: usize = 32;
@@ -71,14 +71,14 @@ impl LeagueReport {
 
     /// What the standings' scores are.
     pub(super) fn measure(&self) -> String {
-        measure(self.summary.score, &self.summary.unit)
+        self.summary.measure()
     }
 
     /// What the scores of a pair or a side are.
     pub(super) fn pair_measure(&self) -> String {
         match self.summary.score {
             Score::Elo => "share of the points".to_owned(),
-            _ => self.measure(),
+            score => measure(score, &self.summary.unit),
         }
     }
 
@@ -88,6 +88,9 @@ impl LeagueReport {
             line.rank.is_some() && !line.disqualified
         };
         let rows = Vec::from_iter((0..self.ids.len()).filter(is_charted).take(MOST_LINES));
+        if self.league.ladder.is_some() {
+            return self.chart_over_time(&rows);
+        }
         let history = self.stats.history(&Vec::from_iter(rows.iter().map(|&row| self.ids[row])));
         let curve = |(index, &row): (usize, &usize)| Curve {
             name: self.names[row].clone(),
@@ -99,6 +102,23 @@ impl LeagueReport {
             y_label: self.measure(),
             x: history.iter().map(|&(cycle, _)| Compact(cycle.into())).collect(),
             lines: rows.iter().enumerate().map(curve).collect(),
+            ..Chart::default()
+        })
+    }
+
+    /// A ladder's scores of the bots in `rows`. `None` until there are two moments.
+    pub(super) fn chart_over_time(&self, rows: &[usize]) -> Option<Chart> {
+        let curve = |&row: &usize| {
+            let scores = self.past_scores.iter().map(|past| past.scores.get(&self.bots[row].label));
+            let y = scores.map(|score| score.copied().map(Compact)).collect();
+            Curve { name: self.names[row].clone(), row, y }
+        };
+        (self.past_scores.len() > 1 && !rows.is_empty()).then(|| Chart {
+            x_label: "Time".to_owned(),
+            y_label: self.measure(),
+            is_time: true,
+            x: self.past_scores.iter().map(|past| Compact(past.time as f64)).collect(),
+            lines: rows.iter().map(curve).collect(),
             ..Chart::default()
         })
     }
@@ -121,7 +141,11 @@ impl Page<'_> {
         let rows = &self.standings.rows;
         let firsts =
             rows.iter().take_while(|row| row.line.rank == Some(1) && row.line.score.is_some());
-        let verb = if self.summary.complete { "finishes first" } else { "leads so far" };
+        let verb = match (self.summary.complete, self.summary.ladder) {
+            (true, None) => "finishes first",
+            (true, Some(_)) => "tops the ladder",
+            (false, _) => "leads so far",
+        };
         let mut left = self
             .summary
             .standings
@@ -129,6 +153,9 @@ impl Page<'_> {
             .zip(&self.report.names)
             .filter(|(line, _)| !line.disqualified);
         match (left.next(), left.next()) {
+            (None, _) if self.summary.ladder.is_some() => {
+                return "No team has a bot yet".to_owned();
+            }
             (None, _) => return "Every bot is disqualified".to_owned(),
             (Some((_, name)), None) if self.summary.standings.len() > 1 => {
                 return format!("Only {name} is not disqualified");
@@ -172,6 +199,12 @@ impl Page<'_> {
     fn extent(&self) -> Vec<(String, &'static str)> {
         let Summary { standings, matches, cycles, decisions, .. } = self.summary;
         let fact = |number, one, many| (grouped(number), if number == 1 { one } else { many });
+        if self.summary.ladder.is_some() {
+            return vec![
+                fact(standings.len() as u64, "team", "teams"),
+                fact(*matches, "match", "matches"),
+            ];
+        }
         vec![
             fact(standings.len() as u64, "bot", "bots"),
             fact(*matches, "match", "matches"),
@@ -198,7 +231,8 @@ impl Page<'_> {
     /// Explains the marks that the standings have, and no others.
     fn notes(&self) -> impl Iterator<Item = &'static str> {
         type Applies = fn(&Line) -> bool;
-        let notes: [(Applies, _); 5] = [
+        let notes: [(Applies, _); 6] = [
+            (|line| line.provisional == Some(true), PROVISIONAL),
             (|line| line.forfeited_all, FORFEITED_ALL),
             (|line| line.exact, "Exact: every cycle repeated the same play and score."),
             (

@@ -14,7 +14,9 @@ use super::stats::MatchStats;
 use super::watchable::Watchable;
 use crate::analysis::Topic;
 use crate::render::printable;
-use crate::{BotId, BotRecord, BotStatus, Error, League, MatchRecord, Origin, Store, Summary};
+use crate::{
+    BotId, BotRecord, BotStatus, Error, League, MatchRecord, Origin, PastScores, Store, Summary,
+};
 
 /// A league at one moment, read for its pages.
 pub struct LeagueReport {
@@ -37,6 +39,8 @@ pub struct LeagueReport {
     watchable: Watchable,
     /// When each build was first entered, if that is known.
     pub(super) arrivals: HashMap<BotId, String>,
+    /// Of a ladder.
+    pub(super) past_scores: Vec<PastScores>,
 }
 
 impl LeagueReport {
@@ -49,6 +53,7 @@ impl LeagueReport {
         (stats, faults, watchable): (MatchStats, Faults, Watchable),
     ) -> Result<Self, Error> {
         let (withdrawn, arrivals) = (store.withdrawn()?, store.arrivals()?);
+        let past_scores = if league.ladder.is_some() { store.past_scores()? } else { Vec::new() };
         let mut roster: HashMap<_, _> =
             roster.into_iter().map(|(id, bot, _)| (bot.label.clone(), (id, bot))).collect();
         let ranked = summary.standings.iter().filter_map(|line| roster.remove(&line.bot));
@@ -72,6 +77,7 @@ impl LeagueReport {
             faults,
             watchable,
             arrivals,
+            past_scores,
         })
     }
 

@@ -38,11 +38,20 @@ impl MatchRow {
         listed: &Listed,
         precision: Precision,
     ) -> Self {
-        let Listed { played, seat, .. } = listed;
-        let own = &played.seats[*seat];
-        let others = || {
-            played.seats.iter().enumerate().filter(|other| other.0 != *seat).map(|other| other.1)
-        };
+        let (is_watchable, score) = (listed.is_watchable(), precision.write(listed.worth));
+        Self { is_watchable, score, ..Self::of_seat(report, links, &listed.played, listed.seat) }
+    }
+
+    /// A match that can be watched, from the side of one `seat`.
+    pub(super) fn of_seat(
+        report: &LeagueReport,
+        links: Links<'_>,
+        played: &MatchRecord,
+        seat: usize,
+    ) -> Self {
+        let own = &played.seats[seat];
+        let others =
+            || played.seats.iter().enumerate().filter(|other| other.0 != seat).map(|other| other.1);
         let mut outcome = match &own.fault {
             Some(fault) => format!("forfeited: {}", fault.kind),
             None if played.seats.len() > 2 => {
@@ -54,17 +63,17 @@ impl MatchRow {
             None => "won".to_owned(),
         };
         outcome.insert_str(0, "it ");
-        outcome.extend(report.league.sides.get(*seat).map(|side| format!(", as {side}")));
+        outcome.extend(report.league.sides.get(seat).map(|side| format!(", as {side}")));
         Self {
             id: played.id,
             href: links.to_match(played.id),
-            is_watchable: listed.is_watchable(),
+            is_watchable: true,
             lineup: format!(
                 "against {}",
                 Vec::from_iter(others().map(|other| report.name(other.bot))).join(", ")
             ),
             outcome,
-            score: precision.write(listed.worth),
+            score: precision(played).write(own.payoff),
         }
     }
 

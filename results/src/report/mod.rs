@@ -8,6 +8,7 @@ mod address;
 mod analyses;
 mod bot;
 mod chart;
+mod contest;
 mod crosstable;
 mod evolution;
 mod extras;
@@ -31,7 +32,8 @@ mod standings;
 mod stats;
 mod watchable;
 
-pub use address::{Address, Site, slug};
+pub use address::{Address, Around, Site, slug};
+pub use contest::{ContestPages, FrontPage, TeamRecord};
 pub use evolution::{Baseline, EvolutionChart};
 pub use extras::{Extras, Replay, RunningTotals, Setting};
 pub use feedback::{CheckFeedback, Forfeit, Repeat};

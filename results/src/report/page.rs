@@ -11,6 +11,7 @@ pub const STYLES: &str = concat!(
     include_str!("assets/vendor/uplot/uPlot.min.css"),
     include_str!("assets/report.css"),
     include_str!("assets/viewer.css"),
+    include_str!("assets/contest.css"),
 );
 
 /// The script of every page.
@@ -28,6 +29,7 @@ pub const SCRIPTS: &str = concat!(
     include_str!("assets/viewer.js"),
     include_str!("assets/play.js"),
     include_str!("assets/live.js"),
+    include_str!("assets/contest.js"),
     "mount(document);\n",
 );
 

@@ -12,7 +12,7 @@ pub(super) struct PublicFault(FaultRecord);
 
 impl std::fmt::Display for PublicFault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}", self.0.kind, self.0.detail)
+        self.0.fmt(f)
     }
 }
 

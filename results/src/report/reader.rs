@@ -82,17 +82,25 @@ impl LeagueReader {
             let (league, mut kept) = self.resume(store)?;
             let adding = Instant::now();
             let (stored, whole_cycles) = kept.totals.progress(store, &league, u32::MAX)?;
-            kept.add_up_to(store, whole_cycles)?;
+            let is_ladder = league.ladder.is_some();
+            if whole_cycles > 0 || !is_ladder {
+                kept.add_up_to(store, whole_cycles)?;
+            }
             let is_server = self.purpose == Purpose::Server;
             if is_server && whole_cycles > 0 && kept.basis.revision.is_some() {
                 gained += adding.elapsed();
                 self.kept = Some(kept.clone());
             }
+            // A ladder's meetings end in any order, and each is a sample as soon as it does.
+            if is_ladder {
+                kept.add_up_to(store, u32::MAX)?;
+            }
             let Kept { basis: Basis { roster, .. }, totals, stats, mut faults, watchable } = kept;
-            if whole_cycles > 0 {
+            if whole_cycles > 0 && !is_ladder {
                 faults.add(store, whole_cycles.saturating_add(1)..=u32::MAX, false)?;
             }
             let is_analysed = league.pairing.is_none()
+                && !is_ladder
                 && roster.len() <= MOST_ANALYSED
                 && (!is_server || whole_cycles == league.cycles);
             let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };
@@ -163,9 +171,11 @@ impl Kept {
     fn add_up_to(&mut self, store: &Store, whole_cycles: u32) -> Result<(), Error> {
         let (cycles, mut has_fault) = (self.totals.lacking(whole_cycles), false);
         let viewing = self.watchable.among(store, MatchId::all_of(cycles.clone()))?;
+        // A ladder stores its own past scores, and each team's faults are for that team alone.
+        let is_league = self.basis.league.ladder.is_none();
         self.totals.add_up_to(store, whole_cycles, |played| {
-            has_fault |= played.has_fault();
-            self.stats.add(played, viewing(played), whole_cycles > 0);
+            has_fault |= is_league && played.has_fault();
+            self.stats.add(played, viewing(played), is_league && whole_cycles > 0);
         })?;
         if has_fault { self.faults.add(store, cycles, true) } else { Ok(()) }
     }

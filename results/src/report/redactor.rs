@@ -21,8 +21,8 @@ pub struct Redactor {
 impl Redactor {
     /// Knows the folders of `bots` and of their files, and all the folders above those.
     pub(super) fn about<'a>(bots: impl Iterator<Item = &'a BotRecord> + Clone) -> Self {
-        // Versions 1 and 2 of the format store secrets as they were typed.
-        for bot in bots.clone() {
+        // Versions 1 and 2 of the format store secrets as they were typed. An entry's label is a stranger's text.
+        for bot in bots.clone().filter(|bot| !matches!(bot.origin, Origin::Entry { .. })) {
             secrets::learn_from(&bot.label);
             bot.params
                 .iter()

@@ -96,6 +96,7 @@ impl Store {
                     Vec::new()
                 },
                 rejected: read_json::<Option<_>>(row, "rejected")?.unwrap_or_default(),
+                ladder: if version >= 3 { read_json(row, "ladder")? } else { None },
                 cycles: row.get("cycles")?,
                 cycle_size: row.get("cycle_size")?,
             };
@@ -173,6 +174,7 @@ impl Store {
                 ("entries", &json!(league.entries).to_string()),
                 ("provided", &json!(league.provided).to_string()),
                 ("rejected", &json!(league.rejected).to_string()),
+                ("ladder", &league.ladder.map(|state| json!(state).to_string())),
                 ("cycles", &league.cycles),
                 ("cycle_size", &league.cycle_size),
             ];
@@ -336,7 +338,7 @@ fn read_bot(row: &Row<'_>) -> Result<(BotId, BotRecord, BotStatus), Problem> {
     Ok((BotId(row.get("id")?), record, status))
 }
 
-fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> Result<T, Problem> {
+pub(super) fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> Result<T, Problem> {
     serde_json::from_str(row.get::<_, Option<String>>(column)?.as_deref().unwrap_or("null"))
         .map_err(|why| Problem::Damaged(why.to_string()))
 }

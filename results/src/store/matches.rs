@@ -52,7 +52,7 @@ impl Store {
     pub fn add_matches(&self, matches: &[MatchRecord], traces: &[Trace]) -> Result<(), Error> {
         self.require_in_place()?;
         self.run(|db| {
-            let transaction = db.unchecked_transaction()?;
+            let transaction = db.is_autocommit().then(|| db.unchecked_transaction()).transpose()?;
             let rows = matches
                 .iter()
                 .flat_map(|played| (0..played.seats.len()).map(move |seat| (played, seat)));
@@ -67,7 +67,7 @@ impl Store {
                 db.prepare_cached(insert)?
                     .execute((id.cycle, id.number, seat, track, output, tape, is_trusted))?;
             }
-            Ok(transaction.commit()?)
+            Ok(transaction.map_or(Ok(()), |own| own.commit())?)
         })
     }
 
@@ -285,7 +285,7 @@ impl Store {
         self.each_where("cycle BETWEEN ? AND ?", cycles.into_inner().into(), None, visit)
     }
 
-    fn each_where(
+    pub(super) fn each_where(
         &self,
         condition: &str,
         values: [u32; 2],
@@ -324,7 +324,7 @@ impl Store {
 }
 
 /// Tells readers that stored matches are not as they were, if any `rows` have changed.
-fn revise(db: &Connection, rows: usize) -> Result<(), Problem> {
+pub(super) fn revise(db: &Connection, rows: usize) -> Result<(), Problem> {
     if rows > 0 {
         db.prepare_cached("UPDATE revision SET token = random()")?.execute([])?;
     }
@@ -377,7 +377,7 @@ fn insert_seats<const ROWS: usize>(
     Ok(())
 }
 
-fn read_id(row: &Row<'_>) -> rusqlite::Result<MatchId> {
+pub(super) fn read_id(row: &Row<'_>) -> rusqlite::Result<MatchId> {
     Ok(MatchId { cycle: row.get("cycle")?, number: row.get("number")? })
 }
 

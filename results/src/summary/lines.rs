@@ -4,7 +4,7 @@ use arena_scoring::{Bound, Lead, Pairing, Score};
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use crate::{FaultRecord, MatchId, Rejection, Shard};
+use crate::{FaultRecord, LadderState, MatchId, Rejection, Shard};
 
 /// What `league` and `show` print. Unless asked, the JSON has no times or paths, so equal leagues print alike.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,6 +16,9 @@ pub struct Summary {
     /// Set if it is played in rounds. A bot's score is then its points from its ties.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pairing: Option<Pairing>,
+    /// Set if it is a contest's ladder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ladder: Option<LadderState>,
     /// The league's seed.
     pub seed: u64,
     /// The cycles scheduled.
@@ -253,6 +256,9 @@ pub struct Line {
     pub high: Option<f64>,
     /// Whether every cycle repeated the play and the results behind its score.
     pub exact: bool,
+    /// On a ladder, whether its score is not yet sure enough. It is then ranked by `low`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisional: Option<bool>,
     /// How it compares with the next line, if both have an interval on the same scale.
     pub lead: Option<Lead>,
     /// Set if it won or lost everything, so that its rating is limited on one side only.

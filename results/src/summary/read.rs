@@ -8,7 +8,7 @@ use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally, mbb};
 use super::analysis::{Analysis, SummaryOptions};
 use super::lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
 use super::rounds;
-use crate::{BotId, BotStatus, Error, League, MatchId, MatchRecord, Problem, Store};
+use crate::{BotId, BotStatus, Error, LadderState, League, MatchId, MatchRecord, Problem, Store};
 
 impl Summary {
     /// Ranks the league in `store` by `score`, or else by its own.
@@ -25,6 +25,10 @@ impl Summary {
         store.snapshot(|| {
             let league = store.settings()?;
             let mut totals = Totals::new(store, &league, score)?;
+            if league.ladder.is_some() {
+                totals.add_up_to(store, u32::MAX, |_| {})?;
+                return Self::of(store, &league, totals, 0, options);
+            }
             // Most leagues are complete, and one pass shows that too.
             if league.is_sampled() && store.last_cycle()? >= league.cycles {
                 let mut whole = totals.clone();
@@ -48,6 +52,8 @@ impl Summary {
         options: &SummaryOptions,
     ) -> Result<Self, Error> {
         let Totals { score, matches, decisions, whole_cycles, .. } = totals;
+        let [stored, scheduled] =
+            if league.ladder.is_some() { [matches; 2] } else { [stored, league.scheduled()] };
         for (id, figure) in store.exploitabilities()? {
             let position = totals.positions.get(&id).filter(|&&it| it < totals.active);
             position.into_iter().for_each(|&it| totals.lines[it].exploitability = Some(figure));
@@ -55,19 +61,20 @@ impl Summary {
         let (mut standings, pairs, analysis) = totals.finish(league, options);
         let big_blind = league.big_blind.filter(|_| score.is_payoff() && league.pairing.is_none());
         standings.iter_mut().for_each(|line| line.mbb = mbb(line.score, big_blind));
-        let League { game, seed, cycles, unit, pairing, .. } = league.clone();
+        let League { game, seed, cycles, unit, pairing, ladder, .. } = league.clone();
         let mut summary = Self {
             pairing,
+            ladder,
             rounds: None,
             planned_rounds: 0,
             game,
             score,
             seed,
             cycles,
-            complete: stored == league.scheduled(),
+            complete: stored == scheduled && ladder != Some(LadderState::Open),
             matches,
             stored,
-            scheduled: league.scheduled(),
+            scheduled,
             decisions,
             standings,
             rejected: (!league.entries.is_empty()).then(|| league.rejected.clone()),
@@ -147,6 +154,9 @@ impl Totals {
         league: &League,
         last: u32,
     ) -> Result<(u64, u32), Error> {
+        if league.ladder.is_some() {
+            return Ok((self.matches, league.cycles.min(last)));
+        }
         let (later, whole_cycles) = store.progress(self.whole_cycles, last, league.cycle_size)?;
         Ok((self.matches + later, if league.is_sampled() { whole_cycles } else { 0 }))
     }
@@ -215,7 +225,7 @@ impl Totals {
         let tally = if is_gauntlet { tally.with_candidates(ranked) } else { tally };
         Ok(Self {
             score,
-            tally,
+            tally: if league.ladder.is_some() { tally.with_ladder() } else { tally },
             lines,
             active,
             positions,
@@ -291,6 +301,7 @@ impl Totals {
             low: standing.interval.map(|interval| interval.low),
             high: standing.interval.map(|interval| interval.high),
             exact: standing.is_exact,
+            provisional: league.ladder.map(|_| standing.is_provisional),
             lead: standing.lead,
             bound: standing.bound,
             group: standing.group,

@@ -11,3 +11,4 @@ pub use entries::{EntryCheck, check_entries};
 pub use finding::{CheckResult, Costs, Finding};
 pub(crate) use game::require_conformance;
 pub use game::{GameCheck, GameFinding, check_game};
+pub(crate) use trial::Trial;

@@ -20,13 +20,13 @@ use crate::thinking::Thinking;
 /// At a larger table, the first seats and the last one stand for all.
 const MOST_SEATS: usize = 3;
 
-pub(super) struct Trial<'a> {
-    pub(super) context: &'a MatchContext,
-    pub(super) candidate: &'a Entrant,
+pub(crate) struct Trial<'a> {
+    pub(crate) context: &'a MatchContext,
+    pub(crate) candidate: &'a Entrant,
     /// It has every other seat.
-    pub(super) opponent: &'a Entrant,
-    pub(super) seed: u64,
-    pub(super) cycles: u32,
+    pub(crate) opponent: &'a Entrant,
+    pub(crate) seed: u64,
+    pub(crate) cycles: u32,
 }
 
 /// A cycle, and the candidate's seat.
@@ -34,7 +34,7 @@ type CycleAndSeat = (u32, Seat);
 
 impl Trial<'_> {
     /// `game` is as it would be typed.
-    pub(super) fn run(&self, game: String) -> Result<Finding> {
+    pub(crate) fn run(&self, game: String) -> Result<Finding> {
         let (bot, (costs, is_clocked, is_unrepeatable, printed)) =
             (self.candidate.label().to_owned(), Default::default());
         let mut finding = Finding {

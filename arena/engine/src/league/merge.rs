@@ -50,6 +50,11 @@ pub fn merge(engine: &Engine, out: &Path, files: &[PathBuf]) -> Result<Merged> {
         let reason = "a league in rounds has no shards to merge; `arena combine` adds up leagues";
         return Err(Error::input(reason).at(source.path.display()));
     }
+    if let Some(source) = sources.iter().find(|source| source.league.ladder.is_some()) {
+        return Err(
+            Error::input("a contest's ladder has no shards to merge").at(source.path.display())
+        );
+    }
     sources.sort_by_key(|source| (source.league.shard, source.path.clone()));
     let [model, others @ ..] = &mut sources[..] else {
         return Err(Error::input("there is nothing to merge; name the new file, then the shards"));

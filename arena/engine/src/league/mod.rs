@@ -22,5 +22,6 @@ pub use estimate::{Estimate, estimate};
 pub use merge::{Merged, merge};
 pub use run::{LeagueRun, scheduled_match};
 pub use settings::settings_of_play;
-pub(crate) use settings::{GAME_CODE, refuse_differences};
+pub(crate) use settings::{GAME_CODE, fixed, refuse_differences, settle};
 pub use spec::LeagueSpec;
+pub(crate) use timing::Timing;

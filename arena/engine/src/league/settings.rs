@@ -18,7 +18,7 @@ const DEFAULT_MAX_FAULTS: FaultLimit = FaultLimit::Count(10);
 const MOST_CYCLES_IN_A_TIE: u32 = LeagueSpec::MOST_CYCLES / LeagueSpec::MOST_ROUNDS;
 
 /// The settings to play under. Those that are [`fixed`] may not differ from the stored ones.
-pub(super) fn settle(
+pub(crate) fn settle(
     spec: &LeagueSpec,
     game: &GameChoice,
     built: &dyn Game,
@@ -149,6 +149,7 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         rounds: None,
         seeding: None,
         score: default_score(info.measure),
+        ladder: None,
         cycles: info.cycles,
         cycle_size: 0,
     })
@@ -205,7 +206,7 @@ impl LeagueSpec {
 }
 
 /// Everything that decides a league's results, by the name under which the user sets it.
-pub(super) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
+pub(crate) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, String> {
     let is_fixed = |change| match change {
         Change::Allowed => false,
         Change::Refused => true,

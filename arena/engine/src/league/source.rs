@@ -3,11 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use arena_core::referee::SeatVerdict;
-use arena_results::{
-    BotId, BotRecord, FaultRecord, League, MatchId, MatchRecord, RunningTotals, SeatRecord, Store,
-    Trace,
-};
+use arena_results::{BotId, BotRecord, League, MatchId, MatchRecord, RunningTotals, Store, Trace};
 
 use super::fault_count::{FaultCount, Offender, Position};
 use super::fixtures::Fixtures;
@@ -208,30 +204,16 @@ impl MissingMatches<'_> {
         let is_taped = self.records_all || !played.unrepeatable.is_empty();
         // A fault, such as a time-out, need not come again.
         let is_needed = is_taped || self.always.has(fixture) || played.outcome.verdict.has_fault();
-        let is_trusted = played.is_trusted;
-        let (id, verdict, mut output) =
-            (fixture.id, played.outcome.verdict, played.output.into_iter());
-        let is_short =
-            verdict.decisions <= MOST_RECORDED_DECISIONS / (u64::from(fixture.position.index) + 1);
-        let mut tape = played.outcome.tape.as_deref().map(recording::encode_tape);
-        let is_short = is_short
-            && tape.as_ref().is_none_or(|it| {
-                it.len() <= MOST_TAPED_BYTES / (fixture.position.index as usize + 1)
-            });
-        let seats = (0..).zip(&fixture.lineup).zip(verdict.seats).map(|((index, &bot), seat)| {
-            let SeatVerdict { payoff, luck, place, buy_ins, repairs, fault, track } = seat;
-            let track = track.filter(|_| is_needed || is_short);
-            let output = output.next().filter(|printed| !printed.is_empty());
-            if track.is_some() || output.is_some() {
-                let track = track.as_ref().map(recording::encode);
-                let tape = tape.take().filter(|_| track.is_some() && (is_taped || is_short));
-                traces.push(Trace { id, seat: index, track, output, tape, is_trusted });
-            }
-            let fault =
-                fault.map(|it| FaultRecord { kind: it.kind.name().to_owned(), detail: it.detail });
-            SeatRecord { bot: self.ids[bot], payoff, luck, place, buy_ins, repairs, fault }
-        });
-        let (length, decisions, digest) = (verdict.length, verdict.decisions, verdict.digest);
-        MatchRecord { id, counted: true, length, decisions, digest, seats: seats.collect() }
+        let share = fixture.position.index as usize + 1;
+        let tape = played.outcome.tape.as_deref().map(recording::encode_tape);
+        let is_short = played.outcome.verdict.decisions <= MOST_RECORDED_DECISIONS / share as u64
+            && tape.as_ref().is_none_or(|it| it.len() <= MOST_TAPED_BYTES / share);
+        let kept = (is_needed || is_short, tape.filter(|_| is_taped || is_short));
+        played.into_record(
+            fixture.id,
+            fixture.lineup.iter().map(|&bot| self.ids[bot]),
+            kept,
+            traces,
+        )
     }
 }

@@ -11,7 +11,7 @@ use crate::thinking::Thinking;
 
 /// Bots are named by their positions in the roster.
 #[derive(Default)]
-pub(super) struct Timing {
+pub(crate) struct Timing {
     unstored: BTreeMap<usize, Thinking>,
     unrepeatable: BTreeSet<usize>,
     /// `None` if there is news that cannot wait.
@@ -21,7 +21,7 @@ pub(super) struct Timing {
 impl Timing {
     const INTERVAL: Duration = Duration::from_secs(1);
 
-    pub(super) fn add(&mut self, played: &Played) {
+    pub(crate) fn add(&mut self, played: &Played) {
         for &(bot, more) in &played.thinking {
             let own = self.unstored.entry(bot).or_default();
             *own = own.with(more);
@@ -34,12 +34,12 @@ impl Timing {
         }
     }
 
-    pub(super) fn store_if_due(&mut self, store: &Store, ids: &[BotId]) -> Result<()> {
+    pub(crate) fn store_if_due(&mut self, store: &Store, ids: &[BotId]) -> Result<()> {
         let is_due = self.last_stored.is_none_or(|last| last.elapsed() >= Self::INTERVAL);
         if is_due { self.store(store, ids) } else { Ok(()) }
     }
 
-    pub(super) fn store(&mut self, store: &Store, ids: &[BotId]) -> Result<()> {
+    pub(crate) fn store(&mut self, store: &Store, ids: &[BotId]) -> Result<()> {
         self.last_stored = Some(Instant::now());
         let add = |(bot, Thinking { moves, total, longest, fuel }): (usize, _)| {
             let is_unrepeatable = self.unrepeatable.contains(&bot);

@@ -5,6 +5,7 @@
 
 mod idle;
 mod own_code;
+mod played;
 mod pool;
 mod probe;
 mod readiness;
@@ -16,11 +17,11 @@ mod tapes;
 mod trust;
 
 pub(crate) use own_code::{has_own_game, is_own_bot};
+pub(crate) use played::Played;
 pub(crate) use pool::{JobSource, Pool};
 pub(crate) use probe::{can_probe, local_responses, probe};
 pub(crate) use readiness::{FailedStart, Readiness, readiness, require_start, try_starting};
 pub(crate) use retries::play_until_it_counts;
-pub(crate) use runner::Played;
 pub(crate) use runtimes::Runtimes;
 pub(crate) use shared_worker::SharedWorker;
 pub(crate) use tapes::{tape_of, tape_worst};

@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::num::NonZero;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::idle::Room;
-use super::runner::{Played, Runner};
+use super::played::Played;
+use super::runner::Runner;
 use crate::bots::Bot;
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
@@ -32,6 +34,17 @@ pub(crate) trait JobSource: Send {
     /// The bots of a match, if matches of the same bots may be brought together.
     fn bots(_ticket: &Self::Ticket) -> &[usize] {
         &[]
+    }
+
+    /// The list that a match's bots are positions in, if that is not the one that the pool was given. Such
+    /// a source must have a [size](Self::size) of 1.
+    fn roster(_ticket: &Self::Ticket) -> Option<&Arc<[Bot]>> {
+        None
+    }
+
+    /// While this gives a time, the work is not done, and a source with no tickets is asked again after that.
+    fn patience(&self) -> Option<Duration> {
+        None
     }
 
     /// Takes some results. They come in any order.
@@ -63,6 +76,10 @@ impl Pool {
         Ok(Self { runners, threads, context: context.clone() })
     }
 
+    pub(crate) fn threads(&self) -> usize {
+        self.runners.len()
+    }
+
     /// Plays until `source` needs no more. `job` says what a ticket stands for, among `bots`.
     pub(crate) fn run<S: JobSource>(
         &self,
@@ -76,11 +93,12 @@ impl Pool {
         let queue = WorkQueue { state: Mutex::new(state), returned: Condvar::new() };
         self.threads.broadcast(|thread| {
             let (runner, size) = &mut *lock(&self.runners[thread.index()]);
-            let mut has_bots = false;
+            let mut given: Option<Arc<[Bot]>> = None;
             while let Some(mut batch) = queue.take(share.min(*size), runner.capacity()) {
                 let mut play = || {
                     self.context.engine().check()?;
-                    if !std::mem::replace(&mut has_bots, true) {
+                    let bots = S::roster(&batch[0]).unwrap_or(bots);
+                    if !given.replace(bots.clone()).is_some_and(|given| Arc::ptr_eq(&given, bots)) {
                         runner.replace_bots(bots)?;
                     }
                     let mut jobs = Vec::from_iter(batch.iter().map(&job));
@@ -160,6 +178,13 @@ impl<S: JobSource> WorkQueue<'_, S> {
                 Ok(batch) if !batch.is_empty() => {
                     state.outstanding += 1;
                     return Some(batch);
+                }
+                Ok(_) if let Some(time) = state.source.patience() => {
+                    state = self
+                        .returned
+                        .wait_timeout(state, time)
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .0;
                 }
                 Ok(_) if state.outstanding == 0 => break,
                 Ok(_) => state = self.returned.wait(state).unwrap_or_else(PoisonError::into_inner),

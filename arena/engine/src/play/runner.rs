@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::idle::Room;
+use super::played::Played;
 use super::retries::play_until_it_counts;
 use super::runtimes::Runtimes;
 use super::shared_worker::{SharedRun, SharedWorker, Trouble};
@@ -12,28 +13,13 @@ use crate::bots::Bot;
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::event::Notice;
-use crate::job::{Job, JobResult};
-use crate::thinking::Thinking;
+use crate::job::Job;
 
 /// How long a thread plays matches one at a time before it hands them in together.
 const TIME_SLICE: Duration = Duration::from_millis(20);
 
 /// Clean starts are not worth a note until they have taken so long.
 const NOTABLE_STARTS: Duration = Duration::from_secs(1);
-
-/// A match that counts.
-#[derive(Debug)]
-pub(crate) struct Played {
-    pub(crate) outcome: JobResult,
-    /// If there was a fault or the job keeps that, the end of what each seat printed.
-    pub(crate) output: Vec<String>,
-    /// Of some bots, in this match and perhaps in others of its batch.
-    pub(crate) thinking: Vec<(usize, Thinking)>,
-    /// Its bots that say that they may play it otherwise. If there are any, it was recorded.
-    pub(crate) unrepeatable: Vec<usize>,
-    /// Whether a bot's clean start was left out on the user's word. If so, it was recorded.
-    pub(crate) is_trusted: bool,
-}
 
 pub(super) struct Runner {
     bots: Arc<[Bot]>,

@@ -76,6 +76,8 @@ impl Entrant {
         let mut entrant =
             restore().map_err(|error| error.at(format!("the league's bot `{}`", record.label)))?;
         entrant.record.privacy = record.privacy.clone();
+        // A stranger's bot must have no way to stop a league.
+        entrant.is_optional = matches!(record.origin, Origin::Entry { .. });
         Ok(entrant)
     }
 

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use arena_core::PERFECT_INFORMATION;
 
 use super::entrant::{Entrant, bots_of};
+use crate::bots::Bot;
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::play::{self, Readiness};
+use crate::system::Confinement;
 use crate::{games, system};
 
 /// What becomes of a bot that fails to take its seat.
@@ -58,23 +60,32 @@ pub(crate) fn vet(
 /// Refuses a `secret` file that an entrant could read although it is confined. The file need not
 /// exist yet.
 pub(crate) fn require_hidden(secret: &Path, entrants: &[Entrant]) -> Result<()> {
+    let mut bots = bots_of(entrants).to_vec();
+    bots.retain(|bot| bot.code.is_confined());
+    bots.dedup_by(|a, b| Arc::ptr_eq(&a.code, &b.code));
+    let check = |bot: &Bot| {
+        require_unreadable(secret, &bot.code.confinement(), &format!("`{}`", bot.settings.name))
+    };
+    bots.iter().try_for_each(check)
+}
+
+/// The same for what any confined process may read.
+pub(crate) fn require_out_of_reach(secret: &Path) -> Result<()> {
+    require_unreadable(secret, &Confinement::default(), "every bot")
+}
+
+fn require_unreadable(secret: &Path, confinement: &Confinement, reader: &str) -> Result<()> {
     let absolute = std::path::absolute(secret).unwrap_or_default();
     let Some(real) = absolute.ancestors().find_map(|part| part.canonicalize().ok()) else {
         return Ok(());
     };
-    let mut bots = bots_of(entrants).to_vec();
-    bots.retain(|bot| bot.code.is_confined());
-    bots.dedup_by(|a, b| Arc::ptr_eq(&a.code, &b.code));
-    for bot in bots {
-        let mut readable = system::readable_when_confined(&bot.code.confinement()).into_iter();
-        if let Some(root) =
-            readable.find(|it| it.canonicalize().is_ok_and(|it| real.starts_with(it)))
-        {
-            let (name, root) = (&bot.settings.name, root.display());
-            let reason =
-                format!("the sandbox cannot hide it, since `{name}` may read {root}; move it");
-            return Err(Error::Input(reason).at(secret.display()));
-        }
-    }
-    Ok(())
+    let mut readable = system::readable_when_confined(confinement).into_iter();
+    let root = readable.find(|it| it.canonicalize().is_ok_and(|it| real.starts_with(it)));
+    root.map_or(Ok(()), |root| {
+        let reason = format!(
+            "the sandbox cannot hide it, since {reader} may read {}; move it",
+            root.display()
+        );
+        Err(Error::Input(reason).at(secret.display()))
+    })
 }

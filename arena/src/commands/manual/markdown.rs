@@ -14,7 +14,7 @@ Results go to stdout, and progress and warnings to stderr. `arena COMMAND --help
 /// are titles with their text.
 pub(super) fn page(mut arena: Command, closing: &[(&str, &str)]) -> String {
     arena.build();
-    let commands = || arena.get_subcommands().filter(|command| !command.is_hide_set());
+    let commands = || commands_of(&arena).into_iter();
     let flags = commands().flat_map(arguments).filter(|argument| !argument.is_positional());
     let shared = repeated(Vec::from_iter(flags.map(item)));
     let mut page = OPENING.to_owned();
@@ -22,6 +22,12 @@ pub(super) fn page(mut arena: Command, closing: &[(&str, &str)]) -> String {
     page += &format!("\n## Shared flags\n\n{}", shared.concat());
     page.extend(closing.iter().map(|(title, text)| format!("\n## {title}\n\n{text}\n")));
     page
+}
+
+/// Those that the help shows, each followed by its own.
+pub(super) fn commands_of(parent: &Command) -> Vec<&Command> {
+    let shown = parent.get_subcommands().filter(|command| !command.is_hide_set());
+    shown.flat_map(|command| [vec![command], commands_of(command)].concat()).collect()
 }
 
 /// The items that occur three times or more, each once.
@@ -43,7 +49,7 @@ fn section(command: &Command, shared: &[String]) -> String {
     let usage = command.clone().render_usage().to_string();
     let (common, own): (Vec<_>, Vec<_>) =
         arguments(command).partition(|argument| shared.contains(&item(argument)));
-    let mut text = format!("\n## arena {}\n\n{about}\n\n", command.get_name());
+    let mut text = format!("\n## {}\n\n{about}\n\n", command.get_bin_name().unwrap_or_default());
     text += &format!("`{}`\n\n", usage.trim_start_matches("Usage: "));
     text.extend(own.into_iter().map(item));
     if !common.is_empty() {

@@ -7,9 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use arena_engine::starters::{self, Starter, fill};
-use arena_engine::{Engine, Error, HUMAN, InputText, Limits, Result, files};
+use arena_engine::{Engine, Error, GameChoice, HUMAN, InputText, Limits, Result, files};
 use arena_games::generic::Generic;
-use arena_games::{AnyGame, Family, PERFECT_INFORMATION, text};
+use arena_games::{AnyGame, Family, Info, PERFECT_INFORMATION, text};
 use clap::ValueHint;
 use project::{Language, Project};
 
@@ -67,14 +67,7 @@ fn new_bot(engine: &Engine, args: &NewArgs, folder: &Path, name: &str) -> Result
     let game = choice.build(2)?;
     let info = game.info();
     let starter = if plays_any { &Starter::ANY } else { Starter::of(info) };
-    let is_outside = info.family == Generic::NAME;
-    let listed = match () {
-        () if plays_any => AnyGame::NAME,
-        // Other games of its family may hide something.
-        () if starter.searches && !is_outside && choice.name != info.family => PERFECT_INFORMATION,
-        () if info.answers_to(&choice.name) => &choice.name,
-        () => info.family,
-    };
+    let listed = if plays_any { AnyGame::NAME } else { listed_game(&choice, info) };
     let project = Project::bot(args.lang, folder, name, starter);
     let files = project.files(|source| fill(source, name, listed));
     write(folder, files)?;
@@ -84,6 +77,35 @@ fn new_bot(engine: &Engine, args: &NewArgs, folder: &Path, name: &str) -> Result
     // Few enough cycles for a program, whose every move is a round trip.
     let league = format!("league {game} {bot} {rivals} --cycles 3");
     print_next("bot", folder, &project, &[format!("check {bot} --game {game}"), league])
+}
+
+/// What the starter for a game says that it plays.
+fn listed_game<'a>(choice: &'a GameChoice, info: &'a Info) -> &'a str {
+    let is_outside = info.family == Generic::NAME;
+    match () {
+        // Other games of its family may hide something.
+        () if Starter::of(info).searches && !is_outside && choice.name != info.family => {
+            PERFECT_INFORMATION
+        }
+        () if info.answers_to(&choice.name) => &choice.name,
+        () => info.family,
+    }
+}
+
+/// The files of a new bot, the first of which is the one to edit.
+pub(super) type BotFiles = Vec<(PathBuf, String)>;
+
+/// What would be written for a bot with this `name` in each language, after that language's name.
+pub(super) fn bots_in_all_languages(
+    game: &GameChoice,
+    name: &str,
+) -> Result<Vec<(&'static str, BotFiles)>> {
+    let built = game.build(2)?;
+    let (starter, listed) = (Starter::of(built.info()), listed_game(game, built.info()));
+    let files = |language| {
+        Project::bot(language, Path::new(name), name, starter).files(|it| fill(it, name, listed))
+    };
+    Ok(Language::NAMED.map(|(title, language)| (title, files(language))).into())
 }
 
 fn new_game(args: &NewArgs, folder: &Path, name: &str) -> Result<()> {
@@ -143,11 +165,9 @@ fn write(folder: &Path, contents: Vec<(PathBuf, String)>) -> Result<()> {
     written
 }
 
-/// The commands run from the current folder, in which the game's files were named, and call the arena
-/// as it was called, since it need not be on the path.
+/// The commands run from the current folder, in which the game's files were named.
 fn print_next(what: &str, folder: &Path, project: &Project, commands: &[String]) -> Result<()> {
-    let program = std::env::args_os().next().unwrap_or_else(|| "arena".into());
-    let arena = quoted(Path::new(&program));
+    let arena = output::own_command();
     let commands = commands.iter().map(|command| format!("{arena} {command}"));
     let commands = Vec::from_iter(project.build.iter().cloned().chain(commands)).join("\n  ");
     let source = quoted(&folder.join(project.source_path()));

@@ -34,6 +34,17 @@ pub(super) enum Language {
     Javascript,
 }
 
+impl Language {
+    /// Each with its name, the easiest first.
+    pub(super) const NAMED: [(&str, Self); 5] = [
+        ("Python", Self::Python),
+        ("JavaScript", Self::Javascript),
+        ("Java", Self::Java),
+        ("C", Self::C),
+        ("Rust", Self::Rust),
+    ];
+}
+
 pub(super) struct Project {
     /// Its own files. The first is the one that its author will edit.
     templates: Vec<(&'static str, String)>,

@@ -1,8 +1,10 @@
 //! Drives headless Chromium by its DevTools protocol, over a pair of pipes.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::Driver;
@@ -105,6 +107,28 @@ impl Chromium {
 
     pub(super) fn press(&mut self, key: &str) {
         self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key }));
+    }
+
+    pub(super) fn choose_file(&mut self, selector: &str, file: &Path) {
+        let expression = format!("document.querySelector({selector:?})");
+        let field = self.call("Runtime.evaluate", json!({ "expression": expression }));
+        self.call(
+            "DOM.setFileInputFiles",
+            json!({ "objectId": field["result"]["objectId"], "files": [file] }),
+        );
+    }
+
+    pub(super) fn set_time_zone(&mut self, zone: &str) {
+        self.call("Emulation.setTimezoneOverride", json!({ "timezoneId": zone }));
+    }
+
+    /// As a PNG.
+    pub(super) fn screenshot(&mut self) -> Vec<u8> {
+        let mut clip = self.call("Page.getLayoutMetrics", json!({}))["cssContentSize"].take();
+        clip["scale"] = 1.into();
+        let picture = self
+            .call("Page.captureScreenshot", json!({ "captureBeyondViewport": true, "clip": clip }));
+        BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap()
     }
 
     /// Every error and console message of the page, and every request but for itself and its site.

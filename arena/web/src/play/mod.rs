@@ -8,6 +8,7 @@ mod table;
 use std::sync::{Arc, Mutex};
 
 use arena_engine::{Error, GameChoice, Result, position_of_label};
+use arena_results::BotRecord;
 use arena_results::report::{LeagueReport, PlayOffer};
 use hyper::StatusCode;
 use serde::Deserialize;
@@ -20,6 +21,8 @@ use crate::server::{Refusal, Warn};
 
 /// Games that are over are kept for their last requests, up to this many.
 const MOST_ENDED: usize = 16;
+
+const SESSIONS_OF_CONTEST: usize = 16;
 
 /// Whom people may play.
 #[derive(Clone, Debug)]
@@ -44,6 +47,8 @@ pub(crate) struct Lobby {
     spec: PlaySpec,
     /// Those of the spec's bots that were not in the league, and could be started.
     guests: Vec<String>,
+    /// A contest's staff's bots, which are then all that may be played.
+    staff: Option<Vec<BotRecord>>,
     /// The oldest first.
     sessions: Mutex<Vec<(String, Arc<Session>)>>,
     warn: Warn,
@@ -67,11 +72,22 @@ impl Lobby {
                 guests.push(typed.clone());
             }
         }
-        Ok(Self { spec, guests, sessions: Mutex::default(), warn })
+        Ok(Self { spec, guests, staff: None, sessions: Mutex::default(), warn })
+    }
+
+    pub(crate) fn of_staff(staff: Vec<BotRecord>, warn: Warn) -> Self {
+        let spec = PlaySpec { bots: Vec::new(), sessions: SESSIONS_OF_CONTEST };
+        Self { spec, guests: Vec::new(), staff: Some(staff), sessions: Mutex::default(), warn }
     }
 
     /// Each with its public name.
     fn opponents(&self, report: &LeagueReport) -> Vec<(String, Opponent)> {
+        if let Some(staff) = &self.staff {
+            return staff
+                .iter()
+                .map(|bot| (report.redactor.text(&bot.label), Opponent::Stored(bot.clone())))
+                .collect();
+        }
         let named =
             Vec::from_iter(self.spec.bots.iter().filter_map(|typed| row_of(report, typed).ok()));
         let is_allowed = |row: &usize| match self.spec.bots[..] {

@@ -52,7 +52,7 @@ impl App {
     pub(super) fn folder(&self) -> Answer<&Folder> {
         match &self.leagues {
             Leagues::Folder(folder) => Ok(folder),
-            Leagues::One(_) => Err(Refusal::missing("page")),
+            _ => Err(Refusal::missing("page")),
         }
     }
 
@@ -73,13 +73,8 @@ impl App {
         )
     }
 
-    fn snapshot(&self, slug: Option<&str>) -> Answer<(Arc<Snapshot>, Activity)> {
-        let league = match &self.leagues {
-            Leagues::One(league) => league.clone(),
-            Leagues::Folder(folder) => {
-                folder.league(slug).ok_or_else(|| Refusal::missing("league"))?
-            }
-        };
+    pub(super) fn snapshot(&self, slug: Option<&str>) -> Answer<(Arc<Snapshot>, Activity)> {
+        let league = self.leagues.find(slug).ok_or_else(|| Refusal::missing("league"))?;
         league.snapshot().map_err(|error| match league.file.is_blank() {
             Ok(true) => {
                 Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "This league has not begun yet.")

@@ -12,13 +12,22 @@ pub(super) struct Guard {
     is_loopback: bool,
     /// In lower case.
     names: Vec<String>,
+    /// The one that a proxy has in front of this server.
+    public: Option<Authority>,
 }
 
 impl Guard {
     pub(super) fn new(listens_on: IpAddr, names: &[String]) -> Self {
         let names =
             names.iter().map(|name| name.to_ascii_lowercase()).chain(["localhost".to_owned()]);
-        Self { is_loopback: listens_on.is_loopback(), names: names.collect() }
+        Self { is_loopback: listens_on.is_loopback(), names: names.collect(), public: None }
+    }
+
+    /// Also answers for a proxy at this `address`, whichever host that names in its own requests.
+    pub(super) fn behind(mut self, address: Option<&str>) -> Self {
+        self.public = address.and_then(|it| it.parse::<Uri>().ok()?.into_parts().authority);
+        self.names.extend(self.public.iter().map(|it| it.host().to_ascii_lowercase()));
+        self
     }
 
     /// A site can point its own name at this machine, so only known names are answered. An address
@@ -43,8 +52,12 @@ impl Guard {
             return Err(Refusal::new(StatusCode::FORBIDDEN, why));
         }
         let is_own = |origin: &HeaderValue| {
-            Uri::try_from(origin.as_bytes())
-                .is_ok_and(|uri| uri.scheme().is_some() && uri.authority() == Some(&host))
+            Uri::try_from(origin.as_bytes()).is_ok_and(|uri| {
+                uri.scheme().is_some()
+                    && uri
+                        .authority()
+                        .is_some_and(|it| *it == host || Some(it) == self.public.as_ref())
+            })
         };
         if !request.headers().get_all(ORIGIN).iter().all(is_own) {
             return Err(Refusal::new(

@@ -38,8 +38,12 @@ pub(super) async fn page(league: League, uri: Uri) -> Answer<Response> {
 pub(super) async fn page_of_folder(State(app): State<Arc<App>>, uri: Uri) -> Answer {
     match address(&uri)? {
         Address::League => app.apart(|app| Ok(list_of_leagues(app.folder()?))).await,
-        address => shared(&address).ok_or_else(|| Refusal::missing("page")),
+        _ => shared_file(uri).await,
     }
+}
+
+pub(super) async fn shared_file(uri: Uri) -> Answer {
+    shared(&address(&uri)?).ok_or_else(|| Refusal::missing("page"))
 }
 
 /// A league's links are relative to its folder.
@@ -58,9 +62,8 @@ fn address(uri: &Uri) -> Answer<Address> {
 
 fn shared(address: &Address) -> Option<Reply> {
     static SCRIPT: LazyLock<Reply> =
-        LazyLock::new(|| Reply::new("text/javascript; charset=utf-8", SCRIPTS.into()));
-    static STYLE: LazyLock<Reply> =
-        LazyLock::new(|| Reply::new("text/css; charset=utf-8", STYLES.into()));
+        LazyLock::new(|| Reply::new("text/javascript; charset=utf-8", SCRIPTS));
+    static STYLE: LazyLock<Reply> = LazyLock::new(|| Reply::new("text/css; charset=utf-8", STYLES));
     match address {
         Address::Script => Some(SCRIPT.clone()),
         Address::Style => Some(STYLE.clone()),

@@ -1,4 +1,4 @@
-//! The leagues that a server has: one file, or those in a folder.
+//! The leagues that a server has: one file, those in a folder, or those of a contest.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use arena_engine::{Error, Result, files};
+use arena_engine::{Contest, Error, Result, files};
 use arena_results::Summary;
 use arena_results::render::printable;
-use arena_results::report::{Site, slug};
+use arena_results::report::{Around, Site, slug};
 
 use super::activity::{Activity, Pause};
 use super::league::{LiveLeague, Snapshot};
@@ -22,6 +22,7 @@ const MOST_KEPT: usize = 8;
 pub(super) enum Leagues {
     One(Arc<LiveLeague>),
     Folder(Folder),
+    Contest { ladder: Arc<LiveLeague>, final_league: Arc<LiveLeague> },
 }
 
 pub(super) struct Folder {
@@ -65,7 +66,10 @@ impl Leagues {
     pub(super) fn new(source: &Path, how: Presentation, has_play: bool) -> Result<Self> {
         let unreadable = |why| Error::input(why).at(source.display());
         let has_others = source.metadata().map_err(unreadable)?.is_dir();
-        let site = Site::Server { has_play, has_others };
+        let site = Site::Server {
+            has_play,
+            around: if has_others { Around::Leagues } else { Around::Nothing },
+        };
         if !has_others {
             return Ok(Self::One(Arc::new(LiveLeague::new(
                 LeagueFile::new(source, how.shows_names),
@@ -76,6 +80,42 @@ impl Leagues {
         source.read_dir().map_err(unreadable)?;
         let (files, kept) = Default::default();
         Ok(Self::Folder(Folder { path: source.to_owned(), site, how, files, kept }))
+    }
+
+    pub(super) fn of_contest(contest: &Contest) -> Self {
+        let league = |path: PathBuf, title, has_play| {
+            let how = Presentation {
+                title: Some(title),
+                shows_seed: Some(false),
+                ..Presentation::default()
+            };
+            Arc::new(LiveLeague::new(
+                LeagueFile::new(&path, true),
+                Site::Server { has_play, around: Around::Contest },
+                how,
+            ))
+        };
+        Self::Contest {
+            ladder: league(contest.folder.ladder(), contest.title(), !contest.staff().is_empty()),
+            final_league: league(
+                contest.folder.final_league(),
+                format!("{}: the final", contest.title()),
+                false,
+            ),
+        }
+    }
+
+    /// The one with this `slug`, or else the one that a server's first address stands for.
+    pub(super) fn find(&self, slug: Option<&str>) -> Option<Arc<LiveLeague>> {
+        match (self, slug) {
+            (Self::One(league), _)
+            | (Self::Contest { ladder: league, .. }, None | Some("ladder")) => Some(league.clone()),
+            (Self::Contest { final_league, .. }, Some("final")) => {
+                final_league.file.path.exists().then(|| final_league.clone())
+            }
+            (Self::Contest { .. }, _) => None,
+            (Self::Folder(folder), _) => folder.league(slug),
+        }
     }
 
     /// The league, if there is only one and it has been stored.
@@ -98,7 +138,7 @@ impl Folder {
     }
 
     /// The league with this slug, or else the newest.
-    pub(super) fn league(&self, slug: Option<&str>) -> Option<Arc<LiveLeague>> {
+    fn league(&self, slug: Option<&str>) -> Option<Arc<LiveLeague>> {
         let (wanted, _) = self.leagues(slug).into_iter().next()?;
         let Candidate { name, file, .. } = &*wanted;
         let mut kept = lock(&self.kept);

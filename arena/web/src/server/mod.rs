@@ -1,4 +1,4 @@
-//! `arena serve`: the pages and the JSON of leagues, over HTTP.
+//! `arena serve` and a contest's site: the pages and the JSON of leagues, over HTTP.
 //!
 //! One thread keeps the connections. Whatever reads a file or makes a page runs on others.
 //! `router.rs` has every address.
@@ -7,6 +7,7 @@ mod activity;
 mod api;
 mod app;
 mod cache;
+mod contest;
 mod guard;
 mod html;
 mod layers;
@@ -32,6 +33,8 @@ use tokio::sync::Semaphore;
 
 use self::app::App;
 pub(crate) use self::app::Warn;
+use self::contest::Host;
+pub use self::contest::{ContestSite, Download};
 use self::guard::Guard;
 use self::leagues::Leagues;
 pub(crate) use self::reply::Refusal;
@@ -78,22 +81,30 @@ impl Server {
         let warn: Warn = Arc::new(warn);
         let leagues = Leagues::new(&spec.source, spec.presentation, spec.play.is_some())?;
         let only = leagues.read_only_one()?;
-        let listen = || {
-            let listener = TcpListener::bind(spec.address)?;
-            listener.set_nonblocking(true)?;
-            Ok((listener.local_addr()?, listener))
-        };
-        let (address, listener) = listen().map_err(|why: std::io::Error| {
-            Error::input(format!(
-                "cannot listen on {}: {why}; choose with --port and --listen",
-                spec.address
-            ))
-        })?;
+        let (address, listener) = listen(spec.address)?;
         let lobby = spec
             .play
             .map(|play| Lobby::new(play, only.as_ref().map(|it| &it.pages.report), warn.clone()));
         let app = App::new(leagues, lobby.transpose()?, warn);
-        let router = router::router(app, Guard::new(address.ip(), &spec.hosts));
+        let router = layers::wrap(router::of_leagues(app), Guard::new(address.ip(), &spec.hosts));
+        Ok(Self { listener, address, router })
+    }
+
+    /// The same for a contest, whose ladder must be there. `hosts` are as in a [`ServerSpec`].
+    pub fn bind_contest(
+        site: ContestSite,
+        (address, hosts): (SocketAddr, &[String]),
+        warn: impl Fn(String) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let (warn, contest): (Warn, _) = (Arc::new(warn), &site.contest);
+        let (address, listener) = listen(address)?;
+        let guard = Guard::new(address.ip(), hosts).behind(contest.spec.url.as_deref());
+        let app = App::new(
+            Leagues::of_contest(contest),
+            Some(Lobby::of_staff(contest.staff(), warn.clone())),
+            warn,
+        );
+        let router = layers::wrap(router::of_contest(Host::new(site, app)?), guard);
         Ok(Self { listener, address, router })
     }
 
@@ -130,6 +141,17 @@ impl Server {
             });
         }
     }
+}
+
+fn listen(address: SocketAddr) -> Result<(SocketAddr, TcpListener)> {
+    let listen = || {
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        Ok((listener.local_addr()?, listener))
+    };
+    listen().map_err(|why: std::io::Error| {
+        Error::input(format!("cannot listen on {address}: {why}; choose with --port and --listen"))
+    })
 }
 
 async fn converse(stream: tokio::net::TcpStream, router: Router) {

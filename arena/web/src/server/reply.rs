@@ -34,7 +34,9 @@ impl Refusal {
             StatusCode::METHOD_NOT_ALLOWED => "This address does not take that method.",
             StatusCode::REQUEST_TIMEOUT => "The request came too slowly.",
             StatusCode::PAYLOAD_TOO_LARGE => "The request is too large.",
-            StatusCode::UNSUPPORTED_MEDIA_TYPE => "Send application/json.",
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => {
+                "This address does not take that type of content."
+            }
             _ => "The request makes no sense.",
         };
         Self::new(status, reason)
@@ -60,7 +62,9 @@ impl Refusal {
 /// Its body depends on the address, so a layer adds that.
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Extension(self)).into_response()
+        let way_in = (self.status == StatusCode::UNAUTHORIZED)
+            .then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        (self.status, way_in, Extension(self)).into_response()
     }
 }
 
@@ -73,10 +77,11 @@ pub(super) struct Reply {
 }
 
 impl Reply {
-    pub(super) fn new(media_type: &'static str, body: String) -> Self {
+    pub(super) fn new(media_type: &'static str, body: impl Into<Bytes>) -> Self {
+        let body = body.into();
         let mut hasher = DefaultHasher::new();
         body.hash(&mut hasher);
-        Self { media_type, body: body.into(), tag: hasher.finish() }
+        Self { media_type, body, tag: hasher.finish() }
     }
 
     pub(super) fn html(page: String) -> Self {

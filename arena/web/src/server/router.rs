@@ -11,7 +11,7 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 
 use super::app::App;
-use super::guard::Guard;
+use super::contest::{Host, orders, pages, teams, visitor};
 use super::leagues::Leagues;
 use super::reply::Refusal;
 use super::{api, html, layers, playing};
@@ -19,13 +19,45 @@ use super::{api, html, layers, playing};
 /// Of a request to any address that takes no file.
 const MOST_BODY_BYTES: usize = 4096;
 
-pub(super) fn router(app: App, guard: Guard) -> Router {
-    let routes = match app.leagues {
-        Leagues::One(_) => of_league(),
-        Leagues::Folder(_) => of_folder(),
-    };
-    let routes = layers::limit_bodies(routes, MOST_BODY_BYTES);
-    layers::wrap(routes.with_state(Arc::new(app)), guard)
+/// Of one that may hold a list of teams.
+const MOST_ORDER_BYTES: usize = 1 << 20;
+
+pub(super) fn of_leagues(app: App) -> Router {
+    let routes = if matches!(app.leagues, Leagues::One(_)) { of_league() } else { of_folder() };
+    layers::limit_bodies(routes, MOST_BODY_BYTES).with_state(Arc::new(app))
+}
+
+/// Who may ask for what is said by each handler's arguments.
+pub(super) fn of_contest(host: Host) -> Router {
+    let leagues = Router::new()
+        .route("/{address}", get(html::shared_file))
+        .route("/api/standings", get(api::standings))
+        .route("/leagues/{league}", get(html::add_slash))
+        .method_not_allowed_fallback(only_read)
+        .nest("/leagues/{league}/", of_league())
+        .with_state(host.app.clone());
+    let small = Router::new()
+        .route("/", get(pages::front))
+        .route("/starters/{name}", get(pages::starter))
+        .route("/sign-in", get(pages::sign_in))
+        .route("/team", get(pages::team))
+        .route("/edit", get(pages::editor))
+        .route("/organiser", get(pages::organiser))
+        .route("/api/contest", get(pages::status))
+        .route("/api/sign-in", post(visitor::sign_in))
+        .route("/api/sign-out", post(visitor::sign_out))
+        .route("/api/join", post(visitor::join))
+        .route("/api/submissions", get(teams::submissions))
+        .route("/api/submissions/{name}", get(teams::submission))
+        .route("/api/submissions/{name}/restore", post(teams::restore))
+        .route("/api/challenges", post(teams::challenge))
+        .route("/api/challenges/{name}", get(teams::challenge_news))
+        .merge(leagues);
+    let orders = Router::new().route("/api/orders", post(orders::obey));
+    layers::limit_bodies(small, MOST_BODY_BYTES)
+        .merge(layers::limit_bodies(orders, MOST_ORDER_BYTES))
+        .route("/api/submissions", post(teams::upload))
+        .with_state(Arc::new(host))
 }
 
 /// Which pages there are is for [`Address`](arena_results::report::Address) to say.

@@ -23,6 +23,13 @@ function figuresFor(chart) {
   };
 }
 
+/** In the reader's time zone, and as finely as the span of `chart` needs. */
+function timeIn(chart, seconds) {
+  const hours = (chart.x.at(-1) - chart.x[0]) / 3600;
+  const day = hours > 144 ? { month: "short", day: "numeric" } : hours > 12 ? { weekday: "short" } : {};
+  return new Date(1000 * seconds).toLocaleString(undefined, { ...day, hour: "numeric", minute: "2-digit", second: hours < 0.2 ? "2-digit" : undefined });
+}
+
 function axesFor(chart) {
   const grid = { stroke: () => colour("--rule"), width: 1 };
   const common = { stroke: () => colour("--soft"), font: "12px system-ui, sans-serif", ticks: { show: false } };
@@ -32,8 +39,8 @@ function axesFor(chart) {
   return [
     {
       ...common, grid: { show: false }, size: 26,
-      ...(chart.is_logarithmic ? { filter: (_, ticks) => ticks.map(ifPowerOfTen) } : { space: 60, incrs: wholeSteps }),
-      values: (_, ticks) => ticks.map((tick) => (tick === null ? "" : plain(tick))),
+      ...(chart.is_logarithmic ? { filter: (_, ticks) => ticks.map(ifPowerOfTen) } : chart.is_time ? { space: 100 } : { space: 60, incrs: wholeSteps }),
+      values: (_, ticks) => ticks.map((tick) => (tick === null ? "" : chart.is_time ? timeIn(chart, tick) : plain(tick))),
     },
     {
       ...common, grid, space: 36,
@@ -75,7 +82,7 @@ function mountChart(figure, chart) {
     });
     const readOut = (index) => {
       const digits = chart.is_logarithmic ? { maximumSignificantDigits: 3 } : {};
-      moment.textContent = `${chart.x_label} ${chart.x[index].toLocaleString("en", digits)}`;
+      moment.textContent = chart.is_time ? timeIn(chart, chart.x[index]) : `${chart.x_label} ${chart.x[index].toLocaleString("en", digits)}`;
       for (const { line, value } of entries) value.textContent = write(line.y[index]);
     };
     legend.replaceChildren(moment, ...entries.map((entry) => entry.node));
@@ -104,7 +111,7 @@ function mountChart(figure, chart) {
       series: [{}, ...series],
       axes: axesFor(chart),
       scales: {
-        x: { time: false, distr: chart.is_logarithmic ? 3 : 1, range: (_, first, last) => [first, last] },
+        x: { time: chart.is_time, distr: chart.is_logarithmic ? 3 : 1, range: (_, first, last) => [first, last] },
         y: chart.is_share ? { range: (_, __, most) => [0, Math.min(1, 1.1 * most || 1)] } : {},
       },
       legend: { show: false },

@@ -15,6 +15,14 @@ ALTER TABLE league ADD COLUMN common_luck INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE league ADD COLUMN provided TEXT;                    -- JSON: [path, ...]
 ALTER TABLE bots ADD COLUMN student INTEGER NOT NULL DEFAULT 0; -- Pages hide its label.
 
+-- Ladders.
+ALTER TABLE league ADD COLUMN ladder TEXT; -- JSON: "open" or "closed"
+CREATE TABLE challenge_cycles (cycle INTEGER PRIMARY KEY);
+CREATE TABLE past_scores (
+    time   INTEGER PRIMARY KEY, -- in seconds since 1970
+    scores TEXT NOT NULL        -- JSON: {label: score, ...}
+);
+
 -- The folder that the database was in when the row's paths were stored.
 ALTER TABLE league ADD COLUMN home TEXT;
 ALTER TABLE bots ADD COLUMN home TEXT;

@@ -48,6 +48,13 @@ pub struct BuildOptions {
     pub retries_failures: bool,
 }
 
+impl BuildOptions {
+    /// What one build may take.
+    pub fn time(&self) -> TimeLimit {
+        self.time.unwrap_or(TimeLimit(USUAL_BUILD_TIME))
+    }
+}
+
 /// Why a submission cannot play, in words for its author.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Unusable {
@@ -97,8 +104,7 @@ impl BuiltCopy {
             Err(why) => return Ok(Err(Error::input(why).to_string().into())),
         };
         let hash = provided.widen(own_hash);
-        let (place, time) =
-            (place(hash, supervision)?, options.time.map_or(USUAL_BUILD_TIME, |time| time.0));
+        let (place, time) = (place(hash, supervision)?, options.time().0);
         let _lock = lock(&place, supervision)?;
         let stands = |it: &Outcome| {
             it.product.is_ok() || it.is_over_limit && !options.retries_failures && it.time >= time
@@ -129,6 +135,12 @@ impl BuiltCopy {
     /// The file that it was made from, and whether that is an untouched starter.
     pub(crate) fn main_file(&self) -> (String, bool) {
         (self.product.main_file.clone(), self.product.is_starter)
+    }
+
+    /// The bytes of its files, as they are built.
+    pub(crate) fn size(&self) -> u64 {
+        let entries = walkdir::WalkDir::new(&self.root).into_iter().flatten();
+        entries.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum()
     }
 
     /// The hash of its files.

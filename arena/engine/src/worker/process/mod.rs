@@ -67,7 +67,7 @@ impl Supervision {
     }
 
     /// Fails, with what the user can do, if this system cannot confine a process.
-    fn require_sandbox(&self) -> Result<()> {
+    pub(crate) fn require_sandbox(&self) -> Result<()> {
         let refusal = |what: &str, why| {
             format!(
                 "{what} are confined, and the sandbox cannot be enforced here: {why}. To run them with all your \

@@ -1,0 +1,253 @@
+//! One run of a contest, which lasts until it is cancelled.
+
+use std::collections::HashMap;
+use std::fs::{self, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use arena_results::contest::{Phase, Registry};
+use arena_results::{FileLock, LadderState, League, Store};
+
+use super::prepare::Contest;
+use super::version::Version;
+use super::{final_league, ladder};
+use crate::engine::{Cancel, Engine};
+use crate::error::{Error, Result};
+use crate::games::GameChoice;
+use crate::{league, seeds};
+
+/// Before work that has failed is tried again.
+const RETRY: Duration = Duration::from_secs(2);
+
+/// How soon a final notices that it is paused or no longer wanted.
+const POLL: Duration = Duration::from_millis(100);
+
+/// So many uploads are tested at once, or one for each core. A few slow builds then hold up no other team.
+const FEWEST_TESTERS: usize = 4;
+
+/// What the organiser is to hear of.
+#[derive(Debug)]
+pub enum News {
+    /// Some work has failed, as on a full disk. It is tried again and again.
+    Trouble(Error),
+    /// A version that once passed its test cannot be built or started on this machine now.
+    SitsOut {
+        /// Whose it is.
+        team: String,
+        /// Why.
+        reason: String,
+    },
+    /// A league no longer holds, since the settings or the deadline have changed. It is kept at this path.
+    SetAside(PathBuf),
+    /// The versions are frozen, and the final is being played.
+    FinalBegun,
+    /// The same, but it is for the organiser to play.
+    FinalDescribed,
+    /// All its matches are stored.
+    FinalOver,
+}
+
+/// A contest whose folder is claimed, and whose ladder can be read.
+pub struct ContestRun<'a> {
+    shared: Shared<'a>,
+    _lock: FileLock,
+}
+
+/// What the threads of a run have in common.
+pub(super) struct Shared<'a> {
+    pub(super) engine: Engine,
+    pub(super) contest: &'a Contest,
+    pub(super) registry: Mutex<Registry>,
+    /// By team, the id of its latest good submission, and its version unless that sits out.
+    pub(super) versions: Mutex<HashMap<i64, (i64, Option<Version>)>>,
+    /// How many uploads are being built or tested. The ladder leaves a core to each.
+    pub(super) testing: AtomicUsize,
+    listener: &'a (dyn Fn(News) + Sync),
+    /// So that what comes back with every try is told once.
+    told: Mutex<HashMap<String, Instant>>,
+}
+
+impl<'a> ContestRun<'a> {
+    /// Only one process at a time can.
+    pub fn claim(
+        engine: &Engine,
+        contest: &'a Contest,
+        listener: &'a (dyn Fn(News) + Sync),
+    ) -> Result<Self> {
+        let (folder, registry) = (&contest.folder, Registry::open(&contest.folder)?);
+        let _lock = FileLock::take(folder.lock()).map_err(|error| match error {
+            TryLockError::WouldBlock => {
+                Error::input("another arena is running this contest").at(folder.0.display())
+            }
+            TryLockError::Error(why) => {
+                Error::failure(&format!("lock {}", folder.0.display()), why)
+            }
+        })?;
+        fs::remove_dir_all(folder.arriving()).ok();
+        let (versions, testing, told) = Default::default();
+        let shared = Shared {
+            engine: engine.clone(),
+            contest,
+            registry: registry.into(),
+            versions,
+            testing,
+            listener,
+            told,
+        };
+        shared.settle_ladder()?;
+        Ok(Self { shared, _lock })
+    }
+
+    /// Works until the engine is cancelled, whatever fails meanwhile.
+    pub fn run(self) -> Result<()> {
+        let shared = &self.shared;
+        shared.persist(|| Ok(lock(&shared.registry).requeue_tests()?))?;
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            for _ in 0..shared
+                .contest
+                .spec
+                .jobs
+                .map_or(cores, |jobs| jobs.get().into())
+                .max(FEWEST_TESTERS)
+            {
+                scope.spawn(|| shared.test_uploads());
+            }
+            loop {
+                shared.persist(|| {
+                    let seed = lock(&shared.registry).status()?.final_seed;
+                    seed.map_or_else(|| shared.play_ladder(), |seed| shared.play_final(seed))
+                })?;
+            }
+        })
+    }
+}
+
+impl Shared<'_> {
+    pub(super) fn tell(&self, news: News) {
+        let mut told = lock(&self.told);
+        told.retain(|_, last| last.elapsed() < 5 * RETRY);
+        let may_recur = matches!(news, News::Trouble(_) | News::FinalBegun);
+        if !may_recur || told.insert(format!("{news:?}"), Instant::now()).is_none() {
+            (self.listener)(news);
+        }
+    }
+
+    /// Tries `work` until it succeeds, and fails only when the engine is cancelled.
+    pub(super) fn persist<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        loop {
+            let outcome = work();
+            self.engine.check()?;
+            match outcome {
+                Ok(value) => return Ok(value),
+                Err(error) => self.tell(News::Trouble(error)),
+            }
+            self.engine.pause(RETRY)?;
+        }
+    }
+
+    /// Makes sure that there is a ladder with the contest's settings. Results under others are never mixed in.
+    fn settle_ladder(&self) -> Result<()> {
+        let Contest { folder, game, settings, .. } = self.contest;
+        let stored =
+            folder.ladder().exists().then(|| Store::open_or_blank(&folder.ladder())).transpose()?;
+        let stored = stored.flatten().map(|store| store.settings()).transpose()?;
+        let same_seed = |stored: &League| League { seed: stored.seed, ..settings.clone() };
+        let holds = |it: &League| {
+            league::fixed(it, &GameChoice::described(it)) == league::fixed(&same_seed(it), game)
+        };
+        let is_frozen = lock(&self.registry).status()?.final_seed.is_some();
+        match stored {
+            Some(stored) if holds(&stored) => return Ok(()),
+            Some(_) if is_frozen => {
+                let reason = "its game or limits have changed since the final was drawn; change them back, or move the deadline";
+                return Err(Error::input(reason).at(folder.settings().display()));
+            }
+            Some(_) => self.set_aside(&folder.ladder())?,
+            None => {}
+        }
+        let store = Store::claim(&folder.ladder())?;
+        Ok(store.transaction(|| store.set_league(settings))?)
+    }
+
+    /// Until its tables change, or the final is drawn.
+    fn play_ladder(&self) -> Result<()> {
+        let Contest { folder, settings, .. } = self.contest;
+        if folder.final_league().exists() {
+            self.set_aside(&folder.final_league())?;
+        }
+        fs::remove_file(folder.final_settings()).ok();
+        let mut store = Store::claim(&folder.ladder())?;
+        let set = |store: &Store, state| {
+            let (score, provided) = (settings.score, settings.provided.clone());
+            store.transaction(|| {
+                store.set_league(&League {
+                    ladder: Some(state),
+                    score,
+                    provided,
+                    ..store.settings()?
+                })
+            })
+        };
+        set(&store, LadderState::Open)?;
+        let Some(submissions) = ladder::play(self, &mut store)? else { return Ok(()) };
+        set(&store, LadderState::Closed)?;
+        drop(store);
+        Ok(lock(&self.registry).draw_final(&submissions, seeds::fresh_seed()?)?)
+    }
+
+    /// Returns when the contest has been paused or opened again.
+    fn play_final(&self, seed: u64) -> Result<()> {
+        let (contest, status) = (self.contest, || lock(&self.registry).status());
+        let is_wanted =
+            || status().is_ok_and(|it| it.final_seed == Some(seed) && it.phase == Phase::Final);
+        let wait = || while is_wanted() && self.engine.pause(POLL).is_ok() {};
+        if !is_wanted() {
+            return self.engine.pause(POLL);
+        }
+        let spec = final_league::describe(contest, seed)?;
+        if contest.spec.final_league.elsewhere == Some(true) {
+            self.tell(News::FinalDescribed);
+        } else {
+            self.tell(News::FinalBegun);
+            let cancel = Cancel::default();
+            let engine = self.engine.cancelled_by(cancel.clone());
+            let outcome = thread::scope(|scope| {
+                let player = scope
+                    .spawn(|| final_league::play(&engine, &spec, &contest.folder.final_league()));
+                while !player.is_finished() && is_wanted() && self.engine.pause(POLL).is_ok() {}
+                cancel.cancel();
+                player.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            match outcome {
+                Ok(()) => self.tell(News::FinalOver),
+                Err(Error::Cancelled) => return Ok(()),
+                // Only the organiser can mend those.
+                Err(error @ (Error::Input(_) | Error::Game(_))) => self.tell(News::Trouble(error)),
+                Err(other) => return Err(other),
+            }
+        }
+        wait();
+        Ok(())
+    }
+
+    /// Gives a league the first free name like `ladder-1.db`.
+    fn set_aside(&self, league: &Path) -> Result<()> {
+        // That takes in a log that a kill has left.
+        drop(Store::claim(league)?);
+        let stem = league.file_stem().unwrap_or_default().display();
+        let mut names = (1..).map(|number| league.with_file_name(format!("{stem}-{number}.db")));
+        let kept = names.find(|path| !path.exists()).expect("there is no end to them");
+        fs::rename(league, &kept)
+            .map_err(|why| Error::failure(&format!("rename {}", league.display()), why))?;
+        self.tell(News::SetAside(kept));
+        Ok(())
+    }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
