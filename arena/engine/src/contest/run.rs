@@ -53,6 +53,8 @@ pub enum News {
 /// A contest whose folder is claimed, and whose ladder can be read.
 pub struct ContestRun<'a> {
     shared: Shared<'a>,
+    /// The ladder that claiming has set aside.
+    old_ladder: Option<PathBuf>,
     _lock: FileLock,
 }
 
@@ -97,13 +99,13 @@ impl<'a> ContestRun<'a> {
             listener,
             told,
         };
-        shared.settle_ladder()?;
-        Ok(Self { shared, _lock })
+        Ok(Self { old_ladder: shared.settle_ladder()?, shared, _lock })
     }
 
     /// Works until the engine is cancelled, whatever fails meanwhile.
     pub fn run(self) -> Result<()> {
         let shared = &self.shared;
+        self.old_ladder.into_iter().for_each(|path| shared.tell(News::SetAside(path)));
         shared.persist(|| Ok(lock(&shared.registry).requeue_tests()?))?;
         let cores = thread::available_parallelism().map_or(1, usize::from);
         thread::scope(|scope| {
@@ -149,8 +151,9 @@ impl Shared<'_> {
         }
     }
 
-    /// Makes sure that there is a ladder with the contest's settings. Results under others are never mixed in.
-    fn settle_ladder(&self) -> Result<()> {
+    /// Makes sure that there is a ladder with the contest's settings. Results under others are never mixed in, so
+    /// it returns where it has put a ladder of those.
+    fn settle_ladder(&self) -> Result<Option<PathBuf>> {
         let Contest { folder, game, settings, .. } = self.contest;
         let stored =
             folder.ladder().exists().then(|| Store::open_or_blank(&folder.ladder())).transpose()?;
@@ -160,24 +163,25 @@ impl Shared<'_> {
             league::fixed(it, &GameChoice::described(it)) == league::fixed(&same_seed(it), game)
         };
         let is_frozen = lock(&self.registry).status()?.final_seed.is_some();
-        match stored {
-            Some(stored) if holds(&stored) => return Ok(()),
+        let old = match stored {
+            Some(stored) if holds(&stored) => return Ok(None),
             Some(_) if is_frozen => {
                 let reason = "its game or limits have changed since the final was drawn; change them back, or move the deadline";
                 return Err(Error::input(reason).at(folder.settings().display()));
             }
-            Some(_) => self.set_aside(&folder.ladder())?,
-            None => {}
-        }
+            Some(_) => Some(set_aside(&folder.ladder())?),
+            None => None,
+        };
         let store = Store::claim(&folder.ladder())?;
-        Ok(store.transaction(|| store.set_league(settings))?)
+        store.transaction(|| store.set_league(settings))?;
+        Ok(old)
     }
 
     /// Until its tables change, or the final is drawn.
     fn play_ladder(&self) -> Result<()> {
         let Contest { folder, settings, .. } = self.contest;
         if folder.final_league().exists() {
-            self.set_aside(&folder.final_league())?;
+            self.tell(News::SetAside(set_aside(&folder.final_league())?));
         }
         fs::remove_file(folder.final_settings()).ok();
         let mut store = Store::claim(&folder.ladder())?;
@@ -233,19 +237,18 @@ impl Shared<'_> {
         wait();
         Ok(())
     }
+}
 
-    /// Gives a league the first free name like `ladder-1.db`.
-    fn set_aside(&self, league: &Path) -> Result<()> {
-        // That takes in a log that a kill has left.
-        drop(Store::claim(league)?);
-        let stem = league.file_stem().unwrap_or_default().display();
-        let mut names = (1..).map(|number| league.with_file_name(format!("{stem}-{number}.db")));
-        let kept = names.find(|path| !path.exists()).expect("there is no end to them");
-        fs::rename(league, &kept)
-            .map_err(|why| Error::failure(&format!("rename {}", league.display()), why))?;
-        self.tell(News::SetAside(kept));
-        Ok(())
-    }
+/// Gives a league the first free name like `ladder-1.db`.
+fn set_aside(league: &Path) -> Result<PathBuf> {
+    // That takes in a log that a kill has left.
+    drop(Store::claim(league)?);
+    let stem = league.file_stem().unwrap_or_default().display();
+    let mut names = (1..).map(|number| league.with_file_name(format!("{stem}-{number}.db")));
+    let kept = names.find(|path| !path.exists()).expect("there is no end to them");
+    fs::rename(league, &kept)
+        .map_err(|why| Error::failure(&format!("rename {}", league.display()), why))?;
+    Ok(kept)
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

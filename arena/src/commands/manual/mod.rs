@@ -65,7 +65,10 @@ fn man_page(mut arena: clap::Command, page: &mut Vec<u8>) -> std::io::Result<()>
     whole.render_synopsis_section(page)?;
     examples(&arena, page);
     for command in markdown::commands_of(&arena) {
-        page.extend(format!(".SH \"{}\"\n", command.get_bin_name().unwrap_or_default().to_uppercase()).bytes());
+        page.extend(
+            format!(".SH \"{}\"\n", command.get_bin_name().unwrap_or_default().to_uppercase())
+                .bytes(),
+        );
         let (man, mut section) = (Man::new(command.clone()), Vec::new());
         man.render_synopsis_section(&mut section)?;
         man.render_description_section(&mut section)?;

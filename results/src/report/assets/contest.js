@@ -47,11 +47,10 @@ function requestOf(form, button) {
   return [address, new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]))];
 }
 
-/** The answer's JSON. A refusal is thrown. @param {string} address @param {RequestInit} [request] */
-async function askServer(address, request) {
-  const response = await fetch(address, request).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!response?.ok || !answer) throw new Error(answer?.error ?? (response ? `The server answers ${response.status}.` : "The server does not answer."));
+/** A refusal is thrown. @param {string} address @param {RequestInit} [request] */
+async function answerTo(address, request) {
+  const { answer, refusal } = await askServer(address, request);
+  if (refusal) throw new Error(refusal);
   return answer;
 }
 
@@ -69,7 +68,7 @@ function showSecrets({ invitations = [], join_code: code }) {
 async function followTest(id, output) {
   const PAUSE_MS = 400;
   for (;;) {
-    const { state, place, feedback } = await askServer(`api/submissions/${id}`);
+    const { state, place, feedback } = await answerTo(`api/submissions/${id}`);
     output.value = feedback || (place ? `It is number ${place} in the queue.` : "It is being tested.");
     output.classList.toggle("refused", state === "rejected");
     if (state === "active" || state === "rejected") return output.scrollIntoView({ block: "nearest" });
@@ -87,7 +86,7 @@ function sendBySelf(form) {
     [form.ariaBusy, output.value, output.className] = ["true", "Sending…", ""];
     try {
       const [address, body] = requestOf(form, event.submitter);
-      const answer = await askServer(address, { method: "POST", body });
+      const answer = await answerTo(address, { method: "POST", body });
       every("[data-editor]", form).forEach((editor) => (editor.defaultValue = editor.value));
       every("[type=file]", form).forEach((field) => (field.value = ""));
       output.value = form.dataset.done ?? "";

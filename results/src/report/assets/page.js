@@ -25,6 +25,25 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/**
+ * The server's answer, or its `refusal` with the status, which is 0 if it gave no answer of its own.
+ * @param {string} address
+ * @param {RequestInit} [request]
+ * @returns {Promise<{answer?: any, refusal?: string, status: number}>}
+ */
+async function askServer(address, request) {
+  try {
+    // After Back, a browser would answer from its cache, with what is long past.
+    const response = await fetch(address, { cache: "no-store", ...request });
+    const [answer, { ok, status }] = [await response.json(), response];
+    if (ok) return { answer, status };
+    if (typeof answer.error === "string") return { refusal: answer.error, status };
+  } catch {
+    // The connection failed, or a proxy answered with a page.
+  }
+  return { refusal: "The server does not answer.", status: 0 };
+}
+
 /** What brings the elements of each selector to life. @type {[string, (element: any) => void][]} */
 const mounts = [];
 

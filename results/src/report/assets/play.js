@@ -97,25 +97,10 @@ function offer(section, picture, spots, turn, act) {
   narrow(given);
 }
 
-/**
- * The server's answer, or its `refusal` with the status, which is 0 if it gave no answer of its own.
- * @param {string} method
- * @param {string} path
- * @param {object} [body]
- * @returns {Promise<{answer?: any, refusal?: string, status: number}>}
- */
-async function askServer(method, path, body) {
+/** A request about games. @param {string} method @param {string} path @param {object} [body] */
+function askAboutPlay(method, path, body) {
   const content = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  try {
-    // After Back, a browser would answer from its cache, with a position that is long past.
-    const response = await fetch(`api/play${path}`, { method, cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS), ...content });
-    const [answer, { ok, status }] = [await response.json(), response];
-    if (ok) return { answer, status };
-    if (typeof answer.error === "string") return { refusal: answer.error, status };
-  } catch {
-    // The connection failed, or a proxy answered with a page.
-  }
-  return { refusal: "The server does not answer.", status: 0 };
+  return askServer(`api/play${path}`, { method, signal: AbortSignal.timeout(PATIENCE_MS), ...content });
 }
 
 /**
@@ -183,7 +168,7 @@ function mountPlay(section) {
   async function follow(own) {
     let hasFailed = false;
     while (sitting === own) {
-      const { answer, refusal, status } = await askServer("GET", `/${own.id}?from=${own.next}`);
+      const { answer, refusal, status } = await askAboutPlay("GET", `/${own.id}?from=${own.next}`);
       if (sitting !== own) return;
       if (status === 404) return finish(own, "The server no longer has this game.");
       if (refusal || hasFailed) tell(refusal && `${refusal} Your game is kept, and this page goes on trying.`);
@@ -229,7 +214,7 @@ function mountPlay(section) {
   /** @param {Sitting} own @param {Turn} turn @param {string} action */
   async function send(own, turn, action) {
     theatre.inert = true;
-    const { refusal } = await askServer("POST", `/${own.id}`, { turn: turn.number, action });
+    const { refusal } = await askAboutPlay("POST", `/${own.id}`, { turn: turn.number, action });
     if (sitting !== own || turn.number <= own.answered) return;
     theatre.inert = false;
     if (refusal) tell(refusal);
@@ -264,13 +249,13 @@ function mountPlay(section) {
 
   start.onclick = async () => {
     start.disabled = true;
-    const { answer, refusal } = await askServer("POST", "", { bot: bot.value, seat: seat.selectedIndex });
+    const { answer, refusal } = await askAboutPlay("POST", "", { bot: bot.value, seat: seat.selectedIndex });
     start.disabled = false;
     if (refusal) tell(refusal);
     else enter(answer.game);
   };
   leave.onclick = () => {
-    askServer("DELETE", `/${sitting?.id}`);
+    askAboutPlay("DELETE", `/${sitting?.id}`);
     enter(null);
     theatre.hidden = true;
   };
