@@ -153,8 +153,8 @@ impl Links<'_> {
                 Around::Nothing => {}
                 Around::Leagues => menu.push(("Leagues", top)),
                 Around::Contest => {
-                    menu.insert(0, ("Contest", top.clone()));
-                    menu.push(("Your team", top + "team"));
+                    menu.insert(0, ("Home", top.clone()));
+                    menu.push(("Team", top + "team"));
                 }
             }
         }

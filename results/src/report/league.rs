@@ -15,7 +15,7 @@ use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
 use crate::render::{FORFEITED_ALL, PROVISIONAL, count, measure, printable, round_notes};
-use crate::{BotRecord, Line, MatchId, MatchRecord, StyleLine, Styles, Summary};
+use crate::{BotRecord, Line, MatchId, MatchRecord, PastScores, StyleLine, Styles, Summary};
 
 const MOST_TIES_SHOWN: usize = 32;
 
@@ -106,18 +106,23 @@ impl LeagueReport {
         })
     }
 
-    /// A ladder's scores of the bots in `rows`. `None` until there are two moments.
+    /// A ladder's scores of the bots in `rows`, from the first on. `None` until there are two moments.
     pub(super) fn chart_over_time(&self, rows: &[usize]) -> Option<Chart> {
+        let score = |past: &PastScores, row: usize| past.scores.get(&self.bots[row].label).copied();
+        let first = self
+            .past_scores
+            .iter()
+            .position(|past| rows.iter().any(|&row| score(past, row).is_some()));
+        let moments = &self.past_scores[first?..];
         let curve = |&row: &usize| {
-            let scores = self.past_scores.iter().map(|past| past.scores.get(&self.bots[row].label));
-            let y = scores.map(|score| score.copied().map(Compact)).collect();
+            let y = moments.iter().map(|past| score(past, row).map(Compact)).collect();
             Curve { name: self.names[row].clone(), row, y }
         };
-        (self.past_scores.len() > 1 && !rows.is_empty()).then(|| Chart {
+        (moments.len() > 1).then(|| Chart {
             x_label: "Time".to_owned(),
             y_label: self.measure(),
             is_time: true,
-            x: self.past_scores.iter().map(|past| Compact(past.time as f64)).collect(),
+            x: moments.iter().map(|past| Compact(past.time as f64)).collect(),
             lines: rows.iter().map(curve).collect(),
             ..Chart::default()
         })

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use arena_scoring::Score;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Redactor;
@@ -15,7 +16,8 @@ use super::watchable::Watchable;
 use crate::analysis::Topic;
 use crate::render::printable;
 use crate::{
-    BotId, BotRecord, BotStatus, Error, League, MatchRecord, Origin, PastScores, Store, Summary,
+    BotId, BotRecord, BotStatus, Error, League, MatchRecord, Origin, PairLine, PastScores, Store,
+    Summary,
 };
 
 /// A league at one moment, read for its pages.
@@ -126,12 +128,20 @@ impl LeagueReport {
 
     /// What `show` prints as JSON, for anybody to read: labels have no folders, a rejected entry's
     /// reason is left out, since it may quote its code, and so is the seed unless `shows_seed`.
-    pub fn public_standings(&self, shows_seed: bool) -> Value {
+    pub fn public_standings(&self, shows_seed: bool) -> impl Serialize {
         let labels = self.bots.iter().map(|bot| bot.label.as_str());
         let renamed: HashMap<_, _> =
             labels.zip(&self.names).filter(|(label, name)| label != name).collect();
-        let mut standings = json!(self.summary);
-        standings.as_object_mut().map(|fields| fields.shift_remove("analysis"));
+        // As values, the pairs of a large league would take many times their own size.
+        let mut summary = self.summary.clone();
+        let mut pairs = std::mem::take(&mut summary.pairs);
+        for label in pairs.iter_mut().flat_map(|pair| [&mut pair.bot, &mut pair.opponent]) {
+            renamed.get(label.as_str()).into_iter().for_each(|name| label.clone_from(name));
+        }
+        let mut standings = json!(summary);
+        for key in ["analysis", "pairs"] {
+            standings.as_object_mut().map(|fields| fields.shift_remove(key));
+        }
         if !renamed.is_empty() {
             rename(&mut standings, &renamed);
         }
@@ -142,7 +152,7 @@ impl LeagueReport {
         for (entry, own) in rejected.into_iter().flatten().zip(self.summary.rejections()) {
             (entry["bot"], entry["reason"]) = (self.redactor.text(&own.bot).into(), Value::Null);
         }
-        standings
+        PublicStandings { standings, pairs }
     }
 
     /// A bot's own name and version, where its code is, and its parameters.
@@ -160,6 +170,13 @@ impl LeagueReport {
             bot.params.iter().map(|(key, value)| format!("{key}={}", redactor.path(value)));
         printable(&[own, origin].into_iter().chain(params).collect::<Vec<_>>().join(", "))
     }
+}
+
+#[derive(Serialize)]
+struct PublicStandings {
+    #[serde(flatten)]
+    standings: Value,
+    pairs: Vec<PairLine>,
 }
 
 fn rename(value: &mut Value, names: &HashMap<&str, &String>) {

@@ -14,6 +14,8 @@ const MOST_PLAYED_OUT: usize = 10;
 const MOST_AGAINST: usize = 400;
 /// A larger league has no crosstable to lead to them.
 const MOST_OPPONENTS: usize = 300;
+/// The same for a ladder, whose lists are copied every few seconds for as long as it is open.
+const MOST_OPPONENTS_ON_LADDER: usize = 50;
 const MOST_IN_TIE: usize = 2000;
 
 /// How a match can be watched, the easiest way first.
@@ -123,10 +125,11 @@ impl Worst {
 }
 
 impl Shortlists {
-    pub(super) fn new(bots: usize) -> Self {
+    pub(super) fn new(bots: usize, is_ladder: bool) -> Self {
+        let most_bots = if is_ladder { MOST_OPPONENTS_ON_LADDER } else { MOST_OPPONENTS };
         let (worst, worst_watchable, against, ties) = Default::default();
         let most_against =
-            if bots > MOST_OPPONENTS { 0 } else { (MOST_AGAINST / bots.max(1)).clamp(2, 50) };
+            if bots > most_bots { 0 } else { (MOST_AGAINST / bots.max(1)).clamp(2, 50) };
         Self { worst, worst_watchable, against, ties, most_against }
     }
 

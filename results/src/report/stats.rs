@@ -54,7 +54,7 @@ impl MatchStats {
     ) -> Self {
         let (active, out): (Vec<_>, Vec<_>) =
             roster.iter().partition(|bot| bot.2 == BotStatus::Active);
-        let matches = lists_matches.then(|| Shortlists::new(roster.len()));
+        let matches = lists_matches.then(|| Shortlists::new(roster.len(), league.ladder.is_some()));
         Self {
             bots: vec![BotStats { matches, ..BotStats::default() }; roster.len()],
             positions: active.iter().chain(&out).map(|bot| bot.0).zip(0..).collect(),

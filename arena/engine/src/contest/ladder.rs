@@ -17,7 +17,7 @@ use crate::bots::Bot;
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::league::Timing;
-use crate::play::{JobSource, Played, Pool};
+use crate::play::{self, JobSource, Played, Pool};
 
 /// How soon a change to the registry is noticed.
 const POLL: Duration = Duration::from_millis(50);
@@ -78,7 +78,8 @@ pub(super) fn play(shared: &Shared<'_>, store: &mut Store) -> Result<Option<Vec<
         next_rested: now,
         next_chart: Some(now),
     };
-    pool.run(&Arc::default(), &mut source, |meeting| meeting.job(&settings))?;
+    let is_own = play::has_own_game(&settings);
+    pool.run(&Arc::default(), &mut source, |meeting| meeting.job(&settings, is_own))?;
     source.next_chart = Some(now);
     source.chart()?;
     Ok(source.is_closed.then(|| source.field.submissions.clone()))

@@ -16,6 +16,9 @@ use crate::seeds::LeagueLuck;
 /// A longer tape of an outside game is not stored, so that match cannot be watched.
 const MOST_TAPED_BYTES: usize = 1 << 20;
 
+/// One meeting in so many is taped in any game, for the highlights on the ladder's page.
+const SHOWCASE_STEP: u32 = 50;
+
 /// Of each version's losses, and of its faults, the last so many keep what it printed.
 const MOST_OUTPUTS: usize = 10;
 
@@ -56,12 +59,12 @@ impl Meeting {
         }
     }
 
-    /// Its next match.
-    pub(super) fn job(&self, league: &League) -> Job {
+    /// Its next match. If the game `is_own`, a page can play that again, and so needs no tape.
+    pub(super) fn job(&self, league: &League, is_own: bool) -> Job {
         let labels = Vec::from_iter(self.table.iter().map(|&bot| &self.field.bots[bot].label));
         Job {
             is_recorded: true,
-            is_taped: true,
+            is_taped: !is_own || self.cycle % SHOWCASE_STEP == 1,
             keeps_output: true,
             weighs_luck: league.weighs_luck,
             ..Job::in_league(

@@ -125,7 +125,7 @@ impl Chromium {
     /// As a PNG.
     pub(super) fn screenshot(&mut self) -> Vec<u8> {
         let mut clip = self.call("Page.getLayoutMetrics", json!({}))["cssContentSize"].take();
-        clip["scale"] = 1.into();
+        (clip["width"], clip["scale"]) = (self.evaluate("innerWidth"), 1.into());
         let picture = self
             .call("Page.captureScreenshot", json!({ "captureBeyondViewport": true, "clip": clip }));
         BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap()

@@ -29,7 +29,9 @@ pub(super) async fn leagues(State(app): State<Arc<App>>) -> Answer {
 }
 
 pub(super) async fn standings(league: League) -> Answer<Response> {
-    kept(league, "standings".into(), |_, it| Ok(it.pages.report.public_standings(it.shows_seed)))
+    let make = |it: &Snapshot| Ok(Reply::json(&it.pages.report.public_standings(it.shows_seed)));
+    league
+        .answer(move |_, snapshot| snapshot.reply("api/standings".into(), || make(snapshot)))
         .await
 }
 
