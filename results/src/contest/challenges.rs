@@ -5,7 +5,7 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::{Deserialize, Serialize};
 
 use super::teams::{key, read_team};
-use super::{Denial, Registry, Result, Team};
+use super::{Denial, Registry, Result, STAFF, Team};
 use crate::render::printable;
 
 /// Of one team, at once.
@@ -58,11 +58,15 @@ impl Registry {
             if !teams.contains(&team.name) {
                 return Err(Denial::Conflict.because("your team has no version that plays yet"));
             }
-            let mut others = staff.iter().chain(&teams).filter(|&name| *name != team.name);
-            let opponent = others.find(|name| key(name) == key(typed)).ok_or_else(|| {
-                Denial::Unknown
-                    .because(format!("no other team or staff bot plays as `{}`", printable(typed)))
-            })?;
+            let others = || teams.iter().chain(staff).filter(|&name| *name != team.name);
+            let find = |typed: &str| others().find(|name| key(name) == key(typed));
+            let opponent =
+                find(typed).or_else(|| find(&format!("{typed} {STAFF}"))).ok_or_else(|| {
+                    Denial::Unknown.because(format!(
+                        "no other team or staff bot plays as `{}`",
+                        printable(typed)
+                    ))
+                })?;
             let waiting =
                 "SELECT count(*) FROM challenges WHERE team = ? AND state IN ('queued', 'playing')";
             if self.number(waiting, [team.id])? >= MOST_WAITING {

@@ -20,6 +20,6 @@ pub use orders::{Order, Outcome};
 pub use registry::{Phase, Registry, Status};
 pub use submissions::{Submission, SubmissionState, Upload, check_file_name};
 pub use team_list::team_names;
-pub use teams::{Invitation, MOST_TEAMS, Team, TeamLine, User};
+pub use teams::{Invitation, MOST_TEAMS, STAFF, Team, TeamLine, User};
 
 type Result<T> = std::result::Result<T, Error>;

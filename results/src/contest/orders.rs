@@ -35,18 +35,15 @@ pub struct Outcome {
 }
 
 impl Registry {
-    /// No team can have a name of the `staff`. `url` is that of the front page, if the organiser has given one.
-    pub fn obey(&self, order: &Order, staff: &[String], url: Option<&str>) -> Result<Outcome> {
+    /// `url` is that of the front page, if the organiser has given one.
+    pub fn obey(&self, order: &Order, url: Option<&str>) -> Result<Outcome> {
         let (address, mut outcome) = (&self.address(url)?, Outcome::default());
         match order {
-            Order::Invite(names) => outcome.invitations = self.invite(names, staff, address)?,
+            Order::Invite(names) => outcome.invitations = self.invite(names, address)?,
             Order::InviteMissing(names) => {
                 let is_missing = |name: &&String| !matches!(self.find_team(name), Ok(Some(_)));
-                outcome.invitations = self.invite(
-                    &Vec::from_iter(names.iter().filter(is_missing).cloned()),
-                    staff,
-                    address,
-                )?;
+                outcome.invitations = self
+                    .invite(&Vec::from_iter(names.iter().filter(is_missing).cloned()), address)?;
             }
             Order::Reissue(name) => outcome.invitations.push(self.reissue(name, address)?),
             Order::Revoke(name) => self.revoke(name)?,

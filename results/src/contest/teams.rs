@@ -10,6 +10,9 @@ use crate::render::printable;
 /// The most teams in a contest.
 pub const MOST_TEAMS: usize = 1000;
 
+/// What the label of every staff bot ends in, and no team's name.
+pub const STAFF: &str = "(staff)";
+
 const LONGEST_NAME: usize = 60;
 
 /// A team of a contest.
@@ -121,15 +124,10 @@ impl Registry {
         })
     }
 
-    /// Adds all of these teams, or none. One that was removed comes back with its versions. No team can
-    /// have a name of the `staff`. The links lead to `address`.
-    pub(super) fn invite(
-        &self,
-        names: &[String],
-        staff: &[String],
-        address: &str,
-    ) -> Result<Vec<Invitation>> {
-        self.change(|| names.iter().map(|name| self.add_team(name, staff, address)).collect())
+    /// Adds all of these teams, or none. One that was removed comes back with its versions.
+    /// The links lead to `address`.
+    pub(super) fn invite(&self, names: &[String], address: &str) -> Result<Vec<Invitation>> {
+        self.change(|| names.iter().map(|name| self.add_team(name, address)).collect())
     }
 
     /// Fails unless `code` lets a team [join](Self::join).
@@ -143,23 +141,23 @@ impl Registry {
     }
 
     /// Adds a team that names itself. It cannot take the place of one that was removed.
-    pub fn join(&self, name: &str, staff: &[String], address: &str) -> Result<Invitation> {
+    pub fn join(&self, name: &str, address: &str) -> Result<Invitation> {
         self.change(|| {
             self.require_open()?;
             if self.number("SELECT count(*) FROM teams WHERE key = ?", [key(name)])? > 0 {
                 return Err(Denial::Conflict.because("another team has that name"));
             }
-            self.add_team(name, staff, address)
+            self.add_team(name, address)
         })
     }
 
-    fn add_team(&self, typed: &str, staff: &[String], address: &str) -> Result<Invitation> {
+    fn add_team(&self, typed: &str, address: &str) -> Result<Invitation> {
         let name = check_name(typed)?;
         let taken = |why: &str| Err(Denial::Conflict.because(format!("`{name}` {why}")));
         if self.find_team(&name)?.is_some() {
             return taken("is a team already; to give it a new token, reissue that");
-        } else if staff.iter().any(|label| key(label) == key(&name)) {
-            return taken("is the name of a staff bot");
+        } else if key(&name).ends_with(STAFF) {
+            return taken("would pass for a staff bot");
         } else if self.number("SELECT count(*) FROM teams WHERE NOT is_removed", [])?
             >= MOST_TEAMS as i64
         {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rusqlite::Row;
+use rusqlite::{OptionalExtension, Row};
 use serde_json::{Value, json};
 
 use super::league::read_json;
@@ -75,6 +75,26 @@ impl Store {
     pub fn set_challenge(&self, cycle: u32) -> Result<(), Error> {
         self.run(|db| {
             Ok(db.execute("REPLACE INTO challenge_cycles VALUES (?)", [cycle]).map(drop)?)
+        })
+    }
+
+    /// Of the meetings that no longer count, deletes all but the latest, which have `most` matches or just more.
+    /// Challenges stay. Call it within [`Store::transaction`].
+    pub fn forget_meetings(&self, most: u32) -> Result<(), Error> {
+        const PAST: &str =
+            "FROM seats WHERE NOT counted AND seat = 0 AND cycle NOT IN challenge_cycles";
+        self.run(|db| {
+            let query = format!("SELECT cycle {PAST} ORDER BY cycle DESC LIMIT 1 OFFSET ?");
+            let first: Option<u32> = db.query_row(&query, [most], |row| row.get(0)).optional()?;
+            for (table, first) in
+                first.iter().flat_map(|first| [("traces", first), ("seats", first)])
+            {
+                let delete = format!(
+                    "DELETE FROM {table} WHERE cycle IN (SELECT cycle {PAST} AND cycle < ?)"
+                );
+                revise(db, db.execute(&delete, [first])?)?;
+            }
+            Ok(())
         })
     }
 
@@ -171,5 +191,60 @@ impl Store {
     /// Writes the league as it is at this moment to a new file, also while it is being played.
     pub fn copy_to(&self, path: &Path) -> Result<(), Error> {
         self.run(|db| Ok(db.execute("VACUUM INTO ?", [path.to_string_lossy()]).map(drop)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::SeatRecord;
+
+    fn store() -> (Store, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        (Store::claim(&folder.path().join("ladder.db")).unwrap(), folder)
+    }
+
+    #[test]
+    fn only_the_oldest_meetings_of_replaced_versions_are_forgotten() {
+        let (store, _folder) = store();
+        let seat = SeatRecord {
+            bot: BotId(1),
+            payoff: None,
+            luck: None,
+            place: 1,
+            buy_ins: 1,
+            repairs: 0,
+            fault: None,
+        };
+        let meeting = |cycle| {
+            let (counted, seats) = (cycle == 2, vec![seat.clone(); 2]);
+            [1, 2].map(|number| MatchRecord {
+                id: MatchId { cycle, number },
+                counted,
+                length: 1,
+                decisions: 1,
+                digest: 0,
+                seats: seats.clone(),
+            })
+        };
+        let fill = || {
+            store.add_matches(&Vec::from_iter((1..=7).flat_map(meeting)), &[])?;
+            store.set_challenge(3)?;
+            store.forget_meetings(3)
+        };
+        store.transaction(fill).unwrap();
+        let mut cycles = Vec::new();
+        store.each_match(1..=7, |played| cycles.push(played.id.cycle)).unwrap();
+        assert_eq!(cycles, [2, 2, 3, 3, 6, 6, 7, 7]);
+    }
+
+    #[test]
+    fn past_scores_stay_few_and_spread_from_the_first_moment_to_the_last() {
+        let (store, _folder) = store();
+        let add = |time| store.add_past_scores(&PastScores { time, scores: BTreeMap::new() });
+        store.transaction(|| (0..=1000).try_for_each(add)).unwrap();
+        let times = Vec::from_iter(store.past_scores().unwrap().iter().map(|past| past.time));
+        assert_eq!((times.len(), times[0], times[99]), (100, 0, 1000));
+        assert!(times.windows(2).all(|pair| pair[1] - pair[0] <= 20), "{times:?}");
     }
 }

@@ -46,9 +46,9 @@ impl Matchmaker {
         }
     }
 
-    /// Whether more meetings of `bot` would tell little.
-    pub fn has_enough(&self, bot: usize) -> bool {
-        self.ladder.meetings[bot] >= ENOUGH_MEETINGS
+    /// How many meetings `bot` has had beyond those after which more tell little. `None` before that.
+    pub fn surplus(&self, bot: usize) -> Option<u64> {
+        self.ladder.meetings[bot].checked_sub(ENOUGH_MEETINGS)
     }
 
     /// The bots for a table of `seats`, from among those that are `free`. `cost` is the time that a bot takes
@@ -63,7 +63,7 @@ impl Matchmaker {
         let mut free = Some(free.to_vec()).filter(|free| free.len() >= seats)?;
         self.rng.shuffle(&mut free);
         let time = |bot: usize| {
-            (self.has_enough(bot), (1e3 * cost(bot)) as u64 * self.ladder.meetings[bot])
+            (self.surplus(bot).is_some(), (1e3 * cost(bot)) as u64 * self.ladder.meetings[bot])
         };
         let newest = (0..free.len()).min_by_key(|&index| time(free[index]))?;
         let bot = free.swap_remove(newest);

@@ -14,6 +14,9 @@ use crate::error::{Error, Result};
 use crate::roster::Entrant;
 use crate::seeds;
 
+/// Of replaced versions. Without a limit, each upload would take longer to enter than the last.
+const MOST_PAST_MATCHES: u32 = 100_000;
+
 /// The teams' present versions, and then the staff's bots. A meeting keeps the field that it began in.
 pub(super) struct Field {
     pub(super) bots: Arc<[Bot]>,
@@ -52,6 +55,7 @@ impl Field {
             let of_teams =
                 store.set_roster(teams.clone().map(|it| (it.record(), BotStatus::Active)))?;
             store.recount_ladder(seats)?;
+            store.forget_meetings(MOST_PAST_MATCHES)?;
             Ok::<_, Error>([of_teams, of_staff].concat())
         })?;
         Ok(Self {

@@ -22,10 +22,13 @@ use crate::play::{self, JobSource, Played, Pool};
 /// How soon a change to the registry is noticed.
 const POLL: Duration = Duration::from_millis(50);
 
-/// Between two meetings, once every version has had enough. A quiet contest then needs little power and disk.
-const REST: Duration = Duration::from_secs(1);
+/// The rest between two meetings once every version has had enough, which doubles with every so many that they
+/// have beyond that. A quiet contest then needs little power and disk, however long it lasts.
+const FIRST_REST: Duration = Duration::from_secs(1);
+const LONGEST_REST: Duration = Duration::from_secs(60);
+const MEETINGS_TO_DOUBLE: u64 = 250;
 
-/// Between two moments of the chart.
+/// Between two moments of the chart, unless fitting would then take more than a twentieth of the time.
 const CHART_STEP: Duration = Duration::from_secs(3);
 
 /// After the deadline, the last versions get at most so long to find their seeding for the final.
@@ -77,6 +80,7 @@ pub(super) fn play(shared: &Shared<'_>, store: &mut Store) -> Result<Option<Vec<
         next_poll: now,
         next_rested: now,
         next_chart: Some(now),
+        chart_step: CHART_STEP,
     };
     let is_own = play::has_own_game(&settings);
     pool.run(&Arc::default(), &mut source, |meeting| meeting.job(&settings, is_own))?;
@@ -116,6 +120,7 @@ struct Tables<'a> {
     next_rested: Instant,
     /// `None` if no score has changed since the last moment of the chart.
     next_chart: Option<Instant>,
+    chart_step: Duration,
 }
 
 /// Who is charged with a meeting's thread. Such a bot gets no other until it is over.
@@ -214,7 +219,7 @@ impl Tables<'_> {
         if !past.scores.is_empty() {
             self.store.transaction(|| self.store.add_past_scores(&past))?;
         }
-        self.next_chart = None;
+        (self.next_chart, self.chart_step) = (None, CHART_STEP.max(20 * started.elapsed()));
         Ok(())
     }
 
@@ -272,8 +277,9 @@ impl Tables<'_> {
         };
         let free = Vec::from_iter((0..costs.len()).filter(is_free));
         let table = self.matchmaker.next(&free, self.seats, |bot| costs[bot])?;
-        if self.matchmaker.has_enough(table[0]) {
-            self.next_rested = Some(Instant::now()).filter(|&now| now >= self.next_rested)? + REST;
+        if let Some(surplus) = self.matchmaker.surplus(table[0]) {
+            let rest = LONGEST_REST.min(FIRST_REST * (1 << (surplus / MEETINGS_TO_DOUBLE).min(16)));
+            self.next_rested = Some(Instant::now()).filter(|&now| now >= self.next_rested)? + rest;
         }
         // A quick bot is not kept from its other matches by a slow opponent.
         let slowest = table.iter().map(|&bot| costs[bot]).fold(0.0, f64::max);
@@ -308,7 +314,7 @@ impl Tables<'_> {
         })?;
         if let Some(tables) = tables {
             self.matchmaker.add(&tables);
-            self.next_chart.get_or_insert(Instant::now() + CHART_STEP);
+            self.next_chart.get_or_insert(Instant::now() + self.chart_step);
         }
         Ok(meeting
             .challenge

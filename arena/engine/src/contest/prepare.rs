@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arena_results::contest::Folder;
+use arena_results::contest::{Folder, STAFF};
 use arena_results::{BotRecord, LadderState, League};
 
 use super::spec::ContestSpec;
@@ -68,13 +68,14 @@ impl Contest {
         let mut staff = builder.named(&spec.staff)?;
         staff.extend(builder.unnamed(&staff)?);
         roster::number_labels(&mut staff);
-        let staff = roster::vet(&context, staff, IfItFails::Refuse)?;
+        let mut staff = roster::vet(&context, staff, IfItFails::Refuse)?;
         if let Some(bot) = staff.iter().find(|bot| !version::takes_every_seat(&context, bot)) {
             return Err(in_file(Error::input(format!(
                 "the staff's `{}` does not play every side",
                 bot.label()
             ))));
         }
+        staff.iter_mut().for_each(|bot| bot.record.label += &format!(" {STAFF}"));
         if context.supervision.of_entries().confines() {
             context.supervision.require_sandbox()?;
             roster::require_out_of_reach(&folder.0)?;
@@ -107,7 +108,7 @@ impl Contest {
         self.staff.iter().map(|bot| bot.record.clone()).collect()
     }
 
-    /// Their labels, which no team can have.
+    /// Their labels.
     pub fn staff_labels(&self) -> Vec<String> {
         self.staff.iter().map(|bot| bot.label().to_owned()).collect()
     }

@@ -129,7 +129,7 @@ impl At {
 }
 
 pub(crate) fn run(engine: &Engine, args: ContestArgs) -> Result<()> {
-    let give = |at: &At, order, output| orders::give(engine, &at.folder(), &order, output);
+    let give = |at: &At, order, output| orders::give(&at.folder(), &order, output);
     let plain = FormatArgs::default();
     match args.command {
         Command::New { at, game } => new::run(engine, &at.folder(), &game),

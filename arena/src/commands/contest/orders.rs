@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use arena_engine::{Contest, Engine, Error, Result, files};
+use arena_engine::{Error, Result, files};
 use arena_results::contest::{Folder, Invitation, Order, Phase, Registry, TeamLine, team_names};
 use arena_results::render::{self, Column, Format, Grid, blank_or, count};
 
@@ -18,22 +18,13 @@ pub(super) fn of_list(path: &Path) -> Result<Order> {
     Ok(Order::InviteMissing(names.map_err(|why| Error::Input(why).at(path.display()))?))
 }
 
-pub(super) fn give(
-    engine: &Engine,
-    folder: &Folder,
-    order: &Order,
-    output: FormatArgs,
-) -> Result<()> {
+pub(super) fn give(folder: &Folder, order: &Order, output: FormatArgs) -> Result<()> {
     // A slip in the settings must not keep the organiser from pausing, or from revoking a token.
     let registry = Registry::open(folder)?;
-    let (staff, url) = match order {
-        Order::Invite(_) | Order::InviteMissing(_) | Order::Reissue(_) => {
-            let contest = Contest::prepare(engine, folder, settings::read(folder)?)?;
-            (contest.staff_labels(), contest.spec.url)
-        }
-        _ => Default::default(),
-    };
-    let outcome = registry.obey(order, &staff, url.as_deref())?;
+    let makes_links =
+        matches!(order, Order::Invite(_) | Order::InviteMissing(_) | Order::Reissue(_));
+    let url = if makes_links { settings::read(folder)?.url } else { None };
+    let outcome = registry.obey(order, url.as_deref())?;
     match order {
         Order::InviteMissing(names) if names.len() > outcome.invitations.len() => {
             let known =

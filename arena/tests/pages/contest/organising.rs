@@ -16,7 +16,7 @@ fn teams_are_invited_all_or_none_and_a_list_adds_those_that_are_missing() {
     folder.ok("contest invite cup Núñez");
     for (names, why) in [
         ("b NÚÑEZ", "a team already"),
-        ("b TFT", "staff bot"),
+        ("b 'tft (Staff)'", "staff bot"),
         ("b ''", "cannot be a team's name"),
         ("b 'x\ty'", "printable"),
     ] {
@@ -97,7 +97,7 @@ fn the_organisers_token_gives_the_same_orders_as_the_commands() {
     let join = |team: &str| {
         cup.server.send("POST /api/join", FORM, format!("code={code}&team={team}")).status
     };
-    assert_eq!(["new", "NEW", "b", "random", ""].map(join), [200, 409, 409, 409, 400]);
+    assert_eq!(["new", "NEW", "b", "random", ""].map(join), [200, 409, 409, 200, 400]);
     order(&cup, "order=no-join-code");
     assert_eq!(join("later"), 404);
     order(&cup, "order=revoke&value=a");

@@ -53,7 +53,7 @@ pub(in crate::server) async fn obey(
         Verb::NoJoinCode => Order::JoinCode(false),
     };
     let obey = move |host: &Host| {
-        host.write(|registry| registry.obey(&order, &host.staff, host.contest.spec.url.as_deref()))
+        host.write(|registry| registry.obey(&order, host.contest.spec.url.as_deref()))
     };
     Ok(Reply::json(&host.apart(obey).await?))
 }

@@ -122,7 +122,7 @@ pub(in crate::server) async fn join(
         host.read(|registry| registry.require_join_code(&code))?;
         host.joins.count(0)?;
         host.write(|registry| {
-            registry.join(&team, &host.staff, &registry.address(host.contest.spec.url.as_deref())?)
+            registry.join(&team, &registry.address(host.contest.spec.url.as_deref())?)
         })
     };
     let invitation = host.apart(join).await?;
