@@ -175,7 +175,7 @@ fn strange_requests_are_refused() {
     let server = served(&folder, "ipd:rounds=2 tft ad --cycles 1", "--allow-host cup.example");
     assert!(server.address.starts_with("127.0.0.1:"));
     let with_host =
-        |host| server.raw(&format!("GET / HTTP/1.1\r\n{host}Connection: close\r\n\r\n")).status;
+        |host| server.raw(format!("GET / HTTP/1.1\r\n{host}Connection: close\r\n\r\n")).status;
     assert_eq!(
         ["Host: cup.example\r\n", "Host: other.example\r\n", ""].map(with_host),
         [200, 403, 400]
@@ -348,7 +348,7 @@ fn a_body_that_never_ends_is_refused() {
     let folder = Folder::new();
     let server = served(&folder, "ipd:rounds=2 tft ad --cycles 1", "--play");
     let head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n";
-    assert_eq!(server.raw(&format!("POST /api/play HTTP/1.1\r\n{head}\r\n{{")).status, 408);
+    assert_eq!(server.raw(format!("POST /api/play HTTP/1.1\r\n{head}\r\n{{")).status, 408);
 }
 
 #[test]

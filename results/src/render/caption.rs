@@ -136,7 +136,14 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
         (any(|line| line.forfeited_all), FORFEITED_ALL),
         (
             any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
-            "open: not yet separated from the next bot; more cycles may change their order.",
+            match summary.ladder {
+                Some(_) => {
+                    "open: not yet separated from the next bot; more matches may change their order."
+                }
+                None => {
+                    "open: not yet separated from the next bot; more cycles may change their order."
+                }
+            },
         ),
         (any(|line| line.exact), "exact: every cycle repeated the same play and score."),
         (

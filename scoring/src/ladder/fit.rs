@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{Ladder, Results};
+use super::totals::{Ladder, Results};
 use crate::elo::{self, ELO_PER_UNIT, Link, Slope, UNSEEN_VARIANCE, expected_share};
 use crate::folds::RISK;
 use crate::linear::{Matrix, add_scaled, dot};

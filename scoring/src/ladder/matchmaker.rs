@@ -1,6 +1,6 @@
 //! Chooses a ladder's next meeting where it tells most.
 
-use super::Ladder;
+use super::totals::Ladder;
 use crate::elo::{self, PRIOR_DRAWS, expected_share};
 use crate::{Score, SeatResult};
 

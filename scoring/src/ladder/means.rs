@@ -5,7 +5,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{Ladder, Results};
+use super::totals::{Ladder, Results};
 use crate::folds::RISK;
 use crate::ranking::{Margins, Scale};
 use crate::{Interval, Standing};

@@ -6,7 +6,7 @@ use arena_results::contest::Submission;
 use arena_results::{BotId, BotStatus, League, Store};
 use arena_scoring::{Ladder, Matchmaker};
 
-use super::run::{News, Shared, lock};
+use super::shared::{News, Shared, lock};
 use super::version::{Builder, Version};
 use crate::bots::{Bot, BuiltCopy};
 use crate::context::MatchContext;

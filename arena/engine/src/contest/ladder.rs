@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 use super::field::Field;
 use super::meeting::{KeptOutputs, Meeting};
-use super::run::Shared;
+use super::shared::Shared;
 use crate::bots::Bot;
 use crate::context::MatchContext;
 use crate::error::{Error, Result};

@@ -10,11 +10,13 @@ mod ladder;
 mod meeting;
 mod prepare;
 mod run;
+mod shared;
 mod spec;
 mod tester;
 mod version;
 
 pub use backup::back_up;
 pub use prepare::Contest;
-pub use run::{ContestRun, News};
+pub use run::ContestRun;
+pub use shared::News;
 pub use spec::{ContestSpec, FinalSpec};

@@ -1,26 +1,20 @@
 //! One run of a contest, which lasts until it is cancelled.
 
-use std::collections::HashMap;
 use std::fs::{self, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use arena_results::contest::{Phase, Registry};
 use arena_results::{FileLock, LadderState, League, Store};
 
 use super::prepare::Contest;
-use super::version::Version;
+use super::shared::{News, Shared, lock};
 use super::{final_league, ladder};
 use crate::engine::{Cancel, Engine};
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
 use crate::{league, seeds};
-
-/// Before work that has failed is tried again.
-const RETRY: Duration = Duration::from_secs(2);
 
 /// How soon a final notices that it is paused or no longer wanted.
 const POLL: Duration = Duration::from_millis(100);
@@ -28,48 +22,12 @@ const POLL: Duration = Duration::from_millis(100);
 /// So many uploads are tested at once, or one for each core. A few slow builds then hold up no other team.
 const FEWEST_TESTERS: usize = 4;
 
-/// What the organiser is to hear of.
-#[derive(Debug)]
-pub enum News {
-    /// Some work has failed, as on a full disk. It is tried again and again.
-    Trouble(Error),
-    /// A version that once passed its test cannot be built or started on this machine now.
-    SitsOut {
-        /// Whose it is.
-        team: String,
-        /// Why.
-        reason: String,
-    },
-    /// A league no longer holds, since the settings or the deadline have changed. It is kept at this path.
-    SetAside(PathBuf),
-    /// The versions are frozen, and the final is being played.
-    FinalBegun,
-    /// The same, but it is for the organiser to play.
-    FinalDescribed,
-    /// All its matches are stored.
-    FinalOver,
-}
-
 /// A contest whose folder is claimed, and whose ladder can be read.
 pub struct ContestRun<'a> {
     shared: Shared<'a>,
     /// The ladder that claiming has set aside.
     old_ladder: Option<PathBuf>,
     _lock: FileLock,
-}
-
-/// What the threads of a run have in common.
-pub(super) struct Shared<'a> {
-    pub(super) engine: Engine,
-    pub(super) contest: &'a Contest,
-    pub(super) registry: Mutex<Registry>,
-    /// By team, the id of its latest good submission, and its version unless that sits out.
-    pub(super) versions: Mutex<HashMap<i64, (i64, Option<Version>)>>,
-    /// How many uploads are being built or tested. The ladder leaves a core to each.
-    pub(super) testing: AtomicUsize,
-    listener: &'a (dyn Fn(News) + Sync),
-    /// So that what comes back with every try is told once.
-    told: Mutex<HashMap<String, Instant>>,
 }
 
 impl<'a> ContestRun<'a> {
@@ -89,16 +47,7 @@ impl<'a> ContestRun<'a> {
             }
         })?;
         fs::remove_dir_all(folder.arriving()).ok();
-        let (versions, testing, told) = Default::default();
-        let shared = Shared {
-            engine: engine.clone(),
-            contest,
-            registry: registry.into(),
-            versions,
-            testing,
-            listener,
-            told,
-        };
+        let shared = Shared::new(engine, contest, registry, listener);
         Ok(Self { old_ladder: shared.settle_ladder()?, shared, _lock })
     }
 
@@ -129,28 +78,6 @@ impl<'a> ContestRun<'a> {
 }
 
 impl Shared<'_> {
-    pub(super) fn tell(&self, news: News) {
-        let mut told = lock(&self.told);
-        told.retain(|_, last| last.elapsed() < 5 * RETRY);
-        let may_recur = matches!(news, News::Trouble(_) | News::FinalBegun);
-        if !may_recur || told.insert(format!("{news:?}"), Instant::now()).is_none() {
-            (self.listener)(news);
-        }
-    }
-
-    /// Tries `work` until it succeeds, and fails only when the engine is cancelled.
-    pub(super) fn persist<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
-        loop {
-            let outcome = work();
-            self.engine.check()?;
-            match outcome {
-                Ok(value) => return Ok(value),
-                Err(error) => self.tell(News::Trouble(error)),
-            }
-            self.engine.pause(RETRY)?;
-        }
-    }
-
     /// Makes sure that there is a ladder with the contest's settings. Results under others are never mixed in, so
     /// it returns where it has put a ladder of those.
     fn settle_ladder(&self) -> Result<Option<PathBuf>> {
@@ -249,8 +176,4 @@ fn set_aside(league: &Path) -> Result<PathBuf> {
     fs::rename(league, &kept)
         .map_err(|why| Error::failure(&format!("rename {}", league.display()), why))?;
     Ok(kept)
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

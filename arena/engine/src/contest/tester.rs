@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arena_results::contest::{Phase, Registry, Submission};
 
-use super::run::{News, Shared, lock};
+use super::shared::{News, Shared, lock};
 use super::version::{Builder, Tested};
 use crate::context::MatchContext;
 use crate::error::{Error, Result};

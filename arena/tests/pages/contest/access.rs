@@ -2,8 +2,8 @@
 
 use super::{Cup, DILEMMA, FORM, always};
 use crate::support::python::bot;
-use crate::support::repository;
 use crate::support::server::eventually;
+use crate::support::{Folder, repository};
 
 /// Each route as the router has it, a request to it and that one's body, and then the status for a stranger, for a
 /// revoked token, for another team, and for the team whose submission and challenge it names.
@@ -162,4 +162,22 @@ fn a_ladder_with_no_team_does_not_tell_its_seed() {
     assert!(cup.server.get("/api/standings").json()["seed"].is_null());
     let plain = crate::support::server::Server::start(&cup.folder, "cup/ladder.db");
     assert!(plain.get("/api/standings").json()["seed"].is_null());
+}
+
+#[test]
+fn behind_https_the_links_are_public_and_the_cookie_is_secure_and_for_the_contests_path() {
+    let cup = Cup::with(Folder::new(), DILEMMA, ("url = 'https://example.org/cup'", ""), &["owls"]);
+    let invitation = &cup.folder.json("contest reissue cup owls")[0];
+    let token = invitation["link"]
+        .as_str()
+        .unwrap()
+        .strip_prefix("https://example.org/cup/sign-in#")
+        .unwrap();
+    let sign_in = |site: &str| {
+        let headers = format!("{FORM}Origin: {site}\r\nReferer: {site}/cup/sign-in\r\n");
+        cup.server.send("POST /api/sign-in", &headers, format!("token={token}"))
+    };
+    assert_eq!(sign_in("https://other.example.org").status, 403);
+    let head = sign_in("https://example.org").head;
+    assert!(head.contains("; secure") && head.contains("path=/cup/;"), "{head}");
 }
