@@ -6,7 +6,6 @@ use arena_results::contest::{Folder, STAFF};
 use arena_results::{BotRecord, LadderState, League};
 
 use super::spec::ContestSpec;
-use super::version;
 use crate::bots::Provided;
 use crate::context::MatchContext;
 use crate::engine::Engine;
@@ -69,7 +68,7 @@ impl Contest {
         staff.extend(builder.unnamed(&staff)?);
         roster::number_labels(&mut staff);
         let mut staff = roster::vet(&context, staff, IfItFails::Refuse)?;
-        if let Some(bot) = staff.iter().find(|bot| !version::takes_every_seat(&context, bot)) {
+        if let Some(bot) = staff.iter().find(|bot| !takes_every_seat(&context, bot)) {
             return Err(in_file(Error::input(format!(
                 "the staff's `{}` does not play every side",
                 bot.label()
@@ -112,4 +111,9 @@ impl Contest {
     pub fn staff_labels(&self) -> Vec<String> {
         self.staff.iter().map(|bot| bot.label().to_owned()).collect()
     }
+}
+
+/// Whether a meeting can seat `bot` everywhere.
+pub(super) fn takes_every_seat(context: &MatchContext, bot: &Entrant) -> bool {
+    bot.bot().seats(context.game.info()).count() == context.game.info().seats()
 }

@@ -8,7 +8,7 @@ use arena_results::grades::main_file_sentence;
 use arena_results::render::count;
 use bytesize::ByteSize;
 
-use super::prepare::Contest;
+use super::prepare::{Contest, takes_every_seat};
 use crate::bots::{BuiltCopy, HandIn, Provided, Unusable};
 use crate::check::{CheckResult, Finding, Trial};
 use crate::context::MatchContext;
@@ -37,11 +37,6 @@ pub(super) struct Tested {
     pub(super) feedback: String,
     /// The disk that its build takes.
     pub(super) bytes: u64,
-}
-
-/// Whether a meeting can seat `bot` everywhere.
-pub(super) fn takes_every_seat(context: &MatchContext, bot: &Entrant) -> bool {
-    bot.bot().seats(context.game.info()).count() == context.game.info().seats()
 }
 
 /// Makes versions of the submissions to one contest.

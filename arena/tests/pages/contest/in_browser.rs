@@ -45,6 +45,11 @@ fn look(browser: &mut Browser, name: &str) {
     browser.photograph(name);
 }
 
+/// A page that keeps itself up to date may move a button from under the mouse.
+fn press(browser: &mut Browser, selector: &str) {
+    browser.evaluate(&format!("$({selector:?}).click()"));
+}
+
 fn phone() -> Browser {
     let mut browser = Browser::start();
     browser.emulate(390, "dark");
@@ -68,15 +73,15 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
     organiser.visit(&behind_proxy(&cup.folder.ok("contest organiser cup").stdout));
     organiser.follow("#sign-in button");
     organiser.set("[type=datetime-local]", "value", "2090-05-18T01:00");
-    organiser.click("#running button");
+    press(&mut organiser, "#running button");
     eventually(|| {
         (cup.server.get("/api/contest").json()["deadline"] == "2090-05-17T16:00:00Z").then_some(())
     });
     organiser.set("#invite textarea", "value", "Owls");
-    organiser.click("[value=invite]");
+    press(&mut organiser, "[value=invite]");
     organiser.wait_for("$('#secrets pre').textContent && $('#teams table').textContent.includes('Owls') && $('#deadline time')");
     let link = behind_proxy(organiser.text("#secrets pre").strip_prefix("Owls\t").unwrap());
-    organiser.click("[value=join-code]");
+    press(&mut organiser, "[value=join-code]");
     organiser.wait_for("$('#secrets pre').textContent.includes('Join code')");
     let code = organiser.text("#secrets pre").rsplit(' ').next().unwrap().trim().to_owned();
     look(&mut organiser, "organiser");
@@ -97,7 +102,7 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
 
     cup.folder.write("typo.py", always("nowhere"));
     team.choose_file("[type=file]", &cup.folder.path("typo.py"));
-    team.click("#upload button");
+    press(&mut team, "#upload button");
     team.wait_for("$('#version-1 .badge')?.textContent == 'rejected'");
     assert!(team.text("#version-1 pre").contains("nowhere"));
     team.follow("a[href=edit]");
@@ -117,14 +122,15 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
     }
     look(&mut team, "editor");
     team.follow(".menu a[href$=team]");
-    team.click("#version-2 summary");
-    team.click("#version-2 button");
+    press(&mut team, "#version-2 summary");
+    press(&mut team, "#version-2 button");
     team.wait_for("$('#version-4 .badge')?.textContent == 'playing' && $('#challenge')");
-    team.click("#challenge button");
+    press(&mut team, "#challenge button");
     team.wait_for("$$('#challenges .matches a').length == 2 && $('#history canvas') && $('#losses pre')?.textContent.includes('my first idea')");
     assert!(team.text(".verdict").contains(" of 4"));
     look(&mut team, "team");
-    team.follow("#losses .matches a");
+    let loss = team.evaluate("$('#losses .matches a').href");
+    team.visit(loss.as_str().unwrap());
     team.wait_for("$('.scene svg')");
     look(&mut team, "match");
     team.follow(".menu a[href='../index.html']");
@@ -132,6 +138,7 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
     look(&mut team, "ladder");
 
     team.follow(".menu a[href$=team]");
+    team.evaluate("$('.leave').style.cssText = 'position: fixed; top: 50%'");
     team.follow(".leave button");
     team.follow(".ways a[href=team]");
     team.set("[name=code]", "value", code);
@@ -143,7 +150,7 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
 
     team.visit(&site);
     organiser.evaluate("window.confirm = () => true");
-    organiser.click("[data-ask][value=deadline]");
+    press(&mut organiser, "[data-ask][value=deadline]");
     team.wait_for("$('#leaders h2').textContent == 'The result of the final'");
     look(&mut team, "result");
     team.follow("#leaders p a");

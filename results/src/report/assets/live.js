@@ -66,10 +66,10 @@ function replacePart(old, fresh) {
 let typedAt = -Infinity;
 addEventListener("input", ({ target }) => target instanceof HTMLInputElement && (typedAt = performance.now()));
 
-/** Whether to replace `part` would close a list or lose a key. @param {Element} part */
+/** Whether to replace `part` would close a list, lose a key, or take away what is being read. @param {Element} part */
 function isInUse(part) {
   const isChoosing = CSS.supports("selector(:open)") && one("select:open", part);
-  return isChoosing || (part.contains(document.activeElement) && performance.now() - typedAt < TYPING_MS);
+  return isChoosing || one("[data-holds][open]", part) || (part.contains(document.activeElement) && performance.now() - typedAt < TYPING_MS);
 }
 
 /** Returns whether every part is now up to date. @param {Document} page */
