@@ -5,6 +5,7 @@ import contextlib
 import http.client
 import json
 import random
+import re
 import sqlite3
 import statistics
 import subprocess
@@ -64,6 +65,12 @@ class Site:
     def is_playing(self, submission: str, team: str) -> bool:
         return bool(json.loads(self.ask(submission, team))["playing"])
 
+    def is_ranked_since(self, cycle: int, team: str) -> bool:
+        """Whether the team's page ranks a version that has lost a later match."""
+        page = self.ask("/team", team).decode()
+        cycles = re.findall(r"matches/(\d+)\.", page)
+        return "Ranked" in page and any(int(own) > cycle for own in cycles)
+
     def meetings(self) -> int:
         """Up to this cycle all are stored."""
         with contextlib.closing(sqlite3.connect(f"file:{self.ladder}?mode=ro", uri=True)) as db:
@@ -97,13 +104,15 @@ def read(site: Site, seed: int) -> list[tuple[str, float]]:
 
 def keep_uploading(site: Site) -> list[tuple[float, float]]:
     """For each upload, the seconds until it has passed, and until its team's page ranks it."""
-    rng, times = random.Random(0), []
+    rng = random.Random(0)
+    times: list[tuple[float, float]] = []
     while not site.is_over.wait(UPLOAD_SECONDS):
         team, started = f"team{TEAMS - 1 - len(times) % (TEAMS // 2)}", time.monotonic()
         submission = site.upload(team, rng)
         wait(lambda: site.is_playing(submission, team))  # noqa: B023
-        passed = time.monotonic() - started
-        wait(lambda: b"provisional score" in site.ask("/team", team))  # noqa: B023
+        # The replaced version may yet end a meeting or two.
+        passed, cycle = time.monotonic() - started, site.meetings() + 20
+        wait(lambda: site.is_ranked_since(cycle, team))  # noqa: B023
         times.append((passed, time.monotonic() - started))
     return times
 
@@ -142,8 +151,8 @@ def measure(site: Site, process: int, matches: int) -> float:
         uploader = pool.submit(keep_uploading, site)
         for mark in range(matches // 5, matches + 1, matches // 5):
             wait(lambda: 2 * site.meetings() >= mark)  # noqa: B023
-            own, bots = (size // 1024 for size in memory(process))
-            print(f"{mark:,} matches: the arena has {own} MiB, and the bots {bots} MiB", flush=True)
+            host, bots = (size // 1024 for size in memory(process))
+            print(f"{mark:,} matches: the arena has {host} MiB, its bots {bots} MiB", flush=True)
         rate = 2 * (site.meetings() - first) / (time.monotonic() - started)
         site.is_over.set()
     pages = [page for reader in readers for page in reader.result()]

@@ -18,6 +18,7 @@ use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::league::Timing;
 use crate::play::{self, JobSource, Played, Pool};
+use crate::system;
 
 /// How soon a change to the registry is noticed.
 const POLL: Duration = Duration::from_millis(50);
@@ -219,6 +220,8 @@ impl Tables<'_> {
         if !past.scores.is_empty() {
             self.store.transaction(|| self.store.add_past_scores(&past))?;
         }
+        // A site in this process reads the ladder about as often, each time on another thread.
+        system::release_free_memory();
         (self.next_chart, self.chart_step) = (None, CHART_STEP.max(20 * started.elapsed()));
         Ok(())
     }

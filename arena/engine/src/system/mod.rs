@@ -7,6 +7,7 @@
 
 pub(crate) mod chance;
 mod confinement;
+mod heap;
 pub(crate) mod keeper;
 #[cfg_attr(all(target_os = "linux", not(feature = "plain-unix")), path = "linux/mod.rs")]
 #[cfg_attr(any(not(target_os = "linux"), feature = "plain-unix"), path = "plain/mod.rs")]
@@ -20,6 +21,7 @@ mod workspace;
 
 pub(crate) use arena_results::FileLock;
 pub(crate) use confinement::{Confinement, Grant};
+pub(crate) use heap::release_free_memory;
 pub use os::free_memory;
 pub(crate) use os::{
     SameCore, SharedFile, Template, can_confine, confine, read_during, readable_when_confined,
