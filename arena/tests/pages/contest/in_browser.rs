@@ -79,11 +79,11 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
     });
     organiser.set("#invite textarea", "value", "Owls");
     press(&mut organiser, "[value=invite]");
-    organiser.wait_for("$('#secrets pre').textContent && $('#teams table').textContent.includes('Owls') && $('#deadline time')");
-    let link = behind_proxy(organiser.text("#secrets pre").strip_prefix("Owls\t").unwrap());
+    organiser.wait_for("$('#invitations pre').textContent && $('#teams table').textContent.includes('Owls') && $('#deadline time')");
+    let link = behind_proxy(organiser.text("#invitations pre").strip_prefix("Owls\t").unwrap());
     press(&mut organiser, "[value=join-code]");
-    organiser.wait_for("$('#secrets pre').textContent.includes('Join code')");
-    let code = organiser.text("#secrets pre").rsplit(' ').next().unwrap().trim().to_owned();
+    organiser.wait_for("$('#invitations pre').textContent.includes('Join code')");
+    let code = organiser.text("#invitations pre").rsplit(' ').next().unwrap().trim().to_owned();
     look(&mut organiser, "organiser");
 
     let mut team = phone();
@@ -144,7 +144,7 @@ fn a_contest_from_the_first_invitation_to_the_result_of_its_final() {
     team.set("[name=code]", "value", code);
     team.set("[name=team]", "value", "Latecomers");
     team.click("#join button");
-    team.wait_for("$('#secrets pre').textContent.includes('sign-in#')");
+    team.wait_for("$('#invitations pre').textContent.includes('sign-in#')");
     team.follow(".menu a[href$=team]");
     assert_eq!(team.text("h1"), "Latecomers");
 

@@ -72,6 +72,8 @@ fn no_deal_comes_twice_and_the_same_upload_keeps_its_record() {
     cup.standings_when(|it| matches(it) > 10);
     cup.restart("cup");
     cup.enter("a", &format!("{dice}# again"));
+    // A challenge is played only once the ladder has the new version.
+    cup.challenge("a", "b");
     let before = matches(&cup.standings_when(|it| matches(it) > 30));
     cup.enter("a", &format!("{dice}# again"));
     cup.challenge("a", "b");

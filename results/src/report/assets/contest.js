@@ -55,10 +55,10 @@ async function answerTo(address, request) {
 }
 
 /** Adds to those that are shown. @param {{invitations?: {team: string, link: string}[], join_code?: string}} answer */
-function showSecrets({ invitations = [], join_code: code }) {
+function showInvitations({ invitations = [], join_code: code }) {
   const lines = [...invitations.map(({ team, link }) => `${team}\t${link}\n`), ...(code ? [`Join code: ${code}\n`] : [])];
   if (!lines.length) return;
-  const section = one("#secrets");
+  const section = one("#invitations");
   one("pre", section).append(...lines);
   section.hidden = false;
   section.scrollIntoView({ block: "nearest" });
@@ -90,7 +90,7 @@ function sendBySelf(form) {
       every("[data-editor]", form).forEach((editor) => (editor.defaultValue = editor.value));
       every("[type=file]", form).forEach((field) => (field.value = ""));
       output.value = form.dataset.done ?? "";
-      showSecrets(answer);
+      showInvitations(answer);
       if (form.dataset.then) location.assign(form.dataset.then);
       if ("follow" in form.dataset) await followTest(answer.id, output);
     } catch (error) {
