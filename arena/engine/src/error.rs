@@ -1,7 +1,7 @@
 //! Why work stops early.
 
 use std::fmt::Display;
-use std::io::ErrorKind;
+use std::io;
 use std::path::PathBuf;
 
 use arena_core::Seed;
@@ -95,6 +95,17 @@ impl Error {
     }
 }
 
+/// Whether the host has no room left, on a disk or in memory. No file of a user's is then to blame.
+pub(crate) fn is_shortage(error: &io::Error) -> bool {
+    use io::ErrorKind::{
+        FileTooLarge, OutOfMemory, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+    };
+    matches!(
+        error.kind(),
+        StorageFull | QuotaExceeded | FileTooLarge | ReadOnlyFilesystem | OutOfMemory
+    )
+}
+
 /// The standard library follows a system error's words with " (os error 2)".
 fn without_error_numbers(text: &str) -> String {
     let mut parts = text.split(" (os error ");
@@ -114,7 +125,7 @@ impl From<arena_results::Error> for Error {
         let reason = without_error_numbers(&error.to_string());
         match error.problem {
             Problem::Storage(_) => Self::Failure(reason),
-            Problem::Open(cause) if cause.kind() == ErrorKind::StorageFull => Self::Failure(reason),
+            Problem::Open(cause) if is_shortage(&cause) => Self::Failure(reason),
             _ => Self::Input(reason),
         }
     }

@@ -392,16 +392,21 @@ fn a_build_that_the_host_has_spoilt_is_not_held_against_an_entry() {
     assert_eq!(line(&folder.json(&league), "ann")["score"], 5.0);
 }
 
-/// A limit on the size of a file stands in for a full disk.
+/// A limit on the size of a file stands in for a full disk. The first leaves no room to copy the entry.
 #[test]
 fn a_cache_with_no_room_stops_a_league_and_rejects_nobody() {
     let folder = with_troubled_build("exit 1");
+    folder.write("in/ann/data.txt", "x".repeat(300_000));
     let league = format!("league {GAME} ac ac:name=too --entries in --cycles 1 --no-sandbox");
-    let (arena, mut shell) = (folder.command(&league), std::process::Command::new("sh"));
-    shell.args(["-c", r#"ulimit -f 1000 && exec "$0" "$@""#]).arg(arena.get_program());
-    shell.args(arena.get_args()).current_dir(folder.path("")).env("ARENA_CACHE", ".cache");
-    let ran = crate::support::Ran::from(shell.output().unwrap());
-    assert!(ran.status == Some(1) && ran.stderr.contains("cannot write to"), "{ran:?}");
+    for blocks in [400, 1000] {
+        let (arena, mut shell) = (folder.command(&league), std::process::Command::new("sh"));
+        shell
+            .args(["-c", &format!(r#"ulimit -f {blocks} && exec "$0" "$@""#)])
+            .arg(arena.get_program());
+        shell.args(arena.get_args()).current_dir(folder.path("")).env("ARENA_CACHE", ".cache");
+        let ran = crate::support::Ran::from(shell.output().unwrap());
+        assert!(ran.status == Some(1) && ran.stderr.contains("cannot write to"), "{ran:?}");
+    }
     std::fs::remove_file(folder.path("trouble")).unwrap();
     assert_eq!(line(&folder.json(&league), "ann")["score"], 5.0);
 }

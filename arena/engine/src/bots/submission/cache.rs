@@ -22,7 +22,7 @@ use super::provided::Provided;
 use super::recipe::{Product, ProductCode, Recipe};
 use crate::bots::library::module;
 use crate::code_files::is_module_name;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, is_shortage};
 use crate::files;
 use crate::limits::TimeLimit;
 use crate::system::{FileLock, Workspace};
@@ -278,10 +278,4 @@ fn make(
         &serde_json::to_string(&outcome).map_err(|why| failed(why.into()))?,
     )?;
     Ok(outcome.product)
-}
-
-/// Whether the host has run out of something.
-fn is_shortage(error: &io::Error) -> bool {
-    use io::ErrorKind::{OutOfMemory, QuotaExceeded, StorageFull};
-    matches!(error.kind(), StorageFull | QuotaExceeded | OutOfMemory)
 }
