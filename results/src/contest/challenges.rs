@@ -1,9 +1,9 @@
 //! The matches that teams ask for, which count for nothing.
 
 use rusqlite::Params;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::{Deserialize, Serialize};
 
+use super::registry::read_state;
 use super::teams::{key, read_team};
 use super::{Denial, Registry, Result, STAFF, Team};
 use crate::render::printable;
@@ -41,12 +41,6 @@ pub enum ChallengeState {
     Played,
     /// It will not be played, as when the opponent has left.
     Failed,
-}
-
-impl FromSql for ChallengeState {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        serde_json::from_value(value.as_str()?.into()).map_err(FromSqlError::other)
-    }
 }
 
 impl Registry {
@@ -124,7 +118,7 @@ impl Registry {
         );
         self.rows(&query, values, |row| {
             let (id, opponent, state, cycle) =
-                (row.get("id")?, row.get("opponent")?, row.get("state")?, row.get("cycle")?);
+                (row.get("id")?, row.get("opponent")?, read_state(row)?, row.get("cycle")?);
             Ok(Challenge { id, team: read_team(row)?, opponent, state, cycle })
         })
     }

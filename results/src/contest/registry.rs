@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, civil};
+use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OpenFlags, Params, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{Denial, Folder, Result};
 
@@ -233,4 +235,10 @@ fn parse_deadline(typed: &str) -> Result<Option<Timestamp>> {
             "expected a deadline such as `2030-05-17 18:00`, `2030-05-17T18:00+02:00`, `48h`, `now` or `none`",
         )),
     }
+}
+
+/// The column `state`, which holds the name that the state has in JSON.
+pub(super) fn read_state<T: DeserializeOwned>(row: &Row<'_>) -> rusqlite::Result<T> {
+    Ok(serde_json::from_value(row.get::<_, String>("state")?.into())
+        .map_err(FromSqlError::other)?)
 }

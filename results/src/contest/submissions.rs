@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Params, Row};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
+use super::registry::read_state;
 use super::teams::read_team;
 use super::{Denial, Folder, Registry, Result, Team, folder, registry};
 use crate::render::printable;
@@ -54,12 +54,6 @@ pub enum SubmissionState {
     Active,
     /// It has failed.
     Rejected,
-}
-
-impl FromSql for SubmissionState {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        serde_json::from_value(value.as_str()?.into()).map_err(FromSqlError::other)
-    }
 }
 
 impl Submission {
@@ -232,7 +226,7 @@ impl Registry {
                 file: self.folder.0.join(row.get::<_, String>("file")?),
                 received: registry::time(row.get("received")?),
                 restores: row.get("restores")?,
-                state: row.get("state")?,
+                state: read_state(row)?,
                 place: row.get("place")?,
                 is_playing: row.get("is_playing")?,
                 feedback: row.get("feedback")?,

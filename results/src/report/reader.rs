@@ -82,25 +82,21 @@ impl LeagueReader {
             let (league, mut kept) = self.resume(store)?;
             let adding = Instant::now();
             let (stored, whole_cycles) = kept.totals.progress(store, &league, u32::MAX)?;
-            let is_ladder = league.ladder.is_some();
-            if whole_cycles > 0 || !is_ladder {
-                kept.add_up_to(store, whole_cycles)?;
-            }
             let is_server = self.purpose == Purpose::Server;
-            if is_server && whole_cycles > 0 && kept.basis.revision.is_some() {
-                gained += adding.elapsed();
-                self.kept = Some(kept.clone());
+            if whole_cycles > 0 {
+                kept.add_up_to(store, whole_cycles)?;
+                if is_server && kept.basis.revision.is_some() {
+                    gained += adding.elapsed();
+                    self.kept = Some(kept.clone());
+                }
             }
-            // A ladder's meetings end in any order, and each is a sample as soon as it does.
-            if is_ladder {
-                kept.add_up_to(store, u32::MAX)?;
+            match Totals::tail(&league, whole_cycles) {
+                Some(end) => kept.add_up_to(store, end)?,
+                None => kept.faults.add(store, whole_cycles.saturating_add(1)..=u32::MAX, false)?,
             }
-            let Kept { basis: Basis { roster, .. }, totals, stats, mut faults, watchable } = kept;
-            if whole_cycles > 0 && !is_ladder {
-                faults.add(store, whole_cycles.saturating_add(1)..=u32::MAX, false)?;
-            }
+            let Kept { basis: Basis { roster, .. }, totals, stats, faults, watchable } = kept;
             let is_analysed = league.pairing.is_none()
-                && !is_ladder
+                && league.ladder.is_none()
                 && roster.len() <= MOST_ANALYSED
                 && (!is_server || whole_cycles == league.cycles);
             let topics = if is_analysed { Topic::ALL.into() } else { Vec::new() };

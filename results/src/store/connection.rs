@@ -55,6 +55,11 @@ impl Store {
         Ok((store.version()? > 0).then_some(store))
     }
 
+    /// As [`Store::open_or_blank`], but also gives `None` if there is no such file.
+    pub fn open_if_any(path: &Path) -> Result<Option<Self>, Error> {
+        if path.exists() { Self::open_or_blank(path) } else { Ok(None) }
+    }
+
     /// Opens a file for writing, creating it if need be. Only one process at a time can.
     pub fn claim(path: &Path) -> Result<Self, Error> {
         let open = || {

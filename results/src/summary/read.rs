@@ -25,10 +25,6 @@ impl Summary {
         store.snapshot(|| {
             let league = store.settings()?;
             let mut totals = Totals::new(store, &league, score)?;
-            if league.ladder.is_some() {
-                totals.add_up_to(store, u32::MAX, |_| {})?;
-                return Self::of(store, &league, totals, 0, options);
-            }
             // Most leagues are complete, and one pass shows that too.
             if league.is_sampled() && store.last_cycle()? >= league.cycles {
                 let mut whole = totals.clone();
@@ -38,7 +34,11 @@ impl Summary {
                 }
             }
             let (stored, whole_cycles) = totals.progress(store, &league, u32::MAX)?;
-            totals.add_up_to(store, whole_cycles, |_| {})?;
+            totals.add_up_to(
+                store,
+                Totals::tail(&league, whole_cycles).unwrap_or(whole_cycles),
+                |_| {},
+            )?;
             Self::of(store, &league, totals, stored, options)
         })
     }
@@ -123,9 +123,11 @@ impl League {
         u64::from(self.cycle_size) * u64::from(self.cycles)
     }
 
-    /// Whether its cycles are samples of the same thing.
+    /// Whether its cycles are samples of the same thing. A ladder's are single meetings.
     pub(super) fn is_sampled(&self) -> bool {
-        self.shard.is_none_or(|shard| shard.count == 1) && self.pairing.is_none()
+        self.shard.is_none_or(|shard| shard.count == 1)
+            && self.pairing.is_none()
+            && self.ladder.is_none()
     }
 }
 
@@ -159,6 +161,12 @@ impl Totals {
         }
         let (later, whole_cycles) = store.progress(self.whole_cycles, last, league.cycle_size)?;
         Ok((self.matches + later, if league.is_sampled() { whole_cycles } else { 0 }))
+    }
+
+    /// What to [add up to](Self::add_up_to), if matches after the `whole_cycles` count too. They do when no cycle is
+    /// whole, and on a ladder, whose meetings end in any order and are each a sample at once.
+    pub(crate) fn tail(league: &League, whole_cycles: u32) -> Option<u32> {
+        if league.ladder.is_some() { Some(u32::MAX) } else { (whole_cycles == 0).then_some(0) }
     }
 
     /// Adds what it lacks of the first `whole_cycles`, or all that is stored if that is 0. `visit`

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use arena_results::contest::Submission;
-use arena_results::{BotId, BotStatus, League, Store};
-use arena_scoring::{Ladder, Matchmaker};
+use arena_results::{BotId, BotStatus, League, MatchRecord, Store};
+use arena_scoring::{Ladder, Matchmaker, SeatResult};
 
 use super::shared::{News, Shared, lock};
 use super::version::{Builder, Version};
@@ -71,9 +71,10 @@ impl Field {
         self.copies.len()
     }
 
-    /// Of a team's present version.
-    pub(super) fn position(&self, id: BotId) -> Option<usize> {
-        self.ids[..self.teams()].iter().position(|&own| own == id)
+    /// What each seat has scored, if the teams' present versions had them all.
+    pub(super) fn results(&self, played: &MatchRecord) -> Option<Vec<SeatResult>> {
+        let position = |id: BotId| self.ids[..self.teams()].iter().position(|&own| own == id);
+        played.seats.iter().map(|seat| Some(seat.result(position(seat.bot)?))).collect()
     }
 
     /// One that knows every match of `store` that counts.
@@ -83,8 +84,7 @@ impl Field {
             if std::mem::replace(&mut cycle, played.id.cycle) != cycle {
                 ladder.end_meeting();
             }
-            let seats = played.seats.iter().map(|seat| Some(seat.result(self.position(seat.bot)?)));
-            seats.collect::<Option<Vec<_>>>().iter().for_each(|table| ladder.add(table));
+            self.results(played).iter().for_each(|table| ladder.add(table));
         })?;
         ladder.end_meeting();
         Ok(Matchmaker::new(ladder, seeds::fresh_seed()?))

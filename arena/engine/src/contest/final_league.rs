@@ -82,8 +82,9 @@ pub(super) fn describe(contest: &Contest, seed: u64) -> Result<LeagueSpec> {
 
 /// Plays what the final lacks. One that is whole is left as it is, whatever has become of its bots' files.
 pub(super) fn play(engine: &Engine, spec: &LeagueSpec, file: &Path) -> Result<()> {
-    let stored = file.exists().then(|| Store::open_or_blank(file)).transpose()?.flatten();
-    if stored.map(|store| Summary::read(&store, None)).transpose()?.is_some_and(|it| it.complete) {
+    if let Some(store) = Store::open_if_any(file)?
+        && Summary::read(&store, None)?.complete
+    {
         return Ok(());
     }
     LeagueRun::prepare(engine, spec)?.play()

@@ -4,12 +4,14 @@
 //! it has done is there or in a league. So it can be killed at any moment, and go on from the folder alone.
 
 mod backup;
+mod chart;
 mod field;
 mod final_league;
 mod ladder;
 mod meeting;
 mod prepare;
 mod run;
+mod seating;
 mod shared;
 mod spec;
 mod tester;

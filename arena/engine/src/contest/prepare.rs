@@ -22,6 +22,8 @@ pub struct Contest {
     pub folder: Folder,
     /// As they were given.
     pub spec: ContestSpec,
+    /// The heading of its pages.
+    pub title: String,
     /// What is played.
     pub game: GameChoice,
     /// What each bot is allowed.
@@ -88,13 +90,9 @@ impl Contest {
             return Err(Error::input("it holds the contest's folder, so no team may be given it")
                 .at(path.display()));
         }
-        Ok(Self { folder, spec, game, limits, settings, staff })
-    }
-
-    /// The heading of its pages.
-    pub fn title(&self) -> String {
-        let name = || self.folder.0.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.spec.title.clone().unwrap_or_else(name)
+        let name = || folder.0.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let title = spec.title.clone().unwrap_or_else(name);
+        Ok(Self { folder, spec, title, game, limits, settings, staff })
     }
 
     /// The game as pages name it.
@@ -103,13 +101,8 @@ impl Contest {
     }
 
     /// The staff's bots.
-    pub fn staff(&self) -> Vec<BotRecord> {
-        self.staff.iter().map(|bot| bot.record.clone()).collect()
-    }
-
-    /// Their labels.
-    pub fn staff_labels(&self) -> Vec<String> {
-        self.staff.iter().map(|bot| bot.label().to_owned()).collect()
+    pub fn staff(&self) -> impl ExactSizeIterator<Item = &BotRecord> {
+        self.staff.iter().map(|bot| &bot.record)
     }
 }
 

@@ -14,6 +14,7 @@ use super::{final_league, ladder};
 use crate::engine::{Cancel, Engine};
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
+use crate::play::Pool;
 use crate::{league, seeds};
 
 /// How soon a final notices that it is paused or no longer wanted.
@@ -56,15 +57,8 @@ impl<'a> ContestRun<'a> {
         let shared = &self.shared;
         self.old_ladder.into_iter().for_each(|path| shared.tell(News::SetAside(path)));
         shared.persist(|| Ok(lock(&shared.registry).requeue_tests()?))?;
-        let cores = thread::available_parallelism().map_or(1, usize::from);
         thread::scope(|scope| {
-            for _ in 0..shared
-                .contest
-                .spec
-                .jobs
-                .map_or(cores, |jobs| jobs.get().into())
-                .max(FEWEST_TESTERS)
-            {
+            for _ in 0..Pool::threads_for(shared.contest.spec.jobs).max(FEWEST_TESTERS) {
                 scope.spawn(|| shared.test_uploads());
             }
             loop {
@@ -83,8 +77,7 @@ impl Shared<'_> {
     fn settle_ladder(&self) -> Result<Option<PathBuf>> {
         let Contest { folder, game, settings, .. } = self.contest;
         let stored =
-            folder.ladder().exists().then(|| Store::open_or_blank(&folder.ladder())).transpose()?;
-        let stored = stored.flatten().map(|store| store.settings()).transpose()?;
+            Store::open_if_any(&folder.ladder())?.map(|store| store.settings()).transpose()?;
         let same_seed = |stored: &League| League { seed: stored.seed, ..settings.clone() };
         let holds = |it: &League| {
             league::fixed(it, &GameChoice::described(it)) == league::fixed(&same_seed(it), game)

@@ -61,18 +61,15 @@ impl<'a> Builder<'a> {
         let mut hand_in = HandIn::at(&submission.file);
         hand_in.label.clone_from(&submission.team.name);
         let supervision = &self.pool.context.supervision.of_entries();
-        match BuiltCopy::of(
-            &hand_in,
-            &self.known.provided,
-            self.contest.spec.sources.builds,
-            supervision,
-        )? {
-            Ok(copy) => self.bytes += copy.size(),
+        let options = self.contest.spec.sources.builds;
+        let copy = match BuiltCopy::of(&hand_in, &self.known.provided, options, supervision)? {
+            Ok(copy) => copy,
             Err(unusable) => return Ok(Err(unusable)),
-        }
+        };
+        self.bytes += copy.size();
+        let entry = Entry { copy: Some(copy), ..hand_in.into() };
         let mut builder = RosterBuilder::new(&mut self.known, &self.contest.game)?;
-        let entry =
-            roster::take_in(&mut builder, &self.pool, vec![Entry::from(hand_in)], &[])?.remove(0);
+        let entry = roster::take_in(&mut builder, &self.pool, vec![entry], &[])?.remove(0);
         let Some((entrant, copy)) = entry.entrant.zip(entry.copy) else {
             return Ok(Err(entry.rejection.expect("an entry plays or is rejected")));
         };

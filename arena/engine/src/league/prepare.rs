@@ -133,8 +133,10 @@ pub(super) fn claim_store(
 
 /// Opens a league to write it.
 pub(super) fn claim(engine: &Engine, path: &Path) -> Result<Store> {
-    let stored = path.exists().then(|| Store::open_or_blank(path).ok()).flatten().flatten();
-    if stored.is_some_and(|store| store.settings().is_ok_and(|league| league.ladder.is_some())) {
+    // This comes before the claim, which a running contest would refuse with less to say.
+    if let Ok(Some(store)) = Store::open_if_any(path)
+        && store.settings().is_ok_and(|league| league.ladder.is_some())
+    {
         return Err(Error::input(
             "this is a contest's ladder, which only `arena contest run` plays",
         )

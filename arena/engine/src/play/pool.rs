@@ -65,10 +65,14 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    /// `jobs` is the number of threads, which is by default that of the cores.
-    pub(crate) fn new(context: &MatchContext, jobs: Option<NonZero<u16>>) -> Result<Self> {
+    /// As many as `jobs`, or else as there are cores.
+    pub(crate) fn threads_for(jobs: Option<NonZero<u16>>) -> usize {
         let cores = || std::thread::available_parallelism().ok();
-        let count = jobs.map(NonZero::from).or_else(cores).map_or(1, NonZero::get);
+        jobs.map(NonZero::from).or_else(cores).map_or(1, NonZero::get)
+    }
+
+    pub(crate) fn new(context: &MatchContext, jobs: Option<NonZero<u16>>) -> Result<Self> {
+        let count = Self::threads_for(jobs);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build();
         let threads = threads.map_err(|error| Error::failure("start threads", error))?;
         let room = Room::shared_by(count);

@@ -31,8 +31,8 @@ pub(crate) struct Entry {
     pub(crate) copy: Option<BuiltCopy>,
 }
 
-/// Builds and tries each of `entries`. `earlier` are the bots that the league has taken before, which need no
-/// trial if they have not changed.
+/// Builds each of `entries` that has no copy yet, and tries it. `earlier` are the bots that the league has taken
+/// before, which need no trial if they have not changed.
 pub(crate) fn take_in(
     builder: &mut RosterBuilder<'_>,
     pool: &Pool,
@@ -46,7 +46,7 @@ pub(crate) fn take_in(
         entries
             .par_iter_mut()
             .with_max_len(1)
-            .filter(|entry| entry.rejection.is_none())
+            .filter(|entry| entry.rejection.is_none() && entry.copy.is_none())
             .try_for_each(|entry| {
                 context.engine().check()?;
                 match BuiltCopy::of(&entry.hand_in, provided, options, supervision)? {

@@ -44,11 +44,11 @@ pub(crate) struct Wish {
 }
 
 pub(crate) struct Lobby {
-    spec: PlaySpec,
-    /// Those of the spec's bots that were not in the league, and could be started.
-    guests: Vec<String>,
-    /// A contest's staff's bots, which are then all that may be played.
-    staff: Option<Vec<BotRecord>>,
+    /// The league's bots that may be played, as they were typed. `None` is every one that is not disqualified.
+    named: Option<Vec<String>>,
+    /// Those that are not in the league, each with its name.
+    guests: Vec<(String, Opponent)>,
+    most_sessions: usize,
     /// The oldest first.
     sessions: Mutex<Vec<(String, Arc<Session>)>>,
     warn: Warn,
@@ -69,38 +69,35 @@ impl Lobby {
                     }
                     other => other,
                 })?;
-                guests.push(typed.clone());
+                guests.push((typed.clone(), Opponent::Guest(typed.clone())));
             }
         }
-        Ok(Self { spec, guests, staff: None, sessions: Mutex::default(), warn })
+        let named = Some(spec.bots).filter(|bots| !bots.is_empty());
+        Ok(Self { named, guests, most_sessions: spec.sessions, sessions: Mutex::default(), warn })
     }
 
-    pub(crate) fn of_staff(staff: Vec<BotRecord>, warn: Warn) -> Self {
-        let spec = PlaySpec { bots: Vec::new(), sessions: SESSIONS_OF_CONTEST };
-        Self { spec, guests: Vec::new(), staff: Some(staff), sessions: Mutex::default(), warn }
+    /// A contest's, in which no team's bot may be played.
+    pub(crate) fn of_staff<'a>(staff: impl Iterator<Item = &'a BotRecord>, warn: Warn) -> Self {
+        let guests = staff.map(|bot| (bot.label.clone(), Opponent::Stored(bot.clone()))).collect();
+        let (named, sessions) = (Some(Vec::new()), Mutex::default());
+        Self { named, guests, most_sessions: SESSIONS_OF_CONTEST, sessions, warn }
     }
 
     /// Each with its public name.
     fn opponents(&self, report: &LeagueReport) -> Vec<(String, Opponent)> {
-        if let Some(staff) = &self.staff {
-            return staff
-                .iter()
-                .map(|bot| (report.redactor.text(&bot.label), Opponent::Stored(bot.clone())))
-                .collect();
-        }
-        let named =
-            Vec::from_iter(self.spec.bots.iter().filter_map(|typed| row_of(report, typed).ok()));
-        let is_allowed = |row: &usize| match self.spec.bots[..] {
-            [] => !report.is_disqualified(*row),
-            _ => named.contains(row),
+        let rows = |named: &Vec<String>| {
+            Vec::from_iter(named.iter().filter_map(|typed| row_of(report, typed).ok()))
+        };
+        let named = self.named.as_ref().map(rows);
+        let is_allowed = |row: &usize| match &named {
+            None => !report.is_disqualified(*row),
+            Some(rows) => rows.contains(row),
         };
         let own = (0..report.bots.len()).filter(is_allowed);
         let own =
             own.map(|row| (report.names[row].clone(), Opponent::Stored(report.bots[row].clone())));
-        let guests = self
-            .guests
-            .iter()
-            .map(|typed| (report.redactor.text(typed), Opponent::Guest(typed.clone())));
+        let guests =
+            self.guests.iter().map(|(name, bot)| (report.redactor.text(name), bot.clone()));
         own.chain(guests).collect()
     }
 
@@ -145,7 +142,7 @@ impl Lobby {
         }
         let mut sessions = lock(&self.sessions);
         let running = sessions.iter().filter(|(_, session)| !session.has_ended()).count();
-        if running >= self.spec.sessions {
+        if running >= self.most_sessions {
             let Some((_, deserted)) = sessions.iter().find(|(_, session)| session.is_deserted())
             else {
                 return Err(Refusal::new(

@@ -19,6 +19,7 @@ const MOST_MOVE_TIME: Duration = Duration::from_secs(10);
 const MOST_MATCH_TIME: Duration = Duration::from_secs(600);
 const MOST_MEMORY: u64 = 1 << 30;
 
+#[derive(Clone)]
 pub(super) enum Opponent {
     Stored(BotRecord),
     /// As it was typed.

@@ -96,10 +96,14 @@ impl Leagues {
             ))
         };
         Self::Contest {
-            ladder: league(contest.folder.ladder(), contest.title(), !contest.staff().is_empty()),
+            ladder: league(
+                contest.folder.ladder(),
+                contest.title.clone(),
+                contest.staff().len() > 0,
+            ),
             final_league: league(
                 contest.folder.final_league(),
-                format!("{}: the final", contest.title()),
+                format!("{}: the final", contest.title),
                 false,
             ),
         }

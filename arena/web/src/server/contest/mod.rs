@@ -69,7 +69,7 @@ impl Host {
         let zip = |it: Download| (it.title, it.name, Reply::new("application/zip", it.bytes));
         Ok(Self {
             app: app.into(),
-            staff: contest.staff_labels(),
+            staff: contest.staff().map(|bot| bot.label.clone()).collect(),
             starters: starters.into_iter().map(zip).collect(),
             python_starter,
             cookie: format!("arena-{}", reader.status()?.mark),

@@ -56,7 +56,7 @@ pub(in crate::server) async fn starter(
 
 pub(in crate::server) async fn status(State(host): State<Arc<Host>>) -> Answer {
     let status = host.apart(|host| host.read(|registry| registry.status())).await?;
-    let (title, deadline) = (host.contest.title(), status.deadline.map(|it| it.to_string()));
+    let (title, deadline) = (&host.contest.title, status.deadline.map(|it| it.to_string()));
     Ok(Reply::json(
         &json!({ "title": title, "phase": status.phase, "deadline": deadline, "staff": host.staff }),
     ))
@@ -122,7 +122,7 @@ async fn page(
     make: impl FnOnce(&Host, &ContestPages<'_>) -> Answer + Send + 'static,
 ) -> Answer<Response> {
     let make = move |host: &Host| {
-        let (title, status) = (&host.contest.title(), &host.read(|registry| registry.status())?);
+        let (title, status) = (&host.contest.title, &host.read(|registry| registry.status())?);
         make(
             host,
             &ContestPages {
