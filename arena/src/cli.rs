@@ -7,8 +7,8 @@ use arena_results::secrets;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    build, check, combine, contest, duel, evolve, exploit, export, faults, grade, league, list,
-    manual, merge, new, perft, play, replay, report, serve, show, solve, sweep,
+    build, check, combine, contest, duel, env, evolve, exploit, export, faults, grade, league,
+    list, manual, merge, new, perft, play, replay, report, serve, show, solve, sweep,
 };
 use crate::messages::Messages;
 use crate::output;
@@ -61,6 +61,8 @@ pub(crate) enum Command {
     Exploit(exploit::ExploitArgs),
     Perft(perft::PerftArgs),
     Manual(manual::ManualArgs),
+    #[command(hide = true)]
+    Env(env::EnvArgs),
 }
 
 impl Command {
@@ -95,6 +97,7 @@ impl Command {
             Self::Evolve(args) => evolve::run(engine, &args),
             Self::Solve(args) => solve::run(engine, &args),
             Self::Exploit(args) => exploit::run(engine, &args),
+            Self::Env(args) => env::run(engine, &args),
             Self::Perft(args) => perft::run(&args),
             Self::Manual(args) => manual::run(&args, Cli::command()),
         }

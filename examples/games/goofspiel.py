@@ -25,7 +25,7 @@ class Goofspiel(arena_game.Game):
         return {"payoffs": (-total, total)}
 
     def __init__(self, setup: arena_game.Setup) -> None:
-        cards = range(1, setup.settings["cards"] + 1)
+        cards = self.cards = range(1, setup.settings["cards"] + 1)
         self.rng = setup.rng
         self.hands = [list(cards), list(cards)]
         self.points = [0, 0]
@@ -57,6 +57,15 @@ class Goofspiel(arena_game.Game):
             "hands": self.hands,
             "points": self.points,
         }
+
+    # These two make it an environment for learners.
+
+    def all_actions(self) -> list[str]:
+        return [str(card) for card in self.cards]
+
+    def tensor(self, seat: int) -> list[list[float]]:
+        piles = self.hands[seat], self.hands[1 - seat], self.prizes, [self.prize]
+        return [[card in pile for card in self.cards] for pile in piles]
 
     def result(self) -> list[float]:
         lead = self.points[0] - self.points[1]

@@ -94,6 +94,16 @@ class Harvest(arena_game.Game):
             "rounds_left": self.rounds_left,
         }
 
+    def all_actions(self) -> dict[str, list[str]]:
+        return {name: list(ORDERS) for name in self.workers[0]}
+
+    def tensor(self, seat: int) -> list[list[list[float]]]:
+        """For learners: a map of each worker, of the rivals, of the grain and of what is seen."""
+        view, field = self.view(seat), range(self.size)
+        workers = [[cell] for cell in view["workers"].values()]
+        maps = [*workers, view["rivals"], view["grain"], self.seen(seat)]
+        return [[[(x, y) in cells for x in field] for y in field] for cells in maps]
+
     def result(self) -> list[float]:
         lead = self.gathered[0] - self.gathered[1]
         return [lead, -lead]

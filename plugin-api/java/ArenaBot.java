@@ -89,6 +89,9 @@ public abstract class ArenaBot {
     /** Sees how a round, hand or game ended. */
     public void observe(Json view) {}
 
+    /** Learns its payoff, once the match has been played to its end. */
+    public void matchOver(double payoff) {}
+
     /** Whether the bot thinks by the clock, so that its matches cannot be repeated. */
     public boolean clocked() {
         return false;
@@ -523,6 +526,9 @@ public abstract class ArenaBot {
                 } else if (type.equals("observe") && player != null) {
                     player.observe(message.get("view"));
                 } else if (type.equals("end")) {
+                    if (player != null && !message.get("payoff").isNull()) {
+                        player.matchOver(message.get("payoff").asDouble());
+                    }
                     player = null;
                 } else if (type.equals("describe") && System.getenv("ARENA_GAME_PROTOCOL") != null) {
                     answer = Map.of("refuse", "this is a bot, not a game; the game comes first");

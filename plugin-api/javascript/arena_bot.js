@@ -168,6 +168,12 @@ class Bot {
    */
   observe(_view) {}
 
+  /**
+   * Learns its payoff, once the match has been played to its end.
+   * @param {number} _payoff
+   */
+  matchOver(_payoff) {}
+
   /** Returns the bot's time as this call of `act` began, or null if the match has no clock. */
   clock() {
     return deciding("clock").clock;
@@ -452,6 +458,9 @@ function run(kind) {
       } else if (message.type === "observe") {
         player?.observe(message.view);
       } else if (message.type === "end") {
+        // A bot may use that name for something else.
+        const hasMethod = typeof player?.matchOver === "function" && player.matchOver.length === 1;
+        if (hasMethod && typeof message.payoff === "number") player?.matchOver(message.payoff);
         player = null;
       } else if (message.type === "describe" && process.env.ARENA_GAME_PROTOCOL) {
         answer = { refuse: "this is a bot, not a game; the game comes first" };

@@ -35,7 +35,11 @@ def import_strategies() -> list[ModuleType]:
     top["_module_random"] = module("random_").RandomGenerator()
     top["Player"], top["Classifiers"] = module("player").Player, module("classifier").Classifiers
     inner["TitForTat"] = module("strategies.titfortat").TitForTat
-    return [module("strategies._strategies"), module("strategies.meta")]
+    modules = [module("strategies._strategies"), module("strategies.meta")]
+    # A strategy of the user's may use any of them, as in `axelrod.TitForTat`.
+    for own in [*modules, module("game"), module("history"), module("random_")]:
+        top.update({name: it for name, it in vars(own).items() if isinstance(it, type)})
+    return modules
 
 
 @functools.cache
@@ -61,17 +65,32 @@ def strategies() -> dict[str, Any]:
     }
 
 
+def find(strategy: str) -> Any:
+    known = strategies()
+    if (chosen := known.get(strategy.lower())) is None:
+        alike = difflib.get_close_matches(strategy.lower(), known)
+        hint = f"; did you mean {' or '.join(known[it].__name__ for it in alike)}?"
+        raise arena_bot.Refusal(f"Axelrod has no `{strategy}`{hint if alike else ''}")
+    return chosen
+
+
+def from_source(source: bytes) -> Any:
+    """A class and its arguments. The source hands them to `keep`."""
+    strategies()
+    kept: list[Any] = []
+    exec(source, {"__name__": "source", "__file__": "source.py", "keep": kept.append})
+    return kept[0]
+
+
 class Bridge(arena_bot.Bot):
     """A strategy of the Axelrod library."""
 
     strategy = arena_bot.Param(str)
+    source = arena_bot.Param(bytes)
+    source.declared["optional"] = True
 
     def __init__(self, setup: arena_bot.Setup) -> None:
-        known = strategies()
-        if (chosen := known.get(self.strategy.lower())) is None:
-            alike = difflib.get_close_matches(self.strategy.lower(), known)
-            hint = f"; did you mean {' or '.join(known[it].__name__ for it in alike)}?"
-            raise arena_bot.Refusal(f"Axelrod has no `{self.strategy}`{hint if alike else ''}")
+        chosen, arguments = from_source(self.source) if self.source else (find(self.strategy), {})
         action, game, player = module("action"), module("game"), module("player")
         rules = setup.rules
         (r, s), (t, p) = ([int(x) if x == int(x) else x for x in row] for row in rules["payoffs"])
@@ -80,7 +99,7 @@ class Bridge(arena_bot.Bot):
         # Some strategies draw from the library's own generator as they are made.
         sys.modules["axelrod"]._module_random.seed((setup.seed + 1) % 2**32)
         # A strategy is shown its opponent, of which it may read only the history.
-        self.player, self.opponent = chosen(), player.Player()
+        self.player, self.opponent = chosen(**arguments), player.Player()
         self.player.set_match_attributes(
             length=float("inf") if rules["random_length"] else rules["rounds"],
             game=game.Game(r=r, s=s, t=t, p=p),

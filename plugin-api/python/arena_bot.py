@@ -42,6 +42,7 @@ __all__ = [
     "Bot",
     "Equity",
     "HandValue",
+    "Layout",
     "Legal",
     "Limits",
     "Move",
@@ -120,6 +121,20 @@ class Equity:
     """The part of the pot that it can expect."""
 
 
+@dataclass(frozen=True)
+class Layout:
+    """What is the same for all of a game's tensors."""
+
+    version: int
+    shape: tuple[int, ...]
+    actions: tuple[str, ...]
+    """The name of the action at each index."""
+
+    @classmethod
+    def read(cls, sent: _Json) -> Layout:
+        return cls(sent["version"], tuple(sent["shape"]), tuple(sent["actions"]))
+
+
 class Refusal(Exception):
     """Raise it in `__init__` to decline a game's settings."""
 
@@ -186,6 +201,10 @@ class Bot(ABC):
     """Fields of the view that it never reads, which the game may then leave out to save time. In
     hold'em, `("counts",)` saves most of each message."""
 
+    setup_chance: ClassVar[bool] = True
+    """Clear it if no chance that its file draws as it loads can matter, as when a library fills a
+    network before the weights are read. It is then loaded once, and not for each cycle."""
+
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.rng = random.Random(setup.seed)
@@ -201,6 +220,42 @@ class Bot(ABC):
 
     def observe(self, view: View) -> None:  # noqa: B027
         """Sees how a round, hand or game ended."""
+
+    def match_over(self, payoff: float) -> None:  # noqa: B027
+        """Learns its payoff, once the match has been played to its end."""
+
+    def probabilities(self, view: View, legal: list[str]) -> Mapping[str, float] | None:
+        """Tells `arena exploit` how likely `act` would be to choose each action, by name.
+
+        The view may be one that never comes, so it must change nothing. None means it cannot tell.
+        """
+        return None
+
+    def probabilities_of_each(self, views: list[View], legal: list[str]) -> list[Any] | None:
+        """The same for many views. Override it only for speed, with `tensors_of_each`."""
+        seat, reported = _acting("probabilities_of_each"), []
+        for seat.row, view in enumerate(views):
+            if (shares := self.probabilities(view, legal[:])) is None:
+                return None
+            reported.append(shares)
+        return reported
+
+    def layout(self) -> Layout:
+        """Describes the game's tensors. It raises `Refusal` if the game has none."""
+        return (_starting or _acting("layout")).ask_layout()
+
+    def tensors(self) -> tuple[Any, dict[str, Any]]:
+        """Returns the observation that an environment would give, and each legal action's index.
+
+        The observation is a NumPy array. The indices are by name, or in a move in parts by part and
+        then by name.
+        """
+        observations, indices = Bot.tensors_of_each(self)
+        return observations[_acting("tensors").row], indices
+
+    def tensors_of_each(self) -> tuple[Any, dict[str, Any]]:
+        """The same with a row for each view, during `probabilities_of_each`."""
+        return _acting("tensors").ask_tensors()
 
     def time_left(self) -> float:
         """Returns the seconds that this move may still take, during `act`.
@@ -843,6 +898,13 @@ def _looks_ahead(bot: type[Bot]) -> bool:
     return any("position" in code.co_names for code in codes)
 
 
+def _has_own(bot: type[Bot], method: str) -> bool:
+    """Whether it overrides that, and does not merely use the name for something else."""
+    own, usual = getattr(bot, method), getattr(Bot, method)
+    count = own.__code__.co_argcount if isinstance(own, types.FunctionType) else None
+    return own is not usual and count == usual.__code__.co_argcount
+
+
 class _NoAnswer(BaseException):
     """A transcript has no answer to a question. A bot's `except Exception` lets it through."""
 
@@ -850,6 +912,8 @@ class _NoAnswer(BaseException):
 # Set during `act`. They are not attributes of the bot, which need not call `Bot.__init__`.
 _seat: _Seat | None = None
 _decision: _Decision | None = None
+_starting: _Seat | None = None
+"""Set during `__init__`."""
 
 _CARDS = frozenset(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 
@@ -951,29 +1015,45 @@ class _Seat:
         self.offers: Sequence[str] = ()
         self.habits: _Habits | None = None
         self.rules: Any = None
+        self.layout: Layout | None = None
+        self.tensors: tuple[Any, _Json] | None = None
+        self.row = 0
+        """Among those, that of the view at hand."""
+        self.kept: _Json = {}
+        """The contents of the file parameters that are not sent with each match."""
         self.may_borrow, self.looks_ahead = False, _looks_ahead(bot)
         if self.looks_ahead and __file__.startswith("<arena>"):
             __import__("arena_game")  # So that no fork has to compile it.
         # The bot's set-up ends here. A fork would lack any threads that it has started.
         self.setup_facts = {"forks": hasattr(os, "fork") and len(sys._current_frames()) == 1}
         if _chance:
-            self.setup_facts["setup_chance"] = _chance.end_setup()
+            self.setup_facts["setup_chance"] = _chance.end_setup() and bool(bot.setup_chance)
 
     def answer(self, message: _Json) -> _Json:
-        global _seat, _decision
+        global _seat, _decision, _starting
         kind = message["type"]
         try:
             if kind == "act" and self.player is not None:
                 _seat, self.clock, self.started = self, message.get("clock"), time.monotonic()
                 return {"action": self.player.act(message["view"], message["legal"])}
             elif kind == "start":
-                self.player = None
+                self.player, self.layout, _starting = None, None, self
                 self.start(message)
                 return self.answer_to_start()
             elif kind == "observe" and self.player is not None:
                 self.player.observe(message["view"])
+            elif kind == "probabilities" and self.player is not None:
+                _seat, self.clock, self.started = self, None, time.monotonic()
+                reported = self.player.probabilities_of_each(message["views"], message["legal"])
+                return {"probabilities": reported and list(map(_shares, reported))}
             elif kind == "end":
-                self.player = None
+                player, self.player = self.player, None
+                if player is not None and "payoff" in message and _has_own(self.bot, "match_over"):
+                    self.bot.match_over(player, message["payoff"])
+            elif kind == "keep":
+                params = _params(self.bot)
+                self.kept = {name: params[name].read(it) for name, it in message["params"].items()}
+                return {"kept": True}
             elif kind == "describe" and "ARENA_GAME_PROTOCOL" in os.environ:
                 return {"refuse": "this is a bot, not a game; the game comes first"}
             elif kind == "describe":
@@ -992,8 +1072,25 @@ class _Seat:
             has_parts = is_list_wanted and isinstance(message.get("legal"), dict)
             return {"error": _report(error) + (_HAS_PARTS if has_parts else "")}
         finally:
-            _seat = _decision = None
+            _seat = _decision = _starting = self.tensors = None
+            self.row = 0
         return {}
+
+    def ask_layout(self) -> Layout:
+        if self.layout is None:
+            if "layout" not in (answer := self.exchange({"ask": "layout"})):
+                raise Refusal(f"it needs a game with tensors, and {answer['reason']}")
+            self.layout = Layout.read(answer["layout"])
+        return self.layout
+
+    def ask_tensors(self) -> tuple[Any, _Json]:
+        if self.tensors is None:
+            import numpy
+
+            shape, answer = self.ask_layout().shape, self.exchange({"ask": "tensors"})
+            values = numpy.frombuffer(bytearray(binascii.a2b_base64(answer["observations"])), "<f4")
+            self.tensors = values.reshape(-1, *shape), answer["indices"]
+        return self.tensors
 
     def borrow_rules(self) -> Any:
         """Returns the game's code, if it runs here. The arena is asked once in a match."""
@@ -1009,6 +1106,8 @@ class _Seat:
         if getattr(getattr(self.player, "observe", None), "__func__", None) is Bot.observe:
             omit.append("observe")
         declared = {"clocked": bool(self.bot.clocked), "repeatable": bool(self.bot.repeatable)}
+        if _has_own(self.bot, "probabilities") or _has_own(self.bot, "probabilities_of_each"):
+            declared["probabilities"] = True
         return {**declared, "omit": omit, **self.setup_facts}
 
     def start(self, message: _Json) -> None:
@@ -1041,11 +1140,20 @@ class _Seat:
         # The values are there before `__init__` runs.
         player, sent = self.bot.__new__(self.bot), message.get("params") or {}
         for name, param in params.items():
-            if name not in sent and param.default is None:
+            if name not in sent and name in self.kept:
+                setattr(player, name, self.kept[name])
+            elif name in sent or param.default is not None:
+                setattr(player, name, param.read(sent.get(name, param.default)))
+            elif not param.declared.get("optional"):
                 raise Refusal(f"it needs a value for `{name}`")
-            setattr(player, name, param.read(sent.get(name, param.default)))
         self.bot.__init__(player, setup)
         self.player = player
+
+
+def _shares(reported: Any) -> dict[str, float]:
+    if not isinstance(reported, Mapping):
+        raise TypeError(f"probabilities() must return a dict by action, not {reported!r:.200}")
+    return {name: float(share) for name, share in reported.items()}
 
 
 _NO_ANSWER = (

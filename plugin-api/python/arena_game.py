@@ -154,6 +154,11 @@ class Game(ABC):
         {"shapes": [{"shape": "grid", "rows": ["x.o", "..x"], "pieces": {"x": 0, "o": 1}}]}."""
         return None
 
+    # For learners, a game also has `all_actions` and a method `tensor(self, seat)`. The first is a
+    # list of every action's name, or for moves in parts a dict of such lists, or a method that
+    # returns either. The second returns what the seat may know, as numbers in a list or an array
+    # of one shape. A method `action_index(self, seat, name)` may say where a name is in the list.
+
     def copy(self: _G) -> _G:
         """Returns an independent position, with any generator in it seeded afresh.
 
@@ -721,6 +726,8 @@ class _Server:
         """Each with its number of seats, and the seed of the step that led to it."""
         self.picker = random.Random(0)
         self.lender = _Lender(rules)
+        self.indices: dict[Any, int] | None = None
+        """By an action's name, or by its part and its name."""
 
     def answer(self, request: _Json) -> str:
         try:
@@ -731,6 +738,10 @@ class _Server:
                 return _encode(_with_files(self.step(kind, request)))
             if kind == "view" or kind == "draw":
                 return self.show(kind, request["position"], request.get("seat"))
+            if kind == "tensor":
+                return self.tensor(request["position"], request["seat"])
+            if kind == "layout":
+                return _encode({"layout": self.layout(request["seats"])})
             if kind == "snapshot":
                 game = self.positions[request["position"]][0]
                 return _encode({"python": _snapshot(game, request["seed"])})
@@ -786,6 +797,34 @@ class _Server:
             status["chance"] = True
         return status
 
+    def layout(self, seats: int) -> _Json | None:
+        _rng.begin(0, True)
+        game: Any = self.rules(Setup(dict(self.settings), seats, _rng))
+        if not callable(getattr(game, "tensor", None)) or not (keys := _all_actions(game)):
+            return None
+        names = [it if isinstance(it, str) else " ".join(it) for it in keys]
+        return {"shape": _flattened(game.tensor(0))[0], "actions": names}
+
+    def tensor(self, number: int, seat: int) -> str:
+        game: Any
+        game, _, seed = self.positions[number]
+        _rng.begin(f"{seed} {seat}", False)
+        if self.indices is None:
+            self.indices = {key: index for index, key in enumerate(_all_actions(game))}
+        keys = _keys(_legal(game, seat)) if seat in _to_act(game) else []
+        if hasattr(game, "action_index"):
+            indices = [operator.index(game.action_index(seat, key)) for key in keys]
+        elif missing := [key for key in keys if key not in self.indices]:
+            raise _Mistake(f"all_actions lacks the legal action {missing[0]!r}")
+        else:
+            indices = [self.indices[key] for key in keys]
+        tensor = game.tensor(seat)
+        try:
+            values = list(map(float, _flattened(tensor)[1]))
+            return _encode({"tensor": values, "indices": indices})
+        except (TypeError, ValueError):
+            _blame(game, "tensor", "must return finite numbers in a list or an array", tensor)
+
     def show(self, kind: str, number: int, seat: Any) -> str:
         game, _, seed = self.positions[number]
         _rng.begin(f"{seed} {seat}", False)
@@ -803,6 +842,32 @@ class _Server:
             return _encode({"view": view})
         except (TypeError, ValueError) as error:
             _blame(game, "view", f"must return JSON ({error})", view)
+
+
+def _keys(actions: _Legal) -> list[Any]:
+    """The names of a list, or each part with each of its names."""
+    if isinstance(actions, Mapping):
+        return [(part, name) for part, names in actions.items() for name in names]
+    return list(actions)
+
+
+def _all_actions(game: Any) -> list[Any]:
+    given = getattr(game, "all_actions", None)
+    keys = _keys((given() if callable(given) else given) or ())
+    if not all(isinstance(key, (str, tuple)) for key in keys):
+        raise _Mistake(f"all_actions must name each action with a string, not {keys!r:.200}")
+    return keys
+
+
+def _flattened(tensor: Any) -> tuple[list[int], list[Any]]:
+    """The shape and the numbers of an array, or of lists within lists."""
+    if hasattr(tensor, "shape") and hasattr(tensor, "ravel"):
+        return list(tensor.shape) or [1], tensor.ravel().tolist()
+    shape, values = [], [tensor]
+    while values and hasattr(values[0], "__len__") and not isinstance(values[0], str):
+        shape.append(len(values[0]))
+        values = [item for row in values for item in row]
+    return shape or [1], values
 
 
 def _report(error: Exception) -> str:

@@ -206,6 +206,26 @@ class OpenSpiel(arena_game.Game):
             view["state"] = str(state)
         return view
 
+    def all_actions(self) -> list[str]:
+        """OpenSpiel's numbers, since an action's name may differ by position."""
+        kind = self.kind
+        has_tensor = kind.provides_information_state_tensor or kind.provides_observation_tensor
+        return [str(number) for number in range(self.game.num_distinct_actions() * has_tensor)]
+
+    def action_index(self, seat: int, name: str) -> int:
+        return self.actions(seat)[name]
+
+    def tensor(self, seat: int) -> Any:
+        """Its information state where anything is hidden, and otherwise its observation."""
+        import numpy
+
+        kind = self.kind
+        recalls = kind.provides_information_state_tensor and not (
+            self.perfect_information and kind.provides_observation_tensor
+        )
+        name = "information_state_tensor" if recalls else "observation_tensor"
+        return numpy.reshape(getattr(self.state, name)(seat), getattr(self.game, f"{name}_shape")())
+
     def draw(self, seat: int | None) -> str:
         if seat is None or self.perfect_information:
             return str(self.state)

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arena_core::{Game, Seat};
+use arena_core::{Game, MatchSwitch, Seat};
 use serde_json::{Map, Value};
 
 use crate::engine::Engine;
@@ -85,6 +85,13 @@ impl MatchContext {
             supervision,
             overheard: None,
         })
+    }
+
+    /// The same with a game of its own, whose code holds all the matches of `switch`.
+    pub(crate) fn switched_by(&self, switch: &MatchSwitch) -> Result<Self> {
+        let WorkerConfig { game, headcount, limits, .. } = &*self.config;
+        let code = switch.control(games::supervised(game, *headcount, &self.supervision));
+        Ok(Self { game: game.build_with(*headcount, *limits, code)?, ..self.clone() })
     }
 
     pub(crate) fn engine(&self) -> &Engine {

@@ -15,6 +15,7 @@ mod contest;
 mod context;
 mod duel;
 mod engine;
+mod env;
 mod error;
 mod event;
 mod evolve;
@@ -54,6 +55,7 @@ pub use check::{
 pub use contest::{Contest, ContestRun, ContestSpec, FinalSpec, News, back_up};
 pub use duel::{Duel, DuelSpec, DuelStanding, DuelTerms, FaultTally};
 pub use engine::{Cancel, Engine};
+pub use env::{EnvSpec, Environment, OpponentsSpec, TableFault};
 pub use error::{Error, GameError, Repeat, Result};
 pub use event::{Event, Notice, Task};
 pub use evolve::{

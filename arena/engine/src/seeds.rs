@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use arena_core::{Seat, Seed};
 use arena_results::League;
+use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::schedule::BySeat;
@@ -28,6 +29,18 @@ pub(crate) fn given_or_fresh(given: Option<u64>) -> Result<u64> {
 pub(crate) fn for_purpose(league: u64, purpose: &str, subject: &str) -> Seed {
     let material = format!("{league} {purpose} {subject}");
     Seed::from(blake3::derive_key("arena purpose v1", material.as_bytes()))
+}
+
+/// So many seeds for the episode with this `number`, of an environment with this `seed`.
+pub(crate) fn for_episode(seed: u64, number: u64, count: usize) -> SmallVec<[Seed; 4]> {
+    static KEY: LazyLock<[u8; 32]> = LazyLock::new(|| blake3::derive_key("arena episode v1", &[]));
+    let mut hasher = blake3::Hasher::new_keyed(&KEY);
+    let mut all = SmallVec::<[[u8; 32]; 4]>::from_elem([0; 32], count);
+    hasher
+        .update([seed, number].map(u64::to_le_bytes).as_flattened())
+        .finalize_xof()
+        .fill(all.as_flattened_mut());
+    all.into_iter().map(Seed::from).collect()
 }
 
 /// All that a league's chance follows from.
@@ -71,7 +84,7 @@ fn for_match(league: u64, cycle: u32, lineup: &[&str]) -> (Seed, BySeat<Seed>) {
     static KEY: LazyLock<[u8; 32]> = LazyLock::new(|| blake3::derive_key("arena match v1", &[]));
     let mut sorted = BySeat::from_slice(lineup);
     sorted.sort_unstable();
-    let mut meeting = smallvec::SmallVec::<[u8; 256]>::new();
+    let mut meeting = SmallVec::<[u8; 256]>::new();
     meeting.extend(league.to_le_bytes().into_iter().chain(cycle.to_le_bytes()));
     for label in sorted {
         // Labels have no control characters, so a zero byte ends each without ambiguity.

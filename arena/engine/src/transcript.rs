@@ -155,6 +155,10 @@ impl Player for Followed<'_> {
         self.record.observe(view)
     }
 
+    fn paid(&mut self, payoff: f64) {
+        self.program.iter_mut().for_each(|program| program.paid(payoff));
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
         self.tell(|program| program.finish())?;
         self.record.finish()

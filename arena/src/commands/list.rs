@@ -71,7 +71,7 @@ pub(crate) fn run(engine: &Engine, args: &ListArgs) -> Result<()> {
     output::print(&match args.output.format() {
         Format::Json => render::json(&contents),
         Format::Table => contents.outline(),
-        format @ (Format::Csv | Format::Markdown) => contents.grid().render(format),
+        format @ (Format::Csv | Format::Markdown | Format::Latex) => contents.grid().render(format),
     })
 }
 

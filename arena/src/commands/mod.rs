@@ -7,6 +7,7 @@ pub(crate) mod combine;
 pub(crate) mod contest;
 mod decision_line;
 pub(crate) mod duel;
+pub(crate) mod env;
 mod epilogue;
 pub(crate) mod evolve;
 pub(crate) mod exploit;

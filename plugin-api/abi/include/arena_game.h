@@ -118,6 +118,16 @@ typedef struct arena_game {
 
     /* Gives `arena_print` the JSON of a scene, which the browser shows in place of the drawing. */
     void (*scene)(arena_context *game, const void *state, size_t seat);
+
+    /* For learners, with `tensor`: gives `arena_print` the shape of an observation and the names of all
+     * actions, as in {"shape": [2, 3, 3], "actions": ["a1", "a2"]}. `game->seats` is set. */
+    void (*layout)(arena_context *game);
+
+    /* Writes what `seat` may know into `values`, which are `count` zeros. Its last index changes fastest. */
+    void (*tensor)(arena_context *game, const void *state, size_t seat, float *values, size_t count);
+
+    /* The place of a legal action among the layout's. By default that is its number. */
+    size_t (*index)(arena_context *game, const void *state, size_t seat, arena_action action);
 } arena_game;
 
 /* What a library's entry point returns. It and all that it points to must never change. */
@@ -160,7 +170,7 @@ static inline void arena_part(arena_context *game, const char *name) {
     else game->begin_part(game, name, strlen(name));
 }
 
-/* Adds text as `printf` would, in `view`, `name_action`, `draw` and `scene`. */
+/* Adds text as `printf` would, in `view`, `name_action`, `draw`, `scene` and `layout`. */
 #ifdef __GNUC__
 __attribute__((format(printf, 2, 3)))
 #endif

@@ -71,6 +71,9 @@ pub struct Game {
     pub play_out: Option<unsafe extern "C" fn(*mut Context, *mut c_void, u32, u64) -> u32>,
     pub leave: Option<unsafe extern "C" fn(*mut Context)>,
     pub scene: Option<ForSeat>,
+    pub layout: Option<unsafe extern "C" fn(*mut Context)>,
+    pub tensor: Option<unsafe extern "C" fn(*mut Context, *const c_void, usize, *mut f32, usize)>,
+    pub index: Option<unsafe extern "C" fn(*mut Context, *const c_void, usize, u64) -> usize>,
 }
 
 #[repr(C)]

@@ -1,15 +1,16 @@
-//! What a game provides to the host: its rules, its notation, and any optional abilities.
+//! What a game provides to the host: its rules, its notation, its tensors, and any optional abilities.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::player::{Player, Stop};
+use crate::player::{Abort, Player, Stop};
+use crate::tensors::Tensors;
 use crate::{Counters, Info, Malformed, Notation, Rng, Seat, Seed, SharedPositions, State, Word};
 
-/// A game with its settings. Whatever has the three parts is one.
-pub trait Game: Rules + Notation + Abilities + Send + Sync {}
+/// A game with its settings. Whatever has the four parts is one.
+pub trait Game: Rules + Notation + Tensors + Abilities + Send + Sync {}
 
-impl<G: Rules + Notation + Abilities + Send + Sync> Game for G {}
+impl<G: Rules + Notation + Tensors + Abilities + Send + Sync> Game for G {}
 
 /// All that the referee needs of a game.
 pub trait Rules {
@@ -91,6 +92,23 @@ pub trait Abilities: Rules {
         _sit: &mut Sit<'_>,
     ) -> Result<Option<f64>, Stop> {
         Ok(None)
+    }
+
+    /// The same, exactly, by the [probabilities](Player::probabilities) that the bot reports. `None` if it
+    /// reports none, or the game has no way to tell.
+    fn exact_exploitability(&self, _seed: Seed, _sit: &mut Sit<'_>) -> Result<Option<f64>, Stop> {
+        Ok(None)
+    }
+
+    /// Draws the present position for `seat`, whose latest view is `view`. `None` if [`Notation::draw`] leaves
+    /// nothing to the commentary, and so does that.
+    fn render(
+        &self,
+        _seat: Seat,
+        _view: &[Word],
+        _names: &[String],
+    ) -> Option<Result<String, Abort>> {
+        None
     }
 
     /// Plays so many `units` in each of its styles of local best response, against a bot that

@@ -7,7 +7,8 @@ use crate::look_ahead::Slot;
 use crate::player::Abort;
 pub use crate::status::{Actions, Change, GameFailure, Status};
 use crate::survey::{Node, Survey};
-use crate::{Seat, Word};
+use crate::tensors::Layout;
+use crate::{Action, Seat, Word};
 
 /// Keeps positions in numbered slots, and plays on from them. [`Positions`](crate::Positions) is its
 /// only caller, and passes only slots that are filled and actions that are legal.
@@ -26,6 +27,24 @@ pub trait GameCode: Send {
     /// The same of the present position, for the referee and not for a bot that looks ahead.
     fn show(&mut self, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
         self.view(Slot::PRESENT, seat, detail)
+    }
+
+    /// That of its tensors, if it has any.
+    fn layout(&mut self) -> Result<Option<Layout>, Abort> {
+        Ok(None)
+    }
+
+    /// Writes the observation of `seat` into `values`, which come as zeros and have the layout's size. It
+    /// adds to `indices` that of each of the seat's `legal` actions.
+    fn tensor(
+        &mut self,
+        _slot: Slot,
+        _seat: Seat,
+        _legal: &[Action],
+        _values: &mut [f32],
+        _indices: &mut Vec<usize>,
+    ) -> Result<(), Abort> {
+        Err(Abort::new("this game has no tensors"))
     }
 
     /// Has [`survey`](crate::survey_from) done in the code's own process. `None` if that is this one.
@@ -54,8 +73,8 @@ pub trait GameCode: Send {
 pub enum Loan {
     /// Its code and its settings.
     Rules,
-    /// A copy of the present position, whose chance follows from this seed.
-    Snapshot(u64),
+    /// A copy of this position, whose chance follows from this seed.
+    Snapshot(Slot, u64),
 }
 
 /// What is known of a game's process from outside.

@@ -49,6 +49,8 @@ pub mod referee;
 #[cfg(feature = "host")]
 pub mod scene;
 #[cfg(feature = "host")]
+mod shared_code;
+#[cfg(feature = "host")]
 mod state;
 #[cfg(feature = "host")]
 mod status;
@@ -58,6 +60,8 @@ pub mod survey;
 mod survey_walk;
 #[cfg(feature = "host")]
 pub mod tape;
+#[cfg(feature = "host")]
+pub mod tensors;
 #[cfg(feature = "host")]
 mod verdict;
 
@@ -69,8 +73,9 @@ pub use {
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},
     notation::{AskedPart, Notation, ViewNotation},
-    positions::{OpenCode, Positions, SharedPositions},
+    positions::{OpenCode, ParkedMatch, Positions, SharedPositions},
     promises::Promises,
+    shared_code::MatchSwitch,
     state::{Applied, Illegal, SeatOutcome, State, Step},
     survey_walk::survey_from,
 };

@@ -16,11 +16,41 @@ pub trait Player {
     fn observes(&self) -> bool {
         true
     }
+    /// Is told its payoff just before `finish`, if the match was played to its end.
+    fn paid(&mut self, _payoff: f64) {}
     /// Leaves the table. Called once, also after a fault, but not after an [`Abort`].
     fn finish(&mut self) -> Result<(), Stop>;
-    /// How likely it would be to choose each action, were this its view. Empty if it cannot tell.
-    fn probabilities(&mut self, _: &[Word], _: Legal<'_>) -> Result<Vec<(Action, f64)>, Stop> {
-        Ok(Vec::new())
+    /// How it would choose with each of `views`, which have the same legal actions. `None` if it cannot tell.
+    fn probabilities(
+        &mut self,
+        _views: &[&[Word]],
+        _: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        Ok(None)
+    }
+}
+
+/// How likely a player is to choose each action.
+#[derive(Clone, Debug)]
+pub struct Probabilities(Vec<(Action, f64)>);
+
+impl Probabilities {
+    /// Checks what a bot has reported, and takes out its rounding.
+    pub fn new(mut shares: Vec<(Action, f64)>) -> Result<Self, Fault> {
+        let total: f64 = shares.iter().map(|it| it.1).sum();
+        if !(0.999..=1.001).contains(&total) || shares.iter().any(|it| it.1 < 0.0) {
+            let reason =
+                format!("its probabilities must be 0 or more and add up to 1, not {total}");
+            return Err(Fault::new(FaultKind::Illegal, reason));
+        }
+        shares.retain(|it| it.1 > 0.0);
+        shares.iter_mut().for_each(|it| it.1 /= total);
+        Ok(Self(shares))
+    }
+
+    /// Each action that it may choose, with its share. One may come more than once.
+    pub fn iter(&self) -> impl Iterator<Item = (Action, f64)> {
+        self.0.iter().copied()
     }
 }
 
@@ -37,16 +67,20 @@ impl<P: Player + ?Sized> Player for Box<P> {
         (**self).observes()
     }
 
+    fn paid(&mut self, payoff: f64) {
+        (**self).paid(payoff);
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
         (**self).finish()
     }
 
     fn probabilities(
         &mut self,
-        view: &[Word],
+        views: &[&[Word]],
         legal: Legal<'_>,
-    ) -> Result<Vec<(Action, f64)>, Stop> {
-        (**self).probabilities(view, legal)
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        (**self).probabilities(views, legal)
     }
 }
 

@@ -6,11 +6,12 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::game_code::{Change, Detail, GameCode, Loan, Status};
+use crate::game_code::{Change, Detail, GameCode, GameFailure, Loan, Status};
 use crate::game_tape::GameTape;
 use crate::look_ahead::Slot;
 use crate::player::{Abort, Fault, FaultKind, Stop};
 use crate::survey::{Node, Survey, Terms};
+use crate::tensors::{IndexedAction, Layout};
 use crate::{Promises, Seat, Word, survey_from};
 
 const MOST_COPIES: u32 = 65_535;
@@ -50,6 +51,16 @@ pub struct Positions {
     pub tape: Option<GameTape>,
     /// By seat, whether its player reads views. They are not built for one that does not.
     pub readers: [bool; Seat::MAX],
+    /// Spare memory for [`Positions::tensor`].
+    indices: Vec<usize>,
+}
+
+/// What [`Positions`] know of a match, while they serve another on the same [code](crate::MatchSwitch).
+#[derive(Default)]
+pub struct ParkedMatch {
+    present: Held,
+    history: Option<Vec<Change>>,
+    readers: [bool; Seat::MAX],
 }
 
 /// What the referee and the players of a match share.
@@ -59,7 +70,7 @@ pub struct SharedPositions(Arc<Mutex<Positions>>);
 impl SharedPositions {
     /// Positions whose code has not been started.
     pub fn new(open: OpenCode, promises: Option<Promises>) -> Self {
-        let (code, used, free, backlog, history, tape, readers) = Default::default();
+        let (code, used, free, backlog, history, tape, readers, indices) = Default::default();
         let (held, decision) = (vec![Held::default()], 1);
         Self(Arc::new(Mutex::new(Positions {
             open,
@@ -73,6 +84,7 @@ impl SharedPositions {
             history,
             tape,
             readers,
+            indices,
         })))
     }
 
@@ -107,6 +119,56 @@ impl Positions {
         let words = self.call(|code, _| code.show(seat, detail))?;
         self.tape.iter_mut().for_each(|tape| tape.add_view(seat, &words));
         Ok(words)
+    }
+
+    /// See [`GameCode::layout`].
+    pub fn layout(&mut self) -> Result<Option<Layout>, Abort> {
+        self.call(|code, _| code.layout())
+    }
+
+    /// Encodes the present position for `seat`, and adds its legal actions to `legal`.
+    pub fn tensor(
+        &mut self,
+        seat: Seat,
+        values: &mut [f32],
+        legal: &mut Vec<IndexedAction>,
+    ) -> Result<(), Abort> {
+        let mut indices = std::mem::take(&mut self.indices);
+        indices.clear();
+        self.call(|code, held| {
+            let (status, turns) = (&held[0].status, held[0].status.turns_of(seat));
+            let end = |turns: usize| turns.checked_sub(1).map_or(0, |last| status.turns[last].1);
+            let own = &status.actions[end(turns.start)..end(turns.end)];
+            code.tensor(Slot::PRESENT, seat, own, values, &mut indices)?;
+            if indices.len() != own.len() {
+                let (given, needed) = (indices.len(), own.len());
+                return Err(GameFailure::abort(format!(
+                    "it gives {given} indices for {needed} legal actions"
+                )));
+            }
+            let mut indices = indices.iter();
+            for (part, (_, actions)) in turns.filter_map(|turn| status.turn(turn)).enumerate() {
+                legal.extend(
+                    actions.iter().zip(&mut indices).map(|(&action, &index)| IndexedAction {
+                        index,
+                        part,
+                        action,
+                    }),
+                );
+            }
+            Ok(())
+        })?;
+        self.indices = indices;
+        Ok(())
+    }
+
+    /// Exchanges the match that they serve for the one that is `parked`. Neither is taped.
+    #[inline]
+    pub fn swap(&mut self, parked: &mut ParkedMatch) {
+        std::mem::swap(&mut self.held[0], &mut parked.present);
+        std::mem::swap(&mut self.history, &mut parked.history);
+        std::mem::swap(&mut self.readers, &mut parked.readers);
+        self.tape = None;
     }
 
     /// Notes a change of the present position that happened elsewhere. The code hears of it only if

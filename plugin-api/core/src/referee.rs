@@ -1,6 +1,6 @@
 //! Takes one match from its deal to its verdict, whatever the players do.
 
-pub use crate::player::{Abort, Fault, FaultKind, Player, Stop};
+pub use crate::player::{Abort, Fault, FaultKind, Player, Probabilities, Stop};
 pub use crate::state::{Pause, Turns};
 pub use crate::verdict::{SeatVerdict, Verdict};
 use crate::{Action, Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State, Step};
@@ -28,44 +28,93 @@ pub fn play_and_ask<P: Player, T: Default>(
     deal: Seed,
     players: impl IntoIterator<Item = Result<P, Stop>>,
     journal: &mut Journal<'_>,
-    mut ask: impl FnMut(&mut P) -> Result<T, Stop>,
+    ask: impl FnMut(&mut P) -> Result<T, Stop>,
 ) -> Result<(Verdict, Vec<T>), Abort> {
-    let seats = vec![SeatVerdict::default(); game.info().seats()];
-    let verdict = Verdict { length: 0, decisions: 0, digest: 0, seats };
-    let mut referee = Referee { players: Vec::with_capacity(verdict.seats.len()), verdict };
-    for (index, player) in players.into_iter().enumerate() {
-        match player {
-            Ok(player) => referee.players.push(Some(player)),
-            Err(stop) => {
-                referee.players.push(None);
-                referee.charge(Seat::new(index), stop, journal)?;
-            }
-        }
-    }
-    let mut state = game.start(deal);
-    state.begin(journal);
-    referee.run(state.as_mut(), journal)?;
-    journal.check()?;
-    let mut answers = Vec::from_iter(referee.players.iter().map(|_| T::default()));
-    for (seat, answer) in Seat::all(answers.len()).zip(&mut answers) {
-        let Some(player) = &mut referee.players[seat.index()] else { continue };
-        let given = ask(player).and_then(|given| referee.dismiss(seat).map(|()| given));
-        match given {
-            Ok(given) => *answer = given,
-            Err(stop) => referee.charge(seat, stop, journal)?,
-        }
-    }
-    journal.check()?;
-    Ok((settle(referee.verdict, game.info(), state.as_ref()), answers))
+    let mut referee = Referee::begin(game, deal, players, journal)?;
+    referee.run(journal)?;
+    referee.end(journal, ask)
 }
 
-struct Referee<P> {
+/// A match and its players, for a caller who takes it on a step at a time.
+pub struct Referee<'a, P> {
+    info: &'a Info,
+    state: Box<dyn State + 'a>,
+    seating: Seating<P>,
+}
+
+impl<'a, P: Player> Referee<'a, P> {
+    /// Seats the `players`, and deals.
+    pub fn begin(
+        game: &'a dyn Rules,
+        deal: Seed,
+        players: impl IntoIterator<Item = Result<P, Stop>>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Self, Abort> {
+        let seats = vec![SeatVerdict::default(); game.info().seats()];
+        let verdict = Verdict { length: 0, decisions: 0, digest: 0, seats };
+        let mut seating = Seating { players: Vec::with_capacity(verdict.seats.len()), verdict };
+        for (index, player) in players.into_iter().enumerate() {
+            match player {
+                Ok(player) => seating.players.push(Some(player)),
+                Err(stop) => {
+                    seating.players.push(None);
+                    seating.charge(Seat::new(index), stop, journal)?;
+                }
+            }
+        }
+        let mut state = game.start(deal);
+        state.begin(journal);
+        Ok(Self { info: game.info(), state, seating })
+    }
+
+    /// Plays to the end. If a player aborts in `act`, a further call asks it again.
+    pub fn run(&mut self, journal: &mut Journal<'_>) -> Result<(), Abort> {
+        self.seating.run(self.state.as_mut(), journal)?;
+        journal.check()
+    }
+
+    /// The match as it stands.
+    pub fn state(&self) -> &dyn State {
+        self.state.as_ref()
+    }
+
+    /// The faults so far. It has no payoffs or places yet.
+    pub fn verdict(&self) -> &Verdict {
+        &self.seating.verdict
+    }
+
+    /// Follows a `run` that has reached the end. See [`play_and_ask`].
+    pub fn end<T: Default>(
+        self,
+        journal: &mut Journal<'_>,
+        mut ask: impl FnMut(&mut P) -> Result<T, Stop>,
+    ) -> Result<(Verdict, Vec<T>), Abort> {
+        let Self { info, state, mut seating } = self;
+        let (is_whole, mut answers) =
+            (!seating.is_abandoned(), Vec::from_iter(seating.players.iter().map(|_| T::default())));
+        for (seat, answer) in Seat::all(answers.len()).zip(&mut answers) {
+            let Some(player) = &mut seating.players[seat.index()] else { continue };
+            if is_whole {
+                player.paid(state.outcome(seat).payoff);
+            }
+            let given = ask(player).and_then(|given| seating.dismiss(seat).map(|()| given));
+            match given {
+                Ok(given) => *answer = given,
+                Err(stop) => seating.charge(seat, stop, journal)?,
+            }
+        }
+        journal.check()?;
+        Ok((settle(seating.verdict, info, state.as_ref()), answers))
+    }
+}
+
+struct Seating<P> {
     /// `None` once a seat has forfeited or left.
     players: Vec<Option<P>>,
     verdict: Verdict,
 }
 
-impl<P: Player> Referee<P> {
+impl<P: Player> Seating<P> {
     fn run(&mut self, state: &mut dyn State, journal: &mut Journal<'_>) -> Result<(), Abort> {
         while !self.is_abandoned() {
             let turns = Turns::new(&mut self.players, &mut self.verdict);

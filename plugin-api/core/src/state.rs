@@ -11,8 +11,8 @@ pub trait State {
     /// Tells and draws the position in which the match starts. It is called once, before all else.
     fn begin(&mut self, _journal: &mut Journal<'_>) {}
 
-    /// Advances to the next thing that involves a seat. [`Step::Act`] must be answered by
-    /// [`State::apply`] before the next call.
+    /// Advances to the next thing that involves a seat. A [`Step::Act`] comes again until
+    /// [`State::apply`] has answered it.
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_>;
 
     /// Plays the waiting seat's action. An illegal one changes nothing.
@@ -21,6 +21,16 @@ pub trait State {
     /// Called in a duel once a seat has failed, and the match goes no further. If the seats take this
     /// step at the same time and the other has not had its part yet, that part.
     fn rest_of_step(&mut self, _journal: &mut Journal<'_>) -> Option<Step<'_>> {
+        None
+    }
+
+    /// Whether `seat` chooses at the same time as the one that is waiting, and is yet to be asked.
+    fn is_also_to_act(&self, _seat: Seat) -> bool {
+        false
+    }
+
+    /// What the rounds or hands that are over have paid `seat` in all. `None` if only the end pays.
+    fn total(&self, _seat: Seat) -> Option<f64> {
         None
     }
 

@@ -65,6 +65,10 @@ impl<P: Player> Player for Recorded<'_, P> {
         Ok(())
     }
 
+    fn paid(&mut self, payoff: f64) {
+        self.player.paid(payoff);
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
         self.player.finish()
     }

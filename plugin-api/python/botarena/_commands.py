@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ._names import Named, Namer, item
+from ._names import Named, Namer, item, several
 from ._process import InputError, Json, run
 from ._results import Evolution, League, Match, Result, Sweep, open_league
 
@@ -17,15 +17,15 @@ def _ask(
 ) -> tuple[Json, Path]:
     """The command's JSON, and the file that it says it has written, if any."""
     name = name or Namer(flags.get("out"))
-    if candidates := flags.get("gauntlet"):
-        flags["gauntlet"] = [name(it) for it in _several(candidates)]
-    with run(command, {**flags, "format": "json"}, [name(it) for it in named]) as finished:
+    for flag in flags.keys() & {"gauntlet", "game"}:
+        flags[flag] = [name(it) for it in several(flags[flag] or ())]
+    words = [name(it) for it in named]
+    # What goes on from a file keeps the limits that it has.
+    if not words[0].endswith(".db") and not os.path.isfile(flags.get("out") or ""):
+        flags = {**name.needed_limits(), **flags}
+    with run(command, {**flags, "format": "json"}, words) as finished:
         files = [message["file"] for message in finished.messages if message["type"] == "file"]
         return finished.json(), Path(files[-1] if files else "")
-
-
-def _several(bots: Named | Iterable[Named]) -> list[Any]:
-    return list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str) else [bots]
 
 
 def league(game: Named, bots: Iterable[Named] = (), **flags: Any) -> League:
@@ -36,7 +36,7 @@ def league(game: Named, bots: Iterable[Named] = (), **flags: Any) -> League:
     """
     is_stored = isinstance(game, (str, os.PathLike)) and os.fspath(game).endswith(".db")
     name = Namer(game if is_stored else flags.get("out"))
-    return League(*_ask("league", [game, *_several(bots)], flags, name))
+    return League(*_ask("league", [game, *several(bots)], flags, name))
 
 
 def sweep(
@@ -63,7 +63,7 @@ def sweep(
             grid.append(
                 f"{axis}={values if isinstance(values, str) else ','.join(map(item, values))}"
             )
-    return Sweep(_ask("sweep", [game, *_several(bots)], {**flags, "vary": grid}, name)[0])
+    return Sweep(_ask("sweep", [game, *several(bots)], {**flags, "vary": grid}, name)[0])
 
 
 def duel(game: Named, first: Named, second: Named, **flags: Any) -> Result:
@@ -73,7 +73,7 @@ def duel(game: Named, first: Named, second: Named, **flags: Any) -> Result:
 
 def evolve(game: Named, bot: Named, opponents: Iterable[Named] = (), **flags: Any) -> Evolution:
     """Tunes a bot's parameters in the Red Tournament."""
-    return Evolution(*_ask("evolve", [game, bot, *_several(opponents)], flags))
+    return Evolution(*_ask("evolve", [game, bot, *several(opponents)], flags))
 
 
 def solve(game: Named, **flags: Any) -> Result:
@@ -81,9 +81,19 @@ def solve(game: Named, **flags: Any) -> Result:
     return Result(_ask("solve", [game], flags)[0])
 
 
+def check(bot_or_game: Named, game: Named | Iterable[Named] = (), **flags: Any) -> Result:
+    """Tries a game, or a bot in each `game`. A check that fails raises nothing."""
+    return Result(_ask("check", [bot_or_game], {**flags, "game": game})[0])
+
+
+def exploit(game: Named, bot: Named, **flags: Any) -> Result:
+    """Measures what an opponent who knows the bot's strategy can win from it."""
+    return Result(_ask("exploit", [game, bot], flags)[0])
+
+
 def play(game: Named, bots: Iterable[Named], **flags: Any) -> Match:
     """Plays one match, with a bot for each seat."""
-    return Match(_ask("play", [game, *_several(bots)], flags)[0])
+    return Match(_ask("play", [game, *several(bots)], flags)[0])
 
 
 def open(file: str | os.PathLike[str], **flags: Any) -> League:

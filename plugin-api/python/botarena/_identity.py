@@ -19,6 +19,7 @@ import sys
 import sysconfig
 import types
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -41,13 +42,28 @@ _ORDERING_TOKENS, _ORDERING_DEPTH = 200, 2
 _CODE_FIELDS = "argcount posonlyargcount kwonlyargcount flags varnames freevars exceptiontable"
 
 
+@dataclass(frozen=True)
+class Identity:
+    """What a survey has found, as plain data."""
+
+    tokens: list[Any]
+    sources: list[tuple[str, bytes]]
+    folders: set[str]
+    """Where the user's own modules are imported from."""
+
+    def digest(self, home: Path) -> str:
+        """Folders count by the way to them from `home`, so that a project can be moved."""
+        folders = sorted(os.path.relpath(it, home) for it in self.folders)
+        setting = self.sources, folders, sys.version_info[:2]
+        encoded = marshal.dumps([*self.tokens, setting], _MARSHAL_FORMAT)
+        return hashlib.sha256(encoded).hexdigest()[:20]
+
+
 class Survey:
     """All that a class holds and uses."""
 
-    def __init__(self, kind: type, home: Path) -> None:
-        """Folders count by the way to them from `home`, so that a project can be moved."""
+    def __init__(self, kind: object) -> None:
         self.folders: set[str] = set()
-        """Where the user's own modules are imported from."""
         self._sources: dict[str, bytes] = {}
         self._named: list[tuple[str, Any]] = []
         self._scopes: dict[int, dict[str, Any]] = {}
@@ -65,18 +81,15 @@ class Survey:
         for text in (it for it in (*tokens, *uncounted) if type(it) is str):
             self._named += passwords_in(text)
         self.secrets = Secrets(self._named)
-        self._encode(uncounted)
-        folders = sorted(os.path.relpath(it, home) for it in self.folders)
-        setting = sorted(self._sources.items()), folders, sys.version_info[:2]
-        self.identity = hashlib.sha256(self._encode([*tokens, setting])).hexdigest()[:20]
+        self._masked(uncounted)
+        self.identity = Identity(self._masked(tokens), sorted(self._sources.items()), self.folders)
 
-    def _encode(self, tokens: Iterable[Any]) -> bytes:
+    def _masked(self, tokens: Iterable[Any]) -> list[Any]:
         split = self.secrets.split
-        masked = [
+        return [
             [type(it) is str, own] if type(it) in _TEXTS and (own := split(it)) else it
             for it in tokens
         ]
-        return marshal.dumps(masked, _MARSHAL_FORMAT)
 
     def _tokens(self, root: object, depth: int, seen: _Seen) -> Iterator[Any]:
         """Atoms, and tuples that say what the following ones make up."""
@@ -143,9 +156,8 @@ class Survey:
 
     def _ordered(self, members: Iterable[object], depth: int) -> list[object]:
         def order(member: object) -> bytes:
-            return self._encode(
-                itertools.islice(self._tokens(member, depth + 1, {}), _ORDERING_TOKENS)
-            )
+            first = itertools.islice(self._tokens(member, depth + 1, {}), _ORDERING_TOKENS)
+            return marshal.dumps(self._masked(first), _MARSHAL_FORMAT)
 
         return sorted(members, key=order) if depth < _ORDERING_DEPTH else []
 

@@ -11,7 +11,7 @@ import os
 import pickle
 import sys
 import types
-from typing import Any
+from typing import Any, BinaryIO
 
 _hooks: list[tuple[type, str, object]] = []
 
@@ -36,8 +36,8 @@ def finish(thing: object, steps: object) -> None:
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, pickled: bytes, variables: dict[str, str]) -> None:
-        super().__init__(io.BytesIO(pickled))
+    def __init__(self, pickled: BinaryIO, variables: dict[str, str]) -> None:
+        super().__init__(pickled)
         self.secrets = {name: os.environ[it].strip() for name, it in variables.items()}
         self.sets: dict[int, tuple[object, object]] = {}
 
@@ -54,8 +54,13 @@ class _Unpickler(pickle.Unpickler):
         return text if kind is str else kind(os.fsencode(text))
 
 
-def load(refusal: type[Exception], folders: list[str], variables: dict[str, str], data: str) -> Any:
-    """`variables` has the environment variable of each secret. A refusal forfeits no match."""
+def load(
+    refusal: type[Exception], folders: list[str], variables: dict[str, str], data: str | None
+) -> Any:
+    """`variables` has the environment variable of each secret. A refusal forfeits no match.
+
+    With no `data`, the pickle is in a file beside this one.
+    """
     if missing := sorted(it for it in variables.values() if it not in os.environ):
         raise refusal(
             f"it needs the environment variable {' and '.join(missing)}, since a class's file "
@@ -64,7 +69,9 @@ def load(refusal: type[Exception], folders: list[str], variables: dict[str, str]
     here = os.path.dirname(__file__)
     sys.path.extend(os.path.normpath(os.path.join(here, it)) for it in folders)
     try:
-        kind = _Unpickler(base64.b64decode(data), variables).load()
+        beside = os.path.splitext(__file__)[0] + ".pickle"
+        with io.BytesIO(base64.b64decode(data)) if data else open(beside, "rb") as pickled:
+            kind = _Unpickler(pickled, variables).load()
     except MemoryError:
         raise
     except Exception as error:

@@ -81,34 +81,34 @@ class Finished:
         return answer
 
 
-@contextlib.contextmanager
-def run(command: str, keywords: Mapping[str, object], words: Sequence[str]) -> Iterator[Finished]:
-    """Runs a command to its end. An interrupt stops it cleanly, so that a league can be resumed."""
+def start(
+    command: str, keywords: Mapping[str, object], words: Sequence[str], streams: Mapping[str, Any]
+) -> subprocess.Popen[bytes]:
+    """In its own session it gets only the interrupts that are passed on to it."""
     arguments = [_program(), "--messages=json", command, *flags(keywords), "--", *words]
     # Classes and Axelrod's strategies need this interpreter's packages.
     environment = {"ARENA_PYTHON": sys.executable, **os.environ, **typed_secrets}
+    return subprocess.Popen(arguments, env=environment, start_new_session=True, **streams)
+
+
+@contextlib.contextmanager
+def run(command: str, keywords: Mapping[str, object], words: Sequence[str]) -> Iterator[Finished]:
+    """Runs a command to its end. An interrupt stops it cleanly, so that a league can be resumed."""
     with tempfile.TemporaryFile() as stdout:
-        # In its own session it gets only the one interrupt that is passed on here.
-        with subprocess.Popen(
-            arguments,
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            stderr=subprocess.PIPE,
-            env=environment,
-            start_new_session=True,
-        ) as process:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": stdout, "stderr": subprocess.PIPE}
+        with start(command, keywords, words, streams) as process:
             try:
-                messages = _listen(process.stderr or [])
+                messages = listen(process.stderr or [])
             except BaseException:
                 process.send_signal(signal.SIGINT)
                 process.communicate()
                 raise
-        _judge(process.returncode, messages, has_output=stdout.seek(0, os.SEEK_END) > 0)
+        judge(process.returncode, messages, has_output=stdout.seek(0, os.SEEK_END) > 0)
         stdout.seek(0)
         yield Finished(stdout, messages)
 
 
-def _listen(lines: Iterable[bytes]) -> list[Json]:
+def listen(lines: Iterable[bytes]) -> list[Json]:
     messages, bar = [], None
     try:
         for line in lines:
@@ -147,17 +147,22 @@ def _callers_level() -> int:
     return 1 + sum(itertools.takewhile(bool, is_ours))
 
 
-def _judge(status: int, messages: list[Json], has_output: bool) -> None:
+def _with_output(text: str, output: str | None) -> str:
+    return f"{text}\n{output}" if output else text
+
+
+def warn(text: str, output: str | None = None) -> None:
+    """`output` is the end of what a bot has printed."""
+    warnings.warn(_with_output(text, output), ArenaWarning, stacklevel=_callers_level())
+
+
+def judge(status: int, messages: list[Json], has_output: bool) -> None:
     texts = {
-        kind: [
-            it["text"] + (f"\n{it['output']}" if it.get("output") else "")
-            for it in messages
-            if it["type"] == kind
-        ]
+        kind: [_with_output(it["text"], it.get("output")) for it in messages if it["type"] == kind]
         for kind in ("warning", "error", "note")
     }
     for text in texts["warning"]:
-        warnings.warn(text, ArenaWarning, stacklevel=_callers_level())
+        warn(text)
     if status == _INTERRUPTED:
         raise KeyboardInterrupt
     # A duel may tell its conclusion by its status.

@@ -16,6 +16,8 @@ from ._process import Json, run
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from ._classes import Snapshot
+
 _DECISION = ["match", "step", "seat", "bot", "view", "legal", "action", "outcome", "place"]
 
 
@@ -119,12 +121,12 @@ class League(Result):
         with contextlib.closing(sqlite3.connect(f"{self.file.as_uri()}?mode=ro", uri=True)) as db:
             return pandas.read_sql_query(sql, db, params=parameters)
 
-    def decisions(self, bot: str | type | None = None, **flags: object) -> DataFrame:
+    def decisions(self, bot: str | type | Snapshot | None = None, **flags: object) -> DataFrame:
         """What `arena export` gives: a row for each decision, of one bot or of all.
 
         `view` holds what the seat saw; `pandas.json_normalize` spreads that into columns.
         """
-        label = bot.__name__ if isinstance(bot, type) else bot
+        label = bot.__name__ if isinstance(bot, type) else getattr(bot, "name", bot)
         with run("export", {"bot": label, **flags}, [str(self.file)]) as exported:
             return _frame(map(json.loads, exported.stdout), _DECISION)
 

@@ -8,7 +8,7 @@
 #[cfg(test)]
 mod tests;
 
-use arena_sdk::game::{Facts, Game, Json, Seats, Setup, json};
+use arena_sdk::game::{Facts, Game, Json, Layout, Seats, Setup, json};
 use arena_sdk::{Action, Refusal, Rng, Seat};
 
 const WIDEST: u32 = 9;
@@ -138,6 +138,30 @@ impl Game for ConnectFour {
             (true, true) => -1.0,
             (true, false) => 1.0,
         }
+    }
+
+    fn layout(setup: &Setup<Self>) -> Option<Layout> {
+        let Settings { columns, rows } = *setup.settings;
+        Some(Layout::new(&[2, rows as usize, columns as usize], 1..=columns).within(0.0..=1.0))
+    }
+
+    /// The seat's own discs and then the other's, each by rows from the top.
+    fn tensor(&self, seat: Seat, values: &mut [f32]) {
+        let (columns, rows) = (self.columns, self.rows);
+        for (plane, side) in (0..).zip([seat.index(), 1 - seat.index()]) {
+            for column in 0..columns {
+                let mut discs = self.discs[side] >> (column * (rows + 1)) & ((1 << rows) - 1);
+                while discs != 0 {
+                    let row = rows - 1 - discs.trailing_zeros();
+                    values[((plane * rows + row) * columns + column) as usize] = 1.0;
+                    discs &= discs - 1;
+                }
+            }
+        }
+    }
+
+    fn action_index(&self, _: Seat, Action(column): Action) -> usize {
+        column as usize - 1
     }
 
     fn draw(&self, _: Option<Seat>) -> Option<String> {

@@ -14,7 +14,7 @@ pub fn combined(combined: &Combined, format: Format) -> String {
     match format {
         Format::Json => json(combined),
         Format::Csv => exact_grid(combined).render(format),
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Latex => {
             let by = match combined.score {
                 PlacePoints::Neau => "Dr. Neau's points for each place",
                 PlacePoints::Share => "the share of the others that each bot beat",

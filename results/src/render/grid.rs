@@ -6,7 +6,7 @@ use tabled::settings::{Alignment, Style};
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator};
 
-use super::text::{Format, WIDTH, markdown, printable};
+use super::text::{Format, WIDTH, latex, markdown, printable};
 
 /// A column's heading and kind.
 #[derive(Clone, Debug)]
@@ -58,6 +58,7 @@ impl Grid {
             Format::Markdown => {
                 format!("{}\n", self.table(self.escaped(markdown)).with(Style::markdown()))
             }
+            Format::Latex => self.tabular(),
             Format::Csv => {
                 let mut writer = csv::Writer::from_writer(Vec::new());
                 for row in self.escaped(spreadsheet_text) {
@@ -129,6 +130,23 @@ impl Grid {
         rows
     }
 
+    fn tabular(&self) -> String {
+        let alignments =
+            String::from_iter(self.columns.iter().map(|it| if it.is_text() { 'l' } else { 'r' }));
+        let cell = |(column, cell): (&Column, &String)| match cell.strip_prefix('-') {
+            Some(size) if !column.is_text() && !size.is_empty() => format!("$-${}", latex(size)),
+            _ => latex(cell),
+        };
+        let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
+        let headings = line(self.columns.iter().map(|it| latex(it.heading())).collect());
+        let rows =
+            self.rows.iter().map(|row| line(self.columns.iter().zip(row).map(cell).collect()));
+        let rows = String::from_iter(rows);
+        format!(
+            "\\begin{{tabular}}{{{alignments}}}\n\\hline\n{headings}\\hline\n{rows}\\hline\n\\end{{tabular}}\n"
+        )
+    }
+
     fn table(&self, rows: Vec<Vec<String>>) -> tabled::Table {
         let mut table = Builder::from(rows).build();
         for (index, _) in self.columns.iter().enumerate().filter(|(_, column)| !column.is_text()) {
@@ -179,6 +197,9 @@ mod tests {
     fn text_stays_text() {
         assert_eq!(grid("=1+1,\"").render(Format::Csv), "bot,score\n\"'=1+1,\"\"\",-1\n");
         assert!(grid("<b>|*").render(Format::Markdown).contains(r"| &lt;b&gt;\|\* |"));
+        let tabular = grid(r"[\input{a_b}&50%").render(Format::Latex);
+        let row = r"{[}\textbackslash{}input\{a\_b\}\&50\% & $-$1 \\";
+        assert_eq!(tabular.lines().nth(4), Some(row), "{tabular}");
         assert!(grid("\x1b[2J\n").render(Format::Table).contains(r"\u{1b}[2J\n"));
     }
 

@@ -1,4 +1,4 @@
-//! Prints results as a table, JSON, CSV or Markdown. Whatever bots and users wrote stays text.
+//! Prints results as a table, JSON, CSV, Markdown or LaTeX. Whatever bots and users wrote stays text.
 
 mod analysis;
 mod caption;

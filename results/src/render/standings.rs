@@ -19,7 +19,7 @@ pub fn standings(summary: &Summary, format: Format) -> String {
     match format {
         Format::Json => json(summary),
         Format::Csv => exact_grid(summary).render(format),
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Latex => {
             let paragraphs = |lines: Vec<String>| -> String {
                 lines.iter().map(|line| paragraph(line, format)).collect()
             };

@@ -17,11 +17,13 @@ pub enum Format {
     Csv,
     /// For documents.
     Markdown,
+    /// For papers. It needs no package.
+    Latex,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 4] = [Self::Table, Self::Json, Self::Csv, Self::Markdown];
+    pub const ALL: [Self; 5] = [Self::Table, Self::Json, Self::Csv, Self::Markdown, Self::Latex];
 
     /// The word that users type.
     pub fn name(self) -> &'static str {
@@ -30,6 +32,7 @@ impl Format {
             Self::Json => "json",
             Self::Csv => "csv",
             Self::Markdown => "markdown",
+            Self::Latex => "latex",
         }
     }
 }
@@ -73,10 +76,11 @@ pub fn shell_word(text: &str) -> String {
     word + "'"
 }
 
-/// A paragraph for a terminal or for Markdown.
+/// A paragraph for a terminal or for a document.
 pub fn paragraph(text: &str, format: Format) -> String {
     match format {
         Format::Markdown => format!("{}\n\n", markdown(text)),
+        Format::Latex => format!("{}\n\n", latex(text)),
         _ => wrapped(text, ["", ""]),
     }
 }
@@ -85,6 +89,7 @@ pub fn paragraph(text: &str, format: Format) -> String {
 pub(super) fn list_item(text: &str, format: Format) -> String {
     match format {
         Format::Markdown => format!("- {}\n", markdown(text)),
+        Format::Latex => paragraph(text, format),
         _ => wrapped(text, ["- ", "  "]),
     }
 }
@@ -115,6 +120,30 @@ pub(super) fn markdown(text: &str) -> String {
             '>' => safe.push_str("&gt;"),
             '&' => safe.push_str("&amp;"),
             '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => safe.extend(['\\', c]),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// One line of text that LaTeX sets as it is, in its default fonts.
+pub(super) fn latex(text: &str) -> String {
+    let mut safe = String::new();
+    for c in printable(text).chars() {
+        match c {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => safe.extend(['\\', c]),
+            '\\' => safe.push_str(r"\textbackslash{}"),
+            '~' => safe.push_str(r"\textasciitilde{}"),
+            '^' => safe.push_str(r"\textasciicircum{}"),
+            '<' | '>' | '|' => safe.extend(['$', c, '$']),
+            '±' => safe.push_str(r"$\pm$"),
+            '≥' => safe.push_str(r"$\geq$"),
+            '≤' => safe.push_str(r"$\leq$"),
+            // At the start of a row, these would belong to the `\\` before it.
+            '[' | '*' => safe.extend(['{', c, '}']),
+            // These would join what follows, as in a dash or an inverted mark.
+            '-' if safe.ends_with('-') => safe.push_str("{}-"),
+            '`' => safe.push_str("{`}"),
             _ => safe.push(c),
         }
     }

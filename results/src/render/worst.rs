@@ -20,7 +20,7 @@ pub fn worst_matches(worst: &WorstMatches, format: Format) -> String {
             columns.text("fault", |line| blank_or(line.fault.as_ref()));
             columns.grid.render(format)
         }
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Latex => {
             let scores = worst.matches.iter().filter_map(|line| line.score);
             let (heading, digits) =
                 if worst.score == Score::Elo { ("Points", 3) } else { ("Score", 4) };

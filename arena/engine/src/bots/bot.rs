@@ -47,8 +47,9 @@ impl Bot {
         let takes_any_settings = self.code.is_shipped() || is_clean && self.code.is_program();
         self.code.is_ours() && other.code.is_ours()
             || Arc::ptr_eq(&self.code, &other.code)
-                && (takes_any_settings
-                    || Arc::ptr_eq(&self.settings, &other.settings)
+                && (Arc::ptr_eq(&self.settings, &other.settings)
+                    || takes_any_settings
+                        && self.settings.bulky_files().eq(other.settings.bulky_files())
                     || self.settings == other.settings)
     }
 

@@ -1,6 +1,6 @@
 //! What the process runtime asks of a library's worker and of a program alike.
 
-use arena_core::referee::Stop;
+use arena_core::referee::{Probabilities, Stop};
 use arena_core::{Action, Game, Legal, Word};
 use arena_wasm::FuelUse;
 
@@ -29,6 +29,19 @@ pub(super) trait Connection: Send {
     fn answer(&mut self, _question: &str) -> Result<Vec<u8>, Stop> {
         Ok(Vec::new())
     }
+
+    /// See [`Player::probabilities`](arena_core::referee::Player::probabilities). A library is asked by a probe.
+    fn probabilities(
+        &mut self,
+        _: &dyn Game,
+        _views: &[&[Word]],
+        _: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        Ok(None)
+    }
+
+    /// A library has its payoff in its views.
+    fn paid(&mut self, _payoff: f64) {}
 
     /// Returns what a module's moves have used.
     fn finish(&mut self) -> Result<FuelUse, Stop>;

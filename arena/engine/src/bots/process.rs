@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena_core::referee::{Fault, FaultKind, Player, Stop};
+use arena_core::referee::{Fault, FaultKind, Player, Probabilities, Stop};
 use arena_core::{Action, Game, Legal, Seed, Word};
 
 use super::code::BotCode;
@@ -233,6 +233,18 @@ impl Player for ProcessRuntime {
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.call(|connection, game| connection.observe(game, view))
             .map_err(|stop| self.place(stop, "after"))
+    }
+
+    fn probabilities(
+        &mut self,
+        views: &[&[Word]],
+        legal: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        self.call(|connection, game| connection.probabilities(game, views, legal))
+    }
+
+    fn paid(&mut self, payoff: f64) {
+        self.running().connection.paid(payoff);
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Loan, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
+use arena_core::tensors::Layout;
 use arena_core::{Action, Rng, Seat, Word};
 use arena_games::generic::ViewText;
 use serde::Deserialize;
@@ -34,6 +35,9 @@ struct Answer {
     view: Option<Box<RawValue>>,
     drawing: Option<String>,
     scene: Option<Box<RawValue>>,
+    layout: Option<Box<RawValue>>,
+    tensor: Option<Vec<f32>>,
+    indices: Option<Vec<usize>>,
     python: Option<Box<RawValue>>,
     files: Option<Value>,
     error: Option<Value>,
@@ -276,11 +280,36 @@ impl GameCode for ProgramGame {
         text.encode()
     }
 
+    fn layout(&mut self) -> Result<Option<Layout>, Abort> {
+        let answer = self.say(&json!({ "type": "layout", "seats": self.seats }).to_string())?;
+        answer.layout.map(|layout| Layout::parse(layout.get())).transpose()
+    }
+
+    fn tensor(
+        &mut self,
+        slot: Slot,
+        seat: Seat,
+        _: &[Action],
+        values: &mut [f32],
+        indices: &mut Vec<usize>,
+    ) -> Result<(), Abort> {
+        let request = json!({ "type": "tensor", "position": self.number(slot), "seat": seat });
+        let answer = self.say(&request.to_string())?;
+        let (given, size) = (answer.tensor.unwrap_or_default(), values.len());
+        if given.len() != size {
+            let what = format!("its tensor has {} numbers, and its layout {size}", given.len());
+            return Err(self.process.failure(what));
+        }
+        values.copy_from_slice(&given);
+        indices.extend(answer.indices.unwrap_or_default());
+        Ok(())
+    }
+
     fn lend(&mut self, what: Loan) -> Result<Option<String>, Abort> {
         let request = match what {
             Loan::Rules => json!({ "type": "rules" }),
-            Loan::Snapshot(seed) => {
-                json!({ "type": "snapshot", "position": self.number(Slot::PRESENT), "seed": seed })
+            Loan::Snapshot(slot, seed) => {
+                json!({ "type": "snapshot", "position": self.number(slot), "seed": seed })
             }
         };
         Ok(self.say(&request.to_string())?.python.map(|lent| lent.get().to_owned()))

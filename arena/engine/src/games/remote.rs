@@ -5,7 +5,8 @@ use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Status};
 use arena_core::look_ahead::Slot;
 use arena_core::referee::{Abort, Stop};
 use arena_core::survey::{Node, Survey};
-use arena_core::{Positions, Seat, Word, survey_from};
+use arena_core::tensors::Layout;
+use arena_core::{Action, Positions, Seat, Word, survey_from};
 use serde::{Deserialize, Serialize};
 
 /// One call of [`GameCode`] that has an answer.
@@ -22,6 +23,9 @@ enum Question {
     Change(Change),
     View(Option<Seat>, Detail),
     Survey(Box<(Survey, Status)>),
+    Layout,
+    /// With the seat's legal actions, and the size of its observation.
+    Tensor(Seat, Vec<Action>, usize),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -29,6 +33,8 @@ pub(crate) enum GameAnswer {
     Status(Status),
     View(Vec<Word>),
     Survey(Status, Vec<Node>),
+    Layout(Option<Layout>),
+    Tensor(Vec<f32>, Vec<usize>),
 }
 
 impl GameCall {
@@ -48,6 +54,12 @@ impl GameCall {
                 let nodes = survey_from(code, self.slot, &survey, &mut status)?;
                 Ok(GameAnswer::Survey(status, nodes))
             }
+            Question::Layout => code.layout().map(GameAnswer::Layout),
+            Question::Tensor(seat, legal, size) => {
+                let (mut values, mut indices) = (vec![0.0; size], Vec::new());
+                code.tensor(self.slot, seat, &legal, &mut values, &mut indices)?;
+                Ok(GameAnswer::Tensor(values, indices))
+            }
         }
     }
 
@@ -55,10 +67,11 @@ impl GameCall {
     pub(crate) fn answer_bot(self, positions: &mut Positions) -> Result<GameAnswer, Stop> {
         self.copies.into_iter().try_for_each(|[into, from]| positions.copy_into(into, from))?;
         Ok(match self.question {
-            // Only a program has surveys made, and it asks for them otherwise.
-            Question::Change(Change::Load(..)) | Question::Survey(_) => {
-                GameAnswer::Status(positions.status(self.slot)?.clone())
-            }
+            // Only a program has surveys and tensors made, and it asks for them otherwise.
+            Question::Change(Change::Load(..))
+            | Question::Survey(_)
+            | Question::Layout
+            | Question::Tensor(..) => GameAnswer::Status(positions.status(self.slot)?.clone()),
             Question::Change(change) => {
                 GameAnswer::Status(positions.change(self.slot, &change)?.clone())
             }
@@ -118,6 +131,31 @@ impl<C: Channel + 'static> GameCode for RemoteCode<C> {
     fn view(&mut self, slot: Slot, seat: Option<Seat>, detail: Detail) -> Result<Vec<Word>, Abort> {
         match self.ask(slot, Question::View(seat, detail))? {
             GameAnswer::View(words) => Ok(words),
+            _ => Err(confused()),
+        }
+    }
+
+    fn layout(&mut self) -> Result<Option<Layout>, Abort> {
+        match self.ask(Slot::PRESENT, Question::Layout)? {
+            GameAnswer::Layout(layout) => Ok(layout),
+            _ => Err(confused()),
+        }
+    }
+
+    fn tensor(
+        &mut self,
+        slot: Slot,
+        seat: Seat,
+        legal: &[Action],
+        values: &mut [f32],
+        indices: &mut Vec<usize>,
+    ) -> Result<(), Abort> {
+        match self.ask(slot, Question::Tensor(seat, legal.to_vec(), values.len()))? {
+            GameAnswer::Tensor(given, own) if given.len() == values.len() => {
+                values.copy_from_slice(&given);
+                indices.extend(own);
+                Ok(())
+            }
             _ => Err(confused()),
         }
     }

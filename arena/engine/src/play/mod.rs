@@ -19,7 +19,7 @@ mod trust;
 pub(crate) use own_code::{has_own_game, is_own_bot};
 pub(crate) use played::Played;
 pub(crate) use pool::{JobSource, Pool};
-pub(crate) use probe::{can_probe, local_responses, probe};
+pub(crate) use probe::{Inquiry, can_probe, probe};
 pub(crate) use readiness::{FailedStart, Readiness, readiness, require_start, try_starting};
 pub(crate) use retries::play_until_it_counts;
 pub(crate) use runtimes::Runtimes;

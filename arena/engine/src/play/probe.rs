@@ -98,26 +98,58 @@ impl Player for Compared<'_> {
     }
 }
 
-/// What the game's local best responses win from `bot` in so many `units`. Empty if it has none.
-pub(crate) fn local_responses(
-    context: &MatchContext,
-    bot: &Bot,
-    seed: Seed,
-    units: u32,
-) -> Result<Vec<LocalResponse>, Stop> {
-    if context.game.positions().is_some() || bot.code.is_program() {
-        let reason = "a program cannot report the probabilities of its actions; only a library can";
-        let refuse = &mut |_, _| Err(Fault::new(FaultKind::Protocol, reason).into());
-        return context.game.local_responses(seed, units, refuse);
+/// Measures one bot by the probabilities that it reports. A program's processes serve one measurement after another.
+pub(crate) struct Inquiry<'a> {
+    bot: &'a Bot,
+    runtimes: Runtimes,
+}
+
+impl<'a> Inquiry<'a> {
+    pub(crate) fn new(context: &MatchContext, bot: &'a Bot) -> Self {
+        Self { bot, runtimes: Runtimes::new(&patient(context)) }
     }
-    Ok(at_close_range(context, bot, Probe::LocalResponses(seed, units))?.responses)
+
+    /// `None` if the bot reports none, or the game has no way to tell.
+    pub(crate) fn exact_exploitability(&self, seed: Seed) -> Result<Option<f64>, Stop> {
+        let context = &self.runtimes.context;
+        if self.bot.code.is_program() {
+            return context.game.exact_exploitability(seed, &mut |seat, seed| self.sit(seat, seed));
+        }
+        Ok(at_close_range(context, self.bot, Probe::ExactExploitability(seed))?.exploitability)
+    }
+
+    /// What the game's local best responses win in so many `units`. Empty if it has none.
+    pub(crate) fn local_responses(
+        &self,
+        seed: Seed,
+        units: u32,
+    ) -> Result<Vec<LocalResponse>, Stop> {
+        let context = &self.runtimes.context;
+        if self.bot.code.is_program() {
+            return context
+                .game
+                .local_responses(seed, units, &mut |seat, seed| self.sit(seat, seed));
+        }
+        Ok(at_close_range(context, self.bot, Probe::LocalResponses(seed, units))?.responses)
+    }
+
+    fn sit(&self, seat: Seat, seed: Seed) -> Result<Box<dyn Player + '_>, Stop> {
+        let job = Job::outside_play(seed, self.runtimes.context.game.as_ref());
+        Ok(self.runtimes.sit(self.bot, &job, seat, true)?)
+    }
+}
+
+/// A call that does the work of many moves may take as long as a match.
+fn patient(context: &MatchContext) -> MatchContext {
+    let (mut context, match_time) = (context.clone(), Limits::default().match_time);
+    let limits = &mut context.supervision.limits;
+    (limits.move_time, limits.clock) = (limits.match_time.min(match_time), None);
+    context
 }
 
 /// Has the bot's runtime make the whole probe, which is timed as one call.
 fn at_close_range(context: &MatchContext, bot: &Bot, probe: Probe) -> Result<Probed, Stop> {
-    let (mut context, match_time) = (context.clone(), Limits::default().match_time);
-    let limits = &mut context.supervision.limits;
-    (limits.move_time, limits.clock) = (limits.match_time.min(match_time), None);
+    let context = patient(context);
     let job = Job::outside_play(Rng::new(0).seed(), context.game.as_ref());
     Ok(bot
         .runtime(&context, true)

@@ -52,7 +52,7 @@ impl Runner {
         self.bots = bots.clone();
         (self.may_share, self.is_trusted) =
             bots.iter().map(|it| (is_open && it.may_share(limits), it.is_trusted(limits))).unzip();
-        self.runtimes.idle.get_mut().keep_for(bots);
+        self.runtimes.keep_for(bots);
         self.shared.replace_bots(bots.clone())
     }
 

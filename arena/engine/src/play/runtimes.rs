@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{FaultKind, Player, Stop};
+use arena_core::referee::{FaultKind, Player, Probabilities, Stop};
 use arena_core::tape::{Playback, Track};
 use arena_core::{Action, Journal, Legal, Seat, Word};
 use arena_sdk::host::NoStart;
@@ -13,7 +13,8 @@ use crate::bots::{Bot, Cause, Report, Runtime};
 use crate::context::MatchContext;
 use crate::error::Result;
 use crate::job::{Job, JobResult, Questioned, Seating};
-use crate::worker;
+use crate::limits::Limits;
+use crate::worker::LoadedHere;
 
 /// A match, and what was seen of each seat.
 pub(crate) type Attempt = (JobResult, Vec<Report>);
@@ -33,6 +34,20 @@ impl Runtimes {
         Self::with_room(context, Room::default())
     }
 
+    /// For one of so many `threads`, which share the room for idle runtimes.
+    pub(crate) fn among(context: &MatchContext, threads: usize) -> Self {
+        Self::with_room(context, Room::shared_by(threads))
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.context.limits()
+    }
+
+    /// Ends the idle runtimes that can seat none of `bots`.
+    pub(crate) fn keep_for(&self, bots: &[Bot]) {
+        self.idle.borrow_mut().keep_for(bots);
+    }
+
     pub(super) fn with_room(context: &MatchContext, room: Room) -> Self {
         let (reports, restarts) = Default::default();
         Self { context: context.clone(), idle: Idle::new(room).into(), reports, restarts }
@@ -42,16 +57,21 @@ impl Runtimes {
     /// is a fault like any other.
     pub(crate) fn sit<'a>(
         &'a self,
-        bot: &'a Bot,
+        bot: &Bot,
         job: &Job,
         seat: Seat,
         is_clean: bool,
     ) -> Result<Box<dyn Questioned + 'a>, Stop> {
         let MatchContext { game, config, supervision, .. } = &self.context;
         // A debugger can then stop in it.
-        if let Some(bot) = supervision.echoes.then(|| bot.in_worker()).flatten() {
+        if let Some(source) = supervision.echoes.then(|| bot.in_worker()).flatten() {
             let seating = Seating { bot: 0, seat, seed: job.seats[seat.index()].1 };
-            let player = worker::sit_here(bot, game.as_ref(), seating, job.deal, config)?;
+            let player = LoadedHere::new(game.as_ref(), config).sit(
+                &bot.settings,
+                || Some(source),
+                seating,
+                job.deal,
+            )?;
             return Ok(Box::new(Box::new(player) as Box<dyn Player>));
         }
         Ok(Box::new(self.offer_seat(bot, job, seat, is_clean)?.map_err(NoStart::Refused)?))
@@ -60,7 +80,7 @@ impl Runtimes {
     /// The inner error is the bot's reason for refusing.
     pub(super) fn offer_seat<'a>(
         &'a self,
-        bot: &'a Bot,
+        bot: &Bot,
         job: &Job,
         seat: Seat,
         is_clean: bool,
@@ -68,7 +88,8 @@ impl Runtimes {
         let (context, idle) = (&self.context, self.idle.borrow_mut().take(bot, is_clean));
         let is_restart = idle.is_some() && is_clean && bot.code.may_be_trusted();
         let runtime = Some(idle.unwrap_or_else(|| bot.runtime(context, is_clean)));
-        let mut seated = Seated { runtimes: self, runtime, bot, seat, is_clean, is_restart };
+        let mut seated =
+            Seated { runtimes: self, runtime, bot: bot.clone(), seat, is_clean, is_restart };
         let refusal = seated.runtime().seat(&bot.start(context, job, seat))?;
         // Such a match cannot be played again, so an outside game's side of it is recorded too.
         if let Some(positions) =
@@ -81,7 +102,7 @@ impl Runtimes {
 
     /// Referees a match among `bots`. Only if `is_trusting` does `--trust` hold in it.
     pub(crate) fn play(&self, bots: &[Bot], job: &Job, is_trusting: bool) -> Result<Attempt> {
-        let limits = self.context.limits();
+        let limits = self.limits();
         let sit = |Seating { bot, seat, .. }| {
             let bot = &bots[bot];
             let is_clean =
@@ -134,7 +155,7 @@ pub(super) struct Seated<'a> {
     runtimes: &'a Runtimes,
     /// `None` only while it is dropped.
     runtime: Option<Box<dyn Runtime>>,
-    bot: &'a Bot,
+    bot: Bot,
     seat: Seat,
     is_clean: bool,
     is_restart: bool,
@@ -155,8 +176,20 @@ impl Player for Seated<'_> {
         self.runtime().observe(view)
     }
 
+    fn paid(&mut self, payoff: f64) {
+        self.runtime().paid(payoff);
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
         self.runtime().finish()
+    }
+
+    fn probabilities(
+        &mut self,
+        views: &[&[Word]],
+        legal: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        self.runtime().probabilities(views, legal)
     }
 }
 
@@ -175,6 +208,6 @@ impl Drop for Seated<'_> {
             restarts.set(restarts.get() + report.startup + since.elapsed());
         }
         reports.borrow_mut()[self.seat.index()] = report;
-        idle.borrow_mut().add(self.bot, self.is_clean, runtime, footprint);
+        idle.borrow_mut().add(&self.bot, self.is_clean, runtime, footprint);
     }
 }

@@ -14,6 +14,7 @@ pub(crate) mod keeper;
 mod os;
 mod pipes;
 mod process_tree;
+mod shared_memory;
 pub(crate) mod symbols;
 mod usage;
 mod user;
@@ -28,6 +29,7 @@ pub(crate) use os::{
 };
 pub(crate) use pipes::{Wanted, never_block, wait_for};
 pub(crate) use process_tree::{ProcessList, ProcessTree};
+pub(crate) use shared_memory::SharedMemory;
 pub(crate) use usage::{Activity, Footprint, Gauge};
 pub use user::free_disk;
 pub(crate) use user::{allow_many_files, is_runnable, most_descriptors, most_tasks, user_name};

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{Abort, Fault, Player, Stop};
+use arena_core::referee::{Abort, Fault, Player, Probabilities, Stop};
 use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
@@ -17,19 +18,44 @@ use crate::limits::Limits;
 use crate::system::chance;
 use crate::thinking::Stopwatch;
 
-/// Seats a library's bot in this very process, where only fuel limits it and a debugger sees it.
-pub(crate) fn sit_here(
-    bot: LibraryBot,
-    game: &dyn Game,
-    seating: Seating,
-    deal: Seed,
-    config: &WorkerConfig,
-) -> Result<Seated, Stop> {
-    let (loader, unwatched) = (&mut Loader::default(), Beacon::default());
-    let role = || game.role(deal, seating.seat);
-    let seated = LoadedBot::new(bot, config.limits, config.step_time)
-        .sit(loader, game, seating, role, &unwatched)?;
-    Ok(seated.map_err(Fault::from)?.player)
+/// Seats libraries' bots in this very process, where only fuel limits them and a debugger sees them.
+pub(crate) struct LoadedHere<'a> {
+    game: &'a dyn Game,
+    config: &'a WorkerConfig,
+    loader: Loader,
+    /// Each is known by the address of its settings.
+    bots: Vec<(Arc<BotSettings>, LoadedBot)>,
+}
+
+impl<'a> LoadedHere<'a> {
+    pub(crate) fn new(game: &'a dyn Game, config: &'a WorkerConfig) -> Self {
+        Self { game, config, loader: Loader::default(), bots: Vec::new() }
+    }
+
+    /// Seats the bot with these `settings`. If it is new here, `source` says how it is made.
+    pub(crate) fn sit(
+        &mut self,
+        settings: &Arc<BotSettings>,
+        source: impl FnOnce() -> Option<LibraryBot>,
+        seating: Seating,
+        deal: Seed,
+    ) -> Result<Seated, Stop> {
+        let Self { game, config, loader, bots } = self;
+        let place = bots.iter().position(|it| Arc::ptr_eq(&it.0, settings)).unwrap_or(bots.len());
+        if place == bots.len() {
+            let source =
+                source().ok_or_else(|| Abort::new("this bot needs a process of its own"))?;
+            bots.push((settings.clone(), LoadedBot::new(source, config.limits, config.step_time)));
+        }
+        let (role, unwatched) = (|| game.role(deal, seating.seat), Beacon::default());
+        let seated = bots[place].1.sit(loader, *game, seating, role, &unwatched)?;
+        Ok(seated.map_err(Fault::from)?.player)
+    }
+
+    /// Forgets the bots whose settings are not wanted.
+    pub(crate) fn keep(&mut self, is_wanted: impl Fn(&Arc<BotSettings>) -> bool) {
+        self.bots.retain(|it| is_wanted(&it.0));
+    }
 }
 
 /// A bot, which is loaded when it first plays.
@@ -175,10 +201,10 @@ impl Player for Watched<'_> {
 
     fn probabilities(
         &mut self,
-        view: &[Word],
+        views: &[&[Word]],
         legal: Legal<'_>,
-    ) -> Result<Vec<(Action, f64)>, Stop> {
-        self.call(|player| player.probabilities(view, legal))
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        self.call(|player| player.probabilities(views, legal))
     }
 }
 

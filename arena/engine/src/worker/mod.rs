@@ -24,7 +24,7 @@ pub(crate) use code::{Code, Loader, load_game};
 pub(crate) use launch::{Exec, Launch, Purpose};
 pub(crate) use line_of_play::changes_of;
 pub(crate) use lines::{Lines, words};
-pub(crate) use loaded::sit_here;
+pub(crate) use loaded::LoadedHere;
 pub use main::run_if_worker;
 pub(crate) use process::{Process, Supervision};
 pub(crate) use protocol::{BotSettings, LibraryBot, Probe, Probed, Reply, Request, WorkerConfig};

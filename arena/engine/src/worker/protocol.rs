@@ -30,7 +30,16 @@ pub(crate) struct BotSettings {
     pub(crate) kinds: Vec<(String, Kind)>,
 }
 
+/// A file of so many bytes is sent to a program once, and not for each match.
+const BULKY: usize = 1 << 16;
+
 impl BotSettings {
+    /// The name and the contents of each file among `values` that is dear to send.
+    pub(crate) fn bulky_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let is_file = |name: &str| self.kinds.iter().any(|it| it.0 == name && it.1 == Kind::File);
+        self.values.iter().filter(move |(name, value)| value.len() >= BULKY && is_file(name))
+    }
+
     /// The files that the bot reads in place, in any role.
     pub(crate) fn large_files(&self) -> impl Iterator<Item = PathBuf> {
         let all = self.by_role.iter().map(|(_, values)| values).chain([&self.values]);
@@ -64,6 +73,7 @@ pub(crate) struct WorkerConfig {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Probe {
     Exploitability(Seed),
+    ExactExploitability(Seed),
     /// For so many units.
     LocalResponses(Seed, u32),
 }

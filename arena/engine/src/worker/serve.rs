@@ -292,6 +292,9 @@ impl Worker {
             Probe::Exploitability(seed) => {
                 found.exploitability = game.exploitability(seed, u32::MAX, sit)?
             }
+            Probe::ExactExploitability(seed) => {
+                found.exploitability = game.exact_exploitability(seed, sit)?
+            }
             Probe::LocalResponses(seed, units) => {
                 found.responses = game.local_responses(seed, units, sit)?
             }

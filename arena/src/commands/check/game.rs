@@ -56,7 +56,7 @@ impl GameReport<'_> {
                 let columns = ["check", "result", "failure"].map(Column::text).into();
                 Grid { columns, rows: findings.map(row).collect() }.render(format)
             }
-            Format::Table | Format::Markdown => {
+            Format::Table | Format::Markdown | Format::Latex => {
                 let rows = findings.map(|it| vec![describe(it.check).1.into(), result(it).into()]);
                 let columns = vec![Column::text("The game"), Column::text("Result")];
                 let table = Grid { columns, rows: rows.collect() }.render(format);

@@ -11,7 +11,7 @@ impl DuelReport<'_> {
         match format {
             Format::Json => render::json(&self.0),
             Format::Csv => self.row().render(format),
-            Format::Table | Format::Markdown => {
+            Format::Table | Format::Markdown | Format::Latex => {
                 self.sentences().map(|sentence| paragraph(&sentence, format)).collect()
             }
         }

@@ -21,7 +21,7 @@ impl EvolutionReport<'_> {
         match format {
             Format::Json => render::json(&self.json()),
             Format::Csv => self.history(|strength| strength.payoff.to_string()).render(format),
-            Format::Table | Format::Markdown => {
+            Format::Table | Format::Markdown | Format::Latex => {
                 let history =
                     titled("The elite's mean payoff (and games won) against", self.history(figure));
                 let balance = self

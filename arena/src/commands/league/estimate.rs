@@ -24,7 +24,7 @@ pub(super) fn run(engine: &Engine, spec: &LeagueSpec, format: Format) -> Result<
             let (columns, row) = cells.unzip();
             Grid { columns, rows: vec![row] }.render(format)
         }
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Latex => {
             sentences(&estimate).iter().map(|line| paragraph(line, format)).collect()
         }
     })?;

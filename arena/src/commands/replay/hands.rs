@@ -59,7 +59,9 @@ pub(super) fn run(
             let hands = Vec::from_iter(hands.iter().map(|(name, hand)| as_json(name, hand)));
             output::print(&render::json(&json!({ "hands": hands, "refused": refused })))?;
         }
-        format @ (Format::Csv | Format::Markdown) => output::print(&grid(&hands).render(format))?,
+        format @ (Format::Csv | Format::Markdown | Format::Latex) => {
+            output::print(&grid(&hands).render(format))?
+        }
     }
     let legal = count(hands.len() as u64, "hand is", "hands are");
     output::note(match refused.len() {

@@ -143,7 +143,7 @@ impl Trained {
                 let rows = vec![row.map(|figure| figure.to_string()).into()];
                 Grid { columns: columns.into(), rows }.render(format)
             }
-            Format::Table | Format::Markdown => {
+            Format::Table | Format::Markdown | Format::Latex => {
                 let sets =
                     count(self.information_sets as u64, "information set", "information sets");
                 let sentences = [

@@ -88,7 +88,7 @@ fn report(layers: &[LayerSummary], start: Option<bool>, format: Format) -> Strin
             let headings = ["dogs", "placements", "dogs_to_move", "jaguar_to_move", "longest"];
             grid(headings, |figure| figure.to_string()).render(format)
         }
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Latex => {
             let headings = ["Dogs", "Placements", "Dogs to move", "Jaguar to move", "Longest"];
             let verdict = start.map(|wins| {
                 let outcome = if wins { "the dogs win" } else { "the dogs cannot force a win" };

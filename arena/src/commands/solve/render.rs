@@ -14,7 +14,7 @@ pub(super) fn report(report: &Report, format: Format, with_history: bool) -> Str
     match format {
         Format::Json => render::json(report),
         Format::Csv => every_probability(report).render(format),
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Latex => {
             let mut text = String::new();
             for (heading, table) in tables(report, with_history) {
                 text += &section(&heading, table, format);

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 
+use arena_core::game_code::Detail;
+use arena_core::referee::Abort;
 use arena_core::{
     Abilities, Action, AskedPart, Counters, Family, Illegal, Info, Legal, Malformed, Measure,
     Notation, OpenCode, PERFECT_INFORMATION, Part, Promises, Rules, Seat, Seed, SharedPositions,
@@ -84,7 +86,7 @@ impl GenericGame {
         Self { info, words: rules.encode(), rules, promises, open, positions: Mutex::default() }
     }
 
-    fn own_positions(&self) -> SharedPositions {
+    pub(super) fn own_positions(&self) -> SharedPositions {
         let mut all = self.positions.lock().unwrap_or_else(PoisonError::into_inner);
         let fresh = || SharedPositions::new(self.open.clone(), Some(self.promises));
         all.entry(thread::current().id()).or_insert_with(fresh).clone()
@@ -122,6 +124,11 @@ impl Abilities for GenericGame {
             }
         }
         Ok(())
+    }
+
+    fn render(&self, seat: Seat, _: &[Word], _: &[String]) -> Option<Result<String, Abort>> {
+        let view = self.own_positions().lock().show(Some(seat), Detail::Drawing);
+        Some(view.map(|view| super::play::picture(&view).unwrap_or_default()))
     }
 
     fn positions(&self) -> Option<SharedPositions> {

@@ -21,6 +21,8 @@ mod game;
 mod play;
 mod position;
 mod rules;
+#[cfg(feature = "host")]
+mod tensors;
 mod view;
 
 pub use arena_core::Part;

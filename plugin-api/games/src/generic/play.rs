@@ -20,6 +20,8 @@ pub(super) struct Match<'a> {
     /// The turns that have been served in this step, or the seats that have seen the end.
     served: usize,
     seat: Seat,
+    /// Whether that seat has been asked, and has not answered.
+    is_waiting: bool,
     chosen: Actions,
     /// What they chose, if that is to be told once all have.
     untold: Vec<(Seat, String)>,
@@ -38,6 +40,7 @@ impl<'a> Match<'a> {
             steps: None,
             served: 0,
             seat: Seat::new(0),
+            is_waiting: false,
             chosen: Actions::new(),
             untold: Vec::new(),
             view: Vec::new(),
@@ -218,9 +221,15 @@ pub(super) fn picture(view: &[Word]) -> Option<String> {
 
 impl State for Match<'_> {
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
+        if self.is_waiting {
+            return self.served_step();
+        }
         let positions = self.positions.clone();
         match self.serve(&mut positions.lock(), journal) {
-            Ok(true) => self.served_step(),
+            Ok(true) => {
+                self.is_waiting = !self.legal.is_empty();
+                self.served_step()
+            }
             Ok(false) => Step::Over,
             Err(abort) => {
                 journal.abort(abort);
@@ -233,6 +242,7 @@ impl State for Match<'_> {
         if !self.legal.contains(&[action.0; 2]) {
             return Err(Illegal(format!("played action {}, which is not legal there", action.0)));
         }
+        self.is_waiting = false;
         self.chosen.push(action);
         if !journal.is_silent() {
             let name = ViewText::names_of(&self.view).name(action).cloned();
@@ -260,6 +270,11 @@ impl State for Match<'_> {
         // The match is decided, so a view that the game or an old tape cannot give is not missed.
         let is_served = is_left && self.serve(positions, journal).ok()?;
         is_served.then(|| self.served_step())
+    }
+
+    fn is_also_to_act(&self, seat: Seat) -> bool {
+        let turns = self.positions.lock().present().turns_of(seat);
+        !turns.is_empty() && turns.start >= self.served
     }
 
     fn length(&self) -> u32 {

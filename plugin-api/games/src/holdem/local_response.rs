@@ -4,7 +4,7 @@
 //! hand. It picks the play that would be best if the hand were then checked down.
 
 use arena_core::referee::{Fault, FaultKind, Player, Stop};
-use arena_core::{Journal, Legal, LocalResponse, Rng, Seat, Seed, Sit, State, Step};
+use arena_core::{Journal, LocalResponse, Rng, Seat, Seed, Sit, State, Step};
 
 use super::encoding::field;
 use super::options::Options;
@@ -228,23 +228,18 @@ fn likelihoods(
     let Step::Act { view, legal, .. } = table.next(&mut Journal::silent()) else {
         unreachable!("it is the bot's turn")
     };
-    let (mut view, legal) = (view.to_vec(), Legal::new(legal.as_words()));
-    let mut likelihood = |hole: &Cards| {
-        view[field::HOLE] = hole.to_word();
-        let reported = bot.probabilities(&view, legal)?;
-        if reported.is_empty() {
-            let reason = "it does not report the probabilities of its actions";
-            return Err(Fault::new(FaultKind::Protocol, reason).into());
-        }
-        let total: f64 = reported.iter().map(|it| it.1).sum();
-        if !(0.999..=1.001).contains(&total) || reported.iter().any(|it| it.1 < 0.0) {
-            let reason =
-                format!("its probabilities must be 0 or more and add up to 1, not {total}");
-            return Err(Fault::new(FaultKind::Illegal, reason).into());
-        }
-        let is_play = |action| Play::decode(action).is_some_and(|it| options.repair(it) == play);
-        Ok(reported.into_iter().filter(|it| is_play(it.0)).map(|it| it.1).sum::<f64>() / total)
-    };
-    let held = range.holes.iter().zip(&range.weights);
-    held.map(|(hole, &weight)| if weight > 0.0 { likelihood(hole) } else { Ok(0.0) }).collect()
+    let held = Vec::from_iter((0..range.holes.len()).filter(|&hand| range.weights[hand] > 0.0));
+    let mut words = view.repeat(held.len());
+    for (own, &hand) in words.chunks_exact_mut(view.len()).zip(&held) {
+        own[field::HOLE] = range.holes[hand].to_word();
+    }
+    let reported = bot.probabilities(&Vec::from_iter(words.chunks_exact(view.len())), legal)?;
+    let reason = "it does not report the probabilities of its actions";
+    let reported = reported.ok_or_else(|| Fault::new(FaultKind::Protocol, reason))?;
+    let is_play = |action| Play::decode(action).is_some_and(|it| options.repair(it) == play);
+    let mut likelihoods = vec![0.0; range.holes.len()];
+    for (hand, own) in held.into_iter().zip(reported) {
+        likelihoods[hand] = own.iter().filter(|it| is_play(it.0)).map(|it| it.1).sum();
+    }
+    Ok(likelihoods)
 }

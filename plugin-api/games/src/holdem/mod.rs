@@ -35,6 +35,8 @@ mod scene;
 #[cfg(feature = "host")]
 mod settings;
 mod strength;
+#[cfg(feature = "host")]
+mod tensors;
 mod view;
 #[cfg(feature = "host")]
 mod view_writer;

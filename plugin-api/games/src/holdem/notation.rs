@@ -10,13 +10,15 @@ use super::play::Match;
 use super::{Cards, Chips, HandValue, Holdem, Mode, Play, Status, View};
 
 pub(super) struct HoldemGame {
-    rules: Holdem,
+    pub(super) rules: Holdem,
+    /// The raises that a learner may make, as shares of the pot, from the least.
+    pub(super) bet_sizes: Vec<f64>,
     words: Vec<Word>,
     info: Info,
 }
 
 impl HoldemGame {
-    pub(super) fn new(rules: Holdem) -> Self {
+    pub(super) fn new(rules: Holdem, bet_sizes: Vec<f64>) -> Self {
         let buy_ins = 1 + rules.rebuys + u32::from(rules.add_on.is_some());
         let at_stake = rules.stack as f64 * f64::from(buy_ins);
         let bounds = Bounds { worst: -at_stake, best: at_stake * (rules.seats - 1) as f64 };
@@ -37,7 +39,7 @@ impl HoldemGame {
                 .then(|| rules.levels[0].big as f64),
             cycles: 25,
         };
-        Self { words: rules.encode(), rules, info }
+        Self { words: rules.encode(), rules, bet_sizes, info }
     }
 }
 

@@ -420,6 +420,13 @@ impl State for Match<'_> {
         }
     }
 
+    fn total(&self, seat: Seat) -> Option<f64> {
+        Some(match self.rules.mode {
+            Mode::Cash => self.net[seat.index()] as f64,
+            Mode::Tournament => self.outcome(seat).payoff,
+        })
+    }
+
     fn length(&self) -> u32 {
         self.hand.number
     }

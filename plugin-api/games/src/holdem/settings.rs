@@ -14,6 +14,10 @@ const LARGEST_BLIND: Chips = 1_000_000_000;
 /// The stack, in big blinds, bounds the raises of a hand and so the size of a view.
 const DEEPEST_STACK: Chips = 100_000;
 
+const USUAL_BET_SIZES: &str = "0.5/1/2";
+const MOST_BET_SIZES: usize = 100;
+const LARGEST_BET_SIZE: f64 = 1e6;
+
 arena_core::params! {
     struct HoldemSettings {
         /// Play until one has every chip, or reset the stacks each hand.
@@ -36,6 +40,8 @@ arena_core::params! {
         rebuys: u32 = 0, in 0..=100;
         /// The hand before which those below the average stack buy one more.
         add_on: Option<u32>, in 1..=10_000_000;
+        /// A learner's raises beside all-in, as shares of the pot (0.5/1/2).
+        bet_sizes: Option<String>;
     }
 }
 
@@ -49,7 +55,7 @@ impl Settings for HoldemSettings {
     ];
 
     fn build(self, entrants: usize) -> Result<Box<dyn Game>, Refusal> {
-        let levels = self.levels()?;
+        let (levels, bet_sizes) = (self.levels()?, self.bet_sizes()?);
         let Self { mode, stack, level_hands, big_blind_ante, rebuys, add_on, .. } = self;
         if mode == Mode::Cash && (rebuys > 0 || add_on.is_some()) {
             return Err(Refusal::new("`rebuys` and `add-on` are for tournaments, not cash games"));
@@ -70,11 +76,23 @@ impl Settings for HoldemSettings {
             rebuys,
             add_on,
         };
-        Ok(Box::new(HoldemGame::new(rules)))
+        Ok(Box::new(HoldemGame::new(rules, bet_sizes)))
     }
 }
 
 impl HoldemSettings {
+    fn bet_sizes(&self) -> Result<Vec<f64>, Refusal> {
+        let typed = self.bet_sizes.as_deref().unwrap_or(USUAL_BET_SIZES);
+        let read = |item: &str| {
+            item.trim().parse().ok().filter(|it| (0.0..=LARGEST_BET_SIZE).contains(it))
+        };
+        let sizes = typed.split('/').map(read).collect::<Option<Vec<f64>>>();
+        sizes.filter(|it| it.len() <= MOST_BET_SIZES && it.is_sorted_by(|a, b| a < b)).ok_or_else(|| {
+            let why = format!("expected up to {MOST_BET_SIZES} rising shares of the pot, such as {USUAL_BET_SIZES}");
+            Refusal::of("bet-sizes", why)
+        })
+    }
+
     fn levels(&self) -> Result<Vec<Blinds>, Refusal> {
         let (blinds, antes) = (amounts("blinds", &self.blinds)?, amounts("ante", &self.ante)?);
         let (pairs, []) = blinds.as_chunks::<2>() else {

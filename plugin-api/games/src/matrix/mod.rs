@@ -7,6 +7,8 @@ mod rules;
 mod scene;
 #[cfg(feature = "host")]
 mod settings;
+#[cfg(feature = "host")]
+mod tensors;
 mod view;
 
 pub use rules::{Matrix, Side};

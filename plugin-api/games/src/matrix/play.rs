@@ -16,7 +16,7 @@ use super::view::Latest;
 use super::{COOPERATE, Matrix, Move, Round, TWO_BY_TWO, View};
 
 pub(crate) struct MatrixGame {
-    matrix: Matrix,
+    pub(super) matrix: Matrix,
     info: Info,
     rules: Vec<Word>,
     legal: [[[Word; 2]; 1]; 2],
@@ -340,6 +340,14 @@ impl State for Match<'_> {
 
     fn begin(&mut self, journal: &mut Journal<'_>) {
         self.draw(journal);
+    }
+
+    fn is_also_to_act(&self, seat: Seat) -> bool {
+        self.phase == Phase::FirstActs && seat.index() == 1
+    }
+
+    fn total(&self, seat: Seat) -> Option<f64> {
+        Some(self.totals[seat.index()])
     }
 
     fn length(&self) -> u32 {

@@ -1,5 +1,6 @@
 //! A match of Jogo da Onça, and its commentary.
 
+use arena_core::referee::Abort;
 use arena_core::{
     Abilities, Action, Applied, Audience, Bounds, Counters, Family, Illegal, Info, Journal,
     JournalEvent, Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome,
@@ -15,7 +16,7 @@ const SIDES: [Side; 2] = [Side::Jaguar, Side::Dogs];
 const USUAL_MOVES: usize = 128;
 
 pub(super) struct OncaGame {
-    onca: Onca,
+    pub(super) onca: Onca,
     info: Info,
     rules: Vec<Word>,
 }
@@ -81,6 +82,15 @@ impl Rules for OncaGame {
 }
 
 impl Abilities for OncaGame {
+    fn render(&self, seat: Seat, view: &[Word], _: &[String]) -> Option<Result<String, Abort>> {
+        Some(
+            self.onca
+                .view(&mut (), seat, view, Legal::NONE)
+                .map(|it| it.position().diagram())
+                .map_err(Abort::from),
+        )
+    }
+
     fn count(
         &self,
         seat: Seat,

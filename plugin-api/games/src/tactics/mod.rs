@@ -14,6 +14,8 @@ mod rules;
 mod scene;
 #[cfg(feature = "host")]
 mod settings;
+#[cfg(feature = "host")]
+mod tensors;
 mod view;
 
 pub use board::{Board, Cell, Terrain};

@@ -1,5 +1,6 @@
 //! A match of `tactics`.
 
+use arena_core::referee::Abort;
 use arena_core::{
     Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, JournalEvent,
     Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Role, Rules, Seat, SeatOutcome, Seed,
@@ -19,7 +20,7 @@ pub(super) struct Openings {
 }
 
 pub(super) struct TacticsGame {
-    rules: Tactics,
+    pub(super) rules: Tactics,
     openings: Openings,
     words: Vec<Word>,
     info: Info,
@@ -70,6 +71,11 @@ impl Rules for TacticsGame {
 }
 
 impl Abilities for TacticsGame {
+    fn render(&self, seat: Seat, view: &[Word], names: &[String]) -> Option<Result<String, Abort>> {
+        let draw = |view: View<'_>| notation::picture(&self.rules, view.position(), names);
+        Some(self.rules.view(&mut (), seat, view, Legal::NONE).map(draw).map_err(Abort::from))
+    }
+
     fn roles(&self) -> Vec<Role> {
         let mut roles: Vec<Role> = Vec::new();
         for (seat, characters) in Seat::all(2).zip(&self.openings.characters) {

@@ -23,6 +23,8 @@ pub mod sequences;
 mod settings;
 #[cfg(feature = "host")]
 mod simultaneous;
+#[cfg(feature = "host")]
+mod tensors;
 mod view;
 mod walk;
 

@@ -1,6 +1,7 @@
 //! A match of a tree game.
 
 use std::iter;
+use std::sync::OnceLock;
 
 use arena_core::referee::Stop;
 use arena_core::text::number;
@@ -14,6 +15,7 @@ use serde_json::json;
 use super::poker::Poker;
 use super::scene::HandSoFar;
 use super::secrecy::Secrecy;
+use super::tensors::SetTensors;
 use super::view::{self, View};
 use super::{InfoSet, Node, NodeId, NodeKind, Outline, Tree, probe};
 
@@ -29,10 +31,12 @@ pub(crate) struct MatchSettings {
 }
 
 pub(crate) struct TreeGame {
-    tree: Tree,
+    pub(super) tree: Tree,
     secrecy: Secrecy,
     /// The card game that the tree was made from, if any.
-    poker: Option<&'static Poker>,
+    pub(super) poker: Option<&'static Poker>,
+    /// They are worked out when a learner first needs them.
+    pub(super) tensors: OnceLock<SetTensors>,
     probes: u32,
     info: Info,
     rules: Vec<Word>,
@@ -69,7 +73,15 @@ impl TreeGame {
             big_blind: None,
             cycles: 20,
         };
-        Self { rules: tree.encode(), tree, secrecy, poker: None, probes, info }
+        Self {
+            rules: tree.encode(),
+            tree,
+            secrecy,
+            poker: None,
+            tensors: OnceLock::new(),
+            probes,
+            info,
+        }
     }
 
     /// Has it drawn as a card table.
@@ -131,6 +143,10 @@ impl Abilities for TreeGame {
         sit: &mut Sit<'_>,
     ) -> Result<Option<f64>, Stop> {
         probe::exploitability(&self.tree, self.probes.min(most_questions), seed, sit)
+    }
+
+    fn exact_exploitability(&self, seed: Seed, sit: &mut Sit<'_>) -> Result<Option<f64>, Stop> {
+        probe::exact_exploitability(&self.tree, seed, sit)
     }
 }
 
@@ -339,6 +355,10 @@ impl State for Match<'_> {
         let child = self.follow(node, check(set, action)?, journal);
         self.advance(child, journal);
         Ok(Applied::Exactly)
+    }
+
+    fn total(&self, seat: Seat) -> Option<f64> {
+        Some(self.totals[seat.index()])
     }
 
     fn length(&self) -> u32 {

@@ -14,13 +14,13 @@ use super::{ChanceMove, InfoSet, NodeKind, Outline};
 /// Each seat antes 1 and gets one card. A public card comes before a second round.
 pub(super) struct Poker {
     /// The deck, from low to high.
-    cards: &'static [&'static str],
+    pub(super) cards: &'static [&'static str],
     /// How many cards there are of each rank.
     suits: usize,
     /// The size of a bet or raise in each round.
     pub(super) stakes: &'static [f64],
     /// The most bets and raises in a round.
-    cap: usize,
+    pub(super) cap: usize,
 }
 
 pub(super) const KUHN: Poker = Poker { cards: &["1", "2", "3"], suits: 1, stakes: &[1.0], cap: 1 };

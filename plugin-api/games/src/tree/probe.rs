@@ -1,6 +1,6 @@
-//! Estimates how much a bot can be exploited, by asking it what it would do.
+//! Finds how much a bot can be exploited: exactly if it reports its probabilities, and otherwise by an estimate.
 //!
-//! Each fresh player is led through the first hand of a match, along a line that chance and an
+//! For that, each fresh player is led through the first hand of a match, along a line that chance and an
 //! opponent could bring about, and its answers are counted. The counts are kept in two halves. A
 //! best response to one half is scored against the other, so that it gains nothing from the noise
 //! that it was fitted to: the estimate errs low, by what the response failed to find.
@@ -8,7 +8,7 @@
 use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{Legal, Rng, Seat, Seed, Sit, Word};
 
-use super::sequences::{SequenceForm, Sequences, expectation};
+use super::sequences::{Policy, SequenceForm, Sequences, expectation};
 use super::{Tree, play, view};
 
 /// A bot whose answers never vary in this many sweeps is taken to be deterministic.
@@ -44,6 +44,39 @@ pub(super) fn exploitability(
         won += (respond(own, &first, &second) + respond(own, &second, &first)) / 2.0;
     }
     Ok(Some(((won - sum) / 2.0).max(0.0)))
+}
+
+/// The same by the probabilities that the bot reports at every set. `None` if it reports none.
+pub(super) fn exact_exploitability(
+    tree: &Tree,
+    seed: Seed,
+    sit: &mut Sit<'_>,
+) -> Result<Option<f64>, Stop> {
+    let Some(sum) = tree.constant_sum().filter(|_| tree.players().len() == 2) else {
+        return Ok(None);
+    };
+    let mut policy = Policy::uniform(tree);
+    for seat in Seat::all(2) {
+        let mut player = sit(seat, seed)?;
+        for set in tree.sets().iter().filter(|set| set.seat() == seat) {
+            let (view, legal) =
+                (view::choosing(set, 0, 0.0), [[0, set.actions().len() as Word - 1]]);
+            let Some(reported) = player.probabilities(&[&view], Legal::new(&legal))? else {
+                return player.finish().map(|()| None);
+            };
+            let shares = &mut policy[set.slots()];
+            shares.fill(0.0);
+            for (action, share) in reported[0].iter() {
+                shares[play::check(set, action)
+                    .map_err(|why| Fault::new(FaultKind::Illegal, why.0))?] += share;
+            }
+        }
+        player.finish()?;
+    }
+    let form = SequenceForm::new(tree);
+    let plans = form.plans(&policy);
+    let wins = |seat: Seat| form.seats[seat.index()].best_response(form.earnings(seat, &plans)).0;
+    Ok(Some(((Seat::all(2).map(wins).sum::<f64>() - sum) / 2.0).max(0.0)))
 }
 
 /// What the best response to the `studied` earnings wins under the `tested` ones.

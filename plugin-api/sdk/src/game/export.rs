@@ -41,6 +41,9 @@ pub fn library<G: Game>() -> *const Library {
         play_out: Some(play_out::<G>),
         leave: Some(leave::<G>),
         scene: Some(scene::<G>),
+        layout: Some(layout::<G>),
+        tensor: Some(tensor::<G>),
+        index: Some(index::<G>),
     };
     Box::into_raw(Box::new(Library {
         size: size_of::<Library>() as u32,
@@ -296,6 +299,43 @@ unsafe extern "C" fn scene<G: Game>(game: *mut Context, state: *const c_void, se
     let json = |state: &G| state.scene(seat).map(|scene| scene.to_string()).unwrap_or_default();
     // SAFETY: the header's contract.
     unsafe { write(game, state, json) }
+}
+
+unsafe extern "C" fn layout<G: Game>(game: *mut Context) {
+    // SAFETY: the header's contract.
+    unsafe {
+        let settings = &(*(*game).shared.cast::<Shared<G>>()).settings;
+        let json =
+            || G::layout(&Setup { settings, seats: (*game).seats }).map(|it| it.0.to_string());
+        let json = guarded(game, None, json).unwrap_or_default();
+        ((*game).write)(game, json.as_ptr(), json.len());
+    }
+}
+
+unsafe extern "C" fn tensor<G: Game>(
+    game: *mut Context,
+    state: *const c_void,
+    seat: usize,
+    values: *mut f32,
+    count: usize,
+) {
+    // SAFETY: the header's contract, by which there are so many values.
+    unsafe {
+        let values = slice::from_raw_parts_mut(values, count);
+        guarded(game, (), || (*state.cast::<G>()).tensor(Seat::new(seat), values));
+    }
+}
+
+unsafe extern "C" fn index<G: Game>(
+    game: *mut Context,
+    state: *const c_void,
+    seat: usize,
+    action: u64,
+) -> usize {
+    // SAFETY: the header's contract.
+    unsafe {
+        guarded(game, 0, || (*state.cast::<G>()).action_index(Seat::new(seat), Action(action)))
+    }
 }
 
 unsafe extern "C" fn copy<G: Game>(game: *mut Context, into: *mut c_void, from: *const c_void) {

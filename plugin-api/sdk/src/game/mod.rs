@@ -59,7 +59,7 @@ mod rules;
 #[doc(hidden)]
 pub use export::{Library, library};
 pub use facts::Facts;
-pub use rules::{Game, Seats, Setup};
+pub use rules::{Game, Layout, Seats, Setup};
 pub use serde_json::{Value as Json, json};
 
 /// Exports a [`Game`](crate::game::Game) from this crate. Use it once per crate. A module has no game.

@@ -1,6 +1,8 @@
 //! The trait that a game implements.
 
-use serde_json::Value as Json;
+use std::ops::RangeInclusive;
+
+use serde_json::{Value as Json, json};
 
 use super::facts::Facts;
 use crate::{Action, Params, Refusal, Rng, Seat};
@@ -71,6 +73,39 @@ pub trait Game: Clone + 'static {
     /// scenes gives the JSON.
     fn scene(&self, _seat: Option<Seat>) -> Option<Json> {
         None
+    }
+
+    /// For learners: the shape of an observation, and the list of all actions.
+    fn layout(_setup: &Setup<'_, Self>) -> Option<Layout> {
+        None
+    }
+
+    /// Writes what `seat` may know into `values`, which come as zeros. The last index of the layout's shape
+    /// changes fastest.
+    fn tensor(&self, _seat: Seat, _values: &mut [f32]) {}
+
+    /// The place of a legal action in the layout's list.
+    fn action_index(&self, _seat: Seat, action: Action) -> usize {
+        action.0 as usize
+    }
+}
+
+/// What is the same for all of a game's observations.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Layout(pub(super) Json);
+
+impl Layout {
+    /// An array of this `shape`, and `actions` with these names.
+    pub fn new(shape: &[usize], actions: impl IntoIterator<Item = impl ToString>) -> Self {
+        let names = Vec::from_iter(actions.into_iter().map(|name| name.to_string()));
+        Self(json!({ "shape": shape, "actions": names }))
+    }
+
+    /// Every number of an observation is within `range`.
+    pub fn within(mut self, range: RangeInclusive<f32>) -> Self {
+        self.0["range"] = json!([range.start(), range.end()]);
+        self
     }
 }
 

@@ -12,7 +12,7 @@ use abi_stable::library::LibraryError;
 use arena_abi::c::Host;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
 use arena_games::params::Values;
-use arena_games::referee::{Fault, FaultKind, Player, Stop};
+use arena_games::referee::{Fault, FaultKind, Player, Probabilities, Stop};
 use arena_games::{Action, Legal, Seat, Seed, SharedPositions, Word};
 #[cfg(feature = "c-plugins")]
 pub use c::{GameLibrary, LoadedGame, numbers_of};
@@ -331,11 +331,15 @@ impl Player for Seated {
 
     fn probabilities(
         &mut self,
-        view: &[Word],
+        views: &[&[Word]],
         legal: Legal<'_>,
-    ) -> Result<Vec<(Action, f64)>, Stop> {
-        let input = probabilities::write_input(view, legal);
-        let answer = self.extension(probabilities::EXTENSION, &input)?;
-        Ok(probabilities::read_answer(&answer.unwrap_or_default()))
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        let ask = |view: &&[Word]| {
+            let answer =
+                self.extension(probabilities::EXTENSION, &probabilities::write_input(view, legal))?;
+            let shares = probabilities::read_answer(&answer.unwrap_or_default());
+            Ok((!shares.is_empty()).then(|| Probabilities::new(shares)).transpose()?)
+        };
+        views.iter().map(ask).collect()
     }
 }

@@ -1,18 +1,22 @@
 //! Drives a program, one line at a time.
 
 use arena_core::params::ParamSpec;
-use arena_core::referee::Stop;
+use arena_core::referee::{Probabilities, Stop};
 use arena_core::{Action, Game, Legal, Rng, Seat, Word};
 use arena_wasm::FuelUse;
 use serde_json::{Map, Value};
 
 use super::json_lines::{self, Answer, Decision};
 use super::questions::Questions;
+use super::tensors::Encoder;
 use crate::bots::connection::{Connection, Greeting};
 use crate::bots::runtime::MatchStart;
 use crate::context::Overheard;
 use crate::error::Error;
 use crate::worker::{Lines, Phase, Process, QuestionClock};
+
+/// So many views go into one message that asks for probabilities, which keeps its answer within a line's limit.
+const VIEWS_AT_ONCE: usize = 256;
 
 pub(in crate::bots) struct ProgramConnection {
     lines: Lines,
@@ -26,6 +30,12 @@ pub(in crate::bots) struct ProgramConnection {
     later_parts: Vec<Action>,
     /// Where the answers to its questions go, if a transcript of its seat is being written.
     overheard: Option<Overheard>,
+    encoder: Encoder,
+    /// Whether it has kept its bulky files, once it has been offered them.
+    has_kept: Option<bool>,
+    /// Whether it may be asked for its probabilities in this match.
+    reports_probabilities: bool,
+    payoff: Option<f64>,
 }
 
 impl ProgramConnection {
@@ -38,6 +48,10 @@ impl ProgramConnection {
             omitted: Vec::new(),
             later_parts: Vec::new(),
             overheard: None,
+            encoder: Encoder::default(),
+            has_kept: None,
+            reports_probabilities: false,
+            payoff: None,
         }
     }
 
@@ -60,9 +74,32 @@ impl ProgramConnection {
         }
     }
 
-    /// The line that answers `question`.
-    fn reply(&mut self, game: &dyn Game, question: &Map<String, Value>) -> Result<String, Stop> {
-        let line = self.questions.answer(game, question);
+    /// Offers the process its bulky files, unless that has been done. Returns whether it keeps them.
+    fn offer_files(&mut self, start: &MatchStart<'_>) -> Result<bool, Stop> {
+        if let Some(message) =
+            start.settings.filter(|_| self.has_kept.is_none()).and_then(json_lines::keep)
+        {
+            // This does not count as its first answer.
+            let name = self.name.take();
+            let answer = self.say(&message, Phase::StartUp);
+            self.name = name;
+            self.has_kept = Some(answer?.flag("kept") == Some(true));
+        }
+        Ok(self.has_kept == Some(true))
+    }
+
+    /// The line that answers `question`, which it asks about `views`.
+    fn reply(
+        &mut self,
+        game: &dyn Game,
+        views: &[&[Word]],
+        question: &Map<String, Value>,
+    ) -> Result<String, Stop> {
+        let line = match question["ask"].as_str() {
+            Some("layout") => self.encoder.describe(game).map_err(Stop::from),
+            Some("tensors") => self.encoder.encode(game, self.seat, views),
+            _ => self.questions.answer(game, question),
+        };
         let line = line.map_err(|stop| self.process().end_with(stop))?;
         if self.questions.has_lent_rules {
             self.process().expect_last_line();
@@ -71,15 +108,20 @@ impl ProgramConnection {
         Ok(line)
     }
 
-    /// Sends `message`, and answers its questions until it gives its move.
-    fn converse(&mut self, game: &dyn Game, view: &[Word], message: &str) -> Result<Answer, Stop> {
+    /// Sends `message`, and answers its questions until it gives its own answer.
+    fn converse(
+        &mut self,
+        game: &dyn Game,
+        views: &[&[Word]],
+        message: &str,
+    ) -> Result<Answer, Stop> {
         let mut answer = self.say(message, Phase::Move)?;
         if answer.question().is_some() {
-            self.questions.begin_move(self.seat, view);
+            self.questions.begin_move(self.seat, views[0]);
             let positions = self.questions.positions.clone();
             let mut clock = QuestionClock::start(self.process(), positions.as_ref());
             while let Some(question) = answer.question() {
-                let line = self.reply(game, question)?;
+                let line = self.reply(game, views, question)?;
                 clock.check(self.process())?;
                 answer = self.say(&line, Phase::Move)?;
             }
@@ -93,7 +135,8 @@ impl Connection for ProgramConnection {
         &mut self.lines.process
     }
 
-    fn fork(&mut self, _: &MatchStart<'_>) -> Result<(), Stop> {
+    fn fork(&mut self, start: &MatchStart<'_>) -> Result<(), Stop> {
+        self.offer_files(start)?;
         self.say(json_lines::FORK, Phase::StartUp).map(drop)
     }
 
@@ -101,18 +144,23 @@ impl Connection for ProgramConnection {
         let game = start.context.game.as_ref();
         self.seat = start.seat;
         self.later_parts.clear();
+        self.encoder.memory.clear();
         self.overheard = start.context.overheard.clone().filter(|it| it.is_of(start.seat));
         // An earlier try at this start may have left one.
         self.overheard.iter().for_each(|overheard| _ = overheard.take());
         self.questions.begin_match(game, Rng::from_seed(start.seed), json_lines::offered(start));
         game.positions().iter().for_each(|it| it.lock().readers[start.seat.index()] = true);
-        let mut answer = self.say(&json_lines::start(start).to_string(), Phase::StartUp)?;
-        // Loading them is then on the clock of no move.
-        if let Some(question) = answer.question().filter(|it| it["ask"] == "rules") {
-            let line = self.reply(game, question)?;
-            answer = self.say(&line, Phase::StartUp)?;
+        let message = json_lines::start(start, self.offer_files(start)?).to_string();
+        let mut answer = self.say(&message, Phase::StartUp)?;
+        // Each of these may be asked once, and is then on the clock of no move.
+        for early in ["rules", "layout"] {
+            if let Some(question) = answer.question().filter(|it| it["ask"] == early) {
+                let line = self.reply(game, &[], question)?;
+                answer = self.say(&line, Phase::StartUp)?;
+            }
         }
-        self.omitted = answer.omitted();
+        (self.omitted, self.payoff) = (answer.omitted(), None);
+        self.reports_probabilities = answer.flag("probabilities") == Some(true);
         Ok(answer.greeting())
     }
 
@@ -120,9 +168,10 @@ impl Connection for ProgramConnection {
         if let Some(part) = self.later_parts.pop() {
             return Ok(part);
         }
+        game.remember(view, &mut self.encoder.memory);
         let decision = Decision::new(game, self.seat, view, legal);
         let message = decision.message(self.process().meter.time_left(), &self.omitted)?;
-        let answer = self.converse(game, view, &message);
+        let answer = self.converse(game, &[view], &message);
         // If it was stopped in the game's code, the game must get through that line before it is blamed.
         if matches!(answer, Err(Stop::Fault(_)))
             && self.questions.has_lent_rules
@@ -141,7 +190,33 @@ impl Connection for ProgramConnection {
         self.say(&json_lines::observe(&view), Phase::Move).map(drop)
     }
 
+    fn probabilities(
+        &mut self,
+        game: &dyn Game,
+        views: &[&[Word]],
+        legal: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        if !self.reports_probabilities {
+            return Ok(None);
+        }
+        let mut all = Vec::with_capacity(views.len());
+        for views in views.chunks(VIEWS_AT_ONCE) {
+            let decision = Decision::new(game, self.seat, views[0], legal);
+            let answer =
+                self.converse(game, views, &decision.ask_probabilities(views, &self.omitted)?)?;
+            let Some(reported) = decision.probabilities(answer, views.len())? else {
+                return Ok(None);
+            };
+            all.extend(reported);
+        }
+        Ok(Some(all))
+    }
+
+    fn paid(&mut self, payoff: f64) {
+        self.payoff = Some(payoff);
+    }
+
     fn finish(&mut self) -> Result<FuelUse, Stop> {
-        self.say(json_lines::END, Phase::Move).map(|_| FuelUse::default())
+        self.say(&json_lines::end(self.payoff), Phase::Move).map(|_| FuelUse::default())
     }
 }

@@ -1,10 +1,11 @@
 //! The text protocol of programs, as `docs/reference/protocol.md` describes it: one line of JSON for
 //! each call, and one in answer.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use arena_core::params::{Kind, ParamSpec};
-use arena_core::referee::{Fault, FaultKind};
+use arena_core::referee::{Fault, FaultKind, Probabilities};
 use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seat, Seed, Word, text};
 use arena_sdk::manifest::RESERVED_PARAMS;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -23,8 +24,10 @@ pub(super) fn number(seed: Seed) -> u64 {
     seed.0[0] >> 11
 }
 
+/// If it `has_kept` its bulky files, those are left out.
 pub(super) fn start(
     start @ &MatchStart { context, seat, seed, ref role, settings, .. }: &MatchStart<'_>,
+    has_kept: bool,
 ) -> Value {
     let (game, game_name, limits) =
         (&context.game, &context.config.game.name, context.config.limits);
@@ -40,7 +43,8 @@ pub(super) fn start(
         },
         "rules": game.rules_as_json(seat),
     });
-    if let Some(params) = settings.map(|it| params(it, role)).filter(|it| !it.is_empty()) {
+    if let Some(params) = settings.map(|it| params(it, role, has_kept)).filter(|it| !it.is_empty())
+    {
         message["params"] = params.into();
     }
     if let Some(question) = offered(start) {
@@ -59,9 +63,10 @@ pub(super) fn offered(start: &MatchStart<'_>) -> Option<&'static str> {
     }
 }
 
-fn params(settings: &BotSettings, role: &str) -> Map<String, Value> {
-    let own =
-        settings.by_role.iter().find(|own| own.0 == role).map_or(&settings.values, |own| &own.1);
+fn params(settings: &BotSettings, role: &str, has_kept: bool) -> Map<String, Value> {
+    let of_role = settings.by_role.iter().find(|own| own.0 == role).map(|own| &own.1);
+    let is_kept =
+        |name| has_kept && of_role.is_none() && settings.bulky_files().any(|it| it.0 == name);
     let typed = |(name, value): (&str, &[u8])| {
         let value = match settings.kinds.iter().find(|own| own.0 == name).map(|own| &own.1) {
             Some(Kind::File) => BASE64_STANDARD.encode(value).into(),
@@ -69,7 +74,7 @@ fn params(settings: &BotSettings, role: &str) -> Map<String, Value> {
         };
         (name.to_owned(), value)
     };
-    own.iter().map(typed).collect()
+    of_role.unwrap_or(&settings.values).iter().filter(|it| !is_kept(it.0)).map(typed).collect()
 }
 
 pub(super) fn describe() -> String {
@@ -77,7 +82,20 @@ pub(super) fn describe() -> String {
 }
 
 pub(super) const FORK: &str = r#"{"type":"fork"}"#;
-pub(super) const END: &str = r#"{"type":"end"}"#;
+
+pub(super) fn end(payoff: Option<f64>) -> String {
+    let payoff = payoff.map(|payoff| format!(r#","payoff":{}"#, json!(payoff)));
+    format!(r#"{{"type":"end"{}}}"#, payoff.unwrap_or_default())
+}
+
+/// `None` if the bot has no bulky files.
+pub(super) fn keep(settings: &BotSettings) -> Option<String> {
+    let files = settings
+        .bulky_files()
+        .map(|(name, file)| (name.to_owned(), BASE64_STANDARD.encode(file).into()));
+    let files = Map::from_iter(files);
+    (!files.is_empty()).then(|| json!({ "type": "keep", "params": files }).to_string())
+}
 
 pub(super) fn observe(view: &str) -> String {
     format!(r#"{{"type":"observe","view":{view}}}"#)
@@ -125,6 +143,53 @@ impl<'a> Decision<'a> {
         ))
     }
 
+    /// Asks how it would choose with each of `views`, which have this move's legal actions.
+    pub(super) fn ask_probabilities(
+        &self,
+        views: &[&[Word]],
+        omitted: &[String],
+    ) -> Result<String, Fault> {
+        let views = views.iter().map(|own| view(self.game, self.seat, own, omitted));
+        let (views, legal) = (views.collect::<Result<Vec<_>, _>>()?.join(","), json!(self.menu));
+        Ok(format!(r#"{{"type":"probabilities","views":[{views}],"legal":{legal}}}"#))
+    }
+
+    /// Reads the answer to that, for so many `views`.
+    pub(super) fn probabilities(
+        &self,
+        Answer(answer): Answer,
+        views: usize,
+    ) -> Result<Option<Vec<Probabilities>>, Fault> {
+        let Some(reported) = answer.get("probabilities") else { return Ok(None) };
+        let wrong = || {
+            Fault::new(
+                FaultKind::Protocol,
+                "its `probabilities` must have an object of numbers for each view",
+            )
+        };
+        let mut actions = HashMap::new();
+        let mut shares = Vec::new();
+        for own in reported.as_array().filter(|it| it.len() == views).ok_or_else(wrong)? {
+            let pairs = own.as_object().ok_or_else(wrong)?.iter().map(|(name, share)| {
+                let action = actions.entry(name).or_insert_with(|| self.named(name)).clone()?;
+                Ok((action, share.as_f64().ok_or_else(wrong)?))
+            });
+            shares.push(Probabilities::new(pairs.collect::<Result<_, Fault>>()?)?);
+        }
+        Ok(Some(shares))
+    }
+
+    /// The whole move that has this name.
+    fn named(&self, name: &str) -> Result<Action, Fault> {
+        if let Menu::Whole(whole) = &self.menu
+            && let Some(index) = whole.names.iter().position(|own| own == name)
+        {
+            return Ok(whole.actions[index]);
+        }
+        let parsed = self.game.parse_answer(self.seat, self.view, self.legal, name);
+        parsed.map_err(|why| Fault::new(FaultKind::Illegal, why.0))
+    }
+
     /// Returns the first action, and puts those of any further parts into `later`, the last first.
     pub(super) fn action(
         &self,
@@ -133,13 +198,7 @@ impl<'a> Decision<'a> {
     ) -> Result<Action, Fault> {
         let illegal = |why| Fault::new(FaultKind::Illegal, why);
         match (&self.menu, answer.get("action")) {
-            (Menu::Whole(whole), Some(Value::String(chosen))) => {
-                match whole.names.iter().position(|name| name == chosen) {
-                    Some(index) => Ok(whole.actions[index]),
-                    None => (self.game.parse_answer(self.seat, self.view, self.legal, chosen))
-                        .map_err(|why| illegal(why.0)),
-                }
-            }
+            (Menu::Whole(_), Some(Value::String(chosen))) => self.named(chosen),
             (Menu::InParts(_), Some(given)) => {
                 *later = self.menu.read(given).map_err(illegal)?;
                 later.reverse();
@@ -166,9 +225,13 @@ impl Answer {
         (self.0.contains_key("ask") && !self.0.contains_key("action")).then_some(&self.0)
     }
 
+    pub(super) fn flag(&self, field: &str) -> Option<bool> {
+        self.0.get(field).and_then(Value::as_bool)
+    }
+
     /// Of an answer to `start`.
     pub(super) fn greeting(&self) -> Greeting {
-        let flag = |field| self.0.get(field).and_then(Value::as_bool);
+        let flag = |field| self.flag(field);
         Greeting {
             refusal: self.0.get("refuse").map(words),
             is_clocked: flag("clocked") == Some(true),

@@ -48,11 +48,18 @@ impl Program {
             optional: false,
             evolve: None,
         };
+        let source = ParamSpec {
+            name: "source".into(),
+            about: "For one with arguments or of your own, the file that botarena writes.".into(),
+            kind: Kind::File,
+            optional: true,
+            ..strategy.clone()
+        };
         let about = "A strategy of Axelrod, which you install with `pip install axelrod`.";
         let bot = BotInfo {
             version: "1".into(),
             games: vec!["ipd".into()],
-            params: vec![strategy],
+            params: vec![strategy, source],
             ..info(AXELROD, about)
         };
         // What the library itself needs is no strategy's doing. Some make all the others as they start.

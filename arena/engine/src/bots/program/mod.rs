@@ -5,6 +5,7 @@ mod json_lines;
 mod kind;
 mod questions;
 mod surveys;
+mod tensors;
 mod transcript;
 
 pub(crate) use kind::AXELROD;

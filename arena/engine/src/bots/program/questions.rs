@@ -97,7 +97,8 @@ impl Questions {
         let positions = &mut *shared.lock();
         let seed = question.seed.map_or(self.rng.bits() >> 11, |seed| seed % (1 << 53));
         if let "rules" | "snapshot" = ask {
-            let what = if ask == "rules" { Loan::Rules } else { Loan::Snapshot(seed) };
+            let what =
+                if ask == "rules" { Loan::Rules } else { Loan::Snapshot(Slot::PRESENT, seed) };
             let lent = positions.lend(what)?;
             self.has_lent_rules |= lent.is_some();
             return Ok(format!(r#"{{"python":{}}}"#, lent.as_deref().unwrap_or("null")));

@@ -20,6 +20,7 @@ pub(crate) struct Transcribed<'a, P> {
     clock: Option<[Duration; 2]>,
     write: &'a dyn Fn(&str) -> Result<()>,
     overheard: Option<Overheard>,
+    payoff: Option<f64>,
 }
 
 impl<'a, P> Transcribed<'a, P> {
@@ -29,7 +30,8 @@ impl<'a, P> Transcribed<'a, P> {
         write: &'a dyn Fn(&str) -> Result<()>,
         sit: impl FnOnce() -> Result<P, Stop>,
     ) -> Result<Self, Stop> {
-        let (mut message, overheard) = (json_lines::start(start), start.context.overheard.clone());
+        let (mut message, overheard) =
+            (json_lines::start(start, false), start.context.overheard.clone());
         message["setup_seed"] = json_lines::number(start.setup_seed).into();
         write(&arena_results::secrets::mask(&message.to_string()))?;
         let player = sit();
@@ -41,6 +43,7 @@ impl<'a, P> Transcribed<'a, P> {
             seat: start.seat,
             clock: start.context.config.limits.clock.map(|it| [it.bank, it.increment]),
             write,
+            payoff: None,
         })
     }
 }
@@ -65,8 +68,13 @@ impl<P: Player> Player for Transcribed<'_, P> {
         self.player.observe(view)
     }
 
+    fn paid(&mut self, payoff: f64) {
+        self.payoff = Some(payoff);
+        self.player.paid(payoff);
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
-        (self.write)(json_lines::END)?;
+        (self.write)(&json_lines::end(self.payoff))?;
         self.player.finish()
     }
 }

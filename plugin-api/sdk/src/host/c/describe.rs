@@ -133,7 +133,7 @@ pub(super) fn check_size<T>(name: &str, size: u32) -> Result<(), String> {
     check_least_size::<T>(name, size, size_of::<T>())
 }
 
-fn check_least_size<T>(name: &str, size: u32, least: usize) -> Result<(), String> {
+pub(super) fn check_least_size<T>(name: &str, size: u32, least: usize) -> Result<(), String> {
     let (size, ours) = (size as usize, size_of::<T>());
     if size < least || !size.is_multiple_of(align_of::<T>()) {
         return Err(format!("its `{name}` has {size} bytes, but that of arena.h has {ours}"));

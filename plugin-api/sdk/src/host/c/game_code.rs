@@ -13,7 +13,7 @@ use arena_games::generic::ViewText;
 use arena_games::look_ahead::Slot;
 use arena_games::params::Values;
 use arena_games::referee::Abort;
-use arena_games::{Action, Part, Rng, Seat, Seed, Word};
+use arena_games::{Action, Part, Rng, Seat, Seed, Word, tensors};
 use serde_json::json;
 
 use super::arguments::Texts;
@@ -414,6 +414,34 @@ impl GameCode for LoadedGame {
             *picture = Some(self.printed(|game| unsafe { call(game, state, viewer) })?);
         }
         text.encode()
+    }
+
+    fn layout(&mut self) -> Result<Option<tensors::Layout>, Abort> {
+        let calls = self.calls.optional;
+        let Some(layout) = calls.layout.filter(|_| calls.tensor.is_some()) else { return Ok(None) };
+        // SAFETY: the game is configured.
+        let json = self.printed(|game| unsafe { layout(game) })?;
+        (!json.is_empty()).then(|| tensors::Layout::parse(&json)).transpose()
+    }
+
+    fn tensor(
+        &mut self,
+        slot: Slot,
+        seat: Seat,
+        legal: &[Action],
+        values: &mut [f32],
+        indices: &mut Vec<usize>,
+    ) -> Result<(), Abort> {
+        let (game, state, calls) = (self.context(), self.state(slot), self.calls.optional);
+        let tensor = calls.tensor.ok_or_else(|| Abort::new("this game has no tensors"))?;
+        // SAFETY: the state is filled, the seat is one of the match, and `values` have the layout's size.
+        unsafe { tensor(game, state, seat.index(), values.as_mut_ptr(), values.len()) };
+        indices.extend(legal.iter().map(|action| match calls.index {
+            // SAFETY: as above, and the action is legal.
+            Some(index) => unsafe { index(game, state, seat.index(), action.0) },
+            None => action.0 as usize,
+        }));
+        self.check()
     }
 }
 

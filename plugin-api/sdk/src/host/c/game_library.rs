@@ -1,6 +1,7 @@
 //! Reads and checks what a game's library says of itself.
 
 use std::ffi::c_void;
+use std::mem::offset_of;
 
 use arena_abi::c::Param;
 use arena_abi::c::Text;
@@ -8,7 +9,7 @@ use arena_abi::game::{self, Context, EntryPoint, Facts, ForSeat};
 use arena_games::params::ParamSpec;
 use serde_json::json;
 
-use super::describe::{check_size, items, read_param};
+use super::describe::{check_least_size, check_size, items, read_param};
 
 /// A game in a library of any language, whose description has been checked and copied.
 #[derive(Clone)]
@@ -44,9 +45,16 @@ impl GameLibrary {
             let root = entry_point();
             let size = root.cast::<u32>().as_ref().ok_or("its entry point returned NULL")?;
             check_size::<game::Library>("arena_game_library", *size)?;
-            check_size::<game::Game>("arena_game", (*root).game_size)?;
+            check_least_size::<game::Game>(
+                "arena_game",
+                (*root).game_size,
+                offset_of!(game::Game, layout),
+            )?;
             check_size::<Param>("arena_param", (*root).param_size)?;
-            let game = (*root).game.as_ref().ok_or("its game is NULL")?;
+            let own = Some((*root).game).filter(|it| !it.is_null()).ok_or("its game is NULL")?;
+            let game =
+                items("games", own, 1, (*root).game_size)?.next().expect("one was asked for");
+            let game: &game::Game = Box::leak(Box::new(game));
             let settings =
                 items("settings", game.settings, game.setting_count, (*root).param_size)?;
             Ok(Self {
