@@ -7,8 +7,10 @@ import difflib
 import functools
 import importlib
 import importlib.util
+import math
 import sys
-from types import ModuleType
+from collections.abc import Iterator
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import arena_bot
@@ -18,11 +20,33 @@ def module(name: str) -> ModuleType:
     return importlib.import_module(f"axelrod.{name}")
 
 
+def chisquare(counts: Any, *others: Any, **options: Any) -> Any:
+    """SciPy's test. Two counts have one degree of freedom, and so a p-value in closed form."""
+    if len(counts) != 2 or others or options or not sum(counts):
+        return importlib.import_module("scipy.stats").chisquare(counts, *others, **options)
+    statistic = (counts[0] - counts[1]) ** 2 / sum(counts)
+    return SimpleNamespace(statistic=statistic, pvalue=math.erfc(math.sqrt(statistic / 2)))
+
+
+@contextlib.contextmanager
+def without_heavy_imports() -> Iterator[None]:
+    """The strategies import two large packages, for one test and for reading files. Those would
+    make the set-up and each fork several times as dear."""
+    stand_ins = {name: ModuleType(name) for name in ("pandas", "scipy", "scipy.stats")}
+    vars(stand_ins["scipy.stats"])["chisquare"] = chisquare
+    sys.modules.update(stand_ins)
+    try:
+        yield
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
+
+
 def import_strategies() -> list[ModuleType]:
     """Imports the strategies without running the `__init__` of their two packages.
 
-    That takes a second. `import axelrod` takes twelve, since it makes every strategy several times
-    over to sort them into lists, and loads what it plots with.
+    That takes a moment. `import axelrod` takes ten seconds, since it makes every strategy several
+    times over to sort them into lists, and loads what it plots with.
     """
     for package in ("axelrod", "axelrod.strategies"):
         spec = importlib.util.find_spec(package)
@@ -46,7 +70,8 @@ def import_strategies() -> list[ModuleType]:
 def strategies() -> dict[str, Any]:
     """Each strategy's class, by its name in lower case."""
     try:
-        modules = import_strategies()
+        with without_heavy_imports():
+            modules = import_strategies()
     except (ImportError, AttributeError):
         # Another release may be laid out otherwise.
         for name in [name for name in sys.modules if name.partition(".")[0] == "axelrod"]:

@@ -1,12 +1,13 @@
 //! What every game in the catalog must do. A new game is covered as soon as it is listed.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use arena_games::catalog;
 use arena_games::referee::Abort;
 use arena_games::scene::{Scene, Shape};
+use arena_games::tensors::{IndexedAction, Layout, Sight};
 use arena_games::{
     Action, Applied, Game, Journal, JournalEvent, Legal, Observer, PERFECT_INFORMATION, Rng, Seat,
     State, Step, Word,
@@ -37,6 +38,8 @@ fn every_game() -> impl Iterator<Item = (String, Box<dyn Game>)> {
 
 /// What a seat was shown at one step. `legal` is empty where it only observes.
 struct Shown<'a> {
+    /// Counted from 0.
+    step: usize,
     seat: Seat,
     view: &'a [Word],
     legal: Legal<'a>,
@@ -96,7 +99,7 @@ fn watch_at_random(
     let mut state = game.start(rng.seed());
     state.begin(&mut journal);
     let mut actions = DefaultHasher::new();
-    for _ in 0..steps {
+    for step in 0..steps {
         let (seat, view, legal) = match state.next(&mut journal) {
             Step::Act { seat, view, legal } => (seat, view, legal),
             Step::Observe { seat, view } => (seat, view, Legal::new(&[])),
@@ -107,7 +110,7 @@ fn watch_at_random(
         {
             let (heard, scene) = &witnessed.borrow()[seat.index()];
             let (heard, happened) = (heard.finish(), happened.finish());
-            visit(Shown { seat, view, legal, heard, scene, happened });
+            visit(Shown { step, seat, view, legal, heard, scene, happened });
         }
         if !legal.as_words().is_empty() {
             let action = legal.random(&mut rng);
@@ -257,6 +260,95 @@ fn views_hold_only_what_the_seat_was_told() {
             .unwrap_or_else(|seed| panic!("{spec} leaks at seed {seed}"));
         let is_open = game.info().answers_to(PERFECT_INFORMATION);
         assert!(is_open || secrets_kept > 0, "{spec}: the search met no secret");
+    }
+}
+
+/// Encodes each view of one match after another, as an environment does.
+struct Encoder<'a> {
+    game: &'a dyn Game,
+    layout: Layout,
+    /// By seat.
+    memories: RefCell<Vec<Vec<Word>>>,
+}
+
+impl<'a> Encoder<'a> {
+    fn new(game: &'a dyn Game) -> Self {
+        Self { game, layout: game.layout().unwrap().unwrap(), memories: RefCell::default() }
+    }
+
+    fn encode(
+        &self,
+        &Shown { seat, view, step, .. }: &Shown<'_>,
+    ) -> (Vec<f32>, Vec<IndexedAction>) {
+        let mut memories = self.memories.borrow_mut();
+        if step == 0 {
+            *memories = vec![Vec::new(); self.game.info().seats()];
+        }
+        self.game.remember(view, &mut memories[seat.index()]);
+        let (mut values, mut legal) = (vec![0.0; self.layout.size()], Vec::new());
+        let sight = Sight { seat, view, memory: &memories[seat.index()] };
+        self.game.encode(&self.layout, sight, &mut values, &mut legal).unwrap();
+        (values, legal)
+    }
+}
+
+#[test]
+fn tensors_hold_only_what_the_seat_was_told() {
+    for (spec, game) in every_game() {
+        let encoder = Encoder::new(game.as_ref());
+        let searched = search_for_leak(game.as_ref(), false, |shown| encoder.encode(shown));
+        searched.unwrap_or_else(|seed| panic!("{spec} leaks at seed {seed}"));
+    }
+}
+
+#[test]
+fn tensors_keep_to_their_layout_and_list_legal_actions() {
+    for (spec, game) in every_game() {
+        let encoder = Encoder::new(game.as_ref());
+        let Layout { range: [least, most], actions, .. } = &encoder.layout;
+        for seed in 0..10 {
+            play_at_random(game.as_ref(), seed, 500, |shown| {
+                let (values, listed) = encoder.encode(&shown);
+                assert!(values.iter().all(|it| (least..=most).contains(&it)), "{spec}: {values:?}");
+                if shown.legal.as_words().is_empty() {
+                    return;
+                }
+                let indices = HashSet::<_>::from_iter(listed.iter().map(|it| it.index));
+                let played = HashSet::<_>::from_iter(listed.iter().map(|it| it.action));
+                assert_eq!([indices.len(), played.len()], [listed.len(); 2], "{spec}");
+                assert!(indices.iter().all(|&index| index < actions.len()), "{spec}");
+                assert!(played.iter().all(|&action| shown.legal.contains(action)), "{spec}");
+                // Hold'em leaves out most raises, and Onça some chains of several jumps.
+                let is_kept = |action: &Action| match game.info().family {
+                    "holdem" => action.0 < 2,
+                    "onca" => action.0 < 1 << 24,
+                    _ => true,
+                };
+                assert!(
+                    shown.legal.iter().take(5000).filter(is_kept).all(|it| played.contains(&it)),
+                    "{spec}"
+                );
+            });
+        }
+    }
+}
+
+/// The counts of information sets are OpenSpiel's.
+#[test]
+fn a_poker_tensor_tells_every_information_set_apart() {
+    for (spec, sets) in [("kuhn", 12), ("leduc", 936)] {
+        let (game, mut seen) = (catalog::build(spec, 2).unwrap(), HashSet::new());
+        let encoder = Encoder::new(game.as_ref());
+        for seed in 0..100 {
+            play_at_random(game.as_ref(), seed, MOST_STEPS, |shown| {
+                let (values, listed) = encoder.encode(&shown);
+                seen.extend(
+                    (!listed.is_empty())
+                        .then(|| Vec::from_iter(values.iter().map(|it| it.to_bits()))),
+                );
+            });
+        }
+        assert_eq!(seen.len(), sets, "{spec}");
     }
 }
 

@@ -24,7 +24,7 @@ class _AgainstBots(Face):
         self._tables.meet(opponents)
 
 
-class Env(_AgainstBots, gymnasium.Env):  # type: ignore[misc]
+class Env(_AgainstBots, gymnasium.Env[Any, Any]):
     """`botarena.env` makes one."""
 
     def __init__(self, tables: Tables, render_mode: str | None) -> None:
@@ -40,7 +40,7 @@ class Env(_AgainstBots, gymnasium.Env):  # type: ignore[misc]
         lineup = tuple(tables.labels[tables.lineup[0]].tolist())
         self._seating = {"seat": int(tables.seat[0, 0]), "lineup": lineup}
         self._show()
-        return tables.observation[0, 0].copy(), {**tables.info(0, 0, False), **self._seating}
+        return tables.observation[0, 0].copy(), self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         """After the end of an episode, it tells that end again and pays nothing."""
@@ -50,7 +50,7 @@ class Env(_AgainstBots, gymnasium.Env):  # type: ignore[misc]
         tables.action[0, 0] = tables.index(action)
         tables.step()
         ends = bool(tables.is_terminated[0, 0]), bool(tables.is_truncated[0, 0])
-        info = {**tables.info(0, 0, any(ends)), **self._seating}
+        info = {**self._info(), **(tables.ending(0, 0) if any(ends) else {})}
         self._show()
         return tables.observation[0, 0].copy(), float(tables.reward[0, 0]), *ends, info
 
@@ -58,8 +58,11 @@ class Env(_AgainstBots, gymnasium.Env):  # type: ignore[misc]
         """Whether each action is legal now, as sb3-contrib asks for it."""
         return self._tables.mask[0, 0].astype(bool)
 
+    def _info(self) -> Info:
+        return {"action_mask": self._tables.mask[0, 0].copy(), **self._seating}
 
-class Vector(_AgainstBots, VectorEnv):  # type: ignore[misc]
+
+class Vector(_AgainstBots, VectorEnv):
     """`botarena.vector_env` makes one."""
 
     def __init__(

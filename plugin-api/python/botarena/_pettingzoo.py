@@ -24,6 +24,8 @@ class _EverySeat(Face):
         spaces = {agent: self._spaces() for agent in self.possible_agents}
         self.observation_spaces = {agent: it[0] for agent, it in spaces.items()}
         self.action_spaces = {agent: it[1] for agent, it in spaces.items()}
+        self._mapped: Any = None
+        """The masks of the process whose records it reads."""
         self._mover = 0
         """The first seat that is to act, or that was when the match ended."""
 
@@ -34,8 +36,19 @@ class _EverySeat(Face):
         return self.action_spaces[agent]
 
     def _begin(self, seed: int | None) -> None:
-        self._tables.reset([seed])
+        tables = self._tables
+        tables.reset([seed])
         self.agents, self._mover = self.possible_agents[:], 0
+        if self._mapped is not tables.mask:
+            # One item of a memoryview is read several times as fast as one of an array.
+            fields = tables.reward, tables.is_to_act, tables.is_terminated, tables.is_truncated
+            self._outcomes = [memoryview(it[0]) for it in fields]
+            self._actions, self._mapped = memoryview(tables.action[0]), tables.mask
+            self._agents = [(agent, it, tables.mask[0, it]) for agent, it in self._seats.items()]
+            self._observed = {agent: tables.observation[0, it] for agent, it in self._seats.items()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_mapped": None, "_outcomes": None, "_actions": None, "agents": []}
 
     def _require_agents(self) -> None:
         if not self.agents:
@@ -43,18 +56,19 @@ class _EverySeat(Face):
 
     def _outcome(self) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
         """The rewards, terminations, truncations and infos."""
-        tables = self._tables
-        paid, acting = tables.reward.tolist()[0], tables.is_to_act.tolist()[0]
-        ended, cut = tables.is_terminated.tolist()[0], tables.is_truncated.tolist()[0]
-        if True in acting:
-            self._mover = acting.index(True)
+        paid, acting, ended, cut = self._outcomes
         rewards, terminations, truncations, infos = {}, {}, {}, {}
-        for agent, seat in self._seats.items():
+        mover = None
+        for agent, seat, mask in self._agents:
             rewards[agent] = paid[seat]
             terminations[agent], truncations[agent] = ended[seat], cut[seat]
-            info = infos[agent] = tables.info(0, seat, ended[seat] or cut[seat])
-            info["is_to_act"] = acting[seat]
-        self._show()
+            info = infos[agent] = {"action_mask": mask.copy(), "is_to_act": acting[seat]}
+            if ended[seat] or cut[seat]:
+                info.update(self._tables.ending(0, seat))
+            elif mover is None and acting[seat]:
+                mover = self._mover = seat
+        if self.render_mode:
+            self._show()
         return rewards, terminations, truncations, infos
 
     def _drawing(self) -> str:
@@ -76,16 +90,16 @@ class Turns(_EverySeat, pettingzoo.AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        tables.action[0, self._mover] = tables.index(action)
+        self._actions[self._mover] = tables.index(action)
         tables.step()
-        tables.action[0, self._mover] = NO_ACTION
+        self._actions[self._mover] = NO_ACTION
         self.rewards, self.terminations, self.truncations, self.infos = self._outcome()
         self._cumulative_rewards[agent] = 0.0
         self._accumulate_rewards()
         self.agent_selection = self.agents[self._mover]
 
     def observe(self, agent: str) -> Any:
-        return self._tables.observation[0, self._seats[agent]].copy()
+        return self._observed[agent].copy()
 
     def action_masks(self) -> Any:
         """Whether each action is legal for the agent that is selected."""
@@ -125,5 +139,4 @@ class Parallel(_EverySeat, pettingzoo.ParallelEnv):  # type: ignore[misc]
         }
 
     def _observations(self) -> ByAgent:
-        own = self._tables.observation[0]
-        return {agent: own[seat].copy() for agent, seat in self._seats.items()}
+        return {agent: own.copy() for agent, own in self._observed.items()}

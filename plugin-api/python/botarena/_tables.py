@@ -65,9 +65,10 @@ class Tables:
         flags: Mapping[str, object],
     ) -> None:
         """With no `opponents`, every seat is a learner's."""
-        if not isinstance(count, numbers.Integral) or count < 1:
+        if not hasattr(count, "__index__") or count < 1:
             raise InputError(f"the number of environments must be 1 or more, not {count!r}")
-        self.count, self._game, self._flags, self._seat = int(count), game, dict(flags), seat
+        self.count = int(count)
+        self._game, self._flags, self._seat = game, dict(flags), seat
         self._pool = None if opponents is None else _Pool(opponents)
         self._headcount = seats or 1 + (len(self._pool.bots) if self._pool else 1)
         self._process: _Process | None = None
@@ -112,7 +113,7 @@ class Tables:
         """By an opponent's number. The last, which -1 picks, stands for a learner."""
         self.faults: dict[int, str] = {}
         """By table, that which ends its episode."""
-        self._is_seeded = numpy.zeros(self.count, bool)
+        self._is_seeded = numpy.zeros(self.count, numpy.bool_)
 
     def meet(self, opponents: Opponents | _Pool) -> None:
         """They hold from each table's next episode."""
@@ -169,13 +170,10 @@ class Tables:
             raise InputError(f"an action is a whole number from 0 to {last}, not {action!r}")
         return index
 
-    def info(self, table: int, learner: int, has_ended: bool) -> dict[str, Any]:
-        info = {"action_mask": self.mask[table, learner].copy()}
-        if has_ended and (place := int(self.place[table, learner])):
-            info["place"] = place
-        if has_ended and table in self.faults:
-            info["fault"] = self.faults[table]
-        return info
+    def ending(self, table: int, learner: int) -> dict[str, Any]:
+        """What an `info` gains at the end of an episode."""
+        facts = {"place": int(self.place[table, learner]), "fault": self.faults.get(table)}
+        return {key: it for key, it in facts.items() if it}
 
     def render(self, table: int, learner: int) -> str:
         return "\n".join(self._ask({"render": [table, learner]})["lines"])
