@@ -321,7 +321,7 @@ fn tensors_keep_to_their_layout_and_list_legal_actions() {
                 // Hold'em leaves out most raises, and Onça some chains of several jumps.
                 let is_kept = |action: &Action| match game.info().family {
                     "holdem" => action.0 < 2,
-                    "onca" => action.0 < 1 << 24,
+                    "onca" => action.0 < 1 << 16,
                     _ => true,
                 };
                 assert!(
