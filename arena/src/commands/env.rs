@@ -6,7 +6,9 @@
 use std::io::{self, BufRead};
 use std::num::NonZero;
 
-use arena_engine::{Engine, EnvSpec, Environment, Error, InputText, OpponentsSpec, Result};
+use arena_engine::{
+    Engine, EnvSpec, Environment, Error, InputText, OpponentsSpec, Result, TableFault,
+};
 use arena_results::render::printable;
 use arena_results::secrets;
 use clap::Args;
@@ -69,7 +71,8 @@ fn serve(environment: &mut Environment<'_>) -> Result<()> {
         let answer = match request.map_err(Error::input)? {
             None => match environment.step()? {
                 faults if faults.is_empty() => String::new(),
-                faults => json!({ "faults": faults }).to_string(),
+                faults => json!({ "faults": Vec::from_iter(faults.into_iter().map(harmless)) })
+                    .to_string(),
             },
             Some(Request::Meet(spec)) => {
                 spec.bots.iter().for_each(|(typed, _)| secrets::learn_from(typed));
@@ -80,7 +83,7 @@ fn serve(environment: &mut Environment<'_>) -> Result<()> {
             }
             Some(Request::Render(table, learner)) => {
                 let drawing = environment.render(table, learner)?;
-                json!({ "lines": Vec::from_iter(drawing.lines().map(printable)) }).to_string()
+                json!({ "drawing": printable_lines(&drawing) }).to_string()
             }
             Some(Request::Close) => break,
         };
@@ -91,4 +94,13 @@ fn serve(environment: &mut Environment<'_>) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+/// Python prints these texts as they are.
+fn harmless(own: TableFault) -> TableFault {
+    TableFault { fault: printable(&own.fault), output: printable_lines(&own.output), ..own }
+}
+
+fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(printable)).join("\n")
 }

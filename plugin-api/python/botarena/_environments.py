@@ -39,7 +39,9 @@ def env(
     from ._gymnasium import Env
     from ._tables import Tables
 
-    return Env(Tables(game, 1, opponents or [], seat, seats, flags), render_mode)
+    return Env(
+        Tables(game, 1, [] if opponents is None else opponents, seat, seats, flags), render_mode
+    )
 
 
 def vector_env(
@@ -67,7 +69,7 @@ def vector_env(
 
     if autoreset_mode not in (modes := [*AutoresetMode, *(it.value for it in AutoresetMode)]):
         raise InputError(f"`autoreset_mode` is one of {modes[3:]}, not {autoreset_mode!r}")
-    tables = Tables(game, num_envs, opponents or [], seat, seats, flags)
+    tables = Tables(game, num_envs, [] if opponents is None else opponents, seat, seats, flags)
     return Vector(tables, render_mode, AutoresetMode(autoreset_mode), copy)
 
 

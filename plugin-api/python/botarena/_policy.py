@@ -186,7 +186,6 @@ def _of_baselines(model: Any) -> Callable[[Any], Any]:
 def _of_onnx(model: Any) -> Callable[[Any], Any]:
     import numpy
     import onnx
-    import onnxruntime
 
     if isinstance(model, (str, os.PathLike)):
         if not os.fspath(model).lower().endswith(".onnx") or not os.path.isfile(model):
@@ -194,6 +193,8 @@ def _of_onnx(model: Any) -> Callable[[Any], Any]:
         model = onnx.load(model)
 
     def start(serialised: bytes) -> Any:
+        import onnxruntime
+
         # A process with threads could not be forked.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1

@@ -176,7 +176,7 @@ class Tables:
         return {key: it for key, it in facts.items() if it}
 
     def render(self, table: int, learner: int) -> str:
-        return "\n".join(self._ask({"render": [table, learner]})["lines"])
+        return str(self._ask({"render": [table, learner]})["drawing"])
 
     def close(self) -> None:
         """A later reset starts anew."""

@@ -74,17 +74,20 @@ with botarena.env("connect-four", {checkpoints[-1]: 1}) as env:
             self.assertAlmostEqual(found.responses["payoff"][0], 1 / 3)
 
     def test_a_network_is_loaded_once_for_all_cycles(self):
-        loads = os.path.abspath("loads")
+        loads, session = os.path.abspath("loads"), os.getpid()
 
         class Counted(torch.nn.Linear):
             def __setstate__(self, state):
+                super().__setstate__(state)
+                if os.getpid() == session:
+                    return
+                # Neither chance nor a library's threads may keep it from being a template.
+                __import__("onnxruntime")
                 torch.rand(1)
                 with open(loads, "a") as file:
                     file.write(".")
-                super().__setstate__(state)
 
         bot = botarena.policy(Counted(11, 3))
-        os.remove(loads)
         botarena.league("kuhn:hands=2,probes=0", [bot, "random"], cycles=30, jobs=1)
         # Once to see that it starts, and once as a template.
         self.assertLessEqual(len(Path(loads).read_text()), 3)

@@ -122,8 +122,9 @@ impl ProgramFiles {
         let mut environment =
             vec![(variable, &*version), ("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
         environment.extend(self.watched.is_none().then_some(("PYTHONDONTWRITEBYTECODE", "1")));
-        // PyArrow, which pandas imports, would start a thread, and so could not be forked.
+        // PyArrow, which pandas imports, and ONNX Runtime would start threads, and so could not be forked.
         environment.push(("JE_ARROW_MALLOC_CONF", "background_thread:false"));
+        environment.push(("ORT_DISABLE_TELEMETRY", "1"));
         // Node and Java would size their heaps by the machine's memory, and collect too late. The user's
         // own options come after these, and so hold.
         let heap_mib = (memory.min(1 << 40) >> 20) * HEAP_PERCENT / 100;
