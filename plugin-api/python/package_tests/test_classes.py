@@ -39,7 +39,7 @@ except botarena.InputError as error:
 
 WRITE = """
 import pathlib, botarena._classes
-botarena._classes.write(Mine, pathlib.Path("classes"))
+botarena._classes.Snapshot.of_class(Mine).write(pathlib.Path("classes"))
 """
 
 # Each defines `check`. A name may begin with the oldest Python that has the feature.
