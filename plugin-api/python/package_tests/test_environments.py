@@ -108,8 +108,12 @@ class Environments(InFolder):
                 ours, theirs = (it.reset(seed=5) for it in pair)
                 for _ in range(40):
                     numpy.testing.assert_equal(ours[:-1], theirs[:-1])
-                    for key in "action_mask", "seat", "_final_obs":
-                        numpy.testing.assert_equal(ours[-1].get(key), theirs[-1].get(key))
+                    for key in {"action_mask", "seat", "final_obs"} & {*ours[-1], *theirs[-1]}:
+                        own, other = (
+                            it[-1][key][it[-1][f"_{key}"]].tolist() for it in (ours, theirs)
+                        )
+                        numpy.testing.assert_equal(ours[-1][f"_{key}"], theirs[-1][f"_{key}"])
+                        numpy.testing.assert_equal(own, other)
                     if mode == "Disabled" and len(ours) == 5 and ours[2].any():
                         ended = ours[2]
                         ours, theirs = (it.reset(options={"reset_mask": ended}) for it in pair)
