@@ -318,6 +318,21 @@ class Policies(InFolder):
         paid = {"1 0 1.0", "1 1 -1.0", "2 0 1.0", "2 1 -1.0"}
         self.assertEqual(set(Path(log).read_text().splitlines()), paid)
 
+    def test_bots_in_java_and_javascript_learn_their_payoff(self):
+        Path("a").mkdir(), Path("b").mkdir()
+        Path("a/bot.js").write_text("""const arena = require("./arena_bot.js");
+            arena.run(class extends arena.Bot {
+                act(view, legal) { return "defect"; }
+                matchOver(payoff) { throw new Error(`paid ${payoff}`); } });""")
+        Path("b/Bot.java").write_text("""public class Bot extends ArenaBot {
+            Bot(Setup setup) { super(setup); }
+            public String act(Json view, java.util.List<String> legal) { return "cooperate"; }
+            public void matchOver(double payoff) { throw new RuntimeException("paid " + payoff); }
+            public static void main(String[] words) { run(Bot::new); } }""")
+        seats = botarena.play("ipd:rounds=2", ["./a", "./b"]).json["seats"]
+        self.assertIn("paid 5", str(seats[0]["fault"]))
+        self.assertIn("paid 0.0", str(seats[1]["fault"]))
+
     def test_axelrods_players_score_as_they_do_there(self):
         import axelrod
 
