@@ -19,8 +19,7 @@ pub(super) struct HoldemGame {
 
 impl HoldemGame {
     pub(super) fn new(rules: Holdem, bet_sizes: Vec<f64>) -> Self {
-        let buy_ins = 1 + rules.rebuys + u32::from(rules.add_on.is_some());
-        let at_stake = rules.stack as f64 * f64::from(buy_ins);
+        let at_stake = rules.stack as f64 * f64::from(rules.most_buy_ins());
         let bounds = Bounds { worst: -at_stake, best: at_stake * (rules.seats - 1) as f64 };
         let (unit, measure) = match rules.mode {
             Mode::Tournament => ("tournament", Measure::Places),

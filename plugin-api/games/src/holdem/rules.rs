@@ -70,6 +70,11 @@ pub struct Holdem {
 }
 
 impl Holdem {
+    /// The most starting stacks that one player can buy.
+    pub(super) fn most_buy_ins(&self) -> u32 {
+        1 + self.rebuys + u32::from(self.add_on.is_some())
+    }
+
     /// The forced bets of a hand, counted from 1.
     #[inline]
     pub fn blinds(&self, hand: u32) -> Blinds {

@@ -44,9 +44,8 @@ impl Tensors for HoldemGame {
             self.bet_sizes.iter().map(|&share| format!("raise {} pot", text::number(share)));
         let actions =
             ["fold".into(), "call".into()].into_iter().chain(raises).chain(["all-in".into()]);
-        let buy_ins = 1 + rules.rebuys + u32::from(rules.add_on.is_some());
         Ok(Ok(Layout {
-            range: [0.0, rules.seats as f32 * buy_ins as f32],
+            range: [0.0, rules.seats as f32 * rules.most_buy_ins() as f32],
             ..Layout::flat(VERSION, TABLE_SIZE + rules.seats * SEAT_SIZE, actions.collect())
         }))
     }

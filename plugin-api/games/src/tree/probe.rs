@@ -6,10 +6,10 @@
 //! that it was fitted to: the estimate errs low, by what the response failed to find.
 
 use arena_core::referee::{Fault, FaultKind, Player, Stop};
-use arena_core::{Legal, Rng, Seat, Seed, Sit, Word};
+use arena_core::{Action, Legal, Rng, Seat, Seed, Sit, Word};
 
 use super::sequences::{Policy, SequenceForm, Sequences, expectation};
-use super::{Tree, play, view};
+use super::{InfoSet, Tree, play, view};
 
 /// A bot whose answers never vary in this many sweeps is taken to be deterministic.
 const SWEEPS_WITHOUT_VARIETY: usize = 256;
@@ -67,8 +67,7 @@ pub(super) fn exact_exploitability(
             let shares = &mut policy[set.slots()];
             shares.fill(0.0);
             for (action, share) in reported[0].iter() {
-                shares[play::check(set, action)
-                    .map_err(|why| Fault::new(FaultKind::Illegal, why.0))?] += share;
+                shares[index_of(set, action)?] += share;
             }
         }
         player.finish()?;
@@ -77,6 +76,11 @@ pub(super) fn exact_exploitability(
     let plans = form.plans(&policy);
     let wins = |seat: Seat| form.seats[seat.index()].best_response(form.earnings(seat, &plans)).0;
     Ok(Some(((Seat::all(2).map(wins).sum::<f64>() - sum) / 2.0).max(0.0)))
+}
+
+/// Where a bot's `action` stands among those of `set`. One that is not there is the bot's fault.
+fn index_of(set: &InfoSet, action: Action) -> Result<usize, Fault> {
+    play::check(set, action).map_err(|why| Fault::new(FaultKind::Illegal, why.0))
 }
 
 /// What the best response to the `studied` earnings wins under the `tested` ones.
@@ -158,9 +162,7 @@ impl<'a> Interview<'a> {
             let set = &self.tree.sets()[point.set];
             let legal = [[0, set.actions().len() as Word - 1]];
             let action = player.act(&view::choosing(set, 0, 0.0), Legal::new(&legal))?;
-            let action =
-                play::check(set, action).map_err(|why| Fault::new(FaultKind::Illegal, why.0));
-            sequence = point.sequences().start + action?;
+            sequence = point.sequences().start + index_of(set, action)?;
         }
     }
 
