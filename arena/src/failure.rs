@@ -10,7 +10,7 @@ use crate::{messages, output};
 
 pub(crate) fn print(error: &Error) {
     let (kind, printed) = match error {
-        Error::Input(_) => ("input", None),
+        Error::Input(_) | Error::NeedsBudget(_) => ("input", None),
         Error::Game(failure) => ("game", Some(&failure.output)),
         _ => ("failure", None),
     };

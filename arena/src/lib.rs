@@ -28,8 +28,8 @@ pub fn run() -> ExitCode {
         let status = match error {
             Error::Left => return ExitCode::SUCCESS,
             Error::Cancelled => return interrupt::EXIT_STATUS.into(),
-            Error::Input(_) => 2,
-            Error::Failure(_) | Error::Game(_) | Error::BrokenTrust(_) => 1,
+            Error::Input(_) | Error::NeedsBudget(_) => 2,
+            Error::Failure(_) | Error::Game(_) | Error::BrokenTrust(_) | Error::OverBudget(_) => 1,
         };
         failure::print(&error);
         status.into()

@@ -98,11 +98,45 @@ public abstract class ArenaBot {
     }
 
     /**
-     * Whether the same seed makes the bot play the same way. If not, as when it asks a remote
-     * service, the arena never runs it except to play.
+     * Whether the same seed makes the bot play the same way. If not, the arena never runs it except
+     * to play.
      */
     public boolean repeatable() {
         return true;
+    }
+
+    /** Whether the bot uses {@link #briefing}. */
+    public boolean briefed() {
+        return false;
+    }
+
+    /** Returns the match in words, during {@code act}: "rules", "history", "position", "actions". */
+    public final Json briefing() {
+        Json told = deciding("briefing").message.get("briefing");
+        require(!told.isNull(), "briefing() needs briefed() to return true");
+        return told;
+    }
+
+    /**
+     * Returns the legal move that the text spells out, during {@code act}, or else throws {@link
+     * Illegal}. That is a name, or for a move in parts, which is written as JSON, an object of names.
+     */
+    public final Json readMove(String text) {
+        Json answer = deciding("readMove").ask(Map.of("ask", "read", "text", sendable(text)));
+        if (answer.get("move").isNull()) throw new Illegal(answer.get("reason").asString());
+        return answer.get("move");
+    }
+
+    /** Adds a paragraph to the note that is stored with this move. No opponent sees it. */
+    public final void addNote(String text) {
+        Decision now = deciding("addNote");
+        now.note = sendable(now.note == null ? text : now.note + "\n\n" + text);
+    }
+
+    /** Counts what this move has taken, as in {@code addAmount("tokens", 250)}. */
+    public final void addAmount(String name, double amount) {
+        require(0 <= amount && amount <= 1e15, "an amount is from 0 to 1e15, unlike " + amount);
+        deciding("addAmount").amounts.merge(name, amount, Double::sum);
     }
 
     /** Returns the bot's time as this call of {@code act} began, or null if there is no clock. */
@@ -270,6 +304,77 @@ public abstract class ArenaBot {
 
         public Refusal(String reason) {
             super(reason);
+        }
+    }
+
+    /** Says why a text is no legal move. If it leaves {@code act}, the bot forfeits. */
+    public static final class Illegal extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public Illegal(String reason) {
+            super(reason);
+        }
+    }
+
+    /** A {@link RemoteBot} throws it in {@code act} if its service fails. That is no fault. */
+    public static final class Unavailable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+        private final Double retryAfter;
+        private final boolean isLasting;
+
+        private Unavailable(String reason, Double retryAfter, boolean isLasting) {
+            super(reason);
+            this.retryAfter = retryAfter;
+            this.isLasting = isLasting;
+        }
+
+        /** The arena asks for the move again. */
+        public Unavailable(String reason) {
+            this(reason, null, false);
+        }
+
+        /** The same, but not within so many seconds. */
+        public Unavailable(String reason, double retryAfter) {
+            this(reason, retryAfter, false);
+        }
+
+        /** The arena stops, since waiting cannot help, as with a wrong key. */
+        public static Unavailable lasting(String reason) {
+            return new Unavailable(reason, null, true);
+        }
+
+        private Map<String, ?> answer() {
+            Map<String, Object> answer = new LinkedHashMap<>(Map.of("lasting", isLasting));
+            answer.put("unavailable", sendable(getMessage()));
+            answer.put("retry_after", retryAfter);
+            return answer;
+        }
+    }
+
+    /**
+     * A bot that asks a service for its moves, which are slow and may cost money. The arena plays
+     * many of its matches at once, keeps each move as it comes, and holds it to a budget. A move
+     * counts as one call, unless it has an amount "calls".
+     */
+    public abstract static class RemoteBot extends ArenaBot {
+        protected RemoteBot(Setup setup) {
+            super(setup);
+        }
+
+        /** Bots with the same one share its limit on calls at once. */
+        public String service() {
+            return getClass().getName();
+        }
+
+        /** Is called in place of {@code act} for a move that is made, as after an interrupt. */
+        public void recall(Json view, Json legal, Json move, String note) {}
+
+        /**
+         * Tells {@code addAmount} what {@code act} would likely take, and must not ask the service.
+         * It may return the most that the move could take.
+         */
+        public Map<String, Double> estimate(Json view, Json legal) {
+            return null;
         }
     }
 
@@ -442,13 +547,25 @@ public abstract class ArenaBot {
     /** One call of {@code act}, during which the arena answers questions. */
     private static final class Decision {
         final Setup setup;
+        final Json message;
         final Clock clock;
         final List<Integer> unused = new ArrayList<>();
+        final Map<String, Double> amounts = new LinkedHashMap<>();
+        String note;
         Json present;
 
-        Decision(Setup setup, Json clock) {
+        Decision(Setup setup, Json message) {
             this.setup = setup;
-            this.clock = clock.isNull() ? null : new Clock(clock);
+            this.message = message;
+            this.clock = message.get("clock").isNull() ? null : new Clock(message.get("clock"));
+        }
+
+        /** The answer with its note and amounts. */
+        Map<String, ?> complete(Map<String, ?> answer) {
+            Map<String, Object> whole = new LinkedHashMap<>(answer);
+            if (note != null) whole.put("note", note);
+            if (!amounts.isEmpty()) whole.put("amounts", amounts);
+            return whole;
         }
 
         Json ask(Map<String, ?> question) {
@@ -482,6 +599,14 @@ public abstract class ArenaBot {
         return deciding(method);
     }
 
+    /** Within the length of an answer, and without half a surrogate pair, which is no JSON. */
+    private static String sendable(String given) {
+        String text = String.valueOf(given);
+        int length = text.length();
+        if (length >= 40_000) text = text.substring(0, 20_000) + text.substring(length - 20_000);
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+    }
+
     private static void require(boolean holds, String otherwise) {
         if (!holds) throw new IllegalArgumentException(otherwise);
     }
@@ -510,19 +635,23 @@ public abstract class ArenaBot {
                 if (type.equals("start")) {
                     player = null;
                     player = make.apply(accept(message, params, List.of(games)));
-                    Class<?> observer =
-                            player.getClass().getMethod("observe", Json.class).getDeclaringClass();
-                    List<String> omit = observer == ArenaBot.class ? List.of("observe") : List.of();
-                    boolean clocked = player.clocked(), repeatable = player.repeatable();
-                    answer = Map.of("clocked", clocked, "repeatable", repeatable, "omit", omit);
+                    answer = greeting(player);
                 } else if (type.equals("act") && player != null) {
-                    decision = new Decision(player.setup, message.get("clock"));
+                    decision = new Decision(player.setup, message);
                     Json view = message.get("view"), legal = message.get("legal");
                     Object action = legal.isObject()
                             ? player.actInParts(view, partsOf(legal))
                             : player.act(view, legal.asStrings());
                     require(action != null, "act() must return the name of an action, not null");
                     answer = Map.of("action", action);
+                } else if (type.equals("recall") && player instanceof RemoteBot) {
+                    decision = new Decision(player.setup, message);
+                    ((RemoteBot) player).recall(message.get("view"), message.get("legal"),
+                            message.get("action"), message.get("note").asString());
+                } else if (type.equals("estimate") && player instanceof RemoteBot) {
+                    decision = new Decision(player.setup, message);
+                    Object most = ((RemoteBot) player).estimate(message.get("view"), message.get("legal"));
+                    if (most != null) answer = Map.of("most", most);
                 } else if (type.equals("observe") && player != null) {
                     player.observe(message.get("view"));
                 } else if (type.equals("end")) {
@@ -535,15 +664,31 @@ public abstract class ArenaBot {
                 } else if (type.equals("describe")) {
                     answer = Map.of("params", List.of(params.stream().map(it -> it.fields).toArray()));
                 }
+            } catch (Illegal why) {
+                answer = Map.of("illegal", sendable(why.getMessage()));
+            } catch (Unavailable why) {
+                answer = why.answer();
             } catch (Refusal refusal) {
                 String reason = String.valueOf(refusal.getMessage());
                 answer = Map.of(type.equals("start") ? "refuse" : "error", reason);
             } catch (Exception | StackOverflowError | AssertionError | LinkageError | NoAnswer error) {
                 answer = Map.of("error", report(error));
             }
+            send(decision == null ? answer : decision.complete(answer));
             decision = null;
-            send(answer);
         }
+    }
+
+    /** Tells the arena how it may run the bot that has just been made. */
+    private static Map<String, ?> greeting(ArenaBot player) throws NoSuchMethodException {
+        Class<?> observer = player.getClass().getMethod("observe", Json.class).getDeclaringClass();
+        Map<String, Object> answer = new LinkedHashMap<>();
+        answer.put("clocked", player.clocked());
+        answer.put("repeatable", player.repeatable());
+        answer.put("omit", observer == ArenaBot.class ? List.of("observe") : List.of());
+        if (player.briefed()) answer.put("briefed", true);
+        if (player instanceof RemoteBot) answer.put("service", ((RemoteBot) player).service());
+        return answer;
     }
 
     private static Setup accept(Json start, List<Param> params, List<String> games) {

@@ -15,7 +15,7 @@
 //
 // Save that as copycat/bot.js, with this file beside it. Then: arena league ipd ./copycat tft
 //
-// Every call is synchronous. Whatever the bot prints goes to stderr, and is kept if the match has a
+// Only `act` may be async. Whatever the bot prints goes to stderr, and is kept if the match has a
 // fault. To repeat a match from its transcript: ARENA_TRANSCRIPT=match.jsonl node inspect bot.js
 
 "use strict";
@@ -74,6 +74,23 @@ class NoAnswer extends Error {}
 
 /** Throw it in the constructor to decline a game's settings. */
 class Refusal extends Error {}
+
+/** Says why a text is no legal move. If it leaves `act`, the bot forfeits. */
+class Illegal extends Error {}
+
+/** A `RemoteBot` throws it in `act` if its service fails. That is no fault, and it is asked again. */
+class Unavailable extends Error {
+  /**
+   * @param {string} reason
+   * @param {{retryAfter?: number, lasting?: boolean}} [options] The seconds to wait at least. If the
+   *   trouble is `lasting`, as with a wrong key, the arena stops.
+   */
+  constructor(reason, { retryAfter, lasting = false } = {}) {
+    super(reason);
+    this.retryAfter = retryAfter;
+    this.lasting = lasting;
+  }
+}
 
 /** A seeded generator: SplitMix64. */
 class Rng {
@@ -140,10 +157,13 @@ class Bot {
   static clocked = false;
 
   /**
-   * Clear it if the same seed does not make the bot play the same way, as when it asks a remote
-   * service. The arena then never runs it except to play.
+   * Clear it if the same seed does not make the bot play the same way. The arena then never runs it
+   * except to play.
    */
   static repeatable = true;
+
+  /** Set it to use `briefing`. */
+  static briefed = false;
 
   /** @param {Setup} setup */
   constructor(setup) {
@@ -156,7 +176,7 @@ class Bot {
    * Returns the name of an action, or an object with one for each part of the move.
    * @param {any} _view What the bot's seat can see.
    * @param {Legal} _legal The first is the most passive.
-   * @returns {Move}
+   * @returns {Move | Promise<Move>}
    */
   act(_view, _legal) {
     throw new Error("a bot needs a method act(view, legal)");
@@ -173,6 +193,50 @@ class Bot {
    * @param {number} _payoff
    */
   matchOver(_payoff) {}
+
+  /**
+   * Returns the match in words, during `act`.
+   * @returns {{rules: string, history: string, position: string, actions: string}}
+   */
+  briefing() {
+    const { briefing } = deciding("briefing").message;
+    if (!briefing) throw new Error("briefing() needs `static briefed = true` in the class");
+    return briefing;
+  }
+
+  /**
+   * Returns the legal move that `text` spells out, during `act`, or else throws `Illegal`.
+   * @param {string} text A move in parts is written as JSON.
+   * @returns {Move}
+   */
+  readMove(text) {
+    const { move, reason } = deciding("readMove").ask({ ask: "read", text: sendable(text) });
+    if (move === undefined) throw new Illegal(reason);
+    return move;
+  }
+
+  /**
+   * Adds a paragraph to the note that is stored with this move. No opponent sees it.
+   * @param {string} text
+   */
+  addNote(text) {
+    const { told } = deciding("addNote");
+    told.note = sendable(told.note ? `${told.note}\n\n${text}` : text);
+  }
+
+  /**
+   * Counts what this move has taken.
+   * @param {Record<string, number>} amounts Such as `{calls: 1, tokens: 250}`.
+   */
+  addAmounts(amounts) {
+    const total = (deciding("addAmounts").told.amounts ??= {});
+    for (const [name, amount] of Object.entries(amounts)) {
+      if (!(amount >= 0 && amount <= 1e15)) {
+        throw new Error(`an amount is from 0 to 1e15, unlike ${name}=${amount}`);
+      }
+      total[name] = (total[name] ?? 0) + Number(amount);
+    }
+  }
 
   /** Returns the bot's time as this call of `act` began, or null if the match has no clock. */
   clock() {
@@ -219,6 +283,43 @@ class Bot {
     }
     return now.ask({ ask: "equity", hole, board, opponents, samples });
   }
+}
+
+/**
+ * A bot that asks a service for its moves, which are slow and may cost money. The arena plays many
+ * of its matches at once, keeps each move as it comes, and holds it to a budget. A move counts as one
+ * call, unless `addAmounts` gives the `calls`.
+ */
+class RemoteBot extends Bot {
+  /** Bots with the same one share its limit on calls at once. By default each class has its own. */
+  service = "";
+
+  /**
+   * Is called in place of `act` for a move that is already made, as after an interrupt.
+   * @param {any} _view
+   * @param {Legal} _legal
+   * @param {Move} _move
+   * @param {string} _note
+   */
+  recall(_view, _legal, _move, _note) {}
+
+  /**
+   * Tells `addAmounts` what `act` would likely take, and must not ask the service.
+   * @param {any} _view
+   * @param {Legal} _legal
+   * @returns {Record<string, number> | void} The most that the move could take.
+   */
+  estimate(_view, _legal) {}
+}
+
+/**
+ * Within the length of an answer, and without half a surrogate pair, which is no JSON.
+ * @param {unknown} given
+ */
+function sendable(given) {
+  const text = String(given);
+  const short = text.length < 40_000 ? text : text.slice(0, 20_000) + text.slice(-20_000);
+  return Buffer.from(short).toString();
 }
 
 /**
@@ -371,14 +472,18 @@ class Decision {
   present = null;
   /** @type {number[]} */
   unused = [];
+  /** @type {{note?: string, amounts?: Record<string, number>}} */
+  told = {};
 
   /**
    * @param {Setup} setup
-   * @param {Clock | null} clock
+   * @param {any} message
    */
-  constructor(setup, clock) {
+  constructor(setup, message) {
     this.setup = setup;
-    this.clock = clock;
+    this.message = message;
+    /** @type {Clock | null} */
+    this.clock = message.clock ?? null;
   }
 
   /** @param {object} question */
@@ -432,7 +537,7 @@ function isWithin(number, least, most) {
  * Plays matches until the arena has no more.
  * @param {typeof Bot} kind The bot's class.
  */
-function run(kind) {
+async function run(kind) {
   /** @type {Bot | null} */
   let player = null;
   const setupFacts = isUnderArena ? { setup_chance: hasDrawn } : {};
@@ -446,15 +551,24 @@ function run(kind) {
         player = start(kind, message);
         const omit = player.observe === Bot.prototype.observe ? ["observe"] : [];
         const [clocked, repeatable] = [kind.clocked, kind.repeatable].map(Boolean);
-        answer = { clocked, repeatable, omit, ...setupFacts };
+        const briefed = kind.briefed === true || undefined;
+        const service = player instanceof RemoteBot ? player.service || kind.name : undefined;
+        answer = { clocked, repeatable, omit, briefed, service, ...setupFacts };
       } else if (message.type === "act" && player) {
-        decision = new Decision(player.setup, message.clock ?? null);
-        const action = player.act(message.view, message.legal);
+        decision = new Decision(player.setup, message);
+        let action = player.act(message.view, message.legal);
+        if (action instanceof Promise) action = await action;
         if (Array.isArray(message.legal) ? typeof action !== "string" : !action) {
           const hint = Array.isArray(message.legal) ? "" : HAS_PARTS;
           throw new Error(`act() must return the name of an action, not ${action}${hint}`);
         }
         answer = { action };
+      } else if (message.type === "recall" && player instanceof RemoteBot) {
+        decision = new Decision(player.setup, message);
+        player.recall(message.view, message.legal, message.action, message.note);
+      } else if (message.type === "estimate" && player instanceof RemoteBot) {
+        decision = new Decision(player.setup, message);
+        answer = { most: player.estimate(message.view, message.legal) };
       } else if (message.type === "observe") {
         player?.observe(message.view);
       } else if (message.type === "end") {
@@ -468,13 +582,28 @@ function run(kind) {
         answer = { params: declared(kind).map(([name, it]) => ({ ...it, name })) };
       }
     } catch (error) {
-      if (transcript && !(error instanceof NoAnswer)) throw error;
-      const refuses = error instanceof Refusal && message.type === "start";
-      answer = refuses ? { refuse: error.message } : { error: report(error) };
+      answer = failure(error, message.type);
     }
+    if (decision) Object.assign(answer, decision.told);
     decision = null;
     send(message.type === "start" || message.type === "end" ? withFiles(answer) : answer);
   }
+}
+
+/**
+ * The answer to a message of this `type` for which the bot has thrown `error`.
+ * @param {unknown} error
+ * @param {string} type
+ */
+function failure(error, type) {
+  if (error instanceof Illegal) return { illegal: sendable(error.message) };
+  if (error instanceof Unavailable) {
+    const { message, retryAfter, lasting } = error;
+    return { unavailable: sendable(message), retry_after: Number(retryAfter), lasting };
+  }
+  if (transcript && !(error instanceof NoAnswer)) throw error;
+  const refuses = error instanceof Refusal && type === "start";
+  return refuses ? { refuse: error.message } : { error: report(error) };
 }
 
 /**
@@ -561,10 +690,10 @@ function note(use, file) {
   noted.add(use + absolute);
 }
 
-/** Only the synchronous calls matter, since the event loop never turns while the bot plays. */
 function watchFiles() {
   /** @param {unknown} flags */
-  const writes = (flags) => (typeof flags === "number" ? flags & 3 : /[wa+]/.test(`${flags}`));
+  const writes = (flags) =>
+    typeof flags === "number" ? flags & 3 : typeof flags === "string" && /[wa+]/.test(flags);
   /** @type {Record<string, (...given: unknown[]) => void>} */
   const watchers = {
     readFileSync: (file) => note("read", file),
@@ -573,9 +702,15 @@ function watchFiles() {
     appendFileSync: (file) => note("written", file),
     renameSync: (_from, to) => note("written", to),
   };
-  for (const [name, watch] of Object.entries(watchers)) {
-    const call = Reflect.get(fs, name);
-    Reflect.set(fs, name, (/** @type {unknown[]} */ ...given) => (watch(...given), call(...given)));
+  for (const [sync, watch] of Object.entries(watchers)) {
+    const plain = sync.replace("Sync", "");
+    /** @type {[object, string][]} */
+    const forms = [[fs, sync], [fs, plain], [fs.promises, plain]];
+    for (const [owner, name] of forms) {
+      const call = Reflect.get(owner, name);
+      const watched = (/** @type {unknown[]} */ ...given) => (watch(...given), call(...given));
+      Reflect.set(owner, name, watched);
+    }
   }
 }
 
@@ -659,4 +794,4 @@ if (transcript) seedMathRandom((putBack = receive())?.setup_seed ?? 0);
 Object.defineProperty(process, "stdout", { get: () => process.stderr });
 Object.assign(globalThis, { console: new Console(process.stderr) });
 
-module.exports = { Bot, Position, Refusal, Rng, run };
+module.exports = { Bot, Illegal, Position, Refusal, RemoteBot, Rng, Unavailable, run };

@@ -40,8 +40,10 @@ from typing import Any, BinaryIO, ClassVar, Generic, NoReturn, TypeVar, cast, ov
 
 __all__ = [
     "Bot",
+    "Briefing",
     "Equity",
     "HandValue",
+    "Illegal",
     "Layout",
     "Legal",
     "Limits",
@@ -49,7 +51,9 @@ __all__ = [
     "Param",
     "Position",
     "Refusal",
+    "RemoteBot",
     "Setup",
+    "Unavailable",
     "View",
     "run",
 ]
@@ -135,8 +139,39 @@ class Layout:
         return cls(sent["version"], tuple(sent["shape"]), tuple(sent["actions"]))
 
 
+@dataclass(frozen=True)
+class Briefing:
+    """The match in words, as the bot's seat may know it. `str` gives all four parts."""
+
+    rules: str
+    history: str
+    position: str
+    actions: str
+
+    def __str__(self) -> str:
+        headings = "Rules", "The match so far", "Now", "Your legal actions"
+        parts = zip(headings, vars(self).values())  # noqa: B905
+        return "\n\n".join(f"{heading}:\n{text}" for heading, text in parts if text)
+
+
 class Refusal(Exception):
     """Raise it in `__init__` to decline a game's settings."""
+
+
+class Illegal(Exception):
+    """Says why a text is no legal move. If it leaves `act`, the bot forfeits."""
+
+
+class Unavailable(Exception):
+    """A `RemoteBot` raises it in `act` if its service fails. That is no fault.
+
+    The arena asks for the move again, but not within `retry_after` seconds. If the trouble is
+    `lasting`, as with a wrong key, the arena stops.
+    """
+
+    def __init__(self, reason: str, retry_after: float | None = None, lasting: bool = False):
+        super().__init__(reason)
+        self.retry_after, self.lasting = retry_after, lasting
 
 
 class Param(Generic[_T]):
@@ -194,8 +229,11 @@ class Bot(ABC):
     match the same way twice."""
 
     repeatable: ClassVar[bool] = True
-    """Clear it if the same seed does not make the bot play the same way, as when it asks a remote
-    service. The arena then never runs it except to play."""
+    """Clear it if the same seed does not make the bot play the same way. The arena then never runs
+    it except to play."""
+
+    briefed: ClassVar[bool] = False
+    """Set it to use `briefing`."""
 
     omit_fields: ClassVar[Sequence[str]] = ()
     """Fields of the view that it never reads, which the game may then leave out to save time. In
@@ -257,6 +295,35 @@ class Bot(ABC):
         """The same with a row for each view, during `probabilities_of_each`."""
         return _acting("tensors").ask_tensors()
 
+    def briefing(self) -> Briefing:
+        """Returns the match in words, during `act`."""
+        if (told := _acting("briefing").message.get("briefing")) is None:
+            raise RuntimeError("briefing() needs `briefed = True` in the class, and the arena")
+        return Briefing(*(told[name] for name in Briefing.__dataclass_fields__))
+
+    def read_move(self, text: str) -> Move:
+        """Returns the legal move that `text` spells out, during `act`, or else raises `Illegal`.
+
+        A move in parts is written as JSON.
+        """
+        answer = _acting("read_move").exchange({"ask": "read", "text": _sendable(text)})
+        if "move" not in answer:
+            raise Illegal(answer["reason"])
+        return answer["move"]
+
+    def add_note(self, text: str) -> None:
+        """Adds a paragraph to the note that is stored with this move. No opponent sees it."""
+        told = _acting("add_note").told
+        told["note"] = _sendable(f"{told['note']}\n\n{text}" if "note" in told else str(text))
+
+    def add_amounts(self, **amounts: float) -> None:
+        """Counts what this move has taken, as in `add_amounts(calls=1, tokens=250)`."""
+        total = _acting("add_amounts").told.setdefault("amounts", {})
+        for name, amount in amounts.items():
+            if not 0 <= amount <= 1e15:
+                raise ValueError(f"an amount is from 0 to 1e15, unlike {name}={amount}")
+            total[name] = total.get(name, 0) + float(amount)
+
     def time_left(self) -> float:
         """Returns the seconds that this move may still take, during `act`.
 
@@ -302,6 +369,34 @@ class Bot(ABC):
         counts = {"opponents": int(opponents), "samples": int(samples)}
         answer = decision.ask({"ask": "equity", **cards, **counts})
         return Equity(answer["win"], answer["tie"], answer["share"])
+
+
+class RemoteBot(Bot):
+    """A bot that asks a service for its moves, which are slow and may cost money.
+
+    The arena plays many of its matches at once, keeps each move as it comes, and holds it to a
+    budget. A move counts as one call, unless `add_amounts` gives the `calls`.
+    """
+
+    service = ""
+    """Bots with the same one share its limit on calls at once. By default each class has its own.
+    It may be set in `__init__`."""
+
+    def recall(self, view: View, legal: Legal, move: Move, note: str) -> None:
+        """Is called in place of `act` for a move that is already made, as after an interrupt."""
+
+    def estimate(self, view: View, legal: Legal) -> Mapping[str, float] | None:
+        """Tells `add_amounts` what `act` would likely take, and must not ask the service.
+
+        It may return the most that the move could take.
+        """
+        return None
+
+
+def _sendable(text: str) -> str:
+    """Within the length of an answer, and without half a surrogate pair, which is no JSON."""
+    text = text if len(text) < 40_000 else text[:20_000] + text[-20_000:]
+    return text.encode(errors="replace").decode()
 
 
 class Position:
@@ -984,7 +1079,7 @@ def run(bot: type[Bot]) -> None:
                 if kind == "start" or kind == "end":
                     answer = _with_files(answer)
             # The encoder takes longer to set itself up for a dict than most moves take.
-            if type(action := answer.get("action")) is str:
+            if len(answer) == 1 and type(action := answer.get("action")) is str:
                 answers.write(f'{{"action":{quote(action)}}}\n'.encode())
             else:
                 answers.write(f"{encode(answer)}\n".encode() if answer else b"{}\n")
@@ -1012,6 +1107,9 @@ class _Seat:
         self.player: Bot | None = None
         self.clock: _Json | None = None
         self.started = 0.0
+        self.message: _Json = {}
+        self.told: _Json = {}
+        """The note and the amounts that go with the answer to that."""
         self.offers: Sequence[str] = ()
         self.habits: _Habits | None = None
         self.rules: Any = None
@@ -1030,6 +1128,13 @@ class _Seat:
             self.setup_facts["setup_chance"] = _chance.end_setup() and bool(bot.setup_chance)
 
     def answer(self, message: _Json) -> _Json:
+        self.message = message
+        answer = self.call(message)
+        if self.told:
+            answer, self.told = {**answer, **self.told}, {}
+        return answer
+
+    def call(self, message: _Json) -> _Json:
         global _seat, _decision, _starting
         kind = message["type"]
         try:
@@ -1050,6 +1155,12 @@ class _Seat:
                 player, self.player = self.player, None
                 if player is not None and "payoff" in message and _has_own(self.bot, "match_over"):
                     self.bot.match_over(player, message["payoff"])
+            elif kind in ("recall", "estimate") and isinstance(self.player, RemoteBot):
+                _seat, self.clock, self.started = self, None, time.monotonic()
+                seen = message["view"], message["legal"]
+                if kind == "estimate":
+                    return {"most": (most := self.player.estimate(*seen)) and dict(most)}
+                self.player.recall(*seen, message["action"], message["note"])
             elif kind == "keep":
                 params = _params(self.bot)
                 self.kept = {name: params[name].read(it) for name, it in message["params"].items()}
@@ -1060,6 +1171,11 @@ class _Seat:
                 return {"params": [{"name": k, **v.declared} for k, v in _params(self.bot).items()]}
         except Refusal as refusal:
             return {"refuse" if kind == "start" else "error": str(refusal)}
+        except Illegal as why:
+            return {"illegal": _sendable(str(why))}
+        except Unavailable as why:
+            wait = why.retry_after and min(max(0.0, float(why.retry_after)), 1e9)
+            return {"unavailable": _sendable(str(why)), "retry_after": wait, "lasting": why.lasting}
         except _NoAnswer:
             print(_NO_ANSWER, file=sys.stderr)
             return {"error": _NO_ANSWER}
@@ -1105,7 +1221,13 @@ class _Seat:
         omit = [omitted] if isinstance(omitted, str) else list(omitted)
         if getattr(getattr(self.player, "observe", None), "__func__", None) is Bot.observe:
             omit.append("observe")
-        declared = {"clocked": bool(self.bot.clocked), "repeatable": bool(self.bot.repeatable)}
+        declared: _Json = {
+            name: bool(getattr(self.bot, name)) for name in ("clocked", "repeatable")
+        }
+        if self.bot.briefed is True:
+            declared["briefed"] = True
+        if isinstance(self.player, RemoteBot):
+            declared["service"] = str(self.player.service or self.bot.__name__)
         if _has_own(self.bot, "probabilities") or _has_own(self.bot, "probabilities_of_each"):
             declared["probabilities"] = True
         return {**declared, "omit": omit, **self.setup_facts}

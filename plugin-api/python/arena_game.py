@@ -32,6 +32,7 @@ import pickle
 import random
 import re
 import sys
+import textwrap
 import time
 import traceback
 import types
@@ -493,6 +494,7 @@ def _describe(rules: type[Game]) -> _Json:
         raise _Mistake(f'{rules.__name__} needs a name, as in name = "{rules.__name__.lower()}"')
     if missing := sorted(rules.__abstractmethods__):
         raise _Mistake(f"{rules.__name__} must define {'(), '.join(missing)}()")
+    headline, _, rest = (rules.__doc__ or "").lstrip().partition("\n")
     settings = []
     for name, setting in _settings(rules).items():
         kind = "file" if setting.file else "choice" if setting.options else _TYPES[setting.type]
@@ -502,7 +504,7 @@ def _describe(rules: type[Game]) -> _Json:
     return _stated(
         {
             "name": rules.name,
-            "about": (rules.__doc__ or "").strip().partition("\n")[0] or None,
+            "about": f"{headline}\n{textwrap.dedent(rest)}".strip() or None,
             "version": rules.version,
             "settings": settings,
             "other_settings": rules.other_settings or None,

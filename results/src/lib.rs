@@ -12,6 +12,7 @@ mod records;
 pub mod render;
 pub mod report;
 pub mod secrets;
+mod spending;
 mod store;
 mod styles;
 mod summary;
@@ -20,10 +21,11 @@ mod worst;
 pub use combined::{Combined, CombinedLeague, CombinedLine};
 pub use fault_limit::FaultLimit;
 pub use records::{
-    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, LadderState,
-    League, MatchId, MatchRecord, Origin, Privacy, Rejection, SeatRecord, Seeding, Shard,
-    ThinkingRecord, TieRecord, Trace, files_conflict,
+    BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, KeptMove,
+    LadderState, League, MatchId, MatchRecord, NoteRecord, Origin, Privacy, Rejection, SeatRecord,
+    Seeding, Shard, ThinkingRecord, TieRecord, Trace, files_conflict,
 };
+pub use spending::{Amounts, Budget, CALLS, Cost, MOST_AMOUNTS, Price, add_amounts, amount_name};
 pub use store::{Error, FileLock, OwnMatch, PastScores, Problem, Setback, Store, alias};
 pub use styles::{StyleLine, Styles};
 pub use summary::{

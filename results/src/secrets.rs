@@ -77,7 +77,10 @@ pub fn is_secret(name: &str, value: &str) -> bool {
         && !has(&in_value, &AMBIGUOUS_WORDS);
     let is_number = value.len() <= LONGEST_PHRASE && value.parse::<f64>().is_ok();
     let is_ordinary = (is_phrase || is_number) && !has(&in_name, &SERVICE_WORDS);
+    let names_variable = in_name.last().is_some_and(|word| word == "variable")
+        && value.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_');
     value.len() >= SHORTEST
+        && !names_variable
         && (in_name.iter().any(is_credential) || has(&in_name, &AMBIGUOUS_WORDS) && !is_ordinary)
         && !has_reference(value)
         && !Path::new(value).exists()
@@ -240,6 +243,7 @@ mod tests {
             "KEY_2",
             "PGPASSWORD",
             "API_KEYS",
+            "key-variable",
         ] {
             assert!(is_secret(name, "sk-a1b2c3d4"), "{name}");
         }
@@ -254,6 +258,7 @@ mod tests {
             ("secret", "elephant"),
             ("--sort-key", "tit-for-two-tats"),
             ("key", "Cargo.toml"),
+            ("key-variable", "OTHER_API_KEY"),
         ];
         for (name, value) in others {
             assert!(!is_secret(name, value), "{name}={value}");

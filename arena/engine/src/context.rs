@@ -9,6 +9,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::games::{self, GameChoice};
 use crate::limits::Limits;
+use crate::remote::Account;
 use crate::worker::{Supervision, WorkerConfig};
 
 #[derive(Clone)]
@@ -18,6 +19,8 @@ pub(crate) struct MatchContext {
     pub(crate) supervision: Supervision,
     /// For a match of which a transcript is written.
     pub(crate) overheard: Option<Overheard>,
+    /// Only with one can a remote bot play.
+    pub(crate) account: Option<Arc<Account>>,
 }
 
 /// The answers to the questions of the program in one seat, on their way into its transcript.
@@ -84,7 +87,13 @@ impl MatchContext {
             }),
             supervision,
             overheard: None,
+            account: None,
         })
+    }
+
+    /// The same, in which `account` pays for remote bots.
+    pub(crate) fn paid_by(&self, account: &Arc<Account>) -> Self {
+        Self { account: Some(account.clone()), ..self.clone() }
     }
 
     /// The same with a game of its own, whose code holds all the matches of `switch`.

@@ -70,7 +70,7 @@ impl Engine {
 
     pub(crate) fn notify(&self, notice: Notice) {
         let mut given = self.given.lock().unwrap_or_else(PoisonError::into_inner);
-        if !given.contains(&notice) {
+        if !given.iter().any(|earlier| notice.repeats(earlier)) {
             given.push(notice.clone());
             (self.listener)(Event::Notice(notice));
         }

@@ -8,8 +8,10 @@ use arena_core::Seed;
 use arena_core::game_code::GameFailure;
 use arena_core::params::Refusal;
 use arena_core::referee::{Abort, Stop};
-use arena_results::{MatchId, Problem, contest};
+use arena_results::{Budget, MatchId, Problem, contest, render};
 use serde::{Deserialize, Serialize};
+
+use crate::remote::Forecast;
 
 /// A result whose error is the engine's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -33,6 +35,17 @@ pub enum Error {
          played on trust counts; go on without --trust"
     )]
     BrokenTrust(String),
+    /// A league has a remote bot, and nothing to stop its spending. Nothing has been paid or stored.
+    #[error(
+        "a league with a remote bot needs a cap, and this one would make about {} calls. Give one such as \
+         --budget {}, and perhaps fewer --cycles",
+        render::amount(.0.calls().round()),
+        .0.ample_budget()
+    )]
+    NeedsBudget(Box<Forecast>),
+    /// The next move might pass the budget. All that was paid for is kept.
+    #[error("the budget of {} is used up", .0.in_words())]
+    OverBudget(Budget),
     /// The work was [cancelled](crate::Cancel). What it had stored is safe.
     #[error("interrupted")]
     Cancelled,

@@ -130,6 +130,8 @@ pub enum Notice {
     OpenAtTheCut { taken: String, left_out: String },
     #[error("{} holds no league yet", path.display())]
     BlankShard { path: PathBuf },
+    #[error("waiting for {service}: {reason}")]
+    Waiting { service: String, reason: String },
     #[error("{bot} cannot be probed: {fault}")]
     NotProbed { bot: String, fault: Fault },
 }
@@ -141,6 +143,7 @@ impl Notice {
             self,
             Self::SitsOut { .. }
                 | Self::PlayingAgain
+                | Self::Waiting { .. }
                 | Self::OneSided { .. }
                 | Self::ProgramReplaces { .. }
                 | Self::LibraryReplaces { .. }
@@ -152,6 +155,16 @@ impl Notice {
                 | Self::EntriesFromSeeding
                 | Self::SlowGame { .. }
         )
+    }
+
+    /// Whether it says again what `earlier` has said. A service's errors may differ only in an id.
+    pub(crate) fn repeats(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Waiting { service, .. }, Self::Waiting { service: other, .. }) => {
+                service == other
+            }
+            _ => self == earlier,
+        }
     }
 
     /// If many bots can each cause one like it: what they all did, and which bot this is.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use arena_core::params::Spec;
+use arena_core::text;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
@@ -60,6 +62,23 @@ impl InputText {
         ends.filter(|end| (1..LONGEST_PATH).contains(end))
             .map(|end| (self.base.join(&self.text[..end]), &self.text[end..]))
             .find(|(path, _)| path.exists())
+    }
+
+    /// What names a game or bot, and its settings.
+    pub(crate) fn split(&self) -> (&str, &str) {
+        let rest = self.split_file().map_or(&*self.text, |(_, rest)| rest);
+        let settings = rest.find(':').map_or("", |colon| &rest[colon..]);
+        (&self.text[..self.text.len() - settings.len()], settings.get(1..).unwrap_or_default())
+    }
+
+    /// The same with `key` set to `value`. `None` if it sets that itself.
+    pub(crate) fn with_default(&self, key: &str, value: &str) -> Result<Option<Self>> {
+        let (name, own) = self.split();
+        let mut spec = Spec::with_name(name, own)?;
+        let is_open =
+            spec.settings.iter().all(|own| text::normalise(&own.0) != text::normalise(key));
+        spec.settings.push((key.to_owned(), value.to_owned()));
+        Ok(is_open.then(|| Self { text: spec.to_string(), ..self.clone() }))
     }
 
     /// The error for text that looks like a path, when [`InputText::split_file`] finds none.

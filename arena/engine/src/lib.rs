@@ -32,6 +32,7 @@ mod menu;
 mod play;
 mod recording;
 mod rematch;
+mod remote;
 mod roster;
 mod saved_match;
 mod schedule;
@@ -62,7 +63,7 @@ pub use evolve::{
     Champions, Evolution, EvolutionSpec, EvolutionStep, Fitness, Progress, Recipe, Species,
     Strength,
 };
-pub use exploit::{ExploitSpec, Exploitation, Response, exploit};
+pub use exploit::{ExploitSpec, Exploitation, ObservedPlay, Response, exploit};
 pub use games::{GameChoice, GameFinder, ListedGame};
 pub use grade::{CheckRule, GradeSpec, Grading, LeagueRule, STUDENT, repeat_forfeit};
 pub use input::{InputText, PluginFolder};
@@ -72,6 +73,7 @@ pub use league::{
 pub use limits::{Clock, FuelLimit, Limits, LimitsSpec, MemoryLimit, Sandbox, TimeLimit};
 pub use recording::Recording;
 pub use rematch::Rematch;
+pub use remote::{Forecast, RemoteSpec};
 pub use roster::{
     BotFile, BotSources, Entrant, HUMAN, KnownBot, KnownBots, RosterBuilder, check_label,
     number_repeats, position_of_label,
@@ -79,7 +81,7 @@ pub use roster::{
 pub use saved_match::SavedMatch;
 pub use seeds::{LARGEST_SEED, LeagueLuck, fresh_seed};
 pub use single_match::{Luck, SingleMatch, Transcript};
-pub use study::{Decision, DecisionWatcher, Rerun, Selection, Studied, styles};
+pub use study::{Decision, DecisionWatcher, Rerun, Selection, Studied, exploit_observed, styles};
 pub use sweep::{Axis, Point, Sweep};
 pub use system::{free_disk, free_memory};
 pub use transcript::{StoredTranscript, stored_transcript};

@@ -22,6 +22,20 @@ impl Menu {
         Self::Whole(Part { name: String::new(), actions, names })
     }
 
+    /// The move `actions` by its names. `unlisted` names an action that is not on the menu.
+    pub(crate) fn write(&self, actions: &[Action], unlisted: impl Fn(Action) -> String) -> Value {
+        let name = |(part, &action): (&Part, &Action)| {
+            let listed = part.actions.iter().zip(&part.names).find(|it| *it.0 == action);
+            Value::from(listed.map_or_else(|| unlisted(action), |it| it.1.clone()))
+        };
+        match self {
+            Self::Whole(whole) => [whole].into_iter().zip(actions).next().map(name).into(),
+            Self::InParts(parts) => {
+                Value::from_iter(parts.iter().zip(actions).map(|it| (it.0.name.clone(), name(it))))
+            }
+        }
+    }
+
     /// The action for each turn of the move that is `given` by exact names, or else what is wrong with it.
     pub(crate) fn read(&self, given: &Value) -> Result<Vec<Action>, String> {
         match (self, given) {

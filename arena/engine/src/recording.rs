@@ -2,8 +2,8 @@
 
 use arena_core::referee::{self, Abort, Fault, FaultKind, Verdict};
 use arena_core::tape::{Playback, Track};
-use arena_core::{Game, GameTape, Journal};
-use arena_results::{MatchRecord, Store, Trace};
+use arena_core::{Game, GameTape, Journal, Note};
+use arena_results::{MatchRecord, NoteRecord, Store, Trace};
 
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
@@ -49,6 +49,12 @@ fn tracks_among(
         .filter(|tracks| tracks.len() == played.seats.len()))
 }
 
+/// By seat, from the `traces` of a recorded match.
+pub(crate) fn notes_among(traces: &[Trace]) -> Vec<Vec<Note>> {
+    let read = |NoteRecord { step, text, amounts }| Note { step, text, amounts };
+    traces.iter().map(|trace| trace.notes.iter().cloned().map(read).collect()).collect()
+}
+
 /// What every seat of a stored match did.
 pub struct Recording {
     cycle: u32,
@@ -63,6 +69,7 @@ impl Recording {
     pub fn read(store: &Store, played: &MatchRecord) -> Result<Option<Self>> {
         let traces = store.traces(played.id..=played.id)?;
         let Some(tracks) = tracks_among(&traces, store, played)? else { return Ok(None) };
+        let notes = notes_among(&traces);
         let tape = traces
             .into_iter()
             .find_map(|trace| trace.tape)
@@ -77,7 +84,16 @@ impl Recording {
             });
             Playback::sit(track, fault)
         });
-        Ok(Some(Self { cycle: played.id.cycle, tape, stand_ins: stand_ins.collect() }))
+        Ok(Some(
+            Self { cycle: played.id.cycle, tape, stand_ins: stand_ins.collect() }.with_notes(notes),
+        ))
+    }
+
+    /// The same with these `notes` by seat, and no others.
+    pub(crate) fn with_notes(self, notes: Vec<Vec<Note>>) -> Self {
+        let seats =
+            self.stand_ins.into_iter().zip(notes.into_iter().chain(std::iter::repeat(Vec::new())));
+        Self { stand_ins: seats.map(|(it, notes)| Ok(it?.with_notes(notes))).collect(), ..self }
     }
 
     /// The record of a match of `cycle` that has just been played, and recorded.

@@ -2,8 +2,9 @@
 
 use std::num::NonZero;
 
+use arena_core::Note;
 use arena_results::report::OwnCode;
-use arena_results::{BotRecord, League, MatchRecord, Store};
+use arena_results::{BotRecord, League, MatchRecord, Origin, Store};
 
 use crate::context::MatchContext;
 use crate::engine::{Cancel, Engine};
@@ -12,7 +13,7 @@ use crate::games::{GameChoice, GameFinder};
 use crate::job::Job;
 use crate::limits::{Limits, Sandbox};
 use crate::play::{self, Pool};
-use crate::recording::Recording;
+use crate::recording::{self, Recording};
 use crate::roster::{BotSources, Entrant, KnownBots};
 use crate::seeds::LeagueLuck;
 
@@ -23,6 +24,8 @@ pub struct Rematch {
     /// By seat.
     bots: Vec<BotRecord>,
     stored: Option<Recording>,
+    /// By seat, those that a page may show.
+    notes: Vec<Vec<Note>>,
 }
 
 impl Rematch {
@@ -39,16 +42,21 @@ impl Rematch {
         let has_moves =
             stored.is_some() || !played.has_fault() && bots.iter().all(play::is_own_bot);
         let is_possible = is_whole || has_moves && play::has_own_game(&league);
-        Ok(is_possible.then(|| Self { league, played: played.clone(), bots, stored }))
+        // The pages of a league with entries are read by the bots' opponents.
+        let is_private = league.entries.is_empty()
+            && bots.iter().all(|bot| !matches!(bot.origin, Origin::Entry { .. }));
+        let traces = is_private.then(|| store.traces(played.id..=played.id)).transpose()?;
+        let notes = recording::notes_among(&traces.unwrap_or_default());
+        Ok(is_possible.then(|| Self { league, played: played.clone(), bots, stored, notes }))
     }
 
     /// What every seat did. If `game`, which is the league's, is an outside one, also the same with
     /// this match's tape in place of its code. It may take as long as the match did.
     pub fn play(self, game: &GameChoice) -> Result<(Recording, Option<GameChoice>)> {
-        let Self { league, played, bots, mut stored } = self;
+        let Self { league, played, bots, mut stored, notes } = self;
         let taped = stored.as_ref().and_then(|stored| stored.taped(game));
         if let Some(whole) = stored.take_if(|_| taped.is_some() || league.outside_game.is_none()) {
-            return Ok((whole, taped));
+            return Ok((whole.with_notes(notes), taped));
         }
         let engine = Engine::new(Cancel::default(), |_| {});
         // The shipped libraries are never confined, so this needs no sandbox.
@@ -83,6 +91,6 @@ impl Rematch {
                 (Recording::of(cycle, again.verdict), again.tape.map(|tape| *tape))
             }
         };
-        Ok((recording, tape.map(|tape| game.taped(tape))))
+        Ok((recording.with_notes(notes), tape.map(|tape| game.taped(tape))))
     }
 }

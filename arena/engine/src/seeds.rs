@@ -55,7 +55,11 @@ pub struct LeagueLuck {
 impl LeagueLuck {
     /// As it usually is, with other luck for each meeting.
     pub fn by_label(seed: u64) -> Self {
-        Self { seed, is_common: false }
+        Self::new(seed, false)
+    }
+
+    pub(crate) fn new(seed: u64, is_common: bool) -> Self {
+        Self { seed, is_common }
     }
 
     /// That of a stored league.

@@ -2,6 +2,7 @@
 
 use arena_core::referee::{Player, Stop, Verdict};
 use arena_core::{Game, Journal, Observer, Seat, text};
+use arena_results::Cost;
 
 use crate::bots::{Bot, MatchStart, Transcribed};
 use crate::context::{MatchContext, Overheard};
@@ -11,6 +12,7 @@ use crate::games::GameChoice;
 use crate::job::{Job, Seating};
 use crate::limits::Limits;
 use crate::play::Runtimes;
+use crate::remote::{Account, PaidMatch, RemoteSpec};
 use crate::roster::{self, Entrant, IfItFails};
 use crate::saved_match::SavedMatch;
 use crate::seeds::LeagueLuck;
@@ -59,7 +61,10 @@ impl SingleMatch {
         let mut context = MatchContext::watched_by(supervision, game, seats.len(), limits)?;
         context.overheard = Some(Overheard::default());
         let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
-        let bots = Vec::from_iter(seats.iter().map(|(_, it)| it.as_ref().map(Entrant::bot)));
+        let labelled = |(label, entrant): &(String, Option<Entrant>)| {
+            entrant.as_ref().map(|it| Bot { label: label.as_str().into(), ..it.bot() })
+        };
+        let bots = Vec::from_iter(seats.iter().map(labelled));
         let (info, name) = (context.game.info(), &game.name);
         if seats.len() != info.seats() {
             let (needed, labels) = (info.seats(), text::join(&labels));
@@ -78,21 +83,29 @@ impl SingleMatch {
         Ok(Self { context, labels, bots })
     }
 
-    /// Fails if one of `entrants` refuses the game, when it is built for `headcount` bots.
-    pub fn require_willing(
+    /// Tries `entrants` in the game, when it is built for `headcount` bots. It fails if one refuses.
+    pub fn vet(
         engine: &Engine,
         game: &GameChoice,
-        entrants: &[Entrant],
+        entrants: Vec<Entrant>,
         headcount: usize,
         limits: Limits,
-    ) -> Result<()> {
-        let context = MatchContext::new(engine, game, headcount, limits)?;
-        let willing = roster::vet(&context, entrants.to_vec(), IfItFails::LetItPlay)?;
-        if willing.len() < entrants.len() {
-            Err(Error::input("a seat is left empty"))
-        } else {
-            Ok(())
-        }
+    ) -> Result<Vec<Entrant>> {
+        let (context, count) =
+            (MatchContext::new(engine, game, headcount, limits)?, entrants.len());
+        let willing = roster::vet_for_pay(&context, entrants, IfItFails::LetItPlay)?;
+        if willing.len() < count { Err(Error::input("a seat is left empty")) } else { Ok(willing) }
+    }
+
+    /// The same match, in which the remote bots that have been [vetted](Self::vet) may spend as `spec` allows.
+    pub fn paid_for(self, spec: &RemoteSpec) -> Result<Self> {
+        spec.require_known(self.labels.iter().map(String::as_str))?;
+        Ok(Self { context: self.context.paid_by(&Account::new(spec).into()), ..self })
+    }
+
+    /// What its remote bots have spent.
+    pub fn costs(&self) -> Vec<Cost> {
+        self.context.account.iter().flat_map(|account| account.costs()).collect()
     }
 
     /// The game, built for these seats.
@@ -110,6 +123,7 @@ impl SingleMatch {
         transcript: Option<Transcript<'a>>,
     ) -> Result<(Verdict, Vec<String>)> {
         let (context, game, runtimes) = (&self.context, self.game(), Runtimes::new(&self.context));
+        let paid = PaidMatch::default();
         let job = match luck {
             Luck::OfLeague(luck, cycle) => {
                 Job::in_league((luck, cycle), Job::positions_of(&self.labels), &self.labels)
@@ -126,7 +140,7 @@ impl SingleMatch {
                 let bot = self.bots[seat.index()].as_ref();
                 let mut sit = || -> Result<Box<dyn Player + '_>, Stop> {
                     Ok(match bot {
-                        Some(bot) => runtimes.sit(bot, &job, seat, true)?,
+                        Some(bot) => runtimes.sit_in(Some(&paid), bot, &job, seat, true)?,
                         None => guest(seat)?,
                     })
                 };

@@ -125,7 +125,7 @@ impl Sweep {
             }
             varied.push(name);
             let is_meant =
-                |bot: &mut InputText| text::normalise(split(bot).0) == text::normalise(name);
+                |bot: &mut InputText| text::normalise(bot.split().0) == text::normalise(name);
             let mut meant = Vec::from_iter(bots.extract_if(.., is_meant));
             meant.extend(meant.is_empty().then(|| name.as_str().into()));
             for settings in combinations(&of(Some(name)))? {
@@ -144,10 +144,13 @@ impl Sweep {
         Ok(Self { points, parameters, bots })
     }
 
-    /// `spec` at one point.
+    /// `spec` at one point, which has an equal part of any budget.
     pub fn league(&self, point: &Point, spec: &LeagueSpec, seed: u64, out: &Path) -> LeagueSpec {
         let (game, bots) = (Some(point.game.clone()), self.bots.clone());
-        LeagueSpec { game, bots, seed: Some(seed), out: Some(out.to_owned()), ..spec.clone() }
+        let mut own =
+            LeagueSpec { game, bots, seed: Some(seed), out: Some(out.to_owned()), ..spec.clone() };
+        own.remote.budget = own.remote.budget.map(|budget| budget.divided(self.points.len()));
+        own
     }
 
     /// A name for a sweep's folder that is not taken.
@@ -176,16 +179,9 @@ fn combinations(axes: &[&Axis]) -> Result<Vec<Settings>> {
     Ok(all)
 }
 
-/// What names a game or bot, and its settings.
-fn split(typed: &InputText) -> (&str, &str) {
-    let rest = typed.split_file().map_or(&*typed.text, |(_, rest)| rest);
-    let settings = rest.find(':').map_or("", |colon| &rest[colon..]);
-    (&typed.text[..typed.text.len() - settings.len()], settings.get(1..).unwrap_or_default())
-}
-
 /// A bot that has a `name` gets the settings after that, so that its labels tell its points apart.
 fn with_settings(typed: &InputText, settings: &Settings) -> Result<InputText> {
-    let (name, own) = split(typed);
+    let (name, own) = typed.split();
     let mut spec = Spec::with_name(name, own)?;
     for (key, value) in settings {
         if spec.settings.iter().any(|own| text::normalise(&own.0) == text::normalise(key)) {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use arena_core::referee::{Player, Stop};
 use arena_core::tape::Playback;
-use arena_core::{Action, Journal, Legal, Seat, Word};
+use arena_core::{Action, Briefing, Journal, Legal, Seat, Word};
 use arena_results::{BotId, League, MatchId, Store};
 
 use crate::bots::{Bot, MatchStart, Transcribed};
@@ -89,7 +89,7 @@ pub fn stored_transcript(
                 Some(Err(Stop::Fault(_))) | None => None,
             };
             has_followed.set(program.is_some() || follower.is_some() && record.is_err());
-            Ok(Followed { record: record?, program })
+            Ok(Followed { record: record?, program, may_be_briefed: !may_run })
         })?))
     };
     let outcome = job.play(game, &mut Journal::silent(), sit);
@@ -132,6 +132,8 @@ fn is_unrepeatable(store: &Store, bot: BotId) -> Result<bool> {
 struct Followed<'a> {
     record: Playback,
     program: Option<Box<dyn Player + 'a>>,
+    /// If its program is not run, nobody can say whether it needs briefings.
+    may_be_briefed: bool,
 }
 
 impl Followed<'_> {
@@ -153,6 +155,14 @@ impl Player for Followed<'_> {
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.tell(|program| program.observe(view))?;
         self.record.observe(view)
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.program.as_ref().map_or(self.may_be_briefed, |program| program.is_briefed())
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.tell(|program| program.brief(briefing))
     }
 
     fn paid(&mut self, payoff: f64) {

@@ -1,6 +1,7 @@
 //! One decision as `export`, `play` and `replay` print it.
 
 use arena_engine::Decision;
+use arena_results::Amounts;
 use arena_results::render::blank_or;
 use serde::Serialize;
 use serde_json::Value;
@@ -26,24 +27,44 @@ pub(super) struct DecisionLine<'a> {
     action: &'a Value,
     outcome: Option<f64>,
     place: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amounts: Option<&'a Amounts>,
 }
 
 impl<'a> DecisionLine<'a> {
-    pub(super) const COLUMNS: [&'static str; 9] =
-        ["match", "step", "seat", "bot", "view", "legal", "action", "outcome", "place"];
+    pub(super) const COLUMNS: [&'static str; 11] = [
+        "match", "step", "seat", "bot", "view", "legal", "action", "outcome", "place", "note",
+        "amounts",
+    ];
 
     pub(super) fn new(
         id: Option<&'a str>,
         Seated { bot, outcome, place }: Seated<'a>,
         decision: &'a Decision,
     ) -> Self {
-        let Decision { step, seat, view, legal, action } = decision;
+        let Decision { step, seat, view, legal, action, note } = decision;
+        let amounts = note.as_ref().map(|it| &it.amounts).filter(|it| !it.is_empty());
+        let note = note.as_ref().map(|it| &*it.text).filter(|it| !it.is_empty());
         let view = serde_json::from_str(view).unwrap_or(RawValue::NULL);
-        Self { id, step: *step, seat: seat.index(), bot, view, legal, action, outcome, place }
+        Self {
+            id,
+            step: *step,
+            seat: seat.index(),
+            bot,
+            view,
+            legal,
+            action,
+            outcome,
+            place,
+            note,
+            amounts,
+        }
     }
 
     /// In the order of the columns. `escape` is given what users and games have written.
-    pub(super) fn cells(&self, escape: fn(&str) -> String) -> [String; 9] {
+    pub(super) fn cells(&self, escape: fn(&str) -> String) -> [String; 11] {
         [
             blank_or(self.id),
             self.step.to_string(),
@@ -54,6 +75,8 @@ impl<'a> DecisionLine<'a> {
             self.action.as_str().map_or_else(|| self.action.to_string(), escape),
             blank_or(self.outcome),
             self.place.to_string(),
+            blank_or(self.note.map(escape)),
+            blank_or(self.amounts.map(|amounts| serde_json::json!(amounts))),
         ]
     }
 }

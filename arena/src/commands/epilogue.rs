@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::env::consts::DLL_SUFFIX;
 use std::path::Path;
 
-use arena_engine::Result;
+use arena_engine::{Error, LeagueRun, Result};
 use arena_results::render::count;
-use arena_results::{MatchId, Origin, Store, Summary};
+use arena_results::{League, MatchId, Origin, Store, Summary};
 
 use crate::output;
 
@@ -72,6 +72,19 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
             output::note(format_args!("{missing} to go. {}", resume_hint(store.path())));
         }
     }
+    Ok(())
+}
+
+/// Says so if its budget has stopped `run`, which is no failure.
+pub(super) fn unless_over_budget(run: &LeagueRun, played: Result<()>) -> Result<()> {
+    let Err(spent @ Error::OverBudget(_)) = played else { return played };
+    let League { cycles, planned_cycles, .. } = run.settings();
+    let extent = planned_cycles.map(|planned| format!(" after {cycles} of {planned} cycles"));
+    output::note(format_args!(
+        "Stopped{}, since {spent}. {} with a larger --budget",
+        extent.unwrap_or_default(),
+        resume_hint(run.store().path())
+    ));
     Ok(())
 }
 

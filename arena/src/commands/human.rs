@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use arena_engine::{Error, GameChoice, Result};
 use arena_games::referee::{Player, Stop};
-use arena_games::{Action, Game, Legal, Seat, Word, text};
+use arena_games::{Action, Briefing, Game, Legal, Seat, Word, text};
 use arena_results::render::{Format, paragraph, printable};
 
 use crate::output::{self, OutFile};
@@ -43,7 +43,7 @@ impl Human<'_> {
                     return Err(Error::Left);
                 }
                 Err(_) if ["?", "help"].contains(&text::normalise(&line).as_str()) => {
-                    output::print(&self.help(view, legal))?;
+                    self.help(view, legal)?;
                 }
                 Err(reason) => {
                     output::print(&paragraph(
@@ -55,22 +55,28 @@ impl Human<'_> {
         }
     }
 
-    fn help(&self, view: &[Word], legal: Legal<'_>) -> String {
+    /// The rules and the position as a briefed bot is told them. The match so far is on the screen.
+    fn help(&self, view: &[Word], legal: Legal<'_>) -> Result<()> {
         const MOST_LISTED: usize = 100;
+        let Briefing { rules, position, .. } =
+            Briefing::new(self.game, self.names, self.seat, view, legal)?;
         let menu = self.game.menu(legal);
         let (listed, rest) = menu.split_at(menu.len().min(MOST_LISTED));
         let mut names = self.game.format_actions(self.seat, view, listed);
         names.extend((!rest.is_empty()).then(|| format!("and {} more", rest.len())));
-        let title = self.choice.caption();
-        let parts = [
-            format!("You are playing {title}. {}", self.choice.about()),
+        let advice = [
             format!("Choose: {}.", text::join(&self.game.offer(self.seat, view, legal))),
             format!("For example: {}.", names.join("; ")),
             "Type an action and press Enter. Letter case does not matter, and a beginning that fits \
              only one action is enough. Type quit to leave."
                 .to_owned(),
         ];
-        parts.iter().map(|part| paragraph(part, Format::Table)).collect()
+        output::print(&paragraph(
+            &format!("You are playing {}.", self.choice.caption()),
+            Format::Table,
+        ))?;
+        output::print_lines(&format!("{}\n\n{position}\n", text::fill(&rules)))?;
+        output::print(&String::from_iter(advice.iter().map(|part| paragraph(part, Format::Table))))
     }
 
     fn save(&self, view: &[Word], legal: Legal<'_>, action: Action) -> Result<()> {

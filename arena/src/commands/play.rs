@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use arena_engine::{
-    Engine, Error, HUMAN, InputText, KnownBots, LeagueLuck, Limits, Luck, Repeat, Result,
-    RosterBuilder, SavedMatch, SingleMatch, check_label, fresh_seed, number_repeats,
+    Engine, Error, HUMAN, InputText, KnownBots, LeagueLuck, Limits, Luck, RemoteSpec, Repeat,
+    Result, RosterBuilder, SavedMatch, SingleMatch, check_label, fresh_seed, number_repeats,
 };
 use arena_games::params::Spec;
 use arena_games::text;
@@ -48,6 +48,9 @@ pub(crate) struct PlayArgs {
     decisions: Option<PathBuf>,
 
     #[command(flatten)]
+    remote: RemoteSpec,
+
+    #[command(flatten)]
     limits: LimitArgs,
 
     #[command(flatten)]
@@ -84,7 +87,11 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
         seats = among_stand_ins(saved, &game.name, seats).map_err(|error| error.at("--repeat"))?;
     }
     number_repeats(seats.iter_mut().map(|(label, _)| label));
-    SingleMatch::require_willing(engine, &game, &entrants, seats.len(), limits)?;
+    let vetted = SingleMatch::vet(engine, &game, entrants, seats.len(), limits)?;
+    let bots = seats
+        .iter_mut()
+        .filter_map(|(_, it)| if let Occupant::Bot(bot) = it { Some(bot) } else { None });
+    bots.zip(vetted).for_each(|(bot, vetted)| **bot = vetted);
     let labels = Vec::from_iter(seats.iter().map(|(label, _)| label.clone()));
     let seed = args.seed.map_or_else(fresh_seed, Ok)?;
     let showing = Showing {
@@ -95,6 +102,7 @@ pub(crate) fn run(engine: &Engine, args: &PlayArgs) -> Result<()> {
             .map_or(Luck::OfLeague(LeagueLuck::by_label(seed), args.cycle), Luck::Saved),
         watch: &args.watch,
         decisions: args.decisions.as_deref(),
+        remote: Some(&args.remote),
         faulty: None,
         recorded: None,
         is_json: watch::is_json(args.output.format())?,

@@ -63,8 +63,14 @@ pub(crate) fn run(engine: &Engine, args: SweepArgs) -> Result<()> {
     let (mut rows, mut files, mut first_roster) = (Vec::new(), Vec::new(), None);
     for point in &sweep.points {
         let out = file(&point.settings);
-        let mut run = LeagueRun::prepare(engine, &sweep.league(point, &spec, seed, &out))?;
-        interrupt::deferred(|| run.play()).inspect_err(|_| {
+        let mut run = match LeagueRun::prepare(engine, &sweep.league(point, &spec, seed, &out)) {
+            Err(Error::NeedsBudget(forecast)) => {
+                return Err(Error::NeedsBudget(forecast.times(sweep.points.len() as f64).into()));
+            }
+            prepared => prepared?,
+        };
+        let played = interrupt::deferred(|| run.play());
+        epilogue::unless_over_budget(&run, played).inspect_err(|_| {
             output::note(format_args!(
                 "To go on, give the same command with --out {}",
                 output::quoted(&folder)

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use arena_engine::{
-    Decision, DecisionWatcher, Engine, Entrant, Error, GameChoice, Limits, Luck, Result,
-    SingleMatch, Transcript, position_of_label, stored_transcript,
+    Decision, DecisionWatcher, Engine, Entrant, Error, GameChoice, Limits, Luck, RemoteSpec,
+    Result, SingleMatch, Transcript, position_of_label, stored_transcript,
 };
 use arena_games::referee::{Abort, Fault, Player, Stop, Verdict};
 use arena_games::tape::Playback;
@@ -82,6 +82,8 @@ pub(super) struct Showing<'a> {
     pub(super) watch: &'a WatchArgs,
     /// For the people's decisions.
     pub(super) decisions: Option<&'a Path>,
+    /// Without this, no remote bot may move.
+    pub(super) remote: Option<&'a RemoteSpec>,
     /// A seat that had a fault when the match was stored.
     pub(super) faulty: Option<usize>,
     /// Where the match is stored, if its seats only do as that record says.
@@ -102,6 +104,7 @@ impl Showing<'_> {
         let entrants = Vec::from_iter(seats.iter().map(entrant));
         let (names, mut occupants): (Vec<_>, Vec<_>) = seats.into_iter().unzip();
         let single = SingleMatch::new(engine, game, &entrants, limits, watch.debug)?;
+        let single = self.remote.into_iter().try_fold(single, SingleMatch::paid_for)?;
         if watch.history.is_some() && single.game().record_format().is_none() {
             return Err(Error::input(format!("{} has no format for --history", game.name)));
         }
@@ -170,7 +173,10 @@ impl Showing<'_> {
         let (verdict, output) = single.play(luck, guest, observer, transcribed)?;
         output::print(&match self.is_json {
             true => self.as_json(&verdict, &names, &decisions_made),
-            false => format!("\n{}", result(&verdict, &names, single.game().info())),
+            false => {
+                let spent = render::costs(render::SPENT, &single.costs(), Format::Table);
+                format!("\n{}{spent}", result(&verdict, &names, single.game().info()))
+            }
         })?;
         Ok((verdict, output))
     }

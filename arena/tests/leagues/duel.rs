@@ -72,7 +72,7 @@ fn a_bot_that_seldom_collapses_fools_only_the_mixture_which_says_that_it_is_appr
     let folder = Folder::new();
     folder.compile("libcollapse.so", COLLAPSING, &[]);
     let equals =
-        "duel ipd:rounds=10000 ./libcollapse.so random --against ac --cycles 60 --trust --seed 3";
+        "duel ipd:rounds=10000 ./libcollapse.so random --against ac --cycles 60 --trust --seed 2";
     let usual = folder.run(equals).stdout;
     assert!(usual.starts_with("Undecided") && !usual.contains("approximate"), "{usual}");
     let quick = folder.run(&format!("{equals} --method mixture")).stdout;

@@ -9,6 +9,7 @@ pub(crate) mod html;
 pub(crate) mod misdeeds;
 pub(crate) mod python;
 pub(crate) mod server;
+pub(crate) mod service;
 pub(crate) mod wasm;
 
 use std::ffi::OsString;

@@ -224,7 +224,11 @@ typedef struct arena_bot {
      *
      * "probabilities/1" comes from `arena exploit`, about views that may be imagined. Its input is
      * 64-bit words: the length of a view, the view, and the ranges of legal actions. Its output has,
-     * for each action that `act` might choose, its word and then its probability as a double. */
+     * for each action that `act` might choose, its word and then its probability as a double.
+     *
+     * "briefing/1" comes with no input as a match begins. A bot that outputs the one byte 1 then gets
+     * it before each `act`, with four texts that each end in a zero byte: the rules, the match so
+     * far, the position and the legal actions. */
     bool (*extension)(arena_player *me, const char *id, arena_bytes input, arena_bytes *output);
 
     uint64_t flags; /* ARENA_CLOCKED, ARENA_UNREPEATABLE */

@@ -66,7 +66,7 @@ typedef struct arena_context {
 /* A game. From `name` and `configure` to `result`, every field is required. */
 typedef struct arena_game {
     const char *name;  /* Letters, digits, `-`, `_`, `.` and `+`. */
-    const char *about; /* One line for `arena list`. */
+    const char *about; /* One line for `arena list`. Further lines tell players the rules. */
     const arena_param *settings;
     size_t setting_count;
     size_t state_size; /* The arena allocates each state, aligned for any standard type. */

@@ -5,7 +5,9 @@ use serde_json::{Map, Value};
 
 use crate::player::{Abort, Player, Stop};
 use crate::tensors::Tensors;
-use crate::{Counters, Info, Malformed, Notation, Rng, Seat, Seed, SharedPositions, State, Word};
+use crate::{
+    Action, Counters, Info, Malformed, Notation, Rng, Seat, Seed, SharedPositions, State, Word,
+};
 
 /// A game with its settings. Whatever has the four parts is one.
 pub trait Game: Rules + Notation + Tensors + Abilities + Send + Sync {}
@@ -16,6 +18,9 @@ impl<G: Rules + Notation + Tensors + Abilities + Send + Sync> Game for G {}
 pub trait Rules {
     /// What the host needs to know.
     fn info(&self) -> &Info;
+
+    /// The game that these are the rules of.
+    fn game(&self) -> &dyn Game;
 
     /// The settings, in the family's encoding.
     fn rules(&self) -> &[Word];
@@ -100,6 +105,20 @@ pub trait Abilities: Rules {
         Ok(None)
     }
 
+    /// The same for a bot that cannot be questioned, from `decisions` that it has made: each a view and its
+    /// action. `None` if the game has no way to tell.
+    fn observed_exploitability(
+        &self,
+        _decisions: &[(Seat, Vec<Word>, Action)],
+    ) -> Option<ObservedExploitability> {
+        None
+    }
+
+    /// The setting that counts a match's hands, if each is dealt afresh and is a whole game.
+    fn hands_setting(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Draws the present position for `seat`, whose latest view is `view`. `None` if [`Notation::draw`] leaves
     /// nothing to the commentary, and so does that.
     fn render(
@@ -136,6 +155,19 @@ pub struct LocalResponse {
     pub style: String,
     /// Its mean per unit.
     pub payoff: f64,
+}
+
+/// What a best response would win against the frequencies with which a bot has played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct ObservedExploitability {
+    /// A response to half of the decisions wins this against the other half, so it errs low.
+    pub low: f64,
+    /// A response to all of them also gains from their noise, so it errs high.
+    pub high: f64,
+    /// The information sets that the bot's observed play can reach.
+    pub sets: usize,
+    /// Those of them that it was never seen at. It is taken to choose evenly there.
+    pub unseen: usize,
 }
 
 /// A part that a bot may be given, such as a side or a character.

@@ -1,8 +1,9 @@
 //! What a match tells as it goes, and who watches it.
 
-use crate::player::Abort;
+use crate::hearing::{Briefer, Hearing};
+use crate::player::{Abort, Player, Stop};
 use crate::scene::Scene;
-use crate::{Action, Legal, Seat, Word, text};
+use crate::{Action, Legal, Note, Seat, Word, text};
 
 /// Who may hear a line of commentary. Spectators also hear all that any seat does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,11 @@ pub trait Observer {
         Ok(())
     }
 
+    /// The player of `seat` has told this about the move that it is making.
+    fn noted(&mut self, _seat: Seat, _note: &Note) -> Result<(), Abort> {
+        Ok(())
+    }
+
     /// The player of `seat` has answered that with `action`, which has been played.
     fn acted(&mut self, _seat: Seat, _action: Action) -> Result<(), Abort> {
         Ok(())
@@ -93,9 +99,12 @@ impl<F: FnMut(JournalEvent) -> Result<(), Abort>> Observer for F {
 /// Where a game tells what happens. A seat's view may hold only what follows from the events that
 /// it is shown; the conformance suite checks that.
 pub struct Journal<'a> {
-    /// `None` if no text is to be built.
+    /// `None` if no text is to be built for the observer.
     names: Option<&'a [String]>,
     observer: Option<&'a mut dyn Observer>,
+    /// The referee lends it while the match goes on, if any player is briefed.
+    hearing: Option<Box<Hearing>>,
+    is_silent: bool,
     /// Telling cannot fail, so the observer's error waits here for the referee.
     abort: Option<Abort>,
 }
@@ -103,32 +112,39 @@ pub struct Journal<'a> {
 impl<'a> Journal<'a> {
     /// A journal with no observer, which costs nothing.
     pub fn silent() -> Self {
-        Self { names: None, observer: None, abort: None }
+        Self { names: None, observer: None, hearing: None, is_silent: true, abort: None }
     }
 
     /// Shows `observer` everything, calling the seats by `names`.
     pub fn new(names: &'a [String], observer: &'a mut dyn Observer) -> Self {
-        Self { names: Some(names), observer: Some(observer), abort: None }
+        Self { names: Some(names), is_silent: false, ..Self::without_text(observer) }
     }
 
     /// Shows `observer` the turns and the ends of rounds, and builds no text.
     pub fn without_text(observer: &'a mut dyn Observer) -> Self {
-        Self { names: None, observer: Some(observer), abort: None }
+        Self { observer: Some(observer), ..Self::silent() }
     }
 
     /// Whether no text is wanted, so that a loop over lines can be skipped.
     #[inline]
     pub fn is_silent(&self) -> bool {
-        self.names.is_none()
+        self.is_silent
     }
 
     /// Tells the commentary that `write` makes from the seats' names. Long lines are broken.
     #[inline]
-    pub fn tell(&mut self, audience: Audience, write: impl FnOnce(&[String]) -> String) {
-        self.emit(move |names| JournalEvent::Commentary(audience, text::fill(&write(names))));
+    pub fn tell(&mut self, audience: Audience, write: impl Fn(&[String]) -> String) {
+        if !self.is_silent {
+            aloud(move || {
+                self.hearing
+                    .iter_mut()
+                    .for_each(|hearing| hearing.hear(|seat| audience.includes(seat), &write));
+                self.emit(|names| JournalEvent::Commentary(audience, text::fill(&write(names))));
+            });
+        }
     }
 
-    /// Passes on the event that `make` makes from the seats' names, if text is wanted.
+    /// Passes on the event that `make` makes from the seats' names, if text is wanted. No briefing has it.
     #[inline]
     pub fn emit(&mut self, make: impl FnOnce(&[String]) -> JournalEvent) {
         if let Some(names) = self.names {
@@ -151,7 +167,42 @@ impl<'a> Journal<'a> {
     }
 
     pub(crate) fn is_observed(&self) -> bool {
-        self.observer.is_some()
+        self.observer.is_some() || self.hearing.is_some()
+    }
+
+    /// Runs `work`, during which the briefed seats hear what is told.
+    pub(crate) fn heard_by<T>(
+        &mut self,
+        hearing: &mut Option<Box<Hearing>>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        (self.is_silent, self.hearing) = (self.is_silent && hearing.is_none(), hearing.take());
+        let done = work(self);
+        (self.is_silent, *hearing) = (self.names.is_none(), self.hearing.take());
+        done
+    }
+
+    /// Has `player` act, with its briefing before and its note after.
+    pub(crate) fn ask(
+        &mut self,
+        briefer: Briefer<'_>,
+        (seat, player): (Seat, &mut dyn Player),
+        view: &[Word],
+        legal: Legal<'_>,
+    ) -> Result<Action, Stop> {
+        if let Some(briefing) =
+            self.hearing.as_ref().and_then(|it| it.briefing(briefer, seat, view, legal))
+        {
+            player.brief(&briefing?)?;
+        }
+        let action = player.act(view, legal);
+        if let Some(note) = player.note() {
+            self.emit(|names| {
+                JournalEvent::Commentary(Audience::Spectators, note.told(&names[seat.index()]))
+            });
+            self.show(|to| to.noted(seat, note))?;
+        }
+        action
     }
 
     /// Calls the observer, unless it has failed before.

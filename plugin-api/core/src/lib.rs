@@ -7,6 +7,7 @@
 
 mod action;
 mod bounds;
+mod briefing;
 mod family;
 pub mod look_ahead;
 pub mod params;
@@ -18,12 +19,15 @@ pub mod words;
 
 pub use action::{Action, Legal, Part};
 pub use bounds::Bounds;
+pub use briefing::Briefing;
 pub use family::{AnyGame, Family};
 pub use rng::{Rng, Seed};
 pub use seat::Seat;
 pub use simulation::PERFECT_INFORMATION;
 pub use words::{Malformed, Word};
 
+#[cfg(feature = "host")]
+mod briefer;
 #[cfg(feature = "host")]
 mod counters;
 #[cfg(feature = "host")]
@@ -33,11 +37,15 @@ pub mod game_code;
 #[cfg(feature = "host")]
 mod game_tape;
 #[cfg(feature = "host")]
+mod hearing;
+#[cfg(feature = "host")]
 mod info;
 #[cfg(feature = "host")]
 mod journal;
 #[cfg(feature = "host")]
 mod notation;
+#[cfg(feature = "host")]
+mod note;
 #[cfg(feature = "host")]
 mod player;
 #[cfg(feature = "host")]
@@ -68,11 +76,12 @@ mod verdict;
 #[cfg(feature = "host")]
 pub use {
     counters::{Counter, Counters},
-    game::{Abilities, Game, LocalResponse, Role, Rules, Sit},
+    game::{Abilities, Game, LocalResponse, ObservedExploitability, Role, Rules, Sit},
     game_tape::GameTape,
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},
     notation::{AskedPart, Notation, ViewNotation},
+    note::{Amounts, Note},
     positions::{OpenCode, ParkedMatch, Positions, SharedPositions},
     promises::Promises,
     shared_code::MatchSwitch,

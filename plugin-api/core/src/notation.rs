@@ -19,6 +19,9 @@ pub struct AskedPart {
 ///
 /// A game whose views have a type implements [`ViewNotation`], and gets this.
 pub trait Notation {
+    /// The rules in words, for somebody in `seat` who has never met the game. They must fit a prompt.
+    fn explain(&self, seat: Seat) -> String;
+
     /// The rules as `seat` needs them, for programs.
     fn rules_as_json(&self, seat: Seat) -> Value;
 
@@ -94,6 +97,9 @@ pub trait ViewNotation {
     /// The decoded rules.
     fn family(&self) -> &Self::Family;
 
+    /// See [`Notation::explain`].
+    fn rules_in_words(&self, seat: Seat) -> String;
+
     /// See [`Notation::rules_as_json`].
     fn rules_json(&self, seat: Seat) -> Value;
 
@@ -148,6 +154,10 @@ fn read<N: ViewNotation, T>(
 }
 
 impl<N: ViewNotation> Notation for N {
+    fn explain(&self, seat: Seat) -> String {
+        self.rules_in_words(seat)
+    }
+
     fn rules_as_json(&self, seat: Seat) -> Value {
         self.rules_json(seat)
     }

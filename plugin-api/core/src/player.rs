@@ -4,7 +4,7 @@ use std::error::Error;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Legal, Word};
+use crate::{Action, Briefing, Legal, Note, Word};
 
 /// Whoever sits in a seat: a bot in this process or another, or a person.
 pub trait Player {
@@ -15,6 +15,18 @@ pub trait Player {
     /// False if it is known to ignore that, so that the referee may spare the call.
     fn observes(&self) -> bool {
         true
+    }
+    /// Whether it wants [`Player::brief`]. That makes its matches slower.
+    fn is_briefed(&self) -> bool {
+        false
+    }
+    /// Is told the match in words, just before each `act`.
+    fn brief(&mut self, _briefing: &Briefing) -> Result<(), Stop> {
+        Ok(())
+    }
+    /// What it has told about its latest `act`, also if that failed.
+    fn note(&self) -> Option<&Note> {
+        None
     }
     /// Is told its payoff just before `finish`, if the match was played to its end.
     fn paid(&mut self, _payoff: f64) {}
@@ -65,6 +77,18 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn observes(&self) -> bool {
         (**self).observes()
+    }
+
+    fn is_briefed(&self) -> bool {
+        (**self).is_briefed()
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        (**self).brief(briefing)
+    }
+
+    fn note(&self) -> Option<&Note> {
+        (**self).note()
     }
 
     fn paid(&mut self, payoff: f64) {

@@ -1,9 +1,12 @@
 //! Takes one match from its deal to its verdict, whatever the players do.
 
+use crate::hearing::{Briefer, Hearing};
 pub use crate::player::{Abort, Fault, FaultKind, Player, Probabilities, Stop};
 pub use crate::state::{Pause, Turns};
 pub use crate::verdict::{SeatVerdict, Verdict};
-use crate::{Action, Audience, Info, Journal, JournalEvent, Rules, Seat, Seed, State, Step};
+use crate::{
+    Action, Audience, Briefing, Game, Info, Journal, JournalEvent, Rules, Seat, Seed, State, Step,
+};
 
 /// Plays one match. `players` has one entry per seat: the player, or its failure to turn up.
 ///
@@ -37,9 +40,10 @@ pub fn play_and_ask<P: Player, T: Default>(
 
 /// A match and its players, for a caller who takes it on a step at a time.
 pub struct Referee<'a, P> {
-    info: &'a Info,
+    game: &'a dyn Game,
     state: Box<dyn State + 'a>,
     seating: Seating<P>,
+    hearing: Option<Box<Hearing>>,
 }
 
 impl<'a, P: Player> Referee<'a, P> {
@@ -62,14 +66,18 @@ impl<'a, P: Player> Referee<'a, P> {
                 }
             }
         }
-        let mut state = game.start(deal);
-        state.begin(journal);
-        Ok(Self { info: game.info(), state, seating })
+        let are_briefed = seating.players.iter().map(|it| it.as_ref().is_some_and(P::is_briefed));
+        let (mut state, mut hearing) = (game.start(deal), Hearing::among(are_briefed));
+        journal.heard_by(&mut hearing, |journal| state.begin(journal));
+        Ok(Self { game: game.game(), state, seating, hearing })
     }
 
     /// Plays to the end. If a player aborts in `act`, a further call asks it again.
     pub fn run(&mut self, journal: &mut Journal<'_>) -> Result<(), Abort> {
-        self.seating.run(self.state.as_mut(), journal)?;
+        let Self { game, state, seating, hearing } = self;
+        let briefer: Briefer<'_> =
+            &|names, seat, view, legal| Briefing::new(*game, names, seat, view, legal);
+        journal.heard_by(hearing, |journal| seating.run(briefer, state.as_mut(), journal))?;
         journal.check()
     }
 
@@ -89,7 +97,7 @@ impl<'a, P: Player> Referee<'a, P> {
         journal: &mut Journal<'_>,
         mut ask: impl FnMut(&mut P) -> Result<T, Stop>,
     ) -> Result<(Verdict, Vec<T>), Abort> {
-        let Self { info, state, mut seating } = self;
+        let Self { game, state, mut seating, .. } = self;
         let (is_whole, mut answers) =
             (!seating.is_abandoned(), Vec::from_iter(seating.players.iter().map(|_| T::default())));
         for (seat, answer) in Seat::all(answers.len()).zip(&mut answers) {
@@ -104,7 +112,7 @@ impl<'a, P: Player> Referee<'a, P> {
             }
         }
         journal.check()?;
-        Ok((settle(seating.verdict, info, state.as_ref()), answers))
+        Ok((settle(seating.verdict, game.info(), state.as_ref()), answers))
     }
 }
 
@@ -115,9 +123,14 @@ struct Seating<P> {
 }
 
 impl<P: Player> Seating<P> {
-    fn run(&mut self, state: &mut dyn State, journal: &mut Journal<'_>) -> Result<(), Abort> {
+    fn run(
+        &mut self,
+        briefer: Briefer<'_>,
+        state: &mut dyn State,
+        journal: &mut Journal<'_>,
+    ) -> Result<(), Abort> {
         while !self.is_abandoned() {
-            let turns = Turns::new(&mut self.players, &mut self.verdict);
+            let turns = Turns::new(briefer, &mut self.players, &mut self.verdict);
             let stopped = if journal.is_observed() {
                 turns.take::<_, true>(state, journal)
             } else {
@@ -125,8 +138,9 @@ impl<P: Player> Seating<P> {
             };
             let Some((seat, stop)) = stopped else { break };
             let is_forfeited_duel = self.players.len() == 2 && matches!(stop, Stop::Fault(_));
-            let second =
-                is_forfeited_duel.then(|| self.finish_step(seat, state, journal)).flatten();
+            let second = is_forfeited_duel
+                .then(|| self.finish_step(briefer, seat, state, journal))
+                .flatten();
             for (seat, stop) in [(seat, stop)].into_iter().chain(second) {
                 self.charge(seat, stop, journal)?;
             }
@@ -139,6 +153,7 @@ impl<P: Player> Seating<P> {
     #[cold]
     fn finish_step(
         &mut self,
+        briefer: Briefer<'_>,
         failed: Seat,
         state: &mut dyn State,
         journal: &mut Journal<'_>,
@@ -146,14 +161,16 @@ impl<P: Player> Seating<P> {
         let other = Seat::new(1 - failed.index());
         let player = self.players[other.index()].as_mut()?;
         let stop = match state.rest_of_step(journal)? {
-            Step::Act { seat, view, legal } if seat == other => match player.act(view, legal) {
-                Ok(action) if legal.contains(action) => return None,
-                Ok(Action(action)) => {
-                    let detail = format!("played action {action}, which is not legal there");
-                    Fault::new(FaultKind::Illegal, detail).into()
+            Step::Act { seat, view, legal } if seat == other => {
+                match journal.ask(briefer, (seat, player), view, legal) {
+                    Ok(action) if legal.contains(action) => return None,
+                    Ok(Action(action)) => {
+                        let detail = format!("played action {action}, which is not legal there");
+                        Fault::new(FaultKind::Illegal, detail).into()
+                    }
+                    Err(stop) => stop,
                 }
-                Err(stop) => stop,
-            },
+            }
             Step::Observe { seat, view } if seat == other => player.observe(view).err()?,
             _ => return None,
         };

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use crate::hearing::Briefer;
 use crate::player::{Fault, FaultKind, Player, Stop};
 use crate::verdict::Verdict;
 use crate::{Action, Journal, Legal, Seat, Word};
@@ -108,6 +109,7 @@ impl SeatOutcome {
 
 /// The players of a match and the count of their actions, as lent to [`State::run`].
 pub struct Turns<'a> {
+    briefer: Briefer<'a>,
     players: [Option<&'a mut dyn Player>; Seat::MAX],
     /// By seat, whether its player is to be shown endings.
     observers: [bool; Seat::MAX],
@@ -118,9 +120,13 @@ pub struct Turns<'a> {
 pub type Pause = Option<(Seat, Stop)>;
 
 impl<'a> Turns<'a> {
-    pub(crate) fn new<P: Player>(seated: &'a mut [Option<P>], verdict: &'a mut Verdict) -> Self {
+    pub(crate) fn new<P: Player>(
+        briefer: Briefer<'a>,
+        seated: &'a mut [Option<P>],
+        verdict: &'a mut Verdict,
+    ) -> Self {
         let mut turns =
-            Self { players: Default::default(), observers: Default::default(), verdict };
+            Self { briefer, players: Default::default(), observers: Default::default(), verdict };
         for (seat, player) in seated.iter_mut().enumerate() {
             turns.observers[seat] = player.as_ref().is_some_and(Player::observes);
             turns.players[seat] = player.as_mut().map(|player| player as &mut dyn Player);
@@ -161,7 +167,12 @@ impl<'a> Turns<'a> {
                     stand_in(state, passive, journal);
                     return Continue(());
                 };
-                let stop = match player.act(view, legal) {
+                let chosen = if IS_OBSERVED {
+                    journal.ask(self.briefer, (seat, *player), view, legal)
+                } else {
+                    player.act(view, legal)
+                };
+                let stop = match chosen {
                     Ok(action) => match state.apply(action, journal) {
                         Ok(applied) => {
                             self.count(seat, action, applied);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use crate::referee::{self, Abort, Fault, FaultKind, Player, Stop, Verdict};
 pub use crate::verdict::Track;
-use crate::{Action, Journal, Legal, Rules, Seed, Word};
+use crate::{Action, Briefing, Journal, Legal, Note, Rules, Seed, Word};
 
 /// Stands in a track for an illegal move that gave no action, so that the track ends with any illegal
 /// move. It is never played back, since the fault comes first.
@@ -38,7 +38,7 @@ struct Recorded<'a, P> {
 
 impl<P> Recorded<'_, P> {
     #[inline]
-    fn note(&self, action: Option<Action>) {
+    fn add(&self, action: Option<Action>) {
         let mut track = self.track.borrow_mut();
         track.views = track.views.map(|views| views + 1);
         track.actions.extend(action);
@@ -53,7 +53,7 @@ impl<P: Player> Player for Recorded<'_, P> {
             }
         };
         let chosen = self.player.act(view, legal);
-        chosen.inspect(|&action| self.note(Some(action))).inspect_err(note_refused)
+        chosen.inspect(|&action| self.add(Some(action))).inspect_err(note_refused)
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
@@ -61,8 +61,20 @@ impl<P: Player> Player for Recorded<'_, P> {
         if self.player.observes() {
             self.player.observe(view)?;
         }
-        self.note(None);
+        self.add(None);
         Ok(())
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.player.is_briefed()
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.player.brief(briefing)
+    }
+
+    fn note(&self) -> Option<&Note> {
+        self.player.note()
     }
 
     fn paid(&mut self, payoff: f64) {
@@ -80,28 +92,41 @@ pub struct Playback {
     views: u64,
     actions: std::vec::IntoIter<Action>,
     fault: Option<Fault>,
+    notes: Vec<Note>,
+    /// How often it has been asked to act.
+    asked: u64,
 }
 
 impl Playback {
     /// Takes the place of the seat that left `track` and had `fault`.
     pub fn sit(track: Track, fault: Option<Fault>) -> Result<Self, Fault> {
-        let Track { views, actions } = track;
-        match views {
-            Some(views) => Ok(Self { views, actions: actions.into_iter(), fault }),
+        match track.views {
+            Some(views) => Ok(Self { views, fault, ..Self::of_moves(track) }),
             None => Err(fault.unwrap_or_else(|| Fault::new(FaultKind::Crash, "it has no record"))),
         }
     }
 
     /// Makes the moves of `track`, and has no fault of its own.
     pub fn of_moves(track: Track) -> Self {
-        Self { views: 0, actions: track.actions.into_iter(), fault: None }
+        let actions = track.actions.into_iter();
+        Self { views: 0, actions, fault: None, notes: Vec::new(), asked: 0 }
+    }
+
+    /// The same, which also tells these `notes`. They are in order.
+    pub fn with_notes(self, notes: Vec<Note>) -> Self {
+        Self { notes, ..self }
     }
 }
 
 impl Player for Playback {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        self.asked += 1;
         self.observe(view)?;
         Ok(self.actions.next().unwrap_or(legal.first()))
+    }
+
+    fn note(&self) -> Option<&Note> {
+        Note::find(&self.notes, self.asked.checked_sub(1)?)
     }
 
     fn observe(&mut self, _: &[Word]) -> Result<(), Stop> {

@@ -1,5 +1,8 @@
 //! What every game in the catalog must do. A new game is covered as soon as it is listed.
 
+#[path = "conformance/briefings.rs"]
+mod briefings;
+
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};

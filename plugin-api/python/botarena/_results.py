@@ -128,7 +128,9 @@ class League(Result):
         """
         label = bot.__name__ if isinstance(bot, type) else getattr(bot, "name", bot)
         with run("export", {"bot": label, **flags}, [str(self.file)]) as exported:
-            return _frame(map(json.loads, exported.stdout), _DECISION)
+            rows = list(map(json.loads, exported.stdout))
+        told = [name for name in ("note", "amounts") if any(name in row for row in rows)]
+        return _frame(rows, _DECISION + told)
 
     @functools.cached_property
     def _stats(self) -> Json:

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use crate::{Assessment, Clock, Family, Limits, Params, Preset, Refusal, Rng, Seat};
+use crate::{Assessment, Briefing, Clock, Family, Limits, Params, Preset, Refusal, Rng, Seat};
 
 /// A player of one family of games. The arena makes a new value for each match.
 ///
@@ -26,6 +26,9 @@ pub trait Bot: Sized + 'static {
     /// Whether its play depends on the time, as when it searches until a deadline. It is then not
     /// [repeatable](Self::REPEATABLE).
     const CLOCKED: bool = false;
+
+    /// Whether it is to get [`Bot::brief`]. That makes its matches slower.
+    const BRIEFED: bool = false;
 
     /// The family of games, which decides the types of the view and the action.
     type Game: Family;
@@ -52,6 +55,36 @@ pub trait Bot: Sized + 'static {
     fn observe(&mut self, _view: &<Self::Game as Family>::View<'_>, _rng: &mut Rng) {
         LATEST_TO_IGNORE.set(Some(TypeId::of::<Self>()));
     }
+
+    /// Is told the match in words, just before each [`Bot::act`], if it is [briefed](Self::BRIEFED).
+    ///
+    /// ```
+    /// # use arena_sdk::{Action, AnyGame, Bot, Briefing, Legal, Refusal, Rng, Setup};
+    /// struct Grudge(bool);
+    ///
+    /// impl Bot for Grudge {
+    ///     const BRIEFED: bool = true;
+    /// #   const NAME: &str = "grudge";
+    /// #   const ABOUT: &str = "";
+    /// #   type Game = AnyGame;
+    /// #   type Params = ();
+    /// #   fn new(_: &Setup<Self>) -> Result<Self, Refusal> { Ok(Self(false)) }
+    ///
+    ///     fn brief(&mut self, briefing: Briefing) {
+    ///         self.0 = briefing.history.contains("defect");
+    ///     }
+    ///
+    ///     fn act(&mut self, _: &Legal, _: &mut Rng) -> Action {
+    ///         Action(self.0.into())
+    ///     }
+    /// }
+    /// # arena_sdk::export_bots!(Grudge);
+    /// # let mut table = arena_sdk::testing::Table::new(&[&ARENA_PLUGIN], "ipd:rounds=9,noise=0.3", &["grudge"; 2])?;
+    /// # let own = &table.transcript(1)[0];
+    /// # assert_eq!([&own[0], &own[8]], ["cooperate", "defect"]);
+    /// # Ok::<(), Refusal>(())
+    /// ```
+    fn brief(&mut self, _briefing: Briefing) {}
 
     /// How likely [`Bot::act`] is to choose each action on `view`. They must add up to 1.
     ///

@@ -42,6 +42,7 @@
 
 mod assessment;
 mod bot;
+mod briefing;
 mod clock;
 mod export;
 pub mod game;
@@ -64,8 +65,8 @@ pub mod testing;
 pub use arena_games::params::{File, LargeFile, Params, Refusal, Secret};
 pub use arena_games::text::numbers;
 pub use arena_games::{
-    Action, AnyGame, Family, Legal, Rng, Seat, Seed, generic, holdem, matrix, onca, simulation,
-    tactics, tree,
+    Action, AnyGame, Briefing, Family, Legal, Rng, Seat, Seed, generic, holdem, matrix, onca,
+    simulation, tactics, tree,
 };
 pub use assessment::Assessment;
 pub use bot::{Bot, Setup};

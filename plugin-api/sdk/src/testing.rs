@@ -190,6 +190,14 @@ impl Player for Logged<'_> {
         Ok(self.player.observe(view)?)
     }
 
+    fn is_briefed(&self) -> bool {
+        self.player.is_briefed()
+    }
+
+    fn brief(&mut self, briefing: &crate::Briefing) -> Result<(), Stop> {
+        self.player.brief(briefing)
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
         Ok(self.player.finish()?)
     }

@@ -82,7 +82,11 @@ impl ConnectFour {
 /// An action is the number of a column, from 1.
 impl Game for ConnectFour {
     const NAME: &str = "connect-four";
-    const ABOUT: &str = "Connect Four: drop discs in turn, and be the first with four in a line.";
+    const ABOUT: &str = "\
+        Connect Four: drop discs in turn, and be the first with four in a line.\n\
+        An action is the number of a column, from 1 on the left. Your disc falls to the lowest empty cell there. \
+        The side x begins, and a dot is an empty cell. You win with four of your own discs next to each other in a \
+        row, a column or a diagonal. If the board fills up first, the game is drawn.";
     type Settings = Settings;
 
     fn facts(&Settings { columns, rows }: &Settings) -> Result<Facts, Refusal> {

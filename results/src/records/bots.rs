@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// Names one build of one bot within a database.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BotId(pub(crate) u32);
 
 /// A bot of a league, with what is needed to enter it again.

@@ -7,7 +7,7 @@ use arena_scoring::{Pairing, Score};
 use serde::{Deserialize, Serialize};
 
 use super::{BotId, BotRecord};
-use crate::FaultLimit;
+use crate::{Budget, FaultLimit, Price};
 
 /// A league's settings, and the facts about its game that ranking needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +60,12 @@ pub struct League {
     pub sandbox: bool,
     /// Whether not even the entries are.
     pub no_sandbox: bool,
+    /// The most that its remote bots may spend, in all its runs.
+    pub budget: Option<Budget>,
+    /// If that has stopped it, the cycles that it was to have.
+    pub planned_cycles: Option<u32>,
+    /// What the bots' amounts cost.
+    pub prices: Vec<Price>,
     /// The faults that a bot may have and stay in.
     pub max_faults: FaultLimit,
     /// By label, the faults that disqualified each bot. Release 0.1 did not store them.

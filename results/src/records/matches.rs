@@ -3,6 +3,7 @@
 use arena_scoring::SeatResult;
 
 use super::BotId;
+use crate::Amounts;
 
 /// Names a match within a database. It is written `cycle.number`, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -114,7 +115,7 @@ pub struct FaultEntry {
 }
 
 /// What is kept of one seat beside its result. Most seats have none of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trace {
     /// Which match it is of.
     pub id: MatchId,
@@ -128,4 +129,35 @@ pub struct Trace {
     pub tape: Option<Vec<u8>>,
     /// Whether the match was played under `--trust`, where other matches may have changed it.
     pub is_trusted: bool,
+    /// What its bot told about its moves, in their order.
+    pub notes: Vec<NoteRecord>,
+    /// Whether its moves were [kept](KeptMove) as they came, so that their amounts are counted already.
+    /// That is never so in one that is read.
+    pub was_kept: bool,
+}
+
+/// What a bot told about one move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NoteRecord {
+    /// How often its seat had been asked for an action before.
+    pub step: u64,
+    /// The bot wrote it. It may be empty.
+    pub text: String,
+    /// What the move took.
+    pub amounts: Amounts,
+}
+
+/// A move that was paid for, in a match that is not yet stored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeptMove {
+    /// Whose it is, from 0.
+    pub seat: u8,
+    /// A hash of all that the seat had seen and done.
+    pub situation: u64,
+    /// Its actions or its fault, in the host's encoding.
+    pub answer: Vec<u8>,
+    /// The text that came with it.
+    pub note: String,
+    /// What it took.
+    pub amounts: Amounts,
 }

@@ -8,4 +8,6 @@ pub use bots::{BotId, BotRecord, BotStatus, FileHashes, Origin, Privacy, files_c
 pub use league::{
     GameFacts, LadderState, League, Rejection, Seeding, Shard, ThinkingRecord, TieRecord,
 };
-pub use matches::{FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
+pub use matches::{
+    FaultEntry, FaultRecord, KeptMove, MatchId, MatchRecord, NoteRecord, SeatRecord, Trace,
+};

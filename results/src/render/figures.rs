@@ -19,6 +19,14 @@ pub fn rounded(value: Option<f64>, decimals: usize) -> String {
     if is_zero { text.replace('-', "") } else { text }
 }
 
+/// An amount of anything: a large or whole one with its thousands marked, and a small one to three digits.
+pub fn amount(value: f64) -> String {
+    if value >= 1000.0 || value.fract() == 0.0 {
+        return super::count(value.round() as u64, "", "").trim_end().to_owned();
+    }
+    rounded(Some(value), decimals([value].into_iter(), 3).max(2))
+}
+
 /// A cell that is unrounded, or empty.
 pub fn blank_or(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()

@@ -8,7 +8,7 @@ use super::caption::{caption, notes};
 use super::columns::Columns;
 use super::text::list_item;
 use super::{Column, Format, Grid, WIDTH, analysis, blank_or, decimals, json, paragraph, rounded};
-use super::{rounds, styles};
+use super::{SPENT, cost_cells, costs, rounds, styles};
 use crate::{GauntletRole, Line, Rejection, Summary};
 
 /// More would not fit a terminal. JSON and CSV have them all.
@@ -31,6 +31,7 @@ pub fn standings(summary: &Summary, format: Format) -> String {
                 + &against(summary, format)
                 + gap
                 + &notes
+                + &costs(SPENT, &summary.costs, format)
                 + &rejections(summary, format)
                 + &analysis::sections(&summary.analysis, format)
                 + &summary
@@ -128,6 +129,10 @@ fn exact_grid(summary: &Summary) -> Grid {
     }
     if columns.any(|line| line.mbb.is_some()) {
         columns.figures("mbb", |line| blank_or(line.mbb));
+    }
+    for (index, (name, _)) in cost_cells(&summary.costs, "").iter().enumerate() {
+        let cell = |line: &Line| cost_cells(&summary.costs, &line.bot).swap_remove(index).1;
+        columns.figures(&format!("spent {name}"), cell);
     }
     analysis::add_columns(&mut columns, &summary.analysis);
     summary.stats.iter().for_each(|stats| styles::add_columns(&mut columns, stats));

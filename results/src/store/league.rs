@@ -73,6 +73,13 @@ impl Store {
                 },
                 wasm: version >= 3 && row.get("wasm")?,
                 common_luck: version >= 3 && row.get("common_luck")?,
+                budget: if version >= 3 { read_json(row, "budget")? } else { None },
+                planned_cycles: if version >= 3 { row.get("planned_cycles")? } else { None },
+                prices: if version >= 3 {
+                    read_json::<Option<_>>(row, "prices")?.unwrap_or_default()
+                } else {
+                    Vec::new()
+                },
                 max_faults: match row.get("faults_per_million")? {
                     Some(rate) => FaultLimit::PerMillion(rate),
                     None => FaultLimit::Count(row.get("max_faults")?),
@@ -159,6 +166,9 @@ impl Store {
                 ("fuel", &league.fuel.map(u64::cast_signed)),
                 ("wasm", &league.wasm),
                 ("common_luck", &league.common_luck),
+                ("budget", &json!(league.budget).to_string()),
+                ("planned_cycles", &league.planned_cycles),
+                ("prices", &json!(league.prices).to_string()),
                 ("max_faults", &max_faults),
                 ("faults_per_million", &faults_per_million),
                 ("final_faults", &json!(league.final_faults).to_string()),

@@ -2,11 +2,12 @@
 
 mod for_pages;
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, Row};
 
-use super::{Error, Problem, Store};
+use super::{Error, Problem, Store, notes};
 use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
 /// The columns of `seats`. Finding one by its name costs more than reading it, so the statements
@@ -60,12 +61,18 @@ impl Store {
             let (whole, rest) = rows.as_chunks::<ROWS_AT_ONCE>();
             insert_seats(db, whole)?;
             insert_seats(db, rest.as_chunks::<1>().0)?;
-            for Trace { id, seat, track, output, tape, is_trusted } in traces {
+            for Trace { id, seat, track, output, tape, is_trusted, .. } in traces {
                 let insert =
                     "INSERT INTO traces (cycle, number, seat, track, output, tape, trusted)
                               VALUES (?, ?, ?, ?, ?, ?, ?)";
                 db.prepare_cached(insert)?
                     .execute((id.cycle, id.number, seat, track, output, tape, is_trusted))?;
+            }
+            let mut noted =
+                traces.iter().filter(|it| it.was_kept || !it.notes.is_empty()).peekable();
+            if noted.peek().is_some() {
+                let by_id = HashMap::<_, _>::from_iter(matches.iter().map(|it| (it.id, it)));
+                noted.try_for_each(|trace| notes::insert(db, by_id[&trace.id], trace))?;
             }
             Ok(transaction.map_or(Ok(()), |own| own.commit())?)
         })
@@ -80,22 +87,24 @@ impl Store {
     /// The traces of the matches in `ids`, in the order of their ids and seats.
     pub fn traces(&self, ids: RangeInclusive<MatchId>) -> Result<Vec<Trace>, Error> {
         let version = self.version()?;
-        self.run(|db| {
+        let mut traces: Vec<_> = self.run(|db| {
             let mut query = db.prepare_cached(
                 "SELECT * FROM traces WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?)
                  ORDER BY cycle, number, seat",
             )?;
-            let (first, last) = ids.into_inner();
+            let (first, last) = (ids.start(), ids.end());
             let read = |row: &Row<'_>| {
                 let (track, output) = (row.get("track")?, row.get("output")?);
                 let tape = if version >= 2 { row.get("tape")? } else { None };
                 let (seat, is_trusted) = (row.get("seat")?, version >= 3 && row.get("trusted")?);
-                Ok(Trace { id: read_id(row)?, seat, track, output, tape, is_trusted })
+                let (id, notes) = (read_id(row)?, Vec::new());
+                Ok(Trace { id, seat, track, output, tape, is_trusted, notes, was_kept: false })
             };
             query
                 .query_and_then((first.cycle, first.number, last.cycle, last.number), read)?
                 .collect()
-        })
+        })?;
+        self.fill_in_notes(&ids, &mut traces).map(|()| traces)
     }
 
     /// The first `limit` faults, of the bot with the label `bot` or of all, in the order of their ids.
@@ -133,7 +142,7 @@ impl Store {
     /// Deletes a match. Call it within [`Store::transaction`].
     pub fn remove_match(&self, id: MatchId) -> Result<(), Error> {
         self.run(|db| {
-            for table in ["seats", "traces"] {
+            for table in ["move_notes", "seats", "traces"] {
                 let delete = format!("DELETE FROM {table} WHERE cycle = ? AND number = ?");
                 revise(db, db.prepare_cached(&delete)?.execute((id.cycle, id.number))?)?;
             }
@@ -145,7 +154,7 @@ impl Store {
     /// they are missing again. Call it within [`Store::transaction`].
     pub fn remove_forfeits(&self, last: u32) -> Result<(), Error> {
         self.run(|db| {
-            for table in ["traces", "seats"] {
+            for table in ["move_notes", "traces", "seats"] {
                 let delete = format!(
                     "DELETE FROM {table} WHERE (cycle, number) IN (
                          SELECT cycle, number FROM seats JOIN bots ON bots.id = seats.bot
@@ -162,7 +171,7 @@ impl Store {
     /// [`Store::transaction`].
     pub fn remove_trusted(&self) -> Result<(), Error> {
         self.run(|db| {
-            for table in ["seats", "traces"] {
+            for table in ["move_notes", "seats", "traces"] {
                 let trusted = "SELECT cycle, number FROM traces WHERE trusted";
                 let delete = format!("DELETE FROM {table} WHERE (cycle, number) IN ({trusted})");
                 revise(db, db.execute(&delete, [])?)?;

@@ -10,6 +10,7 @@ mod league;
 mod lock;
 mod log_mark;
 mod matches;
+mod notes;
 mod places;
 mod schema;
 mod thinking;

@@ -4,7 +4,7 @@ use arena_scoring::{Bound, Lead, Pairing, Score};
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use crate::{FaultRecord, LadderState, MatchId, Rejection, Shard};
+use crate::{Cost, FaultRecord, LadderState, MatchId, Rejection, Shard};
 
 /// What `league` and `show` print. Unless asked, the JSON has no times or paths, so equal leagues print alike.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,6 +39,9 @@ pub struct Summary {
     /// If it has folders of entries, those that cannot play as they are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejected: Option<Vec<Rejection>>,
+    /// Of the bots that report amounts, by label.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub costs: Vec<Cost>,
     /// Both directions of each two-player pairing, and self-play.
     pub pairs: Vec<PairLine>,
     /// With a pairing, the rounds that have been drawn.

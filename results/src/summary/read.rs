@@ -78,6 +78,7 @@ impl Summary {
             decisions,
             standings,
             rejected: (!league.entries.is_empty()).then(|| league.rejected.clone()),
+            costs: store.costs(&league.prices)?,
             pairs,
             analysis,
             stats: None,

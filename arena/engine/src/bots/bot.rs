@@ -23,12 +23,22 @@ pub(crate) struct Bot {
     pub(crate) games: Arc<[String]>,
     /// Whether its manifest says so. A program says so as it starts.
     pub(crate) is_unrepeatable: bool,
+    /// If it is remote, what it asks for its moves.
+    pub(crate) service: Option<Arc<str>>,
 }
 
 impl Bot {
     /// If it `is_clean`, nothing of one match reaches the next.
     pub(crate) fn runtime(&self, context: &MatchContext, is_clean: bool) -> Box<dyn Runtime> {
-        Box::new(ProcessRuntime::new(self.code.clone(), context, is_clean))
+        let mut context = context.clone();
+        context.supervision.limits = self.own_limits(&context, context.limits());
+        Box::new(ProcessRuntime::new(self.code.clone(), &context, is_clean))
+    }
+
+    /// What holds for it, where other bots have the `usual` ones.
+    fn own_limits(&self, context: &MatchContext, usual: Limits) -> Limits {
+        let account = context.account.as_ref().filter(|_| self.service.is_some());
+        account.map_or(usual, |account| account.lift(usual))
     }
 
     /// What it is told as it takes `seat` in `job`.
@@ -39,7 +49,8 @@ impl Bot {
         seat: Seat,
     ) -> MatchStart<'a> {
         let (settings, library) = (Some(&*self.settings), self.code.library());
-        MatchStart { settings, library, ..MatchStart::new(context, job, seat, &self.label) }
+        let limits = self.own_limits(context, context.config.limits);
+        MatchStart { settings, library, limits, ..MatchStart::new(context, job, seat, &self.label) }
     }
 
     /// Whether a runtime that was made for `other` can seat it.
@@ -47,6 +58,7 @@ impl Bot {
         let takes_any_settings = self.code.is_shipped() || is_clean && self.code.is_program();
         self.code.is_ours() && other.code.is_ours()
             || Arc::ptr_eq(&self.code, &other.code)
+                && self.service.is_some() == other.service.is_some()
                 && (Arc::ptr_eq(&self.settings, &other.settings)
                     || takes_any_settings
                         && self.settings.bulky_files().eq(other.settings.bulky_files())
@@ -55,7 +67,7 @@ impl Bot {
 
     /// Whether it is spared its clean start on the user's word.
     pub(crate) fn is_trusted(&self, limits: Limits) -> bool {
-        limits.trust && self.code.may_be_trusted()
+        limits.trust && self.code.may_be_trusted() && self.service.is_none()
     }
 
     /// Whether each of its matches needs a clean process.

@@ -53,7 +53,7 @@ impl BotCode {
         Self { manifest, origin, fingerprint, launcher, offers_forks, fails_forks, kind }
     }
 
-    /// The libraries that are linked in, and the bridge to Axelrod.
+    /// The libraries that are linked in, and the bridges.
     pub(crate) fn shipped(supervision: &Supervision) -> Result<Vec<Self>> {
         let shipped = |opened, is_confined| {
             let launcher = Launcher { is_confined, ..Launcher::new(supervision, None) };
@@ -61,9 +61,12 @@ impl BotCode {
         };
         let libraries =
             Code::all_shipped().map(|code| Ok(shipped(library(Library::shipped(code)?), false)));
-        libraries
-            .chain([Ok(shipped(program(Program::axelrod()), supervision.confines()))])
-            .collect()
+        // The bridge to a model runs no code of a bot's. But a stranger's league could aim it anywhere.
+        let bridges = [
+            shipped(program(Program::axelrod()), supervision.confines()),
+            shipped(program(Program::llm()), supervision.limits.sandbox == Sandbox::AllCode),
+        ];
+        libraries.chain(bridges.map(Ok)).collect()
     }
 
     pub(crate) fn of_library(supervision: &Supervision, path: &Path) -> Result<Self> {
@@ -129,9 +132,14 @@ impl BotCode {
         self.launcher.is_confined
     }
 
+    /// Whether the user does not vouch for it.
+    pub(crate) fn is_stranger(&self) -> bool {
+        self.is_confined() || matches!(self.origin, Origin::Entry { .. })
+    }
+
     /// Whether `--trust` covers it.
     pub(crate) fn may_be_trusted(&self) -> bool {
-        !self.starts_clean() && !self.is_confined() && !matches!(self.origin, Origin::Entry { .. })
+        !self.starts_clean() && !self.is_stranger()
     }
 
     /// Whether its clean matches start from a template, as far as is known.

@@ -1,7 +1,7 @@
 //! What the process runtime asks of a library's worker and of a program alike.
 
 use arena_core::referee::{Probabilities, Stop};
-use arena_core::{Action, Game, Legal, Word};
+use arena_core::{Action, Amounts, Briefing, Game, Legal, Note, Word};
 use arena_wasm::FuelUse;
 
 use super::runtime::MatchStart;
@@ -21,6 +21,8 @@ pub(super) trait Connection: Send {
 
     fn start(&mut self, start: &MatchStart<'_>) -> Result<Greeting, Stop>;
 
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop>;
+
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop>;
 
     fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop>;
@@ -37,6 +39,35 @@ pub(super) trait Connection: Send {
         _views: &[&[Word]],
         _: Legal<'_>,
     ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        Ok(None)
+    }
+
+    // These four are as in `Runtime`. Only a program has notes, and can be remote.
+
+    fn take_note(&mut self) -> Option<Note> {
+        None
+    }
+
+    fn later_parts(&self) -> Vec<Action> {
+        Vec::new()
+    }
+
+    fn recall(
+        &mut self,
+        _: &dyn Game,
+        _: (&[Word], Legal<'_>),
+        _: &[Action],
+        _note: &str,
+    ) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    fn estimate(
+        &mut self,
+        _: &dyn Game,
+        _view: &[Word],
+        _: Legal<'_>,
+    ) -> Result<Option<[Amounts; 2]>, Stop> {
         Ok(None)
     }
 
@@ -58,6 +89,9 @@ pub(super) struct Greeting {
     pub(super) refusal: Option<String>,
     pub(super) is_clocked: bool,
     pub(super) is_unrepeatable: bool,
+    pub(super) is_briefed: bool,
+    /// What it asks for its moves.
+    pub(super) service: Option<String>,
     /// Whether it can be a template.
     pub(super) forks: bool,
     /// Whether its set-up drew chance. `None` if it may have.

@@ -15,7 +15,7 @@ mod submission;
 
 pub(crate) use bot::Bot;
 pub(crate) use code::BotCode;
-pub(crate) use program::{AXELROD, Transcribed};
+pub(crate) use program::{BRIDGES, Transcribed};
 pub(crate) use runtime::{Cause, MatchStart, Report, Runtime};
 pub use submission::{BuildOptions, Built, build, is_submission};
 pub(crate) use submission::{BuiltCopy, HandIn, Language, Provided, Unusable, label_of};

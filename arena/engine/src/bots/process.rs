@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use arena_core::referee::{Fault, FaultKind, Player, Probabilities, Stop};
-use arena_core::{Action, Game, Legal, Seed, Word};
+use arena_core::{Action, Amounts, Briefing, Game, Legal, Note, Seed, Word};
 
 use super::code::BotCode;
 use super::connection::{Connection, Greeting};
@@ -166,7 +166,12 @@ impl Runtime for ProcessRuntime {
             let meter = &mut connection.process().meter;
             Ok(meter.check_memory().map(|()| meter.begin_match())?)
         })?;
-        let Greeting { refusal, is_clocked, is_unrepeatable, forks, drew_chance, .. } = greeting;
+        let Greeting { mut refusal, is_clocked, is_unrepeatable, forks, drew_chance, .. } =
+            greeting;
+        // It could otherwise take any time for a move, or stop the league.
+        if greeting.service.is_some() && self.code.is_stranger() {
+            refusal = Some("it asks a service, which no entry or confined bot may".to_owned());
+        }
         if forks {
             self.code.offers_forks.get_or_init(|| ());
         }
@@ -176,8 +181,12 @@ impl Runtime for ProcessRuntime {
         let declared = start.settings.and_then(|settings| self.code.manifest.find(&settings.name));
         let report = &mut self.report;
         report.is_clocked = is_clocked || declared.is_some_and(|it| it.clocked);
-        report.is_unrepeatable =
-            is_unrepeatable || report.is_clocked || declared.is_some_and(|it| !it.repeatable);
+        report.is_briefed = greeting.is_briefed;
+        report.service = greeting.service.map(|service| self.launcher.hide(service));
+        report.is_unrepeatable = is_unrepeatable
+            || report.is_clocked
+            || report.service.is_some()
+            || declared.is_some_and(|it| !it.repeatable);
         report.startup = since.elapsed();
         Ok(refusal.map(|reason| self.launcher.hide(reason)))
     }
@@ -213,6 +222,29 @@ impl Runtime for ProcessRuntime {
         (report, Footprint::default())
     }
 
+    fn take_note(&mut self) -> Option<Note> {
+        let note = self.running.as_mut()?.connection.take_note()?;
+        Some(Note { text: self.launcher.hide(note.text), ..note })
+    }
+
+    fn later_parts(&mut self) -> Vec<Action> {
+        self.running().connection.later_parts()
+    }
+
+    fn recall(
+        &mut self,
+        view: &[Word],
+        legal: Legal<'_>,
+        actions: &[Action],
+        note: &str,
+    ) -> Result<(), Stop> {
+        self.call(|connection, game| connection.recall(game, (view, legal), actions, note))
+    }
+
+    fn estimate(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Option<[Amounts; 2]>, Stop> {
+        self.call(|connection, game| connection.estimate(game, view, legal))
+    }
+
     fn probe(&mut self, start: &MatchStart<'_>, probe: Probe) -> Result<Option<Probed>, Stop> {
         self.launch(start, false)?;
         self.call(|connection, _| connection.probe(start, probe))
@@ -228,6 +260,14 @@ impl Player for ProcessRuntime {
         });
         self.report.thinking.add(started.elapsed(), 1);
         action.map_err(|stop| self.place(stop, "at"))
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.report.is_briefed
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.call(|connection, _| connection.brief(briefing))
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use arena_core::referee::Stop;
-use arena_core::{Seat, Seed};
+use arena_core::{Action, Amounts, Legal, Note, Seat, Seed, Word};
 
 use crate::context::MatchContext;
 use crate::job::{Job, Questioned};
+use crate::limits::Limits;
 use crate::system::Footprint;
 use crate::thinking::Thinking;
 use crate::worker::{BotSettings, Code, Probe, Probed};
@@ -22,6 +23,24 @@ pub(crate) trait Runtime: Questioned + Send {
     /// Must follow every `seat`, however the match went. Also returns what it holds until the next.
     fn leave(&mut self) -> (Report, Footprint);
 
+    /// What the bot has told with its latest answer to `act`.
+    fn take_note(&mut self) -> Option<Note>;
+
+    /// The actions that it is yet to give for the other parts of its latest move.
+    fn later_parts(&mut self) -> Vec<Action>;
+
+    /// In place of `act`, tells a remote bot that it has made the move `actions`, with this `note`.
+    fn recall(
+        &mut self,
+        view: &[Word],
+        legal: Legal<'_>,
+        actions: &[Action],
+        note: &str,
+    ) -> Result<(), Stop>;
+
+    /// What a remote bot's move would likely take, and at most. `None` if it cannot tell.
+    fn estimate(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Option<[Amounts; 2]>, Stop>;
+
     /// Has the game question the bot at close range. `None` if it can only be seated.
     fn probe(&mut self, start: &MatchStart<'_>, probe: Probe) -> Result<Option<Probed>, Stop>;
 }
@@ -34,6 +53,7 @@ pub(crate) struct MatchStart<'a> {
     /// For the chance that its code draws as it loads.
     pub(crate) setup_seed: Seed,
     pub(crate) role: String,
+    pub(super) limits: Limits,
     /// `None` for a player that is no bot.
     pub(super) settings: Option<&'a BotSettings>,
     /// The library that the bot is in, if any.
@@ -45,7 +65,8 @@ impl<'a> MatchStart<'a> {
     pub(crate) fn new(context: &'a MatchContext, job: &Job, seat: Seat, label: &str) -> Self {
         let (seed, setup_seed) = (job.seats[seat.index()].1, job.setup_seed(seat, label));
         let role = context.game.role(job.deal, seat);
-        Self { context, seat, seed, setup_seed, role, settings: None, library: None }
+        let limits = context.config.limits;
+        Self { context, seat, seed, setup_seed, role, limits, settings: None, library: None }
     }
 }
 
@@ -63,6 +84,10 @@ pub(crate) struct Report {
     pub(crate) is_clocked: bool,
     /// Whether it has said that, or that it may play a match otherwise for another reason.
     pub(crate) is_unrepeatable: bool,
+    pub(super) is_briefed: bool,
+    /// What it has said that it asks for its moves.
+    pub(crate) service: Option<String>,
+    pub(crate) notes: Vec<Note>,
     /// Of its fault, if it had one.
     pub(crate) cause: Cause,
 }

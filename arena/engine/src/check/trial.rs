@@ -55,7 +55,7 @@ impl Trial<'_> {
         let (context, mut bots) = (self.context, [self.candidate.bot(), self.opponent.bot()]);
         match play::readiness(context, &bots[..1])?.pop() {
             Some(Readiness::Refuses(reason)) => return Ok(CheckResult::Refused(reason)),
-            Some(Readiness::OneSided(_, games)) => bots[0].games = games.into(),
+            Some(Readiness::OneSided(_, games, _)) => bots[0].games = games.into(),
             _ => {}
         }
         let (own, seats) = (bots[0].seats(context.game.info()), context.game.info().seats());
@@ -125,7 +125,7 @@ impl Trial<'_> {
             vec![0; seats],
             &vec![self.candidate.label(); seats],
         );
-        let alone = Runtimes::new(self.context).play(bots, &job, false)?.0.verdict;
+        let alone = Runtimes::new(self.context).play(bots, &job, false, None)?.0.verdict;
         let together = SharedWorker::new(self.context, bots.into()).play(&[job])?;
         let differs = together.outcomes.iter().any(|it| it.verdict.digest != alone.digest);
         Ok(!alone.has_fault() && (differs || together.trouble.is_some_and(|it| it.must_recur)))
@@ -148,8 +148,8 @@ impl Trial<'_> {
         };
         // Under trust, a fault that a clean process does not have is the very thing to find.
         let (outcome, mut reports) = match is_trusting {
-            true => runtimes.play(bots, &job, true)?,
-            false => play::play_until_it_counts(runtimes, bots, &job, false)?.0,
+            true => runtimes.play(bots, &job, true, None)?,
+            false => play::play_until_it_counts(runtimes, bots, &job, false, None)?.0,
         };
         Ok((outcome.verdict, reports.swap_remove(own.index())))
     }

@@ -20,6 +20,7 @@ const GAME_HELPER: &str = "arena_game";
 pub(crate) enum Bridge {
     OpenSpiel,
     Axelrod,
+    Llm,
 }
 
 impl Bridge {
@@ -28,6 +29,7 @@ impl Bridge {
         match self {
             Self::OpenSpiel => "arena_openspiel",
             Self::Axelrod => "arena_axelrod",
+            Self::Llm => "arena_llm",
         }
     }
 }
@@ -51,6 +53,7 @@ pub(super) fn sources(target: &str) -> Vec<(&'static str, &'static str)> {
     let bridges = [
         ("ARENA_SOURCE_arena_openspiel", source!("arena_openspiel")),
         ("ARENA_SOURCE_arena_axelrod", source!("arena_axelrod")),
+        ("ARENA_SOURCE_arena_llm", source!("arena_llm")),
     ];
     sources.extend(
         bridges.into_iter().filter(|it| it.0.strip_prefix("ARENA_SOURCE_") == Some(target)),

@@ -81,6 +81,8 @@ impl Meeting {
         let tape = played.outcome.tape.as_deref().map(recording::encode_tape);
         let (ids, first) = (self.table.iter().map(|&bot| self.field.ids[bot]), self.traces.len());
         let tape = tape.filter(|tape| tape.len() <= MOST_TAPED_BYTES);
+        // Other teams can watch the match, so a note would reach an opponent.
+        let played = Played { notes: Vec::new(), ..played };
         let mut record = played.into_record(id, ids, (true, tape), &mut self.traces);
         for trace in &mut self.traces[first..] {
             let seat = &mut record.seats[usize::from(trace.seat)];

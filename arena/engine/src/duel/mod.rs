@@ -1,5 +1,7 @@
 //! Plays until it is clear which of two bots is better.
 
+mod cycles;
+mod file;
 mod pairing;
 mod run;
 mod standing;

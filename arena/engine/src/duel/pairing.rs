@@ -1,12 +1,12 @@
 //! The matches of one cycle, and the one sample that they make.
 
-use arena_core::referee::{SeatVerdict, Verdict};
 use arena_core::{Info, Measure, Seat};
+use arena_results::{MatchRecord, SeatRecord};
 use arena_scoring::{Sample, Score};
 
 use crate::bots::Bot;
 use crate::error::{Error, Result};
-use crate::job::{Job, SetupChance};
+use crate::job::Job;
 use crate::schedule::Lineup;
 use crate::seeds::LeagueLuck;
 
@@ -21,11 +21,10 @@ pub(super) struct Pairing {
     labels: Vec<String>,
     lineups: Vec<Lineup>,
     score: Score,
-    seed: u64,
 }
 
 impl Pairing {
-    pub(super) fn new(info: &Info, roster: &[Bot], score: Score, seed: u64) -> Result<Self> {
+    pub(super) fn new(info: &Info, roster: &[Bot], score: Score) -> Result<Self> {
         let seats = info.seats();
         let labels: Vec<_> = roster.iter().map(|bot| bot.label.to_string()).collect();
         let can_sit = |lineup: &Lineup| {
@@ -52,11 +51,17 @@ impl Pairing {
                 ));
             }
         }
-        Ok(Self { info: info.clone(), labels, lineups, score, seed })
+        Ok(Self { info: info.clone(), labels, lineups, score })
     }
 
     fn is_head_to_head(&self) -> bool {
         self.labels.len() == 2
+    }
+
+    /// Whether a match and its twin have other bots between them. Only if no seed depends on a label do they
+    /// then have one deal, and a common opponent the same luck in both.
+    pub(super) fn needs_common_luck(&self) -> bool {
+        !self.is_head_to_head() || self.info.seats() % 2 == 1
     }
 
     /// The number of matches in a cycle.
@@ -86,43 +91,37 @@ impl Pairing {
         if index.is_multiple_of(2) { lineup.clone() } else { exchanged(lineup) }
     }
 
-    pub(super) fn job(&self, cycle: u32, index: usize) -> Job {
-        let seeds_of = |lineup: &Lineup| {
-            let labels = Vec::from_iter(lineup.iter().map(|&bot| self.labels[bot].as_str()));
-            LeagueLuck::by_label(self.seed).for_match(cycle, &labels)
-        };
-        let (lineup, (deal, own)) = (self.lineup(index), seeds_of(&self.lineups[index / 2]));
-        // Head to head, the seeds are a league's. A common opponent repeats its own luck too.
-        let own = if self.is_head_to_head() { seeds_of(&lineup).1 } else { own };
-        let weighs_luck = self.score == Score::Adjusted;
-        let setup = SetupChance::OfCycle(LeagueLuck::by_label(self.seed), cycle);
-        Job { weighs_luck, setup, ..Job::new(deal, lineup, own) }
+    pub(super) fn job(&self, seed: u64, (cycle, index): (u32, usize)) -> Job {
+        let (luck, lineup) = (LeagueLuck::new(seed, self.needs_common_luck()), self.lineup(index));
+        let labels = Vec::from_iter(lineup.iter().map(|&bot| &self.labels[bot]));
+        Job {
+            weighs_luck: self.score == Score::Adjusted,
+            ..Job::in_league((luck, cycle), lineup, &labels)
+        }
     }
 
-    /// The sample from the verdicts of a cycle's matches.
-    pub(super) fn sample(&self, verdicts: &[Verdict]) -> Sample {
-        let units: u64 = verdicts.iter().map(|verdict| u64::from(verdict.length)).sum();
+    /// The sample from a cycle's matches.
+    pub(super) fn sample(&self, matches: &[MatchRecord]) -> Sample {
+        let units: u64 = matches.iter().map(|played| u64::from(played.length)).sum();
         Sample {
-            difference: self.lead(verdicts, |_, worth| worth),
-            luck: self.lead(verdicts, |seat, _| seat.luck.unwrap_or(0.0)),
+            difference: self.lead(matches, |_, worth| worth),
+            luck: self.lead(matches, |seat, _| seat.luck.unwrap_or(0.0)),
             // A tournament is one win or loss, however many hands it lasts.
             units: if self.score == Score::Elo || self.info.measure != Measure::Payoff {
-                verdicts.len() as u64
+                matches.len() as u64
             } else {
                 units
             },
-            play: verdicts
-                .iter()
-                .fold(0, |play: u64, verdict| play.rotate_left(7) ^ verdict.digest),
+            play: matches.iter().fold(0, |play: u64, played| play.rotate_left(7) ^ played.digest),
         }
     }
 
     /// What the bot made of a seat less what the rival did, on average. `part` picks the figure from
-    /// a seat's verdict and its worth.
-    fn lead(&self, verdicts: &[Verdict], part: fn(&SeatVerdict, f64) -> f64) -> f64 {
+    /// a seat's record and its worth.
+    fn lead(&self, matches: &[MatchRecord], part: fn(&SeatRecord, f64) -> f64) -> f64 {
         self.mean(|index, seat| {
-            let (lineup, twins) = (&self.lineups[index], &verdicts.as_chunks::<2>().0[index]);
-            let parts = twins.each_ref().map(|Verdict { seats, .. }| {
+            let (lineup, twins) = (&self.lineups[index], &matches.as_chunks::<2>().0[index]);
+            let parts = twins.each_ref().map(|MatchRecord { seats, .. }| {
                 self.worth(lineup, seats, seat).map(|worth| part(&seats[seat], worth))
             });
             // A common opponent's forfeit says nothing about either.
@@ -131,7 +130,7 @@ impl Pairing {
         })
     }
 
-    fn worth(&self, lineup: &Lineup, seats: &[SeatVerdict], seat: usize) -> Option<f64> {
+    fn worth(&self, lineup: &Lineup, seats: &[SeatRecord], seat: usize) -> Option<f64> {
         let foes = || (0..seats.len()).filter(|&other| lineup[other] != lineup[seat]);
         if self.score == Score::Elo {
             let points =

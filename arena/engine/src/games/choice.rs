@@ -114,7 +114,8 @@ impl GameChoice {
     /// What it is, in a line.
     pub fn about(&self) -> &str {
         let built_in = || self.listing().map_or("", |listing| listing.about);
-        self.record().map_or_else(built_in, |record| &record.about)
+        self.record()
+            .map_or_else(built_in, |record| record.about.lines().next().unwrap_or_default())
     }
 
     /// Whether it is an outside game whose code, or a file that it reads, is not as it was for `earlier`.
@@ -280,12 +281,13 @@ impl GameChoice {
         limits: Limits,
         open: OpenCode,
     ) -> Result<Arc<dyn Game>> {
-        let Some(GameRecord { facts, settings, pace, .. }) = self.record() else {
+        let Some(GameRecord { about, facts, settings, pace, .. }) = self.record() else {
             let built = self.build_listed(Listing::find(&self.name)?, headcount);
             return built.map_err(|refusal| Error::from(refusal).at(&self.name));
         };
         let setup = GameSetup {
             name: &self.name,
+            about,
             is_name_free: !catalog::is_reserved(&self.name),
             facts,
             settings: &serde_json::from_str(settings).unwrap_or_default(),

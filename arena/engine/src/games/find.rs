@@ -151,7 +151,7 @@ impl GameFinder {
         let description = DescribedGame::open(place, &self.supervision, None)?.description;
         Ok(ListedGame {
             name: description.name,
-            about: description.about,
+            about: description.about.lines().next().unwrap_or_default().to_owned(),
             settings: description.settings,
         })
     }

@@ -1,4 +1,4 @@
-//! Predicts how long a league takes, from a sample of its matches.
+//! Predicts how long a league takes and what it spends, from a sample of its matches.
 
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::event::Task;
 use crate::play::Pool;
+use crate::remote::{Account, Forecast};
 use crate::roster::{self, Entrant};
 
 /// No batch of the sample is begun after this long.
@@ -34,15 +35,23 @@ pub struct Estimate {
     pub sampled: u64,
     /// Those of them that were forfeited.
     pub forfeited: u64,
+    /// What its remote bots would spend. The seconds leave out their services.
+    pub forecast: Option<Forecast>,
+    /// The matches of the whole league that have a remote bot.
+    pub(super) paid_matches: f64,
 }
 
-/// Times the first matches of the league's schedule. No file is created or changed.
+/// Times the first matches of the league's schedule. No file is created or changed, and no service is asked.
 pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
-    let (Prepared { mut league, game, facts, roster }, _) = prepare::prepare(engine, spec)?;
+    sample(engine, spec, &prepare::prepare(engine, spec)?.0)
+}
+
+pub(super) fn sample(engine: &Engine, spec: &LeagueSpec, prepared: &Prepared) -> Result<Estimate> {
+    let (Prepared { game, facts, roster, .. }, mut league) = (prepared, prepared.league.clone());
     let records = Vec::from_iter(roster.iter().map(Entrant::record));
     let statuses = vec![BotStatus::Active; records.len()];
     let whole = League { shard: None, interleaved: true, ..league.clone() };
-    let fixtures = Fixtures::new(&whole, &facts, &records, &statuses);
+    let fixtures = Fixtures::new(&whole, facts, &records, &statuses);
     let cycle_size = u64::from(fixtures.cycle_size());
     if spec.duration.is_some() {
         league.cycles = spec.cycles.unwrap_or(LeagueSpec::MOST_CYCLES);
@@ -56,23 +65,26 @@ pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
 
     let context = MatchContext::new(
         engine,
-        &game,
+        game,
         headcount(&league, &records, &statuses),
         spec.limits_in(&league),
     )?;
-    let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(&roster));
+    let account = Account::of_league(&spec.remote, &league, Default::default()).rehearsal();
+    let (pool, bots) = (Pool::new(&context.paid_by(&account), spec.jobs)?, roster::bots_of(roster));
     let always = AlwaysRecorded::new(&whole, &records);
-    let mut jobs =
-        in_order_of_play(fixtures).map(|fixture| source::job(&whole, &bots, &always, &fixture));
+    let mut fixtures = in_order_of_play(fixtures);
     // A small league is sampled in whole cycles, and a large one in turns that have every bot.
     let mut batch =
         if cycle_size <= 8 * bots.len() as u64 { cycle_size as usize } else { 2 * bots.len() };
     let (started, mut timed) = (Instant::now(), Vec::new());
-    let (mut sampled, mut forfeited) = (0, 0);
+    let (mut sampled, mut forfeited, mut paid) = (0, 0, 0);
     while timed.is_empty() || started.elapsed() < ENOUGH_TIME && sampled < matches(&league) {
         let task = engine.start_task(Task::Matches, sampled, sampled + batch as u64);
         let begun = Instant::now();
-        let jobs = Vec::from_iter(jobs.by_ref().take(batch));
+        let fixtures = Vec::from_iter(fixtures.by_ref().take(batch));
+        paid += fixtures.iter().filter(|fixture| fixture.is_paid(&bots)).count();
+        let jobs =
+            Vec::from_iter(fixtures.iter().map(|it| source::job(&whole, &bots, &always, it)));
         let played = pool.play_all(&bots, &jobs, |count| task.advance(count))?;
         timed.push((begun.elapsed().as_secs_f64(), batch as f64));
         sampled += batch as u64;
@@ -90,7 +102,18 @@ pub fn estimate(engine: &Engine, spec: &LeagueSpec) -> Result<Estimate> {
     }
     let matches = matches(&league);
     let seconds = pace * matches as f64;
-    Ok(Estimate { league, bots: bots.len(), matches, seconds, sampled, forfeited })
+    let times = matches as f64 / sampled as f64;
+    let (forecast, paid_matches) = (account.forecast(times), paid as f64 * times);
+    Ok(Estimate {
+        league,
+        bots: bots.len(),
+        matches,
+        seconds,
+        sampled,
+        forfeited,
+        forecast,
+        paid_matches,
+    })
 }
 
 fn in_order_of_play(mut fixtures: Fixtures) -> impl Iterator<Item = Fixture> {

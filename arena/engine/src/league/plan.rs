@@ -7,6 +7,7 @@ use arena_results::{BotId, MatchId, MatchRecord, Store};
 
 use super::fault_count::Position;
 use super::fixtures::Fixtures;
+use crate::bots::Bot;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::schedule::Lineup;
@@ -33,6 +34,13 @@ pub(super) struct Fixture {
     pub(super) lineup: Lineup,
     /// Whether it is recorded in any league, so that a report has some to show and runs no bot.
     pub(super) is_showcase: bool,
+}
+
+impl Fixture {
+    /// Whether any of its `bots` is remote.
+    pub(super) fn is_paid(&self, bots: &[Bot]) -> bool {
+        self.lineup.iter().any(|&bot| bots[bot].service.is_some())
+    }
 }
 
 #[derive(Clone)]

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use arena_results::render::count;
-use arena_results::{BotStatus, GameFacts, League, Origin, Seeding, Store};
+use arena_results::{BotId, BotRecord, BotStatus, GameFacts, League, Origin, Seeding, Store};
 
 use super::changes;
 use super::entries::{EntryFolders, admit, tell_rejections};
 use super::fixtures::{Fixtures, headcount};
+use super::review;
 use super::seeding::Field;
 use super::settings;
 use super::spec::LeagueSpec;
@@ -59,6 +60,7 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<(Prepared, O
             .inspect_err(|_| tell_rejections(engine, &league))?;
     let facts = fit_to_play(engine, &game, &league, &mut roster)
         .inspect_err(|_| tell_rejections(engine, &league))?;
+    spec.remote.require_known(roster.iter().map(Entrant::label))?;
     let out = spec.out.as_deref().unwrap_or(Path::new(LeagueSpec::FOLDER));
     let secrets = [spec.file.as_deref(), spec.seeding.as_deref(), Some(out)];
     for secret in secrets.into_iter().flatten() {
@@ -86,6 +88,47 @@ pub(super) fn prepare_among(
     Ok((Prepared { league, game, facts, roster }, existing))
 }
 
+/// The database of a duel between `roster`, with its settings and the bots' ids. A stored one must be between
+/// the same bots, since a duel has no way to play a changed bot's matches again beside the old ones.
+pub(crate) fn claim_for_duel(
+    engine: &Engine,
+    spec: &LeagueSpec,
+    game: &GameChoice,
+    mut roster: Vec<Entrant>,
+) -> Result<(Store, League, Vec<BotId>)> {
+    let (mut game, existing) = (game.clone(), claim_existing(engine, spec)?);
+    existing.iter().try_for_each(|store| go_on_with(engine, &mut game, store))?;
+    let mut league = settle(spec, &game, None, existing.as_ref())?;
+    let store = existing.map_or_else(|| claim_new(engine, spec, &game), Ok)?;
+    changes::settle_builds((engine, &game, spec.jobs), &store, &mut roster)?;
+    let stored = store.league()?.map(|_| store.roster()).transpose()?.unwrap_or_default();
+    let is_entered = |old: &BotRecord| {
+        roster.iter().any(|new| new.label() == old.label && new.record.is_same_build(old))
+    };
+    let other = stored.iter().find(|(_, old, _)| !is_entered(old)).map(|(_, old, _)| &old.label);
+    let reason = match other {
+        Some(label) => Some(format!("its bot `{label}` has changed, or is not in this duel")),
+        None if stored.is_empty() => None,
+        None => (stored.len() != roster.len() || league.common_luck != spec.common_luck)
+            .then(|| "it is not of this duel".to_owned()),
+    };
+    if let Some(reason) = reason {
+        return Err(Error::input(format!("{reason}. Use another --out")).at(store.path().display()));
+    }
+    league.candidates = spec.gauntlet.iter().cloned().collect();
+    let records = Vec::from_iter(roster.iter().map(Entrant::record));
+    let ids = store.transaction(|| review::enrol(&store, &league, &records))?;
+    Ok((store, league, ids))
+}
+
+fn claim_new(engine: &Engine, spec: &LeagueSpec, game: &GameChoice) -> Result<Store> {
+    let path = match &spec.out {
+        Some(path) => files::make_room(path).map(|()| path.clone())?,
+        None => files::new_file(LeagueSpec::FOLDER, &game.stem(), "db")?,
+    };
+    claim(engine, &path)
+}
+
 fn claim_existing(engine: &Engine, spec: &LeagueSpec) -> Result<Option<Store>> {
     spec.out.as_deref().filter(|path| path.exists()).map(|path| claim(engine, path)).transpose()
 }
@@ -110,13 +153,7 @@ pub(super) fn claim_store(
     let store = match existing {
         Some(store) => store,
         None => {
-            let store = claim(
-                engine,
-                &match &spec.out {
-                    Some(path) => files::make_room(path).map(|()| path.clone())?,
-                    None => files::new_file(LeagueSpec::FOLDER, &game.stem(), "db")?,
-                },
-            )?;
+            let store = claim_new(engine, spec, game)?;
             // If another arena was quicker, its settings hold as usual.
             if store.league()?.is_some() {
                 let settled = settle(spec, game, league.seeding.take(), Some(&store))?;
@@ -215,7 +252,7 @@ fn enter_bots(
     let (entries, mut others): (Vec<_>, Vec<_>) =
         entrants.into_iter().partition(|bot| folders.cover(&bot.record));
     let unrepeatable = take_unrepeatable(&mut others, store)?;
-    let mut entrants = roster::vet(&context, others, IfItFails::LetItPlay)?;
+    let mut entrants = roster::vet_for_pay(&context, others, IfItFails::LetItPlay)?;
     entrants.extend(entries.into_iter().chain(unrepeatable));
     entrants.sort_by(|a, b| a.label().cmp(b.label()));
     let shipped = entrants.iter().filter(|bot| bot.record.origin == Origin::Shipped).count() as u64;
@@ -225,9 +262,11 @@ fn enter_bots(
     Ok(entrants)
 }
 
-/// Takes out the bots that `store` knows to be unrepeatable, which are run only to play.
+/// Takes out the bots that `store` knows to be unrepeatable, which are run only to play. Under a budget they
+/// may be remote, which only they can tell.
 fn take_unrepeatable(entrants: &mut Vec<Entrant>, store: Option<&Store>) -> Result<Vec<Entrant>> {
-    let Some(store) = store.filter(|store| store.league().is_ok_and(|it| it.is_some())) else {
+    let is_free = |league: Option<League>| league.is_some_and(|it| it.budget.is_none());
+    let Some(store) = store.filter(|store| store.league().is_ok_and(is_free)) else {
         return Ok(Vec::new());
     };
     let (thinking, mut known) = (store.thinking()?, store.roster()?);

@@ -8,6 +8,7 @@ use arena_results::analysis::SummaryOptions;
 use arena_results::{BotId, BotStatus, League, MatchId, RunningTotals, Store, Summary};
 use arena_scoring::Score;
 
+use super::budget;
 use super::fault_count::{FaultCount, Offender};
 use super::fixtures::{Fixtures, headcount};
 use super::plan::{Fixture, Plan};
@@ -26,6 +27,7 @@ use crate::event::{Notice, Task};
 use crate::games::GameChoice;
 use crate::limits::TimeLimit;
 use crate::play::{self, Pool};
+use crate::remote::{Account, Forecast};
 use crate::roster::{self, Entrant, Entry};
 use crate::seeds;
 use crate::seeds::LeagueLuck;
@@ -43,11 +45,15 @@ pub struct LeagueRun {
     played: u64,
     /// Of the league as it was last played or checked.
     totals: Option<RunningTotals>,
+    /// If it has a remote bot.
+    paid: Option<(Arc<Account>, Forecast)>,
+    /// Once the budget has stopped it, the leading cycles that need no more paid match.
+    paid_cycles: u32,
 }
 
 impl LeagueRun {
     /// Finds and tries the bots, and claims the database. Nothing is created or changed until all
-    /// the input has been checked.
+    /// the input has been checked. A remote bot [needs a budget](Error::NeedsBudget).
     pub fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<Self> {
         Self::claim(engine, spec, prepare::prepare(engine, spec)?, true)
     }
@@ -68,6 +74,7 @@ impl LeagueRun {
         (mut prepared, existing): (Prepared, Option<Store>),
         probes: bool,
     ) -> Result<Self> {
+        let paid = budget::open_account(engine, spec, &prepared, existing.as_ref())?;
         let store = prepare::claim_store(engine, spec, &mut prepared, existing)?;
         let (engine, spec) = (engine.clone(), spec.clone());
         Ok(Self {
@@ -79,6 +86,8 @@ impl LeagueRun {
             probes,
             played: 0,
             totals: None,
+            paid,
+            paid_cycles: 0,
         })
     }
 
@@ -97,6 +106,11 @@ impl LeagueRun {
         &self.prepared.roster
     }
 
+    /// What its remote bots are expected to spend in all its cycles, if it has any.
+    pub fn forecast(&self) -> Option<&Forecast> {
+        self.paid.as_ref().map(|(_, forecast)| forecast)
+    }
+
     /// The matches that this run has added, also if it was stopped.
     pub fn played(&self) -> u64 {
         self.played
@@ -110,13 +124,21 @@ impl LeagueRun {
         }?)
     }
 
-    /// Plays to the end.
+    /// Plays to the end, or until it is [over its budget](Error::OverBudget). It is then cut to its whole
+    /// cycles, if it has any.
     pub fn play(&mut self) -> Result<()> {
-        match self.spec.duration {
-            Some(duration) => self.play_for(duration)?,
-            None => self.play_whole(Self::announce_disqualifications)?,
+        let played = match self.spec.duration {
+            Some(duration) => self.play_for(duration),
+            None => self.play_whole(Self::announce_disqualifications),
+        };
+        let league = &mut self.prepared.league;
+        let may_be_cut = self.paid_cycles > 0 && league.pairing.is_none() && league.shard.is_none();
+        if matches!(played, Err(Error::OverBudget(_))) && may_be_cut {
+            league.planned_cycles = self.spec.duration.is_none().then_some(league.cycles);
+            league.cycles = self.paid_cycles;
+            self.play_whole(Self::announce_disqualifications)?;
         }
-        Ok(self.store.require_in_place()?)
+        played.and_then(|()| Ok(self.store.require_in_place()?))
     }
 
     /// Plays to the end of so many cycles, in place of those that it was prepared with.
@@ -186,17 +208,29 @@ impl LeagueRun {
 
     /// Plays the league of the active bots, until it is whole or a bot must go.
     fn play_active(&mut self) -> Result<Option<Offender>> {
-        let Self { engine, spec, prepared, store, task, probes, played, totals: last_totals } =
-            self;
+        let Self {
+            engine,
+            spec,
+            prepared,
+            store,
+            task,
+            probes,
+            played,
+            totals: last_totals,
+            paid,
+            paid_cycles,
+        } = self;
         let Prepared { league, game, facts, roster } = prepared;
         *last_totals = None;
         let records = Vec::from_iter(roster.iter().map(Entrant::record));
         let statuses = review::statuses(league, &records);
         let headcount = headcount(league, &records, &statuses);
-        let context = MatchContext::new(engine, game, headcount, spec.limits_in(league))?;
+        let mut context = MatchContext::new(engine, game, headcount, spec.limits_in(league))?;
+        context.account = paid.as_ref().map(|(account, _)| account.clone());
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
         let always = &AlwaysRecorded::new(league, &records);
-        let mut stages = StageRunner { pool: &pool, bots: &bots, always, task: *task, played };
+        let mut stages =
+            StageRunner { pool: &pool, bots: &bots, always, task: *task, played, paid_cycles };
         let retries_faults = std::mem::take(&mut spec.retry_faults);
         let (ids, offender) = if let Some(pairing) = league.pairing {
             league.facts = Some(facts.clone());
@@ -248,6 +282,7 @@ struct StageRunner<'a> {
     always: &'a AlwaysRecorded,
     task: Task,
     played: &'a mut u64,
+    paid_cycles: &'a mut u32,
 }
 
 impl StageRunner<'_> {
@@ -291,6 +326,15 @@ impl StageRunner<'_> {
                 }
                 Err(Error::Game(error))
             }
+            Err(Error::OverBudget(budget)) => {
+                for cycle in missing.open_cycles() {
+                    *self.paid_cycles = cycle - 1;
+                    if plan.missing_in(cycle, store)?.iter().any(|it| it.is_paid(self.bots)) {
+                        break;
+                    }
+                }
+                Err(Error::OverBudget(budget))
+            }
             ended => ended.and_then(|()| missing.close()),
         }
     }
@@ -322,8 +366,10 @@ fn probe_missing(
 ) -> Result<()> {
     let (known, engine) = (store.exploitabilities()?, pool.context.engine());
     let thinking = store.thinking()?;
-    bots.retain(|(id, _)| {
-        !known.contains_key(id) && thinking.get(id).is_none_or(|it| !it.is_unrepeatable)
+    bots.retain(|(id, bot)| {
+        bot.service.is_none()
+            && !known.contains_key(id)
+            && thinking.get(id).is_none_or(|it| !it.is_unrepeatable)
     });
     if bots.is_empty() || !play::can_probe(&pool.context) {
         return Ok(());

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use arena_results::{BotId, BotRecord, League, MatchId, MatchRecord, RunningTotals, Store, Trace};
+use arena_results::{
+    BotId, BotRecord, KeptMove, League, MatchId, MatchRecord, RunningTotals, Store, Trace,
+};
 
 use super::fault_count::{FaultCount, Offender, Position};
 use super::fixtures::Fixtures;
@@ -15,6 +17,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::play::{self, JobSource, Played};
 use crate::recording;
+use crate::remote::Payment;
 use crate::schedule::BySeat;
 use crate::seeds::LeagueLuck;
 
@@ -80,6 +83,7 @@ pub(super) struct MissingMatches<'a> {
 #[derive(Default)]
 pub(super) struct OpenCycle {
     unplayed: usize,
+    /// Less those that were paid for, which are never deleted.
     added: Vec<(Position, MatchId)>,
 }
 
@@ -137,6 +141,14 @@ impl JobSource for MissingMatches<'_> {
         &fixture.lineup
     }
 
+    fn kept_moves(&self, fixture: &Fixture) -> Result<Vec<KeptMove>> {
+        Ok(self.store.kept_moves(fixture.id.cycle, &self.ids_in(fixture))?)
+    }
+
+    fn pay(&mut self, fixture: &Fixture, payment: &Payment) -> Result<()> {
+        payment.store(self.store, fixture.id.cycle, &self.ids_in(fixture))
+    }
+
     fn finish(&mut self, results: Vec<(Fixture, Played)>) -> Result<()> {
         let (mut records, mut traces) = (Vec::with_capacity(results.len()), Vec::new());
         let bots = self.bots;
@@ -150,7 +162,7 @@ impl JobSource for MissingMatches<'_> {
             self.totals.iter_mut().for_each(|totals| totals.add(&record, first_open));
             let cycle = self.open.entry(fixture.id.cycle).or_default();
             cycle.unplayed -= 1;
-            cycle.added.push((fixture.position, fixture.id));
+            cycle.added.extend((!fixture.is_paid(bots)).then_some((fixture.position, fixture.id)));
             self.close_cycles();
             records.push(record);
         }
@@ -172,6 +184,10 @@ impl MissingMatches<'_> {
         let mut beyond = beyond.inspect(|_| *self.played -= 1);
         self.store.transaction(|| beyond.try_for_each(|(_, id)| self.store.remove_match(id)))?;
         Ok(self.faults.offender())
+    }
+
+    fn ids_in(&self, fixture: &Fixture) -> BySeat<BotId> {
+        fixture.lineup.iter().map(|&bot| self.ids[bot]).collect()
     }
 
     /// Stores which files `bot` has read, if that is news.

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::flags::{self, Switch};
 use crate::input::InputText;
 use crate::limits::{Limits, LimitsSpec, TimeLimit};
+use crate::remote::RemoteSpec;
 use crate::roster::BotSources;
 
 /// What a league is asked to be. What is left out is as stored in `out`, or else has its default.
@@ -109,6 +110,10 @@ pub struct LeagueSpec {
     /// Play the stored matches that were forfeited again, and judge disqualifications afresh
     #[arg(long, switch(), default_value = "false")]
     pub retry_faults: bool,
+
+    /// What the bots that ask a service are allowed.
+    #[command(flatten)]
+    pub remote: RemoteSpec,
 
     // Other commands have flags for these three too, so the command line declares those.
     /// Further bots to know.

@@ -4,10 +4,12 @@
 //! between modules and shipped and trusted bots, and seats all others through its [`Runtimes`].
 
 mod idle;
+mod notebook;
 mod own_code;
 mod played;
 mod pool;
 mod probe;
+mod queue;
 mod readiness;
 mod retries;
 mod runner;
@@ -18,10 +20,11 @@ mod trust;
 
 pub(crate) use own_code::{has_own_game, is_own_bot};
 pub(crate) use played::Played;
-pub(crate) use pool::{JobSource, Pool};
+pub(crate) use pool::Pool;
 pub(crate) use probe::{Inquiry, can_probe, probe};
+pub(crate) use queue::JobSource;
 pub(crate) use readiness::{FailedStart, Readiness, readiness, require_start, try_starting};
 pub(crate) use retries::play_until_it_counts;
-pub(crate) use runtimes::Runtimes;
+pub(crate) use runtimes::{Runtimes, unpaid};
 pub(crate) use shared_worker::SharedWorker;
 pub(crate) use tapes::{tape_of, tape_worst};

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use arena_results::{BotRecord, League, Origin};
 
-use crate::bots::AXELROD;
+use crate::bots::BRIDGES;
 use crate::games::GameChoice;
 
 /// Whether it is linked into the arena, and reads no file.
 pub(crate) fn is_own_bot(bot: &BotRecord) -> bool {
     let has_file = bot.params.iter().any(|(_, value)| Path::new(value).is_absolute());
-    bot.origin == Origin::Shipped && bot.name != AXELROD && !has_file
+    bot.origin == Origin::Shipped && !BRIDGES.contains(&&*bot.name) && !has_file
 }
 
 /// Whether the league's game is built in or linked into the arena.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use arena_core::referee::{Abort, Fault, FaultKind, Player, Stop};
-use arena_core::{Action, Legal, LocalResponse, Rng, Seat, Seed, Word};
+use arena_core::{Action, Briefing, Legal, LocalResponse, Rng, Seat, Seed, Word};
 
 use super::runtimes::Runtimes;
 use super::trust::Thinning;
@@ -91,6 +91,14 @@ impl Player for Compared<'_> {
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         self.clean.iter_mut().chain([&mut self.player]).try_for_each(|it| it.observe(view))
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.player.is_briefed()
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.clean.iter_mut().chain([&mut self.player]).try_for_each(|it| it.brief(briefing))
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

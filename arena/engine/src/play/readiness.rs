@@ -13,11 +13,12 @@ use crate::job::Job;
 const QUOTED_CHARACTERS: usize = 300;
 
 pub(crate) enum Readiness {
-    Ready,
+    /// With the service that it asks, if it is remote.
+    Ready(Option<String>),
     /// It gave this reason.
     Refuses(String),
     /// It refuses some of the game's sides, for this reason, and plays those that these names admit.
-    OneSided(String, Vec<String>),
+    OneSided(String, Vec<String>, Option<String>),
     /// It had a fault, which it may or may not have in a match.
     Fails,
 }
@@ -27,16 +28,17 @@ pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Read
     let (game, runtimes) = (context.game.as_ref(), Runtimes::new(context));
     let job = Job::outside_play(Rng::new(0).seed(), game);
     let try_bot = |bot: &Bot| {
-        let (mut refusal, mut sides) = (None, Vec::new());
+        let (mut refusal, mut sides, mut service) = (None, Vec::new(), None);
         for seat in bot.seats(game.info()) {
             let tried =
                 runtimes.offer_seat(bot, &job, seat, false).and_then(|offered| match offered {
                     Ok(mut player) => player.finish().map(Ok),
                     Err(reason) => Ok(Err(reason)),
                 });
-            let is_unrepeatable = runtimes.take_reports()[seat.index()].is_unrepeatable;
+            let report = runtimes.take_reports().swap_remove(seat.index());
+            service = service.or(report.service);
             match tried {
-                Ok(Ok(())) if is_unrepeatable && game.info().sides.is_empty() => break,
+                Ok(Ok(())) if report.is_unrepeatable && game.info().sides.is_empty() => break,
                 Ok(Ok(())) => sides.extend(
                     game.info()
                         .sides
@@ -52,9 +54,9 @@ pub(crate) fn readiness(context: &MatchContext, bots: &[Bot]) -> Result<Vec<Read
             }
         }
         Ok(match refusal {
-            None => Readiness::Ready,
+            None => Readiness::Ready(service),
             Some(reason) if sides.is_empty() => Readiness::Refuses(reason),
-            Some(reason) => Readiness::OneSided(reason, sides),
+            Some(reason) => Readiness::OneSided(reason, sides, service),
         })
     };
     bots.iter().map(try_bot).collect()
@@ -75,7 +77,7 @@ pub(crate) fn require_start(context: &MatchContext, bot: &Bot) -> Result<()> {
 /// `None` if the bot takes all its seats.
 pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>> {
     match readiness(context, std::slice::from_ref(bot))?.pop() {
-        Some(Readiness::Refuses(reason) | Readiness::OneSided(reason, _)) => {
+        Some(Readiness::Refuses(reason) | Readiness::OneSided(reason, ..)) => {
             let reason = format!("it refuses the game: {reason}");
             Ok(Some(FailedStart { why: reason.into(), is_too_slow: false }))
         }

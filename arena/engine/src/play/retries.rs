@@ -9,6 +9,7 @@ use super::runtimes::{Attempt, Runtimes, depends_on_load};
 use crate::bots::{Bot, Cause};
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::remote::PaidMatch;
 
 /// How long a signal that was sent to every process of a job may take to reach ours.
 const SIGNAL_DELAY: Duration = Duration::from_millis(50);
@@ -26,11 +27,12 @@ pub(crate) fn play_until_it_counts(
     bots: &[Bot],
     job: &Job,
     mut is_trusting: bool,
+    paid: Option<&PaidMatch<'_>>,
 ) -> Result<(Attempt, bool)> {
     let (engine, bot_in) = (runtimes.context.engine(), |seat| &bots[job.bot_in(seat)]);
     let mut doubted = Vec::<(Attempt, Seat)>::new();
     loop {
-        let attempt = runtimes.play(bots, job, is_trusting)?;
+        let attempt = runtimes.play(bots, job, is_trusting, paid)?;
         // A confined bot must gain nothing by ending itself when it is behind.
         let is_cheat = |(earlier, seat): &(Attempt, Seat)| {
             let [then, now] =

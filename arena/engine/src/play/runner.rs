@@ -14,6 +14,7 @@ use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::job::Job;
+use crate::remote::PaidMatch;
 
 /// How long a thread plays matches one at a time before it hands them in together.
 const TIME_SLICE: Duration = Duration::from_millis(20);
@@ -62,7 +63,7 @@ impl Runner {
         let started = Instant::now();
         let sharing = jobs.iter().take_while(|job| self.is_shared(job)).count();
         let (first, mut played) = match sharing {
-            0 => (0, vec![self.play_apart(&jobs[0], true)?]),
+            0 => (0, vec![self.play_apart(&jobs[0], true, None)?]),
             _ => self.play_shared(&mut jobs[..sharing])?,
         };
         while first == 0
@@ -70,7 +71,7 @@ impl Runner {
             && played.last().is_some_and(|last| !last.outcome.verdict.has_fault())
             && let Some(job) = jobs.get(played.len()).filter(|job| !self.is_shared(job))
         {
-            played.push(self.play_apart(job, true)?);
+            played.push(self.play_apart(job, true, None)?);
         }
         for (job, played) in jobs[first..].iter().zip(&played).filter(|it| it.1.is_trusted) {
             let seen = (&played.outcome.verdict, &played.unrepeatable[..]);
@@ -97,11 +98,12 @@ impl Runner {
         let SharedRun { outcomes, trouble, mut thinking } = self.shared.play(jobs)?;
         let counted = |(outcome, job)| {
             let (thinking, is_trusted) = (std::mem::take(&mut thinking), self.has_trusted(job));
-            Played { outcome, output: Vec::new(), thinking, unrepeatable: Vec::new(), is_trusted }
+            let (output, unrepeatable, notes) = Default::default();
+            Played { outcome, output, thinking, unrepeatable, is_trusted, notes }
         };
         let mut played = Vec::from_iter(outcomes.into_iter().zip(&*jobs).map(counted));
         let Some(Trouble { job, must_recur }) = trouble else { return Ok((0, played)) };
-        let again = self.play_apart(&jobs[job], false)?;
+        let again = self.play_apart(&jobs[job], false, None)?;
         if must_recur && !again.outcome.verdict.has_fault() && self.is_trusted.contains(&true) {
             let seated = jobs[job].seats.iter().filter(|seat| self.is_trusted[seat.0]);
             let names = Vec::from_iter(seated.map(|seat| format!("`{}`", self.bots[seat.0].label)));
@@ -116,10 +118,23 @@ impl Runner {
         Ok((first, played))
     }
 
-    fn play_apart(&self, job: &Job, is_trusting: bool) -> Result<Played> {
+    /// Nothing in it is taken on trust, since a match that is paid for must never be thrown away.
+    pub(super) fn play_paid(&self, job: &Job, paid: &PaidMatch<'_>) -> Result<Played> {
+        self.play_apart(job, false, Some(paid))
+    }
+
+    fn play_apart(
+        &self,
+        job: &Job,
+        is_trusting: bool,
+        paid: Option<&PaidMatch<'_>>,
+    ) -> Result<Played> {
         let recorded = Job { is_recorded: true, ..job.clone() };
-        let ((mut outcome, reports), is_trusting) =
-            play_until_it_counts(&self.runtimes, &self.bots, &recorded, is_trusting)?;
+        let ((mut outcome, mut reports), is_trusting) =
+            play_until_it_counts(&self.runtimes, &self.bots, &recorded, is_trusting, paid)?;
+        let notes =
+            reports.iter_mut().map(|own| (std::mem::take(&mut own.notes), own.service.is_some()));
+        let notes = notes.collect();
         let seats = || job.seats.iter().map(|seat| seat.0).zip(&reports);
         let unrepeatable =
             Vec::from_iter(seats().filter(|(_, own)| own.is_unrepeatable).map(|(bot, _)| bot));
@@ -139,6 +154,7 @@ impl Runner {
             thinking,
             unrepeatable,
             is_trusted,
+            notes,
         })
     }
 }

@@ -5,15 +5,17 @@ use std::time::{Duration, Instant};
 
 use arena_core::referee::{FaultKind, Player, Probabilities, Stop};
 use arena_core::tape::{Playback, Track};
-use arena_core::{Action, Journal, Legal, Seat, Word};
+use arena_core::{Action, Briefing, Journal, Legal, Note, Rng, Seat, Word};
 use arena_sdk::host::NoStart;
 
 use super::idle::{Idle, Room};
+use super::notebook::Notebook;
 use crate::bots::{Bot, Cause, Report, Runtime};
 use crate::context::MatchContext;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::{Job, JobResult, Questioned, Seating};
 use crate::limits::Limits;
+use crate::remote::{PaidMatch, RemoteSeat};
 use crate::worker::LoadedHere;
 
 /// A match, and what was seen of each seat.
@@ -62,6 +64,18 @@ impl Runtimes {
         seat: Seat,
         is_clean: bool,
     ) -> Result<Box<dyn Questioned + 'a>, Stop> {
+        self.sit_in(None, bot, job, seat, is_clean)
+    }
+
+    /// The same in a match that may be `paid` for. In no other can a remote bot move.
+    pub(crate) fn sit_in<'a>(
+        &'a self,
+        paid: Option<&'a PaidMatch<'a>>,
+        bot: &Bot,
+        job: &Job,
+        seat: Seat,
+        is_clean: bool,
+    ) -> Result<Box<dyn Questioned + 'a>, Stop> {
         let MatchContext { game, config, supervision, .. } = &self.context;
         // A debugger can then stop in it.
         if let Some(source) = supervision.echoes.then(|| bot.in_worker()).flatten() {
@@ -74,7 +88,11 @@ impl Runtimes {
             )?;
             return Ok(Box::new(Box::new(player) as Box<dyn Player>));
         }
-        Ok(Box::new(self.offer_seat(bot, job, seat, is_clean)?.map_err(NoStart::Refused)?))
+        let mut seated = self.offer_seat(bot, job, seat, is_clean)?.map_err(NoStart::Refused)?;
+        let rng = Rng::from_seed(job.seats[seat.index()].1);
+        seated.remote =
+            paid.and_then(|paid| RemoteSeat::new((&self.context, paid), bot, seat, rng));
+        Ok(Box::new(seated))
     }
 
     /// The inner error is the bot's reason for refusing.
@@ -88,8 +106,16 @@ impl Runtimes {
         let (context, idle) = (&self.context, self.idle.borrow_mut().take(bot, is_clean));
         let is_restart = idle.is_some() && is_clean && bot.code.may_be_trusted();
         let runtime = Some(idle.unwrap_or_else(|| bot.runtime(context, is_clean)));
-        let mut seated =
-            Seated { runtimes: self, runtime, bot: bot.clone(), seat, is_clean, is_restart };
+        let mut seated = Seated {
+            runtimes: self,
+            runtime,
+            remote: None,
+            notebook: Notebook::new(bot.code.is_stranger(), bot.service.is_some()),
+            bot: bot.clone(),
+            seat,
+            is_clean,
+            is_restart,
+        };
         let refusal = seated.runtime().seat(&bot.start(context, job, seat))?;
         // Such a match cannot be played again, so an outside game's side of it is recorded too.
         if let Some(positions) =
@@ -101,13 +127,19 @@ impl Runtimes {
     }
 
     /// Referees a match among `bots`. Only if `is_trusting` does `--trust` hold in it.
-    pub(crate) fn play(&self, bots: &[Bot], job: &Job, is_trusting: bool) -> Result<Attempt> {
+    pub(crate) fn play(
+        &self,
+        bots: &[Bot],
+        job: &Job,
+        is_trusting: bool,
+        paid: Option<&PaidMatch<'_>>,
+    ) -> Result<Attempt> {
         let limits = self.limits();
         let sit = |Seating { bot, seat, .. }| {
             let bot = &bots[bot];
             let is_clean =
                 if is_trusting { bot.is_clean(limits) } else { !bot.code.starts_clean() };
-            self.sit(bot, job, seat, is_clean)
+            self.sit_in(paid, bot, job, seat, is_clean)
         };
         let outcome = job.play(self.context.game.as_ref(), &mut Journal::silent(), sit)?;
         Ok((outcome, self.take_reports()))
@@ -150,11 +182,20 @@ pub(super) fn depends_on_load(kind: FaultKind) -> bool {
     matches!(kind, FaultKind::Timeout | FaultKind::Memory)
 }
 
+/// Why the remote bot with this `label` may not move, in work that has no budget.
+pub(crate) fn unpaid(label: &str) -> Error {
+    Error::input(format!(
+        "`{label}` asks a service, so it plays only where that has a budget: in league, duel, sweep and play"
+    ))
+}
+
 /// A bot in its seat. Dropping it hands in its report and its runtime.
 pub(super) struct Seated<'a> {
     runtimes: &'a Runtimes,
     /// `None` only while it is dropped.
     runtime: Option<Box<dyn Runtime>>,
+    remote: Option<RemoteSeat<'a>>,
+    notebook: Notebook,
     bot: Bot,
     seat: Seat,
     is_clean: bool,
@@ -169,10 +210,35 @@ impl Seated<'_> {
 
 impl Player for Seated<'_> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
-        self.runtime().act(view, legal)
+        let runtime = self.runtime.as_deref_mut().expect("it is not being dropped");
+        let (action, note) = match &mut self.remote {
+            Some(remote) => {
+                let mut note = Note::default();
+                (remote.act(runtime, (view, legal), &mut note), Some(note))
+            }
+            None if runtime.report().service.is_some() => {
+                return Err(unpaid(&self.bot.label).into());
+            }
+            None => (runtime.act(view, legal), runtime.take_note()),
+        };
+        self.notebook.add(note);
+        action
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.runtime.as_ref().is_some_and(|runtime| runtime.is_briefed())
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.runtime().brief(briefing)
+    }
+
+    fn note(&self) -> Option<&Note> {
+        self.notebook.latest()
     }
 
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
+        self.remote.iter_mut().for_each(|remote| remote.see(view));
         self.runtime().observe(view)
     }
 
@@ -203,7 +269,8 @@ impl Drop for Seated<'_> {
     fn drop(&mut self) {
         let Some(mut runtime) = self.runtime.take() else { return };
         let (Runtimes { idle, reports, restarts, .. }, since) = (self.runtimes, Instant::now());
-        let (report, footprint) = runtime.leave();
+        let (mut report, footprint) = runtime.leave();
+        report.notes = std::mem::take(&mut self.notebook.notes);
         if self.is_restart {
             restarts.set(restarts.get() + report.startup + since.elapsed());
         }

@@ -30,6 +30,8 @@ pub struct Entrant {
     /// settings, the league goes on without it.
     pub(super) is_optional: bool,
     pub(super) known: KnownBot,
+    /// What it asks for its moves, once it has been vetted.
+    pub(super) service: Option<Arc<str>>,
 }
 
 impl Entrant {
@@ -218,6 +220,7 @@ impl Entrant {
             },
             is_optional: false,
             known: bot.clone(),
+            service: None,
         }
     }
 
@@ -272,7 +275,13 @@ impl Entrant {
             label: label.into(),
             games: games.into(),
             is_unrepeatable: self.info().clocked || !self.info().repeatable,
+            service: self.service.clone(),
         }
+    }
+
+    /// Whether it has said, as it was tried, that it asks a service for its moves.
+    pub fn is_remote(&self) -> bool {
+        self.service.is_some()
     }
 
     /// How it can be entered again under its label.

@@ -24,8 +24,19 @@ pub(crate) enum IfItFails {
 }
 
 /// Has each bot look at the game. One that refuses it is an error if it was named, and is otherwise
-/// left out.
+/// left out. A remote bot is an error.
 pub(crate) fn vet(
+    context: &MatchContext,
+    entrants: Vec<Entrant>,
+    if_it_fails: IfItFails,
+) -> Result<Vec<Entrant>> {
+    let willing = vet_for_pay(context, entrants, if_it_fails)?;
+    let remote = willing.iter().find(|it| it.is_remote()).map(|it| play::unpaid(it.label()));
+    remote.map_or(Ok(willing), Err)
+}
+
+/// The same for work that has an account. It finds out which bots are remote.
+pub(crate) fn vet_for_pay(
     context: &MatchContext,
     entrants: Vec<Entrant>,
     if_it_fails: IfItFails,
@@ -39,14 +50,15 @@ pub(crate) fn vet(
                 continue;
             }
             Readiness::Refuses(reason) => return Err(Error::Input(reason).at(&entrant.record.name)),
-            Readiness::OneSided(reason, games) => {
+            Readiness::OneSided(reason, games, service) => {
                 engine.notify(Notice::OneSided { bot: entrant.label().to_owned(), reason });
-                entrant.record.games = games;
+                (entrant.record.games, entrant.service) = (games, service.map(Arc::from));
             }
+            Readiness::Ready(service) => entrant.service = service.map(Arc::from),
             Readiness::Fails if if_it_fails == IfItFails::Refuse => {
                 play::require_start(context, &entrant.bot())?;
             }
-            Readiness::Fails | Readiness::Ready => {}
+            Readiness::Fails => {}
         }
         let searches = entrant.info().games.iter().any(|game| game == PERFECT_INFORMATION);
         if let Some(step) = games::slow_step(&context.config.game).filter(|_| searches) {

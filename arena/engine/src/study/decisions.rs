@@ -1,8 +1,8 @@
 //! A match's decisions, as a program in each seat would have been told them.
 
 use arena_core::referee::Abort;
-use arena_core::{Action, Game, Legal, Observer, Part, Seat, Word};
-use serde_json::{Map, Value, json};
+use arena_core::{Action, Game, Legal, Note, Observer, Seat, Word};
+use serde_json::{Value, json};
 
 use crate::menu::Menu;
 
@@ -18,6 +18,8 @@ pub struct Decision {
     pub legal: Value,
     /// The name that it chose, or an object with that of each part. The rules may have repaired it.
     pub action: Value,
+    /// What its bot told about it.
+    pub note: Option<Note>,
 }
 
 /// Hands each decision of the seats that are wanted to `take`. A move that forfeits is none.
@@ -32,14 +34,15 @@ pub struct DecisionWatcher<'a, F> {
     /// What it has chosen of its move, and how many actions that takes.
     chosen: Vec<Action>,
     needed: usize,
+    note: Option<Note>,
 }
 
 impl<'a, F: FnMut(Decision) -> Result<(), Abort>> DecisionWatcher<'a, F> {
     /// For one match of `game`.
     pub fn new(game: &'a dyn Game, is_wanted: impl Fn(usize) -> bool, take: F) -> Self {
         let wanted = std::array::from_fn(|seat| seat < game.info().seats() && is_wanted(seat));
-        let (steps, view, menu, chosen, needed) = Default::default();
-        Self { game, wanted, take, steps, view, menu, chosen, needed }
+        let (steps, view, menu, chosen, needed, note) = Default::default();
+        Self { game, wanted, take, steps, view, menu, chosen, needed, note }
     }
 }
 
@@ -50,6 +53,7 @@ impl<F: FnMut(Decision) -> Result<(), Abort>> Observer for DecisionWatcher<'_, F
             return Ok(());
         }
         self.chosen.clear();
+        self.note = None;
         self.needed = part.map_or(1, |part| part.count);
         if self.wanted[seat.index()] {
             view.clone_into(&mut self.view);
@@ -58,28 +62,23 @@ impl<F: FnMut(Decision) -> Result<(), Abort>> Observer for DecisionWatcher<'_, F
         Ok(())
     }
 
+    fn noted(&mut self, _: Seat, note: &Note) -> Result<(), Abort> {
+        self.note = Some(note.clone());
+        Ok(())
+    }
+
     fn acted(&mut self, seat: Seat, action: Action) -> Result<(), Abort> {
         self.chosen.push(action);
         if self.chosen.len() < self.needed {
             return Ok(());
         }
-        let menu = std::mem::take(&mut self.menu);
+        let (menu, note) = (std::mem::take(&mut self.menu), self.note.take());
         let (Self { game, view, chosen, .. }, step) = (&*self, self.steps);
         if self.wanted[seat.index()] {
-            let name = |part: &Part, action| match part.actions.iter().position(|&it| it == action)
-            {
-                Some(index) if index < part.names.len() => Value::from(&*part.names[index]),
-                _ => game.format_action(seat, view, action).into(),
-            };
-            let (action, legal) = match Menu::of(*game, seat, view, menu) {
-                Menu::Whole(whole) => (name(&whole, action), whole.names.into()),
-                ref menu @ Menu::InParts(ref parts) => {
-                    let named = |(part, &it): (&Part, _)| (part.name.clone(), name(part, it));
-                    (Map::from_iter(parts.iter().zip(chosen).map(named)).into(), json!(menu))
-                }
-            };
+            let menu = Menu::of(*game, seat, view, menu);
+            let action = menu.write(chosen, |action| game.format_action(seat, view, action));
             let view = game.view_as_line(seat, view, &[]).map_err(Abort::new)?;
-            (self.take)(Decision { step, seat, view, legal, action })?;
+            (self.take)(Decision { step, seat, view, legal: json!(menu), action, note })?;
         }
         self.steps += 1;
         Ok(())

@@ -2,9 +2,11 @@
 //! game's counters, and its own kind of file.
 
 mod decisions;
+mod observed;
 mod rerun;
 mod style;
 
 pub use decisions::{Decision, DecisionWatcher};
+pub use observed::exploit_observed;
 pub use rerun::{Rerun, Selection, Studied};
 pub use style::styles;

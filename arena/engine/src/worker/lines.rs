@@ -47,11 +47,16 @@ impl Lines {
         })
     }
 
-    /// The fields of its answer, less those that are null. An `error` among them is a fault.
-    pub(crate) fn ask(&mut self, line: &str, phase: Phase) -> Result<Map<String, Value>, Stop> {
+    /// The fields of its answer, less those that are null.
+    pub(crate) fn fields(&mut self, line: &str, phase: Phase) -> Result<Map<String, Value>, Stop> {
         let mut fields: Map<_, _> = self.say(line, phase)?;
         fields.retain(|_, value| !value.is_null());
         fields.remove("files").into_iter().for_each(|report| self.note_files(report));
+        Ok(fields)
+    }
+
+    /// An `error` among the `fields` of an answer is a fault.
+    pub(crate) fn unless_error(fields: Map<String, Value>) -> Result<Map<String, Value>, Stop> {
         match fields.get("error") {
             Some(error) => Err(Fault::new(FaultKind::Panic, words(error)).into()),
             None => Ok(fields),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_core::referee::{Abort, Fault, Player, Probabilities, Stop};
-use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seed, Word};
+use arena_core::{Action, Briefing, Game, Legal, PERFECT_INFORMATION, Seed, Word};
 use arena_sdk::host::{NoStart, PlayerFactory, Seated};
 
 use super::beacon::{Beacon, Call, Phase};
@@ -193,6 +193,14 @@ impl Player for Watched<'_> {
 
     fn observes(&self) -> bool {
         self.player.observes()
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.player.is_briefed()
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.call(|player| player.brief(briefing))
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use arena_core::game_code::Change;
 use arena_core::params::{Kind, Values};
 use arena_core::referee::Fault;
-use arena_core::{Action, LocalResponse, Seed, Word};
+use arena_core::{Action, Briefing, LocalResponse, Seed, Word};
 use arena_wasm::FuelUse;
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +114,8 @@ pub(crate) enum Request<'a> {
     Fork,
     /// Seats one bot, in a role, in a match that the supervisor referees.
     Sit(Seating, String),
+    /// Comes before each [`Request::Act`] of a bot that is briefed.
+    Brief(Cow<'a, Briefing>),
     Act {
         view: Cow<'a, [Word]>,
         legal: Cow<'a, [[Word; 2]]>,
@@ -154,6 +156,7 @@ pub(crate) enum Reply {
         has_cached: bool,
         /// Whether its set-up may have drawn chance.
         drew_chance: bool,
+        is_briefed: bool,
     },
     /// Whether it is to be shown further endings.
     Observed(bool),

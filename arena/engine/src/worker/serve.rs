@@ -174,10 +174,14 @@ impl Worker {
                     Err(NoStart::Refused(reason)) => return Ok(Reply::Refused(reason)),
                     Err(NoStart::Fault(fault)) => return Err(fault.into()),
                 }
-                let has_cached = expected(self.seated.as_mut())?.has_cached()?;
+                let player = expected(self.seated.as_mut())?;
+                let (has_cached, is_briefed) = (player.has_cached()?, player.is_briefed());
                 let reads_views =
                     game.positions().is_some_and(|it| it.lock().readers[seating.seat.index()]);
-                Reply::Seated { reads_views, has_cached, drew_chance: self.drew_chance }
+                Reply::Seated { reads_views, has_cached, drew_chance: self.drew_chance, is_briefed }
+            }
+            Request::Brief(briefing) => {
+                expected(self.seated.as_mut())?.brief(&briefing).map(|()| Reply::Done)?
             }
             Request::Answered(_) => expected(None)?,
             Request::Act { view, legal, news, time_left } => {

@@ -1,11 +1,12 @@
 //! The command line of `arena duel`.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 
-use arena_engine::{DuelSpec, InputText};
+use arena_engine::{DuelSpec, InputText, RemoteSpec};
 use arena_scoring::{Conclusion, Method, Score};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, value_parser};
+use clap::{Args, ValueHint, value_parser};
 
 use crate::args::{self, FormatArgs, LimitArgs, PluginArgs, number, one_of};
 
@@ -73,6 +74,13 @@ pub(crate) struct DuelArgs {
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub(super) max_faults: u32,
 
+    /// Store the matches as a league, or go on with a stored duel [default: with a remote bot, in leagues/]
+    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) out: Option<PathBuf>,
+
+    #[command(flatten)]
+    remote: RemoteSpec,
+
     #[command(flatten)]
     pub(super) limits: LimitArgs,
 
@@ -93,6 +101,8 @@ impl DuelArgs {
             against: self.against.clone(),
             sources: self.folders.sources(),
             limits: self.limits.or_usual(),
+            out: self.out.clone(),
+            remote: self.remote.clone(),
             score,
             method,
             confidence,

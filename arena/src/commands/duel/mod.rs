@@ -6,7 +6,8 @@ mod report;
 use std::process::ExitCode;
 
 use arena_engine::{Duel, DuelTerms, Engine, Error, Repeat, Result};
-use arena_results::render::{count, headline};
+use arena_results::render::{self, count, headline};
+use arena_results::{FaultRecord, Store};
 use arena_scoring::{Conclusion, Method, Score};
 pub(crate) use args::DuelArgs;
 use report::DuelReport;
@@ -16,6 +17,14 @@ use crate::{interrupt, output, progress};
 pub(crate) fn run(engine: &Engine, args: &DuelArgs) -> Result<ExitCode> {
     let mut duel = Duel::prepare(engine, &args.spec())?;
     introduce(args, duel.standing().terms);
+    if let Some((forecast, budget)) = duel.forecast() {
+        let (calls, budget) = (render::amount(forecast.calls().round()), budget.in_words());
+        output::note(format_args!(
+            "A cycle takes about {calls} calls, and the budget is {budget}."
+        ));
+    }
+    let file = duel.store().map(|store| store.path().to_owned());
+    file.iter().for_each(|file| output::note(format_args!("Storing in {}", file.display())));
     let line = progress::start_spinner();
     line.set_message(DuelReport(duel.standing()).progress());
     let ended = interrupt::deferred(|| {
@@ -28,12 +37,39 @@ pub(crate) fn run(engine: &Engine, args: &DuelArgs) -> Result<ExitCode> {
     progress::clear();
 
     for (label, tally) in duel.faults() {
-        if let Some((cycle, fault)) = &tally.first {
+        if let Some((cycle, FaultRecord { kind, detail })) = &tally.first {
             let faults = count(tally.faults, "fault", "faults");
-            output::warn(format_args!("{label} has {faults}, the first in cycle {cycle}: {fault}"));
+            output::warn(format_args!(
+                "{label} has {faults}, the first in cycle {cycle}: {kind}: {detail}"
+            ));
         }
     }
-    let print = || output::print(&DuelReport(duel.standing()).render(args.output.format()));
+    let hint =
+        file.map(|file| format!("give the same command with --out {}", output::quoted(&file)));
+    let ended = match (ended, hint) {
+        (Err(spent @ Error::OverBudget(_)), Some(hint)) => {
+            output::note(format_args!(
+                "Stopped, since {spent}. To go on, {hint} and a larger --budget"
+            ));
+            Ok(())
+        }
+        (Err(Error::Failure(reason)), Some(hint)) => {
+            Err(Error::Failure(format!("{reason}. What was stored is safe. To go on, {hint}")))
+        }
+        (Err(Error::Cancelled), Some(hint)) => {
+            output::note(format_args!("To go on, {hint}"));
+            Err(Error::Cancelled)
+        }
+        (ended, _) => ended,
+    };
+    let print = || {
+        let report = DuelReport(duel.standing());
+        output::print(&report.render(
+            &duel.costs()?,
+            duel.store().map(Store::path),
+            args.output.format(),
+        ))
+    };
     match ended.map(|()| print()) {
         // With nobody to read the verdict, the exit status must still tell it.
         Ok(Ok(()) | Err(Error::Left)) => Ok(status(duel.standing().verdict, &args.accept).into()),

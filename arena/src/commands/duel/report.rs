@@ -1,18 +1,31 @@
 //! What `arena duel` prints.
 
+use std::path::Path;
+
 use arena_engine::{DuelStanding, DuelTerms};
+use arena_results::Cost;
 use arena_results::render::{self, Column, Format, Grid, blank_or, count, paragraph};
 use arena_scoring::{Conclusion, Score, mbb};
+use serde_json::json;
 
 pub(super) struct DuelReport<'a>(pub(super) DuelStanding<'a>);
 
 impl DuelReport<'_> {
-    pub(super) fn render(&self, format: Format) -> String {
+    /// With the bots' `costs`, and the `file` in which it is stored.
+    pub(super) fn render(&self, costs: &[Cost], file: Option<&Path>, format: Format) -> String {
         match format {
-            Format::Json => render::json(&self.0),
-            Format::Csv => self.row().render(format),
+            Format::Json => {
+                let mut all = json!(self.0);
+                file.iter().for_each(|file| all["file"] = file.to_string_lossy().into());
+                if !costs.is_empty() {
+                    all["costs"] = json!(costs);
+                }
+                render::json(&all)
+            }
+            Format::Csv => self.row(costs).render(format),
             Format::Table | Format::Markdown | Format::Latex => {
-                self.sentences().map(|sentence| paragraph(&sentence, format)).collect()
+                String::from_iter(self.sentences().map(|sentence| paragraph(&sentence, format)))
+                    + &render::costs(render::SPENT, costs, format)
             }
         }
     }
@@ -138,7 +151,7 @@ impl DuelReport<'_> {
         Some(format!("{subject} {} mbb per {unit}{range}", middle?))
     }
 
-    fn row(&self) -> Grid {
+    fn row(&self, costs: &[Cost]) -> Grid {
         let cells = [
             (Column::text("bot"), self.0.terms.bot.clone()),
             (Column::text("rival"), self.0.terms.rival.clone()),
@@ -156,7 +169,13 @@ impl DuelReport<'_> {
             (Column::figures("leans"), blank_or(self.0.leans.map(Conclusion::name))),
             (Column::figures("approximate"), self.0.approximate.to_string()),
         ];
-        let (columns, row) = cells.into_iter().chain(mbb).chain(doubts).unzip();
+        let DuelTerms { bot, rival, .. } = self.0.terms;
+        let spent =
+            [("spent", bot), ("rival spent", rival)].into_iter().flat_map(|(who, label)| {
+                let cells = render::cost_cells(costs, label).into_iter();
+                cells.map(move |(name, cell)| (Column::figures(format!("{who} {name}")), cell))
+            });
+        let (columns, row) = cells.into_iter().chain(mbb).chain(doubts).chain(spent).unzip();
         Grid { columns, rows: vec![row] }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Flags {
     #[command(flatten)]
     pub(super) spec: LeagueSpec,
 
-    /// Only time a sample of the matches, and predict how long the league takes
+    /// Only time a sample of the matches, and predict the league's time and what its remote bots spend
     #[arg(long, switch())]
     estimate: Option<bool>,
 
@@ -67,18 +67,20 @@ pub(crate) type LeagueArgs = Given<Flags>;
 
 impl LeagueArgs {
     /// What a league `file` says, with these flags in the place of its keys. Its game stays, and
-    /// bots, programs, plugins and analyses add up.
+    /// bots, programs, plugins, prices and analyses add up.
     pub(super) fn over(self, mut file: Flags) -> Result<Request> {
         let Self { flags: own, given } = self;
         let game = file.spec.game.take();
         let bots = [&file.spec.bots[..], &own.spec.bots].concat();
         let exec = [&file.folders.exec[..], &own.folders.exec].concat();
         let plugins = [&file.folders.plugins[..], &own.folders.plugins].concat();
+        let prices = [&file.spec.remote.price[..], &own.spec.remote.price].concat();
         let analysis = [&file.view.analysis[..], &own.view.analysis].concat();
         // Two flags say who is confined, and either undoes the other's key.
         let limits = own.limits.or(file.limits.or(LimitsSpec::default()));
         flag_file::update(&mut file, given)?;
 
+        file.spec.remote.price = prices;
         let Flags { spec, estimate, mut folders, mut view, .. } = file;
         (folders.exec, folders.plugins, view.analysis) = (exec, plugins, analysis);
         let (sources, score) = (folders.sources(), view.score);

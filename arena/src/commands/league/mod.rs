@@ -1,12 +1,13 @@
 //! `arena league`
 
 mod args;
+mod budget;
 mod estimate;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-use arena_engine::{Engine, Error, GameFinder, LeagueRun, Result, files};
+use arena_engine::{Engine, Error, GameFinder, Result, files};
 use arena_games::catalog::Listing;
 use arena_results::render::{count, headline, rounds_of};
 use args::Flags;
@@ -21,7 +22,7 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     if estimate {
         return estimate::run(engine, &spec, view.output.format());
     }
-    let mut run = LeagueRun::prepare(engine, &spec)?;
+    let mut run = budget::prepare(engine, &spec)?;
     let (league, bots) = (run.settings(), count(run.roster().len() as u64, "bot", "bots"));
     let length = match (league.pairing, spec.duration) {
         (Some(pairing), _) => {
@@ -41,7 +42,8 @@ pub(crate) fn run(engine: &Engine, args: LeagueArgs) -> Result<()> {
     let (played, seconds) =
         (count(run.played(), "match", "matches"), started.elapsed().as_secs_f64());
     output::note(format_args!("Played {played} in {seconds:.1} s."));
-    let outcome = outcome.and_then(|()| run.summary(view.score, &view.options()));
+    let outcome = epilogue::unless_over_budget(&run, outcome)
+        .and_then(|()| run.summary(view.score, &view.options()));
     let store = run.store();
     match outcome {
         Ok(summary) => {

@@ -137,6 +137,7 @@ fn showing<'a>(
         luck: Luck::OfLeague(LeagueLuck::of(league), id.cycle),
         watch: &args.watch,
         decisions: None,
+        remote: None,
         faulty: None,
         recorded: None,
         is_json: args.output.format() == Format::Json,

@@ -16,7 +16,7 @@ const MOST_CYCLES: u32 = 1_000_000;
 pub struct Description {
     /// What it calls itself.
     pub name: String,
-    /// One line of help.
+    /// One line of help. Any further lines tell its rules.
     pub about: String,
     /// It changes with rules that are not in the game's own files.
     pub version: String,

@@ -7,7 +7,7 @@ use std::thread::{self, ThreadId};
 use arena_core::game_code::Detail;
 use arena_core::referee::Abort;
 use arena_core::{
-    Abilities, Action, AskedPart, Counters, Family, Illegal, Info, Legal, Malformed, Measure,
+    Abilities, Action, AskedPart, Counters, Family, Game, Illegal, Info, Legal, Malformed, Measure,
     Notation, OpenCode, PERFECT_INFORMATION, Part, Promises, Rules, Seat, Seed, SharedPositions,
     State, Word, text,
 };
@@ -21,6 +21,8 @@ use super::{Facts, Generic, ViewText, view};
 pub struct GameSetup<'a> {
     /// What it calls itself.
     pub name: &'a str,
+    /// Its rules, in its own words.
+    pub about: &'a str,
     /// Whether bots may list it by that name, which they may not if a built-in game has it.
     pub is_name_free: bool,
     /// What it declares.
@@ -41,6 +43,7 @@ pub struct GameSetup<'a> {
 pub struct GenericGame {
     info: Info,
     rules: Generic,
+    explanation: String,
     words: Vec<Word>,
     promises: Promises,
     open: OpenCode,
@@ -83,7 +86,8 @@ impl GenericGame {
             has_chance,
             step_budget,
         };
-        Self { info, words: rules.encode(), rules, promises, open, positions: Mutex::default() }
+        let (words, explanation) = (rules.encode(), explain(&setup, promises.seats));
+        Self { info, rules, explanation, words, promises, open, positions: Mutex::default() }
     }
 
     pub(super) fn own_positions(&self) -> SharedPositions {
@@ -93,9 +97,32 @@ impl GenericGame {
     }
 }
 
+/// What a game says of itself, and then what it has declared.
+fn explain(
+    &GameSetup { name, about, facts, settings, .. }: &GameSetup<'_>,
+    seats: usize,
+) -> String {
+    let [least, most] = facts.payoffs.map(text::number);
+    let settings = settings.as_object().into_iter().flatten();
+    let settings =
+        settings.map(|(key, value)| format!("{key} = {}", text::excerpt(&value.to_string())));
+    let settings = Some(text::join(&Vec::from_iter(settings))).filter(|it| !it.is_empty());
+    let declared = format!(
+        "The game is {name}, for {seats} players. It pays you from {least} to {most}, and your aim is to be paid \
+         as much as you can."
+    );
+    let own = Some(about.trim().to_owned()).filter(|it| !it.is_empty());
+    let settings = settings.map(|it| format!("Its settings are {it}."));
+    Vec::from_iter(own.into_iter().chain([declared]).chain(settings)).join("\n")
+}
+
 impl Rules for GenericGame {
     fn info(&self) -> &Info {
         &self.info
+    }
+
+    fn game(&self) -> &dyn Game {
+        self
     }
 
     fn rules(&self) -> &[Word] {
@@ -137,6 +164,10 @@ impl Abilities for GenericGame {
 }
 
 impl Notation for GenericGame {
+    fn explain(&self, _: Seat) -> String {
+        self.explanation.clone()
+    }
+
     fn rules_as_json(&self, _: Seat) -> Value {
         serde_json::from_str(&self.rules.json).expect("we wrote it")
     }

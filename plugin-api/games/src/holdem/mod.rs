@@ -6,6 +6,8 @@ mod cards;
 #[cfg(feature = "host")]
 mod counters;
 mod encoding;
+#[cfg(feature = "host")]
+mod explain;
 mod json;
 #[cfg(feature = "host")]
 mod local_response;

@@ -2,8 +2,8 @@
 
 use arena_core::referee::Stop;
 use arena_core::{
-    Abilities, Action, Bounds, Counters, Family, Info, Legal, LocalResponse, Malformed, Measure,
-    Rules, Seat, Seed, Sit, State, ViewNotation, Word, text,
+    Abilities, Action, Bounds, Counters, Family, Game, Info, Legal, LocalResponse, Malformed,
+    Measure, Rules, Seat, Seed, Sit, State, ViewNotation, Word, text,
 };
 
 use super::play::Match;
@@ -47,6 +47,10 @@ impl Rules for HoldemGame {
         &self.info
     }
 
+    fn game(&self) -> &dyn Game {
+        self
+    }
+
     fn rules(&self) -> &[Word] {
         &self.words
     }
@@ -63,6 +67,10 @@ impl Rules for WeighingLuck<'_> {
         self.0.info()
     }
 
+    fn game(&self) -> &dyn Game {
+        self.0
+    }
+
     fn rules(&self) -> &[Word] {
         self.0.rules()
     }
@@ -75,6 +83,10 @@ impl Rules for WeighingLuck<'_> {
 impl Abilities for HoldemGame {
     fn weighing_luck(&self) -> Option<Box<dyn Rules + '_>> {
         (self.rules.mode == Mode::Cash).then(|| Box::new(WeighingLuck(self)) as _)
+    }
+
+    fn hands_setting(&self) -> Option<&'static str> {
+        (self.rules.mode == Mode::Cash).then_some("hands")
     }
 
     fn local_responses(
@@ -158,6 +170,10 @@ impl ViewNotation for HoldemGame {
         lines.push(format!("| You hold {hole:#}: {}", HandValue::of(&hole, &board).category()));
         lines.push(rule);
         Ok(lines.join("\n"))
+    }
+
+    fn rules_in_words(&self, _: Seat) -> String {
+        super::explain::rules(&self.rules)
     }
 
     fn rules_json(&self, _: Seat) -> serde_json::Value {

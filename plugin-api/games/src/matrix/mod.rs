@@ -1,6 +1,8 @@
 //! Two-player matrix games, repeated. Both seats move at once, then both see the round.
 
 #[cfg(feature = "host")]
+mod explain;
+#[cfg(feature = "host")]
 mod play;
 mod rules;
 #[cfg(feature = "host")]

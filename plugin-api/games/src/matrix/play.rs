@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use arena_core::referee::{Pause, Turns};
 use arena_core::text::number;
 use arena_core::{
-    Abilities, Action, Applied, Audience, Counters, Family, Illegal, Info, Journal, Legal,
+    Abilities, Action, Applied, Audience, Counters, Family, Game, Illegal, Info, Journal, Legal,
     Malformed, Measure, Rng, Rules, Seat, SeatOutcome, Seed, State, Step, ViewNotation, Word,
 };
 use serde::Serialize;
@@ -52,6 +52,10 @@ impl MatrixGame {
 impl Rules for MatrixGame {
     fn info(&self) -> &Info {
         &self.info
+    }
+
+    fn game(&self) -> &dyn Game {
+        self
     }
 
     fn rules(&self) -> &[Word] {
@@ -127,6 +131,10 @@ impl ViewNotation for MatrixGame {
             "Round {}{of}. You have {mine}, {opponent} has {theirs}.",
             view.played.saturating_add(1)
         ))
+    }
+
+    fn rules_in_words(&self, seat: Seat) -> String {
+        super::explain::rules(&self.matrix, seat)
     }
 
     fn rules_json(&self, seat: Seat) -> Value {

@@ -14,6 +14,8 @@
 //! ```
 
 mod board;
+#[cfg(feature = "host")]
+mod explain;
 mod moves;
 mod notation;
 #[cfg(feature = "host")]

@@ -2,7 +2,7 @@
 
 use arena_core::referee::Abort;
 use arena_core::{
-    Abilities, Action, Applied, Audience, Bounds, Counters, Family, Illegal, Info, Journal,
+    Abilities, Action, Applied, Audience, Bounds, Counters, Family, Game, Illegal, Info, Journal,
     JournalEvent, Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome,
     Seed, State, Step, ViewNotation, Word,
 };
@@ -65,6 +65,10 @@ impl Rules for OncaGame {
         &self.info
     }
 
+    fn game(&self) -> &dyn Game {
+        self
+    }
+
     fn rules(&self) -> &[Word] {
         &self.rules
     }
@@ -125,6 +129,10 @@ impl ViewNotation for OncaGame {
             None => format!("Ply {} of {}", view.ply().saturating_add(1), self.onca.ply_limit()),
         };
         Ok(format!("{stage}. You play the {side}, in `{position}`."))
+    }
+
+    fn rules_in_words(&self, _: Seat) -> String {
+        super::explain::rules(&self.onca)
     }
 
     fn rules_json(&self, _: Seat) -> serde_json::Value {
@@ -223,7 +231,7 @@ fn name_illegal(action: Action) -> String {
 fn tell_with_board(
     journal: &mut Journal<'_>,
     position: Position,
-    write: impl FnOnce(&[String]) -> String,
+    write: impl Fn(&[String]) -> String,
 ) {
     if !journal.is_silent() {
         journal.tell(Audience::All, |names| write(names) + "\n");

@@ -3,6 +3,8 @@
 mod board;
 mod encoding;
 #[cfg(feature = "host")]
+mod explain;
+#[cfg(feature = "host")]
 mod file;
 #[cfg(feature = "host")]
 mod notation;

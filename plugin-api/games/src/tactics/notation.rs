@@ -150,32 +150,31 @@ pub(super) fn briefing(rules: &Tactics, position: &Position, seat: Seat) -> Stri
     // The whole list once a turn is enough.
     let abilities =
         rules.characters[me.character].abilities.iter().filter(|_| me.ap == rules.action_points);
-    for Ability { name, cost, range, effect, .. } in abilities {
-        let does = match *effect {
-            Effect::Pass => continue,
-            Effect::Move => "move".to_owned(),
-            Effect::Heal(hp) => format!("heal {hp}"),
-            Effect::Attack { damage, area, push, slow, .. } => {
-                let facts = [
-                    ("damage", damage as i32),
-                    ("area", area as i32),
-                    ("push", push),
-                    ("pull", -push),
-                    ("slow", slow as i32),
-                ];
-                let facts = facts.iter().filter(|(_, amount)| *amount > 0);
-                text::join(
-                    &facts.map(|(what, amount)| format!("{what} {amount}")).collect::<Vec<_>>(),
-                )
-            }
-        };
-        lines.push(format!(
-            "  {name}: cost {cost}, range {}-{}, {does}",
-            range.start(),
-            range.end()
-        ));
-    }
+    lines.extend(abilities.filter_map(ability).map(|it| format!("  {it}")));
     lines.join("\n")
+}
+
+/// What an ability costs and does. Passing needs no words.
+pub(super) fn ability(Ability { name, cost, range, effect, .. }: &Ability) -> Option<String> {
+    let does = match *effect {
+        Effect::Pass => return None,
+        Effect::Move => "move".to_owned(),
+        Effect::Heal(hp) => format!("heal {hp}"),
+        Effect::Attack { damage, area, push, slow, needs_sight } => {
+            let facts = [
+                ("damage", damage as i32),
+                ("area", area as i32),
+                ("push", push),
+                ("pull", -push),
+                ("slow", slow as i32),
+            ];
+            let facts = facts.iter().filter(|(_, amount)| *amount > 0);
+            let facts = facts.map(|(what, amount)| format!("{what} {amount}"));
+            let sight = (!needs_sight).then(|| "needs no sight".to_owned());
+            text::join(&Vec::from_iter(facts.chain(sight)))
+        }
+    };
+    Some(format!("{name}: cost {cost}, range {}-{}, {does}", range.start(), range.end()))
 }
 
 pub(super) fn rules_as_json(rules: &Tactics) -> Value {

@@ -2,9 +2,9 @@
 
 use arena_core::referee::Abort;
 use arena_core::{
-    Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, JournalEvent,
-    Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Role, Rules, Seat, SeatOutcome, Seed,
-    State, Step, ViewNotation, Word,
+    Abilities, Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal,
+    JournalEvent, Legal, Malformed, Measure, PERFECT_INFORMATION, Rng, Role, Rules, Seat,
+    SeatOutcome, Seed, State, Step, ViewNotation, Word,
 };
 
 use super::view::ViewWriter;
@@ -59,6 +59,10 @@ impl Rules for TacticsGame {
         &self.info
     }
 
+    fn game(&self) -> &dyn Game {
+        self
+    }
+
     fn rules(&self) -> &[Word] {
         &self.words
     }
@@ -103,6 +107,10 @@ impl ViewNotation for TacticsGame {
 
     fn picture(&self, seat: Seat, view: &View<'_>, _: &[String]) -> Result<String, Malformed> {
         Ok(notation::briefing(&self.rules, view.position(), seat))
+    }
+
+    fn rules_in_words(&self, _: Seat) -> String {
+        super::explain::rules(&self.rules)
     }
 
     fn rules_json(&self, _: Seat) -> serde_json::Value {

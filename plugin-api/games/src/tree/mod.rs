@@ -6,6 +6,8 @@
 
 mod encoding;
 #[cfg(feature = "host")]
+mod explain;
+#[cfg(feature = "host")]
 mod play;
 #[cfg(feature = "host")]
 mod poker;

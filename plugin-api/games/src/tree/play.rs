@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use arena_core::referee::Stop;
 use arena_core::text::number;
 use arena_core::{
-    Abilities, Action, Applied, Audience, Bounds, Family, Illegal, Info, Journal, Legal, Malformed,
-    Measure, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome, Seed, Sit, State, Step,
-    ViewNotation, Word,
+    Abilities, Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal,
+    Malformed, Measure, ObservedExploitability, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome,
+    Seed, Sit, State, Step, ViewNotation, Word,
 };
 use serde_json::json;
 
@@ -17,7 +17,7 @@ use super::scene::HandSoFar;
 use super::secrecy::Secrecy;
 use super::tensors::SetTensors;
 use super::view::{self, View};
-use super::{InfoSet, Node, NodeId, NodeKind, Outline, Tree, probe};
+use super::{InfoSet, Node, NodeId, NodeKind, Outline, Tree, explain, probe};
 
 /// Programs are sent the rules before every match, so the nodes of a larger tree are left out.
 const MOST_SENT_NODES: usize = 20_000;
@@ -117,6 +117,10 @@ impl Rules for TreeGame {
         &self.info
     }
 
+    fn game(&self) -> &dyn Game {
+        self
+    }
+
     fn rules(&self) -> &[Word] {
         &self.rules
     }
@@ -142,11 +146,23 @@ impl Abilities for TreeGame {
         most_questions: u32,
         sit: &mut Sit<'_>,
     ) -> Result<Option<f64>, Stop> {
-        probe::exploitability(&self.tree, self.probes.min(most_questions), seed, sit)
+        probe::exploitability(self, self.probes.min(most_questions), seed, sit)
     }
 
     fn exact_exploitability(&self, seed: Seed, sit: &mut Sit<'_>) -> Result<Option<f64>, Stop> {
         probe::exact_exploitability(&self.tree, seed, sit)
+    }
+
+    fn observed_exploitability(
+        &self,
+        decisions: &[(Seat, Vec<Word>, Action)],
+    ) -> Option<ObservedExploitability> {
+        probe::observed_exploitability(&self.tree, decisions)
+    }
+
+    fn hands_setting(&self) -> Option<&'static str> {
+        // A strategic form for more than two is a tree too, and its rounds are a repeated game.
+        (!self.info.answers_to("nfg")).then_some("hands")
     }
 }
 
@@ -163,15 +179,17 @@ impl ViewNotation for TreeGame {
         let Some(set) = view.set else {
             return Ok(format!("Hand {played} of {hands} is over. Your total is {total}."));
         };
-        let (player, place) = (&self.tree.players()[seat.index()], set.name());
-        let history = match self.tree.history(set) {
-            moves if moves.is_empty() => moves,
-            moves => format!(", after {moves}"),
+        let (player, name) = (&self.tree.players()[seat.index()], set.name());
+        let place = match (self.poker, self.tree.history(set)) {
+            (Some(poker), _) => explain::poker_hand(&self.tree, poker, set),
+            (None, moves) if moves.is_empty() => format!("You are {player}, at `{name}`."),
+            (None, moves) => format!("You are {player}, at `{name}`, after {moves}."),
         };
-        Ok(format!(
-            "Hand {} of {hands}. Your total is {total}.\nYou are {player}, at `{place}`{history}.",
-            played.saturating_add(1)
-        ))
+        Ok(format!("Hand {} of {hands}. Your total is {total}.\n{place}", played.saturating_add(1)))
+    }
+
+    fn rules_in_words(&self, seat: Seat) -> String {
+        explain::rules(self, seat)
     }
 
     fn rules_json(&self, _: Seat) -> serde_json::Value {

@@ -13,7 +13,7 @@ use crate::bot::{Cache, LATEST_TO_IGNORE};
 use crate::habits::Habits;
 use crate::{
     Action, Assessment, Bot, Clock, Family, Legal, Limits, Params, Refusal, Rng, Seat, Setup,
-    panics, probabilities,
+    briefing, panics, probabilities,
 };
 
 /// What an entrant plays under.
@@ -134,6 +134,11 @@ impl<B: Bot> BotPlayer<B> {
                 let all = panics::contain(|| self.bot.as_ref().map(B::assessments));
                 let all = all.map_err(|panic| self.failure = panic).ok()?;
                 Some(Assessment::encode(all.unwrap_or_default()))
+            }
+            briefing::EXTENSION if B::BRIEFED => {
+                let bot = self.bot.as_mut().filter(|_| !input.is_empty());
+                let told = panics::contain(|| bot.map(|bot| bot.brief(briefing::read(input))));
+                told.map_err(|panic| self.failure = panic).ok().map(|_| briefing::WANTED.into())
             }
             _ => return Some(None),
         };

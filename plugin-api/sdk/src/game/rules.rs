@@ -14,7 +14,7 @@ pub trait Game: Clone + 'static {
     /// Letters, digits, `-`, `_`, `.` and `+`.
     const NAME: &'static str;
 
-    /// One line for `arena list`.
+    /// One line for `arena list`. Any further lines tell the rules to people and language models.
     const ABOUT: &'static str;
 
     /// A struct from [`params!`](crate::params!), or `()`.

@@ -13,7 +13,7 @@ use arena_abi::c::Host;
 use arena_abi::{Argument, Entry, FactoryBox, Failure, LibHeader, PlayerBox, PluginRef, Status};
 use arena_games::params::Values;
 use arena_games::referee::{Fault, FaultKind, Player, Probabilities, Stop};
-use arena_games::{Action, Legal, Seat, Seed, SharedPositions, Word};
+use arena_games::{Action, Briefing, Legal, Seat, Seed, SharedPositions, Word};
 #[cfg(feature = "c-plugins")]
 pub use c::{GameLibrary, LoadedGame, numbers_of};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub use table::{equity_of, value_of};
 
 pub use crate::export::host_table::ArenaHost;
 use crate::habits::{self, Habits};
-use crate::probabilities;
+use crate::{briefing, probabilities};
 
 /// Why a bot did not start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -169,18 +169,26 @@ pub struct PlayerFactory {
     simulated: Option<SharedPositions>,
     /// Whether its bot does anything in `observe`. The first player to be shown an ending tells.
     observes: Rc<Cell<Option<bool>>>,
+    /// The first player tells this too.
+    is_briefed: Option<bool>,
 }
 
 impl PlayerFactory {
     /// `simulated` are a built-in game's positions, if its players may want them.
     pub fn new(factory: FactoryBox, simulated: Option<SharedPositions>) -> Self {
-        Self { factory, simulated, observes: Rc::default() }
+        Self { factory, simulated, observes: Rc::default(), is_briefed: None }
     }
 
     /// Makes the player of one match.
     pub fn create(&mut self, seat: Seat, seed: Seed) -> Result<Seated, NoStart> {
         let player = self.factory.create(seat.index() as u32, &seed.0).into_result()?;
-        let mut seated = Seated { player, context: None, observes: self.observes.clone() };
+        let observes = self.observes.clone();
+        let mut seated = Seated { player, context: None, observes, is_briefed: false };
+        if self.is_briefed.is_none() {
+            let answer = seated.extension(briefing::EXTENSION, &[]).map_err(NoStart::Fault)?;
+            self.is_briefed = Some(answer.is_some_and(|it| it == briefing::WANTED));
+        }
+        seated.is_briefed = self.is_briefed == Some(true);
         if let Some(positions) = &self.simulated {
             seated
                 .attach(table::Context::new(positions.clone(), seat, true))
@@ -196,6 +204,7 @@ pub struct Seated {
     /// It comes second, to outlive the player.
     context: Option<table::Context>,
     observes: Rc<Cell<Option<bool>>>,
+    is_briefed: bool,
 }
 
 impl Seated {
@@ -323,6 +332,14 @@ impl Player for Seated {
 
     fn observes(&self) -> bool {
         Seated::observes(self)
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.is_briefed
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        Ok(self.extension(briefing::EXTENSION, &briefing::write(briefing)).map(drop)?)
     }
 
     fn finish(&mut self) -> Result<(), Stop> {

@@ -47,3 +47,46 @@ INSERT INTO arrivals (bot) SELECT id FROM bots;
 
 CREATE TRIGGER arrive AFTER INSERT ON bots WHEN NEW.id NOT IN (SELECT bot FROM arrivals)
 BEGIN INSERT INTO arrivals VALUES (NEW.id, CURRENT_TIMESTAMP); END;
+
+-- What bots tell about their moves, and what those cost.
+ALTER TABLE league ADD COLUMN budget TEXT; -- JSON: as --budget takes it
+ALTER TABLE league ADD COLUMN planned_cycles INTEGER; -- if the budget has cut `cycles` short
+ALTER TABLE league ADD COLUMN prices TEXT; -- JSON: [as --price takes it, ...]
+
+CREATE TABLE move_notes (
+    cycle   INTEGER NOT NULL,
+    number  INTEGER NOT NULL,
+    seat    INTEGER NOT NULL,
+    step    INTEGER NOT NULL, -- among the seat's own actions
+    note    TEXT NOT NULL,
+    amounts TEXT NOT NULL,    -- JSON: {name: amount, ...}
+    PRIMARY KEY (cycle, number, seat, step)
+);
+
+-- The paid moves of matches that have not ended. A match gets its number only when it is stored.
+CREATE TABLE kept_moves (
+    cycle     INTEGER NOT NULL,
+    lineup    TEXT NOT NULL, -- JSON: [bot, ...]
+    seat      INTEGER NOT NULL,
+    situation INTEGER NOT NULL,
+    answer    BLOB NOT NULL,
+    note      TEXT NOT NULL,
+    amounts   TEXT NOT NULL,
+    PRIMARY KEY (cycle, lineup, seat, situation)
+);
+
+-- They never fall, since what was paid for a match that is deleted is still paid.
+CREATE TABLE amounts (
+    bot   INTEGER NOT NULL,
+    name  TEXT NOT NULL,
+    total REAL NOT NULL,
+    PRIMARY KEY (bot, name)
+);
+
+CREATE VIEW notes AS
+SELECT cycle, number, seat, label AS bot, step, note, move_notes.amounts
+FROM move_notes JOIN seats USING (cycle, number, seat) JOIN bots ON bots.id = seats.bot WHERE counted;
+
+CREATE VIEW costs AS
+SELECT label AS bot, amounts.name, sum(total) AS total
+FROM amounts JOIN bots ON bots.id = amounts.bot GROUP BY label, amounts.name;

@@ -1,7 +1,9 @@
 //! Drives a library's bot in a worker of its own, one call at a time.
 
+use std::borrow::Cow;
+
 use arena_core::referee::{Fault, FaultKind, Stop};
-use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Rng, Word};
+use arena_core::{Action, Briefing, Game, Legal, PERFECT_INFORMATION, Rng, Word};
 use arena_wasm::FuelUse;
 
 use super::look_ahead::LookAhead;
@@ -109,9 +111,12 @@ impl Connection for LibraryConnection {
             start.role.clone(),
         );
         let (greeting, reads_views) = self.ask(&sit, Phase::StartUp, |reply| match reply {
-            Reply::Seated { reads_views, has_cached, drew_chance } => {
+            Reply::Seated { reads_views, has_cached, drew_chance, is_briefed } => {
                 let drew_chance = (!drew_chance).then_some(false);
-                Some((Greeting { has_cached, drew_chance, ..Greeting::default() }, reads_views))
+                Some((
+                    Greeting { has_cached, drew_chance, is_briefed, ..Greeting::default() },
+                    reads_views,
+                ))
             }
             Reply::Refused(why) => {
                 Some((Greeting { refusal: Some(why), ..Greeting::default() }, false))
@@ -125,6 +130,10 @@ impl Connection for LibraryConnection {
             |it| LookAhead::new(it, (seat, game.info().seats()), self.has_game_library);
         (self.look_ahead, self.observes) = (open.map(look_ahead), true);
         Ok(greeting)
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.tell(&Request::Brief(Cow::Borrowed(briefing)), Phase::Move)
     }
 
     fn act(&mut self, _: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {

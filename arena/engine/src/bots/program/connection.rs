@@ -1,12 +1,13 @@
 //! Drives a program, one line at a time.
 
 use arena_core::params::ParamSpec;
-use arena_core::referee::{Probabilities, Stop};
-use arena_core::{Action, Game, Legal, Rng, Seat, Word};
+use arena_core::referee::{Abort, Fault, FaultKind, Probabilities, Stop};
+use arena_core::{Action, Amounts, Briefing, Game, Legal, Note, Rng, Seat, Word};
 use arena_wasm::FuelUse;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::json_lines::{self, Answer, Decision};
+use super::notes;
 use super::questions::Questions;
 use super::tensors::Encoder;
 use crate::bots::connection::{Connection, Greeting};
@@ -28,6 +29,12 @@ pub(in crate::bots) struct ProgramConnection {
     omitted: Vec<String>,
     /// The parts of its latest move that the referee has yet to ask for, the last first.
     later_parts: Vec<Action>,
+    /// What came with its latest answer.
+    note: Option<Note>,
+    /// For its next move.
+    briefing: Option<Briefing>,
+    /// Whether it has named a service in this match.
+    is_remote: bool,
     /// Where the answers to its questions go, if a transcript of its seat is being written.
     overheard: Option<Overheard>,
     encoder: Encoder,
@@ -47,6 +54,9 @@ impl ProgramConnection {
             questions: Questions::new(),
             omitted: Vec::new(),
             later_parts: Vec::new(),
+            note: None,
+            briefing: None,
+            is_remote: false,
             overheard: None,
             encoder: Encoder::default(),
             has_kept: None,
@@ -64,7 +74,11 @@ impl ProgramConnection {
     }
 
     fn say(&mut self, message: &str, phase: Phase) -> Result<Answer, Stop> {
-        match (self.lines.ask(message, phase), self.name.take()) {
+        let fields = self.lines.fields(message, phase).and_then(|mut fields| {
+            self.note = notes::take_note(&mut fields, self.is_remote)?;
+            Lines::unless_error(fields)
+        });
+        match (fields, self.name.take()) {
             (Err(Stop::Abort(abort)), Some(name)) => Err(Error::from(abort).at(name).into()),
             (answer, Some(_)) if message != json_lines::FORK => {
                 self.lines.process.meter.find_helpers();
@@ -72,6 +86,23 @@ impl ProgramConnection {
             }
             (answer, _) => answer.map(Answer),
         }
+    }
+
+    /// Sends `decision` in a message of this `kind`, with any briefing and `more` fields.
+    fn present(
+        &mut self,
+        decision: &Decision<'_>,
+        kind: &str,
+        more: &[(&str, Value)],
+    ) -> Result<Answer, Stop> {
+        let mut message =
+            decision.message(kind, self.process().meter.time_left(), &self.omitted)?;
+        let briefing = self.briefing.as_ref().map(|briefing| ("briefing", json!(briefing)));
+        briefing
+            .iter()
+            .chain(more)
+            .for_each(|(name, value)| json_lines::add(&mut message, name, value));
+        self.converse(decision.game, &[decision.view], Some(decision), &message)
     }
 
     /// Offers the process its bulky files, unless that has been done. Returns whether it keeps them.
@@ -93,11 +124,13 @@ impl ProgramConnection {
         &mut self,
         game: &dyn Game,
         views: &[&[Word]],
+        decision: Option<&Decision<'_>>,
         question: &Map<String, Value>,
     ) -> Result<String, Stop> {
         let line = match question["ask"].as_str() {
             Some("layout") => self.encoder.describe(game).map_err(Stop::from),
             Some("tensors") => self.encoder.encode(game, self.seat, views),
+            Some("read") if let Some(decision) = decision => Ok(decision.read(question)),
             _ => self.questions.answer(game, question),
         };
         let line = line.map_err(|stop| self.process().end_with(stop))?;
@@ -113,6 +146,7 @@ impl ProgramConnection {
         &mut self,
         game: &dyn Game,
         views: &[&[Word]],
+        decision: Option<&Decision<'_>>,
         message: &str,
     ) -> Result<Answer, Stop> {
         let mut answer = self.say(message, Phase::Move)?;
@@ -121,7 +155,7 @@ impl ProgramConnection {
             let positions = self.questions.positions.clone();
             let mut clock = QuestionClock::start(self.process(), positions.as_ref());
             while let Some(question) = answer.question() {
-                let line = self.reply(game, views, question)?;
+                let line = self.reply(game, views, decision, question)?;
                 clock.check(self.process())?;
                 answer = self.say(&line, Phase::Move)?;
             }
@@ -155,23 +189,31 @@ impl Connection for ProgramConnection {
         // Each of these may be asked once, and is then on the clock of no move.
         for early in ["rules", "layout"] {
             if let Some(question) = answer.question().filter(|it| it["ask"] == early) {
-                let line = self.reply(game, &[], question)?;
+                let line = self.reply(game, &[], None, question)?;
                 answer = self.say(&line, Phase::StartUp)?;
             }
         }
         (self.omitted, self.payoff) = (answer.omitted(), None);
         self.reports_probabilities = answer.flag("probabilities") == Some(true);
-        Ok(answer.greeting())
+        let greeting = answer.greeting();
+        (self.is_remote, self.briefing) = (greeting.service.is_some(), None);
+        Ok(greeting)
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.briefing = Some(briefing.clone());
+        Ok(())
     }
 
     fn act(&mut self, game: &dyn Game, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
+        self.note = None;
         if let Some(part) = self.later_parts.pop() {
             return Ok(part);
         }
+        let remembered = self.is_remote.then(|| self.encoder.memory.clone());
         game.remember(view, &mut self.encoder.memory);
         let decision = Decision::new(game, self.seat, view, legal);
-        let message = decision.message(self.process().meter.time_left(), &self.omitted)?;
-        let answer = self.converse(game, &[view], &message);
+        let answer = self.present(&decision, "act", &[]);
         // If it was stopped in the game's code, the game must get through that line before it is blamed.
         if matches!(answer, Err(Stop::Fault(_)))
             && self.questions.has_lent_rules
@@ -179,7 +221,18 @@ impl Connection for ProgramConnection {
         {
             self.questions.play_alone(game, &last_words)?;
         }
-        Ok(decision.action(answer?, &mut self.later_parts)?)
+        let answer = answer?;
+        match notes::unavailable(&answer.0) {
+            None => Ok(decision.action(answer, &mut self.later_parts)?),
+            Some(unavailable) if self.is_remote => {
+                self.encoder.memory = remembered.unwrap_or_default();
+                Err(Abort::new(unavailable).into())
+            }
+            Some(why) => {
+                let detail = format!("it has named no `service`, and yet was unavailable: {why}");
+                Err(Fault::new(FaultKind::Protocol, detail).into())
+            }
+        }
     }
 
     fn observe(&mut self, game: &dyn Game, view: &[Word]) -> Result<(), Stop> {
@@ -202,14 +255,53 @@ impl Connection for ProgramConnection {
         let mut all = Vec::with_capacity(views.len());
         for views in views.chunks(VIEWS_AT_ONCE) {
             let decision = Decision::new(game, self.seat, views[0], legal);
-            let answer =
-                self.converse(game, views, &decision.ask_probabilities(views, &self.omitted)?)?;
+            let answer = self.converse(
+                game,
+                views,
+                None,
+                &decision.ask_probabilities(views, &self.omitted)?,
+            )?;
             let Some(reported) = decision.probabilities(answer, views.len())? else {
                 return Ok(None);
             };
             all.extend(reported);
         }
         Ok(Some(all))
+    }
+
+    fn take_note(&mut self) -> Option<Note> {
+        self.note.take()
+    }
+
+    fn later_parts(&self) -> Vec<Action> {
+        self.later_parts.iter().rev().copied().collect()
+    }
+
+    fn recall(
+        &mut self,
+        game: &dyn Game,
+        (view, legal): (&[Word], Legal<'_>),
+        actions: &[Action],
+        note: &str,
+    ) -> Result<(), Stop> {
+        game.remember(view, &mut self.encoder.memory);
+        self.later_parts = actions.iter().skip(1).rev().copied().collect();
+        let decision = Decision::new(game, self.seat, view, legal);
+        let made = [("action", decision.written(actions)), ("note", note.into())];
+        self.present(&decision, "recall", &made).map(drop)
+    }
+
+    fn estimate(
+        &mut self,
+        game: &dyn Game,
+        view: &[Word],
+        legal: Legal<'_>,
+    ) -> Result<Option<[Amounts; 2]>, Stop> {
+        let Answer(answer) =
+            self.present(&Decision::new(game, self.seat, view, legal), "estimate", &[])?;
+        let Some(Note { amounts, .. }) = self.note.take() else { return Ok(None) };
+        let most = answer.get("most").map(notes::amounts).transpose()?;
+        Ok(Some([amounts.clone(), most.unwrap_or(amounts)]))
     }
 
     fn paid(&mut self, payoff: f64) {

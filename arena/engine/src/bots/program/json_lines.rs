@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use arena_core::params::{Kind, ParamSpec};
 use arena_core::referee::{Fault, FaultKind, Probabilities};
-use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Seat, Seed, Word, text};
+use arena_core::{Action, Game, Legal, PERFECT_INFORMATION, Part, Seat, Seed, Word, text};
 use arena_sdk::manifest::RESERVED_PARAMS;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
@@ -26,11 +26,10 @@ pub(super) fn number(seed: Seed) -> u64 {
 
 /// If it `has_kept` its bulky files, those are left out.
 pub(super) fn start(
-    start @ &MatchStart { context, seat, seed, ref role, settings, .. }: &MatchStart<'_>,
+    start @ &MatchStart { context, seat, seed, ref role, settings, limits, .. }: &MatchStart<'_>,
     has_kept: bool,
 ) -> Value {
-    let (game, game_name, limits) =
-        (&context.game, &context.config.game.name, context.config.limits);
+    let (game, game_name) = (&context.game, &context.config.game.name);
     let info = game.info();
     let mut message = json!({
         "type": "start", "protocol": VERSION, "game": game_name, "family": info.family,
@@ -111,11 +110,16 @@ pub(super) fn view(
         .map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
 }
 
+/// Puts a further field at the end of `message`.
+pub(super) fn add(message: &mut String, name: &str, value: &Value) {
+    message.insert_str(message.len() - 1, &format!(r#","{name}":{value}"#));
+}
+
 /// One move, with all its parts.
 pub(super) struct Decision<'a> {
-    game: &'a dyn Game,
+    pub(super) game: &'a dyn Game,
     seat: Seat,
-    view: &'a [Word],
+    pub(super) view: &'a [Word],
     legal: Legal<'a>,
     menu: Menu,
 }
@@ -128,6 +132,7 @@ impl<'a> Decision<'a> {
     /// `clock` is what is in the bank, and the increment.
     pub(super) fn message(
         &self,
+        kind: &str,
         clock: Option<[Duration; 2]>,
         omitted: &[String],
     ) -> Result<String, Fault> {
@@ -137,7 +142,7 @@ impl<'a> Decision<'a> {
         });
         let view = view(self.game, self.seat, self.view, omitted)?;
         Ok(format!(
-            r#"{{"type":"act","view":{view},"legal":{}{}}}"#,
+            r#"{{"type":"{kind}","view":{view},"legal":{}{}}}"#,
             serde_json::to_string(&self.menu).expect("they are strings"),
             clock.unwrap_or_default()
         ))
@@ -179,6 +184,43 @@ impl<'a> Decision<'a> {
         Ok(Some(shares))
     }
 
+    /// The move `actions`, as a program would give it.
+    pub(super) fn written(&self, actions: &[Action]) -> Value {
+        self.menu.write(actions, |action| self.game.format_action(self.seat, self.view, action))
+    }
+
+    /// The answer to `read`, which asks whether a `text` is a legal move. Nothing is guessed or repaired.
+    pub(super) fn read(&self, question: &Map<String, Value>) -> String {
+        let typed = question.get("text").map(words).unwrap_or_default();
+        let actions = match &self.menu {
+            Menu::Whole(whole) => self.spelt_out(whole, typed.trim()).map(|action| vec![action]),
+            menu => menu.read(&serde_json::from_str(&typed).unwrap_or_else(|_| typed.into())),
+        };
+        match actions {
+            Ok(actions) => json!({ "move": self.written(&actions) }),
+            Err(reason) => json!({ "reason": reason }),
+        }
+        .to_string()
+    }
+
+    /// The legal action whose whole name is `typed`. Letter case may differ, unless that leaves a doubt.
+    fn spelt_out(&self, whole: &Part, typed: &str) -> Result<Action, String> {
+        let Self { game, seat, view, legal, .. } = *self;
+        let is_alike = |name: &str| name.to_lowercase() == typed.to_lowercase();
+        let listed =
+            Vec::from_iter(whole.names.iter().zip(&whole.actions).filter(|it| is_alike(it.0)));
+        let exact = listed.iter().find(|it| it.0 == typed);
+        if let Some(&(_, &action)) = exact.or(listed.first().filter(|_| listed.len() == 1)) {
+            return Ok(action);
+        }
+        // A menu may leave out some that are legal, such as most sizes of a bet.
+        let parsed = game.parse_action(seat, view, legal, typed).ok();
+        let is_offered = || game.offer(seat, view, legal).iter().any(|name| is_alike(name));
+        parsed
+            .filter(|&it| is_alike(&game.format_action(seat, view, it)) || is_offered())
+            .ok_or_else(|| format!("`{}` is not a legal action", text::excerpt(typed)))
+    }
+
     /// The whole move that has this name.
     fn named(&self, name: &str) -> Result<Action, Fault> {
         if let Menu::Whole(whole) = &self.menu
@@ -204,6 +246,7 @@ impl<'a> Decision<'a> {
                 later.reverse();
                 Ok(later.pop().expect("such a move has a part"))
             }
+            (_, None) if let Some(why) = answer.get("illegal") => Err(illegal(words(why))),
             (menu, _) => {
                 let written = text::excerpt(&Value::Object(answer).to_string());
                 let each = if let Menu::InParts(_) = menu { " for each part" } else { "" };
@@ -236,6 +279,8 @@ impl Answer {
             refusal: self.0.get("refuse").map(words),
             is_clocked: flag("clocked") == Some(true),
             is_unrepeatable: flag("repeatable") == Some(false),
+            is_briefed: flag("briefed") == Some(true),
+            service: self.0.get("service").map(words).filter(|service| !service.is_empty()),
             forks: flag("forks") == Some(true),
             drew_chance: flag("setup_chance"),
             has_cached: false,

@@ -16,8 +16,11 @@ use crate::error::{Error, Result};
 use crate::system::Confinement;
 use crate::worker::{Lines, Purpose};
 
-/// The one shipped bot that runs others' code.
-pub(crate) const AXELROD: &str = "axelrod";
+const AXELROD: &str = "axelrod";
+const LLM: &str = "llm";
+
+/// The shipped bots whose moves are not the arena's own.
+pub(crate) const BRIDGES: [&str; 2] = [AXELROD, LLM];
 
 pub(in crate::bots) struct Program {
     name: String,
@@ -40,21 +43,10 @@ impl Program {
 
     /// The strategies of the Axelrod library as one bot, through a bridge to the user's package.
     pub(in crate::bots) fn axelrod() -> (Self, Manifest) {
-        let strategy = ParamSpec {
-            name: "strategy".into(),
-            about: "The name of its class, such as EvolvedFSM16.".into(),
-            kind: Kind::Text,
-            default: None,
-            optional: false,
-            evolve: None,
-        };
-        let source = ParamSpec {
-            name: "source".into(),
-            about: "For one with arguments or of your own, the file that botarena writes.".into(),
-            kind: Kind::File,
-            optional: true,
-            ..strategy.clone()
-        };
+        let strategy =
+            param("strategy", Kind::Text, "The name of its class, such as EvolvedFSM16.");
+        let about = "For one with arguments or of your own, the file that botarena writes.";
+        let source = ParamSpec { optional: true, ..param("source", Kind::File, about) };
         let about = "A strategy of Axelrod, which you install with `pip install axelrod`.";
         let bot = BotInfo {
             version: "1".into(),
@@ -65,6 +57,35 @@ impl Program {
         // What the library itself needs is no strategy's doing. Some make all the others as they start.
         let least = (Duration::from_secs(300), 2 << 30);
         Self::of(bot, ProgramFiles::of_bridge(python::Bridge::Axelrod), least)
+    }
+
+    /// Any language model behind an OpenAI-compatible service, through a bridge to the user's `openai` package.
+    pub(in crate::bots) fn llm() -> (Self, Manifest) {
+        let optional = |own| ParamSpec { optional: true, ..own };
+        let preset = |own, default: &str| ParamSpec { default: Some(default.into()), ..own };
+        let whole = |min, max| Kind::Integer { min, max };
+        let temperature = Kind::Real { min: 0.0, max: 2.0 };
+        let params = vec![
+            param("model", Kind::Text, "Its name at the service."),
+            param("url", Kind::Text, "The service's address, up to /chat/completions."),
+            optional(param(
+                "key-variable",
+                Kind::Text,
+                "The environment variable that holds the key, in place of OPENAI_API_KEY.",
+            )),
+            optional(param("temperature", temperature, "Without it, the service's own holds.")),
+            preset(
+                param("tokens", whole(1, 1_000_000), "The most that one reply may have."),
+                "4096",
+            ),
+            preset(param("retries", whole(0, 20), "Further tries after an illegal answer."), "2"),
+            optional(param("prompt", Kind::File, "Your own words for the model.")),
+        ];
+        let about =
+            "A language model at an OpenAI-compatible service. It needs `pip install openai`.";
+        let bot = BotInfo { version: "1".into(), params, repeatable: false, ..info(LLM, about) };
+        let least = (Duration::from_secs(60), 1 << 30);
+        Self::of(bot, ProgramFiles::of_bridge(python::Bridge::Llm), least)
     }
 
     pub(in crate::bots) fn python_files(script: &Path) -> Result<ProgramFiles> {
@@ -112,6 +133,12 @@ impl Program {
         let lines = Lines { process, failure_mark, longest_mib: 1, files: files.watched.clone() };
         Ok(ProgramConnection::new(lines, self.name.clone()))
     }
+}
+
+/// One that is required.
+fn param(name: &str, kind: Kind, about: &str) -> ParamSpec {
+    let (name, about) = (name.to_owned(), about.to_owned());
+    ParamSpec { name, about, kind, default: None, optional: false, evolve: None }
 }
 
 fn info(name: &str, about: &str) -> BotInfo {

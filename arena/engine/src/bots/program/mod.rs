@@ -1,13 +1,14 @@
-//! Bots that are programs: Python files, what `--exec` names, and the bridge to Axelrod.
+//! Bots that are programs: Python files, what `--exec` names, and the bridges to Axelrod and to language models.
 
 mod connection;
 mod json_lines;
 mod kind;
+mod notes;
 mod questions;
 mod surveys;
 mod tensors;
 mod transcript;
 
-pub(crate) use kind::AXELROD;
+pub(crate) use kind::BRIDGES;
 pub(super) use kind::Program;
 pub(crate) use transcript::Transcribed;

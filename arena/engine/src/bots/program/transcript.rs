@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arena_core::referee::{Player, Stop};
-use arena_core::{Action, Game, Legal, Seat, Word};
+use arena_core::{Action, Briefing, Game, Legal, Note, Seat, Word};
 
 use super::json_lines::{self, Decision};
 use crate::bots::runtime::MatchStart;
@@ -20,6 +20,7 @@ pub(crate) struct Transcribed<'a, P> {
     clock: Option<[Duration; 2]>,
     write: &'a dyn Fn(&str) -> Result<()>,
     overheard: Option<Overheard>,
+    briefing: Option<Briefing>,
     payoff: Option<f64>,
 }
 
@@ -41,8 +42,9 @@ impl<'a, P> Transcribed<'a, P> {
             overheard,
             game,
             seat: start.seat,
-            clock: start.context.config.limits.clock.map(|it| [it.bank, it.increment]),
+            clock: start.limits.clock.map(|it| [it.bank, it.increment]),
             write,
+            briefing: None,
             payoff: None,
         })
     }
@@ -56,7 +58,11 @@ impl<P: Player> Player for Transcribed<'_, P> {
     fn act(&mut self, view: &[Word], legal: Legal<'_>) -> Result<Action, Stop> {
         if self.game.asked_part(view).is_none_or(|part| part.index == 0) {
             let decision = Decision::new(self.game, self.seat, view, legal);
-            (self.write)(&decision.message(self.clock, &[])?)?;
+            let mut message = decision.message("act", self.clock, &[])?;
+            if let Some(briefing) = self.briefing.take() {
+                json_lines::add(&mut message, "briefing", &serde_json::json!(briefing));
+            }
+            (self.write)(&message)?;
         }
         let action = self.player.act(view, legal);
         write_answers(self.overheard.as_ref(), self.write)?;
@@ -66,6 +72,19 @@ impl<P: Player> Player for Transcribed<'_, P> {
     fn observe(&mut self, view: &[Word]) -> Result<(), Stop> {
         (self.write)(&json_lines::observe(&json_lines::view(self.game, self.seat, view, &[])?))?;
         self.player.observe(view)
+    }
+
+    fn is_briefed(&self) -> bool {
+        self.player.is_briefed()
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Stop> {
+        self.briefing = Some(briefing.clone());
+        self.player.brief(briefing)
+    }
+
+    fn note(&self) -> Option<&Note> {
+        self.player.note()
     }
 
     fn paid(&mut self, payoff: f64) {
