@@ -1,4 +1,4 @@
-//! Lists the SDK's source files, so that the binary can carry them for `arena new`.
+//! Lists the SDK's source files, so that the binary can carry them for `arena new`, and sizes its stack.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -6,6 +6,12 @@ use std::{env, fs, io};
 const CRATES: [&str; 4] = ["abi", "core", "games", "sdk"];
 
 fn main() -> io::Result<()> {
+    // A bot gets the 8 MiB of stack that it has on other systems.
+    match env::var("CARGO_CFG_TARGET_ENV").as_deref() {
+        _ if env::var_os("CARGO_CFG_WINDOWS").is_none() => {}
+        Ok("msvc") => println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20),
+        _ => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{}", 8 << 20),
+    }
     let folder = |name| PathBuf::from(env::var_os(name).expect("cargo sets it"));
     let root = folder("CARGO_MANIFEST_DIR").join("../plugin-api");
     let mut files = Vec::new();
@@ -18,6 +24,7 @@ fn main() -> io::Result<()> {
     files.sort();
     let entries = files.iter().map(|path| {
         let name = path.strip_prefix(&root).expect("it was found there");
+        let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         format!("({name:?}, include_str!({path:?})),\n")
     });
     fs::write(folder("OUT_DIR").join("sdk.rs"), format!("&[{}]", entries.collect::<String>()))

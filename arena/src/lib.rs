@@ -37,7 +37,8 @@ pub fn run() -> ExitCode {
 }
 
 fn parse() -> Result<cli::Command, Error> {
-    let parsed = cli::Cli::try_parse();
+    // The shells of Windows leave it to a program to expand `*`.
+    let parsed = cli::Cli::try_parse_from(wild::args_os());
     // Even a command line that makes no sense may say how it wants to hear that.
     let lenient = || {
         cli::Cli::command().ignore_errors(true).try_get_matches().ok()?.get_one("messages").copied()

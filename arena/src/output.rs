@@ -157,7 +157,12 @@ pub(crate) fn quoted(path: &Path) -> String {
 
 /// The arena as it was called, since it need not be on the path.
 pub(crate) fn own_command() -> String {
-    quoted(Path::new(&std::env::args_os().next().unwrap_or_else(|| "arena".into())))
+    let called = PathBuf::from(std::env::args_os().next().unwrap_or_else(|| "arena".into()));
+    // PowerShell passes the whole path of a program that it has found.
+    let search_path = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
+    let is_found = std::env::split_paths(&search_path)
+        .any(|it| it.is_absolute() && called.parent() == Some(&it));
+    quoted(called.file_stem().filter(|_| is_found).map_or(&*called, Path::new))
 }
 
 /// A file that the user asked for. Each line is written at once, so Ctrl-C loses none.

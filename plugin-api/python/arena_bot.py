@@ -965,9 +965,13 @@ def _borrow(lent: _Json | None, setup: Setup) -> Any:
         import signal
 
         with contextlib.suppress(ValueError):  # It is not in the main thread.
-            faulthandler.unregister(signal.SIGUSR2)
-            signal.signal(signal.SIGUSR2, _tell_line)
-            faulthandler.register(signal.SIGUSR2, chain=True)
+            if sys.platform == "win32":
+                dump = faulthandler.dump_traceback
+                signal.signal(signal.SIGBREAK, lambda *given: (dump(), _tell_line(*given)))
+            else:
+                faulthandler.unregister(signal.SIGUSR2)
+                signal.signal(signal.SIGUSR2, _tell_line)
+                faulthandler.register(signal.SIGUSR2, chain=True)
     if not lent or lent["format"] != 1 or lent["memory"] > setup.limits.memory / 2:
         return None
     generators, state = _chance or random, random.getstate()

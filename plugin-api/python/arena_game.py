@@ -556,8 +556,9 @@ class _Lender:
 
     def note_costs(self) -> None:
         self.seconds = time.process_time()
-        with contextlib.suppress(OSError), open("/proc/self/statm", "rb") as pages:
-            self.memory = int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError), open("/proc/self/statm", "rb") as pages:
+                self.memory = int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
     def answer(self, settings: _Json) -> str:
         if not self.line:

@@ -2,9 +2,9 @@
 
     python3 -c "import os;exec(os.environ['ARENA_LAUNCH'])" TARGET
 
-ARENA_LAUNCH holds this source, and ARENA_SOURCE_<name> that of each helper. TARGET is the absolute
-path of a script, or the name of a helper. A script that imports no helper speaks the protocol by
-itself, and keeps its stdin and stdout.
+ARENA_LAUNCH holds this source, and each ARENA_SOURCE_<number>_<name> a piece of a helper's. TARGET
+is the absolute path of a script, or the name of a helper. A script that imports no helper speaks
+the protocol by itself, and keeps its stdin and stdout.
 """
 
 # Only modules that Python has loaded already, since the working folder is still on the path.
@@ -23,9 +23,12 @@ class Helpers:
     """Finds and loads the helpers, ahead of any copy beside the script."""
 
     def __init__(self) -> None:
-        names = [name for name in os.environ if name.startswith(PREFIX)]
-        # Decoded here, so that the locale does not matter.
-        self.sources = {n[len(PREFIX) :]: os.fsencode(os.environ.pop(n)).decode() for n in names}
+        self.sources: dict[str, str] = {}
+        for variable in sorted(it for it in os.environ if it.startswith(PREFIX)):
+            # Windows puts the names in capitals. The locale must not matter to the decoding.
+            name = variable[len(PREFIX) :].partition("_")[2].lower()
+            piece = os.fsencode(os.environ.pop(variable)).decode()
+            self.sources[name] = self.sources.get(name, "") + piece
         self.clean_path = list(sys.path)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> object:
@@ -157,7 +160,10 @@ def launch() -> None:
     import signal
 
     # The arena sends this before it ends a process that is too slow.
-    faulthandler.register(signal.SIGUSR2)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, lambda *_: faulthandler.dump_traceback(all_threads=False))
+    else:
+        faulthandler.register(signal.SIGUSR2)
 
     def is_waited_for() -> bool:
         """Whether the streams are a helper's, whose `run` has not closed them as it ended."""

@@ -26,7 +26,7 @@ pub use records::{
     Seeding, Shard, ThinkingRecord, TieRecord, Trace, files_conflict,
 };
 pub use spending::{Amounts, Budget, CALLS, Cost, MOST_AMOUNTS, Price, add_amounts, amount_name};
-pub use store::{Error, FileLock, OwnMatch, PastScores, Problem, Setback, Store, alias};
+pub use store::{Error, OwnMatch, PastScores, Problem, Setback, Store, alias};
 pub use styles::{StyleLine, Styles};
 pub use summary::{
     AgainstLine, FaultNote, GauntletRole, Line, PairLine, RoundLine, RunningTotals, SideLine,

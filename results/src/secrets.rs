@@ -8,6 +8,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
+use arena_portable::command_line;
+
 /// What is shown in place of a secret.
 pub const MASK: &str = "***";
 
@@ -115,7 +117,7 @@ pub fn learn(name: &str, value: &str) -> String {
 pub fn learn_from(text: &str) {
     // A quoted value may have spaces, and a quoted command or JSON may have values.
     learn_among(
-        &Vec::from_iter(shlex::split(text).unwrap_or_default().iter().map(String::as_str)),
+        &Vec::from_iter(command_line::split(text).unwrap_or_default().iter().map(String::as_str)),
         true,
     );
     let (text, is_gap) =

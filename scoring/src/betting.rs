@@ -14,7 +14,7 @@ const PURSES: usize = 32;
 
 /// The share that each purse stakes. The first is just short of all, so that no sample ruins it.
 static STAKES: LazyLock<[f64; PURSES]> =
-    LazyLock::new(|| std::array::from_fn(|purse| 0.999 * 0.5_f64.powf(purse as f64 / 2.0)));
+    LazyLock::new(|| std::array::from_fn(|purse| 0.999 * libm::pow(0.5, purse as f64 / 2.0)));
 
 /// What each purse starts with. The boldest is best whenever the samples vary little beside their
 /// bounds, as the means of long matches do, so it gets a third.
@@ -95,9 +95,9 @@ impl Histogram {
         for (purse, &stake) in gambler.purses.iter_mut().zip(&*STAKES) {
             let steps = self.0.iter().enumerate().filter(|&(_, &count)| count > 0.0);
             let growth = |(step, count): (usize, &f64)| {
-                count * gain(stake, step as f64 / Self::STEPS as f64, mean).ln_1p()
+                count * libm::log1p(gain(stake, step as f64 / Self::STEPS as f64, mean))
             };
-            *purse *= steps.map(growth).sum::<f64>().exp();
+            *purse *= libm::exp(steps.map(growth).sum());
         }
         gambler
     }

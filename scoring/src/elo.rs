@@ -4,8 +4,6 @@
 //! strength `b`. Errors come from how whole cycles pull on the fit (the sandwich estimator), so
 //! they allow for draws, for shared openings and for results that the model cannot explain.
 
-use statrs::distribution::{ContinuousCDF, Normal};
-
 use crate::estimate::Estimate;
 use crate::folds::{RISK, length, student_factor};
 use crate::linear::{self, Matrix, add_scaled, dot, largest_size, solve_sparse};
@@ -140,8 +138,8 @@ impl Scale for Ratings {
 /// Half the width of an interval, from the lengths of the sampled and the unseen errors.
 fn margin(folds: usize, risk: f64) -> Option<impl Fn(f64, f64) -> f64> {
     let student = student_factor(folds, risk)?;
-    let normal = Normal::standard().inverse_cdf(1.0 - risk / 2.0);
-    Some(move |sampled: f64, unseen: f64| (student * sampled).hypot(normal * unseen))
+    let normal = crate::quantiles::normal(risk);
+    Some(move |sampled: f64, unseen: f64| libm::hypot(student * sampled, normal * unseen))
 }
 
 /// In Elo points, rounded to what the fit resolves, so that equal records tie. Adding 0 undoes -0.
@@ -150,7 +148,7 @@ pub(crate) fn rating(strength: f64) -> f64 {
 }
 
 pub(crate) fn expected_share(lead: f64) -> f64 {
-    1.0 / (1.0 + (-lead).exp())
+    1.0 / (1.0 + libm::exp(-lead))
 }
 
 /// Newton's method. Shortening a step that changes a difference by up to `d` to `ln(1 + d)` is
@@ -167,7 +165,7 @@ pub(crate) fn likeliest(bots: usize, links: &[Link]) -> Vec<f64> {
         if reach < SETTLED {
             break;
         }
-        add_scaled(&mut strengths, reach.ln_1p() / reach, &step);
+        add_scaled(&mut strengths, libm::log1p(reach) / reach, &step);
     }
     strengths
 }

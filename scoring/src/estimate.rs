@@ -84,7 +84,7 @@ impl Estimate {
         if self.dd > 0.0 || !self.has_play_varied {
             return [0.0; 2];
         }
-        let missed = 1.0 - (risk / 2.0).powf(1.0 / f64::from(self.samples));
+        let missed = 1.0 - libm::pow(risk / 2.0, 1.0 / f64::from(self.samples));
         [self.origin - range.low, range.high - self.origin].map(|room| missed * room.max(0.0))
     }
 

@@ -4,8 +4,6 @@
 //! in turn into a fixed number of folds, which are independent like the cycles themselves. Up to
 //! that number, a fold is one cycle.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
 use crate::mean::Mean;
 
 pub(crate) const MOST_FOLDS: usize = 256;
@@ -50,7 +48,7 @@ impl Folds {
 /// is wrong with chance `risk`. `None` with fewer than two samples.
 pub(crate) fn student_factor(samples: usize, risk: f64) -> Option<f64> {
     let freedom = samples as f64 - 1.0;
-    let quantile = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(1.0 - risk / 2.0);
+    let quantile = crate::quantiles::student(risk, freedom)?;
     Some(quantile * (samples as f64 / freedom).sqrt())
 }
 

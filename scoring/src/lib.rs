@@ -14,6 +14,7 @@ mod ladder;
 mod linear;
 mod mean;
 mod meetings;
+mod quantiles;
 mod ranking;
 mod rounds;
 mod score;

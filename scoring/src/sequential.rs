@@ -162,7 +162,7 @@ impl Evidence {
             let samples = self.samples as f64;
             let deviation = (self.squares / (samples - 1.0)).sqrt();
             // What the largest payoff could add, if it is just rare enough to have been missed.
-            let unseen = (2.0 / self.risk).ln() * self.limit / self.units as f64;
+            let unseen = libm::log(2.0 / self.risk) * self.limit / self.units as f64;
             Interval::around(self.mean, deviation * boundary(samples, self.risk) / samples + unseen)
         };
         Interval {
@@ -255,9 +255,9 @@ impl Bets {
 /// What a sum of standard normal samples never leaves, but with chance `risk` (Howard et al.).
 fn boundary(samples: f64, risk: f64) -> f64 {
     const TIGHTEST_AT: f64 = 100.0;
-    let level = -2.0 * risk.ln();
-    let head_start = TIGHTEST_AT / (level + level.ln_1p());
-    ((samples + head_start) * ((samples / head_start).ln_1p() + level)).sqrt()
+    let level = -2.0 * libm::log(risk);
+    let head_start = TIGHTEST_AT / (level + libm::log1p(level));
+    ((samples + head_start) * (libm::log1p(samples / head_start) + level)).sqrt()
 }
 
 #[cfg(test)]

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use arena_core::text;
+use arena_portable::{FileLock, RealPath};
 use jiff::Timestamp;
 pub use output::{IsUnsealed, OutputFolder};
 
 use crate::error::{Error, Result};
-use crate::system::FileLock;
 
 /// The largest game file or parameter file.
 pub const DATA_FILE_MIB: u64 = 64;
@@ -84,12 +84,12 @@ pub(crate) fn cache_folder(name: &str) -> Result<PathBuf> {
     const VARIABLE: &str = "ARENA_CACHE";
     let variable =
         |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let caches =
-        || variable("XDG_CACHE_HOME").or(std::env::home_dir().map(|home| home.join(".cache")));
+    let usual = if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" };
+    let caches = || variable(usual).or(std::env::home_dir().map(|home| home.join(".cache")));
     let cache = variable(VARIABLE).or_else(|| Some(caches()?.join("arena")));
     let missing = || Error::failure("find a folder to build bots in", format!("set {VARIABLE}"));
     let folder = cache.ok_or_else(missing)?.join(name);
-    let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+    let made = fs::create_dir_all(&folder).and_then(|()| folder.real_path());
     made.map_err(|why| {
         Error::failure(&format!("create {} (see {VARIABLE})", folder.display()), why)
     })
@@ -144,7 +144,7 @@ fn write_whole(
     durability: Durability,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = path.real_path().unwrap_or_else(|_| path.to_owned());
     let write = || {
         // A device or pipe can only be written to.
         if path.exists() && !path.is_file() {
@@ -157,14 +157,14 @@ fn write_whole(
         if durability == Durability::PowerCut {
             file.sync_all()?;
         }
-        fs::rename(&draft, &target)
+        arena_portable::rename(&draft, &target)
     };
     write().map_err(|error| Error::failure(&format!("write {}", path.display()), error))
 }
 
 /// Removes what a kill has left of an unfinished [`replace`].
 pub(crate) fn discard_draft(path: &Path) {
-    claim_draft(&path.canonicalize().unwrap_or_else(|_| path.to_owned())).ok();
+    claim_draft(&path.real_path().unwrap_or_else(|_| path.to_owned())).ok();
 }
 
 /// A file has one draft, so the next writer takes over one that a kill has left. The lock removes it.

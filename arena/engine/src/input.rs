@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use arena_core::params::Spec;
 use arena_core::text;
+use arena_portable::paths;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
@@ -50,7 +51,7 @@ impl InputText {
 
     /// What comes before the settings.
     pub fn head(&self) -> &str {
-        self.text.split(':').next().unwrap_or_default().trim()
+        paths::split_settings(&self.text).0.trim()
     }
 
     /// Splits off the longest beginning that names a file, since a path may itself hold `:` or `@`.
@@ -59,14 +60,17 @@ impl InputText {
         const LONGEST_PATH: usize = 4096;
         let separators = self.text.rmatch_indices([':', '@']).map(|(index, _)| index);
         let ends = [self.text.len()].into_iter().chain(separators);
-        ends.filter(|end| (1..LONGEST_PATH).contains(end))
+        // A drive's letter names no file.
+        let shortest = if paths::starts_with_drive(&self.text) { 2 } else { 1 };
+        ends.filter(|end| (shortest..LONGEST_PATH).contains(end))
             .map(|end| (self.base.join(&self.text[..end]), &self.text[end..]))
             .find(|(path, _)| path.exists())
     }
 
     /// What names a game or bot, and its settings.
     pub(crate) fn split(&self) -> (&str, &str) {
-        let rest = self.split_file().map_or(&*self.text, |(_, rest)| rest);
+        let no_file = &self.text[paths::split_settings(&self.text).0.len()..];
+        let rest = self.split_file().map_or(no_file, |(_, rest)| rest);
         let settings = rest.find(':').map_or("", |colon| &rest[colon..]);
         (&self.text[..self.text.len() - settings.len()], settings.get(1..).unwrap_or_default())
     }
@@ -87,7 +91,7 @@ impl InputText {
         let has_extension = path.rsplit_once('.').is_some_and(|(_, extension)| {
             !extension.is_empty() && extension.chars().all(|c| c.is_ascii_alphabetic())
         });
-        (path.contains('/') || has_extension)
+        (paths::has_folder(path) || has_extension)
             .then(|| Error::input("no such file").at(self.base.join(path).display()))
     }
 }

@@ -53,7 +53,7 @@ pub use check::{
     CheckResult, CheckSpec, Costs, EntryCheck, Finding, GameCheck, GameFinding, check,
     check_entries, check_game,
 };
-pub use contest::{Contest, ContestRun, ContestSpec, FinalSpec, News, back_up};
+pub use contest::{Contest, ContestRun, ContestSpec, FinalSpec, Kit, News, back_up};
 pub use duel::{Duel, DuelSpec, DuelStanding, DuelTerms, FaultTally};
 pub use engine::{Cancel, Engine};
 pub use env::{EnvSpec, Environment, OpponentsSpec, TableFault};

@@ -67,7 +67,7 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
     let parts = [first, last, step].map(str::trim);
     let decimals = parts.map(|part| part.split_once('.').map_or(0, |(_, digits)| digits.len()));
-    let scale = 10_f64.powi(decimals.into_iter().max()?.min(12) as i32);
+    let scale = num_traits::pow(10.0, decimals.into_iter().max()?.min(12));
     let units = |part: &str| {
         let is_plain = part.chars().all(|c| c.is_ascii_digit() || "-.".contains(c));
         part.parse::<f64>()

@@ -5,13 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use arena_wasm::FuelUse;
-use nix::time::ClockId;
 use serde::{Deserialize, Serialize};
-
-/// What this thread has used.
-pub(crate) fn processor_time() -> Duration {
-    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from)
-}
 
 /// Of one bot, over some moves, by the clock on the wall.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -63,6 +63,9 @@ struct Flags {
 pub(crate) fn run(engine: &Engine, args: GradeArgs) -> Result<()> {
     let (spec, format) = specify(args)?;
     let (grading, folder) = (Grading::prepare(engine, &spec)?, spec.out());
+    let labels = Vec::from_iter(grading.labels().map(str::to_owned));
+    let pages = arena_portable::paths::file_names(labels.iter().map(String::as_str), "html");
+    let page_of = |label: &str| format!("{FEEDBACK}/{}", pages[label]);
     let is_single = grading.labels().count() == 1;
     let names = grading
         .labels()
@@ -89,7 +92,8 @@ pub(crate) fn run(engine: &Engine, args: GradeArgs) -> Result<()> {
     let (out, bar) = (claim()?, progress::start_bar(0, grades.students.len() as u64, "pages"));
     let in_league = arena_web::league_forfeits(&grades)?;
     let written = grades.students.par_iter().try_for_each(|own| {
-        write_feedback(engine, &out, &grades, own, in_league.get(&own.label)).map(|()| bar.inc(1))
+        write_feedback(engine, &out, &page_of(&own.label), &grades, own, in_league.get(&own.label))
+            .map(|()| bar.inc(1))
     });
     progress::clear();
     written?;
@@ -150,13 +154,10 @@ fn read(rubric: &Path) -> Result<Flags> {
     Ok(flags)
 }
 
-fn page_of(label: &str) -> String {
-    format!("{FEEDBACK}/{}.html", &label[..label.floor_char_boundary(240)])
-}
-
 fn write_feedback(
     engine: &Engine,
     out: &OutputFolder<'_>,
+    page: &str,
     grades: &Grades,
     own: &StudentGrade,
     in_league: Option<&Forfeit>,
@@ -171,5 +172,5 @@ fn write_feedback(
             .map(|it| it.forfeit.as_ref().map(ToString::to_string).unwrap_or_default());
         out.write(GRADESCOPE, &render::json(&own.for_gradescope(&Vec::from_iter(remarks))))?;
     }
-    out.write(&page_of(&own.label), &own.page(&grades.title, grades.possible, &checks, in_league))
+    out.write(page, &own.page(&grades.title, grades.possible, &checks, in_league))
 }

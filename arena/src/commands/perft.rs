@@ -33,7 +33,7 @@ pub(crate) struct PerftArgs {
 }
 
 pub(crate) fn run(args: &PerftArgs) -> Result<()> {
-    let (name, settings) = args.game.split_once(':').unwrap_or((&args.game, ""));
+    let (name, settings) = arena_portable::paths::split_settings(&args.game);
     if !name.trim().eq_ignore_ascii_case(Onca::NAME) {
         let game = text::excerpt(name);
         return Err(Error::input(format!("perft counts the moves of onca, not of {game}")));

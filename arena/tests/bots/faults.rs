@@ -31,9 +31,7 @@ const MISDEEDS: &[(&str, &str, &str)] = &[
 fn blames_each_misdeed(league: &str) {
     let (folder, league) = (Folder::with_rogue(), format!("league {league} --seed 1"));
     let clean = folder.json(&league);
-    // The plain back end misses an excess of memory that lasts only a moment.
-    let is_seen = |misdeed: &str| !(cfg!(feature = "plain-unix") && misdeed.starts_with("hoard"));
-    for (misdeed, limits, reason) in MISDEEDS.iter().filter(|(misdeed, ..)| is_seen(misdeed)) {
+    for (misdeed, limits, reason) in MISDEEDS.iter() {
         folder.blames(
             &league,
             &format!("rogue.so:does={misdeed},name=bad {limits}"),
@@ -204,7 +202,6 @@ fn no_process_outlives_the_arena() {
 }
 
 #[test]
-#[cfg_attr(feature = "plain-unix", ignore = "its time is by the clock")]
 fn a_crowded_machine_times_nobody_out() {
     let jobs = 8 * std::thread::available_parallelism().unwrap().get();
     let league = format!(

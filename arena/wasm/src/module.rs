@@ -49,7 +49,16 @@ impl Module {
             LazyLock::new(|| linker(&engine::for_running()?));
         let linker = LINKER.as_ref()?;
         // SAFETY: the caller's promise.
-        let module = unsafe { wasmtime::Module::deserialize_file(linker.engine(), path) };
+        let module = unsafe {
+            // Wine, under which Windows is tested, does not let the mapping of a file be made runnable.
+            if cfg!(windows) {
+                let bytes =
+                    std::fs::read(path).map_err(|why| format!("it cannot be loaded: {why}"))?;
+                wasmtime::Module::deserialize(linker.engine(), bytes)
+            } else {
+                wasmtime::Module::deserialize_file(linker.engine(), path)
+            }
+        };
         let code = module.and_then(|module| linker.instantiate_pre(&module));
         let code = code.map_err(|why| format!("it cannot be loaded: {why:#}"))?;
         Ok(Self { code, manifest: Rc::default() })

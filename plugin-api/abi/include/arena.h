@@ -247,7 +247,9 @@ typedef struct arena_library {
 
 /* The one symbol that a library exports. It is called before anything else, in each process. What
  * it returns, and all that this points to, must stay unchanged for the life of the process. */
-#ifdef __GNUC__
+#if defined(_WIN32)
+__declspec(dllexport)
+#elif defined(__GNUC__)
 __attribute__((visibility("default")))
 #endif
 const arena_library *arena_c_library(void);

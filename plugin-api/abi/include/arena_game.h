@@ -139,7 +139,9 @@ typedef struct arena_game_library {
 } arena_game_library;
 
 /* The entry point. The arena takes the one symbol whose name begins with `arena_game_v1_`. */
-#ifdef __GNUC__
+#if defined(_WIN32)
+__declspec(dllexport)
+#elif defined(__GNUC__)
 __attribute__((visibility("default")))
 #endif
 const arena_game_library *arena_game_v1_c(void);

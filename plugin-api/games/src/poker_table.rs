@@ -75,8 +75,8 @@ pub(crate) fn shapes(places: Vec<Place<'_>>, board: Vec<String>, pot: f64) -> Ve
 /// From the middle to a seat on a rounded square of width 2. The first is at the bottom, and the rest
 /// follow clockwise.
 fn direction(seat: usize, seats: usize) -> [f32; 2] {
-    let (sine, cosine) = (TAU * seat as f32 / seats as f32).sin_cos();
-    let stretch = (sine.powi(4) + cosine.powi(4)).powf(-0.25);
+    let (sine, cosine) = libm::sincosf(TAU * seat as f32 / seats as f32);
+    let stretch = libm::powf(num_traits::pow(sine, 4) + num_traits::pow(cosine, 4), -0.25);
     [-sine * stretch, cosine * stretch]
 }
 

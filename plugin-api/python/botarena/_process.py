@@ -24,6 +24,11 @@ Json = dict[str, Any]
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 
+if sys.platform == "win32":
+    _INTERRUPT, _OWN_GROUP = signal.CTRL_BREAK_EVENT, subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    _INTERRUPT, _OWN_GROUP = signal.SIGINT, 0
+
 typed_secrets: dict[str, str] = {}
 """The variables that carry the keys typed into this session's classes. Every command gets them."""
 
@@ -47,7 +52,7 @@ def _program() -> str:
         files = importlib.metadata.files("botarena") or []
     except importlib.metadata.PackageNotFoundError:
         files = []
-    own = (str(file.locate()) for file in files if file.name == "arena")
+    own = (str(file.locate()) for file in files if file.name in ("arena", "arena.exe"))
     if found := next(own, None) or shutil.which("arena"):
         return found
     raise ArenaError("the `arena` command is missing; install botarena from a wheel")
@@ -88,7 +93,17 @@ def start(
     arguments = [_program(), "--messages=json", command, *flags(keywords), "--", *words]
     # Classes and Axelrod's strategies need this interpreter's packages.
     environment = {"ARENA_PYTHON": sys.executable, **os.environ, **typed_secrets}
-    return subprocess.Popen(arguments, env=environment, start_new_session=True, **streams)
+    return subprocess.Popen(
+        arguments, env=environment, start_new_session=True, creationflags=_OWN_GROUP, **streams
+    )
+
+
+def interrupt(process: subprocess.Popen[bytes]) -> None:
+    """Asks the arena to stop. On Windows that needs a console; without one it is killed."""
+    try:
+        process.send_signal(_INTERRUPT)
+    except OSError:
+        process.kill()
 
 
 @contextlib.contextmanager
@@ -100,7 +115,7 @@ def run(command: str, keywords: Mapping[str, object], words: Sequence[str]) -> I
             try:
                 messages = listen(process.stderr or [])
             except BaseException:
-                process.send_signal(signal.SIGINT)
+                interrupt(process)
                 process.communicate()
                 raise
         judge(process.returncode, messages, has_output=stdout.seek(0, os.SEEK_END) > 0)

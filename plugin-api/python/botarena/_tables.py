@@ -14,7 +14,6 @@ import numbers
 import operator
 import os
 import secrets
-import signal
 import subprocess
 import tempfile
 import weakref
@@ -26,7 +25,7 @@ import arena_bot
 import numpy
 
 from ._names import Named, Namer, several
-from ._process import ArenaError, InputError, Json, judge, listen, start, warn
+from ._process import ArenaError, InputError, Json, interrupt, judge, listen, start, warn
 
 Opponents = Union[Named, Iterable[Named], Mapping[Any, float]]
 
@@ -262,7 +261,7 @@ def _end(child: subprocess.Popen[bytes], owner: int, messages: Any, folder: Any)
     if os.getpid() != owner:
         return
     # The signal stops a step, and the line an idle arena, whose input a fork of ours may hold open.
-    child.send_signal(signal.SIGINT)
+    interrupt(child)
     try:
         child.communicate(b'"close"\n', _PATIENCE)
     except subprocess.TimeoutExpired:

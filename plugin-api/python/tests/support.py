@@ -63,7 +63,7 @@ class Case(unittest.TestCase):
             "ARENA_LAUNCH": (HELPERS / "launch.py").read_text(encoding="utf-8"),
         }
         for path in HELPERS.glob("arena_*.py"):
-            environment[f"ARENA_SOURCE_{path.stem}"] = path.read_text(encoding="utf-8")
+            environment[f"ARENA_SOURCE_0_{path.stem}"] = path.read_text(encoding="utf-8")
         return subprocess.Popen(
             [sys.executable, "-c", "import os;exec(os.environ['ARENA_LAUNCH'])", str(target)],
             env=environment,

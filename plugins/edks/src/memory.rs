@@ -46,7 +46,7 @@ impl Memory {
     /// How many contexts there can be after `depth` more rounds.
     pub(crate) fn reach(&self, depth: usize) -> f64 {
         let shape = self.density.shape();
-        (shape.symbols() as f64).powi(depth.min(shape.length()) as i32)
+        num_traits::pow(shape.symbols() as f64, depth.min(shape.length()))
     }
 
     /// Those contexts, for a `depth` up to their length. The new symbols are the digits of a

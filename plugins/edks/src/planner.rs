@@ -190,7 +190,7 @@ impl Planner {
         let mut outlooks = self.blank(contexts.len());
         for (index, context) in contexts.into_iter().enumerate() {
             let odds = &mut outlooks.odds[index * self.their_moves..][..self.their_moves];
-            let novelty = (-memory.density.predict(context, odds)).exp();
+            let novelty = libm::exp(-memory.density.predict(context, odds));
             odds.iter_mut().for_each(|chance| *chance *= share);
             let worth = outlooks.worth[index * self.my_moves..].iter_mut();
             for (worth, row) in worth.zip(self.worth.chunks(self.their_moves)) {

@@ -74,7 +74,7 @@ impl Selector {
                 // (1 + x/8)^8 is near enough to exp(x), and far quicker.
                 let (top, slope) = (highest(&self.totals), sharpness / 8.0);
                 for (weight, total) in self.weights.iter_mut().zip(&self.totals) {
-                    *weight = higher(1.0 + slope * (total - top), 0.01).powi(8);
+                    *weight = num_traits::pow(higher(1.0 + slope * (total - top), 0.01), 8);
                 }
             }
             Rule::Blend { kept, rate } => {
@@ -95,7 +95,7 @@ impl Selector {
         }
         if let Rule::Blend { .. } = self.rule {
             let top = self.odds.iter().copied().fold(f32::NEG_INFINITY, higher);
-            self.odds.iter_mut().for_each(|logit| *logit = higher(*logit - top, -20.0).exp());
+            self.odds.iter_mut().for_each(|logit| *logit = libm::expf(higher(*logit - top, -20.0)));
         }
         let scale = 1.0 / higher(self.odds.iter().sum(), 1e-9);
         self.odds.iter_mut().for_each(|chance| *chance *= scale);

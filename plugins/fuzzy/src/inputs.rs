@@ -35,7 +35,7 @@ pub(crate) fn preflop(view: &View) -> [f64; 4] {
 /// Stack, strength, opponent, price and draw.
 pub(crate) fn postflop(view: &View) -> [f64; 5] {
     let (hole, board) = (view.hole(), view.board());
-    let beats_all = strength(&hole, &board).powi(view.opponents().count() as i32);
+    let beats_all = num_traits::pow(strength(&hole, &board), view.opponents().count());
     let price = view.call() as f64 / view.blinds().big as f64;
     [stack(view), beats_all, opposition(view), price, draw(&hole, &board)]
 }

@@ -169,7 +169,7 @@ impl Search {
         if let Some(untried) = children.clone().find(|&child| self.nodes[child].visits == 0) {
             return untried;
         }
-        let log_visits = f64::from(self.nodes[node].visits.max(1)).ln();
+        let log_visits = libm::log(f64::from(self.nodes[node].visits.max(1)));
         let (mut top, mut highest) = (children.start, f64::NEG_INFINITY);
         for (child, own) in children.clone().zip(&self.nodes[children]) {
             let bound =

@@ -79,7 +79,7 @@ impl Bot for PotOdds {
     fn act(&mut self, view: &View, rng: &mut Rng) -> Play {
         let (Self(params), threats) = (self, threats(view));
         let hands_to_beat = view.opponents().count() as f64 + params.respect * threats as f64;
-        let chance = chance(view, rng).powf(hands_to_beat);
+        let chance = libm::pow(chance(view, rng), hands_to_beat);
         let odds = view.call() as f64 / (view.pot() + view.call()) as f64;
         if chance >= params.raise || (threats == 0 && rng.chance(params.bluff)) {
             view.raise_by(params.size)

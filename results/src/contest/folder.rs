@@ -1,8 +1,6 @@
 //! Where a contest keeps each thing.
 
-use std::fs;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A contest's folder.
 #[derive(Clone, Debug)]
@@ -48,9 +46,4 @@ impl Folder {
     pub fn lock(&self) -> PathBuf {
         self.0.join(".lock")
     }
-}
-
-/// Makes the names in `folder` survive a power cut.
-pub(super) fn sync(folder: &Path) -> io::Result<()> {
-    fs::File::open(folder)?.sync_all()
 }

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::registry::read_state;
 use super::teams::read_team;
-use super::{Denial, Folder, Registry, Result, Team, folder, registry};
+use super::{Denial, Folder, Registry, Result, Team, registry};
 use crate::render::printable;
 
 const LONGEST_FILE_NAME: usize = 200;
@@ -67,6 +67,11 @@ impl Submission {
 pub fn check_file_name(name: &str) -> Result<()> {
     let is_plain =
         !name.contains(['/', '\\']) && !name.starts_with(['.', '-']) && printable(name) == name;
+    // A contest's folder may be moved to any system.
+    if let Some(objection) = arena_portable::paths::objection_of_windows(name).filter(|_| is_plain)
+    {
+        return Err(Denial::Invalid.because(format!("rename the file: {objection}")));
+    }
     if is_plain && (1..=LONGEST_FILE_NAME).contains(&name.len()) {
         return Ok(());
     }
@@ -102,7 +107,7 @@ impl Upload {
         self.file.as_file().sync_all()?;
         fs::create_dir_all(&own)?;
         self.file.persist(own.join(name))?;
-        own.ancestors().take(3).try_for_each(folder::sync)?;
+        own.ancestors().take(3).try_for_each(arena_portable::sync_folder)?;
         Ok(own.strip_prefix(&contest.0).unwrap_or(&own).join(name))
     }
 }

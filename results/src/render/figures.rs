@@ -4,7 +4,7 @@
 pub fn decimals(values: impl Iterator<Item = f64>, digits: i32) -> usize {
     let largest = values.map(f64::abs).reduce(f64::max).filter(|&largest| largest > 0.0);
     // Scores down to 0.01 are laid out like those from 1 to 10.
-    let magnitude = match largest.map_or(0, |largest| largest.log10().floor() as i32) {
+    let magnitude = match largest.map_or(0, |largest| libm::log10(largest).floor() as i32) {
         small @ ..-2 => small + 2,
         other => other.max(0),
     };

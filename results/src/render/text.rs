@@ -58,6 +58,25 @@ fn is_unprintable(c: char) -> bool {
 /// A word that any POSIX shell reads as exactly `text`. What [`printable`] would escape is spelled
 /// out for `printf`, except a line break, which the shell would drop from its output.
 pub fn shell_word(text: &str) -> String {
+    if cfg!(windows) { powershell_word(text) } else { sh_word(text) }
+}
+
+/// Where it can be, it is quoted so that `cmd` reads it too.
+fn powershell_word(text: &str) -> String {
+    const SINGLE_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
+    let (text, is_plain) =
+        (printable(text), |c: char| c.is_alphanumeric() || r"_-./\:=+".contains(c));
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text;
+    }
+    if !text.contains(['$', '`', '"', '“', '”', '„']) {
+        return format!("\"{text}\"");
+    }
+    let doubled = |c: char| std::iter::repeat_n(c, 1 + usize::from(SINGLE_QUOTES.contains(&c)));
+    format!("'{}'", String::from_iter(text.chars().flat_map(doubled)))
+}
+
+fn sh_word(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,=@+".contains(c);
     if text.starts_with(|c| c != '=') && text.chars().all(is_plain) {
         return text.to_owned();
@@ -148,4 +167,21 @@ pub(super) fn latex(text: &str) -> String {
         }
     }
     safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// By Microsoft's about_Quoting_Rules.
+    #[test]
+    fn powershell_expands_nothing_in_a_word() {
+        for (text, word) in [
+            (r"C:\bots\a.py:name=b", r"C:\bots\a.py:name=b"),
+            ("ipd:rounds=3,noise=0 & x", "\"ipd:rounds=3,noise=0 & x\""),
+            ("$(calc) it's", "'$(calc) it''s'"),
+        ] {
+            assert_eq!(powershell_word(text), word);
+        }
+    }
 }

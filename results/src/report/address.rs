@@ -84,7 +84,10 @@ pub fn slug(name: &str) -> String {
     let words: Vec<_> = lower.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
     let mut slug = words.join("-");
     slug.truncate(LONGEST);
-    if slug != name || slug.is_empty() {
+    if slug != name
+        || slug.is_empty()
+        || arena_portable::paths::objection_of_windows(name).is_some()
+    {
         // No slug that is a name has two dashes in a row.
         slug.push_str("--");
         slug.extend(Sha256::digest(name)[..5].iter().map(|byte| format!("{byte:02x}")));

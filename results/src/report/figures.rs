@@ -62,7 +62,7 @@ impl Axis {
         let (least, most) =
             if most - least > 1e-9 { (least, most) } else { (least - 1.0, most + 1.0) };
         let rough = (most - least) / 7.0;
-        let power = 10_f64.powf(rough.log10().floor());
+        let power = libm::pow(10.0, libm::log10(rough).floor());
         let mut round_steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
         let step = round_steps.find(|&step| step >= rough).unwrap_or(10.0 * power);
         let (first, last) = ((least / step).floor(), (most / step).ceil());
@@ -75,7 +75,7 @@ impl Axis {
     }
 
     pub(super) fn ticks(&self) -> Vec<String> {
-        let precision = Precision((-self.step.log10().floor()).max(0.0) as usize);
+        let precision = Precision((-libm::log10(self.step).floor()).max(0.0) as usize);
         (0..=self.steps).map(|tick| precision.write(self.low + self.step * tick as f64)).collect()
     }
 }

@@ -4,6 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use arena_portable::command_line;
+use arena_portable::paths::{slashed, starts_with_drive};
+
 use crate::render::printable;
 use crate::{BotRecord, Origin, secrets};
 
@@ -40,7 +43,7 @@ impl Redactor {
             code.into_iter().chain(bot.params.iter().map(|(_, value)| value.clone()))
         });
         let mut folders = Vec::new();
-        for path in paths.filter(|path| path.starts_with('/')) {
+        for path in paths.map(|path| as_on_unix(&path)).filter(|path| path.starts_with('/')) {
             let above = Path::new(&path).ancestors().skip(1).filter_map(Path::to_str);
             let telling = above.filter(|folder| folder.contains(' ') || folder[1..].contains('/'));
             folders.extend(telling.map(|folder| format!("{folder}/")));
@@ -57,7 +60,7 @@ impl Redactor {
 
     /// `text` without secrets or the folders of any absolute path, and otherwise unchanged.
     pub fn cut(&self, text: &str) -> String {
-        let text = secrets::mask(text);
+        let text = as_on_unix(&secrets::mask(text));
         let (mut kept, mut rest) = (String::new(), text.as_str());
         while let Some(slash) = rest.find('/') {
             kept.push_str(&rest[..slash]);
@@ -73,6 +76,7 @@ impl Redactor {
 
     /// A value that is all one path if it begins with `/`, as [`Redactor::cut`] would give it.
     pub fn path(&self, value: &str) -> String {
+        let value = &*as_on_unix(value);
         if let Some(&length) = self.namesakes.get(value) {
             return value[length..].to_owned();
         }
@@ -83,7 +87,7 @@ impl Redactor {
     /// The same for a word of a command that runs in `folder`.
     pub fn argument(&self, word: &str, folder: &str) -> String {
         let (flag, value) = split_flag(word);
-        let whole = Path::new(folder).join(value).display().to_string();
+        let whole = slashed(&Path::new(&as_on_unix(folder)).join(as_on_unix(value)));
         flag.to_owned()
             + &self.path(if self.namesakes.contains_key(&whole) { &whole } else { value })
     }
@@ -114,6 +118,37 @@ impl Redactor {
     }
 }
 
+/// `text` with the absolute paths of Windows as Unix would have them: with slashes, and with no drive. It cannot
+/// be told where such a path ends, so all the backslashes after the first one are turned.
+fn as_on_unix(text: &str) -> String {
+    let (mut turned, mut rest, mut is_in_paths) = (String::new(), text, false);
+    while let Some(next) = rest.chars().next() {
+        let begins_word = !turned.ends_with(char::is_alphanumeric);
+        let is_share = rest.strip_prefix(r"\\").is_some_and(|server| {
+            let end = server.find(|c: char| !c.is_alphanumeric() && !"?.-_".contains(c));
+            end.is_some_and(|end| end > 0 && server[end..].starts_with('\\'))
+        });
+        let skipped = match next {
+            _ if begins_word && starts_with_drive(rest) => {
+                is_in_paths = true;
+                "C:".len()
+            }
+            // They are doubled in a quotation.
+            '\\' if is_in_paths || begins_word && is_share => {
+                is_in_paths = true;
+                turned.extend((!turned.ends_with('/')).then_some('/'));
+                1
+            }
+            _ => {
+                turned.push(next);
+                next.len_utf8()
+            }
+        };
+        rest = &rest[skipped..];
+    }
+    turned
+}
+
 /// Splits `--book=FILE` after its `=`.
 fn split_flag(word: &str) -> (&str, &str) {
     word.split_at(word.find('=').filter(|_| !word.starts_with('/')).map_or(0, |at| at + 1))
@@ -125,16 +160,20 @@ fn files(bot: &BotRecord) -> Vec<(PathBuf, PathBuf)> {
     let (folder, mut words) = match &bot.origin {
         Origin::Shipped => ("", Vec::new()),
         Origin::File(path) | Origin::Entry { path, .. } => ("", vec![path.clone()]),
-        Origin::Command { line, folder } => (&**folder, shlex::split(line).unwrap_or_default()),
+        Origin::Command { line, folder } => {
+            (&**folder, command_line::split(line).unwrap_or_default())
+        }
     };
     words.extend(bot.params.iter().map(|(_, value)| value.clone()));
+    let folder = &as_on_unix(folder);
     let file = |word: &String| {
+        let word = &as_on_unix(word);
         let path = Path::new(split_flag(word).1);
         let extension = path.extension().and_then(|extension| extension.to_str());
         let is_file =
             word.contains('/') || extension.is_some_and(|it| it.starts_with(char::is_alphabetic));
-        let base = if path.is_absolute() { path.parent()? } else { Path::new(folder) };
-        (is_file && base.is_absolute()).then(|| (Path::new(folder).join(path), base.to_owned()))
+        let base = if path.has_root() { path.parent()? } else { Path::new(folder) };
+        (is_file && base.has_root()).then(|| (Path::new(folder).join(path), base.to_owned()))
     };
     words.iter().filter_map(file).collect()
 }
@@ -151,7 +190,7 @@ fn namesakes(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> BTreeMap<String
         let Some(common) = files[0].1.ancestors().find(holds_all) else { continue };
         for (path, _) in files {
             let kept = path.strip_prefix(common).unwrap_or(path).as_os_str().len();
-            let path = path.display().to_string();
+            let path = slashed(path);
             let cut = path.floor_char_boundary(path.len() - kept);
             namesakes.insert(path, cut);
         }
@@ -172,6 +211,9 @@ mod tests {
             ("-I/home/a b/c file:///tmp/d", "-Ic file:d"),
             ("File \"/my bots/bot.py\", line 3", "File \"bot.py\", line 3"),
             ("fuzzy:system=/my bots/a.fis,mix=1/2", "fuzzy:system=a.fis,mix=1/2"),
+            (r#"File "C:\Users\Ann Lee\bot.py", line 3"#, r#"File "bot.py", line 3"#),
+            (r"no file 'd:\\bots\\book.txt' or E:/x/y.dll", "no file 'book.txt' or y.dll"),
+            (r"at \\server\staff\key.py and \\?\C:\a\b.c", "at key.py and b.c"),
         ] {
             assert_eq!(redactor.text(text), public);
         }
@@ -179,6 +221,7 @@ mod tests {
             "ipd:payoffs=3/0/5/1",
             "src/a/b.rs",
             "1 / 2 / 3",
+            r"a\b \\ c",
             "</i></b>",
             "/",
             "é/é/",

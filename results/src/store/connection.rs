@@ -1,20 +1,20 @@
 //! Opening and closing a league, and its transactions.
 
 use std::cell::Cell;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use arena_portable::{FileId, FileLock, RealPath};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::aliases::Aliases;
 use super::database_file::DatabaseFile;
 use super::error::{Error, Problem};
-use super::lock::{self, FileLock};
 use super::places::Places;
-use super::{schema, wal};
+use super::{lock, schema, wal};
 
 /// An open league database. Each change is a transaction: a match is stored whole or not at all.
 pub struct Store {
@@ -31,7 +31,7 @@ pub struct Store {
 
 struct Writer {
     _lock: FileLock,
-    file: Metadata,
+    file: FileId,
     /// Set while a first transaction has been tried on a blank file and none has succeeded.
     has_failed_to_fill: Cell<bool>,
     has_started_log: Cell<bool>,
@@ -65,11 +65,11 @@ impl Store {
         let open = || {
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             let canonical = locate(path)?;
-            let lock = FileLock::of_league(&canonical)?;
+            let lock = lock::take(&canonical)?;
             let file = DatabaseFile::open(&canonical)?;
             let writer = Writer {
                 _lock: lock,
-                file: canonical.metadata()?,
+                file: FileId::at(&canonical)?,
                 has_failed_to_fill: Cell::new(false),
                 has_started_log: Cell::new(false),
                 stray_log: wal::set_aside_stray(&canonical, &file)?,
@@ -108,14 +108,14 @@ impl Store {
     /// closing it again would release the locks that SQLite holds on it in this process.
     pub fn is_league(path: &Path) -> bool {
         let mut header = [0; 72];
-        wal::beside(path, lock::SUFFIX).exists()
+        lock::path(path).exists()
             || File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
                 && header.ends_with(&schema::APPLICATION_ID.to_be_bytes())
     }
 
     /// Whether the league at `path` has a log, as it does while it is played and after a kill.
     pub fn is_being_written(path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| wal::has_log(&path))
+        path.real_path().is_ok_and(|path| wal::has_log(&path))
     }
 
     /// The file's path.
@@ -131,7 +131,7 @@ impl Store {
     /// The other machine, if any, that is playing the league at `path` or was killed playing it.
     /// SQLite cannot keep a reader in step with a writer on another machine.
     pub fn other_machine(path: &Path) -> Option<String> {
-        lock::other_machine(&path.canonicalize().ok()?)
+        FileLock::other_machine(&lock::path(&path.real_path().ok()?))
     }
 
     /// Fails if the file that is being written has been deleted, moved or replaced. The system
@@ -140,7 +140,7 @@ impl Store {
         let Some(writer) = &self.writer else { return Ok(()) };
         let is_in_step =
             || wal::is_in_step(&self.canonical, &self.file).map_err(|why| self.error(why.into()));
-        let what = if !lock::is_at(&writer.file, &self.canonical) {
+        let what = if !writer.file.is_at(&self.canonical) {
             "deleted or moved"
         } else if writer.has_started_log.get() && !is_in_step()? {
             "overwritten"
@@ -227,5 +227,5 @@ fn locate(path: &Path) -> Result<PathBuf, Problem> {
     if !file.is_file() || file.len() == 1 {
         return Err(Problem::NotALeague);
     }
-    Ok(path.canonicalize()?)
+    Ok(path.real_path()?)
 }

@@ -7,12 +7,12 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// By device and inode.
-type OpenFiles = BTreeMap<(u64, u64), Arc<File>>;
+use arena_portable::FileId;
+
+type OpenFiles = BTreeMap<FileId, Arc<File>>;
 
 fn open_files() -> MutexGuard<'static, OpenFiles> {
     static OPEN: Mutex<OpenFiles> = Mutex::new(BTreeMap::new());
@@ -24,13 +24,12 @@ pub(super) struct DatabaseFile(Option<Arc<File>>);
 
 impl DatabaseFile {
     pub(super) fn open(path: &Path) -> io::Result<Self> {
-        let (mut open, named) = (open_files(), path.metadata()?);
-        if let Some(file) = open.get(&(named.dev(), named.ino())) {
+        let (mut open, named) = (open_files(), FileId::at(path)?);
+        if let Some(file) = open.get(&named) {
             return Ok(Self(Some(file.clone())));
         }
         let file = File::open(path)?;
-        let opened = file.metadata()?;
-        Ok(Self(Some(open.entry((opened.dev(), opened.ino())).or_insert(file.into()).clone())))
+        Ok(Self(Some(open.entry(FileId::of(&file)?).or_insert(file.into()).clone())))
     }
 
     fn file(&self) -> &File {
@@ -73,7 +72,7 @@ impl Header {
 /// `None` if the file ends before those bytes do.
 pub(super) fn read_at<const N: usize>(file: &File, offset: u64) -> io::Result<Option<[u8; N]>> {
     let mut bytes = [0; N];
-    match file.read_exact_at(&mut bytes, offset) {
+    match arena_portable::read_exact_at(file, &mut bytes, offset) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(None),
         read => read.map(|()| Some(bytes)),
     }

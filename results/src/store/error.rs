@@ -1,9 +1,7 @@
 //! What can go wrong with a league database.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use nix::libc::{EMFILE, ENFILE};
 use rusqlite::ErrorCode;
 
 /// A problem and the file that has it.
@@ -21,12 +19,9 @@ impl Error {
     pub(super) fn new(path: &Path, problem: Problem) -> Self {
         // A database twice, its log, the log's index and the lock.
         const FILES: usize = 5;
-        let is_shortage =
-            |error: std::io::Error| matches!(error.raw_os_error(), Some(EMFILE | ENFILE));
-        let trials = || [(); FILES].map(|()| File::open("/dev/null")).map(Result::err);
         let problem = match problem {
             Problem::Open(_) | Problem::Storage(_)
-                if trials().into_iter().flatten().any(is_shortage) =>
+                if arena_portable::is_out_of_descriptors::<FILES>() =>
             {
                 Problem::Storage("not opened: the arena has too many open files (ulimit -n)".into())
             }

@@ -22,4 +22,3 @@ pub use aliases::alias;
 pub use connection::Store;
 pub use error::{Error, Problem};
 pub use ladder::{OwnMatch, PastScores, Setback};
-pub use lock::FileLock;

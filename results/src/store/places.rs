@@ -2,11 +2,13 @@
 //!
 //! Paths are stored as absolute ones, each row with its *home*: the folder that the database was in
 //! then. A file is looked for first where it lies relative to the database, and then where it was.
+//! The paths may be those of another system.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
+use arena_portable::{RealPath, command_line, paths};
 use rusqlite::{Connection, Row};
 use serde_json::Value;
 
@@ -53,7 +55,7 @@ impl Places {
     pub(super) fn of(&self, db: &Connection, row: &Row<'_>) -> Result<Relocation<'_>, Problem> {
         let home = match row.get::<_, Option<String>>("home") {
             Err(rusqlite::Error::InvalidColumnName(_)) => None,
-            home => home?.map(PathBuf::from),
+            home => home?.as_deref().map(paths::stored),
         };
         let (folder, mut is_sure, mut homes) = (self.folder(), true, Vec::new());
         if home.as_deref() != Some(folder) {
@@ -68,7 +70,7 @@ impl Places {
     /// Whether `home` has the league of `db` under the same name, as it has if the folder was copied.
     fn has_twin_in(&self, db: &Connection, home: &Path) -> bool {
         let is_twin = || {
-            let path = home.join(self.database.file_name()?).canonicalize().ok();
+            let path = home.join(self.database.file_name()?).real_path().ok();
             let path = path.filter(|path| *path != self.database && path.is_file())?;
             let file = DatabaseFile::open(&path).ok()?;
             let twin = wal::open_read_only(&path, &file).ok()?;
@@ -114,19 +116,19 @@ fn clues(db: &Connection) -> Vec<PathBuf> {
         db.prepare(query)?.query_map([], |row| row.try_into())?.collect()
     };
     let files = |(path, command): (Option<String>, Option<String>)| {
-        let path = PathBuf::from(path.unwrap_or_default());
+        let path = paths::stored(&path.unwrap_or_default());
         match command {
             Some(line) => Vec::from_iter(terms(&line).iter().map(|term| path.join(term))),
             None => vec![path],
         }
     };
     let files = queries.into_iter().flat_map(rows).flatten().flat_map(files);
-    files.filter(|path| path.is_absolute()).map(|path| tidy(&path)).take(MOST_CLUES).collect()
+    files.filter(|path| path.has_root()).map(|path| tidy(&path)).take(MOST_CLUES).collect()
 }
 
 /// The parts of a command that may name a file, or a module of Python or a class of Java.
 fn terms(line: &str) -> Vec<String> {
-    let words = shlex::split(line).unwrap_or_default();
+    let words = command_line::split(line).unwrap_or_default();
     let parts = words.iter().flat_map(|word| word.split([' ', '=', ':']).chain([word.as_str()]));
     let parts = BTreeSet::from_iter(parts.filter(|part| !part.trim_matches(['.', '/']).is_empty()));
     let forms = |part: &str| match part.contains(['.', '/']) {
@@ -157,8 +159,8 @@ fn carried(path: &Path, home: &Path, folder: &Path) -> Option<PathBuf> {
 impl Relocation<'_> {
     /// Changes `path` to its place relative to the database, if that `is_fit`.
     fn follow_if(&self, path: &mut String, is_fit: impl Fn(&Path) -> bool) {
-        let old = Path::new(path);
-        let homes = self.homes.iter().enumerate().filter(|_| old.is_absolute());
+        let old = &paths::stored(path);
+        let homes = self.homes.iter().enumerate().filter(|_| old.has_root());
         let mut places = homes
             .filter(|&(index, _)| index == 0 && self.is_sure || !old.exists())
             .filter_map(|(_, home)| carried(old, home, self.folder));
@@ -189,9 +191,9 @@ impl Relocation<'_> {
     fn command(&self, line: &mut String, folder: &mut String) {
         // Some folder is nearly always there, so it must have what the command names in the old one. If
         // that is nothing, it must have most of the old one's contents.
-        let old = PathBuf::from(&*folder);
+        let old = paths::stored(folder);
         let mut named = terms(line);
-        named.retain(|term| !term.starts_with('/') && old.join(term).exists());
+        named.retain(|term| !paths::stored(term).has_root() && old.join(term).exists());
         self.follow_if(folder, |new| {
             if !named.is_empty() {
                 return named.iter().any(|term| new.join(term).exists());
@@ -203,9 +205,10 @@ impl Relocation<'_> {
         });
 
         // A file counts for a bot's identity by its contents, but a folder by its name.
-        let Some(words) = shlex::split(line) else { return };
+        let Some(words) = command_line::split(line) else { return };
         let follow = |word: &String| {
-            let start = word.find("=/").filter(|_| !word.starts_with('/')).map_or(0, |at| at + 1);
+            let start =
+                word.find('=').filter(|_| !paths::stored(word).has_root()).map_or(0, |at| at + 1);
             let (mut path, is_gone) =
                 (word[start..].to_owned(), !Path::new(&word[start..]).exists());
             self.follow_if(&mut path, |new| new.is_file() || is_gone && new.is_dir());
@@ -213,7 +216,7 @@ impl Relocation<'_> {
         };
         let moved = Vec::from_iter(words.iter().map(follow));
         if moved != words
-            && let Ok(joined) = shlex::try_join(moved.iter().map(String::as_str))
+            && let Some(joined) = command_line::join(moved)
         {
             *line = joined;
         }

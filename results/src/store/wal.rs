@@ -10,8 +10,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,6 +23,9 @@ use super::schema::{self, constants};
 
 const LOG: &str = "-wal";
 const INDEX: &str = "-shm";
+
+/// The option by which SQLite takes no lock.
+const UNLOCKED: &str = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
 
 /// The bytes at which a log is copied into its database, about as SQLite itself would.
 const FULL: u64 = 4 << 20;
@@ -107,13 +108,13 @@ fn open_with_log(database: &Path) -> Result<Connection, Problem> {
     match beside(database, INDEX).exists() {
         true => open_locking(database),
         // A copy of a killed league. In exclusive mode, SQLite builds the index in memory.
-        false => open_as(database, "vfs=unix-none", "EXCLUSIVE"),
+        false => open_as(database, UNLOCKED, "EXCLUSIVE"),
     }
 }
 
 fn open_as(database: &Path, options: &str, locking: &str) -> Result<Connection, Problem> {
     let escape = |byte: &u8| format!("%{byte:02X}");
-    let path: String = database.as_os_str().as_bytes().iter().map(escape).collect();
+    let path: String = database.as_os_str().as_encoded_bytes().iter().map(escape).collect();
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
         | OpenFlags::SQLITE_OPEN_URI
         | OpenFlags::SQLITE_OPEN_NO_MUTEX;
@@ -161,6 +162,13 @@ pub(super) fn end(db: &Connection, database: &Path) -> Result<(), Problem> {
         }
         std::thread::sleep(PAUSE);
     }
+    // Windows lets nothing take the name of a file that SQLite has open. The log stays, and the file gets
+    // all that is in it.
+    if cfg!(windows) {
+        db.busy_timeout(TRIES * PAUSE)?;
+        db.execute_batch("PRAGMA wal_checkpoint(FULL)")?;
+        return Ok(());
+    }
     let copy = beside(database, "-arena.part");
     replace(db, database, &copy).inspect_err(|_| drop(fs::remove_file(copy)))
 }
@@ -170,7 +178,7 @@ pub(super) fn end(db: &Connection, database: &Path) -> Result<(), Problem> {
 fn replace(db: &Connection, database: &Path, copy: &Path) -> Result<(), Problem> {
     let (old, new) = (database.metadata()?, File::create(copy)?);
     new.set_permissions(old.permissions())?;
-    fchown(&new, None, Some(old.gid())).and_then(|()| fchown(&new, Some(old.uid()), None)).ok();
+    arena_portable::take_over_owner(&new, &old);
     db.backup(MAIN_DB, copy, None::<fn(_)>)?;
     Connection::open(copy)?.execute_batch(NO_LOG)?;
     fs::rename(copy, database)?;

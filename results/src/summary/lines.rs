@@ -79,7 +79,7 @@ impl Summary {
             Vec::from_iter(margins.filter(|&margin| margin > 0.0 && self.score != Score::Elo));
         margins.sort_by(f64::total_cmp);
         let needed =
-            margins.get(margins.len() / 2).map(|margin| -(margin * widening).log10().floor());
+            margins.get(margins.len() / 2).map(|margin| -libm::log10(margin * widening).floor());
         (needed.unwrap_or(0.0) as usize).clamp(usual, usual + 3)
     }
 

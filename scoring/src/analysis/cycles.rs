@@ -54,7 +54,8 @@ impl Meetings {
                 (None, _) => true,
                 // With no spread to go by, the play must repeat or the run be too long for luck.
                 (_, ..ROUNDING) => {
-                    meeting.repeats(self.samples) || 0.5_f64.powi(self.folds as i32 - 1) <= risk
+                    meeting.repeats(self.samples)
+                        || num_traits::pow(0.5, (self.folds).saturating_sub(1)) <= risk
                 }
                 (Some(factor), error) => edge.abs() > factor * error,
             }

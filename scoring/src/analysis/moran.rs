@@ -46,7 +46,7 @@ impl Moran {
         let chance = |mutant: usize, resident: usize| {
             let among = |bot: usize| [payoffs[bot][mutant], payoffs[bot][resident]];
             let log = population.log_fixation(among(mutant), among(resident));
-            (log >= LEAST_LOG_CHANCE).then(|| log.exp()).ok_or(Obstacle::SelectionTooStrong)
+            (log >= LEAST_LOG_CHANCE).then(|| libm::exp(log)).ok_or(Obstacle::SelectionTooStrong)
         };
         let row = |mutant| (0..bots).map(|resident| chance(mutant, resident)).collect();
         let fixation: Matrix = (0..bots).map(row).collect::<Result<_, _>>()?;
@@ -66,12 +66,12 @@ impl Population {
             let other = mutants * resident[0] + (size - mutants - 1.0) * resident[1];
             log_product -= self.selection * (own - other) / (size - 1.0);
             if log_product > top {
-                (sum, top) = (sum * (top - log_product).exp() + 1.0, log_product);
+                (sum, top) = (sum * libm::exp(top - log_product) + 1.0, log_product);
             } else {
-                sum += (log_product - top).exp();
+                sum += libm::exp(log_product - top);
             }
         }
-        -top - sum.ln()
+        -top - libm::log(sum)
     }
 }
 

@@ -110,7 +110,7 @@ fn weigh(
     let (best, mut sum) = (living.map(|(_, total)| *total).fold(f64::MIN, f64::max), 0.0);
     for ((weight, &count), total) in weights.iter_mut().zip(counts).zip(totals) {
         if count > 0.0 {
-            sum += count * (selection * (total - best) / f64::from(size - 1)).exp();
+            sum += count * libm::exp(selection * (total - best) / f64::from(size - 1));
         }
         *weight = sum;
     }
@@ -134,7 +134,7 @@ mod tests {
             let own = ((count - 1.0) * 3.0 + (size - count) * 0.0) / (size - 1.0);
             let other = (count * 4.0 + (size - count - 1.0) * 1.5) / (size - 1.0);
             let [own, other] =
-                [count * (selection * own).exp(), (size - count) * (selection * other).exp()];
+                [count * libm::exp(selection * own), (size - count) * libm::exp(selection * other)];
             (1.0 - rate) * own / (own + other) + rate / 2.0
         };
         let mut weights = vec![1.0];

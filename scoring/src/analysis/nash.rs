@@ -91,11 +91,11 @@ fn equilibrium(edges: &Matrix) -> Result<(Vec<f64>, Vec<f64>), Obstacle> {
 /// `shares(A λ)` for the prices `λ` that minimise `ln Σ exp(A λ) + ε Σ (λ - ln λ)`, the dual with
 /// a barrier. Newton's method follows them as `ε` shrinks.
 fn most_even_mix(edges: &Matrix) -> Vec<f64> {
-    const STAGES: i32 = 10;
+    const STAGES: usize = 10;
     const MOST_STEPS: usize = 50;
     let mut prices = vec![1.0; edges.len()];
     for stage in 1..=STAGES {
-        let dual = Dual { edges, slack: 0.1_f64.powi(stage) };
+        let dual = Dual { edges, slack: num_traits::pow(0.1, stage) };
         for _ in 0..MOST_STEPS {
             if !dual.improve(&mut prices) {
                 break;

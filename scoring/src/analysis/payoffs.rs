@@ -72,7 +72,7 @@ impl Meetings {
 /// Shares in proportion to the exponentials of `logs`.
 pub(super) fn shares(logs: &[f64]) -> Vec<f64> {
     let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    normalised(logs.iter().map(|log| (log - top).exp()).collect())
+    normalised(logs.iter().map(|log| libm::exp(log - top)).collect())
 }
 
 pub(super) fn normalised(mut weights: Vec<f64>) -> Vec<f64> {

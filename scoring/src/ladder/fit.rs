@@ -1,7 +1,5 @@
 //! A ladder's Elo ratings, from one fit to all its meetings.
 
-use statrs::distribution::{ContinuousCDF, Normal};
-
 use super::totals::{Ladder, Results};
 use crate::elo::{self, ELO_PER_UNIT, Link, Slope, UNSEEN_VARIANCE, expected_share};
 use crate::folds::RISK;
@@ -55,8 +53,9 @@ impl Fit {
         responses.iter_mut().for_each(|row| add_scaled(row, -1.0, &of_middle));
         let points = covariances_of_points(ladder, &links, &strengths);
         let covariances = Matrix::from_iter(responses.iter().map(|own| {
-            let pulls =
-                Vec::from_iter(points.iter().map(|row| dot(row, own) * ELO_PER_UNIT.powi(2)));
+            let pulls = Vec::from_iter(
+                points.iter().map(|row| dot(row, own) * num_traits::pow(ELO_PER_UNIT, 2)),
+            );
             responses.iter().map(|other| dot(other, &pulls)).collect()
         }));
 
@@ -84,7 +83,7 @@ fn covariances_of_points(ladder: &Ladder, links: &[Link], strengths: &[f64]) -> 
     for &Link { bots: [one, other], games, .. } in links {
         let results = ladder.pairs[one][other];
         let scatter = results.scatter_around(expected_share(strengths[one] - strengths[other]));
-        let variance = overlap * scatter * (games / f64::from(results.count)).powi(2);
+        let variance = overlap * scatter * num_traits::pow(games / f64::from(results.count), 2);
         for (row, column) in [(one, other), (other, one)] {
             covariances[row][row] += variance;
             covariances[row][column] -= variance;
@@ -94,7 +93,7 @@ fn covariances_of_points(ladder: &Ladder, links: &[Link], strengths: &[f64]) -> 
 }
 
 fn margin(variance: f64, risk: f64) -> f64 {
-    Normal::standard().inverse_cdf(1.0 - risk / 2.0) * variance.max(0.0).sqrt()
+    crate::quantiles::normal(risk) * variance.max(0.0).sqrt()
 }
 
 impl Scale for Fit {

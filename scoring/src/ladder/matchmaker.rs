@@ -70,7 +70,7 @@ impl Matchmaker {
         let focus = MOST_FOCUS.min(self.ladder.meetings[bot] as f64 / MEETINGS_FOR_FOCUS);
         let mut others = Vec::from_iter(free.into_iter().map(|other| {
             let share = expected_share(self.strengths[bot] - self.strengths[other]);
-            let closeness = (4.0 * share * (1.0 - share)).powf(focus).max(LEAST_CLOSENESS);
+            let closeness = libm::pow(4.0 * share * (1.0 - share), focus).max(LEAST_CLOSENESS);
             let meetings = f64::from(1 + self.ladder.pairs[bot][other].meetings);
             (closeness / meetings / (cost(other) / cost(bot)).max(1.0), other)
         }));

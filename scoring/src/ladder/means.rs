@@ -3,8 +3,6 @@
 //! That is a sample in two stages, first of the opponents and then of the deals. Its variance is that of
 //! Cochran, *Sampling Techniques*, third edition, section 10.4.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
 use super::totals::{Ladder, Results};
 use crate::folds::RISK;
 use crate::ranking::{Margins, Scale};
@@ -35,8 +33,8 @@ impl MeanOverOpponents {
         // The share of the opponents that it has met. Without repeats, deals cannot be told from opponents.
         let share = if repeats > 0.0 { opponents / (row.len() - 1) as f64 } else { 0.0 };
 
-        let between =
-            met().map(|it| (it.mean() - mean).powi(2)).sum::<f64>() / (opponents - 1.0).max(1.0);
+        let between = met().map(|it| num_traits::pow(it.mean() - mean, 2)).sum::<f64>()
+            / (opponents - 1.0).max(1.0);
         let within = met().map(|it| it.scatter_around(it.mean())).sum::<f64>() / repeats.max(1.0);
         let thinness = met().map(|it| 1.0 / f64::from(it.count)).sum::<f64>() / opponents;
         // One result is counted against every other bot at its table.
@@ -47,9 +45,7 @@ impl MeanOverOpponents {
     }
 
     fn margin(&self, risk: f64) -> Option<f64> {
-        Some(
-            StudentsT::new(0.0, 1.0, self.freedom).ok()?.inverse_cdf(1.0 - risk / 2.0) * self.error,
-        )
+        Some(crate::quantiles::student(risk, self.freedom)? * self.error)
     }
 }
 

@@ -71,7 +71,7 @@ impl Ladder {
                 if count > 0.0 {
                     results.count += 1;
                     results.sum += sum / count;
-                    results.squares += (sum / count).powi(2);
+                    results.squares += num_traits::pow(sum / count, 2);
                 }
             }
         }

@@ -18,4 +18,6 @@ pub(crate) use code::BotCode;
 pub(crate) use program::{BRIDGES, Transcribed};
 pub(crate) use runtime::{Cause, MatchStart, Report, Runtime};
 pub use submission::{BuildOptions, Built, build, is_submission};
-pub(crate) use submission::{BuiltCopy, HandIn, Language, Provided, Unusable, label_of};
+pub(crate) use submission::{
+    BuiltCopy, HandIn, Language, Provided, Unusable, copy_own_files, label_of,
+};

@@ -1,4 +1,4 @@
-//! Reads an ELF or Mach-O library without loading it. Loading a truncated one would raise SIGBUS.
+//! Reads an ELF, Mach-O or PE library without loading it. Loading a truncated one would raise SIGBUS.
 
 use std::env::consts::DLL_SUFFIX;
 use std::path::Path;
@@ -8,6 +8,9 @@ use object::read::macho::{FatArch, LoadCommandVariant, MachOFatFile32};
 use object::{Architecture, File, Object, ObjectKind, ObjectSection, ObjectSegment, elf};
 
 use crate::files;
+
+/// The search path of every library for Windows, which is its own folder.
+pub(super) const BESIDE: &str = "<beside>";
 
 const DAMAGED: &str = "this library is truncated or damaged; build it again";
 
@@ -21,7 +24,13 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) const HERE: Self = Self {
-        system: if cfg!(target_vendor = "apple") { "macOS" } else { "Linux" },
+        system: if cfg!(target_vendor = "apple") {
+            "macOS"
+        } else if cfg!(windows) {
+            "Windows"
+        } else {
+            "Linux"
+        },
         processor: if cfg!(target_arch = "x86_64") {
             Some(Architecture::X86_64)
         } else if cfg!(target_arch = "aarch64") {
@@ -121,6 +130,7 @@ impl Binary {
                     }
                 }
             }
+            File::Pe64(_) => binary.search_paths.push(BESIDE.to_owned()),
             _ => {}
         }
         Ok(binary)

@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use arena_core::text;
+use arena_portable::{RealPath, command_line, is_runnable, paths};
 
 use super::watched_files::is_ordinary;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::system::is_runnable;
 
 /// Of the files that an interpreter loads.
 const SOURCE_EXTENSIONS: &str = "py pyw js mjs cjs ts rb lua pl pm php sh bash r jl tcl awk m java \
@@ -17,7 +17,14 @@ const SOURCE_EXTENSIONS: &str = "py pyw js mjs cjs ts rb lua pl pm php sh bash r
 
 /// Programs whose first argument, if it looks like a source file, is one. Their names may go on with
 /// a version.
-const INTERPRETERS: &str = "python pypy node ruby lua luajit perl php sh bash Rscript julia java";
+const INTERPRETERS: &str =
+    "py python pypy node ruby lua luajit perl php sh bash Rscript julia java";
+
+/// What parts the paths of a list, such as Java's class path.
+const LIST_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+
+/// What may be left off the name of a program.
+const ENDINGS: &[&str] = if cfg!(windows) { &["", ".exe", ".cmd", ".bat"] } else { &[""] };
 
 const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
 
@@ -31,7 +38,7 @@ pub(super) struct CommandLine {
 impl CommandLine {
     pub(super) fn find(line: &str, folder: &Path) -> Result<Self> {
         Self::of_words(
-            shlex::split(line).ok_or_else(|| Error::input("a quote is not closed"))?,
+            command_line::split(line).ok_or_else(|| Error::input("a quote is not closed"))?,
             folder,
         )
     }
@@ -44,9 +51,10 @@ impl CommandLine {
         }
         let executable = locate(first, &folder).ok_or_else(|| {
             let local = folder.join(first);
-            Error::input(match (local.is_file(), first.contains('/')) {
+            Error::input(match (local.is_file(), paths::has_folder(first)) {
                 (true, _) if !is_runnable(&local) => {
-                    format!("`{first}` is not executable; name its interpreter first, or chmod it")
+                    let other_way = if cfg!(windows) { "" } else { ", or chmod it" };
+                    format!("`{first}` is not executable; name its interpreter first{other_way}")
                 }
                 (true, _) => format!("the command `{first}` is not found; write ./{first}"),
                 (false, true) => format!("there is no program `{first}`"),
@@ -66,9 +74,12 @@ impl CommandLine {
     /// For each word, the file or folder that it names, alone or as in `--book=FILE`.
     pub(super) fn named_by_word(&self) -> impl Iterator<Item = Option<PathBuf>> {
         self.words.iter().enumerate().map(|(index, word)| {
+            if index == 0 && paths::has_folder(word) {
+                return self.path(&self.executable.to_string_lossy());
+            }
             let value = word.split_once('=').map(|(_, value)| value);
             let mut texts = [Some(word.as_str()), value].into_iter().flatten();
-            texts.find_map(|text| self.path(text).filter(|_| index > 0 || text.contains('/')))
+            texts.find_map(|text| self.path(text).filter(|_| index > 0))
         })
     }
 
@@ -93,7 +104,7 @@ impl CommandLine {
             let listed =
                 word.strip_prefix('@').and_then(|file| files::read(&self.path(file)?, 1).ok());
             let line = listed.map(|bytes| text::decode(&bytes)).or(is_line.then(|| word.clone()));
-            let mut inner = line.as_deref().and_then(shlex::split).unwrap_or_default();
+            let mut inner = line.as_deref().and_then(command_line::split).unwrap_or_default();
             // What a shell's output goes to is no part of the program.
             while let Some(index) = inner.iter().position(|word| word.ends_with('>')) {
                 inner.drain(index..inner.len().min(index + 2));
@@ -104,7 +115,8 @@ impl CommandLine {
                 let list =
                     word.split_once('=').map(|(_, value)| value).or(attached).unwrap_or(word);
                 terms.extend(
-                    list.split(':').map(|part| part.trim_end_matches(['*', ';']).to_owned()),
+                    list.split(LIST_SEPARATOR)
+                        .map(|part| part.trim_end_matches(['*', ';']).to_owned()),
                 );
             }
         }
@@ -121,7 +133,7 @@ impl CommandLine {
     pub(super) fn script(&self) -> Option<PathBuf> {
         let scripts = self.named().into_iter().filter(|path| is_script(path));
         // A script with no extension before it is more likely a version manager's shim.
-        scripts.min_by_key(|path| !is_source(path))?.canonicalize().ok()
+        scripts.min_by_key(|path| !is_source(path))?.real_path().ok()
     }
 
     /// The programs that the executable's `#!` line names.
@@ -149,6 +161,7 @@ fn is_source(path: &Path) -> bool {
 /// `python`, of `/usr/bin/python3.12`.
 pub(super) fn unversioned(program: &Path) -> &str {
     let name = program.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let name = name.strip_suffix(std::env::consts::EXE_SUFFIX).unwrap_or(name);
     name.split(|c: char| c.is_ascii_digit()).next().unwrap_or(name)
 }
 
@@ -158,11 +171,13 @@ pub(crate) fn is_installed(name: &str) -> bool {
 }
 
 pub(super) fn locate(name: &str, folder: &Path) -> Option<PathBuf> {
-    if name.contains('/') {
-        return Some(folder.join(name)).filter(|path| is_runnable(path));
+    let within = |folder: &Path| {
+        let mut forms = ENDINGS.iter().map(|ending| folder.join(format!("{name}{ending}")));
+        forms.find(|path| is_runnable(path))
+    };
+    if paths::has_folder(name) {
+        return within(folder);
     }
     let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let mut candidates =
-        std::env::split_paths(&search_path).map(|path| folder.join(path).join(name));
-    candidates.find(|path| is_runnable(path))
+    std::env::split_paths(&search_path).find_map(|path| within(&folder.join(path)))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::binary::{Binary, Target};
+use super::binary::{BESIDE, Binary, Target};
 use crate::files;
 
 pub(crate) const LARGEST_LIBRARY_MIB: u64 = 1024;
@@ -12,7 +12,10 @@ const MOST_DEPENDENCIES: usize = 256;
 const OWN_FOLDER: [&str; 3] = ["$ORIGIN", "${ORIGIN}", "@loader_path"];
 
 /// Whether it finds anything by its own place, which a copy of it would not have.
-pub(crate) fn needs_its_place(binary: &Binary) -> bool {
+pub(crate) fn needs_its_place(path: &Path, binary: &Binary) -> bool {
+    if binary.search_paths == [BESIDE] {
+        return !locate(path, binary).is_empty();
+    }
     let mut paths = binary.search_paths.iter().chain(&binary.needed);
     paths.any(|path| OWN_FOLDER.iter().any(|token| path.contains(token)))
 }
@@ -37,7 +40,7 @@ fn locate(path: &Path, binary: &Binary) -> Vec<PathBuf> {
     let folder = path.parent().unwrap_or(path).to_string_lossy();
     let expand = |text: &str| {
         let replace = |text: String, token| text.replace(token, &folder);
-        PathBuf::from(OWN_FOLDER.into_iter().fold(text.to_owned(), replace))
+        PathBuf::from(OWN_FOLDER.into_iter().chain([BESIDE]).fold(text.to_owned(), replace))
     };
     let find = |name: &String| match name.trim_start_matches("@rpath/") {
         name if name.contains('/') => Some(expand(name)).filter(|path| path.is_file()),

@@ -1,11 +1,11 @@
 //! Finds out whether a program that does not report its files reads one that has been edited.
 
 use std::collections::BTreeSet;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
+use arena_portable::RealPath;
 use arena_results::FileHashes;
 
 use super::folders::own_files;
@@ -25,17 +25,13 @@ impl Edits {
     /// Those in the working folder, and in or beside each of `places`.
     pub(crate) fn since<'a>(league: &Path, places: impl Iterator<Item = &'a Path>) -> Self {
         let began = league.metadata().and_then(|it| it.created()).unwrap_or(SystemTime::UNIX_EPOCH);
-        let places = places.chain([Path::new(".")]).flat_map(Path::canonicalize);
+        let places = places.chain([Path::new(".")]).flat_map(Path::real_path);
         let folders: BTreeSet<_> = places
             .filter_map(|it| if it.is_dir() { Some(it) } else { Some(it.parent()?.into()) })
             .collect();
-        // Unlike the time of writing, this moves when an old file is put in place.
-        let changed = |file: std::fs::Metadata| {
-            SystemTime::UNIX_EPOCH
-                + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
-        };
         let near = folders.iter().flat_map(|folder| own_files(folder, DEPTH));
-        let files = near.filter(|path| path.metadata().is_ok_and(|file| changed(file) > began));
+        let files =
+            near.filter(|path| arena_portable::changed_at(path).is_ok_and(|time| time > began));
         Self { files: files.collect(), turn: Mutex::new(()) }
     }
 

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use arena_portable::RealPath;
 use arena_results::Store;
 
 use super::command::{CommandLine, interpreter_line, locate, unversioned};
@@ -20,9 +21,8 @@ const VENV_SETTINGS: &str = "pyvenv.cfg";
 pub(super) fn of_command(command: &CommandLine) -> Vec<Grant> {
     let named = command.named();
     let arguments = named.iter().filter(|&path| *path != command.executable);
-    let first = || {
-        arguments.clone().find(|it| it.is_file() && it.extension().is_some())?.canonicalize().ok()
-    };
+    let first =
+        || arguments.clone().find(|it| it.is_file() && it.extension().is_some())?.real_path().ok();
     let script = command.script().filter(|script| script.extension().is_some()).or_else(first);
     let folder = script.as_deref().and_then(Path::parent);
     let modules = folder.into_iter().flat_map(entries).filter(|path| {
@@ -66,7 +66,7 @@ pub(crate) fn needs_of_installed(name: &str) -> Vec<PathBuf> {
 
 /// Where a link to a program lies says nothing of what it needs, except in a virtual environment.
 fn needs_of(program: &Path, working_folder: &Path) -> Vec<PathBuf> {
-    let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
+    let real = program.real_path().unwrap_or_else(|_| program.to_owned());
     let mut folders = Vec::from_iter(real.parent().map(PathBuf::from));
     let mut needs = vec![real.clone()];
     if let Some(bin) = program.parent()
@@ -77,8 +77,8 @@ fn needs_of(program: &Path, working_folder: &Path) -> Vec<PathBuf> {
         needs.push(bin.with_file_name(VENV_SETTINGS));
     }
     let private = [Some(working_folder.to_owned()), std::env::home_dir()];
-    let private = Vec::from_iter(private.iter().flatten().filter_map(|it| it.canonicalize().ok()));
-    for folder in folders.iter().filter_map(|folder| folder.canonicalize().ok()) {
+    let private = Vec::from_iter(private.iter().flatten().filter_map(|it| it.real_path().ok()));
+    for folder in folders.iter().filter_map(|folder| folder.real_path().ok()) {
         let Some(prefix) = folder.parent() else { continue };
         // Such a prefix holds much besides the program's own installation.
         let is_mixed =

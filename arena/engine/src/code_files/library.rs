@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use arena_portable::RealPath;
+
 use super::binary::{Binary, Target};
 use super::dependencies::{self, LARGEST_LIBRARY_MIB};
 use super::watched_files::{Fingerprint, WatchedFiles};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::system::symbols::comes_from_here;
+use crate::system::library::comes_from_here;
 use crate::system::{Grant, SharedFile};
 use crate::worker::Code;
 
@@ -34,11 +36,12 @@ impl LibraryFile {
         let binary = Binary::read(&bytes, Target::HERE).map_err(unusable)?;
         let symbol = entry_point(&binary).map_err(unusable)?;
         // Its own folder is that of the file to which any links lead.
-        let real = path.canonicalize().map_err(|why| unusable(why.to_string()))?;
+        let real = path.real_path().map_err(|why| unusable(why.to_string()))?;
         let (paths, bundled): (Vec<_>, Vec<_>) =
             dependencies::bundled(&real, &binary).into_iter().unzip();
 
-        let copy = (!dependencies::needs_its_place(&binary)).then(|| SharedFile::frozen(&bytes));
+        let copy =
+            (!dependencies::needs_its_place(&real, &binary)).then(|| SharedFile::frozen(&bytes));
         let failed = |error| Error::failure(&format!("copy {}", path.display()), error);
         let copy = copy.transpose().map_err(failed)?;
         let (watched, mut others, mut grants) =

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use arena_portable::RealPath;
 use arena_results::secrets;
 
 use super::command::{CommandLine, is_script};
@@ -59,9 +60,9 @@ impl ProgramFiles {
             hash.update(part.as_bytes());
         }
         // Not all that is in the working folder can count: results are saved there.
-        let here = command.folder.canonicalize().unwrap_or_default();
+        let here = command.folder.real_path().unwrap_or_default();
         let others =
-            others.iter().flat_map(|path| path.canonicalize()).filter(|it| !here.starts_with(it));
+            others.iter().flat_map(|path| path.real_path()).filter(|it| !here.starts_with(it));
         let files = others.flat_map(|path| own_files(&path, usize::MAX)).take(MOST_FILES);
         let (code, read) = files.partition(|path| is_script(path));
         watched.note(&FileReport { code, read, written: Vec::new() });
@@ -72,7 +73,7 @@ impl ProgramFiles {
     pub(crate) fn of_python(script: &Path) -> Result<Self> {
         let (located, length) =
             (|error: Error| error.at(script.display()), python::read(script)?.len());
-        let real = script.canonicalize().map_err(|why| located(Error::input(why)))?;
+        let real = script.real_path().map_err(|why| located(Error::input(why)))?;
         let folder = real.parent().unwrap_or(&real);
         let (watched, mut hash) = (WatchedFiles::new(folder), blake3::Hasher::new());
         hash.update(&[0])
@@ -132,10 +133,14 @@ impl ProgramFiles {
         let for_node = format!("--max-old-space-size={heap_mib} {for_node}");
         if memory < u64::MAX {
             environment.push(("NODE_OPTIONS", &for_node));
-            arguments.splice(..0, executable.ends_with("java").then(|| format!("-Xmx{heap_mib}m")));
+            let is_java = executable.file_stem().is_some_and(|it| it == "java");
+            arguments.splice(..0, is_java.then(|| format!("-Xmx{heap_mib}m")));
         }
+        // Python would read and print text in the code page of Windows.
+        environment.extend(cfg!(windows).then_some(("PYTHONUTF8", "1")));
+        let sources = if self.is_launched { python::sources(&arguments[0]) } else { Vec::new() };
+        environment.extend(sources.iter().map(|(name, source)| (name.as_str(), *source)));
         if self.is_launched {
-            environment.extend(python::sources(&arguments[0]));
             arguments.splice(..0, python::LAUNCH.map(String::from));
         }
         Ok(Exec {
@@ -147,6 +152,7 @@ impl ProgramFiles {
                 .map(|(name, value)| (name.into(), value.into()))
                 .collect(),
             failure_mark: format!("{} ", seeds::fresh_seed()?),
+            is_spoken_to: true,
             prints_stack: self.is_launched,
         })
     }

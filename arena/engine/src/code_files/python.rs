@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use arena_core::text;
+use arena_portable::paths;
 
-use super::command::CommandLine;
+use super::command::{CommandLine, locate};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -39,32 +40,48 @@ pub(super) const LAUNCH: [&str; 2] = ["-c", "import os;exec(os.environ['ARENA_LA
 
 /// The variables in which the launcher and the helpers reach the process that runs `target`. So no
 /// file need be written, or made readable in the sandbox.
-pub(super) fn sources(target: &str) -> Vec<(&'static str, &'static str)> {
+pub(super) fn sources(target: &str) -> Vec<(String, &'static str)> {
+    /// Windows allows a variable 32,767 characters.
+    const LONGEST_PIECE: usize = 32_000;
     macro_rules! source {
         ($name:literal) => {
             include_str!(concat!("../../../../plugin-api/python/", $name, ".py"))
         };
     }
-    let mut sources = vec![
-        ("ARENA_LAUNCH", source!("launch")),
-        ("ARENA_SOURCE_arena_bot", source!("arena_bot")),
-        ("ARENA_SOURCE_arena_game", source!("arena_game")),
-    ];
     let bridges = [
-        ("ARENA_SOURCE_arena_openspiel", source!("arena_openspiel")),
-        ("ARENA_SOURCE_arena_axelrod", source!("arena_axelrod")),
-        ("ARENA_SOURCE_arena_llm", source!("arena_llm")),
+        ("arena_openspiel", source!("arena_openspiel")),
+        ("arena_axelrod", source!("arena_axelrod")),
+        ("arena_llm", source!("arena_llm")),
     ];
-    sources.extend(
-        bridges.into_iter().filter(|it| it.0.strip_prefix("ARENA_SOURCE_") == Some(target)),
-    );
-    sources
+    let helpers = [(BOT_HELPER, source!("arena_bot")), (GAME_HELPER, source!("arena_game"))];
+    let mut variables = vec![("ARENA_LAUNCH".to_owned(), source!("launch"))];
+    for (name, mut rest) in
+        helpers.into_iter().chain(bridges.into_iter().filter(|it| it.0 == target))
+    {
+        while !rest.is_empty() {
+            let piece;
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_PIECE));
+            variables.push((format!("ARENA_SOURCE_{:02}_{name}", variables.len()), piece));
+        }
+    }
+    variables
 }
 
 pub(crate) fn interpreter() -> Result<String> {
     let python =
-        std::env::var(VARIABLE).ok().filter(|it| !it.is_empty()).unwrap_or("python3".into());
-    if python.contains('/') { files::absolute(Path::new(&python)) } else { Ok(python) }
+        std::env::var(VARIABLE).ok().filter(|it| !it.is_empty()).unwrap_or_else(|| usual().into());
+    if paths::has_folder(&python) { files::absolute(Path::new(&python)) } else { Ok(python) }
+}
+
+/// Python's installer for Windows puts only `py` on the path, unless it is told otherwise. Windows itself puts
+/// a `python` there, in `WindowsApps`, which offers to install one.
+fn usual() -> &'static str {
+    if !cfg!(windows) {
+        return "python3";
+    }
+    let [python, py] = ["python", "py"].map(|name| locate(name, Path::new("/")));
+    let is_real = python.is_some_and(|path| path.iter().all(|part| part != "WindowsApps"));
+    if is_real || py.is_none() { "python" } else { "py" }
 }
 
 pub(super) fn command(target: &str, folder: &Path) -> Result<CommandLine> {

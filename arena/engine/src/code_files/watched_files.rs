@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use arena_portable::{RealPath, paths};
 use arena_results::{FileHashes, Store};
 use serde::Deserialize;
 
@@ -71,7 +72,7 @@ type Stamp = (u64, SystemTime);
 
 impl WatchedFiles {
     pub(super) fn new(folder: &Path) -> Self {
-        let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let folder = folder.real_path().unwrap_or_else(|_| folder.into());
         Self { folder, since: SystemTime::now(), known: Mutex::default() }
     }
 
@@ -80,7 +81,7 @@ impl WatchedFiles {
         let pinned =
             Pinned::of(path, Role::Named).map_err(|why| Error::input(why).at(path.display()))?;
         let (hash, mut known) = (pinned.hash, self.lock());
-        known.ignored.extend(path.canonicalize());
+        known.ignored.extend(path.real_path());
         known.pinned.insert(path.into(), pinned);
         Ok(hash)
     }
@@ -124,8 +125,9 @@ impl WatchedFiles {
 
     /// Of the files that the fingerprint does not cover, as each was when it was first read.
     pub(crate) fn hashes(&self) -> FileHashes {
-        let key =
-            |path: &Path| path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into();
+        let key = |path: &Path| {
+            path.strip_prefix(&self.folder).map_or(path.to_string_lossy().into(), paths::slashed)
+        };
         let known = self.lock();
         let others = known.pinned.iter().filter(|(_, pinned)| pinned.role != Role::Named);
         others.map(|(path, pinned)| (key(path), pinned.hash.to_string())).collect()
@@ -148,7 +150,7 @@ impl WatchedFiles {
         self.lock().proven.extend(same.map(|(path, _)| self.folder.join(path)));
         earlier.iter().all(|(path, hash)| match now.get(path) {
             Some(own) => own == hash,
-            None => Path::new(path).is_absolute() || self.folder.join(path).exists(),
+            None => paths::stored(path).has_root() || self.folder.join(path).exists(),
         })
     }
 

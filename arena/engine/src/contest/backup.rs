@@ -1,10 +1,10 @@
 //! Copies a contest's folder, also while the contest runs.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
+use arena_portable::RealPath;
 use arena_results::Store;
 use arena_results::contest::{Folder, Registry};
 use walkdir::WalkDir;
@@ -19,16 +19,13 @@ pub fn back_up(folder: &Folder, copy: &Path) -> Result<()> {
     let registry = Registry::open(folder)?;
     let failed = |why: io::Error| Error::failure(&format!("write {}", copy.display()), why);
     let parent =
-        std::path::absolute(copy).map_err(failed)?.parent().and_then(|it| it.canonicalize().ok());
-    if parent.zip(folder.0.canonicalize().ok()).is_some_and(|(parent, own)| parent.starts_with(own))
-    {
+        std::path::absolute(copy).map_err(failed)?.parent().and_then(|it| it.real_path().ok());
+    if parent.zip(folder.0.real_path().ok()).is_some_and(|(parent, own)| parent.starts_with(own)) {
         return Err(
             Error::input("a backup cannot be inside the contest's folder").at(copy.display())
         );
     }
-    DirBuilder::new()
-        .mode(0o700)
-        .create(copy)
+    arena_portable::create_private_folder(copy)
         .map_err(|why| Error::input(why).at(copy.display()))?;
     // The registry goes first, so that all that it names is copied, and takes its own name last.
     let (draft, whole) = (copy.join("contest.part"), Folder(copy.to_owned()));
@@ -55,10 +52,17 @@ pub fn back_up(folder: &Folder, copy: &Path) -> Result<()> {
             } else if entry.depth() == 1 && Store::is_league(from) {
                 Store::open_or_blank(from)?.iter().try_for_each(|store| store.copy_to(&to))?;
             } else {
-                fs::copy(from, &to).and_then(|_| fs::File::open(to)?.sync_all()).map_err(failed)?;
+                copy_durably(from, &to).map_err(failed)?;
             }
         }
-        fs::rename(&draft, whole.registry()).map_err(failed)
+        arena_portable::rename(&draft, &whole.registry()).map_err(failed)
     };
     write().inspect_err(|_| drop(fs::remove_dir_all(copy)))
+}
+
+fn copy_durably(from: &Path, to: &Path) -> io::Result<()> {
+    let (mut original, mut copy) = (File::open(from)?, File::create(to)?);
+    io::copy(&mut original, &mut copy)?;
+    copy.set_permissions(original.metadata()?.permissions())?;
+    copy.sync_all()
 }

@@ -7,6 +7,7 @@ mod backup;
 mod chart;
 mod field;
 mod final_league;
+mod kit;
 mod ladder;
 mod meeting;
 mod prepare;
@@ -18,6 +19,7 @@ mod tester;
 mod version;
 
 pub use backup::back_up;
+pub use kit::Kit;
 pub use prepare::Contest;
 pub use run::ContestRun;
 pub use shared::News;

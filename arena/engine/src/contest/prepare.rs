@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use arena_portable::RealPath;
 use arena_results::contest::{Folder, STAFF};
 use arena_results::{BotRecord, LadderState, League};
 
@@ -78,14 +79,18 @@ impl Contest {
         }
         staff.iter_mut().for_each(|bot| bot.record.label += &format!(" {STAFF}"));
         if context.supervision.of_entries().confines() {
-            context.supervision.require_sandbox()?;
+            if !limits.wasm {
+                let hint = "To take only modules, set `wasm = true` in contest.toml";
+                context
+                    .supervision
+                    .require_sandbox()
+                    .map_err(|why| Error::Failure(format!("{why}. {hint}")))?;
+            }
             roster::require_out_of_reach(&folder.0)?;
         }
         Provided::read(&spec.provide)?;
-        if let Some(path) = spec
-            .provide
-            .iter()
-            .find(|it| it.canonicalize().is_ok_and(|it| folder.0.starts_with(it)))
+        if let Some(path) =
+            spec.provide.iter().find(|it| it.real_path().is_ok_and(|it| folder.0.starts_with(it)))
         {
             return Err(Error::input("it holds the contest's folder, so no team may be given it")
                 .at(path.display()));

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
+use arena_portable::FileLock;
 use arena_results::contest::{Phase, Registry};
-use arena_results::{FileLock, LadderState, League, Store};
+use arena_results::{LadderState, League, Store};
 
 use super::prepare::Contest;
 use super::shared::{News, Shared, lock};

@@ -1,5 +1,6 @@
 //! Builds one upload, and tests it.
 
+use std::path::MAIN_SEPARATOR;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use bytesize::ByteSize;
 use super::prepare::{Contest, takes_every_seat};
 use crate::bots::{BuiltCopy, HandIn, Provided, Unusable};
 use crate::check::{CheckResult, Finding, Trial};
+use crate::code_files::is_module_name;
 use crate::context::MatchContext;
 use crate::error::Result;
 use crate::play::{self, Pool, Readiness};
@@ -61,6 +63,14 @@ impl<'a> Builder<'a> {
         let mut hand_in = HandIn::at(&submission.file);
         hand_in.label.clone_from(&submission.team.name);
         let supervision = &self.pool.context.supervision.of_entries();
+        if supervision.confines()
+            && supervision.require_sandbox().is_err()
+            && !is_module_name(&submission.file)
+        {
+            let reason =
+                "this contest takes only a compiled .wasm file, which `arena build --wasm` makes";
+            return Ok(Err(reason.to_owned().into()));
+        }
         let options = self.contest.spec.sources.builds;
         let copy = match BuiltCopy::of(&hand_in, &self.known.provided, options, supervision)? {
             Ok(copy) => copy,
@@ -100,7 +110,7 @@ impl<'a> Builder<'a> {
         let folder = submission.file.parent().unwrap_or(&submission.file).display();
         Ok(Tested {
             version,
-            feedback: feedback.replace(&format!("{folder}/"), ""),
+            feedback: feedback.replace(&format!("{folder}{MAIN_SEPARATOR}"), ""),
             bytes: self.bytes,
         })
     }

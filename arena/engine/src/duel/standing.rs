@@ -78,11 +78,11 @@ pub struct DuelStanding<'a> {
 
 /// The lead in points per game of a bot that is `elo` stronger.
 pub(super) fn lead_at(elo: f64) -> f64 {
-    (elo * std::f64::consts::LN_10 / 800.0).tanh()
+    libm::tanh(elo * std::f64::consts::LN_10 / 800.0)
 }
 
 fn elo_at(lead: f64) -> f64 {
-    lead.atanh() * 800.0 / std::f64::consts::LN_10
+    libm::atanh(lead) * 800.0 / std::f64::consts::LN_10
 }
 
 impl<'a> DuelStanding<'a> {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::{self, TryLockError};
 use std::path::{Path, PathBuf};
 
+use arena_portable::FileLock;
 use arena_results::{BotRecord, Origin};
 
 use super::genes::{Chromosome, Genome};
 use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::roster::BotFile;
-use crate::system::FileLock;
 use crate::{files, league, seeds};
 
 /// Where bot files go unless told otherwise.

@@ -49,7 +49,8 @@ impl Genome {
         child[crossed.clone()].copy_from_slice(&elite[second][crossed]);
 
         // A window of a quarter of the genes, which wraps round.
-        let (offset, chance) = (rng.below(length), (0.8 * 0.85_f64.powi(cycle as i32)).max(0.05));
+        let (offset, chance) =
+            (rng.below(length), (0.8 * num_traits::pow(0.85_f64, cycle as usize)).max(0.05));
         for index in (offset..offset + length.div_ceil(4)).map(|index| index % length) {
             if rng.chance(chance) {
                 child[index] = self.0[index].draw(rng);

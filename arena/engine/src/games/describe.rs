@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arena_core::params::{Kind, Refusal, Values};
 use arena_core::text;
 use arena_games::generic::{Description, Facts};
+use arena_portable::{command_line, is_runnable};
 use arena_results::FileHashes;
 use serde::Deserialize;
 use serde_json::json;
@@ -18,7 +19,7 @@ use super::program::{self, ProgramGame};
 use crate::code_files::{Binary, LibraryFile, ProgramFiles, is_library_name, python};
 use crate::error::{Error, Result};
 use crate::limits::Sandbox;
-use crate::system::{Confinement, is_runnable};
+use crate::system::Confinement;
 use crate::worker::{Code, Exec, Phase, Purpose, Reply, Request, Supervision, load_game};
 use crate::{files, secret_settings};
 
@@ -237,7 +238,7 @@ fn files_at(path: &Path) -> Result<GameFiles> {
         ProgramFiles::of_python(&path.join(SCRIPT))?
     } else if is_runnable(path) {
         let name = format!("./{}", path.file_name().unwrap_or_default().to_string_lossy());
-        ProgramFiles::of_command(&shlex::try_quote(&name).map_err(Error::input)?, folder)?
+        ProgramFiles::of_command(&command_line::join([&name]).unwrap_or_default(), folder)?
     } else if path.is_dir() {
         return Err(Error::input(format!("a game's folder needs a {MANIFEST} or a {SCRIPT}"))
             .at(path.display()));

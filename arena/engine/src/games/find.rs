@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use arena_core::params::{Kind, ParamSpec, Spec, Values};
 use arena_core::text;
 use arena_games::catalog::{self, FILE_SETTING, Listing};
+use arena_portable::{RealPath, is_runnable, paths};
 use arena_results::{League, Store};
 
 use super::choice::GameChoice;
@@ -16,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::event::Notice;
 use crate::input::{InputText, PluginFolder};
 use crate::limits::Limits;
-use crate::system::is_runnable;
 use crate::worker::{SHIPPED_GAMES, Supervision};
 use crate::{files, secret_settings};
 
@@ -158,7 +158,7 @@ impl GameFinder {
 
     /// The game, and its settings as they were typed.
     fn locate<'a>(&self, typed: &'a InputText) -> Result<(Found<'a>, &'a str)> {
-        let (name, settings) = (typed.head(), typed.text.split_once(':').unwrap_or_default().1);
+        let (name, settings) = (typed.head(), paths::split_settings(&typed.text).1);
         if let Ok(listing) = Listing::find(name) {
             return Ok((Found::BuiltIn(listing, None), settings));
         }
@@ -168,7 +168,7 @@ impl GameFinder {
         // A folder of results may well be named after its game.
         let path = typed
             .split_file()
-            .filter(|(path, _)| !path.is_dir() || is_plugin(path) || name.contains('/'));
+            .filter(|(path, _)| !path.is_dir() || is_plugin(path) || paths::has_folder(name));
         if let Some((path, rest)) = path {
             let written = &typed.text[..typed.text.len() - rest.len()];
             let name = Path::new(written).file_name().and_then(OsStr::to_str).unwrap_or(written);
@@ -223,7 +223,7 @@ impl GameFinder {
         let mut paths =
             Vec::from_iter(self.folders.iter().flat_map(|folder| Self::games_in(folder)));
         paths.sort();
-        paths.dedup_by_key(|path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+        paths.dedup_by_key(|path| path.real_path().unwrap_or_else(|_| path.clone()));
         paths
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use arena_portable::FileLock;
 use arena_results::{League, Store};
 use walkdir::WalkDir;
 
@@ -19,7 +20,6 @@ use crate::league::{LeagueSpec, settings_of_play};
 use crate::limits::Limits;
 use crate::play::Pool;
 use crate::roster::Entry;
-use crate::system::FileLock;
 use crate::{check, files, seeds};
 
 pub(super) struct Course {

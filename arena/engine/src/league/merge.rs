@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use arena_core::text;
+use arena_portable::RealPath;
 use arena_results::merge::{self, Copied, Source};
 use arena_results::{BotStatus, League, Shard, Store, files_conflict};
 
@@ -36,8 +37,8 @@ pub struct Merged {
 /// Joins the `files` of one league into `out`, which may hold that league already. They are not
 /// changed, and nor is `out` until they have all been checked.
 pub fn merge(engine: &Engine, out: &Path, files: &[PathBuf]) -> Result<Merged> {
-    let (mut sources, real_out) = (Vec::new(), out.canonicalize().ok());
-    let is_out = |path: &Path| real_out.is_some() && path.canonicalize().ok() == real_out;
+    let (mut sources, real_out) = (Vec::new(), out.real_path().ok());
+    let is_out = |path: &Path| real_out.is_some() && path.real_path().ok() == real_out;
     for path in files.iter().filter(|path| !is_out(path)) {
         engine.check()?;
         // A task that was killed as it began leaves a file with nothing in it.

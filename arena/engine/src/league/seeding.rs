@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use arena_portable::RealPath;
 use arena_results::analysis::SummaryOptions;
 use arena_results::render::count;
 use arena_results::{BotRecord, Seeding, Store, Summary};
@@ -29,8 +30,7 @@ impl Field {
         };
         let (store, refuse) =
             (Store::open(path)?, |why: &str| Error::input(why).at(path.display()));
-        if spec.out.as_ref().is_some_and(|out| out.canonicalize().ok() == path.canonicalize().ok())
-        {
+        if spec.out.as_ref().is_some_and(|out| out.real_path().ok() == path.real_path().ok()) {
             return Err(refuse("a league cannot seed itself; use another --out"));
         }
         let options = SummaryOptions { omits_pairs: true, ..SummaryOptions::default() };

@@ -30,7 +30,7 @@ impl Forecast {
     /// A round cap with room for twice the likely calls.
     pub fn ample_budget(&self) -> Budget {
         let calls = (2.0 * self.calls()).max(10.0);
-        let step = 10_f64.powi(calls.log10() as i32 - 1);
+        let step = libm::pow(10.0, libm::log10(calls).trunc() - 1.0);
         Budget::of_calls((calls / step).ceil() * step)
     }
 }

@@ -143,7 +143,7 @@ impl<'a> RosterBuilder<'a> {
                 self.enter_as(bot, spec, typed)
             }),
             Some(spec) => {
-                let name = spec.split(':').next().unwrap_or_default();
+                let name = arena_portable::paths::split_settings(spec).0;
                 known::find(name, &bots).and_then(|bot| self.enter(bot, spec, typed))
             }
             None => self.whole_library(&bots, rest, typed),

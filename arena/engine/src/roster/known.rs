@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena_core::text;
+use arena_portable::RealPath;
 use arena_results::{Origin, secrets};
 use arena_sdk::manifest::BotInfo;
 use serde::{Deserialize, Serialize};
@@ -184,11 +185,8 @@ impl KnownBots {
             for (key, value) in
                 bot.own_params.iter_mut().filter(|(key, _)| bot.info.takes_path(key))
             {
-                let real = folder
-                    .join(&*value)
-                    .canonicalize()
-                    .ok()
-                    .filter(|real| real.starts_with(&folder));
+                let real =
+                    folder.join(&*value).real_path().ok().filter(|real| real.starts_with(&folder));
                 *value = files::absolute(&real.ok_or_else(|| {
                     Error::input(format!("`{key}`: `{value}` is not in its folder"))
                 })?)?;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::PERFECT_INFORMATION;
+use arena_portable::RealPath;
 
 use super::entrant::{Entrant, bots_of};
 use crate::bots::Bot;
@@ -88,11 +89,11 @@ pub(crate) fn require_out_of_reach(secret: &Path) -> Result<()> {
 
 fn require_unreadable(secret: &Path, confinement: &Confinement, reader: &str) -> Result<()> {
     let absolute = std::path::absolute(secret).unwrap_or_default();
-    let Some(real) = absolute.ancestors().find_map(|part| part.canonicalize().ok()) else {
+    let Some(real) = absolute.ancestors().find_map(|part| part.real_path().ok()) else {
         return Ok(());
     };
     let mut readable = system::readable_when_confined(confinement).into_iter();
-    let root = readable.find(|it| it.canonicalize().is_ok_and(|it| real.starts_with(it)));
+    let root = readable.find(|it| it.real_path().is_ok_and(|it| real.starts_with(it)));
     root.map_or(Ok(()), |root| {
         let reason = format!(
             "the sandbox cannot hide it, since {reader} may read {}; move it",

@@ -1,36 +1,55 @@
-//! The one seam to the operating system: starting, talking to, measuring and ending a child, memory
-//! that it shares, a copy of a library, and a lock.
+//! The seam to the operating system's processes: starting, talking to, measuring and ending a child, memory
+//! that it shares, and loading a library. What concerns files and paths is in `arena-portable`.
 //!
-//! `os` is one of two back ends with the same items. The feature `plain-unix` chooses the second on
-//! Linux too, so that it can be tested there. All else in this folder is POSIX, as is the lock,
-//! which the league database shares.
+//! `os` is one of two back ends with the same items, whose contracts are written in `unix`.
 
-pub(crate) mod chance;
 mod confinement;
 mod heap;
-pub(crate) mod keeper;
-#[cfg_attr(all(target_os = "linux", not(feature = "plain-unix")), path = "linux/mod.rs")]
-#[cfg_attr(any(not(target_os = "linux"), feature = "plain-unix"), path = "plain/mod.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
-mod pipes;
-mod process_tree;
 mod shared_memory;
-pub(crate) mod symbols;
+#[cfg(any(not(target_os = "linux"), feature = "plain-unix"))]
+mod stand_ins;
 mod usage;
-mod user;
 mod workspace;
 
-pub(crate) use arena_results::FileLock;
 pub(crate) use confinement::{Confinement, Grant};
 pub(crate) use heap::release_free_memory;
-pub use os::free_memory;
-pub(crate) use os::{
+pub(crate) use os::extras::{
     SameCore, SharedFile, Template, can_confine, confine, read_during, readable_when_confined,
 };
-pub(crate) use pipes::{Wanted, never_block, wait_for};
-pub(crate) use process_tree::{ProcessList, ProcessTree};
+pub(crate) use os::pipes::{Pipe, wait_for};
+pub(crate) use os::process_tree::{ProcessList, ProcessTree};
+pub(crate) use os::user::{
+    allow_many_files, most_descriptors, most_tasks, processor_time, user_name,
+};
+pub(crate) use os::{chance, keeper, library, shell};
+pub use os::{free_memory, user::free_disk};
 pub(crate) use shared_memory::SharedMemory;
 pub(crate) use usage::{Activity, Footprint, Gauge};
-pub use user::free_disk;
-pub(crate) use user::{allow_many_files, is_runnable, most_descriptors, most_tasks, user_name};
 pub(crate) use workspace::{Touched, Workspace};
+
+/// What a pipe is waited for.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted<'a> {
+    Read(&'a Pipe),
+    Write(&'a Pipe),
+}
+
+/// Where all that a bot prints goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Printing {
+    Dropped,
+    /// To our own stderr.
+    Echoed,
+    /// Down a pipe.
+    Kept,
+}
+
+/// Our ends of a worker's pipes. Only reading a reply may wait, and not once [`wait_for`] has found one.
+pub(crate) struct Pipes {
+    pub(crate) requests: Pipe,
+    pub(crate) replies: Pipe,
+    pub(crate) output: Option<Pipe>,
+}

@@ -1,17 +1,17 @@
 //! A copy of a submission's folder in which its bot may write, with a temporary folder beside it.
 //!
-//! Every file of the copy is given one old time. Whatever has another time, or another inode, has been
+//! Every file of the copy is given one old time. Whatever has another time, or is another file, has been
 //! touched since, and is put back. A confined bot cannot set times.
 
 use std::collections::HashMap;
-use std::fs::{self, File, FileTimes, Metadata, Permissions};
+use std::fs::{self, FileTimes, Metadata};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR as SLASH, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use arena_core::referee::{Fault, FaultKind};
+use arena_portable::{FileId, FileLock};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -32,12 +32,12 @@ pub(crate) enum Touched {
 
 #[derive(Debug)]
 pub(crate) struct Workspace {
-    folder: TempDir,
     /// It tells that the folder is in use.
-    _lock: File,
+    _lock: FileLock,
+    folder: TempDir,
     original: PathBuf,
-    /// The inode and the length of each path, as it was copied.
-    copied: Mutex<HashMap<PathBuf, (u64, u64)>>,
+    /// The identity and the length of each path, as it was copied.
+    copied: Mutex<HashMap<PathBuf, (Option<FileId>, u64)>>,
 }
 
 impl Workspace {
@@ -48,8 +48,7 @@ impl Workspace {
     pub(crate) fn new(original: &Path, parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         let folder = TempDir::with_prefix_in("", parent)?;
-        let lock = File::create(folder.path().join("lock"))?;
-        lock.lock()?;
+        let lock = FileLock::take(folder.path().join("lock"))?;
         let workspace =
             Self { folder, _lock: lock, original: original.into(), copied: Mutex::default() };
         workspace.fill().map(|_| workspace)
@@ -58,11 +57,10 @@ impl Workspace {
     /// Removes those in `parent` that a killed arena has left.
     pub(crate) fn sweep(parent: &Path) {
         for folder in parent.read_dir().into_iter().flatten().flatten() {
-            let Ok(lock) = File::options().write(true).open(folder.path().join("lock")) else {
-                continue;
-            };
             // One that is being made has no lock yet, and no copy.
-            if folder.path().join("bot").exists() && lock.try_lock().is_ok() {
+            if folder.path().join("bot").exists()
+                && FileLock::held(&folder.path().join("lock")).is_none()
+            {
                 fs::remove_dir_all(folder.path()).ok();
             }
         }
@@ -82,9 +80,9 @@ impl Workspace {
     /// Takes this place out of `text`, since it differs each time and means nothing to the bot's author.
     pub(crate) fn hide(&self, text: &str) -> String {
         let place = self.folder.path().to_string_lossy();
-        text.replace(&format!("{place}/bot/"), "")
-            .replace(&format!("{place}/bot"), ".")
-            .replace(&format!("{place}/"), "")
+        text.replace(&format!("{place}{SLASH}bot{SLASH}"), "")
+            .replace(&format!("{place}{SLASH}bot"), ".")
+            .replace(&format!("{place}{SLASH}"), "")
     }
 
     /// Fails if the bot has added too much, or has made a folder in which that cannot be told.
@@ -114,12 +112,12 @@ impl Workspace {
             (Vec::from(self.folders()), Vec::new(), false);
         while let Some(path) = waiting.pop() {
             let file = path.symlink_metadata()?;
-            let is_ours = copied.get(&path).is_some_and(|it| it.0 == file.ino());
+            let is_ours = copied.get(&path).is_some_and(|it| it.0 == identity(&path, &file));
             let is_untouched = is_ours && self.is_as_copied(&path, &file);
             is_touched |= !is_untouched;
             if file.is_dir() {
                 if !is_untouched {
-                    fs::set_permissions(&path, Permissions::from_mode(0o755))?;
+                    arena_portable::mark_runnable(&path, true)?;
                 }
                 waiting.extend(path.read_dir()?.flatten().map(|entry| entry.path()));
             }
@@ -159,7 +157,9 @@ impl Workspace {
                 touched = Touched::Originals;
                 match kind {
                     _ if kind.is_dir() => fs::create_dir(&path)?,
-                    _ if kind.is_symlink() => symlink(entry.path().read_link()?, &path)?,
+                    _ if kind.is_symlink() => {
+                        arena_portable::symlink(&entry.path().read_link()?, &path)?
+                    }
                     _ => _ = fs::copy(entry.path(), &path)?,
                 }
             }
@@ -172,10 +172,15 @@ impl Workspace {
         for path in paths {
             let file = path.symlink_metadata()?;
             if !self.is_as_copied(&path, &file) {
-                File::open(&path)?.set_times(times)?;
+                arena_portable::set_times(&path, times)?;
             }
-            copied.insert(path, (file.ino(), file.len()));
+            copied.insert(path.clone(), (identity(&path, &file), file.len()));
         }
         Ok(touched)
     }
+}
+
+/// A link has none, since it is known by where it leads.
+fn identity(path: &Path, file: &Metadata) -> Option<FileId> {
+    (!file.is_symlink()).then(|| FileId::at(path).ok())?
 }

@@ -11,12 +11,11 @@ use abi_stable::library::AbiHeaderRef;
 use arena_abi::c;
 use arena_sdk::host::{GameLibrary, Plugin};
 use arena_wasm::Module;
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use serde::{Deserialize, Serialize};
 
 use super::shipped;
 use crate::limits::Limits;
-use crate::system::symbols::OWN_FIRST;
+use crate::system::library;
 
 /// Where a worker finds a library.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,11 +124,8 @@ unsafe fn find<T: Copy>(path: &Path, symbol: &str, shadows_ours: bool) -> Result
         // The path of our copy would mean nothing to the user.
         format!("it cannot be loaded: {}", cause.replace(&format!("{}: ", path.display()), ""))
     };
-    let binding = if shadows_ours { OWN_FIRST } else { 0 };
-    // SAFETY: a library may do anything as it loads, which is why this process is a disposable
-    // worker. RTLD_NOW finds a missing symbol here instead of in the middle of a match.
-    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | binding) };
-    let library = ManuallyDrop::new(library.map_err(explain)?);
+    // SAFETY: this process is a disposable worker.
+    let library = ManuallyDrop::new(unsafe { library::open(path, shadows_ours) }.map_err(explain)?);
     // SAFETY: the caller's promise.
     unsafe { library.get::<T>(symbol) }.map(|found| *found).map_err(explain)
 }

@@ -55,7 +55,9 @@ pub(crate) struct Exec {
     /// If the program cannot be started, the worker writes this and then the reason, as one line.
     /// No program learns it, so none can pass off its own failure as the arena's.
     pub(crate) failure_mark: String,
-    /// Whether it prints where it is on SIGUSR2, as Python does under our launcher.
+    /// If not, it reads nothing, and its stdout goes where its stderr does.
+    pub(crate) is_spoken_to: bool,
+    /// Whether it prints where it is when it is asked for its last words, as Python does under our launcher.
     pub(crate) prints_stack: bool,
 }
 
@@ -69,7 +71,7 @@ impl Exec {
             *argument = workspace.relocate(argument.as_ref()).to_string_lossy().into_owned();
         }
         // Java does not read TMPDIR.
-        if self.executable.ends_with("java") {
+        if self.executable.file_stem().is_some_and(|it| it == "java") {
             self.arguments.insert(0, format!("-Djava.io.tmpdir={temporary}"));
         }
     }

@@ -1,9 +1,8 @@
 //! The first moments of a worker process: it learns what it is to be, and is confined.
 
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::fs::File;
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
 
 use super::beacon::BeaconMemory;
 use super::code::Code;
@@ -20,18 +19,18 @@ pub fn run_if_worker() {
     if let [_, first, arena] = &arguments[..]
         && first == ARGUMENT
     {
-        if let Err(error) = keeper::fork_worker(&arena.to_string_lossy()).and_then(|()| launch()) {
+        if let Err(error) = keeper::become_worker(&arena.to_string_lossy()).and_then(launch) {
             writeln!(io::stderr(), "error: this is not a worker of an arena: {error}").ok();
         }
         keeper::exit_now(2)
     }
 }
 
-fn launch() -> io::Result<()> {
+fn launch([mut requests, mut replies]: [File; 2]) -> io::Result<()> {
     // Nothing follows this message until it is answered, so no more than it is read.
     let mut inbox = Inbox::default();
     let Launch { purpose, confinement, .. } = loop {
-        inbox.fill(&mut io::stdin())?;
+        inbox.fill(&mut requests)?;
         if let Some(launch) = inbox.take(u32::MAX)? {
             break launch;
         }
@@ -43,20 +42,19 @@ fn launch() -> io::Result<()> {
         Purpose::Library { bot, game } => (None, Some(bot), game),
         Purpose::Game(code) => (None, None, Some(code)),
         Purpose::Exec(exec) => {
-            report(&mut io::stdout(), confine())?;
+            let (input, output) = match exec.is_spoken_to {
+                true => (Stdio::from(requests), Stdio::from(replies.try_clone()?)),
+                false => (Stdio::null(), io::stderr().into()),
+            };
+            report(&mut replies, confine())?;
             let Exec { executable, arguments, folder, environment, failure_mark, .. } = exec;
             let mut command = Command::new(executable);
             command.args(arguments).current_dir(folder).envs(environment);
-            let (mut error, started) = (command.exec(), Instant::now());
-            // Another worker that was being started may still hold a fresh copy open.
-            while error.kind() == ErrorKind::ExecutableFileBusy && started.elapsed().as_secs() < 2 {
-                std::thread::sleep(Duration::from_millis(5));
-                error = command.exec();
-            }
-            return writeln!(io::stdout(), "{failure_mark}{error}");
+            let error = keeper::become_program(command.stdin(input).stdout(output));
+            return writeln!(replies, "{failure_mark}{error}");
         }
     };
-    let (requests, mut replies) = keeper::take_standard_streams()?;
+    keeper::redirect_standard_streams()?;
     let mut prepare = || {
         let copies = own.iter_mut().chain(&mut game).filter_map(|it| bring_along(it).transpose());
         let copies = copies.collect::<Result<_, _>>()?;

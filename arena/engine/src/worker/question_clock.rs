@@ -7,7 +7,7 @@ use arena_core::SharedPositions;
 use arena_core::referee::Stop;
 
 use super::process::Process;
-use crate::thinking::processor_time;
+use crate::system::processor_time;
 
 /// Reading the clocks costs as much as a few questions.
 const INTERVAL: Duration = Duration::from_millis(2);

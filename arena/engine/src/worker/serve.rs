@@ -21,8 +21,8 @@ use crate::error::Error;
 use crate::games::GameSource;
 use crate::job::{Job, Questioned, Seating};
 use crate::limits::Limits;
+use crate::system::processor_time;
 use crate::system::{SharedFile, chance, keeper};
-use crate::thinking::processor_time;
 
 /// How long a worker plays before it reports. It bounds what a kill loses, and how long other
 /// workers wait for the rest of a slow batch.

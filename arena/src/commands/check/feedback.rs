@@ -65,9 +65,10 @@ impl Feedback {
     }
 }
 
-/// Writes `LABEL.txt` for each. A label is a file's name already, so it can stand in one.
+/// Writes `LABEL.txt` for each.
 pub(super) fn write(all: &[Feedback], folder: &Path, flags: &[String]) -> Result<()> {
-    let name = |it: &Feedback| format!("{}.txt", &it.bot[..it.bot.floor_char_boundary(250)]);
+    let names = arena_portable::paths::file_names(all.iter().map(|it| &*it.bot), "txt");
+    let name = |it: &Feedback| names[&*it.bot].clone();
     // A letter without a seal may hold a teacher's remarks.
     let out = OutputFolder::claim(folder, all.iter().map(name), &|_, _| false)?;
     all.iter().try_for_each(|feedback| out.write(&name(feedback), &feedback.letter(flags)))?;

@@ -1,5 +1,6 @@
 //! `arena contest`
 
+mod kit;
 mod new;
 mod orders;
 mod run;
@@ -11,6 +12,7 @@ use arena_engine::{Engine, Result, back_up};
 use arena_results::contest::{Folder, Order};
 use clap::{Args, Subcommand, ValueHint};
 
+use super::new::Language;
 use super::serve::ListenArgs;
 use crate::args::FormatArgs;
 use crate::output::{self, quoted};
@@ -44,6 +46,17 @@ enum Command {
         at: At,
         #[command(flatten)]
         listening: ListenArgs,
+    },
+    /// Make a folder to hand out, in which one command plays a team's bot as the contest will
+    Kit {
+        #[command(flatten)]
+        at: At,
+        /// The folder to create
+        #[arg(value_hint = ValueHint::DirPath)]
+        kit: PathBuf,
+        /// The language of its starter
+        #[arg(long, value_enum, default_value_t = Language::Python, ignore_case = true)]
+        lang: Language,
     },
     /// Add teams, and print each one's link and token
     Invite {
@@ -133,6 +146,7 @@ pub(crate) fn run(engine: &Engine, args: ContestArgs) -> Result<()> {
     let plain = FormatArgs::default();
     match args.command {
         Command::New { at, game } => new::run(engine, &at.folder(), &game),
+        Command::Kit { at, kit, lang } => kit::run(engine, &at.folder(), &kit, lang),
         Command::Run { at, listening } => run::run(engine, &at.folder(), &listening),
         Command::Invite { at, csv: Some(list), output, .. } => {
             give(&at, orders::of_list(&list)?, output)

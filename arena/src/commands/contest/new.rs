@@ -1,10 +1,10 @@
 //! `arena contest new`
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
 
 use arena_engine::{Contest, Engine, Error, InputText, Limits, Result, files, starters};
+use arena_portable::RealPath;
 use arena_results::contest::{Folder, Registry};
 use toml::Value;
 
@@ -32,13 +32,18 @@ pub(super) fn run(engine: &Engine, folder: &Folder, game: &str) -> Result<()> {
         rivals.split(' ').map(|bot| if bot.starts_with("random") { "random" } else { bot }),
     );
     let is_new = !folder.0.exists();
-    fs::create_dir_all(&folder.0).map_err(|why| Error::input(why).at(folder.0.display()))?;
+    if is_new {
+        files::make_room(&folder.0)?;
+        // It holds the teams' code, and the seeds of their deals.
+        arena_portable::create_private_folder(&folder.0)
+            .map_err(|why| Error::input(why).at(folder.0.display()))?;
+    }
     let text = TEMPLATE.replace("{{staff}}", &Value::from(staff).to_string());
+    let text = text.replace(
+        "{{wasm}}",
+        if cfg!(target_os = "linux") { "# wasm = true" } else { "wasm = true" },
+    );
     let create = || {
-        if is_new {
-            // It holds the teams' code, and the seeds of their deals.
-            fs::set_permissions(&folder.0, Permissions::from_mode(0o700)).ok();
-        }
         let is_name = finder.find(&InputText { base: folder.0.clone(), ..typed.clone() }).is_ok();
         let game =
             Value::from(if is_name { typed.text.clone() } else { as_seen_from(&folder.0, &typed) });
@@ -57,9 +62,9 @@ pub(super) fn run(engine: &Engine, folder: &Folder, game: &str) -> Result<()> {
 
 /// A game whose files are named from the current folder, as it must be written in `folder`.
 fn as_seen_from(folder: &Path, typed: &InputText) -> String {
-    let folder = folder.canonicalize().unwrap_or_default();
+    let folder = folder.real_path().unwrap_or_default();
     let moved = |path: &Path| {
-        let real = path.canonicalize().ok()?;
+        let real = path.real_path().ok()?;
         Some(
             real.strip_prefix(&folder)
                 .map_or(real.clone(), |inside| Path::new(".").join(inside))

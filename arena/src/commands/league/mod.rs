@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use arena_engine::{Engine, Error, GameFinder, Result, files};
 use arena_games::catalog::Listing;
+use arena_portable::RealPath;
 use arena_results::render::{count, headline, rounds_of};
 use args::Flags;
 pub(crate) use args::{LeagueArgs, Request};
@@ -81,7 +82,7 @@ pub(super) fn specify(args: LeagueArgs) -> Result<Request> {
         return Ok(request);
     }
     let out = request.spec.out.as_ref();
-    if out.is_some_and(|out| out.canonicalize().ok() != path.canonicalize().ok()) {
+    if out.is_some_and(|out| out.real_path().ok() != path.real_path().ok()) {
         return Err(Error::input("a stored league goes on in its own file; leave out --out"));
     }
     request.spec.out = Some(path);

@@ -11,7 +11,8 @@ use arena_engine::{Engine, Error, GameChoice, HUMAN, InputText, Limits, Result, 
 use arena_games::generic::Generic;
 use arena_games::{AnyGame, Family, Info, PERFECT_INFORMATION, text};
 use clap::ValueHint;
-use project::{Language, Project};
+pub(super) use project::Language;
+use project::Project;
 
 use crate::args::PluginArgs;
 use crate::output::{self, quoted};
@@ -100,12 +101,15 @@ pub(super) fn bots_in_all_languages(
     game: &GameChoice,
     name: &str,
 ) -> Result<Vec<(&'static str, BotFiles)>> {
+    let files = |(title, language)| Ok((title, bot_files(game, name, language)?));
+    Language::NAMED.into_iter().map(files).collect()
+}
+
+/// The same in one language.
+pub(super) fn bot_files(game: &GameChoice, name: &str, language: Language) -> Result<BotFiles> {
     let built = game.build(2)?;
     let (starter, listed) = (Starter::of(built.info()), listed_game(game, built.info()));
-    let files = |language| {
-        Project::bot(language, Path::new(name), name, starter).files(|it| fill(it, name, listed))
-    };
-    Ok(Language::NAMED.map(|(title, language)| (title, files(language))).into())
+    Ok(Project::bot(language, Path::new(name), name, starter).files(|it| fill(it, name, listed)))
 }
 
 fn new_game(args: &NewArgs, folder: &Path, name: &str) -> Result<()> {
@@ -141,10 +145,12 @@ fn own_name(folder: &Path) -> Result<&str, &'static str> {
     if taken.contains(&text::normalise(name).as_str()) {
         return Err("the arena keeps this name for itself");
     }
-    Ok(name)
+    arena_portable::paths::objection_of_windows(name)
+        .filter(|_| cfg!(windows))
+        .map_or(Ok(name), Err)
 }
 
-fn write(folder: &Path, contents: Vec<(PathBuf, String)>) -> Result<()> {
+pub(super) fn write(folder: &Path, contents: Vec<(PathBuf, String)>) -> Result<()> {
     let is_new = folder.symlink_metadata().is_err();
     if !is_new && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
         return Err(Error::input("it exists already; choose another name").at(folder.display()));

@@ -1,6 +1,6 @@
 //! What a new bot or game needs in each language.
 
-use std::env::consts::DLL_SUFFIX;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use arena_engine::starters::{self, Starter};
@@ -25,7 +25,7 @@ const JAVA_BOT: Supply = supply!("java", "ArenaBot.java");
 const JAVASCRIPT_BOT: Supply = supply!("javascript", "arena_bot.js");
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub(super) enum Language {
+pub(crate) enum Language {
     Rust,
     C,
     Python,
@@ -108,7 +108,8 @@ impl Project {
 
     fn rust(folder: &Path, name: &str, source: &str) -> Self {
         let inside = |path: &str| quoted(&folder.join(path));
-        let library = inside(&format!("target/release/lib{}{DLL_SUFFIX}", name.replace('-', "_")));
+        let library =
+            inside(&format!("target/release/{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_")));
         let project = Self::new(library, "src/lib.rs", source, &[])
             .with("Cargo.toml", starters::MANIFEST)
             .with(".gitignore", "/target\n");
@@ -120,12 +121,16 @@ impl Project {
     }
 
     fn c(folder: &Path, name: &str, path: &'static str, source: &str, headers: &[Supply]) -> Self {
-        let library = quoted(&folder.join(format!("lib{name}{DLL_SUFFIX}")));
+        let library = quoted(&folder.join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")));
         let file = quoted(&folder.join(path));
-        let build =
-            format!("cc -O2 -Wall -shared -fPIC -fvisibility=hidden -o {library} {file} -lm");
+        let build = match cfg!(windows) {
+            true => format!("gcc -O2 -Wall -shared -o {library} {file}"),
+            false => {
+                format!("cc -O2 -Wall -shared -fPIC -fvisibility=hidden -o {library} {file} -lm")
+            }
+        };
         let project =
-            Self::new(library, path, source, headers).with(".gitignore", "*.so\n*.dylib\n");
+            Self::new(library, path, source, headers).with(".gitignore", "*.so\n*.dylib\n*.dll\n");
         Self { build: Some(build), ..project }
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use arena_engine::{BotFile, GameChoice, LeagueSpec, Limits, is_submission, settings_of_play};
 use arena_games::params::Spec;
 use arena_games::text;
+use arena_portable::command_line;
 use arena_results::render::shell_word;
 use arena_results::report::{LeagueReport, Redactor, Setting};
 use arena_results::{BotRecord, League, Origin};
@@ -106,7 +107,7 @@ fn programs(bots: &[BotRecord], redactor: &Redactor) -> BTreeSet<String> {
         let alike = || all.iter().filter(|(_, other)| other.0 == *line).map(|(_, other)| other.1);
         let common = folder.ancestors().find(|above| alike().all(|other| other.starts_with(above)));
         let own = common.and_then(|common| folder.strip_prefix(common).ok()).and_then(Path::to_str);
-        let place = own.filter(|own| !own.is_empty()).and_then(|own| shlex::try_quote(own).ok());
+        let place = own.filter(|own| !own.is_empty()).and_then(|own| command_line::join([own]));
         let start = place.map(|place| format!("env -C {place} ")).unwrap_or_default();
         format!("--exec {}", shell_word(&format!("{}={start}{line}", redactor.cut(&bot.name))))
     };
@@ -116,14 +117,14 @@ fn programs(bots: &[BotRecord], redactor: &Redactor) -> BTreeSet<String> {
 /// The command line of `bot` and the folder in which it ran, if it is a program.
 fn command_of<'a>(bot: &'a BotRecord, redactor: &Redactor) -> Option<(String, &'a Path)> {
     let Origin::Command { line, folder } = &bot.origin else { return None };
-    let words = shlex::split(line)?;
+    let words = command_line::split(line)?;
     let mut public: Vec<_> = words.iter().map(|word| redactor.argument(word, folder)).collect();
     // A program in a folder named `bin` is taken to be on the PATH.
     let home = Path::new(words.first()?).parent();
     if home.is_some_and(|home| home.is_absolute() && !home.ends_with("bin")) {
         public[0].insert_str(0, "./");
     }
-    let line = shlex::try_join(public.iter().map(String::as_str)).ok()?;
+    let line = command_line::join(public)?;
     Some((line, Path::new(folder)))
 }
 

@@ -1,5 +1,7 @@
 //! The organiser's commands.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::{Cup, DILEMMA, FORM, always};
@@ -109,4 +111,39 @@ fn the_organisers_token_gives_the_same_orders_as_the_commands() {
     assert_eq!(order(&cup, "order=invite&value=new%0Ac")["invitations"][0]["team"], "c");
     cup.folder.ok("contest organiser cup");
     assert_eq!(cup.ask_with(&token, "POST /api/orders", "order=pause").status, 401);
+}
+
+#[test]
+fn a_kit_plays_elsewhere_under_the_contests_limits_and_has_none_of_its_secrets() {
+    let (folder, home) = (Folder::with_examples(), Folder::new());
+    folder.ok("contest new cup --game examples/games/nim.py:stones=9");
+    folder.write("cup/tactics.py", "def choose(legal): return legal[0]");
+    folder.write("cup/solution.py", "# Not for the teams.");
+    folder.write("cup/given/hint.txt", "Count in fours.");
+    let rival = "import arena_bot, tactics\nclass Rival(arena_bot.Bot):\n    \
+                 def act(self, view, legal): return tactics.choose(legal)\narena_bot.run(Rival)";
+    folder.write("cup/rival.py", rival);
+    let settings = "game = '../examples/games/nim.py:stones=9'\nstaff = ['random', 'rival.py']\n\
+                    provide = ['given']\nmove-time = '700ms'\nno-sandbox = true";
+    folder.write("cup/contest.toml", settings);
+    folder.ok("contest kit cup kit");
+    folder.refuses("contest kit cup kit", "exists");
+
+    std::fs::rename(folder.path("kit"), home.path("kit")).unwrap();
+    drop(folder);
+    let names = |inner: &str| {
+        let entries = home.path(inner).read_dir().unwrap().flatten();
+        BTreeSet::from_iter(entries.map(|it| it.file_name().into_string().unwrap()))
+    };
+    let expected = |names: &str| BTreeSet::from_iter(names.split(' ').map(String::from));
+    assert_eq!(names("kit"), expected("bots game league.toml provided staff"));
+    assert_eq!(names("kit/staff/2"), expected("rival.py tactics.py"));
+    let sleeper = "import arena_bot, time\nclass Slow(arena_bot.Bot):\n    \
+                   def act(self, view, legal): open('hint.txt'); time.sleep(60)\narena_bot.run(Slow)";
+    home.write("kit/bots/slow/bot.py", sleeper);
+    let ran = home.ok("league kit/league.toml --cycles 1 --max-faults 0");
+    assert!(ran.stderr.contains("longer than 700ms"), "{ran:?}");
+    for expected in ["nim:stones=9", "| mine", "| rival", "| random"] {
+        assert!(ran.stdout.contains(expected), "{ran:?}");
+    }
 }

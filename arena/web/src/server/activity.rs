@@ -1,17 +1,18 @@
 //! Tells, without opening a league, whether it is being played and whether it is still the same.
 
-use std::fs::{File, Metadata, TryLockError};
+use std::fs::Metadata;
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
+
+use arena_portable::{FileId, FileLock, RealPath};
 
 /// The files of a league at one moment.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Activity {
     database: Stamp,
-    /// The database's `ctime`, which even a copy that keeps its original's times cannot keep.
-    touched: (i64, i64),
+    /// When the database was changed, which even a copy that keeps its original's times cannot keep.
+    touched: SystemTime,
     log: Option<Stamp>,
     /// The lock's file, while it is held. Each writer writes it once, as it starts.
     writer: Option<Stamp>,
@@ -19,31 +20,38 @@ pub(super) struct Activity {
 
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
-    file: (u64, u64),
+    file: FileId,
     length: u64,
     modified: SystemTime,
 }
 
 impl Stamp {
-    fn of(file: &Metadata) -> io::Result<Self> {
-        Ok(Self { file: (file.dev(), file.ino()), length: file.len(), modified: file.modified()? })
+    fn of((file, facts): (FileId, Metadata)) -> io::Result<Self> {
+        Ok(Self { file, length: facts.len(), modified: facts.modified()? })
+    }
+
+    fn at(path: &Path) -> io::Result<Self> {
+        Self::of((FileId::at(path)?, path.metadata()?))
     }
 }
 
 impl Activity {
     pub(super) fn of(path: &Path) -> io::Result<Self> {
-        let path = path.canonicalize()?;
+        let path = path.real_path()?;
         let beside = |suffix| {
             let mut name = path.clone().into_os_string();
             name.push(suffix);
             std::path::PathBuf::from(name)
         };
         // The writer first: if there is none, the other files are as it left them.
-        let writer = holder(&beside("-lock"));
-        let log = beside("-wal").metadata().and_then(|log| Stamp::of(&log)).ok();
-        let database = path.metadata()?;
-        let touched = (database.ctime(), database.ctime_nsec());
-        Ok(Self { database: Stamp::of(&database)?, touched, log, writer })
+        let writer = FileLock::held(&beside("-lock")).and_then(|lock| Stamp::of(lock).ok());
+        let log = Stamp::at(&beside("-wal")).ok();
+        Ok(Self {
+            database: Stamp::at(&path)?,
+            touched: arena_portable::changed_at(&path)?,
+            log,
+            writer,
+        })
     }
 
     /// Whether all that was read at the `earlier` moment is part of this league's past: nothing has
@@ -77,17 +85,6 @@ impl Activity {
     pub(super) fn recency(&self) -> (bool, SystemTime) {
         (self.is_playing(), self.writer.map_or_else(|| self.changed(), |it| it.modified))
     }
-}
-
-/// A kill leaves the file behind, so only the lock on it tells that its writer lives.
-fn holder(path: &Path) -> Option<Stamp> {
-    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
-    if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
-        return Stamp::of(&file.metadata().ok()?).ok();
-    }
-    // Closing would not release it, if another thread has just forked.
-    file.unlock().ok();
-    None
 }
 
 /// How long something that was made of a running league will do: the two seconds between a page's polls, or so long that

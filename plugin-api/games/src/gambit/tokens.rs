@@ -142,7 +142,7 @@ impl<'a> Tokens<'a> {
             let (above, below) = word.split_once('/').unwrap_or((word, "1"));
             let value = sign * finite(above)? / finite(below)?;
             let decimals = word.split_once('.').map(|(_, decimals)| decimals.len());
-            let precision = decimals.map_or(0.0, |count| 0.1_f64.powi(count as i32));
+            let precision = decimals.map_or(0.0, |count| num_traits::pow(0.1, count));
             value.is_finite().then_some(Number { value, precision })
         })
     }

@@ -30,7 +30,7 @@ const FIRST_LOOK: [usize; 2] = [11, 16];
 /// [`DEEPEST_POTS`]. Weaker hands stake less, by this power of each one's strength. Any two also
 /// stake [`SHARE_OF_POT`]. These were fitted to the shipped bots' play.
 const SHARE_OF_STACK: f64 = 0.7;
-const POWER: i32 = 8;
+const POWER: usize = 8;
 const DEEPEST_POTS: Chips = 50;
 const SHARE_OF_POT: f64 = 0.2;
 
@@ -126,8 +126,8 @@ fn bets_to_come(hand: &Hand, board: &[Card], rng: &mut Rng) -> Option<Pot> {
     let strengths: f64 = if matters { best.iter().map(own).product() } else { 0.0 };
     let stacks = best.map(|(_, seat)| betting.stakes[seat].stack);
     let left = stacks[0].min(stacks[1]).min(DEEPEST_POTS * betting.pot) as f64;
-    let stake =
-        SHARE_OF_STACK * strengths.powi(POWER) * left + left.min(SHARE_OF_POT * betting.pot as f64);
+    let stake = SHARE_OF_STACK * num_traits::pow(strengths, POWER) * left
+        + left.min(SHARE_OF_POT * betting.pot as f64);
     Some((2.0 * stake, best.iter().map(|&(_, seat)| seat).collect()))
 }
 

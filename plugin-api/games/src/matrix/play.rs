@@ -67,7 +67,7 @@ impl Rules for MatrixGame {
         let mean = self.matrix.rounds();
         let rounds = if self.matrix.has_random_length() {
             // Geometric, by inversion. With 53 random bits it never passes 37 times the mean.
-            1 + ((-rng.unit()).ln_1p() / (-1.0 / f64::from(mean)).ln_1p()) as u32
+            1 + (libm::log1p(-rng.unit()) / libm::log1p(-1.0 / f64::from(mean))) as u32
         } else {
             mean
         };

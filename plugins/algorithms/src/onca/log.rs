@@ -2,8 +2,7 @@
 //! at the end.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use arena_games::onca::Points;
@@ -31,7 +30,7 @@ impl Log {
 
     /// Adds the next distance, by group.
     pub(super) fn add(&mut self, findings: Vec<Vec<Finding>>) -> io::Result<()> {
-        let mut starts = vec![self.file.metadata()?.len()];
+        let mut starts = vec![self.file.seek(SeekFrom::End(0))?];
         for group in findings {
             let bytes = group.iter().map(|it| {
                 let ([a, b], [c, d, e, f]) =
@@ -53,7 +52,7 @@ impl Log {
     ) -> io::Result<impl Iterator<Item = Finding>> {
         let [start, end] = [group, group + 1].map(|group| self.starts[distance][group]);
         let mut all = vec![[0; FINDING_BYTES]; (end - start) as usize / FINDING_BYTES];
-        self.file.read_exact_at(all.as_flattened_mut(), start)?;
+        arena_portable::read_exact_at(&self.file, all.as_flattened_mut(), start)?;
         Ok(all.into_iter().map(|[a, b, jaguars @ ..]| Finding {
             place: u16::from_le_bytes([a, b]),
             jaguars: Points::from_bits(u32::from_le_bytes(jaguars)),

@@ -56,7 +56,8 @@ impl Solving {
     pub fn open(path: &Path) -> io::Result<Self> {
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        file.try_lock().map_err(|_| io::Error::other("another arena is writing this table"))?;
+        arena_portable::try_lock(&file)
+            .map_err(|_| io::Error::other("another arena is writing this table"))?;
         Ok(Self { path: path.to_owned(), table: Table::open(file)? })
     }
 

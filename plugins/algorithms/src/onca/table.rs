@@ -7,7 +7,6 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 
 use arena_games::onca::{Move, Point, Points, Position, Side};
 use serde::{Deserialize, Serialize};
@@ -66,7 +65,11 @@ impl Table {
         let (size, mut header) = (file.metadata()?.len(), [0; HEADER_BYTES]);
         let mut table =
             Self { file, summaries: Vec::new(), layers: LAYERS.map(Layer::new).collect() };
-        table.file.read_exact_at(&mut header[..HEADER_BYTES.min(size as usize)], 0)?;
+        arena_portable::read_exact_at(
+            &table.file,
+            &mut header[..HEADER_BYTES.min(size as usize)],
+            0,
+        )?;
         table.summaries = match header.strip_prefix(Self::HEADING.as_bytes()) {
             None if size == 0 => return Ok(table),
             Some([VERSION, rest @ ..]) => postcard::from_bytes(rest).map_err(|_| damaged())?,
@@ -117,8 +120,11 @@ impl Table {
         };
         let (number, mut block) = (self.layers[layer].number(position.dogs()), [0; BLOCK_BYTES]);
         let start = offset(&self.summaries[..layer]);
-        self.file
-            .read_exact_at(&mut block, start + (number / SETS_IN_BLOCK * BLOCK_BYTES) as u64)?;
+        arena_portable::read_exact_at(
+            &self.file,
+            &mut block,
+            start + (number / SETS_IN_BLOCK * BLOCK_BYTES) as u64,
+        )?;
         let block = Vec::from_iter(block.as_chunks().0.iter().copied().map(u32::from_le_bytes));
         let (earlier, own) =
             (&block[1..=number % SETS_IN_BLOCK], block[1 + number % SETS_IN_BLOCK]);
@@ -129,7 +135,7 @@ impl Table {
             + bits_below(own, position.jaguar());
         let place = u64::from(block[0]) + u64::from(within);
         let (start, mut distance) = (start + LayerSummary::block_bytes(position.dogs().len()), [0]);
-        self.file.read_exact_at(&mut distance, start + place)?;
+        arena_portable::read_exact_at(&self.file, &mut distance, start + place)?;
         Ok(Some(distance[0]))
     }
 
@@ -144,7 +150,7 @@ impl Table {
         let mut header = postcard::to_extend(&summaries, start).map_err(io::Error::other)?;
         header.resize(HEADER_BYTES, 0);
         self.file.sync_data()?;
-        self.file.write_all_at(&header, 0)?;
+        arena_portable::write_all_at(&self.file, &header, 0)?;
         self.summaries = summaries;
         self.file.set_len(self.end())?;
         self.file.sync_data()

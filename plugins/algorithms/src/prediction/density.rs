@@ -97,7 +97,7 @@ impl Density {
 
     /// The most steps that [`Density::reweigh`] takes with `entries` pairs of context and move.
     pub fn reweighing_steps(shape: Shape, moves: usize, entries: f64) -> f64 {
-        let samples = entries.min(moves as f64 * (shape.length() as f64).exp2());
+        let samples = entries.min(moves as f64 * libm::exp2(shape.length() as f64));
         entries + weighting::most_steps(shape.length(), samples)
     }
 }
@@ -124,7 +124,7 @@ mod tests {
                 let windows = (0..length).flat_map(|end| (0..=end).map(move |start| start..=end));
                 let same = windows.clone().filter(|at| past[at.clone()] == now[at.clone()]);
                 let similarity = same.count() as f64 / windows.count() as f64;
-                expected[past[length]] += (-4.0 * (1.0 - similarity)).exp();
+                expected[past[length]] += libm::exp(-4.0 * (1.0 - similarity));
             }
             let mut odds = [0.0; 5];
             let evidence = density.predict(density.context(), &mut odds);

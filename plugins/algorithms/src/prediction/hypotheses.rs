@@ -47,7 +47,7 @@ impl Hypotheses {
         let (mut subsets, mut hypotheses) = (1.0, 0.0);
         for size in 1..=length {
             subsets *= (length + 1 - size) as f64 / size as f64;
-            hypotheses += subsets * (moves as f64).powi(size as i32).min(rounds.into());
+            hypotheses += subsets * num_traits::pow(moves as f64, size).min(rounds.into());
         }
         hypotheses * ((moves * size_of::<u32>()) as f64 + INDEX_BYTES)
     }
@@ -90,7 +90,7 @@ impl Hypotheses {
     /// Counts `next` for every matching hypothesis, prunes, and moves on.
     pub fn record(&mut self, next: usize) {
         let n = self.n_log_n.len() as f64;
-        self.n_log_n.push(n * n.log2());
+        self.n_log_n.push(n * libm::log2(n));
         for &place in &self.matching {
             let counts = &mut self.counts[place as usize * self.moves..][..self.moves];
             counts[next] += 1;
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn reliable_entropy_counts_an_imaginary_move() {
-        let n_log_n = [0.0, 0.0, 2.0, 3.0 * 3_f64.log2(), 8.0];
+        let n_log_n = [0.0, 0.0, 2.0, 3.0 * libm::log2(3.0), 8.0];
         for (counts, expected) in [([1, 0, 0], 1.0), ([3, 0, 0], 0.811278), ([1, 1, 0], 1.584963)] {
             let found = bits(&counts, Entropy::Reliable, &n_log_n).unwrap();
             assert!((found - expected).abs() < 1e-6, "{counts:?}: {found}");

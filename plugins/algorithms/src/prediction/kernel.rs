@@ -61,7 +61,7 @@ impl Kernel {
 
     /// What one observation counts for in a context that agrees so far with its own.
     pub(super) fn weight(&self, agreement: u64) -> f64 {
-        (-self.gamma * (1.0 - self.similarity(agreement))).exp()
+        libm::exp(-self.gamma * (1.0 - self.similarity(agreement)))
     }
 }
 

@@ -5,7 +5,7 @@ use super::kernel::Kernel;
 
 const MOST_DESCENTS: usize = 20;
 /// The steps tried are 1, 1/2, 1/4 and so on.
-const STEPS_TRIED: i32 = 10;
+const STEPS_TRIED: usize = 10;
 /// The descent ends when no share would move this far.
 const LEAST_MOVE: f64 = 1e-4;
 /// The part of the fall that the gradient promises which a step must deliver.
@@ -44,7 +44,7 @@ pub(super) fn descend(kernel: &Kernel, mut samples: Vec<Sample>) -> Option<Kerne
 
 /// A bound on the work of [`descend`].
 pub(super) fn most_steps(length: usize, samples: f64) -> f64 {
-    let per_sample = length * (length + 1) / 2 + STEPS_TRIED as usize * length;
+    let per_sample = length * (length + 1) / 2 + STEPS_TRIED * length;
     (MOST_DESCENTS * per_sample) as f64 * samples
 }
 
@@ -59,7 +59,7 @@ impl Fit {
             *part /= total;
             odds[sample.next] += *part;
         }
-        let entropy = odds.iter().filter(|&&p| p > 0.0).map(|p| -p * p.ln()).sum();
+        let entropy = odds.iter().filter(|&&p| p > 0.0).map(|&p| -p * libm::log(p)).sum();
         Self { kernel, parts, odds, entropy }
     }
 
@@ -68,7 +68,8 @@ impl Fit {
     fn gradient(&self, samples: &[Sample]) -> Vec<f64> {
         let mut gradient = vec![0.0; self.kernel.shares().len()];
         for (sample, &part) in samples.iter().zip(&self.parts).filter(|(_, part)| **part > 0.0) {
-            let pull = -self.kernel.gamma() * part * (self.odds[sample.next].ln() + self.entropy);
+            let pull =
+                -self.kernel.gamma() * part * (libm::log(self.odds[sample.next]) + self.entropy);
             let similarity = self.kernel.similarity(sample.agreement);
             for (slope, window) in gradient.iter_mut().zip(self.kernel.windows()) {
                 *slope += pull * (f64::from(window & !sample.agreement == 0) - similarity);
@@ -80,7 +81,7 @@ impl Fit {
     /// The longest step down the gradient that the Armijo rule accepts.
     fn step(&self, samples: &[Sample]) -> Option<Self> {
         let (shares, gradient) = (self.kernel.shares(), self.gradient(samples));
-        for step in (0..STEPS_TRIED).map(|halvings| 0.5_f64.powi(halvings)) {
+        for step in (0..STEPS_TRIED).map(|halvings| num_traits::pow(0.5, halvings)) {
             let moved = shares.iter().zip(&gradient).map(|(a, slope)| (a - step * slope).max(0.0));
             let total: f64 = moved.clone().sum();
             if total <= 0.0 {

@@ -76,8 +76,8 @@ impl<'a> Assessment<'a> {
     pub fn beliefs(&self, set: &InfoSet) -> Vec<f64> {
         let logs = set.nodes().iter().map(|node| self.log_reaches[node.index()]);
         let greatest = logs.clone().fold(f64::MIN, f64::max);
-        let total: f64 = logs.clone().map(|log| (log - greatest).exp()).sum();
-        logs.map(|log| (log - greatest).exp() / total).collect()
+        let total: f64 = logs.clone().map(|log| libm::exp(log - greatest)).sum();
+        logs.map(|log| libm::exp(log - greatest) / total).collect()
     }
 
     /// What the player expects from each action at `set`, under its beliefs there.
@@ -131,5 +131,5 @@ impl<'a> Assessment<'a> {
 }
 
 fn log(chance: f64) -> f64 {
-    chance.ln().max(LOG_TREMBLE)
+    libm::log(chance).max(LOG_TREMBLE)
 }

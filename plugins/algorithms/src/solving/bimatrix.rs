@@ -56,7 +56,8 @@ pub fn mixed_equilibria(matrix: &Matrix) -> Equilibria {
     let [rows, columns] = sides.map(Side::move_count);
     let (mut support, mut systems, mut total) = (0, 1.0, 0.0);
     while support < rows.min(columns) {
-        systems *= ((rows - support) * (columns - support)) as f64 / ((support + 1) as f64).powi(2);
+        systems *= ((rows - support) * (columns - support)) as f64
+            / num_traits::pow((support + 1) as f64, 2);
         total += systems;
         if total > MOST_SYSTEMS {
             break;

@@ -60,7 +60,7 @@ pub fn solve(tree: &Tree, form: &SequenceForm, tolerance: f64) -> Limit {
     let (policy, path) = (Policy::uniform(tree), Path::new(tree));
     let size = policy.len();
     let mut point =
-        DVector::from_iterator(size + 1, policy.iter().map(|share| share.ln()).chain([0.0]));
+        DVector::from_iterator(size + 1, policy.iter().map(|&share| libm::log(share)).chain([0.0]));
     let onwards = DVector::from_fn(size + 1, |row, _| f64::from(row == size));
     let mut tangent = path.step(&point, &onwards, 0.0).map_or(onwards, |step| step.tangent);
     let (mut length, mut steps) = (0.05, 0);
@@ -267,5 +267,5 @@ fn relative(change: &DVector<f64>, point: &DVector<f64>) -> DVector<f64> {
 /// A point's logarithms, its precision, and its probabilities.
 fn split(point: &DVector<f64>) -> (&[f64], f64, Vec<f64>) {
     let (&precision, logs) = point.as_slice().split_last().expect("a point ends in its precision");
-    (logs, precision, logs.iter().map(|log| log.exp()).collect())
+    (logs, precision, logs.iter().map(|&log| libm::exp(log)).collect())
 }

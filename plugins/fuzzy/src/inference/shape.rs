@@ -97,15 +97,17 @@ impl Shape {
     }
 
     pub(super) fn at(&self, x: f64) -> f64 {
-        let sigmoid = |slope: f64, centre: f64| 1.0 / (1.0 + (-slope * (x - centre)).exp());
-        let flank = |width: f64, beyond: f64| (-0.5 * (beyond.max(0.0) / width).powi(2)).exp();
-        let smooth = |t: f64| if t <= 0.5 { 2.0 * t * t } else { 1.0 - 2.0 * (1.0 - t).powi(2) };
+        let sigmoid = |slope: f64, centre: f64| 1.0 / (1.0 + libm::exp(-slope * (x - centre)));
+        let flank =
+            |width: f64, beyond: f64| libm::exp(-0.5 * num_traits::pow(beyond.max(0.0) / width, 2));
+        let smooth =
+            |t: f64| if t <= 0.5 { 2.0 * t * t } else { 1.0 - 2.0 * num_traits::pow(1.0 - t, 2) };
         match *self {
             Self::Trapezoid([a, b, c, d]) => ramp(x, a, b).min(ramp(-x, -d, -c)),
             Self::Spline([a, b, c, d]) => smooth(ramp(x, a, b)) * smooth(ramp(-x, -d, -c)),
             Self::Gaussian([left, from, right, to]) => flank(left, from - x) * flank(right, x - to),
             Self::Bell([width, slope, centre]) => {
-                1.0 / (1.0 + ((x - centre) / width).abs().powf(2.0 * slope))
+                1.0 / (1.0 + libm::pow(((x - centre) / width).abs(), 2.0 * slope))
             }
             Self::Sigmoid([slope, centre]) => sigmoid(slope, centre),
             Self::SigmoidDifference([a, b, c, d]) => (sigmoid(a, b) - sigmoid(c, d)).abs(),

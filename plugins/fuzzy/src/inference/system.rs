@@ -159,7 +159,7 @@ impl Hedge {
             Self::Somewhat => degree.sqrt(),
             Self::Very => degree * degree,
             Self::Extremely => about_middle(|degree| 2.0 * degree * degree),
-            Self::VeryVery => degree.powi(4),
+            Self::VeryVery => num_traits::pow(degree, 4),
             Self::Any => 1.0,
         }
     }

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -14,8 +13,8 @@ use super::module_tools::Zig;
 use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, TimeLimit};
-use crate::system::{Confinement, Grant};
-use crate::worker::{Exec, Launch, Process, Purpose, Supervision};
+use crate::system::{Confinement, Grant, shell};
+use crate::worker::{Exec, Launch, Process, Purpose, Supervision, TEMPORARY_FOLDER};
 use crate::{files, seeds};
 
 const MOST_MEMORY: u64 = 4 << 30;
@@ -29,6 +28,8 @@ const ERROR_MARKS: [&str; 3] = ["error", "undefined reference", "multiple defini
 pub(super) struct BuildCommand {
     /// For the shell.
     pub(super) line: String,
+    /// Whether its author wrote that. A line of ours is only words, and so is the same for every shell.
+    pub(super) is_authors: bool,
     /// The compiler of a module in C or C++.
     pub(super) zig: Option<Zig>,
 }
@@ -67,21 +68,23 @@ pub(super) fn run(
         line = zig.confine(&mut grants)? + &line;
     }
     grants.extend([site.copy, site.scratch].map(|folder| Grant::Write(folder.into())));
-    environment.push(("TMPDIR".to_owned(), site.scratch.to_string_lossy().into_owned()));
-    // The limit on one file also holds for one that has no name. It is in blocks of 512 bytes.
-    let script = format!("exec </dev/null 1>&2; ulimit -f {}\n{line}", MOST_GIB << 21);
+    let scratch = site.scratch.to_string_lossy().into_owned();
+    environment.extend(TEMPORARY_FOLDER.iter().map(|&name| (name.to_owned(), scratch.clone())));
+    let run = if command.is_authors { shell::command } else { shell::own_command };
+    let mut words = run(&line, site.scratch, MOST_GIB << 30)
+        .map_err(|why| Error::failure("prepare a build", why))?;
     let exec = Exec {
-        executable: "/bin/sh".into(),
-        arguments: vec!["-c".to_owned(), script],
+        executable: words.drain(..words.len().min(1)).collect(),
+        arguments: words,
         folder: site.folder.to_owned(),
         environment,
         failure_mark: format!("{} ", seeds::fresh_seed()?),
+        is_spoken_to: false,
         prints_stack: false,
     };
     let confinement = is_confined.then_some(Confinement {
         grants,
         may_start_programs: true,
-
         is_template: false,
         largest_file: MOST_GIB << 30,
     });
@@ -159,7 +162,7 @@ pub(super) fn mark_programs(copy: &Path) {
             fs::read(path).and_then(|bytes| fs::write(path, for_a_shell(&bytes))).ok();
         }
         if is_script || start.starts_with(b"\x7FELF") {
-            fs::set_permissions(path, PermissionsExt::from_mode(0o755)).ok();
+            arena_portable::mark_runnable(path, true).ok();
         }
     }
 }

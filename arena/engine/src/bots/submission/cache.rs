@@ -8,10 +8,11 @@
 
 use std::fs::{self, TryLockError};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use arena_portable::{FileLock, RealPath};
 use serde::{Deserialize, Serialize};
 
 use super::build::{self, Failure, Site};
@@ -25,7 +26,7 @@ use crate::code_files::is_module_name;
 use crate::error::{Error, Result, is_shortage};
 use crate::files;
 use crate::limits::TimeLimit;
-use crate::system::{FileLock, Workspace};
+use crate::system::Workspace;
 use crate::worker::Supervision;
 
 const OUTCOME: &str = "outcome.json";
@@ -176,7 +177,7 @@ impl BuiltCopy {
 fn without_place(text: &str, root: &Path) -> String {
     let hide = |text: String, folder: &Path| {
         let folder = folder.to_string_lossy();
-        text.replace(&format!("{folder}/"), "").replace(&*folder, ".")
+        text.replace(&format!("{folder}{MAIN_SEPARATOR}"), "").replace(&*folder, ".")
     };
     // The build's temporary folder is beside the copy.
     root.ancestors().take(2).fold(text.to_owned(), hide)
@@ -263,7 +264,7 @@ fn make(
     let profiles = [recipe.folder.join("target/release"), recipe.cargo_output()];
     let leftovers =
         profiles.iter().flat_map(|it| ["deps", "build", ".fingerprint"].map(|part| it.join(part)));
-    let leftovers = leftovers.filter(|path| path.canonicalize().is_ok_and(|real| real == *path));
+    let leftovers = leftovers.filter(|path| path.real_path().is_ok_and(|real| real == *path));
     for unneeded in leftovers.chain([scratch]).chain(product.is_err().then_some(copy)) {
         fs::remove_dir_all(unneeded).ok();
     }

@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use arena_core::text;
+use arena_portable::{RealPath, paths};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
@@ -37,12 +37,17 @@ impl Room {
 /// The files of a folder or an archive, or else the one file.
 pub(super) fn members(path: &Path) -> io::Result<Vec<Member>> {
     if path.is_dir() {
-        of_folder(&path.canonicalize()?)
+        of_folder(&path.real_path()?)
     } else if archive::stem(path).is_some() {
         archive::members(path, MOST_MIB)
     } else {
         Ok(vec![lone(path)])
     }
+}
+
+/// Copies a folder less its litter and what was built in it.
+pub(crate) fn copy_own_files(from: &Path, to: &Path) -> io::Result<()> {
+    Contents::at(from)?.copy_to(to, &mut Room::new())
 }
 
 /// The file at `path`, whatever it holds.
@@ -69,7 +74,7 @@ fn of_folder(root: &Path) -> io::Result<Vec<Member>> {
             _ => continue,
         };
         let name = entry.path().strip_prefix(root).unwrap_or(entry.path()).into();
-        let is_runnable = entry.metadata()?.permissions().mode() & 0o100 != 0;
+        let is_runnable = arena_portable::is_marked_runnable(&entry.metadata()?);
         members.push(Member { name, source, is_runnable });
         if members.len() > MOST_FILES {
             return Err(too_many());
@@ -93,6 +98,9 @@ impl Contents {
         files.retain(|name, _| !is_litter(name) && !name.ancestors().any(|it| made.contains(it)));
         if files.len() > MOST_FILES || files.keys().any(|it| it.components().count() > DEEPEST) {
             return Err(too_many());
+        }
+        if !cfg!(target_os = "linux") {
+            require_portable(files.keys(), cfg!(windows))?;
         }
         // A link stands for the file that it leads to. One to a folder or another link is left out.
         let mut plain = BTreeMap::new();
@@ -131,7 +139,7 @@ impl Contents {
     pub(super) fn hash(&self) -> io::Result<blake3::Hash> {
         let mut all = blake3::Hasher::new_derive_key("arena submission v1");
         self.read_each(&mut Room::new(), |name, _, bytes| {
-            all.update(name.as_os_str().as_encoded_bytes()).update(&[0]);
+            all.update(&bytes_of(name)).update(&[0]);
             all.update(blake3::Hasher::new().update_reader(bytes)?.finalize().as_bytes());
             Ok(())
         })?;
@@ -144,9 +152,8 @@ impl Contents {
         self.read_each(room, |name, is_runnable, bytes| {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            let mut file = File::create(&path)?;
-            io::copy(bytes, &mut file)?;
-            file.set_permissions(PermissionsExt::from_mode(if is_runnable { 0o755 } else { 0o644 }))
+            io::copy(bytes, &mut File::create(&path)?)?;
+            arena_portable::mark_runnable(&path, is_runnable)
         })
     }
 
@@ -167,6 +174,31 @@ impl Contents {
         }
         Ok(())
     }
+}
+
+/// With `/` between its parts, so that a hash is the same on every system.
+fn bytes_of(name: &Path) -> Vec<u8> {
+    Vec::from_iter(name.iter().map(|part| part.as_encoded_bytes())).join(&b'/')
+}
+
+/// Fails for names that would be one file on a disk that ignores letter case, or that Windows cannot have.
+fn require_portable<'a>(
+    names: impl Iterator<Item = &'a PathBuf>,
+    is_windows: bool,
+) -> io::Result<()> {
+    let mut seen = BTreeMap::new();
+    for path in names.flat_map(|name| name.ancestors()) {
+        let (name, own) =
+            (paths::slashed(path), path.file_name().unwrap_or_default().to_string_lossy());
+        let first = seen.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+        let reason = match paths::objection_of_windows(&own).filter(|_| is_windows) {
+            Some(objection) => objection.to_owned(),
+            None if *first == name => continue,
+            None => format!("this system takes it for `{}`", text::excerpt(first)),
+        };
+        return Err(io::Error::other(format!("rename its `{}`: {reason}", text::excerpt(&name))));
+    }
+    Ok(())
 }
 
 fn too_many() -> io::Error {
@@ -206,4 +238,27 @@ fn within(base: &Path, path: &Path) -> Option<PathBuf> {
         }
         Some(place)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_another_system_cannot_keep_apart_are_refused() {
+        let refusal = |names: [&str; 2], is_windows| {
+            require_portable(names.map(PathBuf::from).iter(), is_windows)
+                .err()
+                .map(|it| it.to_string())
+        };
+        assert_eq!(refusal(["lib/a.py", "lib/aux.py"], false), None);
+        assert_eq!(
+            refusal(["lib/a.py", "lib/aux.py"], true).unwrap(),
+            "rename its `lib/aux.py`: Windows keeps that name for a device"
+        );
+        assert_eq!(
+            refusal(["Lib/a.py", "lib/b.py"], false).unwrap(),
+            "rename its `lib`: this system takes it for `Lib`"
+        );
+    }
 }

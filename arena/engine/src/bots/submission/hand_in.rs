@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use arena_portable::RealPath;
 use arena_results::grades::Student;
 
 use super::archive::{self, Member, Source};
@@ -31,7 +32,7 @@ pub fn is_submission(path: &Path) -> bool {
 
 /// A folder's name, or a file's without its extension.
 pub(crate) fn label_of(path: &Path) -> String {
-    let real = || path.canonicalize().ok()?.file_name().map(OsString::from);
+    let real = || path.real_path().ok()?.file_name().map(OsString::from);
     match path.is_dir() {
         true => label(
             &path

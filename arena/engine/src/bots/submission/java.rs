@@ -10,7 +10,11 @@ use super::sources::{entries, read, shell_words};
 use crate::files;
 
 /// Where Maven and Eclipse keep what a bot may load.
-pub(super) const CLASS_PATH: &str = "'.:lib/*:src/main/resources:src'";
+pub(super) const CLASS_PATH: &str = if cfg!(windows) {
+    "'.;lib/*;src/main/resources;src'"
+} else {
+    "'.:lib/*:src/main/resources:src'"
+};
 
 pub(super) struct JavaProject {
     /// The folder that holds `src`, or else the top of its packages.

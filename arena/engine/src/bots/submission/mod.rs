@@ -23,6 +23,7 @@ mod toolchain;
 
 pub use cache::BuildOptions;
 pub(crate) use cache::{BuiltCopy, Unusable};
+pub(crate) use contents::copy_own_files;
 pub use hand_in::is_submission;
 pub(crate) use hand_in::{HandIn, label_of};
 pub(crate) use language::Language;

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Once};
 
+use arena_portable::command_line;
+
 use crate::code_files::python;
 use crate::error::Result;
 use crate::files;
@@ -65,7 +67,7 @@ impl Zig {
             // They are JSON or Zig's own notation, by its version.
             let fact = |name| {
                 let line = facts.lines().find(|line| line.contains(name))?;
-                Some(Path::new("/").join(line.rsplit('"').nth(1)?))
+                Some(Path::new("/").join(line.rsplit('"').nth(1)?.replace(r"\\", r"\")))
             };
             Some([fact("zig_exe")?, fact("lib_dir")?])
         });
@@ -121,5 +123,5 @@ impl Zig {
 }
 
 fn quoted(path: &Path) -> String {
-    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+    command_line::join([path.to_string_lossy()]).unwrap_or_default()
 }

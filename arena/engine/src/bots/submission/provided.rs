@@ -51,7 +51,7 @@ impl Provided {
     }
 
     /// Adds those that `folder` lacks.
-    pub(super) fn add_to(&self, folder: &Path) -> io::Result<()> {
+    pub(crate) fn add_to(&self, folder: &Path) -> io::Result<()> {
         self.contents.filter(|name| !folder.join(name).exists()).copy_to(folder, &mut Room::new())
     }
 }

@@ -1,11 +1,12 @@
 //! Tells from a submission's main file how it is built, and what runs.
 
-use std::env::consts::DLL_SUFFIX;
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use arena_core::text;
+use arena_portable::{RealPath, is_runnable};
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
@@ -18,7 +19,6 @@ use super::provided::Provided;
 use super::sources::{CSources, entries, read, shell_words};
 use crate::code_files::{is_installed, is_library_name, python};
 use crate::input::InputText;
-use crate::system::is_runnable;
 
 /// What is built of a bot in C or C++.
 const MODULE: &str = "bot.wasm";
@@ -136,7 +136,12 @@ impl Recipe {
                 export_as_es_module(&path)?;
             }
         }
-        Ok(())
+        match &self.source {
+            Some((Language::C | Language::Cpp, main)) if self.manifest.build.is_none() => {
+                CSources::of(main).add_seeding()
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether Node takes its `.js` files for those.
@@ -151,14 +156,16 @@ impl Recipe {
     /// `None` if it needs no build. The error says what this machine lacks.
     pub(super) fn build_command(&self) -> Result<Option<BuildCommand>, String> {
         let (line, tool) = match (&self.manifest.build, &self.java, &self.source) {
-            (Some(line), ..) => (line.clone(), "sh"),
+            (Some(line), ..) => {
+                return Ok(Some(BuildCommand { line: line.clone(), is_authors: true, zig: None }));
+            }
             (_, Some(java), _) => (java.command(), "javac"),
             (.., Some((language @ (Language::C | Language::Cpp), main))) => {
                 let sources = CSources::of(main);
                 if self.is_module {
                     let zig = Zig::find(*language == Language::Cpp)?;
                     let line = format!("{} -o {MODULE} {}", zig.command(), sources.arguments());
-                    return Ok(Some(BuildCommand { line, zig: Some(zig) }));
+                    return Ok(Some(BuildCommand { line, is_authors: false, zig: Some(zig) }));
                 }
                 sources.command()
             }
@@ -173,7 +180,7 @@ impl Recipe {
         if !is_installed(tool) {
             return Err(format!("it needs `{tool}`, which is not installed"));
         }
-        Ok(Some(BuildCommand { line, zig: None }))
+        Ok(Some(BuildCommand { line, is_authors: false, zig: None }))
     }
 
     /// Whether the usual build would make a library of it.
@@ -219,7 +226,7 @@ impl Recipe {
                 match self.is_library() {
                     true if self.is_module => ProductCode::Library(MODULE.into()),
                     true => ProductCode::Library(format!("libbot{DLL_SUFFIX}").into()),
-                    false => ProductCode::Command("./bot".to_owned()),
+                    false => ProductCode::Command(format!("./bot{EXE_SUFFIX}")),
                 }
             }
             (.., Some((Language::Rust, _))) => {
@@ -263,8 +270,7 @@ impl Recipe {
 
     /// The way from its folder to `path`, which the arena will read, and which a build may have made a link.
     fn own_file(&self, path: &Path) -> Result<PathBuf, String> {
-        let (real, folder) =
-            (path.canonicalize().ok(), self.folder.canonicalize().unwrap_or_default());
+        let (real, folder) = (path.real_path().ok(), self.folder.real_path().unwrap_or_default());
         let own =
             real.as_deref().and_then(|real| real.strip_prefix(folder).ok()).map(PathBuf::from);
         own.ok_or_else(|| format!("`{}` is not in its folder", layout::names(&self.folder, [path])))

@@ -4,12 +4,13 @@ use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use arena_core::text;
+use arena_portable::{command_line, paths};
 
 use super::language::Language;
 use crate::files;
 
 /// Seeds the C library's generators before any of a program's own code runs, and has `srand` ignore
-/// the time of day. It is both C and C++, and has no single quote.
+/// the time of day. It is both C and C++.
 const SEEDING: &str = r#"#include <stdlib.h>
 #include <time.h>
 #ifdef __GLIBC__
@@ -20,9 +21,18 @@ __attribute__((constructor(101))) static void arena_seed(void) {
     if (!text) return;
     unsigned long long seed = strtoull(text, NULL, 10);
     srand((unsigned)seed);
+#ifndef _WIN32
     srandom((unsigned)seed);
     srand48((long)(seed >> 21));
-}"#;
+#endif
+}
+"#;
+
+/// It is hidden, so that it is not taken for one of the author's.
+const SEEDING_FILE: &str = ".arena-seeding.c";
+
+/// The compilers of C and of C++. MinGW does not always have the usual names.
+const C_COMPILERS: [&str; 2] = if cfg!(windows) { ["gcc", "g++"] } else { ["cc", "c++"] };
 
 /// The files of a bot in C or C++.
 pub(super) struct CSources {
@@ -61,20 +71,24 @@ impl CSources {
         Self { folder: folder.into(), files, is_cpp, exports_bots }
     }
 
+    /// A program gets one more source. A library's worker does the seeding itself.
+    pub(super) fn add_seeding(&self) -> std::io::Result<()> {
+        if self.exports_bots {
+            Ok(())
+        } else {
+            std::fs::write(self.folder.join(SEEDING_FILE), SEEDING)
+        }
+    }
+
     /// The shell command, and the program that it needs.
     pub(super) fn command(&self) -> (String, &'static str) {
-        // A program gets one more source, through a pipe. A library's worker does the seeding itself.
-        let (pipe, product) = match self.exports_bots {
-            true => {
-                (String::new(), format!("-shared -fPIC -fvisibility=hidden -o libbot{DLL_SUFFIX}"))
-            }
-            false => (
-                format!("echo '{SEEDING}' | "),
-                format!("-o bot -x {} - -x none", if self.is_cpp { "c++" } else { "c" }),
-            ),
+        let language = if self.is_cpp { "c++" } else { "c" };
+        let product = match self.exports_bots {
+            true => format!("-shared -fPIC -fvisibility=hidden -o libbot{DLL_SUFFIX}"),
+            false => format!("-o bot -x {language} {SEEDING_FILE} -x none"),
         };
-        let compiler = if self.is_cpp { "c++" } else { "cc" };
-        (format!("{pipe}{compiler} -O2 {product} {}", self.arguments()), compiler)
+        let compiler = C_COMPILERS[usize::from(self.is_cpp)];
+        (format!("{compiler} -O2 {product} {}", self.arguments()), compiler)
     }
 
     /// What any compiler is told of them.
@@ -94,8 +108,9 @@ pub(super) fn shell_words<'a>(
     files: impl IntoIterator<Item = &'a PathBuf>,
 ) -> String {
     let word = |path: &PathBuf| {
-        let own = format!("./{}", path.strip_prefix(folder).ok()?.to_str()?);
-        Some(shlex::try_quote(&own).ok()?.into_owned())
+        let own =
+            format!("./{}", paths::slashed(path.strip_prefix(folder).ok()?.to_str()?.as_ref()));
+        command_line::join([own])
     };
     Vec::from_iter(files.into_iter().filter_map(word)).join(" ")
 }

@@ -1,7 +1,6 @@
 //! What a confined build may read beyond the system's programs, and how it finds that.
 
 use std::io;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -57,7 +56,7 @@ impl Toolchain {
             std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(usual).unwrap_or_default();
         std::fs::create_dir_all(home.join("registry"))?;
         for part in CARGO_PARTS.iter().filter(|part| real_home.join(part).exists()) {
-            symlink(real_home.join(part), home.join(part))?;
+            arena_portable::symlink(&real_home.join(part), &home.join(part))?;
             self.grants.push(Grant::Read(real_home.join(part)));
         }
         self.set("CARGO_HOME", home);

@@ -5,7 +5,7 @@ use crate::worker::Exec;
 /// In the terms of its language, where that has a helper.
 pub(super) fn for_silence(exec: &Exec) -> &'static str {
     let is_game = exec.environment.iter().any(|(name, _)| name == "ARENA_GAME_PROTOCOL");
-    let program = exec.executable.file_name().unwrap_or_default().to_string_lossy();
+    let program = exec.executable.file_stem().unwrap_or_default().to_string_lossy();
     let is_python = exec.prints_stack || program.starts_with("python");
     match (is_game, &*program) {
         (true, _) if is_python => {

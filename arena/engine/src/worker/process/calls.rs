@@ -1,7 +1,6 @@
 //! Calls to a worker, each of which is watched until it is answered.
 
 use std::io::{ErrorKind, Write};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use arena_core::Seat;
@@ -105,12 +104,9 @@ impl Process {
 
     /// Whether a reply can be read, or else a request written. Meanwhile it takes what is printed.
     pub(super) fn wait(&mut self, is_for_reply: bool, timeout: Duration) -> bool {
-        let channel = if is_for_reply {
-            Wanted::Read(self.replies.as_fd())
-        } else {
-            Wanted::Write(self.requests.as_fd())
-        };
-        let output = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
+        let channel =
+            if is_for_reply { Wanted::Read(&self.replies) } else { Wanted::Write(&self.requests) };
+        let output = self.output.as_ref().map(Wanted::Read);
         let [is_ready, has_printed] = system::wait_for(channel, output, timeout);
         if has_printed {
             self.take_output();
@@ -119,7 +115,7 @@ impl Process {
     }
 
     fn sample(&mut self) -> Result<(), Stop> {
-        let replies = Wanted::Read(self.replies.as_fd());
+        let replies = Wanted::Read(&self.replies);
         let has_answered = || system::wait_for(replies, None, Duration::ZERO)[0];
         let gap = std::mem::take(&mut self.waited);
         // A fork's pipes stay open, since its template has them too.
@@ -127,6 +123,10 @@ impl Process {
             self.exit = Some(exit);
             self.kill();
             return Err(Fault::new(FaultKind::Crash, exit.to_string()).into());
+        }
+        // So may what a program has started, where no keeper ends that.
+        if !self.is_alive() && !has_answered() {
+            return Err(self.crashed().into());
         }
         let verdict = self.meter.sample(self.memory.beacon(), gap, has_answered);
         verdict.and_then(|()| self.require_room()).map_err(|fault| self.end_with(fault.into()))

@@ -1,6 +1,5 @@
 //! A worker that is a template: its forks take its place on its pipes, one at a time.
 
-use std::os::fd::AsFd;
 use std::time::Duration;
 
 use super::{Forks, Process};
@@ -12,16 +11,15 @@ impl Process {
     /// template a message.
     pub(crate) fn turn_to_fork(&mut self) -> bool {
         let (Some(keeper), Some(output)) = (&self.keeper, &self.output) else { return false };
-        let (keeper, pipes) =
-            (keeper.id(), [self.requests.as_fd(), self.replies.as_fd(), output.as_fd()]);
+        let pipes = [&self.requests, &self.replies, output];
         if self.forks.is_none() {
-            let template = Template::new(keeper, self.id, &pipes).ok();
+            let template = Template::new(keeper.id(), self.id, &pipes).ok();
             self.forks =
                 template.map(|template| Forks { template, resting: None, was_quick: false });
         }
         let Some(Forks { template, resting, was_quick }) = &mut self.forks else { return false };
         let Some(fork) = template.part_from_fork() else { return false };
-        let tree = ProcessTree::new(&self.engine.processes, keeper, fork).without(self.id);
+        let tree = ProcessTree::new(&self.engine.processes, keeper.family(), fork).without(self.id);
         let own = self.meter.of_fork(Box::new(tree));
         *resting =
             Some((std::mem::replace(&mut self.id, fork), std::mem::replace(&mut self.meter, own)));
@@ -40,10 +38,9 @@ impl Process {
         (self.id, self.meter, self.same_core) = (id, meter, SameCore::resume(id, *was_quick));
         // No process runs that could fill the pipes again.
         self.take_printed();
-        let unread = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
+        let unread = self.output.as_ref().map(Wanted::Read);
         self.inbox.waiting().is_empty()
-            && system::wait_for(Wanted::Read(self.replies.as_fd()), unread, Duration::ZERO)
-                == [false; 2]
+            && system::wait_for(Wanted::Read(&self.replies), unread, Duration::ZERO) == [false; 2]
     }
 
     /// Lets a template run again, after [`Process::end_fork`].

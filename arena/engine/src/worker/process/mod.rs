@@ -6,8 +6,6 @@ mod forks;
 
 use std::collections::VecDeque;
 use std::io::Read;
-use std::os::fd::AsFd;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -22,8 +20,10 @@ use super::protocol::{Reply, Request};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, Sandbox};
-use crate::system::keeper::{self, Exit};
-use crate::system::{self, ProcessTree, SameCore, SharedFile, Template, Wanted, Workspace};
+use crate::system::keeper::{self, Exit, Keeper};
+use crate::system::{
+    self, Pipe, Pipes, Printing, ProcessTree, SameCore, SharedFile, Template, Wanted, Workspace,
+};
 
 /// How many of the last bytes that a bot printed are kept.
 const KEPT_OUTPUT: usize = 8 << 10;
@@ -31,6 +31,10 @@ const KEPT_OUTPUT: usize = 8 << 10;
 /// The variables that a confined process keeps.
 const CONFINED_ENVIRONMENT: [&str; 6] =
     ["PATH", "HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONUSERBASE"];
+
+/// The variables that name the folder for temporary files.
+pub(crate) const TEMPORARY_FOLDER: &[&str] =
+    if cfg!(windows) { &["TMPDIR", "TMP", "TEMP"] } else { &["TMPDIR"] };
 
 /// Numeric libraries get one thread unless the user has set these. The jobs fill the cores, and a process
 /// with threads cannot be forked.
@@ -70,8 +74,8 @@ impl Supervision {
     pub(crate) fn require_sandbox(&self) -> Result<()> {
         let refusal = |what: &str, why| {
             format!(
-                "{what} are confined, and the sandbox cannot be enforced here: {why}. To run them with all your \
-                 rights, give --no-sandbox"
+                "{what} are confined, and the sandbox cannot be enforced here: {why}. Only compiled \
+                 WebAssembly modules need none. To run other code with all your rights, give --no-sandbox"
             )
         };
         system::can_confine().map_err(|why| match self.limits.sandbox {
@@ -95,7 +99,7 @@ struct Forks {
 pub(crate) struct Process {
     engine: Engine,
     /// `None` once it has been killed.
-    keeper: Option<Child>,
+    keeper: Option<Keeper>,
     /// That of the worker, of the program that it has become, or of its fork.
     id: u32,
     /// Whether it tells where it is when asked: by printing its stack, or with a line of play.
@@ -107,16 +111,18 @@ pub(crate) struct Process {
     /// Its workspace, if what it writes there is limited.
     limited: Option<Arc<Workspace>>,
     exit: Option<Exit>,
-    requests: ChildStdin,
-    replies: ChildStdout,
+    requests: Pipe,
+    replies: Pipe,
     inbox: Inbox,
     same_core: SameCore,
     /// If it is a template.
     forks: Option<Forks>,
     /// `None` if what it prints is not kept, or has ended.
-    output: Option<ChildStderr>,
+    output: Option<Pipe>,
     printed: VecDeque<u8>,
     memory: BeaconMemory,
+    /// The file of that memory, which Windows cannot remove while it is mapped.
+    _beacon: Option<SharedFile>,
     pub(crate) meter: Meter,
     tick: Duration,
     /// Since the last sample. It adds up over calls, so that many short sleeps are seen too.
@@ -127,7 +133,9 @@ impl Process {
     /// A worker that plays whole matches. What its bots print is dropped.
     pub(crate) fn shared(supervision: &Supervision, setup: &[Request<'_>]) -> Result<Self> {
         let beacon = SharedFile::writable(&BeaconMemory::BLANK).map_err(cannot_start)?;
-        Self::start(supervision, &Purpose::Shared(beacon.path()).into(), setup)
+        let mut process = Self::start(supervision, &Purpose::Shared(beacon.path()).into(), setup)?;
+        process._beacon = cfg!(windows).then_some(beacon);
+        Ok(process)
     }
 
     /// Starts a worker and sends it `setup`. No bot runs yet, so any failure is the arena's.
@@ -156,9 +164,9 @@ impl Process {
         setup: &[Request<'_>],
     ) -> Result<Self, Stop> {
         let &Supervision { ref engine, limits, echoes } = supervision;
-        let (beacon, output) = match &launch.purpose {
-            Purpose::Shared(beacon) => (Some(beacon.as_path()), Stdio::null()),
-            _ => (None, if echoes { Stdio::inherit() } else { Stdio::piped() }),
+        let (beacon, printing) = match &launch.purpose {
+            Purpose::Shared(beacon) => (Some(beacon.as_path()), Printing::Dropped),
+            _ => (None, if echoes { Printing::Echoed } else { Printing::Kept }),
         };
         let memory = BeaconMemory::open(beacon).map_err(cannot_start)?;
         let mut command = keeper::command(ARGUMENT).map_err(cannot_start)?;
@@ -181,13 +189,19 @@ impl Process {
             THREAD_COUNTS.map(|name| (name, std::env::var_os(name).unwrap_or(threads.clone()))),
         );
         launch.folder.iter().for_each(|folder| _ = command.current_dir(folder));
-        command.envs(launch.workspace.iter().map(|it| ("TMPDIR", it.folders()[1].clone())));
-        command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
+        if let Some(workspace) = &launch.workspace {
+            command
+                .envs(TEMPORARY_FOLDER.iter().map(|name| (name, workspace.folders()[1].clone())));
+        }
+        command.env("RUST_BACKTRACE", "0");
         SameCore::release_thread();
-        let mut keeper = command.stderr(output).spawn().map_err(cannot_start)?;
-        let (requests, replies) = keeper.stdin.take().zip(keeper.stdout.take()).expect("piped");
-        let (id, output) = (keeper.id(), keeper.stderr.take());
-        let tree = |worker| Box::new(ProcessTree::new(&engine.processes, id, worker));
+        let (keeper, Pipes { requests, replies, output }) =
+            Keeper::start(command, printing).map_err(cannot_start)?;
+        let tree = |keeper: &Keeper, worker| {
+            Box::new(ProcessTree::new(&engine.processes, keeper.family(), worker))
+        };
+        // Until the worker tells its id, the keeper stands in for it.
+        let (id, meter) = (keeper.id(), Meter::new(Limits::LIFTED, tree(&keeper, keeper.id())));
         let mut process = Self {
             engine: engine.clone(),
             keeper: Some(keeper),
@@ -205,16 +219,15 @@ impl Process {
             output,
             printed: VecDeque::new(),
             memory,
-            // Until the worker tells its id, the keeper stands in for it.
-            meter: Meter::new(Limits::LIFTED, tree(id)),
+            _beacon: None,
+            meter,
             tick: Meter::tick(limits),
             waited: Duration::ZERO,
         };
-        system::never_block(&process.requests).map_err(cannot_start)?;
-        process.output.iter().try_for_each(system::never_block).map_err(cannot_start)?;
         let launched: Launched = process.ask(launch, Phase::Host)?;
         let worker = launched.map_err(Error::Failure)?;
-        process.meter = Meter::new(limits, tree(worker));
+        process.meter =
+            Meter::new(limits, tree(process.keeper.as_ref().expect("it has answered"), worker));
         process.has_last_words = matches!(
             launch.purpose,
             Purpose::Exec(Exec { prints_stack: true, .. }) | Purpose::Library { game: Some(_), .. }
@@ -260,8 +273,8 @@ impl Process {
             // It writes them a little at a time.
             let (started, mut patience) = (Instant::now(), PATIENCE);
             while started.elapsed() < PATIENCE {
-                let output = self.output.as_ref().map(|output| Wanted::Read(output.as_fd()));
-                match system::wait_for(Wanted::Read(self.replies.as_fd()), output, patience) {
+                let output = self.output.as_ref().map(Wanted::Read);
+                match system::wait_for(Wanted::Read(&self.replies), output, patience) {
                     [true, _] if self.inbox.fill(&mut self.replies).is_ok() => {}
                     [false, true] => self.take_output(),
                     _ => break,
@@ -318,7 +331,8 @@ impl Process {
     /// The end of what it has printed since that was last taken.
     pub(crate) fn take_printed(&mut self) -> String {
         self.take_output();
-        String::from_utf8_lossy(std::mem::take(&mut self.printed).make_contiguous()).into_owned()
+        String::from_utf8_lossy(std::mem::take(&mut self.printed).make_contiguous())
+            .replace("\r\n", "\n")
     }
 
     /// Whether it was killed, stopped or held up in a way that is more often done to a bot than by it.
@@ -346,7 +360,7 @@ impl Process {
     }
 
     fn is_alive(&self) -> bool {
-        self.keeper.as_ref().is_some_and(|keeper| !keeper::has_ended(keeper))
+        self.keeper.as_ref().is_some_and(|keeper| !keeper.has_ended())
     }
 
     /// Kills a worker that answered something other than what was asked.
@@ -377,7 +391,7 @@ impl Process {
 
     /// Returns how the worker ended, the first time.
     fn kill(&mut self) -> Option<Exit> {
-        keeper::dismiss(self.keeper.take()?).ok()
+        self.keeper.take()?.dismiss().ok()
     }
 }
 

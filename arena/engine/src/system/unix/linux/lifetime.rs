@@ -19,7 +19,7 @@ pub(crate) fn become_keeper() -> io::Result<()> {
     adopt_orphans()
 }
 
-pub(crate) fn become_worker() -> io::Result<()> {
+pub(crate) fn mark_worker() -> io::Result<()> {
     prctl::set_pdeathsig(Signal::SIGKILL)?;
     // If the machine runs out of memory, the kernel is to take a worker and not the arena.
     std::fs::write("/proc/self/oom_score_adj", "1000").ok();

@@ -1,10 +1,12 @@
-//! The user's name, rights and quotas.
+//! The user's name and quotas, and what this process has used.
 
 use std::path::Path;
+use std::time::Duration;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::statvfs::statvfs;
-use nix::unistd::{AccessFlags, SysconfVar, User, access, getuid, sysconf};
+use nix::time::ClockId;
+use nix::unistd::{SysconfVar, User, getuid, sysconf};
 
 /// The login name, or the number of a user who has none.
 pub(crate) fn user_name() -> String {
@@ -12,8 +14,9 @@ pub(crate) fn user_name() -> String {
     user.map_or_else(|| getuid().to_string(), |user| user.name)
 }
 
-pub(crate) fn is_runnable(path: &Path) -> bool {
-    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+/// What this thread has used.
+pub(crate) fn processor_time() -> Duration {
+    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from)
 }
 
 /// Each library and worker holds descriptors, so the usual limit of 256 or 1024 can be too few.

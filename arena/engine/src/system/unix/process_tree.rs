@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use nix::unistd::Pid;
 
-use super::os;
-use super::usage::{Activity, Footprint, Gauge};
+use super::proc;
+use crate::system::usage::{Activity, Footprint, Gauge};
 
 /// The machine's processes. Listing them takes milliseconds, so clones share the latest list.
 #[derive(Clone, Default)]
@@ -20,7 +20,7 @@ impl ProcessList {
     pub(super) fn descendants(&self, root: Pid, max_age: Duration) -> Vec<Pid> {
         let list = || {
             let mut children = Children::new();
-            for (pid, parent) in os::processes_with_parents() {
+            for (pid, parent) in proc::processes_with_parents() {
                 children.entry(parent).or_default().push(pid);
             }
             (Instant::now(), children)
@@ -38,6 +38,9 @@ impl ProcessList {
     }
 }
 
+/// What the processes of one keeper are found by.
+pub(crate) type Family = u32;
+
 /// The processes below one keeper.
 pub(crate) struct ProcessTree {
     list: ProcessList,
@@ -46,14 +49,13 @@ pub(crate) struct ProcessTree {
     template: Option<Pid>,
     /// Each with the processor time that it had used when last asked. The keeper's child is first.
     members: Vec<(Pid, Duration)>,
-    measured: Option<(Instant, Footprint)>,
 }
 
 impl ProcessTree {
-    pub(crate) fn new(list: &ProcessList, keeper: u32, child: u32) -> Self {
+    pub(crate) fn new(list: &ProcessList, keeper: Family, child: u32) -> Self {
         let [keeper, child] = [keeper, child].map(|id| Pid::from_raw(id.cast_signed()));
         let members = vec![(child, Duration::ZERO)];
-        Self { list: list.clone(), keeper, template: None, members, measured: None }
+        Self { list: list.clone(), keeper, template: None, members }
     }
 
     /// For a child that was forked from `template`.
@@ -73,19 +75,17 @@ impl Gauge for ProcessTree {
 
     fn take_cpu_time(&mut self) -> Duration {
         let take = |(pid, before): &mut (Pid, Duration)| {
-            let now = os::cpu_time(*pid)?;
+            let now = proc::cpu_time(*pid)?;
             Some(now.saturating_sub(std::mem::replace(before, now)))
         };
         self.members.iter_mut().filter_map(take).sum()
     }
 
     fn activity(&self) -> Activity {
-        self.members.iter().map(|&(pid, _)| os::activity(pid)).fold(Activity::Asleep, Ord::max)
+        self.members.iter().map(|&(pid, _)| proc::activity(pid)).fold(Activity::Asleep, Ord::max)
     }
 
     fn footprint(&mut self) -> Footprint {
-        self.measured.take_if(|(when, _)| when.elapsed() >= os::FOOTPRINT_LIFE);
-        let measure = || (Instant::now(), os::footprint(self.members.iter().map(|own| own.0)));
-        self.measured.get_or_insert_with(measure).1
+        proc::footprint(self.members.iter().map(|own| own.0))
     }
 }

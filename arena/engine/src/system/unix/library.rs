@@ -1,19 +1,36 @@
-//! Whose definition a library gets when it uses a name that it defines itself.
+//! Loads a library, and knows whose definition it gets when it uses a name that it defines itself.
 //!
 //! glibc looks in the program and its libraries first. On macOS a library always gets its own.
 
+#![expect(unsafe_code, reason = "it asks the loader")]
+
+use std::path::Path;
+
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 #[cfg(target_env = "gnu")]
 use nix::libc;
 
 /// The flag of `dlopen` that puts a library's own symbols first.
 #[cfg(target_env = "gnu")]
-pub(crate) const OWN_FIRST: std::ffi::c_int = libc::RTLD_DEEPBIND;
+const OWN_FIRST: std::ffi::c_int = libc::RTLD_DEEPBIND;
 #[cfg(not(target_env = "gnu"))]
-pub(crate) const OWN_FIRST: std::ffi::c_int = 0;
+const OWN_FIRST: std::ffi::c_int = 0;
 
-/// Whether, without that flag, it would get `name` from this program. Then so it would in a worker.
+/// A missing symbol is found here, and not in the middle of a match.
+///
+/// # Safety
+/// A library may do anything as it loads.
+pub(crate) unsafe fn open(
+    path: &Path,
+    own_first: bool,
+) -> Result<libloading::Library, libloading::Error> {
+    let binding = if own_first { OWN_FIRST } else { 0 };
+    // SAFETY: the caller's promise.
+    unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | binding) }.map(Into::into)
+}
+
+/// Whether, without `own_first`, it would get `name` from this program. Then so it would in a worker.
 #[cfg(target_env = "gnu")]
-#[expect(unsafe_code, reason = "it asks the loader")]
 pub(crate) fn comes_from_here(name: &str) -> bool {
     // `dlsym` hides what glibc has dropped, such as `step`, but the loader still binds a name with no
     // version to a symbol of the first version: that of x86-64, or that of AArch64.

@@ -9,10 +9,7 @@ use nix::unistd::Pid;
 
 use crate::system::usage::{Activity, Footprint};
 
-/// How long a footprint stands for the next. Measuring one is cheap here.
-pub(crate) const FOOTPRINT_LIFE: Duration = Duration::ZERO;
-
-pub(crate) fn processes_with_parents() -> impl Iterator<Item = (Pid, Pid)> {
+pub(super) fn processes_with_parents() -> impl Iterator<Item = (Pid, Pid)> {
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?);
         Some((pid, state_and_parent(&entry.path())?.1))
@@ -20,11 +17,11 @@ pub(crate) fn processes_with_parents() -> impl Iterator<Item = (Pid, Pid)> {
 }
 
 /// Of all its threads.
-pub(crate) fn cpu_time(pid: Pid) -> Option<Duration> {
+pub(super) fn cpu_time(pid: Pid) -> Option<Duration> {
     clock_getcpuclockid(pid).and_then(clock_gettime).ok().map(Duration::from)
 }
 
-pub(crate) fn activity(pid: Pid) -> Activity {
+pub(super) fn activity(pid: Pid) -> Activity {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     let activities = threads.map(|thread| match state_and_parent(&thread.path()) {
         // A thread stopped by a debugger (`t`) is not the bot's doing.
@@ -37,7 +34,7 @@ pub(crate) fn activity(pid: Pid) -> Activity {
 
 /// Memory is the most that each has had resident, and what it has in swap. The kernel keeps that
 /// peak, so a brief excess is found later too.
-pub(crate) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
+pub(super) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
     let (mut memory, mut threads) = (0, 0);
     for pid in pids {
         let status = fs::read(format!("/proc/{pid}/status")).unwrap_or_default();

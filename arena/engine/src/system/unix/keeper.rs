@@ -9,9 +9,9 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{self, Child, Command, ExitStatus};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nix::libc;
 use nix::sys::resource::{Resource, setrlimit};
@@ -19,8 +19,10 @@ use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, kill, kil
 use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::{self, ForkResult, Pid, alarm};
 
-use super::os;
-use super::process_tree::ProcessList;
+use super::lifetime;
+use super::pipes::Pipe;
+use super::process_tree::{Family, ProcessList};
+use crate::system::{Pipes, Printing};
 
 /// How a worker ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,21 +71,54 @@ impl std::fmt::Display for Exit {
 }
 
 /// Runs this very program with `argument` and our process id, which it must pass to
-/// [`fork_worker`]. Its process group is its own, so Ctrl-C misses it.
+/// [`become_worker`]. Its process group is its own, so Ctrl-C misses it.
 pub(crate) fn command(argument: &str) -> io::Result<Command> {
-    let mut command = Command::new(os::own_program()?);
+    let mut command = Command::new(lifetime::own_program()?);
     // Not named for the arena, so that `pkill -9 -f arena` leaves the keeper to do its work.
     command.arg0("bot-host").args([argument, &process::id().to_string()]).process_group(0);
     Ok(command)
 }
 
-/// Has a keeper end its worker, and waits for that.
-pub(crate) fn dismiss(mut keeper: Child) -> io::Result<Exit> {
-    for signal in [Signal::SIGTERM, Signal::SIGCONT] {
-        // Some systems refuse to signal a process that has ended.
-        kill(Pid::from_raw(keeper.id().cast_signed()), signal).ok();
+/// The arena's handle on a keeper.
+pub(crate) struct Keeper(Child);
+
+impl Keeper {
+    /// Runs a [`command`].
+    pub(crate) fn start(mut command: Command, printing: Printing) -> io::Result<(Self, Pipes)> {
+        let printed = match printing {
+            Printing::Dropped => Stdio::null(),
+            Printing::Echoed => Stdio::inherit(),
+            Printing::Kept => Stdio::piped(),
+        };
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed).spawn()?;
+        let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("piped");
+        let (requests, output) = (Pipe::new(requests), child.stderr.take().map(Pipe::new));
+        output.iter().chain([&requests]).try_for_each(Pipe::never_block)?;
+        Ok((Self(child), Pipes { requests, replies: Pipe::new(replies), output }))
     }
-    keeper.wait().map(Exit)
+
+    pub(crate) fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    pub(crate) fn family(&self) -> Family {
+        self.id()
+    }
+
+    /// It is not reaped, so its id stays its own until it is dismissed.
+    pub(crate) fn has_ended(&self) -> bool {
+        !matches!(peek(libc::P_PID, self.id()), Ok(None))
+    }
+
+    /// Has it end its worker, and waits for that.
+    pub(crate) fn dismiss(mut self) -> io::Result<Exit> {
+        for signal in [Signal::SIGTERM, Signal::SIGCONT] {
+            // Some systems refuse to signal a process that has ended.
+            kill(Pid::from_raw(self.id().cast_signed()), signal).ok();
+        }
+        self.0.wait().map(Exit)
+    }
 }
 
 /// Sends a worker the signal on which it tells where it is. Its keeper must not have ended, so that the
@@ -116,11 +151,6 @@ pub(crate) fn leave_last_words(tell: fn()) {
     }
 }
 
-/// Whether `keeper` has ended. It is not reaped, so its id stays its own until [`dismiss`].
-pub(crate) fn has_ended(keeper: &Child) -> bool {
-    !matches!(peek(libc::P_PID, keeper.id()), Ok(None))
-}
-
 /// Whether this worker has started any process that it has not reaped.
 pub(crate) fn has_children() -> bool {
     peek(libc::P_ALL, 0).is_ok()
@@ -143,13 +173,14 @@ pub(crate) fn exit_now(status: i32) -> ! {
     signal_hook::low_level::exit(status)
 }
 
-/// Makes this process the keeper, and returns only in its worker. There must be no other thread.
-pub(crate) fn fork_worker(arena: &str) -> io::Result<()> {
+/// Makes this process the keeper, and returns only in its worker, with the pipes of the requests and the
+/// replies. There must be no other thread.
+pub(crate) fn become_worker(arena: &str) -> io::Result<[File; 2]> {
     use Signal::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGTERM};
     extern "C" fn ignore(_: libc::c_int) {}
     let signals = SIGTERM | SIGCHLD | SIGINT | SIGHUP | SIGALRM;
     signals.thread_block()?;
-    os::become_keeper()?;
+    lifetime::become_keeper()?;
     let parent = unistd::getppid();
     if parent.to_string() != arena {
         return Err(io::Error::other("the arena that started it is gone"));
@@ -159,7 +190,7 @@ pub(crate) fn fork_worker(arena: &str) -> io::Result<()> {
     // The handler does nothing. Without one, macOS drops the signal before it can be waited for,
     // and if it were left ignored, the kernel would reap the worker without telling us.
     unsafe {
-        os::close_descriptors_from(3);
+        lifetime::close_descriptors_from(3);
         let only_endings = SaFlags::SA_NOCLDSTOP;
         sigaction(
             SIGCHLD,
@@ -174,7 +205,20 @@ pub(crate) fn fork_worker(arena: &str) -> io::Result<()> {
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     SigSet::empty().thread_set_mask()?;
     unistd::setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
-    os::become_worker()
+    lifetime::mark_worker()?;
+    let requests = io::stdin().as_fd().try_clone_to_owned()?;
+    Ok([requests, io::stdout().as_fd().try_clone_to_owned()?].map(File::from))
+}
+
+/// Turns this worker into a program. It returns only if that cannot be started.
+pub(crate) fn become_program(command: &mut Command) -> io::Error {
+    let (mut error, started) = (command.exec(), Instant::now());
+    // Another worker that was being started may still hold a fresh copy open.
+    while error.kind() == io::ErrorKind::ExecutableFileBusy && started.elapsed().as_secs() < 2 {
+        std::thread::sleep(Duration::from_millis(5));
+        error = command.exec();
+    }
+    error
 }
 
 /// Returns true in a fork of this worker, and false in the worker once that fork has ended.
@@ -230,20 +274,17 @@ fn reap_orphans(worker: Pid) -> bool {
     true
 }
 
-/// Takes what was passed as stdin and stdout for the worker's own use. A bot then reads nothing,
-/// and all that it prints goes to stderr, unbuffered so that a crash loses none of it.
-pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
+/// Sees to it that a bot in this worker reads nothing, and that all that it prints goes to stderr,
+/// unbuffered so that a crash loses none of it.
+pub(crate) fn redirect_standard_streams() -> io::Result<()> {
     unsafe extern "C" {
         #[cfg_attr(not(target_os = "linux"), link_name = "__stdoutp")]
         static stdout: *mut libc::FILE;
     }
-    let requests = io::stdin().as_fd().try_clone_to_owned()?;
-    let replies = io::stdout().as_fd().try_clone_to_owned()?;
     unistd::dup2_stdin(File::open("/dev/null")?)?;
     unistd::dup2_stdout(io::stderr())?;
     // SAFETY: the C library defines `stdout`, and nothing has been written to it.
     unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
     // So that `has_children` also sees what a bot's children leave behind.
-    os::adopt_orphans()?;
-    Ok((requests.into(), replies.into()))
+    lifetime::adopt_orphans()
 }

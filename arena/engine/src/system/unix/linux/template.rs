@@ -8,15 +8,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
 use nix::libc;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
+use crate::system::Pipe;
 use crate::system::keeper::Exit;
-use crate::system::{Wanted, wait_for};
 
 /// How long a process may take to stop or to die, however busy the machine.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -42,8 +43,8 @@ impl Template {
     pub(crate) const IS_POSSIBLE: bool = true;
 
     /// `pipes` are our ends of its streams, that of the requests first.
-    pub(crate) fn new(keeper: u32, id: u32, pipes: &[BorrowedFd<'_>]) -> io::Result<Self> {
-        let paths = pipes.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_raw_fd()));
+    pub(crate) fn new(keeper: u32, id: u32, pipes: &[&Pipe]) -> io::Result<Self> {
+        let paths = pipes.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_fd().as_raw_fd()));
         let paths = Vec::from_iter(paths.chain(["/dev/null".to_owned()]));
         let identity = |path| fs::metadata(path).map(|file| (file.dev(), file.ino()));
         let maps = fs::read(format!("/proc/{id}/maps"))?;
@@ -160,7 +161,8 @@ impl Handle {
 
     /// Its parent must be stopped, so that it is not reaped.
     fn exit_within(&self, time: Duration) -> Option<Exit> {
-        wait_for(Wanted::Read(self.descriptor.as_fd()), None, time)[0].then_some(())?;
+        let mut ending = [PollFd::new(self.descriptor.as_fd(), PollFlags::POLLIN)];
+        (poll(&mut ending, PollTimeout::try_from(time).ok()?) == Ok(1)).then_some(())?;
         stat(self.id, |field| field.get(EXIT_STATUS)?.trim().parse().ok()).map(Exit::from_status)
     }
 }
