@@ -72,7 +72,7 @@ class Protocol(GameCase):
             {"name": "d", "type": "choice", "default": "x", "options": ["x", "y"]},
             {"name": "e", "type": "file", "optional": True},
         ]
-        expected = {"name": "test", "about": "One line.", "settings": settings}
+        expected = {"name": "test", "about": "One line.\n\nAnd more.", "settings": settings}
         self.assertEqual(self.ask(body, DESCRIBE), [expected])
 
     def test_configure_changes_facts_or_refuses(self):
