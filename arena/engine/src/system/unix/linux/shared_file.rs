@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::{Path, PathBuf};
 
+use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, SealFlag, fcntl};
-use nix::sys::memfd::{MFdFlags, memfd_create};
+use nix::libc;
 
 /// A file of fixed size that this process and its children can open for as long as this lives.
 pub(crate) struct SharedFile(File);
@@ -14,8 +15,13 @@ pub(crate) struct SharedFile(File);
 impl SharedFile {
     /// One that starts with `contents`.
     pub(crate) fn writable(contents: &[u8]) -> io::Result<Self> {
-        let flags = MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING;
-        let mut file = File::from(memfd_create("arena", flags)?);
+        let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
+        #[expect(unsafe_code, reason = "glibc has no function for this before 2.27")]
+        // SAFETY: the name ends with a zero, and the call returns a new descriptor.
+        let mut file = unsafe {
+            let made = libc::syscall(libc::SYS_memfd_create, c"arena".as_ptr(), flags);
+            File::from_raw_fd(Errno::result(made)? as _)
+        };
         file.write_all(contents)?;
         fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_SHRINK | SealFlag::F_SEAL_GROW))?;
         Ok(Self(file))
