@@ -209,7 +209,8 @@ fn a_crowded_machine_times_nobody_out() {
          --move-time 40ms --match-time 80ms",
         jobs / 2
     );
-    for mode in ["", "--sandbox"] {
+    let modes: &[_] = if cfg!(feature = "plain-unix") { &[""] } else { &["", "--sandbox"] };
+    for mode in modes {
         assert_eq!(
             line(&Folder::with_rogue().json(&format!("{league} {mode}")), "slow")["faults"],
             0
