@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::render::amount;
 
@@ -74,8 +74,7 @@ impl Cost {
 }
 
 /// Caps on what all the remote bots spend together, by name. It is written `calls=5000,money=20`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Budget(pub Amounts);
 
 impl Budget {
@@ -126,8 +125,7 @@ impl fmt::Display for Budget {
 }
 
 /// Money for a million of some amounts. It is written `BOT:input_tokens=3,output_tokens=15`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Price {
     /// The label of the bot that it holds for, or `None` for all.
     pub bot: Option<String>,
@@ -154,25 +152,10 @@ impl fmt::Display for Price {
     }
 }
 
-macro_rules! serialised_as_text {
-    ($($kind:ty),*) => {$(
-        impl TryFrom<String> for $kind {
-            type Error = &'static str;
-
-            fn try_from(typed: String) -> Result<Self, Self::Error> {
-                typed.parse()
-            }
-        }
-
-        impl From<$kind> for String {
-            fn from(value: $kind) -> Self {
-                value.to_string()
-            }
-        }
-    )*};
-}
-
-serialised_as_text!(Budget, Price);
+serde_plain::derive_serialize_from_display!(Budget);
+serde_plain::derive_deserialize_from_fromstr!(Budget, "a string");
+serde_plain::derive_serialize_from_display!(Price);
+serde_plain::derive_deserialize_from_fromstr!(Price, "a string");
 
 /// Reads `name=number,...`, where a number may end in `k`, `M` or `G`.
 fn read_amounts(typed: &str) -> Option<Amounts> {

@@ -198,14 +198,14 @@ impl LimitsSpec {
 
     /// The flag of each that is chosen and can change a result, with its value as it can be typed.
     pub fn by_flag(self) -> impl Iterator<Item = (&'static str, String)> {
-        let time = |chosen: Option<TimeLimit>| chosen.map(String::from);
+        let time = |chosen: Option<TimeLimit>| chosen.map(|it| it.to_string());
         let flags = [
             ("--move-time", time(self.move_time)),
             ("--match-time", time(self.match_time)),
             ("--startup-time", time(self.startup_time)),
-            ("--memory", self.memory.map(String::from)),
-            ("--clock", self.clock.map(String::from)),
-            ("--fuel", self.fuel.map(String::from)),
+            ("--memory", self.memory.map(|it| it.to_string())),
+            ("--clock", self.clock.map(|it| it.to_string())),
+            ("--fuel", self.fuel.map(|it| it.to_string())),
             ("--wasm", self.wasm.filter(|&on| on).map(|on| on.to_string())),
             ("--sandbox", self.sandbox.map(|on| on.to_string())),
         ];
@@ -230,8 +230,7 @@ impl From<Limits> for LimitsSpec {
 }
 
 /// A time such as `500ms`. Bot files store it as it is displayed, and compare the text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeLimit(pub(crate) Duration);
 
 impl TimeLimit {
@@ -256,8 +255,7 @@ impl fmt::Display for TimeLimit {
 }
 
 /// A bank of time and what each move adds to it, such as `10s+100ms`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
     pub(crate) bank: Duration,
     pub(crate) increment: Duration,
@@ -286,8 +284,7 @@ impl fmt::Display for Clock {
 }
 
 /// A size such as `256MiB`. It is displayed exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemoryLimit(pub(crate) u64);
 
 impl MemoryLimit {
@@ -317,8 +314,7 @@ impl fmt::Display for MemoryLimit {
 }
 
 /// An amount of fuel, such as `50000000`, `5e7` or `50M`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FuelLimit(u64);
 
 impl FromStr for FuelLimit {
@@ -338,25 +334,14 @@ impl fmt::Display for FuelLimit {
     }
 }
 
-macro_rules! serialised_as_text {
-    ($($limit:ty),*) => {$(
-        impl TryFrom<String> for $limit {
-            type Error = &'static str;
-
-            fn try_from(typed: String) -> Result<Self, Self::Error> {
-                typed.parse()
-            }
-        }
-
-        impl From<$limit> for String {
-            fn from(limit: $limit) -> Self {
-                limit.to_string()
-            }
-        }
-    )*};
-}
-
-serialised_as_text!(TimeLimit, Clock, MemoryLimit, FuelLimit);
+serde_plain::derive_serialize_from_display!(TimeLimit);
+serde_plain::derive_deserialize_from_fromstr!(TimeLimit, "a string");
+serde_plain::derive_serialize_from_display!(Clock);
+serde_plain::derive_deserialize_from_fromstr!(Clock, "a string");
+serde_plain::derive_serialize_from_display!(MemoryLimit);
+serde_plain::derive_deserialize_from_fromstr!(MemoryLimit, "a string");
+serde_plain::derive_serialize_from_display!(FuelLimit);
+serde_plain::derive_deserialize_from_fromstr!(FuelLimit, "a string");
 
 #[cfg(test)]
 mod tests {
@@ -373,7 +358,7 @@ mod tests {
             ("1.5ms", "1ms 500µs"),
             ("24 hours", "24h"),
         ] {
-            assert_eq!(typed.parse::<TimeLimit>().map(String::from).as_deref(), Ok(stored));
+            assert_eq!(typed.parse::<TimeLimit>().map(|it| it.to_string()).as_deref(), Ok(stored));
             assert_eq!(stored.parse::<TimeLimit>(), typed.parse());
         }
         for typed in ["", "5", "0s", "-1s", "1s ago", "25h", "99999999999999999999h"] {

@@ -213,8 +213,7 @@ impl GameFacts {
 }
 
 /// One of several equal parts of a schedule. It is written `index/count`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shard {
     /// From 1 to `count`.
     pub index: u32,
@@ -228,19 +227,8 @@ impl std::fmt::Display for Shard {
     }
 }
 
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(typed: String) -> Result<Self, String> {
-        typed.parse()
-    }
-}
+serde_plain::derive_serialize_from_display!(Shard);
+serde_plain::derive_deserialize_from_fromstr!(Shard, "a string");
 
 impl std::str::FromStr for Shard {
     type Err = String;

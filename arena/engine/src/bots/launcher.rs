@@ -71,7 +71,9 @@ impl Launcher {
                 confinement.largest_file = (Workspace::MOST_MIB + 1) << 20;
             }
         }
-        let launch = Launch { purpose, confinement, folder, workspace: self.workspace.clone() };
+        let workspace = self.workspace.clone();
+        let temporary = workspace.as_ref().map(|it| it.folders()[1].clone());
+        let launch = Launch { purpose, confinement, folder, workspace, temporary };
         let own = self.supervision.limits;
         let limits = if self.is_fuelled { own.backstop() } else { own };
         Process::start(&Supervision { limits, ..self.supervision.clone() }, &launch, setup)

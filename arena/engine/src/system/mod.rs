@@ -5,6 +5,7 @@
 
 mod confinement;
 mod heap;
+mod last_words;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
@@ -16,6 +17,7 @@ mod workspace;
 
 pub(crate) use confinement::{Confinement, Grant};
 pub(crate) use heap::release_free_memory;
+pub(crate) use last_words::leave_last_words;
 pub(crate) use os::extras::{
     SameCore, SharedFile, Template, can_confine, confine, read_during, readable_when_confined,
 };

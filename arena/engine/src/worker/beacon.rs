@@ -5,11 +5,13 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arena_core::Seat;
 use memmap2::MmapRaw;
+
+use crate::system::SharedFile;
 
 /// Whose code a worker runs, which decides the time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,34 +87,48 @@ impl Beacon {
 
 /// Where a process keeps its [`Beacon`].
 pub(super) enum BeaconMemory {
-    Shared(MmapRaw),
+    /// The file is last, since Windows cannot remove it while it is mapped.
+    Shared(MmapRaw, Option<SharedFile>),
     /// A bot that is alone is told each call, so its supervisor need not take its word.
     Private(Beacon),
 }
 
 impl BeaconMemory {
-    /// What the file of a shared beacon starts with.
-    pub(super) const BLANK: [u8; size_of::<Beacon>()] = [0; _];
+    /// A new one, in a file that a worker can [open](Self::open).
+    pub(super) fn create() -> io::Result<Self> {
+        let file = SharedFile::writable(&[0; size_of::<Beacon>()])?;
+        Ok(Self::Shared(Self::map(&file.path())?, Some(file)))
+    }
 
     /// Maps the beacon's file, if there is one.
     pub(super) fn open(path: Option<&Path>) -> io::Result<Self> {
         let Some(path) = path else { return Ok(Self::Private(Beacon::default())) };
+        Ok(Self::Shared(Self::map(path)?, None))
+    }
+
+    fn map(path: &Path) -> io::Result<MmapRaw> {
         let map = MmapRaw::map_raw(&File::options().read(true).write(true).open(path)?)?;
         if map.len() != size_of::<Beacon>() {
             return Err(io::Error::other("this is not a beacon"));
         }
-        Ok(Self::Shared(map))
+        Ok(map)
+    }
+
+    /// That of its file, in the process that has created it.
+    pub(super) fn path(&self) -> Option<PathBuf> {
+        let Self::Shared(_, file) = self else { return None };
+        file.as_ref().map(SharedFile::path)
     }
 
     pub(super) fn is_shared(&self) -> bool {
-        matches!(self, Self::Shared(_))
+        matches!(self, Self::Shared(..))
     }
 
     pub(super) fn beacon(&self) -> &Beacon {
         match self {
             // SAFETY: the mapping is page-aligned, has the size of a `Beacon`, and lives as long as
             // `self`; a `SharedFile` keeps its size. Any bytes are valid atomics.
-            Self::Shared(map) => unsafe { &*map.as_ptr().cast() },
+            Self::Shared(map, _) => unsafe { &*map.as_ptr().cast() },
             Self::Private(beacon) => beacon,
         }
     }

@@ -22,18 +22,21 @@ pub(crate) struct Launch {
     /// What it has in place of its own folder and the temporary one.
     #[serde(skip)]
     pub(crate) workspace: Option<Arc<Workspace>>,
+    /// Where its temporary files go, if not to the usual folder.
+    #[serde(skip)]
+    pub(crate) temporary: Option<PathBuf>,
 }
 
 impl From<Purpose> for Launch {
     fn from(purpose: Purpose) -> Self {
-        Self { purpose, confinement: None, folder: None, workspace: None }
+        Self { purpose, confinement: None, folder: None, workspace: None, temporary: None }
     }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Purpose {
-    /// It plays whole matches, and marks its calls on the beacon at this path.
-    Shared(PathBuf),
+    /// It plays whole matches, and marks its calls on a beacon.
+    Shared,
     /// It runs one bot of a library at a time, and is told each call.
     Library {
         bot: Code,

@@ -11,7 +11,7 @@ use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
 use arena_core::{Action, Seat, Word};
 
-use crate::system::keeper;
+use crate::system;
 
 /// A step is this word or a play-out's limit, then its seed, the number of its actions, and those.
 const PLAY: Word = Word::MAX;
@@ -78,7 +78,7 @@ impl GameCode for Traced {
 /// It must come before a module is loaded, whose handlers pass on only the signals that are not its traps.
 pub(super) fn tell_at_the_end(pipes: &Arc<[File; 2]>) {
     PIPES.get_or_init(|| pipes.clone());
-    keeper::leave_last_words(tell);
+    system::leave_last_words(tell);
 }
 
 /// Sends the line. It allocates nothing, since the heap may be spoilt.

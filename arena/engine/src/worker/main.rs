@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::beacon::BeaconMemory;
@@ -29,7 +30,7 @@ pub fn run_if_worker() {
 fn launch([mut requests, mut replies]: [File; 2]) -> io::Result<()> {
     // Nothing follows this message until it is answered, so no more than it is read.
     let mut inbox = Inbox::default();
-    let Launch { purpose, confinement, .. } = loop {
+    let (Launch { purpose, confinement, .. }, beacon): (_, Option<PathBuf>) = loop {
         inbox.fill(&mut requests)?;
         if let Some(launch) = inbox.take(u32::MAX)? {
             break launch;
@@ -37,10 +38,10 @@ fn launch([mut requests, mut replies]: [File; 2]) -> io::Result<()> {
     };
     let explain = |why| io::Error::other(format!("the sandbox cannot be enforced here: {why}"));
     let confine = || confinement.iter().try_for_each(system::confine).map_err(explain);
-    let (beacon, mut own, mut game) = match purpose {
-        Purpose::Shared(beacon) => (Some(beacon), None, None),
-        Purpose::Library { bot, game } => (None, Some(bot), game),
-        Purpose::Game(code) => (None, None, Some(code)),
+    let (mut own, mut game) = match purpose {
+        Purpose::Shared => (None, None),
+        Purpose::Library { bot, game } => (Some(bot), game),
+        Purpose::Game(code) => (None, Some(code)),
         Purpose::Exec(exec) => {
             let (input, output) = match exec.is_spoken_to {
                 true => (Stdio::from(requests), Stdio::from(replies.try_clone()?)),

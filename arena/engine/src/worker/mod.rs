@@ -26,7 +26,7 @@ pub(crate) use line_of_play::changes_of;
 pub(crate) use lines::{Lines, words};
 pub(crate) use loaded::LoadedHere;
 pub use main::run_if_worker;
-pub(crate) use process::{Process, Supervision, TEMPORARY_FOLDER};
+pub(crate) use process::{Process, Supervision};
 pub(crate) use protocol::{BotSettings, LibraryBot, Probe, Probed, Reply, Request, WorkerConfig};
 pub(crate) use question_clock::QuestionClock;
 pub(crate) use shipped::GAMES as SHIPPED_GAMES;

@@ -63,7 +63,7 @@ fn league_file(contest: &Contest, Kit { game, staff, provided }: Kit) -> String 
     let others = [
         ("provide", provided.map(str::to_owned)),
         ("score", spec.score.map(|score| score.name().to_owned())),
-        ("build-time", spec.sources.builds.time.map(String::from)),
+        ("build-time", spec.sources.builds.time.map(|it| it.to_string())),
     ];
     let others = others.into_iter().filter_map(|(key, value)| Some((key, value?)));
     let limits = arena_engine::LimitsSpec { sandbox: None, ..spec.limits }.by_flag();

@@ -14,7 +14,7 @@ use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, TimeLimit};
 use crate::system::{Confinement, Grant, shell};
-use crate::worker::{Exec, Launch, Process, Purpose, Supervision, TEMPORARY_FOLDER};
+use crate::worker::{Exec, Launch, Process, Purpose, Supervision};
 use crate::{files, seeds};
 
 const MOST_MEMORY: u64 = 4 << 30;
@@ -61,21 +61,19 @@ pub(super) fn run(
 ) -> Result<Result<(), Failure>> {
     let is_confined = supervision.confines();
     let toolchain = is_confined.then(|| Toolchain::confined(site.folder, site.scratch)).transpose();
-    let Toolchain { mut grants, mut environment } =
+    let Toolchain { mut grants, environment } =
         toolchain.map_err(|why| Error::failure("prepare a build", why))?.unwrap_or_default();
     let mut line = command.line.clone();
     if let Some(zig) = command.zig.as_ref().filter(|_| is_confined) {
         line = zig.confine(&mut grants)? + &line;
     }
     grants.extend([site.copy, site.scratch].map(|folder| Grant::Write(folder.into())));
-    let scratch = site.scratch.to_string_lossy().into_owned();
-    environment.extend(TEMPORARY_FOLDER.iter().map(|&name| (name.to_owned(), scratch.clone())));
     let run = if command.is_authors { shell::command } else { shell::own_command };
-    let mut words = run(&line, site.scratch, MOST_GIB << 30)
+    let (executable, arguments) = run(&line, site.scratch, MOST_GIB << 30)
         .map_err(|why| Error::failure("prepare a build", why))?;
     let exec = Exec {
-        executable: words.drain(..words.len().min(1)).collect(),
-        arguments: words,
+        executable,
+        arguments,
         folder: site.folder.to_owned(),
         environment,
         failure_mark: format!("{} ", seeds::fresh_seed()?),
@@ -90,8 +88,9 @@ pub(super) fn run(
     });
     let limits = Limits { move_time: time, memory: MOST_MEMORY, ..Limits::LIFTED };
     let supervision = Supervision { limits, ..supervision.clone() };
-    let mut process =
-        Process::start(&supervision, &Launch { confinement, ..Purpose::Exec(exec).into() }, &[])?;
+    let temporary = Some(site.scratch.to_owned());
+    let launch = Launch { confinement, temporary, ..Purpose::Exec(exec).into() };
+    let mut process = Process::start(&supervision, &launch, &[])?;
 
     // Measuring takes at most a fifth of the time.
     let mut due = Instant::now();

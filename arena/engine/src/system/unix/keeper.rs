@@ -10,7 +10,6 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use nix::libc;
@@ -22,7 +21,7 @@ use nix::unistd::{self, ForkResult, Pid, alarm};
 use super::lifetime;
 use super::pipes::Pipe;
 use super::process_tree::{Family, ProcessList};
-use crate::system::{Pipes, Printing};
+use crate::system::{Pipes, Printing, last_words};
 
 /// How a worker ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,27 +126,18 @@ pub(crate) fn ask_for_last_words(worker: u32) {
     kill(Pid::from_raw(worker.cast_signed()), Signal::SIGUSR2).ok();
 }
 
-/// Has this process call `tell` when it is asked for those, crashes or exits. `tell` must be fit for a
-/// signal handler.
-pub(crate) fn leave_last_words(tell: fn()) {
+/// Has this process tell its last words when it is asked for them, or crashes.
+pub(crate) fn catch_endings() {
     use Signal::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGUSR2};
-    static TELL: OnceLock<fn()> = OnceLock::new();
-    extern "C" fn at_exit() {
-        TELL.get().inspect(|tell| tell());
-    }
     extern "C" fn on_signal(_: libc::c_int) {
-        at_exit();
+        last_words::tell();
     }
-    TELL.get_or_init(|| tell);
     // The handler is used once, so the crash then repeats itself and ends the process.
     let flags = SaFlags::SA_RESETHAND | SaFlags::SA_ONSTACK;
     let action = SigAction::new(SigHandler::Handler(on_signal), flags, SigSet::empty());
-    // SAFETY: the handlers only read a cell that is filled, and call `tell`.
-    unsafe {
-        for signal in [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGUSR2] {
-            sigaction(signal, &action).ok();
-        }
-        libc::atexit(at_exit);
+    for signal in [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGUSR2] {
+        // SAFETY: last words are fit for a signal handler.
+        unsafe { sigaction(signal, &action) }.ok();
     }
 }
 

@@ -52,7 +52,7 @@ pub(crate) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub(crate) fn new(list: &ProcessList, keeper: Family, child: u32) -> Self {
+    pub(crate) fn new(list: &ProcessList, &keeper: &Family, child: u32) -> Self {
         let [keeper, child] = [keeper, child].map(|id| Pid::from_raw(id.cast_signed()));
         let members = vec![(child, Duration::ZERO)];
         Self { list: list.clone(), keeper, template: None, members }

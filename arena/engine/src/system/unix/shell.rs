@@ -1,14 +1,18 @@
 //! How a build's command is run.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// The words that run `line` in the system's shell. They may need a file in the build's scratch folder. No file
+/// The program and the arguments that run `line` in the system's shell. They may need a file in the build's scratch folder. No file
 /// that it writes may be larger than `largest_file` bytes, where the system can see to that.
-pub(crate) fn command(line: &str, _scratch: &Path, largest_file: u64) -> io::Result<Vec<String>> {
+pub(crate) fn command(
+    line: &str,
+    _scratch: &Path,
+    largest_file: u64,
+) -> io::Result<(PathBuf, Vec<String>)> {
     // The limit also holds for a file that has no name. It is in blocks of 512 bytes.
     let script = format!("ulimit -f {}\n{line}", largest_file / 512);
-    Ok(vec!["/bin/sh".into(), "-c".into(), script])
+    Ok(("/bin/sh".into(), vec!["-c".into(), script]))
 }
 
 /// The same for a line of our own making, which is only words that are quoted as for `sh`.

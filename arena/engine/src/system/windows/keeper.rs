@@ -3,7 +3,7 @@
 //! A worker's stdout and stderr are where a bot prints, from its first moment on, since each C library in
 //! a process keeps its own copy of them. Its stdin brings only the handles of its two pipes.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle};
@@ -33,7 +33,7 @@ use super::check;
 use super::job::Job;
 use super::pipes::Pipe;
 use super::process_tree::Family;
-use crate::system::{Pipes, Printing};
+use crate::system::{Pipes, Printing, last_words};
 
 /// The status of a worker that we have ended. Its upper bits say that it is an error, and not the system's.
 const KILLED: u32 = 0xE0A2_0009;
@@ -146,20 +146,8 @@ pub(crate) fn ask_for_last_words(worker: u32) {
     unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, worker) };
 }
 
-static TELL: OnceLock<fn()> = OnceLock::new();
-
-extern "C" fn tell() {
-    TELL.get().inspect(|tell| tell());
-}
-
-pub(crate) fn leave_last_words(words: fn()) {
-    unsafe extern "C" {
-        fn atexit(handler: extern "C" fn()) -> c_int;
-    }
-    TELL.get_or_init(|| words);
-    // SAFETY: the handler only reads a cell, and calls what is in it.
-    unsafe { atexit(tell) };
-}
+/// A worker does so from its start.
+pub(crate) fn catch_endings() {}
 
 pub(crate) fn has_children() -> bool {
     // A worker with no console to share gets a process for one, from its start.
@@ -178,19 +166,19 @@ pub(crate) fn exit_now(status: i32) -> ! {
 pub(crate) fn become_worker(_: &str) -> io::Result<[File; 2]> {
     /// It keeps this process alive, so that a program that it has started can answer the signal.
     unsafe extern "system" fn on_signal(signal: u32) -> i32 {
-        tell();
+        last_words::tell();
         (signal == CTRL_BREAK_EVENT).into()
     }
     /// It ends this process before any debugger is started.
     unsafe extern "system" fn on_crash(crash: *const EXCEPTION_POINTERS) -> i32 {
-        tell();
+        last_words::tell();
         // SAFETY: the system passes whole records.
         exit_now(unsafe { (*(*crash).ExceptionRecord).ExceptionCode })
     }
     let mut handles = [[0; size_of::<usize>()]; 2];
     io::stdin().read_exact(handles.as_flattened_mut())?;
     FIRST_MEMBERS.get_or_init(|| Job::members_of_own().len());
-    // SAFETY: the arena has made these handles for us, and the handlers are as in `leave_last_words`.
+    // SAFETY: the arena has made these handles for us, and last words are fit for the handlers.
     unsafe {
         // No failure may open a window and wait for a click. Programs inherit this.
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);

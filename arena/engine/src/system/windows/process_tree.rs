@@ -32,8 +32,8 @@ pub(crate) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub(crate) fn new(_: &ProcessList, Family(job): Family, _: u32) -> Self {
-        Self { job, used: Duration::ZERO, has_computed: false }
+    pub(crate) fn new(_: &ProcessList, Family(job): &Family, _: u32) -> Self {
+        Self { job: job.clone(), used: Duration::ZERO, has_computed: false }
     }
 
     /// There are no templates.

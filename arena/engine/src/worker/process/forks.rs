@@ -19,7 +19,8 @@ impl Process {
         }
         let Some(Forks { template, resting, was_quick }) = &mut self.forks else { return false };
         let Some(fork) = template.part_from_fork() else { return false };
-        let tree = ProcessTree::new(&self.engine.processes, keeper.family(), fork).without(self.id);
+        let tree =
+            ProcessTree::new(&self.engine.processes, &keeper.family(), fork).without(self.id);
         let own = self.meter.of_fork(Box::new(tree));
         *resting =
             Some((std::mem::replace(&mut self.id, fork), std::mem::replace(&mut self.meter, own)));

@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::limits::{Limits, Sandbox};
 use crate::system::keeper::{self, Exit, Keeper};
 use crate::system::{
-    self, Pipe, Pipes, Printing, ProcessTree, SameCore, SharedFile, Template, Wanted, Workspace,
+    self, Pipe, Pipes, Printing, ProcessTree, SameCore, Template, Wanted, Workspace,
 };
 
 /// How many of the last bytes that a bot printed are kept.
@@ -33,7 +33,7 @@ const CONFINED_ENVIRONMENT: [&str; 6] =
     ["PATH", "HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONUSERBASE"];
 
 /// The variables that name the folder for temporary files.
-pub(crate) const TEMPORARY_FOLDER: &[&str] =
+const TEMPORARY_FOLDER: &[&str] =
     if cfg!(windows) { &["TMPDIR", "TMP", "TEMP"] } else { &["TMPDIR"] };
 
 /// Numeric libraries get one thread unless the user has set these. The jobs fill the cores, and a process
@@ -121,8 +121,6 @@ pub(crate) struct Process {
     output: Option<Pipe>,
     printed: VecDeque<u8>,
     memory: BeaconMemory,
-    /// The file of that memory, which Windows cannot remove while it is mapped.
-    _beacon: Option<SharedFile>,
     pub(crate) meter: Meter,
     tick: Duration,
     /// Since the last sample. It adds up over calls, so that many short sleeps are seen too.
@@ -132,10 +130,7 @@ pub(crate) struct Process {
 impl Process {
     /// A worker that plays whole matches. What its bots print is dropped.
     pub(crate) fn shared(supervision: &Supervision, setup: &[Request<'_>]) -> Result<Self> {
-        let beacon = SharedFile::writable(&BeaconMemory::BLANK).map_err(cannot_start)?;
-        let mut process = Self::start(supervision, &Purpose::Shared(beacon.path()).into(), setup)?;
-        process._beacon = cfg!(windows).then_some(beacon);
-        Ok(process)
+        Self::start(supervision, &Purpose::Shared.into(), setup)
     }
 
     /// Starts a worker and sends it `setup`. No bot runs yet, so any failure is the arena's.
@@ -164,11 +159,11 @@ impl Process {
         setup: &[Request<'_>],
     ) -> Result<Self, Stop> {
         let &Supervision { ref engine, limits, echoes } = supervision;
-        let (beacon, printing) = match &launch.purpose {
-            Purpose::Shared(beacon) => (Some(beacon.as_path()), Printing::Dropped),
-            _ => (None, if echoes { Printing::Echoed } else { Printing::Kept }),
+        let (memory, printing) = match launch.purpose {
+            Purpose::Shared => (BeaconMemory::create(), Printing::Dropped),
+            _ => (BeaconMemory::open(None), if echoes { Printing::Echoed } else { Printing::Kept }),
         };
-        let memory = BeaconMemory::open(beacon).map_err(cannot_start)?;
+        let memory = memory.map_err(cannot_start)?;
         let mut command = keeper::command(ARGUMENT).map_err(cannot_start)?;
         if launch.confinement.is_some() {
             let kept = |name| Some((name, std::env::var_os(name)?));
@@ -189,19 +184,17 @@ impl Process {
             THREAD_COUNTS.map(|name| (name, std::env::var_os(name).unwrap_or(threads.clone()))),
         );
         launch.folder.iter().for_each(|folder| _ = command.current_dir(folder));
-        if let Some(workspace) = &launch.workspace {
-            command
-                .envs(TEMPORARY_FOLDER.iter().map(|name| (name, workspace.folders()[1].clone())));
+        if let Some(folder) = &launch.temporary {
+            command.envs(TEMPORARY_FOLDER.iter().map(|name| (name, folder)));
         }
         command.env("RUST_BACKTRACE", "0");
         SameCore::release_thread();
         let (keeper, Pipes { requests, replies, output }) =
             Keeper::start(command, printing).map_err(cannot_start)?;
-        let tree = |keeper: &Keeper, worker| {
-            Box::new(ProcessTree::new(&engine.processes, keeper.family(), worker))
-        };
+        let (id, family) = (keeper.id(), keeper.family());
+        let tree = |worker| Box::new(ProcessTree::new(&engine.processes, &family, worker));
         // Until the worker tells its id, the keeper stands in for it.
-        let (id, meter) = (keeper.id(), Meter::new(Limits::LIFTED, tree(&keeper, keeper.id())));
+        let meter = Meter::new(Limits::LIFTED, tree(id));
         let mut process = Self {
             engine: engine.clone(),
             keeper: Some(keeper),
@@ -219,15 +212,13 @@ impl Process {
             output,
             printed: VecDeque::new(),
             memory,
-            _beacon: None,
             meter,
             tick: Meter::tick(limits),
             waited: Duration::ZERO,
         };
-        let launched: Launched = process.ask(launch, Phase::Host)?;
+        let launched: Launched = process.ask(&(launch, process.memory.path()), Phase::Host)?;
         let worker = launched.map_err(Error::Failure)?;
-        process.meter =
-            Meter::new(limits, tree(process.keeper.as_ref().expect("it has answered"), worker));
+        process.meter = Meter::new(limits, tree(worker));
         process.has_last_words = matches!(
             launch.purpose,
             Purpose::Exec(Exec { prints_stack: true, .. }) | Purpose::Library { game: Some(_), .. }
