@@ -3,7 +3,7 @@
 use arena_sdk::holdem::{Deed, Street, View};
 
 /// One action of the hand.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Step {
     pub(crate) is_own: bool,
     /// 0 has the button.
@@ -13,7 +13,7 @@ pub(crate) struct Step {
     pub(crate) raise: Option<Raise>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Raise {
     /// As much of it as can be called, as a share of the pot once the earlier bet is.
     pub(crate) size: f64,
@@ -26,6 +26,8 @@ pub(crate) struct History {
     pub(crate) unit: f64,
     /// The smaller stack as the hand began, in that unit.
     pub(crate) depth: f64,
+    /// What each has staked once the big blind is called, in that unit.
+    opening: f64,
     pub(crate) steps: Vec<Step>,
 }
 
@@ -54,6 +56,17 @@ impl History {
             let is_own = event.seat == view.me().seat();
             Step { is_own, player: player as u8, street: event.street, raise }
         });
-        Self { unit, depth: (most + dead / 2.0) / unit, steps: steps.collect() }
+        let [depth, opening] = [most, blinds[1]].map(|it| (it + dead / 2.0) / unit);
+        Self { unit, depth, opening, steps: steps.collect() }
+    }
+
+    /// The greater wager after so many `steps`, in its unit.
+    pub(crate) fn level(&self, steps: usize) -> f64 {
+        self.steps[..steps].iter().filter_map(|step| step.raise).fold(
+            self.opening,
+            |level, raise| {
+                if raise.is_all_in { self.depth } else { level * (1.0 + 2.0 * raise.size) }
+            },
+        )
     }
 }

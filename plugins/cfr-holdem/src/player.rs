@@ -37,18 +37,17 @@ pub(crate) struct CfrHoldem {
     buckets: KnownBuckets,
 }
 
-impl Bot for CfrHoldem {
-    const NAME: &str = "cfr-holdem";
-    const ABOUT: &str = "Plays heads-up by a strategy that Monte Carlo CFR has trained.";
-    type Game = Holdem;
-    type Params = Params;
-
-    fn new(setup: &Setup<Self>) -> Result<Self, Refusal> {
+impl CfrHoldem {
+    /// With the strategy in `file`, or else the shipped one.
+    pub(crate) fn with<B: Bot<Game = Holdem>>(
+        setup: &Setup<B>,
+        file: Option<&File>,
+    ) -> Result<Self, Refusal> {
         if setup.rules.seats != 2 {
             return Err(Refusal::new("it plays heads-up only; set `seats=2`"));
         }
         let read = |file: &File| Strategy::from_bytes(file.bytes());
-        let load = || setup.params.strategy.as_ref().map(read).transpose();
+        let load = || file.map(read).transpose();
         let own = setup.cached(|| load().map_err(|why| Refusal::of("strategy", why)))?;
         if own.is_none() {
             // Loaded now, so that it is not charged to the first move.
@@ -57,9 +56,29 @@ impl Bot for CfrHoldem {
         Ok(Self { own, buckets: KnownBuckets::default() })
     }
 
+    pub(crate) fn strategy(&self) -> &Strategy {
+        Option::as_ref(&self.own).unwrap_or_else(|| &SHIPPED)
+    }
+}
+
+/// One of `plays`, by their weights.
+pub(crate) fn draw(plays: Vec<(Play, f64)>, rng: &mut Rng) -> Play {
+    let (plays, weights): (Vec<_>, Vec<_>) = plays.into_iter().unzip();
+    plays[rng.weighted(&weights)]
+}
+
+impl Bot for CfrHoldem {
+    const NAME: &str = "cfr-holdem";
+    const ABOUT: &str = "Plays heads-up by a strategy that Monte Carlo CFR has trained.";
+    type Game = Holdem;
+    type Params = Params;
+
+    fn new(setup: &Setup<Self>) -> Result<Self, Refusal> {
+        Self::with(setup, setup.params.strategy.as_ref())
+    }
+
     fn act(&mut self, view: &View, rng: &mut Rng) -> Play {
-        let (plays, weights): (Vec<_>, Vec<_>) = self.probabilities(view).into_iter().unzip();
-        plays[rng.weighted(&weights)]
+        draw(self.probabilities(view), rng)
     }
 
     fn probabilities(&mut self, view: &View) -> Vec<(Play, f64)> {
@@ -77,7 +96,8 @@ impl Bot for CfrHoldem {
             Bet::Raise(size) | Bet::AllIn(size) => view.raise_by(size.into()),
         };
         let mut plays = Vec::new();
-        for reading in translation::readings(strategy, &history, buckets) {
+        let steps = history.steps.iter().copied();
+        for reading in translation::readings(strategy, history.depth, steps, buckets).0 {
             let Some(turn) = reading.turn(game, player, view.street()) else {
                 plays.push((Play::Call, reading.weight));
                 continue;

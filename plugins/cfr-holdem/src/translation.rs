@@ -9,7 +9,7 @@ use arena_algorithms::holdem::{AbstractGame, Bet, Strategy};
 use arena_algorithms::solving::betting_tree::{NodeId, ROUNDS, Turn};
 use arena_sdk::holdem::Street;
 
-use crate::history::{History, Raise, Step};
+use crate::history::{Raise, Step};
 
 /// A war of small raises could double them with each.
 const MOST_READINGS: usize = 24;
@@ -32,24 +32,26 @@ impl Reading {
     }
 }
 
-/// Their weights add up to 1, unless there are none.
+/// Where a hand at `depth` may be after `steps`. The weights add up to 1, unless there are no readings. Also returns
+/// how likely a player with these `buckets` was to take the steps that are marked as its own.
 pub(crate) fn readings(
     strategy: &Strategy,
-    history: &History,
+    depth: f64,
+    steps: impl Iterator<Item = Step>,
     buckets: [u8; ROUNDS],
-) -> Vec<Reading> {
+) -> (Vec<Reading>, f64) {
     let depths = strategy.game.roots().map(|(node, stack)| (node, f64::from(stack)));
-    let mut readings = Vec::from_iter(either_side(depths, history.depth));
-    for step in &history.steps {
+    let (mut readings, mut likelihood) = (Vec::from_iter(either_side(depths, depth)), 1.0);
+    for step in steps {
         let mut next = Vec::with_capacity(2 * readings.len());
-        readings.iter().for_each(|&reading| follow(strategy, reading, step, buckets, &mut next));
+        readings.iter().for_each(|&reading| follow(strategy, reading, &step, buckets, &mut next));
         next.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         next.truncate(MOST_READINGS);
         let total: f64 = next.iter().map(|reading| reading.weight).sum();
         next.iter_mut().for_each(|reading| reading.weight /= total);
-        readings = next;
+        (readings, likelihood) = (next, likelihood * total);
     }
-    readings
+    (readings, likelihood)
 }
 
 fn follow(

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::solving::betting_tree::{BettingTree, MOST_ACTIONS, Node, NodeId, ROUNDS};
+use crate::solving::betting_tree::{BettingTree, MOST_ACTIONS, Node, NodeId, ROUNDS, Turn};
 
 /// A raise of more than this share of the chips that are left gives way to all-in.
 const NEARLY_ALL: f32 = 0.6;
@@ -65,16 +65,27 @@ pub struct AbstractGame {
     pub(super) depths: Vec<Depth>,
 }
 
-#[derive(Clone, Copy)]
-struct Position {
-    round: u8,
-    player: u8,
-    wagers: [f32; 2],
+/// Where the betting stands as a player is to act.
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    /// Who that is.
+    pub player: u8,
+    /// What each has staked in the hand.
+    pub wagers: [f32; 2],
     /// The least raise.
-    step: f32,
-    raises: usize,
+    pub step: f32,
     /// Whether a check or call ends the street.
-    is_answer: bool,
+    pub is_answer: bool,
+}
+
+/// A position as the tree grows.
+#[derive(Clone, Copy)]
+struct Place {
+    position: Position,
+    round: u8,
+    raises: usize,
+    /// All-in is left out where it is more than so many pots.
+    largest_size: f32,
 }
 
 impl AbstractGame {
@@ -87,16 +98,37 @@ impl AbstractGame {
         let (mut tree, bets) = (BettingTree::new(buckets), vec![Bet::Call; depths.len()]);
         let roots = tree.reserve(depths.len());
         let mut game = Self { tree, bets, depths: Vec::new() };
-        let start = Position {
-            round: 0,
-            player: 0,
-            wagers: [0.5, 1.0],
-            step: 1.0,
-            raises: 0,
-            is_answer: false,
-        };
+        let position = Position { player: 0, wagers: [0.5, 1.0], step: 1.0, is_answer: false };
+        let start = Place { position, round: 0, raises: 0, largest_size: f32::INFINITY };
         roots.zip(&depths).try_for_each(|(root, depth)| game.grow(root, depth, start))?;
         Some(Self { depths, ..game })
+    }
+
+    /// The rest of one street, which ends in showdowns. For the next raise, the one after it and so on, `sizes` has
+    /// shares of the pot. All-in is allowed too, where it is at most `largest_size`.
+    pub fn of_street(position: Position, stack: f32, sizes: &[&[f32]], largest_size: f32) -> Self {
+        let (mut tree, mut by_street) = (BettingTree::new([1; _]), <[Sizes; ROUNDS]>::default());
+        let (root, round) = (tree.reserve(1).start, ROUNDS - 1);
+        by_street[round] = sizes.iter().map(|sizes| sizes.to_vec()).collect();
+        let (mut game, depth) =
+            (Self { tree, bets: vec![Bet::Call], depths: Vec::new() }, Depth { stack, by_street });
+        game.grow(root, &depth, Place { position, round: round as u8, raises: 0, largest_size })
+            .expect("one street is small");
+        Self { depths: vec![depth], ..game }
+    }
+
+    /// The action of `turn` that is most like `bet`. It is a call if there is none of that kind.
+    pub fn nearest(&self, turn: &Turn, bet: Bet) -> NodeId {
+        let distance = |child: &NodeId| match (self.bet(*child), bet) {
+            (own, _) if own == bet => 0.0,
+            (Bet::Raise(a) | Bet::AllIn(a), Bet::Raise(b) | Bet::AllIn(b)) => {
+                (a - b).abs() / (1.0 + a + b)
+            }
+            (Bet::Call, _) => 1.0,
+            _ => 2.0,
+        };
+        let nearest = turn.children.clone().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.expect("a turn has actions")
     }
 
     /// Each game's first node and its stacks, in rising order.
@@ -110,17 +142,20 @@ impl AbstractGame {
         self.bets[node as usize]
     }
 
-    fn grow(&mut self, node: NodeId, depth: &Depth, at: Position) -> Option<()> {
+    fn grow(&mut self, node: NodeId, depth: &Depth, place: Place) -> Option<()> {
+        let Place { position: at, round, raises, largest_size } = place;
         let (own, level) = (usize::from(at.player), at.wagers[0].max(at.wagers[1]));
         let (pot, behind) = (2.0 * level, depth.stack - level);
-        let sizes = depth.by_street[usize::from(at.round)].get(at.raises).into_iter().flatten();
-        let raises = sizes.map(|size| (size * pot).max(at.step));
+        let sizes = depth.by_street[usize::from(round)].get(raises).into_iter().flatten();
+        let amounts = sizes.map(|size| (size * pot).max(at.step));
         let mut bets = Vec::from_iter((at.wagers[own] < level).then_some(Bet::Fold));
         bets.push(Bet::Call);
-        bets.extend(raises.filter(|&by| by <= NEARLY_ALL * behind).map(|by| Bet::Raise(by / pot)));
-        bets.extend((behind > 0.0).then_some(Bet::AllIn(behind / pot)));
+        bets.extend(amounts.filter(|&by| by <= NEARLY_ALL * behind).map(|by| Bet::Raise(by / pot)));
+        bets.extend(
+            (behind > 0.0 && behind / pot <= largest_size).then_some(Bet::AllIn(behind / pot)),
+        );
         bets.dedup();
-        let children = self.tree.branch(node, at.player, at.round, bets.len());
+        let children = self.tree.branch(node, at.player, round, bets.len());
         self.bets.extend(&bets);
         (self.bets.len() <= MOST_NODES).then_some(())?;
 
@@ -129,19 +164,25 @@ impl AbstractGame {
             let raised_to = |total: f32| {
                 let mut wagers = called.wagers;
                 wagers[own] = total;
-                Position { wagers, step: total - level, raises: at.raises + 1, ..called }
+                let position = Position { wagers, step: total - level, ..called };
+                Place { position, raises: raises + 1, ..place }
             };
             let leaf = &mut self.tree.nodes[child as usize];
             match bet {
                 Bet::Fold => *leaf = Node::Fold([-at.wagers[0], at.wagers[1]][own]),
-                Bet::Call if !at.is_answer => self.grow(child, depth, called)?,
-                Bet::Call if behind == 0.0 || usize::from(at.round) + 1 == ROUNDS => {
+                Bet::Call if !at.is_answer => {
+                    self.grow(child, depth, Place { position: called, ..place })?
+                }
+                Bet::Call if behind == 0.0 || usize::from(round) + 1 == ROUNDS => {
                     *leaf = Node::Showdown(level);
                 }
                 Bet::Call => {
-                    let (round, step, is_answer) = (at.round + 1, 1.0, false);
-                    let next = Position { round, player: 1, step, raises: 0, is_answer, ..called };
-                    self.grow(child, depth, next)?;
+                    let position = Position { player: 1, step: 1.0, is_answer: false, ..called };
+                    self.grow(
+                        child,
+                        depth,
+                        Place { position, round: round + 1, raises: 0, ..place },
+                    )?;
                 }
                 Bet::Raise(size) => self.grow(child, depth, raised_to(level + size * pot))?,
                 Bet::AllIn(_) => self.grow(child, depth, raised_to(depth.stack))?,

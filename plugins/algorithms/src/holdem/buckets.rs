@@ -42,8 +42,10 @@ impl Buckets {
 
     /// The bucket of every hand on `board`, by [`hole_index`].
     pub fn of_all(&self, board: &[Card]) -> [u8; HOLES] {
-        if board.len() == 4 {
-            return assign(&self.turn, board, features::all_at_turn(board));
+        match board.len() {
+            4 => return assign(&self.turn, board, features::all_at_turn(board)),
+            5 => return assign(&self.river, board, features::all_at_river(board)),
+            _ => {}
         }
         let mut buckets = [0; HOLES];
         holes(board).for_each(|hole| buckets[hole_index(hole)] = self.of(hole, board));

@@ -49,6 +49,12 @@ pub(super) fn at_turn(hole: [Card; 2], board: &[Card]) -> Point {
     quantiles(&mut Vec::from_iter(worths))
 }
 
+/// [`at_river`] for all [`holes`], in their order.
+pub(super) fn all_at_river(board: &[Card]) -> Vec<Point> {
+    let halves = all_halves(board);
+    holes(board).map(|hole| [worth(halves[hole_index(hole)]); QUANTILES]).collect()
+}
+
 /// [`at_turn`] for all [`holes`], in their order, in the time that it takes for five of them.
 pub(super) fn all_at_turn(board: &[Card]) -> Vec<Point> {
     let rivers = unseen(board).map(|river| (river, all_halves(&[board, &[river]].concat())));
@@ -95,6 +101,10 @@ mod tests {
         for board in ["AsKsQsJs", "7h7d2c9h"].map(|board| board.parse::<Cards>().unwrap()) {
             for (hole, point) in holes(&board).zip(all_at_turn(&board)).step_by(13) {
                 assert_eq!(point, at_turn(hole, &board));
+            }
+            let board = board.with("Ts".parse::<Cards>().unwrap()[0]);
+            for (hole, point) in holes(&board).zip(all_at_river(&board)).step_by(13) {
+                assert_eq!(point, at_river(hole, &board));
             }
         }
     }

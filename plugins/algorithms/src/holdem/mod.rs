@@ -5,12 +5,14 @@ mod bets;
 mod buckets;
 mod clustering;
 mod features;
+mod showdowns;
 mod strategy;
 mod suits;
 mod training;
 
-pub use bets::{AbstractGame, Bet};
+pub use bets::{AbstractGame, Bet, Position};
 pub use buckets::Buckets;
+pub use showdowns::hands_on;
 pub use strategy::Strategy;
-pub use suits::{HOLES, hole_index};
+pub use suits::{HOLES, hole_index, holes};
 pub use training::{Plan, Prepared, Training};

@@ -23,7 +23,7 @@ pub(super) fn unseen(seen: &[Card]) -> impl Iterator<Item = Card> + Clone {
 }
 
 /// The hole cards that are possible with `board`.
-pub(super) fn holes(board: &[Card]) -> impl Iterator<Item = [Card; 2]> {
+pub fn holes(board: &[Card]) -> impl Iterator<Item = [Card; 2]> {
     unseen(board).array_combinations()
 }
 

@@ -171,15 +171,9 @@ impl Training {
         let Plan { game, main_depth, seed } = &self.plan;
         let roots = Vec::from_iter(game.roots().map(|(node, stack)| Root {
             node,
-            stack,
             period: if stack == *main_depth { 1 } else { OTHER_DEPTHS_PERIOD },
         }));
-        let settings = Settings {
-            seed: *seed,
-            tremble: TREMBLE,
-            deals_in_batch: DEALS_IN_BATCH,
-            prunes: true,
-        };
+        let settings = Settings { seed: *seed, tremble: TREMBLE, deals_in_batch: DEALS_IN_BATCH };
         let mut trainer = Trainer::new(&game.tree, &roots, settings);
         while goes_on(self.tables.batches * DEALS_IN_BATCH) {
             trainer.train_batch(&mut self.tables, |rng| dealer.deal(rng));

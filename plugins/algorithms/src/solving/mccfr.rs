@@ -13,12 +13,6 @@ use super::betting_tree::{BettingTree, MOST_ACTIONS, Node, NodeId, ROUNDS};
 
 const TASKS_IN_BATCH: u64 = 64;
 
-/// The share of deals that also try the actions that look hopeless.
-const UNPRUNED: f64 = 0.05;
-
-/// An action looks hopeless once its regret is below minus this many stacks.
-const HOPELESS: f32 = 30.0;
-
 /// All that the betting needs to know of the cards.
 #[derive(Clone, Copy, Debug)]
 pub struct Deal {
@@ -33,8 +27,6 @@ pub struct Deal {
 pub struct Root {
     /// Where it starts.
     pub node: NodeId,
-    /// The most that a player can lose.
-    pub stack: f32,
     /// It is played on one of every so many deals.
     pub period: u64,
 }
@@ -80,9 +72,6 @@ pub struct Settings {
     /// A multiple of 64. No bucket should get more than some tens of them: further deals on the same
     /// regrets teach little.
     pub deals_in_batch: u64,
-    /// Whether most deals skip the actions that look hopeless. That is quicker, but the average then
-    /// weighs the answers to such actions unevenly over time, and need not come to an equilibrium.
-    pub prunes: bool,
 }
 
 /// Trains [`Tables`], on the threads of the present rayon pool.
@@ -117,7 +106,7 @@ impl<'a> Trainer<'a> {
     /// Plays a batch of deals, each as both players.
     pub fn train_batch(&mut self, tables: &mut Tables, deal: impl Fn(&mut Rng) -> Deal + Sync) {
         let (tree, roots, batch) = (self.tree, self.roots, tables.batches);
-        let Settings { seed, tremble, deals_in_batch, prunes } = self.settings;
+        let Settings { seed, tremble, deals_in_batch } = self.settings;
         let deals = deals_in_batch / TASKS_IN_BATCH;
         let (regrets, weight) = (&tables.regrets, (batch + 1) as f32);
         self.updates.par_iter_mut().enumerate().for_each(|(task, updates)| {
@@ -125,10 +114,9 @@ impl<'a> Trainer<'a> {
             let task = batch * TASKS_IN_BATCH + task as u64;
             let rng = &mut Rng::new(Rng::new(seed).bits() ^ Rng::new(task).bits());
             for number in task * deals..(task + 1) * deals {
-                let (deal, prunes) = (deal(rng), prunes && !rng.chance(UNPRUNED));
+                let deal = deal(rng);
                 for root in roots.iter().filter(|root| number % root.period == 0) {
-                    let floor = if prunes { -HOPELESS * root.stack * weight } else { f32::MIN };
-                    let mut walk = Walk { tree, regrets, deal, floor, tremble, rng, updates };
+                    let mut walk = Walk { tree, regrets, deal, tremble, rng, updates };
                     walk.value(root.node, 0);
                     walk.value(root.node, 1);
                 }
@@ -157,8 +145,6 @@ struct Walk<'a> {
     tree: &'a BettingTree,
     regrets: &'a [f32],
     deal: Deal,
-    /// Actions with less regret are not tried.
-    floor: f32,
     tremble: f32,
     rng: &'a mut Rng,
     updates: &'a mut Updates,
@@ -183,18 +169,13 @@ impl Walk<'_> {
             }
             return self.value(turn.children.start + drawn as NodeId, learner);
         }
-        let (mut values, mut mean) = ([None; MOST_ACTIONS], 0.0);
+        let (mut values, mut mean) = ([0.0; MOST_ACTIONS], 0.0);
         for (action, child) in turn.children.clone().enumerate() {
-            if shares[action] > 0.0 || regrets[action] > self.floor {
-                let value = self.value(child, learner);
-                values[action] = Some(value);
-                mean += shares[action] * value;
-            }
+            values[action] = self.value(child, learner);
+            mean += shares[action] * values[action];
         }
-        for (slot, value) in slots.zip(values) {
-            if let Some(value) = value.filter(|&value| value != mean) {
-                self.updates.regrets[slot >> PART_BITS].push((slot as u32, value - mean));
-            }
+        for (slot, value) in slots.zip(values).filter(|it| it.1 != mean) {
+            self.updates.regrets[slot >> PART_BITS].push((slot as u32, value - mean));
         }
         mean
     }

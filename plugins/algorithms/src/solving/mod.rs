@@ -6,11 +6,14 @@ pub mod betting_tree;
 pub mod bimatrix;
 pub mod cfr;
 mod evaluation;
+#[cfg(test)]
+mod leduc;
 mod lemke_howson;
 pub mod logit;
 pub mod mccfr;
 pub mod policy_file;
 pub mod pure;
+pub mod resolving;
 mod scale;
 
 pub use arena_games::tree::sequences::{Policy, SequenceForm};

@@ -1,60 +1,18 @@
 //! The trainer on Leduc poker, where the exact solver can judge it.
 
-use std::collections::HashMap;
-
-use arena_games::tree::Tree;
-use arena_games::{Family, catalog};
-
 use super::*;
+use crate::solving::leduc::{self, Leduc};
 use crate::solving::{Evaluation, Policy, SequenceForm};
 
 const RANKS: [char; 3] = ['J', 'Q', 'K'];
 
-/// The betting, and the turn after each history, written as in the names of Leduc's sets.
-struct Leduc {
-    tree: BettingTree,
-    turns: HashMap<String, NodeId>,
-}
-
 impl Leduc {
-    /// A bucket is the rank held, and in the second round the public rank too.
-    fn new() -> Self {
-        let mut leduc = Self { tree: BettingTree::new([3, 9, 0, 0]), turns: HashMap::new() };
-        let root = leduc.tree.reserve(1).start;
-        leduc.grow(root, "", [1.0; 2]);
-        leduc
-    }
-
-    fn grow(&mut self, node: NodeId, history: &str, staked: [f32; 2]) {
-        let (round, betting) = (history.matches('/').count(), history.rsplit('/').next().unwrap());
-        let bets = betting.chars().last().map_or(0, |last| "pbr".find(last).unwrap());
-        let (player, level) = (betting.len() % 2, staked[0].max(staked[1]));
-        self.turns.insert(history.to_owned(), node);
-        let mut children = self.tree.branch(node, player as u8, round as u8, [2, 3, 2][bets]);
-        if bets > 0 {
-            let fold = children.next().unwrap() as usize;
-            self.tree.nodes[fold] = Node::Fold([-staked[0], staked[1]][player]);
-        }
-        let (call, letters) = (children.next().unwrap(), ["p", "b", "r"]);
-        match (betting, round) {
-            ("", _) => self.grow(call, &format!("{history}p"), staked),
-            (_, 0) => self.grow(call, &format!("{history}{}/", letters[bets]), [level; 2]),
-            _ => self.tree.nodes[call as usize] = Node::Showdown(level),
-        }
-        if let Some(raise) = children.next() {
-            let mut staked = [level; 2];
-            staked[player] += [2.0, 4.0][round];
-            self.grow(raise, &format!("{history}{}", letters[bets + 1]), staked);
-        }
-    }
-
     fn train(&self, batches: u64) -> Tables {
-        let (roots, mut tables) =
-            ([Root { node: 0, stack: 13.0, period: 1 }], Tables::new(&self.tree));
+        let (roots, mut tables) = ([Root { node: 0, period: 1 }], Tables::new(&self.tree));
         let mut trainer = Trainer::new(
             &self.tree,
             &roots,
-            Settings { seed: 7, tremble: 0.0, deals_in_batch: 64, prunes: false },
+            Settings { seed: 7, tremble: 0.0, deals_in_batch: 64 },
         );
         (0..batches).for_each(|_| trainer.train_batch(&mut tables, deal));
         tables
@@ -82,8 +40,7 @@ fn deal(rng: &mut Rng) -> Deal {
 
 #[test]
 fn it_solves_leduc_as_the_exact_solver_sees_it() {
-    let (leduc, game) = (Leduc::new(), catalog::build("leduc", 2).unwrap());
-    let tree = Tree::decode(game.info().family, game.rules()).unwrap();
+    let (leduc, tree) = (Leduc::after("", [1.0; 2]), leduc::tree());
     let judge = |batches| {
         let (tables, mut weights) = (leduc.train(batches), Vec::new());
         let mut policy = Policy::uniform(&tree);
@@ -107,7 +64,7 @@ fn it_solves_leduc_as_the_exact_solver_sees_it() {
 fn the_number_of_threads_changes_nothing() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Leduc::new().train(10))
+        pool.install(|| Leduc::after("", [1.0; 2]).train(10))
     };
     assert_eq!(on(1), on(3));
 }
