@@ -64,6 +64,7 @@ impl BotCode {
         // The bridge to a model runs no code of a bot's. But a stranger's league could aim it anywhere.
         let bridges = [
             shipped(program(Program::axelrod()), supervision.confines()),
+            shipped(program(Program::acpc()), supervision.confines()),
             shipped(program(Program::llm()), supervision.limits.sandbox == Sandbox::AllCode),
         ];
         libraries.chain(bridges.map(Ok)).collect()

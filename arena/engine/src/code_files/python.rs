@@ -22,6 +22,7 @@ pub(crate) enum Bridge {
     OpenSpiel,
     Axelrod,
     Llm,
+    Acpc,
 }
 
 impl Bridge {
@@ -31,6 +32,7 @@ impl Bridge {
             Self::OpenSpiel => "arena_openspiel",
             Self::Axelrod => "arena_axelrod",
             Self::Llm => "arena_llm",
+            Self::Acpc => "arena_acpc",
         }
     }
 }
@@ -52,6 +54,7 @@ pub(super) fn sources(target: &str) -> Vec<(String, &'static str)> {
         ("arena_openspiel", source!("arena_openspiel")),
         ("arena_axelrod", source!("arena_axelrod")),
         ("arena_llm", source!("arena_llm")),
+        ("arena_acpc", source!("arena_acpc")),
     ];
     let helpers = [(BOT_HELPER, source!("arena_bot")), (GAME_HELPER, source!("arena_game"))];
     let mut variables = vec![("ARENA_LAUNCH".to_owned(), source!("launch"))];

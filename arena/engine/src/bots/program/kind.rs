@@ -18,9 +18,10 @@ use crate::worker::{Lines, Purpose};
 
 const AXELROD: &str = "axelrod";
 const LLM: &str = "llm";
+const ACPC: &str = "acpc";
 
 /// The shipped bots whose moves are not the arena's own.
-pub(crate) const BRIDGES: [&str; 2] = [AXELROD, LLM];
+pub(crate) const BRIDGES: [&str; 3] = [AXELROD, LLM, ACPC];
 
 pub(in crate::bots) struct Program {
     name: String,
@@ -86,6 +87,24 @@ impl Program {
         let bot = BotInfo { version: "1".into(), params, repeatable: false, ..info(LLM, about) };
         let least = (Duration::from_secs(60), 1 << 30);
         Self::of(bot, ProgramFiles::of_bridge(python::Bridge::Llm), least)
+    }
+
+    /// Any client of the Annual Computer Poker Competition's protocol, through a bridge that is its dealer.
+    pub(in crate::bots) fn acpc() -> (Self, Manifest) {
+        let client = param(
+            "client",
+            Kind::LargeFile,
+            "The program, which is given a host and a port to call.",
+        );
+        let arguments = param("arguments", Kind::Text, "What it is given before those.");
+        let bot = BotInfo {
+            version: "1".into(),
+            games: vec!["holdem".into()],
+            params: vec![client, ParamSpec { optional: true, ..arguments }],
+            repeatable: false,
+            ..info(ACPC, "A client of the Annual Computer Poker Competition's protocol.")
+        };
+        Self::of(bot, ProgramFiles::of_bridge(python::Bridge::Acpc), Default::default())
     }
 
     pub(in crate::bots) fn python_files(script: &Path) -> Result<ProgramFiles> {

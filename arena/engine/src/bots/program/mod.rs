@@ -1,4 +1,4 @@
-//! Bots that are programs: Python files, what `--exec` names, and the bridges to Axelrod and to language models.
+//! Bots that are programs: Python files, what `--exec` names, and the bridges to Axelrod, to language models and to poker clients.
 
 mod connection;
 mod json_lines;
