@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use arena_core::params::Spec;
 use arena_portable::{RealPath, paths};
-use arena_results::Origin;
 use arena_results::contest::STAFF;
+use arena_results::{Origin, secrets};
 
 use super::prepare::Contest;
 use crate::bots::{Provided, copy_own_files};
@@ -60,6 +60,9 @@ impl Shelf<'_> {
             Some(path) => self.code(path, game.files().map(|files| &**files))?,
             None => name.to_owned(),
         };
+        game.values
+            .iter()
+            .try_for_each(|(key, value)| refuse_secret(key, &String::from_utf8_lossy(value)))?;
         self.with_files(Spec::with_name(&name, settings)?, &typed.base)
     }
 
@@ -76,6 +79,7 @@ impl Shelf<'_> {
                 return Err(Error::input(reason));
             }
         };
+        record.params.iter().try_for_each(|(key, value)| refuse_secret(key, value))?;
         let mut settings = record.params.clone();
         settings.push(("name".into(), label(bot).into()));
         self.with_files(Spec { name, settings }, Path::new(""))
@@ -94,11 +98,20 @@ impl Shelf<'_> {
             copy_own_files(&path, &self.kit.join(&own)).map_err(uncopied)?;
             return Ok(paths::slashed(&own));
         }
-        // Any others are installed packages.
         for other in read.map(WatchedFiles::hashes).unwrap_or_default().into_keys() {
-            if let Ok(inner) = home.join(&other).strip_prefix(home) {
-                self.copy(&home.join(inner), inner)?;
-            }
+            let other = home.join(other);
+            let reason = match other.strip_prefix(home) {
+                Ok(inner) if inner.iter().any(|part| part.as_encoded_bytes().starts_with(b".")) => {
+                    "it reads this hidden file, which may hold secrets; rename it to hand it out"
+                }
+                Ok(inner) => {
+                    self.copy(&other, inner)?;
+                    continue;
+                }
+                Err(_) if is_library_name(&path) || is_installed(&other) => continue,
+                Err(_) => "it reads this file, which no team would have; move it into its folder",
+            };
+            return Err(Error::input(reason).at(other.display()));
         }
         self.copy(&path, path.file_name().unwrap_or_default().as_ref())
     }
@@ -120,6 +133,20 @@ impl Shelf<'_> {
         fs::copy(file, self.kit.join(&own)).map_err(|why| uncopied(why).at(file.display()))?;
         Ok(paths::slashed(&own))
     }
+}
+
+/// `value` is a setting as it is stored.
+fn refuse_secret(key: &str, value: &str) -> Result<()> {
+    if secrets::has_reference(value) {
+        return Err(Error::input(format!("`{key}` holds a secret, which no team may be given")));
+    }
+    Ok(())
+}
+
+/// Whether `file` is part of the system, or of a package of Python's.
+fn is_installed(file: &Path) -> bool {
+    ["/usr", "/etc"].iter().any(|folder| file.starts_with(folder))
+        || file.iter().any(|part| part == "site-packages" || part == "dist-packages")
 }
 
 fn label(bot: &Entrant) -> &str {

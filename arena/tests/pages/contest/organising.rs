@@ -147,3 +147,30 @@ fn a_kit_plays_elsewhere_under_the_contests_limits_and_has_none_of_its_secrets()
         assert!(ran.stdout.contains(expected), "{ran:?}");
     }
 }
+
+#[test]
+fn a_kit_that_would_leak_or_lack_a_file_is_refused() {
+    let folder = Folder::with_nim();
+    folder.ok("contest new cup --game nim.py");
+    let settings = |game: &str| {
+        folder.write("cup/contest.toml", format!("game = '../{game}'\nstaff = ['rival.py']"))
+    };
+    let reads = |file: &str| {
+        let opens =
+            format!("import os; open(os.path.join(os.path.dirname(__file__), '{file}')).read()\n");
+        let bot = crate::support::python::bot("def act(self, view, legal): return legal[0]");
+        folder.write("cup/rival.py", opens + &bot);
+    };
+    settings("nim.py");
+    for (file, reason) in [(".env", "this hidden file"), ("../book.txt", "no team would have")] {
+        folder.write(&format!("cup/{file}"), "text");
+        reads(file);
+        folder.refuses("contest kit cup kit", reason);
+    }
+    reads("rival.py");
+    folder
+        .write("keyed.py", crate::support::python::nim("settings = {'stones': 5, 'api-key': ''}"));
+    settings("keyed.py:api-key=sk-0123456789abcdefghij");
+    folder.refuses("contest kit cup kit", "holds a secret");
+    assert!(!folder.path("kit").exists());
+}
