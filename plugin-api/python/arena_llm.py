@@ -255,8 +255,12 @@ class Bridge(arena_bot.RemoteBot):
             message = choice["message"]
             text = message.get("content") or message.get("refusal") or ""
             reasoning = message.get("reasoning_content") or message.get("reasoning") or ""
+            if isinstance(text, list):
+                text = "".join(part["text"] for part in text if part["type"] == "text")
             text, reasoning = (it.encode(errors="replace").decode() for it in (text, reasoning))
         except (AttributeError, LookupError, TypeError):
+            if isinstance(answer, dict) and answer.get("usage"):
+                self.count(answer["usage"], "")
             raise Unavailable(
                 self.hidden(f"its answer is no completion: {answer!r:.200}")
             ) from None

@@ -1,7 +1,7 @@
 //! Copies the matches of several files of one league into another.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -126,6 +126,28 @@ impl Source {
             store.cycle_after(*cycles.end())
         })
     }
+
+    /// Gives `out` the paid moves of the matches that neither has finished, and counts what they have cost.
+    fn copy_kept_moves(&self, out: &Store, ids: &[BotId]) -> Result<(), Error> {
+        let renamed: HashMap<_, _> = self.ids.iter().zip(ids).collect();
+        for ((cycle, bots), moves) in Store::open(&self.path)?.unfinished()? {
+            let bots = bots.iter().map(|bot| renamed.get(bot).map(|&&id| id));
+            let Some(bots) = bots.collect::<Option<Vec<_>>>() else { continue };
+            if Block::read(out, cycle..=cycle)?.digests.contains_key(&(cycle, bots.clone())) {
+                continue;
+            }
+            let known = HashSet::<_>::from_iter(
+                out.kept_moves(cycle, &bots)?.iter().map(|it| (it.seat, it.situation)),
+            );
+            for kept in moves.iter().filter(|it| !known.contains(&(it.seat, it.situation))) {
+                out.keep_move(cycle, &bots, kept)?;
+                bots.get(usize::from(kept.seat))
+                    .map(|&bot| out.add_amounts(bot, &kept.amounts))
+                    .transpose()?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Adds to `out` the matches and exploitabilities that it lacks. `ids` are its ids for the roster
@@ -158,6 +180,7 @@ pub fn copy<E: From<Error>>(
             files.extend(out.files(id)?.unwrap_or_default());
             out.set_files(id, &files)?;
         }
+        sources.iter().try_for_each(|source| source.copy_kept_moves(out, ids))?;
         for source in sources.iter().rev() {
             for (own, &id) in source.ids.iter().zip(ids) {
                 source

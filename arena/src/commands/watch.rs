@@ -170,13 +170,12 @@ impl Showing<'_> {
             None if self.is_json => &mut watcher,
             None => &mut listen,
         };
-        let (verdict, output) = single.play(luck, guest, observer, transcribed)?;
+        let played = single.play(luck, guest, observer, transcribed);
+        let spent = render::costs(render::SPENT, &single.costs(), Format::Table);
+        let (verdict, output) = played.inspect_err(|_| spent.lines().for_each(output::note))?;
         output::print(&match self.is_json {
             true => self.as_json(&verdict, &names, &decisions_made),
-            false => {
-                let spent = render::costs(render::SPENT, &single.costs(), Format::Table);
-                format!("\n{}{spent}", result(&verdict, &names, single.game().info()))
-            }
+            false => format!("\n{}{spent}", result(&verdict, &names, single.game().info())),
         })?;
         Ok((verdict, output))
     }

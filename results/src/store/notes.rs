@@ -16,6 +16,9 @@ use crate::{
 /// The first version of the format that has any of these.
 const FIRST_VERSION: usize = 3;
 
+/// Kept moves, by the cycle and the bots of their match.
+type Unfinished = BTreeMap<(u32, Vec<BotId>), Vec<KeptMove>>;
+
 impl Store {
     /// What the bots have spent, by label. That includes those that are withdrawn.
     pub fn amounts(&self) -> Result<BTreeMap<String, Amounts>, Error> {
@@ -66,19 +69,28 @@ impl Store {
     /// Those that have been kept of the match of `cycle` between `bots`.
     pub fn kept_moves(&self, cycle: u32, bots: &[BotId]) -> Result<Vec<KeptMove>, Error> {
         self.run(|db| {
-            let read = |row: &Row<'_>| {
-                Ok(KeptMove {
-                    seat: row.get("seat")?,
-                    situation: row.get("situation").map(i64::cast_unsigned)?,
-                    answer: row.get("answer")?,
-                    note: row.get("note")?,
-                    amounts: read_json(row, "amounts")?,
-                })
-            };
             let mut query =
                 db.prepare_cached("SELECT * FROM kept_moves WHERE cycle = ? AND lineup = ?")?;
-            query.query_and_then((cycle, lineup(bots.iter().copied())), read)?.collect()
+            query.query_and_then((cycle, lineup(bots.iter().copied())), read_move)?.collect()
         })
+    }
+
+    /// All the kept moves.
+    pub(crate) fn unfinished(&self) -> Result<Unfinished, Error> {
+        let mut matches = BTreeMap::<_, Vec<_>>::new();
+        if self.version()? >= FIRST_VERSION {
+            self.run(|db| {
+                let mut query = db.prepare("SELECT * FROM kept_moves")?;
+                let mut rows = query.query([])?;
+                while let Some(row) = rows.next()? {
+                    let bots =
+                        read_json::<Vec<u32>>(row, "lineup")?.into_iter().map(BotId).collect();
+                    matches.entry((row.get("cycle")?, bots)).or_default().push(read_move(row)?);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(matches)
     }
 
     /// Gives `traces`, which are those of the matches in `ids`, their notes.
@@ -118,13 +130,16 @@ pub(super) fn insert(db: &Connection, played: &MatchRecord, trace: &Trace) -> Re
         insert.execute((cycle, number, trace.seat, step.cast_signed(), text, written))?;
         add_amounts(&mut total, amounts);
     }
-    if !trace.was_kept {
-        let seat = played.seats.get(usize::from(trace.seat));
-        return seat.into_iter().try_for_each(|seat| count(db, seat.bot, &total));
+    let delete = "DELETE FROM kept_moves WHERE cycle = ? AND lineup = ? AND seat = ? RETURNING *";
+    let place = (cycle, lineup(played.seats.iter().map(|it| it.bot)), trace.seat);
+    // Those are counted already. A merge can bring a match whose first moves an earlier one has brought.
+    for kept in db.prepare_cached(delete)?.query_and_then(place, read_move)? {
+        for (name, amount) in kept?.amounts {
+            total.entry(name).and_modify(|total| *total = (*total - amount).max(0.0));
+        }
     }
-    let delete = "DELETE FROM kept_moves WHERE cycle = ? AND lineup = ?";
-    db.prepare_cached(delete)?.execute((cycle, lineup(played.seats.iter().map(|it| it.bot))))?;
-    Ok(())
+    let seat = played.seats.get(usize::from(trace.seat)).filter(|_| !trace.was_kept);
+    seat.into_iter().try_for_each(|seat| count(db, seat.bot, &total))
 }
 
 fn count(db: &Connection, bot: BotId, amounts: &Amounts) -> Result<(), Problem> {
@@ -141,6 +156,16 @@ fn count(db: &Connection, bot: BotId, amounts: &Amounts) -> Result<(), Problem> 
 
 fn lineup(bots: impl Iterator<Item = BotId>) -> String {
     serde_json::Value::from_iter(bots.map(|bot| bot.0)).to_string()
+}
+
+fn read_move(row: &Row<'_>) -> Result<KeptMove, Problem> {
+    Ok(KeptMove {
+        seat: row.get("seat")?,
+        situation: row.get("situation").map(i64::cast_unsigned)?,
+        answer: row.get("answer")?,
+        note: row.get("note")?,
+        amounts: read_json(row, "amounts")?,
+    })
 }
 
 fn read_note(row: &Row<'_>) -> Result<NoteRecord, Problem> {
