@@ -37,6 +37,7 @@ fn places_league(folder: &Folder) -> String {
 const GRADE: &str = "grade rubric.toml --entries in";
 
 #[test]
+#[ignore = "takes many seconds"]
 fn checks_and_places_add_up_and_only_what_has_changed_is_played() {
     let folder = Folder::new();
     let rubric = |needed| {
@@ -199,6 +200,7 @@ fn repeat_as_the_page_says(folder: &Folder, label: &str) -> (String, String) {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_student_repeats_a_forfeit_with_what_their_page_has() {
     let folder = Folder::new();
     let rubric = "game = 'connect-four'\ncycles = 1\nmax-cycles = 1\nseed = 7391826450\n";

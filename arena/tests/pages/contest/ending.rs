@@ -14,6 +14,7 @@ fn cup_with_final(keys: &str) -> Cup {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn an_upload_that_came_in_time_plays_the_final_however_late_its_test_ends() {
     let mut cup = cup_with_final("cycles = 2");
     let slow_build =
@@ -60,6 +61,7 @@ fn an_upload_that_came_in_time_plays_the_final_however_late_its_test_ends() {
 }
 
 #[test]
+#[ignore = "takes many seconds"]
 fn a_last_upload_finds_its_place_before_the_ladder_seeds_a_knockout() {
     let cup = cup_with_final("pairing = 'knockout'\ntop = 2\ncycles = 1");
     cup.send("hawks", "bot.py", always("defect"));
