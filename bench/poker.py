@@ -1,4 +1,4 @@
-"""Heads-up hold'em: the strength and speed of `cfr-holdem`, and what `--score adjusted` gains."""
+"""Heads-up hold'em: the strength and speed of the CFR bots, and what taking out the luck gains."""
 
 import argparse
 import math
@@ -21,6 +21,21 @@ POOL = {
     "min-bettor": "pot-odds:size=0,bluff=0.4",
     "over-bettor": "pot-odds:size=3,bluff=0",
     **{f"jammer from {bar}": f"jammer:from={bar}" for bar in (0.5, 0.6, 0.7)},
+}
+
+# With the cycles against each.
+SEARCH_RIVALS = {
+    "cfr-holdem": 160,
+    "fuzzy": 20,
+    "smart": 10,
+    "pot-odds": 10,
+    "pot-odds:size=3,bluff=0": 20,
+    "pot-odds:size=0,bluff=0.4": 15,
+    "card-blind": 5,
+    "card-blind:size=2": 5,
+    "jammer": 10,
+    "call": 5,
+    "raise": 5,
 }
 
 # Simulated leagues of the default size, and Student's 97.5% quantile for their cycles.
@@ -56,6 +71,15 @@ def strength(seed: str) -> None:
         print(f"Tournaments won against {rival}: {line['wins'] / line['matches']:.1%}")
 
 
+def search(seed: str) -> None:
+    game, options = "holdem:mode=cash,hands=50", ["--score", "aivat", "--times", "--seed", seed]
+    print("| Opponent | Hands | mbb a hand | A move | The longest |\n|---|---|---|---|---|")
+    for rival, count in SEARCH_RIVALS.items():
+        line = first_line(game, "cfr-search", rival, "--cycles", str(count), *options)
+        times = [f"{1000 * line[f'{it}_move_seconds']:.0f} ms" for it in ("mean", "longest")]
+        print(f"| `{rival}` | {100 * count:,} | {in_mbb(line)} | {' | '.join(times)} |", flush=True)
+
+
 def speed(seed: str) -> None:
     def start(bot: str) -> float:
         runs = (harness.arena("play", "holdem:hands=1", bot, "call") for _ in range(9))
@@ -70,14 +94,18 @@ def speed(seed: str) -> None:
         print(f"A move of {line['bot']}: {1e6 * mean_time:.0f} µs, at most {1e6 * longest:.0f}")
 
 
-def cycles(bots: list[str], seed: str) -> list[tuple[float, float]]:
-    """The first bot's mean payoff and luck in each of many short cycles."""
+def cycles(game: str, bots: list[str], *options: str) -> tuple[list[float], list[float], float]:
+    """The first bot's mean payoff and luck in each cycle of a league, and the league's CPU time."""
     with tempfile.TemporaryDirectory() as folder:
         out = str(Path(folder) / "league.db")
-        options = ["--score", "adjusted", "--cycles", "8000", "--seed", seed, "--out", out]
-        harness.arena("league", "holdem:mode=cash,hands=20", *bots, *options)
+        run = harness.arena("league", game, *bots, *options, "--out", out)
         query = "SELECT avg(payoff), avg(luck) FROM results WHERE bot = ? GROUP BY cycle"
-        return sqlite3.connect(out).execute(query, [bots[0]]).fetchall()
+        payoffs, lucks = zip(*sqlite3.connect(out).execute(query, [bots[0]]), strict=True)
+        return list(payoffs), list(lucks), run.cpu_seconds
+
+
+def holds(league: list[float], truth: float) -> bool:
+    return abs(fmean(league) - truth) <= QUANTILE * stdev(league) / math.sqrt(CYCLES)
 
 
 def coverage(samples: list[float], seed: str) -> float:
@@ -85,14 +113,15 @@ def coverage(samples: list[float], seed: str) -> float:
     chance, truth, covered = random.Random(seed), fmean(samples), 0
     for _ in range(LEAGUES):
         league = [fmean(chance.choices(samples, k=SAMPLES_IN_CYCLE)) for _ in range(CYCLES)]
-        covered += abs(fmean(league) - truth) <= QUANTILE * stdev(league) / math.sqrt(CYCLES)
+        covered += holds(league, truth)
     return covered / LEAGUES
 
 
 def luck(seed: str) -> None:
     print("| Bots | Interval | Mean luck, mbb | Covered: adjusted | Plain |\n|---|---|---|---|---|")
     for bots in (["fuzzy", "smart"], ["cfr-holdem", "pot-odds"]):
-        payoffs, lucks = map(list, zip(*cycles(bots, seed), strict=True))
+        options = ["--score", "adjusted", "--cycles", "8000", "--seed", seed]
+        payoffs, lucks, _ = cycles("holdem:mode=cash,hands=20", bots, *options)
         adjusted = [payoff - luck for payoff, luck in zip(payoffs, lucks, strict=True)]
         bias = f"{100 * fmean(lucks):+.0f} ± {196 * stdev(lucks) / math.sqrt(len(lucks)):.0f}"
         covered = " | ".join(f"{coverage(it, seed):.1%}" for it in (adjusted, payoffs))
@@ -103,8 +132,30 @@ def luck(seed: str) -> None:
     print(f"CPU time with the luck weighed: {weighed / plain:.1f} times")
 
 
+def aivat(seed: str) -> None:
+    print("| Game | Bot | Interval | Mean luck | Covered | Time added |\n|---|---|---|---|---|---|")
+    holdem, leduc = "holdem:mode=cash,hands=20", "leduc:hands=200,probes=0"
+    rows = [(holdem, it, "cfr-holdem", 400) for it in ("smart", "fuzzy", "pot-odds")]
+    rows += [(leduc, it, "cfr", 12_500) for it in ("exploiter", "random")]
+    for game, bot, known, count in rows:
+        options = ["--cycles", str(count), "--seed", seed]
+        payoffs, lucks, time = cycles(game, [bot, known], *options, "--score", "aivat")
+        time -= harness.arena("league", game, bot, known, *options).cpu_seconds
+        scores = [payoff - luck for payoff, luck in zip(payoffs, lucks, strict=True)]
+        if game == holdem:
+            covered, hands = coverage(scores, seed), 40 * count
+        else:
+            # There are cycles enough for 500 leagues that share none.
+            leagues = [scores[it : it + CYCLES] for it in range(0, count, CYCLES)]
+            truth, hands = fmean(scores), 400 * count
+            covered = fmean(holds(it, truth) for it in leagues)
+        bias = f"{fmean(lucks):+.4f} ± {1.96 * stdev(lucks) / math.sqrt(count):.4f}"
+        figures = f"{stdev(scores) / stdev(payoffs):.2f} | {bias} | {covered:.1%}"
+        print(f"| {game} | `{bot}` | {figures} | {1e6 * time / hands:.1f} µs a hand |", flush=True)
+
+
 def main() -> None:
-    parts = {"strength": strength, "speed": speed, "luck": luck}
+    parts = {"strength": strength, "search": search, "speed": speed, "luck": luck, "aivat": aivat}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seed", default="2019")

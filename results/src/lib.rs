@@ -5,6 +5,7 @@
 
 mod combined;
 pub mod contest;
+mod display_unit;
 mod fault_limit;
 pub mod grades;
 pub mod merge;
@@ -19,6 +20,7 @@ mod summary;
 mod worst;
 
 pub use combined::{Combined, CombinedLeague, CombinedLine};
+pub use display_unit::{DisplayUnit, Displayed};
 pub use fault_limit::FaultLimit;
 pub use records::{
     BotId, BotRecord, BotStatus, FaultEntry, FaultRecord, FileHashes, GameFacts, KeptMove,

@@ -89,9 +89,9 @@ impl Budget {
         self.0.iter().map(|(name, cap)| spent(name) / cap).fold(0.0, f64::max)
     }
 
-    /// Whether any of its caps is on a figure that `cost` has.
+    /// Whether each of its caps is on a figure that `cost` has.
     pub fn applies_to(&self, cost: &Cost) -> bool {
-        self.0.keys().any(|name| cost.figure(name).is_some())
+        self.0.keys().all(|name| cost.figure(name).is_some())
     }
 
     /// One of so many equal `parts`.

@@ -31,7 +31,7 @@ pub use ladder::{Ladder, Matchmaker};
 pub use meetings::{Meetings, Pair};
 pub use ranking::{Against, Bound, Lead, Ranking, Standing};
 pub use rounds::{Pairing, Placing, Round, Tie, TieScore};
-pub use score::{Score, mbb, neau_points};
+pub use score::{Score, neau_points};
 pub use seat::SeatResult;
 pub use sequential::{Conclusion, Evidence, Method, Sample};
 pub use side::SideResult;

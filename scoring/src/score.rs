@@ -20,11 +20,13 @@ pub enum Score {
     Elo,
     /// The mean payoff with the luck taken off. It has the same expectation, and varies less.
     Adjusted,
+    /// The same, where the chance in the choices of the arena's own bots counts as luck too.
+    Aivat,
 }
 
 impl Score {
     /// Every way of ranking.
-    pub const ALL: [Self; 4] = [Self::Payoff, Self::Neau, Self::Elo, Self::Adjusted];
+    pub const ALL: [Self; 5] = [Self::Payoff, Self::Neau, Self::Elo, Self::Adjusted, Self::Aivat];
 
     /// The word that users type and files store.
     pub fn name(self) -> &'static str {
@@ -33,6 +35,7 @@ impl Score {
             Self::Neau => "neau",
             Self::Elo => "elo",
             Self::Adjusted => "adjusted",
+            Self::Aivat => "aivat",
         }
     }
 
@@ -43,14 +46,19 @@ impl Score {
 
     /// Whether it is in the game's own units.
     pub fn is_payoff(self) -> bool {
-        matches!(self, Self::Payoff | Self::Adjusted)
+        self == Self::Payoff || self.takes_out_luck()
+    }
+
+    /// Whether it needs the luck of each match, which is weighed in another way for each such score.
+    pub fn takes_out_luck(self) -> bool {
+        matches!(self, Self::Adjusted | Self::Aivat)
     }
 
     /// What a match is worth to `seat`, one of `table`. `None` if it does not count for that seat.
     pub fn of(self, seat: &SeatResult, table: &[SeatResult], buy_in: Option<f64>) -> Option<f64> {
         Some(match self {
             Self::Payoff => seat.payoff?,
-            Self::Adjusted => seat.payoff? - seat.luck,
+            Self::Adjusted | Self::Aivat => seat.payoff? - seat.luck,
             // A joint fit cannot count a forfeit as one bot's loss and not as the other's win.
             Self::Elo => {
                 let edges = table.iter().map(|other| seat.edge_over(other));
@@ -66,11 +74,6 @@ impl Score {
             }
         })
     }
-}
-
-/// A payoff in thousandths of a big blind, if there are both.
-pub fn mbb(payoff: Option<f64>, big_blind: Option<f64>) -> Option<f64> {
-    Some(1000.0 * payoff? / big_blind?)
 }
 
 /// Dr. Neau's points for finishing in `place` (1 is the winner) among `entrants`, having `spent`

@@ -1,7 +1,7 @@
 //! One match to play, and the one function that seats its players and has it refereed.
 
 use arena_core::referee::{self, Abort, Player, Stop, Verdict};
-use arena_core::{Game, GameTape, Journal, Seat, Seed, tape};
+use arena_core::{Game, GameTape, Journal, Rules, Seat, Seed, Weighing, tape};
 use arena_scoring::Score;
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +21,8 @@ pub(crate) struct Job {
     pub(crate) is_taped: bool,
     /// Whether what the bots print is wanted although none has a fault.
     pub(crate) keeps_output: bool,
-    /// Whether the verdict is to have each seat's luck.
-    pub(crate) weighs_luck: bool,
+    /// How the verdict is to have each seat's luck, if at all.
+    pub(crate) weighing: Option<Weighing>,
     /// The id of an extension, which each player is asked at the end.
     pub(crate) question: Option<String>,
     #[serde(skip)]
@@ -65,12 +65,25 @@ impl Questioned for Box<dyn Questioned + '_> {
     }
 }
 
+/// How the matches must weigh luck for `score`.
+pub(crate) fn weighing_for(score: Score) -> Option<Weighing> {
+    match score {
+        Score::Adjusted => Some(Weighing::Deal),
+        Score::Aivat => Some(Weighing::DealAndChoices),
+        Score::Payoff | Score::Neau | Score::Elo => None,
+    }
+}
+
 /// Fails if `game` cannot be ranked by `score`.
 pub(crate) fn require_score(game: &dyn Game, score: Score) -> Result<(), Error> {
-    if score == Score::Adjusted && game.weighing_luck().is_none() {
-        return Err(Error::input("--score adjusted is for cash games, such as holdem:mode=cash"));
-    }
-    Ok(())
+    let games = match weighing_for(score).filter(|&it| game.weighing_luck(it).is_none()) {
+        Some(Weighing::Deal) => "cash games, such as holdem:mode=cash",
+        Some(Weighing::DealAndChoices) => {
+            "cash games and trees, such as holdem:mode=cash and leduc"
+        }
+        None => return Ok(()),
+    };
+    Err(Error::input(format!("--score {} is for {games}", score.name())))
 }
 
 /// What came of a [`Job`].
@@ -96,7 +109,7 @@ impl Job {
             is_recorded: false,
             is_taped: false,
             keeps_output: false,
-            weighs_luck: false,
+            weighing: None,
             question: None,
             setup: SetupChance::OfMatch,
         }
@@ -160,8 +173,14 @@ impl Job {
         taped
             .iter()
             .for_each(|positions| positions.lock().tape = self.is_taped.then(GameTape::default));
-        let weighing = self.weighs_luck.then(|| game.weighing_luck()).flatten();
-        let played = play(weighing.as_deref().unwrap_or(game), self.deal, players, journal, ask);
+        let weighing = self.weighing.and_then(|weighing| game.weighing_luck(weighing));
+        let played = play(
+            weighing.as_ref().map_or::<&dyn Rules, _>(game, |it| it),
+            self.deal,
+            players,
+            journal,
+            ask,
+        );
         let tape = taped.and_then(|positions| positions.lock().tape.take()).map(Box::new);
         let (verdict, mut answers) = played.map_err(|abort| self.locate(abort))?;
         answers.retain(|_| self.question.is_some());

@@ -108,10 +108,12 @@ fn training_is_the_same_on_any_threads_and_after_an_interruption() {
 #[test]
 fn a_local_best_response_takes_750_from_a_bot_that_always_folds() {
     let folder = Folder::new();
-    let found = folder.json("exploit holdem:mode=cash check-fold --hands 100 --seed 1");
+    let found = folder.json("exploit holdem:mode=cash check-fold --hands 400 --seed 1");
     let responses = found["responses"].as_array().unwrap();
     let eager = responses.iter().find(|it| it["response"] == "local, acts from the start").unwrap();
-    assert!((eager["mbb"].as_f64().unwrap() - 750.0).abs() < 1e-6, "{found}");
+    // Its own cards are weighed, although they make no difference here.
+    let [low, high] = ["low", "high"].map(|end| 100.0 * eager[end].as_f64().unwrap());
+    assert!(low < 750.0 && 750.0 < high && high - low < 300.0, "{found}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use arena_scoring::Interval;
 use serde_json::Value;
 
 /// For each cycle of the league in `out.db`, the mean payoff and luck of `bot`.
-fn cycles(folder: &Folder, bot: &str) -> Vec<(f64, f64)> {
+pub(super) fn cycles(folder: &Folder, bot: &str) -> Vec<(f64, f64)> {
     let db = rusqlite::Connection::open(folder.path("out.db")).unwrap();
     let query = "SELECT avg(payoff), avg(luck) FROM results WHERE bot = ? GROUP BY cycle";
     let mut query = db.prepare(query).unwrap();

@@ -1,6 +1,9 @@
 //! Each game with its shipped bots and solvers, and outside games.
 
+mod acpc;
+mod aivat;
 mod cfr_holdem;
+mod cfr_search;
 mod diplomat;
 mod hand_histories;
 mod holdem;

@@ -146,10 +146,10 @@ fn two_builds_of_one_bot_meet() {
 }
 
 #[test]
-fn too_many_faults_lose_the_duel() {
+fn too_many_faults_lose_the_duel_unless_both_have_them() {
     let folder = Folder::with_rogue();
     let broken = "rogue.so:does=panic,name=broken";
-    for (bots, status) in [(format!("{broken} {broken}"), 3), (format!("rock {broken}"), 0)] {
+    for (bots, status) in [(format!("{broken} {broken}"), 5), (format!("rock {broken}"), 0)] {
         let (found, report) = duel(&folder, &format!("rps {bots} --max-faults 3"));
         assert_eq!((found, &report["disqualified"]), (status, &"broken".into()));
         assert_eq!(report["rival_faults"], 4);
@@ -163,4 +163,12 @@ fn bad_input_is_named() {
     folder.refuses("duel rps rock paper --margin nan", "expected a number");
     folder.refuses("duel rps rock paper --confidence 0.95", "expected 50 to");
     folder.refuses("duel rps rock paper --against rock --score elo", "compares payoffs");
+}
+
+#[test]
+fn a_league_is_not_taken_for_a_duel() {
+    let folder = Folder::new();
+    folder.ok("league kuhn:hands=1 random always-bet --cycles 50 --out l.db");
+    folder.refuses("duel kuhn:hands=1 random always-bet --cycles 2 --out l.db", "it is a league");
+    assert_eq!(folder.json("show l.db")["cycles"], 50);
 }

@@ -97,7 +97,9 @@ fn others_go_on_while_a_service_is_unavailable() {
         "url = arena_bot.Param('down')
 def __init__(self, setup): self.service = self.url
 def act(self, view, legal):
-  if self.url == 'down' and os.path.getsize('calls') < 6: raise arena_bot.Unavailable('busy')
+  if self.url == 'down' and os.path.getsize('calls') < 6:
+    open('refused', 'w'); raise arena_bot.Unavailable('busy')
+  while not os.path.exists('refused'): time.sleep(0.01)
   ask(); return legal[0]",
     );
     let bots = "remote.py remote.py:url=up,name=up rock --gauntlet rock";
@@ -156,4 +158,29 @@ fn stored_duels_play_back_in_any_seating() {
         "duel nim.py remote.py random --out 0.db",
         "`perfect` has changed, or is not in this duel",
     );
+}
+
+#[test]
+fn a_cap_holds_over_all_runs_and_at_mended_prices() {
+    let folder = with_remote(&DEFECTOR.replace("tokens=7", "read=4, wrote=3"));
+    let league = "league ipd:rounds=5 remote.py ac --cycles 4 --concurrency 1";
+    let unpriced = format!("{league} --budget calls=99,money=1");
+    folder.refuses(&unpriced, "has a cap that would never stop this bot");
+    let before = calls(&folder);
+    // A move costs 7, so 14 of them fit.
+    folder.ok(&format!("{league} --budget money=100 --price read=1M,wrote=1M --out l.db"));
+    let again = folder.json("league l.db --price wrote=1M");
+    assert_eq!((calls(&folder) - before, &again["costs"][0]["money"]), (14, &json!(98.0)));
+}
+
+#[test]
+fn a_merge_keeps_the_paid_moves_of_unfinished_matches() {
+    let folder = with_remote(DEFECTOR);
+    let league = "league ipd:rounds=5 remote.py ac --cycles 2 --concurrency 1 --seed 1";
+    for shard in [1, 2] {
+        folder.run(&format!("{league} --shard {shard}/2 --budget calls=7 --out {shard}.db"));
+    }
+    folder.ok("merge all.db 1.db 2.db 1.db");
+    let finished = folder.json("league all.db --budget calls=99");
+    assert_eq!((calls(&folder), &finished["costs"][0]["amounts"]["calls"]), (20, &json!(20.0)));
 }

@@ -142,9 +142,44 @@ pub trait Abilities: Rules {
     }
 
     /// The same rules, whose slower matches also give each seat's [luck](crate::SeatOutcome::luck).
-    /// `None` if the game cannot weigh luck.
-    fn weighing_luck(&self) -> Option<Box<dyn Rules + '_>> {
+    /// `None` if the game cannot weigh that kind.
+    fn weighing_luck(&self, _: Weighing) -> Option<Variant<'_>> {
         None
+    }
+}
+
+/// Which luck is weighed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Weighing {
+    /// What the game deals.
+    Deal,
+    /// That, and the chance in the choices of [candid](Player::is_candid) players.
+    DealAndChoices,
+}
+
+/// A game whose matches are run in another way.
+pub struct Variant<'a> {
+    /// The game.
+    pub game: &'a dyn Game,
+    /// In place of its [`Rules::start`].
+    pub start: Box<dyn Fn(Seed) -> Box<dyn State + 'a> + 'a>,
+}
+
+impl Rules for Variant<'_> {
+    fn info(&self) -> &Info {
+        self.game.info()
+    }
+
+    fn game(&self) -> &dyn Game {
+        self.game
+    }
+
+    fn rules(&self) -> &[Word] {
+        self.game.rules()
+    }
+
+    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
+        (self.start)(deal)
     }
 }
 

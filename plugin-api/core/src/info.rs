@@ -33,8 +33,8 @@ pub struct Info {
     pub measure: Measure,
     /// The buy-in for Dr. Neau's formula, if the game has one.
     pub buy_in: Option<f64>,
-    /// The big blind of a cash game that has only one, for showing payoffs in thousandths of it.
-    pub big_blind: Option<f64>,
+    /// A further unit in which payoffs are shown: its name, and how many of it a payoff of 1 is.
+    pub display_unit: Option<(&'static str, f64)>,
     /// The default number of cycles in a league.
     pub cycles: u32,
 }

@@ -76,7 +76,9 @@ mod verdict;
 #[cfg(feature = "host")]
 pub use {
     counters::{Counter, Counters},
-    game::{Abilities, Game, LocalResponse, ObservedExploitability, Role, Rules, Sit},
+    game::{
+        Abilities, Game, LocalResponse, ObservedExploitability, Role, Rules, Sit, Variant, Weighing,
+    },
     game_tape::GameTape,
     info::{Info, Measure},
     journal::{Audience, Journal, JournalEvent, Observer},

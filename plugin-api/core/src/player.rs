@@ -32,6 +32,11 @@ pub trait Player {
     fn paid(&mut self, _payoff: f64) {}
     /// Leaves the table. Called once, also after a fault, but not after an [`Abort`].
     fn finish(&mut self) -> Result<(), Stop>;
+    /// Whether its [`Player::probabilities`] are sure to be true, so that a score may rest on them. Asking for them
+    /// then costs it none of its time.
+    fn is_candid(&self) -> bool {
+        false
+    }
     /// How it would choose with each of `views`, which have the same legal actions. `None` if it cannot tell.
     fn probabilities(
         &mut self,
@@ -43,7 +48,7 @@ pub trait Player {
 }
 
 /// How likely a player is to choose each action.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Probabilities(Vec<(Action, f64)>);
 
 impl Probabilities {
@@ -97,6 +102,10 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn finish(&mut self) -> Result<(), Stop> {
         (**self).finish()
+    }
+
+    fn is_candid(&self) -> bool {
+        (**self).is_candid()
     }
 
     fn probabilities(

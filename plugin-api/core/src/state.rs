@@ -19,6 +19,13 @@ pub trait State {
     /// Plays the waiting seat's action. An illegal one changes nothing.
     fn apply(&mut self, action: Action, journal: &mut Journal<'_>) -> Result<Applied, Illegal>;
 
+    /// Lets a match that weighs luck question the [candid](Player::is_candid) ones among its `players`, of whom those
+    /// that have forfeited are `None`. The usual loop calls it before every step.
+    #[inline(always)]
+    fn consult(&mut self, _players: &mut [Option<&mut dyn Player>]) -> Pause {
+        None
+    }
+
     /// Called in a duel once a seat has failed, and the match goes no further. If the seats take this
     /// step at the same time and the other has not had its part yet, that part.
     fn rest_of_step(&mut self, _journal: &mut Journal<'_>) -> Option<Step<'_>> {
@@ -94,7 +101,7 @@ pub struct SeatOutcome {
     pub standing: f64,
     /// Buy-ins paid, rebuys and add-ons included.
     pub buy_ins: u32,
-    /// The part of the payoff that chance gave, where that is [weighed](crate::Abilities::weighing_luck).
+    /// The part of the payoff that was luck, where that is [weighed](crate::Abilities::weighing_luck).
     /// Its expectation is 0 however the seats play.
     pub luck: Option<f64>,
 }
@@ -142,6 +149,9 @@ impl<'a> Turns<'a> {
         journal: &mut Journal<'_>,
     ) -> Pause {
         loop {
+            if let Some(stop) = state.consult(&mut self.players) {
+                return Some(stop);
+            }
             if let Break(pause) = self.step::<S, IS_OBSERVED>(state, journal) {
                 return pause;
             }

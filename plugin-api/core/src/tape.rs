@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::referee::{self, Abort, Fault, FaultKind, Player, Stop, Verdict};
+use crate::referee::{self, Abort, Fault, FaultKind, Player, Probabilities, Stop, Verdict};
 pub use crate::verdict::Track;
 use crate::{Action, Briefing, Journal, Legal, Note, Rules, Seed, Word};
 
@@ -83,6 +83,18 @@ impl<P: Player> Player for Recorded<'_, P> {
 
     fn finish(&mut self) -> Result<(), Stop> {
         self.player.finish()
+    }
+
+    fn is_candid(&self) -> bool {
+        self.player.is_candid()
+    }
+
+    fn probabilities(
+        &mut self,
+        views: &[&[Word]],
+        legal: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        self.player.probabilities(views, legal)
     }
 }
 

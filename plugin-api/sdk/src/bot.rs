@@ -88,7 +88,7 @@ pub trait Bot: Sized + 'static {
 
     /// How likely [`Bot::act`] is to choose each action on `view`. They must add up to 1.
     ///
-    /// Only `arena exploit` asks, in hold'em. It also asks about cards that the bot does not hold and
+    /// Of a user's bot, only `arena exploit` asks this. It also asks about cards that the bot does not hold and
     /// about bets that are never made, so the answer must not change how the bot plays.
     fn probabilities(
         &mut self,

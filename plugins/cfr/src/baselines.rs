@@ -6,7 +6,7 @@ use arena_algorithms::solving::{Policy, policy_file};
 use arena_sdk::tree::{Choice, Tree, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
-use crate::sample::draw;
+use crate::sample::{draw, shares};
 
 const POKER: &[&str] = &["kuhn", "kuhn-raise", "leduc"];
 
@@ -31,6 +31,10 @@ impl Bot for AlwaysBet {
     fn act(&mut self, view: &View, _: &mut Rng) -> Choice {
         prefer(view, &["bet", "raise", "call"])
     }
+
+    fn probabilities(&mut self, view: &View) -> Vec<(Choice, f64)> {
+        vec![(self.act(view, &mut Rng::new(0)), 1.0)]
+    }
 }
 
 pub(crate) struct AlwaysCall;
@@ -48,6 +52,10 @@ impl Bot for AlwaysCall {
 
     fn act(&mut self, view: &View, _: &mut Rng) -> Choice {
         prefer(view, &["check", "call"])
+    }
+
+    fn probabilities(&mut self, view: &View) -> Vec<(Choice, f64)> {
+        vec![(self.act(view, &mut Rng::new(0)), 1.0)]
     }
 }
 
@@ -74,6 +82,10 @@ impl Bot for SavedPolicy {
     fn act(&mut self, view: &View, rng: &mut Rng) -> Choice {
         draw(&self.0, view, rng)
     }
+
+    fn probabilities(&mut self, view: &View) -> Vec<(Choice, f64)> {
+        shares(&self.0, view)
+    }
 }
 
 pub(crate) struct ThesisTables(Rc<Policy>);
@@ -92,5 +104,9 @@ impl Bot for ThesisTables {
 
     fn act(&mut self, view: &View, rng: &mut Rng) -> Choice {
         draw(&self.0, view, rng)
+    }
+
+    fn probabilities(&mut self, view: &View) -> Vec<(Choice, f64)> {
+        shares(&self.0, view)
     }
 }

@@ -7,7 +7,7 @@ use arena_algorithms::solving::{Policy, SequenceForm, policy_file};
 use arena_sdk::tree::{Choice, Tree, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
-use crate::sample::draw;
+use crate::sample::{draw, shares};
 
 /// The most work that training does unasked: a second or two, well within the start-up time.
 const TRAINING_STEPS: u64 = 1_000_000_000;
@@ -59,5 +59,9 @@ impl Bot for Cfr {
 
     fn act(&mut self, view: &View, rng: &mut Rng) -> Choice {
         draw(&self.0, view, rng)
+    }
+
+    fn probabilities(&mut self, view: &View) -> Vec<(Choice, f64)> {
+        shares(&self.0, view)
     }
 }

@@ -9,3 +9,8 @@ use arena_sdk::tree::{Choice, View};
 pub(crate) fn draw(policy: &Policy, view: &View, rng: &mut Rng) -> Choice {
     Choice::new(rng.weighted(&policy[view.set().slots()]))
 }
+
+/// The probabilities with which it does that.
+pub(crate) fn shares(policy: &Policy, view: &View) -> Vec<(Choice, f64)> {
+    (0..).map(Choice::new).zip(policy[view.set().slots()].iter().copied()).collect()
+}

@@ -30,10 +30,12 @@ pub struct League {
     pub sides: Vec<String>,
     /// The buy-in for Dr. Neau's formula, if the game has one.
     pub buy_in: Option<f64>,
-    /// The big blind of a cash game that has only one.
-    pub big_blind: Option<f64>,
-    /// Whether its matches have each seat's luck, which [`Score::Adjusted`] needs.
-    pub weighs_luck: bool,
+    /// A further unit in which payoffs are shown.
+    pub display_unit: Option<crate::DisplayUnit>,
+    /// The score for which its matches have each seat's luck, if any.
+    pub luck_for: Option<Score>,
+    /// Whether a duel has played it last. Only then may a verdict decide its cycles.
+    pub is_duel: bool,
     /// Whether the payoffs of a match always add up to the same total.
     pub zero_sum: bool,
     /// The source of all chance. It is below 2^63.

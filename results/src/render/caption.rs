@@ -17,6 +17,7 @@ pub fn measure(score: Score, unit: &str) -> String {
     match score {
         Score::Payoff => format!("mean payoff per {unit}"),
         Score::Adjusted => format!("mean payoff per {unit}, with luck taken out"),
+        Score::Aivat => format!("mean payoff per {unit}, with luck taken out by AIVAT"),
         Score::Neau => "mean points per match (Dr. Neau)".to_owned(),
         Score::Elo => "Elo rating".to_owned(),
     }

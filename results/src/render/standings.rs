@@ -127,8 +127,8 @@ fn exact_grid(summary: &Summary) -> Grid {
     for Line { bot, .. } in summary.active(GauntletRole::Opponent) {
         columns.figures(&format!("score against {bot}"), |line| blank_or(line.score_against(bot)));
     }
-    if columns.any(|line| line.mbb.is_some()) {
-        columns.figures("mbb", |line| blank_or(line.mbb));
+    if let Some(shown) = summary.standings.iter().find_map(|line| line.displayed.as_ref()) {
+        columns.figures(&shown.unit, |line| blank_or(line.displayed.as_ref().map(|it| it.figure)));
     }
     for (index, (name, _)) in cost_cells(&summary.costs, "").iter().enumerate() {
         let cell = |line: &Line| cost_cells(&summary.costs, &line.bot).swap_remove(index).1;
@@ -175,8 +175,9 @@ fn rounded_grid(summary: &Summary) -> Grid {
             _ => "-".to_owned(),
         });
     }
-    if columns.any(|line| line.mbb.is_some()) {
-        columns.figures("mbb", |line| rounded(line.mbb, 0));
+    if let Some(shown) = summary.standings.iter().find_map(|line| line.displayed.as_ref()) {
+        columns
+            .figures(&shown.unit, |line| rounded(line.displayed.as_ref().map(|it| it.figure), 0));
     }
     if columns.any(|line| line.lead.is_some()) {
         columns.figures("Lead", |line| match line.lead {

@@ -110,8 +110,8 @@ fn details(report: &LeagueReport, precision: Precision) -> Vec<(String, Vec<Stri
         add("Buchholz", &|line| Precision(1).write(line.buchholz));
         add("SB", &|line| Precision(2).write(line.sonneborn_berger));
     }
-    if lines.iter().any(|line| line.mbb.is_some()) {
-        add("mbb", &|line| Precision(0).write(line.mbb));
+    if let Some(shown) = lines.iter().find_map(|line| line.displayed.as_ref()) {
+        add(&shown.unit, &|line| Precision(0).write(line.displayed.as_ref().map(|it| it.figure)));
     }
     if lines.iter().any(|line| line.group.is_some()) {
         add("Group", &|line| line.group.map(|group| group.to_string()).unwrap_or_default());

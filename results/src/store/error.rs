@@ -55,9 +55,9 @@ pub enum Problem {
     /// Another score was asked of a league whose own score has decided who met whom.
     #[error("its ties were decided by --score {0}, so it can be ranked by no other")]
     FixedScore(&'static str),
-    /// The adjusted score was asked of a league whose matches have no luck.
-    #[error("its luck was not weighed; only a league begun with --score adjusted has that score")]
-    NoLuck,
+    /// A score was asked of a league whose matches have no luck for it.
+    #[error("its luck was not weighed for that score; only a league begun with --score {0} has it")]
+    NoLuck(&'static str),
     /// Reading or writing failed through no fault of the file, as on a full disk.
     #[error("{0}")]
     Storage(String),

@@ -29,8 +29,15 @@ impl Store {
                             NULL AS faults_per_million, NULL AS final_faults, 0 AS interleaved,
                             NULL AS pairing, NULL AS rounds, NULL AS seeding, NULL AS clock,
                             0 AS keep_output, NULL AS entries, NULL AS rejected,
-                            NULL AS big_blind, 0 AS weighs_luck FROM league",
+                            NULL AS display_unit, NULL AS luck_for FROM league",
                     "SELECT gauntlet AS label FROM league WHERE gauntlet IS NOT NULL",
+                ],
+                2 => [
+                    "SELECT *, CASE WHEN weighs_luck THEN 'adjusted' END AS luck_for,
+                            CASE WHEN big_blind NOTNULL
+                            THEN json_object('name', 'mbb', 'per_payoff', 1000.0 / big_blind)
+                            END AS display_unit FROM league",
+                    "SELECT label FROM candidates",
                 ],
                 _ => ["SELECT * FROM league", "SELECT label FROM candidates"],
             };
@@ -55,8 +62,11 @@ impl Store {
                 unit: row.get("unit")?,
                 sides: read_json(row, "sides")?,
                 buy_in: row.get("buy_in")?,
-                big_blind: row.get("big_blind")?,
-                weighs_luck: row.get("weighs_luck")?,
+                display_unit: read_json(row, "display_unit")?,
+                luck_for: row
+                    .get::<_, Option<String>>("luck_for")?
+                    .as_deref()
+                    .and_then(Score::from_name),
                 zero_sum: row.get("zero_sum")?,
                 seed: natural("seed")?,
                 self_play: row.get("self_play")?,
@@ -72,6 +82,7 @@ impl Store {
                     None
                 },
                 wasm: version >= 3 && row.get("wasm")?,
+                is_duel: version >= 3 && row.get("is_duel")?,
                 common_luck: version >= 3 && row.get("common_luck")?,
                 budget: if version >= 3 { read_json(row, "budget")? } else { None },
                 planned_cycles: if version >= 3 { row.get("planned_cycles")? } else { None },
@@ -152,8 +163,8 @@ impl Store {
                 ("unit", &league.unit),
                 ("sides", &json!(league.sides).to_string()),
                 ("buy_in", &league.buy_in),
-                ("big_blind", &league.big_blind),
-                ("weighs_luck", &league.weighs_luck),
+                ("display_unit", &league.display_unit.as_ref().map(|unit| json!(unit).to_string())),
+                ("luck_for", &league.luck_for.map(Score::name)),
                 ("zero_sum", &league.zero_sum),
                 ("seed", &league.seed.cast_signed()),
                 ("self_play", &league.self_play),
@@ -165,6 +176,7 @@ impl Store {
                 ("no_sandbox", &league.no_sandbox),
                 ("fuel", &league.fuel.map(u64::cast_signed)),
                 ("wasm", &league.wasm),
+                ("is_duel", &league.is_duel),
                 ("common_luck", &league.common_luck),
                 ("budget", &json!(league.budget).to_string()),
                 ("planned_cycles", &league.planned_cycles),

@@ -232,9 +232,9 @@ pub struct Line {
     pub role: Option<GauntletRole>,
     /// `None` if no match counts for it.
     pub score: Option<f64>,
-    /// In a cash game, the same in thousandths of a big blind.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mbb: Option<f64>,
+    /// The same in the game's unit of display, if it has one.
+    #[serde(flatten)]
+    pub displayed: Option<crate::Displayed>,
     /// Its mean time for a move, if times were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_move_seconds: Option<f64>,

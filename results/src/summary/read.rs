@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally, mbb};
+use arena_scoring::{Score, SeatResult, SideResult, Standing, Tally};
 
 use super::analysis::{Analysis, SummaryOptions};
 use super::lines::{AgainstLine, FaultNote, GauntletRole, Line, PairLine, SideLine, Summary};
@@ -59,8 +59,11 @@ impl Summary {
             position.into_iter().for_each(|&it| totals.lines[it].exploitability = Some(figure));
         }
         let (mut standings, pairs, analysis) = totals.finish(league, options);
-        let big_blind = league.big_blind.filter(|_| score.is_payoff() && league.pairing.is_none());
-        standings.iter_mut().for_each(|line| line.mbb = mbb(line.score, big_blind));
+        let shown =
+            league.display_unit.as_ref().filter(|_| score.is_payoff() && league.pairing.is_none());
+        standings.iter_mut().for_each(|line| {
+            line.displayed = shown.zip(line.score).map(|(unit, score)| unit.show(score))
+        });
         let League { game, seed, cycles, unit, pairing, ladder, .. } = league.clone();
         let mut summary = Self {
             pairing,
@@ -201,8 +204,8 @@ impl Totals {
         if league.pairing.is_some() && score != league.score {
             return Err(store.error(Problem::FixedScore(league.score.name())));
         }
-        if score == Score::Adjusted && !league.weighs_luck {
-            return Err(store.error(Problem::NoLuck));
+        if score.takes_out_luck() && league.luck_for != Some(score) {
+            return Err(store.error(Problem::NoLuck(score.name())));
         }
         let mut roster = store.roster()?;
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);

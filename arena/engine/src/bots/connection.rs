@@ -32,15 +32,13 @@ pub(super) trait Connection: Send {
         Ok(Vec::new())
     }
 
-    /// See [`Player::probabilities`](arena_core::referee::Player::probabilities). A library is asked by a probe.
+    /// See [`Player::probabilities`](arena_core::referee::Player::probabilities).
     fn probabilities(
         &mut self,
-        _: &dyn Game,
-        _views: &[&[Word]],
-        _: Legal<'_>,
-    ) -> Result<Option<Vec<Probabilities>>, Stop> {
-        Ok(None)
-    }
+        game: &dyn Game,
+        views: &[&[Word]],
+        legal: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop>;
 
     // These four are as in `Runtime`. Only a program has notes, and can be remote.
 

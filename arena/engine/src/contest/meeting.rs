@@ -66,7 +66,7 @@ impl Meeting {
             is_recorded: true,
             is_taped: !is_own || self.cycle % SHOWCASE_STEP == 1,
             keeps_output: true,
-            weighs_luck: league.weighs_luck,
+            weighing: league.luck_for.and_then(crate::job::weighing_for),
             ..Job::in_league(
                 (LeagueLuck::of(league), self.cycle),
                 self.table.iter().copied(),

@@ -95,7 +95,7 @@ impl Pairing {
         let (luck, lineup) = (LeagueLuck::new(seed, self.needs_common_luck()), self.lineup(index));
         let labels = Vec::from_iter(lineup.iter().map(|&bot| &self.labels[bot]));
         Job {
-            weighs_luck: self.score == Score::Adjusted,
+            weighing: crate::job::weighing_for(self.score),
             ..Job::in_league((luck, cycle), lineup, &labels)
         }
     }

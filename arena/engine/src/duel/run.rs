@@ -123,7 +123,7 @@ impl Duel {
             title: game.caption(),
             unit: info.unit,
             zero_sum: info.zero_sum,
-            big_blind: info.big_blind.filter(|_| score.is_payoff()),
+            display_unit: info.display_unit.filter(|_| score.is_payoff()).map(Into::into),
         };
         let margin =
             if score == Score::Elo { standing::lead_at(terms.margin) } else { terms.margin };

@@ -1,6 +1,7 @@
 //! A duel's evidence, in the units that users read.
 
-use arena_scoring::{Conclusion, Method, Score, mbb};
+use arena_results::{DisplayUnit, Displayed};
+use arena_scoring::{Conclusion, Method, Score};
 use serde::Serialize;
 
 use super::pairing::{BOT, RIVAL};
@@ -36,9 +37,9 @@ pub struct DuelTerms {
     /// Whether what one bot gains, the other loses.
     #[serde(skip)]
     pub zero_sum: bool,
-    /// If a cash game's payoffs are compared.
+    /// The game's own, if payoffs are compared.
     #[serde(skip)]
-    pub big_blind: Option<f64>,
+    pub display_unit: Option<DisplayUnit>,
 }
 
 /// How a duel stands.
@@ -55,9 +56,9 @@ pub struct DuelStanding<'a> {
     pub approximate: bool,
     /// Its lead. `None` before the first cycle.
     pub difference: Option<f64>,
-    /// In a cash game, the same in thousandths of a big blind.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mbb: Option<f64>,
+    /// The same in the game's unit of display, if it has one.
+    #[serde(flatten)]
+    pub displayed: Option<Displayed>,
     /// The least that the lead can be. `None` where a rating has no limit.
     pub low: Option<f64>,
     /// The most.
@@ -108,7 +109,7 @@ impl<'a> DuelStanding<'a> {
             leans: evidence.leaning().filter(|_| verdict == Conclusion::Undecided),
             approximate: terms.method == Method::Mixture,
             difference,
-            mbb: mbb(difference, terms.big_blind),
+            displayed: terms.display_unit.as_ref().zip(difference).map(|(unit, it)| unit.show(it)),
             low,
             high,
             exact: evidence.has_repeated(),

@@ -30,6 +30,7 @@ impl DuelTally {
 
     pub(super) fn conclusion(&self) -> Conclusion {
         match self.disqualified() {
+            Some(BOT) if self.faults[RIVAL].faults > self.max_faults => Conclusion::Undecided,
             Some(BOT) => Conclusion::Worse,
             Some(RIVAL) => Conclusion::Better,
             Some(_) => Conclusion::Undecided,

@@ -101,6 +101,7 @@ pub(crate) fn claim_for_duel(
     let mut league = settle(spec, &game, None, existing.as_ref())?;
     let store = existing.map_or_else(|| claim_new(engine, spec, &game), Ok)?;
     changes::settle_builds((engine, &game, spec.jobs), &store, &mut roster)?;
+    let is_league = store.league()?.is_some_and(|stored| !stored.is_duel);
     let stored = store.league()?.map(|_| store.roster()).transpose()?.unwrap_or_default();
     let is_entered = |old: &BotRecord| {
         roster.iter().any(|new| new.label() == old.label && new.record.is_same_build(old))
@@ -109,13 +110,14 @@ pub(crate) fn claim_for_duel(
     let reason = match other {
         Some(label) => Some(format!("its bot `{label}` has changed, or is not in this duel")),
         None if stored.is_empty() => None,
+        None if is_league => Some("it is a league, which a duel would cut short".to_owned()),
         None => (stored.len() != roster.len() || league.common_luck != spec.common_luck)
             .then(|| "it is not of this duel".to_owned()),
     };
     if let Some(reason) = reason {
         return Err(Error::input(format!("{reason}. Use another --out")).at(store.path().display()));
     }
-    league.candidates = spec.gauntlet.iter().cloned().collect();
+    (league.is_duel, league.candidates) = (true, spec.gauntlet.iter().cloned().collect());
     let records = Vec::from_iter(roster.iter().map(Entrant::record));
     let ids = store.transaction(|| review::enrol(&store, &league, &records))?;
     Ok((store, league, ids))
@@ -194,7 +196,13 @@ fn settle(
 ) -> Result<League> {
     let stored = store.map(Store::league).transpose()?.flatten();
     let league = settings::settle(spec, game, &*game.build(2)?, seeding, stored.as_ref());
-    league.map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))
+    let league = league
+        .map_err(|error| store.iter().fold(error, |error, it| error.at(it.path().display())))?;
+    let spent = store.filter(|_| stored.is_some()).map(Store::amounts).transpose()?;
+    Ok(League {
+        prices: spec.remote.prices_over(league.prices.clone(), &spent.unwrap_or_default()),
+        ..league
+    })
 }
 
 /// The bots and entries of `spec`, those of a seeded `field`, and those of the league in `store` if that is

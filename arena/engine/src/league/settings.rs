@@ -55,14 +55,14 @@ pub(crate) fn settle(
         shard: spec.shard.or(base.shard),
         max_faults: spec.max_faults.unwrap_or(base.max_faults),
         score,
-        weighs_luck: base.weighs_luck || score == Score::Adjusted,
-        big_blind: built.info().big_blind,
+        luck_for: Some(score).filter(|it| it.takes_out_luck()).or(base.luck_for),
+        display_unit: built.info().display_unit.map(Into::into),
         rules_version: game.rules_version(),
         outside_game: game.outside_as_json(),
         cycles: spec.cycles.or(base.planned_cycles).unwrap_or(base.cycles),
         planned_cycles: None,
         budget: spec.remote.budget.clone().or(base.budget),
-        prices: spec.remote.prices_over(base.prices),
+        is_duel: false,
         pairing: spec.pairing.or(base.pairing),
         rounds: spec.rounds.or(base.rounds),
         seeding: seeding.or(base.seeding).filter(|_| spec.pairing.or(base.pairing).is_some()),
@@ -123,8 +123,9 @@ fn defaults(game: &GameChoice, info: &Info) -> Result<League> {
         unit: info.unit.to_owned(),
         sides: info.sides.clone(),
         buy_in: info.buy_in,
-        big_blind: None,
-        weighs_luck: false,
+        display_unit: None,
+        luck_for: None,
+        is_duel: false,
         seed: seeds::fresh_seed()?,
         common_luck: false,
         self_play: false,
@@ -219,10 +220,12 @@ pub(crate) fn fixed(league: &League, game: &GameChoice) -> BTreeMap<String, Stri
         Change::RefusedInRounds => league.pairing.is_some(),
     };
     let flags = stored_flags(league).into_iter().filter(|&(.., change)| is_fixed(change));
-    let luck = if league.weighs_luck { "weighed" } else { "left in" };
+    let luck = league
+        .luck_for
+        .map_or("left in".to_owned(), |it| format!("weighed for --score {}", it.name()));
     let others = [
         ("the version of the rules", Some(league.rules_version.to_string())),
-        ("the luck for --score adjusted", Some(luck.to_owned())),
+        ("the luck", Some(luck)),
         ("the seeding", league.seeding.as_ref().map(|seeding| seeding.labels.join(", "))),
     ];
     (flags.map(|(flag, value, _)| (flag, value)).chain(others))

@@ -101,7 +101,7 @@ pub(super) fn job(
     Job {
         is_recorded: is_taped || always.has(fixture),
         is_taped,
-        weighs_luck: league.weighs_luck,
+        weighing: league.luck_for.and_then(crate::job::weighing_for),
         keeps_output: league.keep_output && is_early,
         ..Job::in_league(
             (LeagueLuck::of(league), fixture.id.cycle),

@@ -7,11 +7,13 @@ use arena_results::{BotRecord, League, Origin};
 
 use crate::bots::BRIDGES;
 use crate::games::GameChoice;
+use crate::worker::SLOW_BOTS;
 
-/// Whether it is linked into the arena, and reads no file.
+/// Whether it is linked into the arena, reads no file, and is quick.
 pub(crate) fn is_own_bot(bot: &BotRecord) -> bool {
     let has_file = bot.params.iter().any(|(_, value)| Path::new(value).is_absolute());
-    bot.origin == Origin::Shipped && !BRIDGES.contains(&&*bot.name) && !has_file
+    let is_apart = BRIDGES.iter().chain(&SLOW_BOTS).any(|name| *name == bot.name);
+    bot.origin == Origin::Shipped && !is_apart && !has_file
 }
 
 /// Whether the league's game is built in or linked into the arena.

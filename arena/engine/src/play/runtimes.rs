@@ -250,6 +250,10 @@ impl Player for Seated<'_> {
         self.runtime().finish()
     }
 
+    fn is_candid(&self) -> bool {
+        self.bot.code.is_ours()
+    }
+
     fn probabilities(
         &mut self,
         views: &[&[Word]],

@@ -8,7 +8,7 @@ use arena_core::text;
 use arena_results::{Amounts, Budget, CALLS, Cost, League, Price, add_amounts};
 
 use super::forecast::Forecast;
-use super::outages::{Outages, Unavailable};
+use super::outages::{Outages, Tries, Unavailable};
 use super::spec::RemoteSpec;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -41,7 +41,8 @@ struct State {
     most: Totals,
     /// The moves that are being asked for.
     pending: u32,
-    /// As shares of the budget: this run's dearest move, all its moves, and a match by the forecast.
+    /// As shares of the budget: the dearest move, all this run's moves, and a match by the forecast. Of earlier runs,
+    /// only the mean call of each bot is known.
     dearest: f64,
     in_run: f64,
     expected: f64,
@@ -74,12 +75,12 @@ impl Account {
     /// One under the budget and the prices of `league`, whose earlier runs have `spent` so much.
     pub(crate) fn of_league(spec: &RemoteSpec, league: &League, spent: Totals) -> Self {
         let (budget, prices) = (league.budget.clone(), league.prices.clone());
-        Self {
-            budget,
-            prices,
-            state: Mutex::new(State { spent, ..State::default() }),
-            ..Self::new(spec)
-        }
+        let account = Self { budget, prices, ..Self::new(spec) };
+        let each_call = |cost: &Cost| {
+            Some(account.share(std::slice::from_ref(cost)) / cost.figure(CALLS)?.max(1.0))
+        };
+        let dearest = account.priced(&spent).iter().filter_map(each_call).fold(0.0, f64::max);
+        Self { state: Mutex::new(State { spent, dearest, ..State::default() }), ..account }
     }
 
     /// One on the same terms in which nothing is paid.
@@ -166,7 +167,7 @@ impl Account {
         }
         match self.budget.iter().find(|budget| !budget.applies_to(&cost)) {
             Some(budget) => refusal(format!(
-                "--budget {budget} would never stop this bot. Cap one of its amounts, or give it a --price"
+                "--budget {budget} has a cap that would never stop this bot. Cap only its amounts, or give it a --price"
             )),
             None => Ok(()),
         }
@@ -181,11 +182,11 @@ impl Account {
         &self,
         service: &str,
         failure: &Unavailable,
-        before: u32,
+        tries: Tries,
     ) -> Result<Duration, String> {
         let services = &mut self.lock().services;
         let outages = services.entry(service.to_owned()).or_default();
-        outages.note_failure(failure, before, (Instant::now(), self.patience))
+        outages.note_failure(failure, tries, (Instant::now(), self.patience))
     }
 
     fn fits(&self, state: &State, more: f64) -> bool {

@@ -21,6 +21,19 @@ pub(crate) struct Unavailable {
     pub(crate) is_lasting: bool,
 }
 
+/// The failures of one move, before the latest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tries {
+    count: u32,
+    since: Option<Instant>,
+}
+
+impl Tries {
+    pub(super) fn add(&mut self, now: Instant) {
+        (self.count, self.since) = (self.count + 1, self.since.or(Some(now)));
+    }
+}
+
 /// What is known of one service.
 #[derive(Default)]
 pub(super) struct Outages {
@@ -36,16 +49,18 @@ impl Outages {
         (self.has_answered, self.since) = (true, None);
     }
 
-    /// How long a move waits that has failed so many times `before`. The error says why it gives up.
+    /// How long a move waits after its `tries`. The error says why it gives up.
     pub(super) fn note_failure(
         &mut self,
         Unavailable { reason, retry_after, is_lasting }: &Unavailable,
-        before: u32,
+        tries: Tries,
         (now, patience): (Instant, Duration),
     ) -> Result<Duration, String> {
         self.has_answered |= retry_after.is_some();
         let patience = if self.has_answered { patience } else { patience.min(PATIENCE_AT_FIRST) };
-        let left = patience.saturating_sub(now - *self.since.get_or_insert(now));
+        // The service may fail one move for good while it answers others.
+        let since = tries.since.unwrap_or(now).min(*self.since.get_or_insert(now));
+        let left = patience.saturating_sub(now - since);
         let (asked, limit) = (retry_after.unwrap_or_default(), TimeLimit(patience));
         if *is_lasting {
             return Err(reason.clone());
@@ -56,7 +71,11 @@ impl Outages {
             return Err(format!("{reason}, and it asks for a wait of {asked}"));
         }
         self.closed_until = self.closed_until.max(Some(now + asked));
-        Ok(FIRST_WAIT.saturating_mul(1 << before.min(16)).min(LONGEST_WAIT).min(left).max(asked))
+        Ok(FIRST_WAIT
+            .saturating_mul(1 << tries.count.min(16))
+            .min(LONGEST_WAIT)
+            .min(left)
+            .max(asked))
     }
 }
 
@@ -69,10 +88,19 @@ mod tests {
         let retry_after = retry_after.map(Duration::from_secs);
         let down = Unavailable { reason: "down".into(), retry_after, is_lasting: false };
         let (mut now, mut waits) = (Instant::now(), Vec::new());
+        let mut tries = Tries::default();
         loop {
-            match outages.note_failure(&down, waits.len() as u32, (now, Duration::from_secs(100))) {
-                Ok(wait) => (now, ()) = (now + wait, waits.push(wait.as_secs_f64())),
+            match outages.note_failure(&down, tries, (now, Duration::from_secs(100))) {
+                Ok(wait) => {
+                    tries.add(now);
+                    waits.push(wait.as_secs_f64());
+                    now += wait;
+                }
                 Err(why) => return (waits, why),
+            }
+            if outages.has_answered {
+                // That of another move.
+                outages.note_answer();
             }
         }
     }

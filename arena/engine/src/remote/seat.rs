@@ -7,7 +7,7 @@ use arena_core::{Action, Game, Legal, Note, Rng, Seat, Word};
 use arena_results::{Amounts, CALLS, KeptMove, add_amounts};
 
 use super::account::{Account, Reservation};
-use super::outages::Unavailable;
+use super::outages::{Tries, Unavailable};
 use super::paid_match::{PaidMatch, Payment};
 use crate::bots::{Bot, Runtime};
 use crate::context::MatchContext;
@@ -108,7 +108,7 @@ impl<'a> RemoteSeat<'a> {
     ) -> Result<Answer, Stop> {
         let (label, service) = (&*self.bot.label, self.bot.service.as_deref().unwrap_or_default());
         let give_up = |why| Error::Failure(format!("`{label}` cannot go on with {service}: {why}"));
-        let (mut failures, mut not_before) = (0, Instant::now());
+        let (mut tries, mut not_before) = (Tries::default(), Instant::now());
         loop {
             let reservation = self.await_turn(service, not_before)?;
             let acted = runtime.act(view, legal);
@@ -142,8 +142,9 @@ impl<'a> RemoteSeat<'a> {
                 Err(Stop::Abort(abort)) => abort.downcast::<Unavailable>()?,
                 other => return other,
             };
-            let wait = self.account.note_failure(service, &failure, failures).map_err(give_up)?;
-            (failures, not_before) = (failures + 1, Instant::now() + wait);
+            let wait = self.account.note_failure(service, &failure, tries).map_err(give_up)?;
+            tries.add(Instant::now());
+            not_before = Instant::now() + wait;
             self.engine
                 .notify(Notice::Waiting { service: service.to_owned(), reason: failure.reason });
         }

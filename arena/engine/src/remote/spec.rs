@@ -1,9 +1,10 @@
 //! What the user allows the remote bots.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use arena_core::text;
-use arena_results::{Budget, Price};
+use arena_results::{Amounts, Budget, Price};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +34,20 @@ pub struct RemoteSpec {
 }
 
 impl RemoteSpec {
-    /// Its prices, and those that are `stored` for other bots.
-    pub(crate) fn prices_over(&self, mut stored: Vec<Price>) -> Vec<Price> {
-        stored.retain(|old| self.price.iter().all(|new| new.bot != old.bot));
+    /// Its prices, and the `stored` ones that they do not replace. Where it has a new price for a bot, a stored rate for an
+    /// amount that nobody has `spent` is taken to be the slip that is being mended.
+    pub(crate) fn prices_over(
+        &self,
+        mut stored: Vec<Price>,
+        spent: &BTreeMap<String, Amounts>,
+    ) -> Vec<Price> {
+        for Price { bot, rates } in &mut stored {
+            for new in self.price.iter().filter(|new| new.bot == *bot) {
+                let is_spent = |name: &str| spent.values().any(|own| own.contains_key(name));
+                rates.retain(|name, _| !new.rates.contains_key(name) && is_spent(name));
+            }
+        }
+        stored.retain(|old| !old.rates.is_empty());
         [stored, self.price.clone()].concat()
     }
 

@@ -17,6 +17,7 @@ use crate::bots::{BuiltCopy, is_submission, label_of};
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
 use crate::input::InputText;
+use crate::worker::SLOW_BOTS;
 
 /// The name that stands for the person at the terminal.
 pub const HUMAN: &str = "human";
@@ -49,9 +50,10 @@ impl<'a> RosterBuilder<'a> {
         })
     }
 
-    /// Every bot of the known libraries that plays the game and needs no parameters.
+    /// Every bot of the known libraries that plays the game, needs no parameters, and is not a slow one of ours.
     pub(crate) fn everyone(&self) -> Result<Vec<Entrant>> {
-        let bots = self.known.all().iter().filter(|bot| !bot.is_always_entered);
+        let is_slow = |bot: &KnownBot| bot.code.is_ours() && SLOW_BOTS.contains(&&*bot.info().name);
+        let bots = self.known.all().iter().filter(|bot| !bot.is_always_entered && !is_slow(bot));
         self.all_that_play(&Vec::from_iter(bots.cloned()), "", &InputText::default())
     }
 

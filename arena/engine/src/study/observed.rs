@@ -39,7 +39,7 @@ pub fn exploit_observed(engine: &Engine, store: &Store, typed: &str) -> Result<E
         payoff,
         low: None,
         high: None,
-        mbb: None,
+        displayed: None,
     };
     let responses =
         [("to all its moves", found.high), ("to half, against the other half", found.low)];

@@ -116,6 +116,7 @@ impl LoadedBot {
         beacon.begin(starting, seat);
         let role = (!self.source.settings.by_role.is_empty()).then(role);
         let is_users = matches!(self.source.code, Code::File { .. });
+        let is_shipped = matches!(self.source.code, Code::Shipped(_));
         let created = self.enter(loader, game, role)?.and_then(|factory| {
             if is_users {
                 chance::seed(seed.0[1]);
@@ -124,7 +125,7 @@ impl LoadedBot {
         });
         let latest = beacon.series(moving, seat);
         let stopwatch = self.stopwatch.clone();
-        let watched = |player| Watched { player, beacon, latest, stopwatch };
+        let watched = |player| Watched { player, beacon, latest, is_shipped, stopwatch };
         let join = |mut player: Seated| {
             if let Some(positions) = game.positions() {
                 let is_open = game.info().answers_to(PERFECT_INFORMATION);
@@ -142,6 +143,7 @@ pub(super) struct Watched<'a> {
     player: Seated,
     beacon: &'a Beacon,
     latest: Call,
+    is_shipped: bool,
     pub(super) stopwatch: Rc<Stopwatch>,
 }
 
@@ -207,12 +209,20 @@ impl Player for Watched<'_> {
         self.call(Seated::finish)
     }
 
+    fn is_candid(&self) -> bool {
+        self.is_shipped
+    }
+
     fn probabilities(
         &mut self,
         views: &[&[Word]],
         legal: Legal<'_>,
     ) -> Result<Option<Vec<Probabilities>>, Stop> {
-        self.call(|player| player.probabilities(views, legal))
+        if !self.is_shipped {
+            return self.call(|player| player.probabilities(views, legal));
+        }
+        self.beacon.begin(Phase::Host, self.latest.seat());
+        self.player.probabilities(views, legal)
     }
 }
 

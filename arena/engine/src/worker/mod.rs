@@ -29,4 +29,4 @@ pub use main::run_if_worker;
 pub(crate) use process::{Process, Supervision};
 pub(crate) use protocol::{BotSettings, LibraryBot, Probe, Probed, Reply, Request, WorkerConfig};
 pub(crate) use question_clock::QuestionClock;
-pub(crate) use shipped::GAMES as SHIPPED_GAMES;
+pub(crate) use shipped::{GAMES as SHIPPED_GAMES, SLOW_BOTS};

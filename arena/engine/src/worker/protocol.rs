@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use arena_core::game_code::Change;
 use arena_core::params::{Kind, Values};
-use arena_core::referee::Fault;
+use arena_core::referee::{Fault, Probabilities};
 use arena_core::{Action, Briefing, LocalResponse, Seed, Word};
 use arena_wasm::FuelUse;
 use serde::{Deserialize, Serialize};
@@ -128,6 +128,8 @@ pub(crate) enum Request<'a> {
     Answered(GameAnswer),
     /// Answered by [`Reply::Observed`].
     Observe { view: Cow<'a, [Word]> },
+    /// Answered by [`Reply::Probabilities`].
+    Probabilities { views: Vec<Cow<'a, [Word]>>, legal: Cow<'a, [[Word; 2]]> },
     /// Answered by [`Reply::Answer`].
     Question(String),
     /// Answered by [`Reply::Left`].
@@ -161,6 +163,7 @@ pub(crate) enum Reply {
     /// Whether it is to be shown further endings.
     Observed(bool),
     Acted(Action),
+    Probabilities(Option<Vec<Probabilities>>),
     Left(FuelUse),
     /// The bot is looking ahead.
     Asks(GameCall),

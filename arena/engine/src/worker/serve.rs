@@ -197,6 +197,11 @@ impl Worker {
                 let player = expected(self.seated.as_mut())?;
                 player.observe(&view).map(|()| Reply::Observed(player.observes()))?
             }
+            Request::Probabilities { views, legal } => {
+                let (player, views) =
+                    (expected(self.seated.as_mut())?, Vec::from_iter(views.iter().map(|it| &**it)));
+                Reply::Probabilities(player.probabilities(&views, Legal::new(&legal))?)
+            }
             Request::Question(id) => Reply::Answer(expected(self.seated.as_mut())?.answer(&id)?),
             Request::Leave => {
                 let mut player = expected(self.seated.take())?;

@@ -23,3 +23,7 @@ pub(crate) static PLUGINS: &[&LibHeader] = &[
     &arena_ensemble::ARENA_PLUGIN,
     &arena_ga::ARENA_PLUGIN,
 ];
+
+/// The bots among those that take a good part of a second for a move. A league has them only if they are named, and
+/// stores their moves, since playing a match again would take minutes.
+pub(crate) const SLOW_BOTS: [&str; 1] = ["cfr-search"];

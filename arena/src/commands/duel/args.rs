@@ -37,7 +37,7 @@ pub(crate) struct DuelArgs {
     pub(super) against: Vec<InputText>,
 
     /// What to compare [default: by game]
-    #[arg(long, ignore_case = true, value_parser = one_of(&[Score::Payoff, Score::Adjusted, Score::Elo], Score::name))]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Score::Payoff, Score::Adjusted, Score::Aivat, Score::Elo], Score::name))]
     pub(super) score: Option<Score>,
 
     /// The largest difference that counts as equal [default: 20 Elo, or by game]
@@ -49,8 +49,9 @@ pub(crate) struct DuelArgs {
     pub(super) confidence: f64,
 
     /// betting keeps its confidence for any bots; mixture is quicker on long matches, and approximate
-    #[arg(long, ignore_case = true, default_value = "betting", value_parser = method())]
-    pub(super) method: Method,
+    /// [default: betting, or mixture with --score aivat]
+    #[arg(long, ignore_case = true, value_parser = method())]
+    method: Option<Method>,
 
     /// The most cycles to play
     #[arg(long, value_name = "N", default_value_t = 10_000)]
@@ -104,7 +105,12 @@ impl DuelArgs {
             out: self.out.clone(),
             remote: self.remote.clone(),
             score,
-            method,
+            // A bet cannot use what is known of the luck.
+            method: method.unwrap_or(if score == Some(Score::Aivat) {
+                Method::Mixture
+            } else {
+                Method::Betting
+            }),
             confidence,
             margin,
             cycles,

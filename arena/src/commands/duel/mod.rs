@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use arena_engine::{Duel, DuelTerms, Engine, Error, Repeat, Result};
 use arena_results::render::{self, count, headline};
 use arena_results::{FaultRecord, Store};
-use arena_scoring::{Conclusion, Method, Score};
+use arena_scoring::{Conclusion, Method};
 pub(crate) use args::DuelArgs;
 use report::DuelReport;
 
@@ -90,7 +90,7 @@ fn introduce(args: &DuelArgs, terms: &DuelTerms) {
             args.bot.text, args.rival.text
         ));
     }
-    if (terms.score, terms.method) == (Score::Adjusted, Method::Betting) {
+    if terms.score.takes_out_luck() && terms.method == Method::Betting {
         output::note(
             "note: with the luck taken out, only --method mixture reaches a verdict sooner",
         );

@@ -5,7 +5,7 @@ use std::path::Path;
 use arena_engine::{DuelStanding, DuelTerms};
 use arena_results::Cost;
 use arena_results::render::{self, Column, Format, Grid, blank_or, count, paragraph};
-use arena_scoring::{Conclusion, Score, mbb};
+use arena_scoring::{Conclusion, Score};
 use serde_json::json;
 
 pub(super) struct DuelReport<'a>(pub(super) DuelStanding<'a>);
@@ -134,21 +134,22 @@ impl DuelReport<'_> {
         let extent = render::headline(title, &format!(", {matches} in {cycles}, seed {seed}"));
         [format!("{finding}."), difference]
             .into_iter()
-            .chain(self.in_mbb())
+            .chain(self.in_display_unit())
             .chain(remarks)
             .chain([extent])
     }
 
     /// Head to head the difference is twice what the bot wins, and poker players quote the latter.
-    fn in_mbb(&self) -> Option<String> {
-        let DuelTerms { bot, against, big_blind, unit, .. } = self.0.terms;
+    fn in_display_unit(&self) -> Option<String> {
+        let DuelTerms { bot, against, display_unit, unit, .. } = self.0.terms;
+        let shown = display_unit.as_ref()?;
         let (subject, share) =
             if against.is_empty() { (format!("{bot} wins"), 0.5) } else { ("That is".into(), 1.0) };
         let [middle, low, high] = [self.0.difference, self.0.low, self.0.high]
-            .map(|figure| Some(format!("{:+.0}", share * mbb(figure, *big_blind)?)));
+            .map(|figure| Some(format!("{:+.0}", share * shown.show(figure?).figure)));
         let range = low.zip(high).filter(|_| !self.has_no_width());
         let range = range.map(|(low, high)| format!(" ({low} to {high})")).unwrap_or_default();
-        Some(format!("{subject} {} mbb per {unit}{range}", middle?))
+        Some(format!("{subject} {} {} per {unit}{range}", middle?, shown.name))
     }
 
     fn row(&self, costs: &[Cost]) -> Grid {
@@ -164,7 +165,8 @@ impl DuelReport<'_> {
             (Column::figures("matches"), self.0.matches.to_string()),
             (Column::figures("seed"), self.0.terms.seed.to_string()),
         ];
-        let mbb = self.0.mbb.map(|mbb| (Column::figures("mbb"), mbb.to_string()));
+        let shown =
+            self.0.displayed.as_ref().map(|it| (Column::figures(&it.unit), it.figure.to_string()));
         let doubts = [
             (Column::figures("leans"), blank_or(self.0.leans.map(Conclusion::name))),
             (Column::figures("approximate"), self.0.approximate.to_string()),
@@ -175,7 +177,7 @@ impl DuelReport<'_> {
                 let cells = render::cost_cells(costs, label).into_iter();
                 cells.map(move |(name, cell)| (Column::figures(format!("{who} {name}")), cell))
             });
-        let (columns, row) = cells.into_iter().chain(mbb).chain(doubts).chain(spent).unzip();
+        let (columns, row) = cells.into_iter().chain(shown).chain(doubts).chain(spent).unzip();
         Grid { columns, rows: vec![row] }
     }
 }

@@ -69,7 +69,7 @@ impl GenericGame {
             unit: "game",
             measure: if facts.is_rated { Measure::Outcomes } else { Measure::Payoff },
             buy_in: None,
-            big_blind: None,
+            display_unit: None,
             cycles: facts.cycles.unwrap_or(setup.cycles),
         };
         let json = json!({

@@ -199,6 +199,12 @@ impl Betting {
         self.is_contested() && self.able.contains(seat) && !self.can_go_on()
     }
 
+    /// Whether nobody will have another turn in this hand.
+    pub(super) fn is_over(&self) -> bool {
+        !self.is_contested()
+            || self.to_act().is_none() && (self.next_street().is_none() || !self.can_go_on())
+    }
+
     /// The street that follows this one, unless the hand ends with it.
     #[inline]
     pub(super) fn next_street(&self) -> Option<Street> {

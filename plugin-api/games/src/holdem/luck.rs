@@ -39,15 +39,14 @@ type Pot = (f64, Seats);
 
 #[derive(Clone)]
 pub(super) struct Luck {
-    /// Its draws have nothing to do with the deck's.
     seed: u64,
     /// In chips, over the match so far.
     pub(super) totals: BySeat<f64>,
 }
 
 impl Luck {
-    pub(super) fn new(Seed([a, b, c, d]): Seed) -> Self {
-        Self { seed: Rng::from_seed(Seed([!d, !c, !b, !a])).bits(), totals: BySeat::default() }
+    pub(super) fn new(deal: Seed) -> Self {
+        Self { seed: apart_from(deal).bits(), totals: BySeat::default() }
     }
 
     /// Weighs the hole cards. Before them, all who were dealt in had the same chance.
@@ -90,6 +89,11 @@ impl Luck {
     fn rng(&self, hand: &Hand, street: Street) -> Rng {
         Rng::new(self.seed ^ Rng::new(u64::from(hand.number) << 2 | street as u64).bits())
     }
+}
+
+/// A generator whose draws have nothing to do with the deck's.
+pub(super) fn apart_from(Seed([a, b, c, d]): Seed) -> Rng {
+    Rng::from_seed(Seed([!d, !c, !b, !a]))
 }
 
 /// The cards that nobody was dealt, and that are not on `board`.

@@ -1,6 +1,8 @@
 //! No-limit Texas hold'em for 2 to 10 seats, as a tournament or a cash game.
 
 #[cfg(feature = "host")]
+mod aivat;
+#[cfg(feature = "host")]
 mod betting;
 mod cards;
 #[cfg(feature = "host")]

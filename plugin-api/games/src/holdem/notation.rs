@@ -3,9 +3,10 @@
 use arena_core::referee::Stop;
 use arena_core::{
     Abilities, Action, Bounds, Counters, Family, Game, Info, Legal, LocalResponse, Malformed,
-    Measure, Rules, Seat, Seed, Sit, State, ViewNotation, Word, text,
+    Measure, Rules, Seat, Seed, Sit, State, Variant, ViewNotation, Weighing, Word, text,
 };
 
+use super::aivat;
 use super::play::Match;
 use super::{Cards, Chips, HandValue, Holdem, Mode, Play, Status, View};
 
@@ -34,8 +35,9 @@ impl HoldemGame {
             unit,
             measure,
             buy_in: Some(rules.stack as f64),
-            big_blind: (rules.mode == Mode::Cash && rules.levels.len() == 1)
-                .then(|| rules.levels[0].big as f64),
+            // Thousandths of a big blind.
+            display_unit: (rules.mode == Mode::Cash && rules.levels.len() == 1)
+                .then(|| ("mbb", 1000.0 / rules.levels[0].big as f64)),
             cycles: 25,
         };
         Self { words: rules.encode(), rules, bet_sizes, info }
@@ -60,29 +62,15 @@ impl Rules for HoldemGame {
     }
 }
 
-struct WeighingLuck<'a>(&'a HoldemGame);
-
-impl Rules for WeighingLuck<'_> {
-    fn info(&self) -> &Info {
-        self.0.info()
-    }
-
-    fn game(&self) -> &dyn Game {
-        self.0
-    }
-
-    fn rules(&self) -> &[Word] {
-        self.0.rules()
-    }
-
-    fn start(&self, deal: Seed) -> Box<dyn State + '_> {
-        Box::new(Match::weighing_luck(&self.0.rules, deal))
-    }
-}
-
 impl Abilities for HoldemGame {
-    fn weighing_luck(&self) -> Option<Box<dyn Rules + '_>> {
-        (self.rules.mode == Mode::Cash).then(|| Box::new(WeighingLuck(self)) as _)
+    fn weighing_luck(&self, weighing: Weighing) -> Option<Variant<'_>> {
+        // The shipped bots that play at a larger table report no choice that has chance in it.
+        let asks = weighing == Weighing::DealAndChoices && self.rules.seats == 2;
+        let start = Box::new(move |deal| match asks {
+            true => Box::new(aivat::Weighed::new(&self.rules, deal)) as Box<dyn State>,
+            false => Box::new(Match::weighing_luck(&self.rules, deal)),
+        });
+        (self.rules.mode == Mode::Cash).then_some(Variant { game: self, start })
     }
 
     fn hands_setting(&self) -> Option<&'static str> {

@@ -118,6 +118,11 @@ impl<'a> Match<'a> {
         Some((seat, self.options))
     }
 
+    /// Makes a play with no word to anyone.
+    pub(super) fn take(&mut self, play: Play) {
+        self.apply(play.into(), &mut Journal::silent()).expect("any play is repaired");
+    }
+
     fn survivors(&self) -> Seats {
         (0..self.rules.seats).filter(|&seat| self.stacks[seat] > 0).collect()
     }

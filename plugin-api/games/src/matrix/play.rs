@@ -36,7 +36,7 @@ impl MatrixGame {
             unit: "round",
             measure: Measure::Payoff,
             buy_in: None,
-            big_blind: None,
+            display_unit: None,
             cycles: 20,
         };
         Self { info, rules: matrix.encode(), legal: counts.map(|count| [[0, count - 1]]), matrix }

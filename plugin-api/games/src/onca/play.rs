@@ -32,7 +32,7 @@ impl OncaGame {
             unit: "game",
             measure: Measure::Outcomes,
             buy_in: None,
-            big_blind: None,
+            display_unit: None,
             cycles: 3,
         };
         Self { info, rules: onca.encode(), onca }

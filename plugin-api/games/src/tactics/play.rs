@@ -38,7 +38,7 @@ impl TacticsGame {
             unit: "game",
             measure: Measure::Outcomes,
             buy_in: None,
-            big_blind: None,
+            display_unit: None,
             cycles: 32,
         };
         Self { words: rules.encode(), rules, openings, info }

@@ -4,6 +4,8 @@
 //! A bot gets the whole [`Tree`] as its rules. Each [`View`] names the [`InfoSet`] at which it must
 //! choose, or tells what it may know of how the hand ended.
 
+#[cfg(feature = "host")]
+mod aivat;
 mod encoding;
 #[cfg(feature = "host")]
 mod explain;

@@ -3,18 +3,20 @@
 use std::iter;
 use std::sync::OnceLock;
 
-use arena_core::referee::Stop;
+use arena_core::referee::{Pause, Player, Stop};
 use arena_core::text::number;
 use arena_core::{
     Abilities, Action, Applied, Audience, Bounds, Family, Game, Illegal, Info, Journal, Legal,
     Malformed, Measure, ObservedExploitability, PERFECT_INFORMATION, Rng, Rules, Seat, SeatOutcome,
-    Seed, Sit, State, Step, ViewNotation, Word,
+    Seed, Sit, State, Step, Variant, ViewNotation, Weighing, Word,
 };
 use serde_json::json;
 
+use super::aivat::Aivat;
 use super::poker::Poker;
 use super::scene::HandSoFar;
 use super::secrecy::Secrecy;
+use super::sequences::SequenceForm;
 use super::tensors::SetTensors;
 use super::view::{self, View};
 use super::{InfoSet, Node, NodeId, NodeKind, Outline, Tree, explain, probe};
@@ -37,6 +39,8 @@ pub(crate) struct TreeGame {
     pub(super) poker: Option<&'static Poker>,
     /// They are worked out when a learner first needs them.
     pub(super) tensors: OnceLock<SetTensors>,
+    /// It is worked out when luck is first weighed.
+    form: OnceLock<SequenceForm>,
     probes: u32,
     info: Info,
     rules: Vec<Word>,
@@ -70,7 +74,7 @@ impl TreeGame {
             unit: "hand",
             measure: Measure::Payoff,
             buy_in: None,
-            big_blind: None,
+            display_unit: None,
             cycles: 20,
         };
         Self {
@@ -79,6 +83,7 @@ impl TreeGame {
             secrecy,
             poker: None,
             tensors: OnceLock::new(),
+            form: OnceLock::new(),
             probes,
             info,
         }
@@ -126,20 +131,20 @@ impl Rules for TreeGame {
     }
 
     fn start(&self, deal: Seed) -> Box<dyn State + '_> {
-        Box::new(Match {
-            game: self,
-            deals: Rng::from_seed(deal),
-            luck: Rng::new(0),
-            phase: Phase::BetweenHands,
-            played: 0,
-            totals: [0.0; Seat::MAX],
-            view: Default::default(),
-            legal: [[0, 0]],
-        })
+        Box::new(Match::new(self, deal, None))
     }
 }
 
 impl Abilities for TreeGame {
+    fn weighing_luck(&self, weighing: Weighing) -> Option<Variant<'_>> {
+        let start = Box::new(|deal| {
+            let form = self.form.get_or_init(|| SequenceForm::new(&self.tree));
+            Box::new(Match::new(self, deal, Some(Aivat::new(&self.tree, form).into())))
+                as Box<dyn State>
+        });
+        (weighing == Weighing::DealAndChoices).then_some(Variant { game: self, start })
+    }
+
     fn exploitability(
         &self,
         seed: Seed,
@@ -262,9 +267,25 @@ struct Match<'a> {
     totals: [f64; Seat::MAX],
     view: view::Words,
     legal: [[Word; 2]; 1],
+    /// If the luck is weighed.
+    aivat: Option<Box<Aivat<'a>>>,
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
+    fn new(game: &'a TreeGame, deal: Seed, aivat: Option<Box<Aivat<'a>>>) -> Self {
+        Self {
+            game,
+            deals: Rng::from_seed(deal),
+            luck: Rng::new(0),
+            phase: Phase::BetweenHands,
+            played: 0,
+            totals: [0.0; Seat::MAX],
+            view: Default::default(),
+            legal: [[0, 0]],
+            aivat,
+        }
+    }
+
     /// Makes a move, and returns where it leads.
     #[inline]
     fn follow(&self, node: NodeId, position: usize, journal: &mut Journal<'_>) -> NodeId {
@@ -316,6 +337,7 @@ impl Match<'_> {
         let payoffs = self.game.tree.payoffs(leaf);
         self.totals.iter_mut().zip(payoffs).for_each(|(total, payoff)| *total += payoff);
         self.played += 1;
+        self.aivat.iter_mut().for_each(|aivat| aivat.weigh(node, payoffs));
         journal.tell(Audience::All, |names| {
             let is_shown = self.game.secrecy.shown[leaf];
             let secrets = if is_shown { self.game.secrets(node, names) } else { Vec::new() };
@@ -333,6 +355,11 @@ impl Match<'_> {
 }
 
 impl State for Match<'_> {
+    #[inline(always)]
+    fn consult(&mut self, players: &mut [Option<&mut dyn Player>]) -> Pause {
+        self.aivat.as_mut()?.consult(players)
+    }
+
     #[inline(always)]
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
         let tree = &self.game.tree;
@@ -386,6 +413,8 @@ impl State for Match<'_> {
     fn outcome(&self, seat: Seat) -> SeatOutcome {
         let Bounds { worst, best } = self.game.info.bounds[seat.index()];
         // Rounding in the sum can push the mean a hair past the bounds.
-        SeatOutcome::paid((self.totals[seat.index()] / f64::from(self.played)).clamp(worst, best))
+        let payoff = (self.totals[seat.index()] / f64::from(self.played)).clamp(worst, best);
+        let luck = self.aivat.as_ref().map(|it| it.luck[seat.index()] / f64::from(self.played));
+        SeatOutcome { luck, ..SeatOutcome::paid(payoff) }
     }
 }

@@ -123,24 +123,37 @@ pub(super) fn exact_exploitability(
     let mut policy = Policy::uniform(tree);
     for seat in Seat::all(2) {
         let mut player = sit(seat, seed)?;
-        for set in tree.sets().iter().filter(|set| set.seat() == seat) {
-            let (view, legal) =
-                (view::choosing(set, 0, 0.0), [[0, set.actions().len() as Word - 1]]);
-            let Some(reported) = player.probabilities(&[&view], Legal::new(&legal))? else {
-                return player.finish().map(|()| None);
-            };
-            let shares = &mut policy[set.slots()];
-            shares.fill(0.0);
-            for (action, share) in reported[0].iter() {
-                shares[index_of(set, action)?] += share;
-            }
-        }
+        let has_told = ask_policy(tree, seat, player.as_mut(), &mut policy)?;
         player.finish()?;
+        if !has_told {
+            return Ok(None);
+        }
     }
     let form = SequenceForm::new(tree);
     let plans = form.plans(&policy);
     let wins = |seat: Seat| form.seats[seat.index()].best_response(form.earnings(seat, &plans)).0;
     Ok(Some(gain(Seat::all(2).map(wins).sum(), sum)))
+}
+
+/// Writes into `policy` the probabilities that `player` reports for `seat`. Returns false if it reports none.
+pub(super) fn ask_policy(
+    tree: &Tree,
+    seat: Seat,
+    player: &mut dyn Player,
+    policy: &mut Policy,
+) -> Result<bool, Stop> {
+    for set in tree.sets().iter().filter(|set| set.seat() == seat) {
+        let (view, legal) = (view::choosing(set, 0, 0.0), [[0, set.actions().len() as Word - 1]]);
+        let Some(reported) = player.probabilities(&[&view], Legal::new(&legal))? else {
+            return Ok(false);
+        };
+        let shares = &mut policy[set.slots()];
+        shares.fill(0.0);
+        for (action, share) in reported[0].iter() {
+            shares[index_of(set, action)?] += share;
+        }
+    }
+    Ok(true)
 }
 
 /// Where a bot's `action` stands among those of `set`. One that is not there is the bot's fault.

@@ -49,6 +49,7 @@ CREATE TRIGGER arrive AFTER INSERT ON bots WHEN NEW.id NOT IN (SELECT bot FROM a
 BEGIN INSERT INTO arrivals VALUES (NEW.id, CURRENT_TIMESTAMP); END;
 
 -- What bots tell about their moves, and what those cost.
+ALTER TABLE league ADD COLUMN is_duel INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE league ADD COLUMN budget TEXT; -- JSON: as --budget takes it
 ALTER TABLE league ADD COLUMN planned_cycles INTEGER; -- if the budget has cut `cycles` short
 ALTER TABLE league ADD COLUMN prices TEXT; -- JSON: [as --price takes it, ...]
@@ -90,3 +91,12 @@ FROM move_notes JOIN seats USING (cycle, number, seat) JOIN bots ON bots.id = se
 CREATE VIEW costs AS
 SELECT label AS bot, amounts.name, sum(total) AS total
 FROM amounts JOIN bots ON bots.id = amounts.bot GROUP BY label, amounts.name;
+
+-- A game's own unit of display, and two ways of weighing luck.
+ALTER TABLE league ADD COLUMN display_unit TEXT; -- JSON: {"name", "per_payoff"}
+ALTER TABLE league ADD COLUMN luck_for TEXT;     -- the score that seats.luck is for
+UPDATE league SET
+    display_unit = CASE WHEN big_blind NOTNULL THEN json_object('name', 'mbb', 'per_payoff', 1000.0 / big_blind) END,
+    luck_for = CASE WHEN weighs_luck THEN 'adjusted' END;
+ALTER TABLE league DROP COLUMN big_blind;
+ALTER TABLE league DROP COLUMN weighs_luck;

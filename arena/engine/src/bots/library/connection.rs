@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use arena_core::referee::{Fault, FaultKind, Stop};
+use arena_core::referee::{Fault, FaultKind, Probabilities, Stop};
 use arena_core::{Action, Briefing, Game, Legal, PERFECT_INFORMATION, Rng, Word};
 use arena_wasm::FuelUse;
 
@@ -159,6 +159,24 @@ impl Connection for LibraryConnection {
             )?;
         }
         Ok(())
+    }
+
+    /// Only a candid bot is asked in this way, so the time is the arena's.
+    fn probabilities(
+        &mut self,
+        _: &dyn Game,
+        views: &[&[Word]],
+        legal: Legal<'_>,
+    ) -> Result<Option<Vec<Probabilities>>, Stop> {
+        let views = views.iter().map(|&view| view.into()).collect();
+        self.ask(
+            &Request::Probabilities { views, legal: legal.as_words().into() },
+            Phase::Host,
+            |reply| match reply {
+                Reply::Probabilities(shares) => Some(shares),
+                _ => None,
+            },
+        )
     }
 
     fn answer(&mut self, question: &str) -> Result<Vec<u8>, Stop> {
