@@ -29,7 +29,9 @@ fn digests(database: &Path) -> String {
 #[ignore = "takes many seconds"]
 fn each_shipped_plugin_plays_the_same_from_its_file() {
     let folder = Folder::new();
-    let games: Vec<&str> = include_str!("../fixtures/short-games.txt").lines().collect();
+    // Some poker bots play only heads-up, and their library has more than one.
+    let games = include_str!("../fixtures/short-games.txt").replace("holdem:", "holdem:seats=2,");
+    let games = Vec::from_iter(games.lines());
     for (index, library) in shipped_libraries().iter().enumerate() {
         folder.copy(library, &format!("{index}/plugin.so"));
         let listed = folder.json(&format!("list {index}/plugin.so"));

@@ -141,6 +141,21 @@ fn passing_troubles_are_waited_for_and_cost_no_fault() {
 
 #[test]
 #[ignore = "needs openai"]
+fn every_billed_reply_is_counted_and_one_in_parts_is_read() {
+    let service = Service::start(|call| {
+        let parts = json!([{ "type": "thinking" }, { "type": "text", "text": "defect" }]);
+        let content = if call.number == 0 { json!(7) } else { parts };
+        let usage = json!({ "prompt_tokens": 100, "completion_tokens": 10 });
+        let body = json!({ "choices": [{ "message": { "content": content } }], "usage": usage });
+        Reply("200 OK".into(), body.to_string())
+    });
+    let made = decisions(&Folder::new(), &format!("ipd:rounds=1 {} ac", model(&service, "m")));
+    assert_eq!(made[0]["action"], "defect");
+    assert_eq!([&made[0]["amounts"]["calls"], &made[0]["amounts"]["input_tokens"]], [2.0, 200.0]);
+}
+
+#[test]
+#[ignore = "needs openai"]
 fn a_lasting_trouble_stops_the_league_with_its_cause_and_nothing_is_lost() {
     let is_mended = Arc::new(AtomicBool::new(false));
     let mended = is_mended.clone();
