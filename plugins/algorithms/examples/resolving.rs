@@ -8,7 +8,8 @@ use arena_games::holdem::Cards;
 
 fn main() {
     let position = Position { player: 1, wagers: [5.0; 2], step: 1.0, is_answer: false };
-    let game = AbstractGame::of_street(position, 100.0, &[&[0.33, 0.75, 1.5], &[0.8]], 3.0);
+    let (sizes, largest_size) = AbstractGame::SEARCHED;
+    let game = AbstractGame::of_street(position, 100.0, sizes, largest_size);
     for (board, iterations) in [("Ks9h5h2cQd", 5000), ("Ks9h5h2c", 1000)] {
         let cards: Cards = board.parse().expect("they are cards");
         let (hands, range) = (hands_on(&cards), vec![1.0; holes(&cards).count()]);

@@ -57,7 +57,21 @@ impl CfrHoldem {
     }
 
     pub(crate) fn strategy(&self) -> &Strategy {
-        Option::as_ref(&self.own).unwrap_or_else(|| &SHIPPED)
+        own_or_shipped(&self.own)
+    }
+}
+
+fn own_or_shipped(own: &Option<Strategy>) -> &Strategy {
+    own.as_ref().unwrap_or_else(|| &SHIPPED)
+}
+
+/// The real play for an action of the abstract game.
+pub(crate) fn realise(bet: Bet, view: &View) -> Play {
+    match bet {
+        Bet::Fold => view.amount(0),
+        Bet::Call => Play::Call,
+        Bet::Raise(size) => view.raise_by(size.into()),
+        Bet::AllIn(_) => view.amount(view.me().stack()),
     }
 }
 
@@ -82,19 +96,13 @@ impl Bot for CfrHoldem {
     }
 
     fn probabilities(&mut self, view: &View) -> Vec<(Play, f64)> {
-        let strategy = Option::as_ref(&self.own).unwrap_or_else(|| &SHIPPED);
+        let strategy = own_or_shipped(&self.own);
         let (game, history) = (&strategy.game, History::of(view));
         let buckets = self.buckets.of(&strategy.buckets, view);
         let deepest = game.roots().next_back().map_or(0.0, |(_, stack)| f64::from(stack));
         let is_trusted = history.depth <= TRUSTED_STACKS * deepest;
         let player = u8::from(view.me().seat() != view.button());
         let all_in = view.amount(view.me().stack());
-        let realise = |bet| match bet {
-            Bet::Fold => view.amount(0),
-            Bet::Call => Play::Call,
-            Bet::AllIn(_) if is_trusted => all_in,
-            Bet::Raise(size) | Bet::AllIn(size) => view.raise_by(size.into()),
-        };
         let mut plays = Vec::new();
         let steps = history.steps.iter().copied();
         for reading in translation::readings(strategy, history.depth, steps, buckets).0 {
@@ -108,7 +116,11 @@ impl Bot for CfrHoldem {
                 let stakes_all = matches!(game.tree.nodes[child as usize], Node::Showdown(_))
                     && view.street() != Street::River
                     && is_trusted;
-                let play = if stakes_all { all_in } else { realise(game.bet(child)) };
+                let play = match game.bet(child) {
+                    _ if stakes_all => all_in,
+                    Bet::AllIn(size) if !is_trusted => realise(Bet::Raise(size), view),
+                    bet => realise(bet, view),
+                };
                 plays.push((play, reading.weight * share));
             }
         }

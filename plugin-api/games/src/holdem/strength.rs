@@ -99,9 +99,15 @@ impl SharedCards {
     }
 }
 
+/// The set of `cards`, as bits.
+#[inline]
+pub(super) fn bits(cards: &[Card]) -> u64 {
+    cards.iter().fold(0, |set, card| set | 1 << card.index())
+}
+
 /// The cards that are in neither list, and their number.
 pub(super) fn unseen(hole: &[Card], board: &[Card]) -> ([Card; 52], usize) {
-    let seen = hole.iter().chain(board).fold(0_u64, |set, card| set | 1 << card.index());
+    let seen = bits(hole) | bits(board);
     let (mut deck, mut count) = ([Card::default(); 52], 0);
     for card in Card::all().filter(|card| seen >> card.index() & 1 == 0) {
         deck[count] = card;
@@ -110,15 +116,15 @@ pub(super) fn unseen(hole: &[Card], board: &[Card]) -> ([Card; 52], usize) {
     (deck, count)
 }
 
-/// A card of `deck` whose position is not yet among the bits of `dealt`. Drawing again after a
-/// repeat is quicker than shuffling, as few cards are dealt.
+/// A card of `deck` that is not yet among the [`bits`] of `dealt`. Drawing again after a repeat is
+/// quicker than shuffling, as few cards are dealt.
 #[inline]
 pub(super) fn draw(deck: &[Card], dealt: &mut u64, rng: &mut Rng) -> Card {
     loop {
-        let index = rng.below(deck.len());
-        if *dealt >> index & 1 == 0 {
-            *dealt |= 1 << index;
-            return deck[index];
+        let card = *rng.pick(deck);
+        if *dealt & bits(&[card]) == 0 {
+            *dealt |= bits(&[card]);
+            return card;
         }
     }
 }

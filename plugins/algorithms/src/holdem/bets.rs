@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::solving::betting_tree::{BettingTree, MOST_ACTIONS, Node, NodeId, ROUNDS, Turn};
-
-/// A raise of more than this share of the chips that are left gives way to all-in.
-const NEARLY_ALL: f32 = 0.6;
+use crate::solving::betting_tree::{
+    BettingTree, MOST_ACTIONS, NEARLY_ALL, Node, NodeId, ROUNDS, Turn,
+};
 
 /// About ten times what the usual depths have together.
 const MOST_NODES: usize = 4_000_000;
@@ -89,6 +88,9 @@ struct Place {
 }
 
 impl AbstractGame {
+    /// The `sizes` and the `largest_size` with which `cfr-search` solves a whole [street](Self::of_street).
+    pub const SEARCHED: (&[&[f32]], f32) = (&[&[0.33, 0.75, 1.5], &[0.8]], 3.0);
+
     /// `None` if the depths make no sense, or too large a game.
     pub(super) fn new(depths: Vec<Depth>, buckets: [u8; ROUNDS]) -> Option<Self> {
         let is_rising = depths.is_sorted_by(|a, b| a.stack < b.stack);

@@ -1,5 +1,5 @@
 //! Heads-up no-limit hold'em made small enough to solve: what `arena solve holdem` trains, and
-//! `cfr-holdem` plays. `docs/reference/bots/cfr-holdem.md` describes the method and the files.
+//! `cfr-holdem` plays. `docs/reference/bots/cfr-holdem.md` describes the method.
 
 mod bets;
 mod buckets;

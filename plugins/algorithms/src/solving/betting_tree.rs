@@ -8,6 +8,9 @@ pub const ROUNDS: usize = 4;
 /// The most actions at one turn.
 pub const MOST_ACTIONS: usize = 8;
 
+/// A raise of more than this share of the chips that are left gives way to all-in.
+pub(crate) const NEARLY_ALL: f32 = 0.6;
+
 /// A position in [`BettingTree::nodes`].
 pub type NodeId = u32;
 

@@ -5,12 +5,12 @@ mod solutions;
 
 use std::time::Duration;
 
-use arena_algorithms::holdem::{Bet, hole_index};
+use arena_algorithms::holdem::hole_index;
 use arena_sdk::holdem::{Holdem, Mode, Play, Street, View};
 use arena_sdk::{Bot, File, Refusal, Rng, Setup};
 
 use self::solutions::Solutions;
-use crate::player::{CfrHoldem, draw};
+use crate::player::{CfrHoldem, draw, realise};
 
 /// An action that is less likely than this is taken to be what the first iterations have left.
 const LEAST_SHARE: f64 = 0.01;
@@ -22,7 +22,7 @@ arena_sdk::params! {
     pub(crate) struct Params {
         /// Your own strategy to start from, from `arena solve holdem`.
         strategy: Option<File>;
-        /// Of CFR, for each solution of the turn. One of the river has three times as many.
+        /// The iterations of CFR that solve the turn. The river gets three times as many.
         iterations: u32 = 60, in 1..=100_000, evolve false;
     }
 }
@@ -68,12 +68,6 @@ impl Bot for CfrSearch {
         let shares = solved.solution.mixture(turn.children.clone(), hand.into());
         let kept = turn.children.zip(shares).filter(|it| it.1 >= LEAST_SHARE);
         let total: f64 = kept.clone().map(|it| it.1).sum();
-        let realise = |bet| match bet {
-            Bet::Fold => view.amount(0),
-            Bet::Call => Play::Call,
-            Bet::Raise(size) => view.raise_by(size.into()),
-            Bet::AllIn(_) => view.amount(view.me().stack()),
-        };
-        kept.map(|(child, share)| (realise(solved.game.bet(child)), share / total)).collect()
+        kept.map(|(child, share)| (realise(solved.game.bet(child), view), share / total)).collect()
     }
 }

@@ -13,11 +13,11 @@ use super::blueprint;
 use crate::history::{History, Step};
 
 /// For each raise in turn, its sizes as shares of the pot: in a whole street, and in the answer to a bet.
-const SIZES: &[&[f32]] = &[&[0.33, 0.75, 1.5], &[0.8]];
+const SIZES: &[&[f32]] = AbstractGame::SEARCHED.0;
 const SIZES_IN_ANSWER: &[&[f32]] = &[&[0.8], &[0.8]];
 
 /// All-in is in a tree only where it is at most so many pots. An opponent's is answered whatever its size.
-const LARGEST_SIZE: f32 = 3.0;
+const LARGEST_SIZE: f32 = AbstractGame::SEARCHED.1;
 
 /// The hands that are possible on one board.
 pub(super) struct OnBoard {

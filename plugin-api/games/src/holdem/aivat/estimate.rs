@@ -10,10 +10,9 @@ use arena_core::Rng;
 use arena_core::referee::{Fault, FaultKind, Player, Stop};
 
 use super::range::{Range, mean};
-use super::showdowns::bits;
 use super::worth::Spot;
 use crate::holdem::play::Match;
-use crate::holdem::strength::{SharedCards, unseen};
+use crate::holdem::strength::{SharedCards, bits, draw, unseen};
 use crate::holdem::{Card, Cards, Play, equity};
 
 /// The flops that stand for all, and the showdowns by which each is judged. They add a little noise and no bias.
@@ -68,7 +67,8 @@ impl Estimate {
             betting.play(actor, options, play);
             betting
         };
-        let (spot, is_last) = (Spot::of(&after(play), self.seat), after(play).is_over());
+        let played = after(play);
+        let (spot, is_last) = (Spot::of(&played, self.seat), played.is_over());
         let is_needed = actor != self.seat || is_last && play != Play::Fold;
         let chances = if is_needed { self.range.chances(table, rng) } else { Vec::new() };
         if actor != self.seat {
@@ -118,13 +118,7 @@ impl Estimate {
     fn flop(&self, spot: Spot, flop: Cards, rng: &mut Rng) -> f64 {
         let Range { own, holes, weights, .. } = &self.range;
         let (deck, count) = unseen(own, &[]);
-        let deal = |taken: &mut u64, rng: &mut Rng| loop {
-            let card = *rng.pick(&deck[..count]);
-            if *taken & bits(&[card]) == 0 {
-                *taken |= bits(&[card]);
-                break card;
-            }
-        };
+        let deal = |taken: &mut u64, rng: &mut Rng| draw(&deck[..count], taken, rng);
         // Evenly spaced through the weights, from a random start.
         let step = weights.iter().sum::<f64>() / SHOWDOWNS as f64;
         let (mut due, mut rivals) = (rng.unit() * step, Vec::new());

@@ -3,10 +3,11 @@
 use arena_core::referee::{Fault, FaultKind, Player, Stop};
 use arena_core::{Action, Journal, Rng, State, Step};
 
-use super::showdowns::{Showdowns, bits};
+use super::showdowns::Showdowns;
 use crate::holdem::encoding::field;
 use crate::holdem::options::Options;
 use crate::holdem::play::Match;
+use crate::holdem::strength::bits;
 use crate::holdem::strength::unseen;
 use crate::holdem::{Card, Cards, Play};
 

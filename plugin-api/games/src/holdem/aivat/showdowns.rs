@@ -3,7 +3,7 @@
 use arena_core::Rng;
 
 use crate::holdem::run_outs::{EVERY_DEAL, each_deal};
-use crate::holdem::strength::{SharedCards, unseen};
+use crate::holdem::strength::{SharedCards, bits, unseen};
 use crate::holdem::{Card, Cards};
 
 /// A win counts 2 and a tie 1.
@@ -13,11 +13,6 @@ pub(super) struct Showdowns {
     pub(super) totals: Vec<[u32; 2]>,
     /// After the flop, by the other hand and a card: what it has won where that card was dealt.
     pub(super) by_card: Vec<[u8; 52]>,
-}
-
-/// The set of `cards`, as bits.
-pub(super) fn bits(cards: &[Card]) -> u64 {
-    cards.iter().fold(0, |set, card| set | 1 << card.index())
 }
 
 /// How many of `cards` are of each suit, in a byte each.

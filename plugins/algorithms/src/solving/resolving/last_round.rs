@@ -7,7 +7,7 @@
 use super::hands::{Hands, Ranked, Ranking};
 use super::lanes::{LANES, Lanes};
 use super::learner::{Learner, Pass, Shape, Work};
-use crate::solving::betting_tree::{BettingTree, NodeId};
+use crate::solving::betting_tree::{BettingTree, NEARLY_ALL, NodeId};
 
 /// The share of both ranges that lies below each bucket but the first. The best hands are told apart most finely.
 const QUANTILES: [f32; 15] =
@@ -17,9 +17,6 @@ const BUCKETS: usize = QUANTILES.len() + 1;
 
 /// The bet and the raise, as shares of the pot.
 const SIZES: [f32; 2] = [0.75, 1.0];
-
-/// A bet of more than this share of the chips that are left gives way to all-in.
-const NEARLY_ALL: f32 = 0.6;
 
 pub(super) struct LastRound {
     shape: Shape,
