@@ -1,7 +1,5 @@
 //! A tree game's rules in words, and a seat's place in a hand of poker.
 
-use std::iter;
-
 use arena_core::Seat;
 use arena_core::text::{self, number};
 
@@ -86,17 +84,12 @@ fn line(tree: &Tree, node: NodeId) -> String {
         }
     };
     let name = tree.parent(node).map(|(_, name)| format!("{name}: ")).unwrap_or_default();
-    format!("{}{name}{follows}", "  ".repeat(upwards(tree, node).count()))
-}
-
-/// The moves that led to `node`, the latest first, each with the node that it was made at.
-fn upwards(tree: &Tree, node: NodeId) -> impl Iterator<Item = (NodeId, &str)> {
-    iter::successors(tree.parent(node), |&(parent, _)| tree.parent(parent))
+    format!("{}{name}{follows}", "  ".repeat(tree.upwards(node).count()))
 }
 
 /// What the seat that chooses at `set` holds and has seen. The set's nodes differ only in the other's card.
 pub(super) fn poker_hand(tree: &Tree, poker: &Poker, set: &InfoSet) -> String {
-    let (own, mut moves) = (set.seat().index(), Vec::from_iter(upwards(tree, set.nodes()[0])));
+    let (own, mut moves) = (set.seat().index(), Vec::from_iter(tree.upwards(set.nodes()[0])));
     moves.reverse();
     let (mut told, mut staked, mut round) = (Vec::new(), [Poker::ANTE; 2], 0);
     for &(node, name) in &moves[2..] {

@@ -290,6 +290,11 @@ impl Tree {
         Some((parent, &self.outline.moves(self.kind(parent))?[position]))
     }
 
+    /// The moves that led to `node`, the latest first, each with the node that it was made at.
+    pub(super) fn upwards(&self, node: NodeId) -> impl Iterator<Item = (NodeId, &str)> {
+        std::iter::successors(self.parent(node), |&(parent, _)| self.parent(parent))
+    }
+
     /// Every information set, those of the first seat first.
     #[inline]
     pub fn sets(&self) -> &[InfoSet] {

@@ -1,7 +1,5 @@
 //! A hand as a scene: a poker table if it is played with cards, or else its path down the tree.
 
-use std::iter;
-
 use arena_core::scene::{Paint, Scene, Shape};
 use arena_core::text::number;
 use arena_core::{Audience, Seat};
@@ -59,8 +57,7 @@ impl HandSoFar<'_> {
             (is_heard || secrecy.has_open_actions)
                 .then_some(Step { mover, name: is_heard.then_some(name) })
         };
-        let upwards = iter::successors(tree.parent(node), |&(parent, _)| tree.parent(parent));
-        let mut steps: Vec<_> = upwards.filter_map(step).collect();
+        let mut steps: Vec<_> = tree.upwards(node).filter_map(step).collect();
         steps.reverse();
         steps
     }

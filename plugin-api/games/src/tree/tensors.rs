@@ -1,7 +1,6 @@
 //! A tree game for learners. `docs/reference/tensors.md` has the layouts.
 
 use std::collections::HashMap;
-use std::iter;
 
 use arena_core::referee::Abort;
 use arena_core::tensors::{IndexedAction, Layout, Sight, Tensors};
@@ -47,10 +46,8 @@ impl SetTensors {
         // A check, every bet and raise, and then a fold or a call, which ends the round.
         let round_size = 2 * (poker.cap + 2);
         let marks = |set: &InfoSet| {
-            let path =
-                iter::successors(tree.parent(set.nodes()[0]), |&(node, _)| tree.parent(node));
             let (mut marks, mut dealt, mut turn) = (Vec::new(), 0, 0);
-            for (node, name) in Vec::from_iter(path).into_iter().rev() {
+            for (node, name) in Vec::from_iter(tree.upwards(set.nodes()[0])).into_iter().rev() {
                 if let Node::Chance(_) = tree.node(node) {
                     let card = poker.cards.iter().position(|&card| card == name);
                     marks.extend(match dealt {
