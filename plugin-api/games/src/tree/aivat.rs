@@ -84,13 +84,8 @@ impl<'a> Aivat<'a> {
     fn expect_best_response(&mut self) {
         let unknown = Seat::all(self.luck.len()).filter(|seat| !self.is_known[seat.index()]);
         let [seat] = Vec::from_iter(unknown)[..] else { return };
-        let own = &self.form.seats[seat.index()];
-        let (_, actions) =
-            own.best_response(self.form.earnings(seat, &self.form.plans(&self.policy)));
-        own.points
-            .iter()
-            .zip(actions)
-            .for_each(|(point, action)| self.policy.fix(point.slots(), action));
+        let plans = self.form.plans(&self.policy);
+        self.form.respond(seat, &plans, &mut self.policy);
     }
 
     /// Nodes are in one group if they are of one set, and each unknown seat has seen and done the same on the way.

@@ -219,6 +219,13 @@ impl SequenceForm {
         }
         earnings
     }
+
+    /// Makes the part of `policy` that is for `seat` a best response to the others' `plans`.
+    pub fn respond(&self, seat: Seat, plans: &[Vec<f64>], policy: &mut Policy) {
+        let own = &self.seats[seat.index()];
+        let (_, actions) = own.best_response(self.earnings(seat, plans));
+        own.points.iter().zip(actions).for_each(|(point, best)| policy.fix(point.slots(), best));
+    }
 }
 
 /// What a seat expects from following `plan`, given its [`SequenceForm::earnings`].
