@@ -6,8 +6,7 @@ use arena_core::Seat;
 use arena_core::params::Refusal;
 
 use super::tokens::{Token, Tokens};
-
-const LARGEST_PAYOFF: f64 = 1e9;
+use crate::matrix::check_payoff;
 
 /// Reads `FORMAT VERSION R "title" { "player" ... }`, and returns the title and the players.
 pub(super) fn header(
@@ -39,14 +38,6 @@ pub(super) fn payoff(tokens: &mut Tokens<'_>, player: usize) -> Result<f64, Refu
     let place = tokens.place();
     let payoff = tokens.number(format_args!("the payoff of player {player}"))?.value;
     check_payoff(payoff).map_err(|reason| tokens.error_at(place, reason))
-}
-
-pub(super) fn check_payoff(payoff: f64) -> Result<f64, String> {
-    if payoff.abs() <= LARGEST_PAYOFF {
-        Ok(payoff)
-    } else {
-        Err(format!("payoffs must lie within ±{LARGEST_PAYOFF}"))
-    }
 }
 
 /// Makes names of labels, which may be empty or repeated. An empty one becomes its number, and a

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use arena_core::Seat;
 use arena_core::params::Refusal;
 
-use super::common::{check_payoff, distinct, header, payoffs};
+use super::common::{distinct, header, payoffs};
 use super::tokens::{Place, Token, Tokens};
+use crate::matrix::check_payoff;
 use crate::tree::{ChanceMove, InfoSet, MOST_NODES, NameLists, NodeKind, Outline};
 
 /// The most moves from the root to a leaf. Bots may well walk the tree by recursion.

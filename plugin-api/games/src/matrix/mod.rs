@@ -18,7 +18,7 @@ pub use view::{Round, View};
 #[cfg(feature = "host")]
 pub(crate) use {
     play::MatrixGame,
-    rules::Repetition,
+    rules::{Repetition, check_payoff},
     settings::{GAMES, repeated_settings},
 };
 

@@ -20,6 +20,14 @@ mod field {
 const VERSION: Word = 1;
 const LARGEST_PAYOFF: f64 = 1e9;
 
+pub(crate) fn check_payoff(payoff: f64) -> Result<f64, String> {
+    if payoff.abs() <= LARGEST_PAYOFF {
+        Ok(payoff)
+    } else {
+        Err(format!("payoffs must lie within ±{LARGEST_PAYOFF}"))
+    }
+}
+
 /// The rules of a repeated matrix game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Matrix {
@@ -108,9 +116,7 @@ impl Matrix {
             let (needed, given) = (rows * columns, wrong.len());
             return Err(format!("{rows} by {columns} moves need {needed} payoffs, not {given}"));
         }
-        if !payoffs.iter().flatten().all(|payoff| payoff.abs() <= LARGEST_PAYOFF) {
-            return Err(format!("payoffs must lie within ±{LARGEST_PAYOFF}"));
-        }
+        payoffs.iter().flatten().try_for_each(|&payoff| check_payoff(payoff).map(drop))?;
         let ([row_names, column_names], [row_payoffs, column_payoffs]) = (names, payoffs);
         let sides = [
             Side { names: row_names, their_count: columns, payoffs: row_payoffs },
