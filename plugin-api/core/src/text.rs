@@ -41,6 +41,13 @@ pub fn line_at(source: &str, offset: usize) -> usize {
     1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
+/// The same with its column, in words.
+pub fn place_at(source: &str, offset: usize) -> String {
+    let before = &source[..source.floor_char_boundary(offset)];
+    let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
+    format!("line {}, column {column}", line_at(source, offset))
+}
+
 /// The line of `source` at which a TOML error starts.
 #[cfg(feature = "host")]
 pub fn line_of(source: &str, error: &toml::de::Error) -> usize {

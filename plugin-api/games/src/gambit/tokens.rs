@@ -84,10 +84,7 @@ impl<'a> Tokens<'a> {
 
     /// `place` as a line and column.
     pub(super) fn name(&self, Place(offset): Place) -> String {
-        let before = &self.text[..offset];
-        let line = 1 + before.bytes().filter(|&byte| byte == b'\n').count();
-        let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-        format!("line {line}, column {column}")
+        text::place_at(self.text, offset)
     }
 
     /// Says that the next token is not what was `expected`.

@@ -134,9 +134,7 @@ struct Source<'a>(&'a str);
 
 impl Source<'_> {
     fn error(&self, span: Range<usize>, reason: impl Display) -> Refusal {
-        let before = &self.0[..self.0.floor_char_boundary(span.start)];
-        let (line, column) = (before.split('\n').count(), before.rsplit('\n').next().unwrap_or(""));
-        Refusal::new(format!("line {line}, column {}: {reason}", column.chars().count() + 1))
+        Refusal::new(format!("{}: {reason}", text::place_at(self.0, span.start)))
     }
 
     fn parse<T: for<'de> Deserialize<'de>>(&self) -> Result<T, Refusal> {
