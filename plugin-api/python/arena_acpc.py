@@ -70,7 +70,7 @@ def connect(command: list[str], folder: str) -> tuple[subprocess.Popen[bytes], s
     try:
         listener = socket.create_server((HOST, 0))
     except OSError as error:
-        why = f"it cannot listen on loopback, as no confined bot can: {error.strerror}"
+        why = f"it cannot listen for its client ({error.strerror}); the sandbox allows no network"
         raise arena_bot.Refusal(why) from None
     with listener:
         address = [HOST, str(listener.getsockname()[1])]

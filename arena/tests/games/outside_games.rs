@@ -148,7 +148,7 @@ fn a_bad_game_stops_the_league_and_no_bot_is_blamed() {
             "def legal(self, seat): return ['1'] if self.stones > 1 else []".into(),
             &["must offer an action"],
         ),
-        ("def result(self): return [5, -5]".into(), &["pays seat 0 5, outside"]),
+        ("def result(self): return [5, -5]".into(), &["pays 5 to seat 0, outside"]),
         ("def result(self): return [1]".into(), &["each of 2 seats"]),
         ("def to_act(self): return [2]".into(), &["seat"]),
     ] {

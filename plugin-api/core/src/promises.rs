@@ -47,13 +47,13 @@ impl Promises {
             (parts, actions) =
                 if is_new { (1, legal.len()) } else { (parts + 1, actions + legal.len()) };
             return Err(if index >= seats {
-                format!("it has seat {index} act, of seats 0 to {}", seats - 1)
+                format!("it says that seat {index} is to act, but the seats are 0 to {}", seats - 1)
             } else if is_new && seen >> index & 1 == 1 {
-                format!("it has seat {index} act twice in one step")
+                format!("it says twice in one step that seat {index} is to act")
             } else if legal.is_empty() && status.turns_of(seat).len() > 1 {
                 format!("it offers seat {index} no action for part {parts} of its move")
             } else if legal.is_empty() {
-                format!("it has seat {index} act, but offers it no action")
+                format!("it says that seat {index} is to act, but offers it no action")
             } else if actions >= MOST_ACTIONS {
                 format!("it offers {MOST_ACTIONS} actions or more; give such a move in parts")
             } else if parts > MOST_PARTS {
@@ -80,7 +80,7 @@ impl Promises {
             Some(seat) => {
                 let [paid, worst, best] = [status.payoffs[seat], worst, best].map(text::number);
                 Err(format!(
-                    "it pays seat {seat} {paid}, outside its `payoffs` of {worst} to {best}"
+                    "it pays {paid} to seat {seat}, outside its `payoffs` of {worst} to {best}"
                 ))
             }
         }

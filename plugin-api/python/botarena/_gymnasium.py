@@ -86,7 +86,7 @@ class Vector(_AgainstBots, VectorEnv):
         seeds = [None] * count if seed is None else list(seed)
         chosen = numpy.asarray((options or {}).get("reset_mask", numpy.ones(count, bool)))
         if len(seeds) != count or chosen.shape != (count,) or chosen.dtype != bool:
-            raise InputError(f"a list of seeds has {count}, and a `reset_mask` as many booleans")
+            raise InputError(f"a list of seeds needs {count} items, and `reset_mask` {count} bools")
         self._tables.reset(seeds, chosen)
         self._has_begun |= chosen
         self._has_ended &= ~chosen

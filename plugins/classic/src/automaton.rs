@@ -63,9 +63,10 @@ fn parse(table: &str) -> Result<Vec<State>, String> {
     }
     let read = |(index, token): (usize, &&str)| match parse_state(token) {
         None => Err(format!("state {index} is `{token}`, not C or D and two states, as in C01")),
-        Some(state) if state.next.iter().any(|&next| next >= tokens.len()) => {
-            Err(format!("state {index} (`{token}`) leads past the last, {}", tokens.len() - 1))
-        }
+        Some(state) if state.next.iter().any(|&next| next >= tokens.len()) => Err(format!(
+            "state {index} (`{token}`) leads past state {}, which is the last",
+            tokens.len() - 1
+        )),
         Some(state) => Ok(state),
     };
     tokens.iter().enumerate().map(read).collect()

@@ -57,7 +57,7 @@ fn a_table_may_be_written_in_either_form() {
 #[test]
 fn bad_parameters_are_named() {
     for (bot, reason) in [
-        ("automaton:table=C01", "state 0 (`C01`) leads past the last, 0"),
+        ("automaton:table=C01", "state 0 (`C01`) leads past state 0, which is the last"),
         ("automaton:table=C00/é1", "state 1 is `é1`"),
         ("automaton:table=", "there are no states"),
         ("constant:move=rock", "`rock` is not one of cooperate, defect"),

@@ -38,7 +38,10 @@ fn check(layout: &Layout, values: &[f32], legal: &[IndexedAction]) -> Result<(),
         return Err(format!("its tensor has {} at {place}, outside its range", values[place]));
     }
     if let Some(stray) = legal.iter().find(|it| it.index >= count) {
-        return Err(format!("it gives an action the index {}, in a list of {count}", stray.index));
+        return Err(format!(
+            "it gives an action the index {}, but lists only {count} actions",
+            stray.index
+        ));
     }
     if legal.is_sorted_by(|a, b| a.index < b.index) {
         return Ok(());

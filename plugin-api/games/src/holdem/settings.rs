@@ -101,8 +101,9 @@ impl HoldemSettings {
         let level = |index: usize| {
             let [small, big] = pairs[index.min(pairs.len() - 1)];
             if small > big || big == 0 {
-                let why =
-                    format!("{small}/{big} needs a big blind of at least 1 and the small one");
+                let why = format!(
+                    "in {small}/{big}, the big blind must be at least 1, and at least the small blind"
+                );
                 return Err(Refusal::of("blinds", why));
             }
             Ok(Blinds { small, big, ante: antes[index.min(antes.len() - 1)] })

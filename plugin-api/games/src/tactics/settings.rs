@@ -37,11 +37,9 @@ impl Settings for TacticsSettings {
             .map_err(|why| Refusal::of("rules", why))?;
         if let Some(start) = self.start {
             let last = starts.len() - 1;
-            starts = vec![
-                *starts
-                    .get(start)
-                    .ok_or_else(|| Refusal::of("start", format!("the last is {last}")))?,
-            ];
+            starts = vec![*starts.get(start).ok_or_else(|| {
+                Refusal::of("start", format!("the starts are numbered from 0 to {last}"))
+            })?];
         }
         let first_movers = match (self.first_mover, self.mode) {
             (Some(seat), _) => vec![Seat::new(seat)],

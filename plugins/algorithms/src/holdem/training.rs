@@ -125,7 +125,7 @@ impl Training {
         checkpoint.read_exact(&mut heading).map_err(cut_short)?;
         if heading != plan.heading().as_bytes() {
             return Err(io::Error::other(
-                "it is of another seed, other depths or another memory cap",
+                "it was made with another seed, other depths or another memory cap",
             ));
         }
         fn bytes<const N: usize>(from: &mut impl Read) -> io::Result<[u8; N]> {

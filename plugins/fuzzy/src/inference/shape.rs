@@ -60,7 +60,7 @@ impl Shape {
         };
         match shape {
             Self::Trapezoid(corners) if !corners.is_sorted() => {
-                Err(format!("{name}'s numbers must not fall"))
+                Err(format!("{name}'s numbers must be in rising order"))
             }
             // A flank with an infinite foot never falls.
             Self::Trapezoid([a, b, c, d]) => Ok(Self::Trapezoid([
@@ -73,7 +73,7 @@ impl Shape {
                 Err("only trimf and trapmf may have infinite numbers".to_owned())
             }
             Self::Spline([a, b, c, d]) if a > b || c > d => {
-                Err(format!("{name}'s numbers must not fall"))
+                Err(format!("{name}'s numbers must be in rising order"))
             }
             Self::Gaussian([0.0, ..] | [_, _, 0.0, _]) | Self::Bell([0.0, ..]) => {
                 Err(format!("{name}'s width must not be 0"))

@@ -160,7 +160,7 @@ fn a_bad_file_gets_its_line() {
         ("mamdani", "sugeno", "line 3: expected mamdani"),
         ("NumRules=3", "NumRules=4", "line 6: [rules] has 3 rules"),
         ("[0 0 0.3 0.7]", "[0 0 0,3 0,7]", "line 17: trapmf takes 4 numbers, not 6"),
-        ("[0 0 0.3 0.7]", "[0 0 0.7 0.3]", "line 17: trapmf's numbers must not fall"),
+        ("[0 0 0.3 0.7]", "[0 0 0.7 0.3]", "line 17: trapmf's numbers must be in rising order"),
         ("'trapmf',[0 0", "'blob',[0 0", "line 17: the shape must be one of trimf"),
         ("Range=[0 1]", "Range=[0 nan]", "line 15: `nan` is not a number"),
         ("2 0, 3", "3 0, 3", "line 36: 3 is no term of a variable that has 2"),

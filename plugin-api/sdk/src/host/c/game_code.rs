@@ -220,7 +220,7 @@ impl LoadedGame {
         if acting >> seats != 0 {
             let (seat, last) = (acting.ilog2(), seats - 1);
             return Err(GameFailure::abort(format!(
-                "it has seat {seat} act, of seats 0 to {last}"
+                "it says that seat {seat} is to act, but the seats are 0 to {last}"
             )));
         }
         if acting == 0 {
