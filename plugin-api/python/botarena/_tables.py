@@ -217,9 +217,11 @@ class _Process:
     """It ends at `end`, when an answer is not waited for, or when nothing refers to it."""
 
     def __init__(self, game: str, flags: Mapping[str, object], folder: Any) -> None:
-        messages = tempfile.TemporaryFile()  # noqa: SIM115
-        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": messages}
-        self._child, self._messages, self._heard = start("env", flags, [game], streams), messages, 0
+        # It is opened twice, so that reading does not move the place at which the arena writes.
+        with open(Path(folder.name) / "messages", "wb") as stderr:
+            streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
+            self._child = start("env", flags, [game], streams)
+        messages = self._messages = open(stderr.name, "rb", buffering=0)  # noqa: SIM115
         pipes: Any = self._child.stdin, self._child.stdout
         self._requests, self._answers = (it.fileno() for it in pipes)
         self._owner, self._has_ended = os.getpid(), False
@@ -247,9 +249,7 @@ class _Process:
             while more and not more.endswith(b"\n"):
                 line += (more := os.read(self._answers, 1 << 16))
             status = 0 if more else self._child.wait()
-            said = os.pread(self._messages.fileno(), 1 << 24, self._heard)
-            self._heard += len(said)
-            judge(status, listen(said.splitlines()), has_output=False)
+            judge(status, listen(self._messages.read().splitlines()), has_output=False)
             answer: Json = json.loads(line)
         except BaseException:
             self.end()
@@ -267,6 +267,6 @@ def _end(child: subprocess.Popen[bytes], owner: int, messages: Any, folder: Any)
     except subprocess.TimeoutExpired:
         child.kill()
         child.communicate()
+    messages.close()
     with contextlib.suppress(OSError):
         folder.cleanup()
-    messages.close()
