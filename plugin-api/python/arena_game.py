@@ -1057,7 +1057,7 @@ class _Match:
             if not facts["payoffs"][0] <= payoff <= facts["payoffs"][1]:
                 sys.exit(f"error: the game pays {payoff:g}, outside its payoffs {facts['payoffs']}")
             tell(seat, "observe")
-            tell(seat, "end")
+            tell(seat, "end", payoff=payoff)
         print(
             "Result:", ", ".join(f"{labels[s]} {p:g}" for s, p in enumerate(self.status["result"]))
         )
@@ -1125,6 +1125,8 @@ class _Match:
         return _choose(told, ask)
 
     def look_ahead(self, question: _Json, seeds: random.Random) -> _Json:
+        if "position" not in question:
+            sys.exit("error: a bot needs the arena to use layout(), tensors() or read_move()")
         kind, source = question["ask"], question["position"]
         if kind == "status":
             answer = {**self.status, "position": 0}

@@ -129,6 +129,22 @@ class Alone(Case):
         self.assertIn("Result", first.stdout, first.stderr)
         self.assertEqual(first.stdout, second.stdout)
 
+    def test_a_bot_learns_its_payoff(self):
+        source = """
+            import arena_bot
+
+            class Paid(arena_bot.Bot):
+                def act(self, view, legal):
+                    return legal[0]
+
+                def match_over(self, payoff):
+                    print("paid", payoff)
+
+            arena_bot.run(Paid)
+        """
+        self.write("paid.py", source)
+        self.assertIn("paid 1.0", self.play("nim.py", "paid.py", "random", "stones=1").stdout)
+
     def test_a_person_sees_no_secrets(self):
         done = self.play("liars_dice.py", "human", "random", "dice=1", typed="nonsense\n2x6\n")
         self.assertIn("seat 1: ?", done.stdout)
@@ -137,9 +153,11 @@ class Alone(Case):
     def test_faults_are_shown(self):
         self.write("raises.py", bot("1 / 0"))
         self.write("illegal.py", bot("'9'"))
+        self.write("reads.py", bot("self.read_move('1')"))
         for arguments, expected in {
             "raises.py random": "raises.py (seat 0) failed: ZeroDivisionError",
             "random illegal.py": "illegal.py (seat 1) chose '9'",
+            "reads.py random": "needs the arena",
             "random": "takes 2 bots, not 1",
             "random random stones=0": "at least 1",
         }.items():
