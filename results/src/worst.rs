@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use arena_scoring::{Score, SeatResult};
 use serde::Serialize;
 
-use crate::{BotId, BotStatus, Error, MatchId, MatchRecord, Problem, Store};
+use crate::{BotId, BotStatus, Error, MatchId, MatchRecord, Store};
 
 /// The matches in which a bot did worst.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,8 +60,9 @@ impl WorstMatches {
         limit: usize,
     ) -> Result<Self, Error> {
         store.snapshot(|| {
-            let league = store.league()?.ok_or_else(|| store.error(Problem::NotALeague))?;
+            let league = store.settings()?;
             let (score, roster) = (score.unwrap_or(league.score), store.roster()?);
+            league.require_luck_for(score).map_err(|problem| store.error(problem))?;
             let labels: HashMap<_, _> =
                 roster.iter().map(|(id, own, _)| (*id, &*own.label)).collect();
             let label = |bot| labels.get(&bot).copied().unwrap_or("(withdrawn)").to_owned();

@@ -57,6 +57,7 @@ fn a_league_keeps_to_how_it_began() {
     let (folder, league) = (Folder::new(), "league holdem:mode=cash,hands=5 fuzzy call --seed 1");
     folder.ok(&format!("{league} --cycles 2 --out plain.db"));
     folder.refuses("show plain.db --score adjusted", "its luck was not weighed");
+    folder.refuses("show plain.db --matches call --score adjusted", "its luck was not weighed");
     folder.refuses("league plain.db --score adjusted", "is left in there, not weighed");
 
     folder.ok(&format!("{league} --cycles 2 --score adjusted --out out.db"));

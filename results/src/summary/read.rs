@@ -123,6 +123,14 @@ impl League {
         crate::render::game_caption(&self.title, self.outside_game.as_ref().map(|_| &*self.game))
     }
 
+    /// Fails if `score` needs luck that its matches do not have.
+    pub(crate) fn require_luck_for(&self, score: Score) -> Result<(), Problem> {
+        if score.takes_out_luck() && self.luck_for != Some(score) {
+            return Err(Problem::NoLuck(score.name()));
+        }
+        Ok(())
+    }
+
     pub(super) fn scheduled(&self) -> u64 {
         u64::from(self.cycle_size) * u64::from(self.cycles)
     }
@@ -204,9 +212,7 @@ impl Totals {
         if league.pairing.is_some() && score != league.score {
             return Err(store.error(Problem::FixedScore(league.score.name())));
         }
-        if score.takes_out_luck() && league.luck_for != Some(score) {
-            return Err(store.error(Problem::NoLuck(score.name())));
-        }
+        league.require_luck_for(score).map_err(|problem| store.error(problem))?;
         let mut roster = store.roster()?;
         roster.sort_by_key(|(_, _, status)| *status != BotStatus::Active);
         let active = roster.partition_point(|(_, _, status)| *status == BotStatus::Active);
