@@ -46,7 +46,7 @@ pub(crate) fn run(args: &FaultsArgs) -> Result<()> {
 
     let replay = |entry: &FaultEntry| epilogue::replay_command(&path, entry.id);
     match args.output.format() {
-        Format::Table if faults.is_empty() => output::print("No faults.\n"),
+        Format::Table if faults.is_empty() && !has_more => output::print("No faults.\n"),
         Format::Table => faults.iter().try_for_each(|entry| {
             let FaultEntry { bot, fault, .. } = entry;
             let line = format!("{bot}: {}: {}", fault.kind, fault.detail.replace('\n', " "));
