@@ -113,11 +113,6 @@ impl Store {
                 && header.ends_with(&schema::APPLICATION_ID.to_be_bytes())
     }
 
-    /// Whether the league at `path` has a log, as it does while it is played and after a kill.
-    pub fn is_being_written(path: &Path) -> bool {
-        path.real_path().is_ok_and(|path| wal::has_log(&path))
-    }
-
     /// The file's path.
     pub fn path(&self) -> &Path {
         &self.path

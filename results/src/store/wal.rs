@@ -41,10 +41,6 @@ pub(super) fn beside(database: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-pub(super) fn has_log(database: &Path) -> bool {
-    beside(database, LOG).exists()
-}
-
 /// Opens the canonical path `database` for reading, with whatever there is of its own log.
 pub(super) fn open_read_only(database: &Path, file: &DatabaseFile) -> Result<Connection, Problem> {
     match owner(database, file)? {
