@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use arena_engine::{Error, Result};
-use arena_results::analysis::SummaryOptions;
 use arena_results::render::{self, count};
 use arena_results::{Combined, Summary};
 use arena_scoring::PlacePoints;
@@ -45,10 +44,9 @@ pub(crate) fn run(args: &CombineArgs) -> Result<()> {
             "--weights has {weights} for {files}; give one for each"
         )));
     }
-    let options = SummaryOptions { omits_pairs: true, ..SummaryOptions::default() };
     let mut leagues = Vec::new();
     for (index, path) in args.files.iter().enumerate() {
-        let summary = Summary::read_with(&show::open(path)?, None, &options)?;
+        let summary = Summary::read_standings(&show::open(path)?, None)?;
         if let Some(shard) = summary.shard {
             let reason = format!("this is shard {shard}; join the shards with `arena merge` first");
             return Err(Error::Input(reason).at(path.display()));

@@ -61,8 +61,8 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
             output::note(format_args!("To save a program's input: {replay} --transcript INPUT"));
         }
     }
-    match store.league()?.and_then(|league| league.shard) {
-        Some(shard) if shard.count > 1 => output::note(format_args!(
+    match summary.shard {
+        Some(shard) => output::note(format_args!(
             "This is shard {shard} alone. To join the shards: arena merge OUT FILE..."
         )),
         _ if summary.complete => {}

@@ -9,7 +9,6 @@ use arena_engine::{
     position_of_label,
 };
 use arena_games::{Journal, JournalEvent};
-use arena_results::analysis::SummaryOptions;
 use arena_results::render::{count, spreadsheet_text};
 use arena_results::{MatchId, Store, Summary};
 use clap::{Args, ValueEnum, ValueHint};
@@ -124,10 +123,8 @@ fn tell_gaps(store: &Store, left_out: u64, is_asked: bool) -> Result<()> {
         let matches = count(left_out, matches[0], matches[1]);
         output::warn(format_args!("left out {matches} with no record; {why}"));
     }
-    let options = SummaryOptions { omits_pairs: true, ..SummaryOptions::default() };
-    let Summary { shard, complete, stored, scheduled, .. } =
-        Summary::read_with(store, None, &options)?;
-    if let Some(shard) = shard.filter(|shard| shard.count > 1) {
+    let Summary { shard, complete, stored, scheduled, .. } = Summary::read_standings(store, None)?;
+    if let Some(shard) = shard {
         output::warn(format_args!("this is shard {shard} alone"));
     }
     if !complete {

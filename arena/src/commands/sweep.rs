@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use arena_engine::{Axis, Engine, Error, LeagueRun, Result, Sweep, fresh_seed};
-use arena_results::analysis::SummaryOptions;
 use arena_results::render::{self, Column, Format, Grid, blank_or, count, decimals, rounded};
 use arena_results::report::slug;
 use arena_results::{Store, Summary};
@@ -81,11 +80,7 @@ pub(crate) fn run(engine: &Engine, args: SweepArgs) -> Result<()> {
             run.settings().caption(),
             count(run.played(), "match", "matches")
         ));
-        let summary = Summary::read_with(
-            run.store(),
-            view.score,
-            &SummaryOptions { omits_pairs: true, ..SummaryOptions::default() },
-        )?;
+        let summary = Summary::read_standings(run.store(), view.score)?;
         epilogue::print(run.store(), &summary)?;
         let roster = Vec::from_iter(run.roster().iter().map(|bot| bot.label().to_owned()));
         if *first_roster.get_or_insert_with(|| roster.clone()) != roster {

@@ -16,7 +16,13 @@ impl Summary {
         Self::read_with(store, score, &SummaryOptions::default())
     }
 
-    /// The same, with analyses of the same matches under the same score.
+    /// The same without the pairs, which take most of the memory if there are many bots.
+    pub fn read_standings(store: &Store, score: Option<Score>) -> Result<Self, Error> {
+        let options = SummaryOptions { omits_pairs: true, ..SummaryOptions::default() };
+        Self::read_with(store, score, &options)
+    }
+
+    /// As [`Summary::read`], with analyses of the same matches under the same score.
     pub fn read_with(
         store: &Store,
         score: Option<Score>,

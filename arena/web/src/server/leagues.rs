@@ -224,7 +224,7 @@ impl Candidate {
             return progress.clone();
         }
         let began = Instant::now();
-        let summary = self.file.read(|store| Ok(Summary::read(store, None)?));
+        let summary = self.file.read(|store| Ok(Summary::read_standings(store, None)?));
         let progress = summary.ok().map(|Summary { game, stored, scheduled, complete, .. }| {
             Progress { game: printable(&game), stored, scheduled, complete }
         });
