@@ -63,7 +63,7 @@ pub fn check_feedback(
 pub fn league_forfeits(grades: &Grades) -> Result<HashMap<String, Forfeit>> {
     let Some(file) = &grades.league else { return Ok(HashMap::new()) };
     let store = &Store::open(file)?;
-    let report = LeagueReader::new(None, Purpose::Site).read(store)?;
+    let report = LeagueReader::new(None, Purpose::Page).read(store)?;
     let mut first = HashMap::new();
     for fault in store.faults(None, u64::MAX >> 1)? {
         if !first.contains_key(&fault.bot)
