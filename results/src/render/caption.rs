@@ -3,7 +3,7 @@
 use arena_scoring::{Pairing, Score};
 use textwrap::core::display_width;
 
-use super::{WIDTH, count};
+use super::{WIDTH, count, grouped};
 use crate::{Line, Summary};
 
 pub(crate) const GAUNTLET: &str = "This is a gauntlet. Only the candidates are ranked, on the same \
@@ -114,7 +114,7 @@ pub(super) fn caption(summary: &Summary) -> Vec<String> {
     } else {
         let state =
             summary.shard.map_or("Unfinished".to_owned(), |shard| format!("Shard {shard} alone"));
-        format!("{state}: {matches} of {}", count(summary.scheduled, "", "").trim_end())
+        format!("{state}: {matches} of {}", grouped(summary.scheduled))
     };
     let by = match summary.pairing {
         Some(_) => ", by ties won".to_owned(),

@@ -22,7 +22,7 @@ pub fn rounded(value: Option<f64>, decimals: usize) -> String {
 /// An amount of anything: a large or whole one with its thousands marked, and a small one to three digits.
 pub fn amount(value: f64) -> String {
     if value >= 1000.0 || value.fract() == 0.0 {
-        return super::count(value.round() as u64, "", "").trim_end().to_owned();
+        return super::grouped(value.round() as u64);
     }
     rounded(Some(value), decimals([value].into_iter(), 3).max(2))
 }
@@ -32,6 +32,6 @@ pub fn blank_or(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-pub(super) fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }

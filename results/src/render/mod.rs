@@ -18,9 +18,10 @@ pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, PROVISIONAL, round_notes, tie_
 pub use caption::{headline, measure, rounds_of};
 pub use combined::combined;
 pub use costs::{SPENT, cost_cells, costs};
+pub(crate) use figures::percent;
 pub use figures::{amount, blank_or, decimals, rounded};
 pub use game_name::game_caption;
 pub use grid::{Column, Grid, spreadsheet_text};
 pub use standings::{crosstable, fuel, standings};
-pub use text::{Format, WIDTH, count, json, paragraph, printable, shell_word};
+pub use text::{Format, WIDTH, count, grouped, json, paragraph, printable, shell_word};
 pub use worst::worst_matches;

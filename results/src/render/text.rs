@@ -124,11 +124,15 @@ pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("results have only string keys") + "\n"
 }
 
-/// A count with its thousands separated, and its noun in the right number.
-pub fn count(number: u64, one: &str, many: &str) -> String {
+/// A number with its thousands separated.
+pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{} {}", groups.collect::<Vec<_>>().join(","), if number == 1 { one } else { many })
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
+/// The same, with its noun in the right number.
+pub fn count(number: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(number), if number == 1 { one } else { many })
 }
 
 pub(super) fn markdown(text: &str) -> String {

@@ -6,6 +6,7 @@ use super::LeagueReport;
 use super::chart::{Chart, Curve};
 use super::figures::{Compact, Precision};
 use crate::analysis::{CycleLine, Dynamics, NashLine, Takeovers};
+use crate::render::percent;
 
 const MOST_CYCLES: usize = 5;
 
@@ -102,8 +103,4 @@ impl<'a> NameIndex<'a> {
         });
         Shares { headings: vec!["Time held", "Invades", "Invaded by"], rows: rows.collect() }
     }
-}
-
-fn percent(share: f64) -> String {
-    Precision(1).write(100.0 * share) + "%"
 }

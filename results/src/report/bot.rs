@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 use super::address::{Address, Links};
 use super::chart::Chart;
 use super::faults::FaultList;
-use super::figures::{Precision, grouped};
+use super::figures::Precision;
 use super::matches::MatchRow;
 use super::public_fault::PublicFault;
 use super::rounds::OwnTie;
 use super::shortlist::{Listed, Shortlist, Shortlists};
 use super::standings::Standings;
 use super::{LeagueReport, Site};
+use crate::render::grouped;
 use crate::{BotId, BotRecord, Line, MatchId};
 
 #[derive(Template)]

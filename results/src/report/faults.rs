@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
-use super::figures::grouped;
+use crate::render::grouped;
 use crate::{BotId, Error, FaultRecord, MatchId, Store};
 
 const MOST_KEPT: usize = 20;

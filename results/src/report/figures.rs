@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::render::{count, decimals, rounded};
+use crate::render::{decimals, rounded};
 
 /// Writes numbers of one kind with the same decimals.
 #[derive(Clone, Copy)]
@@ -18,11 +18,6 @@ impl Precision {
         let write = |value| rounded(Some(value), self.0).replace('-', "−");
         value.into().map_or_else(|| "–".to_owned(), write)
     }
-}
-
-/// A count with its thousands separated.
-pub(super) fn grouped(number: u64) -> String {
-    count(number, "", "").trim_end().to_owned()
 }
 
 /// The class in the style sheet for a depth of colour from -1 to 1.

@@ -8,13 +8,13 @@ use super::address::{Address, Links, slug};
 use super::analyses::Analyses;
 use super::chart::{Chart, Curve, MOST_LINES};
 use super::crosstable::Crosstable;
-use super::figures::{Compact, Precision, grouped};
+use super::figures::{Compact, Precision};
 use super::matches::MatchRow;
 use super::public_fault::PublicFault;
 use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
-use crate::render::{FORFEITED_ALL, PROVISIONAL, count, measure, printable, round_notes};
+use crate::render::{FORFEITED_ALL, PROVISIONAL, count, grouped, measure, printable, round_notes};
 use crate::{BotRecord, Line, MatchId, MatchRecord, PastScores, StyleLine, Styles, Summary};
 
 const MOST_TIES_SHOWN: usize = 32;

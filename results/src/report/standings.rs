@@ -3,8 +3,9 @@
 use arena_scoring::{Bound, Pairing, Score};
 
 use super::LeagueReport;
-use super::figures::{Axis, Precision, grouped, heat};
+use super::figures::{Axis, Precision, heat};
 use super::short_names::{self, Parts};
+use crate::render::grouped;
 use crate::{GauntletRole, Line};
 
 /// More would crowd out the error bars.

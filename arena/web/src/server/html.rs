@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use arena_results::render::count;
+use arena_results::render::{count, grouped};
 use arena_results::report::{Address, SCRIPTS, STYLES, Signpost};
 use axum::extract::State;
 use axum::http::{StatusCode, Uri, header};
@@ -87,9 +87,8 @@ fn make(app: &App, snapshot: &Snapshot, address: &Address) -> Answer {
 fn list_of_leagues(folder: &Folder) -> Reply {
     let way = |Entry { name, path, state, progress }| {
         let note = progress.map_or(state.to_owned(), |it| {
-            let (stored, scheduled) =
-                (count(it.stored, "of", "of"), count(it.scheduled, "match", "matches"));
-            format!("{} · {stored} {scheduled} · {state}", it.game)
+            let (stored, scheduled) = (grouped(it.stored), count(it.scheduled, "match", "matches"));
+            format!("{} · {stored} of {scheduled} · {state}", it.game)
         });
         (name, note, path)
     };
