@@ -13,7 +13,7 @@ pub(crate) const PROVISIONAL: &str =
     "A provisional score is not yet sure enough, so it is ranked by the low end of its interval.";
 
 /// What a score is, in words. `unit` is what payoffs are averaged over.
-pub fn measure(score: Score, unit: &str) -> String {
+fn measure(score: Score, unit: &str) -> String {
     match score {
         Score::Payoff => format!("mean payoff per {unit}"),
         Score::Adjusted => format!("mean payoff per {unit}, with luck taken out"),
@@ -30,13 +30,13 @@ impl Summary {
         measure(self.score, &self.unit)
             + if is_over_opponents { ", over all opponents" } else { "" }
     }
-}
 
-/// What decides a tie, in words.
-pub(crate) fn tie_measure(summary: &Summary) -> String {
-    match summary.score {
-        Score::Elo => "share of the points".to_owned(),
-        score => measure(score, &summary.unit),
+    /// What the scores of a pair, a tie or a side are, in words.
+    pub(crate) fn pair_measure(&self) -> String {
+        match self.score {
+            Score::Elo => "share of the points".to_owned(),
+            score => measure(score, &self.unit),
+        }
     }
 }
 

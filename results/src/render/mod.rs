@@ -14,8 +14,8 @@ mod styles;
 mod text;
 mod worst;
 
-pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, PROVISIONAL, round_notes, tie_measure};
-pub use caption::{headline, measure, rounds_of};
+pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, PROVISIONAL, round_notes};
+pub use caption::{headline, rounds_of};
 pub use combined::combined;
 pub use costs::{SPENT, cost_cells, costs};
 pub(crate) use figures::percent;

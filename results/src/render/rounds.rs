@@ -3,7 +3,6 @@
 use arena_scoring::Pairing;
 use textwrap::core::display_width;
 
-use super::caption::tie_measure;
 use super::columns::Columns;
 use super::{Format, WIDTH, decimals, paragraph, printable, rounded};
 use crate::{RoundLine, Summary, TieLine};
@@ -55,7 +54,7 @@ fn list(summary: &Summary, rounds: &[RoundLine], format: Format) -> String {
     columns.figures("Score", |(_, tie)| score(tie, 1));
     columns.text("Result", |(_, tie)| tie.result_for(&tie.bot, summary.cycles));
     let which = if first > 0 { "The last rounds' ties" } else { "The ties" };
-    paragraph(&format!("{which}, by {}", tie_measure(summary)), format)
+    paragraph(&format!("{which}, by {}", summary.pair_measure()), format)
         + &columns.grid.render(format)
 }
 

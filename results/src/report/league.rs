@@ -1,6 +1,6 @@
 //! The page of a league.
 
-use arena_scoring::{Pairing, Score};
+use arena_scoring::Pairing;
 use askama::Template;
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ use super::public_fault::PublicFault;
 use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
-use crate::render::{FORFEITED_ALL, PROVISIONAL, count, grouped, measure, printable, round_notes};
+use crate::render::{FORFEITED_ALL, PROVISIONAL, count, grouped, printable, round_notes};
 use crate::{BotRecord, Line, MatchId, MatchRecord, PastScores, StyleLine, Styles, Summary};
 
 const MOST_TIES_SHOWN: usize = 32;
@@ -76,10 +76,7 @@ impl LeagueReport {
 
     /// What the scores of a pair or a side are.
     pub(super) fn pair_measure(&self) -> String {
-        match self.summary.score {
-            Score::Elo => "share of the points".to_owned(),
-            score => measure(score, &self.summary.unit),
-        }
+        self.summary.pair_measure()
     }
 
     fn history(&self) -> Option<Chart> {
