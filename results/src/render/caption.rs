@@ -11,6 +11,12 @@ pub(crate) const GAUNTLET: &str = "This is a gauntlet. Only the candidates are r
 pub(crate) const FORFEITED_ALL: &str = "A bot that forfeited every match is ranked last.";
 pub(crate) const PROVISIONAL: &str =
     "A provisional score is not yet sure enough, so it is ranked by the low end of its interval.";
+pub(crate) const BOUNDED: &str =
+    "≥, ≤: it won or lost every match, so its rating could be far more extreme.";
+pub(crate) const ONE_SIDED: &str =
+    "A bot that played one side only has that side's advantage in its score.";
+pub(crate) const PARTIAL: &str =
+    "Bots have met different opponents here, so their scores compare only roughly.";
 
 /// What a score is, in words. `unit` is what payoffs are averaged over.
 fn measure(score: Score, unit: &str) -> String {
@@ -129,14 +135,13 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
         return round_notes(summary).map(str::to_owned).collect();
     }
     let any = |holds: fn(&Line) -> bool| summary.ranked().any(holds);
-    let is_one_sided = |line: &Line| line.matches > 0 && line.sides.iter().any(|s| s.matches == 0);
     let is_partial = summary.is_partial();
     let notes = [
         (summary.is_gauntlet(), GAUNTLET),
         (any(|line| line.provisional == Some(true)), PROVISIONAL),
         (any(|line| line.forfeited_all), FORFEITED_ALL),
         (
-            any(|line| line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)),
+            any(Line::has_open_lead),
             match summary.ladder {
                 Some(_) => {
                     "open: not yet separated from the next bot; more matches may change their order."
@@ -147,22 +152,13 @@ pub(super) fn notes(summary: &Summary) -> Vec<String> {
             },
         ),
         (any(|line| line.exact), "exact: every cycle repeated the same play and score."),
-        (
-            any(|line| line.bound.is_some()),
-            "≥, ≤: it won or lost every match, so its rating could be far more extreme.",
-        ),
+        (any(|line| line.bound.is_some()), BOUNDED),
         (
             any(|line| line.group.is_some()),
             "Group: no match connects these groups, so ratings compare only within one.",
         ),
-        (
-            is_partial || summary.has_uneven_panel(),
-            "Bots have met different opponents here, so their scores compare only roughly.",
-        ),
-        (
-            any(is_one_sided) && !is_partial,
-            "A bot that played one side only has that side's advantage in its score.",
-        ),
+        (is_partial || summary.has_uneven_panel(), PARTIAL),
+        (any(Line::is_one_sided) && !is_partial, ONE_SIDED),
         (
             any(|line| line.score.is_some())
                 && !any(|line| line.low.is_some())

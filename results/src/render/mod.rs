@@ -14,7 +14,9 @@ mod styles;
 mod text;
 mod worst;
 
-pub(crate) use caption::{FORFEITED_ALL, GAUNTLET, PROVISIONAL, round_notes};
+pub(crate) use caption::{
+    BOUNDED, FORFEITED_ALL, GAUNTLET, ONE_SIDED, PARTIAL, PROVISIONAL, round_notes,
+};
 pub use caption::{headline, rounds_of};
 pub use combined::combined;
 pub use costs::{SPENT, cost_cells, costs};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use arena_scoring::{Bound, Pairing, Score};
+use arena_scoring::{Bound, Score};
 
 use super::caption::{caption, notes};
 use super::columns::Columns;
@@ -141,38 +141,25 @@ fn exact_grid(summary: &Summary) -> Grid {
 
 /// Columns that would say nothing are left out, to leave room for the labels.
 fn rounded_grid(summary: &Summary) -> Grid {
-    let scores = summary.ranked().filter_map(|line| line.score);
-    // Beside a rating, the other figures are shares of the points.
-    let (score_heading, score_decimals, decimals) =
-        match (summary.score, summary.decimals(decimals(scores, 4), 1.0)) {
-            _ if summary.pairing.is_some() => {
-                ("Points", usize::from(summary.pairing == Some(Pairing::Swiss)), 3)
-            }
-            (Score::Elo, _) => ("Elo", 0, 3),
-            (_, decimals) => ("Score", decimals, decimals),
-        };
+    let [score_decimals, decimals] = summary.standings_decimals();
+    let score_heading = match (summary.pairing, summary.score) {
+        (Some(_), _) => "Points",
+        (None, Score::Elo) => "Elo",
+        (None, _) => "Score",
+    };
     let mut columns = Columns::of(summary.ranked());
     columns.figures("#", |line| if line.disqualified { "-".into() } else { blank_or(line.rank) });
     columns.text("Bot", |line| label(summary, line));
     columns.figures(score_heading, |line| {
-        let sign = match line.bound {
-            Some(Bound::Floor) => "≥ ",
-            Some(Bound::Ceiling) => "≤ ",
-            None => "",
-        };
-        format!("{sign}{}", rounded(line.score, score_decimals))
+        format!("{}{}", line.bound_sign(), rounded(line.score, score_decimals))
     });
     if columns.any(|line| line.buchholz.is_some()) {
         columns.figures("Buchholz", |line| rounded(line.buchholz, 1));
         columns.figures("SB", |line| rounded(line.sonneborn_berger, 2));
     }
     if summary.pairing.is_none() {
-        columns.figures("95% ±", |line| match (line.score, line.low, line.high) {
-            _ if line.exact => "exact".to_owned(),
-            (Some(score), Some(low), Some(high)) => {
-                rounded(Some((high - score).max(score - low)), score_decimals)
-            }
-            _ => "-".to_owned(),
+        columns.figures("95% ±", |line| {
+            if line.exact { "exact".to_owned() } else { rounded(line.margin(), score_decimals) }
         });
     }
     if let Some(shown) = summary.standings.iter().find_map(|line| line.displayed.as_ref()) {

@@ -14,7 +14,9 @@ use super::public_fault::PublicFault;
 use super::rounds::{RoundView, TieView};
 use super::standings::{GauntletTable, Places, Standings};
 use super::{Extras, LeagueReport, Replay, RunningTotals, Site};
-use crate::render::{FORFEITED_ALL, PROVISIONAL, count, grouped, printable, round_notes};
+use crate::render::{
+    BOUNDED, FORFEITED_ALL, ONE_SIDED, PARTIAL, PROVISIONAL, count, grouped, printable, round_notes,
+};
 use crate::{BotRecord, Line, MatchId, MatchRecord, PastScores, StyleLine, Styles, Summary};
 
 const MOST_TIES_SHOWN: usize = 32;
@@ -237,26 +239,19 @@ impl Page<'_> {
             (|line| line.provisional == Some(true), PROVISIONAL),
             (|line| line.forfeited_all, FORFEITED_ALL),
             (|line| line.exact, "Exact: every cycle repeated the same play and score."),
-            (
-                |line| line.bound.is_some(),
-                "≥, ≤: it won or lost every match, so its rating could be far more extreme.",
-            ),
+            (|line| line.bound.is_some(), BOUNDED),
             (
                 |line| line.group.is_some(),
                 "Ratings compare only within a group, since no match connects the groups.",
             ),
-            (
-                |line| line.matches > 0 && line.sides.iter().any(|side| side.matches == 0),
-                "A bot that played one side only has that side's advantage in its score.",
-            ),
+            (|line| line.is_one_sided(), ONE_SIDED),
         ];
         let is_partial = self.summary.is_partial();
-        let partial =
-            "Bots have met different opponents here, so their scores compare only roughly.";
+
         let notes = notes.into_iter().filter(|&(applies, _)| self.any(applies));
         notes
             .map(|(_, note)| note)
-            .chain((is_partial || self.summary.has_uneven_panel()).then_some(partial))
+            .chain((is_partial || self.summary.has_uneven_panel()).then_some(PARTIAL))
             .chain(round_notes(self.summary))
     }
 

@@ -1,6 +1,6 @@
 //! The standings with their error bars, and the finishing places.
 
-use arena_scoring::{Bound, Pairing, Score};
+use arena_scoring::Pairing;
 
 use super::LeagueReport;
 use super::figures::{Axis, Precision, heat};
@@ -35,43 +35,23 @@ pub(super) struct Row<'a> {
 impl<'a> Standings<'a> {
     pub(super) fn of(report: &'a LeagueReport) -> Self {
         let lines = report.summary.ranked();
-        // Beside a rating, the other figures are shares of the points.
-        let [precision, of_details] = match report.summary.score {
-            _ if report.summary.pairing.is_some() => [
-                Precision(usize::from(report.summary.pairing == Some(Pairing::Swiss))),
-                Precision(3),
-            ],
-            Score::Elo => [Precision(0), Precision(3)],
-            _ => {
-                [Precision(report.summary.decimals(
-                    Precision::of(lines.clone().filter_map(|line| line.score), 4).0,
-                    1.0,
-                )); 2]
-            }
-        };
+        let [precision, of_details] = report.summary.standings_decimals().map(Precision);
         let ends = lines.flat_map(|line| [line.low, line.score, line.high]);
         let axis = Axis::around(ends.flatten());
         let (headings, columns): (_, Vec<_>) = details(report, of_details).into_iter().unzip();
         let row = |(index, line): (usize, &'a Line)| {
             let interval = line.low.zip(line.high).filter(|_| !line.exact);
-            let margin = match (line.score, interval) {
-                (Some(score), Some((low, high))) => {
-                    format!("± {}", precision.write((high - score).max(score - low)))
-                }
+            let margin = match line.margin() {
                 _ if line.exact => "exact".to_owned(),
-                _ => String::new(),
-            };
-            let sign = match line.bound {
-                Some(Bound::Floor) => "≥ ",
-                Some(Bound::Ceiling) => "≤ ",
-                None => "",
+                Some(margin) => format!("± {}", precision.write(margin)),
+                None => String::new(),
             };
             Row {
                 line,
                 name: &report.names[index],
-                score: format!("{sign}{}", precision.write(line.score)),
+                score: format!("{}{}", line.bound_sign(), precision.write(line.score)),
                 margin,
-                is_open: line.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0),
+                is_open: line.has_open_lead(),
                 dot: line.score.map(|score| axis.place(score)),
                 bar: interval.map(|(low, high)| (axis.place(low), axis.place(high))),
                 details: columns.iter().map(|column| column[index].clone()).collect(),

@@ -73,7 +73,7 @@ pub struct Summary {
 impl Summary {
     /// The decimals for figures that are `widening` times as uncertain as the scores: the `usual`
     /// ones, or up to three more if the median interval would otherwise show as nothing.
-    pub(crate) fn decimals(&self, usual: usize, widening: f64) -> usize {
+    fn decimals(&self, usual: usize, widening: f64) -> usize {
         let margins = self.ranked().filter_map(|line| Some((line.high? - line.low?) / 2.0));
         let mut margins =
             Vec::from_iter(margins.filter(|&margin| margin > 0.0 && self.score != Score::Elo));
@@ -83,7 +83,20 @@ impl Summary {
         (needed.unwrap_or(0.0) as usize).clamp(usual, usual + 3)
     }
 
-    /// The same for one bot's score against another, which rests on a part of its matches.
+    /// Those of the standings' scores, and of the figures beside them. Beside a rating, those are shares of
+    /// the points.
+    pub(crate) fn standings_decimals(&self) -> [usize; 2] {
+        match (self.pairing, self.score) {
+            (Some(pairing), _) => [usize::from(pairing == Pairing::Swiss), 3],
+            (None, Score::Elo) => [0, 3],
+            (None, _) => {
+                let scores = self.ranked().filter_map(|line| line.score);
+                [self.decimals(crate::render::decimals(scores, 4), 1.0); 2]
+            }
+        }
+    }
+
+    /// Those for one bot's score against another, which rests on a part of its matches.
     pub(crate) fn pair_decimals(&self, usual: usize) -> usize {
         self.decimals(usual, (self.standings.len().saturating_sub(1).max(1) as f64).sqrt())
     }
@@ -298,6 +311,30 @@ pub struct Line {
 }
 
 impl Line {
+    /// How far its interval reaches from its score, on the longer side.
+    pub(crate) fn margin(&self) -> Option<f64> {
+        Some((self.high? - self.score?).max(self.score? - self.low?))
+    }
+
+    /// What goes before a rating that is limited on one side only.
+    pub(crate) fn bound_sign(&self) -> &'static str {
+        match self.bound {
+            Some(Bound::Floor) => "≥ ",
+            Some(Bound::Ceiling) => "≤ ",
+            None => "",
+        }
+    }
+
+    /// Whether more matches could put it behind the next bot.
+    pub(crate) fn has_open_lead(&self) -> bool {
+        self.lead.is_some_and(|lead| !lead.separated && lead.high > 0.0)
+    }
+
+    /// Whether it has played, but not on every side.
+    pub(crate) fn is_one_sided(&self) -> bool {
+        self.matches > 0 && self.sides.iter().any(|side| side.matches == 0)
+    }
+
     /// A candidate's score against the opponent with this label.
     pub(crate) fn score_against(&self, opponent: &str) -> Option<f64> {
         let found = self.against.binary_search_by(|line| line.opponent.as_str().cmp(opponent));
