@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{CourseSystem, Grades, Student, points};
-use crate::render::spreadsheet_text;
+use crate::render::{csv_text, spreadsheet_text};
 
 /// The columns that say who a student is, in the order that Canvas insists on. Each has the headings that it may have.
 const COLUMNS: [(Field, &[&str]); 14] = [
@@ -315,17 +315,13 @@ impl Grades {
                 grade,
             ));
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for (mut cells, grade) in rows {
+        csv_text(rows.into_iter().map(|(mut cells, grade)| {
             cells.resize(width, String::new());
             // A dash alone is Moodle's word for never, and no formula.
             let cells = cells
                 .into_iter()
                 .map(|cell| if cell == "-" { cell } else { spreadsheet_text(&cell) });
-            writer
-                .write_record(cells.chain([grade]))
-                .expect("rows are alike and memory takes any write");
-        }
-        String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
+            Vec::from_iter(cells.chain([grade]))
+        }))
     }
 }

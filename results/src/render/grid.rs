@@ -59,14 +59,7 @@ impl Grid {
                 format!("{}\n", self.table(self.escaped(markdown)).with(Style::markdown()))
             }
             Format::Latex => self.tabular(),
-            Format::Csv => {
-                let mut writer = csv::Writer::from_writer(Vec::new());
-                for row in self.escaped(spreadsheet_text) {
-                    writer.write_record(row).expect("rows are alike and memory takes any write");
-                }
-                let bytes = writer.into_inner().expect("memory takes any write");
-                String::from_utf8_lossy(&bytes).into_owned()
-            }
+            Format::Csv => csv_text(self.escaped(spreadsheet_text)),
         }
     }
 
@@ -176,6 +169,15 @@ fn wrap(text: &str, width: usize) -> String {
         Box::new(words.into_iter())
     }
     textwrap::fill(text, Options::new(width).word_separator(WordSeparator::Custom(words)))
+}
+
+/// `rows` of one length as CSV. Their cells are taken as they are.
+pub(crate) fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("rows are alike and memory takes any write");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.

@@ -23,6 +23,7 @@ pub use costs::{SPENT, cost_cells, costs};
 pub(crate) use figures::percent;
 pub use figures::{amount, blank_or, decimals, rounded};
 pub use game_name::game_caption;
+pub(crate) use grid::csv_text;
 pub use grid::{Column, Grid, spreadsheet_text};
 pub use standings::{crosstable, fuel, standings};
 pub use text::{Format, WIDTH, count, grouped, json, paragraph, printable, shell_word};
