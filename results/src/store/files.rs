@@ -3,7 +3,8 @@
 use rusqlite::Row;
 use serde_json::json;
 
-use super::{Error, Problem, Store};
+use super::league::read_json;
+use super::{Error, Store};
 use crate::{BotId, FileHashes};
 
 impl Store {
@@ -18,8 +19,7 @@ impl Store {
                  LEFT JOIN bots ON bots.id = bot WHERE bot = ?",
             )?;
             let read = |row: &Row<'_>| {
-                let list = serde_json::from_str(&row.get::<_, String>("hashes")?);
-                let list = list.map_err(|why| Problem::Damaged(why.to_string()))?;
+                let list = read_json(row, "hashes")?;
                 Ok(self.places.of(db, row)?.files(list))
             };
             query.query_and_then([bot.0], read)?.next().transpose()

@@ -7,6 +7,7 @@ use rusqlite::{Connection, Row};
 use serde_json::json;
 
 use super::league::read_json;
+use super::matches::read_id;
 use super::{Error, Problem, Store};
 use crate::{
     Amounts, BotId, Cost, KeptMove, MOST_AMOUNTS, MatchId, MatchRecord, NoteRecord, Price, Trace,
@@ -110,8 +111,7 @@ impl Store {
             let (first, last) = (ids.start(), ids.end());
             let mut rows = query.query((first.cycle, first.number, last.cycle, last.number))?;
             while let Some(row) = rows.next()? {
-                let id = MatchId { cycle: row.get("cycle")?, number: row.get("number")? };
-                let place = (id, row.get("seat")?);
+                let place = (read_id(row)?, row.get("seat")?);
                 if let Ok(index) = traces.binary_search_by_key(&place, |it| (it.id, it.seat)) {
                     traces[index].notes.push(read_note(row)?);
                 }

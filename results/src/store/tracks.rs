@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::matches::read_id;
 use super::{Error, Store};
 use crate::MatchId;
 
@@ -15,10 +16,8 @@ impl Store {
                  WHERE (cycle, number) BETWEEN (?, ?) AND (?, ?) AND seat = 0 AND track IS NOT NULL",
             )?;
             let (first, last) = ids.into_inner();
-            let found = query.query_map((first.cycle, first.number, last.cycle, last.number), |row| {
-                Ok(MatchId { cycle: row.get("cycle")?, number: row.get("number")? })
-            })?;
-            Ok(found.collect::<Result<_, _>>()?)
+            let bounds = (first.cycle, first.number, last.cycle, last.number);
+            Ok(query.query_map(bounds, read_id)?.collect::<Result<_, _>>()?)
         })
     }
 }
