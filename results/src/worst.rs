@@ -25,7 +25,6 @@ pub struct WorstMatches {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct MatchLine {
     /// What `replay` knows it by.
-    #[serde(serialize_with = "as_text")]
     pub id: MatchId,
     /// What it was worth. `None` if the opponent's fault left it out.
     pub score: Option<f64>,
@@ -40,10 +39,6 @@ pub struct MatchLine {
     pub opponents: Vec<String>,
     /// The kind of its fault, if it forfeited.
     pub fault: Option<String>,
-}
-
-fn as_text<S: serde::Serializer>(id: &MatchId, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(id)
 }
 
 /// How well a seat did. It sorts worst first: by whether it finished, its worth, and its payoff.

@@ -60,7 +60,7 @@ pub(crate) fn run(args: &FaultsArgs) -> Result<()> {
             let faults = faults.iter().map(|entry| {
                 let FaultEntry { id, seat, bot, fault, output } = entry;
                 json!({
-                    "match": id.to_string(), "seat": seat, "bot": bot, "kind": fault.kind,
+                    "match": id, "seat": seat, "bot": bot, "kind": fault.kind,
                     "detail": fault.detail, "output": output, "replay": replay(entry),
                 })
             });

@@ -27,6 +27,8 @@ impl std::fmt::Display for MatchId {
     }
 }
 
+serde_plain::derive_serialize_from_display!(MatchId);
+
 impl std::str::FromStr for MatchId {
     type Err = String;
 

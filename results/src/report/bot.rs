@@ -152,7 +152,7 @@ impl LeagueReport {
         let row = self.slugs.iter().position(|own| own == slug)?;
         let (lists, scores) = (self.shortlists(row), self.scores_of(row));
         let listed = |listed: &Listed| {
-            let (id, seat) = (listed.played.id.to_string(), listed.seat);
+            let (id, seat) = (listed.played.id, listed.seat);
             json!({ "id": id, "seat": seat, "score": listed.worth, "recorded": listed.is_watchable() })
         };
         let matches = |list: &Shortlist| Value::from_iter(list.kept.iter().map(listed));

@@ -176,7 +176,7 @@ impl LeagueReport {
             })
         });
         json!({
-            "id": played.id.to_string(), "counted": played.counted, "recorded": is_watchable,
+            "id": played.id, "counted": played.counted, "recorded": is_watchable,
             "length": played.length, "decisions": played.decisions, "seats": Value::from_iter(seats),
         })
     }
@@ -189,7 +189,7 @@ impl LeagueReport {
             json!({ "place": seat.place, "payoff": payoff, "has_forfeited": seat.fault.is_some() })
         });
         json!({
-            "id": played.id.to_string(),
+            "id": played.id,
             "names": Value::from_iter((0..seats.len()).map(|seat| self.seat_name(played, seat))),
             "results": Value::from_iter(results),
             "unit": self.summary.unit,

@@ -47,7 +47,7 @@ impl OwnMatch {
     pub fn json(&self) -> Value {
         let own = &self.played.seats[self.seat];
         json!({
-            "id": self.played.id.to_string(), "seat": self.seat, "place": own.place, "payoff": own.payoff,
+            "id": self.played.id, "seat": self.seat, "place": own.place, "payoff": own.payoff,
             "fault": own.fault.as_ref().map(ToString::to_string), "output": self.output,
         })
     }
