@@ -26,8 +26,8 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
     for (line, first) in &offenders[..in_full] {
         let (faults, fault) = (count(line.faults, "fault", "faults"), &first.fault);
         output::warn(format_args!(
-            "{} has {faults}, the first in match {}: {}: {}",
-            line.bot, first.id, fault.kind, fault.detail
+            "{} has {faults}, the first in match {}: {fault}",
+            line.bot, first.id
         ));
         output::note(format_args!(
             "  See it, and what it printed: {}",

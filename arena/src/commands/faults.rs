@@ -49,7 +49,7 @@ pub(crate) fn run(args: &FaultsArgs) -> Result<()> {
         Format::Table if faults.is_empty() && !has_more => output::print("No faults.\n"),
         Format::Table => faults.iter().try_for_each(|entry| {
             let FaultEntry { bot, fault, .. } = entry;
-            let line = format!("{bot}: {}: {}", fault.kind, fault.detail.replace('\n', " "));
+            let line = format!("{bot}: {}", fault.to_string().replace('\n', " "));
             output::print_lines(&format!(
                 "{}\n  {}",
                 output::wrap(&render::printable(&line)),

@@ -6,8 +6,8 @@ mod report;
 use std::process::ExitCode;
 
 use arena_engine::{Duel, DuelTerms, Engine, Error, Repeat, Result};
+use arena_results::Store;
 use arena_results::render::{self, count, headline};
-use arena_results::{FaultRecord, Store};
 use arena_scoring::{Conclusion, Method};
 pub(crate) use args::DuelArgs;
 use report::DuelReport;
@@ -37,11 +37,9 @@ pub(crate) fn run(engine: &Engine, args: &DuelArgs) -> Result<ExitCode> {
     progress::clear();
 
     for (label, tally) in duel.faults() {
-        if let Some((cycle, FaultRecord { kind, detail })) = &tally.first {
+        if let Some((cycle, fault)) = &tally.first {
             let faults = count(tally.faults, "fault", "faults");
-            output::warn(format_args!(
-                "{label} has {faults}, the first in cycle {cycle}: {kind}: {detail}"
-            ));
+            output::warn(format_args!("{label} has {faults}, the first in cycle {cycle}: {fault}"));
         }
     }
     let hint =
