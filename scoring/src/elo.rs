@@ -4,6 +4,8 @@
 //! strength `b`. Errors come from how whole cycles pull on the fit (the sandwich estimator), so
 //! they allow for draws, for shared openings and for results that the model cannot explain.
 
+use petgraph::unionfind::UnionFind;
+
 use crate::estimate::Estimate;
 use crate::folds::{RISK, length, student_factor};
 use crate::linear::{self, Matrix, add_scaled, dot, largest_size, solve_sparse};
@@ -247,16 +249,14 @@ fn surprises(meetings: &Meetings, strengths: &[f64]) -> Matrix {
 
 /// The sets of bots that matches connect. A bot that met no other is in none.
 fn groups(bots: usize, links: &[Link]) -> Vec<Vec<usize>> {
-    let mut leaders: Vec<usize> = (0..bots).collect();
+    let mut sets = UnionFind::<usize>::new(bots);
     for &Link { bots: [one, other], .. } in links {
-        let (kept, lost) = (leaders[one].min(leaders[other]), leaders[one].max(leaders[other]));
-        if kept != lost {
-            leaders.iter_mut().filter(|leader| **leader == lost).for_each(|leader| *leader = kept);
-        }
+        sets.union(one, other);
     }
     let mut groups = vec![Vec::new(); bots];
-    leaders.iter().enumerate().for_each(|(bot, &leader)| groups[leader].push(bot));
+    (0..bots).for_each(|bot| groups[sets.find(bot)].push(bot));
     groups.retain(|group| group.len() > 1);
+    groups.sort();
     groups
 }
 
