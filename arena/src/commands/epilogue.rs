@@ -30,7 +30,7 @@ pub(super) fn print(store: &Store, summary: &Summary) -> Result<()> {
             line.bot, first.id
         ));
         output::note(format_args!(
-            "  See it, and what it printed: {}",
+            "  To see the match and what the bot printed: {}",
             replay_command(store.path(), first.id)
         ));
     }

@@ -118,7 +118,10 @@ fn tell_gaps(store: &Store, left_out: u64, is_asked: bool) -> Result<()> {
     if left_out > 0 {
         let (matches, why) = match is_asked {
             true => (["match", "matches"], "without --recorded, the bots play those again"),
-            false => (["forfeited match", "forfeited matches"], "a fault need not come again"),
+            false => (
+                ["forfeited match", "forfeited matches"],
+                "playing those again might not repeat the fault",
+            ),
         };
         let matches = count(left_out, matches[0], matches[1]);
         output::warn(format_args!("left out {matches} with no record; {why}"));

@@ -52,7 +52,9 @@ fn warn_of_gaps(merged: &Merged) {
     const MOST_NAMED: usize = 20;
     if merged.copied.conflicts > 0 {
         let conflicts = count(merged.copied.conflicts, "repeat", "repeats");
-        output::warn(format_args!("{conflicts} went otherwise, so a bot is not deterministic"));
+        output::warn(format_args!(
+            "{conflicts} had other moves than the match that was kept, so a bot is not deterministic"
+        ));
     }
     for (&shard, &missing) in merged.missing.iter().take(MOST_NAMED) {
         let matches = count(missing, "match", "matches");

@@ -155,7 +155,9 @@ pub(super) fn warn_if_played_elsewhere(path: &Path) {
             "{} is running on {machine}, or was killed there.",
             path.display()
         ));
-        output::note("  Read a running league only on its own machine; here it can read wrongly.");
+        output::note(
+            "  Read a running league only on its own machine; from here its results may be wrong.",
+        );
     }
 }
 

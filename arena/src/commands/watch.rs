@@ -157,7 +157,7 @@ impl Showing<'_> {
                 stored.ok_or_else(|| Error::input("the transcript would have over 1 GiB"))?;
             if !stored.has_answers {
                 output::note(format_args!(
-                    "{} was not run for the transcript, which so has no answers to its questions.",
+                    "{} was not run again, so the transcript has no answers to that bot's questions.",
                     names[seat.index()]
                 ));
             }

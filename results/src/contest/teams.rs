@@ -155,7 +155,7 @@ impl Registry {
         let name = check_name(typed)?;
         let taken = |why: &str| Err(Denial::Conflict.because(format!("`{name}` {why}")));
         if self.find_team(&name)?.is_some() {
-            return taken("is a team already; to give it a new token, reissue that");
+            return taken("is a team already; to replace its token, use `reissue`");
         } else if key(&name).ends_with(STAFF) {
             return taken("would pass for a staff bot");
         } else if self.number("SELECT count(*) FROM teams WHERE NOT is_removed", [])?

@@ -252,7 +252,7 @@ impl ClassList {
                 };
             if let Some(other) = row.and_then(|row| taken.insert(row, &student.name)) {
                 return Err(format!(
-                    "`{other}` and `{}` fit the same row of it; leave one entry",
+                    "`{other}` and `{}` both fit one student on this list; remove one of the entries",
                     student.name
                 ));
             }

@@ -15,7 +15,7 @@ impl StudentGrade {
                     check.matches,
                     check.verdict()
                 ),
-                None => "It was not played.".to_owned(),
+                None => "This check was not played.".to_owned(),
             };
             json!({
                 "name": check.name,

@@ -188,7 +188,9 @@ impl Status {
     pub fn sentence(&self) -> String {
         match self {
             Self::Graded { file, is_starter } => main_file_sentence(file, *is_starter),
-            Self::Rejected { reason, .. } => format!("It is rejected, and does not play: {reason}"),
+            Self::Rejected { reason, .. } => {
+                format!("The entry is rejected, and does not play: {reason}")
+            }
             Self::Missing => "Nothing was handed in.".to_owned(),
         }
     }

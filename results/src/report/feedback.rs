@@ -50,7 +50,10 @@ impl Repeat {
 impl std::fmt::Display for Forfeit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { id, kind, moment, detail, output, .. } = self;
-        write!(f, "It forfeited match {id} {moment}. The fault is `{kind}`: {detail}\n{output}")
+        write!(
+            f,
+            "Your bot forfeited match {id} {moment}. The fault is `{kind}`: {detail}\n{output}"
+        )
     }
 }
 

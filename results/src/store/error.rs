@@ -53,10 +53,12 @@ pub enum Problem {
     #[error("this league database is damaged ({0})")]
     Damaged(String),
     /// Another score was asked of a league whose own score has decided who met whom.
-    #[error("its ties were decided by --score {0}, so it can be ranked by no other")]
+    #[error("its ties were decided by --score {0}, so no other score can rank this league")]
     FixedScore(&'static str),
     /// A score was asked of a league whose matches have no luck for it.
-    #[error("its luck was not weighed for that score; only a league begun with --score {0} has it")]
+    #[error(
+        "its luck was not weighed for that score; only a league begun with --score {0} can be ranked by that score"
+    )]
     NoLuck(&'static str),
     /// Reading or writing failed through no fault of the file, as on a full disk.
     #[error("{0}")]

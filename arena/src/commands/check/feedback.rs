@@ -48,7 +48,7 @@ impl Feedback {
         let (body, printed) = match &self.rejection {
             Some((reason, printed)) => {
                 let body = paragraph(
-                    &format!("It is rejected, and does not play: {reason}"),
+                    &format!("The entry is rejected, and does not play: {reason}"),
                     Format::Table,
                 );
                 (body, quoted("The last that was printed", printed))

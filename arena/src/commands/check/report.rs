@@ -12,8 +12,8 @@ use crate::output::wrap;
 /// The lines of a bot's output that are shown with its fault.
 const SHOWN_LINES: usize = 12;
 
-const LATE_FAULT: &str = "  That came only after other matches in the same process. Does it keep a \
-    global, or a pointer into an earlier match's state?";
+const LATE_FAULT: &str = "  The fault came only after other matches in the same process. Does the \
+    bot keep a global, or a pointer into an earlier match's state?";
 
 pub(super) struct CheckReport {
     /// Each bot's together.
@@ -116,11 +116,11 @@ fn describe(findings: &[Finding], format: Format, flags: &[String]) -> String {
         let matches = count(sum(|costs| costs.matches), "match", "matches");
         if findings.iter().any(|finding| finding.is_clocked) {
             format!(
-                "{bot} passed: no fault in {matches}. It thinks by the clock, so they were not compared."
+                "{bot} passed: no fault in {matches}. It thinks by the clock, so it was not checked for determinism."
             )
         } else if findings.iter().any(|finding| finding.is_unrepeatable) {
             format!(
-                "{bot} passed: no fault in {matches}. It says that it is not repeatable, so they were not compared."
+                "{bot} passed: no fault in {matches}. It says that it is not repeatable, so it was not checked for determinism."
             )
         } else {
             format!("{bot} passed: no fault in {matches}, and deterministic.")
@@ -188,8 +188,8 @@ fn problem(finding: &Finding) -> Option<String> {
         CheckResult::Refused(reason) => format!("refused: {reason}"),
         CheckResult::Fault { fault, .. } => fault.to_string(),
         CheckResult::NotDeterministic => "it is not deterministic: it played the same match \
-            otherwise in another process. Take all chance from the seed, and none from a clock, \
-            or else have it say that it is not repeatable"
+            differently in another process. Take all chance from the seed, and none from a clock, \
+            or else declare that the bot is not repeatable"
             .to_owned(),
         CheckResult::KeepsState => {
             "it cannot be trusted: it keeps state outside its player, as in a global, and played \

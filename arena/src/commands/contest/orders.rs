@@ -53,7 +53,7 @@ pub(super) fn tell_status(registry: &Registry) -> Result<()> {
     let phase = if status.phase == Phase::Paused { "The contest is paused. " } else { "" };
     output::note(match status.local_deadline() {
         Some(deadline) => format!("{phase}The deadline is {deadline}."),
-        None => format!("{phase}It has no deadline yet; set one with `arena contest deadline`."),
+        None => format!("{phase}No deadline is set yet; set one with `arena contest deadline`."),
     });
     Ok(())
 }

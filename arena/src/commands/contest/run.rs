@@ -53,9 +53,10 @@ fn tell(folder: &Folder, news: News) {
         News::SitsOut { team, reason } => {
             output::warn(format_args!("the bot of {team} no longer starts, and sits out: {reason}"))
         }
-        News::SetAside(path) => {
-            output::note(format_args!("A league that no longer holds is kept as {}", quoted(&path)))
-        }
+        News::SetAside(path) => output::note(format_args!(
+            "A league of this contest is out of date, and has been set aside as {}",
+            quoted(&path)
+        )),
         News::FinalBegun => output::note("The versions are frozen, and the final is being played."),
         News::FinalDescribed => output::note(format_args!(
             "The versions are frozen. To play the final: {arena} league {} --out {league}",

@@ -23,7 +23,7 @@ pub(super) fn prepare(engine: &Engine, spec: &LeagueSpec) -> Result<LeagueRun> {
         return Err(Error::NeedsBudget(forecast));
     }
     let (mut spec, budget, mut answer) = (spec.clone(), forecast.ample_budget(), String::new());
-    output::note(format_args!("Play it, and stop at {} at the latest? [y/N]", budget.in_words()));
+    output::note(format_args!("Play the league with a budget of {}? [y/N]", budget.in_words()));
     io::stdin().read_line(&mut answer).map_err(|why| Error::failure("read your answer", why))?;
     if !["y", "yes"].contains(&text::normalise(answer.trim()).as_str()) {
         return Err(Error::NeedsBudget(forecast));

@@ -56,7 +56,9 @@ fn sentences(estimate: &Estimate) -> [String; 3] {
     let [all, each] = [*seconds, seconds / f64::from(league.cycles)].map(time);
     let [matches, sampled] = [matches, sampled].map(|&it| count(it, "match", "matches"));
     let rehearsal = match forecast {
-        Some(_) => " The remote bots moved at random in it, so the time leaves out their services.",
+        Some(_) => {
+            " The remote bots moved at random in the sample, so the time leaves out the wait for their services."
+        }
         None => "",
     };
     [

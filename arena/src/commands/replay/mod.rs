@@ -222,7 +222,9 @@ fn show(engine: &Engine, store: &Store, stored: &MatchRecord, args: &ReplayArgs)
         return Ok(());
     }
     let reason = match &changed[..] {
-        [] if args.watch.debug => "no limit held, or a bot is not deterministic".to_owned(),
+        [] if args.watch.debug => {
+            "--debug lifts all limits, or a bot is not deterministic".to_owned()
+        }
         [] if !args.no_sandbox && has_run_others_code => {
             "a bot is not deterministic, or needs --no-sandbox".to_owned()
         }

@@ -106,7 +106,7 @@ fn site(file: &Path, folder: &Path, how: &Presentation, most: u32) -> Result<()>
         (folder.join("index.html"), count(written.matches as u64, "match", "matches"));
     output::note(format_args!("Wrote {}, with {matches} to watch", output::quoted(&first)));
     if written.is_capped {
-        output::note("note: more are recorded; to have those too, raise --max-matches");
+        output::note("note: more matches are recorded; to include them, raise --max-matches");
     }
     Ok(())
 }

@@ -63,10 +63,10 @@ impl Lobby {
         {
             if let Err(unknown) = row_of(report, typed) {
                 Table::try_guest(&report.league, typed).map_err(|error| match error {
-                    Error::Input(why) => {
-                        Error::input(format!("in the league, {unknown}; outside it, {why}"))
-                            .at("--play")
-                    }
+                    Error::Input(why) => Error::input(format!(
+                        "not a bot of the league ({unknown}), nor one that can be loaded ({why})"
+                    ))
+                    .at("--play"),
                     other => other,
                 })?;
                 guests.push((typed.clone(), Opponent::Guest(typed.clone())));

@@ -89,5 +89,5 @@ fn of_folder() -> Router<Arc<App>> {
 }
 
 async fn only_read() -> Refusal {
-    Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "This can only be read.")
+    Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "This address can only be read.")
 }
