@@ -68,10 +68,13 @@ impl LimitArgs {
             match_time: self.match_time.or(others.match_time),
             startup_time: self.startup_time.or(others.startup_time),
             memory: self.memory.or(others.memory),
-            sandbox: (self.no_sandbox == Some(true))
-                .then_some(false)
-                .or(self.sandbox)
-                .or(others.sandbox),
+            sandbox: match (self.sandbox, self.no_sandbox, others.sandbox) {
+                (_, Some(true), _) => Some(false),
+                (Some(true), ..) => Some(true),
+                // A flag that is switched off only undoes itself, so entries are confined.
+                (Some(false), _, Some(true)) | (_, Some(false), Some(false)) => None,
+                (.., other) => other,
+            },
             trust: self.trust.or(others.trust),
             clock: self.clock.or(others.clock),
             fuel: self.fuel.or(others.fuel),
@@ -174,5 +177,23 @@ impl PresentationArgs {
             shows_seed: self.show_seed,
             shows_names: self.show_names == Some(true),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_no_sandbox_frees_the_entries() {
+        let over = |sandbox, no_sandbox, file| {
+            let flags = LimitArgs { sandbox, no_sandbox, ..LimitArgs::default() };
+            flags.or(LimitsSpec { sandbox: file, ..LimitsSpec::default() }).sandbox
+        };
+        assert_eq!(over(None, Some(true), Some(true)), Some(false));
+        assert_eq!(over(Some(false), None, None), None);
+        assert_eq!(over(Some(false), None, Some(true)), None);
+        assert_eq!(over(None, Some(false), Some(false)), None);
+        assert_eq!(over(None, Some(false), Some(true)), Some(true));
     }
 }
