@@ -1,5 +1,6 @@
 //! The bots that can be entered by name, and the libraries opened so far.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -96,6 +97,8 @@ pub struct KnownBots {
     pub(super) shipped: Vec<KnownBot>,
     /// The bots of each library and program so far.
     opened: Vec<(Origin, Vec<KnownBot>)>,
+    /// By path and then by hash, the entries of each export that has been searched.
+    exports: HashMap<String, HashMap<String, HandIn>>,
     pub(super) supervision: Supervision,
     pub(super) build_options: BuildOptions,
     /// What every entry is given.
@@ -118,6 +121,7 @@ impl KnownBots {
             bots: shipped.clone(),
             shipped,
             opened: Vec::new(),
+            exports: HashMap::new(),
             supervision,
             build_options,
             provided: Provided::default(),
@@ -206,7 +210,7 @@ impl KnownBots {
         let copy = match BuiltCopy::kept(contents, supervision)? {
             Some(copy) => Some(copy),
             None => {
-                let hand_in = HandIn::with_contents(Path::new(path), contents, &self.provided);
+                let hand_in = self.hand_in(path, contents);
                 let copy = hand_in
                     .map(|it| BuiltCopy::of(&it, &self.provided, self.build_options, supervision));
                 copy.transpose()?.and_then(Result::ok)
@@ -228,6 +232,21 @@ impl KnownBots {
             Origin::Entry { path: path.into(), contents: contents.into() },
             None,
         )
+    }
+
+    /// The entry at or in `path` that has the hash `contents`. An export is read once for all its entries.
+    fn hand_in(&mut self, path: &str, contents: &str) -> Option<HandIn> {
+        if !self.exports.contains_key(path) {
+            let hashed = |own: HandIn| Some((own.hash(&self.provided)?, own));
+            let whole = match hashed(HandIn::at(Path::new(path))) {
+                Some((hash, whole)) if hash == contents => return Some(whole),
+                other => other,
+            };
+            let (parts, _) = HandIn::all_in(Path::new(path)).ok()?;
+            let by_hash = parts.into_iter().filter_map(hashed).chain(whole).collect();
+            self.exports.insert(path.to_owned(), by_hash);
+        }
+        self.exports[path].get(contents).cloned()
     }
 
     /// The bot `name`, which runs the command `line` in `folder`.

@@ -154,16 +154,9 @@ impl HandIn {
         Ok((hand_ins, others))
     }
 
-    /// The entry at or in `path` that has the hash `contents`, once it is given what is `provided`.
-    pub(crate) fn with_contents(path: &Path, contents: &str, provided: &Provided) -> Option<Self> {
-        let is_it = |own: &Self| {
-            own.contents()
-                .and_then(|it| it.hash())
-                .is_ok_and(|it| provided.widen(it).to_string() == contents)
-        };
-        Some(Self::at(path))
-            .filter(is_it)
-            .or_else(|| Self::all_in(path).ok()?.0.into_iter().find(is_it))
+    /// What it is known by, once it is given what is `provided`. `None` if it cannot be read.
+    pub(crate) fn hash(&self, provided: &Provided) -> Option<String> {
+        Some(provided.widen(self.contents().ok()?.hash().ok()?).to_string())
     }
 
     /// `uploads` must not be empty. Each file gets back the name that its author gave it.
