@@ -164,7 +164,7 @@ impl Recipe {
                 let sources = CSources::of(main);
                 if self.is_module {
                     let zig = Zig::find(*language == Language::Cpp)?;
-                    let line = format!("{} -o {MODULE} {}", zig.command(), sources.arguments());
+                    let line = format!("{} -o {MODULE} {}", zig.command(), sources.arguments(true));
                     return Ok(Some(BuildCommand { line, is_authors: false, zig: Some(zig) }));
                 }
                 sources.command()

@@ -88,14 +88,17 @@ impl CSources {
             false => format!("-o bot -x {language} {SEEDING_FILE} -x none"),
         };
         let compiler = C_COMPILERS[usize::from(self.is_cpp)];
-        (format!("{compiler} -O2 {product} {}", self.arguments()), compiler)
+        let arguments = self.arguments(cfg!(target_os = "macos"));
+        (format!("{compiler} -O2 {product} {arguments}"), compiler)
     }
 
     /// What any compiler is told of them.
-    pub(super) fn arguments(&self) -> String {
-        let standard = if self.is_cpp { "-std=c++20 " } else { "" };
+    pub(super) fn arguments(&self, is_clang: bool) -> String {
         let (in_c, in_cpp): (Vec<_>, Vec<_>) =
             self.files.iter().partition(|path| files::has_extension(path, "c"));
+        // Clang refuses a standard of C++ if any source is in C. GCC only warns.
+        let has_standard = self.is_cpp && (in_c.is_empty() || !is_clang);
+        let standard = if has_standard { "-std=c++20 " } else { "" };
         let language = if in_c.is_empty() { "" } else { "-x c" };
         let [in_c, in_cpp] = [in_c, in_cpp].map(|files| shell_words(&self.folder, files));
         format!("{standard}-I. -Isrc -Iinclude {in_cpp} {language} {in_c} -lm")
