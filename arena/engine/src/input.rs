@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use arena_core::params::Spec;
 use arena_core::text;
 use arena_portable::paths;
-use serde::{Deserialize, Serialize};
 use toml::Value;
 
 use crate::error::{Error, Result};
 
 /// A game or bot as written on the command line or in a league file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InputText {
     /// Such as `gtft:name=kind`.
     pub text: String,
@@ -97,7 +95,7 @@ impl InputText {
 }
 
 /// A folder of libraries and games.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PluginFolder {
     /// Where it is.
     pub path: PathBuf,

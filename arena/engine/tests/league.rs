@@ -5,27 +5,26 @@ use std::sync::{Arc, Mutex};
 
 use arena_engine::{Cancel, Engine, Error, Event, LeagueRun, LeagueSpec, Task};
 use arena_results::Summary;
-use serde_json::json;
 
 fn main() {
     arena_engine::run_if_worker();
     let folder = tempfile::tempdir().unwrap();
-    a_specification_in_json_is_played_and_told(&folder.path().join("told.db"));
+    a_specification_is_played_and_told(&folder.path().join("told.db"));
     a_cancelled_league_goes_on_under_another_engine(&folder.path().join("cancelled.db"));
 }
 
 fn spec(out: &Path, cycles: u32) -> LeagueSpec {
-    let written = json!({
-        "game": { "text": "ipd:rounds=10" }, "bots": [{ "text": "tft" }, { "text": "ad" }],
-        "cycles": cycles, "seed": 1, "shard": "1/1", "score": "payoff", "out": out,
-        "limits": { "move-time": "5s", "memory": "64MiB" },
-    });
-    let spec: LeagueSpec = serde_json::from_value(written).unwrap();
-    assert_eq!(serde_json::from_value::<LeagueSpec>(json!(spec)).unwrap(), spec);
-    spec
+    LeagueSpec {
+        game: Some("ipd:rounds=10".into()),
+        bots: vec!["tft".into(), "ad".into()],
+        cycles: Some(cycles),
+        seed: Some(1),
+        out: Some(out.to_owned()),
+        ..LeagueSpec::default()
+    }
 }
 
-fn a_specification_in_json_is_played_and_told(out: &Path) {
+fn a_specification_is_played_and_told(out: &Path) {
     let events = Arc::new(Mutex::new(Vec::new()));
     let heard = events.clone();
     let engine = Engine::new(Cancel::default(), move |event| heard.lock().unwrap().push(event));

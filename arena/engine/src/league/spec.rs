@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use arena_results::{FaultLimit, League, Shard};
 use arena_scoring::{Pairing, Score};
 use clap::{Args, ValueHint, value_parser};
-use serde::{Deserialize, Serialize};
 
 use crate::flags::{self, Switch};
 use crate::input::InputText;
@@ -18,8 +17,7 @@ use crate::remote::RemoteSpec;
 use crate::roster::BotSources;
 
 /// What a league is asked to be. What is left out is as stored in `out`, or else has its default.
-#[derive(Clone, Debug, Default, PartialEq, Args, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Clone, Debug, Default, PartialEq, Args)]
 pub struct LeagueSpec {
     /// `None` goes on with the league in `out`, whose bots then take part without being named.
     #[arg(
@@ -50,7 +48,6 @@ pub struct LeagueSpec {
 
     /// Add whole cycles for this long, such as 2h; --cycles is then the most
     #[arg(long = "for", value_name = "TIME")]
-    #[serde(rename = "for")]
     pub duration: Option<TimeLimit>,
 
     /// Play in rounds, each paired by the results so far [default: all against all]

@@ -6,15 +6,13 @@ use std::num::NonZero;
 use arena_core::text;
 use arena_results::{Amounts, Budget, Price};
 use clap::Args;
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::flags;
 use crate::limits::TimeLimit;
 
 /// What the user allows the bots that ask a service. None of it changes a match.
-#[derive(Clone, Debug, Default, PartialEq, Args, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Clone, Debug, Default, PartialEq, Args)]
 pub struct RemoteSpec {
     /// Stop before the remote bots have spent more in all runs, as in calls=5000, tokens=2M or money=20
     #[arg(long, value_name = "CAPS")]

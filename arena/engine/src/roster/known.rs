@@ -8,7 +8,6 @@ use arena_core::text;
 use arena_portable::RealPath;
 use arena_results::{Origin, secrets};
 use arena_sdk::manifest::BotInfo;
-use serde::{Deserialize, Serialize};
 
 use super::labels::check_label;
 use crate::bots::{BotCode, BuildOptions, BuiltCopy, HandIn, Provided, is_submission, label_of};
@@ -23,8 +22,7 @@ use crate::worker::Supervision;
 use crate::{files, system};
 
 /// Where bots come from beside the shipped ones.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BotSources {
     /// Folders of libraries and games.
     pub plugins: Vec<PluginFolder>,

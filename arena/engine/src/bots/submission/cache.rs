@@ -40,8 +40,7 @@ const LEAST_ROOM: usize = 1 << 20;
 const TRIES: u32 = 3;
 
 /// How submissions are built.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BuildOptions {
     /// What one build may take.
     pub time: Option<TimeLimit>,
