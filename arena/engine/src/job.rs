@@ -126,9 +126,10 @@ impl Job {
         Self { setup: SetupChance::OfCycle(luck, cycle), ..Self::new(deal, bots, own) }
     }
 
-    /// Positions for the bots with these `labels`: the first seat of each.
-    pub(crate) fn positions_of(labels: &[String]) -> impl Iterator<Item = usize> {
-        labels.iter().filter_map(|own| labels.iter().position(|label| label == own))
+    /// The same where there is no roster, so that a bot's position is its first seat.
+    pub(crate) fn between(luck_and_cycle: (LeagueLuck, u32), labels: &[String]) -> Self {
+        let bots = labels.iter().filter_map(|own| labels.iter().position(|label| label == own));
+        Self::in_league(luck_and_cycle, bots, labels)
     }
 
     /// One for seating a single bot in any seat of `game`, to try or to measure it.

@@ -32,6 +32,11 @@ fn damaged(store: &Store, played: &MatchRecord) -> Error {
     Error::input(format!("the record of match {} is damaged", played.id)).at(store.path().display())
 }
 
+/// By seat.
+pub(crate) fn labels(store: &Store, played: &MatchRecord) -> Result<Vec<String>> {
+    played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label)).collect()
+}
+
 /// By seat. `None` if `played` was not recorded.
 pub(crate) fn tracks(store: &Store, played: &MatchRecord) -> Result<Option<Vec<Track>>> {
     tracks_among(&store.traces(played.id..=played.id)?, store, played)

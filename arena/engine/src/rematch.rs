@@ -79,11 +79,7 @@ impl Rematch {
                 let bots = bots.iter().map(|bot| Ok(Entrant::stored(bot, &mut known)?.bot()));
                 let bots = bots.collect::<Result<_>>()?;
                 let cycle = played.id.cycle;
-                let job = Job::in_league(
-                    (LeagueLuck::of(&league), cycle),
-                    Job::positions_of(&labels),
-                    &labels,
-                );
+                let job = Job::between((LeagueLuck::of(&league), cycle), &labels);
                 let jobs = [Job { is_recorded: true, is_taped: true, ..job }];
                 let pool = Pool::new(&context, Some(NonZero::<u16>::MIN))?;
                 let again = pool.play_all(&bots, &jobs, |_| {})?.swap_remove(0).outcome;

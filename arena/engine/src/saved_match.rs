@@ -36,13 +36,8 @@ impl SavedMatch {
     /// For `seat` in `played`. `None` if that was not recorded.
     pub fn of(store: &Store, played: &MatchRecord, seat: Seat) -> Result<Option<Self>> {
         let Some(tracks) = recording::tracks(store, played)? else { return Ok(None) };
-        let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
-        let (league, labels) = (store.settings()?, labels.collect::<Result<Vec<_>>>()?);
-        let job = Job::in_league(
-            (LeagueLuck::of(&league), played.id.cycle),
-            Job::positions_of(&labels),
-            &labels,
-        );
+        let (league, labels) = (store.settings()?, recording::labels(store, played)?);
+        let job = Job::between((LeagueLuck::of(&league), played.id.cycle), &labels);
         Ok(Some(Self {
             version: VERSION,
             limits: Limits::from(&league).into(),

@@ -125,9 +125,7 @@ impl SingleMatch {
         let (context, game, runtimes) = (&self.context, self.game(), Runtimes::new(&self.context));
         let paid = PaidMatch::default();
         let job = match luck {
-            Luck::OfLeague(luck, cycle) => {
-                Job::in_league((luck, cycle), Job::positions_of(&self.labels), &self.labels)
-            }
+            Luck::OfLeague(luck, cycle) => Job::between((luck, cycle), &self.labels),
             Luck::Saved(saved) => saved.job(),
         };
         context.overheard.iter().for_each(|it| it.listen_to(transcript.map(|it| it.seat)));

@@ -15,7 +15,7 @@ use crate::games::{GameChoice, GameFinder};
 use crate::job::{Job, Seating};
 use crate::limits::Limits;
 use crate::play::Runtimes;
-use crate::recording::Recording;
+use crate::recording::{self, Recording};
 use crate::roster::{BotSources, Entrant, KnownBots};
 use crate::seeds::LeagueLuck;
 
@@ -47,8 +47,7 @@ pub fn stored_transcript(
     let own = own.ok_or_else(|| refusal(format!("match {id} has no seat {}", seat.index())))?.bot;
     let recording = Recording::read(store, &played)?;
     let recording = recording.ok_or_else(|| refusal(format!("match {id} was not recorded")))?;
-    let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
-    let (league, labels) = (store.settings()?, labels.collect::<Result<Vec<_>>>()?);
+    let (league, labels) = (store.settings()?, recording::labels(store, &played)?);
 
     let (game, is_live) = game_of(engine, &league, &recording, limits)?;
     let mut known = KnownBots::load(engine, &BotSources::default(), limits)?;
@@ -70,8 +69,7 @@ pub fn stored_transcript(
         if is_too_long() { Err(Error::Cancelled) } else { Ok(()) }
     };
     let (game, runtimes) = (context.game.as_ref(), Runtimes::new(&context));
-    let job =
-        Job::in_league((LeagueLuck::of(&league), id.cycle), Job::positions_of(&labels), &labels);
+    let job = Job::between((LeagueLuck::of(&league), id.cycle), &labels);
     let mut stand_ins = Vec::from_iter(recording.stand_ins.into_iter().map(Some));
     game.positions().iter().for_each(|positions| positions.lock().readers[seat.index()] = true);
     let sit = |seating: Seating| -> Result<Box<dyn Player + '_>, Stop> {

@@ -71,10 +71,6 @@ fn recorded(store: &Store, bot: Option<BotId>, extent: Extent) -> Result<Vec<Mat
     Ok(sound.into_iter().step_by(step).collect())
 }
 
-fn labels(store: &Store, played: &MatchRecord) -> Result<Vec<String>> {
-    played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label)).collect()
-}
-
 /// Fails if `game` has changed since the `stored` league of it was played.
 pub(super) fn require_same_game(
     engine: &Engine,
@@ -93,7 +89,7 @@ pub(super) fn require_same_game(
             let context = MatchContext::new(engine, game, alike[0].seats.len(), stored.into())?;
             for played in alike {
                 let Some(recording) = Recording::read(store, played)? else { continue };
-                let (labels, journal) = (labels(store, played)?, &mut Journal::silent());
+                let (labels, journal) = (recording::labels(store, played)?, &mut Journal::silent());
                 let labels = Vec::from_iter(labels.iter().map(String::as_str));
                 let verdict = recording.play(
                     context.game.as_ref(),
@@ -252,8 +248,8 @@ fn sample(
 ) -> Result<Vec<(Job, Seat, Vec<Track>)>> {
     let mut matches = Vec::new();
     for played in recorded(store, Some(bot), extent)? {
-        let labels = labels(store, &played)?;
-        let job = Job::in_league((luck, played.id.cycle), Job::positions_of(&labels), &labels);
+        let labels = recording::labels(store, &played)?;
+        let job = Job::between((luck, played.id.cycle), &labels);
         let seat = played.seats.iter().position(|seat| seat.bot == bot).map(Seat::new);
         matches.extend(
             seat.zip(recording::tracks(store, &played)?).map(|(seat, tracks)| (job, seat, tracks)),

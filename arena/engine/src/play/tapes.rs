@@ -21,7 +21,7 @@ pub(crate) fn tape_of(
     labels: &[String],
     recording: Recording,
 ) -> Result<(Recording, Option<GameTape>)> {
-    let job = Job::in_league((luck, played.id.cycle), Job::positions_of(labels), labels);
+    let job = Job::between((luck, played.id.cycle), labels);
     let job = Job { is_recorded: true, is_taped: true, ..job };
     let mut stand_ins = Vec::from_iter(recording.stand_ins.into_iter().map(Some));
     let sit = |Seating { seat, .. }| {
@@ -40,8 +40,7 @@ pub(crate) fn tape_worst(pool: &Pool, luck: LeagueLuck, store: &mut Store) -> Re
     let next = || {
         let (waiting, store) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(played) = waiting.pop() else { return Ok(None) };
-        let labels = played.seats.iter().map(|seat| Ok(store.bot(seat.bot)?.label));
-        let labels: Vec<_> = labels.collect::<Result<_>>()?;
+        let labels = recording::labels(store, &played)?;
         Ok::<_, Error>(Some((Recording::read(store, &played)?, played, labels)))
     };
     pool.on_each_thread(|| {
