@@ -178,9 +178,8 @@ impl Tournament {
             if let Some(fault) = &own.fault {
                 self.faults.get_or_insert_with(|| (0, fault.clone())).0 += 1;
             }
-            let is_clean = verdict.seats.iter().all(|seat| seat.fault.is_none());
             if self.recipe.fitness.is_mill()
-                && is_clean
+                && !verdict.has_fault()
                 && verdict.decisions > 0
                 && fitness::assessments(answers, seat.index()).is_empty()
             {

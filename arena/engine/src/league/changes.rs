@@ -65,8 +65,7 @@ fn recorded(store: &Store, bot: Option<BotId>, extent: Extent) -> Result<Vec<Mat
     let most = if extent == Extent::All { u32::MAX } else { POPULATION };
     let found = store.with_tracks(bot, most)?.into_iter().map(|id| store.find_match(id));
     let found = found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
-    let sound =
-        Vec::from_iter(found.filter(|played| played.seats.iter().all(|it| it.fault.is_none())));
+    let sound = Vec::from_iter(found.filter(|played| !played.has_fault()));
     let step = if extent == Extent::Sample { sound.len().div_ceil(SAMPLE).max(1) } else { 1 };
     Ok(sound.into_iter().step_by(step).collect())
 }

@@ -157,8 +157,7 @@ impl<'a> Rerun<'a> {
                 return Ok(true);
             }
             // A fault, such as a time-out, need not come again.
-            let is_forfeit = selection.matches.is_empty()
-                && played.seats.iter().any(|seat| seat.fault.is_some());
+            let is_forfeit = selection.matches.is_empty() && played.has_fault();
             if !is_recorded && (runs_no_bot || is_forfeit) {
                 left_out += 1;
                 return Ok(true);

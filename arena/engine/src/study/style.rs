@@ -15,7 +15,7 @@ pub fn styles(rerun: &mut Rerun<'_>, selection: &Selection) -> Result<Styles> {
     let (mut totals, mut all, mut matches) =
         (BTreeMap::<_, Counters>::new(), Counters::default(), 0);
     rerun.each(selection, |studied| {
-        if studied.played.seats.iter().any(|seat| seat.fault.is_some()) {
+        if studied.played.has_fault() {
             return Ok(());
         }
         let labels = studied.labels;
