@@ -3,8 +3,6 @@
 use std::fs::TryLockError;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use arena_portable::FileLock;
 use arena_results::{League, Store};
@@ -104,23 +102,12 @@ pub(super) fn side_by_side<I: Sync, T: Send>(
     items: &[I],
     work: impl Fn(&I, NonZero<u16>) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let jobs = pool.install(rayon::current_num_threads) / items.len().max(1);
+    let jobs = pool.threads() / items.len().max(1);
     let jobs = NonZero::new(jobs as u16).unwrap_or(NonZero::<u16>::MIN);
     let task = pool.context.engine().start_task(Task::Students, 0, items.len() as u64);
-    let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    // Not a parallel iterator, whose threads would take up further items while they wait for a league.
-    pool.on_each_thread(|| {
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(item) = items.get(index)
-        {
-            let result =
-                work(item, jobs).inspect_err(|_| next.store(items.len(), Ordering::Relaxed))?;
-            results.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
-            task.advance(1);
-        }
-        Ok(())
-    })?;
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-    results.sort_by_key(|result| result.0);
-    Ok(results.into_iter().map(|result| result.1).collect())
+    pool.map_indices(
+        items.len(),
+        || (),
+        |_, index| work(&items[index], jobs).inspect(|_| task.advance(1)),
+    )
 }

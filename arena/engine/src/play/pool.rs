@@ -1,6 +1,7 @@
 //! The one pool of threads, which plays whatever a source of jobs asks for.
 
 use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::idle::Room;
@@ -155,6 +156,33 @@ impl Pool {
     /// Runs `work` once on each thread, for what is no match.
     pub(crate) fn on_each_thread(&self, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
         self.threads.broadcast(|_| work()).into_iter().collect()
+    }
+
+    /// The results of `work` for each index below `count`, in their order. It stops at the first error. Each
+    /// thread has a state of its own from `new_state`.
+    ///
+    /// A parallel iterator would not do, since its threads take up further items while they wait for another pool.
+    pub(crate) fn map_indices<S, T: Send>(
+        &self,
+        count: usize,
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&S, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        self.on_each_thread(|| {
+            let state = new_state();
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && index < count
+            {
+                let result =
+                    work(&state, index).inspect_err(|_| next.store(count, Ordering::Relaxed))?;
+                lock(&results).push((index, result));
+            }
+            Ok(())
+        })?;
+        let mut results = std::mem::take(&mut *lock(&results));
+        results.sort_by_key(|result| result.0);
+        Ok(results.into_iter().map(|result| result.1).collect())
     }
 }
 
