@@ -1,6 +1,6 @@
 //! What is the same for every match of a run.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use arena_core::{Game, MatchSwitch, Seat};
 use serde_json::{Map, Value};
@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::games::{self, GameChoice};
 use crate::limits::Limits;
 use crate::remote::Account;
+use crate::sync::lock;
 use crate::worker::{Supervision, WorkerConfig};
 
 #[derive(Clone)]
@@ -29,7 +30,7 @@ pub(crate) struct Overheard(Arc<Mutex<(Option<Seat>, Vec<String>)>>);
 
 impl Overheard {
     fn lock(&self) -> MutexGuard<'_, (Option<Seat>, Vec<String>)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub(crate) fn listen_to(&self, seat: Option<Seat>) {

@@ -1,11 +1,12 @@
 //! What every piece of work is given: a way to be cancelled, and somebody to tell.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::event::{Event, Notice, Task};
+use crate::sync::lock;
 use crate::system::{self, ProcessList};
 
 /// Stops an engine's work from any thread, within some tens of milliseconds. Clones are linked.
@@ -69,7 +70,7 @@ impl Engine {
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
-        let mut given = self.given.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut given = lock(&self.given);
         if !given.iter().any(|earlier| notice.repeats(earlier)) {
             given.push(notice.clone());
             (self.listener)(Event::Notice(notice));

@@ -42,6 +42,7 @@ mod single_match;
 pub mod starters;
 mod study;
 mod sweep;
+mod sync;
 mod system;
 mod thinking;
 mod transcript;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use arena_portable::RealPath;
@@ -10,6 +10,7 @@ use arena_results::FileHashes;
 
 use super::folders::own_files;
 use super::watched_files::WatchedFiles;
+use crate::sync::lock;
 use crate::system;
 
 const DEPTH: usize = 4;
@@ -44,7 +45,7 @@ impl Edits {
         play: impl FnOnce() -> T,
     ) -> (T, bool) {
         let Some(own) = own.filter(|_| !self.files.is_empty()) else { return (play(), false) };
-        let (_turn, mut outcome) = (self.turn.lock().unwrap_or_else(PoisonError::into_inner), None);
+        let (_turn, mut outcome) = (lock(&self.turn), None);
         let read = system::read_during(&self.files, || outcome = Some(play()));
         let is_new = |name: &String| earlier.is_none_or(|known| !known.contains_key(name));
         (outcome.expect("it has played"), own.note_read(read).keys().any(is_new))

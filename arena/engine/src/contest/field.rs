@@ -6,13 +6,14 @@ use arena_results::contest::Submission;
 use arena_results::{BotId, BotStatus, League, MatchRecord, Store};
 use arena_scoring::{Ladder, Matchmaker, SeatResult};
 
-use super::shared::{News, Shared, lock};
+use super::shared::{News, Shared};
 use super::version::{Builder, Version};
 use crate::bots::{Bot, BuiltCopy};
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::roster::Entrant;
 use crate::seeds;
+use crate::sync::lock;
 
 /// Of replaced versions. Without a limit, each upload would take longer to enter than the last.
 const MOST_PAST_MATCHES: u32 = 100_000;

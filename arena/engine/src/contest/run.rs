@@ -10,12 +10,13 @@ use arena_results::contest::{Phase, Registry};
 use arena_results::{LadderState, League, Store};
 
 use super::prepare::Contest;
-use super::shared::{News, Shared, lock};
+use super::shared::{News, Shared};
 use super::{final_league, ladder};
 use crate::engine::{Cancel, Engine};
 use crate::error::{Error, Result};
 use crate::games::GameChoice;
 use crate::play::Pool;
+use crate::sync::lock;
 use crate::{league, seeds};
 
 /// How soon a final notices that it is paused or no longer wanted.

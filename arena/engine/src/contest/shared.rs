@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use arena_results::contest::Registry;
@@ -12,6 +12,7 @@ use super::prepare::Contest;
 use super::version::Version;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::sync::lock;
 
 /// Before work that has failed is tried again.
 const RETRY: Duration = Duration::from_secs(2);
@@ -91,8 +92,4 @@ impl<'a> Shared<'a> {
             self.engine.pause(RETRY)?;
         }
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use arena_results::contest::{Phase, Registry, Submission};
 
-use super::shared::{News, Shared, lock};
+use super::shared::{News, Shared};
 use super::version::{Builder, Tested};
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
+use crate::sync::lock;
 
 const POLL: Duration = Duration::from_millis(50);
 

@@ -1,7 +1,7 @@
 //! One run of a league.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arena_core::referee::Stop;
 use arena_results::analysis::SummaryOptions;
@@ -31,6 +31,7 @@ use crate::remote::{Account, Forecast};
 use crate::roster::{self, Entrant, Entry};
 use crate::seeds;
 use crate::seeds::LeagueLuck;
+use crate::sync::lock;
 
 /// A league that is ready to play what its database lacks.
 pub struct LeagueRun {
@@ -376,12 +377,11 @@ fn probe_missing(
     }
     let task = engine.start_task(Task::Probes, 0, bots.len() as u64);
     let shared = Mutex::new((bots.into_iter(), store));
-    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let next = || lock().0.next();
+    let next = || lock(&shared).0.next();
     pool.on_each_thread(|| {
         while let Some((id, bot)) = next() {
             match play::probe(&pool.context, bot, seeds::for_purpose(seed, "probe", &bot.label)) {
-                Ok(Some(figure)) => lock().1.set_exploitability(id, figure)?,
+                Ok(Some(figure)) => lock(&shared).1.set_exploitability(id, figure)?,
                 Ok(None) => {}
                 Err(Stop::Fault(fault)) => {
                     engine.notify(Notice::NotProbed { bot: bot.label.to_string(), fault });

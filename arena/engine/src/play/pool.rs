@@ -6,13 +6,14 @@ use std::sync::{Arc, Mutex};
 
 use super::idle::Room;
 use super::played::Played;
-use super::queue::{JobSource, Services, WorkQueue, lock};
+use super::queue::{JobSource, Services, WorkQueue};
 use super::runner::Runner;
 use crate::bots::Bot;
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::remote::PaidMatch;
+use crate::sync::lock;
 use crate::system::SameCore;
 
 /// Enough trivial matches to fill a worker's time slice.

@@ -3,7 +3,7 @@
 //! Matches with a remote bot have a line of their own. They are taken one at a time, by threads that mostly wait.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use arena_results::KeptMove;
@@ -12,6 +12,7 @@ use super::played::Played;
 use crate::bots::Bot;
 use crate::error::{Error, Result};
 use crate::remote::{Account, MatchBooks, Payment};
+use crate::sync::lock;
 
 /// So many paid matches may be passed over because their services are full. More would spend a budget on
 /// cycles that never become whole.
@@ -291,8 +292,4 @@ impl<S: JobSource> QueueState<'_, S> {
             (blocks.clone().min(), blocks.max())
         });
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! Tapes an outside game's side of stored matches, with stand-ins in place of their bots.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use arena_core::referee::Player;
 use arena_core::{Game, GameTape, Journal};
@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::job::{Job, Seating};
 use crate::recording::{self, Recording};
 use crate::seeds::LeagueLuck;
+use crate::sync::lock;
 
 /// What `game` says in the match `played` of the league with `luck`, whose seats have these `labels`.
 pub(crate) fn tape_of(
@@ -38,7 +39,7 @@ pub(crate) fn tape_worst(pool: &Pool, luck: LeagueLuck, store: &mut Store) -> Re
     let (engine, config) = (pool.context.engine(), &pool.context.config);
     let shared = Mutex::new((worst_without_tapes(store)?, store));
     let next = || {
-        let (waiting, store) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let (waiting, store) = &mut *lock(&shared);
         let Some(played) = waiting.pop() else { return Ok(None) };
         let labels = recording::labels(store, &played)?;
         Ok::<_, Error>(Some((Recording::read(store, &played)?, played, labels)))
@@ -56,7 +57,7 @@ pub(crate) fn tape_worst(pool: &Pool, luck: LeagueLuck, store: &mut Store) -> Re
             match tape_of(context.game.as_ref(), (luck, &played), &labels, recording) {
                 Ok((_, Some(tape))) => {
                     let tape = recording::encode_tape(&tape);
-                    let store = &shared.lock().unwrap_or_else(PoisonError::into_inner).1;
+                    let store = &lock(&shared).1;
                     store.transaction(|| store.add_tape(played.id, &tape))?;
                 }
                 // Its result stands, and the pages say that it cannot be watched.

@@ -1,7 +1,7 @@
 //! Adds up what one run's remote bots spend, and holds them to its budget.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use arena_core::text;
@@ -12,6 +12,7 @@ use super::outages::{Outages, Tries, Unavailable};
 use super::spec::RemoteSpec;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::sync::lock;
 
 const USUAL_CONCURRENCY: usize = 8;
 const USUAL_PATIENCE: Duration = Duration::from_secs(600);
@@ -202,6 +203,6 @@ impl Account {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }

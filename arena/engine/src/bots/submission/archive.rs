@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
 use crate::files;
+use crate::sync::lock;
 
 const ENDINGS: [&str; 4] = [".zip", ".tar", ".tar.gz", ".tgz"];
 
@@ -40,9 +41,6 @@ impl Source {
         &self,
         take: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> io::Result<T> {
-        fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-            shared.lock().unwrap_or_else(PoisonError::into_inner)
-        }
         match self {
             Self::File(path) => take(&mut files::open(path)?.0),
             Self::Zip(zip, index) => take(&mut lock(zip).by_index(*index).map_err(damaged("zip"))?),
@@ -73,8 +71,7 @@ pub(super) fn members(path: &Path, most_mib: u64) -> io::Result<Vec<Member>> {
 fn of_zip(file: BufReader<File>) -> io::Result<Vec<Member>> {
     const LONGEST_LINK: u64 = 4096;
     let shared = Arc::new(Mutex::new(ZipArchive::new(file).map_err(damaged("zip"))?));
-    let (mut zip, mut members) =
-        (shared.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+    let (mut zip, mut members) = (lock(&shared), Vec::new());
     for index in 0..zip.len() {
         let member = zip.by_index(index).map_err(damaged("zip"))?;
         // Some programs on Windows separate with backslashes.
