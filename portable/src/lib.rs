@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 pub use lock::FileLock;
 pub use os::{
     changed_at, create_private_folder, is_marked_runnable, is_out_of_descriptors, is_runnable,
-    machine_name, mark_runnable, read_exact_at, rename, set_times, symlink, sync_folder,
-    take_over_owner, try_lock, write_all_at,
+    mark_runnable, read_exact_at, rename, set_times, symlink, sync_folder, take_over_owner,
+    try_lock, write_all_at,
 };
 
 /// Tells a file from all others, whatever it is named.

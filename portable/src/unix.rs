@@ -110,6 +110,6 @@ pub fn is_out_of_descriptors<const N: usize>() -> bool {
 }
 
 /// What this machine is called.
-pub fn machine_name() -> String {
+pub(crate) fn machine_name() -> String {
     gethostname().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -171,6 +171,6 @@ pub fn is_out_of_descriptors<const N: usize>() -> bool {
     false
 }
 
-pub fn machine_name() -> String {
+pub(crate) fn machine_name() -> String {
     std::env::var("COMPUTERNAME").unwrap_or_default()
 }

@@ -80,7 +80,7 @@ pub use roster::{
     number_repeats, position_of_label,
 };
 pub use saved_match::SavedMatch;
-pub use seeds::{LARGEST_SEED, LeagueLuck, fresh_seed};
+pub use seeds::{LeagueLuck, fresh_seed};
 pub use single_match::{Luck, SingleMatch, Transcript};
 pub use study::{Decision, DecisionWatcher, Rerun, Selection, Studied, exploit_observed, styles};
 pub use sweep::{Axis, Point, Sweep};

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::schedule::BySeat;
 
 /// The largest seed, which is the largest integer that TOML and SQLite can hold.
-pub const LARGEST_SEED: u64 = i64::MAX as u64;
+pub(crate) const LARGEST_SEED: u64 = i64::MAX as u64;
 
 /// A seed for a league that was given none. With 53 bits it survives any JSON reader.
 pub fn fresh_seed() -> Result<u64> {
