@@ -30,7 +30,7 @@ pub enum Error {
     Game(Box<GameError>),
     /// Under `--trust`, a match of this bot went otherwise when it was played again cleanly.
     #[error(
-        "{0} played a match otherwise under --trust than in a clean process. It keeps something between \
+        "{0} played a match differently under --trust than in a clean process. It keeps something between \
          matches, takes chance from outside its seed, or was disturbed by another bot. No match that was \
          played on trust counts; go on without --trust"
     )]

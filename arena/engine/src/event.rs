@@ -78,9 +78,12 @@ pub enum Notice {
         count(*shipped, "shipped bot takes", "shipped bots take")
     )]
     ShippedBotsJoin { shipped: u64 },
-    #[error("changed, so playing again: {}", text::join(bots))]
+    #[error("these bots have changed, so their matches are played again: {}", text::join(bots))]
     Changed { bots: Vec<String> },
-    #[error("not entered this time, but kept in the file: {}", text::join(bots))]
+    #[error(
+        "these bots are not entered this time, but their matches stay in the file: {}",
+        text::join(bots)
+    )]
     Withdrawn { bots: Vec<String> },
     #[error("cycles after {cycles} do not count, but stay in the file")]
     FewerCycles { cycles: u32 },
@@ -93,7 +96,7 @@ pub enum Notice {
     #[error("{} holds no libraries (*{}) and no games; for other bots, use --entries", folder.display(), std::env::consts::DLL_SUFFIX)]
     NoLibraries { folder: PathBuf },
     #[error(
-        "not entered, since they are no folders, archives, sources, libraries or modules: {}",
+        "these files are left out, since an entry must be a folder, an archive, a source, a library or a module: {}",
         text::join(files)
     )]
     NoEntries { files: Vec<String> },
@@ -102,7 +105,7 @@ pub enum Notice {
          some. To prevent that, declare the game's `step_time`"
     )]
     PacesDiffer,
-    #[error("the bots play again the matches that were not recorded")]
+    #[error("some matches were not recorded, so their bots are playing them again")]
     PlayingAgain,
     #[error(
         "the log beside this league belongs to a file that had its name before, and is now {}. If you \
@@ -122,9 +125,11 @@ pub enum Notice {
     LibrarySkipped { reason: String },
     #[error("{bot} is disqualified for {}", count(*faults, "fault", "faults"))]
     Disqualified { bot: String, faults: u64 },
-    #[error("changed since the league that seeds them: {}", text::join(bots))]
+    #[error("these bots have changed since the league that seeds them: {}", text::join(bots))]
     ChangedSinceSeeding { bots: Vec<String> },
-    #[error("--top parts {taken} and {left_out}, which share a rank, by their labels alone")]
+    #[error(
+        "{taken} and {left_out} share a rank, so --top takes {taken} only because of its label"
+    )]
     LevelAtTheCut { taken: String, left_out: String },
     #[error("--top takes {taken} and not {left_out}, although its lead may be luck")]
     OpenAtTheCut { taken: String, left_out: String },

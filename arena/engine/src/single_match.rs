@@ -69,7 +69,7 @@ impl SingleMatch {
         if seats.len() != info.seats() {
             let (needed, labels) = (info.seats(), text::join(&labels));
             return Err(Error::input(format!(
-                "{name} has {needed} seats, which does not fit {labels}"
+                "{name} has {needed} seats, but the players given are {labels}"
             )));
         }
         for ((seat, label), bot) in Seat::all(seats.len()).zip(&labels).zip(&bots) {
@@ -94,7 +94,11 @@ impl SingleMatch {
         let (context, count) =
             (MatchContext::new(engine, game, headcount, limits)?, entrants.len());
         let willing = roster::vet_for_pay(&context, entrants, IfItFails::LetItPlay)?;
-        if willing.len() < count { Err(Error::input("a seat is left empty")) } else { Ok(willing) }
+        if willing.len() < count {
+            Err(Error::input("one of the bots sits out, so its seat would be empty"))
+        } else {
+            Ok(willing)
+        }
     }
 
     /// The same match, in which the remote bots that have been [vetted](Self::vet) may spend as `spec` allows.

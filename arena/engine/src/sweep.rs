@@ -82,7 +82,7 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
             (count <= MOST_POINTS).then(|| (0..count).map(value).collect()).ok_or_else(too_many)
         }
         _ => Err(format!(
-            "`{item}` is no range; write FIRST..LAST:STEP, rising and in plain decimals"
+            "`{item}` is not a range; write FIRST..LAST:STEP, rising and in plain decimals"
         )),
     })
 }

@@ -98,7 +98,7 @@ fn a_league_file_that_a_bot_could_read_is_refused() {
     let folder = Folder::new();
     folder.write("data/book", "");
     let league = format!("{DUEL} --exec 'it=cat data' --sandbox --out data/new/league.db");
-    folder.refuses(&league, "the sandbox cannot hide it, since `it` may read");
+    folder.refuses(&league, "the sandbox cannot hide this path, since `it` may read");
     assert!(!folder.path("data/new").exists());
 }
 

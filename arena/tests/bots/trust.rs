@@ -44,7 +44,7 @@ fn a_bot_that_keeps_something_stops_the_league_and_leaves_no_trace() {
         let league = format!("league ipd:rounds=5 {entry} tft ad --cycles 20 --seed 1 -j 1");
         let ran = folder.run(&format!("{league} --trust --out {number}.db"));
         assert!(ran.status == Some(1) && ran.stderr.contains("error: `it"), "{entry}: {ran:?}");
-        assert!(ran.stderr.contains("otherwise under --trust"), "{entry}: {ran:?}");
+        assert!(ran.stderr.contains("differently under --trust"), "{entry}: {ran:?}");
         assert_eq!(folder.json(&format!("league {number}.db")), folder.json(&league), "{entry}");
     }
 }

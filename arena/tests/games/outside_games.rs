@@ -282,11 +282,11 @@ fn the_check_finds_what_a_game_does_wrong() {
     for (body, check, expected) in [
         ("def view(self, seat): return {1, 2}".into(), "ends", "view"),
         ("def draw(self, seat): return 1 / 0".into(), "ends", "ZeroDivisionError"),
-        (with_start("self.stones += os.urandom(1)[0] % 9"), "repeats", "went otherwise"),
+        (with_start("self.stones += os.urandom(1)[0] % 9"), "repeats", "went differently"),
         (
             with_start("Mine.count = getattr(Mine, 'count', 0) + 1; self.stones += Mine.count % 7"),
             "repeats",
-            "went otherwise",
+            "went differently",
         ),
         (shared, "copies", "changed the original"),
         ("def result(self): return [self.mover, 1]".into(), "facts", "zero_sum"),

@@ -25,7 +25,11 @@ fn playing_again_gives_the_decisions_that_a_record_does() {
             ["plain", "recorded"].map(|it| folder.ok(&format!("export {it}.db")));
         assert!(again.stdout == recorded.stdout, "{league}");
         // A game of the user's has the actions of all its matches stored.
-        assert_eq!(again.stderr.contains("play again"), !league.contains(".py"), "{league}");
+        assert_eq!(
+            again.stderr.contains("playing them again"),
+            !league.contains(".py"),
+            "{league}"
+        );
         assert!(recorded.stderr.is_empty(), "{league}");
         let all = lines(&again.stdout);
         assert_eq!(all.len(), played["decisions"], "{league}");

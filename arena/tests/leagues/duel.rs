@@ -169,6 +169,6 @@ fn bad_input_is_named() {
 fn a_league_is_not_taken_for_a_duel() {
     let folder = Folder::new();
     folder.ok("league kuhn:hands=1 random always-bet --cycles 50 --out l.db");
-    folder.refuses("duel kuhn:hands=1 random always-bet --cycles 2 --out l.db", "it is a league");
+    folder.refuses("duel kuhn:hands=1 random always-bet --cycles 2 --out l.db", "holds a league");
     assert_eq!(folder.json("show l.db")["cycles"], 50);
 }

@@ -45,7 +45,7 @@ fn a_final_takes_its_field_and_its_seeds_from_the_season() {
     assert!(page.contains("<h2>Bracket</h2>") && page.contains("--seeding season.db"));
 
     let cut = folder.ok(&format!("{FINAL} --top 2")).stderr;
-    assert!(cut.contains("--top parts grudger and tft"), "{cut}");
+    assert!(cut.contains("grudger and tft share a rank"), "{cut}");
 }
 
 #[test]

@@ -61,8 +61,11 @@ pub fn check(engine: &Engine, spec: &CheckSpec) -> Result<Vec<Finding>> {
         }
         task.advance(1);
     }
-    let none =
-        || Error::input("it plays none of the games that need no file; name one with --game");
+    let none = || {
+        Error::input(
+            "the bot plays none of the games that are checked by default; name a game with --game",
+        )
+    };
     if findings.is_empty() { Err(first_error.unwrap_or_else(none)) } else { Ok(findings) }
 }
 

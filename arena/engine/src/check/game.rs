@@ -156,9 +156,10 @@ impl Flaw {
     fn explain(self) -> Result<(String, String)> {
         match self {
             Self::Found(what) => Ok((what, String::new())),
-            Self::Stopped(Stop::Fault(_)) => {
-                Ok(("an action that was legal is not when played again".into(), String::new()))
-            }
+            Self::Stopped(Stop::Fault(_)) => Ok((
+                "an action that was legal became illegal when the match was played again".into(),
+                String::new(),
+            )),
             Self::Stopped(Stop::Abort(abort)) => match Error::from(abort) {
                 Error::Game(error) => Ok((error.what, error.output)),
                 other => Err(other),
@@ -241,7 +242,7 @@ impl Table {
                     && (!turns.is_empty() || self.sight(positions, Slot::PRESENT)? == *sight);
                 require(is_same, || {
                     format!(
-                        "with the same seeds and actions, it went otherwise at step {number}. {HINT}"
+                        "with the same seeds and actions, a match went differently at step {number}. {HINT}"
                     )
                 })?;
             }
@@ -263,7 +264,7 @@ impl Table {
                 let had_chance = positions.change(slot, &next.change)?.had_chance;
                 let is_faithful = had_chance || self.sight(positions, slot)? == next.sight;
                 require(is_faithful, || {
-                    format!("a copy of step {number} plays otherwise than the original")
+                    format!("a copy of step {number} plays differently from the original")
                 })?;
                 positions.change(slot, &Change::PlayOut { seed: rng.bits() >> 11, most: 20 })?;
                 require(self.sight(positions, Slot::PRESENT)? == *sight, has_changed)?;

@@ -89,7 +89,8 @@ impl Shelf<'_> {
     fn code(&self, path: &Path, read: Option<&WatchedFiles>) -> Result<String> {
         let path = path.real_path().map_err(uncopied)?;
         if self.contest.folder.0.real_path().is_ok_and(|own| own.starts_with(&path)) {
-            let reason = "it holds the contest's folder, so no team may be given it";
+            let reason =
+                "this folder holds the contest's folder, so it cannot be given to the teams";
             return Err(Error::input(reason).at(path.display()));
         }
         let home = path.parent().unwrap_or(&path);

@@ -92,8 +92,10 @@ impl Contest {
         if let Some(path) =
             spec.provide.iter().find(|it| it.real_path().is_ok_and(|it| folder.0.starts_with(it)))
         {
-            return Err(Error::input("it holds the contest's folder, so no team may be given it")
-                .at(path.display()));
+            return Err(Error::input(
+                "this folder holds the contest's folder, so it cannot be given to the teams",
+            )
+            .at(path.display()));
         }
         let name = || folder.0.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let title = spec.title.clone().unwrap_or_else(name);

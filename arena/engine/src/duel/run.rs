@@ -265,7 +265,7 @@ fn enter_bots(spec: &DuelSpec, context: &MatchContext) -> Result<Vec<Entrant>> {
     let entered = roster.len();
     let willing = roster::vet_for_pay(context, roster, IfItFails::Refuse)?;
     if willing.len() < entered {
-        return Err(Error::input("a duel cannot go on without any of its bots"));
+        return Err(Error::input("a duel needs all of its bots, and one of them sits out"));
     }
     spec.remote.require_known(willing.iter().map(Entrant::label)).map(|()| willing)
 }

@@ -99,7 +99,7 @@ impl Tournament {
         }
         match (0..species.len()).find(|&own| self.enemies(own).is_empty()) {
             Some(own) => Err(Error::input(format!(
-                "as {} it has nobody to play; add an opponent for the other side",
+                "the bot has nobody to play as {}; add an opponent for the other side",
                 self.roles[own].name
             ))),
             None => Ok(()),

@@ -52,12 +52,15 @@ impl Course {
     pub(super) fn claim(&mut self) -> Result<()> {
         let path = self.folder.join("lock");
         files::make_room(&path)?;
-        self.lock = Some(FileLock::take(path).map_err(|why| match why {
-            TryLockError::WouldBlock => {
-                Error::input("another arena is grading into it").at(self.spec.out().display())
-            }
-            TryLockError::Error(why) => {
-                Error::failure(&format!("lock {}", self.folder.display()), why)
+        self.lock = Some(FileLock::take(path).map_err(|why| {
+            match why {
+                TryLockError::WouldBlock => {
+                    Error::input("another arena is grading into this folder")
+                        .at(self.spec.out().display())
+                }
+                TryLockError::Error(why) => {
+                    Error::failure(&format!("lock {}", self.folder.display()), why)
+                }
             }
         })?);
         if let Some(stored) = any_league(&self.folder) {

@@ -102,7 +102,7 @@ fn require_same(source: &Source, model: &Source) -> Result<()> {
         return Ok(());
     }
     let (model, differences) = (model.path.display(), differences.join("; "));
-    let reason = format!("it is not the league of {model}: {differences}");
+    let reason = format!("this is not the same league as {model}: {differences}");
     Err(Error::Input(reason).at(source.path.display()))
 }
 

@@ -110,9 +110,11 @@ pub(crate) fn claim_for_duel(
     let reason = match other {
         Some(label) => Some(format!("its bot `{label}` has changed, or is not in this duel")),
         None if stored.is_empty() => None,
-        None if is_league => Some("it is a league, which a duel would cut short".to_owned()),
+        None if is_league => {
+            Some("this file holds a league, which a duel would cut short".to_owned())
+        }
         None => (stored.len() != roster.len() || league.common_luck != spec.common_luck)
-            .then(|| "it is not of this duel".to_owned()),
+            .then(|| "this file holds a different duel".to_owned()),
     };
     if let Some(reason) = reason {
         return Err(Error::input(format!("{reason}. Use another --out")).at(store.path().display()));

@@ -67,7 +67,8 @@ pub(crate) fn play_until_it_counts(
             }
             // A confined bot must have no way to stop the league.
             Some((seat, _)) if !bot_in(seat).code.is_confined() => {
-                let reason = "a signal ends it time and again, from outside or from the bot itself";
+                let reason =
+                    "a signal keeps ending the bot, sent from outside or by the bot itself";
                 return Err(Error::failure(
                     &format!("finish a match of `{}`", bot_in(seat).label),
                     reason,

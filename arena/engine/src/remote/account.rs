@@ -163,7 +163,7 @@ impl Account {
             let is_meant =
                 bot.as_ref().map_or(rates.keys().any(|it| is_reported(&it)), |it| it == label);
             if let Some(name) = rates.keys().find(|it| is_meant && !is_reported(it)) {
-                return refusal(format!("--price names `{name}`"));
+                return refusal(format!("--price names `{name}`, which is not a reported amount"));
             }
         }
         match self.budget.iter().find(|budget| !budget.applies_to(&cost)) {

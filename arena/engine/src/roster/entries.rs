@@ -203,7 +203,11 @@ pub(crate) fn list(engine: &Engine, places: &[PathBuf]) -> Result<Vec<Entry>> {
         if namesakes.len() > 1 {
             let names = Vec::from_iter(namesakes.iter().map(|it| it.name.as_str()));
             entry.reject(
-                format!("it is there more than once, as {}; leave one", names.join(" and ")).into(),
+                format!(
+                    "it was handed in more than once, as {}; keep only one",
+                    names.join(" and ")
+                )
+                .into(),
             );
         }
         entry

@@ -217,10 +217,10 @@ impl KnownBots {
         let copy = copy.ok_or_else(|| {
             let reason = match supervision.limits.sandbox {
                 Sandbox::AllCode => {
-                    "no copy of it as it was entered can be built in the sandbox; if the league is your own \
-                     and had none, give --no-sandbox"
+                    "the version that was entered is gone, or cannot be built in the sandbox; if the league is \
+                     your own and was played without the sandbox, give --no-sandbox"
                 }
-                _ => "it is no longer as it was entered, and there is no copy of that",
+                _ => "this entry has changed, and the version that was entered is not in the cache",
             };
             Error::input(reason).at(path)
         })?;

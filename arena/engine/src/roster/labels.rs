@@ -12,7 +12,8 @@ const LONGEST_LABEL: usize = 200;
 pub fn check_label(label: String) -> Result<String> {
     if label.is_empty() || label.chars().count() > LONGEST_LABEL || label.contains(char::is_control)
     {
-        let rule = format!("expected 1 to {LONGEST_LABEL} characters, none of them a control");
+        let rule =
+            format!("expected 1 to {LONGEST_LABEL} characters, none of them a control character");
         return Err(Error::Input(rule));
     }
     Ok(label)

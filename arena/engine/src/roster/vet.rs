@@ -96,7 +96,7 @@ fn require_unreadable(secret: &Path, confinement: &Confinement, reader: &str) ->
     let root = readable.find(|it| it.real_path().is_ok_and(|it| real.starts_with(it)));
     root.map_or(Ok(()), |root| {
         let reason = format!(
-            "the sandbox cannot hide it, since {reader} may read {}; move it",
+            "the sandbox cannot hide this path, since {reader} may read {}; move it elsewhere",
             root.display()
         );
         Err(Error::Input(reason).at(secret.display()))

@@ -340,7 +340,7 @@ fn recording_of(played: &MatchRecord, verdict: Verdict) -> Result<Recording> {
 
 fn cannot_repeat(why: &str) -> Error {
     Error::input(format!(
-        "{why}. A league that is played with --record needs no bot for this, and its game only for a \
-         match whose views pass 4 MiB"
+        "{why}. With --record, a league stores enough to do this without its bots, and without its game \
+         unless the views of a match pass 4 MiB"
     ))
 }
