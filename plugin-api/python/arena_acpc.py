@@ -54,11 +54,15 @@ def states(view: arena_bot.View, seat: int) -> Iterator[str]:
 
 
 def action(reply: str, view: arena_bot.View, seat: int) -> str:
-    """The arena's name for `reply`. Its raise is a total for the hand, and ours for the street."""
-    if raised := re.fullmatch("r([0-9]{1,15})", reply):
+    """The arena's name for `reply`. Its raise is a total for the hand, and ours for the street.
+
+    As at the competition's dealer, a raise that is too small becomes the least one, and a raise
+    where none is allowed becomes a call.
+    """
+    if (raised := re.fullmatch("r([0-9]{1,15})", reply)) and view["raise"]:
         own = view["players"][seat]
-        return f"raise {max(0, int(raised[1]) - own['wager'] + own['bet'])}"
-    if reply not in ("c", "f"):
+        return f"raise {max(view['raise']['min'], int(raised[1]) - own['wager'] + own['bet'])}"
+    if not raised and reply not in ("c", "f"):
         raise arena_bot.Illegal(
             f"the client's action is {reply[:40]!r}, not f, c, or r and a total"
         )

@@ -94,8 +94,13 @@ class States(unittest.TestCase):
 
 class Actions(unittest.TestCase):
     def test_a_raise_counts_the_earlier_rounds(self):
-        seen = {"call": 0, "players": [{"wager": 250, "bet": 0}]}
+        seen = {"call": 0, "raise": {"min": 100}, "players": [{"wager": 250, "bet": 0}]}
         named = [arena_acpc.action(reply, seen, 0) for reply in ("r500", "c", "f")]
         self.assertEqual(named, ["raise 250", "check", "fold"])
         for reply in ("r", "r-5", "call", "r1.5", ""):
             self.assertRaises(arena_bot.Illegal, arena_acpc.action, reply, seen, 0)
+
+    def test_a_raise_is_repaired_as_the_competitions_dealer_does(self):
+        seen = {"call": 200, "raise": {"min": 400}, "players": [{"wager": 250, "bet": 0}]}
+        self.assertEqual(arena_acpc.action("r300", seen, 0), "raise 400")
+        self.assertEqual(arena_acpc.action("r300", {**seen, "raise": None}, 0), "call")
