@@ -21,7 +21,7 @@ pub(crate) use last_words::leave_last_words;
 pub(crate) use os::extras::{
     SameCore, SharedFile, Template, can_confine, confine, read_during, readable_when_confined,
 };
-pub(crate) use os::pipes::{Pipe, wait_for};
+pub(crate) use os::pipes::{Pipe, SHORTEST_WAIT, wait_for};
 pub(crate) use os::process_tree::{ProcessList, ProcessTree};
 pub(crate) use os::user::{
     allow_many_files, most_descriptors, most_tasks, processor_time, user_name,

@@ -12,7 +12,7 @@ use arena_core::referee::{Fault, FaultKind};
 
 use super::beacon::{Beacon, Call, Phase};
 use crate::limits::{Limits, MemoryLimit, TimeLimit};
-use crate::system::{Activity, Footprint, Gauge};
+use crate::system::{Activity, Footprint, Gauge, SHORTEST_WAIT};
 
 /// What the worker's own code may take between two calls to bots.
 const HOST_TIME: Duration = Duration::from_secs(120);
@@ -119,7 +119,7 @@ impl Meter {
         has_answered: impl FnOnce() -> bool,
     ) -> Result<(), Fault> {
         // A longer gap means that we were held up or suspended ourselves, and saw nothing.
-        let gap = gap.min(Self::tick(self.limits) * 2);
+        let gap = gap.min(Self::tick(self.limits).max(SHORTEST_WAIT) * 2);
         let (call, job) = (beacon.call(), beacon.job());
         self.running.take_if(|running| running.call != call);
         self.gauge.refresh(if self.running.is_some() { PROMPTLY } else { EVENTUALLY });

@@ -34,10 +34,16 @@ pub(super) fn cpu_time(pid: Pid) -> Option<Duration> {
         unsafe extern "C" {
             fn mach_timebase_info(fraction: *mut [u32; 2]) -> c_int;
         }
-        let mut fraction = [1, 1];
-        // SAFETY: its record is a numerator and a denominator of 32 bits.
-        unsafe { mach_timebase_info(&raw mut fraction) };
-        fraction
+        let (mut fraction, mut is_translated, mut size) = ([1, 1], 0 as c_int, size_of::<c_int>());
+        // SAFETY: the first record is a numerator and a denominator of 32 bits, and the second has its size.
+        unsafe {
+            mach_timebase_info(&raw mut fraction);
+            let (name, value) =
+                (c"sysctl.proc_translated".as_ptr(), (&raw mut is_translated).cast());
+            libc::sysctlbyname(name, value, &raw mut size, std::ptr::null_mut(), 0);
+        }
+        // Rosetta reports Intel's tick, although the kernel counts in that of Apple's processors.
+        if is_translated == 1 { [125, 3] } else { fraction }
     });
     let ticks = task(pid).map(|it| it.pti_total_user + it.pti_total_system)?;
     Some(Duration::from_nanos(ticks) * TICK[0] / TICK[1])

@@ -10,6 +10,9 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use crate::system::Wanted;
 
+/// The least time after which [`wait_for`] can give up.
+pub(crate) const SHORTEST_WAIT: Duration = Duration::from_millis(1);
+
 /// Our end of a pipe to a child.
 pub(crate) struct Pipe(File);
 

@@ -25,6 +25,9 @@ use windows_sys::Win32::System::Threading::{CreateEventW, WaitForMultipleObjects
 use super::{owned, wide};
 use crate::system::Wanted;
 
+/// The period of Windows' usual timer.
+pub(crate) const SHORTEST_WAIT: Duration = Duration::from_millis(16);
+
 /// As on Linux.
 const CAPACITY: usize = 64 << 10;
 
