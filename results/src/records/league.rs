@@ -230,7 +230,6 @@ impl std::fmt::Display for Shard {
 }
 
 serde_plain::derive_serialize_from_display!(Shard);
-serde_plain::derive_deserialize_from_fromstr!(Shard, "a string");
 
 impl std::str::FromStr for Shard {
     type Err = String;

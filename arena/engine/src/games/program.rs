@@ -148,14 +148,15 @@ impl ProgramGame {
         offers.clear();
         for (seat, offer) in to_act.into_iter().zip(legal) {
             if !(0..self.seats as i64).contains(&seat) {
-                return Err(self
-                    .process
-                    .failure(format!("it has seat {seat} act, of seats 0 to {}", self.seats - 1)));
+                return Err(self.process.failure(format!(
+                    "it says that seat {seat} is to act, but the seats are 0 to {}",
+                    self.seats - 1
+                )));
             }
             if offers.iter().any(|(own, _)| own.index() as i64 == seat) {
                 return Err(self
                     .process
-                    .failure(format!("it has seat {seat} act twice in one step")));
+                    .failure(format!("it says twice in one step that seat {seat} is to act")));
             }
             offer.add_to(status, Seat::new(seat as usize))?;
             offers.push((Seat::new(seat as usize), offer));

@@ -7,13 +7,15 @@ use std::collections::HashMap;
 use std::fs::{self, FileTimes, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{MAIN_SEPARATOR as SLASH, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use arena_core::referee::{Fault, FaultKind};
 use arena_portable::{FileId, FileLock};
 use tempfile::TempDir;
 use walkdir::WalkDir;
+
+use crate::sync::lock;
 
 const MOST_FILES: u64 = 1000;
 
@@ -87,7 +89,7 @@ impl Workspace {
 
     /// Fails if the bot has added too much, or has made a folder in which that cannot be told.
     pub(crate) fn require_room(&self) -> Result<(), Fault> {
-        let copied = self.copied.lock().unwrap_or_else(PoisonError::into_inner);
+        let copied = lock(&self.copied);
         let (mut files, mut bytes) = (0, 0_u64);
         for entry in self.folders().iter().flat_map(WalkDir::new) {
             match entry.and_then(|entry| Ok((copied.get(entry.path()), entry.metadata()?))) {
@@ -107,7 +109,7 @@ impl Workspace {
 
     /// Undoes all that the bot has done. It must not be running.
     pub(crate) fn restore(&self) -> io::Result<Touched> {
-        let copied = self.copied.lock().unwrap_or_else(PoisonError::into_inner);
+        let copied = lock(&self.copied);
         let (mut waiting, mut unwanted, mut is_touched) =
             (Vec::from(self.folders()), Vec::new(), false);
         while let Some(path) = waiting.pop() {
@@ -168,7 +170,7 @@ impl Workspace {
         // Reading a file moves its time of access only forwards, so that cannot carry a message either.
         let far_ahead = SystemTime::now() + UNTOUCHED / 10;
         let times = FileTimes::new().set_modified(UNIX_EPOCH + UNTOUCHED).set_accessed(far_ahead);
-        let mut copied = self.copied.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut copied = lock(&self.copied);
         for path in paths {
             let file = path.symlink_metadata()?;
             if !self.is_as_copied(&path, &file) {

@@ -1,12 +1,13 @@
 //! What a process and all that it has started are using.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use nix::unistd::Pid;
 
 use super::proc;
+use crate::sync::lock;
 use crate::system::usage::{Activity, Footprint, Gauge};
 
 /// The machine's processes. Listing them takes milliseconds, so clones share the latest list.
@@ -25,7 +26,7 @@ impl ProcessList {
             }
             (Instant::now(), children)
         };
-        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = lock(&self.0);
         latest.take_if(|(listed, _)| listed.elapsed() >= max_age);
         let (_, children) = latest.get_or_insert_with(list);
         let (mut found, mut next) = (vec![root], 0);
