@@ -1052,11 +1052,21 @@ def run(bot: type[Bot]) -> None:
     quote = json.encoder.encode_basestring_ascii
 
     unread: list[bytes] = []
+    mailbox = _open_mailbox()
+
+    def send(line: bytes) -> None:
+        if mailbox is not None:
+            if (length := len(line)) < 256 and mailbox[0]:
+                mailbox[2 : 2 + length] = line
+                mailbox[1] = length
+                return
+            mailbox[0] = 0
+        answers.write(line)
+        answers.flush()
 
     def exchange(question: _Json) -> _Json:
         if not _transcript:
-            answers.write(f"{encode(question)}\n".encode())
-            answers.flush()
+            send(f"{encode(question)}\n".encode())
         if not (line := requests.readline()):
             sys.exit("the arena has gone")
         answer: _Json = decode(line.decode().lstrip())[0]
@@ -1068,6 +1078,8 @@ def run(bot: type[Bot]) -> None:
         return answer
 
     seat = _Seat(bot, exchange)
+    if mailbox is not None:
+        seat.setup_facts["mailbox"] = True
     with requests:
         while line := unread.pop() if unread else requests.readline():
             message = decode(line.decode().lstrip())[0]
@@ -1082,13 +1094,23 @@ def run(bot: type[Bot]) -> None:
                 answer = seat.answer(message)
                 if kind == "start" or kind == "end":
                     answer = _with_files(answer)
+            sys.stdout.flush()
             # The encoder takes longer to set itself up for a dict than most moves take.
             if len(answer) == 1 and type(action := answer.get("action")) is str:
-                answers.write(f'{{"action":{quote(action)}}}\n'.encode())
+                send(f'{{"action":{quote(action)}}}\n'.encode())
             else:
-                answers.write(f"{encode(answer)}\n".encode() if answer else b"{}\n")
-            sys.stdout.flush()
-            answers.flush()
+                send(f"{encode(answer)}\n".encode() if answer else b"{}\n")
+
+
+def _open_mailbox() -> Any:
+    """Returns the page in which the arena takes a short answer sooner than from stdout, if any.
+
+    Its first byte says whether the arena wants the answer there, and the second is its length.
+    """
+    if descriptor := int(os.environ.pop("ARENA_MAILBOX", 0)):
+        with contextlib.suppress(ImportError, OSError):
+            return __import__("mmap").mmap(descriptor, 0)
+    return None
 
 
 def _fork() -> bool:

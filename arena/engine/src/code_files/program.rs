@@ -154,6 +154,7 @@ impl ProgramFiles {
             failure_mark: format!("{} ", seeds::fresh_seed()?),
             is_spoken_to: true,
             prints_stack: self.is_launched,
+            has_mailbox: false,
         })
     }
 }

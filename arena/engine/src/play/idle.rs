@@ -15,8 +15,8 @@ const MEMORY_IF_UNKNOWN: u64 = 2 << 30;
 const TASK_SHARE: u64 = 4;
 const MOST_TASKS: u64 = 4096;
 
-/// What each takes beside its own: its pipes and a template's handles here, and its keeper.
-const DESCRIPTORS: u64 = 5;
+/// What each takes beside its own: its pipes, its mailbox and a template's handles here, and its keeper.
+const DESCRIPTORS: u64 = 6;
 const KEEPER_MEMORY: u64 = 1 << 20;
 
 /// What one thread's idle runtimes may take. By default that is nothing but the least.

@@ -19,7 +19,8 @@ pub(crate) use confinement::{Confinement, Grant};
 pub(crate) use heap::release_free_memory;
 pub(crate) use last_words::leave_last_words;
 pub(crate) use os::extras::{
-    SameCore, SharedFile, Template, can_confine, confine, read_during, readable_when_confined,
+    Mailbox, SameCore, SharedFile, Template, can_confine, confine, read_during,
+    readable_when_confined,
 };
 pub(crate) use os::pipes::{Pipe, SHORTEST_WAIT, wait_for};
 pub(crate) use os::process_tree::{ProcessList, ProcessTree};

@@ -64,11 +64,58 @@ impl SameCore {
         false
     }
 
-    pub(crate) fn begin_call(&mut self, _: Instant) {}
+    pub(crate) fn begin_call(&mut self, _: Instant) -> bool {
+        false
+    }
 
     pub(crate) fn note(&mut self, _: Duration) {}
 
     pub(crate) fn release_thread() {}
+}
+
+/// It is of use only on one core.
+pub(crate) enum Mailbox {}
+
+impl Mailbox {
+    pub(crate) fn create() -> io::Result<Option<Self>> {
+        Ok(None)
+    }
+
+    pub(crate) fn open(_: &Path) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(crate) fn bequeath(_: &Path) -> io::Result<i32> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        match *self {}
+    }
+
+    pub(crate) fn set_open(&self, _: bool) {
+        match *self {}
+    }
+
+    pub(crate) fn await_reply(&self) {
+        match *self {}
+    }
+
+    pub(crate) fn has_reply(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn take(&self) -> std::iter::Empty<u8> {
+        match *self {}
+    }
+
+    pub(crate) fn wipe(&self) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn post(&self, _: &[u8]) -> bool {
+        match *self {}
+    }
 }
 
 /// Windows has no forks, and macOS cannot tell what one shares with its parent.
@@ -77,7 +124,7 @@ pub(crate) enum Template {}
 impl Template {
     pub(crate) const IS_POSSIBLE: bool = false;
 
-    pub(crate) fn new(_: u32, _: u32, _: &[&Pipe]) -> io::Result<Self> {
+    pub(crate) fn new(_: u32, _: u32, _: &[&Pipe], _: Option<&Mailbox>) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

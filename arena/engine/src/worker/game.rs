@@ -1,7 +1,5 @@
 //! How a worker reaches an outside game's code.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::sync::Arc;
 
 use arena_core::game_code::{Change, Detail, GameCode, GameProcess, Status};
@@ -10,8 +8,9 @@ use arena_core::referee::Abort;
 use arena_core::{OpenCode, Seat, Word};
 
 use super::beacon::{Beacon, Call, Phase};
-use super::inbox::{self, Inbox};
+use super::inbox::Inbox;
 use super::line_of_play::{self, Traced};
+use super::link::Link;
 use super::process::Supervision;
 use super::protocol::{Reply, Request, WorkerConfig};
 use crate::engine::{Cancel, Engine};
@@ -36,14 +35,14 @@ pub(super) fn for_matches(config: &WorkerConfig, beacon: &'static Beacon) -> Ope
 }
 
 /// For the worker of one bot, which only looks ahead. It asks its supervisor, unless it has the library.
-pub(super) fn for_one_bot(config: &WorkerConfig, pipes: &Arc<[File; 2]>) -> OpenCode {
-    let (pipes, library) = (pipes.clone(), loaded_here(config));
+pub(super) fn for_one_bot(config: &WorkerConfig, link: &Arc<Link>) -> OpenCode {
+    let (link, library) = (link.clone(), loaded_here(config));
     if library.is_some() {
-        line_of_play::tell_at_the_end(&pipes);
+        line_of_play::tell_at_the_end(&link);
     }
     Arc::new(move || match &library {
         Some(open) => Ok(Box::new(Traced::new(open()?))),
-        None => Ok(RemoteCode::over(Supervisor { pipes: pipes.clone(), inbox: Inbox::default() })),
+        None => Ok(RemoteCode::over(Supervisor { link: link.clone(), inbox: Inbox::default() })),
     })
 }
 
@@ -87,24 +86,16 @@ impl GameCode for Marked {
 }
 
 struct Supervisor {
-    /// That of its requests, and that of our replies.
-    pipes: Arc<[File; 2]>,
+    link: Arc<Link>,
     inbox: Inbox,
 }
 
 impl Channel for Supervisor {
     fn call(&mut self, call: GameCall) -> Result<GameAnswer, Abort> {
-        let [requests, replies] = &*self.pipes;
-        inbox::frame(&Reply::Asks(call))
-            .and_then(|frame| (&*replies).write_all(&frame))
-            .map_err(Abort::new)?;
-        loop {
-            match self.inbox.fill(&mut &*requests).and_then(|()| self.inbox.take(u32::MAX)) {
-                Ok(Some(Request::Answered(answer))) => return Ok(answer),
-                Ok(None) => {}
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                _ => keeper::exit_now(0),
-            }
+        self.link.reply(&Reply::Asks(call));
+        match self.link.request(&mut self.inbox) {
+            Request::Answered(answer) => Ok(answer),
+            _ => keeper::exit_now(0),
         }
     }
 }

@@ -35,6 +35,14 @@ impl Inbox {
         Ok(())
     }
 
+    /// Adds what has come in another way.
+    pub(crate) fn add(&mut self, bytes: impl ExactSizeIterator<Item = u8>) {
+        let end = self.filled + bytes.len();
+        self.bytes.resize(self.bytes.len().max(end), 0);
+        self.bytes[self.filled..].iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
+        self.filled = end;
+    }
+
     pub(crate) fn waiting(&self) -> &[u8] {
         &self.bytes[..self.filled]
     }

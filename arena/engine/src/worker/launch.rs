@@ -11,6 +11,9 @@ use crate::system::{Confinement, Workspace};
 /// The argument that makes the engine's program a worker.
 pub(super) const ARGUMENT: &str = "--worker";
 
+/// A variable that only `arena_bot.py` reads.
+pub(super) const MAILBOX: &str = "ARENA_MAILBOX";
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub(crate) purpose: Purpose,
@@ -49,6 +52,15 @@ pub(crate) enum Purpose {
     Exec(Exec),
 }
 
+impl Purpose {
+    pub(super) fn has_mailbox(&self) -> bool {
+        matches!(
+            self,
+            Self::Library { .. } | Self::Game(_) | Self::Exec(Exec { has_mailbox: true, .. })
+        )
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Exec {
     pub(crate) executable: PathBuf,
@@ -62,6 +74,8 @@ pub(crate) struct Exec {
     pub(crate) is_spoken_to: bool,
     /// Whether it prints where it is when it is asked for its last words, as Python does under our launcher.
     pub(crate) prints_stack: bool,
+    /// Whether it is offered a mailbox, whose descriptor is then in [`MAILBOX`].
+    pub(crate) has_mailbox: bool,
 }
 
 impl Exec {

@@ -1,7 +1,6 @@
 //! Keeps the line of play on which a bot last called a game's library in its own process. If that process
 //! fails, the game is given the same line alone, and so shows whether the failure was its own.
 
-use std::fs::File;
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -11,6 +10,7 @@ use arena_core::look_ahead::Slot;
 use arena_core::referee::Abort;
 use arena_core::{Action, Seat, Word};
 
+use super::link::Link;
 use crate::system;
 
 /// A step is this word or a play-out's limit, then its seed, the number of its actions, and those.
@@ -19,7 +19,7 @@ const PLAY: Word = Word::MAX;
 /// Where a signal handler can read the line. A longer one is cut.
 static LATEST: [AtomicU64; 1 << 16] = [const { AtomicU64::new(0) }; _];
 static LENGTH: AtomicUsize = AtomicUsize::new(0);
-static PIPES: OnceLock<Arc<[File; 2]>> = OnceLock::new();
+static LINK: OnceLock<Arc<Link>> = OnceLock::new();
 
 pub(super) struct Traced {
     code: Box<dyn GameCode>,
@@ -74,16 +74,16 @@ impl GameCode for Traced {
     }
 }
 
-/// Has the second of `pipes` get the line as a [`Reply::Line`](super::Reply::Line) when this process ends.
+/// Has the supervisor get the line as a [`Reply::Line`](super::Reply::Line) when this process ends.
 /// It must come before a module is loaded, whose handlers pass on only the signals that are not its traps.
-pub(super) fn tell_at_the_end(pipes: &Arc<[File; 2]>) {
-    PIPES.get_or_init(|| pipes.clone());
+pub(super) fn tell_at_the_end(link: &Arc<Link>) {
+    LINK.get_or_init(|| link.clone());
     system::leave_last_words(tell);
 }
 
 /// Sends the line. It allocates nothing, since the heap may be spoilt.
 pub(super) fn tell() {
-    let Some(mut replies) = PIPES.get().map(|pipes| &pipes[1]) else { return };
+    let Some(mut replies) = LINK.get().map(|link| link.pipe()) else { return };
     // As `Reply::Line` is encoded, which is the first variant.
     let reply = (0_u8, &LATEST[..LENGTH.load(Relaxed)]);
     let length = postcard::serialize_with_flavor(&reply, postcard::ser_flavors::Size::default());

@@ -8,9 +8,10 @@ use std::process::{Command, Stdio};
 use super::beacon::BeaconMemory;
 use super::code::Code;
 use super::inbox::{self, Inbox};
-use super::launch::{ARGUMENT, Exec, Launch, Launched, Purpose};
+use super::launch::{ARGUMENT, Exec, Launch, Launched, MAILBOX, Purpose};
+use super::link::Link;
 use super::serve;
-use crate::system::{self, SharedFile, keeper};
+use crate::system::{self, Mailbox, SharedFile, keeper};
 
 /// Turns this process into a worker if an engine has started it as one, and otherwise returns.
 ///
@@ -30,7 +31,7 @@ pub fn run_if_worker() {
 fn launch([mut requests, mut replies]: [File; 2]) -> io::Result<()> {
     // Nothing follows this message until it is answered, so no more than it is read.
     let mut inbox = Inbox::default();
-    let (Launch { purpose, confinement, .. }, beacon): (_, Option<PathBuf>) = loop {
+    let (Launch { purpose, confinement, .. }, [beacon, mailbox]): (_, [Option<PathBuf>; 2]) = loop {
         inbox.fill(&mut requests)?;
         if let Some(launch) = inbox.take(u32::MAX)? {
             break launch;
@@ -47,10 +48,12 @@ fn launch([mut requests, mut replies]: [File; 2]) -> io::Result<()> {
                 true => (Stdio::from(requests), Stdio::from(replies.try_clone()?)),
                 false => (Stdio::null(), io::stderr().into()),
             };
-            report(&mut replies, confine())?;
+            let mailbox = mailbox.as_deref().map(Mailbox::bequeath).transpose();
+            let mailbox = report(&mut replies, mailbox.and_then(|it| confine().map(|()| it)))?;
             let Exec { executable, arguments, folder, environment, failure_mark, .. } = exec;
             let mut command = Command::new(executable);
             command.args(arguments).current_dir(folder).envs(environment);
+            command.envs(mailbox.map(|descriptor| (MAILBOX, descriptor.to_string())));
             let error = keeper::become_program(command.stdin(input).stdout(output));
             return writeln!(replies, "{failure_mark}{error}");
         }
@@ -59,11 +62,18 @@ fn launch([mut requests, mut replies]: [File; 2]) -> io::Result<()> {
     let mut prepare = || {
         let copies = own.iter_mut().chain(&mut game).filter_map(|it| bring_along(it).transpose());
         let copies = copies.collect::<Result<_, _>>()?;
+        let mailbox = mailbox.as_deref().map(Mailbox::open).transpose()?;
         confine()?;
-        Ok((copies, BeaconMemory::open(beacon.as_deref())?))
+        Ok((copies, mailbox, BeaconMemory::open(beacon.as_deref())?))
     };
-    let (copies, memory) = report(&mut replies, prepare())?;
-    serve::serve([requests, replies], Box::leak(Box::new(memory)).beacon(), own, game, copies)
+    let (copies, mailbox, memory) = report(&mut replies, prepare())?;
+    serve::serve(
+        Link { requests, replies, mailbox },
+        Box::leak(Box::new(memory)).beacon(),
+        own,
+        game,
+        copies,
+    )
 }
 
 /// Opens the copy of a library here, since a confined process cannot reach the arena's.

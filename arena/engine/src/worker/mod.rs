@@ -10,6 +10,7 @@ mod inbox;
 mod launch;
 mod line_of_play;
 mod lines;
+mod link;
 mod loaded;
 mod main;
 mod meter;

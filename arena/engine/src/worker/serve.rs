@@ -1,7 +1,5 @@
 //! The inside of a worker process, which answers one request after another.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,8 +11,9 @@ use arena_sdk::host::NoStart;
 use super::beacon::{Beacon, Phase};
 use super::code::{Code, Loaded, Loader, load_game};
 use super::game;
-use super::inbox::{self, Inbox};
+use super::inbox::Inbox;
 use super::line_of_play;
+use super::link::Link;
 use super::loaded::{LoadedBot, Watched};
 use super::protocol::{LibraryBot, Probe, Probed, Reply, Request, WorkerConfig};
 use crate::error::Error;
@@ -30,20 +29,20 @@ const TIME_SLICE: Duration = Duration::from_millis(25);
 
 const CHEAP_SET_UP: Duration = Duration::from_millis(25);
 
-/// Answers requests until the supervisor goes away. `pipes` are those of the requests and the replies.
+/// Answers requests until the supervisor goes away.
 /// `own` and `own_game` are the libraries that it was launched for, which it loads from `copies`.
 pub(super) fn serve(
-    pipes: [File; 2],
+    link: Link,
     beacon: &'static Beacon,
     own: Option<Code>,
     own_game: Option<Code>,
     copies: Vec<SharedFile>,
 ) -> ! {
-    let (pipes, (loader, game, has_game_program, code, bots, seated)) =
-        (Arc::new(pipes), Default::default());
+    let (link, (loader, game, has_game_program, code, bots, seated)) =
+        (Arc::new(link), Default::default());
     let mut worker = Worker {
         beacon,
-        pipes: pipes.clone(),
+        link: link.clone(),
         own,
         own_game,
         copies,
@@ -57,17 +56,9 @@ pub(super) fn serve(
         seated,
         drew_chance: false,
     };
-    let (mut own_id, mut inbox, [mut requests, mut replies]) =
-        (std::process::id(), Inbox::default(), pipes.each_ref());
+    let (mut own_id, mut inbox) = (std::process::id(), Inbox::default());
     loop {
-        let request = match inbox.take(u32::MAX) {
-            Ok(Some(request)) => request,
-            Ok(None) => match inbox.fill(&mut requests) {
-                Err(error) if error.kind() != ErrorKind::Interrupted => keeper::exit_now(0),
-                _ => continue,
-            },
-            Err(_) => keeper::exit_now(0),
-        };
+        let request = link.request(&mut inbox);
         if matches!(request, Request::Fork) {
             match keeper::fork_and_wait() {
                 Ok(true) => own_id = std::process::id(),
@@ -87,16 +78,16 @@ pub(super) fn serve(
         });
         beacon.begin(Phase::Host, Seat::new(0));
         // A copy of this process that a bot forked must not answer too.
-        let frame = inbox::frame(&reply).ok().filter(|_| std::process::id() == own_id);
-        if frame.is_none_or(|frame| replies.write_all(&frame).is_err()) {
+        if std::process::id() != own_id {
             keeper::exit_now(0);
         }
+        link.reply(&reply);
     }
 }
 
 struct Worker {
     beacon: &'static Beacon,
-    pipes: Arc<[File; 2]>,
+    link: Arc<Link>,
     own: Option<Code>,
     own_game: Option<Code>,
     copies: Vec<SharedFile>,
@@ -215,7 +206,7 @@ impl Worker {
         (self.limits, self.step_time) = (config.limits, config.step_time);
         self.own_game.iter().for_each(|code| config.game.load_from(code));
         let code = match self.own {
-            Some(_) => game::for_one_bot(&config, &self.pipes),
+            Some(_) => game::for_one_bot(&config, &self.link),
             None => game::for_matches(&config, self.beacon),
         };
         self.game = Some(config.game.build_with(config.headcount, config.limits, code)?);

@@ -195,6 +195,9 @@ impl Connection for ProgramConnection {
         }
         (self.omitted, self.payoff) = (answer.omitted(), None);
         self.reports_probabilities = answer.flag("probabilities") == Some(true);
+        if answer.flag("mailbox") == Some(true) {
+            self.process().expect_posts();
+        }
         let greeting = answer.greeting();
         (self.is_remote, self.briefing) = (greeting.service.is_some(), None);
         Ok(greeting)

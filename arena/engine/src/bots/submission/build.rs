@@ -79,6 +79,7 @@ pub(super) fn run(
         failure_mark: format!("{} ", seeds::fresh_seed()?),
         is_spoken_to: false,
         prints_stack: false,
+        has_mailbox: false,
     };
     let confinement = is_confined.then_some(Confinement {
         grants,

@@ -10,12 +10,20 @@ use serde::de::DeserializeOwned;
 
 use super::{Process, corruption};
 use crate::error::Error;
-use crate::system::{self, Wanted};
+use crate::system::{self, Mailbox, SHORTEST_WAIT, Wanted};
 use crate::worker::beacon::Phase;
 use crate::worker::inbox::{self, Inbox};
 
 /// The most that is believed of a process in which one bot could write anything.
 const LARGEST_REPLY: u32 = 16 << 20;
+
+/// How a reply is expected.
+enum Way {
+    Mailbox,
+    /// The mailbox has just been closed. A late post wakes nobody, so the wait is short.
+    Either,
+    Pipe,
+}
 
 impl Process {
     /// Sends a request and waits for the reply. A shared worker marks its own phases from there on.
@@ -57,9 +65,8 @@ impl Process {
         self.memory.beacon().begin(phase, Seat::new(0));
         self.meter.note_message();
         let started = Instant::now();
-        if phase != Phase::Host {
-            self.same_core.begin_call(started);
-        }
+        let is_on_one_core = phase != Phase::Host && self.same_core.begin_call(started);
+        let mut way = self.choose_way(is_on_one_core && phase == Phase::Move && !unsent.is_empty());
         let (mut since, mut has_news) = (started, !self.inbox.waiting().is_empty());
         loop {
             self.engine.check()?;
@@ -76,7 +83,11 @@ impl Process {
                 self.same_core.note(since - started);
                 self.sample()?;
             }
-            let is_ready = self.wait(unsent.is_empty(), self.tick - self.waited);
+            let is_ready = self.wait_by(&mut way, unsent.is_empty());
+            if let Some(mailbox) = self.mailbox.as_ref().filter(|it| self.posts && it.has_reply()) {
+                self.inbox.add(mailbox.take());
+                has_news = true;
+            }
             let before = std::mem::replace(&mut since, Instant::now());
             self.waited += since - before;
             if is_ready && unsent.is_empty() {
@@ -88,6 +99,30 @@ impl Process {
                 }
             }
         }
+    }
+
+    fn choose_way(&self, is_quick: bool) -> Way {
+        let Some(mailbox) = self.mailbox.as_ref().filter(|_| self.posts) else { return Way::Pipe };
+        mailbox.set_open(is_quick);
+        if is_quick { Way::Mailbox } else { Way::Pipe }
+    }
+
+    /// Waits once, and moves `way` on. Returns whether the pipe is ready, as [`Self::wait`] does.
+    fn wait_by(&mut self, way: &mut Way, is_sent: bool) -> bool {
+        let timeout = match (std::mem::replace(way, Way::Pipe), &self.mailbox) {
+            (Way::Mailbox, Some(mailbox)) if is_sent => {
+                mailbox.await_reply();
+                *way = Way::Either;
+                return false;
+            }
+            (Way::Mailbox, Some(mailbox)) => {
+                mailbox.set_open(false);
+                SHORTEST_WAIT
+            }
+            (Way::Either, _) => SHORTEST_WAIT,
+            _ => self.tick - self.waited,
+        };
+        self.wait(is_sent, timeout)
     }
 
     fn send(&mut self, unsent: &mut &[u8]) {
@@ -116,7 +151,11 @@ impl Process {
 
     fn sample(&mut self) -> Result<(), Stop> {
         let replies = Wanted::Read(&self.replies);
-        let has_answered = || system::wait_for(replies, None, Duration::ZERO)[0];
+        let mailbox = self.mailbox.as_ref().filter(|_| self.posts);
+        let has_answered = || {
+            mailbox.is_some_and(Mailbox::has_reply)
+                || system::wait_for(replies, None, Duration::ZERO)[0]
+        };
         let gap = std::mem::take(&mut self.waited);
         // A fork's pipes stay open, since its template has them too.
         if let Some(exit) = self.exit_of_fork().filter(|_| !has_answered()) {

@@ -13,7 +13,7 @@ impl Process {
         let (Some(keeper), Some(output)) = (&self.keeper, &self.output) else { return false };
         let pipes = [&self.requests, &self.replies, output];
         if self.forks.is_none() {
-            let template = Template::new(keeper.id(), self.id, &pipes).ok();
+            let template = Template::new(keeper.id(), self.id, &pipes, self.mailbox.as_ref()).ok();
             self.forks =
                 template.map(|template| Forks { template, resting: None, was_quick: false });
         }
@@ -41,6 +41,7 @@ impl Process {
         self.take_printed();
         let unread = self.output.as_ref().map(Wanted::Read);
         self.inbox.waiting().is_empty()
+            && self.mailbox.iter().all(|mailbox| mailbox.wipe().is_ok())
             && system::wait_for(Wanted::Read(&self.replies), unread, Duration::ZERO) == [false; 2]
     }
 

@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::limits::{Limits, Sandbox};
 use crate::system::keeper::{self, Exit, Keeper};
 use crate::system::{
-    self, Pipe, Pipes, Printing, ProcessTree, SameCore, Template, Wanted, Workspace,
+    self, Mailbox, Pipe, Pipes, Printing, ProcessTree, SameCore, Template, Wanted, Workspace,
 };
 
 /// How many of the last bytes that a bot printed are kept.
@@ -115,6 +115,9 @@ pub(crate) struct Process {
     replies: Pipe,
     inbox: Inbox,
     same_core: SameCore,
+    mailbox: Option<Mailbox>,
+    /// Whether it is known to use that.
+    posts: bool,
     /// If it is a template.
     forks: Option<Forks>,
     /// `None` if what it prints is not kept, or has ended.
@@ -164,6 +167,9 @@ impl Process {
             _ => (BeaconMemory::open(None), if echoes { Printing::Echoed } else { Printing::Kept }),
         };
         let memory = memory.map_err(cannot_start)?;
+        let mailbox = launch.purpose.has_mailbox().then(Mailbox::create).transpose();
+        let mailbox = mailbox.map_err(cannot_start)?.flatten();
+        let paths = [memory.path(), mailbox.as_ref().and_then(Mailbox::path)];
         let mut command = keeper::command(ARGUMENT).map_err(cannot_start)?;
         if launch.confinement.is_some() {
             let kept = |name| Some((name, std::env::var_os(name)?));
@@ -208,6 +214,8 @@ impl Process {
             replies,
             inbox: Inbox::default(),
             same_core: SameCore::with(id),
+            mailbox,
+            posts: !matches!(launch.purpose, Purpose::Exec(_)),
             forks: None,
             output,
             printed: VecDeque::new(),
@@ -216,7 +224,7 @@ impl Process {
             tick: Meter::tick(limits),
             waited: Duration::ZERO,
         };
-        let launched: Launched = process.ask(&(launch, process.memory.path()), Phase::Host)?;
+        let launched: Launched = process.ask(&(launch, paths), Phase::Host)?;
         let worker = launched.map_err(Error::Failure)?;
         process.meter = Meter::new(limits, tree(worker));
         process.has_last_words = matches!(
@@ -241,6 +249,11 @@ impl Process {
     /// For a process whose sleep, which only samples can see, is to be known to a few milliseconds.
     pub(crate) fn sample_often(&mut self) {
         self.tick = self.tick.min(Duration::from_millis(2));
+    }
+
+    /// For a program that has said that it uses its mailbox.
+    pub(crate) fn expect_posts(&mut self) {
+        self.posts = true;
     }
 
     /// For a program that runs a game's code, and has undertaken to tell where if it is ended.

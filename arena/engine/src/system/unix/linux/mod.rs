@@ -1,6 +1,7 @@
 //! What only Linux offers.
 
 pub(super) mod lifetime;
+mod mailbox;
 mod openings;
 mod same_core;
 mod sandbox;
@@ -10,6 +11,7 @@ mod template;
 
 /// Other systems have the `stand_ins` for these.
 pub(in crate::system) mod extras {
+    pub(crate) use super::mailbox::Mailbox;
     pub(crate) use super::openings::read_during;
     pub(crate) use super::same_core::SameCore;
     pub(crate) use super::sandbox::{can_confine, confine, readable_when_confined};

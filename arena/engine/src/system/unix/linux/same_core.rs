@@ -57,16 +57,20 @@ impl SameCore {
         !self.was_ever_slow
     }
 
-    /// Before a call. This thread may then be held until [`SameCore::release_thread`].
-    pub(crate) fn begin_call(&mut self, now: Instant) {
+    /// Before a call. Returns whether both are on one core. This thread is then held there until
+    /// [`SameCore::release_thread`].
+    pub(crate) fn begin_call(&mut self, now: Instant) -> bool {
         if self.quick_calls < QUICK_CALLS || USUAL.with(Option::is_none) {
-            return;
+            return false;
         }
         let core = match HELD.get() {
-            Some((_, since)) if now - since > LONGEST_HOLD => return Self::release_thread(),
+            Some((_, since)) if now - since > LONGEST_HOLD => {
+                Self::release_thread();
+                return false;
+            }
             Some((core, _)) => core,
             None => {
-                let Ok(core) = sched_getcpu() else { return };
+                let Ok(core) = sched_getcpu() else { return false };
                 hold(THIS_THREAD, core);
                 HELD.set(Some((core, now)));
                 core
@@ -75,6 +79,7 @@ impl SameCore {
         if self.core.replace(core) != Some(core) {
             hold(self.partner, core);
         }
+        true
     }
 
     /// Notes that a call has taken `time`, or that much so far. A slow partner gets all cores back.

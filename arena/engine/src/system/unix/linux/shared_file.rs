@@ -1,9 +1,10 @@
 //! Files in memory, which need no cleaning up.
 
-use std::fs::File;
+use std::fs::{File, FileTimes};
 use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, SealFlag, fcntl};
@@ -37,6 +38,10 @@ impl SharedFile {
     /// Gives another process's file a path here, which holds after this one has been confined.
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         File::open(path).map(Self)
+    }
+
+    pub(super) fn reset_times(&self) -> io::Result<()> {
+        self.0.set_times(FileTimes::new().set_accessed(UNIX_EPOCH).set_modified(UNIX_EPOCH))
     }
 
     pub(crate) fn path(&self) -> PathBuf {

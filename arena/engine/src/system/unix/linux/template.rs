@@ -10,12 +10,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
 use nix::libc;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
+use super::mailbox::Mailbox;
 use crate::system::Pipe;
 use crate::system::keeper::Exit;
 
@@ -42,15 +44,31 @@ pub(crate) struct Template {
 impl Template {
     pub(crate) const IS_POSSIBLE: bool = true;
 
-    /// `pipes` are our ends of its streams, that of the requests first.
-    pub(crate) fn new(keeper: u32, id: u32, pipes: &[&Pipe]) -> io::Result<Self> {
+    /// `pipes` are our ends of its streams, that of the requests first. Its `mailbox` must be wiped after each fork.
+    pub(crate) fn new(
+        keeper: u32,
+        id: u32,
+        pipes: &[&Pipe],
+        mailbox: Option<&Mailbox>,
+    ) -> io::Result<Self> {
         let paths = pipes.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_fd().as_raw_fd()));
-        let paths = Vec::from_iter(paths.chain(["/dev/null".to_owned()]));
+        let mailbox = mailbox.and_then(Mailbox::path);
+        let paths = Vec::from_iter(
+            paths.map(PathBuf::from).chain(["/dev/null".into()]).chain(mailbox.clone()),
+        );
         let identity = |path| fs::metadata(path).map(|file| (file.dev(), file.ino()));
         let maps = fs::read(format!("/proc/{id}/maps"))?;
-        let is_shared =
-            |line: &[u8]| matches!(line.split(|&it| it == b' ').nth(1), Some([_, b'w', _, b's']));
-        if maps.split(|&byte| byte == b'\n').any(is_shared) {
+        let mailbox = mailbox.as_ref().map(identity).transpose()?.map(|(device, inode)| {
+            [format!("{:02x}:{:02x}", libc::major(device), libc::minor(device)), inode.to_string()]
+        });
+        let is_shared = |line: &str| match Vec::from_iter(line.split(' ').take(5))[..] {
+            [_, rights, _, device, inode] => {
+                matches!(rights.as_bytes(), [_, b'w', _, b's'])
+                    && mailbox.as_ref().is_none_or(|own| *own != [device, inode])
+            }
+            _ => false,
+        };
+        if String::from_utf8_lossy(&maps).lines().any(is_shared) {
             return Err(io::Error::other("its forks would share memory"));
         }
         let descriptors = fs::read_dir(format!("/proc/{id}/fdinfo"))?.flatten();
@@ -71,7 +89,7 @@ impl Template {
     }
 
     /// Stops it after it has forked, and returns the fork's id. `None` unless the two are alone and
-    /// share only their streams.
+    /// share only their streams and their mailbox.
     pub(crate) fn part_from_fork(&mut self) -> Option<u32> {
         self.process.signal(libc::SIGSTOP);
         let started = Instant::now();
