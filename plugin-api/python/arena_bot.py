@@ -1107,7 +1107,7 @@ def _open_mailbox() -> Any:
 
     Its first byte says whether the arena wants the answer there, and the second is its length.
     """
-    if descriptor := int(os.environ.pop("ARENA_MAILBOX", 0)):
+    if descriptor := vars(sys).pop("arena_mailbox", None):
         with contextlib.suppress(ImportError, OSError):
             return __import__("mmap").mmap(descriptor, 0)
     return None

@@ -151,6 +151,10 @@ def launch() -> None:
         del sys.path[0]
     del sys.argv[0]
     os.environ.pop("ARENA_LAUNCH", None)
+    # The number would mean another file to a process that the script starts.
+    if mailbox := int(os.environ.pop("ARENA_MAILBOX", 0)):
+        os.set_inheritable(mailbox, False)
+        vars(sys)["arena_mailbox"] = mailbox
     helpers = Helpers()
     sys.meta_path.insert(0, helpers)  # type: ignore[arg-type]
 

@@ -11,7 +11,7 @@ use crate::system::{Confinement, Workspace};
 /// The argument that makes the engine's program a worker.
 pub(super) const ARGUMENT: &str = "--worker";
 
-/// A variable that only `arena_bot.py` reads.
+/// A variable that only Python's launcher reads.
 pub(super) const MAILBOX: &str = "ARENA_MAILBOX";
 
 #[derive(Debug, Serialize, Deserialize)]
