@@ -6,6 +6,7 @@ use arena_scoring::Score;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::games::taping;
 use crate::schedule::BySeat;
 use crate::seeds::{self, LeagueLuck};
 
@@ -170,10 +171,7 @@ impl Job {
             None => Ok(Vec::new()),
         };
         let play = if self.is_recorded { tape::record } else { referee::play_and_ask };
-        let taped = game.positions();
-        taped
-            .iter()
-            .for_each(|positions| positions.lock().tape = self.is_taped.then(GameTape::default));
+        taping::begin(game, self.is_taped);
         let weighing = self.weighing.and_then(|weighing| game.weighing_luck(weighing));
         let played = play(
             weighing.as_ref().map_or::<&dyn Rules, _>(game, |it| it),
@@ -182,7 +180,7 @@ impl Job {
             journal,
             ask,
         );
-        let tape = taped.and_then(|positions| positions.lock().tape.take()).map(Box::new);
+        let tape = taping::end(game);
         let (verdict, mut answers) = played.map_err(|abort| self.locate(abort))?;
         answers.retain(|_| self.question.is_some());
         Ok(JobResult { verdict, answers, tape })

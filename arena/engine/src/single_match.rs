@@ -133,8 +133,6 @@ impl SingleMatch {
             Luck::Saved(saved) => saved.job(),
         };
         context.overheard.iter().for_each(|it| it.listen_to(transcript.map(|it| it.seat)));
-        // The observer may read any seat's view.
-        game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
         let outcome = job.play(
             game,
             &mut Journal::new(&self.labels, observer),

@@ -71,7 +71,6 @@ pub fn stored_transcript(
     let (game, runtimes) = (context.game.as_ref(), Runtimes::new(&context));
     let job = Job::between((LeagueLuck::of(&league), id.cycle), &labels);
     let mut stand_ins = Vec::from_iter(recording.stand_ins.into_iter().map(Some));
-    game.positions().iter().for_each(|positions| positions.lock().readers[seat.index()] = true);
     let sit = |seating: Seating| -> Result<Box<dyn Player + '_>, Stop> {
         let record = stand_ins[seating.seat.index()].take().expect("a seat is taken once");
         if seating.seat != seat {

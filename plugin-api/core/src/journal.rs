@@ -166,7 +166,7 @@ impl<'a> Journal<'a> {
         self.abort.get_or_insert(reason);
     }
 
-    pub(crate) fn is_observed(&self) -> bool {
+    pub fn is_observed(&self) -> bool {
         self.observer.is_some() || self.hearing.is_some()
     }
 

@@ -16,6 +16,10 @@ pub trait Player {
     fn observes(&self) -> bool {
         true
     }
+    /// False if it is known to choose by the legal actions alone. A game whose views are dear then spares them.
+    fn reads_views(&self) -> bool {
+        true
+    }
     /// Whether it wants [`Player::brief`]. That makes its matches slower.
     fn is_briefed(&self) -> bool {
         false
@@ -82,6 +86,10 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn observes(&self) -> bool {
         (**self).observes()
+    }
+
+    fn reads_views(&self) -> bool {
+        (**self).reads_views()
     }
 
     fn is_briefed(&self) -> bool {

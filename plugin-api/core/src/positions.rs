@@ -49,8 +49,6 @@ pub struct Positions {
     pub history: Option<Vec<Change>>,
     /// The present position after each step, and the views that were taken of it, if those are.
     pub tape: Option<GameTape>,
-    /// By seat, whether its player reads views. They are not built for one that does not.
-    pub readers: [bool; Seat::MAX],
     /// Spare memory for [`Positions::tensor`].
     indices: Vec<usize>,
 }
@@ -60,7 +58,6 @@ pub struct Positions {
 pub struct ParkedMatch {
     present: Held,
     history: Option<Vec<Change>>,
-    readers: [bool; Seat::MAX],
 }
 
 /// What the referee and the players of a match share.
@@ -70,7 +67,7 @@ pub struct SharedPositions(Arc<Mutex<Positions>>);
 impl SharedPositions {
     /// Positions whose code has not been started.
     pub fn new(open: OpenCode, promises: Option<Promises>) -> Self {
-        let (code, used, free, backlog, history, tape, readers, indices) = Default::default();
+        let (code, used, free, backlog, history, tape, indices) = Default::default();
         let (held, decision) = (vec![Held::default()], 1);
         Self(Arc::new(Mutex::new(Positions {
             open,
@@ -83,7 +80,6 @@ impl SharedPositions {
             backlog,
             history,
             tape,
-            readers,
             indices,
         })))
     }
@@ -167,7 +163,6 @@ impl Positions {
     pub fn swap(&mut self, parked: &mut ParkedMatch) {
         std::mem::swap(&mut self.held[0], &mut parked.present);
         std::mem::swap(&mut self.history, &mut parked.history);
-        std::mem::swap(&mut self.readers, &mut parked.readers);
         self.tape = None;
     }
 

@@ -68,6 +68,11 @@ impl<'a, P: Player> Referee<'a, P> {
         }
         let are_briefed = seating.players.iter().map(|it| it.as_ref().is_some_and(P::is_briefed));
         let (mut state, mut hearing) = (game.start(deal), Hearing::among(are_briefed));
+        for (seat, player) in Seat::all(seating.players.len()).zip(&seating.players) {
+            if !player.as_ref().is_some_and(P::reads_views) {
+                state.spare_views(seat);
+            }
+        }
         journal.heard_by(&mut hearing, |journal| state.begin(journal));
         Ok(Self { game: game.game(), state, seating, hearing })
     }

@@ -9,7 +9,10 @@ use crate::{Action, Journal, Legal, Seat, Word};
 
 /// A match in progress.
 pub trait State {
-    /// Tells and draws the position in which the match starts. It is called once, before all else.
+    /// Is told of each seat whose player does not [read views](Player::reads_views), before all else.
+    fn spare_views(&mut self, _seat: Seat) {}
+
+    /// Tells and draws the position in which the match starts. It is called once, before any step.
     fn begin(&mut self, _journal: &mut Journal<'_>) {}
 
     /// Advances to the next thing that involves a seat. A [`Step::Act`] comes again until

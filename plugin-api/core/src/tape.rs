@@ -65,6 +65,10 @@ impl<P: Player> Player for Recorded<'_, P> {
         Ok(())
     }
 
+    fn reads_views(&self) -> bool {
+        self.player.reads_views()
+    }
+
     fn is_briefed(&self) -> bool {
         self.player.is_briefed()
     }
@@ -135,6 +139,10 @@ impl Player for Playback {
         self.asked += 1;
         self.observe(view)?;
         Ok(self.actions.next().unwrap_or(legal.first()))
+    }
+
+    fn reads_views(&self) -> bool {
+        false
     }
 
     fn note(&self) -> Option<&Note> {

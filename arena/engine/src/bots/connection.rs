@@ -88,6 +88,7 @@ pub(super) struct Greeting {
     pub(super) is_clocked: bool,
     pub(super) is_unrepeatable: bool,
     pub(super) is_briefed: bool,
+    pub(super) ignores_views: bool,
     /// What it asks for its moves.
     pub(super) service: Option<String>,
     /// Whether it can be a template.

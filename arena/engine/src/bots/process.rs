@@ -181,7 +181,7 @@ impl Runtime for ProcessRuntime {
         let declared = start.settings.and_then(|settings| self.code.manifest.find(&settings.name));
         let report = &mut self.report;
         report.is_clocked = is_clocked || declared.is_some_and(|it| it.clocked);
-        report.is_briefed = greeting.is_briefed;
+        (report.is_briefed, report.ignores_views) = (greeting.is_briefed, greeting.ignores_views);
         report.service = greeting.service.map(|service| self.launcher.hide(service));
         report.is_unrepeatable = is_unrepeatable
             || report.is_clocked
@@ -260,6 +260,10 @@ impl Player for ProcessRuntime {
         });
         self.report.thinking.add(started.elapsed(), 1);
         action.map_err(|stop| self.place(stop, "at"))
+    }
+
+    fn reads_views(&self) -> bool {
+        !self.report.ignores_views
     }
 
     fn is_briefed(&self) -> bool {

@@ -85,6 +85,7 @@ pub(crate) struct Report {
     /// Whether it has said that, or that it may play a match otherwise for another reason.
     pub(crate) is_unrepeatable: bool,
     pub(super) is_briefed: bool,
+    pub(super) ignores_views: bool,
     /// What it has said that it asks for its moves.
     pub(crate) service: Option<String>,
     pub(crate) notes: Vec<Note>,

@@ -105,6 +105,10 @@ impl Player for Guest<'_> {
         Ok(())
     }
 
+    fn reads_views(&self) -> bool {
+        false
+    }
+
     fn finish(&mut self) -> Result<(), Stop> {
         Ok(())
     }

@@ -149,7 +149,6 @@ impl<'a> Table<'a> {
                 let (learner, noted) = learners.next().expect("each empty seat has a learner");
                 *noted = seat.index() as u8;
                 learner.borrow_mut().sit(seat);
-                game.positions().iter().for_each(|it| it.lock().readers[seat.index()] = false);
                 return Ok(Box::new(Guest { learner: learner.clone(), game }));
             };
             if bot.code.is_ours() {

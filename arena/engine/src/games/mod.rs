@@ -15,6 +15,7 @@ mod pace;
 mod process;
 mod program;
 mod remote;
+pub(crate) mod taping;
 
 pub use choice::GameChoice;
 pub use find::{GameFinder, ListedGame};

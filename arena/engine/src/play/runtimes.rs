@@ -13,6 +13,7 @@ use super::notebook::Notebook;
 use crate::bots::{Bot, Cause, Report, Runtime};
 use crate::context::MatchContext;
 use crate::error::{Error, Result};
+use crate::games::taping;
 use crate::job::{Job, JobResult, Questioned, Seating};
 use crate::limits::Limits;
 use crate::remote::{PaidMatch, RemoteSeat};
@@ -118,10 +119,8 @@ impl Runtimes {
         };
         let refusal = seated.runtime().seat(&bot.start(context, job, seat))?;
         // Such a match cannot be played again, so an outside game's side of it is recorded too.
-        if let Some(positions) =
-            seated.runtime().report().is_unrepeatable.then(|| context.game.positions()).flatten()
-        {
-            positions.lock().tape.get_or_insert_default();
+        if seated.runtime().report().is_unrepeatable {
+            taping::require(context.game.as_ref());
         }
         Ok(refusal.map_or(Ok(seated), Err))
     }
@@ -223,6 +222,10 @@ impl Player for Seated<'_> {
         };
         self.notebook.add(note);
         action
+    }
+
+    fn reads_views(&self) -> bool {
+        self.runtime.as_ref().is_some_and(|runtime| runtime.reads_views())
     }
 
     fn is_briefed(&self) -> bool {

@@ -57,7 +57,6 @@ pub struct Studied<'a> {
 impl Studied<'_> {
     /// Fails if the match does not go as it was stored.
     pub fn play(self, journal: &mut Journal<'_>) -> Result<()> {
-        self.game.positions().iter().for_each(|positions| positions.lock().readers.fill(true));
         let labels = Vec::from_iter(self.real_labels.iter().map(String::as_str));
         Recording::confirm(
             self.played,

@@ -129,8 +129,7 @@ impl LoadedBot {
         let join = |mut player: Seated| {
             if let Some(positions) = game.positions() {
                 let is_open = game.info().answers_to(PERFECT_INFORMATION);
-                let reads_views = player.join(&positions, seat, is_open).map_err(NoStart::Fault)?;
-                positions.lock().readers[seat.index()] = reads_views;
+                player.join(&positions, seat, is_open).map_err(NoStart::Fault)?;
             }
             Ok(player)
         };
@@ -195,6 +194,10 @@ impl Player for Watched<'_> {
 
     fn observes(&self) -> bool {
         self.player.observes()
+    }
+
+    fn reads_views(&self) -> bool {
+        self.player.reads_views()
     }
 
     fn is_briefed(&self) -> bool {

@@ -167,8 +167,7 @@ impl Worker {
                 }
                 let player = expected(self.seated.as_mut())?;
                 let (has_cached, is_briefed) = (player.has_cached()?, player.is_briefed());
-                let reads_views =
-                    game.positions().is_some_and(|it| it.lock().readers[seating.seat.index()]);
+                let reads_views = player.reads_views();
                 Reply::Seated { reads_views, has_cached, drew_chance: self.drew_chance, is_briefed }
             }
             Request::Brief(briefing) => {

@@ -15,6 +15,8 @@ pub(super) struct Match<'a> {
     info: &'a Info,
     positions: SharedPositions,
     deal: Seed,
+    /// By seat, whether its player reads views. They are not built for one that does not.
+    readers: [bool; Seat::MAX],
     /// `None` before the game has been started.
     steps: Option<u32>,
     /// The turns that have been served in this step, or the seats that have seen the end.
@@ -37,6 +39,7 @@ impl<'a> Match<'a> {
             info,
             positions,
             deal,
+            readers: [true; _],
             steps: None,
             served: 0,
             seat: Seat::new(0),
@@ -88,7 +91,7 @@ impl<'a> Match<'a> {
             return Ok(false);
         }
         self.served += 1;
-        let is_read = positions.readers[self.seat.index()];
+        let is_read = self.readers[self.seat.index()] || journal.is_observed();
         let drawn = is_drawn(positions, journal).then_some(Detail::Drawing);
         match drawn.or(is_read.then_some(Detail::Data)) {
             Some(detail) => self.view = positions.show(Some(self.seat), detail)?,
@@ -220,6 +223,10 @@ pub(super) fn picture(view: &[Word]) -> Option<String> {
 }
 
 impl State for Match<'_> {
+    fn spare_views(&mut self, seat: Seat) {
+        self.readers[seat.index()] = false;
+    }
+
     fn next(&mut self, journal: &mut Journal<'_>) -> Step<'_> {
         if self.is_waiting {
             return self.served_step();

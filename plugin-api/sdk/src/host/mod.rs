@@ -183,7 +183,8 @@ impl PlayerFactory {
     pub fn create(&mut self, seat: Seat, seed: Seed) -> Result<Seated, NoStart> {
         let player = self.factory.create(seat.index() as u32, &seed.0).into_result()?;
         let observes = self.observes.clone();
-        let mut seated = Seated { player, context: None, observes, is_briefed: false };
+        let mut seated =
+            Seated { player, context: None, observes, is_briefed: false, reads_views: true };
         if self.is_briefed.is_none() {
             let answer = seated.extension(briefing::EXTENSION, &[]).map_err(NoStart::Fault)?;
             self.is_briefed = Some(answer.is_some_and(|it| it == briefing::WANTED));
@@ -205,21 +206,23 @@ pub struct Seated {
     context: Option<table::Context>,
     observes: Rc<Cell<Option<bool>>>,
     is_briefed: bool,
+    reads_views: bool,
 }
 
 impl Seated {
-    /// Tells the bot of an outside game's `positions`, and returns whether it reads that game's views.
-    /// It can reach them only if `may_look_ahead`.
+    /// Tells the bot of an outside game's `positions`, and learns whether it reads that game's views.
+    /// It can reach the positions only if `may_look_ahead`.
     pub fn join(
         &mut self,
         positions: &SharedPositions,
         seat: Seat,
         may_look_ahead: bool,
-    ) -> Result<bool, Fault> {
-        if may_look_ahead {
-            return self.attach(table::Context::new(positions.clone(), seat, false));
-        }
-        self.offer_host(&Host::write_input(&table::HOST, std::ptr::null_mut()))
+    ) -> Result<(), Fault> {
+        self.reads_views = match may_look_ahead {
+            true => self.attach(table::Context::new(positions.clone(), seat, false))?,
+            false => self.offer_host(&Host::write_input(&table::HOST, std::ptr::null_mut()))?,
+        };
+        Ok(())
     }
 
     fn attach(&mut self, context: table::Context) -> Result<bool, Fault> {
@@ -332,6 +335,10 @@ impl Player for Seated {
 
     fn observes(&self) -> bool {
         Seated::observes(self)
+    }
+
+    fn reads_views(&self) -> bool {
+        self.reads_views
     }
 
     fn is_briefed(&self) -> bool {

@@ -110,22 +110,21 @@ impl Connection for LibraryConnection {
             Seating { bot: self.load(start)?, seat, seed: start.seed },
             start.role.clone(),
         );
-        let (greeting, reads_views) = self.ask(&sit, Phase::StartUp, |reply| match reply {
+        let greeting = self.ask(&sit, Phase::StartUp, |reply| match reply {
             Reply::Seated { reads_views, has_cached, drew_chance, is_briefed } => {
-                let drew_chance = (!drew_chance).then_some(false);
-                Some((
-                    Greeting { has_cached, drew_chance, is_briefed, ..Greeting::default() },
-                    reads_views,
-                ))
+                let (drew_chance, ignores_views) = ((!drew_chance).then_some(false), !reads_views);
+                Some(Greeting {
+                    has_cached,
+                    drew_chance,
+                    is_briefed,
+                    ignores_views,
+                    ..Greeting::default()
+                })
             }
-            Reply::Refused(why) => {
-                Some((Greeting { refusal: Some(why), ..Greeting::default() }, false))
-            }
+            Reply::Refused(why) => Some(Greeting { refusal: Some(why), ..Greeting::default() }),
             _ => None,
         })?;
-        let positions = game.positions();
-        positions.iter().for_each(|it| it.lock().readers[seat.index()] = reads_views);
-        let open = positions.filter(|_| game.info().answers_to(PERFECT_INFORMATION));
+        let open = game.positions().filter(|_| game.info().answers_to(PERFECT_INFORMATION));
         let look_ahead =
             |it| LookAhead::new(it, (seat, game.info().seats()), self.has_game_library);
         (self.look_ahead, self.observes) = (open.map(look_ahead), true);

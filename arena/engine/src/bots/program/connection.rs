@@ -183,7 +183,6 @@ impl Connection for ProgramConnection {
         // An earlier try at this start may have left one.
         self.overheard.iter().for_each(|overheard| _ = overheard.take());
         self.questions.begin_match(game, Rng::from_seed(start.seed), json_lines::offered(start));
-        game.positions().iter().for_each(|it| it.lock().readers[start.seat.index()] = true);
         let message = json_lines::start(start, self.offer_files(start)?).to_string();
         let mut answer = self.say(&message, Phase::StartUp)?;
         // Each of these may be asked once, and is then on the clock of no move.

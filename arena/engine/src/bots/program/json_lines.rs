@@ -283,7 +283,7 @@ impl Answer {
             service: self.0.get("service").map(words).filter(|service| !service.is_empty()),
             forks: flag("forks") == Some(true),
             drew_chance: flag("setup_chance"),
-            has_cached: false,
+            ..Greeting::default()
         }
     }
 
