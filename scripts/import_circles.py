@@ -15,7 +15,7 @@ from pathlib import Path
 Module = tuple[str, ...]
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-CRATES = ("arena", "arena/engine", "results", "scoring", "plugin-api/*", "plugins/*")
+CRATES = ("arena", "arena/*", "portable", "results", "scoring", "plugin-api/*", "plugins/*")
 GAMES = REPOSITORY / "plugin-api/games/src"
 
 

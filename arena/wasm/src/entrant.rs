@@ -14,7 +14,7 @@ use arena_games::generic::Generic;
 use arena_games::params::{Kind, Values};
 use arena_games::words::Writer;
 use arena_games::{Family, Rules, Seed, Word};
-use arena_sdk::host::{NoStart, numbers_of};
+use arena_sdk::host::{NoStart, PlayerFactory, numbers_of};
 use arena_sdk::manifest::BotInfo;
 use arena_sdk::module::{HAS_CACHED, field};
 
@@ -36,8 +36,25 @@ pub(crate) struct Entrant {
     used: Rc<Cell<FuelUse>>,
 }
 
+impl Module {
+    /// Readies `bot` for a game. What its moves use is added to `used`.
+    pub fn enter(
+        &self,
+        (bot, values): (&str, &Values),
+        game: &dyn Rules,
+        allowance: Allowance,
+        used: Rc<Cell<FuelUse>>,
+    ) -> Result<PlayerFactory, NoStart> {
+        let bot = self.manifest(allowance).map_err(NoStart::Refused)?.find(bot);
+        let bot = bot.ok_or_else(|| NoStart::Refused("it has no such bot".into()))?;
+        let entrant = Entrant::new(self.clone(), (bot, values), game, allowance, used)?;
+        let simulated = arena_games::simulated_positions(game.info().family, game.rules());
+        Ok(PlayerFactory::new(entrant.into(), simulated))
+    }
+}
+
 impl Entrant {
-    pub(crate) fn new(
+    fn new(
         module: Module,
         (bot, values): (&BotInfo, &Values),
         game: &dyn Rules,
@@ -61,7 +78,7 @@ impl Entrant {
 
     fn try_set_up(&self, seats: u32) -> Result<Option<Snapshot>, NoStart> {
         let seed = Seed::spread(0);
-        let new = || Guest::new(&self.module, self.allowance, seed).map_err(NoStart::Fault);
+        let new = || Guest::new(&self.module.code, self.allowance, seed).map_err(NoStart::Fault);
         let mut guest = new()?;
         guest.host().held = Some(Vec::new());
         match guest.enter(&self.entry) {
@@ -85,7 +102,8 @@ impl Entrant {
     }
 
     fn player(&self, seat: u32, seed: Seed) -> Result<ModulePlayer, NoStart> {
-        let mut guest = Guest::new(&self.module, self.allowance, seed).map_err(NoStart::Fault)?;
+        let mut guest =
+            Guest::new(&self.module.code, self.allowance, seed).map_err(NoStart::Fault)?;
         match &self.snapshot {
             Some(snapshot) => snapshot.restore(&mut guest).map_err(NoStart::Fault)?,
             None => guest.enter(&self.entry)?,

@@ -3,9 +3,8 @@
 use arena_games::referee::{Fault, FaultKind};
 use arena_games::{Seed, Word};
 use arena_sdk::host::NoStart;
-use wasmtime::{Instance, Memory, Store, TypedFunc, WasmParams, WasmResults};
+use wasmtime::{Instance, InstancePre, Memory, Store, TypedFunc, WasmParams, WasmResults};
 
-use crate::Module;
 use crate::fuel::{self, Allowance, Purse, Tank};
 use crate::host::{Host, part, settle, write_words};
 use crate::trap::fault_of;
@@ -24,13 +23,16 @@ pub(crate) struct Guest {
 
 impl Guest {
     /// An instance as its file describes it.
-    pub(crate) fn new(module: &Module, allowance: Allowance, seed: Seed) -> Result<Self, Fault> {
-        let mut store = Store::new(module.code.module().engine(), Host::new(&allowance, seed));
+    pub(crate) fn new(
+        code: &InstancePre<Host>,
+        allowance: Allowance,
+        seed: Seed,
+    ) -> Result<Self, Fault> {
+        let mut store = Store::new(code.module().engine(), Host::new(&allowance, seed));
         store.limiter(|host| &mut host.limiter);
         // Whether copying its data takes fuel depends on the system, so it is not charged.
-        let instance = run(&mut store, &mut Tank::new(allowance), Purse::StartUp, |it| {
-            module.code.instantiate(it)
-        })?;
+        let instance =
+            run(&mut store, &mut Tank::new(allowance), Purse::StartUp, |it| code.instantiate(it))?;
         store.data_mut().spent = 0;
         let memory = instance.get_memory(&mut store, "memory").ok_or_else(|| lacks("memory"))?;
         store.data_mut().memory = Some(memory);

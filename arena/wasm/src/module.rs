@@ -1,18 +1,15 @@
 //! A compiled module, loaded into this process.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use arena_games::params::Values;
-use arena_games::{Rules, Seed};
-use arena_sdk::host::{NoStart, PlayerFactory};
+use arena_games::Seed;
 use arena_sdk::manifest::Manifest;
 use wasmtime::{Engine, InstancePre, Linker, Store};
 
-use crate::entrant::Entrant;
-use crate::fuel::{Allowance, FuelUse};
+use crate::fuel::Allowance;
 use crate::guest::Guest;
 use crate::host::Host;
 use crate::{engine, imports, wasi};
@@ -69,25 +66,10 @@ impl Module {
         if let Some(known) = self.manifest.get() {
             return Ok(known);
         }
-        let json = Guest::new(self, allowance, Seed::spread(0)).and_then(Guest::manifest);
+        let json = Guest::new(&self.code, allowance, Seed::spread(0)).and_then(Guest::manifest);
         let json = json.map_err(|fault| format!("listing its bots failed: {}", fault.detail))?;
         let mut manifest = Manifest::parse(&String::from_utf8_lossy(&json))?;
         manifest.bots.iter_mut().for_each(|bot| (bot.clocked, bot.repeatable) = (false, true));
         Ok(self.manifest.get_or_init(|| manifest))
-    }
-
-    /// Readies `bot` for a game. What its moves use is added to `used`.
-    pub fn enter(
-        &self,
-        (bot, values): (&str, &Values),
-        game: &dyn Rules,
-        allowance: Allowance,
-        used: Rc<Cell<FuelUse>>,
-    ) -> Result<PlayerFactory, NoStart> {
-        let bot = self.manifest(allowance).map_err(NoStart::Refused)?.find(bot);
-        let bot = bot.ok_or_else(|| NoStart::Refused("it has no such bot".into()))?;
-        let entrant = Entrant::new(self.clone(), (bot, values), game, allowance, used)?;
-        let simulated = arena_games::simulated_positions(game.info().family, game.rules());
-        Ok(PlayerFactory::new(entrant.into(), simulated))
     }
 }

@@ -10,6 +10,7 @@ mod one_page;
 mod pages;
 mod play;
 mod playback;
+mod reply;
 mod server;
 mod site;
 mod study;
@@ -20,6 +21,9 @@ pub use pages::Presentation;
 pub use play::PlaySpec;
 pub use server::{ContestSite, Download, Server, ServerSpec};
 pub use site::{Written, write_site};
+
+/// Is told of troubles whose details are for the organiser alone.
+type Warn = std::sync::Arc<dyn Fn(String) + Send + Sync>;
 
 /// A request that has panicked must not stop all later ones.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -16,8 +16,8 @@ use serde::Deserialize;
 use self::ending::{Cutoff, TIME_LIMITS};
 use self::session::Session;
 use self::table::{Opponent, Table};
-use crate::lock;
-use crate::server::{Refusal, Warn};
+use crate::reply::Refusal;
+use crate::{Warn, lock};
 
 /// Games that are over are kept for their last requests, up to this many.
 const MOST_ENDED: usize = 16;

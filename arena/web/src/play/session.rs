@@ -15,8 +15,8 @@ use tokio::sync::{oneshot, watch};
 
 use super::ending::{Cutoff, Ending, FAILED, GAME_TIME, MOVE_TIME, SeatResult};
 use super::table::Table;
-use crate::lock;
-use crate::server::{Refusal, Warn};
+use crate::reply::Refusal;
+use crate::{Warn, lock};
 
 /// A request waits so long for news, and is then answered without.
 const NEWS_TIME: Duration = Duration::from_secs(20);

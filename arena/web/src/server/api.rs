@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::app::{App, League, Named};
 use super::league::Snapshot;
 use super::leagues::Entry;
-use super::reply::{Answer, Refusal, Reply};
+use crate::reply::{Answer, Refusal, Reply};
 
 pub(super) async fn leagues(State(app): State<Arc<App>>) -> Answer {
     let describe = |entry: Entry| {

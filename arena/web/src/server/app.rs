@@ -14,15 +14,12 @@ use tokio::sync::Semaphore;
 use super::activity::Activity;
 use super::league::Snapshot;
 use super::leagues::{Folder, Leagues};
-use super::reply::{Answer, Refusal};
-use crate::lock;
 use crate::play::Lobby;
+use crate::reply::{Answer, Refusal};
+use crate::{Warn, lock};
 
 /// Films that are made at once. A long one takes seconds, and other pages must not wait for those.
 const MOST_FILMS: usize = 4;
-
-/// Is told of troubles whose details are for the organiser alone.
-pub(crate) type Warn = Arc<dyn Fn(String) + Send + Sync>;
 
 pub(super) struct App {
     pub(super) leagues: Leagues,

@@ -6,7 +6,7 @@ use axum::http::header::{HOST, ORIGIN};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Request, StatusCode, Uri};
 
-use super::reply::Refusal;
+use crate::reply::Refusal;
 
 pub(super) struct Guard {
     is_loopback: bool,

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use super::app::{App, League};
 use super::league::Snapshot;
 use super::leagues::{Entry, Folder};
-use super::reply::{Answer, Refusal, Reply};
+use crate::reply::{Answer, Refusal, Reply};
 
 pub(super) async fn page(league: League, uri: Uri) -> Answer<Response> {
     let address = address(&uri)?;

@@ -19,7 +19,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 
 use super::guard::Guard;
-use super::reply::{Answer, Refusal};
+use crate::reply::{Answer, Refusal};
 
 const LONGEST_ADDRESS: usize = 2048;
 const BODY_PATIENCE: Duration = Duration::from_secs(5);

@@ -9,9 +9,9 @@ use arena_results::{MatchId, MatchRecord};
 
 use super::activity::{Activity, Pause};
 use super::cache::Cache;
-use super::reply::{Answer, Reply};
 use super::studies::Studies;
 use crate::pages::{LeagueFile, Pages};
+use crate::reply::{Answer, Reply};
 use crate::study::Study;
 use crate::{Presentation, lock};
 

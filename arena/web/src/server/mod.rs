@@ -14,7 +14,6 @@ mod layers;
 mod league;
 mod leagues;
 mod playing;
-mod reply;
 mod router;
 mod studies;
 
@@ -32,14 +31,12 @@ use hyper_util::service::TowerToHyperService;
 use tokio::sync::Semaphore;
 
 use self::app::App;
-pub(crate) use self::app::Warn;
 use self::contest::Host;
 pub use self::contest::{ContestSite, Download};
 use self::guard::Guard;
 use self::leagues::Leagues;
-pub(crate) use self::reply::Refusal;
-use crate::Presentation;
 use crate::play::{Lobby, PlaySpec};
+use crate::{Presentation, Warn};
 
 const MOST_CONNECTIONS: usize = 1000;
 /// Of a request's line and headers.

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tower_http::timeout::TimeoutError;
 
 use super::app::{App, League, Named};
-use super::reply::{Answer, Refusal, Reply};
+use crate::reply::{Answer, Refusal, Reply};
 
 /// A form on another site cannot send the media type that this needs.
 type Body = Result<Json<Value>, JsonRejection>;

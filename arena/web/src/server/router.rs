@@ -13,8 +13,8 @@ use axum::routing::{get, post};
 use super::app::App;
 use super::contest::{Host, orders, pages, teams, visitor};
 use super::leagues::Leagues;
-use super::reply::Refusal;
 use super::{api, html, layers, playing};
+use crate::reply::Refusal;
 
 /// Of a request to any address that takes no file.
 const MOST_BODY_BYTES: usize = 4096;

@@ -16,8 +16,8 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use super::app::App;
-use super::reply::{Answer, Refusal, Reply};
 use crate::lock;
+use crate::reply::{Answer, Refusal, Reply};
 
 /// Of all the teams that name themselves.
 const JOINS_PER_HOUR: NonZero<u32> = NonZero::new(500).unwrap();

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::Host;
 use super::visitor::Organiser;
-use crate::server::reply::{Answer, Refusal, Reply};
+use crate::reply::{Answer, Refusal, Reply};
 
 #[derive(Deserialize)]
 pub(in crate::server) struct Request {

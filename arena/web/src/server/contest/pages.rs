@@ -11,8 +11,8 @@ use serde_json::json;
 
 use super::Host;
 use super::visitor::Visitor;
+use crate::reply::{Answer, Refusal, Reply};
 use crate::server::app::Named;
-use crate::server::reply::{Answer, Refusal, Reply};
 
 const MOST_CHALLENGES_SHOWN: u32 = 5;
 

@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 
 use super::Host;
 use super::visitor::Member;
+use crate::reply::{Answer, Refusal, Reply};
 use crate::server::app::Named;
-use crate::server::reply::{Answer, Refusal, Reply};
 
 /// For each next part of an upload.
 const PATIENCE: Duration = Duration::from_secs(20);

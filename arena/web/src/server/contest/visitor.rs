@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Host;
-use crate::server::reply::{Answer, Refusal, Reply};
+use crate::reply::{Answer, Refusal, Reply};
 
 /// Whom the request's token stands for, if anybody.
 pub(in crate::server) struct Visitor(pub(super) Option<User>);

@@ -9,12 +9,12 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-pub(super) type Answer<T = Reply> = Result<T, Refusal>;
+pub(crate) type Answer<T = Reply> = Result<T, Refusal>;
 
 /// Why a request is not answered. The reason is shown to whoever sent it.
 #[derive(Clone, Debug)]
 pub(crate) struct Refusal {
-    pub(super) status: StatusCode,
+    pub(crate) status: StatusCode,
     reason: String,
 }
 
@@ -28,7 +28,7 @@ impl Refusal {
     }
 
     /// One of which only the status is known.
-    pub(super) fn of(status: StatusCode) -> Self {
+    pub(crate) fn of(status: StatusCode) -> Self {
         let reason = match status {
             StatusCode::NOT_FOUND => return Self::missing("page"),
             StatusCode::METHOD_NOT_ALLOWED => "This address does not take that method.",
@@ -43,7 +43,7 @@ impl Refusal {
     }
 
     /// What is shown to a request for `path`.
-    pub(super) fn explained_at(&self, path: &str) -> Reply {
+    pub(crate) fn explained_at(&self, path: &str) -> Reply {
         if path.contains("/api/") {
             return Reply::json(&serde_json::json!({ "error": self.reason }));
         }
@@ -70,30 +70,30 @@ impl IntoResponse for Refusal {
 
 /// An answer that can be sent many times.
 #[derive(Clone)]
-pub(super) struct Reply {
+pub(crate) struct Reply {
     media_type: &'static str,
     body: Bytes,
     tag: u64,
 }
 
 impl Reply {
-    pub(super) fn new(media_type: &'static str, body: impl Into<Bytes>) -> Self {
+    pub(crate) fn new(media_type: &'static str, body: impl Into<Bytes>) -> Self {
         let body = body.into();
         let mut hasher = DefaultHasher::new();
         body.hash(&mut hasher);
         Self { media_type, body, tag: hasher.finish() }
     }
 
-    pub(super) fn html(page: String) -> Self {
+    pub(crate) fn html(page: String) -> Self {
         Self::new("text/html; charset=utf-8", page)
     }
 
-    pub(super) fn json(value: &impl Serialize) -> Self {
+    pub(crate) fn json(value: &impl Serialize) -> Self {
         let text = serde_json::to_string(value).expect("it is plain data");
         Self::new("application/json", text + "\n")
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.body.len()
     }
 }
