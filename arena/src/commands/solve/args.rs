@@ -36,7 +36,7 @@ pub(crate) struct SolveArgs {
     #[arg(long, value_name = "X", value_parser = tolerance, allow_negative_numbers = true)]
     pub(super) tolerance: Option<f64>,
 
-    /// Write the policy, for the bots `cfr:policy=FILE` and `policy:file=FILE`, or that for `cfr-holdem:strategy=FILE` or `hunter:table=FILE`
+    /// Write the result, for `cfr:policy=FILE`, `policy:file=FILE`, `cfr-holdem:strategy=FILE` or `hunter:table=FILE`
     #[arg(long, alias = "out", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) save: Option<PathBuf>,
 
@@ -89,6 +89,27 @@ pub(super) enum Approach {
     Logit,
 }
 
+/// The flags that only some solvers take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flag {
+    Method,
+    Iterations,
+    Tolerance,
+    Policy,
+    Beliefs,
+    Depths,
+    Dogs,
+    Seed,
+    Jobs,
+    Memory,
+}
+
+impl std::fmt::Display for Flag {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "--{}", format!("{self:?}").to_lowercase())
+    }
+}
+
 /// What is to be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Algorithm {
@@ -119,23 +140,32 @@ impl SolveArgs {
         }
     }
 
-    /// Refuses any flag that was given and is not among those that `game` `takes`.
-    pub(super) fn allow_only(&self, game: &str, takes: &[&str]) -> Result<()> {
-        let LargeGameArgs { depths, dogs, seed, jobs, memory } = &self.large;
+    pub(super) fn given(&self) -> impl Iterator<Item = Flag> {
+        let Self {
+            method,
+            iterations,
+            tolerance,
+            policy,
+            beliefs,
+            large,
+            game: _,
+            save: _,
+            output: _,
+        } = self;
+        let LargeGameArgs { depths, dogs, seed, jobs, memory } = large;
         let flags = [
-            ("--method", self.method.is_some()),
-            ("--iterations", self.iterations.is_some()),
-            ("--tolerance", self.tolerance.is_some()),
-            ("--policy", self.policy.is_some()),
-            ("--beliefs", self.beliefs),
-            ("--depths", !depths.is_empty()),
-            ("--dogs", dogs.is_some()),
-            ("--seed", seed.is_some()),
-            ("--jobs", jobs.is_some()),
-            ("--memory", memory.is_some()),
+            (Flag::Method, method.is_some()),
+            (Flag::Iterations, iterations.is_some()),
+            (Flag::Tolerance, tolerance.is_some()),
+            (Flag::Policy, policy.is_some()),
+            (Flag::Beliefs, *beliefs),
+            (Flag::Depths, !depths.is_empty()),
+            (Flag::Dogs, dogs.is_some()),
+            (Flag::Seed, seed.is_some()),
+            (Flag::Jobs, jobs.is_some()),
+            (Flag::Memory, memory.is_some()),
         ];
-        let stray = flags.into_iter().find(|(flag, is_given)| *is_given && !takes.contains(flag));
-        stray.map_or(Ok(()), |(flag, _)| Err(Error::input(format!("{flag} is not for {game}"))))
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
     /// Runs `work` with the threads of `--jobs` as rayon's.

@@ -8,13 +8,21 @@ use std::time::{Duration, Instant};
 use arena_algorithms::holdem::{Plan, Prepared, Strategy, Training};
 use arena_engine::{Engine, Error, MemoryLimit, Result, files};
 use arena_games::holdem::Holdem;
-use arena_games::text;
+use arena_games::{Family, text};
 use arena_results::render::{self, Column, Format, Grid, count, paragraph};
 use serde::Serialize;
 
-use super::args::SolveArgs;
+use super::args::{Flag, SolveArgs};
 use super::destination::check_destination;
+use super::solver::Solver;
 use crate::{interrupt, output, progress};
+
+pub(super) const SOLVER: Solver = Solver {
+    kind: "holdem",
+    reads: Holdem::reads,
+    takes: &[Flag::Iterations, Flag::Depths, Flag::Seed, Flag::Jobs, Flag::Memory],
+    run: |task| train(task.engine, &task.take_rules()?, task.args),
+};
 
 /// Those of the shipped strategy.
 const USUAL_DEALS: u64 = 30_000_000;
@@ -34,7 +42,7 @@ struct Trained {
     bytes: usize,
 }
 
-pub(super) fn train(engine: &Engine, rules: &Holdem, args: &SolveArgs) -> Result<()> {
+fn train(engine: &Engine, rules: &Holdem, args: &SolveArgs) -> Result<()> {
     let path = destination(rules, args)?;
     let checkpoint = path.with_added_extension("checkpoint");
     check_destination(path, Strategy::HEADING, "a hold'em strategy")?;
@@ -81,7 +89,6 @@ fn destination<'a>(rules: &Holdem, args: &'a SolveArgs) -> Result<&'a Path> {
     if rules.seats != 2 {
         return Err(Error::input("only heads-up hold'em can be solved; set `seats=2`"));
     }
-    args.allow_only("holdem", &["--iterations", "--depths", "--seed", "--jobs", "--memory"])?;
     args.save.as_deref().ok_or_else(|| Error::input("name a file for the strategy with --save"))
 }
 

@@ -7,31 +7,32 @@ use arena_algorithms::solving::{
 use arena_engine::{Error, Result};
 use arena_games::matrix::{Matrix, Side};
 use arena_games::tree::Tree;
-use arena_games::{Bounds, Seat};
+use arena_games::{Bounds, Family, Seat};
 use arena_results::render::count;
 
-use super::args::{Algorithm, SolveArgs};
+use super::args::Algorithm;
 use super::report::{Detail, Maximin, Mixed, Mixture, Report};
+use super::solver::{Solver, Task};
 use super::tree;
 
-/// One round as a tree. `sides` names the seats, if the game does.
-pub(super) fn round(matrix: &Matrix, sides: &[String]) -> Tree {
-    let players = sides.to_vec().try_into().unwrap_or(["first", "second"].map(String::from));
-    Tree::of_round(matrix, players)
-}
+pub(super) const SOLVER: Solver =
+    Solver { kind: "a matrix game", reads: Matrix::reads, takes: tree::SOLVER.takes, run };
 
-pub(super) fn solve<'a>(
-    title: &str,
-    matrix: &Matrix,
-    round: &'a Tree,
-    args: &SolveArgs,
-) -> Result<Report<'a>> {
+fn run(task: &mut Task<'_>) -> Result<()> {
+    let (matrix, args) = (task.take_rules()?, task.args);
+    if args.save.is_some() || args.policy.is_some() {
+        return Err(Error::input(
+            "policy files are for trees; in a matrix game, the bot `biased` plays any mixture",
+        ));
+    }
+    let players = task.sides.clone().try_into().unwrap_or(["first", "second"].map(String::from));
+    let round = Tree::of_round(&matrix, players);
     let mut report = match args.algorithm(true)? {
-        Algorithm::Exact => exactly(title, matrix, round, args.beliefs)?,
-        _ => tree::solve(title, round, args)?.1,
+        Algorithm::Exact => exactly(&task.title, &matrix, &round, args.beliefs)?,
+        _ => tree::solve(&task.title, &round, args)?.1,
     };
     report.note("All this is for one round, without noise.");
-    Ok(report)
+    task.print(&report)
 }
 
 fn exactly<'a>(

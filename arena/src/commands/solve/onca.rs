@@ -4,19 +4,27 @@ use std::path::Path;
 
 use arena_algorithms::onca::{LAYERS, LayerSummary, Progress, Solving, Table};
 use arena_engine::{Error, MemoryLimit, Result, free_disk, free_memory};
-use arena_games::onca::Position;
+use arena_games::Family;
+use arena_games::onca::{Onca, Position};
 use arena_results::render::{self, Column, Format, Grid, paragraph};
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::json;
 
-use super::args::SolveArgs;
+use super::args::{Flag, SolveArgs};
 use super::destination::check_destination;
+use super::solver::Solver;
 use crate::{output, progress};
+
+pub(super) const SOLVER: Solver = Solver {
+    kind: "onca",
+    reads: Onca::reads,
+    takes: &[Flag::Dogs, Flag::Jobs, Flag::Memory],
+    run: |task| solve(task.args),
+};
 
 const USUAL_FILE: &str = "onca.table";
 
-pub(super) fn solve(args: &SolveArgs) -> Result<()> {
-    args.allow_only("onca", &["--dogs", "--jobs", "--memory"])?;
+fn solve(args: &SolveArgs) -> Result<()> {
     let path = args.save.as_deref().unwrap_or(Path::new(USUAL_FILE));
     let dogs = args.large.dogs.map_or(*LAYERS.end(), usize::from);
     check_destination(path, Table::HEADING, "a table of onca")?;

@@ -2,18 +2,27 @@
 
 use std::path::Path;
 
-use arena_algorithms::solving::cfr::{self, Goal, Method, Solver};
+use arena_algorithms::solving::cfr::{self, Goal, Method};
 use arena_algorithms::solving::{
     Assessment, Evaluation, Policy, SequenceForm, backward, logit, policy_file,
 };
 use arena_engine::{Error, Result, files};
-use arena_games::text;
 use arena_games::tree::Tree;
+use arena_games::{Family, text};
 
-use super::args::{Algorithm, SolveArgs};
+use super::args::{Algorithm, Flag, SolveArgs};
+use super::destination::check_destination;
 use super::render::figure;
 use super::report::{Detail, Report};
-use crate::progress;
+use super::solver::{Solver, Task};
+use crate::{output, progress};
+
+pub(super) const SOLVER: Solver = Solver {
+    kind: "a game tree",
+    reads: Tree::reads,
+    takes: &[Flag::Method, Flag::Iterations, Flag::Tolerance, Flag::Policy, Flag::Beliefs],
+    run,
+};
 
 /// The most work that CFR does unasked where it must converge: about half a minute.
 const STEPS_IF_PROMISED: u64 = 40_000_000_000;
@@ -28,6 +37,17 @@ struct TreeSolver<'a> {
     form: SequenceForm,
     tolerance: f64,
     report: Report<'a>,
+}
+
+fn run(task: &mut Task<'_>) -> Result<()> {
+    let (tree, save) = (task.take_rules()?, task.args.save.as_deref());
+    save.map(|path| check_destination(path, policy_file::HEADING, "a saved policy")).transpose()?;
+    let (policy, report) = solve(&task.title, &tree, task.args)?;
+    if let Some(path) = save {
+        files::replace(path, &policy_file::write(&tree, &policy))?;
+        output::note(format_args!("Saved the policy as {}", output::quoted(path)));
+    }
+    task.print(&report)
 }
 
 pub(super) fn solve<'a>(
@@ -107,7 +127,7 @@ impl TreeSolver<'_> {
             iterations: args.iterations.unwrap_or_else(|| cfr::iterations_within(self.tree, steps)),
             tolerance: args.tolerance.or(args.iterations.is_none().then_some(self.tolerance)),
         };
-        let mut solver = Solver::new(self.tree, &self.form, method);
+        let mut solver = cfr::Solver::new(self.tree, &self.form, method);
         let bar = progress::start_bar(0, goal.iterations, "iterations");
         solver.run(goal, |done, expected| {
             bar.set_length(expected);
