@@ -35,9 +35,7 @@ pub(crate) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     League(league::LeagueArgs),
-    #[command(
-        about = "Play a league for each of a game's settings, with a bot for each of its parameters"
-    )]
+    #[command(about = "Play leagues over a grid of game settings and bot parameters")]
     #[command(after_help = sweep::EXAMPLES)]
     Sweep(sweep::SweepArgs),
     Show(show::ShowArgs),

@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod failure;
 mod flag_file;
+mod help;
 mod interrupt;
 mod messages;
 mod output;
@@ -14,7 +15,7 @@ mod progress;
 use std::process::ExitCode;
 
 use arena_engine::{Engine, Error};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::messages::Messages;
 
@@ -38,7 +39,8 @@ pub fn run() -> ExitCode {
 
 fn parse() -> Result<cli::Command, Error> {
     // The shells of Windows leave it to a program to expand `*`.
-    let parsed = cli::Cli::try_parse_from(wild::args_os());
+    let matches = help::with_groups(cli::Cli::command()).try_get_matches_from(wild::args_os());
+    let parsed = matches.and_then(|mut matches| cli::Cli::from_arg_matches_mut(&mut matches));
     // Even a command line that makes no sense may say how it wants to hear that.
     let lenient = || {
         cli::Cli::command().ignore_errors(true).try_get_matches().ok()?.get_one("messages").copied()

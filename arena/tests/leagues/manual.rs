@@ -190,11 +190,11 @@ fn slug(line: &str) -> String {
 fn the_man_page_covers_every_command() {
     let folder = Folder::new();
     let (page, help) = (folder.ok("manual man").stdout, folder.ok("--help").stdout);
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let listed = help.lines().take_while(|line| *line != "Options:");
+    let listed = listed.filter(|line| line.starts_with("  ") && !line.starts_with("   "));
     let commands = Vec::from_iter(listed.filter_map(|line| line.split_whitespace().next()));
     assert!(commands.contains(&"league") && page.contains(r"\-\-max\-faults"), "{help}");
-    for command in commands.iter().filter(|&&command| command != "help") {
+    for command in commands {
         assert!(page.contains(&format!(".SH \"ARENA {}\"", command.to_uppercase())), "{command}");
     }
 }

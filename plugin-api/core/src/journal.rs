@@ -166,6 +166,7 @@ impl<'a> Journal<'a> {
         self.abort.get_or_insert(reason);
     }
 
+    /// Whether anybody follows the match step by step, and may read any view.
     pub fn is_observed(&self) -> bool {
         self.observer.is_some() || self.hearing.is_some()
     }

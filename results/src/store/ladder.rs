@@ -6,8 +6,9 @@ use std::path::Path;
 use rusqlite::{OptionalExtension, Row};
 use serde_json::{Value, json};
 
+use super::columns::read_id;
 use super::league::read_json;
-use super::matches::{read_id, revise};
+use super::matches::revise;
 use super::{Error, Problem, Store};
 use crate::{BotId, MatchId, MatchRecord};
 

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, Row};
 
+use super::columns::read_id;
 use super::{Error, Problem, Store, notes};
 use crate::{BotId, FaultEntry, FaultRecord, MatchId, MatchRecord, SeatRecord, Trace};
 
@@ -384,10 +385,6 @@ fn insert_seats<const ROWS: usize>(
         insert.raw_execute()?;
     }
     Ok(())
-}
-
-pub(super) fn read_id(row: &Row<'_>) -> rusqlite::Result<MatchId> {
-    Ok(MatchId { cycle: row.get("cycle")?, number: row.get("number")? })
 }
 
 /// Reads a match and its first seat, into the room of `seats`.

@@ -1,6 +1,7 @@
 //! One league in one SQLite file.
 
 mod aliases;
+mod columns;
 mod connection;
 mod database_file;
 mod error;

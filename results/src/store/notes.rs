@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use rusqlite::{Connection, Row};
 use serde_json::json;
 
+use super::columns::read_id;
 use super::league::read_json;
-use super::matches::read_id;
 use super::{Error, Problem, Store};
 use crate::{
     Amounts, BotId, Cost, KeptMove, MOST_AMOUNTS, MatchId, MatchRecord, NoteRecord, Price, Trace,

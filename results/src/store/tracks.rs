@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::matches::read_id;
+use super::columns::read_id;
 use super::{Error, Store};
 use crate::MatchId;
 
