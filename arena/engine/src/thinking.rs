@@ -67,6 +67,11 @@ impl Stopwatch {
         self.wait.get().checked_sub(1).map(|wait| self.wait.set(wait)).is_some()
     }
 
+    /// For a bot whose supervisor times its moves.
+    pub(crate) fn stop(&self) {
+        self.wait.set(u32::MAX);
+    }
+
     pub(crate) fn count(&self, time: Duration) {
         let (mut all, mut present) = (self.all.get(), self.present.get());
         [&mut all, &mut present].into_iter().for_each(|it| it.add(time, self.skipped.get() + 1));

@@ -160,6 +160,7 @@ impl Worker {
             Request::Sit(seating, role) => {
                 let game = expected(self.game.as_deref())?;
                 let bot = expected(self.bots[seating.bot].as_mut())?;
+                bot.stopwatch.stop();
                 match bot.sit(&mut self.loader, game, seating, || role, self.beacon)? {
                     Ok(player) => self.seated = Some(player),
                     Err(NoStart::Refused(reason)) => return Ok(Reply::Refused(reason)),

@@ -74,6 +74,7 @@ impl<B: Bot> Factory for BotFactory<B> {
 }
 
 impl<B: Bot> Player for BotPlayer<B> {
+    #[inline(always)]
     fn act(&mut self, view: RSlice<'_, u64>, legal: RSlice<'_, [u64; 2]>) -> Reply {
         match self.choose(&view, &legal) {
             Some(action) => Reply { status: Status::OK, action: action.0 },

@@ -1,6 +1,7 @@
 //! What processes are using, as `/proc` tells it.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -37,8 +38,10 @@ pub(super) fn activity(pid: Pid) -> Activity {
 pub(super) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
     let (mut memory, mut threads) = (0, 0);
     for pid in pids {
-        let status = fs::read(format!("/proc/{pid}/status")).unwrap_or_default();
-        let status = String::from_utf8_lossy(&status);
+        let status = read(format!("/proc/{pid}/status").as_ref()).unwrap_or_default();
+        // The first line has the process's name, which may hold anything.
+        let fields = status.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default();
+        let status = str::from_utf8(fields).unwrap_or_default();
         let field = |name| {
             let line = status.lines().find_map(|line| line.strip_prefix(name));
             line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok()).unwrap_or(0)
@@ -49,9 +52,15 @@ pub(super) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
     Footprint { memory, threads: Some(threads) }
 }
 
+/// `fs::read` takes such a file for an empty one, and so reads it a few bytes at a time.
+fn read(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok().map(|_| bytes)
+}
+
 fn state_and_parent(task: &Path) -> Option<(char, Pid)> {
     // They follow the task's name, which is in brackets and may hold anything.
-    let stat = fs::read(task.join("stat")).ok()?;
+    let stat = read(&task.join("stat"))?;
     let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
     let mut fields = after_name.split_whitespace();
     Some((fields.next()?.chars().next()?, Pid::from_raw(fields.next()?.parse().ok()?)))
