@@ -24,6 +24,7 @@ from __future__ import annotations
 
 import binascii
 import contextlib
+import dis
 import functools
 import gc
 import json
@@ -997,6 +998,30 @@ def _looks_ahead(bot: type[Bot]) -> bool:
     return any("position" in code.co_names for code in codes)
 
 
+_READ_FRAMES = frozenset(
+    ("locals", "vars", "eval", "exec", "breakpoint", "set_trace", "_getframe", "currentframe")
+)
+
+
+@functools.cache
+def _fields_read(act: object) -> frozenset[str] | None:
+    """The fields that `act` takes from its view, if it does nothing else with it."""
+    code = act.__code__ if isinstance(act, types.FunctionType) else None
+    if code is None or code.co_argcount < 2 or not _READ_FRAMES.isdisjoint(code.co_names):
+        return None
+    view, fields, steps = code.co_varnames[1], set(), list(dis.get_instructions(code))
+    for index, step in enumerate(steps):
+        # From Python 3.13 on, one step may load two variables.
+        names = step.argval if type(step.argval) is tuple else (step.argval,)
+        if "FAST" in step.opname and view in names:
+            key, use = [*steps[index + 1 : index + 3], step][:2]
+            is_lookup = use.opname == "BINARY_SUBSCR" or use.argrepr == "[]"
+            if view in names[:-1] or key.opname != "LOAD_CONST" or not is_lookup:
+                return None
+            fields.add(key.argval)
+    return None if view in code.co_cellvars else frozenset(fields)
+
+
 def _has_own(bot: type[Bot], method: str) -> bool:
     """Whether it overrides that, and does not merely use the name for something else."""
     own, usual = getattr(bot, method), getattr(Bot, method)
@@ -1145,6 +1170,9 @@ class _Seat:
         """Among those, that of the view at hand."""
         self.kept: _Json = {}
         """The contents of the file parameters that are not sent with each match."""
+        self.frugal_act: object = None
+        """The method that is sent only a part of each view. The bot may yet replace it."""
+        _fields_read(bot.act)  # So that no fork has to work it out.
         self.may_borrow, self.looks_ahead = False, _looks_ahead(bot)
         if self.looks_ahead and __file__.startswith("<arena>"):
             __import__("arena_game")  # So that no fork has to compile it.
@@ -1166,7 +1194,11 @@ class _Seat:
         try:
             if kind == "act" and self.player is not None:
                 _seat, self.clock, self.started = self, message.get("clock"), time.monotonic()
-                return {"action": self.player.act(message["view"], message["legal"])}
+                act = self.player.act
+                if self.frugal_act is not None and act != self.frugal_act:
+                    self.frugal_act = None
+                    message["view"] = self.exchange({"ask": "whole_view"})["view"]
+                return {"action": act(message["view"], message["legal"])}
             elif kind == "start":
                 self.player, self.layout, _starting = None, None, self
                 self.start(message)
@@ -1256,7 +1288,23 @@ class _Seat:
             declared["service"] = str(self.player.service or self.bot.__name__)
         if _has_own(self.bot, "probabilities") or _has_own(self.bot, "probabilities_of_each"):
             declared["probabilities"] = True
+        if unread := self.unread_by_act():
+            declared["act_omits"] = unread
         return {**declared, "omit": omit, **self.setup_facts}
+
+    def unread_by_act(self) -> list[str]:
+        """Reading JSON is most of a quick move, so the arena leaves out what `act` cannot see."""
+        act = getattr(self.player, "act", None)
+        fields = _fields_read(act.__func__) if _chance and type(act) is types.MethodType else None
+        if fields is None:
+            unread = []
+        elif fields:
+            is_poker = self.setup.family == "holdem"
+            unread = [name for name in ("players", "events") if is_poker and name not in fields]
+        else:
+            unread = ["view"]
+        self.frugal_act = act if unread else None
+        return unread
 
     def start(self, message: _Json) -> None:
         global _chance

@@ -7,12 +7,14 @@ use arena_core::Seat;
 
 impl Serialize for View<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        of(self, true).serialize(serializer)
+        of(self, &[]).serialize(serializer)
     }
 }
 
-/// The players' counts are most of it.
-pub(super) fn of<'a>(view: &View<'a>, with_counts: bool) -> impl Serialize + use<'a> {
+/// It leaves out those of its large fields that are `unwanted`. The players' counts are most of it.
+pub(super) fn of<'a>(view: &View<'a>, unwanted: &[String]) -> impl Serialize + use<'a> {
+    let [with_players, with_counts, with_events] =
+        ["players", "counts", "events"].map(|field| !unwanted.iter().any(|name| name == field));
     let player = move |player: Player<'a>| PlayerJson {
         status: player.status(),
         stack: player.stack(),
@@ -35,8 +37,8 @@ pub(super) fn of<'a>(view: &View<'a>, with_counts: bool) -> impl Serialize + use
         call: view.call(),
         step: view.step(),
         raise: view.raise_range().map(|range| Raise { min: *range.start(), max: *range.end() }),
-        players: List(view.players().map(player)),
-        events: List(view.events()),
+        players: with_players.then(|| List(view.players().map(player))),
+        events: with_events.then(|| List(view.events())),
     }
 }
 
@@ -53,8 +55,10 @@ struct ViewJson<P, E> {
     call: Chips,
     step: Chips,
     raise: Option<Raise>,
-    players: P,
-    events: E,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    players: Option<P>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    events: Option<E>,
 }
 
 #[derive(Serialize)]

@@ -181,10 +181,10 @@ impl ViewNotation for HoldemGame {
         view: &View<'_>,
         unwanted: &[String],
     ) -> serde_json::Result<String> {
-        serde_json::to_string(&super::json::of(
-            view,
-            !unwanted.iter().any(|field| field == "counts"),
-        ))
+        // One allocation holds a view of six seats.
+        let mut json = Vec::with_capacity(4096);
+        serde_json::to_writer(&mut json, &super::json::of(view, unwanted))?;
+        Ok(String::from_utf8(json).expect("JSON is UTF-8"))
     }
 
     fn name(&self, view: &View<'_>, action: Action) -> Option<String> {

@@ -27,6 +27,8 @@ pub(in crate::bots) struct ProgramConnection {
     questions: Questions,
     /// The messages and the fields of views that it does not read in this match.
     omitted: Vec<String>,
+    /// Those, and the further ones that it does not read as it acts.
+    act_omits: Vec<String>,
     /// The parts of its latest move that the referee has yet to ask for, the last first.
     later_parts: Vec<Action>,
     /// What came with its latest answer.
@@ -53,6 +55,7 @@ impl ProgramConnection {
             seat: Seat::new(0),
             questions: Questions::new(),
             omitted: Vec::new(),
+            act_omits: Vec::new(),
             later_parts: Vec::new(),
             note: None,
             briefing: None,
@@ -95,8 +98,9 @@ impl ProgramConnection {
         kind: &str,
         more: &[(&str, Value)],
     ) -> Result<Answer, Stop> {
-        let mut message =
-            decision.message(kind, self.process().meter.time_left(), &self.omitted)?;
+        let clock = self.process().meter.time_left();
+        let omitted = if kind == "act" { &self.act_omits } else { &self.omitted };
+        let mut message = decision.message(kind, clock, omitted)?;
         let briefing = self.briefing.as_ref().map(|briefing| ("briefing", json!(briefing)));
         briefing
             .iter()
@@ -131,6 +135,11 @@ impl ProgramConnection {
             Some("layout") => self.encoder.describe(game).map_err(Stop::from),
             Some("tensors") => self.encoder.encode(game, self.seat, views),
             Some("read") if let Some(decision) = decision => Ok(decision.read(question)),
+            Some("whole_view") if let Some(decision) = decision => {
+                self.act_omits.clone_from(&self.omitted);
+                let view = json_lines::view(game, self.seat, decision.view, &self.omitted);
+                view.map(|view| format!(r#"{{"view":{view}}}"#)).map_err(Stop::from)
+            }
             _ => self.questions.answer(game, question),
         };
         let line = line.map_err(|stop| self.process().end_with(stop))?;
@@ -192,7 +201,8 @@ impl Connection for ProgramConnection {
                 answer = self.say(&line, Phase::StartUp)?;
             }
         }
-        (self.omitted, self.payoff) = (answer.omitted(), None);
+        (self.omitted, self.payoff) = (answer.names("omit"), None);
+        self.act_omits = [answer.names("act_omits"), self.omitted.clone()].concat();
         self.reports_probabilities = answer.flag("probabilities") == Some(true);
         if answer.flag("mailbox") == Some(true) {
             self.process().expect_posts();

@@ -106,6 +106,9 @@ pub(super) fn view(
     view: &[Word],
     omitted: &[String],
 ) -> Result<String, Fault> {
+    if omitted.iter().any(|name| name == "view") {
+        return Ok("null".to_owned());
+    }
     game.view_as_line(seat, view, omitted)
         .map_err(|why| Fault::new(FaultKind::Protocol, why.to_string()))
 }
@@ -287,9 +290,9 @@ impl Answer {
         }
     }
 
-    /// The messages and the fields of views that it does not read, in answer to `start`.
-    pub(super) fn omitted(&self) -> Vec<String> {
-        self.0.get("omit").and_then(Value::as_array).into_iter().flatten().map(words).collect()
+    /// The names that it lists in this `field`.
+    pub(super) fn names(&self, field: &str) -> Vec<String> {
+        self.0.get(field).and_then(Value::as_array).into_iter().flatten().map(words).collect()
     }
 
     /// The parameters that it declares, in answer to `describe`.
