@@ -1,6 +1,6 @@
 //! Adds up what one run's remote bots spend, and holds them to its budget.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -42,6 +42,8 @@ struct State {
     most: Totals,
     /// The moves that are being asked for.
     pending: u32,
+    /// The bots among those whose cost is not known yet.
+    on_trial: HashSet<String>,
     /// As shares of the budget: the dearest move, all this run's moves, and a match by the forecast. Of earlier runs,
     /// only the mean call of each bot is known.
     dearest: f64,
@@ -52,11 +54,13 @@ struct State {
 }
 
 /// The room in the budget for one move, while that is asked for.
-pub(super) struct Reservation<'a>(&'a Account);
+pub(super) struct Reservation<'a>(&'a Account, Option<String>);
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.0.lock().pending -= 1;
+        let mut state = self.0.lock();
+        state.pending -= 1;
+        self.1.iter().for_each(|label| _ = state.on_trial.remove(label));
     }
 }
 
@@ -75,7 +79,10 @@ impl Account {
 
     /// One under the budget and the prices of `league`, whose earlier runs have `spent` so much.
     pub(crate) fn of_league(spec: &RemoteSpec, league: &League, spent: Totals) -> Self {
-        let (budget, prices) = (league.budget.clone(), league.prices.clone());
+        // Shards cannot see each other's spending.
+        let shards = league.shard.map_or(1, |shard| shard.count as usize);
+        let (budget, prices) =
+            (league.budget.as_ref().map(|it| it.divided(shards)), league.prices.clone());
         let account = Self { budget, prices, ..Self::new(spec) };
         let each_call = |cost: &Cost| {
             Some(account.share(std::slice::from_ref(cost)) / cost.figure(CALLS)?.max(1.0))
@@ -127,8 +134,11 @@ impl Account {
     }
 
     /// `None` if the move must wait: for `service` to open again, or to see what other moves take.
-    pub(super) fn reserve(&self, service: &str) -> Result<Option<Reservation<'_>>> {
+    pub(super) fn reserve(&self, service: &str, label: &str) -> Result<Option<Reservation<'_>>> {
         let mut state = self.lock();
+        if state.on_trial.contains(label) {
+            return Ok(None);
+        }
         let one_call = Cost::new("", [(CALLS.to_owned(), 1.0)].into(), &[]);
         let each = state.dearest.max(self.share(&[one_call])).max(2.0 * ROUNDING);
         if !self.fits(&state, f64::from(state.pending + 1) * each) {
@@ -137,8 +147,15 @@ impl Account {
         }
         let closed_until = state.services.get(service).and_then(|it| it.closed_until);
         let is_open = closed_until.is_none_or(|until| until <= Instant::now());
-        state.pending += u32::from(is_open);
-        Ok(is_open.then(|| Reservation(self)))
+        if !is_open {
+            return Ok(None);
+        }
+        // Many first moves at once could spend several times the cap.
+        let has_other_cap = self.budget.iter().flat_map(|it| it.0.keys()).any(|name| name != CALLS);
+        let trial = (has_other_cap && !state.spent.contains_key(label)).then(|| label.to_owned());
+        state.on_trial.extend(trial.clone());
+        state.pending += 1;
+        Ok(Some(Reservation(self, trial)))
     }
 
     /// Counts `amounts` for the bot with this `label`, and in a rehearsal the `most` that they could be.
@@ -204,5 +221,24 @@ impl Account {
 
     fn lock(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bot_of_unknown_cost_makes_one_move_at_a_time() {
+        let budget = Some("tokens=3000".parse().unwrap());
+        let account = Account::new(&RemoteSpec { budget, ..RemoteSpec::default() });
+        let reserve = || account.reserve("service", "bot").unwrap();
+        let first = reserve();
+        assert!(first.is_some() && reserve().is_none());
+        let amounts = [("tokens".to_owned(), 1000.0)].into();
+        account.spend("bot", &amounts, &amounts);
+        drop(first);
+        // What is left pays for two more.
+        assert_eq!([reserve(), reserve(), reserve()].map(|it| it.is_some()), [true, true, false]);
     }
 }
