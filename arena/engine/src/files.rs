@@ -10,7 +10,7 @@ use std::time::Duration;
 use arena_core::text;
 use arena_portable::{FileLock, RealPath};
 use jiff::Timestamp;
-pub use output::{IsUnsealed, OutputFolder};
+pub use output::OutputFolder;
 
 use crate::error::{Error, Result};
 

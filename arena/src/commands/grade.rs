@@ -73,7 +73,7 @@ pub(crate) fn run(engine: &Engine, args: GradeArgs) -> Result<()> {
         .chain([GRADEBOOK.into()])
         .chain(is_single.then(|| GRADESCOPE.into()));
     let names = Vec::from_iter(names);
-    let claim = || OutputFolder::claim(&folder, names.iter().cloned(), &|_, _| false);
+    let claim = || OutputFolder::claim(&folder, names.iter().cloned());
     claim()?;
 
     let started = Instant::now();
@@ -156,7 +156,7 @@ fn read(rubric: &Path) -> Result<Flags> {
 
 fn write_feedback(
     engine: &Engine,
-    out: &OutputFolder<'_>,
+    out: &OutputFolder,
     page: &str,
     grades: &Grades,
     own: &StudentGrade,

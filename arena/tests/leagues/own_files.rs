@@ -72,17 +72,13 @@ fn a_page_that_is_edited_or_copied_is_the_users() {
 }
 
 #[test]
-fn the_pages_of_release_0_2_are_replaced_and_copies_of_them_are_kept() {
-    let page = "<!DOCTYPE html>\n<!-- arena report -->\n<a href=\"bots/gone.html\">gone</a>\n\
-                <script src=\"arena.js\"></script>\n</body>\n</html>";
+fn a_page_without_a_seal_may_have_been_edited_and_is_kept() {
     let folder = with_league();
-    let names = ["index", "bots/gone", "matches/7.1", "bots/mine", "matches/mine"];
-    let names = names.map(|name| format!("site/{name}.html"));
-    names.iter().for_each(|name| folder.write(name, page));
-    folder.ok("report cup.db --site site");
-    let is_kept =
-        names.map(|name| fs::read(folder.path(&name)).is_ok_and(|it| it == page.as_bytes()));
-    assert_eq!(is_kept, [false, false, false, true, true]);
+    folder.write(
+        "out/cup.html",
+        "<!DOCTYPE html>\n<!-- arena report -->\n<p>Our winner</p>\n</html>",
+    );
+    is_refused_for(&folder, "report cup.db --out out/cup.html", "out", "cup.html");
 }
 
 #[test]

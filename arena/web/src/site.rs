@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use arena_engine::files::{self, OutputFolder};
+use arena_engine::files::OutputFolder;
 use arena_engine::{Error, Rematch, Result};
 use arena_results::report::{Address, LeagueReader, LeagueReport, Purpose, Showing, Site};
 use arena_results::{MatchId, Store};
@@ -44,10 +44,7 @@ pub fn write_site(
     addresses.push(Address::Matches(None));
     addresses.extend(report.slugs.iter().cloned().map(Address::Bot));
     addresses.extend(ids.iter().copied().map(Address::Match));
-    let front = files::read(&folder.join(Address::League.path()), files::DATA_FILE_MIB);
-    let front = String::from_utf8(front.unwrap_or_default()).unwrap_or_default();
-    let is_unsealed = |name: &str, contents: &str| is_of_release_0_2(name, contents, &front);
-    let out = OutputFolder::claim(folder, addresses.iter().map(Address::path), &is_unsealed)?;
+    let out = OutputFolder::claim(folder, addresses.iter().map(Address::path))?;
 
     let (matches, failure) = (ids.len(), OnceLock::new());
     let pages = Pages::new(file, report, Site::Files(ids), how);
@@ -91,19 +88,4 @@ fn choose(store: &Store, report: &LeagueReport, most: u32) -> Result<(BTreeSet<M
         chosen.insert(id);
     }
     Ok((chosen, false))
-}
-
-/// Whether a file without a seal is part of a site whose first page is `front`.
-fn is_of_release_0_2(name: &str, contents: &str, front: &str) -> bool {
-    // The hashes of its style sheet and of its script.
-    const STYLE: &str = "65e0a407ab830327c18a9e82044a929b245adfa0e5b55713f9a60742e0c0fe67";
-    const SCRIPT: &str = "110c1b4cab8f930efa1074ec1e324dc868120ef88de4127986c6b9e73a851459";
-    let is_page = contents.starts_with("<!DOCTYPE html>\n<!-- arena report -->")
-        && contents.ends_with("arena.js\"></script>\n</body>\n</html>");
-    match Address::parse(name).filter(|address| address.path() == name) {
-        Some(Address::Style) => files::hash(contents) == STYLE,
-        Some(Address::Script) => files::hash(contents) == SCRIPT,
-        Some(Address::Bot(_)) => is_page && front.contains(&format!("href=\"{name}\"")),
-        address => is_page && address.is_some(),
-    }
 }

@@ -24,24 +24,16 @@ const LARGEST_MIB: u64 = 1024;
 /// The clashes that an error names.
 const MOST_NAMED: usize = 5;
 
-/// Tells by its name and contents whether a file without a seal is one that release 0.2 wrote.
-pub type IsUnsealed<'a> = &'a (dyn Fn(&str, &str) -> bool + Sync);
-
 /// A folder in which some files may be written. Their names are relative to it, with `/` between the parts.
-pub struct OutputFolder<'a> {
+pub struct OutputFolder {
     path: PathBuf,
     names: HashSet<String>,
-    is_unsealed: IsUnsealed<'a>,
 }
 
-impl<'a> OutputFolder<'a> {
+impl OutputFolder {
     /// Fails, and names the files, if any of `names` is taken by something of the user's. It writes nothing.
-    pub fn claim(
-        path: &Path,
-        names: impl IntoIterator<Item = String>,
-        is_unsealed: IsUnsealed<'a>,
-    ) -> Result<Self> {
-        let folder = Self { path: path.into(), names: names.into_iter().collect(), is_unsealed };
+    pub fn claim(path: &Path, names: impl IntoIterator<Item = String>) -> Result<Self> {
+        let folder = Self { path: path.into(), names: names.into_iter().collect() };
         let mut clashes = Vec::from_iter(folder.names.iter().filter_map(|name| folder.clash(name)));
         clashes.sort();
         clashes.dedup();
@@ -60,11 +52,11 @@ impl<'a> OutputFolder<'a> {
     }
 
     /// The same for one file, whose name in the folder is returned too.
-    pub fn claim_file(path: &Path, is_unsealed: IsUnsealed<'a>) -> Result<(Self, String)> {
+    pub fn claim_file(path: &Path) -> Result<(Self, String)> {
         let name = path.file_name().ok_or("this is not a file");
         let name = name.and_then(|name| name.to_str().ok_or("its name is not UTF-8"));
         let name = name.map_err(|why| Error::input(why).at(path.display()))?.to_owned();
-        Ok((Self::claim(path.parent().unwrap_or(path), [name.clone()], is_unsealed)?, name))
+        Ok((Self::claim(path.parent().unwrap_or(path), [name.clone()])?, name))
     }
 
     /// What is in the way of `name`, and why.
@@ -92,10 +84,7 @@ impl<'a> OutputFolder<'a> {
         if let Some(seals) = self.seals_beside(name) {
             return fs::read_to_string(seals).is_ok_and(|all| all.contains(&seal(name, &contents)));
         }
-        match contents.trim_end().rsplit_once('\n') {
-            Some((body, last)) if contents.contains(SEAL) => last == seal(name, body),
-            _ => (self.is_unsealed)(name, &contents),
-        }
+        contents.trim_end().rsplit_once('\n').is_some_and(|(body, last)| last == seal(name, body))
     }
 
     /// Replaces one of the files that were claimed, in one step.

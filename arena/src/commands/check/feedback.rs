@@ -70,7 +70,7 @@ pub(super) fn write(all: &[Feedback], folder: &Path, flags: &[String]) -> Result
     let names = arena_portable::paths::file_names(all.iter().map(|it| &*it.bot), "txt");
     let name = |it: &Feedback| names[&*it.bot].clone();
     // A letter without a seal may hold a teacher's remarks.
-    let out = OutputFolder::claim(folder, all.iter().map(name), &|_, _| false)?;
+    let out = OutputFolder::claim(folder, all.iter().map(name))?;
     all.iter().try_for_each(|feedback| out.write(&name(feedback), &feedback.letter(flags)))?;
     output::note(format_args!(
         "Wrote {} in {}",

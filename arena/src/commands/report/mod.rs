@@ -74,10 +74,7 @@ pub(crate) fn run(engine: &Engine, args: &ReportArgs) -> Result<()> {
         return site(&file, folder, &how, args.max_matches);
     }
     let out = args.out.clone().unwrap_or_else(|| file.with_extension("html"));
-    let is_unsealed = |_: &str, page: &str| {
-        page.starts_with("<!DOCTYPE html>\n<!-- arena report -->") && page.ends_with("</html>")
-    };
-    let (folder, name) = files::OutputFolder::claim_file(&out, &is_unsealed)?;
+    let (folder, name) = files::OutputFolder::claim_file(&out)?;
     let page = match is_evolution {
         true => evolution::read(&file, how.title)?.page(),
         false if how.shows_names => league_page(engine, &show::open(&file)?, &how, &args.matches)?,
