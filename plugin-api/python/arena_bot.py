@@ -1003,11 +1003,14 @@ _READ_FRAMES = frozenset(
 )
 
 
-@functools.cache
 def _fields_read(act: object) -> frozenset[str] | None:
     """The fields that `act` takes from its view, if it does nothing else with it."""
-    code = act.__code__ if isinstance(act, types.FunctionType) else None
-    if code is None or code.co_argcount < 2 or not _READ_FRAMES.isdisjoint(code.co_names):
+    return _fields_in(act.__code__) if isinstance(act, types.FunctionType) else None
+
+
+@functools.cache
+def _fields_in(code: types.CodeType) -> frozenset[str] | None:
+    if code.co_argcount < 2 or not _READ_FRAMES.isdisjoint(code.co_names):
         return None
     view, fields, steps = code.co_varnames[1], set(), list(dis.get_instructions(code))
     for index, step in enumerate(steps):

@@ -90,12 +90,17 @@ impl Estimate {
 
     /// `None` with fewer than two cycles. `range` holds what any one match was worth.
     pub(crate) fn interval(&self, range: Interval) -> Option<Interval> {
+        self.interval_at(RISK, range)
+    }
+
+    /// The same with another `risk` of missing the truth.
+    pub(crate) fn interval_at(&self, risk: f64, range: Interval) -> Option<Interval> {
         let overall = self.folds.overall();
         let (mean, matches) = (overall.value()?, overall.count() as f64);
         let shift = self.d / matches;
         let squares = (self.dd - 2.0 * shift * self.dn + shift * shift * self.nn).max(0.0);
-        let margin = student_factor(self.samples as usize, RISK)? * squares.sqrt() / matches;
-        let [down, up] = self.unseen(range, RISK);
+        let margin = student_factor(self.samples as usize, risk)? * squares.sqrt() / matches;
+        let [down, up] = self.unseen(range, risk);
         Some(Interval { low: mean - margin - down, high: mean + margin + up })
     }
 }

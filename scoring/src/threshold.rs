@@ -2,6 +2,7 @@
 
 use crate::Interval;
 use crate::estimate::Estimate;
+use crate::folds::RISK;
 
 /// Sums of many scores are off by less than this.
 const ROUNDING: f64 = 1e-9;
@@ -48,7 +49,14 @@ impl Threshold {
 
     /// Whether the true mean may lie on either side.
     pub fn is_open(&self) -> bool {
-        self.interval().is_none_or(|it| self.is_reached_by(it.low) != self.is_reached_by(it.high))
+        !self.is_settled(1)
+    }
+
+    /// Whether it may be called now, if that is asked at so many `looks` in all. They share the risk.
+    pub fn is_settled(&self, looks: u32) -> bool {
+        let interval = self.estimate.interval_at(RISK / f64::from(looks), self.range);
+        let is_reached = |end: f64| self.is_reached_by(end.clamp(self.range.low, self.range.high));
+        interval.is_some_and(|it| is_reached(it.low) == is_reached(it.high))
     }
 }
 
@@ -73,6 +81,14 @@ mod tests {
             [0.39, 0.45, 0.55, 0.61].map(|it| after(it, half())),
             [(true, false), (true, true), (false, true), (false, false)]
         );
+    }
+
+    #[test]
+    fn more_looks_need_more_evidence() {
+        // For 40 wins out of 40, the lower end is 0.025^(1/40) = 0.912 at one look, and 0.881 at four.
+        let mut threshold = Threshold::new(0.9, Interval { low: 0.0, high: 1.0 });
+        (0..40).for_each(|play| threshold.add_cycle([(1.0, play)]));
+        assert_eq!([1, 4].map(|looks| threshold.is_settled(looks)), [true, false]);
     }
 
     #[test]

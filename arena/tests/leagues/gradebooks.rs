@@ -27,9 +27,9 @@ fn canvas_gets_its_own_columns_back_however_they_were_saved() {
     let folder = class("alphaa_LATE_101_9001_bot.py", "other_109_9002_bot.py");
     let roster = "Student|ID|SIS User ID|SIS Login ID|Section|Essay (7)|Bots (8)|Current Score\n\
                   ||||||Manual Posting|\n    Points Possible|||||5.00|10.00|(read only)\n\
-                  \"Álpha, A\"|101|s1|alpha|One|4||80\n=Beta|102|s2|beta|One|3||60\nGamma|103|s3|gamma|Two||EX|\n";
+                  \"Álpha, A\"|101|s1|alpha|One|4||80\n=Beta|102|s2|beta|One|3|7|60\nGamma|103|s3|gamma|Two||EX|\n";
     let wanted = "Student,ID,SIS User ID,SIS Login ID,Section,Bots (8)\nPoints Possible,,,,,10\n\
-                  \"Álpha, A\",101,s1,alpha,One,10\nother,109,,,,0\n'=Beta,102,s2,beta,One,0\nGamma,103,s3,gamma,Two,EX\n";
+                  \"Álpha, A\",101,s1,alpha,One,10\nother,109,,,,0\n'=Beta,102,s2,beta,One,7\nGamma,103,s3,gamma,Two,EX\n";
     let from_excel = format!("sep=;\r\n{};;;\r\n", roster.replace('|', ";").replace('\n', "\r\n"));
     let in_utf_16 = format!("\u{FEFF}{}", roster.replace('|', "\t").replace("Student", "STUDENT"));
     for saved in [

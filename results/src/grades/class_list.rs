@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{CourseSystem, Grades, Student, points};
+use super::{CourseSystem, Grades, Status, Student, points};
 use crate::render::{csv_text, spreadsheet_text};
 
 /// The columns that say who a student is, in the order that Canvas insists on. Each has the headings that it may have.
@@ -66,7 +66,8 @@ pub struct Listed {
     /// Their id is their name if the list has no other.
     pub student: Student,
     cells: Vec<String>,
-    is_excused: bool,
+    /// What the gradebook has for this assignment already.
+    earlier_grade: String,
 }
 
 /// The form in which headings and names are compared.
@@ -141,11 +142,7 @@ impl ClassList {
             student.is_late =
                 cell(status).split_whitespace().any(|word| word.eq_ignore_ascii_case("late"));
             list.possible = list.possible.or(number(most));
-            list.rows.push(Listed {
-                student,
-                cells,
-                is_excused: cell(grades).eq_ignore_ascii_case("EX"),
-            });
+            list.rows.push(Listed { student, cells, earlier_grade: cell(grades).to_owned() });
         }
         if list.rows.is_empty() { Err("it lists no student".into()) } else { Ok(list) }
     }
@@ -169,7 +166,11 @@ impl ClassList {
         };
         list.rows = students
             .iter()
-            .map(|it| Listed { student: it.clone(), cells: list.cells_of(it), is_excused: false })
+            .map(|it| Listed {
+                student: it.clone(),
+                cells: list.cells_of(it),
+                earlier_grade: String::new(),
+            })
             .collect();
         list
     }
@@ -305,10 +306,16 @@ impl Grades {
         }
         for own in &self.students {
             let listed = own.row.map(|row| &class.rows[row]);
-            let grade = if listed.is_some_and(|it| it.is_excused) {
-                "EX".to_owned()
-            } else {
-                points(own.points)
+            let grade = match listed.map_or("", |it| &it.earlier_grade) {
+                earlier if earlier.eq_ignore_ascii_case("EX") => "EX".to_owned(),
+                // Such a student may have been graded in another way, or with a group.
+                earlier
+                    if matches!(own.status, Status::Missing)
+                        && earlier.contains(char::is_numeric) =>
+                {
+                    spreadsheet_text(earlier)
+                }
+                _ => points(own.points),
             };
             rows.push((
                 listed.map_or_else(|| class.cells_of(&own.student), |it| it.cells.clone()),

@@ -173,9 +173,10 @@ impl Check {
         let (mut cycles, most) = (course.spec.cycles(), course.spec.max_cycles());
         let mut matches = encounter.play(cycles)?;
         let play = play_in(&matches);
+        let early_looks = most.div_ceil(cycles).next_power_of_two().ilog2().max(1);
         loop {
-            let grade = self.grade(&matches, encounter.run.store().path())?;
-            if !grade.is_open || cycles >= most {
+            let (grade, threshold) = self.grade(&matches, encounter.run.store().path())?;
+            if threshold.is_settled(early_looks) || cycles >= most {
                 return Ok((grade, play));
             }
             cycles = most.min(2 * cycles);
@@ -183,7 +184,11 @@ impl Check {
         }
     }
 
-    fn grade(&self, matches: &[(MatchRecord, usize)], file: &Path) -> Result<CheckGrade> {
+    fn grade(
+        &self,
+        matches: &[(MatchRecord, usize)],
+        file: &Path,
+    ) -> Result<(CheckGrade, Threshold)> {
         let has_fault = |(played, own): &(MatchRecord, usize)| played.seats[*own].fault.is_some();
         let given = Vec::from_iter(matches.iter().filter(|it| it.0.has_fault() && !has_fault(it)));
         if given.len() as u64 > (matches.len() as u64 / MATCHES_FOR_EACH_FAULT).max(1) {
@@ -212,7 +217,7 @@ impl Check {
             }));
         }
         let passed = threshold.is_passed();
-        Ok(CheckGrade {
+        let grade = CheckGrade {
             score: threshold.mean(),
             interval: threshold.interval().map(|it| [it.low, it.high]),
             passed,
@@ -222,6 +227,7 @@ impl Check {
             faults: matches.iter().filter(|it| has_fault(it)).count() as u64,
             file: Some(file.into()),
             ..self.blank.clone()
-        })
+        };
+        Ok((grade, threshold))
     }
 }

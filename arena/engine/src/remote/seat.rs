@@ -154,7 +154,7 @@ impl<'a> RemoteSeat<'a> {
         loop {
             self.paid.require_needed()?;
             if Instant::now() >= not_before
-                && let Some(reservation) = self.account.reserve(service, &self.label)?
+                && let Some(reservation) = self.account.reserve(service, &self.bot.label)?
             {
                 return Ok(reservation);
             }
