@@ -207,7 +207,8 @@ impl LimitsSpec {
             ("--clock", self.clock.map(|it| it.to_string())),
             ("--fuel", self.fuel.map(|it| it.to_string())),
             ("--wasm", self.wasm.filter(|&on| on).map(|on| on.to_string())),
-            ("--sandbox", self.sandbox.map(|on| on.to_string())),
+            ("--sandbox", (self.sandbox == Some(true)).then(|| "true".to_owned())),
+            ("--no-sandbox", (self.sandbox == Some(false)).then(|| "true".to_owned())),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
     }

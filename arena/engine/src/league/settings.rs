@@ -242,10 +242,10 @@ pub fn settings_of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, S
     };
     let code = game.code_hash().map(|hash| (GAME_CODE, hash.chars().take(16).collect()));
     // Entries are the same bots, confined or not.
-    let sandbox = Some(limits.sandbox == Sandbox::Everybody);
-    let own = LimitsSpec { sandbox, ..limits.into() }
+    let sandbox = ("--sandbox", (limits.sandbox == Sandbox::Everybody).to_string());
+    let own = LimitsSpec { sandbox: None, ..limits.into() }
         .by_flag()
-        .chain([(GAME, game.name.clone())])
+        .chain([sandbox, (GAME, game.name.clone())])
         .chain(code);
     let settings = game.values.iter().map(|(name, value)| (name, short(value)));
     settings
