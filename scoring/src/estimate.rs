@@ -88,13 +88,17 @@ impl Estimate {
         [self.origin - range.low, range.high - self.origin].map(|room| missed * room.max(0.0))
     }
 
-    /// `None` with fewer than two cycles. `range` holds what any one match was worth.
+    /// `range` holds what any one match was worth. `None` with fewer than two cycles, or if the play has
+    /// varied and nothing tells how far a score can.
     pub(crate) fn interval(&self, range: Interval) -> Option<Interval> {
         self.interval_at(RISK, range)
     }
 
     /// The same with another `risk` of missing the truth.
     pub(crate) fn interval_at(&self, risk: f64, range: Interval) -> Option<Interval> {
+        if self.has_play_varied && range.low == range.high {
+            return None;
+        }
         let overall = self.folds.overall();
         let (mean, matches) = (overall.value()?, overall.count() as f64);
         let shift = self.d / matches;
