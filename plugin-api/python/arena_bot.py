@@ -1068,6 +1068,10 @@ def _at_poker(method: str, cards: Sequence[str]) -> _Decision:
     return decision
 
 
+_BLIND_ACT = b'{"type":"act","view":null,"legal":['
+"""Such a line has no further field if it ends with that list."""
+
+
 def run(bot: type[Bot]) -> None:
     """Plays matches until the arena has no more."""
     if _loaded is not None:
@@ -1077,7 +1081,16 @@ def run(bot: type[Bot]) -> None:
     if requests.closed:
         return
     encode, decode = json.JSONEncoder(default=repr).encode, json.JSONDecoder().raw_decode
-    quote = json.encoder.encode_basestring_ascii
+
+    # JSON takes longer than most moves, and the same few lines pass again and again.
+    @functools.lru_cache(1024)
+    def choosing(action: str) -> bytes:
+        return f'{{"action":{encode(action)}}}\n'.encode()
+
+    @functools.lru_cache(1024)
+    def names_in(blind_act: bytes) -> list[str]:
+        legal: list[str] = json.loads(blind_act)["legal"]
+        return legal
 
     unread: list[bytes] = []
     mailbox = _open_mailbox()
@@ -1110,7 +1123,10 @@ def run(bot: type[Bot]) -> None:
         seat.setup_facts["mailbox"] = True
     with requests:
         while line := unread.pop() if unread else requests.readline():
-            message = decode(line.decode().lstrip())[0]
+            if line.startswith(_BLIND_ACT) and line.endswith(b"]}\n"):
+                message = {"type": "act", "view": None, "legal": names_in(line)[:]}
+            else:
+                message = decode(line.decode().lstrip())[0]
             if (kind := message.get("type")) is None:
                 continue  # A transcript's answer to a question that was not asked this time.
             if kind == "fork":
@@ -1123,9 +1139,8 @@ def run(bot: type[Bot]) -> None:
                 if kind == "start" or kind == "end":
                     answer = _with_files(answer)
             sys.stdout.flush()
-            # The encoder takes longer to set itself up for a dict than most moves take.
             if len(answer) == 1 and type(action := answer.get("action")) is str:
-                send(f'{{"action":{quote(action)}}}\n'.encode())
+                send(choosing(action))
             else:
                 send(f"{encode(answer)}\n".encode() if answer else b"{}\n")
 
