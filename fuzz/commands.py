@@ -5,6 +5,8 @@ Whatever it is given, it must soon end, with no panic and with a status of 0, 1 
 """
 
 import argparse
+import functools
+import http.server
 import io
 import os
 import random
@@ -12,11 +14,13 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
+import threading
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -62,20 +66,45 @@ view {"view": {"n": [1, 2.5]}}
 draw {"drawing": "x", "scene": {"shapes": [{"shape": "grid", "rows": ["x.", ".o"]}]}}
 """
 
+RUBRIC = b"""title = "Bots"
+game = "rps:rounds=1"
+cycles = 2
+max-cycles = 2
+[[check]]
+against = "rock"
+at-least = -0.5
+points = 10
+"""
+
+ROSTER = b"""Student,ID,SIS User ID,SIS Login ID,Section,Bots (77)
+    Points Possible,,,,,10.00
+"Alpha, A",101,s1,alpha,One,7
+"Beta, B",102,s2,beta,One,EX
+"""
+
+CANVAS = b"alphaa_101_9001_bot-2.zip\nbetab_LATE_102_9002_it.zip\nbetab_102_9003_notes.txt"
+MOODLE = b"Ann A_201_assignsubmission_file/it.zip\nBo B_202_assignsubmission_onlinetext/a.html"
+
+REPLY = b"""{"choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant",
+"reasoning": "1 of 3", "content": [{"type": "text", "text": "So:\\n**paper**"}]}}],
+"usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}}"""
+
 
 @dataclass(frozen=True)
 class Target:
     """`pack` makes the file `name` of a damaged copy of `valid`. `others` lie beside it.
 
-    The file is filled up with zeros to `least_size`. In `command`, `{}` stands for its contents.
+    The file is filled up with zeros to `least_size`. In `command`, `{}` stands for its contents,
+    and `{url}` for a service that answers every call with them. No output may hold `never`.
     """
 
     command: str
     name: str
     valid: bytes
-    others: dict[str, str] = field(default_factory=dict)
+    others: Mapping[str, str | bytes] = field(default_factory=dict)
     pack: Callable[[bytes], bytes] = bytes
     least_size: int = 0
+    never: bytes = b"panicked"
 
 
 def zipped() -> bytes:
@@ -88,6 +117,44 @@ def zipped() -> bytes:
         }.items():
             files.writestr(zipfile.ZipInfo(f"it/{name}"), text, zipfile.ZIP_DEFLATED)
     return archive.getvalue()
+
+
+def exported(names: bytes) -> bytes:
+    """A course system's export, with a bot under each of the `names`."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        for name in sorted(set(names.decode(errors="replace").replace("\0", "").splitlines())):
+            files.writestr(zipfile.ZipInfo(name or "_"), zipped())
+    return archive.getvalue()
+
+
+def tarred() -> bytes:
+    archive, entry = io.BytesIO(), tarfile.TarInfo("class/ann.zip")
+    entry.size = len(zipped())
+    with tarfile.open(fileobj=archive, mode="w") as files:
+        files.addfile(entry, io.BytesIO(zipped()))
+    return archive.getvalue().rstrip(b"\0")
+
+
+class Service(http.server.BaseHTTPRequestHandler):
+    reply = b""
+
+    def do_POST(self) -> None:
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(self.reply)
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+@functools.cache
+def service_url() -> bytes:
+    server = http.server.HTTPServer(("127.0.0.1", 0), Service)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/v1".encode()
 
 
 def targets() -> dict[str, Target]:
@@ -105,7 +172,29 @@ def targets() -> dict[str, Target]:
     body = zlib.decompress(strategy)
     ten_dogs = "dddddddddd..j..................d"
     evolution = (FROZEN / "population.txt").read_text().strip()
+    grade = "grade rubric.toml --entries class.zip --roster roster.csv -j 1"
+    course = {"rubric.toml": RUBRIC, "roster.csv": ROSTER, "class.zip": exported(CANVAS)}
     return {
+        "rubric": Target(grade, "rubric.toml", RUBRIC, course),
+        "roster": Target(grade, "roster.csv", ROSTER, course),
+        "canvas": Target(grade, "class.zip", CANVAS, course, exported),
+        "moodle": Target(
+            grade.replace(" --roster roster.csv", ""), "class.zip", MOODLE, course, exported
+        ),
+        "tar": Target(
+            "grade rubric.toml --entries class.tar -j 1",
+            "class.tar",
+            tarred(),
+            course,
+            least_size=10240,
+        ),
+        # It needs the package `openai` in the Python that ARENA_PYTHON names.
+        "reply": Target(
+            "play rps:rounds=1 rock llm:model=m,retries=0,url={url} --patience 200ms",
+            "reply",
+            REPLY,
+            never=b"Error",
+        ),
         "searcher": bot("connect-four", ":depth=3", SEARCHER),
         "gambler": bot("holdem:hands=2", "", GAMBLER),
         "game": Target("play ./it random mcts", "it/answers", GAME, game),
@@ -169,23 +258,23 @@ def damage(valid: bytes, rng: random.Random) -> bytes:
 def run(arena: Path, target: Target, contents: bytes) -> int:
     """Returns the status. After a failure its folder is kept."""
     folder = Path(tempfile.mkdtemp(prefix="arena-fuzz-"))
-    files = {name: text.encode() for name, text in target.others.items()}
+    files = {name: os.fsencode(text) for name, text in target.others.items()}
     files[target.name] = target.pack(contents)
     for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
     os.truncate(folder / target.name, max(len(files[target.name]), target.least_size))
-    environment = {**os.environ, "ARENA_CACHE": str(folder / ".cache")}
+    environment = {**os.environ, "ARENA_CACHE": str(folder / ".cache"), "OPENAI_API_KEY": ""}
+    Service.reply = contents
     try:
-        words = (
-            word.replace(b"{}", files[target.name]) for word in target.command.encode().split()
-        )
+        typed = target.command.encode().replace(b"{url}", service_url())
+        words = (word.replace(b"{}", files[target.name]) for word in typed.split())
         command = [bytes(arena), *words]
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=60)
     except subprocess.TimeoutExpired:
         sys.exit(f"`arena {target.command}` hangs in {folder}")
-    if done.returncode not in (0, 1, 2) or b"panicked" in done.stderr:
-        said = done.stderr.decode(errors="replace")
+    if done.returncode not in (0, 1, 2) or target.never in done.stdout + done.stderr:
+        said = (done.stdout + done.stderr).decode(errors="replace")
         sys.exit(f"`arena {target.command}` fails in {folder}:\n{said}")
     shutil.rmtree(folder)
     return done.returncode

@@ -16,6 +16,7 @@ mod lent_rules;
 mod look_ahead;
 mod module_builds;
 mod module_faults;
+mod module_fuzz;
 mod modules;
 mod new;
 mod plugins;

@@ -101,8 +101,7 @@ fn with_room_for_only_some_the_matches_of_the_same_bots_are_brought_together() {
 fn a_python_bot_sees_all_that_it_can_reach_of_a_view() {
     let folder = Folder::new();
     let seen = "len(view['players'][1]['counts']) + len(view['events']) >= 4";
-    let judge =
-        format!("def judge(self, view, legal):\n        assert {seen}\n        return legal[0]");
+    let judge = format!("def judge(self, view, legal):\n  assert {seen}\n  return legal[0]");
     let acts = [
         "return self.judge(view, legal)",
         "return (lambda: self.judge(view, legal))()",
@@ -114,7 +113,7 @@ fn a_python_bot_sees_all_that_it_can_reach_of_a_view() {
         "self.act = self.judge; return legal[min(0, view['pot'])]",
     ];
     for (number, act) in acts.iter().enumerate() {
-        let body = format!("def act(self, view, legal): {act}\n    {judge}");
+        let body = format!("def act(self, view, legal): {act}\n{judge}");
         folder.python_bot(&format!("bot{number}.py"), &body);
         let league = folder
             .json(&format!("league holdem:mode=cash,hands=12 bot{number}.py call --cycles 1"));

@@ -7,55 +7,18 @@ use std::collections::BTreeSet;
 use std::panic::catch_unwind;
 
 use crate::support::Folder;
+use crate::support::mutants::{self, mutate};
 use crate::support::server::{Response, Server};
 use arena_games::Rng;
 use serde_json::json;
 use targets::{TARGETS, Target};
 
-/// For each target, unless `FUZZ_MUTANTS` says otherwise.
+/// For each target.
 const MUTANTS: usize = 1500;
-
-const EXTREMES: &[&str] = &[
-    "0",
-    "-1",
-    "255",
-    "65536",
-    "4294967295",
-    "9223372036854775807",
-    "18446744073709551615",
-    "1e308",
-    "1e-320",
-    "nan",
-    "inf",
-    "1/0",
-    "ç",
-    "",
-];
-
-fn mutate(input: &mut Vec<u8>, rng: &mut Rng) {
-    let start = rng.below(input.len());
-    let end = input.len().min(start + 1 + rng.below(12));
-    match rng.below(6) {
-        _ if input.is_empty() => {}
-        0 => input[start] ^= 1 << rng.below(8),
-        1 => input[start] = *rng.pick(input),
-        2 => input[start..end].fill(*rng.pick(&[0, u8::MAX])),
-        3 => drop(input.drain(start..end)),
-        4 => {
-            let (copy, place) = (input[start..end].to_vec(), rng.below(input.len()));
-            input.splice(place..place, copy);
-        }
-        _ => {
-            let first = start + input[start..].iter().take_while(|c| !c.is_ascii_digit()).count();
-            let digits = input[first..].iter().take_while(|c| c.is_ascii_digit()).count();
-            input.splice(first..first + digits, rng.pick(EXTREMES).bytes());
-        }
-    }
-}
 
 #[test]
 fn no_parser_panics_on_damaged_input() {
-    let mutants = std::env::var("FUZZ_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
+    let mutants = mutants::count(MUTANTS);
     let mut failures = Vec::new();
     for Target { name, seeds, read } in TARGETS {
         let (seeds, mut rng, mut accepted) = (seeds(), Rng::new(1), 0);
@@ -90,7 +53,7 @@ fn the_server_answers_every_damaged_request() {
         ("POST", &game, r#"{"turn": 1, "action": "defect"}"#),
     ];
     let (mut rng, mut statuses) = (Rng::new(1), BTreeSet::new());
-    for _ in 0..MUTANTS {
+    for _ in 0..mutants::count(MUTANTS) {
         let &(method, path, body) = rng.pick(&requests);
         let mut parts = [path, body].map(|part| part.as_bytes().to_vec());
         (0..=rng.below(2))

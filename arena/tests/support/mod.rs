@@ -7,6 +7,7 @@ pub(crate) mod c;
 pub(crate) mod cargo;
 pub(crate) mod html;
 pub(crate) mod misdeeds;
+pub(crate) mod mutants;
 pub(crate) mod python;
 pub(crate) mod server;
 pub(crate) mod service;

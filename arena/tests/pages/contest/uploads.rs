@@ -1,8 +1,12 @@
 //! What becomes of an upload.
 
+use arena_games::Rng;
+use serde_json::Value;
+
 use super::{Cup, DILEMMA, always};
 use crate::support::Folder;
 use crate::support::archives::zipped;
+use crate::support::mutants::{self, mutate};
 use crate::support::python::bot;
 use crate::support::server::eventually;
 
@@ -154,4 +158,30 @@ fn every_starter_on_the_front_page_passes_as_it_is() {
             "{tested:#}"
         );
     }
+}
+
+#[test]
+fn every_damaged_upload_is_refused_or_tested() {
+    let cup = Cup::with(Folder::new(), DILEMMA, ("uploads-per-hour = 100000", ""), &["ann"]);
+    let source = always("defect").into_bytes();
+    let archive = zipped(&[("it/bot.py", &source), ("it/book.txt", b"1")]);
+    let module = wat::parse_str(include_str!("../../../../plugin-api/abi/module.wat")).unwrap();
+    let (files, mut rng) =
+        ([("bot.py", source), ("it.zip", archive), ("it.wasm", module)], Rng::new(1));
+    for _ in 0..mutants::count(12) {
+        let (name, mut file) = rng.pick(&files).clone();
+        let mut name = Vec::from(name);
+        mutate(if rng.chance(0.3) { &mut name } else { &mut file }, &mut rng);
+        let name = String::from_iter(name.iter().map(|byte| format!("%{byte:02X}")));
+        let response = cup.ask("ann", &format!("POST /api/submissions?name={name}"), &file);
+        assert!(response.status < 500, "{name}: {}", response.body);
+        if response.status == 202 {
+            cup.tested(
+                "ann",
+                serde_json::from_str::<Value>(&response.body).unwrap()["id"].as_u64().unwrap(),
+            );
+        }
+    }
+    cup.enter("ann", &always("cooperate"));
+    assert!(!cup.server.log().contains("panicked"), "{}", cup.server.log());
 }
