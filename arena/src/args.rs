@@ -27,7 +27,7 @@ pub(crate) struct LimitArgs {
     #[arg(long, value_name = "TIME")]
     match_time: Option<TimeLimit>,
 
-    /// A bank of time for each match and what each move adds, such as 10s+100ms. It lifts the two defaults above
+    /// A bank of time for each match and what each move adds, such as 10s+100ms. --move-time and --match-time then have no default
     #[arg(long, value_name = "BANK+INCREMENT")]
     clock: Option<Clock>,
 
@@ -55,7 +55,7 @@ pub(crate) struct LimitArgs {
     #[arg(long, switch())]
     wasm: Option<bool>,
 
-    /// Reuse your bots' processes, if they keep nothing between matches. A sample checks that
+    /// Reuse your bots' processes, if they keep nothing between matches. The arena checks a sample of matches
     #[arg(long, switch())]
     trust: Option<bool>,
 }

@@ -42,7 +42,7 @@ pub(crate) struct ExportArgs {
     #[arg(long)]
     recorded: bool,
 
-    /// Run the league's game and bots with the rights that they had in it [default: confined]
+    /// Confine the game and the bots only as the league did [default: confine all]
     #[arg(long)]
     no_sandbox: bool,
 

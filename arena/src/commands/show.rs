@@ -37,7 +37,7 @@ pub(crate) struct ShowArgs {
     #[arg(long, value_name = "N", requires = "matches", value_parser = value_parser!(u32).range(1..=100_000))]
     limit: Option<u32>,
 
-    /// Run the league's game and bots with the rights that they had in it [default: confined]
+    /// Confine the game and the bots only as the league did [default: confine all]
     #[arg(long, requires = "stats")]
     no_sandbox: bool,
 
@@ -72,11 +72,11 @@ pub(crate) struct ViewArgs {
     #[arg(value_parser = one_of(&Topic::ALL, Topic::name))]
     pub(super) analysis: Vec<Topic>,
 
-    /// Individuals in the moran analysis, which it implies [default: 100]
+    /// The individuals in the Moran process; turns on --analysis moran [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1_000_000))]
     pub(super) population: Option<u32>,
 
-    /// Strength of selection in the moran analysis, which it implies [default: 0.1]
+    /// The strength of selection in the Moran process; turns on --analysis moran [default: 0.1]
     #[arg(long, value_name = "X", value_parser = number(0.0))]
     pub(super) selection: Option<f64>,
 
@@ -84,7 +84,7 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "RATE", value_parser = share)]
     pub(super) mutation: Option<f64>,
 
-    /// Generations of that simulation, which it implies at a rate of 0.01 [default: 10000]
+    /// The generations to simulate with mutation, whose rate is then 0.01 unless you give one [default: 10000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) generations: Option<u32>,
 

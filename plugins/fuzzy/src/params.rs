@@ -10,7 +10,7 @@ arena_sdk::params! {
         pub(crate) preflop_raise: f64 = 0.2, in 0.0..=10.0, evolve 0.0..=2.0;
         /// The same after the flop.
         pub(crate) postflop_raise: f64 = 0.2, in 0.0..=10.0, evolve 0.0..=3.0;
-        /// How many times that a larger raise is.
+        /// A larger raise, as a multiple of the usual one.
         pub(crate) larger: f64 = 2.2, in 1.0..=10.0, evolve 1.0..=5.0;
         /// The most that a raise after the flop stakes, as a share of Kelly's bet.
         pub(crate) risk: f64 = 0.23, in 0.0..=1000.0, evolve 0.0..=1.0;

@@ -8,7 +8,7 @@ arena_sdk::params! {
         pub(crate) snare_nodes: u32 = 100_000, in 0..=1_000_000_000, evolve false;
         /// The jaguar's moves that the search for forced captures looks ahead.
         pub(crate) snare_depth: u32 = 4, in 2..=8, evolve false;
-        /// A table from `arena solve onca`, with which it never lets the dogs' win go, or gives them one.
+        /// A table from `arena solve onca`. The dogs then keep any win, and the jaguar avoids losing moves.
         pub(crate) table: Option<arena_sdk::LargeFile>;
         /// Worth of a captured dog.
         pub(crate) capture: i32 = 2000, in 0..=5000;

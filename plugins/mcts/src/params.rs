@@ -4,7 +4,7 @@ pub(crate) const USUAL_PLAYOUTS: u32 = 1000;
 
 arena_sdk::params! {
     pub(crate) struct Params {
-        /// Games played out for each move. Left at 1000, it is fewer if an outside game is too slow for that.
+        /// The playouts for each move. At the default, a slow outside game gets fewer.
         pub(crate) playouts: u32 = USUAL_PLAYOUTS, in 1..=10_000_000, evolve false;
         /// How strongly little-tried actions are preferred, for payoffs scaled from 0 to 1.
         pub(crate) exploration: f64 = 0.3, in 0.0..=4.0;

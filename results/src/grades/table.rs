@@ -69,7 +69,7 @@ impl Grades {
     fn notes(&self) -> Vec<String> {
         let checks = || self.students.iter().flat_map(|own| &own.checks);
         let mut notes = vec![format!(
-            "{}, out of {} points.",
+            "{}, graded out of {}.",
             count(self.students.len() as u64, "student", "students"),
             points(self.possible)
         )];

@@ -91,12 +91,12 @@ impl<'a> Builder<'a> {
     pub(super) fn test(mut self, submission: &Submission) -> Result<Tested> {
         let (version, feedback) = match self.build(submission)? {
             Err(Unusable { reason, output }) => {
-                (None, format!("It is rejected: {reason}") + &quoted(&output))
+                (None, format!("The upload is rejected: {reason}") + &quoted(&output))
             }
             Ok(version) => {
                 let (has_passed, words) = match self.try_out(&version.entrant)? {
                     Ok(finding) => judge(finding),
-                    Err(reason) => (false, format!("It is rejected: {reason}")),
+                    Err(reason) => (false, format!("The upload is rejected: {reason}")),
                 };
                 let (file, is_starter) = version.copy.main_file();
                 let feedback = format!(
@@ -136,12 +136,13 @@ impl<'a> Builder<'a> {
 fn judge(Finding { result, costs, printed, .. }: Finding) -> (bool, String) {
     let remark = match result {
         CheckResult::Refused(reason) => {
-            return (false, format!("It is rejected: it refuses the game: {reason}"));
+            return (false, format!("The upload is rejected: it refuses the game: {reason}"));
         }
         CheckResult::Fault { fault, output, .. } => {
             return (
                 false,
-                format!("It is rejected: it forfeited a test match: {fault}") + &quoted(&output),
+                format!("The upload is rejected: it forfeited a test match: {fault}")
+                    + &quoted(&output),
             );
         }
         CheckResult::Passed => "",

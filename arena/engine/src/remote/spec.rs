@@ -14,7 +14,7 @@ use crate::limits::TimeLimit;
 /// What the user allows the bots that ask a service. None of it changes a match.
 #[derive(Clone, Debug, Default, PartialEq, Args)]
 pub struct RemoteSpec {
-    /// Stop before the remote bots have spent more in all runs, as in calls=5000, tokens=2M or money=20
+    /// The most that remote bots may spend over all runs, as in calls=5000, tokens=2M or money=20
     #[arg(long, value_name = "CAPS")]
     pub budget: Option<Budget>,
 

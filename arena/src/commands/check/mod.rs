@@ -40,7 +40,7 @@ pub(crate) struct CheckArgs {
     #[arg(value_name = "BOT|GAME", required_unless_present_any = ["exec", "entries"])]
     bot: Option<InputText>,
 
-    /// Only this game; with settings, only those [default: all that it plays]
+    /// Check only this game, and only with any settings that you give [default: all that it plays]
     #[arg(long, value_name = "GAME")]
     game: Vec<String>,
 
@@ -52,7 +52,7 @@ pub(crate) struct CheckArgs {
     #[arg(long, value_name = "PATH", requires = "entries", value_hint = ValueHint::AnyPath)]
     provide: Vec<PathBuf>,
 
-    /// Write a file of feedback for each of those to this folder
+    /// Write each entry's feedback to this folder
     #[arg(long, short, value_name = "FOLDER", requires = "entries", value_hint = ValueHint::DirPath)]
     out: Option<PathBuf>,
 

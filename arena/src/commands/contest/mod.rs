@@ -79,7 +79,7 @@ enum Command {
         #[arg(long)]
         off: bool,
     },
-    /// Print a new link to the organiser's page, in the place of the last
+    /// Print a new link to the organiser's page. The old link stops working
     Organiser(At),
     /// List the teams
     Teams {
@@ -88,7 +88,7 @@ enum Command {
         #[command(flatten)]
         output: FormatArgs,
     },
-    /// Give a team a new link and token, in the place of its last
+    /// Give a team a new link and token. The old ones stop working
     Reissue {
         #[command(flatten)]
         of: OfTeam,
@@ -101,7 +101,7 @@ enum Command {
     Remove(OfTeam),
     /// Stop all uploads and matches
     Pause(At),
-    /// Let them go on
+    /// Take uploads and play matches again
     Resume(At),
     /// Set or move the deadline
     Deadline {

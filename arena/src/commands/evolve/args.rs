@@ -36,7 +36,7 @@ pub(crate) struct EvolveArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) patience: Option<u32>,
 
-    /// What selects: the game's payoff, the mill model as published or with each change counted,
+    /// How individuals are scored: the game's payoff, the mill model as published or with each change counted,
     /// or chance alone as a control
     #[arg(long, default_value = "result", ignore_case = true)]
     #[arg(value_parser = one_of(&Fitness::ALL, Fitness::name))]

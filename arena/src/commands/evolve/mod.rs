@@ -57,6 +57,6 @@ fn evolve(evolution: &mut Evolution) -> Result<Champions> {
             EvolutionStep::Complete => break,
         }
     }
-    output::note("Playing off the elite.");
+    output::note("Choosing the champions.");
     evolution.finish()
 }

@@ -65,7 +65,7 @@ fn exactly<'a>(
         report.nash_conv = Some(evaluation.nash_conv);
         report.equilibrium = evaluation.nash_conv <= cfr::default_tolerance(round);
     } else {
-        report.note("The game is general-sum, so a value is only what a player can make sure of.");
+        report.note("The game is general-sum, so a value is what a player can make sure of, and not an equilibrium's payoff.");
     }
 
     report.add_pure_equilibria(round);

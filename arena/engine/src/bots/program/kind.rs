@@ -46,7 +46,8 @@ impl Program {
     pub(in crate::bots) fn axelrod() -> (Self, Manifest) {
         let strategy =
             param("strategy", Kind::Text, "The name of its class, such as EvolvedFSM16.");
-        let about = "For one with arguments or of your own, the file that botarena writes.";
+        let about =
+            "The file that botarena writes for a strategy of your own, or one with arguments.";
         let source = ParamSpec { optional: true, ..param("source", Kind::File, about) };
         let about = "A strategy of Axelrod, which you install with `pip install axelrod`.";
         let bot = BotInfo {
@@ -74,7 +75,11 @@ impl Program {
                 Kind::Text,
                 "The environment variable that holds the key, in place of OPENAI_API_KEY.",
             )),
-            optional(param("temperature", temperature, "Without it, the service's own holds.")),
+            optional(param(
+                "temperature",
+                temperature,
+                "The temperature of sampling. By default, the service's.",
+            )),
             preset(
                 param("tokens", whole(1, 1_000_000), "The most that one reply may have."),
                 "4096",
@@ -96,7 +101,8 @@ impl Program {
             Kind::LargeFile,
             "The program, which is given a host and a port to call.",
         );
-        let arguments = param("arguments", Kind::Text, "What it is given before those.");
+        let arguments =
+            param("arguments", Kind::Text, "Arguments to put before the host and the port.");
         let bot = BotInfo {
             version: "1".into(),
             games: vec!["holdem".into()],
