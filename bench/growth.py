@@ -1,4 +1,4 @@
-"""How time and memory grow with the bots, the matches and the game, beside release 0.2."""
+"""How time and memory grow with the bots, the matches and the game."""
 
 import itertools
 import random
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from leagues import PAIRINGS_OF_TEN, TEN_RANDOM, League, Row, Run, Scale, last_release, league, run
+from leagues import PAIRINGS_OF_TEN, TEN_RANDOM, League, Row, Run, Scale, league, run
 
 # The least that a program can be, so that the arena's own part shows.
 ROCK = r"""
@@ -35,31 +35,24 @@ def size(scale: Scale) -> Iterator[Row]:
 
 
 def programs(scale: Scale) -> Iterator[Row]:
-    yield ["Programs", "A match in 0.2", "Now, with `--trust`"]
+    yield ["Programs", "A match, with `--trust`"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rock.c").write_text(ROCK)
         harness.timed(["cc", "-O2", "-o", f"{folder}/rock", f"{folder}/rock.c"])
         for count, cycles in [(30, 10), (scale(300), 1)]:
             arguments = ["rps:rounds=1", f"it:copies={count}", f"--exec=it={folder}/rock"]
-            both = [
-                league(*arguments, cycles=cycles, jobs=2, arena=last_release()),
-                league(*arguments, "--trust", cycles=cycles, jobs=2),
-            ]
-            yield [str(count), *(f"{it.cpu_seconds / it.matches * 1e6:,.0f} µs" for it in both)]
+            played = league(*arguments, "--trust", cycles=cycles, jobs=2)
+            yield [str(count), f"{played.cpu_seconds / played.matches * 1e6:,.0f} µs"]
 
 
 def resuming(scale: Scale) -> Iterator[Row]:
-    def twice(arena: Path) -> list[str]:
-        with tempfile.TemporaryDirectory() as folder:
-            out = Path(folder, "league.db")
-            bots = f"random:copies={count}"
-            played = league("ipd", bots, cycles=1, jobs=2, watch_memory=True, arena=arena, out=out)
-            return [cost(played), cost(run(arena, "league", str(out), watch_memory=True))]
-
     count = max(scale(2000), 2)
-    yield [f"{count:,} `random` bots in `ipd`", "Playing", "Resuming when it is finished"]
-    yield ["0.2", *twice(last_release())]
-    yield ["Now", *twice(harness.ARENA)]
+    yield ["`random` bots in `ipd`", "Playing", "Resuming when it is finished"]
+    with tempfile.TemporaryDirectory() as folder:
+        out, bots = Path(folder, "league.db"), f"random:copies={count}"
+        played = league("ipd", bots, cycles=1, jobs=2, watch_memory=True, out=out)
+        resumed = run(harness.ARENA, "league", str(out), watch_memory=True)
+        yield [f"{count:,}", cost(played), cost(resumed)]
 
 
 def write_tree(path: Path, cards: int, depth: int) -> None:
@@ -86,18 +79,14 @@ def write_tree(path: Path, cards: int, depth: int) -> None:
 
 
 def trees(_: Scale) -> Iterator[Row]:
-    yield ["A tree of a million nodes", "0.2", "Now"]
+    yield ["A tree of a million nodes", "Solving it", "Entering it in a league"]
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder, "large.efg")
         for name, cards, depth, method in [
-            ("with nothing hidden", 1, 19, "--method=exact"),
-            ("with hidden cards", 6, 14, "--iterations=10"),
+            ("With nothing hidden", 1, 19, "--method=exact"),
+            ("With hidden cards", 6, 14, "--iterations=10"),
         ]:
             write_tree(tree, cards, depth)
-            arenas = [last_release(), harness.ARENA]
-            solved = (run(it, "solve", str(tree), method, watch_memory=True) for it in arenas)
-            yield [f"Solving one {name}", *map(cost, solved)]
-            entered = (
-                league(str(tree), "random:copies=2", cycles=1, jobs=2, arena=it) for it in arenas
-            )
-            yield ["Entering it in a league", *(f"{it.cpu_seconds:.1f} s" for it in entered)]
+            solved = run(harness.ARENA, "solve", str(tree), method, watch_memory=True)
+            entered = league(str(tree), "random:copies=2", cycles=1, jobs=2)
+            yield [name, cost(solved), f"{entered.cpu_seconds:.1f} s"]

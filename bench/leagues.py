@@ -1,7 +1,6 @@
 """Plays and times whole commands, for the tables of speed.py."""
 
 import csv
-import functools
 import os
 import sqlite3
 import subprocess
@@ -17,7 +16,6 @@ from statistics import median
 import harness
 
 REPEATS = 3
-LAST_RELEASE = "44172d1"
 TEN_RANDOM = "random:copies=10"
 PAIRINGS_OF_TEN = 90
 
@@ -108,20 +106,6 @@ def league(
             totals = "SELECT count(*), sum(length), sum(decisions) FROM matches"
             matches, length, decisions = database.execute(totals).fetchone()
     return League(matches, length, decisions, done.cpu_seconds, done.wall_seconds, done.peak_mib)
-
-
-@functools.cache
-def last_release() -> Path:
-    """Build release 0.2 from the repository's history, and return its program."""
-    source = harness.TARGET / "release-0.2"
-    if not source.exists():
-        archive = ["git", "archive", LAST_RELEASE]
-        files = subprocess.run(archive, cwd=harness.ROOT, stdout=subprocess.PIPE, check=True).stdout
-        source.mkdir(parents=True)
-        subprocess.run(["tar", "-x"], cwd=source, input=files, check=True)
-    build = "cargo build --quiet --release --locked --target-dir target -p arena -p arena-classic"
-    subprocess.run(build.split(), cwd=source, check=True)
-    return source / "target/release/arena"
 
 
 def in_turns(*measures: Callable[[], float]) -> list[float]:

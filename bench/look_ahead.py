@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import harness
-from leagues import Row, last_release, print_table
+from leagues import Row, print_table
 
 FOLDER = harness.ROOT / "bench" / "searching"
 
@@ -28,26 +28,21 @@ def in_python(arena: Path) -> Iterator[Row]:
             yield [f"`{file}`", search, f"{ours:,.0f}", f"{copy:,.0f}", f"{copy / ours:.2f}"]
 
 
-def compiled(arena: Path, earlier: Path, library: Path) -> Iterator[Row]:
-    yield ["Compiled game", "Search", "`position()`", "In 0.2", "Times as fast"]
+def compiled(arena: Path) -> Iterator[Row]:
     games: dict[str, str | Path] = {
         "`connect-four`": "connect-four",
-        "The same from its file": library,
+        "The same from its file": next(arena.parent.glob("libarena_connect_four.[sd][oy]*")),
         "`onca`": "onca:opening=0",
     }
-    for title, game in games.items():
-        before = rates(earlier, game)
-        for search, [ours] in rates(arena, game).items():
-            [old] = before[search]
-            yield [title, search, f"{ours:,.0f}", f"{old:,.0f}", f"{ours / old:.1f}"]
+    columns = [rates(arena, game) for game in games.values()]
+    yield ["Search", *games]
+    yield from ([search, *(f"{it[search][0]:,.0f}" for it in columns)] for search in columns[0])
 
 
 def main() -> None:
-    harness.build()
+    harness.build("--workspace")
     print_table(in_python(harness.ARENA))
-    # Both can load the one that 0.2 has built.
-    library = next((last_release().parent / "deps").glob("libarena_connect_four.[sd]*"))
-    print_table(compiled(harness.ARENA, last_release(), library))
+    print_table(compiled(harness.ARENA))
 
 
 if __name__ == "__main__":

@@ -4,13 +4,13 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import harness
 from growth import programs, resuming, size, trees
-from kinds import first_build, floors, kinds
-from leagues import TEN_RANDOM, Row, Scale, in_turns, last_release, league, print_table
+from kinds import floors, kinds
+from leagues import TEN_RANDOM, Row, Scale, in_turns, league, print_table
 from modules import modules
+from release import release
 
 SLOW_BOT = "edks:lookahead=3"
 
@@ -47,25 +47,20 @@ def peers(scale: Scale) -> Iterator[Row]:
         program, hands = harness.TARGET / "release/examples/rs-poker-peer", scale(200_000)
         return hands / harness.timed([program, str(hands)]).cpu_seconds
 
-    def cfr(arena: Path) -> float:
+    def cfr() -> float:
         iterations = scale(15_000)
         command = ["solve", "leduc", "--method=cfr+", f"--iterations={iterations}"]
-        return iterations / harness.timed([arena, *command]).cpu_seconds
+        return iterations / harness.timed([harness.ARENA, *command]).cpu_seconds
 
-    def rate(game: str, bots: str, cycles: int) -> Callable[[Path], float]:
-        return lambda arena: league(game, bots, cycles=scale(cycles), arena=arena).rate
+    def rate(game: str, bots: str, cycles: int) -> Callable[[], float]:
+        return lambda: league(game, bots, cycles=scale(cycles)).rate
 
-    def race(
-        work: str, ours: Callable[[Path], float], peer: str, theirs: Callable[[], float]
-    ) -> Row:
-        old, new, other = in_turns(
-            lambda: ours(last_release()), lambda: ours(harness.ARENA), theirs
-        )
-        ratios = [f"{old / other:.1f}", f"{new / other:.1f}"]
-        return [work, f"{new:,.0f}", peer, f"{other:,.0f}", *ratios]
+    def race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> Row:
+        own, other = in_turns(ours, theirs)
+        return [work, f"{own:,.0f}", peer, f"{other:,.0f}", f"{own / other:.1f}"]
 
     harness.build("--manifest-path", "bench/rs-poker-peer/Cargo.toml", "--examples")
-    yield ["Work", "Per CPU-second", "Peer", "Its rate", "Ratio of 0.2", "Ratio now"]
+    yield ["Work", "Per CPU-second", "Peer", "Its rate", "Ratio"]
     ipd, axelrod = rate("ipd", TEN_RANDOM, 2000), python(AXELROD, 10)
     yield race("Rounds of `ipd`, ten `random` bots", ipd, "Axelrod 4.13.1", axelrod)
     cash = rate("holdem:mode=cash", "call:copies=6", 400)
@@ -97,7 +92,7 @@ def jobs(scale: Scale) -> Iterator[Row]:
 
 
 def main() -> None:
-    tables = [peers, kinds, floors, first_build, modules, jobs, size, programs, resuming, trees]
+    tables = [peers, kinds, floors, release, modules, jobs, size, programs, resuming, trees]
     parts = {part.__name__: part for part in tables}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, nargs="+", help="the tables to print")
