@@ -1093,17 +1093,7 @@ def run(bot: type[Bot]) -> None:
         return legal
 
     unread: list[bytes] = []
-    mailbox = _open_mailbox()
-
-    def send(line: bytes) -> None:
-        if mailbox is not None:
-            if (length := len(line)) < 256 and mailbox[0]:
-                mailbox[2 : 2 + length] = line
-                mailbox[1] = length
-                return
-            mailbox[0] = 0
-        answers.write(line)
-        answers.flush()
+    send = _sender(answers)
 
     def exchange(question: _Json) -> _Json:
         if not _transcript:
@@ -1119,8 +1109,6 @@ def run(bot: type[Bot]) -> None:
         return answer
 
     seat = _Seat(bot, exchange)
-    if mailbox is not None:
-        seat.setup_facts["mailbox"] = True
     with requests:
         while line := unread.pop() if unread else requests.readline():
             if line.startswith(_BLIND_ACT) and line.endswith(b"]}\n"):
@@ -1145,15 +1133,28 @@ def run(bot: type[Bot]) -> None:
                 send(f"{encode(answer)}\n".encode() if answer else b"{}\n")
 
 
-def _open_mailbox() -> Any:
-    """Returns the page in which the arena takes a short answer sooner than from stdout, if any.
+def _sender(answers: BinaryIO) -> Callable[[bytes], None]:
+    """Returns what sends a line to the arena. arena_game calls it too.
 
-    Its first byte says whether the arena wants the answer there, and the second is its length.
+    The launcher may have a page of shared memory, where a short line arrives sooner. Its bytes are:
+    whether the arena wants the line there, the length, whether we use the page, and the line.
     """
+    mailbox: Any = bytearray(3)
     if descriptor := vars(sys).pop("arena_mailbox", None):
         with contextlib.suppress(ImportError, OSError):
-            return __import__("mmap").mmap(descriptor, 0)
-    return None
+            mailbox = __import__("mmap").mmap(descriptor, 0)
+    mailbox[2] = 1
+
+    def send(line: bytes) -> None:
+        if mailbox[0] and (length := len(line)) < 256:
+            mailbox[3 : 3 + length] = line
+            mailbox[1] = length
+        else:
+            mailbox[0] = 0
+            answers.write(line)
+            answers.flush()
+
+    return send
 
 
 def _fork() -> bool:

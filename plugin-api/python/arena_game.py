@@ -887,10 +887,11 @@ def _report(error: Exception) -> str:
 
 def _serve(answer: Callable[[_Json], str]) -> None:
     requests, answers = _take_streams()
+    sender = getattr(sys.modules.get("arena_bot"), "_sender", None)
+    send = sender(answers) if sender else lambda line: (answers.write(line), answers.flush())
     with requests:
         for line in requests:
-            answers.write((answer(_decode(line.decode())[0]) + "\n").encode())
-            answers.flush()
+            send((answer(_decode(line.decode())[0]) + "\n").encode())
 
 
 def _take_streams() -> tuple[BinaryIO, BinaryIO]:

@@ -153,8 +153,7 @@ impl ProgramFiles {
                 .collect(),
             failure_mark: format!("{} ", seeds::fresh_seed()?),
             is_spoken_to: true,
-            prints_stack: self.is_launched,
-            has_mailbox: false,
+            is_launched: self.is_launched,
         })
     }
 }

@@ -11,7 +11,7 @@ use super::remote::{Channel, GameAnswer, GameCall};
 use crate::code_files::WatchedFiles;
 use crate::error::Error;
 use crate::limits::{Limits, MemoryLimit, TimeLimit};
-use crate::system::{Confinement, SameCore};
+use crate::system::Confinement;
 use crate::worker::{Launch, Lines, Phase, Process, Purpose, Reply, Request, Supervision};
 
 /// A game may use this much although its bots may not.
@@ -55,6 +55,7 @@ impl OwnProcess {
         let mut process =
             Process::start(supervision, &Launch { confinement, ..purpose.into() }, &[])?;
         process.sample_often();
+        process.never_keep_thread();
         let lines = Lines { process, failure_mark, longest_mib: LONGEST_LINE_MIB, files };
         Ok(Self { lines, limits: supervision.limits, is_confined })
     }
@@ -65,16 +66,12 @@ impl OwnProcess {
         line: &str,
         phase: Phase,
     ) -> Result<T, Abort> {
-        let answer = self.lines.say(line, phase);
-        SameCore::release_thread();
-        answer.map_err(|stop| self.explain(stop))
+        self.lines.say(line, phase).map_err(|stop| self.explain(stop))
     }
 
     /// Sends a library's worker a request.
     pub(super) fn ask(&mut self, request: &Request<'_>, phase: Phase) -> Result<Reply, Abort> {
-        let reply = self.lines.process.ask(request, phase);
-        SameCore::release_thread();
-        match reply {
+        match self.lines.process.ask(request, phase) {
             Ok(Reply::GameFailed(error)) => Err(self.failure(error.what)),
             Ok(Reply::Broken(reason)) => Err(Error::Input(reason).into()),
             Ok(reply) => Ok(reply),

@@ -64,7 +64,7 @@ impl SameCore {
         false
     }
 
-    pub(crate) fn begin_call(&mut self, _: Instant) -> bool {
+    pub(crate) fn begin_call(&mut self, _: Instant, _: bool) -> bool {
         false
     }
 
@@ -90,6 +90,10 @@ impl Mailbox {
     }
 
     pub(crate) fn path(&self) -> Option<PathBuf> {
+        match *self {}
+    }
+
+    pub(crate) fn is_used(&self) -> bool {
         match *self {}
     }
 

@@ -56,7 +56,7 @@ impl Purpose {
     pub(super) fn has_mailbox(&self) -> bool {
         matches!(
             self,
-            Self::Library { .. } | Self::Game(_) | Self::Exec(Exec { has_mailbox: true, .. })
+            Self::Library { .. } | Self::Game(_) | Self::Exec(Exec { is_launched: true, .. })
         )
     }
 }
@@ -72,10 +72,9 @@ pub(crate) struct Exec {
     pub(crate) failure_mark: String,
     /// If not, it reads nothing, and its stdout goes where its stderr does.
     pub(crate) is_spoken_to: bool,
-    /// Whether it prints where it is when it is asked for its last words, as Python does under our launcher.
-    pub(crate) prints_stack: bool,
-    /// Whether it is offered a mailbox, whose descriptor is then in [`MAILBOX`].
-    pub(crate) has_mailbox: bool,
+    /// Whether it is Python under our launcher. It then prints where it is when it is asked for its last words,
+    /// and gets a mailbox, whose descriptor is in [`MAILBOX`].
+    pub(crate) is_launched: bool,
 }
 
 impl Exec {

@@ -204,9 +204,6 @@ impl Connection for ProgramConnection {
         (self.omitted, self.payoff) = (answer.names("omit"), None);
         self.act_omits = [answer.names("act_omits"), self.omitted.clone()].concat();
         self.reports_probabilities = answer.flag("probabilities") == Some(true);
-        if answer.flag("mailbox") == Some(true) {
-            self.process().expect_posts();
-        }
         let greeting = answer.greeting();
         (self.is_remote, self.briefing) = (greeting.service.is_some(), None);
         Ok(greeting)

@@ -153,7 +153,6 @@ impl Program {
             (limits.startup_time.max(self.least.0), limits.memory.max(self.least.1));
         let mut exec = files.exec("ARENA_PROTOCOL", json_lines::VERSION, limits.memory)?;
         exec.environment.push(("ARENA_SEED".into(), json_lines::number(setup_seed).to_string()));
-        exec.has_mailbox = exec.prints_stack;
         let failure_mark = exec.failure_mark.clone();
         let process = launcher.start(Purpose::Exec(exec), confinement, &[])?;
         let lines = Lines { process, failure_mark, longest_mib: 1, files: files.watched.clone() };

@@ -78,8 +78,7 @@ pub(super) fn run(
         environment,
         failure_mark: format!("{} ", seeds::fresh_seed()?),
         is_spoken_to: false,
-        prints_stack: false,
-        has_mailbox: false,
+        is_launched: false,
     };
     let confinement = is_confined.then_some(Confinement {
         grants,

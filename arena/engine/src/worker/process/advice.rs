@@ -6,7 +6,7 @@ use crate::worker::Exec;
 pub(super) fn for_silence(exec: &Exec) -> &'static str {
     let is_game = exec.environment.iter().any(|(name, _)| name == "ARENA_GAME_PROTOCOL");
     let program = exec.executable.file_stem().unwrap_or_default().to_string_lossy();
-    let is_python = exec.prints_stack || program.starts_with("python");
+    let is_python = exec.is_launched || program.starts_with("python");
     match (is_game, &*program) {
         (true, _) if is_python => {
             "define a class on arena_game.Game, and call arena_game.run(YourGame)"

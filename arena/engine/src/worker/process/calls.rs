@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Process, corruption};
 use crate::error::Error;
-use crate::system::{self, Mailbox, SHORTEST_WAIT, Wanted};
+use crate::system::{self, Mailbox, SHORTEST_WAIT, SameCore, Wanted};
 use crate::worker::beacon::Phase;
 use crate::worker::inbox::{self, Inbox};
 
@@ -54,6 +54,22 @@ impl Process {
     /// Sends bytes and reads until `parse` has their answer, watching the limits and for cancelling.
     pub(in crate::worker) fn exchange<T>(
         &mut self,
+        unsent: &[u8],
+        phase: Phase,
+        parse: impl FnMut(&mut Inbox) -> Result<Option<T>, Stop>,
+    ) -> Result<T, Stop> {
+        let answer = self.await_answer(unsent, phase, parse);
+        if !self.posts {
+            self.posts = self.mailbox.as_ref().is_some_and(Mailbox::is_used);
+            if !self.keeps_thread {
+                SameCore::release_thread();
+            }
+        }
+        answer
+    }
+
+    fn await_answer<T>(
+        &mut self,
         mut unsent: &[u8],
         phase: Phase,
         mut parse: impl FnMut(&mut Inbox) -> Result<Option<T>, Stop>,
@@ -65,7 +81,9 @@ impl Process {
         self.memory.beacon().begin(phase, Seat::new(0));
         self.meter.note_message();
         let started = Instant::now();
-        let is_on_one_core = phase != Phase::Host && self.same_core.begin_call(started);
+        let may_be_held = self.keeps_thread || !self.posts;
+        let is_on_one_core =
+            phase != Phase::Host && self.same_core.begin_call(started, may_be_held);
         let mut way = self.choose_way(is_on_one_core && phase == Phase::Move && !unsent.is_empty());
         let (mut since, mut has_news) = (started, !self.inbox.waiting().is_empty());
         loop {

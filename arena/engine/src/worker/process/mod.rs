@@ -118,6 +118,8 @@ pub(crate) struct Process {
     mailbox: Option<Mailbox>,
     /// Whether it is known to use that.
     posts: bool,
+    /// Whether this thread may stay held on one core after a call.
+    keeps_thread: bool,
     /// If it is a template.
     forks: Option<Forks>,
     /// `None` if what it prints is not kept, or has ended.
@@ -215,7 +217,8 @@ impl Process {
             inbox: Inbox::default(),
             same_core: SameCore::with(id),
             mailbox,
-            posts: !matches!(launch.purpose, Purpose::Exec(_)),
+            posts: false,
+            keeps_thread: true,
             forks: None,
             output,
             printed: VecDeque::new(),
@@ -229,7 +232,7 @@ impl Process {
         process.meter = Meter::new(limits, tree(worker));
         process.has_last_words = matches!(
             launch.purpose,
-            Purpose::Exec(Exec { prints_stack: true, .. }) | Purpose::Library { game: Some(_), .. }
+            Purpose::Exec(Exec { is_launched: true, .. }) | Purpose::Library { game: Some(_), .. }
         );
         (process.id, process.same_core) = (worker, SameCore::with(worker));
         for request in setup {
@@ -251,9 +254,9 @@ impl Process {
         self.tick = self.tick.min(Duration::from_millis(2));
     }
 
-    /// For a program that has said that it uses its mailbox.
-    pub(crate) fn expect_posts(&mut self) {
-        self.posts = true;
+    /// For a game's process, between whose calls this thread may have long work of its own.
+    pub(crate) fn never_keep_thread(&mut self) {
+        self.keeps_thread = false;
     }
 
     /// For a program that runs a game's code, and has undertaken to tell where if it is ended.

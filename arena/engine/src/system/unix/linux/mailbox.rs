@@ -3,7 +3,7 @@
 //! The supervisor sends its request and yields the core that both are held on. When it runs again the reply is
 //! there. So it neither sleeps nor has to be woken, which are most of what a round trip costs.
 //!
-//! The page is: whether it is open, the length of the reply, and its bytes. `arena_bot.py` writes it too.
+//! The page is: whether it is open, the length of the reply, whether the worker uses it, and the reply. `arena_bot.py` writes it too.
 
 #![expect(unsafe_code, reason = "memory shared between processes")]
 
@@ -24,6 +24,7 @@ use super::shared_file::SharedFile;
 struct Page {
     is_open: AtomicU8,
     length: AtomicU8,
+    is_used: AtomicU8,
     bytes: [AtomicU8; u8::MAX as usize],
 }
 
@@ -40,12 +41,17 @@ impl Mailbox {
         // A worker could write all of the page, so all of it must be wiped.
         let size = sysconf(SysconfVar::PAGE_SIZE)?.ok_or(io::ErrorKind::Unsupported)?;
         let file = SharedFile::writable(&vec![0; size as usize])?;
-        Ok(Some(Self { map: Self::open(&file.path())?.map, file: Some(file) }))
+        Ok(Some(Self { map: map(&file.path())?, file: Some(file) }))
     }
 
     /// By which a worker can [open](Self::open) it.
     pub(crate) fn path(&self) -> Option<PathBuf> {
         self.file.as_ref().map(SharedFile::path)
+    }
+
+    /// Whether the worker has taken it up. A program that is not on our helper never does.
+    pub(crate) fn is_used(&self) -> bool {
+        self.page().is_used.load(Relaxed) != 0
     }
 
     /// Says whether the reply to the next request is wanted here.
@@ -91,11 +97,9 @@ impl Mailbox {
 /// For the worker.
 impl Mailbox {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
-        let map = MmapRaw::map_raw(&File::options().read(true).write(true).open(path)?)?;
-        if map.len() < size_of::<Page>() {
-            return Err(io::Error::other("this is not a mailbox"));
-        }
-        Ok(Self { map, file: None })
+        let mailbox = Self { map: map(path)?, file: None };
+        mailbox.page().is_used.store(1, Relaxed);
+        Ok(mailbox)
     }
 
     /// Opens it for the program that this process is to become, and returns its descriptor there.
@@ -107,7 +111,7 @@ impl Mailbox {
 
     /// Returns false if `reply` must go down the pipe.
     pub(crate) fn post(&self, reply: &[u8]) -> bool {
-        let Page { is_open, length, bytes } = self.page();
+        let Page { is_open, length, bytes, .. } = self.page();
         let count = u8::try_from(reply.len()).ok().filter(|_| is_open.load(Relaxed) != 0);
         let Some(count) = count else {
             self.set_open(false);
@@ -117,6 +121,14 @@ impl Mailbox {
         length.store(count, Release);
         true
     }
+}
+
+fn map(path: &Path) -> io::Result<MmapRaw> {
+    let map = MmapRaw::map_raw(&File::options().read(true).write(true).open(path)?)?;
+    if map.len() < size_of::<Page>() {
+        return Err(io::Error::other("this is not a mailbox"));
+    }
+    Ok(map)
 }
 
 #[cfg(test)]

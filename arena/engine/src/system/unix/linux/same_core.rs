@@ -57,9 +57,9 @@ impl SameCore {
         !self.was_ever_slow
     }
 
-    /// Before a call. Returns whether both are on one core. This thread is then held there until
-    /// [`SameCore::release_thread`].
-    pub(crate) fn begin_call(&mut self, now: Instant) -> bool {
+    /// Before a call. Returns whether both are on one core. If this thread `may_be_held`, it then stays there until
+    /// [`SameCore::release_thread`]. Otherwise the partner follows it, which serves if it does not sleep in the call.
+    pub(crate) fn begin_call(&mut self, now: Instant, may_be_held: bool) -> bool {
         if self.quick_calls < QUICK_CALLS || USUAL.with(Option::is_none) {
             return false;
         }
@@ -71,8 +71,10 @@ impl SameCore {
             Some((core, _)) => core,
             None => {
                 let Ok(core) = sched_getcpu() else { return false };
-                hold(THIS_THREAD, core);
-                HELD.set(Some((core, now)));
+                if may_be_held {
+                    hold(THIS_THREAD, core);
+                    HELD.set(Some((core, now)));
+                }
                 core
             }
         };
