@@ -27,6 +27,8 @@ pub(crate) enum Activity {
 pub(crate) struct Footprint {
     /// In bytes.
     pub(crate) memory: u64,
+    /// The part of that which is mapped from files just now, on a system that has forks.
+    pub(crate) mapped: u64,
     /// `None` if the back end cannot count them.
     pub(crate) threads: Option<u64>,
 }

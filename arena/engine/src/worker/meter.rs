@@ -30,8 +30,8 @@ const EVENTUALLY: Duration = Duration::from_secs(1);
 pub(crate) struct Meter {
     limits: Limits,
     gauge: Box<dyn Gauge>,
-    /// The bytes that the worker needs for itself.
-    baseline: u64,
+    /// What the worker needs for itself.
+    baseline: Footprint,
     latest: Footprint,
     running: Option<Running>,
     /// The match that was seen last, and what each seat's moves in it have been charged.
@@ -93,7 +93,7 @@ impl Meter {
 
     /// Leaves the memory that has been used so far out of the count.
     pub(super) fn tare(&mut self) {
-        self.baseline = self.gauge.footprint().memory;
+        self.baseline = self.gauge.footprint();
     }
 
     /// Looks for the processes that a program started as it came up.
@@ -214,7 +214,9 @@ impl Meter {
 
     /// The bytes that were counted last.
     pub(crate) fn memory(&self) -> u64 {
-        self.latest.memory.saturating_sub(self.baseline)
+        // A fork starts without the pages of the worker's own code.
+        let unmapped = self.baseline.mapped.saturating_sub(self.latest.mapped);
+        (self.latest.memory + unmapped).saturating_sub(self.baseline.memory)
     }
 
     /// Whether, in this match, it was charged for being stopped, or stuck with nothing to do.
@@ -282,7 +284,7 @@ mod tests {
         }
 
         fn footprint(&mut self) -> Footprint {
-            Footprint { memory: 100 << 20, threads: Some(1) }
+            Footprint { memory: 100 << 20, mapped: 0, threads: Some(1) }
         }
     }
 

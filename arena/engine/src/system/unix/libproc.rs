@@ -73,7 +73,7 @@ pub(super) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
         };
         threads += task(pid).map_or(0, |it| it.pti_threadnum.max(0) as u64);
     }
-    Footprint { memory, threads: Some(threads) }
+    Footprint { memory, mapped: 0, threads: Some(threads) }
 }
 
 fn family(pid: Pid) -> Option<libc::proc_bsdinfo> {

@@ -36,7 +36,7 @@ pub(super) fn activity(pid: Pid) -> Activity {
 /// Memory is the most that each has had resident, and what it has in swap. The kernel keeps that
 /// peak, so a brief excess is found later too.
 pub(super) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
-    let (mut memory, mut threads) = (0, 0);
+    let (mut memory, mut mapped, mut threads) = (0, 0, 0);
     for pid in pids {
         let status = read(format!("/proc/{pid}/status").as_ref()).unwrap_or_default();
         // The first line has the process's name, which may hold anything.
@@ -47,9 +47,10 @@ pub(super) fn footprint(pids: impl Iterator<Item = Pid>) -> Footprint {
             line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok()).unwrap_or(0)
         };
         memory += (field("VmHWM:") + field("VmSwap:")) << 10;
+        mapped += field("RssFile:") << 10;
         threads += field("Threads:");
     }
-    Footprint { memory, threads: Some(threads) }
+    Footprint { memory, mapped, threads: Some(threads) }
 }
 
 /// `fs::read` takes such a file for an empty one, and so reads it a few bytes at a time.

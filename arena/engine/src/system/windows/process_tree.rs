@@ -70,7 +70,11 @@ impl Gauge for ProcessTree {
             }
             Some(counters.PeakWorkingSetSize as u64)
         };
-        Footprint { memory: self.job.members().into_iter().filter_map(peak).sum(), threads: None }
+        Footprint {
+            memory: self.job.members().into_iter().filter_map(peak).sum(),
+            mapped: 0,
+            threads: None,
+        }
     }
 }
 
