@@ -46,7 +46,9 @@ class Crate:
             if parts[-1] == "tests":
                 continue
             module = parts[:-1] if parts[-1] in ("mod", "lib") else parts
-            code = re.sub(r"//.*|\(in [\w:]+\)", "", file.read_text().split("#[cfg(test)]\nmod ")[0])
+            code = re.sub(
+                r"//.*|\(in [\w:]+\)", "", file.read_text().split("#[cfg(test)]\nmod ")[0]
+            )
             uses = re.findall(r"^ *(pub\S* )?use ([^;]*);", code, re.MULTILINE)
             rest = re.sub(r"^ *(pub\S* )?use [^;]*;", "", code, flags=re.MULTILINE)
             inline = re.findall(r"(?<!\$)\b\w+(?:::\w+)+", rest)

@@ -157,7 +157,17 @@ impl Lobby {
             oldest.map(|index| sessions.remove(index));
         }
         let table = Table::new(report, opponent, &name, wish.seat, seats);
-        let started = new_id().and_then(|id| Ok((id, Session::start(table, self.warn.clone())?)));
+        let started = new_id().and_then(|id| {
+            Ok((
+                id,
+                Session::start(
+                    table.names.clone(),
+                    table.seat.index(),
+                    move |engine, line| table.play(engine, line),
+                    self.warn.clone(),
+                )?,
+            ))
+        });
         let (id, session) = started.map_err(|error| {
             (self.warn)(error.to_string());
             Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "No game can be started just now.")

@@ -14,7 +14,6 @@ use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
 use super::ending::{Cutoff, Ending, FAILED, GAME_TIME, MOVE_TIME, SeatResult};
-use super::table::Table;
 use crate::reply::Refusal;
 use crate::{Warn, lock};
 
@@ -102,10 +101,16 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(super) fn start(table: Table, warn: Warn) -> Result<Self> {
-        let (session, line) = Self::connect(table.names.clone(), table.seat.index());
+    /// Has a thread `play` the game, in which the person has `seat`.
+    pub(super) fn start(
+        names: Vec<String>,
+        seat: usize,
+        play: impl FnOnce(&Engine, &Line) -> Result<Vec<SeatResult>, Ending> + Send + 'static,
+        warn: Warn,
+    ) -> Result<Self> {
+        let (session, line) = Self::connect(names, seat);
         let engine = Engine::new(session.cancel.clone(), |_| {});
-        let play = move || line.end(table.play(&engine, &line), &warn);
+        let play = move || line.end(play(&engine, &line), &warn);
         std::thread::Builder::new()
             .spawn(play)
             .map_err(|why| Error::failure("start a game", why))?;
