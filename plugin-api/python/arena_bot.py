@@ -999,7 +999,7 @@ def _looks_ahead(bot: type[Bot]) -> bool:
 
 
 _READ_FRAMES = frozenset(
-    ("locals", "vars", "eval", "exec", "breakpoint", "set_trace", "_getframe", "currentframe")
+    ("locals", "vars", "eval", "exec", "breakpoint", "set_trace", "_getframe", "f_locals")
 )
 
 
@@ -1219,7 +1219,7 @@ class _Seat:
                     message["view"] = self.exchange({"ask": "whole_view"})["view"]
                 return {"action": act(message["view"], message["legal"])}
             elif kind == "start":
-                self.player, self.layout, _starting = None, None, self
+                self.player, self.frugal_act, self.layout, _starting = None, None, None, self
                 self.start(message)
                 return self.answer_to_start()
             elif kind == "observe" and self.player is not None:
@@ -1229,7 +1229,8 @@ class _Seat:
                 reported = self.player.probabilities_of_each(message["views"], message["legal"])
                 return {"probabilities": reported and list(map(_shares, reported))}
             elif kind == "end":
-                player, self.player = self.player, None
+                # Its files are closed as it goes, so nothing may keep it.
+                player, self.player, self.frugal_act = self.player, None, None
                 if player is not None and "payoff" in message and _has_own(self.bot, "match_over"):
                     self.bot.match_over(player, message["payoff"])
             elif kind in ("recall", "estimate") and isinstance(self.player, RemoteBot):
@@ -1314,14 +1315,17 @@ class _Seat:
     def unread_by_act(self) -> list[str]:
         """Reading JSON is most of a quick move, so the arena leaves out what `act` cannot see."""
         act = getattr(self.player, "act", None)
-        fields = _fields_read(act.__func__) if _chance and type(act) is types.MethodType else None
+        is_in_arena = _chance and not _transcript
+        fields = (
+            _fields_read(act.__func__) if is_in_arena and type(act) is types.MethodType else None
+        )
         if fields is None:
             unread = []
         elif fields:
             is_poker = self.setup.family == "holdem"
             unread = [name for name in ("players", "events") if is_poker and name not in fields]
         else:
-            unread = ["view"]
+            unread = ["*"]
         self.frugal_act = act if unread else None
         return unread
 

@@ -123,3 +123,13 @@ fn a_python_bot_sees_all_that_it_can_reach_of_a_view() {
         );
     }
 }
+
+#[test]
+fn a_python_bot_is_dropped_as_its_match_ends_and_so_closes_its_files() {
+    let folder = Folder::new();
+    let body = "def __init__(self, setup): self.log = open('moves.log', 'a')\n\
+                def act(self, view, legal): self.log.write('.'); return legal[0]";
+    folder.python_bot("scribe.py", body);
+    folder.ok("play ipd:rounds=7 scribe.py tft");
+    assert_eq!(folder.read("moves.log"), b".......");
+}

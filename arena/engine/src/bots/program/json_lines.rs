@@ -106,7 +106,7 @@ pub(super) fn view(
     view: &[Word],
     omitted: &[String],
 ) -> Result<String, Fault> {
-    if omitted.iter().any(|name| name == "view") {
+    if omitted.iter().any(|name| name == "*") {
         return Ok("null".to_owned());
     }
     game.view_as_line(seat, view, omitted)

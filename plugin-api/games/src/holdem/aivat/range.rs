@@ -7,8 +7,7 @@ use super::showdowns::Showdowns;
 use crate::holdem::encoding::field;
 use crate::holdem::options::Options;
 use crate::holdem::play::Match;
-use crate::holdem::strength::bits;
-use crate::holdem::strength::unseen;
+use crate::holdem::strength::{bits, unseen};
 use crate::holdem::{Card, Cards, Play};
 
 /// Before the flop, so many boards are sampled for each big blind in the pot, between the other two numbers.
