@@ -35,7 +35,7 @@ pub struct Estimate {
     pub sampled: u64,
     /// Those of them that were forfeited.
     pub forfeited: u64,
-    /// What its remote bots would spend. The seconds leave out their services.
+    /// What its remote bots would spend, in all shards together. The seconds leave out their services.
     pub forecast: Option<Forecast>,
     /// The matches of the whole league that have a remote bot.
     pub(super) paid_matches: f64,
@@ -103,7 +103,8 @@ pub(super) fn sample(engine: &Engine, spec: &LeagueSpec, prepared: &Prepared) ->
     let matches = matches(&league);
     let seconds = pace * matches as f64;
     let times = matches as f64 / sampled as f64;
-    let (forecast, paid_matches) = (account.forecast(times), paid as f64 * times);
+    let in_all_shards = times * f64::from(league.shard.map_or(1, |shard| shard.count));
+    let (forecast, paid_matches) = (account.forecast(in_all_shards), paid as f64 * in_all_shards);
     Ok(Estimate {
         league,
         bots: bots.len(),

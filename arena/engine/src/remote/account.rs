@@ -44,6 +44,8 @@ struct State {
     pending: u32,
     /// The bots among those whose cost is not known yet.
     on_trial: HashSet<String>,
+    /// The bots that have had a paid answer in this run.
+    answered: HashSet<String>,
     /// As shares of the budget: the dearest move, all this run's moves, and a match by the forecast. Of earlier runs,
     /// only the mean call of each bot is known.
     dearest: f64,
@@ -152,7 +154,10 @@ impl Account {
         }
         // Many first moves at once could spend several times the cap.
         let has_other_cap = self.budget.iter().flat_map(|it| it.0.keys()).any(|name| name != CALLS);
-        let trial = (has_other_cap && !state.spent.contains_key(label)).then(|| label.to_owned());
+        let mut spent = state.spent.get(label).into_iter().flatten();
+        let is_known =
+            state.answered.contains(label) || spent.any(|(name, &it)| name != CALLS && it > 0.0);
+        let trial = (has_other_cap && !is_known).then(|| label.to_owned());
         state.on_trial.extend(trial.clone());
         state.pending += 1;
         Ok(Some(Reservation(self, trial)))
@@ -191,8 +196,10 @@ impl Account {
         }
     }
 
-    pub(super) fn note_answer(&self, service: &str) {
-        self.lock().services.entry(service.to_owned()).or_default().note_answer();
+    pub(super) fn note_answer(&self, service: &str, label: &str) {
+        let mut state = self.lock();
+        state.services.entry(service.to_owned()).or_default().note_answer();
+        state.answered.insert(label.to_owned());
     }
 
     /// See [`Outages::note_failure`].
@@ -233,6 +240,8 @@ mod tests {
         let budget = Some("tokens=3000".parse().unwrap());
         let account = Account::new(&RemoteSpec { budget, ..RemoteSpec::default() });
         let reserve = || account.reserve("service", "bot").unwrap();
+        // A call that has failed tells nothing.
+        account.spend("bot", &Amounts::new(), &Amounts::new());
         let first = reserve();
         assert!(first.is_some() && reserve().is_none());
         let amounts = [("tokens".to_owned(), 1000.0)].into();

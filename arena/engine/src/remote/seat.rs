@@ -130,7 +130,7 @@ impl<'a> RemoteSeat<'a> {
             self.paid.pay(Payment { seat: self.seat, amounts, bought })?;
             let failure = match answer {
                 Ok(answer) if is_paid => {
-                    self.account.note_answer(service);
+                    self.account.note_answer(service, label);
                     return Ok(self.account.require_covered(label).map(|()| answer)?);
                 }
                 Err(Stop::Fault(Fault { kind: FaultKind::Timeout, .. })) => {
