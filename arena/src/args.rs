@@ -68,13 +68,10 @@ impl LimitArgs {
             match_time: self.match_time.or(others.match_time),
             startup_time: self.startup_time.or(others.startup_time),
             memory: self.memory.or(others.memory),
-            sandbox: match (self.sandbox, self.no_sandbox, others.sandbox) {
-                (_, Some(true), _) => Some(false),
-                (Some(true), ..) => Some(true),
-                // A flag that is switched off only undoes itself, so entries are confined.
-                (Some(false), _, Some(true)) | (_, Some(false), Some(false)) => None,
-                (.., other) => other,
-            },
+            sandbox: self.sandbox.or(others.sandbox.filter(|_| self.no_sandbox != Some(true))),
+            no_sandbox: self
+                .no_sandbox
+                .or(others.no_sandbox.filter(|_| self.sandbox != Some(true))),
             trust: self.trust.or(others.trust),
             clock: self.clock.or(others.clock),
             fuel: self.fuel.or(others.fuel),
@@ -185,15 +182,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_no_sandbox_frees_the_entries() {
-        let over = |sandbox, no_sandbox, file| {
+    fn only_no_sandbox_frees_the_entries_and_each_flag_undoes_itself() {
+        use arena_engine::Sandbox::{Entries, Everybody, Nobody};
+        for (sandbox, no_sandbox, earlier, wanted) in [
+            (None, Some(true), Everybody, Nobody),
+            (Some(true), None, Nobody, Everybody),
+            (Some(false), None, Entries, Entries),
+            (Some(false), None, Everybody, Entries),
+            (None, Some(false), Nobody, Entries),
+            (None, Some(false), Everybody, Everybody),
+        ] {
             let flags = LimitArgs { sandbox, no_sandbox, ..LimitArgs::default() };
-            flags.or(LimitsSpec { sandbox: file, ..LimitsSpec::default() }).sandbox
-        };
-        assert_eq!(over(None, Some(true), Some(true)), Some(false));
-        assert_eq!(over(Some(false), None, None), None);
-        assert_eq!(over(Some(false), None, Some(true)), None);
-        assert_eq!(over(None, Some(false), Some(false)), None);
-        assert_eq!(over(None, Some(false), Some(true)), Some(true));
+            let earlier = Limits { sandbox: earlier, ..Limits::default() };
+            // As a file says it, and as a league has stored it.
+            assert_eq!(flags.or(earlier.into()).or(Limits::default()).sandbox, wanted);
+            assert_eq!(flags.or(LimitsSpec::default()).or(earlier).sandbox, wanted);
+        }
     }
 }

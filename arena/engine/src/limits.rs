@@ -46,13 +46,6 @@ pub enum Sandbox {
     AllCode,
 }
 
-impl Sandbox {
-    /// What the user has said to get it.
-    fn flag(self) -> Option<bool> {
-        (self != Self::Entries).then_some(self != Self::Nobody)
-    }
-}
-
 impl Limits {
     /// For the code that a command runs only to read `league`. Whoever wrote its file chose that code, so all of
     /// it is confined, unless the user `waives` that. It then runs as it did in the league.
@@ -164,8 +157,9 @@ pub struct LimitsSpec {
     pub match_time: Option<TimeLimit>,
     pub startup_time: Option<TimeLimit>,
     pub memory: Option<MemoryLimit>,
-    /// False is `--no-sandbox`.
+    /// Either of these two, if it is false, undoes only itself.
     pub sandbox: Option<bool>,
+    pub no_sandbox: Option<bool>,
     pub trust: Option<bool>,
     pub clock: Option<Clock>,
     pub fuel: Option<FuelLimit>,
@@ -184,10 +178,13 @@ impl LimitsSpec {
             match_time: time(self.match_time, fallback.match_time),
             startup_time: time(self.startup_time, fallback.startup_time),
             memory: self.memory.map_or(fallback.memory, |limit| limit.0),
-            sandbox: match self.sandbox {
-                Some(true) => Sandbox::Everybody,
-                Some(false) => Sandbox::Nobody,
-                None => fallback.sandbox,
+            sandbox: match (self.sandbox, self.no_sandbox, fallback.sandbox) {
+                (Some(true), ..) => Sandbox::Everybody,
+                (_, Some(true), _) => Sandbox::Nobody,
+                (Some(false), _, Sandbox::Everybody) | (_, Some(false), Sandbox::Nobody) => {
+                    Sandbox::Entries
+                }
+                (.., usual) => usual,
             },
             trust: self.trust.unwrap_or(fallback.trust),
             clock: self.clock.or(fallback.clock),
@@ -196,9 +193,15 @@ impl LimitsSpec {
         }
     }
 
+    /// The same, with nothing said of who is confined.
+    pub fn without_sandbox(self) -> Self {
+        Self { sandbox: None, no_sandbox: None, ..self }
+    }
+
     /// The flag of each that is chosen and can change a result, with its value as it can be typed.
     pub fn by_flag(self) -> impl Iterator<Item = (&'static str, String)> {
         let time = |chosen: Option<TimeLimit>| chosen.map(|it| it.to_string());
+        let switch = |chosen: Option<bool>| chosen.filter(|&on| on).map(|on| on.to_string());
         let flags = [
             ("--move-time", time(self.move_time)),
             ("--match-time", time(self.match_time)),
@@ -206,9 +209,9 @@ impl LimitsSpec {
             ("--memory", self.memory.map(|it| it.to_string())),
             ("--clock", self.clock.map(|it| it.to_string())),
             ("--fuel", self.fuel.map(|it| it.to_string())),
-            ("--wasm", self.wasm.filter(|&on| on).map(|on| on.to_string())),
-            ("--sandbox", (self.sandbox == Some(true)).then(|| "true".to_owned())),
-            ("--no-sandbox", (self.sandbox == Some(false)).then(|| "true".to_owned())),
+            ("--wasm", switch(self.wasm)),
+            ("--sandbox", switch(self.sandbox)),
+            ("--no-sandbox", switch(self.no_sandbox)),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)))
     }
@@ -221,7 +224,9 @@ impl From<Limits> for LimitsSpec {
             match_time: Some(TimeLimit(limits.match_time)),
             startup_time: Some(TimeLimit(limits.startup_time)),
             memory: Some(MemoryLimit(limits.memory)),
-            sandbox: limits.sandbox.flag(),
+            sandbox: matches!(limits.sandbox, Sandbox::Everybody | Sandbox::AllCode)
+                .then_some(true),
+            no_sandbox: (limits.sandbox == Sandbox::Nobody).then_some(true),
             trust: Some(limits.trust),
             clock: limits.clock,
             fuel: limits.fuel.map(FuelLimit),

@@ -77,7 +77,7 @@ impl SavedMatch {
 
     /// Those that a bot is told. A file has no say in how far a bot is trusted, or how it is built.
     pub fn limits(&self) -> LimitsSpec {
-        LimitsSpec { sandbox: None, trust: None, wasm: None, ..self.limits }
+        LimitsSpec { trust: None, wasm: None, ..self.limits.without_sandbox() }
     }
 
     /// For each seat a player that moves as it did, or `None` for the author's.

@@ -243,7 +243,8 @@ pub fn settings_of_play(game: &GameChoice, limits: Limits) -> BTreeMap<String, S
     let code = game.code_hash().map(|hash| (GAME_CODE, hash.chars().take(16).collect()));
     // Entries are the same bots, confined or not.
     let sandbox = ("--sandbox", (limits.sandbox == Sandbox::Everybody).to_string());
-    let own = LimitsSpec { sandbox: None, ..limits.into() }
+    let own = LimitsSpec::from(limits)
+        .without_sandbox()
         .by_flag()
         .chain([sandbox, (GAME, game.name.clone())])
         .chain(code);

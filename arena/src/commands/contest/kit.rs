@@ -66,7 +66,7 @@ fn league_file(contest: &Contest, Kit { game, staff, provided }: Kit) -> String 
         ("build-time", spec.sources.builds.time.map(|it| it.to_string())),
     ];
     let others = others.into_iter().filter_map(|(key, value)| Some((key, value?)));
-    let limits = arena_engine::LimitsSpec { sandbox: None, ..spec.limits }.by_flag();
+    let limits = spec.limits.without_sandbox().by_flag();
     for (flag, value) in others.chain(limits) {
         set(flag.trim_start_matches('-'), value.into());
     }

@@ -151,9 +151,8 @@ async fn page_of_team(
 
 fn limits(host: &Host) -> Vec<Setting> {
     let (spec, of_bots) = (&host.contest.spec, LimitsSpec::from(host.contest.limits));
-    let of_bots = LimitsSpec { sandbox: None, ..of_bots }
-        .by_flag()
-        .map(|(flag, value)| (flag.replace('-', " "), value));
+    let of_bots =
+        of_bots.without_sandbox().by_flag().map(|(flag, value)| (flag.replace('-', " "), value));
     let of_teams = [
         ("build time", spec.sources.builds.time().to_string()),
         ("upload size", spec.upload_size().to_string()),
