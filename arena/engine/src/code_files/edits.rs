@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::SystemTime;
 
 use arena_portable::RealPath;
@@ -17,7 +17,10 @@ const DEPTH: usize = 4;
 
 /// The files near some code that have been written or replaced since a league began.
 pub(crate) struct Edits {
-    files: Vec<PathBuf>,
+    began: SystemTime,
+    folders: BTreeSet<PathBuf>,
+    /// They are looked for only once a program needs them.
+    files: OnceLock<Vec<PathBuf>>,
     /// The system does not say who has opened a file, so one program is watched at a time.
     turn: Mutex<()>,
 }
@@ -27,13 +30,17 @@ impl Edits {
     pub(crate) fn since<'a>(league: &Path, places: impl Iterator<Item = &'a Path>) -> Self {
         let began = league.metadata().and_then(|it| it.created()).unwrap_or(SystemTime::UNIX_EPOCH);
         let places = places.chain([Path::new(".")]).flat_map(Path::real_path);
-        let folders: BTreeSet<_> = places
+        let folders = places
             .filter_map(|it| if it.is_dir() { Some(it) } else { Some(it.parent()?.into()) })
             .collect();
-        let near = folders.iter().flat_map(|folder| own_files(folder, DEPTH));
-        let files =
-            near.filter(|path| arena_portable::changed_at(path).is_ok_and(|time| time > began));
-        Self { files: files.collect(), turn: Mutex::new(()) }
+        Self { began, folders, files: OnceLock::new(), turn: Mutex::new(()) }
+    }
+
+    fn files(&self) -> &[PathBuf] {
+        let is_edited =
+            |path: &PathBuf| arena_portable::changed_at(path).is_ok_and(|time| time > self.began);
+        let near = self.folders.iter().flat_map(|folder| own_files(folder, DEPTH));
+        self.files.get_or_init(|| near.filter(is_edited).collect())
     }
 
     /// Runs `play`, and tells whether that read one of them which the `earlier` hashes do not cover. Any such
@@ -44,9 +51,9 @@ impl Edits {
         earlier: Option<&FileHashes>,
         play: impl FnOnce() -> T,
     ) -> (T, bool) {
-        let Some(own) = own.filter(|_| !self.files.is_empty()) else { return (play(), false) };
+        let Some(own) = own.filter(|_| !self.files().is_empty()) else { return (play(), false) };
         let (_turn, mut outcome) = (lock(&self.turn), None);
-        let read = system::read_during(&self.files, || outcome = Some(play()));
+        let read = system::read_during(self.files(), || outcome = Some(play()));
         let is_new = |name: &String| earlier.is_none_or(|known| !known.contains_key(name));
         (outcome.expect("it has played"), own.note_read(read).keys().any(is_new))
     }
