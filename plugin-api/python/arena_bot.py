@@ -1139,10 +1139,7 @@ def _sender(answers: BinaryIO) -> Callable[[bytes], None]:
     The launcher may have a page of shared memory, where a short line arrives sooner. Its bytes are:
     whether the arena wants the line there, the length, whether we use the page, and the line.
     """
-    mailbox: Any = bytearray(3)
-    if descriptor := vars(sys).pop("arena_mailbox", None):
-        with contextlib.suppress(ImportError, OSError):
-            mailbox = __import__("mmap").mmap(descriptor, 0)
+    mailbox = vars(sys).pop("arena_mailbox", bytearray(3))
     mailbox[2] = 1
 
     def send(line: bytes) -> None:

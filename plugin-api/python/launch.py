@@ -151,17 +151,20 @@ def launch() -> None:
         del sys.path[0]
     del sys.argv[0]
     os.environ.pop("ARENA_LAUNCH", None)
-    # The number would mean another file to a process that the script starts.
-    if mailbox := int(os.environ.pop("ARENA_MAILBOX", 0)):
-        os.set_inheritable(mailbox, False)
-        vars(sys)["arena_mailbox"] = mailbox
     helpers = Helpers()
     sys.meta_path.insert(0, helpers)  # type: ignore[arg-type]
 
     # Imported now, before the script's folder can hide a standard module.
+    import contextlib
     import faulthandler
     import json
     import signal
+
+    # The helpers answer through it. Its number would mean another file to a child of the script.
+    if descriptor := int(os.environ.pop("ARENA_MAILBOX", 0)):
+        with contextlib.suppress(ImportError, OSError):
+            vars(sys)["arena_mailbox"] = __import__("mmap").mmap(descriptor, 0)
+        os.close(descriptor)
 
     # The arena sends this before it ends a process that is too slow.
     if sys.platform == "win32":
