@@ -1,12 +1,10 @@
 //! Seeded matches still reach bots as the same words, and programs as the same JSON.
 
-use std::fs;
-
 use arena_games::{Game, Journal, Legal, Rng, Seat, Step, Word, catalog};
 use serde_json::{Value, json};
 
 use crate::records::{self, Shape};
-use crate::{assert_kept, offer, releases};
+use crate::{assert_kept, offer, versions};
 
 /// Recorded besides each game as the catalog gives it: a number of bots, and the game.
 const VARIANTS: &[(usize, &str)] = &[
@@ -77,8 +75,7 @@ fn each_game_keeps_its_words_and_json() {
     let today = listed.chain(VARIANTS.iter().map(|&(bots, spec)| record(spec, bots))).flatten();
     offer("encodings.jsonl", &today.map(|line| format!("{line}\n")).collect::<String>());
 
-    for release in releases() {
-        let text = fs::read_to_string(release.join("encodings.jsonl")).unwrap();
+    for text in versions("encodings.jsonl") {
         let lines: Vec<Value> = text.lines().map(|line| line.parse().unwrap()).collect();
         assert!(!lines.is_empty());
         for old in lines.chunk_by(|_, next| next.get("game").is_none()) {

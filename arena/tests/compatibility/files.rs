@@ -7,24 +7,11 @@ use rusqlite::types::Value as Cell;
 use serde_json::Value;
 
 use crate::support::{Folder, line};
-use crate::{assert_kept, releases};
-
-/// For each release, a folder with a copy of its files.
-fn copies() -> impl Iterator<Item = Folder> {
-    releases().into_iter().map(|release| {
-        let folder = Folder::new();
-        crate::copy_all(&release.join("files"), &folder);
-        folder
-    })
-}
-
-fn text(folder: &Folder, name: &str) -> String {
-    String::from_utf8(folder.read(name)).unwrap()
-}
+use crate::{assert_kept, releases_with, text};
 
 #[test]
 fn commands_on_old_files_give_what_they_gave() {
-    for folder in copies() {
+    for folder in releases_with("outputs.jsonl") {
         let outputs = text(&folder, "outputs.jsonl");
         assert_ne!(outputs, "");
         for output in outputs.lines().map(|line| line.parse::<Value>().unwrap()) {
@@ -49,7 +36,7 @@ fn rows(database: &Path, view: &str, columns: &str) -> Vec<String> {
 
 #[test]
 fn an_old_league_is_replayed_resumed_and_queried() {
-    for folder in copies() {
+    for folder in releases_with("league.db") {
         folder.copy(&folder.path("league.db"), "untouched.db");
         assert!(folder.ok("replay league.db 1.1").stdout.contains("cooperate"));
         assert!(folder.ok("replay recorded.db 1.1").stdout.contains("Hand 1"));
@@ -78,7 +65,7 @@ fn an_old_league_is_replayed_resumed_and_queried() {
 
 #[test]
 fn an_old_evolution_goes_on_as_if_it_had_never_stopped() {
-    for folder in copies() {
+    for folder in releases_with("population.toml") {
         let evolve = |out| {
             folder.json(&format!(
                 "evolve {} --cycles 3 --out {out}",
@@ -92,19 +79,43 @@ fn an_old_evolution_goes_on_as_if_it_had_never_stopped() {
 }
 
 #[test]
+fn a_match_that_a_budget_cut_short_goes_on_from_its_paid_moves() {
+    for folder in releases_with("paid.db") {
+        // A cycle has two matches of five moves, and the first 13 moves are stored.
+        let league = folder.json("league paid.db --budget calls=20");
+        assert_eq!([&league["cycles"], &line(&league, "remote")["matches"]], [2, 4]);
+        assert_eq!(text(&folder, "calls").len(), 7);
+        assert_eq!(folder.ok("export paid.db --bot remote").stdout.matches("asked").count(), 20);
+    }
+}
+
+#[test]
+fn an_old_saved_match_repeats_its_forfeit() {
+    for folder in releases_with("forfeit.json") {
+        folder.compile("third.so", &text(&folder, "class/third.c"), &[]);
+        let ran = folder.run("play connect-four ./third.so --repeat forfeit.json");
+        let printed = text(&folder, "forfeit.txt");
+        assert!(printed.starts_with("luck=") && ran.stderr.contains(printed.trim()), "{ran:?}");
+    }
+}
+
+#[test]
 fn files_of_a_newer_format_are_refused_untouched() {
-    let folder = copies().next().unwrap();
-    let db = Connection::open(folder.path("league.db")).unwrap();
-    db.pragma_update(None, "user_version", 999).unwrap();
-    drop(db);
+    let folder = releases_with("forfeit.json").pop().unwrap();
+    for name in ["league.db", "cup/contest.db"] {
+        let db = Connection::open(folder.path(name)).unwrap();
+        db.pragma_update(None, "user_version", 999).unwrap();
+    }
     let rewrite = |name, old, new| folder.write(name, text(&folder, name).replacen(old, new, 1));
     rewrite("policy.toml", "version = 1", "novelty = true\nversion = 999");
     rewrite("population.toml", "format = 1", "novelty = true\nformat = 999");
+    rewrite("forfeit.json", r#""version":1"#, r#""version":999"#);
     let league = text(&folder, "league.toml").replace("version = 1\n", "");
     folder.write("league.toml", format!("novelty = true\nversion = 999\n{league}"));
     folder.write("quoted.toml", format!("version = \"999\"\n{league}"));
     let contents = || {
-        let files = folder.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let entries = ["", "cup"].into_iter().flat_map(|it| folder.path(it).read_dir().unwrap());
+        let files = entries.map(|entry| entry.unwrap().path());
         std::collections::BTreeMap::from_iter(files.map(|it| (it.clone(), std::fs::read(it).ok())))
     };
     let before = contents();
@@ -120,6 +131,9 @@ fn files_of_a_newer_format_are_refused_untouched() {
         "league kuhn random policy:file=policy.toml",
         "league ipd tft population.toml",
         &evolve,
+        "contest teams cup",
+        "contest run cup --port 0",
+        "play connect-four random --repeat forfeit.json",
     ] {
         folder.refuses(command, "999");
         assert!(contents() == before, "{command} changed a file");

@@ -7,7 +7,7 @@ use abi_stable::StableAbi;
 use abi_stable::std_types::UTypeId;
 use abi_stable::type_layout::TypeLayout;
 
-use crate::{offer, releases};
+use crate::{offer, versions};
 
 /// Describes `layout` and every type that it leads to, once each.
 fn describe(layout: &'static TypeLayout, seen: &mut HashSet<UTypeId>, text: &mut String) {
@@ -49,7 +49,7 @@ fn the_rust_interface_is_unchanged() {
         describe(root, &mut seen, &mut text);
     }
     offer("abi-layout.txt", &text);
-    for release in releases() {
-        assert_eq!(text, std::fs::read_to_string(release.join("abi-layout.txt")).unwrap());
+    for released in versions("abi-layout.txt") {
+        assert_eq!(text, released);
     }
 }

@@ -1,9 +1,8 @@
-//! Bots that were written for 0.2 still build, load and play, also once the games have grown.
+//! Bots that were written for a release still build, load and play, also once the games have grown.
 
 #![expect(unsafe_code, reason = "it loads libraries in order to show them words of its own")]
 
 use std::mem::ManuallyDrop;
-use std::path::Path;
 
 use arena_games::params::Values;
 use arena_games::referee::{self, Player, Stop};
@@ -13,66 +12,77 @@ use arena_sdk::manifest::{BotInfo, Manifest};
 
 use crate::records::{self, Shape};
 use crate::support::{Folder, line, pair, python};
+use crate::{releases_with, text};
 
 const GAMES: &str = include_str!("../fixtures/short-games.txt");
 
-/// A folder that holds `c.so`, built on the frozen header, and the frozen helper for Python.
-fn with_old_libraries() -> Folder {
-    let folder = Folder::new();
-    // The compiler takes the header beside the source before any other.
-    for name in ["arena.h", "arena_bot.py"] {
-        folder.copy(&Path::new("tests/frozen/0.2").join(name), name);
-    }
-    folder.compile("c.so", include_str!("../frozen/0.2/files/made/c_bots.c"), &[]);
-    folder
+/// Each release, with `c.so` built on its header, and with its helper for Python.
+fn with_old_libraries() -> impl Iterator<Item = Folder> {
+    releases_with("release/arena.h").into_iter().inspect(|folder| {
+        // The compiler takes the header beside the source before any other.
+        for name in ["arena.h", "arena_bot.py"] {
+            folder.copy(&folder.path("release").join(name), name);
+        }
+        folder.compile("c.so", &text(folder, "made/c_bots.c"), &[]);
+    })
 }
 
 #[test]
 fn old_libraries_play_in_leagues() {
-    let folder = with_old_libraries();
-    for game in GAMES.lines() {
-        let league = folder.json(&format!("league {game} random c.so --cycles 1"));
-        let standings = league["standings"].as_array().unwrap();
-        assert!(standings.len() >= 3 && standings.iter().all(|it| it["faults"] == 0), "{league:#}");
-        assert_ne!(line(&league, "c-any")["matches"], 0);
+    for folder in with_old_libraries() {
+        for game in GAMES.lines() {
+            let league = folder.json(&format!("league {game} random c.so --cycles 1"));
+            let standings = league["standings"].as_array().unwrap();
+            assert!(
+                standings.len() >= 3 && standings.iter().all(|it| it["faults"] == 0),
+                "{league:#}"
+            );
+            assert_ne!(line(&league, "c-any")["matches"], 0);
+        }
+        let bot = "c.so@c-copycat";
+        let league = folder.json(&format!("league ipd ad {bot}:name=a {bot}:first=1,name=b"));
+        // Only the first is exploited, in one round of 200.
+        let scores = ["a", "b"].map(|label| pair(&league, label, "ad")["score"].clone());
+        assert_eq!(scores, [0.995, 1.0]);
     }
-    let bot = "c.so@c-copycat";
-    let league = folder.json(&format!("league ipd ad {bot}:name=a {bot}:first=1,name=b"));
-    // Only the first is exploited, in one round of 200.
-    let scores = ["a", "b"].map(|label| pair(&league, label, "ad")["score"].clone());
-    assert_eq!(scores, [0.995, 1.0]);
 }
 
 #[test]
 fn old_bots_for_any_game_play_outside_games() {
-    let folder = with_old_libraries();
-    folder.write("bot.py", python::bot("def act(self, view, legal): return legal[0]"));
-    folder.write("nim.py", python::nim(""));
-    for game in ["connect-four", "nim.py"] {
-        let league = folder
-            .json(&format!("league {game} random c.so --exec 'old=python3 bot.py' --cycles 1"));
-        let standings = league["standings"].as_array().unwrap();
-        assert!(standings.iter().all(|it| it["faults"] == 0 && it["matches"] != 0), "{league:#}");
-        assert_ne!(line(&league, "c-any")["matches"], 0);
+    for folder in with_old_libraries() {
+        folder.write("bot.py", python::bot("def act(self, view, legal): return legal[0]"));
+        folder.write("nim.py", python::nim(""));
+        for game in ["connect-four", "nim.py"] {
+            let league = folder
+                .json(&format!("league {game} random c.so --exec 'old=python3 bot.py' --cycles 1"));
+            let standings = league["standings"].as_array().unwrap();
+            assert!(
+                standings.iter().all(|it| it["faults"] == 0 && it["matches"] != 0),
+                "{league:#}"
+            );
+            assert_ne!(line(&league, "c-any")["matches"], 0);
+        }
     }
 }
 
 #[test]
 #[ignore = "takes many seconds"]
 fn an_old_program_plays_every_game() {
-    let folder = with_old_libraries();
-    folder
-        .write("bot.py", python::bot("def act(self, view, legal): return self.rng.choice(legal)"));
-    for game in GAMES.lines() {
-        let league =
-            folder.json(&format!("league {game} random --exec 'old=python3 bot.py' --cycles 1"));
-        assert_eq!([&line(&league, "old")["matches"], &line(&league, "old")["faults"]], [2, 0]);
+    for folder in with_old_libraries() {
+        folder.write(
+            "bot.py",
+            python::bot("def act(self, view, legal): return self.rng.choice(legal)"),
+        );
+        for game in GAMES.lines() {
+            let league = folder
+                .json(&format!("league {game} random --exec 'old=python3 bot.py' --cycles 1"));
+            assert_eq!([&line(&league, "old")["matches"], &line(&league, "old")["faults"]], [2, 0]);
+        }
     }
 }
 
-/// Every old bot, in this process.
-fn old_bots() -> Vec<(Plugin, BotInfo)> {
-    let folder = with_old_libraries();
+/// Every bot of a release's `c.so`, in this process.
+fn old_bots(folder: Folder) -> Vec<(Plugin, BotInfo)> {
     // SAFETY: it is our own library, with a symbol of this type, and is never unloaded.
     let plugin = unsafe {
         let library = ManuallyDrop::new(libloading::Library::new(folder.path("c.so")).unwrap());
@@ -123,7 +133,7 @@ fn play(bot: &(Plugin, BotInfo), game: &dyn Game, rewrite: Rewrite) -> u64 {
 #[test]
 fn old_bots_play_the_same_after_rules_and_views_gain_fields() {
     let games = Vec::from_iter(GAMES.lines().map(|game| catalog::build(game, 3).unwrap()));
-    for bot in old_bots() {
+    for bot in with_old_libraries().flat_map(old_bots) {
         let its_games = Vec::from_iter(games.iter().filter(|game| bot.1.plays(game.info())));
         assert!(!its_games.is_empty(), "{}", bot.1.name);
         for game in its_games {
@@ -138,7 +148,7 @@ fn a_new_game_is_played_by_the_old_bots_for_any_game_and_no_others() {
     let mut go = catalog::build("ipd", 2).unwrap().info().clone();
     (go.family, go.tags) = ("go", vec!["go-9x9".into()]);
     let mut players = Vec::new();
-    for bot in old_bots().into_iter().filter(|bot| bot.1.plays(&go)) {
+    for bot in with_old_libraries().flat_map(old_bots).filter(|bot| bot.1.plays(&go)) {
         let mut entrant = enter(&bot, go.family, &[1, 9, 9]).unwrap();
         let mut player = entrant.create(Seat::new(1), Rng::new(1).seed()).unwrap();
         let legal = Legal::new(&[[100, 100], [700, 781]]);
@@ -146,5 +156,6 @@ fn a_new_game_is_played_by_the_old_bots_for_any_game_and_no_others() {
         assert_eq!((player.observe(&[8; 81]), player.finish()), (Ok(()), Ok(())));
         players.push(bot.1.name);
     }
+    players.dedup();
     assert_eq!(players, ["c-any"]);
 }

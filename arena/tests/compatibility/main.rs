@@ -1,7 +1,10 @@
 //! What worked with a release still works. `frozen/` has a folder for each, which never changes.
+//! A folder holds only the files that its release added or changed.
 
+mod contests;
 mod encodings;
 mod files;
+mod headers;
 mod layout;
 mod libraries;
 mod modules;
@@ -9,22 +12,55 @@ mod outside;
 mod records;
 #[path = "../support/mod.rs"]
 mod support;
+mod tensors;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-/// The folder of each release.
-fn releases() -> Vec<PathBuf> {
+use crate::support::Folder;
+
+/// The folder of each release, the oldest first.
+fn frozen() -> Vec<PathBuf> {
     let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen");
-    let releases = Vec::from_iter(frozen.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-    assert!(!releases.is_empty());
-    releases
+    let mut folders = Vec::from_iter(frozen.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    folders.sort_by_key(|folder| {
+        let version = folder.file_name().unwrap().to_str().unwrap();
+        Vec::from_iter(version.split('.').map(|number| number.parse::<u32>().unwrap()))
+    });
+    folders
 }
 
-fn copy_all(from: &Path, to: &support::Folder) {
-    let mut copy = std::process::Command::new("cp");
-    assert!(copy.arg("-R").arg(from.join(".")).arg(to.path("")).status().unwrap().success());
+/// The text of each released version of a file.
+fn versions(name: &str) -> Vec<String> {
+    let paths = frozen().into_iter().map(|folder| folder.join(name)).filter(|it| it.exists());
+    let texts = Vec::from_iter(paths.map(|path| std::fs::read_to_string(path).unwrap()));
+    assert!(!texts.is_empty(), "no release has {name}");
+    texts
+}
+
+/// A copy of the `files` of each release that has one with this `name`. Its headers, helpers and
+/// snapshots are in `release/`.
+fn releases_with(name: &str) -> Vec<Folder> {
+    let frozen = frozen();
+    let whole = |last: usize| {
+        let folder = Folder::new();
+        for release in &frozen[..=last] {
+            for (from, to) in [("files/.", ""), (".", "release")] {
+                let mut copy = std::process::Command::new("cp");
+                copy.arg("-R").args([release.join(from), folder.path(to)]);
+                assert!(copy.status().unwrap().success());
+            }
+        }
+        folder
+    };
+    let copies = Vec::from_iter((0..frozen.len()).map(whole).filter(|it| it.path(name).exists()));
+    assert!(!copies.is_empty(), "no release has {name}");
+    copies
+}
+
+fn text(folder: &Folder, name: &str) -> String {
+    String::from_utf8(folder.read(name)).unwrap()
 }
 
 /// Leaves today's version of a snapshot where `scripts/freeze` finds it.

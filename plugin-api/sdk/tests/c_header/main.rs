@@ -72,10 +72,10 @@ fn facts() -> Vec<(String, usize)> {
     layout!("arena_facts", game::Facts: size seats most_seats least_payoff most_payoff zero_sum);
     layout!("arena_facts", game::Facts: perfect_information elo sides cycles most_steps step_time);
     layout!("arena_context", game::Context: size arguments argument_count seats shared rng);
-    layout!("arena_context", game::Context: failure offer write);
+    layout!("arena_context", game::Context: failure offer write begin_part action_count);
     layout!("arena_game", game::Game: name about settings setting_count state_size configure start);
     layout!("arena_game", game::Game: to_act legal play view result name_action draw copy release);
-    layout!("arena_game", game::Game: play_out leave scene);
+    layout!("arena_game", game::Game: play_out leave scene layout tensor index);
     layout!("arena_game_library", game::Library: size game_size param_size game);
     fields!("arena_bot", c::Bot: name about games params param_count state_size);
     layout!("arena_bot", c::Bot: enter start act observe finish leave extension flags);
@@ -86,8 +86,8 @@ fn facts() -> Vec<(String, usize)> {
         facts.extend(names.split(' ').map(|name| format!("ARENA_{name}")).zip(values.to_vec()));
     };
     use c::Param as P;
-    let codes = [P::INTEGER, P::REAL, P::FLAG, P::CHOICE, P::TEXT, P::FILE];
-    constants("INTEGER REAL FLAG CHOICE TEXT FILE", &codes.map(|it| it as usize));
+    let codes = [P::INTEGER, P::REAL, P::FLAG, P::CHOICE, P::TEXT, P::FILE, P::SECRET];
+    constants("INTEGER REAL FLAG CHOICE TEXT FILE SECRET", &codes.map(|it| it as usize));
     let codes = [c::VERSION, P::OPTIONAL, P::NO_GENE];
     constants("ABI_VERSION OPTIONAL NO_GENE", &codes.map(|it| it as usize));
     let moves = [matrix::COOPERATE, matrix::DEFECT, matrix::ROCK, matrix::PAPER, matrix::SCISSORS];
