@@ -57,7 +57,8 @@ impl SavedMatch {
         let saved: Self = serde_json::from_str(&text)
             .map_err(|why| refusal(format!("it is not a saved match: {why}")))?;
         if saved.version != VERSION {
-            return Err(refusal("it was saved by a later arena".into()));
+            let format = saved.version;
+            return Err(refusal(format!("it is in format {format}, which needs a newer arena")));
         }
         if saved.seat >= saved.tracks.len() || saved.tracks.len() > Seat::MAX {
             return Err(refusal("its seats are damaged".into()));

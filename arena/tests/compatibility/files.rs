@@ -95,7 +95,7 @@ fn an_old_saved_match_repeats_its_forfeit() {
         folder.compile("third.so", &text(&folder, "class/third.c"), &[]);
         let ran = folder.run("play connect-four ./third.so --repeat forfeit.json");
         let printed = text(&folder, "forfeit.txt");
-        assert!(printed.starts_with("luck=") && ran.stderr.contains(printed.trim()), "{ran:?}");
+        assert!(printed.starts_with("luck=") && ran.stdout.contains(printed.trim()), "{ran:?}");
     }
 }
 
