@@ -1,6 +1,6 @@
 //! What forfeits do to a league's ranks and ids, and playing them again.
 
-use crate::support::{Folder, line};
+use crate::support::{Folder, line, python};
 use rusqlite::Connection;
 
 #[test]
@@ -38,6 +38,43 @@ fn forfeits_are_played_again_and_their_disqualification_is_lifted() {
         assert!(stderr.contains("Played 8 matches"), "{stderr}");
         assert_eq!(folder.json("show out.db"), folder.json(&league));
     }
+}
+
+#[test]
+fn a_league_resumed_where_its_bot_lacks_a_package_keeps_its_table() {
+    let (needs, act) = ("__import__('os').stat('installed')", "def act(self, view, legal):");
+    for body in [
+        format!("{needs}\n{act} return 'defect'"),
+        format!("{act} return {needs} and 'defect'"),
+        format!("{needs}\nrepeatable = False\n{act} return 'defect'"),
+    ] {
+        let folder = Folder::new();
+        folder.write("it.py", python::bot(&body));
+        folder.write("installed", "");
+        let first = folder.json("league ipd:rounds=3 it.py ac --cycles 1 --out it.db");
+        std::fs::remove_file(folder.path("installed")).unwrap();
+        folder.refuses("league it.db --cycles 4", "it: it has played in this league");
+        assert_eq!(folder.json("show it.db")["standings"], first["standings"], "{body}");
+        folder.write("installed", "");
+        let resumed = folder.json("league it.db --cycles 4");
+        let it = line(&resumed, "it");
+        assert_eq!([&it["matches"], &it["faults"]], [8, 0], "{body}");
+        assert_eq!(it["score"], 5.0);
+    }
+}
+
+#[test]
+fn an_entry_that_no_longer_starts_keeps_its_matches_and_stops_nothing() {
+    let folder = Folder::new();
+    let needs = format!("__import__('os').stat({:?})", folder.path("installed"));
+    let body = format!("{needs}\ndef act(self, view, legal): return 'defect'");
+    folder.write("entries/it.py", python::bot(&body));
+    folder.write("installed", "");
+    folder.ok("league ipd:rounds=3 ac --entries entries --no-sandbox --cycles 1 --out it.db");
+    std::fs::remove_file(folder.path("installed")).unwrap();
+    let resumed = folder.json("league it.db --no-sandbox --cycles 2");
+    let it = line(&resumed, "it");
+    assert_eq!([&it["matches"], &it["wins"], &it["faults"]], [4, 2, 2]);
 }
 
 #[test]

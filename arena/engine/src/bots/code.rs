@@ -135,7 +135,11 @@ impl BotCode {
 
     /// Whether the user does not vouch for it.
     pub(crate) fn is_stranger(&self) -> bool {
-        self.is_confined() || matches!(self.origin, Origin::Entry { .. })
+        self.is_confined() || self.is_entry()
+    }
+
+    pub(crate) fn is_entry(&self) -> bool {
+        matches!(self.origin, Origin::Entry { .. })
     }
 
     /// Whether `--trust` covers it.

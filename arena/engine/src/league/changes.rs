@@ -9,6 +9,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use arena_core::referee::Fault;
 use arena_core::tape::Track;
 use arena_core::{Journal, Rng, Seat};
 use arena_results::{
@@ -16,6 +17,7 @@ use arena_results::{
 };
 use rayon::prelude::*;
 
+use super::returning::no_longer_plays;
 use crate::bots::Bot;
 use crate::code_files::Edits;
 use crate::context::MatchContext;
@@ -136,15 +138,16 @@ struct Candidate {
     matches: Vec<(Job, Seat, Vec<Track>)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 enum Likeness {
     Same,
-    Changed,
+    /// With the fault that it now has, in a match that had none.
+    Changed(Option<Fault>),
     Unrepeatable,
 }
 
 /// Gives each of the user's bots in `roster` the identity of the stored build that it is, or else one
-/// that no stored build has.
+/// that no stored build has. It fails if a bot now has a fault that no edit explains.
 pub(super) fn settle_builds(
     (engine, game, jobs): (&Engine, &GameChoice, Option<NonZero<u16>>),
     store: &Store,
@@ -193,8 +196,16 @@ pub(super) fn settle_builds(
             let (own, earlier) = (bot.code.files().map(AsRef::as_ref), candidate.files.as_ref());
             let (likeness, reads_edits) =
                 edits.watch(own, earlier, || compare(context_for, &bot, candidate));
-            if let likeness @ (Likeness::Same | Likeness::Unrepeatable) = likeness? {
-                return Ok(Some((index, likeness, reads_edits)));
+            match likeness? {
+                // An entry can neither stop a league nor shed its matches by failing.
+                Likeness::Changed(Some(_)) if !reads_edits && bot.code.is_entry() => {
+                    return Ok(Some((index, Likeness::Same, false)));
+                }
+                Likeness::Changed(Some(fault)) if !reads_edits => {
+                    return Err(no_longer_plays(&bot, &format!("it fails ({fault})")));
+                }
+                Likeness::Changed(_) => {}
+                likeness => return Ok(Some((index, likeness, reads_edits))),
             }
         }
         Ok(None)
@@ -208,7 +219,7 @@ pub(super) fn settle_builds(
             (candidate.extent, candidate.matches) =
                 (Extent::All, sample(store, LeagueLuck::of(&league), candidate.id, Extent::All)?);
             let likeness = compare(context_for, &entrant.bot(), candidate)?;
-            *found = (likeness != Likeness::Changed).then_some((index, likeness, true));
+            *found = (!matches!(likeness, Likeness::Changed(_))).then_some((index, likeness, true));
         }
     }
     store.transaction(|| {
@@ -271,8 +282,8 @@ fn compare(
                 new.insert(context_for(tracks.len()).map(|it| (Runtimes::new(&it), it))?)
             }
         };
-        let Some(track) =
-            runtimes.play_alone(bot, job, *seat, tracks)?.filter(|it| *it != tracks[seat.index()])
+        let Some((track, fault)) =
+            runtimes.play_alone(bot, job, *seat, tracks)?.filter(|it| it.0 != tracks[seat.index()])
         else {
             if candidate.extent.is_over(started) {
                 return Ok(Likeness::Same);
@@ -284,7 +295,7 @@ fn compare(
         {
             let seeds = std::iter::repeat(Rng::new(seed.into()).seed());
             let other = Job::new(job.deal, 0..tracks.len(), seeds);
-            if runtimes.play_alone(bot, &other, *seat, tracks)?.is_some_and(|it| it != track) {
+            if runtimes.play_alone(bot, &other, *seat, tracks)?.is_some_and(|it| it.0 != track) {
                 return Ok(Likeness::Unrepeatable);
             }
         }
@@ -293,15 +304,15 @@ fn compare(
             context.engine().pause(PAUSE)?;
             if Runtimes::new(context)
                 .play_alone(bot, job, *seat, tracks)?
-                .is_some_and(|it| it != track)
+                .is_some_and(|it| it.0 != track)
             {
                 return Ok(Likeness::Unrepeatable);
             }
         }
-        return Ok(Likeness::Changed);
+        return Ok(Likeness::Changed(fault));
     }
     Ok(if candidate.is_unsure && candidate.matches.is_empty() {
-        Likeness::Changed
+        Likeness::Changed(None)
     } else {
         Likeness::Same
     })

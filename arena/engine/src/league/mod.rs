@@ -9,6 +9,7 @@ mod fixtures;
 mod merge;
 mod plan;
 mod prepare;
+mod returning;
 mod review;
 mod rounds;
 mod run;

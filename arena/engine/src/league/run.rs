@@ -13,6 +13,7 @@ use super::fault_count::{FaultCount, Offender};
 use super::fixtures::{Fixtures, headcount};
 use super::plan::{Fixture, Plan};
 use super::prepare::{self, Prepared};
+use super::returning::ReturningBots;
 use super::review::{self, Review};
 use super::rounds::{self, Next, Rounds};
 use super::source::{self, AlwaysRecorded, MissingMatches, Stage};
@@ -50,6 +51,7 @@ pub struct LeagueRun {
     paid: Option<(Arc<Account>, Forecast)>,
     /// Once the budget has stopped it, the leading cycles that need no more paid match.
     paid_cycles: u32,
+    returning: ReturningBots,
 }
 
 impl LeagueRun {
@@ -82,6 +84,7 @@ impl LeagueRun {
             engine,
             spec,
             prepared,
+            returning: ReturningBots::in_store(&store)?,
             store,
             task: Task::Matches,
             probes,
@@ -220,6 +223,7 @@ impl LeagueRun {
             totals: last_totals,
             paid,
             paid_cycles,
+            returning,
         } = self;
         let Prepared { league, game, facts, roster } = prepared;
         *last_totals = None;
@@ -230,8 +234,15 @@ impl LeagueRun {
         context.account = paid.as_ref().map(|(account, _)| account.clone());
         let (pool, bots) = (Pool::new(&context, spec.jobs)?, roster::bots_of(roster));
         let always = &AlwaysRecorded::new(league, &records);
-        let mut stages =
-            StageRunner { pool: &pool, bots: &bots, always, task: *task, played, paid_cycles };
+        let mut stages = StageRunner {
+            pool: &pool,
+            bots: &bots,
+            always,
+            task: *task,
+            played,
+            paid_cycles,
+            returning,
+        };
         let retries_faults = std::mem::take(&mut spec.retry_faults);
         let (ids, offender) = if let Some(pairing) = league.pairing {
             league.facts = Some(facts.clone());
@@ -284,6 +295,7 @@ struct StageRunner<'a> {
     task: Task,
     played: &'a mut u64,
     paid_cycles: &'a mut u32,
+    returning: &'a mut ReturningBots,
 }
 
 impl StageRunner<'_> {
@@ -299,7 +311,8 @@ impl StageRunner<'_> {
         let Stage { fixtures, cycles, faults, stored, scheduled } = stage;
         let (engine, mut plan) = (self.pool.context.engine(), Plan::new(fixtures, cycles, ids));
         let mut missing = MissingMatches {
-            engine,
+            context: &self.pool.context,
+            returning: self.returning,
             store,
             plan: plan.clone(),
             faults,

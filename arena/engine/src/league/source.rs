@@ -10,9 +10,11 @@ use arena_results::{
 use super::fault_count::{FaultCount, Offender, Position};
 use super::fixtures::Fixtures;
 use super::plan::{Fixture, Plan};
+use super::returning::ReturningBots;
 use super::timing::Timing;
 use crate::bots::Bot;
-use crate::engine::{Engine, RunningTask};
+use crate::context::MatchContext;
+use crate::engine::RunningTask;
 use crate::error::Result;
 use crate::job::Job;
 use crate::play::{self, JobSource, Played};
@@ -57,7 +59,8 @@ pub(super) struct Stage {
 }
 
 pub(super) struct MissingMatches<'a> {
-    pub(super) engine: &'a Engine,
+    pub(super) context: &'a MatchContext,
+    pub(super) returning: &'a mut ReturningBots,
     pub(super) store: &'a mut Store,
     pub(super) plan: Plan<'a>,
     /// It has seen the faults before the plan, and is shown the others as their cycles come.
@@ -116,7 +119,7 @@ impl JobSource for MissingMatches<'_> {
 
     fn next(&mut self) -> Result<Vec<Fixture>> {
         while self.faults.needs(self.plan.next_position()) {
-            self.engine.check()?;
+            self.context.engine().check()?;
             let first_open = self.open.keys().next().copied();
             let first_open = first_open.unwrap_or(self.plan.next_position().cycle);
             self.faults.settle_before(first_open);
@@ -154,9 +157,14 @@ impl JobSource for MissingMatches<'_> {
         let bots = self.bots;
         for (fixture, played) in results {
             self.timing.add(&played);
-            let mut users = fixture.lineup.iter().filter(|&&bot| !bots[bot].code.is_ours());
-            users.try_for_each(|&bot| self.store_files(bot))?;
             let record = self.record(&fixture, played, &mut traces);
+            let seats = fixture.lineup.iter().zip(&record.seats);
+            for (&bot, seat) in seats.filter(|&(&bot, _)| !bots[bot].code.is_ours()) {
+                if seat.fault.is_some() {
+                    self.returning.check_fault(self.context, seat.bot, &bots[bot])?;
+                }
+                self.store_files(bot)?;
+            }
             self.faults.note_match(fixture.position, &fixture.lineup, &record);
             let first_open = self.open.keys().next().copied().unwrap_or(fixture.id.cycle);
             self.totals.iter_mut().for_each(|totals| totals.add(&record, first_open));

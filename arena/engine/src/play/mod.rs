@@ -23,7 +23,9 @@ pub(crate) use played::Played;
 pub(crate) use pool::Pool;
 pub(crate) use probe::{Inquiry, can_probe, probe};
 pub(crate) use queue::JobSource;
-pub(crate) use readiness::{FailedStart, Readiness, readiness, require_start, try_starting};
+pub(crate) use readiness::{
+    FailedStart, Readiness, readiness, require_start, start_again, try_starting,
+};
 pub(crate) use retries::play_until_it_counts;
 pub(crate) use runtimes::{Runtimes, unpaid};
 pub(crate) use shared_worker::SharedWorker;

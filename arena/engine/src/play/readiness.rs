@@ -86,7 +86,8 @@ pub(crate) fn try_starting(context: &MatchContext, bot: &Bot) -> Result<Option<F
     }
 }
 
-fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>> {
+/// `None` if it takes its seat in one of two tries.
+pub(crate) fn start_again(context: &MatchContext, bot: &Bot) -> Result<Option<FailedStart>> {
     let runtimes = Runtimes::new(context);
     let (mut rng, mut failure) = (Rng::new(1), None::<(Seat, Fault)>);
     for seat in bot.seats(context.game.info()).cycle().take(2) {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use arena_core::referee::{FaultKind, Player, Probabilities, Stop};
+use arena_core::referee::{Fault, FaultKind, Player, Probabilities, Stop};
 use arena_core::tape::{Playback, Track};
 use arena_core::{Action, Briefing, Journal, Legal, Note, Rng, Seat, Word};
 use arena_sdk::host::NoStart;
@@ -152,7 +152,7 @@ impl Runtimes {
         job: &Job,
         seat: Seat,
         tracks: &[Track],
-    ) -> Result<Option<Track>> {
+    ) -> Result<Option<(Track, Option<Fault>)>> {
         let sit = |own: Seating| -> Result<Box<dyn Questioned + '_>, Stop> {
             if own.seat == seat {
                 return self.sit(bot, job, seat, true);
@@ -165,9 +165,11 @@ impl Runtimes {
             job.play(self.context.game.as_ref(), &mut Journal::silent(), sit)?.verdict;
         let (own, cause) =
             (verdict.seats.swap_remove(seat.index()), self.take_reports()[seat.index()].cause);
-        let is_doubtful =
-            own.fault.is_some_and(|fault| cause != Cause::Bot || depends_on_load(fault.kind));
-        Ok(own.track.filter(|_| !is_doubtful))
+        let is_doubtful = own
+            .fault
+            .as_ref()
+            .is_some_and(|fault| cause != Cause::Bot || depends_on_load(fault.kind));
+        Ok(own.track.filter(|_| !is_doubtful).map(|track| (track, own.fault)))
     }
 
     /// What was seen of each seat since this was last asked. Their players must have been dropped.

@@ -52,7 +52,7 @@ impl TrustSample {
                 let tracks = Vec::from_iter(verdict.seats.iter().filter_map(|it| it.track.clone()));
                 if runtimes
                     .play_alone(bot, job, seat, &tracks)?
-                    .is_some_and(|it| it != tracks[seat.index()])
+                    .is_some_and(|(track, _)| track != tracks[seat.index()])
                 {
                     return Err(Error::BrokenTrust(format!("`{}`", bot.label)));
                 }
