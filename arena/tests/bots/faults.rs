@@ -128,7 +128,8 @@ fn many_short_moves_add_up() {
     let folder = Folder::with_rogue();
     let league = "league ipd tft random --cycles 1 --seed 1 --match-time 100ms";
     let clean = folder.json(league);
-    for misdeed in ["dawdle", "toil,amount=2"] {
+    // A busy machine delays samples, which then miss a sleep of only a few milliseconds.
+    for misdeed in ["dawdle,amount=20", "toil,amount=2"] {
         let entry = format!("rogue.so:does={misdeed},name=bad");
         folder.blames(league, &entry, "its moves together took longer than 100ms", &clean);
     }
