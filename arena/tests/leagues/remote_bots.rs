@@ -65,6 +65,7 @@ def act(self, view, legal):
     let mut child = folder.command(duel).spawn().unwrap();
     eventually("three moves are made", || folder.path("stuck").exists());
     child.kill().and_then(|()| child.wait()).unwrap();
+    eventually("its bot is gone", || folder.processes() == 0);
     folder.write("go", "");
     assert_eq!(folder.run(duel).status, Some(5));
     assert_eq!(calls(&folder), 12);
