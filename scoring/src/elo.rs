@@ -4,6 +4,8 @@
 //! strength `b`. Errors come from how whole cycles pull on the fit (the sandwich estimator), so
 //! they allow for draws, for shared openings and for results that the model cannot explain.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 
 use crate::estimate::Estimate;
@@ -260,18 +262,40 @@ fn groups(bots: usize, links: &[Link]) -> Vec<Vec<usize>> {
     groups
 }
 
+/// Marks each set of bots that took every point from the others that it met, or took none. Where
+/// those others are marked one by one, the set needs no mark: its bots are rated against each other.
 pub(crate) fn bounds(bots: usize, links: &[Link]) -> Vec<Option<Bound>> {
-    let (mut has_scored, mut has_conceded) = (vec![false; bots], vec![false; bots]);
+    let mut scored_against = DiGraph::<(), ()>::new();
+    let nodes = Vec::from_iter((0..bots).map(|_| scored_against.add_node(())));
     for &Link { bots: [one, other], share, .. } in links {
         for (scorer, conceder, share) in [(one, other, share), (other, one, 1.0 - share)] {
-            has_scored[scorer] |= share > 0.0;
-            has_conceded[conceder] |= share > 0.0;
+            if share > 0.0 {
+                scored_against.add_edge(nodes[scorer], nodes[conceder], ());
+            }
         }
     }
-    let bound = |record| match record {
-        (true, false) => Some(Bound::Floor),
-        (false, true) => Some(Bound::Ceiling),
-        _ => None,
-    };
-    has_scored.into_iter().zip(has_conceded).map(bound).collect()
+    let (sets, mut set_of) = (kosaraju_scc(&scored_against), vec![0; bots]);
+    for (set, members) in sets.iter().enumerate() {
+        members.iter().for_each(|bot| set_of[bot.index()] = set);
+    }
+    let edges = scored_against.raw_edges().iter();
+    let sweeps = edges.map(|edge| [edge.source(), edge.target()].map(|bot| set_of[bot.index()]));
+    let sweeps = Vec::from_iter(sweeps.filter(|[winner, loser]| winner != loser));
+
+    let (mut has_won, mut has_lost) = (vec![false; sets.len()], vec![false; sets.len()]);
+    for &[winner, loser] in &sweeps {
+        (has_won[winner], has_lost[loser]) = (true, true);
+    }
+    let is_extreme = |set: usize| has_won[set] != has_lost[set];
+    let is_alone = |set: usize| is_extreme(set) && sets[set].len() == 1;
+    let mut marks = vec![None; sets.len()];
+    for &[winner, loser] in &sweeps {
+        for (own, other, bound) in [(winner, loser, Bound::Floor), (loser, winner, Bound::Ceiling)]
+        {
+            if is_alone(own) || (is_extreme(own) && !is_alone(other)) {
+                marks[own] = Some(bound);
+            }
+        }
+    }
+    set_of.into_iter().map(|set| marks[set]).collect()
 }

@@ -76,9 +76,10 @@ pub struct Against {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Bound {
-    /// The bot won every match, so its strength could be any amount higher.
+    /// The bot, or a set that it is in, won every match against the rest. Its strength could be
+    /// any amount higher.
     Floor,
-    /// It lost every match.
+    /// It, or its set, lost every such match.
     Ceiling,
 }
 

@@ -108,6 +108,23 @@ fn nothing_but_wins_gives_a_floor() {
 }
 
 #[test]
+fn a_set_that_took_every_point_from_the_rest_is_marked_together() {
+    fn marks<const N: usize>(wins: [[usize; N]; N]) -> [Option<Bound>; N] {
+        let ranking = rate_wins(wins, 5);
+        std::array::from_fn(|bot| line(&ranking, bot).bound)
+    }
+    let (floor, ceiling) = (Some(Bound::Floor), Some(Bound::Ceiling));
+    let tiers = [[0, 1, 2, 2], [1, 0, 2, 2], [0, 0, 0, 1], [0, 0, 1, 0]];
+    assert_eq!(marks(tiers), [floor, floor, ceiling, ceiling]);
+    let upset = [[0, 1, 2, 2], [1, 0, 2, 1], [0, 0, 0, 1], [0, 1, 1, 0]];
+    assert_eq!(marks(upset), [None; 4]);
+    let middle = [[0, 1, 2, 2], [1, 0, 2, 2], [0, 0, 0, 2], [0, 0, 0, 0]];
+    assert_eq!(marks(middle), [floor, floor, None, ceiling]);
+    assert_eq!(marks([[0, 2, 2], [0, 0, 1], [0, 1, 0]]), [floor, None, None]);
+    assert_eq!(marks([[0, 1, 2], [1, 0, 2], [0, 0, 0]]), [None, None, ceiling]);
+}
+
+#[test]
 fn nothing_but_draws_is_level_but_not_certain() {
     let ranking = rate(2, (1..=10).flat_map(|cycle| [(cycle, 0, 1, 0.0); 2]));
     let first = &ranking.standings[0];

@@ -11,8 +11,8 @@ pub(crate) const GAUNTLET: &str = "This is a gauntlet. Only the candidates are r
 pub(crate) const FORFEITED_ALL: &str = "A bot that forfeited every match is ranked last.";
 pub(crate) const PROVISIONAL: &str =
     "A provisional score is not yet sure enough, so it is ranked by the low end of its interval.";
-pub(crate) const BOUNDED: &str =
-    "≥, ≤: it won or lost every match, so its rating could be far more extreme.";
+pub(crate) const BOUNDED: &str = "≥, ≤: it won or lost every match against bots without that mark, \
+    so its rating could be far more extreme.";
 pub(crate) const ONE_SIDED: &str =
     "A bot that played one side only has that side's advantage in its score.";
 pub(crate) const PARTIAL: &str =

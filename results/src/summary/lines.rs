@@ -277,7 +277,7 @@ pub struct Line {
     pub provisional: Option<bool>,
     /// How it compares with the next line, if both have an interval on the same scale.
     pub lead: Option<Lead>,
-    /// Set if it won or lost everything, so that its rating is limited on one side only.
+    /// Set if the matches limit its rating on one side only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bound: Option<Bound>,
     /// Set, from 1, if the rated bots fall into groups that no match connects.
