@@ -39,7 +39,7 @@ PASSING_STATUSES = (408, 409, 425, 429)
 """Beside those from 500 on, the errors that a later call may not meet."""
 
 LASTING_CAUSES = {
-    401: "the key is wrong or missing",
+    401: "the key is wrong or missing; `key-variable` names the variable that holds it",
     402: "the account is empty",
     403: "the key may not do this",
     404: "the address or the model is unknown",
@@ -89,15 +89,16 @@ def address(url: str) -> urllib.parse.SplitResult:
     raise Refusal(f"`url` must be an address such as http://127.0.0.1:8080/v1, not `{url}`")
 
 
-def is_private(url: urllib.parse.SplitResult) -> bool:
-    """Whether nobody on the way there can read what is sent."""
+def gets_usual_key(url: urllib.parse.SplitResult) -> bool:
+    """That key is OpenAI's, so only OpenAI and this machine get it unless the user names it."""
+    host = url.hostname or ""
     with contextlib.suppress(ValueError):
-        return url.scheme == "https" or ipaddress.ip_address(url.hostname or "").is_loopback
-    return url.hostname == "localhost"
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost" or (url.scheme == "https" and f".{host}".endswith(".api.openai.com"))
 
 
 def key_for(url: urllib.parse.SplitResult, variable: str | None) -> str:
-    if variable is None and not is_private(url):
+    if variable is None and not gets_usual_key(url):
         return NO_KEY
     key = ENVIRONMENT.get(variable or USUAL_VARIABLE, "").strip()
     if variable is not None and not key:

@@ -73,7 +73,7 @@ impl Program {
             optional(param(
                 "key-variable",
                 Kind::Text,
-                "The environment variable that holds the key, in place of OPENAI_API_KEY.",
+                "The key's environment variable. Only OpenAI and this machine get OPENAI_API_KEY unasked.",
             )),
             optional(param(
                 "temperature",
